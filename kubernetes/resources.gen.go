@@ -10,48 +10,103 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Provider is the plugin's provider resource pulumi:providers:kubernetes.
+// A Provider says which cluster to deploy to, and how. Pass it to a resource with pulumi.Provider. Resources
+// without one use the stack's kubernetes settings.
+//
+// Its Pulumi type is pulumi:providers:kubernetes.
 type Provider struct {
 	pulumi.ProviderResourceState
 }
 
 // ProviderArgs holds the arguments of [NewProvider].
+// For help with its fields, run `lazyk8s explain kubernetes.ProviderArgs`.
 type ProviderArgs struct {
-	// "alwaysRender", optional.
+	// With RenderYamlToDirectory, writes every object's file on each update, and not only those of changed objects.
+	//
+	// The optional field "alwaysRender". Write pulumi.Bool(...).
 	AlwaysRender pulumi.BoolPtrInput
-	// "cluster", optional.
+	// The cluster entry of the kubeconfig to connect to, instead of the one that the context names.
+	//
+	// The optional field "cluster". Write pulumi.String(...).
 	Cluster pulumi.StringPtrInput
-	// "clusterIdentifier", optional.
+	// A name of your choice for the cluster. Once it is set, Pulumi replaces the provider and all its resources only
+	// when this name changes, whatever happens to the other settings.
+	//
+	// The optional field "clusterIdentifier". Write pulumi.String(...).
 	ClusterIdentifier pulumi.StringPtrInput
-	// "context", optional.
+	// The kubeconfig context to use, instead of the current one.
+	//
+	// The optional field "context". Write pulumi.String(...).
 	Context pulumi.StringPtrInput
-	// "deleteUnreachable", optional. Defaults to $PULUMI_K8S_DELETE_UNREACHABLE.
+	// When the cluster cannot be reached, drops its resources from the stack's state instead of failing. The objects
+	// themselves are not deleted.
+	//
+	// The optional field "deleteUnreachable". Write pulumi.Bool(...). The default is $PULUMI_K8S_DELETE_UNREACHABLE.
 	DeleteUnreachable pulumi.BoolPtrInput
-	// "enableConfigMapMutable", optional. Defaults to $PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE.
+	// Updates a ConfigMap in place when its data changes. By default it is replaced, which restarts the pods that
+	// refer to it by its generated name.
+	//
+	// The optional field "enableConfigMapMutable". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE.
 	EnableConfigMapMutable pulumi.BoolPtrInput
-	// "enablePatchForce", optional. Defaults to $PULUMI_K8S_ENABLE_PATCH_FORCE.
+	// Takes over fields that another manager owns, where server-side apply would report a conflict. An object's
+	// pulumi.com/patchForce annotation overrides this.
+	//
+	// The optional field "enablePatchForce". Write pulumi.Bool(...). The default is $PULUMI_K8S_ENABLE_PATCH_FORCE.
 	EnablePatchForce pulumi.BoolPtrInput
-	// "enableSecretMutable", optional. Defaults to $PULUMI_K8S_ENABLE_SECRET_MUTABLE.
+	// Updates a Secret in place when its data changes. By default it is replaced.
+	//
+	// The optional field "enableSecretMutable". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_ENABLE_SECRET_MUTABLE.
 	EnableSecretMutable pulumi.BoolPtrInput
-	// "enableServerSideApply", optional. Defaults to $PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY.
+	// Set it to false to use client-side apply. Patch resources work only with server-side apply, which is the
+	// default.
+	//
+	// The optional field "enableServerSideApply". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY.
 	EnableServerSideApply pulumi.BoolPtrInput
-	// "helmReleaseSettings", optional.
+	// Where Helm keeps its files and its records of releases, for helm/v3 Release.
+	//
+	// The optional field "helmReleaseSettings". Write HelmReleaseSettingsArgs{...}.
 	HelmReleaseSettings HelmReleaseSettingsPtrInput
-	// "kubeClientSettings", optional.
+	// Rate limits and the timeout for requests to the API server.
+	//
+	// The optional field "kubeClientSettings". Write KubeClientSettingsArgs{...}.
 	KubeClientSettings KubeClientSettingsPtrInput
-	// "kubeconfig", optional. Defaults to $KUBECONFIG.
+	// A kubeconfig, either as its text or as the path of its file. The value is stored in the stack's state.
+	//
+	// The optional field "kubeconfig". Write pulumi.String(...). The default is $KUBECONFIG.
 	Kubeconfig pulumi.StringPtrInput
-	// "namespace", optional.
+	// The namespace for namespaced objects whose metadata names none. Without it, they go to the namespace of the
+	// kubeconfig context.
+	//
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput
-	// "renderYamlToDirectory", optional.
+	// A folder to write each object to as YAML. Nothing is then sent to a cluster, and the outputs that a cluster
+	// would fill in stay empty.
+	//
+	// The optional field "renderYamlToDirectory". Write pulumi.String(...).
 	RenderYamlToDirectory pulumi.StringPtrInput
-	// "skipUpdateUnreachable", optional. Defaults to $PULUMI_K8S_SKIP_UPDATE_UNREACHABLE.
+	// When the cluster cannot be reached, leaves its resources as they are instead of failing their updates.
+	//
+	// The optional field "skipUpdateUnreachable". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_SKIP_UPDATE_UNREACHABLE.
 	SkipUpdateUnreachable pulumi.BoolPtrInput
-	// "suppressDeprecationWarnings", optional. Defaults to $PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS.
+	// Hides the warnings about deprecated API versions.
+	//
+	// The optional field "suppressDeprecationWarnings". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS.
 	SuppressDeprecationWarnings pulumi.BoolPtrInput
-	// "suppressHelmHookWarnings", optional. Defaults to $PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS.
+	// Hides the warnings about Helm hooks, which a Chart does not run.
+	//
+	// The optional field "suppressHelmHookWarnings". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS.
 	SuppressHelmHookWarnings pulumi.BoolPtrInput
-	// "upsertExistingObjects", optional. Defaults to $PULUMI_K8S_UPSERT_EXISTING_OBJECTS.
+	// Lets a new resource take over an object that is already in the cluster, where creating it would be an error.
+	// Renaming a resource without an alias then deletes its object.
+	//
+	// The optional field "upsertExistingObjects". Write pulumi.Bool(...). The default is
+	// $PULUMI_K8S_UPSERT_EXISTING_OBJECTS.
 	UpsertExistingObjects pulumi.BoolPtrInput
 }
 
@@ -79,7 +134,7 @@ type argsOfProvider struct {
 //go:noinline
 func (ProviderArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfProvider)(nil)) }
 
-// NewProvider registers a [Provider]. It modifies neither args nor opts.
+// NewProvider adds a new [Provider] to the stack. It does not change args or opts.
 func NewProvider(ctx *pulumi.Context, name string, args *ProviderArgs, opts ...pulumi.ResourceOption) (*Provider, error) {
 	resource := new(Provider)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -92,7 +147,7 @@ func NewProvider(ctx *pulumi.Context, name string, args *ProviderArgs, opts ...p
 	return resource, nil
 }
 
-// ProviderInput is accepted wherever a ProviderOutput is.
+// ProviderInput is an input: either a value that you write, or an output such as [ProviderOutput].
 type ProviderInput interface {
 	pulumi.Input
 
@@ -111,7 +166,7 @@ func (i *Provider) ToProviderOutputWithContext(ctx context.Context) ProviderOutp
 	return ProviderOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProviderOutput is an output of *Provider.
+// ProviderOutput is an output whose value, of type *Provider, becomes known during the deployment.
 type ProviderOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -10,21 +10,31 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// HelmReleaseSettings is the plain form of HelmReleaseSettings in index.
+// HelmReleaseSettings holds plain Go values, as ApplyT receives them. To set one, write [HelmReleaseSettingsArgs].
 type HelmReleaseSettings struct {
-	// "driver", optional. Defaults to $PULUMI_K8S_HELM_DRIVER.
+	// Where Helm stores its records of releases: "secret", "configmap", "memory" or "sql".
+	//
+	// The optional field "driver". The default is $PULUMI_K8S_HELM_DRIVER.
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pluginsPath", optional. Defaults to $PULUMI_K8S_HELM_PLUGINS_PATH.
+	// The folder that holds Helm's plugins.
+	//
+	// The optional field "pluginsPath". The default is $PULUMI_K8S_HELM_PLUGINS_PATH.
 	PluginsPath *string `pulumi:"pluginsPath" json:"pluginsPath,omitzero"`
-	// "registryConfigPath", optional. Defaults to $PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH.
+	// The file that holds the logins for OCI registries.
+	//
+	// The optional field "registryConfigPath". The default is $PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH.
 	RegistryConfigPath *string `pulumi:"registryConfigPath" json:"registryConfigPath,omitzero"`
-	// "repositoryCache", optional. Defaults to $PULUMI_K8S_HELM_REPOSITORY_CACHE.
+	// The folder in which Helm caches the indexes of chart repositories.
+	//
+	// The optional field "repositoryCache". The default is $PULUMI_K8S_HELM_REPOSITORY_CACHE.
 	RepositoryCache *string `pulumi:"repositoryCache" json:"repositoryCache,omitzero"`
-	// "repositoryConfigPath", optional. Defaults to $PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH.
+	// The file that lists the repositories added with `helm repo add`.
+	//
+	// The optional field "repositoryConfigPath". The default is $PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH.
 	RepositoryConfigPath *string `pulumi:"repositoryConfigPath" json:"repositoryConfigPath,omitzero"`
 }
 
-// HelmReleaseSettingsInput is accepted wherever a HelmReleaseSettingsOutput is.
+// HelmReleaseSettingsInput is an input: either a value that you write, or an output such as [HelmReleaseSettingsOutput].
 type HelmReleaseSettingsInput interface {
 	pulumi.Input
 
@@ -32,17 +42,31 @@ type HelmReleaseSettingsInput interface {
 	ToHelmReleaseSettingsOutputWithContext(context.Context) HelmReleaseSettingsOutput
 }
 
-// HelmReleaseSettingsArgs is [HelmReleaseSettings] as an input.
+// HelmReleaseSettingsArgs is the input form of [HelmReleaseSettings]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain kubernetes.HelmReleaseSettingsArgs`.
 type HelmReleaseSettingsArgs struct {
-	// "driver", optional. Defaults to $PULUMI_K8S_HELM_DRIVER.
+	// Where Helm stores its records of releases: "secret", "configmap", "memory" or "sql".
+	//
+	// The optional field "driver". Write pulumi.String(...). The default is $PULUMI_K8S_HELM_DRIVER.
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pluginsPath", optional. Defaults to $PULUMI_K8S_HELM_PLUGINS_PATH.
+	// The folder that holds Helm's plugins.
+	//
+	// The optional field "pluginsPath". Write pulumi.String(...). The default is $PULUMI_K8S_HELM_PLUGINS_PATH.
 	PluginsPath pulumi.StringPtrInput `pulumi:"pluginsPath"`
-	// "registryConfigPath", optional. Defaults to $PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH.
+	// The file that holds the logins for OCI registries.
+	//
+	// The optional field "registryConfigPath". Write pulumi.String(...). The default is
+	// $PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH.
 	RegistryConfigPath pulumi.StringPtrInput `pulumi:"registryConfigPath"`
-	// "repositoryCache", optional. Defaults to $PULUMI_K8S_HELM_REPOSITORY_CACHE.
+	// The folder in which Helm caches the indexes of chart repositories.
+	//
+	// The optional field "repositoryCache". Write pulumi.String(...). The default is
+	// $PULUMI_K8S_HELM_REPOSITORY_CACHE.
 	RepositoryCache pulumi.StringPtrInput `pulumi:"repositoryCache"`
-	// "repositoryConfigPath", optional. Defaults to $PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH.
+	// The file that lists the repositories added with `helm repo add`.
+	//
+	// The optional field "repositoryConfigPath". Write pulumi.String(...). The default is
+	// $PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH.
 	RepositoryConfigPath pulumi.StringPtrInput `pulumi:"repositoryConfigPath"`
 }
 
@@ -61,7 +85,7 @@ func (i HelmReleaseSettingsArgs) ToHelmReleaseSettingsOutputWithContext(ctx cont
 	return HelmReleaseSettingsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HelmReleaseSettingsOutput is an output of HelmReleaseSettings.
+// HelmReleaseSettingsOutput is an output whose value, of type HelmReleaseSettings, becomes known during the deployment.
 type HelmReleaseSettingsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -97,7 +121,7 @@ func (o HelmReleaseSettingsOutput) RepositoryConfigPath() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HelmReleaseSettingsPtrInput is accepted wherever a HelmReleaseSettingsPtrOutput is.
+// HelmReleaseSettingsPtrInput is an input: either a value that you write, or an output such as [HelmReleaseSettingsPtrOutput].
 type HelmReleaseSettingsPtrInput interface {
 	pulumi.Input
 
@@ -147,7 +171,7 @@ func (i *ptrToHelmReleaseSettings) ToHelmReleaseSettingsPtrOutputWithContext(ctx
 	return HelmReleaseSettingsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HelmReleaseSettingsPtrOutput is an output of *HelmReleaseSettings.
+// HelmReleaseSettingsPtrOutput is an output whose value, of type *HelmReleaseSettings, becomes known during the deployment.
 type HelmReleaseSettingsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -208,17 +232,23 @@ func (v *HelmReleaseSettingsArgs) Defaults() *HelmReleaseSettingsArgs {
 	return impl.WithDefaults(v, defaultsOfHelmReleaseSettings).(*HelmReleaseSettingsArgs)
 }
 
-// KubeClientSettings is the plain form of KubeClientSettings in index.
+// KubeClientSettings holds plain Go values, as ApplyT receives them. To set one, write [KubeClientSettingsArgs].
 type KubeClientSettings struct {
-	// "burst", optional. Defaults to $PULUMI_K8S_CLIENT_BURST.
+	// How many requests may be sent at once before Qps limits them. The provider's default is 120.
+	//
+	// The optional field "burst". The default is $PULUMI_K8S_CLIENT_BURST.
 	Burst *int `pulumi:"burst" json:"burst,omitzero"`
-	// "qps", optional. Defaults to $PULUMI_K8S_CLIENT_QPS.
+	// How many requests may be sent each second, on average. The provider's default is 50.
+	//
+	// The optional field "qps". The default is $PULUMI_K8S_CLIENT_QPS.
 	Qps *float64 `pulumi:"qps" json:"qps,omitzero"`
-	// "timeout", optional. Defaults to $PULUMI_K8S_CLIENT_TIMEOUT.
+	// How many seconds to wait for the answer to one request. The provider's default is 32.
+	//
+	// The optional field "timeout". The default is $PULUMI_K8S_CLIENT_TIMEOUT.
 	Timeout *int `pulumi:"timeout" json:"timeout,omitzero"`
 }
 
-// KubeClientSettingsInput is accepted wherever a KubeClientSettingsOutput is.
+// KubeClientSettingsInput is an input: either a value that you write, or an output such as [KubeClientSettingsOutput].
 type KubeClientSettingsInput interface {
 	pulumi.Input
 
@@ -226,13 +256,20 @@ type KubeClientSettingsInput interface {
 	ToKubeClientSettingsOutputWithContext(context.Context) KubeClientSettingsOutput
 }
 
-// KubeClientSettingsArgs is [KubeClientSettings] as an input.
+// KubeClientSettingsArgs is the input form of [KubeClientSettings]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain kubernetes.KubeClientSettingsArgs`.
 type KubeClientSettingsArgs struct {
-	// "burst", optional. Defaults to $PULUMI_K8S_CLIENT_BURST.
+	// How many requests may be sent at once before Qps limits them. The provider's default is 120.
+	//
+	// The optional field "burst". Write pulumi.Int(...). The default is $PULUMI_K8S_CLIENT_BURST.
 	Burst pulumi.IntPtrInput `pulumi:"burst"`
-	// "qps", optional. Defaults to $PULUMI_K8S_CLIENT_QPS.
+	// How many requests may be sent each second, on average. The provider's default is 50.
+	//
+	// The optional field "qps". Write pulumi.Float64(...). The default is $PULUMI_K8S_CLIENT_QPS.
 	Qps pulumi.Float64PtrInput `pulumi:"qps"`
-	// "timeout", optional. Defaults to $PULUMI_K8S_CLIENT_TIMEOUT.
+	// How many seconds to wait for the answer to one request. The provider's default is 32.
+	//
+	// The optional field "timeout". Write pulumi.Int(...). The default is $PULUMI_K8S_CLIENT_TIMEOUT.
 	Timeout pulumi.IntPtrInput `pulumi:"timeout"`
 }
 
@@ -251,7 +288,7 @@ func (i KubeClientSettingsArgs) ToKubeClientSettingsOutputWithContext(ctx contex
 	return KubeClientSettingsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KubeClientSettingsOutput is an output of KubeClientSettings.
+// KubeClientSettingsOutput is an output whose value, of type KubeClientSettings, becomes known during the deployment.
 type KubeClientSettingsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -277,7 +314,7 @@ func (o KubeClientSettingsOutput) Timeout() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// KubeClientSettingsPtrInput is accepted wherever a KubeClientSettingsPtrOutput is.
+// KubeClientSettingsPtrInput is an input: either a value that you write, or an output such as [KubeClientSettingsPtrOutput].
 type KubeClientSettingsPtrInput interface {
 	pulumi.Input
 
@@ -327,7 +364,7 @@ func (i *ptrToKubeClientSettings) ToKubeClientSettingsPtrOutputWithContext(ctx c
 	return KubeClientSettingsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KubeClientSettingsPtrOutput is an output of *KubeClientSettings.
+// KubeClientSettingsPtrOutput is an output whose value, of type *KubeClientSettings, becomes known during the deployment.
 type KubeClientSettingsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

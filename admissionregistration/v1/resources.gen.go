@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// MutatingAdmissionPolicy is a cluster-wide MutatingAdmissionPolicy of admissionregistration.k8s.io/v1.
+// MutatingAdmissionPolicy manages a cluster-scoped MutatingAdmissionPolicy of admissionregistration.k8s.io/v1.
 type MutatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -22,14 +22,15 @@ type MutatingAdmissionPolicy struct {
 }
 
 // MutatingAdmissionPolicyArgs holds the arguments of [NewMutatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyArgs`.
 type MutatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicy".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecArgs{...}.
 	Spec MutatingAdmissionPolicySpecPtrInput
 }
 
@@ -38,7 +39,7 @@ func (MutatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyType)(nil))
 }
 
-// NewMutatingAdmissionPolicy registers a [MutatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicy adds a new [MutatingAdmissionPolicy] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -51,8 +52,8 @@ func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Mutating
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Read(0, opts)
@@ -65,7 +66,7 @@ func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyState is empty: [GetMutatingAdmissionPolicy] needs only an id.
+// MutatingAdmissionPolicyState has no fields, because [GetMutatingAdmissionPolicy] needs only an id.
 type MutatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -73,7 +74,7 @@ func (MutatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyInput is accepted wherever a MutatingAdmissionPolicyOutput is.
+// MutatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyOutput].
 type MutatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *MutatingAdmissionPolicy) ToMutatingAdmissionPolicyOutputWithContext(ctx
 	return MutatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyOutput is an output of *MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyOutput is an output whose value, of type *MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o MutatingAdmissionPolicyOutput) Spec() MutatingAdmissionPolicySpecOutput 
 	return MutatingAdmissionPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyArrayInput is accepted wherever a MutatingAdmissionPolicyArrayOutput is.
+// MutatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyArrayOutput].
 type MutatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -137,7 +138,7 @@ type MutatingAdmissionPolicyArrayInput interface {
 	ToMutatingAdmissionPolicyArrayOutputWithContext(context.Context) MutatingAdmissionPolicyArrayOutput
 }
 
-// MutatingAdmissionPolicyArray is an input of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArray is the input form of []*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyArray []MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -155,7 +156,7 @@ func (i MutatingAdmissionPolicyArray) ToMutatingAdmissionPolicyArrayOutputWithCo
 	return MutatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyArrayOutput is an output of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArrayOutput is an output whose value, of type []*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -173,7 +174,7 @@ func (o MutatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) MutatingAdm
 	return MutatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyMapInput is accepted wherever a MutatingAdmissionPolicyMapOutput is.
+// MutatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyMapOutput].
 type MutatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -181,7 +182,7 @@ type MutatingAdmissionPolicyMapInput interface {
 	ToMutatingAdmissionPolicyMapOutputWithContext(context.Context) MutatingAdmissionPolicyMapOutput
 }
 
-// MutatingAdmissionPolicyMap is an input of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMap is the input form of map[string]*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyMap map[string]MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -199,7 +200,7 @@ func (i MutatingAdmissionPolicyMap) ToMutatingAdmissionPolicyMapOutputWithContex
 	return MutatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyMapOutput is an output of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -217,7 +218,7 @@ func (o MutatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Mutatin
 	return MutatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBinding is a cluster-wide MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1.
+// MutatingAdmissionPolicyBinding manages a cluster-scoped MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1.
 type MutatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -228,14 +229,15 @@ type MutatingAdmissionPolicyBinding struct {
 }
 
 // MutatingAdmissionPolicyBindingArgs holds the arguments of [NewMutatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyBindingArgs`.
 type MutatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPtrInput
 }
 
@@ -244,7 +246,7 @@ func (MutatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBinding registers a [MutatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBinding adds a new [MutatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -257,8 +259,8 @@ func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *M
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Read(1, opts)
@@ -271,7 +273,7 @@ func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingState is empty: [GetMutatingAdmissionPolicyBinding] needs only an id.
+// MutatingAdmissionPolicyBindingState has no fields, because [GetMutatingAdmissionPolicyBinding] needs only an id.
 type MutatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -279,7 +281,7 @@ func (MutatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingInput is accepted wherever a MutatingAdmissionPolicyBindingOutput is.
+// MutatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingOutput].
 type MutatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -302,7 +304,7 @@ func (i *MutatingAdmissionPolicyBinding) ToMutatingAdmissionPolicyBindingOutputW
 	return MutatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingOutput is an output of *MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingOutput is an output whose value, of type *MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -335,7 +337,7 @@ func (o MutatingAdmissionPolicyBindingOutput) Spec() MutatingAdmissionPolicyBind
 	return MutatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingArrayInput is accepted wherever a MutatingAdmissionPolicyBindingArrayOutput is.
+// MutatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingArrayOutput].
 type MutatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -343,7 +345,7 @@ type MutatingAdmissionPolicyBindingArrayInput interface {
 	ToMutatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingArray is an input of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArray is the input form of []*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingArray []MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -361,7 +363,7 @@ func (i MutatingAdmissionPolicyBindingArray) ToMutatingAdmissionPolicyBindingArr
 	return MutatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingArrayOutput is an output of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -379,7 +381,7 @@ func (o MutatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Muta
 	return MutatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapInput is accepted wherever a MutatingAdmissionPolicyBindingMapOutput is.
+// MutatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingMapOutput].
 type MutatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -387,7 +389,7 @@ type MutatingAdmissionPolicyBindingMapInput interface {
 	ToMutatingAdmissionPolicyBindingMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingMapOutput
 }
 
-// MutatingAdmissionPolicyBindingMap is an input of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMap is the input form of map[string]*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingMap map[string]MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -405,7 +407,7 @@ func (i MutatingAdmissionPolicyBindingMap) ToMutatingAdmissionPolicyBindingMapOu
 	return MutatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapOutput is an output of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -423,7 +425,8 @@ func (o MutatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput) 
 	return MutatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBindingList is a MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1: several objects as one resource.
+// MutatingAdmissionPolicyBindingList is the kind MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type MutatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -434,14 +437,15 @@ type MutatingAdmissionPolicyBindingList struct {
 }
 
 // MutatingAdmissionPolicyBindingListArgs holds the arguments of [NewMutatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyBindingListArgs`.
 type MutatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyBindingTypeArray{...}.
 	Items MutatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -450,7 +454,7 @@ func (MutatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBindingList registers a [MutatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBindingList adds a new [MutatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -463,8 +467,8 @@ func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, arg
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(2, opts)
@@ -477,7 +481,7 @@ func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id 
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingListState is empty: [GetMutatingAdmissionPolicyBindingList] needs only an id.
+// MutatingAdmissionPolicyBindingListState has no fields, because [GetMutatingAdmissionPolicyBindingList] needs only an id.
 type MutatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -485,7 +489,7 @@ func (MutatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingListInput is accepted wherever a MutatingAdmissionPolicyBindingListOutput is.
+// MutatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListOutput].
 type MutatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -508,7 +512,7 @@ func (i *MutatingAdmissionPolicyBindingList) ToMutatingAdmissionPolicyBindingLis
 	return MutatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListOutput is an output of *MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListOutput is an output whose value, of type *MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -541,7 +545,7 @@ func (o MutatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOutp
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayInput is accepted wherever a MutatingAdmissionPolicyBindingListArrayOutput is.
+// MutatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListArrayOutput].
 type MutatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -549,7 +553,7 @@ type MutatingAdmissionPolicyBindingListArrayInput interface {
 	ToMutatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingListArray is an input of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArray is the input form of []*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListArray []MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -567,7 +571,7 @@ func (i MutatingAdmissionPolicyBindingListArray) ToMutatingAdmissionPolicyBindin
 	return MutatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayOutput is an output of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -585,7 +589,7 @@ func (o MutatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput) 
 	return MutatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapInput is accepted wherever a MutatingAdmissionPolicyBindingListMapOutput is.
+// MutatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListMapOutput].
 type MutatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -593,7 +597,7 @@ type MutatingAdmissionPolicyBindingListMapInput interface {
 	ToMutatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListMapOutput
 }
 
-// MutatingAdmissionPolicyBindingListMap is an input of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMap is the input form of map[string]*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListMap map[string]MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -611,7 +615,7 @@ func (i MutatingAdmissionPolicyBindingListMap) ToMutatingAdmissionPolicyBindingL
 	return MutatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,7 +633,8 @@ func (o MutatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringInp
 	return MutatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyList is a MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1: several objects as one resource.
+// MutatingAdmissionPolicyList is the kind MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type MutatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -640,14 +645,15 @@ type MutatingAdmissionPolicyList struct {
 }
 
 // MutatingAdmissionPolicyListArgs holds the arguments of [NewMutatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyListArgs`.
 type MutatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyTypeArray{...}.
 	Items MutatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -656,7 +662,7 @@ func (MutatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyList registers a [MutatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyList adds a new [MutatingAdmissionPolicyList] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -669,8 +675,8 @@ func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Muta
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Read(3, opts)
@@ -683,7 +689,7 @@ func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyListState is empty: [GetMutatingAdmissionPolicyList] needs only an id.
+// MutatingAdmissionPolicyListState has no fields, because [GetMutatingAdmissionPolicyList] needs only an id.
 type MutatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -691,7 +697,7 @@ func (MutatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyListInput is accepted wherever a MutatingAdmissionPolicyListOutput is.
+// MutatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListOutput].
 type MutatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -714,7 +720,7 @@ func (i *MutatingAdmissionPolicyList) ToMutatingAdmissionPolicyListOutputWithCon
 	return MutatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListOutput is an output of *MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListOutput is an output whose value, of type *MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -747,7 +753,7 @@ func (o MutatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyListArrayInput is accepted wherever a MutatingAdmissionPolicyListArrayOutput is.
+// MutatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListArrayOutput].
 type MutatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -755,7 +761,7 @@ type MutatingAdmissionPolicyListArrayInput interface {
 	ToMutatingAdmissionPolicyListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyListArrayOutput
 }
 
-// MutatingAdmissionPolicyListArray is an input of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArray is the input form of []*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListArray []MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -773,7 +779,7 @@ func (i MutatingAdmissionPolicyListArray) ToMutatingAdmissionPolicyListArrayOutp
 	return MutatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListArrayOutput is an output of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -791,7 +797,7 @@ func (o MutatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Mutatin
 	return MutatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyListMapInput is accepted wherever a MutatingAdmissionPolicyListMapOutput is.
+// MutatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListMapOutput].
 type MutatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -799,7 +805,7 @@ type MutatingAdmissionPolicyListMapInput interface {
 	ToMutatingAdmissionPolicyListMapOutputWithContext(context.Context) MutatingAdmissionPolicyListMapOutput
 }
 
-// MutatingAdmissionPolicyListMap is an input of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMap is the input form of map[string]*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListMap map[string]MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -817,7 +823,7 @@ func (i MutatingAdmissionPolicyListMap) ToMutatingAdmissionPolicyListMapOutputWi
 	return MutatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListMapOutput is an output of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -835,7 +841,7 @@ func (o MutatingAdmissionPolicyListMapOutput) MapIndex(k pulumi.StringInput) Mut
 	return MutatingAdmissionPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingWebhookConfiguration is a cluster-wide MutatingWebhookConfiguration of admissionregistration.k8s.io/v1.
+// MutatingWebhookConfiguration manages a cluster-scoped MutatingWebhookConfiguration of admissionregistration.k8s.io/v1.
 type MutatingWebhookConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -846,14 +852,15 @@ type MutatingWebhookConfiguration struct {
 }
 
 // MutatingWebhookConfigurationArgs holds the arguments of [NewMutatingWebhookConfiguration].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingWebhookConfigurationArgs`.
 type MutatingWebhookConfigurationArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingWebhookConfiguration".
+	// The constructor always sets "kind" to "MutatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write MutatingWebhookArray{...}.
 	Webhooks MutatingWebhookArrayInput
 }
 
@@ -862,7 +869,7 @@ func (MutatingWebhookConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingWebhookConfigurationType)(nil))
 }
 
-// NewMutatingWebhookConfiguration registers a [MutatingWebhookConfiguration]. It modifies neither args nor opts.
+// NewMutatingWebhookConfiguration adds a new [MutatingWebhookConfiguration] to the stack. It does not change args or opts.
 func NewMutatingWebhookConfiguration(ctx *pulumi.Context, name string, args *MutatingWebhookConfigurationArgs, opts ...pulumi.ResourceOption) (*MutatingWebhookConfiguration, error) {
 	resource := new(MutatingWebhookConfiguration)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -875,8 +882,8 @@ func NewMutatingWebhookConfiguration(ctx *pulumi.Context, name string, args *Mut
 	return resource, nil
 }
 
-// GetMutatingWebhookConfiguration reads an existing MutatingWebhookConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingWebhookConfiguration reads an existing MutatingWebhookConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingWebhookConfigurationState, opts ...pulumi.ResourceOption) (*MutatingWebhookConfiguration, error) {
 	resource := new(MutatingWebhookConfiguration)
 	request, err := declarations.Read(4, opts)
@@ -889,7 +896,7 @@ func GetMutatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// MutatingWebhookConfigurationState is empty: [GetMutatingWebhookConfiguration] needs only an id.
+// MutatingWebhookConfigurationState has no fields, because [GetMutatingWebhookConfiguration] needs only an id.
 type MutatingWebhookConfigurationState struct{}
 
 //go:noinline
@@ -897,7 +904,7 @@ func (MutatingWebhookConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingWebhookConfigurationInput is accepted wherever a MutatingWebhookConfigurationOutput is.
+// MutatingWebhookConfigurationInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationOutput].
 type MutatingWebhookConfigurationInput interface {
 	pulumi.Input
 
@@ -920,7 +927,7 @@ func (i *MutatingWebhookConfiguration) ToMutatingWebhookConfigurationOutputWithC
 	return MutatingWebhookConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationOutput is an output of *MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationOutput is an output whose value, of type *MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -953,7 +960,7 @@ func (o MutatingWebhookConfigurationOutput) Webhooks() MutatingWebhookArrayOutpu
 	return MutatingWebhookArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingWebhookConfigurationArrayInput is accepted wherever a MutatingWebhookConfigurationArrayOutput is.
+// MutatingWebhookConfigurationArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationArrayOutput].
 type MutatingWebhookConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -961,7 +968,7 @@ type MutatingWebhookConfigurationArrayInput interface {
 	ToMutatingWebhookConfigurationArrayOutputWithContext(context.Context) MutatingWebhookConfigurationArrayOutput
 }
 
-// MutatingWebhookConfigurationArray is an input of []*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationArray is the input form of []*MutatingWebhookConfiguration. Its elements are values or outputs.
 type MutatingWebhookConfigurationArray []MutatingWebhookConfigurationInput
 
 //go:noinline
@@ -979,7 +986,7 @@ func (i MutatingWebhookConfigurationArray) ToMutatingWebhookConfigurationArrayOu
 	return MutatingWebhookConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationArrayOutput is an output of []*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationArrayOutput is an output whose value, of type []*MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -997,7 +1004,7 @@ func (o MutatingWebhookConfigurationArrayOutput) Index(i pulumi.IntInput) Mutati
 	return MutatingWebhookConfigurationOutput{impl.Index(o, i)}
 }
 
-// MutatingWebhookConfigurationMapInput is accepted wherever a MutatingWebhookConfigurationMapOutput is.
+// MutatingWebhookConfigurationMapInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationMapOutput].
 type MutatingWebhookConfigurationMapInput interface {
 	pulumi.Input
 
@@ -1005,7 +1012,7 @@ type MutatingWebhookConfigurationMapInput interface {
 	ToMutatingWebhookConfigurationMapOutputWithContext(context.Context) MutatingWebhookConfigurationMapOutput
 }
 
-// MutatingWebhookConfigurationMap is an input of map[string]*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationMap is the input form of map[string]*MutatingWebhookConfiguration. Its elements are values or outputs.
 type MutatingWebhookConfigurationMap map[string]MutatingWebhookConfigurationInput
 
 //go:noinline
@@ -1023,7 +1030,7 @@ func (i MutatingWebhookConfigurationMap) ToMutatingWebhookConfigurationMapOutput
 	return MutatingWebhookConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationMapOutput is an output of map[string]*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationMapOutput is an output whose value, of type map[string]*MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1041,7 +1048,8 @@ func (o MutatingWebhookConfigurationMapOutput) MapIndex(k pulumi.StringInput) Mu
 	return MutatingWebhookConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingWebhookConfigurationList is a MutatingWebhookConfigurationList of admissionregistration.k8s.io/v1: several objects as one resource.
+// MutatingWebhookConfigurationList is the kind MutatingWebhookConfigurationList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type MutatingWebhookConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -1052,14 +1060,15 @@ type MutatingWebhookConfigurationList struct {
 }
 
 // MutatingWebhookConfigurationListArgs holds the arguments of [NewMutatingWebhookConfigurationList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingWebhookConfigurationListArgs`.
 type MutatingWebhookConfigurationListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingWebhookConfigurationTypeArray{...}.
 	Items MutatingWebhookConfigurationTypeArrayInput
-	// "kind" is always sent as "MutatingWebhookConfigurationList".
+	// The constructor always sets "kind" to "MutatingWebhookConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1068,7 +1077,7 @@ func (MutatingWebhookConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingWebhookConfigurationListType)(nil))
 }
 
-// NewMutatingWebhookConfigurationList registers a [MutatingWebhookConfigurationList]. It modifies neither args nor opts.
+// NewMutatingWebhookConfigurationList adds a new [MutatingWebhookConfigurationList] to the stack. It does not change args or opts.
 func NewMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, args *MutatingWebhookConfigurationListArgs, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationList, error) {
 	resource := new(MutatingWebhookConfigurationList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1081,8 +1090,8 @@ func NewMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, args 
 	return resource, nil
 }
 
-// GetMutatingWebhookConfigurationList reads an existing MutatingWebhookConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingWebhookConfigurationList reads an existing MutatingWebhookConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingWebhookConfigurationListState, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationList, error) {
 	resource := new(MutatingWebhookConfigurationList)
 	request, err := declarations.Read(5, opts)
@@ -1095,7 +1104,7 @@ func GetMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pu
 	return resource, nil
 }
 
-// MutatingWebhookConfigurationListState is empty: [GetMutatingWebhookConfigurationList] needs only an id.
+// MutatingWebhookConfigurationListState has no fields, because [GetMutatingWebhookConfigurationList] needs only an id.
 type MutatingWebhookConfigurationListState struct{}
 
 //go:noinline
@@ -1103,7 +1112,7 @@ func (MutatingWebhookConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingWebhookConfigurationListInput is accepted wherever a MutatingWebhookConfigurationListOutput is.
+// MutatingWebhookConfigurationListInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListOutput].
 type MutatingWebhookConfigurationListInput interface {
 	pulumi.Input
 
@@ -1126,7 +1135,7 @@ func (i *MutatingWebhookConfigurationList) ToMutatingWebhookConfigurationListOut
 	return MutatingWebhookConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListOutput is an output of *MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListOutput is an output whose value, of type *MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1159,7 +1168,7 @@ func (o MutatingWebhookConfigurationListOutput) Metadata() metav1.ListMetaOutput
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingWebhookConfigurationListArrayInput is accepted wherever a MutatingWebhookConfigurationListArrayOutput is.
+// MutatingWebhookConfigurationListArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListArrayOutput].
 type MutatingWebhookConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -1167,7 +1176,7 @@ type MutatingWebhookConfigurationListArrayInput interface {
 	ToMutatingWebhookConfigurationListArrayOutputWithContext(context.Context) MutatingWebhookConfigurationListArrayOutput
 }
 
-// MutatingWebhookConfigurationListArray is an input of []*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListArray is the input form of []*MutatingWebhookConfigurationList. Its elements are values or outputs.
 type MutatingWebhookConfigurationListArray []MutatingWebhookConfigurationListInput
 
 //go:noinline
@@ -1185,7 +1194,7 @@ func (i MutatingWebhookConfigurationListArray) ToMutatingWebhookConfigurationLis
 	return MutatingWebhookConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListArrayOutput is an output of []*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListArrayOutput is an output whose value, of type []*MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1203,7 +1212,7 @@ func (o MutatingWebhookConfigurationListArrayOutput) Index(i pulumi.IntInput) Mu
 	return MutatingWebhookConfigurationListOutput{impl.Index(o, i)}
 }
 
-// MutatingWebhookConfigurationListMapInput is accepted wherever a MutatingWebhookConfigurationListMapOutput is.
+// MutatingWebhookConfigurationListMapInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListMapOutput].
 type MutatingWebhookConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -1211,7 +1220,7 @@ type MutatingWebhookConfigurationListMapInput interface {
 	ToMutatingWebhookConfigurationListMapOutputWithContext(context.Context) MutatingWebhookConfigurationListMapOutput
 }
 
-// MutatingWebhookConfigurationListMap is an input of map[string]*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListMap is the input form of map[string]*MutatingWebhookConfigurationList. Its elements are values or outputs.
 type MutatingWebhookConfigurationListMap map[string]MutatingWebhookConfigurationListInput
 
 //go:noinline
@@ -1229,7 +1238,7 @@ func (i MutatingWebhookConfigurationListMap) ToMutatingWebhookConfigurationListM
 	return MutatingWebhookConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListMapOutput is an output of map[string]*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListMapOutput is an output whose value, of type map[string]*MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1247,7 +1256,7 @@ func (o MutatingWebhookConfigurationListMapOutput) MapIndex(k pulumi.StringInput
 	return MutatingWebhookConfigurationListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicy is a cluster-wide ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1.
+// ValidatingAdmissionPolicy manages a cluster-scoped ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1.
 type ValidatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -1259,14 +1268,15 @@ type ValidatingAdmissionPolicy struct {
 }
 
 // ValidatingAdmissionPolicyArgs holds the arguments of [NewValidatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyArgs`.
 type ValidatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicy".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPtrInput
 }
 
@@ -1275,7 +1285,7 @@ func (ValidatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyType)(nil))
 }
 
-// NewValidatingAdmissionPolicy registers a [ValidatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicy adds a new [ValidatingAdmissionPolicy] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1288,8 +1298,8 @@ func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Valida
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Read(6, opts)
@@ -1302,7 +1312,7 @@ func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyState is empty: [GetValidatingAdmissionPolicy] needs only an id.
+// ValidatingAdmissionPolicyState has no fields, because [GetValidatingAdmissionPolicy] needs only an id.
 type ValidatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -1310,7 +1320,7 @@ func (ValidatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyInput is accepted wherever a ValidatingAdmissionPolicyOutput is.
+// ValidatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyOutput].
 type ValidatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -1333,7 +1343,7 @@ func (i *ValidatingAdmissionPolicy) ToValidatingAdmissionPolicyOutputWithContext
 	return ValidatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyOutput is an output of *ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyOutput is an output whose value, of type *ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1371,7 +1381,7 @@ func (o ValidatingAdmissionPolicyOutput) Status() ValidatingAdmissionPolicyStatu
 	return ValidatingAdmissionPolicyStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidatingAdmissionPolicyArrayInput is accepted wherever a ValidatingAdmissionPolicyArrayOutput is.
+// ValidatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyArrayOutput].
 type ValidatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -1379,7 +1389,7 @@ type ValidatingAdmissionPolicyArrayInput interface {
 	ToValidatingAdmissionPolicyArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyArrayOutput
 }
 
-// ValidatingAdmissionPolicyArray is an input of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArray is the input form of []*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyArray []ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1397,7 +1407,7 @@ func (i ValidatingAdmissionPolicyArray) ToValidatingAdmissionPolicyArrayOutputWi
 	return ValidatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyArrayOutput is an output of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1415,7 +1425,7 @@ func (o ValidatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) Validatin
 	return ValidatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyMapInput is accepted wherever a ValidatingAdmissionPolicyMapOutput is.
+// ValidatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyMapOutput].
 type ValidatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -1423,7 +1433,7 @@ type ValidatingAdmissionPolicyMapInput interface {
 	ToValidatingAdmissionPolicyMapOutputWithContext(context.Context) ValidatingAdmissionPolicyMapOutput
 }
 
-// ValidatingAdmissionPolicyMap is an input of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMap is the input form of map[string]*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyMap map[string]ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1441,7 +1451,7 @@ func (i ValidatingAdmissionPolicyMap) ToValidatingAdmissionPolicyMapOutputWithCo
 	return ValidatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyMapOutput is an output of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1459,7 +1469,7 @@ func (o ValidatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Valid
 	return ValidatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBinding is a cluster-wide ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1.
+// ValidatingAdmissionPolicyBinding manages a cluster-scoped ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1.
 type ValidatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -1470,14 +1480,15 @@ type ValidatingAdmissionPolicyBinding struct {
 }
 
 // ValidatingAdmissionPolicyBindingArgs holds the arguments of [NewValidatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyBindingArgs`.
 type ValidatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ValidatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecInput
 }
 
@@ -1486,7 +1497,7 @@ func (ValidatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBinding registers a [ValidatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBinding adds a new [ValidatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1499,8 +1510,8 @@ func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args 
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Read(7, opts)
@@ -1513,7 +1524,7 @@ func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pu
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingState is empty: [GetValidatingAdmissionPolicyBinding] needs only an id.
+// ValidatingAdmissionPolicyBindingState has no fields, because [GetValidatingAdmissionPolicyBinding] needs only an id.
 type ValidatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -1521,7 +1532,7 @@ func (ValidatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingInput is accepted wherever a ValidatingAdmissionPolicyBindingOutput is.
+// ValidatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingOutput].
 type ValidatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -1544,7 +1555,7 @@ func (i *ValidatingAdmissionPolicyBinding) ToValidatingAdmissionPolicyBindingOut
 	return ValidatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingOutput is an output of *ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingOutput is an output whose value, of type *ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,7 +1588,7 @@ func (o ValidatingAdmissionPolicyBindingOutput) Spec() ValidatingAdmissionPolicy
 	return ValidatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingArrayOutput is.
+// ValidatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingArrayOutput].
 type ValidatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -1585,7 +1596,7 @@ type ValidatingAdmissionPolicyBindingArrayInput interface {
 	ToValidatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingArray is an input of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArray is the input form of []*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingArray []ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1603,7 +1614,7 @@ func (i ValidatingAdmissionPolicyBindingArray) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayOutput is an output of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1621,7 +1632,7 @@ func (o ValidatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Va
 	return ValidatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapInput is accepted wherever a ValidatingAdmissionPolicyBindingMapOutput is.
+// ValidatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingMapOutput].
 type ValidatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -1629,7 +1640,7 @@ type ValidatingAdmissionPolicyBindingMapInput interface {
 	ToValidatingAdmissionPolicyBindingMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingMap is an input of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMap is the input form of map[string]*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingMap map[string]ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1647,7 +1658,7 @@ func (i ValidatingAdmissionPolicyBindingMap) ToValidatingAdmissionPolicyBindingM
 	return ValidatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapOutput is an output of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1665,7 +1676,8 @@ func (o ValidatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput
 	return ValidatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBindingList is a ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1: several objects as one resource.
+// ValidatingAdmissionPolicyBindingList is the kind ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ValidatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -1676,14 +1688,15 @@ type ValidatingAdmissionPolicyBindingList struct {
 }
 
 // ValidatingAdmissionPolicyBindingListArgs holds the arguments of [NewValidatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyBindingListArgs`.
 type ValidatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyBindingTypeArray{...}.
 	Items ValidatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1692,7 +1705,7 @@ func (ValidatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBindingList registers a [ValidatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBindingList adds a new [ValidatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1705,8 +1718,8 @@ func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, a
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(8, opts)
@@ -1719,7 +1732,7 @@ func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, i
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingListState is empty: [GetValidatingAdmissionPolicyBindingList] needs only an id.
+// ValidatingAdmissionPolicyBindingListState has no fields, because [GetValidatingAdmissionPolicyBindingList] needs only an id.
 type ValidatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -1727,7 +1740,7 @@ func (ValidatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingListInput is accepted wherever a ValidatingAdmissionPolicyBindingListOutput is.
+// ValidatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListOutput].
 type ValidatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -1750,7 +1763,7 @@ func (i *ValidatingAdmissionPolicyBindingList) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListOutput is an output of *ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1783,7 +1796,7 @@ func (o ValidatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOu
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingListArrayOutput is.
+// ValidatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListArrayOutput].
 type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -1791,7 +1804,7 @@ type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	ToValidatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingListArray is an input of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArray is the input form of []*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListArray []ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1809,7 +1822,7 @@ func (i ValidatingAdmissionPolicyBindingListArray) ToValidatingAdmissionPolicyBi
 	return ValidatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayOutput is an output of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1827,7 +1840,7 @@ func (o ValidatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput
 	return ValidatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapInput is accepted wherever a ValidatingAdmissionPolicyBindingListMapOutput is.
+// ValidatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListMapOutput].
 type ValidatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -1835,7 +1848,7 @@ type ValidatingAdmissionPolicyBindingListMapInput interface {
 	ToValidatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingListMap is an input of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMap is the input form of map[string]*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListMap map[string]ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1853,7 +1866,7 @@ func (i ValidatingAdmissionPolicyBindingListMap) ToValidatingAdmissionPolicyBind
 	return ValidatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1871,7 +1884,8 @@ func (o ValidatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringI
 	return ValidatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyList is a ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1: several objects as one resource.
+// ValidatingAdmissionPolicyList is the kind ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ValidatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1882,14 +1896,15 @@ type ValidatingAdmissionPolicyList struct {
 }
 
 // ValidatingAdmissionPolicyListArgs holds the arguments of [NewValidatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyListArgs`.
 type ValidatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyTypeArray{...}.
 	Items ValidatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1898,7 +1913,7 @@ func (ValidatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyList registers a [ValidatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyList adds a new [ValidatingAdmissionPolicyList] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1911,8 +1926,8 @@ func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Va
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Read(9, opts)
@@ -1925,7 +1940,7 @@ func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyListState is empty: [GetValidatingAdmissionPolicyList] needs only an id.
+// ValidatingAdmissionPolicyListState has no fields, because [GetValidatingAdmissionPolicyList] needs only an id.
 type ValidatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -1933,7 +1948,7 @@ func (ValidatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyListInput is accepted wherever a ValidatingAdmissionPolicyListOutput is.
+// ValidatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListOutput].
 type ValidatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -1956,7 +1971,7 @@ func (i *ValidatingAdmissionPolicyList) ToValidatingAdmissionPolicyListOutputWit
 	return ValidatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListOutput is an output of *ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListOutput is an output whose value, of type *ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1989,7 +2004,7 @@ func (o ValidatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyListArrayInput is accepted wherever a ValidatingAdmissionPolicyListArrayOutput is.
+// ValidatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListArrayOutput].
 type ValidatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -1997,7 +2012,7 @@ type ValidatingAdmissionPolicyListArrayInput interface {
 	ToValidatingAdmissionPolicyListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyListArrayOutput
 }
 
-// ValidatingAdmissionPolicyListArray is an input of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArray is the input form of []*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListArray []ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -2015,7 +2030,7 @@ func (i ValidatingAdmissionPolicyListArray) ToValidatingAdmissionPolicyListArray
 	return ValidatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListArrayOutput is an output of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2033,7 +2048,7 @@ func (o ValidatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Valid
 	return ValidatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyListMapInput is accepted wherever a ValidatingAdmissionPolicyListMapOutput is.
+// ValidatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListMapOutput].
 type ValidatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -2041,7 +2056,7 @@ type ValidatingAdmissionPolicyListMapInput interface {
 	ToValidatingAdmissionPolicyListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyListMapOutput
 }
 
-// ValidatingAdmissionPolicyListMap is an input of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMap is the input form of map[string]*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListMap map[string]ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -2059,7 +2074,7 @@ func (i ValidatingAdmissionPolicyListMap) ToValidatingAdmissionPolicyListMapOutp
 	return ValidatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListMapOutput is an output of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2077,7 +2092,7 @@ func (o ValidatingAdmissionPolicyListMapOutput) MapIndex(k pulumi.StringInput) V
 	return ValidatingAdmissionPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingWebhookConfiguration is a cluster-wide ValidatingWebhookConfiguration of admissionregistration.k8s.io/v1.
+// ValidatingWebhookConfiguration manages a cluster-scoped ValidatingWebhookConfiguration of admissionregistration.k8s.io/v1.
 type ValidatingWebhookConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -2088,14 +2103,15 @@ type ValidatingWebhookConfiguration struct {
 }
 
 // ValidatingWebhookConfigurationArgs holds the arguments of [NewValidatingWebhookConfiguration].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingWebhookConfigurationArgs`.
 type ValidatingWebhookConfigurationArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingWebhookConfiguration".
+	// The constructor always sets "kind" to "ValidatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write ValidatingWebhookArray{...}.
 	Webhooks ValidatingWebhookArrayInput
 }
 
@@ -2104,7 +2120,7 @@ func (ValidatingWebhookConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingWebhookConfigurationType)(nil))
 }
 
-// NewValidatingWebhookConfiguration registers a [ValidatingWebhookConfiguration]. It modifies neither args nor opts.
+// NewValidatingWebhookConfiguration adds a new [ValidatingWebhookConfiguration] to the stack. It does not change args or opts.
 func NewValidatingWebhookConfiguration(ctx *pulumi.Context, name string, args *ValidatingWebhookConfigurationArgs, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfiguration, error) {
 	resource := new(ValidatingWebhookConfiguration)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2117,8 +2133,8 @@ func NewValidatingWebhookConfiguration(ctx *pulumi.Context, name string, args *V
 	return resource, nil
 }
 
-// GetValidatingWebhookConfiguration reads an existing ValidatingWebhookConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingWebhookConfiguration reads an existing ValidatingWebhookConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingWebhookConfigurationState, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfiguration, error) {
 	resource := new(ValidatingWebhookConfiguration)
 	request, err := declarations.Read(10, opts)
@@ -2131,7 +2147,7 @@ func GetValidatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// ValidatingWebhookConfigurationState is empty: [GetValidatingWebhookConfiguration] needs only an id.
+// ValidatingWebhookConfigurationState has no fields, because [GetValidatingWebhookConfiguration] needs only an id.
 type ValidatingWebhookConfigurationState struct{}
 
 //go:noinline
@@ -2139,7 +2155,7 @@ func (ValidatingWebhookConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingWebhookConfigurationInput is accepted wherever a ValidatingWebhookConfigurationOutput is.
+// ValidatingWebhookConfigurationInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationOutput].
 type ValidatingWebhookConfigurationInput interface {
 	pulumi.Input
 
@@ -2162,7 +2178,7 @@ func (i *ValidatingWebhookConfiguration) ToValidatingWebhookConfigurationOutputW
 	return ValidatingWebhookConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationOutput is an output of *ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationOutput is an output whose value, of type *ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2195,7 +2211,7 @@ func (o ValidatingWebhookConfigurationOutput) Webhooks() ValidatingWebhookArrayO
 	return ValidatingWebhookArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingWebhookConfigurationArrayInput is accepted wherever a ValidatingWebhookConfigurationArrayOutput is.
+// ValidatingWebhookConfigurationArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationArrayOutput].
 type ValidatingWebhookConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -2203,7 +2219,7 @@ type ValidatingWebhookConfigurationArrayInput interface {
 	ToValidatingWebhookConfigurationArrayOutputWithContext(context.Context) ValidatingWebhookConfigurationArrayOutput
 }
 
-// ValidatingWebhookConfigurationArray is an input of []*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationArray is the input form of []*ValidatingWebhookConfiguration. Its elements are values or outputs.
 type ValidatingWebhookConfigurationArray []ValidatingWebhookConfigurationInput
 
 //go:noinline
@@ -2221,7 +2237,7 @@ func (i ValidatingWebhookConfigurationArray) ToValidatingWebhookConfigurationArr
 	return ValidatingWebhookConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationArrayOutput is an output of []*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationArrayOutput is an output whose value, of type []*ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2239,7 +2255,7 @@ func (o ValidatingWebhookConfigurationArrayOutput) Index(i pulumi.IntInput) Vali
 	return ValidatingWebhookConfigurationOutput{impl.Index(o, i)}
 }
 
-// ValidatingWebhookConfigurationMapInput is accepted wherever a ValidatingWebhookConfigurationMapOutput is.
+// ValidatingWebhookConfigurationMapInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationMapOutput].
 type ValidatingWebhookConfigurationMapInput interface {
 	pulumi.Input
 
@@ -2247,7 +2263,7 @@ type ValidatingWebhookConfigurationMapInput interface {
 	ToValidatingWebhookConfigurationMapOutputWithContext(context.Context) ValidatingWebhookConfigurationMapOutput
 }
 
-// ValidatingWebhookConfigurationMap is an input of map[string]*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationMap is the input form of map[string]*ValidatingWebhookConfiguration. Its elements are values or outputs.
 type ValidatingWebhookConfigurationMap map[string]ValidatingWebhookConfigurationInput
 
 //go:noinline
@@ -2265,7 +2281,7 @@ func (i ValidatingWebhookConfigurationMap) ToValidatingWebhookConfigurationMapOu
 	return ValidatingWebhookConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationMapOutput is an output of map[string]*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationMapOutput is an output whose value, of type map[string]*ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2283,7 +2299,8 @@ func (o ValidatingWebhookConfigurationMapOutput) MapIndex(k pulumi.StringInput) 
 	return ValidatingWebhookConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingWebhookConfigurationList is a ValidatingWebhookConfigurationList of admissionregistration.k8s.io/v1: several objects as one resource.
+// ValidatingWebhookConfigurationList is the kind ValidatingWebhookConfigurationList of admissionregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ValidatingWebhookConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -2294,14 +2311,15 @@ type ValidatingWebhookConfigurationList struct {
 }
 
 // ValidatingWebhookConfigurationListArgs holds the arguments of [NewValidatingWebhookConfigurationList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingWebhookConfigurationListArgs`.
 type ValidatingWebhookConfigurationListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingWebhookConfigurationTypeArray{...}.
 	Items ValidatingWebhookConfigurationTypeArrayInput
-	// "kind" is always sent as "ValidatingWebhookConfigurationList".
+	// The constructor always sets "kind" to "ValidatingWebhookConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2310,7 +2328,7 @@ func (ValidatingWebhookConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingWebhookConfigurationListType)(nil))
 }
 
-// NewValidatingWebhookConfigurationList registers a [ValidatingWebhookConfigurationList]. It modifies neither args nor opts.
+// NewValidatingWebhookConfigurationList adds a new [ValidatingWebhookConfigurationList] to the stack. It does not change args or opts.
 func NewValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, args *ValidatingWebhookConfigurationListArgs, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationList, error) {
 	resource := new(ValidatingWebhookConfigurationList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2323,8 +2341,8 @@ func NewValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, arg
 	return resource, nil
 }
 
-// GetValidatingWebhookConfigurationList reads an existing ValidatingWebhookConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingWebhookConfigurationList reads an existing ValidatingWebhookConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingWebhookConfigurationListState, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationList, error) {
 	resource := new(ValidatingWebhookConfigurationList)
 	request, err := declarations.Read(11, opts)
@@ -2337,7 +2355,7 @@ func GetValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, id 
 	return resource, nil
 }
 
-// ValidatingWebhookConfigurationListState is empty: [GetValidatingWebhookConfigurationList] needs only an id.
+// ValidatingWebhookConfigurationListState has no fields, because [GetValidatingWebhookConfigurationList] needs only an id.
 type ValidatingWebhookConfigurationListState struct{}
 
 //go:noinline
@@ -2345,7 +2363,7 @@ func (ValidatingWebhookConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingWebhookConfigurationListInput is accepted wherever a ValidatingWebhookConfigurationListOutput is.
+// ValidatingWebhookConfigurationListInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListOutput].
 type ValidatingWebhookConfigurationListInput interface {
 	pulumi.Input
 
@@ -2368,7 +2386,7 @@ func (i *ValidatingWebhookConfigurationList) ToValidatingWebhookConfigurationLis
 	return ValidatingWebhookConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListOutput is an output of *ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListOutput is an output whose value, of type *ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2401,7 +2419,7 @@ func (o ValidatingWebhookConfigurationListOutput) Metadata() metav1.ListMetaOutp
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingWebhookConfigurationListArrayInput is accepted wherever a ValidatingWebhookConfigurationListArrayOutput is.
+// ValidatingWebhookConfigurationListArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListArrayOutput].
 type ValidatingWebhookConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -2409,7 +2427,7 @@ type ValidatingWebhookConfigurationListArrayInput interface {
 	ToValidatingWebhookConfigurationListArrayOutputWithContext(context.Context) ValidatingWebhookConfigurationListArrayOutput
 }
 
-// ValidatingWebhookConfigurationListArray is an input of []*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListArray is the input form of []*ValidatingWebhookConfigurationList. Its elements are values or outputs.
 type ValidatingWebhookConfigurationListArray []ValidatingWebhookConfigurationListInput
 
 //go:noinline
@@ -2427,7 +2445,7 @@ func (i ValidatingWebhookConfigurationListArray) ToValidatingWebhookConfiguratio
 	return ValidatingWebhookConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListArrayOutput is an output of []*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListArrayOutput is an output whose value, of type []*ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2445,7 +2463,7 @@ func (o ValidatingWebhookConfigurationListArrayOutput) Index(i pulumi.IntInput) 
 	return ValidatingWebhookConfigurationListOutput{impl.Index(o, i)}
 }
 
-// ValidatingWebhookConfigurationListMapInput is accepted wherever a ValidatingWebhookConfigurationListMapOutput is.
+// ValidatingWebhookConfigurationListMapInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListMapOutput].
 type ValidatingWebhookConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -2453,7 +2471,7 @@ type ValidatingWebhookConfigurationListMapInput interface {
 	ToValidatingWebhookConfigurationListMapOutputWithContext(context.Context) ValidatingWebhookConfigurationListMapOutput
 }
 
-// ValidatingWebhookConfigurationListMap is an input of map[string]*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListMap is the input form of map[string]*ValidatingWebhookConfigurationList. Its elements are values or outputs.
 type ValidatingWebhookConfigurationListMap map[string]ValidatingWebhookConfigurationListInput
 
 //go:noinline
@@ -2471,7 +2489,7 @@ func (i ValidatingWebhookConfigurationListMap) ToValidatingWebhookConfigurationL
 	return ValidatingWebhookConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListMapOutput is an output of map[string]*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListMapOutput is an output whose value, of type map[string]*ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// MutatingAdmissionPolicy is a cluster-wide MutatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicy manages a cluster-scoped MutatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 type MutatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type MutatingAdmissionPolicy struct {
 }
 
 // MutatingAdmissionPolicyArgs holds the arguments of [NewMutatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyArgs`.
 type MutatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicy".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecArgs{...}.
 	Spec MutatingAdmissionPolicySpecPtrInput
 }
 
@@ -40,9 +41,9 @@ func (MutatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyType)(nil))
 }
 
-// NewMutatingAdmissionPolicy registers a [MutatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicy adds a new [MutatingAdmissionPolicy] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Mutating
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Read(0, opts)
@@ -69,7 +70,7 @@ func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyState is empty: [GetMutatingAdmissionPolicy] needs only an id.
+// MutatingAdmissionPolicyState has no fields, because [GetMutatingAdmissionPolicy] needs only an id.
 type MutatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -77,7 +78,7 @@ func (MutatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyInput is accepted wherever a MutatingAdmissionPolicyOutput is.
+// MutatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyOutput].
 type MutatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *MutatingAdmissionPolicy) ToMutatingAdmissionPolicyOutputWithContext(ctx
 	return MutatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyOutput is an output of *MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyOutput is an output whose value, of type *MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -133,7 +134,7 @@ func (o MutatingAdmissionPolicyOutput) Spec() MutatingAdmissionPolicySpecOutput 
 	return MutatingAdmissionPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyArrayInput is accepted wherever a MutatingAdmissionPolicyArrayOutput is.
+// MutatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyArrayOutput].
 type MutatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -141,7 +142,7 @@ type MutatingAdmissionPolicyArrayInput interface {
 	ToMutatingAdmissionPolicyArrayOutputWithContext(context.Context) MutatingAdmissionPolicyArrayOutput
 }
 
-// MutatingAdmissionPolicyArray is an input of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArray is the input form of []*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyArray []MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -159,7 +160,7 @@ func (i MutatingAdmissionPolicyArray) ToMutatingAdmissionPolicyArrayOutputWithCo
 	return MutatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyArrayOutput is an output of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArrayOutput is an output whose value, of type []*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -177,7 +178,7 @@ func (o MutatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) MutatingAdm
 	return MutatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyMapInput is accepted wherever a MutatingAdmissionPolicyMapOutput is.
+// MutatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyMapOutput].
 type MutatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -185,7 +186,7 @@ type MutatingAdmissionPolicyMapInput interface {
 	ToMutatingAdmissionPolicyMapOutputWithContext(context.Context) MutatingAdmissionPolicyMapOutput
 }
 
-// MutatingAdmissionPolicyMap is an input of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMap is the input form of map[string]*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyMap map[string]MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -203,7 +204,7 @@ func (i MutatingAdmissionPolicyMap) ToMutatingAdmissionPolicyMapOutputWithContex
 	return MutatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyMapOutput is an output of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -221,9 +222,9 @@ func (o MutatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Mutatin
 	return MutatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBinding is a cluster-wide MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyBinding manages a cluster-scoped MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 type MutatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +235,15 @@ type MutatingAdmissionPolicyBinding struct {
 }
 
 // MutatingAdmissionPolicyBindingArgs holds the arguments of [NewMutatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingArgs`.
 type MutatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPtrInput
 }
 
@@ -250,9 +252,9 @@ func (MutatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBinding registers a [MutatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBinding adds a new [MutatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -265,8 +267,8 @@ func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *M
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Read(1, opts)
@@ -279,7 +281,7 @@ func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingState is empty: [GetMutatingAdmissionPolicyBinding] needs only an id.
+// MutatingAdmissionPolicyBindingState has no fields, because [GetMutatingAdmissionPolicyBinding] needs only an id.
 type MutatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -287,7 +289,7 @@ func (MutatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingInput is accepted wherever a MutatingAdmissionPolicyBindingOutput is.
+// MutatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingOutput].
 type MutatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -310,7 +312,7 @@ func (i *MutatingAdmissionPolicyBinding) ToMutatingAdmissionPolicyBindingOutputW
 	return MutatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingOutput is an output of *MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingOutput is an output whose value, of type *MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -343,7 +345,7 @@ func (o MutatingAdmissionPolicyBindingOutput) Spec() MutatingAdmissionPolicyBind
 	return MutatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingArrayInput is accepted wherever a MutatingAdmissionPolicyBindingArrayOutput is.
+// MutatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingArrayOutput].
 type MutatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -351,7 +353,7 @@ type MutatingAdmissionPolicyBindingArrayInput interface {
 	ToMutatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingArray is an input of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArray is the input form of []*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingArray []MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -369,7 +371,7 @@ func (i MutatingAdmissionPolicyBindingArray) ToMutatingAdmissionPolicyBindingArr
 	return MutatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingArrayOutput is an output of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -387,7 +389,7 @@ func (o MutatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Muta
 	return MutatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapInput is accepted wherever a MutatingAdmissionPolicyBindingMapOutput is.
+// MutatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingMapOutput].
 type MutatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -395,7 +397,7 @@ type MutatingAdmissionPolicyBindingMapInput interface {
 	ToMutatingAdmissionPolicyBindingMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingMapOutput
 }
 
-// MutatingAdmissionPolicyBindingMap is an input of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMap is the input form of map[string]*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingMap map[string]MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -413,7 +415,7 @@ func (i MutatingAdmissionPolicyBindingMap) ToMutatingAdmissionPolicyBindingMapOu
 	return MutatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapOutput is an output of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -431,9 +433,10 @@ func (o MutatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput) 
 	return MutatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBindingList is a MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1: several objects as one resource.
+// MutatingAdmissionPolicyBindingList is the kind MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList instead.
 type MutatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -444,14 +447,15 @@ type MutatingAdmissionPolicyBindingList struct {
 }
 
 // MutatingAdmissionPolicyBindingListArgs holds the arguments of [NewMutatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingListArgs`.
 type MutatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyBindingTypeArray{...}.
 	Items MutatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -460,9 +464,9 @@ func (MutatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBindingList registers a [MutatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBindingList adds a new [MutatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList instead.
 func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -475,8 +479,8 @@ func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, arg
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(2, opts)
@@ -489,7 +493,7 @@ func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id 
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingListState is empty: [GetMutatingAdmissionPolicyBindingList] needs only an id.
+// MutatingAdmissionPolicyBindingListState has no fields, because [GetMutatingAdmissionPolicyBindingList] needs only an id.
 type MutatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -497,7 +501,7 @@ func (MutatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingListInput is accepted wherever a MutatingAdmissionPolicyBindingListOutput is.
+// MutatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListOutput].
 type MutatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -520,7 +524,7 @@ func (i *MutatingAdmissionPolicyBindingList) ToMutatingAdmissionPolicyBindingLis
 	return MutatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListOutput is an output of *MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListOutput is an output whose value, of type *MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -553,7 +557,7 @@ func (o MutatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOutp
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayInput is accepted wherever a MutatingAdmissionPolicyBindingListArrayOutput is.
+// MutatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListArrayOutput].
 type MutatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -561,7 +565,7 @@ type MutatingAdmissionPolicyBindingListArrayInput interface {
 	ToMutatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingListArray is an input of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArray is the input form of []*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListArray []MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -579,7 +583,7 @@ func (i MutatingAdmissionPolicyBindingListArray) ToMutatingAdmissionPolicyBindin
 	return MutatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayOutput is an output of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -597,7 +601,7 @@ func (o MutatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput) 
 	return MutatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapInput is accepted wherever a MutatingAdmissionPolicyBindingListMapOutput is.
+// MutatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListMapOutput].
 type MutatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -605,7 +609,7 @@ type MutatingAdmissionPolicyBindingListMapInput interface {
 	ToMutatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListMapOutput
 }
 
-// MutatingAdmissionPolicyBindingListMap is an input of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMap is the input form of map[string]*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListMap map[string]MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -623,7 +627,7 @@ func (i MutatingAdmissionPolicyBindingListMap) ToMutatingAdmissionPolicyBindingL
 	return MutatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -641,9 +645,10 @@ func (o MutatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringInp
 	return MutatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyList is a MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1: several objects as one resource.
+// MutatingAdmissionPolicyList is the kind MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList instead.
 type MutatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -654,14 +659,15 @@ type MutatingAdmissionPolicyList struct {
 }
 
 // MutatingAdmissionPolicyListArgs holds the arguments of [NewMutatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyListArgs`.
 type MutatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyTypeArray{...}.
 	Items MutatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -670,9 +676,9 @@ func (MutatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyList registers a [MutatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyList adds a new [MutatingAdmissionPolicyList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList instead.
 func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -685,8 +691,8 @@ func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Muta
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Read(3, opts)
@@ -699,7 +705,7 @@ func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyListState is empty: [GetMutatingAdmissionPolicyList] needs only an id.
+// MutatingAdmissionPolicyListState has no fields, because [GetMutatingAdmissionPolicyList] needs only an id.
 type MutatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -707,7 +713,7 @@ func (MutatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyListInput is accepted wherever a MutatingAdmissionPolicyListOutput is.
+// MutatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListOutput].
 type MutatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -730,7 +736,7 @@ func (i *MutatingAdmissionPolicyList) ToMutatingAdmissionPolicyListOutputWithCon
 	return MutatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListOutput is an output of *MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListOutput is an output whose value, of type *MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -763,7 +769,7 @@ func (o MutatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyListArrayInput is accepted wherever a MutatingAdmissionPolicyListArrayOutput is.
+// MutatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListArrayOutput].
 type MutatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -771,7 +777,7 @@ type MutatingAdmissionPolicyListArrayInput interface {
 	ToMutatingAdmissionPolicyListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyListArrayOutput
 }
 
-// MutatingAdmissionPolicyListArray is an input of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArray is the input form of []*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListArray []MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -789,7 +795,7 @@ func (i MutatingAdmissionPolicyListArray) ToMutatingAdmissionPolicyListArrayOutp
 	return MutatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListArrayOutput is an output of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -807,7 +813,7 @@ func (o MutatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Mutatin
 	return MutatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyListMapInput is accepted wherever a MutatingAdmissionPolicyListMapOutput is.
+// MutatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListMapOutput].
 type MutatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -815,7 +821,7 @@ type MutatingAdmissionPolicyListMapInput interface {
 	ToMutatingAdmissionPolicyListMapOutputWithContext(context.Context) MutatingAdmissionPolicyListMapOutput
 }
 
-// MutatingAdmissionPolicyListMap is an input of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMap is the input form of map[string]*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListMap map[string]MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -833,7 +839,7 @@ func (i MutatingAdmissionPolicyListMap) ToMutatingAdmissionPolicyListMapOutputWi
 	return MutatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListMapOutput is an output of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -851,9 +857,9 @@ func (o MutatingAdmissionPolicyListMapOutput) MapIndex(k pulumi.StringInput) Mut
 	return MutatingAdmissionPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicy is a cluster-wide ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicy manages a cluster-scoped ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy instead.
 type ValidatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -865,14 +871,15 @@ type ValidatingAdmissionPolicy struct {
 }
 
 // ValidatingAdmissionPolicyArgs holds the arguments of [NewValidatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyArgs`.
 type ValidatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicy".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPtrInput
 }
 
@@ -881,9 +888,9 @@ func (ValidatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyType)(nil))
 }
 
-// NewValidatingAdmissionPolicy registers a [ValidatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicy adds a new [ValidatingAdmissionPolicy] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy instead.
 func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -896,8 +903,8 @@ func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Valida
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Read(4, opts)
@@ -910,7 +917,7 @@ func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyState is empty: [GetValidatingAdmissionPolicy] needs only an id.
+// ValidatingAdmissionPolicyState has no fields, because [GetValidatingAdmissionPolicy] needs only an id.
 type ValidatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -918,7 +925,7 @@ func (ValidatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyInput is accepted wherever a ValidatingAdmissionPolicyOutput is.
+// ValidatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyOutput].
 type ValidatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -941,7 +948,7 @@ func (i *ValidatingAdmissionPolicy) ToValidatingAdmissionPolicyOutputWithContext
 	return ValidatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyOutput is an output of *ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyOutput is an output whose value, of type *ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -979,7 +986,7 @@ func (o ValidatingAdmissionPolicyOutput) Status() ValidatingAdmissionPolicyStatu
 	return ValidatingAdmissionPolicyStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidatingAdmissionPolicyArrayInput is accepted wherever a ValidatingAdmissionPolicyArrayOutput is.
+// ValidatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyArrayOutput].
 type ValidatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -987,7 +994,7 @@ type ValidatingAdmissionPolicyArrayInput interface {
 	ToValidatingAdmissionPolicyArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyArrayOutput
 }
 
-// ValidatingAdmissionPolicyArray is an input of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArray is the input form of []*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyArray []ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1005,7 +1012,7 @@ func (i ValidatingAdmissionPolicyArray) ToValidatingAdmissionPolicyArrayOutputWi
 	return ValidatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyArrayOutput is an output of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1023,7 +1030,7 @@ func (o ValidatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) Validatin
 	return ValidatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyMapInput is accepted wherever a ValidatingAdmissionPolicyMapOutput is.
+// ValidatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyMapOutput].
 type ValidatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -1031,7 +1038,7 @@ type ValidatingAdmissionPolicyMapInput interface {
 	ToValidatingAdmissionPolicyMapOutputWithContext(context.Context) ValidatingAdmissionPolicyMapOutput
 }
 
-// ValidatingAdmissionPolicyMap is an input of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMap is the input form of map[string]*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyMap map[string]ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1049,7 +1056,7 @@ func (i ValidatingAdmissionPolicyMap) ToValidatingAdmissionPolicyMapOutputWithCo
 	return ValidatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyMapOutput is an output of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1067,9 +1074,9 @@ func (o ValidatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Valid
 	return ValidatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBinding is a cluster-wide ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyBinding manages a cluster-scoped ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding instead.
 type ValidatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -1080,14 +1087,15 @@ type ValidatingAdmissionPolicyBinding struct {
 }
 
 // ValidatingAdmissionPolicyBindingArgs holds the arguments of [NewValidatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingArgs`.
 type ValidatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPtrInput
 }
 
@@ -1096,9 +1104,9 @@ func (ValidatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBinding registers a [ValidatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBinding adds a new [ValidatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding instead.
 func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1111,8 +1119,8 @@ func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args 
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Read(5, opts)
@@ -1125,7 +1133,7 @@ func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pu
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingState is empty: [GetValidatingAdmissionPolicyBinding] needs only an id.
+// ValidatingAdmissionPolicyBindingState has no fields, because [GetValidatingAdmissionPolicyBinding] needs only an id.
 type ValidatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -1133,7 +1141,7 @@ func (ValidatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingInput is accepted wherever a ValidatingAdmissionPolicyBindingOutput is.
+// ValidatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingOutput].
 type ValidatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -1156,7 +1164,7 @@ func (i *ValidatingAdmissionPolicyBinding) ToValidatingAdmissionPolicyBindingOut
 	return ValidatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingOutput is an output of *ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingOutput is an output whose value, of type *ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1189,7 +1197,7 @@ func (o ValidatingAdmissionPolicyBindingOutput) Spec() ValidatingAdmissionPolicy
 	return ValidatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingArrayOutput is.
+// ValidatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingArrayOutput].
 type ValidatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -1197,7 +1205,7 @@ type ValidatingAdmissionPolicyBindingArrayInput interface {
 	ToValidatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingArray is an input of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArray is the input form of []*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingArray []ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1215,7 +1223,7 @@ func (i ValidatingAdmissionPolicyBindingArray) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayOutput is an output of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1233,7 +1241,7 @@ func (o ValidatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Va
 	return ValidatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapInput is accepted wherever a ValidatingAdmissionPolicyBindingMapOutput is.
+// ValidatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingMapOutput].
 type ValidatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -1241,7 +1249,7 @@ type ValidatingAdmissionPolicyBindingMapInput interface {
 	ToValidatingAdmissionPolicyBindingMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingMap is an input of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMap is the input form of map[string]*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingMap map[string]ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1259,7 +1267,7 @@ func (i ValidatingAdmissionPolicyBindingMap) ToValidatingAdmissionPolicyBindingM
 	return ValidatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapOutput is an output of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1277,9 +1285,10 @@ func (o ValidatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput
 	return ValidatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBindingList is a ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1: several objects as one resource.
+// ValidatingAdmissionPolicyBindingList is the kind ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBindingList instead.
 type ValidatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -1290,14 +1299,15 @@ type ValidatingAdmissionPolicyBindingList struct {
 }
 
 // ValidatingAdmissionPolicyBindingListArgs holds the arguments of [NewValidatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingListArgs`.
 type ValidatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyBindingTypeArray{...}.
 	Items ValidatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1306,9 +1316,9 @@ func (ValidatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBindingList registers a [ValidatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBindingList adds a new [ValidatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBindingList instead.
 func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1321,8 +1331,8 @@ func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, a
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(6, opts)
@@ -1335,7 +1345,7 @@ func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, i
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingListState is empty: [GetValidatingAdmissionPolicyBindingList] needs only an id.
+// ValidatingAdmissionPolicyBindingListState has no fields, because [GetValidatingAdmissionPolicyBindingList] needs only an id.
 type ValidatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -1343,7 +1353,7 @@ func (ValidatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingListInput is accepted wherever a ValidatingAdmissionPolicyBindingListOutput is.
+// ValidatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListOutput].
 type ValidatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -1366,7 +1376,7 @@ func (i *ValidatingAdmissionPolicyBindingList) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListOutput is an output of *ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1399,7 +1409,7 @@ func (o ValidatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOu
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingListArrayOutput is.
+// ValidatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListArrayOutput].
 type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -1407,7 +1417,7 @@ type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	ToValidatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingListArray is an input of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArray is the input form of []*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListArray []ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1425,7 +1435,7 @@ func (i ValidatingAdmissionPolicyBindingListArray) ToValidatingAdmissionPolicyBi
 	return ValidatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayOutput is an output of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1443,7 +1453,7 @@ func (o ValidatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput
 	return ValidatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapInput is accepted wherever a ValidatingAdmissionPolicyBindingListMapOutput is.
+// ValidatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListMapOutput].
 type ValidatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -1451,7 +1461,7 @@ type ValidatingAdmissionPolicyBindingListMapInput interface {
 	ToValidatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingListMap is an input of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMap is the input form of map[string]*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListMap map[string]ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1469,7 +1479,7 @@ func (i ValidatingAdmissionPolicyBindingListMap) ToValidatingAdmissionPolicyBind
 	return ValidatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1487,9 +1497,10 @@ func (o ValidatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringI
 	return ValidatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyList is a ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1: several objects as one resource.
+// ValidatingAdmissionPolicyList is the kind ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyList instead.
 type ValidatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1500,14 +1511,15 @@ type ValidatingAdmissionPolicyList struct {
 }
 
 // ValidatingAdmissionPolicyListArgs holds the arguments of [NewValidatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyListArgs`.
 type ValidatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyTypeArray{...}.
 	Items ValidatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1516,9 +1528,9 @@ func (ValidatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyList registers a [ValidatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyList adds a new [ValidatingAdmissionPolicyList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyList instead.
 func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1531,8 +1543,8 @@ func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Va
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Read(7, opts)
@@ -1545,7 +1557,7 @@ func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyListState is empty: [GetValidatingAdmissionPolicyList] needs only an id.
+// ValidatingAdmissionPolicyListState has no fields, because [GetValidatingAdmissionPolicyList] needs only an id.
 type ValidatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -1553,7 +1565,7 @@ func (ValidatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyListInput is accepted wherever a ValidatingAdmissionPolicyListOutput is.
+// ValidatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListOutput].
 type ValidatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -1576,7 +1588,7 @@ func (i *ValidatingAdmissionPolicyList) ToValidatingAdmissionPolicyListOutputWit
 	return ValidatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListOutput is an output of *ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListOutput is an output whose value, of type *ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1609,7 +1621,7 @@ func (o ValidatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyListArrayInput is accepted wherever a ValidatingAdmissionPolicyListArrayOutput is.
+// ValidatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListArrayOutput].
 type ValidatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -1617,7 +1629,7 @@ type ValidatingAdmissionPolicyListArrayInput interface {
 	ToValidatingAdmissionPolicyListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyListArrayOutput
 }
 
-// ValidatingAdmissionPolicyListArray is an input of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArray is the input form of []*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListArray []ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -1635,7 +1647,7 @@ func (i ValidatingAdmissionPolicyListArray) ToValidatingAdmissionPolicyListArray
 	return ValidatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListArrayOutput is an output of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1653,7 +1665,7 @@ func (o ValidatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Valid
 	return ValidatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyListMapInput is accepted wherever a ValidatingAdmissionPolicyListMapOutput is.
+// ValidatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListMapOutput].
 type ValidatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -1661,7 +1673,7 @@ type ValidatingAdmissionPolicyListMapInput interface {
 	ToValidatingAdmissionPolicyListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyListMapOutput
 }
 
-// ValidatingAdmissionPolicyListMap is an input of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMap is the input form of map[string]*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListMap map[string]ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -1679,7 +1691,7 @@ func (i ValidatingAdmissionPolicyListMap) ToValidatingAdmissionPolicyListMapOutp
 	return ValidatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListMapOutput is an output of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,14 +11,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ApplyConfiguration is the plain form of ApplyConfiguration in admissionregistration.k8s.io/v1alpha1.
+// ApplyConfiguration holds plain Go values, as ApplyT receives them. To set one, write [ApplyConfigurationArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations.applyConfiguration --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ApplyConfiguration struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// ApplyConfigurationInput is accepted wherever a ApplyConfigurationOutput is.
+// ApplyConfigurationInput is an input: either a value that you write, or an output such as [ApplyConfigurationOutput].
 type ApplyConfigurationInput interface {
 	pulumi.Input
 
@@ -26,9 +26,10 @@ type ApplyConfigurationInput interface {
 	ToApplyConfigurationOutputWithContext(context.Context) ApplyConfigurationOutput
 }
 
-// ApplyConfigurationArgs is [ApplyConfiguration] as an input.
+// ApplyConfigurationArgs is the input form of [ApplyConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ApplyConfigurationArgs`.
 type ApplyConfigurationArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -47,7 +48,7 @@ func (i ApplyConfigurationArgs) ToApplyConfigurationOutputWithContext(ctx contex
 	return ApplyConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ApplyConfigurationOutput is an output of ApplyConfiguration.
+// ApplyConfigurationOutput is an output whose value, of type ApplyConfiguration, becomes known during the deployment.
 type ApplyConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -63,7 +64,7 @@ func (o ApplyConfigurationOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ApplyConfigurationPtrInput is accepted wherever a ApplyConfigurationPtrOutput is.
+// ApplyConfigurationPtrInput is an input: either a value that you write, or an output such as [ApplyConfigurationPtrOutput].
 type ApplyConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -113,7 +114,7 @@ func (i *ptrToApplyConfiguration) ToApplyConfigurationPtrOutputWithContext(ctx c
 	return ApplyConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ApplyConfigurationPtrOutput is an output of *ApplyConfiguration.
+// ApplyConfigurationPtrOutput is an output whose value, of type *ApplyConfiguration, becomes known during the deployment.
 type ApplyConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,16 +137,16 @@ func (o ApplyConfigurationPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AuditAnnotation is the plain form of AuditAnnotation in admissionregistration.k8s.io/v1alpha1.
+// AuditAnnotation holds plain Go values, as ApplyT receives them. To set one, write [AuditAnnotationArgs].
 // See `kubectl explain validatingadmissionpolicy.spec.auditAnnotations --api-version=admissionregistration.k8s.io/v1alpha1`.
 type AuditAnnotation struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "valueExpression", required.
+	// The required field "valueExpression".
 	ValueExpression string `pulumi:"valueExpression" json:"valueExpression"`
 }
 
-// AuditAnnotationInput is accepted wherever a AuditAnnotationOutput is.
+// AuditAnnotationInput is an input: either a value that you write, or an output such as [AuditAnnotationOutput].
 type AuditAnnotationInput interface {
 	pulumi.Input
 
@@ -153,11 +154,12 @@ type AuditAnnotationInput interface {
 	ToAuditAnnotationOutputWithContext(context.Context) AuditAnnotationOutput
 }
 
-// AuditAnnotationArgs is [AuditAnnotation] as an input.
+// AuditAnnotationArgs is the input form of [AuditAnnotation]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.AuditAnnotationArgs`.
 type AuditAnnotationArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "valueExpression", required.
+	// The required field "valueExpression". Write pulumi.String(...).
 	ValueExpression pulumi.StringInput `pulumi:"valueExpression"`
 }
 
@@ -174,7 +176,7 @@ func (i AuditAnnotationArgs) ToAuditAnnotationOutputWithContext(ctx context.Cont
 	return AuditAnnotationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditAnnotationOutput is an output of AuditAnnotation.
+// AuditAnnotationOutput is an output whose value, of type AuditAnnotation, becomes known during the deployment.
 type AuditAnnotationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -195,7 +197,7 @@ func (o AuditAnnotationOutput) ValueExpression() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AuditAnnotationArrayInput is accepted wherever a AuditAnnotationArrayOutput is.
+// AuditAnnotationArrayInput is an input: either a value that you write, or an output such as [AuditAnnotationArrayOutput].
 type AuditAnnotationArrayInput interface {
 	pulumi.Input
 
@@ -203,7 +205,7 @@ type AuditAnnotationArrayInput interface {
 	ToAuditAnnotationArrayOutputWithContext(context.Context) AuditAnnotationArrayOutput
 }
 
-// AuditAnnotationArray is an input of []AuditAnnotation.
+// AuditAnnotationArray is the input form of []AuditAnnotation. Its elements are values or outputs.
 type AuditAnnotationArray []AuditAnnotationInput
 
 //go:noinline
@@ -219,7 +221,7 @@ func (i AuditAnnotationArray) ToAuditAnnotationArrayOutputWithContext(ctx contex
 	return AuditAnnotationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditAnnotationArrayOutput is an output of []AuditAnnotation.
+// AuditAnnotationArrayOutput is an output whose value, of type []AuditAnnotation, becomes known during the deployment.
 type AuditAnnotationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -237,16 +239,16 @@ func (o AuditAnnotationArrayOutput) Index(i pulumi.IntInput) AuditAnnotationOutp
 	return AuditAnnotationOutput{impl.Index(o, i)}
 }
 
-// ExpressionWarning is the plain form of ExpressionWarning in admissionregistration.k8s.io/v1alpha1.
+// ExpressionWarning holds plain Go values, as ApplyT receives them. To set one, write [ExpressionWarningArgs].
 // See `kubectl explain validatingadmissionpolicy.status.typeChecking.expressionWarnings --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ExpressionWarning struct {
-	// "fieldRef", required.
+	// The required field "fieldRef".
 	FieldRef string `pulumi:"fieldRef" json:"fieldRef"`
-	// "warning", required.
+	// The required field "warning".
 	Warning string `pulumi:"warning" json:"warning"`
 }
 
-// ExpressionWarningInput is accepted wherever a ExpressionWarningOutput is.
+// ExpressionWarningInput is an input: either a value that you write, or an output such as [ExpressionWarningOutput].
 type ExpressionWarningInput interface {
 	pulumi.Input
 
@@ -254,11 +256,12 @@ type ExpressionWarningInput interface {
 	ToExpressionWarningOutputWithContext(context.Context) ExpressionWarningOutput
 }
 
-// ExpressionWarningArgs is [ExpressionWarning] as an input.
+// ExpressionWarningArgs is the input form of [ExpressionWarning]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ExpressionWarningArgs`.
 type ExpressionWarningArgs struct {
-	// "fieldRef", required.
+	// The required field "fieldRef". Write pulumi.String(...).
 	FieldRef pulumi.StringInput `pulumi:"fieldRef"`
-	// "warning", required.
+	// The required field "warning". Write pulumi.String(...).
 	Warning pulumi.StringInput `pulumi:"warning"`
 }
 
@@ -277,7 +280,7 @@ func (i ExpressionWarningArgs) ToExpressionWarningOutputWithContext(ctx context.
 	return ExpressionWarningOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExpressionWarningOutput is an output of ExpressionWarning.
+// ExpressionWarningOutput is an output whose value, of type ExpressionWarning, becomes known during the deployment.
 type ExpressionWarningOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -298,7 +301,7 @@ func (o ExpressionWarningOutput) Warning() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExpressionWarningArrayInput is accepted wherever a ExpressionWarningArrayOutput is.
+// ExpressionWarningArrayInput is an input: either a value that you write, or an output such as [ExpressionWarningArrayOutput].
 type ExpressionWarningArrayInput interface {
 	pulumi.Input
 
@@ -306,7 +309,7 @@ type ExpressionWarningArrayInput interface {
 	ToExpressionWarningArrayOutputWithContext(context.Context) ExpressionWarningArrayOutput
 }
 
-// ExpressionWarningArray is an input of []ExpressionWarning.
+// ExpressionWarningArray is the input form of []ExpressionWarning. Its elements are values or outputs.
 type ExpressionWarningArray []ExpressionWarningInput
 
 //go:noinline
@@ -324,7 +327,7 @@ func (i ExpressionWarningArray) ToExpressionWarningArrayOutputWithContext(ctx co
 	return ExpressionWarningArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExpressionWarningArrayOutput is an output of []ExpressionWarning.
+// ExpressionWarningArrayOutput is an output whose value, of type []ExpressionWarning, becomes known during the deployment.
 type ExpressionWarningArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -342,14 +345,14 @@ func (o ExpressionWarningArrayOutput) Index(i pulumi.IntInput) ExpressionWarning
 	return ExpressionWarningOutput{impl.Index(o, i)}
 }
 
-// JSONPatch is the plain form of JSONPatch in admissionregistration.k8s.io/v1alpha1.
+// JSONPatch holds plain Go values, as ApplyT receives them. To set one, write [JSONPatchArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations.jsonPatch --api-version=admissionregistration.k8s.io/v1alpha1`.
 type JSONPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// JSONPatchInput is accepted wherever a JSONPatchOutput is.
+// JSONPatchInput is an input: either a value that you write, or an output such as [JSONPatchOutput].
 type JSONPatchInput interface {
 	pulumi.Input
 
@@ -357,9 +360,10 @@ type JSONPatchInput interface {
 	ToJSONPatchOutputWithContext(context.Context) JSONPatchOutput
 }
 
-// JSONPatchArgs is [JSONPatch] as an input.
+// JSONPatchArgs is the input form of [JSONPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.JSONPatchArgs`.
 type JSONPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -374,7 +378,7 @@ func (i JSONPatchArgs) ToJSONPatchOutputWithContext(ctx context.Context) JSONPat
 	return JSONPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchOutput is an output of JSONPatch.
+// JSONPatchOutput is an output whose value, of type JSONPatch, becomes known during the deployment.
 type JSONPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -388,7 +392,7 @@ func (o JSONPatchOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// JSONPatchPtrInput is accepted wherever a JSONPatchPtrOutput is.
+// JSONPatchPtrInput is an input: either a value that you write, or an output such as [JSONPatchPtrOutput].
 type JSONPatchPtrInput interface {
 	pulumi.Input
 
@@ -434,7 +438,7 @@ func (i *ptrToJSONPatch) ToJSONPatchPtrOutputWithContext(ctx context.Context) JS
 	return JSONPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchPtrOutput is an output of *JSONPatch.
+// JSONPatchPtrOutput is an output whose value, of type *JSONPatch, becomes known during the deployment.
 type JSONPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -453,16 +457,16 @@ func (o JSONPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// MatchCondition is the plain form of MatchCondition in admissionregistration.k8s.io/v1alpha1.
+// MatchCondition holds plain Go values, as ApplyT receives them. To set one, write [MatchConditionArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConditions --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MatchCondition struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// MatchConditionInput is accepted wherever a MatchConditionOutput is.
+// MatchConditionInput is an input: either a value that you write, or an output such as [MatchConditionOutput].
 type MatchConditionInput interface {
 	pulumi.Input
 
@@ -470,11 +474,12 @@ type MatchConditionInput interface {
 	ToMatchConditionOutputWithContext(context.Context) MatchConditionOutput
 }
 
-// MatchConditionArgs is [MatchCondition] as an input.
+// MatchConditionArgs is the input form of [MatchCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MatchConditionArgs`.
 type MatchConditionArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -491,7 +496,7 @@ func (i MatchConditionArgs) ToMatchConditionOutputWithContext(ctx context.Contex
 	return MatchConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchConditionOutput is an output of MatchCondition.
+// MatchConditionOutput is an output whose value, of type MatchCondition, becomes known during the deployment.
 type MatchConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -512,7 +517,7 @@ func (o MatchConditionOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// MatchConditionArrayInput is accepted wherever a MatchConditionArrayOutput is.
+// MatchConditionArrayInput is an input: either a value that you write, or an output such as [MatchConditionArrayOutput].
 type MatchConditionArrayInput interface {
 	pulumi.Input
 
@@ -520,7 +525,7 @@ type MatchConditionArrayInput interface {
 	ToMatchConditionArrayOutputWithContext(context.Context) MatchConditionArrayOutput
 }
 
-// MatchConditionArray is an input of []MatchCondition.
+// MatchConditionArray is the input form of []MatchCondition. Its elements are values or outputs.
 type MatchConditionArray []MatchConditionInput
 
 //go:noinline
@@ -536,7 +541,7 @@ func (i MatchConditionArray) ToMatchConditionArrayOutputWithContext(ctx context.
 	return MatchConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchConditionArrayOutput is an output of []MatchCondition.
+// MatchConditionArrayOutput is an output whose value, of type []MatchCondition, becomes known during the deployment.
 type MatchConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -552,22 +557,22 @@ func (o MatchConditionArrayOutput) Index(i pulumi.IntInput) MatchConditionOutput
 	return MatchConditionOutput{impl.Index(o, i)}
 }
 
-// MatchResources is the plain form of MatchResources in admissionregistration.k8s.io/v1alpha1.
+// MatchResources holds plain Go values, as ApplyT receives them. To set one, write [MatchResourcesArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConstraints --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MatchResources struct {
-	// "excludeResourceRules", optional.
+	// The optional field "excludeResourceRules".
 	ExcludeResourceRules []NamedRuleWithOperations `pulumi:"excludeResourceRules" json:"excludeResourceRules,omitzero"`
-	// "matchPolicy", optional. One of "Equivalent", "Exact".
+	// The optional field "matchPolicy". Allowed values: "Equivalent", "Exact".
 	MatchPolicy *string `pulumi:"matchPolicy" json:"matchPolicy,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1.LabelSelector `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector".
 	ObjectSelector *metav1.LabelSelector `pulumi:"objectSelector" json:"objectSelector,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []NamedRuleWithOperations `pulumi:"resourceRules" json:"resourceRules,omitzero"`
 }
 
-// MatchResourcesInput is accepted wherever a MatchResourcesOutput is.
+// MatchResourcesInput is an input: either a value that you write, or an output such as [MatchResourcesOutput].
 type MatchResourcesInput interface {
 	pulumi.Input
 
@@ -575,17 +580,18 @@ type MatchResourcesInput interface {
 	ToMatchResourcesOutputWithContext(context.Context) MatchResourcesOutput
 }
 
-// MatchResourcesArgs is [MatchResources] as an input.
+// MatchResourcesArgs is the input form of [MatchResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MatchResourcesArgs`.
 type MatchResourcesArgs struct {
-	// "excludeResourceRules", optional.
+	// The optional field "excludeResourceRules". Write NamedRuleWithOperationsArray{...}.
 	ExcludeResourceRules NamedRuleWithOperationsArrayInput `pulumi:"excludeResourceRules"`
-	// "matchPolicy", optional. One of "Equivalent", "Exact".
+	// The optional field "matchPolicy". Write pulumi.String(...). Allowed values: "Equivalent", "Exact".
 	MatchPolicy pulumi.StringPtrInput `pulumi:"matchPolicy"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1.LabelSelectorArgs{...}.
 	NamespaceSelector metav1.LabelSelectorPtrInput `pulumi:"namespaceSelector"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector". Write metav1.LabelSelectorArgs{...}.
 	ObjectSelector metav1.LabelSelectorPtrInput `pulumi:"objectSelector"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write NamedRuleWithOperationsArray{...}.
 	ResourceRules NamedRuleWithOperationsArrayInput `pulumi:"resourceRules"`
 }
 
@@ -602,7 +608,7 @@ func (i MatchResourcesArgs) ToMatchResourcesOutputWithContext(ctx context.Contex
 	return MatchResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchResourcesOutput is an output of MatchResources.
+// MatchResourcesOutput is an output whose value, of type MatchResources, becomes known during the deployment.
 type MatchResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -638,7 +644,7 @@ func (o MatchResourcesOutput) ResourceRules() NamedRuleWithOperationsArrayOutput
 	return NamedRuleWithOperationsArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MatchResourcesPtrInput is accepted wherever a MatchResourcesPtrOutput is.
+// MatchResourcesPtrInput is an input: either a value that you write, or an output such as [MatchResourcesPtrOutput].
 type MatchResourcesPtrInput interface {
 	pulumi.Input
 
@@ -686,7 +692,7 @@ func (i *ptrToMatchResources) ToMatchResourcesPtrOutputWithContext(ctx context.C
 	return MatchResourcesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchResourcesPtrOutput is an output of *MatchResources.
+// MatchResourcesPtrOutput is an output whose value, of type *MatchResources, becomes known during the deployment.
 type MatchResourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -727,20 +733,20 @@ func (o MatchResourcesPtrOutput) ResourceRules() NamedRuleWithOperationsArrayOut
 	return NamedRuleWithOperationsArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyType is the plain form of MutatingAdmissionPolicy in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyType holds the kind MutatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [MutatingAdmissionPolicyTypeArgs].
 // See `kubectl explain mutatingadmissionpolicy --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MutatingAdmissionPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *MutatingAdmissionPolicySpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// MutatingAdmissionPolicyTypeInput is accepted wherever a MutatingAdmissionPolicyTypeOutput is.
+// MutatingAdmissionPolicyTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyTypeOutput].
 type MutatingAdmissionPolicyTypeInput interface {
 	pulumi.Input
 
@@ -748,15 +754,16 @@ type MutatingAdmissionPolicyTypeInput interface {
 	ToMutatingAdmissionPolicyTypeOutputWithContext(context.Context) MutatingAdmissionPolicyTypeOutput
 }
 
-// MutatingAdmissionPolicyTypeArgs is [MutatingAdmissionPolicyType] as an input.
+// MutatingAdmissionPolicyTypeArgs is the input form of [MutatingAdmissionPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyTypeArgs`.
 type MutatingAdmissionPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecArgs{...}.
 	Spec MutatingAdmissionPolicySpecPtrInput `pulumi:"spec"`
 }
 
@@ -775,7 +782,7 @@ func (i MutatingAdmissionPolicyTypeArgs) ToMutatingAdmissionPolicyTypeOutputWith
 	return MutatingAdmissionPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyTypeOutput is an output of MutatingAdmissionPolicyType.
+// MutatingAdmissionPolicyTypeOutput is an output whose value, of type MutatingAdmissionPolicyType, becomes known during the deployment.
 type MutatingAdmissionPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -808,7 +815,7 @@ func (o MutatingAdmissionPolicyTypeOutput) Spec() MutatingAdmissionPolicySpecPtr
 	return MutatingAdmissionPolicySpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MutatingAdmissionPolicyTypeArrayInput is accepted wherever a MutatingAdmissionPolicyTypeArrayOutput is.
+// MutatingAdmissionPolicyTypeArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyTypeArrayOutput].
 type MutatingAdmissionPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -816,7 +823,7 @@ type MutatingAdmissionPolicyTypeArrayInput interface {
 	ToMutatingAdmissionPolicyTypeArrayOutputWithContext(context.Context) MutatingAdmissionPolicyTypeArrayOutput
 }
 
-// MutatingAdmissionPolicyTypeArray is an input of []MutatingAdmissionPolicyType.
+// MutatingAdmissionPolicyTypeArray is the input form of []MutatingAdmissionPolicyType. Its elements are values or outputs.
 type MutatingAdmissionPolicyTypeArray []MutatingAdmissionPolicyTypeInput
 
 //go:noinline
@@ -834,7 +841,7 @@ func (i MutatingAdmissionPolicyTypeArray) ToMutatingAdmissionPolicyTypeArrayOutp
 	return MutatingAdmissionPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyTypeArrayOutput is an output of []MutatingAdmissionPolicyType.
+// MutatingAdmissionPolicyTypeArrayOutput is an output whose value, of type []MutatingAdmissionPolicyType, becomes known during the deployment.
 type MutatingAdmissionPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -852,20 +859,20 @@ func (o MutatingAdmissionPolicyTypeArrayOutput) Index(i pulumi.IntInput) Mutatin
 	return MutatingAdmissionPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingType is the plain form of MutatingAdmissionPolicyBinding in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyBindingType holds the kind MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [MutatingAdmissionPolicyBindingTypeArgs].
 // See `kubectl explain mutatingadmissionpolicybinding --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MutatingAdmissionPolicyBindingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *MutatingAdmissionPolicyBindingSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// MutatingAdmissionPolicyBindingTypeInput is accepted wherever a MutatingAdmissionPolicyBindingTypeOutput is.
+// MutatingAdmissionPolicyBindingTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingTypeOutput].
 type MutatingAdmissionPolicyBindingTypeInput interface {
 	pulumi.Input
 
@@ -873,15 +880,16 @@ type MutatingAdmissionPolicyBindingTypeInput interface {
 	ToMutatingAdmissionPolicyBindingTypeOutputWithContext(context.Context) MutatingAdmissionPolicyBindingTypeOutput
 }
 
-// MutatingAdmissionPolicyBindingTypeArgs is [MutatingAdmissionPolicyBindingType] as an input.
+// MutatingAdmissionPolicyBindingTypeArgs is the input form of [MutatingAdmissionPolicyBindingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingTypeArgs`.
 type MutatingAdmissionPolicyBindingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPtrInput `pulumi:"spec"`
 }
 
@@ -900,7 +908,7 @@ func (i MutatingAdmissionPolicyBindingTypeArgs) ToMutatingAdmissionPolicyBinding
 	return MutatingAdmissionPolicyBindingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingTypeOutput is an output of MutatingAdmissionPolicyBindingType.
+// MutatingAdmissionPolicyBindingTypeOutput is an output whose value, of type MutatingAdmissionPolicyBindingType, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -933,7 +941,7 @@ func (o MutatingAdmissionPolicyBindingTypeOutput) Spec() MutatingAdmissionPolicy
 	return MutatingAdmissionPolicyBindingSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MutatingAdmissionPolicyBindingTypeArrayInput is accepted wherever a MutatingAdmissionPolicyBindingTypeArrayOutput is.
+// MutatingAdmissionPolicyBindingTypeArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingTypeArrayOutput].
 type MutatingAdmissionPolicyBindingTypeArrayInput interface {
 	pulumi.Input
 
@@ -941,7 +949,7 @@ type MutatingAdmissionPolicyBindingTypeArrayInput interface {
 	ToMutatingAdmissionPolicyBindingTypeArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingTypeArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingTypeArray is an input of []MutatingAdmissionPolicyBindingType.
+// MutatingAdmissionPolicyBindingTypeArray is the input form of []MutatingAdmissionPolicyBindingType. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingTypeArray []MutatingAdmissionPolicyBindingTypeInput
 
 //go:noinline
@@ -959,7 +967,7 @@ func (i MutatingAdmissionPolicyBindingTypeArray) ToMutatingAdmissionPolicyBindin
 	return MutatingAdmissionPolicyBindingTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingTypeArrayOutput is an output of []MutatingAdmissionPolicyBindingType.
+// MutatingAdmissionPolicyBindingTypeArrayOutput is an output whose value, of type []MutatingAdmissionPolicyBindingType, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -977,19 +985,19 @@ func (o MutatingAdmissionPolicyBindingTypeArrayOutput) Index(i pulumi.IntInput) 
 	return MutatingAdmissionPolicyBindingTypeOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingListType is the plain form of MutatingAdmissionPolicyBindingList in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyBindingListType holds the kind MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [MutatingAdmissionPolicyBindingListTypeArgs].
 type MutatingAdmissionPolicyBindingListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []MutatingAdmissionPolicyBindingType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// MutatingAdmissionPolicyBindingListTypeInput is accepted wherever a MutatingAdmissionPolicyBindingListTypeOutput is.
+// MutatingAdmissionPolicyBindingListTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListTypeOutput].
 type MutatingAdmissionPolicyBindingListTypeInput interface {
 	pulumi.Input
 
@@ -997,15 +1005,16 @@ type MutatingAdmissionPolicyBindingListTypeInput interface {
 	ToMutatingAdmissionPolicyBindingListTypeOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListTypeOutput
 }
 
-// MutatingAdmissionPolicyBindingListTypeArgs is [MutatingAdmissionPolicyBindingListType] as an input.
+// MutatingAdmissionPolicyBindingListTypeArgs is the input form of [MutatingAdmissionPolicyBindingListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingListTypeArgs`.
 type MutatingAdmissionPolicyBindingListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyBindingTypeArray{...}.
 	Items MutatingAdmissionPolicyBindingTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1024,7 +1033,7 @@ func (i MutatingAdmissionPolicyBindingListTypeArgs) ToMutatingAdmissionPolicyBin
 	return MutatingAdmissionPolicyBindingListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListTypeOutput is an output of MutatingAdmissionPolicyBindingListType.
+// MutatingAdmissionPolicyBindingListTypeOutput is an output whose value, of type MutatingAdmissionPolicyBindingListType, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1057,18 +1066,18 @@ func (o MutatingAdmissionPolicyBindingListTypeOutput) Metadata() metav1.ListMeta
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MutatingAdmissionPolicyBindingSpec is the plain form of MutatingAdmissionPolicyBindingSpec in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyBindingSpec holds plain Go values, as ApplyT receives them. To set one, write [MutatingAdmissionPolicyBindingSpecArgs].
 // See `kubectl explain mutatingadmissionpolicybinding.spec --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MutatingAdmissionPolicyBindingSpec struct {
-	// "matchResources", optional.
+	// The optional field "matchResources".
 	MatchResources *MatchResources `pulumi:"matchResources" json:"matchResources,omitzero"`
-	// "paramRef", optional.
+	// The optional field "paramRef".
 	ParamRef *ParamRef `pulumi:"paramRef" json:"paramRef,omitzero"`
-	// "policyName", optional.
+	// The optional field "policyName".
 	PolicyName *string `pulumi:"policyName" json:"policyName,omitzero"`
 }
 
-// MutatingAdmissionPolicyBindingSpecInput is accepted wherever a MutatingAdmissionPolicyBindingSpecOutput is.
+// MutatingAdmissionPolicyBindingSpecInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingSpecOutput].
 type MutatingAdmissionPolicyBindingSpecInput interface {
 	pulumi.Input
 
@@ -1076,13 +1085,14 @@ type MutatingAdmissionPolicyBindingSpecInput interface {
 	ToMutatingAdmissionPolicyBindingSpecOutputWithContext(context.Context) MutatingAdmissionPolicyBindingSpecOutput
 }
 
-// MutatingAdmissionPolicyBindingSpecArgs is [MutatingAdmissionPolicyBindingSpec] as an input.
+// MutatingAdmissionPolicyBindingSpecArgs is the input form of [MutatingAdmissionPolicyBindingSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingSpecArgs`.
 type MutatingAdmissionPolicyBindingSpecArgs struct {
-	// "matchResources", optional.
+	// The optional field "matchResources". Write MatchResourcesArgs{...}.
 	MatchResources MatchResourcesPtrInput `pulumi:"matchResources"`
-	// "paramRef", optional.
+	// The optional field "paramRef". Write ParamRefArgs{...}.
 	ParamRef ParamRefPtrInput `pulumi:"paramRef"`
-	// "policyName", optional.
+	// The optional field "policyName". Write pulumi.String(...).
 	PolicyName pulumi.StringPtrInput `pulumi:"policyName"`
 }
 
@@ -1101,7 +1111,7 @@ func (i MutatingAdmissionPolicyBindingSpecArgs) ToMutatingAdmissionPolicyBinding
 	return MutatingAdmissionPolicyBindingSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingSpecOutput is an output of MutatingAdmissionPolicyBindingSpec.
+// MutatingAdmissionPolicyBindingSpecOutput is an output whose value, of type MutatingAdmissionPolicyBindingSpec, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1129,7 +1139,7 @@ func (o MutatingAdmissionPolicyBindingSpecOutput) PolicyName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MutatingAdmissionPolicyBindingSpecPtrInput is accepted wherever a MutatingAdmissionPolicyBindingSpecPtrOutput is.
+// MutatingAdmissionPolicyBindingSpecPtrInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingSpecPtrOutput].
 type MutatingAdmissionPolicyBindingSpecPtrInput interface {
 	pulumi.Input
 
@@ -1179,7 +1189,7 @@ func (i *ptrToMutatingAdmissionPolicyBindingSpec) ToMutatingAdmissionPolicyBindi
 	return MutatingAdmissionPolicyBindingSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingSpecPtrOutput is an output of *MutatingAdmissionPolicyBindingSpec.
+// MutatingAdmissionPolicyBindingSpecPtrOutput is an output whose value, of type *MutatingAdmissionPolicyBindingSpec, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1212,19 +1222,19 @@ func (o MutatingAdmissionPolicyBindingSpecPtrOutput) PolicyName() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MutatingAdmissionPolicyListType is the plain form of MutatingAdmissionPolicyList in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicyListType holds the kind MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [MutatingAdmissionPolicyListTypeArgs].
 type MutatingAdmissionPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []MutatingAdmissionPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// MutatingAdmissionPolicyListTypeInput is accepted wherever a MutatingAdmissionPolicyListTypeOutput is.
+// MutatingAdmissionPolicyListTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListTypeOutput].
 type MutatingAdmissionPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -1232,15 +1242,16 @@ type MutatingAdmissionPolicyListTypeInput interface {
 	ToMutatingAdmissionPolicyListTypeOutputWithContext(context.Context) MutatingAdmissionPolicyListTypeOutput
 }
 
-// MutatingAdmissionPolicyListTypeArgs is [MutatingAdmissionPolicyListType] as an input.
+// MutatingAdmissionPolicyListTypeArgs is the input form of [MutatingAdmissionPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyListTypeArgs`.
 type MutatingAdmissionPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyTypeArray{...}.
 	Items MutatingAdmissionPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1259,7 +1270,7 @@ func (i MutatingAdmissionPolicyListTypeArgs) ToMutatingAdmissionPolicyListTypeOu
 	return MutatingAdmissionPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListTypeOutput is an output of MutatingAdmissionPolicyListType.
+// MutatingAdmissionPolicyListTypeOutput is an output whose value, of type MutatingAdmissionPolicyListType, becomes known during the deployment.
 type MutatingAdmissionPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1292,26 +1303,26 @@ func (o MutatingAdmissionPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MutatingAdmissionPolicySpec is the plain form of MutatingAdmissionPolicySpec in admissionregistration.k8s.io/v1alpha1.
+// MutatingAdmissionPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [MutatingAdmissionPolicySpecArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec --api-version=admissionregistration.k8s.io/v1alpha1`.
 type MutatingAdmissionPolicySpec struct {
-	// "failurePolicy", optional. One of "Fail", "Ignore".
+	// The optional field "failurePolicy". Allowed values: "Fail", "Ignore".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions".
 	MatchConditions []MatchCondition `pulumi:"matchConditions" json:"matchConditions,omitzero"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints".
 	MatchConstraints *MatchResources `pulumi:"matchConstraints" json:"matchConstraints,omitzero"`
-	// "mutations", optional.
+	// The optional field "mutations".
 	Mutations []Mutation `pulumi:"mutations" json:"mutations,omitzero"`
-	// "paramKind", optional.
+	// The optional field "paramKind".
 	ParamKind *ParamKind `pulumi:"paramKind" json:"paramKind,omitzero"`
-	// "reinvocationPolicy", optional. One of "IfNeeded", "Never".
+	// The optional field "reinvocationPolicy". Allowed values: "IfNeeded", "Never".
 	ReinvocationPolicy *string `pulumi:"reinvocationPolicy" json:"reinvocationPolicy,omitzero"`
-	// "variables", optional.
+	// The optional field "variables".
 	Variables []Variable `pulumi:"variables" json:"variables,omitzero"`
 }
 
-// MutatingAdmissionPolicySpecInput is accepted wherever a MutatingAdmissionPolicySpecOutput is.
+// MutatingAdmissionPolicySpecInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicySpecOutput].
 type MutatingAdmissionPolicySpecInput interface {
 	pulumi.Input
 
@@ -1319,21 +1330,22 @@ type MutatingAdmissionPolicySpecInput interface {
 	ToMutatingAdmissionPolicySpecOutputWithContext(context.Context) MutatingAdmissionPolicySpecOutput
 }
 
-// MutatingAdmissionPolicySpecArgs is [MutatingAdmissionPolicySpec] as an input.
+// MutatingAdmissionPolicySpecArgs is the input form of [MutatingAdmissionPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicySpecArgs`.
 type MutatingAdmissionPolicySpecArgs struct {
-	// "failurePolicy", optional. One of "Fail", "Ignore".
+	// The optional field "failurePolicy". Write pulumi.String(...). Allowed values: "Fail", "Ignore".
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions". Write MatchConditionArray{...}.
 	MatchConditions MatchConditionArrayInput `pulumi:"matchConditions"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints". Write MatchResourcesArgs{...}.
 	MatchConstraints MatchResourcesPtrInput `pulumi:"matchConstraints"`
-	// "mutations", optional.
+	// The optional field "mutations". Write MutationArray{...}.
 	Mutations MutationArrayInput `pulumi:"mutations"`
-	// "paramKind", optional.
+	// The optional field "paramKind". Write ParamKindArgs{...}.
 	ParamKind ParamKindPtrInput `pulumi:"paramKind"`
-	// "reinvocationPolicy", optional. One of "IfNeeded", "Never".
+	// The optional field "reinvocationPolicy". Write pulumi.String(...). Allowed values: "IfNeeded", "Never".
 	ReinvocationPolicy pulumi.StringPtrInput `pulumi:"reinvocationPolicy"`
-	// "variables", optional.
+	// The optional field "variables". Write VariableArray{...}.
 	Variables VariableArrayInput `pulumi:"variables"`
 }
 
@@ -1352,7 +1364,7 @@ func (i MutatingAdmissionPolicySpecArgs) ToMutatingAdmissionPolicySpecOutputWith
 	return MutatingAdmissionPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicySpecOutput is an output of MutatingAdmissionPolicySpec.
+// MutatingAdmissionPolicySpecOutput is an output whose value, of type MutatingAdmissionPolicySpec, becomes known during the deployment.
 type MutatingAdmissionPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1400,7 +1412,7 @@ func (o MutatingAdmissionPolicySpecOutput) Variables() VariableArrayOutput {
 	return VariableArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// MutatingAdmissionPolicySpecPtrInput is accepted wherever a MutatingAdmissionPolicySpecPtrOutput is.
+// MutatingAdmissionPolicySpecPtrInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicySpecPtrOutput].
 type MutatingAdmissionPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -1450,7 +1462,7 @@ func (i *ptrToMutatingAdmissionPolicySpec) ToMutatingAdmissionPolicySpecPtrOutpu
 	return MutatingAdmissionPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicySpecPtrOutput is an output of *MutatingAdmissionPolicySpec.
+// MutatingAdmissionPolicySpecPtrOutput is an output whose value, of type *MutatingAdmissionPolicySpec, becomes known during the deployment.
 type MutatingAdmissionPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1503,18 +1515,18 @@ func (o MutatingAdmissionPolicySpecPtrOutput) Variables() VariableArrayOutput {
 	return VariableArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// Mutation is the plain form of Mutation in admissionregistration.k8s.io/v1alpha1.
+// Mutation holds plain Go values, as ApplyT receives them. To set one, write [MutationArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations --api-version=admissionregistration.k8s.io/v1alpha1`.
 type Mutation struct {
-	// "applyConfiguration", optional.
+	// The optional field "applyConfiguration".
 	ApplyConfiguration *ApplyConfiguration `pulumi:"applyConfiguration" json:"applyConfiguration,omitzero"`
-	// "jsonPatch", optional.
+	// The optional field "jsonPatch".
 	JsonPatch *JSONPatch `pulumi:"jsonPatch" json:"jsonPatch,omitzero"`
-	// "patchType", required. One of "ApplyConfiguration", "JSONPatch".
+	// The required field "patchType". Allowed values: "ApplyConfiguration", "JSONPatch".
 	PatchType string `pulumi:"patchType" json:"patchType"`
 }
 
-// MutationInput is accepted wherever a MutationOutput is.
+// MutationInput is an input: either a value that you write, or an output such as [MutationOutput].
 type MutationInput interface {
 	pulumi.Input
 
@@ -1522,13 +1534,14 @@ type MutationInput interface {
 	ToMutationOutputWithContext(context.Context) MutationOutput
 }
 
-// MutationArgs is [Mutation] as an input.
+// MutationArgs is the input form of [Mutation]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutationArgs`.
 type MutationArgs struct {
-	// "applyConfiguration", optional.
+	// The optional field "applyConfiguration". Write ApplyConfigurationArgs{...}.
 	ApplyConfiguration ApplyConfigurationPtrInput `pulumi:"applyConfiguration"`
-	// "jsonPatch", optional.
+	// The optional field "jsonPatch". Write JSONPatchArgs{...}.
 	JsonPatch JSONPatchPtrInput `pulumi:"jsonPatch"`
-	// "patchType", required. One of "ApplyConfiguration", "JSONPatch".
+	// The required field "patchType". Write pulumi.String(...). Allowed values: "ApplyConfiguration", "JSONPatch".
 	PatchType pulumi.StringInput `pulumi:"patchType"`
 }
 
@@ -1543,7 +1556,7 @@ func (i MutationArgs) ToMutationOutputWithContext(ctx context.Context) MutationO
 	return MutationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutationOutput is an output of Mutation.
+// MutationOutput is an output whose value, of type Mutation, becomes known during the deployment.
 type MutationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1567,7 +1580,7 @@ func (o MutationOutput) PatchType() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MutationArrayInput is accepted wherever a MutationArrayOutput is.
+// MutationArrayInput is an input: either a value that you write, or an output such as [MutationArrayOutput].
 type MutationArrayInput interface {
 	pulumi.Input
 
@@ -1575,7 +1588,7 @@ type MutationArrayInput interface {
 	ToMutationArrayOutputWithContext(context.Context) MutationArrayOutput
 }
 
-// MutationArray is an input of []Mutation.
+// MutationArray is the input form of []Mutation. Its elements are values or outputs.
 type MutationArray []MutationInput
 
 //go:noinline
@@ -1591,7 +1604,7 @@ func (i MutationArray) ToMutationArrayOutputWithContext(ctx context.Context) Mut
 	return MutationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutationArrayOutput is an output of []Mutation.
+// MutationArrayOutput is an output whose value, of type []Mutation, becomes known during the deployment.
 type MutationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1607,24 +1620,24 @@ func (o MutationArrayOutput) Index(i pulumi.IntInput) MutationOutput {
 	return MutationOutput{impl.Index(o, i)}
 }
 
-// NamedRuleWithOperations is the plain form of NamedRuleWithOperations in admissionregistration.k8s.io/v1alpha1.
+// NamedRuleWithOperations holds plain Go values, as ApplyT receives them. To set one, write [NamedRuleWithOperationsArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConstraints.excludeResourceRules --api-version=admissionregistration.k8s.io/v1alpha1`.
 type NamedRuleWithOperations struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions".
 	ApiVersions []string `pulumi:"apiVersions" json:"apiVersions,omitzero"`
-	// "operations", optional. One of "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
+	// The optional field "operations". Allowed values: "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
 	Operations []string `pulumi:"operations" json:"operations,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "scope", optional. One of "*", "Cluster", "Namespaced".
+	// The optional field "scope". Allowed values: "*", "Cluster", "Namespaced".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
 }
 
-// NamedRuleWithOperationsInput is accepted wherever a NamedRuleWithOperationsOutput is.
+// NamedRuleWithOperationsInput is an input: either a value that you write, or an output such as [NamedRuleWithOperationsOutput].
 type NamedRuleWithOperationsInput interface {
 	pulumi.Input
 
@@ -1632,19 +1645,21 @@ type NamedRuleWithOperationsInput interface {
 	ToNamedRuleWithOperationsOutputWithContext(context.Context) NamedRuleWithOperationsOutput
 }
 
-// NamedRuleWithOperationsArgs is [NamedRuleWithOperations] as an input.
+// NamedRuleWithOperationsArgs is the input form of [NamedRuleWithOperations]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.NamedRuleWithOperationsArgs`.
 type NamedRuleWithOperationsArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions". Write pulumi.StringArray{...}.
 	ApiVersions pulumi.StringArrayInput `pulumi:"apiVersions"`
-	// "operations", optional. One of "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
+	// The optional field "operations". Write pulumi.StringArray{...}. Allowed values: "*", "CONNECT", "CREATE",
+	// "DELETE", "UPDATE".
 	Operations pulumi.StringArrayInput `pulumi:"operations"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "scope", optional. One of "*", "Cluster", "Namespaced".
+	// The optional field "scope". Write pulumi.String(...). Allowed values: "*", "Cluster", "Namespaced".
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
 }
 
@@ -1663,7 +1678,7 @@ func (i NamedRuleWithOperationsArgs) ToNamedRuleWithOperationsOutputWithContext(
 	return NamedRuleWithOperationsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedRuleWithOperationsOutput is an output of NamedRuleWithOperations.
+// NamedRuleWithOperationsOutput is an output whose value, of type NamedRuleWithOperations, becomes known during the deployment.
 type NamedRuleWithOperationsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1706,7 +1721,7 @@ func (o NamedRuleWithOperationsOutput) Scope() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NamedRuleWithOperationsArrayInput is accepted wherever a NamedRuleWithOperationsArrayOutput is.
+// NamedRuleWithOperationsArrayInput is an input: either a value that you write, or an output such as [NamedRuleWithOperationsArrayOutput].
 type NamedRuleWithOperationsArrayInput interface {
 	pulumi.Input
 
@@ -1714,7 +1729,7 @@ type NamedRuleWithOperationsArrayInput interface {
 	ToNamedRuleWithOperationsArrayOutputWithContext(context.Context) NamedRuleWithOperationsArrayOutput
 }
 
-// NamedRuleWithOperationsArray is an input of []NamedRuleWithOperations.
+// NamedRuleWithOperationsArray is the input form of []NamedRuleWithOperations. Its elements are values or outputs.
 type NamedRuleWithOperationsArray []NamedRuleWithOperationsInput
 
 //go:noinline
@@ -1732,7 +1747,7 @@ func (i NamedRuleWithOperationsArray) ToNamedRuleWithOperationsArrayOutputWithCo
 	return NamedRuleWithOperationsArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedRuleWithOperationsArrayOutput is an output of []NamedRuleWithOperations.
+// NamedRuleWithOperationsArrayOutput is an output whose value, of type []NamedRuleWithOperations, becomes known during the deployment.
 type NamedRuleWithOperationsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1750,16 +1765,16 @@ func (o NamedRuleWithOperationsArrayOutput) Index(i pulumi.IntInput) NamedRuleWi
 	return NamedRuleWithOperationsOutput{impl.Index(o, i)}
 }
 
-// ParamKind is the plain form of ParamKind in admissionregistration.k8s.io/v1alpha1.
+// ParamKind holds plain Go values, as ApplyT receives them. To set one, write [ParamKindArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.paramKind --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ParamKind struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
 }
 
-// ParamKindInput is accepted wherever a ParamKindOutput is.
+// ParamKindInput is an input: either a value that you write, or an output such as [ParamKindOutput].
 type ParamKindInput interface {
 	pulumi.Input
 
@@ -1767,11 +1782,12 @@ type ParamKindInput interface {
 	ToParamKindOutputWithContext(context.Context) ParamKindOutput
 }
 
-// ParamKindArgs is [ParamKind] as an input.
+// ParamKindArgs is the input form of [ParamKind]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ParamKindArgs`.
 type ParamKindArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
 }
 
@@ -1786,7 +1802,7 @@ func (i ParamKindArgs) ToParamKindOutputWithContext(ctx context.Context) ParamKi
 	return ParamKindOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamKindOutput is an output of ParamKind.
+// ParamKindOutput is an output whose value, of type ParamKind, becomes known during the deployment.
 type ParamKindOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1805,7 +1821,7 @@ func (o ParamKindOutput) Kind() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ParamKindPtrInput is accepted wherever a ParamKindPtrOutput is.
+// ParamKindPtrInput is an input: either a value that you write, or an output such as [ParamKindPtrOutput].
 type ParamKindPtrInput interface {
 	pulumi.Input
 
@@ -1851,7 +1867,7 @@ func (i *ptrToParamKind) ToParamKindPtrOutputWithContext(ctx context.Context) Pa
 	return ParamKindPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamKindPtrOutput is an output of *ParamKind.
+// ParamKindPtrOutput is an output whose value, of type *ParamKind, becomes known during the deployment.
 type ParamKindPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1875,20 +1891,20 @@ func (o ParamKindPtrOutput) Kind() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ParamRef is the plain form of ParamRef in admissionregistration.k8s.io/v1alpha1.
+// ParamRef holds plain Go values, as ApplyT receives them. To set one, write [ParamRefArgs].
 // See `kubectl explain mutatingadmissionpolicybinding.spec.paramRef --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ParamRef struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "parameterNotFoundAction", optional. One of "Allow", "Deny".
+	// The optional field "parameterNotFoundAction". Allowed values: "Allow", "Deny".
 	ParameterNotFoundAction *string `pulumi:"parameterNotFoundAction" json:"parameterNotFoundAction,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// ParamRefInput is accepted wherever a ParamRefOutput is.
+// ParamRefInput is an input: either a value that you write, or an output such as [ParamRefOutput].
 type ParamRefInput interface {
 	pulumi.Input
 
@@ -1896,15 +1912,16 @@ type ParamRefInput interface {
 	ToParamRefOutputWithContext(context.Context) ParamRefOutput
 }
 
-// ParamRefArgs is [ParamRef] as an input.
+// ParamRefArgs is the input form of [ParamRef]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ParamRefArgs`.
 type ParamRefArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "parameterNotFoundAction", optional. One of "Allow", "Deny".
+	// The optional field "parameterNotFoundAction". Write pulumi.String(...). Allowed values: "Allow", "Deny".
 	ParameterNotFoundAction pulumi.StringPtrInput `pulumi:"parameterNotFoundAction"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
 }
 
@@ -1919,7 +1936,7 @@ func (i ParamRefArgs) ToParamRefOutputWithContext(ctx context.Context) ParamRefO
 	return ParamRefOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamRefOutput is an output of ParamRef.
+// ParamRefOutput is an output whose value, of type ParamRef, becomes known during the deployment.
 type ParamRefOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1948,7 +1965,7 @@ func (o ParamRefOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ParamRefPtrInput is accepted wherever a ParamRefPtrOutput is.
+// ParamRefPtrInput is an input: either a value that you write, or an output such as [ParamRefPtrOutput].
 type ParamRefPtrInput interface {
 	pulumi.Input
 
@@ -1994,7 +2011,7 @@ func (i *ptrToParamRef) ToParamRefPtrOutputWithContext(ctx context.Context) Para
 	return ParamRefPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamRefPtrOutput is an output of *ParamRef.
+// ParamRefPtrOutput is an output whose value, of type *ParamRef, becomes known during the deployment.
 type ParamRefPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2028,14 +2045,14 @@ func (o ParamRefPtrOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TypeChecking is the plain form of TypeChecking in admissionregistration.k8s.io/v1alpha1.
+// TypeChecking holds plain Go values, as ApplyT receives them. To set one, write [TypeCheckingArgs].
 // See `kubectl explain validatingadmissionpolicy.status.typeChecking --api-version=admissionregistration.k8s.io/v1alpha1`.
 type TypeChecking struct {
-	// "expressionWarnings", optional.
+	// The optional field "expressionWarnings".
 	ExpressionWarnings []ExpressionWarning `pulumi:"expressionWarnings" json:"expressionWarnings,omitzero"`
 }
 
-// TypeCheckingInput is accepted wherever a TypeCheckingOutput is.
+// TypeCheckingInput is an input: either a value that you write, or an output such as [TypeCheckingOutput].
 type TypeCheckingInput interface {
 	pulumi.Input
 
@@ -2043,9 +2060,10 @@ type TypeCheckingInput interface {
 	ToTypeCheckingOutputWithContext(context.Context) TypeCheckingOutput
 }
 
-// TypeCheckingArgs is [TypeChecking] as an input.
+// TypeCheckingArgs is the input form of [TypeChecking]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.TypeCheckingArgs`.
 type TypeCheckingArgs struct {
-	// "expressionWarnings", optional.
+	// The optional field "expressionWarnings". Write ExpressionWarningArray{...}.
 	ExpressionWarnings ExpressionWarningArrayInput `pulumi:"expressionWarnings"`
 }
 
@@ -2062,7 +2080,7 @@ func (i TypeCheckingArgs) ToTypeCheckingOutputWithContext(ctx context.Context) T
 	return TypeCheckingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypeCheckingOutput is an output of TypeChecking.
+// TypeCheckingOutput is an output whose value, of type TypeChecking, becomes known during the deployment.
 type TypeCheckingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2078,7 +2096,7 @@ func (o TypeCheckingOutput) ExpressionWarnings() ExpressionWarningArrayOutput {
 	return ExpressionWarningArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TypeCheckingPtrInput is accepted wherever a TypeCheckingPtrOutput is.
+// TypeCheckingPtrInput is an input: either a value that you write, or an output such as [TypeCheckingPtrOutput].
 type TypeCheckingPtrInput interface {
 	pulumi.Input
 
@@ -2124,7 +2142,7 @@ func (i *ptrToTypeChecking) ToTypeCheckingPtrOutputWithContext(ctx context.Conte
 	return TypeCheckingPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypeCheckingPtrOutput is an output of *TypeChecking.
+// TypeCheckingPtrOutput is an output whose value, of type *TypeChecking, becomes known during the deployment.
 type TypeCheckingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2143,22 +2161,22 @@ func (o TypeCheckingPtrOutput) ExpressionWarnings() ExpressionWarningArrayOutput
 	return ExpressionWarningArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ValidatingAdmissionPolicyType is the plain form of ValidatingAdmissionPolicy in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyType holds the kind ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [ValidatingAdmissionPolicyTypeArgs].
 // See `kubectl explain validatingadmissionpolicy --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ValidatingAdmissionPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ValidatingAdmissionPolicySpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ValidatingAdmissionPolicyStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ValidatingAdmissionPolicyTypeInput is accepted wherever a ValidatingAdmissionPolicyTypeOutput is.
+// ValidatingAdmissionPolicyTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyTypeOutput].
 type ValidatingAdmissionPolicyTypeInput interface {
 	pulumi.Input
 
@@ -2166,17 +2184,18 @@ type ValidatingAdmissionPolicyTypeInput interface {
 	ToValidatingAdmissionPolicyTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyTypeOutput
 }
 
-// ValidatingAdmissionPolicyTypeArgs is [ValidatingAdmissionPolicyType] as an input.
+// ValidatingAdmissionPolicyTypeArgs is the input form of [ValidatingAdmissionPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyTypeArgs`.
 type ValidatingAdmissionPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ValidatingAdmissionPolicyStatusArgs{...}.
 	Status ValidatingAdmissionPolicyStatusPtrInput `pulumi:"status"`
 }
 
@@ -2195,7 +2214,7 @@ func (i ValidatingAdmissionPolicyTypeArgs) ToValidatingAdmissionPolicyTypeOutput
 	return ValidatingAdmissionPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyTypeOutput is an output of ValidatingAdmissionPolicyType.
+// ValidatingAdmissionPolicyTypeOutput is an output whose value, of type ValidatingAdmissionPolicyType, becomes known during the deployment.
 type ValidatingAdmissionPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2233,7 +2252,7 @@ func (o ValidatingAdmissionPolicyTypeOutput) Status() ValidatingAdmissionPolicyS
 	return ValidatingAdmissionPolicyStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyTypeArrayInput is accepted wherever a ValidatingAdmissionPolicyTypeArrayOutput is.
+// ValidatingAdmissionPolicyTypeArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyTypeArrayOutput].
 type ValidatingAdmissionPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -2241,7 +2260,7 @@ type ValidatingAdmissionPolicyTypeArrayInput interface {
 	ToValidatingAdmissionPolicyTypeArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyTypeArrayOutput
 }
 
-// ValidatingAdmissionPolicyTypeArray is an input of []ValidatingAdmissionPolicyType.
+// ValidatingAdmissionPolicyTypeArray is the input form of []ValidatingAdmissionPolicyType. Its elements are values or outputs.
 type ValidatingAdmissionPolicyTypeArray []ValidatingAdmissionPolicyTypeInput
 
 //go:noinline
@@ -2259,7 +2278,7 @@ func (i ValidatingAdmissionPolicyTypeArray) ToValidatingAdmissionPolicyTypeArray
 	return ValidatingAdmissionPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyTypeArrayOutput is an output of []ValidatingAdmissionPolicyType.
+// ValidatingAdmissionPolicyTypeArrayOutput is an output whose value, of type []ValidatingAdmissionPolicyType, becomes known during the deployment.
 type ValidatingAdmissionPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2277,20 +2296,20 @@ func (o ValidatingAdmissionPolicyTypeArrayOutput) Index(i pulumi.IntInput) Valid
 	return ValidatingAdmissionPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingType is the plain form of ValidatingAdmissionPolicyBinding in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyBindingType holds the kind ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [ValidatingAdmissionPolicyBindingTypeArgs].
 // See `kubectl explain validatingadmissionpolicybinding --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ValidatingAdmissionPolicyBindingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ValidatingAdmissionPolicyBindingSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ValidatingAdmissionPolicyBindingTypeInput is accepted wherever a ValidatingAdmissionPolicyBindingTypeOutput is.
+// ValidatingAdmissionPolicyBindingTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingTypeOutput].
 type ValidatingAdmissionPolicyBindingTypeInput interface {
 	pulumi.Input
 
@@ -2298,15 +2317,16 @@ type ValidatingAdmissionPolicyBindingTypeInput interface {
 	ToValidatingAdmissionPolicyBindingTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingTypeOutput
 }
 
-// ValidatingAdmissionPolicyBindingTypeArgs is [ValidatingAdmissionPolicyBindingType] as an input.
+// ValidatingAdmissionPolicyBindingTypeArgs is the input form of [ValidatingAdmissionPolicyBindingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingTypeArgs`.
 type ValidatingAdmissionPolicyBindingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPtrInput `pulumi:"spec"`
 }
 
@@ -2325,7 +2345,7 @@ func (i ValidatingAdmissionPolicyBindingTypeArgs) ToValidatingAdmissionPolicyBin
 	return ValidatingAdmissionPolicyBindingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingTypeOutput is an output of ValidatingAdmissionPolicyBindingType.
+// ValidatingAdmissionPolicyBindingTypeOutput is an output whose value, of type ValidatingAdmissionPolicyBindingType, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2358,7 +2378,7 @@ func (o ValidatingAdmissionPolicyBindingTypeOutput) Spec() ValidatingAdmissionPo
 	return ValidatingAdmissionPolicyBindingSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicyBindingTypeArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingTypeArrayOutput is.
+// ValidatingAdmissionPolicyBindingTypeArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingTypeArrayOutput].
 type ValidatingAdmissionPolicyBindingTypeArrayInput interface {
 	pulumi.Input
 
@@ -2366,7 +2386,7 @@ type ValidatingAdmissionPolicyBindingTypeArrayInput interface {
 	ToValidatingAdmissionPolicyBindingTypeArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingTypeArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingTypeArray is an input of []ValidatingAdmissionPolicyBindingType.
+// ValidatingAdmissionPolicyBindingTypeArray is the input form of []ValidatingAdmissionPolicyBindingType. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingTypeArray []ValidatingAdmissionPolicyBindingTypeInput
 
 //go:noinline
@@ -2384,7 +2404,7 @@ func (i ValidatingAdmissionPolicyBindingTypeArray) ToValidatingAdmissionPolicyBi
 	return ValidatingAdmissionPolicyBindingTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingTypeArrayOutput is an output of []ValidatingAdmissionPolicyBindingType.
+// ValidatingAdmissionPolicyBindingTypeArrayOutput is an output whose value, of type []ValidatingAdmissionPolicyBindingType, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2402,19 +2422,19 @@ func (o ValidatingAdmissionPolicyBindingTypeArrayOutput) Index(i pulumi.IntInput
 	return ValidatingAdmissionPolicyBindingTypeOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListType is the plain form of ValidatingAdmissionPolicyBindingList in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyBindingListType holds the kind ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [ValidatingAdmissionPolicyBindingListTypeArgs].
 type ValidatingAdmissionPolicyBindingListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ValidatingAdmissionPolicyBindingType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ValidatingAdmissionPolicyBindingListTypeInput is accepted wherever a ValidatingAdmissionPolicyBindingListTypeOutput is.
+// ValidatingAdmissionPolicyBindingListTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListTypeOutput].
 type ValidatingAdmissionPolicyBindingListTypeInput interface {
 	pulumi.Input
 
@@ -2422,15 +2442,16 @@ type ValidatingAdmissionPolicyBindingListTypeInput interface {
 	ToValidatingAdmissionPolicyBindingListTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListTypeOutput
 }
 
-// ValidatingAdmissionPolicyBindingListTypeArgs is [ValidatingAdmissionPolicyBindingListType] as an input.
+// ValidatingAdmissionPolicyBindingListTypeArgs is the input form of [ValidatingAdmissionPolicyBindingListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingListTypeArgs`.
 type ValidatingAdmissionPolicyBindingListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyBindingTypeArray{...}.
 	Items ValidatingAdmissionPolicyBindingTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2449,7 +2470,7 @@ func (i ValidatingAdmissionPolicyBindingListTypeArgs) ToValidatingAdmissionPolic
 	return ValidatingAdmissionPolicyBindingListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListTypeOutput is an output of ValidatingAdmissionPolicyBindingListType.
+// ValidatingAdmissionPolicyBindingListTypeOutput is an output whose value, of type ValidatingAdmissionPolicyBindingListType, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2482,20 +2503,20 @@ func (o ValidatingAdmissionPolicyBindingListTypeOutput) Metadata() metav1.ListMe
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicyBindingSpec is the plain form of ValidatingAdmissionPolicyBindingSpec in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyBindingSpec holds plain Go values, as ApplyT receives them. To set one, write [ValidatingAdmissionPolicyBindingSpecArgs].
 // See `kubectl explain validatingadmissionpolicybinding.spec --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ValidatingAdmissionPolicyBindingSpec struct {
-	// "matchResources", optional.
+	// The optional field "matchResources".
 	MatchResources *MatchResources `pulumi:"matchResources" json:"matchResources,omitzero"`
-	// "paramRef", optional.
+	// The optional field "paramRef".
 	ParamRef *ParamRef `pulumi:"paramRef" json:"paramRef,omitzero"`
-	// "policyName", optional.
+	// The optional field "policyName".
 	PolicyName *string `pulumi:"policyName" json:"policyName,omitzero"`
-	// "validationActions", optional.
+	// The optional field "validationActions".
 	ValidationActions []string `pulumi:"validationActions" json:"validationActions,omitzero"`
 }
 
-// ValidatingAdmissionPolicyBindingSpecInput is accepted wherever a ValidatingAdmissionPolicyBindingSpecOutput is.
+// ValidatingAdmissionPolicyBindingSpecInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingSpecOutput].
 type ValidatingAdmissionPolicyBindingSpecInput interface {
 	pulumi.Input
 
@@ -2503,15 +2524,16 @@ type ValidatingAdmissionPolicyBindingSpecInput interface {
 	ToValidatingAdmissionPolicyBindingSpecOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingSpecOutput
 }
 
-// ValidatingAdmissionPolicyBindingSpecArgs is [ValidatingAdmissionPolicyBindingSpec] as an input.
+// ValidatingAdmissionPolicyBindingSpecArgs is the input form of [ValidatingAdmissionPolicyBindingSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingSpecArgs`.
 type ValidatingAdmissionPolicyBindingSpecArgs struct {
-	// "matchResources", optional.
+	// The optional field "matchResources". Write MatchResourcesArgs{...}.
 	MatchResources MatchResourcesPtrInput `pulumi:"matchResources"`
-	// "paramRef", optional.
+	// The optional field "paramRef". Write ParamRefArgs{...}.
 	ParamRef ParamRefPtrInput `pulumi:"paramRef"`
-	// "policyName", optional.
+	// The optional field "policyName". Write pulumi.String(...).
 	PolicyName pulumi.StringPtrInput `pulumi:"policyName"`
-	// "validationActions", optional.
+	// The optional field "validationActions". Write pulumi.StringArray{...}.
 	ValidationActions pulumi.StringArrayInput `pulumi:"validationActions"`
 }
 
@@ -2530,7 +2552,7 @@ func (i ValidatingAdmissionPolicyBindingSpecArgs) ToValidatingAdmissionPolicyBin
 	return ValidatingAdmissionPolicyBindingSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecOutput is an output of ValidatingAdmissionPolicyBindingSpec.
+// ValidatingAdmissionPolicyBindingSpecOutput is an output whose value, of type ValidatingAdmissionPolicyBindingSpec, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2563,7 +2585,7 @@ func (o ValidatingAdmissionPolicyBindingSpecOutput) ValidationActions() pulumi.S
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecPtrInput is accepted wherever a ValidatingAdmissionPolicyBindingSpecPtrOutput is.
+// ValidatingAdmissionPolicyBindingSpecPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingSpecPtrOutput].
 type ValidatingAdmissionPolicyBindingSpecPtrInput interface {
 	pulumi.Input
 
@@ -2613,7 +2635,7 @@ func (i *ptrToValidatingAdmissionPolicyBindingSpec) ToValidatingAdmissionPolicyB
 	return ValidatingAdmissionPolicyBindingSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecPtrOutput is an output of *ValidatingAdmissionPolicyBindingSpec.
+// ValidatingAdmissionPolicyBindingSpecPtrOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingSpec, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2651,19 +2673,19 @@ func (o ValidatingAdmissionPolicyBindingSpecPtrOutput) ValidationActions() pulum
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicyListType is the plain form of ValidatingAdmissionPolicyList in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyListType holds the kind ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [ValidatingAdmissionPolicyListTypeArgs].
 type ValidatingAdmissionPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ValidatingAdmissionPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ValidatingAdmissionPolicyListTypeInput is accepted wherever a ValidatingAdmissionPolicyListTypeOutput is.
+// ValidatingAdmissionPolicyListTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListTypeOutput].
 type ValidatingAdmissionPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -2671,15 +2693,16 @@ type ValidatingAdmissionPolicyListTypeInput interface {
 	ToValidatingAdmissionPolicyListTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyListTypeOutput
 }
 
-// ValidatingAdmissionPolicyListTypeArgs is [ValidatingAdmissionPolicyListType] as an input.
+// ValidatingAdmissionPolicyListTypeArgs is the input form of [ValidatingAdmissionPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyListTypeArgs`.
 type ValidatingAdmissionPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyTypeArray{...}.
 	Items ValidatingAdmissionPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2698,7 +2721,7 @@ func (i ValidatingAdmissionPolicyListTypeArgs) ToValidatingAdmissionPolicyListTy
 	return ValidatingAdmissionPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListTypeOutput is an output of ValidatingAdmissionPolicyListType.
+// ValidatingAdmissionPolicyListTypeOutput is an output whose value, of type ValidatingAdmissionPolicyListType, becomes known during the deployment.
 type ValidatingAdmissionPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2731,26 +2754,26 @@ func (o ValidatingAdmissionPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOu
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicySpec is the plain form of ValidatingAdmissionPolicySpec in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [ValidatingAdmissionPolicySpecArgs].
 // See `kubectl explain validatingadmissionpolicy.spec --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ValidatingAdmissionPolicySpec struct {
-	// "auditAnnotations", optional.
+	// The optional field "auditAnnotations".
 	AuditAnnotations []AuditAnnotation `pulumi:"auditAnnotations" json:"auditAnnotations,omitzero"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions".
 	MatchConditions []MatchCondition `pulumi:"matchConditions" json:"matchConditions,omitzero"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints".
 	MatchConstraints *MatchResources `pulumi:"matchConstraints" json:"matchConstraints,omitzero"`
-	// "paramKind", optional.
+	// The optional field "paramKind".
 	ParamKind *ParamKind `pulumi:"paramKind" json:"paramKind,omitzero"`
-	// "validations", required.
+	// The required field "validations".
 	Validations []Validation `pulumi:"validations" json:"validations"`
-	// "variables", optional.
+	// The optional field "variables".
 	Variables []Variable `pulumi:"variables" json:"variables,omitzero"`
 }
 
-// ValidatingAdmissionPolicySpecInput is accepted wherever a ValidatingAdmissionPolicySpecOutput is.
+// ValidatingAdmissionPolicySpecInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicySpecOutput].
 type ValidatingAdmissionPolicySpecInput interface {
 	pulumi.Input
 
@@ -2758,21 +2781,22 @@ type ValidatingAdmissionPolicySpecInput interface {
 	ToValidatingAdmissionPolicySpecOutputWithContext(context.Context) ValidatingAdmissionPolicySpecOutput
 }
 
-// ValidatingAdmissionPolicySpecArgs is [ValidatingAdmissionPolicySpec] as an input.
+// ValidatingAdmissionPolicySpecArgs is the input form of [ValidatingAdmissionPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicySpecArgs`.
 type ValidatingAdmissionPolicySpecArgs struct {
-	// "auditAnnotations", optional.
+	// The optional field "auditAnnotations". Write AuditAnnotationArray{...}.
 	AuditAnnotations AuditAnnotationArrayInput `pulumi:"auditAnnotations"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy". Write pulumi.String(...).
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions". Write MatchConditionArray{...}.
 	MatchConditions MatchConditionArrayInput `pulumi:"matchConditions"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints". Write MatchResourcesArgs{...}.
 	MatchConstraints MatchResourcesPtrInput `pulumi:"matchConstraints"`
-	// "paramKind", optional.
+	// The optional field "paramKind". Write ParamKindArgs{...}.
 	ParamKind ParamKindPtrInput `pulumi:"paramKind"`
-	// "validations", required.
+	// The required field "validations". Write ValidationArray{...}.
 	Validations ValidationArrayInput `pulumi:"validations"`
-	// "variables", optional.
+	// The optional field "variables". Write VariableArray{...}.
 	Variables VariableArrayInput `pulumi:"variables"`
 }
 
@@ -2791,7 +2815,7 @@ func (i ValidatingAdmissionPolicySpecArgs) ToValidatingAdmissionPolicySpecOutput
 	return ValidatingAdmissionPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicySpecOutput is an output of ValidatingAdmissionPolicySpec.
+// ValidatingAdmissionPolicySpecOutput is an output whose value, of type ValidatingAdmissionPolicySpec, becomes known during the deployment.
 type ValidatingAdmissionPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2839,7 +2863,7 @@ func (o ValidatingAdmissionPolicySpecOutput) Variables() VariableArrayOutput {
 	return VariableArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ValidatingAdmissionPolicySpecPtrInput is accepted wherever a ValidatingAdmissionPolicySpecPtrOutput is.
+// ValidatingAdmissionPolicySpecPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicySpecPtrOutput].
 type ValidatingAdmissionPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -2889,7 +2913,7 @@ func (i *ptrToValidatingAdmissionPolicySpec) ToValidatingAdmissionPolicySpecPtrO
 	return ValidatingAdmissionPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicySpecPtrOutput is an output of *ValidatingAdmissionPolicySpec.
+// ValidatingAdmissionPolicySpecPtrOutput is an output whose value, of type *ValidatingAdmissionPolicySpec, becomes known during the deployment.
 type ValidatingAdmissionPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2942,18 +2966,18 @@ func (o ValidatingAdmissionPolicySpecPtrOutput) Variables() VariableArrayOutput 
 	return VariableArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ValidatingAdmissionPolicyStatus is the plain form of ValidatingAdmissionPolicyStatus in admissionregistration.k8s.io/v1alpha1.
+// ValidatingAdmissionPolicyStatus holds plain Go values, as ApplyT receives them. To set one, write [ValidatingAdmissionPolicyStatusArgs].
 // See `kubectl explain validatingadmissionpolicy.status --api-version=admissionregistration.k8s.io/v1alpha1`.
 type ValidatingAdmissionPolicyStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "typeChecking", optional.
+	// The optional field "typeChecking".
 	TypeChecking *TypeChecking `pulumi:"typeChecking" json:"typeChecking,omitzero"`
 }
 
-// ValidatingAdmissionPolicyStatusInput is accepted wherever a ValidatingAdmissionPolicyStatusOutput is.
+// ValidatingAdmissionPolicyStatusInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyStatusOutput].
 type ValidatingAdmissionPolicyStatusInput interface {
 	pulumi.Input
 
@@ -2961,13 +2985,14 @@ type ValidatingAdmissionPolicyStatusInput interface {
 	ToValidatingAdmissionPolicyStatusOutputWithContext(context.Context) ValidatingAdmissionPolicyStatusOutput
 }
 
-// ValidatingAdmissionPolicyStatusArgs is [ValidatingAdmissionPolicyStatus] as an input.
+// ValidatingAdmissionPolicyStatusArgs is the input form of [ValidatingAdmissionPolicyStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyStatusArgs`.
 type ValidatingAdmissionPolicyStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "typeChecking", optional.
+	// The optional field "typeChecking". Write TypeCheckingArgs{...}.
 	TypeChecking TypeCheckingPtrInput `pulumi:"typeChecking"`
 }
 
@@ -2986,7 +3011,7 @@ func (i ValidatingAdmissionPolicyStatusArgs) ToValidatingAdmissionPolicyStatusOu
 	return ValidatingAdmissionPolicyStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyStatusOutput is an output of ValidatingAdmissionPolicyStatus.
+// ValidatingAdmissionPolicyStatusOutput is an output whose value, of type ValidatingAdmissionPolicyStatus, becomes known during the deployment.
 type ValidatingAdmissionPolicyStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3014,7 +3039,7 @@ func (o ValidatingAdmissionPolicyStatusOutput) TypeChecking() TypeCheckingPtrOut
 	return TypeCheckingPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ValidatingAdmissionPolicyStatusPtrInput is accepted wherever a ValidatingAdmissionPolicyStatusPtrOutput is.
+// ValidatingAdmissionPolicyStatusPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyStatusPtrOutput].
 type ValidatingAdmissionPolicyStatusPtrInput interface {
 	pulumi.Input
 
@@ -3064,7 +3089,7 @@ func (i *ptrToValidatingAdmissionPolicyStatus) ToValidatingAdmissionPolicyStatus
 	return ValidatingAdmissionPolicyStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyStatusPtrOutput is an output of *ValidatingAdmissionPolicyStatus.
+// ValidatingAdmissionPolicyStatusPtrOutput is an output whose value, of type *ValidatingAdmissionPolicyStatus, becomes known during the deployment.
 type ValidatingAdmissionPolicyStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3097,20 +3122,20 @@ func (o ValidatingAdmissionPolicyStatusPtrOutput) TypeChecking() TypeCheckingPtr
 	return TypeCheckingPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// Validation is the plain form of Validation in admissionregistration.k8s.io/v1alpha1.
+// Validation holds plain Go values, as ApplyT receives them. To set one, write [ValidationArgs].
 // See `kubectl explain validatingadmissionpolicy.spec.validations --api-version=admissionregistration.k8s.io/v1alpha1`.
 type Validation struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression".
 	MessageExpression *string `pulumi:"messageExpression" json:"messageExpression,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// ValidationInput is accepted wherever a ValidationOutput is.
+// ValidationInput is an input: either a value that you write, or an output such as [ValidationOutput].
 type ValidationInput interface {
 	pulumi.Input
 
@@ -3118,15 +3143,16 @@ type ValidationInput interface {
 	ToValidationOutputWithContext(context.Context) ValidationOutput
 }
 
-// ValidationArgs is [Validation] as an input.
+// ValidationArgs is the input form of [Validation]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidationArgs`.
 type ValidationArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression". Write pulumi.String(...).
 	MessageExpression pulumi.StringPtrInput `pulumi:"messageExpression"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -3143,7 +3169,7 @@ func (i ValidationArgs) ToValidationOutputWithContext(ctx context.Context) Valid
 	return ValidationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationOutput is an output of Validation.
+// ValidationOutput is an output whose value, of type Validation, becomes known during the deployment.
 type ValidationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3172,7 +3198,7 @@ func (o ValidationOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidationArrayInput is accepted wherever a ValidationArrayOutput is.
+// ValidationArrayInput is an input: either a value that you write, or an output such as [ValidationArrayOutput].
 type ValidationArrayInput interface {
 	pulumi.Input
 
@@ -3180,7 +3206,7 @@ type ValidationArrayInput interface {
 	ToValidationArrayOutputWithContext(context.Context) ValidationArrayOutput
 }
 
-// ValidationArray is an input of []Validation.
+// ValidationArray is the input form of []Validation. Its elements are values or outputs.
 type ValidationArray []ValidationInput
 
 //go:noinline
@@ -3196,7 +3222,7 @@ func (i ValidationArray) ToValidationArrayOutputWithContext(ctx context.Context)
 	return ValidationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationArrayOutput is an output of []Validation.
+// ValidationArrayOutput is an output whose value, of type []Validation, becomes known during the deployment.
 type ValidationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3212,16 +3238,16 @@ func (o ValidationArrayOutput) Index(i pulumi.IntInput) ValidationOutput {
 	return ValidationOutput{impl.Index(o, i)}
 }
 
-// Variable is the plain form of Variable in admissionregistration.k8s.io/v1alpha1.
+// Variable holds plain Go values, as ApplyT receives them. To set one, write [VariableArgs].
 // See `kubectl explain mutatingadmissionpolicy.spec.variables --api-version=admissionregistration.k8s.io/v1alpha1`.
 type Variable struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// VariableInput is accepted wherever a VariableOutput is.
+// VariableInput is an input: either a value that you write, or an output such as [VariableOutput].
 type VariableInput interface {
 	pulumi.Input
 
@@ -3229,11 +3255,12 @@ type VariableInput interface {
 	ToVariableOutputWithContext(context.Context) VariableOutput
 }
 
-// VariableArgs is [Variable] as an input.
+// VariableArgs is the input form of [Variable]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.VariableArgs`.
 type VariableArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -3248,7 +3275,7 @@ func (i VariableArgs) ToVariableOutputWithContext(ctx context.Context) VariableO
 	return VariableOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VariableOutput is an output of Variable.
+// VariableOutput is an output whose value, of type Variable, becomes known during the deployment.
 type VariableOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3267,7 +3294,7 @@ func (o VariableOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VariableArrayInput is accepted wherever a VariableArrayOutput is.
+// VariableArrayInput is an input: either a value that you write, or an output such as [VariableArrayOutput].
 type VariableArrayInput interface {
 	pulumi.Input
 
@@ -3275,7 +3302,7 @@ type VariableArrayInput interface {
 	ToVariableArrayOutputWithContext(context.Context) VariableArrayOutput
 }
 
-// VariableArray is an input of []Variable.
+// VariableArray is the input form of []Variable. Its elements are values or outputs.
 type VariableArray []VariableInput
 
 //go:noinline
@@ -3291,7 +3318,7 @@ func (i VariableArray) ToVariableArrayOutputWithContext(ctx context.Context) Var
 	return VariableArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VariableArrayOutput is an output of []Variable.
+// VariableArrayOutput is an output whose value, of type []Variable, becomes known during the deployment.
 type VariableArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// MutatingAdmissionPolicy is a cluster-wide MutatingAdmissionPolicy of admissionregistration.k8s.io/v1beta1.
+// MutatingAdmissionPolicy manages a cluster-scoped MutatingAdmissionPolicy of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 type MutatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type MutatingAdmissionPolicy struct {
 }
 
 // MutatingAdmissionPolicyArgs holds the arguments of [NewMutatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyArgs`.
 type MutatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicy".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecArgs{...}.
 	Spec MutatingAdmissionPolicySpecPtrInput
 }
 
@@ -40,9 +41,9 @@ func (MutatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyType)(nil))
 }
 
-// NewMutatingAdmissionPolicy registers a [MutatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicy adds a new [MutatingAdmissionPolicy] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewMutatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Mutating
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicy reads an existing MutatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicy, error) {
 	resource := new(MutatingAdmissionPolicy)
 	request, err := declarations.Read(0, opts)
@@ -69,7 +70,7 @@ func GetMutatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyState is empty: [GetMutatingAdmissionPolicy] needs only an id.
+// MutatingAdmissionPolicyState has no fields, because [GetMutatingAdmissionPolicy] needs only an id.
 type MutatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -77,7 +78,7 @@ func (MutatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyInput is accepted wherever a MutatingAdmissionPolicyOutput is.
+// MutatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyOutput].
 type MutatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *MutatingAdmissionPolicy) ToMutatingAdmissionPolicyOutputWithContext(ctx
 	return MutatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyOutput is an output of *MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyOutput is an output whose value, of type *MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -133,7 +134,7 @@ func (o MutatingAdmissionPolicyOutput) Spec() MutatingAdmissionPolicySpecOutput 
 	return MutatingAdmissionPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyArrayInput is accepted wherever a MutatingAdmissionPolicyArrayOutput is.
+// MutatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyArrayOutput].
 type MutatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -141,7 +142,7 @@ type MutatingAdmissionPolicyArrayInput interface {
 	ToMutatingAdmissionPolicyArrayOutputWithContext(context.Context) MutatingAdmissionPolicyArrayOutput
 }
 
-// MutatingAdmissionPolicyArray is an input of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArray is the input form of []*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyArray []MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -159,7 +160,7 @@ func (i MutatingAdmissionPolicyArray) ToMutatingAdmissionPolicyArrayOutputWithCo
 	return MutatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyArrayOutput is an output of []*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyArrayOutput is an output whose value, of type []*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -177,7 +178,7 @@ func (o MutatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) MutatingAdm
 	return MutatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyMapInput is accepted wherever a MutatingAdmissionPolicyMapOutput is.
+// MutatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyMapOutput].
 type MutatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -185,7 +186,7 @@ type MutatingAdmissionPolicyMapInput interface {
 	ToMutatingAdmissionPolicyMapOutputWithContext(context.Context) MutatingAdmissionPolicyMapOutput
 }
 
-// MutatingAdmissionPolicyMap is an input of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMap is the input form of map[string]*MutatingAdmissionPolicy. Its elements are values or outputs.
 type MutatingAdmissionPolicyMap map[string]MutatingAdmissionPolicyInput
 
 //go:noinline
@@ -203,7 +204,7 @@ func (i MutatingAdmissionPolicyMap) ToMutatingAdmissionPolicyMapOutputWithContex
 	return MutatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyMapOutput is an output of map[string]*MutatingAdmissionPolicy.
+// MutatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicy, becomes known during the deployment.
 type MutatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -221,9 +222,9 @@ func (o MutatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Mutatin
 	return MutatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBinding is a cluster-wide MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1beta1.
+// MutatingAdmissionPolicyBinding manages a cluster-scoped MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 type MutatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +235,15 @@ type MutatingAdmissionPolicyBinding struct {
 }
 
 // MutatingAdmissionPolicyBindingArgs holds the arguments of [NewMutatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyBindingArgs`.
 type MutatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPtrInput
 }
 
@@ -250,9 +252,9 @@ func (MutatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBinding registers a [MutatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBinding adds a new [MutatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -265,8 +267,8 @@ func NewMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *M
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBinding reads an existing MutatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBinding, error) {
 	resource := new(MutatingAdmissionPolicyBinding)
 	request, err := declarations.Read(1, opts)
@@ -279,7 +281,7 @@ func GetMutatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingState is empty: [GetMutatingAdmissionPolicyBinding] needs only an id.
+// MutatingAdmissionPolicyBindingState has no fields, because [GetMutatingAdmissionPolicyBinding] needs only an id.
 type MutatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -287,7 +289,7 @@ func (MutatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingInput is accepted wherever a MutatingAdmissionPolicyBindingOutput is.
+// MutatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingOutput].
 type MutatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -310,7 +312,7 @@ func (i *MutatingAdmissionPolicyBinding) ToMutatingAdmissionPolicyBindingOutputW
 	return MutatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingOutput is an output of *MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingOutput is an output whose value, of type *MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -343,7 +345,7 @@ func (o MutatingAdmissionPolicyBindingOutput) Spec() MutatingAdmissionPolicyBind
 	return MutatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingArrayInput is accepted wherever a MutatingAdmissionPolicyBindingArrayOutput is.
+// MutatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingArrayOutput].
 type MutatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -351,7 +353,7 @@ type MutatingAdmissionPolicyBindingArrayInput interface {
 	ToMutatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingArray is an input of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArray is the input form of []*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingArray []MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -369,7 +371,7 @@ func (i MutatingAdmissionPolicyBindingArray) ToMutatingAdmissionPolicyBindingArr
 	return MutatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingArrayOutput is an output of []*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -387,7 +389,7 @@ func (o MutatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Muta
 	return MutatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapInput is accepted wherever a MutatingAdmissionPolicyBindingMapOutput is.
+// MutatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingMapOutput].
 type MutatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -395,7 +397,7 @@ type MutatingAdmissionPolicyBindingMapInput interface {
 	ToMutatingAdmissionPolicyBindingMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingMapOutput
 }
 
-// MutatingAdmissionPolicyBindingMap is an input of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMap is the input form of map[string]*MutatingAdmissionPolicyBinding. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingMap map[string]MutatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -413,7 +415,7 @@ func (i MutatingAdmissionPolicyBindingMap) ToMutatingAdmissionPolicyBindingMapOu
 	return MutatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingMapOutput is an output of map[string]*MutatingAdmissionPolicyBinding.
+// MutatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBinding, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -431,9 +433,10 @@ func (o MutatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput) 
 	return MutatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyBindingList is a MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// MutatingAdmissionPolicyBindingList is the kind MutatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList instead.
 type MutatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -444,14 +447,15 @@ type MutatingAdmissionPolicyBindingList struct {
 }
 
 // MutatingAdmissionPolicyBindingListArgs holds the arguments of [NewMutatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyBindingListArgs`.
 type MutatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyBindingTypeArray{...}.
 	Items MutatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -460,9 +464,9 @@ func (MutatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBindingList registers a [MutatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBindingList adds a new [MutatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBindingList instead.
 func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -475,8 +479,8 @@ func NewMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, arg
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBindingList reads an existing MutatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingList, error) {
 	resource := new(MutatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(2, opts)
@@ -489,7 +493,7 @@ func GetMutatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id 
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingListState is empty: [GetMutatingAdmissionPolicyBindingList] needs only an id.
+// MutatingAdmissionPolicyBindingListState has no fields, because [GetMutatingAdmissionPolicyBindingList] needs only an id.
 type MutatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -497,7 +501,7 @@ func (MutatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingListInput is accepted wherever a MutatingAdmissionPolicyBindingListOutput is.
+// MutatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListOutput].
 type MutatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -520,7 +524,7 @@ func (i *MutatingAdmissionPolicyBindingList) ToMutatingAdmissionPolicyBindingLis
 	return MutatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListOutput is an output of *MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListOutput is an output whose value, of type *MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -553,7 +557,7 @@ func (o MutatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOutp
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayInput is accepted wherever a MutatingAdmissionPolicyBindingListArrayOutput is.
+// MutatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListArrayOutput].
 type MutatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -561,7 +565,7 @@ type MutatingAdmissionPolicyBindingListArrayInput interface {
 	ToMutatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingListArray is an input of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArray is the input form of []*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListArray []MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -579,7 +583,7 @@ func (i MutatingAdmissionPolicyBindingListArray) ToMutatingAdmissionPolicyBindin
 	return MutatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListArrayOutput is an output of []*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -597,7 +601,7 @@ func (o MutatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput) 
 	return MutatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapInput is accepted wherever a MutatingAdmissionPolicyBindingListMapOutput is.
+// MutatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingListMapOutput].
 type MutatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -605,7 +609,7 @@ type MutatingAdmissionPolicyBindingListMapInput interface {
 	ToMutatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingListMapOutput
 }
 
-// MutatingAdmissionPolicyBindingListMap is an input of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMap is the input form of map[string]*MutatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingListMap map[string]MutatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -623,7 +627,7 @@ func (i MutatingAdmissionPolicyBindingListMap) ToMutatingAdmissionPolicyBindingL
 	return MutatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingListMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingList.
+// MutatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBindingList, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -641,9 +645,10 @@ func (o MutatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringInp
 	return MutatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingAdmissionPolicyList is a MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// MutatingAdmissionPolicyList is the kind MutatingAdmissionPolicyList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList instead.
 type MutatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -654,14 +659,15 @@ type MutatingAdmissionPolicyList struct {
 }
 
 // MutatingAdmissionPolicyListArgs holds the arguments of [NewMutatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyListArgs`.
 type MutatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingAdmissionPolicyTypeArray{...}.
 	Items MutatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "MutatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -670,9 +676,9 @@ func (MutatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyListType)(nil))
 }
 
-// NewMutatingAdmissionPolicyList registers a [MutatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyList adds a new [MutatingAdmissionPolicyList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyList instead.
 func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -685,8 +691,8 @@ func NewMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Muta
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyList reads an existing MutatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyList, error) {
 	resource := new(MutatingAdmissionPolicyList)
 	request, err := declarations.Read(3, opts)
@@ -699,7 +705,7 @@ func GetMutatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyListState is empty: [GetMutatingAdmissionPolicyList] needs only an id.
+// MutatingAdmissionPolicyListState has no fields, because [GetMutatingAdmissionPolicyList] needs only an id.
 type MutatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -707,7 +713,7 @@ func (MutatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyListInput is accepted wherever a MutatingAdmissionPolicyListOutput is.
+// MutatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListOutput].
 type MutatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -730,7 +736,7 @@ func (i *MutatingAdmissionPolicyList) ToMutatingAdmissionPolicyListOutputWithCon
 	return MutatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListOutput is an output of *MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListOutput is an output whose value, of type *MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -763,7 +769,7 @@ func (o MutatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyListArrayInput is accepted wherever a MutatingAdmissionPolicyListArrayOutput is.
+// MutatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListArrayOutput].
 type MutatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -771,7 +777,7 @@ type MutatingAdmissionPolicyListArrayInput interface {
 	ToMutatingAdmissionPolicyListArrayOutputWithContext(context.Context) MutatingAdmissionPolicyListArrayOutput
 }
 
-// MutatingAdmissionPolicyListArray is an input of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArray is the input form of []*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListArray []MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -789,7 +795,7 @@ func (i MutatingAdmissionPolicyListArray) ToMutatingAdmissionPolicyListArrayOutp
 	return MutatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListArrayOutput is an output of []*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -807,7 +813,7 @@ func (o MutatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Mutatin
 	return MutatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyListMapInput is accepted wherever a MutatingAdmissionPolicyListMapOutput is.
+// MutatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyListMapOutput].
 type MutatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -815,7 +821,7 @@ type MutatingAdmissionPolicyListMapInput interface {
 	ToMutatingAdmissionPolicyListMapOutputWithContext(context.Context) MutatingAdmissionPolicyListMapOutput
 }
 
-// MutatingAdmissionPolicyListMap is an input of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMap is the input form of map[string]*MutatingAdmissionPolicyList. Its elements are values or outputs.
 type MutatingAdmissionPolicyListMap map[string]MutatingAdmissionPolicyListInput
 
 //go:noinline
@@ -833,7 +839,7 @@ func (i MutatingAdmissionPolicyListMap) ToMutatingAdmissionPolicyListMapOutputWi
 	return MutatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyListMapOutput is an output of map[string]*MutatingAdmissionPolicyList.
+// MutatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyList, becomes known during the deployment.
 type MutatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -851,9 +857,9 @@ func (o MutatingAdmissionPolicyListMapOutput) MapIndex(k pulumi.StringInput) Mut
 	return MutatingAdmissionPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingWebhookConfiguration is a cluster-wide MutatingWebhookConfiguration of admissionregistration.k8s.io/v1beta1.
+// MutatingWebhookConfiguration manages a cluster-scoped MutatingWebhookConfiguration of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfiguration.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfiguration instead.
 type MutatingWebhookConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -864,14 +870,15 @@ type MutatingWebhookConfiguration struct {
 }
 
 // MutatingWebhookConfigurationArgs holds the arguments of [NewMutatingWebhookConfiguration].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingWebhookConfigurationArgs`.
 type MutatingWebhookConfigurationArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingWebhookConfiguration".
+	// The constructor always sets "kind" to "MutatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write MutatingWebhookArray{...}.
 	Webhooks MutatingWebhookArrayInput
 }
 
@@ -880,9 +887,9 @@ func (MutatingWebhookConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingWebhookConfigurationType)(nil))
 }
 
-// NewMutatingWebhookConfiguration registers a [MutatingWebhookConfiguration]. It modifies neither args nor opts.
+// NewMutatingWebhookConfiguration adds a new [MutatingWebhookConfiguration] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfiguration.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfiguration instead.
 func NewMutatingWebhookConfiguration(ctx *pulumi.Context, name string, args *MutatingWebhookConfigurationArgs, opts ...pulumi.ResourceOption) (*MutatingWebhookConfiguration, error) {
 	resource := new(MutatingWebhookConfiguration)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -895,8 +902,8 @@ func NewMutatingWebhookConfiguration(ctx *pulumi.Context, name string, args *Mut
 	return resource, nil
 }
 
-// GetMutatingWebhookConfiguration reads an existing MutatingWebhookConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingWebhookConfiguration reads an existing MutatingWebhookConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingWebhookConfigurationState, opts ...pulumi.ResourceOption) (*MutatingWebhookConfiguration, error) {
 	resource := new(MutatingWebhookConfiguration)
 	request, err := declarations.Read(4, opts)
@@ -909,7 +916,7 @@ func GetMutatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// MutatingWebhookConfigurationState is empty: [GetMutatingWebhookConfiguration] needs only an id.
+// MutatingWebhookConfigurationState has no fields, because [GetMutatingWebhookConfiguration] needs only an id.
 type MutatingWebhookConfigurationState struct{}
 
 //go:noinline
@@ -917,7 +924,7 @@ func (MutatingWebhookConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingWebhookConfigurationInput is accepted wherever a MutatingWebhookConfigurationOutput is.
+// MutatingWebhookConfigurationInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationOutput].
 type MutatingWebhookConfigurationInput interface {
 	pulumi.Input
 
@@ -940,7 +947,7 @@ func (i *MutatingWebhookConfiguration) ToMutatingWebhookConfigurationOutputWithC
 	return MutatingWebhookConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationOutput is an output of *MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationOutput is an output whose value, of type *MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -973,7 +980,7 @@ func (o MutatingWebhookConfigurationOutput) Webhooks() MutatingWebhookArrayOutpu
 	return MutatingWebhookArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingWebhookConfigurationArrayInput is accepted wherever a MutatingWebhookConfigurationArrayOutput is.
+// MutatingWebhookConfigurationArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationArrayOutput].
 type MutatingWebhookConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -981,7 +988,7 @@ type MutatingWebhookConfigurationArrayInput interface {
 	ToMutatingWebhookConfigurationArrayOutputWithContext(context.Context) MutatingWebhookConfigurationArrayOutput
 }
 
-// MutatingWebhookConfigurationArray is an input of []*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationArray is the input form of []*MutatingWebhookConfiguration. Its elements are values or outputs.
 type MutatingWebhookConfigurationArray []MutatingWebhookConfigurationInput
 
 //go:noinline
@@ -999,7 +1006,7 @@ func (i MutatingWebhookConfigurationArray) ToMutatingWebhookConfigurationArrayOu
 	return MutatingWebhookConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationArrayOutput is an output of []*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationArrayOutput is an output whose value, of type []*MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1017,7 +1024,7 @@ func (o MutatingWebhookConfigurationArrayOutput) Index(i pulumi.IntInput) Mutati
 	return MutatingWebhookConfigurationOutput{impl.Index(o, i)}
 }
 
-// MutatingWebhookConfigurationMapInput is accepted wherever a MutatingWebhookConfigurationMapOutput is.
+// MutatingWebhookConfigurationMapInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationMapOutput].
 type MutatingWebhookConfigurationMapInput interface {
 	pulumi.Input
 
@@ -1025,7 +1032,7 @@ type MutatingWebhookConfigurationMapInput interface {
 	ToMutatingWebhookConfigurationMapOutputWithContext(context.Context) MutatingWebhookConfigurationMapOutput
 }
 
-// MutatingWebhookConfigurationMap is an input of map[string]*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationMap is the input form of map[string]*MutatingWebhookConfiguration. Its elements are values or outputs.
 type MutatingWebhookConfigurationMap map[string]MutatingWebhookConfigurationInput
 
 //go:noinline
@@ -1043,7 +1050,7 @@ func (i MutatingWebhookConfigurationMap) ToMutatingWebhookConfigurationMapOutput
 	return MutatingWebhookConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationMapOutput is an output of map[string]*MutatingWebhookConfiguration.
+// MutatingWebhookConfigurationMapOutput is an output whose value, of type map[string]*MutatingWebhookConfiguration, becomes known during the deployment.
 type MutatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1061,9 +1068,10 @@ func (o MutatingWebhookConfigurationMapOutput) MapIndex(k pulumi.StringInput) Mu
 	return MutatingWebhookConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// MutatingWebhookConfigurationList is a MutatingWebhookConfigurationList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// MutatingWebhookConfigurationList is the kind MutatingWebhookConfigurationList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfigurationList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfigurationList instead.
 type MutatingWebhookConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -1074,14 +1082,15 @@ type MutatingWebhookConfigurationList struct {
 }
 
 // MutatingWebhookConfigurationListArgs holds the arguments of [NewMutatingWebhookConfigurationList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingWebhookConfigurationListArgs`.
 type MutatingWebhookConfigurationListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write MutatingWebhookConfigurationTypeArray{...}.
 	Items MutatingWebhookConfigurationTypeArrayInput
-	// "kind" is always sent as "MutatingWebhookConfigurationList".
+	// The constructor always sets "kind" to "MutatingWebhookConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1090,9 +1099,9 @@ func (MutatingWebhookConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingWebhookConfigurationListType)(nil))
 }
 
-// NewMutatingWebhookConfigurationList registers a [MutatingWebhookConfigurationList]. It modifies neither args nor opts.
+// NewMutatingWebhookConfigurationList adds a new [MutatingWebhookConfigurationList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfigurationList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingWebhookConfigurationList instead.
 func NewMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, args *MutatingWebhookConfigurationListArgs, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationList, error) {
 	resource := new(MutatingWebhookConfigurationList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1105,8 +1114,8 @@ func NewMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, args 
 	return resource, nil
 }
 
-// GetMutatingWebhookConfigurationList reads an existing MutatingWebhookConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingWebhookConfigurationList reads an existing MutatingWebhookConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingWebhookConfigurationListState, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationList, error) {
 	resource := new(MutatingWebhookConfigurationList)
 	request, err := declarations.Read(5, opts)
@@ -1119,7 +1128,7 @@ func GetMutatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pu
 	return resource, nil
 }
 
-// MutatingWebhookConfigurationListState is empty: [GetMutatingWebhookConfigurationList] needs only an id.
+// MutatingWebhookConfigurationListState has no fields, because [GetMutatingWebhookConfigurationList] needs only an id.
 type MutatingWebhookConfigurationListState struct{}
 
 //go:noinline
@@ -1127,7 +1136,7 @@ func (MutatingWebhookConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingWebhookConfigurationListInput is accepted wherever a MutatingWebhookConfigurationListOutput is.
+// MutatingWebhookConfigurationListInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListOutput].
 type MutatingWebhookConfigurationListInput interface {
 	pulumi.Input
 
@@ -1150,7 +1159,7 @@ func (i *MutatingWebhookConfigurationList) ToMutatingWebhookConfigurationListOut
 	return MutatingWebhookConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListOutput is an output of *MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListOutput is an output whose value, of type *MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1183,7 +1192,7 @@ func (o MutatingWebhookConfigurationListOutput) Metadata() metav1.ListMetaOutput
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingWebhookConfigurationListArrayInput is accepted wherever a MutatingWebhookConfigurationListArrayOutput is.
+// MutatingWebhookConfigurationListArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListArrayOutput].
 type MutatingWebhookConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -1191,7 +1200,7 @@ type MutatingWebhookConfigurationListArrayInput interface {
 	ToMutatingWebhookConfigurationListArrayOutputWithContext(context.Context) MutatingWebhookConfigurationListArrayOutput
 }
 
-// MutatingWebhookConfigurationListArray is an input of []*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListArray is the input form of []*MutatingWebhookConfigurationList. Its elements are values or outputs.
 type MutatingWebhookConfigurationListArray []MutatingWebhookConfigurationListInput
 
 //go:noinline
@@ -1209,7 +1218,7 @@ func (i MutatingWebhookConfigurationListArray) ToMutatingWebhookConfigurationLis
 	return MutatingWebhookConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListArrayOutput is an output of []*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListArrayOutput is an output whose value, of type []*MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1227,7 +1236,7 @@ func (o MutatingWebhookConfigurationListArrayOutput) Index(i pulumi.IntInput) Mu
 	return MutatingWebhookConfigurationListOutput{impl.Index(o, i)}
 }
 
-// MutatingWebhookConfigurationListMapInput is accepted wherever a MutatingWebhookConfigurationListMapOutput is.
+// MutatingWebhookConfigurationListMapInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationListMapOutput].
 type MutatingWebhookConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -1235,7 +1244,7 @@ type MutatingWebhookConfigurationListMapInput interface {
 	ToMutatingWebhookConfigurationListMapOutputWithContext(context.Context) MutatingWebhookConfigurationListMapOutput
 }
 
-// MutatingWebhookConfigurationListMap is an input of map[string]*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListMap is the input form of map[string]*MutatingWebhookConfigurationList. Its elements are values or outputs.
 type MutatingWebhookConfigurationListMap map[string]MutatingWebhookConfigurationListInput
 
 //go:noinline
@@ -1253,7 +1262,7 @@ func (i MutatingWebhookConfigurationListMap) ToMutatingWebhookConfigurationListM
 	return MutatingWebhookConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationListMapOutput is an output of map[string]*MutatingWebhookConfigurationList.
+// MutatingWebhookConfigurationListMapOutput is an output whose value, of type map[string]*MutatingWebhookConfigurationList, becomes known during the deployment.
 type MutatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1271,9 +1280,9 @@ func (o MutatingWebhookConfigurationListMapOutput) MapIndex(k pulumi.StringInput
 	return MutatingWebhookConfigurationListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicy is a cluster-wide ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1beta1.
+// ValidatingAdmissionPolicy manages a cluster-scoped ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 type ValidatingAdmissionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -1285,14 +1294,15 @@ type ValidatingAdmissionPolicy struct {
 }
 
 // ValidatingAdmissionPolicyArgs holds the arguments of [NewValidatingAdmissionPolicy].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyArgs`.
 type ValidatingAdmissionPolicyArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicy".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPtrInput
 }
 
@@ -1301,9 +1311,9 @@ func (ValidatingAdmissionPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyType)(nil))
 }
 
-// NewValidatingAdmissionPolicy registers a [ValidatingAdmissionPolicy]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicy adds a new [ValidatingAdmissionPolicy] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1316,8 +1326,8 @@ func NewValidatingAdmissionPolicy(ctx *pulumi.Context, name string, args *Valida
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicy reads an existing ValidatingAdmissionPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicy, error) {
 	resource := new(ValidatingAdmissionPolicy)
 	request, err := declarations.Read(6, opts)
@@ -1330,7 +1340,7 @@ func GetValidatingAdmissionPolicy(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyState is empty: [GetValidatingAdmissionPolicy] needs only an id.
+// ValidatingAdmissionPolicyState has no fields, because [GetValidatingAdmissionPolicy] needs only an id.
 type ValidatingAdmissionPolicyState struct{}
 
 //go:noinline
@@ -1338,7 +1348,7 @@ func (ValidatingAdmissionPolicyState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyInput is accepted wherever a ValidatingAdmissionPolicyOutput is.
+// ValidatingAdmissionPolicyInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyOutput].
 type ValidatingAdmissionPolicyInput interface {
 	pulumi.Input
 
@@ -1361,7 +1371,7 @@ func (i *ValidatingAdmissionPolicy) ToValidatingAdmissionPolicyOutputWithContext
 	return ValidatingAdmissionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyOutput is an output of *ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyOutput is an output whose value, of type *ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1399,7 +1409,7 @@ func (o ValidatingAdmissionPolicyOutput) Status() ValidatingAdmissionPolicyStatu
 	return ValidatingAdmissionPolicyStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidatingAdmissionPolicyArrayInput is accepted wherever a ValidatingAdmissionPolicyArrayOutput is.
+// ValidatingAdmissionPolicyArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyArrayOutput].
 type ValidatingAdmissionPolicyArrayInput interface {
 	pulumi.Input
 
@@ -1407,7 +1417,7 @@ type ValidatingAdmissionPolicyArrayInput interface {
 	ToValidatingAdmissionPolicyArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyArrayOutput
 }
 
-// ValidatingAdmissionPolicyArray is an input of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArray is the input form of []*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyArray []ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1425,7 +1435,7 @@ func (i ValidatingAdmissionPolicyArray) ToValidatingAdmissionPolicyArrayOutputWi
 	return ValidatingAdmissionPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyArrayOutput is an output of []*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1443,7 +1453,7 @@ func (o ValidatingAdmissionPolicyArrayOutput) Index(i pulumi.IntInput) Validatin
 	return ValidatingAdmissionPolicyOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyMapInput is accepted wherever a ValidatingAdmissionPolicyMapOutput is.
+// ValidatingAdmissionPolicyMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyMapOutput].
 type ValidatingAdmissionPolicyMapInput interface {
 	pulumi.Input
 
@@ -1451,7 +1461,7 @@ type ValidatingAdmissionPolicyMapInput interface {
 	ToValidatingAdmissionPolicyMapOutputWithContext(context.Context) ValidatingAdmissionPolicyMapOutput
 }
 
-// ValidatingAdmissionPolicyMap is an input of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMap is the input form of map[string]*ValidatingAdmissionPolicy. Its elements are values or outputs.
 type ValidatingAdmissionPolicyMap map[string]ValidatingAdmissionPolicyInput
 
 //go:noinline
@@ -1469,7 +1479,7 @@ func (i ValidatingAdmissionPolicyMap) ToValidatingAdmissionPolicyMapOutputWithCo
 	return ValidatingAdmissionPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyMapOutput is an output of map[string]*ValidatingAdmissionPolicy.
+// ValidatingAdmissionPolicyMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicy, becomes known during the deployment.
 type ValidatingAdmissionPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1487,9 +1497,9 @@ func (o ValidatingAdmissionPolicyMapOutput) MapIndex(k pulumi.StringInput) Valid
 	return ValidatingAdmissionPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBinding is a cluster-wide ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1beta1.
+// ValidatingAdmissionPolicyBinding manages a cluster-scoped ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 type ValidatingAdmissionPolicyBinding struct {
 	pulumi.CustomResourceState
 
@@ -1500,14 +1510,15 @@ type ValidatingAdmissionPolicyBinding struct {
 }
 
 // ValidatingAdmissionPolicyBindingArgs holds the arguments of [NewValidatingAdmissionPolicyBinding].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyBindingArgs`.
 type ValidatingAdmissionPolicyBindingArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPtrInput
 }
 
@@ -1516,9 +1527,9 @@ func (ValidatingAdmissionPolicyBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBinding registers a [ValidatingAdmissionPolicyBinding]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBinding adds a new [ValidatingAdmissionPolicyBinding] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1531,8 +1542,8 @@ func NewValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, args 
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBinding reads an existing ValidatingAdmissionPolicyBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBinding, error) {
 	resource := new(ValidatingAdmissionPolicyBinding)
 	request, err := declarations.Read(7, opts)
@@ -1545,7 +1556,7 @@ func GetValidatingAdmissionPolicyBinding(ctx *pulumi.Context, name string, id pu
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingState is empty: [GetValidatingAdmissionPolicyBinding] needs only an id.
+// ValidatingAdmissionPolicyBindingState has no fields, because [GetValidatingAdmissionPolicyBinding] needs only an id.
 type ValidatingAdmissionPolicyBindingState struct{}
 
 //go:noinline
@@ -1553,7 +1564,7 @@ func (ValidatingAdmissionPolicyBindingState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingInput is accepted wherever a ValidatingAdmissionPolicyBindingOutput is.
+// ValidatingAdmissionPolicyBindingInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingOutput].
 type ValidatingAdmissionPolicyBindingInput interface {
 	pulumi.Input
 
@@ -1576,7 +1587,7 @@ func (i *ValidatingAdmissionPolicyBinding) ToValidatingAdmissionPolicyBindingOut
 	return ValidatingAdmissionPolicyBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingOutput is an output of *ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingOutput is an output whose value, of type *ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1609,7 +1620,7 @@ func (o ValidatingAdmissionPolicyBindingOutput) Spec() ValidatingAdmissionPolicy
 	return ValidatingAdmissionPolicyBindingSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingArrayOutput is.
+// ValidatingAdmissionPolicyBindingArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingArrayOutput].
 type ValidatingAdmissionPolicyBindingArrayInput interface {
 	pulumi.Input
 
@@ -1617,7 +1628,7 @@ type ValidatingAdmissionPolicyBindingArrayInput interface {
 	ToValidatingAdmissionPolicyBindingArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingArray is an input of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArray is the input form of []*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingArray []ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1635,7 +1646,7 @@ func (i ValidatingAdmissionPolicyBindingArray) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingArrayOutput is an output of []*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1653,7 +1664,7 @@ func (o ValidatingAdmissionPolicyBindingArrayOutput) Index(i pulumi.IntInput) Va
 	return ValidatingAdmissionPolicyBindingOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapInput is accepted wherever a ValidatingAdmissionPolicyBindingMapOutput is.
+// ValidatingAdmissionPolicyBindingMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingMapOutput].
 type ValidatingAdmissionPolicyBindingMapInput interface {
 	pulumi.Input
 
@@ -1661,7 +1672,7 @@ type ValidatingAdmissionPolicyBindingMapInput interface {
 	ToValidatingAdmissionPolicyBindingMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingMap is an input of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMap is the input form of map[string]*ValidatingAdmissionPolicyBinding. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingMap map[string]ValidatingAdmissionPolicyBindingInput
 
 //go:noinline
@@ -1679,7 +1690,7 @@ func (i ValidatingAdmissionPolicyBindingMap) ToValidatingAdmissionPolicyBindingM
 	return ValidatingAdmissionPolicyBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingMapOutput is an output of map[string]*ValidatingAdmissionPolicyBinding.
+// ValidatingAdmissionPolicyBindingMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBinding, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1697,9 +1708,10 @@ func (o ValidatingAdmissionPolicyBindingMapOutput) MapIndex(k pulumi.StringInput
 	return ValidatingAdmissionPolicyBindingOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyBindingList is a ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// ValidatingAdmissionPolicyBindingList is the kind ValidatingAdmissionPolicyBindingList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 type ValidatingAdmissionPolicyBindingList struct {
 	pulumi.CustomResourceState
 
@@ -1710,14 +1722,15 @@ type ValidatingAdmissionPolicyBindingList struct {
 }
 
 // ValidatingAdmissionPolicyBindingListArgs holds the arguments of [NewValidatingAdmissionPolicyBindingList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyBindingListArgs`.
 type ValidatingAdmissionPolicyBindingListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyBindingTypeArray{...}.
 	Items ValidatingAdmissionPolicyBindingTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBindingList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1726,9 +1739,9 @@ func (ValidatingAdmissionPolicyBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBindingList registers a [ValidatingAdmissionPolicyBindingList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBindingList adds a new [ValidatingAdmissionPolicyBindingList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1741,8 +1754,8 @@ func NewValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, a
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBindingList reads an existing ValidatingAdmissionPolicyBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingList, error) {
 	resource := new(ValidatingAdmissionPolicyBindingList)
 	request, err := declarations.Read(8, opts)
@@ -1755,7 +1768,7 @@ func GetValidatingAdmissionPolicyBindingList(ctx *pulumi.Context, name string, i
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingListState is empty: [GetValidatingAdmissionPolicyBindingList] needs only an id.
+// ValidatingAdmissionPolicyBindingListState has no fields, because [GetValidatingAdmissionPolicyBindingList] needs only an id.
 type ValidatingAdmissionPolicyBindingListState struct{}
 
 //go:noinline
@@ -1763,7 +1776,7 @@ func (ValidatingAdmissionPolicyBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingListInput is accepted wherever a ValidatingAdmissionPolicyBindingListOutput is.
+// ValidatingAdmissionPolicyBindingListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListOutput].
 type ValidatingAdmissionPolicyBindingListInput interface {
 	pulumi.Input
 
@@ -1786,7 +1799,7 @@ func (i *ValidatingAdmissionPolicyBindingList) ToValidatingAdmissionPolicyBindin
 	return ValidatingAdmissionPolicyBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListOutput is an output of *ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1819,7 +1832,7 @@ func (o ValidatingAdmissionPolicyBindingListOutput) Metadata() metav1.ListMetaOu
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingListArrayOutput is.
+// ValidatingAdmissionPolicyBindingListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListArrayOutput].
 type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	pulumi.Input
 
@@ -1827,7 +1840,7 @@ type ValidatingAdmissionPolicyBindingListArrayInput interface {
 	ToValidatingAdmissionPolicyBindingListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingListArray is an input of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArray is the input form of []*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListArray []ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1845,7 +1858,7 @@ func (i ValidatingAdmissionPolicyBindingListArray) ToValidatingAdmissionPolicyBi
 	return ValidatingAdmissionPolicyBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListArrayOutput is an output of []*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1863,7 +1876,7 @@ func (o ValidatingAdmissionPolicyBindingListArrayOutput) Index(i pulumi.IntInput
 	return ValidatingAdmissionPolicyBindingListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapInput is accepted wherever a ValidatingAdmissionPolicyBindingListMapOutput is.
+// ValidatingAdmissionPolicyBindingListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingListMapOutput].
 type ValidatingAdmissionPolicyBindingListMapInput interface {
 	pulumi.Input
 
@@ -1871,7 +1884,7 @@ type ValidatingAdmissionPolicyBindingListMapInput interface {
 	ToValidatingAdmissionPolicyBindingListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingListMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingListMap is an input of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMap is the input form of map[string]*ValidatingAdmissionPolicyBindingList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingListMap map[string]ValidatingAdmissionPolicyBindingListInput
 
 //go:noinline
@@ -1889,7 +1902,7 @@ func (i ValidatingAdmissionPolicyBindingListMap) ToValidatingAdmissionPolicyBind
 	return ValidatingAdmissionPolicyBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingListMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingList.
+// ValidatingAdmissionPolicyBindingListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBindingList, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1907,9 +1920,10 @@ func (o ValidatingAdmissionPolicyBindingListMapOutput) MapIndex(k pulumi.StringI
 	return ValidatingAdmissionPolicyBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingAdmissionPolicyList is a ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// ValidatingAdmissionPolicyList is the kind ValidatingAdmissionPolicyList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 type ValidatingAdmissionPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1920,14 +1934,15 @@ type ValidatingAdmissionPolicyList struct {
 }
 
 // ValidatingAdmissionPolicyListArgs holds the arguments of [NewValidatingAdmissionPolicyList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyListArgs`.
 type ValidatingAdmissionPolicyListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingAdmissionPolicyTypeArray{...}.
 	Items ValidatingAdmissionPolicyTypeArrayInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyList".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1936,9 +1951,9 @@ func (ValidatingAdmissionPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyListType)(nil))
 }
 
-// NewValidatingAdmissionPolicyList registers a [ValidatingAdmissionPolicyList]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyList adds a new [ValidatingAdmissionPolicyList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.34 removes this version.
+// Deprecated: Kubernetes 1.34 and later do not serve this API version.
 func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyListArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1951,8 +1966,8 @@ func NewValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, args *Va
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyList reads an existing ValidatingAdmissionPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyListState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyList, error) {
 	resource := new(ValidatingAdmissionPolicyList)
 	request, err := declarations.Read(9, opts)
@@ -1965,7 +1980,7 @@ func GetValidatingAdmissionPolicyList(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyListState is empty: [GetValidatingAdmissionPolicyList] needs only an id.
+// ValidatingAdmissionPolicyListState has no fields, because [GetValidatingAdmissionPolicyList] needs only an id.
 type ValidatingAdmissionPolicyListState struct{}
 
 //go:noinline
@@ -1973,7 +1988,7 @@ func (ValidatingAdmissionPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyListInput is accepted wherever a ValidatingAdmissionPolicyListOutput is.
+// ValidatingAdmissionPolicyListInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListOutput].
 type ValidatingAdmissionPolicyListInput interface {
 	pulumi.Input
 
@@ -1996,7 +2011,7 @@ func (i *ValidatingAdmissionPolicyList) ToValidatingAdmissionPolicyListOutputWit
 	return ValidatingAdmissionPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListOutput is an output of *ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListOutput is an output whose value, of type *ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2029,7 +2044,7 @@ func (o ValidatingAdmissionPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyListArrayInput is accepted wherever a ValidatingAdmissionPolicyListArrayOutput is.
+// ValidatingAdmissionPolicyListArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListArrayOutput].
 type ValidatingAdmissionPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -2037,7 +2052,7 @@ type ValidatingAdmissionPolicyListArrayInput interface {
 	ToValidatingAdmissionPolicyListArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyListArrayOutput
 }
 
-// ValidatingAdmissionPolicyListArray is an input of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArray is the input form of []*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListArray []ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -2055,7 +2070,7 @@ func (i ValidatingAdmissionPolicyListArray) ToValidatingAdmissionPolicyListArray
 	return ValidatingAdmissionPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListArrayOutput is an output of []*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2073,7 +2088,7 @@ func (o ValidatingAdmissionPolicyListArrayOutput) Index(i pulumi.IntInput) Valid
 	return ValidatingAdmissionPolicyListOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyListMapInput is accepted wherever a ValidatingAdmissionPolicyListMapOutput is.
+// ValidatingAdmissionPolicyListMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyListMapOutput].
 type ValidatingAdmissionPolicyListMapInput interface {
 	pulumi.Input
 
@@ -2081,7 +2096,7 @@ type ValidatingAdmissionPolicyListMapInput interface {
 	ToValidatingAdmissionPolicyListMapOutputWithContext(context.Context) ValidatingAdmissionPolicyListMapOutput
 }
 
-// ValidatingAdmissionPolicyListMap is an input of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMap is the input form of map[string]*ValidatingAdmissionPolicyList. Its elements are values or outputs.
 type ValidatingAdmissionPolicyListMap map[string]ValidatingAdmissionPolicyListInput
 
 //go:noinline
@@ -2099,7 +2114,7 @@ func (i ValidatingAdmissionPolicyListMap) ToValidatingAdmissionPolicyListMapOutp
 	return ValidatingAdmissionPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyListMapOutput is an output of map[string]*ValidatingAdmissionPolicyList.
+// ValidatingAdmissionPolicyListMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyList, becomes known during the deployment.
 type ValidatingAdmissionPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2117,9 +2132,9 @@ func (o ValidatingAdmissionPolicyListMapOutput) MapIndex(k pulumi.StringInput) V
 	return ValidatingAdmissionPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingWebhookConfiguration is a cluster-wide ValidatingWebhookConfiguration of admissionregistration.k8s.io/v1beta1.
+// ValidatingWebhookConfiguration manages a cluster-scoped ValidatingWebhookConfiguration of admissionregistration.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration instead.
 type ValidatingWebhookConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -2130,14 +2145,15 @@ type ValidatingWebhookConfiguration struct {
 }
 
 // ValidatingWebhookConfigurationArgs holds the arguments of [NewValidatingWebhookConfiguration].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingWebhookConfigurationArgs`.
 type ValidatingWebhookConfigurationArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingWebhookConfiguration".
+	// The constructor always sets "kind" to "ValidatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write ValidatingWebhookArray{...}.
 	Webhooks ValidatingWebhookArrayInput
 }
 
@@ -2146,9 +2162,9 @@ func (ValidatingWebhookConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingWebhookConfigurationType)(nil))
 }
 
-// NewValidatingWebhookConfiguration registers a [ValidatingWebhookConfiguration]. It modifies neither args nor opts.
+// NewValidatingWebhookConfiguration adds a new [ValidatingWebhookConfiguration] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration instead.
 func NewValidatingWebhookConfiguration(ctx *pulumi.Context, name string, args *ValidatingWebhookConfigurationArgs, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfiguration, error) {
 	resource := new(ValidatingWebhookConfiguration)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2161,8 +2177,8 @@ func NewValidatingWebhookConfiguration(ctx *pulumi.Context, name string, args *V
 	return resource, nil
 }
 
-// GetValidatingWebhookConfiguration reads an existing ValidatingWebhookConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingWebhookConfiguration reads an existing ValidatingWebhookConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingWebhookConfigurationState, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfiguration, error) {
 	resource := new(ValidatingWebhookConfiguration)
 	request, err := declarations.Read(10, opts)
@@ -2175,7 +2191,7 @@ func GetValidatingWebhookConfiguration(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// ValidatingWebhookConfigurationState is empty: [GetValidatingWebhookConfiguration] needs only an id.
+// ValidatingWebhookConfigurationState has no fields, because [GetValidatingWebhookConfiguration] needs only an id.
 type ValidatingWebhookConfigurationState struct{}
 
 //go:noinline
@@ -2183,7 +2199,7 @@ func (ValidatingWebhookConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingWebhookConfigurationInput is accepted wherever a ValidatingWebhookConfigurationOutput is.
+// ValidatingWebhookConfigurationInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationOutput].
 type ValidatingWebhookConfigurationInput interface {
 	pulumi.Input
 
@@ -2206,7 +2222,7 @@ func (i *ValidatingWebhookConfiguration) ToValidatingWebhookConfigurationOutputW
 	return ValidatingWebhookConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationOutput is an output of *ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationOutput is an output whose value, of type *ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2239,7 +2255,7 @@ func (o ValidatingWebhookConfigurationOutput) Webhooks() ValidatingWebhookArrayO
 	return ValidatingWebhookArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingWebhookConfigurationArrayInput is accepted wherever a ValidatingWebhookConfigurationArrayOutput is.
+// ValidatingWebhookConfigurationArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationArrayOutput].
 type ValidatingWebhookConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -2247,7 +2263,7 @@ type ValidatingWebhookConfigurationArrayInput interface {
 	ToValidatingWebhookConfigurationArrayOutputWithContext(context.Context) ValidatingWebhookConfigurationArrayOutput
 }
 
-// ValidatingWebhookConfigurationArray is an input of []*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationArray is the input form of []*ValidatingWebhookConfiguration. Its elements are values or outputs.
 type ValidatingWebhookConfigurationArray []ValidatingWebhookConfigurationInput
 
 //go:noinline
@@ -2265,7 +2281,7 @@ func (i ValidatingWebhookConfigurationArray) ToValidatingWebhookConfigurationArr
 	return ValidatingWebhookConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationArrayOutput is an output of []*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationArrayOutput is an output whose value, of type []*ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2283,7 +2299,7 @@ func (o ValidatingWebhookConfigurationArrayOutput) Index(i pulumi.IntInput) Vali
 	return ValidatingWebhookConfigurationOutput{impl.Index(o, i)}
 }
 
-// ValidatingWebhookConfigurationMapInput is accepted wherever a ValidatingWebhookConfigurationMapOutput is.
+// ValidatingWebhookConfigurationMapInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationMapOutput].
 type ValidatingWebhookConfigurationMapInput interface {
 	pulumi.Input
 
@@ -2291,7 +2307,7 @@ type ValidatingWebhookConfigurationMapInput interface {
 	ToValidatingWebhookConfigurationMapOutputWithContext(context.Context) ValidatingWebhookConfigurationMapOutput
 }
 
-// ValidatingWebhookConfigurationMap is an input of map[string]*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationMap is the input form of map[string]*ValidatingWebhookConfiguration. Its elements are values or outputs.
 type ValidatingWebhookConfigurationMap map[string]ValidatingWebhookConfigurationInput
 
 //go:noinline
@@ -2309,7 +2325,7 @@ func (i ValidatingWebhookConfigurationMap) ToValidatingWebhookConfigurationMapOu
 	return ValidatingWebhookConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationMapOutput is an output of map[string]*ValidatingWebhookConfiguration.
+// ValidatingWebhookConfigurationMapOutput is an output whose value, of type map[string]*ValidatingWebhookConfiguration, becomes known during the deployment.
 type ValidatingWebhookConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2327,9 +2343,10 @@ func (o ValidatingWebhookConfigurationMapOutput) MapIndex(k pulumi.StringInput) 
 	return ValidatingWebhookConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// ValidatingWebhookConfigurationList is a ValidatingWebhookConfigurationList of admissionregistration.k8s.io/v1beta1: several objects as one resource.
+// ValidatingWebhookConfigurationList is the kind ValidatingWebhookConfigurationList of admissionregistration.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfigurationList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfigurationList instead.
 type ValidatingWebhookConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -2340,14 +2357,15 @@ type ValidatingWebhookConfigurationList struct {
 }
 
 // ValidatingWebhookConfigurationListArgs holds the arguments of [NewValidatingWebhookConfigurationList].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingWebhookConfigurationListArgs`.
 type ValidatingWebhookConfigurationListArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ValidatingWebhookConfigurationTypeArray{...}.
 	Items ValidatingWebhookConfigurationTypeArrayInput
-	// "kind" is always sent as "ValidatingWebhookConfigurationList".
+	// The constructor always sets "kind" to "ValidatingWebhookConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2356,9 +2374,9 @@ func (ValidatingWebhookConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingWebhookConfigurationListType)(nil))
 }
 
-// NewValidatingWebhookConfigurationList registers a [ValidatingWebhookConfigurationList]. It modifies neither args nor opts.
+// NewValidatingWebhookConfigurationList adds a new [ValidatingWebhookConfigurationList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfigurationList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingWebhookConfigurationList instead.
 func NewValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, args *ValidatingWebhookConfigurationListArgs, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationList, error) {
 	resource := new(ValidatingWebhookConfigurationList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2371,8 +2389,8 @@ func NewValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, arg
 	return resource, nil
 }
 
-// GetValidatingWebhookConfigurationList reads an existing ValidatingWebhookConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingWebhookConfigurationList reads an existing ValidatingWebhookConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingWebhookConfigurationListState, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationList, error) {
 	resource := new(ValidatingWebhookConfigurationList)
 	request, err := declarations.Read(11, opts)
@@ -2385,7 +2403,7 @@ func GetValidatingWebhookConfigurationList(ctx *pulumi.Context, name string, id 
 	return resource, nil
 }
 
-// ValidatingWebhookConfigurationListState is empty: [GetValidatingWebhookConfigurationList] needs only an id.
+// ValidatingWebhookConfigurationListState has no fields, because [GetValidatingWebhookConfigurationList] needs only an id.
 type ValidatingWebhookConfigurationListState struct{}
 
 //go:noinline
@@ -2393,7 +2411,7 @@ func (ValidatingWebhookConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingWebhookConfigurationListInput is accepted wherever a ValidatingWebhookConfigurationListOutput is.
+// ValidatingWebhookConfigurationListInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListOutput].
 type ValidatingWebhookConfigurationListInput interface {
 	pulumi.Input
 
@@ -2416,7 +2434,7 @@ func (i *ValidatingWebhookConfigurationList) ToValidatingWebhookConfigurationLis
 	return ValidatingWebhookConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListOutput is an output of *ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListOutput is an output whose value, of type *ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2449,7 +2467,7 @@ func (o ValidatingWebhookConfigurationListOutput) Metadata() metav1.ListMetaOutp
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingWebhookConfigurationListArrayInput is accepted wherever a ValidatingWebhookConfigurationListArrayOutput is.
+// ValidatingWebhookConfigurationListArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListArrayOutput].
 type ValidatingWebhookConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -2457,7 +2475,7 @@ type ValidatingWebhookConfigurationListArrayInput interface {
 	ToValidatingWebhookConfigurationListArrayOutputWithContext(context.Context) ValidatingWebhookConfigurationListArrayOutput
 }
 
-// ValidatingWebhookConfigurationListArray is an input of []*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListArray is the input form of []*ValidatingWebhookConfigurationList. Its elements are values or outputs.
 type ValidatingWebhookConfigurationListArray []ValidatingWebhookConfigurationListInput
 
 //go:noinline
@@ -2475,7 +2493,7 @@ func (i ValidatingWebhookConfigurationListArray) ToValidatingWebhookConfiguratio
 	return ValidatingWebhookConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListArrayOutput is an output of []*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListArrayOutput is an output whose value, of type []*ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2493,7 +2511,7 @@ func (o ValidatingWebhookConfigurationListArrayOutput) Index(i pulumi.IntInput) 
 	return ValidatingWebhookConfigurationListOutput{impl.Index(o, i)}
 }
 
-// ValidatingWebhookConfigurationListMapInput is accepted wherever a ValidatingWebhookConfigurationListMapOutput is.
+// ValidatingWebhookConfigurationListMapInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationListMapOutput].
 type ValidatingWebhookConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -2501,7 +2519,7 @@ type ValidatingWebhookConfigurationListMapInput interface {
 	ToValidatingWebhookConfigurationListMapOutputWithContext(context.Context) ValidatingWebhookConfigurationListMapOutput
 }
 
-// ValidatingWebhookConfigurationListMap is an input of map[string]*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListMap is the input form of map[string]*ValidatingWebhookConfigurationList. Its elements are values or outputs.
 type ValidatingWebhookConfigurationListMap map[string]ValidatingWebhookConfigurationListInput
 
 //go:noinline
@@ -2519,7 +2537,7 @@ func (i ValidatingWebhookConfigurationListMap) ToValidatingWebhookConfigurationL
 	return ValidatingWebhookConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationListMapOutput is an output of map[string]*ValidatingWebhookConfigurationList.
+// ValidatingWebhookConfigurationListMapOutput is an output whose value, of type map[string]*ValidatingWebhookConfigurationList, becomes known during the deployment.
 type ValidatingWebhookConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

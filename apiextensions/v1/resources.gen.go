@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CustomResourceDefinition is a cluster-wide CustomResourceDefinition of apiextensions.k8s.io/v1.
+// CustomResourceDefinition manages a cluster-scoped CustomResourceDefinition of apiextensions.k8s.io/v1.
 type CustomResourceDefinition struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type CustomResourceDefinition struct {
 }
 
 // CustomResourceDefinitionArgs holds the arguments of [NewCustomResourceDefinition].
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionArgs`.
 type CustomResourceDefinitionArgs struct {
-	// "apiVersion" is always sent as "apiextensions.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "apiextensions.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CustomResourceDefinition".
+	// The constructor always sets "kind" to "CustomResourceDefinition".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CustomResourceDefinitionSpecArgs{...}.
 	Spec CustomResourceDefinitionSpecInput
 }
 
@@ -39,7 +40,7 @@ func (CustomResourceDefinitionArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CustomResourceDefinitionType)(nil))
 }
 
-// NewCustomResourceDefinition registers a [CustomResourceDefinition]. It modifies neither args nor opts.
+// NewCustomResourceDefinition adds a new [CustomResourceDefinition] to the stack. It does not change args or opts.
 func NewCustomResourceDefinition(ctx *pulumi.Context, name string, args *CustomResourceDefinitionArgs, opts ...pulumi.ResourceOption) (*CustomResourceDefinition, error) {
 	resource := new(CustomResourceDefinition)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewCustomResourceDefinition(ctx *pulumi.Context, name string, args *CustomR
 	return resource, nil
 }
 
-// GetCustomResourceDefinition reads an existing CustomResourceDefinition without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCustomResourceDefinition reads an existing CustomResourceDefinition without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCustomResourceDefinition(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CustomResourceDefinitionState, opts ...pulumi.ResourceOption) (*CustomResourceDefinition, error) {
 	resource := new(CustomResourceDefinition)
 	request, err := declarations.Read(0, opts)
@@ -66,7 +67,7 @@ func GetCustomResourceDefinition(ctx *pulumi.Context, name string, id pulumi.IDI
 	return resource, nil
 }
 
-// CustomResourceDefinitionState is empty: [GetCustomResourceDefinition] needs only an id.
+// CustomResourceDefinitionState has no fields, because [GetCustomResourceDefinition] needs only an id.
 type CustomResourceDefinitionState struct{}
 
 //go:noinline
@@ -74,7 +75,7 @@ func (CustomResourceDefinitionState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CustomResourceDefinitionInput is accepted wherever a CustomResourceDefinitionOutput is.
+// CustomResourceDefinitionInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionOutput].
 type CustomResourceDefinitionInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *CustomResourceDefinition) ToCustomResourceDefinitionOutputWithContext(c
 	return CustomResourceDefinitionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionOutput is an output of *CustomResourceDefinition.
+// CustomResourceDefinitionOutput is an output whose value, of type *CustomResourceDefinition, becomes known during the deployment.
 type CustomResourceDefinitionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o CustomResourceDefinitionOutput) Status() CustomResourceDefinitionStatusP
 	return CustomResourceDefinitionStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionArrayInput is accepted wherever a CustomResourceDefinitionArrayOutput is.
+// CustomResourceDefinitionArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionArrayOutput].
 type CustomResourceDefinitionArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type CustomResourceDefinitionArrayInput interface {
 	ToCustomResourceDefinitionArrayOutputWithContext(context.Context) CustomResourceDefinitionArrayOutput
 }
 
-// CustomResourceDefinitionArray is an input of []*CustomResourceDefinition.
+// CustomResourceDefinitionArray is the input form of []*CustomResourceDefinition. Its elements are values or outputs.
 type CustomResourceDefinitionArray []CustomResourceDefinitionInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i CustomResourceDefinitionArray) ToCustomResourceDefinitionArrayOutputWith
 	return CustomResourceDefinitionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionArrayOutput is an output of []*CustomResourceDefinition.
+// CustomResourceDefinitionArrayOutput is an output whose value, of type []*CustomResourceDefinition, becomes known during the deployment.
 type CustomResourceDefinitionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o CustomResourceDefinitionArrayOutput) Index(i pulumi.IntInput) CustomReso
 	return CustomResourceDefinitionOutput{impl.Index(o, i)}
 }
 
-// CustomResourceDefinitionMapInput is accepted wherever a CustomResourceDefinitionMapOutput is.
+// CustomResourceDefinitionMapInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionMapOutput].
 type CustomResourceDefinitionMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type CustomResourceDefinitionMapInput interface {
 	ToCustomResourceDefinitionMapOutputWithContext(context.Context) CustomResourceDefinitionMapOutput
 }
 
-// CustomResourceDefinitionMap is an input of map[string]*CustomResourceDefinition.
+// CustomResourceDefinitionMap is the input form of map[string]*CustomResourceDefinition. Its elements are values or outputs.
 type CustomResourceDefinitionMap map[string]CustomResourceDefinitionInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i CustomResourceDefinitionMap) ToCustomResourceDefinitionMapOutputWithCont
 	return CustomResourceDefinitionMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionMapOutput is an output of map[string]*CustomResourceDefinition.
+// CustomResourceDefinitionMapOutput is an output whose value, of type map[string]*CustomResourceDefinition, becomes known during the deployment.
 type CustomResourceDefinitionMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,7 +224,8 @@ func (o CustomResourceDefinitionMapOutput) MapIndex(k pulumi.StringInput) Custom
 	return CustomResourceDefinitionOutput{impl.MapIndex(o, k)}
 }
 
-// CustomResourceDefinitionList is a CustomResourceDefinitionList of apiextensions.k8s.io/v1: several objects as one resource.
+// CustomResourceDefinitionList is the kind CustomResourceDefinitionList of apiextensions.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type CustomResourceDefinitionList struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +236,15 @@ type CustomResourceDefinitionList struct {
 }
 
 // CustomResourceDefinitionListArgs holds the arguments of [NewCustomResourceDefinitionList].
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionListArgs`.
 type CustomResourceDefinitionListArgs struct {
-	// "apiVersion" is always sent as "apiextensions.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "apiextensions.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CustomResourceDefinitionTypeArray{...}.
 	Items CustomResourceDefinitionTypeArrayInput
-	// "kind" is always sent as "CustomResourceDefinitionList".
+	// The constructor always sets "kind" to "CustomResourceDefinitionList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -250,7 +253,7 @@ func (CustomResourceDefinitionListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CustomResourceDefinitionListType)(nil))
 }
 
-// NewCustomResourceDefinitionList registers a [CustomResourceDefinitionList]. It modifies neither args nor opts.
+// NewCustomResourceDefinitionList adds a new [CustomResourceDefinitionList] to the stack. It does not change args or opts.
 func NewCustomResourceDefinitionList(ctx *pulumi.Context, name string, args *CustomResourceDefinitionListArgs, opts ...pulumi.ResourceOption) (*CustomResourceDefinitionList, error) {
 	resource := new(CustomResourceDefinitionList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -263,8 +266,8 @@ func NewCustomResourceDefinitionList(ctx *pulumi.Context, name string, args *Cus
 	return resource, nil
 }
 
-// GetCustomResourceDefinitionList reads an existing CustomResourceDefinitionList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCustomResourceDefinitionList reads an existing CustomResourceDefinitionList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCustomResourceDefinitionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CustomResourceDefinitionListState, opts ...pulumi.ResourceOption) (*CustomResourceDefinitionList, error) {
 	resource := new(CustomResourceDefinitionList)
 	request, err := declarations.Read(1, opts)
@@ -277,7 +280,7 @@ func GetCustomResourceDefinitionList(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// CustomResourceDefinitionListState is empty: [GetCustomResourceDefinitionList] needs only an id.
+// CustomResourceDefinitionListState has no fields, because [GetCustomResourceDefinitionList] needs only an id.
 type CustomResourceDefinitionListState struct{}
 
 //go:noinline
@@ -285,7 +288,7 @@ func (CustomResourceDefinitionListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CustomResourceDefinitionListInput is accepted wherever a CustomResourceDefinitionListOutput is.
+// CustomResourceDefinitionListInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionListOutput].
 type CustomResourceDefinitionListInput interface {
 	pulumi.Input
 
@@ -308,7 +311,7 @@ func (i *CustomResourceDefinitionList) ToCustomResourceDefinitionListOutputWithC
 	return CustomResourceDefinitionListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionListOutput is an output of *CustomResourceDefinitionList.
+// CustomResourceDefinitionListOutput is an output whose value, of type *CustomResourceDefinitionList, becomes known during the deployment.
 type CustomResourceDefinitionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +344,7 @@ func (o CustomResourceDefinitionListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CustomResourceDefinitionListArrayInput is accepted wherever a CustomResourceDefinitionListArrayOutput is.
+// CustomResourceDefinitionListArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionListArrayOutput].
 type CustomResourceDefinitionListArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +352,7 @@ type CustomResourceDefinitionListArrayInput interface {
 	ToCustomResourceDefinitionListArrayOutputWithContext(context.Context) CustomResourceDefinitionListArrayOutput
 }
 
-// CustomResourceDefinitionListArray is an input of []*CustomResourceDefinitionList.
+// CustomResourceDefinitionListArray is the input form of []*CustomResourceDefinitionList. Its elements are values or outputs.
 type CustomResourceDefinitionListArray []CustomResourceDefinitionListInput
 
 //go:noinline
@@ -367,7 +370,7 @@ func (i CustomResourceDefinitionListArray) ToCustomResourceDefinitionListArrayOu
 	return CustomResourceDefinitionListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionListArrayOutput is an output of []*CustomResourceDefinitionList.
+// CustomResourceDefinitionListArrayOutput is an output whose value, of type []*CustomResourceDefinitionList, becomes known during the deployment.
 type CustomResourceDefinitionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +388,7 @@ func (o CustomResourceDefinitionListArrayOutput) Index(i pulumi.IntInput) Custom
 	return CustomResourceDefinitionListOutput{impl.Index(o, i)}
 }
 
-// CustomResourceDefinitionListMapInput is accepted wherever a CustomResourceDefinitionListMapOutput is.
+// CustomResourceDefinitionListMapInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionListMapOutput].
 type CustomResourceDefinitionListMapInput interface {
 	pulumi.Input
 
@@ -393,7 +396,7 @@ type CustomResourceDefinitionListMapInput interface {
 	ToCustomResourceDefinitionListMapOutputWithContext(context.Context) CustomResourceDefinitionListMapOutput
 }
 
-// CustomResourceDefinitionListMap is an input of map[string]*CustomResourceDefinitionList.
+// CustomResourceDefinitionListMap is the input form of map[string]*CustomResourceDefinitionList. Its elements are values or outputs.
 type CustomResourceDefinitionListMap map[string]CustomResourceDefinitionListInput
 
 //go:noinline
@@ -411,7 +414,7 @@ func (i CustomResourceDefinitionListMap) ToCustomResourceDefinitionListMapOutput
 	return CustomResourceDefinitionListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionListMapOutput is an output of map[string]*CustomResourceDefinitionList.
+// CustomResourceDefinitionListMapOutput is an output whose value, of type map[string]*CustomResourceDefinitionList, becomes known during the deployment.
 type CustomResourceDefinitionListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,24 +11,24 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CustomResourceColumnDefinition is the plain form of CustomResourceColumnDefinition in apiextensions.k8s.io/v1.
+// CustomResourceColumnDefinition holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceColumnDefinitionArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.additionalPrinterColumns --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceColumnDefinition struct {
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "jsonPath", required.
+	// The required field "jsonPath".
 	JsonPath string `pulumi:"jsonPath" json:"jsonPath"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// CustomResourceColumnDefinitionInput is accepted wherever a CustomResourceColumnDefinitionOutput is.
+// CustomResourceColumnDefinitionInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionOutput].
 type CustomResourceColumnDefinitionInput interface {
 	pulumi.Input
 
@@ -36,19 +36,20 @@ type CustomResourceColumnDefinitionInput interface {
 	ToCustomResourceColumnDefinitionOutputWithContext(context.Context) CustomResourceColumnDefinitionOutput
 }
 
-// CustomResourceColumnDefinitionArgs is [CustomResourceColumnDefinition] as an input.
+// CustomResourceColumnDefinitionArgs is the input form of [CustomResourceColumnDefinition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceColumnDefinitionArgs`.
 type CustomResourceColumnDefinitionArgs struct {
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "jsonPath", required.
+	// The required field "jsonPath". Write pulumi.String(...).
 	JsonPath pulumi.StringInput `pulumi:"jsonPath"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -67,7 +68,7 @@ func (i CustomResourceColumnDefinitionArgs) ToCustomResourceColumnDefinitionOutp
 	return CustomResourceColumnDefinitionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionOutput is an output of CustomResourceColumnDefinition.
+// CustomResourceColumnDefinitionOutput is an output whose value, of type CustomResourceColumnDefinition, becomes known during the deployment.
 type CustomResourceColumnDefinitionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -110,7 +111,7 @@ func (o CustomResourceColumnDefinitionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceColumnDefinitionArrayInput is accepted wherever a CustomResourceColumnDefinitionArrayOutput is.
+// CustomResourceColumnDefinitionArrayInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionArrayOutput].
 type CustomResourceColumnDefinitionArrayInput interface {
 	pulumi.Input
 
@@ -118,7 +119,7 @@ type CustomResourceColumnDefinitionArrayInput interface {
 	ToCustomResourceColumnDefinitionArrayOutputWithContext(context.Context) CustomResourceColumnDefinitionArrayOutput
 }
 
-// CustomResourceColumnDefinitionArray is an input of []CustomResourceColumnDefinition.
+// CustomResourceColumnDefinitionArray is the input form of []CustomResourceColumnDefinition. Its elements are values or outputs.
 type CustomResourceColumnDefinitionArray []CustomResourceColumnDefinitionInput
 
 //go:noinline
@@ -136,7 +137,7 @@ func (i CustomResourceColumnDefinitionArray) ToCustomResourceColumnDefinitionArr
 	return CustomResourceColumnDefinitionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionArrayOutput is an output of []CustomResourceColumnDefinition.
+// CustomResourceColumnDefinitionArrayOutput is an output whose value, of type []CustomResourceColumnDefinition, becomes known during the deployment.
 type CustomResourceColumnDefinitionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -154,16 +155,16 @@ func (o CustomResourceColumnDefinitionArrayOutput) Index(i pulumi.IntInput) Cust
 	return CustomResourceColumnDefinitionOutput{impl.Index(o, i)}
 }
 
-// CustomResourceConversion is the plain form of CustomResourceConversion in apiextensions.k8s.io/v1.
+// CustomResourceConversion holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceConversionArgs].
 // See `kubectl explain customresourcedefinition.spec.conversion --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceConversion struct {
-	// "strategy", required.
+	// The required field "strategy".
 	Strategy string `pulumi:"strategy" json:"strategy"`
-	// "webhook", optional.
+	// The optional field "webhook".
 	Webhook *WebhookConversion `pulumi:"webhook" json:"webhook,omitzero"`
 }
 
-// CustomResourceConversionInput is accepted wherever a CustomResourceConversionOutput is.
+// CustomResourceConversionInput is an input: either a value that you write, or an output such as [CustomResourceConversionOutput].
 type CustomResourceConversionInput interface {
 	pulumi.Input
 
@@ -171,11 +172,12 @@ type CustomResourceConversionInput interface {
 	ToCustomResourceConversionOutputWithContext(context.Context) CustomResourceConversionOutput
 }
 
-// CustomResourceConversionArgs is [CustomResourceConversion] as an input.
+// CustomResourceConversionArgs is the input form of [CustomResourceConversion]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceConversionArgs`.
 type CustomResourceConversionArgs struct {
-	// "strategy", required.
+	// The required field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringInput `pulumi:"strategy"`
-	// "webhook", optional.
+	// The optional field "webhook". Write WebhookConversionArgs{...}.
 	Webhook WebhookConversionPtrInput `pulumi:"webhook"`
 }
 
@@ -194,7 +196,7 @@ func (i CustomResourceConversionArgs) ToCustomResourceConversionOutputWithContex
 	return CustomResourceConversionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionOutput is an output of CustomResourceConversion.
+// CustomResourceConversionOutput is an output whose value, of type CustomResourceConversion, becomes known during the deployment.
 type CustomResourceConversionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -217,7 +219,7 @@ func (o CustomResourceConversionOutput) Webhook() WebhookConversionPtrOutput {
 	return WebhookConversionPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceConversionPtrInput is accepted wherever a CustomResourceConversionPtrOutput is.
+// CustomResourceConversionPtrInput is an input: either a value that you write, or an output such as [CustomResourceConversionPtrOutput].
 type CustomResourceConversionPtrInput interface {
 	pulumi.Input
 
@@ -267,7 +269,7 @@ func (i *ptrToCustomResourceConversion) ToCustomResourceConversionPtrOutputWithC
 	return CustomResourceConversionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionPtrOutput is an output of *CustomResourceConversion.
+// CustomResourceConversionPtrOutput is an output whose value, of type *CustomResourceConversion, becomes known during the deployment.
 type CustomResourceConversionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -295,22 +297,22 @@ func (o CustomResourceConversionPtrOutput) Webhook() WebhookConversionPtrOutput 
 	return WebhookConversionPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceDefinitionType is the plain form of CustomResourceDefinition in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionType holds the kind CustomResourceDefinition of apiextensions.k8s.io/v1 as plain Go values. To set one, write [CustomResourceDefinitionTypeArgs].
 // See `kubectl explain customresourcedefinition --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CustomResourceDefinitionSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CustomResourceDefinitionStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceDefinitionTypeInput is accepted wherever a CustomResourceDefinitionTypeOutput is.
+// CustomResourceDefinitionTypeInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionTypeOutput].
 type CustomResourceDefinitionTypeInput interface {
 	pulumi.Input
 
@@ -318,17 +320,18 @@ type CustomResourceDefinitionTypeInput interface {
 	ToCustomResourceDefinitionTypeOutputWithContext(context.Context) CustomResourceDefinitionTypeOutput
 }
 
-// CustomResourceDefinitionTypeArgs is [CustomResourceDefinitionType] as an input.
+// CustomResourceDefinitionTypeArgs is the input form of [CustomResourceDefinitionType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionTypeArgs`.
 type CustomResourceDefinitionTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CustomResourceDefinitionSpecArgs{...}.
 	Spec CustomResourceDefinitionSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CustomResourceDefinitionStatusArgs{...}.
 	Status CustomResourceDefinitionStatusPtrInput `pulumi:"status"`
 }
 
@@ -347,7 +350,7 @@ func (i CustomResourceDefinitionTypeArgs) ToCustomResourceDefinitionTypeOutputWi
 	return CustomResourceDefinitionTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionTypeOutput is an output of CustomResourceDefinitionType.
+// CustomResourceDefinitionTypeOutput is an output whose value, of type CustomResourceDefinitionType, becomes known during the deployment.
 type CustomResourceDefinitionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +388,7 @@ func (o CustomResourceDefinitionTypeOutput) Status() CustomResourceDefinitionSta
 	return CustomResourceDefinitionStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CustomResourceDefinitionTypeArrayInput is accepted wherever a CustomResourceDefinitionTypeArrayOutput is.
+// CustomResourceDefinitionTypeArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionTypeArrayOutput].
 type CustomResourceDefinitionTypeArrayInput interface {
 	pulumi.Input
 
@@ -393,7 +396,7 @@ type CustomResourceDefinitionTypeArrayInput interface {
 	ToCustomResourceDefinitionTypeArrayOutputWithContext(context.Context) CustomResourceDefinitionTypeArrayOutput
 }
 
-// CustomResourceDefinitionTypeArray is an input of []CustomResourceDefinitionType.
+// CustomResourceDefinitionTypeArray is the input form of []CustomResourceDefinitionType. Its elements are values or outputs.
 type CustomResourceDefinitionTypeArray []CustomResourceDefinitionTypeInput
 
 //go:noinline
@@ -411,7 +414,7 @@ func (i CustomResourceDefinitionTypeArray) ToCustomResourceDefinitionTypeArrayOu
 	return CustomResourceDefinitionTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionTypeArrayOutput is an output of []CustomResourceDefinitionType.
+// CustomResourceDefinitionTypeArrayOutput is an output whose value, of type []CustomResourceDefinitionType, becomes known during the deployment.
 type CustomResourceDefinitionTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -429,24 +432,24 @@ func (o CustomResourceDefinitionTypeArrayOutput) Index(i pulumi.IntInput) Custom
 	return CustomResourceDefinitionTypeOutput{impl.Index(o, i)}
 }
 
-// CustomResourceDefinitionCondition is the plain form of CustomResourceDefinitionCondition in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionCondition holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceDefinitionConditionArgs].
 // See `kubectl explain customresourcedefinition.status.conditions --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// CustomResourceDefinitionConditionInput is accepted wherever a CustomResourceDefinitionConditionOutput is.
+// CustomResourceDefinitionConditionInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionOutput].
 type CustomResourceDefinitionConditionInput interface {
 	pulumi.Input
 
@@ -454,19 +457,20 @@ type CustomResourceDefinitionConditionInput interface {
 	ToCustomResourceDefinitionConditionOutputWithContext(context.Context) CustomResourceDefinitionConditionOutput
 }
 
-// CustomResourceDefinitionConditionArgs is [CustomResourceDefinitionCondition] as an input.
+// CustomResourceDefinitionConditionArgs is the input form of [CustomResourceDefinitionCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionConditionArgs`.
 type CustomResourceDefinitionConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -485,7 +489,7 @@ func (i CustomResourceDefinitionConditionArgs) ToCustomResourceDefinitionConditi
 	return CustomResourceDefinitionConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionOutput is an output of CustomResourceDefinitionCondition.
+// CustomResourceDefinitionConditionOutput is an output whose value, of type CustomResourceDefinitionCondition, becomes known during the deployment.
 type CustomResourceDefinitionConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -528,7 +532,7 @@ func (o CustomResourceDefinitionConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionConditionArrayInput is accepted wherever a CustomResourceDefinitionConditionArrayOutput is.
+// CustomResourceDefinitionConditionArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionArrayOutput].
 type CustomResourceDefinitionConditionArrayInput interface {
 	pulumi.Input
 
@@ -536,7 +540,7 @@ type CustomResourceDefinitionConditionArrayInput interface {
 	ToCustomResourceDefinitionConditionArrayOutputWithContext(context.Context) CustomResourceDefinitionConditionArrayOutput
 }
 
-// CustomResourceDefinitionConditionArray is an input of []CustomResourceDefinitionCondition.
+// CustomResourceDefinitionConditionArray is the input form of []CustomResourceDefinitionCondition. Its elements are values or outputs.
 type CustomResourceDefinitionConditionArray []CustomResourceDefinitionConditionInput
 
 //go:noinline
@@ -554,7 +558,7 @@ func (i CustomResourceDefinitionConditionArray) ToCustomResourceDefinitionCondit
 	return CustomResourceDefinitionConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionArrayOutput is an output of []CustomResourceDefinitionCondition.
+// CustomResourceDefinitionConditionArrayOutput is an output whose value, of type []CustomResourceDefinitionCondition, becomes known during the deployment.
 type CustomResourceDefinitionConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -572,19 +576,19 @@ func (o CustomResourceDefinitionConditionArrayOutput) Index(i pulumi.IntInput) C
 	return CustomResourceDefinitionConditionOutput{impl.Index(o, i)}
 }
 
-// CustomResourceDefinitionListType is the plain form of CustomResourceDefinitionList in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionListType holds the kind CustomResourceDefinitionList of apiextensions.k8s.io/v1 as plain Go values. To set one, write [CustomResourceDefinitionListTypeArgs].
 type CustomResourceDefinitionListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CustomResourceDefinitionType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CustomResourceDefinitionListTypeInput is accepted wherever a CustomResourceDefinitionListTypeOutput is.
+// CustomResourceDefinitionListTypeInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionListTypeOutput].
 type CustomResourceDefinitionListTypeInput interface {
 	pulumi.Input
 
@@ -592,15 +596,16 @@ type CustomResourceDefinitionListTypeInput interface {
 	ToCustomResourceDefinitionListTypeOutputWithContext(context.Context) CustomResourceDefinitionListTypeOutput
 }
 
-// CustomResourceDefinitionListTypeArgs is [CustomResourceDefinitionListType] as an input.
+// CustomResourceDefinitionListTypeArgs is the input form of [CustomResourceDefinitionListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionListTypeArgs`.
 type CustomResourceDefinitionListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CustomResourceDefinitionTypeArray{...}.
 	Items CustomResourceDefinitionTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -619,7 +624,7 @@ func (i CustomResourceDefinitionListTypeArgs) ToCustomResourceDefinitionListType
 	return CustomResourceDefinitionListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionListTypeOutput is an output of CustomResourceDefinitionListType.
+// CustomResourceDefinitionListTypeOutput is an output whose value, of type CustomResourceDefinitionListType, becomes known during the deployment.
 type CustomResourceDefinitionListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -652,24 +657,24 @@ func (o CustomResourceDefinitionListTypeOutput) Metadata() metav1.ListMetaPtrOut
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CustomResourceDefinitionNames is the plain form of CustomResourceDefinitionNames in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionNames holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceDefinitionNamesArgs].
 // See `kubectl explain customresourcedefinition.spec.names --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionNames struct {
-	// "categories", optional.
+	// The optional field "categories".
 	Categories []string `pulumi:"categories" json:"categories,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "listKind", optional.
+	// The optional field "listKind".
 	ListKind *string `pulumi:"listKind" json:"listKind,omitzero"`
-	// "plural", required.
+	// The required field "plural".
 	Plural string `pulumi:"plural" json:"plural"`
-	// "shortNames", optional.
+	// The optional field "shortNames".
 	ShortNames []string `pulumi:"shortNames" json:"shortNames,omitzero"`
-	// "singular", optional.
+	// The optional field "singular".
 	Singular *string `pulumi:"singular" json:"singular,omitzero"`
 }
 
-// CustomResourceDefinitionNamesInput is accepted wherever a CustomResourceDefinitionNamesOutput is.
+// CustomResourceDefinitionNamesInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesOutput].
 type CustomResourceDefinitionNamesInput interface {
 	pulumi.Input
 
@@ -677,19 +682,20 @@ type CustomResourceDefinitionNamesInput interface {
 	ToCustomResourceDefinitionNamesOutputWithContext(context.Context) CustomResourceDefinitionNamesOutput
 }
 
-// CustomResourceDefinitionNamesArgs is [CustomResourceDefinitionNames] as an input.
+// CustomResourceDefinitionNamesArgs is the input form of [CustomResourceDefinitionNames]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionNamesArgs`.
 type CustomResourceDefinitionNamesArgs struct {
-	// "categories", optional.
+	// The optional field "categories". Write pulumi.StringArray{...}.
 	Categories pulumi.StringArrayInput `pulumi:"categories"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "listKind", optional.
+	// The optional field "listKind". Write pulumi.String(...).
 	ListKind pulumi.StringPtrInput `pulumi:"listKind"`
-	// "plural", required.
+	// The required field "plural". Write pulumi.String(...).
 	Plural pulumi.StringInput `pulumi:"plural"`
-	// "shortNames", optional.
+	// The optional field "shortNames". Write pulumi.StringArray{...}.
 	ShortNames pulumi.StringArrayInput `pulumi:"shortNames"`
-	// "singular", optional.
+	// The optional field "singular". Write pulumi.String(...).
 	Singular pulumi.StringPtrInput `pulumi:"singular"`
 }
 
@@ -708,7 +714,7 @@ func (i CustomResourceDefinitionNamesArgs) ToCustomResourceDefinitionNamesOutput
 	return CustomResourceDefinitionNamesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesOutput is an output of CustomResourceDefinitionNames.
+// CustomResourceDefinitionNamesOutput is an output whose value, of type CustomResourceDefinitionNames, becomes known during the deployment.
 type CustomResourceDefinitionNamesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -751,7 +757,7 @@ func (o CustomResourceDefinitionNamesOutput) Singular() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionNamesPtrInput is accepted wherever a CustomResourceDefinitionNamesPtrOutput is.
+// CustomResourceDefinitionNamesPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesPtrOutput].
 type CustomResourceDefinitionNamesPtrInput interface {
 	pulumi.Input
 
@@ -801,7 +807,7 @@ func (i *ptrToCustomResourceDefinitionNames) ToCustomResourceDefinitionNamesPtrO
 	return CustomResourceDefinitionNamesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesPtrOutput is an output of *CustomResourceDefinitionNames.
+// CustomResourceDefinitionNamesPtrOutput is an output whose value, of type *CustomResourceDefinitionNames, becomes known during the deployment.
 type CustomResourceDefinitionNamesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -849,24 +855,24 @@ func (o CustomResourceDefinitionNamesPtrOutput) Singular() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionSpec is the plain form of CustomResourceDefinitionSpec in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionSpec holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceDefinitionSpecArgs].
 // See `kubectl explain customresourcedefinition.spec --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionSpec struct {
-	// "conversion", optional.
+	// The optional field "conversion".
 	Conversion *CustomResourceConversion `pulumi:"conversion" json:"conversion,omitzero"`
-	// "group", required.
+	// The required field "group".
 	Group string `pulumi:"group" json:"group"`
-	// "names", required.
+	// The required field "names".
 	Names CustomResourceDefinitionNames `pulumi:"names" json:"names"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields".
 	PreserveUnknownFields *bool `pulumi:"preserveUnknownFields" json:"preserveUnknownFields,omitzero"`
-	// "scope", required.
+	// The required field "scope".
 	Scope string `pulumi:"scope" json:"scope"`
-	// "versions", required.
+	// The required field "versions".
 	Versions []CustomResourceDefinitionVersion `pulumi:"versions" json:"versions"`
 }
 
-// CustomResourceDefinitionSpecInput is accepted wherever a CustomResourceDefinitionSpecOutput is.
+// CustomResourceDefinitionSpecInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionSpecOutput].
 type CustomResourceDefinitionSpecInput interface {
 	pulumi.Input
 
@@ -874,19 +880,20 @@ type CustomResourceDefinitionSpecInput interface {
 	ToCustomResourceDefinitionSpecOutputWithContext(context.Context) CustomResourceDefinitionSpecOutput
 }
 
-// CustomResourceDefinitionSpecArgs is [CustomResourceDefinitionSpec] as an input.
+// CustomResourceDefinitionSpecArgs is the input form of [CustomResourceDefinitionSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionSpecArgs`.
 type CustomResourceDefinitionSpecArgs struct {
-	// "conversion", optional.
+	// The optional field "conversion". Write CustomResourceConversionArgs{...}.
 	Conversion CustomResourceConversionPtrInput `pulumi:"conversion"`
-	// "group", required.
+	// The required field "group". Write pulumi.String(...).
 	Group pulumi.StringInput `pulumi:"group"`
-	// "names", required.
+	// The required field "names". Write CustomResourceDefinitionNamesArgs{...}.
 	Names CustomResourceDefinitionNamesInput `pulumi:"names"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields". Write pulumi.Bool(...).
 	PreserveUnknownFields pulumi.BoolPtrInput `pulumi:"preserveUnknownFields"`
-	// "scope", required.
+	// The required field "scope". Write pulumi.String(...).
 	Scope pulumi.StringInput `pulumi:"scope"`
-	// "versions", required.
+	// The required field "versions". Write CustomResourceDefinitionVersionArray{...}.
 	Versions CustomResourceDefinitionVersionArrayInput `pulumi:"versions"`
 }
 
@@ -905,7 +912,7 @@ func (i CustomResourceDefinitionSpecArgs) ToCustomResourceDefinitionSpecOutputWi
 	return CustomResourceDefinitionSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionSpecOutput is an output of CustomResourceDefinitionSpec.
+// CustomResourceDefinitionSpecOutput is an output whose value, of type CustomResourceDefinitionSpec, becomes known during the deployment.
 type CustomResourceDefinitionSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -948,20 +955,20 @@ func (o CustomResourceDefinitionSpecOutput) Versions() CustomResourceDefinitionV
 	return CustomResourceDefinitionVersionArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionStatus is the plain form of CustomResourceDefinitionStatus in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionStatus holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceDefinitionStatusArgs].
 // See `kubectl explain customresourcedefinition.status --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionStatus struct {
-	// "acceptedNames", required.
+	// The required field "acceptedNames".
 	AcceptedNames CustomResourceDefinitionNames `pulumi:"acceptedNames" json:"acceptedNames"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []CustomResourceDefinitionCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "storedVersions", required.
+	// The required field "storedVersions".
 	StoredVersions []string `pulumi:"storedVersions" json:"storedVersions"`
 }
 
-// CustomResourceDefinitionStatusInput is accepted wherever a CustomResourceDefinitionStatusOutput is.
+// CustomResourceDefinitionStatusInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusOutput].
 type CustomResourceDefinitionStatusInput interface {
 	pulumi.Input
 
@@ -969,15 +976,16 @@ type CustomResourceDefinitionStatusInput interface {
 	ToCustomResourceDefinitionStatusOutputWithContext(context.Context) CustomResourceDefinitionStatusOutput
 }
 
-// CustomResourceDefinitionStatusArgs is [CustomResourceDefinitionStatus] as an input.
+// CustomResourceDefinitionStatusArgs is the input form of [CustomResourceDefinitionStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionStatusArgs`.
 type CustomResourceDefinitionStatusArgs struct {
-	// "acceptedNames", required.
+	// The required field "acceptedNames". Write CustomResourceDefinitionNamesArgs{...}.
 	AcceptedNames CustomResourceDefinitionNamesInput `pulumi:"acceptedNames"`
-	// "conditions", optional.
+	// The optional field "conditions". Write CustomResourceDefinitionConditionArray{...}.
 	Conditions CustomResourceDefinitionConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "storedVersions", required.
+	// The required field "storedVersions". Write pulumi.StringArray{...}.
 	StoredVersions pulumi.StringArrayInput `pulumi:"storedVersions"`
 }
 
@@ -996,7 +1004,7 @@ func (i CustomResourceDefinitionStatusArgs) ToCustomResourceDefinitionStatusOutp
 	return CustomResourceDefinitionStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusOutput is an output of CustomResourceDefinitionStatus.
+// CustomResourceDefinitionStatusOutput is an output whose value, of type CustomResourceDefinitionStatus, becomes known during the deployment.
 type CustomResourceDefinitionStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1029,7 +1037,7 @@ func (o CustomResourceDefinitionStatusOutput) StoredVersions() pulumi.StringArra
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CustomResourceDefinitionStatusPtrInput is accepted wherever a CustomResourceDefinitionStatusPtrOutput is.
+// CustomResourceDefinitionStatusPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusPtrOutput].
 type CustomResourceDefinitionStatusPtrInput interface {
 	pulumi.Input
 
@@ -1079,7 +1087,7 @@ func (i *ptrToCustomResourceDefinitionStatus) ToCustomResourceDefinitionStatusPt
 	return CustomResourceDefinitionStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusPtrOutput is an output of *CustomResourceDefinitionStatus.
+// CustomResourceDefinitionStatusPtrOutput is an output whose value, of type *CustomResourceDefinitionStatus, becomes known during the deployment.
 type CustomResourceDefinitionStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1117,30 +1125,30 @@ func (o CustomResourceDefinitionStatusPtrOutput) StoredVersions() pulumi.StringA
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CustomResourceDefinitionVersion is the plain form of CustomResourceDefinitionVersion in apiextensions.k8s.io/v1.
+// CustomResourceDefinitionVersion holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceDefinitionVersionArgs].
 // See `kubectl explain customresourcedefinition.spec.versions --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionVersion struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns".
 	AdditionalPrinterColumns []CustomResourceColumnDefinition `pulumi:"additionalPrinterColumns" json:"additionalPrinterColumns,omitzero"`
-	// "deprecated", optional.
+	// The optional field "deprecated".
 	Deprecated *bool `pulumi:"deprecated" json:"deprecated,omitzero"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning".
 	DeprecationWarning *string `pulumi:"deprecationWarning" json:"deprecationWarning,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "schema", optional.
+	// The optional field "schema".
 	Schema *CustomResourceValidation `pulumi:"schema" json:"schema,omitzero"`
-	// "selectableFields", optional.
+	// The optional field "selectableFields".
 	SelectableFields []SelectableField `pulumi:"selectableFields" json:"selectableFields,omitzero"`
-	// "served", required.
+	// The required field "served".
 	Served bool `pulumi:"served" json:"served"`
-	// "storage", required.
+	// The required field "storage".
 	Storage bool `pulumi:"storage" json:"storage"`
-	// "subresources", optional.
+	// The optional field "subresources".
 	Subresources *CustomResourceSubresources `pulumi:"subresources" json:"subresources,omitzero"`
 }
 
-// CustomResourceDefinitionVersionInput is accepted wherever a CustomResourceDefinitionVersionOutput is.
+// CustomResourceDefinitionVersionInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionOutput].
 type CustomResourceDefinitionVersionInput interface {
 	pulumi.Input
 
@@ -1148,25 +1156,26 @@ type CustomResourceDefinitionVersionInput interface {
 	ToCustomResourceDefinitionVersionOutputWithContext(context.Context) CustomResourceDefinitionVersionOutput
 }
 
-// CustomResourceDefinitionVersionArgs is [CustomResourceDefinitionVersion] as an input.
+// CustomResourceDefinitionVersionArgs is the input form of [CustomResourceDefinitionVersion]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionVersionArgs`.
 type CustomResourceDefinitionVersionArgs struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns". Write CustomResourceColumnDefinitionArray{...}.
 	AdditionalPrinterColumns CustomResourceColumnDefinitionArrayInput `pulumi:"additionalPrinterColumns"`
-	// "deprecated", optional.
+	// The optional field "deprecated". Write pulumi.Bool(...).
 	Deprecated pulumi.BoolPtrInput `pulumi:"deprecated"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning". Write pulumi.String(...).
 	DeprecationWarning pulumi.StringPtrInput `pulumi:"deprecationWarning"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "schema", optional.
+	// The optional field "schema". Write CustomResourceValidationArgs{...}.
 	Schema CustomResourceValidationPtrInput `pulumi:"schema"`
-	// "selectableFields", optional.
+	// The optional field "selectableFields". Write SelectableFieldArray{...}.
 	SelectableFields SelectableFieldArrayInput `pulumi:"selectableFields"`
-	// "served", required.
+	// The required field "served". Write pulumi.Bool(...).
 	Served pulumi.BoolInput `pulumi:"served"`
-	// "storage", required.
+	// The required field "storage". Write pulumi.Bool(...).
 	Storage pulumi.BoolInput `pulumi:"storage"`
-	// "subresources", optional.
+	// The optional field "subresources". Write CustomResourceSubresourcesArgs{...}.
 	Subresources CustomResourceSubresourcesPtrInput `pulumi:"subresources"`
 }
 
@@ -1185,7 +1194,7 @@ func (i CustomResourceDefinitionVersionArgs) ToCustomResourceDefinitionVersionOu
 	return CustomResourceDefinitionVersionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionOutput is an output of CustomResourceDefinitionVersion.
+// CustomResourceDefinitionVersionOutput is an output whose value, of type CustomResourceDefinitionVersion, becomes known during the deployment.
 type CustomResourceDefinitionVersionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1243,7 +1252,7 @@ func (o CustomResourceDefinitionVersionOutput) Subresources() CustomResourceSubr
 	return CustomResourceSubresourcesPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CustomResourceDefinitionVersionArrayInput is accepted wherever a CustomResourceDefinitionVersionArrayOutput is.
+// CustomResourceDefinitionVersionArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionArrayOutput].
 type CustomResourceDefinitionVersionArrayInput interface {
 	pulumi.Input
 
@@ -1251,7 +1260,7 @@ type CustomResourceDefinitionVersionArrayInput interface {
 	ToCustomResourceDefinitionVersionArrayOutputWithContext(context.Context) CustomResourceDefinitionVersionArrayOutput
 }
 
-// CustomResourceDefinitionVersionArray is an input of []CustomResourceDefinitionVersion.
+// CustomResourceDefinitionVersionArray is the input form of []CustomResourceDefinitionVersion. Its elements are values or outputs.
 type CustomResourceDefinitionVersionArray []CustomResourceDefinitionVersionInput
 
 //go:noinline
@@ -1269,7 +1278,7 @@ func (i CustomResourceDefinitionVersionArray) ToCustomResourceDefinitionVersionA
 	return CustomResourceDefinitionVersionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionArrayOutput is an output of []CustomResourceDefinitionVersion.
+// CustomResourceDefinitionVersionArrayOutput is an output whose value, of type []CustomResourceDefinitionVersion, becomes known during the deployment.
 type CustomResourceDefinitionVersionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1287,18 +1296,18 @@ func (o CustomResourceDefinitionVersionArrayOutput) Index(i pulumi.IntInput) Cus
 	return CustomResourceDefinitionVersionOutput{impl.Index(o, i)}
 }
 
-// CustomResourceSubresourceScale is the plain form of CustomResourceSubresourceScale in apiextensions.k8s.io/v1.
+// CustomResourceSubresourceScale holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceSubresourceScaleArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.subresources.scale --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceSubresourceScale struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath".
 	LabelSelectorPath *string `pulumi:"labelSelectorPath" json:"labelSelectorPath,omitzero"`
-	// "specReplicasPath", required.
+	// The required field "specReplicasPath".
 	SpecReplicasPath string `pulumi:"specReplicasPath" json:"specReplicasPath"`
-	// "statusReplicasPath", required.
+	// The required field "statusReplicasPath".
 	StatusReplicasPath string `pulumi:"statusReplicasPath" json:"statusReplicasPath"`
 }
 
-// CustomResourceSubresourceScaleInput is accepted wherever a CustomResourceSubresourceScaleOutput is.
+// CustomResourceSubresourceScaleInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScaleOutput].
 type CustomResourceSubresourceScaleInput interface {
 	pulumi.Input
 
@@ -1306,13 +1315,14 @@ type CustomResourceSubresourceScaleInput interface {
 	ToCustomResourceSubresourceScaleOutputWithContext(context.Context) CustomResourceSubresourceScaleOutput
 }
 
-// CustomResourceSubresourceScaleArgs is [CustomResourceSubresourceScale] as an input.
+// CustomResourceSubresourceScaleArgs is the input form of [CustomResourceSubresourceScale]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourceScaleArgs`.
 type CustomResourceSubresourceScaleArgs struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath". Write pulumi.String(...).
 	LabelSelectorPath pulumi.StringPtrInput `pulumi:"labelSelectorPath"`
-	// "specReplicasPath", required.
+	// The required field "specReplicasPath". Write pulumi.String(...).
 	SpecReplicasPath pulumi.StringInput `pulumi:"specReplicasPath"`
-	// "statusReplicasPath", required.
+	// The required field "statusReplicasPath". Write pulumi.String(...).
 	StatusReplicasPath pulumi.StringInput `pulumi:"statusReplicasPath"`
 }
 
@@ -1331,7 +1341,7 @@ func (i CustomResourceSubresourceScaleArgs) ToCustomResourceSubresourceScaleOutp
 	return CustomResourceSubresourceScaleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScaleOutput is an output of CustomResourceSubresourceScale.
+// CustomResourceSubresourceScaleOutput is an output whose value, of type CustomResourceSubresourceScale, becomes known during the deployment.
 type CustomResourceSubresourceScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1359,7 +1369,7 @@ func (o CustomResourceSubresourceScaleOutput) StatusReplicasPath() pulumi.String
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceSubresourceScalePtrInput is accepted wherever a CustomResourceSubresourceScalePtrOutput is.
+// CustomResourceSubresourceScalePtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScalePtrOutput].
 type CustomResourceSubresourceScalePtrInput interface {
 	pulumi.Input
 
@@ -1409,7 +1419,7 @@ func (i *ptrToCustomResourceSubresourceScale) ToCustomResourceSubresourceScalePt
 	return CustomResourceSubresourceScalePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScalePtrOutput is an output of *CustomResourceSubresourceScale.
+// CustomResourceSubresourceScalePtrOutput is an output whose value, of type *CustomResourceSubresourceScale, becomes known during the deployment.
 type CustomResourceSubresourceScalePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1442,11 +1452,11 @@ func (o CustomResourceSubresourceScalePtrOutput) StatusReplicasPath() pulumi.Str
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceSubresourceStatus is the plain form of CustomResourceSubresourceStatus in apiextensions.k8s.io/v1.
+// CustomResourceSubresourceStatus holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceSubresourceStatusArgs].
 type CustomResourceSubresourceStatus struct {
 }
 
-// CustomResourceSubresourceStatusInput is accepted wherever a CustomResourceSubresourceStatusOutput is.
+// CustomResourceSubresourceStatusInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceStatusOutput].
 type CustomResourceSubresourceStatusInput interface {
 	pulumi.Input
 
@@ -1454,7 +1464,8 @@ type CustomResourceSubresourceStatusInput interface {
 	ToCustomResourceSubresourceStatusOutputWithContext(context.Context) CustomResourceSubresourceStatusOutput
 }
 
-// CustomResourceSubresourceStatusArgs is [CustomResourceSubresourceStatus] as an input.
+// CustomResourceSubresourceStatusArgs is the input form of [CustomResourceSubresourceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourceStatusArgs`.
 type CustomResourceSubresourceStatusArgs struct {
 }
 
@@ -1473,7 +1484,7 @@ func (i CustomResourceSubresourceStatusArgs) ToCustomResourceSubresourceStatusOu
 	return CustomResourceSubresourceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceStatusOutput is an output of CustomResourceSubresourceStatus.
+// CustomResourceSubresourceStatusOutput is an output whose value, of type CustomResourceSubresourceStatus, becomes known during the deployment.
 type CustomResourceSubresourceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1486,16 +1497,16 @@ func (o CustomResourceSubresourceStatusOutput) ToCustomResourceSubresourceStatus
 	return o
 }
 
-// CustomResourceSubresources is the plain form of CustomResourceSubresources in apiextensions.k8s.io/v1.
+// CustomResourceSubresources holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceSubresourcesArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.subresources --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceSubresources struct {
-	// "scale", optional.
+	// The optional field "scale".
 	Scale *CustomResourceSubresourceScale `pulumi:"scale" json:"scale,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status any `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceSubresourcesInput is accepted wherever a CustomResourceSubresourcesOutput is.
+// CustomResourceSubresourcesInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesOutput].
 type CustomResourceSubresourcesInput interface {
 	pulumi.Input
 
@@ -1503,11 +1514,12 @@ type CustomResourceSubresourcesInput interface {
 	ToCustomResourceSubresourcesOutputWithContext(context.Context) CustomResourceSubresourcesOutput
 }
 
-// CustomResourceSubresourcesArgs is [CustomResourceSubresources] as an input.
+// CustomResourceSubresourcesArgs is the input form of [CustomResourceSubresources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourcesArgs`.
 type CustomResourceSubresourcesArgs struct {
-	// "scale", optional.
+	// The optional field "scale". Write CustomResourceSubresourceScaleArgs{...}.
 	Scale CustomResourceSubresourceScalePtrInput `pulumi:"scale"`
-	// "status", optional.
+	// The optional field "status". Write any input, such as a pulumi.Map.
 	Status pulumi.Input `pulumi:"status"`
 }
 
@@ -1526,7 +1538,7 @@ func (i CustomResourceSubresourcesArgs) ToCustomResourceSubresourcesOutputWithCo
 	return CustomResourceSubresourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesOutput is an output of CustomResourceSubresources.
+// CustomResourceSubresourcesOutput is an output whose value, of type CustomResourceSubresources, becomes known during the deployment.
 type CustomResourceSubresourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1549,7 +1561,7 @@ func (o CustomResourceSubresourcesOutput) Status() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceSubresourcesPtrInput is accepted wherever a CustomResourceSubresourcesPtrOutput is.
+// CustomResourceSubresourcesPtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesPtrOutput].
 type CustomResourceSubresourcesPtrInput interface {
 	pulumi.Input
 
@@ -1599,7 +1611,7 @@ func (i *ptrToCustomResourceSubresources) ToCustomResourceSubresourcesPtrOutputW
 	return CustomResourceSubresourcesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesPtrOutput is an output of *CustomResourceSubresources.
+// CustomResourceSubresourcesPtrOutput is an output whose value, of type *CustomResourceSubresources, becomes known during the deployment.
 type CustomResourceSubresourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1627,14 +1639,14 @@ func (o CustomResourceSubresourcesPtrOutput) Status() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceValidation is the plain form of CustomResourceValidation in apiextensions.k8s.io/v1.
+// CustomResourceValidation holds plain Go values, as ApplyT receives them. To set one, write [CustomResourceValidationArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.schema --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceValidation struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema".
 	OpenAPIV3Schema *JSONSchemaProps `pulumi:"openAPIV3Schema" json:"openAPIV3Schema,omitzero"`
 }
 
-// CustomResourceValidationInput is accepted wherever a CustomResourceValidationOutput is.
+// CustomResourceValidationInput is an input: either a value that you write, or an output such as [CustomResourceValidationOutput].
 type CustomResourceValidationInput interface {
 	pulumi.Input
 
@@ -1642,9 +1654,10 @@ type CustomResourceValidationInput interface {
 	ToCustomResourceValidationOutputWithContext(context.Context) CustomResourceValidationOutput
 }
 
-// CustomResourceValidationArgs is [CustomResourceValidation] as an input.
+// CustomResourceValidationArgs is the input form of [CustomResourceValidation]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceValidationArgs`.
 type CustomResourceValidationArgs struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema". Write JSONSchemaPropsArgs{...}.
 	OpenAPIV3Schema JSONSchemaPropsPtrInput `pulumi:"openAPIV3Schema"`
 }
 
@@ -1663,7 +1676,7 @@ func (i CustomResourceValidationArgs) ToCustomResourceValidationOutputWithContex
 	return CustomResourceValidationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationOutput is an output of CustomResourceValidation.
+// CustomResourceValidationOutput is an output whose value, of type CustomResourceValidation, becomes known during the deployment.
 type CustomResourceValidationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1681,7 +1694,7 @@ func (o CustomResourceValidationOutput) OpenAPIV3Schema() JSONSchemaPropsPtrOutp
 	return JSONSchemaPropsPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CustomResourceValidationPtrInput is accepted wherever a CustomResourceValidationPtrOutput is.
+// CustomResourceValidationPtrInput is an input: either a value that you write, or an output such as [CustomResourceValidationPtrOutput].
 type CustomResourceValidationPtrInput interface {
 	pulumi.Input
 
@@ -1731,7 +1744,7 @@ func (i *ptrToCustomResourceValidation) ToCustomResourceValidationPtrOutputWithC
 	return CustomResourceValidationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationPtrOutput is an output of *CustomResourceValidation.
+// CustomResourceValidationPtrOutput is an output whose value, of type *CustomResourceValidation, becomes known during the deployment.
 type CustomResourceValidationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1754,16 +1767,16 @@ func (o CustomResourceValidationPtrOutput) OpenAPIV3Schema() JSONSchemaPropsPtrO
 	return JSONSchemaPropsPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ExternalDocumentation is the plain form of ExternalDocumentation in apiextensions.k8s.io/v1.
+// ExternalDocumentation holds plain Go values, as ApplyT receives them. To set one, write [ExternalDocumentationArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema.externalDocs --api-version=apiextensions.k8s.io/v1`.
 type ExternalDocumentation struct {
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// ExternalDocumentationInput is accepted wherever a ExternalDocumentationOutput is.
+// ExternalDocumentationInput is an input: either a value that you write, or an output such as [ExternalDocumentationOutput].
 type ExternalDocumentationInput interface {
 	pulumi.Input
 
@@ -1771,11 +1784,12 @@ type ExternalDocumentationInput interface {
 	ToExternalDocumentationOutputWithContext(context.Context) ExternalDocumentationOutput
 }
 
-// ExternalDocumentationArgs is [ExternalDocumentation] as an input.
+// ExternalDocumentationArgs is the input form of [ExternalDocumentation]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ExternalDocumentationArgs`.
 type ExternalDocumentationArgs struct {
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -1794,7 +1808,7 @@ func (i ExternalDocumentationArgs) ToExternalDocumentationOutputWithContext(ctx 
 	return ExternalDocumentationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationOutput is an output of ExternalDocumentation.
+// ExternalDocumentationOutput is an output whose value, of type ExternalDocumentation, becomes known during the deployment.
 type ExternalDocumentationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1817,7 +1831,7 @@ func (o ExternalDocumentationOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalDocumentationPtrInput is accepted wherever a ExternalDocumentationPtrOutput is.
+// ExternalDocumentationPtrInput is an input: either a value that you write, or an output such as [ExternalDocumentationPtrOutput].
 type ExternalDocumentationPtrInput interface {
 	pulumi.Input
 
@@ -1867,7 +1881,7 @@ func (i *ptrToExternalDocumentation) ToExternalDocumentationPtrOutputWithContext
 	return ExternalDocumentationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationPtrOutput is an output of *ExternalDocumentation.
+// ExternalDocumentationPtrOutput is an output whose value, of type *ExternalDocumentation, becomes known during the deployment.
 type ExternalDocumentationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1895,11 +1909,11 @@ func (o ExternalDocumentationPtrOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// JSON is the plain form of JSON in apiextensions.k8s.io/v1.
+// JSON holds plain Go values, as ApplyT receives them. To set one, write [JSONArgs].
 type JSON struct {
 }
 
-// JSONInput is accepted wherever a JSONOutput is.
+// JSONInput is an input: either a value that you write, or an output such as [JSONOutput].
 type JSONInput interface {
 	pulumi.Input
 
@@ -1907,7 +1921,8 @@ type JSONInput interface {
 	ToJSONOutputWithContext(context.Context) JSONOutput
 }
 
-// JSONArgs is [JSON] as an input.
+// JSONArgs is the input form of [JSON]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONArgs`.
 type JSONArgs struct {
 }
 
@@ -1922,7 +1937,7 @@ func (i JSONArgs) ToJSONOutputWithContext(ctx context.Context) JSONOutput {
 	return JSONOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONOutput is an output of JSON.
+// JSONOutput is an output whose value, of type JSON, becomes known during the deployment.
 type JSONOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1931,100 +1946,100 @@ func (o JSONOutput) ToJSONOutput() JSONOutput { return o }
 //go:noinline
 func (o JSONOutput) ToJSONOutputWithContext(context.Context) JSONOutput { return o }
 
-// JSONSchemaProps is the plain form of JSONSchemaProps in apiextensions.k8s.io/v1.
+// JSONSchemaProps holds plain Go values, as ApplyT receives them. To set one, write [JSONSchemaPropsArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema --api-version=apiextensions.k8s.io/v1`.
 type JSONSchemaProps struct {
-	// "$ref", optional.
+	// The optional field "$ref".
 	Ref *string `pulumi:"$ref" json:"$ref,omitzero"`
-	// "$schema", optional.
+	// The optional field "$schema".
 	Schema *string `pulumi:"$schema" json:"$schema,omitzero"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems".
 	AdditionalItems any `pulumi:"additionalItems" json:"additionalItems,omitzero"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties".
 	AdditionalProperties any `pulumi:"additionalProperties" json:"additionalProperties,omitzero"`
-	// "allOf", optional.
+	// The optional field "allOf".
 	AllOf []JSONSchemaProps `pulumi:"allOf" json:"allOf,omitzero"`
-	// "anyOf", optional.
+	// The optional field "anyOf".
 	AnyOf []JSONSchemaProps `pulumi:"anyOf" json:"anyOf,omitzero"`
-	// "default", optional.
+	// The optional field "default".
 	Default any `pulumi:"default" json:"default,omitzero"`
-	// "definitions", optional.
+	// The optional field "definitions".
 	Definitions map[string]JSONSchemaProps `pulumi:"definitions" json:"definitions,omitzero"`
-	// "dependencies", optional.
+	// The optional field "dependencies".
 	Dependencies map[string]any `pulumi:"dependencies" json:"dependencies,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "enum", optional.
+	// The optional field "enum".
 	Enum []any `pulumi:"enum" json:"enum,omitzero"`
-	// "example", optional.
+	// The optional field "example".
 	Example any `pulumi:"example" json:"example,omitzero"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum".
 	ExclusiveMaximum *bool `pulumi:"exclusiveMaximum" json:"exclusiveMaximum,omitzero"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum".
 	ExclusiveMinimum *bool `pulumi:"exclusiveMinimum" json:"exclusiveMinimum,omitzero"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs".
 	ExternalDocs *ExternalDocumentation `pulumi:"externalDocs" json:"externalDocs,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "id", optional.
+	// The optional field "id".
 	Id *string `pulumi:"id" json:"id,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items any `pulumi:"items" json:"items,omitzero"`
-	// "maxItems", optional.
+	// The optional field "maxItems".
 	MaxItems *int `pulumi:"maxItems" json:"maxItems,omitzero"`
-	// "maxLength", optional.
+	// The optional field "maxLength".
 	MaxLength *int `pulumi:"maxLength" json:"maxLength,omitzero"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties".
 	MaxProperties *int `pulumi:"maxProperties" json:"maxProperties,omitzero"`
-	// "maximum", optional.
+	// The optional field "maximum".
 	Maximum *float64 `pulumi:"maximum" json:"maximum,omitzero"`
-	// "minItems", optional.
+	// The optional field "minItems".
 	MinItems *int `pulumi:"minItems" json:"minItems,omitzero"`
-	// "minLength", optional.
+	// The optional field "minLength".
 	MinLength *int `pulumi:"minLength" json:"minLength,omitzero"`
-	// "minProperties", optional.
+	// The optional field "minProperties".
 	MinProperties *int `pulumi:"minProperties" json:"minProperties,omitzero"`
-	// "minimum", optional.
+	// The optional field "minimum".
 	Minimum *float64 `pulumi:"minimum" json:"minimum,omitzero"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf".
 	MultipleOf *float64 `pulumi:"multipleOf" json:"multipleOf,omitzero"`
-	// "not", optional.
+	// The optional field "not".
 	Not *JSONSchemaProps `pulumi:"not" json:"not,omitzero"`
-	// "nullable", optional.
+	// The optional field "nullable".
 	Nullable *bool `pulumi:"nullable" json:"nullable,omitzero"`
-	// "oneOf", optional.
+	// The optional field "oneOf".
 	OneOf []JSONSchemaProps `pulumi:"oneOf" json:"oneOf,omitzero"`
-	// "pattern", optional.
+	// The optional field "pattern".
 	Pattern *string `pulumi:"pattern" json:"pattern,omitzero"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties".
 	PatternProperties map[string]JSONSchemaProps `pulumi:"patternProperties" json:"patternProperties,omitzero"`
-	// "properties", optional.
+	// The optional field "properties".
 	Properties map[string]JSONSchemaProps `pulumi:"properties" json:"properties,omitzero"`
-	// "required", optional.
+	// The optional field "required".
 	Required []string `pulumi:"required" json:"required,omitzero"`
-	// "title", optional.
+	// The optional field "title".
 	Title *string `pulumi:"title" json:"title,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems".
 	UniqueItems *bool `pulumi:"uniqueItems" json:"uniqueItems,omitzero"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource".
 	X_kubernetes_embedded_resource *bool `pulumi:"x_kubernetes_embedded_resource" json:"x-kubernetes-embedded-resource,omitzero"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string".
 	X_kubernetes_int_or_string *bool `pulumi:"x_kubernetes_int_or_string" json:"x-kubernetes-int-or-string,omitzero"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys".
 	X_kubernetes_list_map_keys []string `pulumi:"x_kubernetes_list_map_keys" json:"x-kubernetes-list-map-keys,omitzero"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type".
 	X_kubernetes_list_type *string `pulumi:"x_kubernetes_list_type" json:"x-kubernetes-list-type,omitzero"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type".
 	X_kubernetes_map_type *string `pulumi:"x_kubernetes_map_type" json:"x-kubernetes-map-type,omitzero"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields".
 	X_kubernetes_preserve_unknown_fields *bool `pulumi:"x_kubernetes_preserve_unknown_fields" json:"x-kubernetes-preserve-unknown-fields,omitzero"`
-	// "x_kubernetes_validations", optional.
+	// The optional field "x_kubernetes_validations".
 	X_kubernetes_validations []ValidationRule `pulumi:"x_kubernetes_validations" json:"x-kubernetes-validations,omitzero"`
 }
 
-// JSONSchemaPropsInput is accepted wherever a JSONSchemaPropsOutput is.
+// JSONSchemaPropsInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOutput].
 type JSONSchemaPropsInput interface {
 	pulumi.Input
 
@@ -2032,95 +2047,96 @@ type JSONSchemaPropsInput interface {
 	ToJSONSchemaPropsOutputWithContext(context.Context) JSONSchemaPropsOutput
 }
 
-// JSONSchemaPropsArgs is [JSONSchemaProps] as an input.
+// JSONSchemaPropsArgs is the input form of [JSONSchemaProps]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsArgs`.
 type JSONSchemaPropsArgs struct {
-	// "$ref", optional.
+	// The optional field "$ref". Write pulumi.String(...).
 	Ref pulumi.StringPtrInput `pulumi:"$ref"`
-	// "$schema", optional.
+	// The optional field "$schema". Write pulumi.String(...).
 	Schema pulumi.StringPtrInput `pulumi:"$schema"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems". Write any input, such as a pulumi.Map.
 	AdditionalItems pulumi.Input `pulumi:"additionalItems"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties". Write any input, such as a pulumi.Map.
 	AdditionalProperties pulumi.Input `pulumi:"additionalProperties"`
-	// "allOf", optional.
+	// The optional field "allOf". Write JSONSchemaPropsArray{...}.
 	AllOf JSONSchemaPropsArrayInput `pulumi:"allOf"`
-	// "anyOf", optional.
+	// The optional field "anyOf". Write JSONSchemaPropsArray{...}.
 	AnyOf JSONSchemaPropsArrayInput `pulumi:"anyOf"`
-	// "default", optional.
+	// The optional field "default". Write any input, such as a pulumi.Map.
 	Default pulumi.Input `pulumi:"default"`
-	// "definitions", optional.
+	// The optional field "definitions". Write JSONSchemaPropsMap{...}.
 	Definitions JSONSchemaPropsMapInput `pulumi:"definitions"`
-	// "dependencies", optional.
+	// The optional field "dependencies". Write pulumi.Map{...}.
 	Dependencies pulumi.MapInput `pulumi:"dependencies"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "enum", optional.
+	// The optional field "enum". Write pulumi.Array{...}.
 	Enum pulumi.ArrayInput `pulumi:"enum"`
-	// "example", optional.
+	// The optional field "example". Write any input, such as a pulumi.Map.
 	Example pulumi.Input `pulumi:"example"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum". Write pulumi.Bool(...).
 	ExclusiveMaximum pulumi.BoolPtrInput `pulumi:"exclusiveMaximum"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum". Write pulumi.Bool(...).
 	ExclusiveMinimum pulumi.BoolPtrInput `pulumi:"exclusiveMinimum"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs". Write ExternalDocumentationArgs{...}.
 	ExternalDocs ExternalDocumentationPtrInput `pulumi:"externalDocs"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "id", optional.
+	// The optional field "id". Write pulumi.String(...).
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// "items", optional.
+	// The optional field "items". Write any input, such as a pulumi.Map.
 	Items pulumi.Input `pulumi:"items"`
-	// "maxItems", optional.
+	// The optional field "maxItems". Write pulumi.Int(...).
 	MaxItems pulumi.IntPtrInput `pulumi:"maxItems"`
-	// "maxLength", optional.
+	// The optional field "maxLength". Write pulumi.Int(...).
 	MaxLength pulumi.IntPtrInput `pulumi:"maxLength"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties". Write pulumi.Int(...).
 	MaxProperties pulumi.IntPtrInput `pulumi:"maxProperties"`
-	// "maximum", optional.
+	// The optional field "maximum". Write pulumi.Float64(...).
 	Maximum pulumi.Float64PtrInput `pulumi:"maximum"`
-	// "minItems", optional.
+	// The optional field "minItems". Write pulumi.Int(...).
 	MinItems pulumi.IntPtrInput `pulumi:"minItems"`
-	// "minLength", optional.
+	// The optional field "minLength". Write pulumi.Int(...).
 	MinLength pulumi.IntPtrInput `pulumi:"minLength"`
-	// "minProperties", optional.
+	// The optional field "minProperties". Write pulumi.Int(...).
 	MinProperties pulumi.IntPtrInput `pulumi:"minProperties"`
-	// "minimum", optional.
+	// The optional field "minimum". Write pulumi.Float64(...).
 	Minimum pulumi.Float64PtrInput `pulumi:"minimum"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf". Write pulumi.Float64(...).
 	MultipleOf pulumi.Float64PtrInput `pulumi:"multipleOf"`
-	// "not", optional.
+	// The optional field "not". Write JSONSchemaPropsArgs{...}.
 	Not JSONSchemaPropsPtrInput `pulumi:"not"`
-	// "nullable", optional.
+	// The optional field "nullable". Write pulumi.Bool(...).
 	Nullable pulumi.BoolPtrInput `pulumi:"nullable"`
-	// "oneOf", optional.
+	// The optional field "oneOf". Write JSONSchemaPropsArray{...}.
 	OneOf JSONSchemaPropsArrayInput `pulumi:"oneOf"`
-	// "pattern", optional.
+	// The optional field "pattern". Write pulumi.String(...).
 	Pattern pulumi.StringPtrInput `pulumi:"pattern"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties". Write JSONSchemaPropsMap{...}.
 	PatternProperties JSONSchemaPropsMapInput `pulumi:"patternProperties"`
-	// "properties", optional.
+	// The optional field "properties". Write JSONSchemaPropsMap{...}.
 	Properties JSONSchemaPropsMapInput `pulumi:"properties"`
-	// "required", optional.
+	// The optional field "required". Write pulumi.StringArray{...}.
 	Required pulumi.StringArrayInput `pulumi:"required"`
-	// "title", optional.
+	// The optional field "title". Write pulumi.String(...).
 	Title pulumi.StringPtrInput `pulumi:"title"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems". Write pulumi.Bool(...).
 	UniqueItems pulumi.BoolPtrInput `pulumi:"uniqueItems"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource". Write pulumi.Bool(...).
 	X_kubernetes_embedded_resource pulumi.BoolPtrInput `pulumi:"x_kubernetes_embedded_resource"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string". Write pulumi.Bool(...).
 	X_kubernetes_int_or_string pulumi.BoolPtrInput `pulumi:"x_kubernetes_int_or_string"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys". Write pulumi.StringArray{...}.
 	X_kubernetes_list_map_keys pulumi.StringArrayInput `pulumi:"x_kubernetes_list_map_keys"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type". Write pulumi.String(...).
 	X_kubernetes_list_type pulumi.StringPtrInput `pulumi:"x_kubernetes_list_type"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type". Write pulumi.String(...).
 	X_kubernetes_map_type pulumi.StringPtrInput `pulumi:"x_kubernetes_map_type"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields". Write pulumi.Bool(...).
 	X_kubernetes_preserve_unknown_fields pulumi.BoolPtrInput `pulumi:"x_kubernetes_preserve_unknown_fields"`
-	// "x_kubernetes_validations", optional.
+	// The optional field "x_kubernetes_validations". Write ValidationRuleArray{...}.
 	X_kubernetes_validations ValidationRuleArrayInput `pulumi:"x_kubernetes_validations"`
 }
 
@@ -2137,7 +2153,7 @@ func (i JSONSchemaPropsArgs) ToJSONSchemaPropsOutputWithContext(ctx context.Cont
 	return JSONSchemaPropsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOutput is an output of JSONSchemaProps.
+// JSONSchemaPropsOutput is an output whose value, of type JSONSchemaProps, becomes known during the deployment.
 type JSONSchemaPropsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2368,7 +2384,7 @@ func (o JSONSchemaPropsOutput) X_kubernetes_validations() ValidationRuleArrayOut
 	return ValidationRuleArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
-// JSONSchemaPropsPtrInput is accepted wherever a JSONSchemaPropsPtrOutput is.
+// JSONSchemaPropsPtrInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPtrOutput].
 type JSONSchemaPropsPtrInput interface {
 	pulumi.Input
 
@@ -2416,7 +2432,7 @@ func (i *ptrToJSONSchemaProps) ToJSONSchemaPropsPtrOutputWithContext(ctx context
 	return JSONSchemaPropsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPtrOutput is an output of *JSONSchemaProps.
+// JSONSchemaPropsPtrOutput is an output whose value, of type *JSONSchemaProps, becomes known during the deployment.
 type JSONSchemaPropsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2652,7 +2668,7 @@ func (o JSONSchemaPropsPtrOutput) X_kubernetes_validations() ValidationRuleArray
 	return ValidationRuleArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
-// JSONSchemaPropsArrayInput is accepted wherever a JSONSchemaPropsArrayOutput is.
+// JSONSchemaPropsArrayInput is an input: either a value that you write, or an output such as [JSONSchemaPropsArrayOutput].
 type JSONSchemaPropsArrayInput interface {
 	pulumi.Input
 
@@ -2660,7 +2676,7 @@ type JSONSchemaPropsArrayInput interface {
 	ToJSONSchemaPropsArrayOutputWithContext(context.Context) JSONSchemaPropsArrayOutput
 }
 
-// JSONSchemaPropsArray is an input of []JSONSchemaProps.
+// JSONSchemaPropsArray is the input form of []JSONSchemaProps. Its elements are values or outputs.
 type JSONSchemaPropsArray []JSONSchemaPropsInput
 
 //go:noinline
@@ -2676,7 +2692,7 @@ func (i JSONSchemaPropsArray) ToJSONSchemaPropsArrayOutputWithContext(ctx contex
 	return JSONSchemaPropsArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsArrayOutput is an output of []JSONSchemaProps.
+// JSONSchemaPropsArrayOutput is an output whose value, of type []JSONSchemaProps, becomes known during the deployment.
 type JSONSchemaPropsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2694,7 +2710,7 @@ func (o JSONSchemaPropsArrayOutput) Index(i pulumi.IntInput) JSONSchemaPropsOutp
 	return JSONSchemaPropsOutput{impl.Index(o, i)}
 }
 
-// JSONSchemaPropsMapInput is accepted wherever a JSONSchemaPropsMapOutput is.
+// JSONSchemaPropsMapInput is an input: either a value that you write, or an output such as [JSONSchemaPropsMapOutput].
 type JSONSchemaPropsMapInput interface {
 	pulumi.Input
 
@@ -2702,7 +2718,7 @@ type JSONSchemaPropsMapInput interface {
 	ToJSONSchemaPropsMapOutputWithContext(context.Context) JSONSchemaPropsMapOutput
 }
 
-// JSONSchemaPropsMap is an input of map[string]JSONSchemaProps.
+// JSONSchemaPropsMap is the input form of map[string]JSONSchemaProps. Its elements are values or outputs.
 type JSONSchemaPropsMap map[string]JSONSchemaPropsInput
 
 //go:noinline
@@ -2720,7 +2736,7 @@ func (i JSONSchemaPropsMap) ToJSONSchemaPropsMapOutputWithContext(ctx context.Co
 	return JSONSchemaPropsMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsMapOutput is an output of map[string]JSONSchemaProps.
+// JSONSchemaPropsMapOutput is an output whose value, of type map[string]JSONSchemaProps, becomes known during the deployment.
 type JSONSchemaPropsMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2736,11 +2752,11 @@ func (o JSONSchemaPropsMapOutput) MapIndex(k pulumi.StringInput) JSONSchemaProps
 	return JSONSchemaPropsOutput{impl.MapIndex(o, k)}
 }
 
-// JSONSchemaPropsOrArray is the plain form of JSONSchemaPropsOrArray in apiextensions.k8s.io/v1.
+// JSONSchemaPropsOrArray holds plain Go values, as ApplyT receives them. To set one, write [JSONSchemaPropsOrArrayArgs].
 type JSONSchemaPropsOrArray struct {
 }
 
-// JSONSchemaPropsOrArrayInput is accepted wherever a JSONSchemaPropsOrArrayOutput is.
+// JSONSchemaPropsOrArrayInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrArrayOutput].
 type JSONSchemaPropsOrArrayInput interface {
 	pulumi.Input
 
@@ -2748,7 +2764,8 @@ type JSONSchemaPropsOrArrayInput interface {
 	ToJSONSchemaPropsOrArrayOutputWithContext(context.Context) JSONSchemaPropsOrArrayOutput
 }
 
-// JSONSchemaPropsOrArrayArgs is [JSONSchemaPropsOrArray] as an input.
+// JSONSchemaPropsOrArrayArgs is the input form of [JSONSchemaPropsOrArray]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrArrayArgs`.
 type JSONSchemaPropsOrArrayArgs struct {
 }
 
@@ -2767,7 +2784,7 @@ func (i JSONSchemaPropsOrArrayArgs) ToJSONSchemaPropsOrArrayOutputWithContext(ct
 	return JSONSchemaPropsOrArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrArrayOutput is an output of JSONSchemaPropsOrArray.
+// JSONSchemaPropsOrArrayOutput is an output whose value, of type JSONSchemaPropsOrArray, becomes known during the deployment.
 type JSONSchemaPropsOrArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2780,11 +2797,11 @@ func (o JSONSchemaPropsOrArrayOutput) ToJSONSchemaPropsOrArrayOutputWithContext(
 	return o
 }
 
-// JSONSchemaPropsOrBool is the plain form of JSONSchemaPropsOrBool in apiextensions.k8s.io/v1.
+// JSONSchemaPropsOrBool holds plain Go values, as ApplyT receives them. To set one, write [JSONSchemaPropsOrBoolArgs].
 type JSONSchemaPropsOrBool struct {
 }
 
-// JSONSchemaPropsOrBoolInput is accepted wherever a JSONSchemaPropsOrBoolOutput is.
+// JSONSchemaPropsOrBoolInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrBoolOutput].
 type JSONSchemaPropsOrBoolInput interface {
 	pulumi.Input
 
@@ -2792,7 +2809,8 @@ type JSONSchemaPropsOrBoolInput interface {
 	ToJSONSchemaPropsOrBoolOutputWithContext(context.Context) JSONSchemaPropsOrBoolOutput
 }
 
-// JSONSchemaPropsOrBoolArgs is [JSONSchemaPropsOrBool] as an input.
+// JSONSchemaPropsOrBoolArgs is the input form of [JSONSchemaPropsOrBool]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrBoolArgs`.
 type JSONSchemaPropsOrBoolArgs struct {
 }
 
@@ -2811,7 +2829,7 @@ func (i JSONSchemaPropsOrBoolArgs) ToJSONSchemaPropsOrBoolOutputWithContext(ctx 
 	return JSONSchemaPropsOrBoolOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrBoolOutput is an output of JSONSchemaPropsOrBool.
+// JSONSchemaPropsOrBoolOutput is an output whose value, of type JSONSchemaPropsOrBool, becomes known during the deployment.
 type JSONSchemaPropsOrBoolOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2824,11 +2842,11 @@ func (o JSONSchemaPropsOrBoolOutput) ToJSONSchemaPropsOrBoolOutputWithContext(co
 	return o
 }
 
-// JSONSchemaPropsOrStringArray is the plain form of JSONSchemaPropsOrStringArray in apiextensions.k8s.io/v1.
+// JSONSchemaPropsOrStringArray holds plain Go values, as ApplyT receives them. To set one, write [JSONSchemaPropsOrStringArrayArgs].
 type JSONSchemaPropsOrStringArray struct {
 }
 
-// JSONSchemaPropsOrStringArrayInput is accepted wherever a JSONSchemaPropsOrStringArrayOutput is.
+// JSONSchemaPropsOrStringArrayInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrStringArrayOutput].
 type JSONSchemaPropsOrStringArrayInput interface {
 	pulumi.Input
 
@@ -2836,7 +2854,8 @@ type JSONSchemaPropsOrStringArrayInput interface {
 	ToJSONSchemaPropsOrStringArrayOutputWithContext(context.Context) JSONSchemaPropsOrStringArrayOutput
 }
 
-// JSONSchemaPropsOrStringArrayArgs is [JSONSchemaPropsOrStringArray] as an input.
+// JSONSchemaPropsOrStringArrayArgs is the input form of [JSONSchemaPropsOrStringArray]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrStringArrayArgs`.
 type JSONSchemaPropsOrStringArrayArgs struct {
 }
 
@@ -2855,7 +2874,7 @@ func (i JSONSchemaPropsOrStringArrayArgs) ToJSONSchemaPropsOrStringArrayOutputWi
 	return JSONSchemaPropsOrStringArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrStringArrayOutput is an output of JSONSchemaPropsOrStringArray.
+// JSONSchemaPropsOrStringArrayOutput is an output whose value, of type JSONSchemaPropsOrStringArray, becomes known during the deployment.
 type JSONSchemaPropsOrStringArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2868,14 +2887,14 @@ func (o JSONSchemaPropsOrStringArrayOutput) ToJSONSchemaPropsOrStringArrayOutput
 	return o
 }
 
-// SelectableField is the plain form of SelectableField in apiextensions.k8s.io/v1.
+// SelectableField holds plain Go values, as ApplyT receives them. To set one, write [SelectableFieldArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.selectableFields --api-version=apiextensions.k8s.io/v1`.
 type SelectableField struct {
-	// "jsonPath", required.
+	// The required field "jsonPath".
 	JsonPath string `pulumi:"jsonPath" json:"jsonPath"`
 }
 
-// SelectableFieldInput is accepted wherever a SelectableFieldOutput is.
+// SelectableFieldInput is an input: either a value that you write, or an output such as [SelectableFieldOutput].
 type SelectableFieldInput interface {
 	pulumi.Input
 
@@ -2883,9 +2902,10 @@ type SelectableFieldInput interface {
 	ToSelectableFieldOutputWithContext(context.Context) SelectableFieldOutput
 }
 
-// SelectableFieldArgs is [SelectableField] as an input.
+// SelectableFieldArgs is the input form of [SelectableField]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.SelectableFieldArgs`.
 type SelectableFieldArgs struct {
-	// "jsonPath", required.
+	// The required field "jsonPath". Write pulumi.String(...).
 	JsonPath pulumi.StringInput `pulumi:"jsonPath"`
 }
 
@@ -2902,7 +2922,7 @@ func (i SelectableFieldArgs) ToSelectableFieldOutputWithContext(ctx context.Cont
 	return SelectableFieldOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelectableFieldOutput is an output of SelectableField.
+// SelectableFieldOutput is an output whose value, of type SelectableField, becomes known during the deployment.
 type SelectableFieldOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2918,7 +2938,7 @@ func (o SelectableFieldOutput) JsonPath() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelectableFieldArrayInput is accepted wherever a SelectableFieldArrayOutput is.
+// SelectableFieldArrayInput is an input: either a value that you write, or an output such as [SelectableFieldArrayOutput].
 type SelectableFieldArrayInput interface {
 	pulumi.Input
 
@@ -2926,7 +2946,7 @@ type SelectableFieldArrayInput interface {
 	ToSelectableFieldArrayOutputWithContext(context.Context) SelectableFieldArrayOutput
 }
 
-// SelectableFieldArray is an input of []SelectableField.
+// SelectableFieldArray is the input form of []SelectableField. Its elements are values or outputs.
 type SelectableFieldArray []SelectableFieldInput
 
 //go:noinline
@@ -2942,7 +2962,7 @@ func (i SelectableFieldArray) ToSelectableFieldArrayOutputWithContext(ctx contex
 	return SelectableFieldArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelectableFieldArrayOutput is an output of []SelectableField.
+// SelectableFieldArrayOutput is an output whose value, of type []SelectableField, becomes known during the deployment.
 type SelectableFieldArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2960,20 +2980,20 @@ func (o SelectableFieldArrayOutput) Index(i pulumi.IntInput) SelectableFieldOutp
 	return SelectableFieldOutput{impl.Index(o, i)}
 }
 
-// ServiceReference is the plain form of ServiceReference in apiextensions.k8s.io/v1.
+// ServiceReference holds plain Go values, as ApplyT receives them. To set one, write [ServiceReferenceArgs].
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook.clientConfig.service --api-version=apiextensions.k8s.io/v1`.
 type ServiceReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", required.
+	// The required field "namespace".
 	Namespace string `pulumi:"namespace" json:"namespace"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferenceInput is accepted wherever a ServiceReferenceOutput is.
+// ServiceReferenceInput is an input: either a value that you write, or an output such as [ServiceReferenceOutput].
 type ServiceReferenceInput interface {
 	pulumi.Input
 
@@ -2981,15 +3001,16 @@ type ServiceReferenceInput interface {
 	ToServiceReferenceOutputWithContext(context.Context) ServiceReferenceOutput
 }
 
-// ServiceReferenceArgs is [ServiceReference] as an input.
+// ServiceReferenceArgs is the input form of [ServiceReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ServiceReferenceArgs`.
 type ServiceReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", required.
+	// The required field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -3006,7 +3027,7 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 	return ServiceReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferenceOutput is an output of ServiceReference.
+// ServiceReferenceOutput is an output whose value, of type ServiceReference, becomes known during the deployment.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3037,7 +3058,7 @@ func (o ServiceReferenceOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePtrInput is accepted wherever a ServiceReferencePtrOutput is.
+// ServiceReferencePtrInput is an input: either a value that you write, or an output such as [ServiceReferencePtrOutput].
 type ServiceReferencePtrInput interface {
 	pulumi.Input
 
@@ -3087,7 +3108,7 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 	return ServiceReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePtrOutput is an output of *ServiceReference.
+// ServiceReferencePtrOutput is an output whose value, of type *ServiceReference, becomes known during the deployment.
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3123,24 +3144,24 @@ func (o ServiceReferencePtrOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidationRule is the plain form of ValidationRule in apiextensions.k8s.io/v1.
+// ValidationRule holds plain Go values, as ApplyT receives them. To set one, write [ValidationRuleArgs].
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema.x_kubernetes_validations --api-version=apiextensions.k8s.io/v1`.
 type ValidationRule struct {
-	// "fieldPath", optional.
+	// The optional field "fieldPath".
 	FieldPath *string `pulumi:"fieldPath" json:"fieldPath,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression".
 	MessageExpression *string `pulumi:"messageExpression" json:"messageExpression,omitzero"`
-	// "optionalOldSelf", optional.
+	// The optional field "optionalOldSelf".
 	OptionalOldSelf *bool `pulumi:"optionalOldSelf" json:"optionalOldSelf,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
 }
 
-// ValidationRuleInput is accepted wherever a ValidationRuleOutput is.
+// ValidationRuleInput is an input: either a value that you write, or an output such as [ValidationRuleOutput].
 type ValidationRuleInput interface {
 	pulumi.Input
 
@@ -3148,19 +3169,20 @@ type ValidationRuleInput interface {
 	ToValidationRuleOutputWithContext(context.Context) ValidationRuleOutput
 }
 
-// ValidationRuleArgs is [ValidationRule] as an input.
+// ValidationRuleArgs is the input form of [ValidationRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ValidationRuleArgs`.
 type ValidationRuleArgs struct {
-	// "fieldPath", optional.
+	// The optional field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringPtrInput `pulumi:"fieldPath"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression". Write pulumi.String(...).
 	MessageExpression pulumi.StringPtrInput `pulumi:"messageExpression"`
-	// "optionalOldSelf", optional.
+	// The optional field "optionalOldSelf". Write pulumi.Bool(...).
 	OptionalOldSelf pulumi.BoolPtrInput `pulumi:"optionalOldSelf"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
 }
 
@@ -3177,7 +3199,7 @@ func (i ValidationRuleArgs) ToValidationRuleOutputWithContext(ctx context.Contex
 	return ValidationRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationRuleOutput is an output of ValidationRule.
+// ValidationRuleOutput is an output whose value, of type ValidationRule, becomes known during the deployment.
 type ValidationRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3218,7 +3240,7 @@ func (o ValidationRuleOutput) Rule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidationRuleArrayInput is accepted wherever a ValidationRuleArrayOutput is.
+// ValidationRuleArrayInput is an input: either a value that you write, or an output such as [ValidationRuleArrayOutput].
 type ValidationRuleArrayInput interface {
 	pulumi.Input
 
@@ -3226,7 +3248,7 @@ type ValidationRuleArrayInput interface {
 	ToValidationRuleArrayOutputWithContext(context.Context) ValidationRuleArrayOutput
 }
 
-// ValidationRuleArray is an input of []ValidationRule.
+// ValidationRuleArray is the input form of []ValidationRule. Its elements are values or outputs.
 type ValidationRuleArray []ValidationRuleInput
 
 //go:noinline
@@ -3242,7 +3264,7 @@ func (i ValidationRuleArray) ToValidationRuleArrayOutputWithContext(ctx context.
 	return ValidationRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationRuleArrayOutput is an output of []ValidationRule.
+// ValidationRuleArrayOutput is an output whose value, of type []ValidationRule, becomes known during the deployment.
 type ValidationRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3258,18 +3280,18 @@ func (o ValidationRuleArrayOutput) Index(i pulumi.IntInput) ValidationRuleOutput
 	return ValidationRuleOutput{impl.Index(o, i)}
 }
 
-// WebhookClientConfig is the plain form of WebhookClientConfig in apiextensions.k8s.io/v1.
+// WebhookClientConfig holds plain Go values, as ApplyT receives them. To set one, write [WebhookClientConfigArgs].
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook.clientConfig --api-version=apiextensions.k8s.io/v1`.
 type WebhookClientConfig struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReference `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigInput is accepted wherever a WebhookClientConfigOutput is.
+// WebhookClientConfigInput is an input: either a value that you write, or an output such as [WebhookClientConfigOutput].
 type WebhookClientConfigInput interface {
 	pulumi.Input
 
@@ -3277,13 +3299,14 @@ type WebhookClientConfigInput interface {
 	ToWebhookClientConfigOutputWithContext(context.Context) WebhookClientConfigOutput
 }
 
-// WebhookClientConfigArgs is [WebhookClientConfig] as an input.
+// WebhookClientConfigArgs is the input form of [WebhookClientConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.WebhookClientConfigArgs`.
 type WebhookClientConfigArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferenceArgs{...}.
 	Service ServiceReferencePtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -3302,7 +3325,7 @@ func (i WebhookClientConfigArgs) ToWebhookClientConfigOutputWithContext(ctx cont
 	return WebhookClientConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigOutput is an output of WebhookClientConfig.
+// WebhookClientConfigOutput is an output whose value, of type WebhookClientConfig, becomes known during the deployment.
 type WebhookClientConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3328,7 +3351,7 @@ func (o WebhookClientConfigOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPtrInput is accepted wherever a WebhookClientConfigPtrOutput is.
+// WebhookClientConfigPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPtrOutput].
 type WebhookClientConfigPtrInput interface {
 	pulumi.Input
 
@@ -3378,7 +3401,7 @@ func (i *ptrToWebhookClientConfig) ToWebhookClientConfigPtrOutputWithContext(ctx
 	return WebhookClientConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPtrOutput is an output of *WebhookClientConfig.
+// WebhookClientConfigPtrOutput is an output whose value, of type *WebhookClientConfig, becomes known during the deployment.
 type WebhookClientConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3411,16 +3434,16 @@ func (o WebhookClientConfigPtrOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookConversion is the plain form of WebhookConversion in apiextensions.k8s.io/v1.
+// WebhookConversion holds plain Go values, as ApplyT receives them. To set one, write [WebhookConversionArgs].
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook --api-version=apiextensions.k8s.io/v1`.
 type WebhookConversion struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig".
 	ClientConfig *WebhookClientConfig `pulumi:"clientConfig" json:"clientConfig,omitzero"`
-	// "conversionReviewVersions", required.
+	// The required field "conversionReviewVersions".
 	ConversionReviewVersions []string `pulumi:"conversionReviewVersions" json:"conversionReviewVersions"`
 }
 
-// WebhookConversionInput is accepted wherever a WebhookConversionOutput is.
+// WebhookConversionInput is an input: either a value that you write, or an output such as [WebhookConversionOutput].
 type WebhookConversionInput interface {
 	pulumi.Input
 
@@ -3428,11 +3451,12 @@ type WebhookConversionInput interface {
 	ToWebhookConversionOutputWithContext(context.Context) WebhookConversionOutput
 }
 
-// WebhookConversionArgs is [WebhookConversion] as an input.
+// WebhookConversionArgs is the input form of [WebhookConversion]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.WebhookConversionArgs`.
 type WebhookConversionArgs struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig". Write WebhookClientConfigArgs{...}.
 	ClientConfig WebhookClientConfigPtrInput `pulumi:"clientConfig"`
-	// "conversionReviewVersions", required.
+	// The required field "conversionReviewVersions". Write pulumi.StringArray{...}.
 	ConversionReviewVersions pulumi.StringArrayInput `pulumi:"conversionReviewVersions"`
 }
 
@@ -3451,7 +3475,7 @@ func (i WebhookConversionArgs) ToWebhookConversionOutputWithContext(ctx context.
 	return WebhookConversionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookConversionOutput is an output of WebhookConversion.
+// WebhookConversionOutput is an output whose value, of type WebhookConversion, becomes known during the deployment.
 type WebhookConversionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3472,7 +3496,7 @@ func (o WebhookConversionOutput) ConversionReviewVersions() pulumi.StringArrayOu
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookConversionPtrInput is accepted wherever a WebhookConversionPtrOutput is.
+// WebhookConversionPtrInput is an input: either a value that you write, or an output such as [WebhookConversionPtrOutput].
 type WebhookConversionPtrInput interface {
 	pulumi.Input
 
@@ -3522,7 +3546,7 @@ func (i *ptrToWebhookConversion) ToWebhookConversionPtrOutputWithContext(ctx con
 	return WebhookConversionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookConversionPtrOutput is an output of *WebhookConversion.
+// WebhookConversionPtrOutput is an output whose value, of type *WebhookConversion, becomes known during the deployment.
 type WebhookConversionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// APIService is a cluster-wide APIService of apiregistration.k8s.io/v1.
+// APIService manages a cluster-scoped APIService of apiregistration.k8s.io/v1.
 type APIService struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type APIService struct {
 }
 
 // APIServiceArgs holds the arguments of [NewAPIService].
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceArgs`.
 type APIServiceArgs struct {
-	// "apiVersion" is always sent as "apiregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "apiregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "APIService".
+	// The constructor always sets "kind" to "APIService".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write APIServiceSpecArgs{...}.
 	Spec APIServiceSpecPtrInput
 }
 
 //go:noinline
 func (APIServiceArgs) ElementType() reflect.Type { return impl.ElemOf((*APIServiceType)(nil)) }
 
-// NewAPIService registers a [APIService]. It modifies neither args nor opts.
+// NewAPIService adds a new [APIService] to the stack. It does not change args or opts.
 func NewAPIService(ctx *pulumi.Context, name string, args *APIServiceArgs, opts ...pulumi.ResourceOption) (*APIService, error) {
 	resource := new(APIService)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewAPIService(ctx *pulumi.Context, name string, args *APIServiceArgs, opts 
 	return resource, nil
 }
 
-// GetAPIService reads an existing APIService without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAPIService reads an existing APIService without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAPIService(ctx *pulumi.Context, name string, id pulumi.IDInput, state *APIServiceState, opts ...pulumi.ResourceOption) (*APIService, error) {
 	resource := new(APIService)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetAPIService(ctx *pulumi.Context, name string, id pulumi.IDInput, state *A
 	return resource, nil
 }
 
-// APIServiceState is empty: [GetAPIService] needs only an id.
+// APIServiceState has no fields, because [GetAPIService] needs only an id.
 type APIServiceState struct{}
 
 //go:noinline
 func (APIServiceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// APIServiceInput is accepted wherever a APIServiceOutput is.
+// APIServiceInput is an input: either a value that you write, or an output such as [APIServiceOutput].
 type APIServiceInput interface {
 	pulumi.Input
 
@@ -89,7 +90,7 @@ func (i *APIService) ToAPIServiceOutputWithContext(ctx context.Context) APIServi
 	return APIServiceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceOutput is an output of *APIService.
+// APIServiceOutput is an output whose value, of type *APIService, becomes known during the deployment.
 type APIServiceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,7 +124,7 @@ func (o APIServiceOutput) Status() APIServiceStatusPtrOutput {
 	return APIServiceStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// APIServiceArrayInput is accepted wherever a APIServiceArrayOutput is.
+// APIServiceArrayInput is an input: either a value that you write, or an output such as [APIServiceArrayOutput].
 type APIServiceArrayInput interface {
 	pulumi.Input
 
@@ -131,7 +132,7 @@ type APIServiceArrayInput interface {
 	ToAPIServiceArrayOutputWithContext(context.Context) APIServiceArrayOutput
 }
 
-// APIServiceArray is an input of []*APIService.
+// APIServiceArray is the input form of []*APIService. Its elements are values or outputs.
 type APIServiceArray []APIServiceInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i APIServiceArray) ToAPIServiceArrayOutputWithContext(ctx context.Context)
 	return APIServiceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceArrayOutput is an output of []*APIService.
+// APIServiceArrayOutput is an output whose value, of type []*APIService, becomes known during the deployment.
 type APIServiceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -163,7 +164,7 @@ func (o APIServiceArrayOutput) Index(i pulumi.IntInput) APIServiceOutput {
 	return APIServiceOutput{impl.Index(o, i)}
 }
 
-// APIServiceMapInput is accepted wherever a APIServiceMapOutput is.
+// APIServiceMapInput is an input: either a value that you write, or an output such as [APIServiceMapOutput].
 type APIServiceMapInput interface {
 	pulumi.Input
 
@@ -171,7 +172,7 @@ type APIServiceMapInput interface {
 	ToAPIServiceMapOutputWithContext(context.Context) APIServiceMapOutput
 }
 
-// APIServiceMap is an input of map[string]*APIService.
+// APIServiceMap is the input form of map[string]*APIService. Its elements are values or outputs.
 type APIServiceMap map[string]APIServiceInput
 
 //go:noinline
@@ -187,7 +188,7 @@ func (i APIServiceMap) ToAPIServiceMapOutputWithContext(ctx context.Context) API
 	return APIServiceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceMapOutput is an output of map[string]*APIService.
+// APIServiceMapOutput is an output whose value, of type map[string]*APIService, becomes known during the deployment.
 type APIServiceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,7 +204,8 @@ func (o APIServiceMapOutput) MapIndex(k pulumi.StringInput) APIServiceOutput {
 	return APIServiceOutput{impl.MapIndex(o, k)}
 }
 
-// APIServiceList is a APIServiceList of apiregistration.k8s.io/v1: several objects as one resource.
+// APIServiceList is the kind APIServiceList of apiregistration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type APIServiceList struct {
 	pulumi.CustomResourceState
 
@@ -214,21 +216,22 @@ type APIServiceList struct {
 }
 
 // APIServiceListArgs holds the arguments of [NewAPIServiceList].
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceListArgs`.
 type APIServiceListArgs struct {
-	// "apiVersion" is always sent as "apiregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "apiregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write APIServiceTypeArray{...}.
 	Items APIServiceTypeArrayInput
-	// "kind" is always sent as "APIServiceList".
+	// The constructor always sets "kind" to "APIServiceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (APIServiceListArgs) ElementType() reflect.Type { return impl.ElemOf((*APIServiceListType)(nil)) }
 
-// NewAPIServiceList registers a [APIServiceList]. It modifies neither args nor opts.
+// NewAPIServiceList adds a new [APIServiceList] to the stack. It does not change args or opts.
 func NewAPIServiceList(ctx *pulumi.Context, name string, args *APIServiceListArgs, opts ...pulumi.ResourceOption) (*APIServiceList, error) {
 	resource := new(APIServiceList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewAPIServiceList(ctx *pulumi.Context, name string, args *APIServiceListArg
 	return resource, nil
 }
 
-// GetAPIServiceList reads an existing APIServiceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAPIServiceList reads an existing APIServiceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAPIServiceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *APIServiceListState, opts ...pulumi.ResourceOption) (*APIServiceList, error) {
 	resource := new(APIServiceList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetAPIServiceList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// APIServiceListState is empty: [GetAPIServiceList] needs only an id.
+// APIServiceListState has no fields, because [GetAPIServiceList] needs only an id.
 type APIServiceListState struct{}
 
 //go:noinline
 func (APIServiceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// APIServiceListInput is accepted wherever a APIServiceListOutput is.
+// APIServiceListInput is an input: either a value that you write, or an output such as [APIServiceListOutput].
 type APIServiceListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *APIServiceList) ToAPIServiceListOutputWithContext(ctx context.Context) 
 	return APIServiceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceListOutput is an output of *APIServiceList.
+// APIServiceListOutput is an output whose value, of type *APIServiceList, becomes known during the deployment.
 type APIServiceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o APIServiceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// APIServiceListArrayInput is accepted wherever a APIServiceListArrayOutput is.
+// APIServiceListArrayInput is an input: either a value that you write, or an output such as [APIServiceListArrayOutput].
 type APIServiceListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type APIServiceListArrayInput interface {
 	ToAPIServiceListArrayOutputWithContext(context.Context) APIServiceListArrayOutput
 }
 
-// APIServiceListArray is an input of []*APIServiceList.
+// APIServiceListArray is the input form of []*APIServiceList. Its elements are values or outputs.
 type APIServiceListArray []APIServiceListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i APIServiceListArray) ToAPIServiceListArrayOutputWithContext(ctx context.
 	return APIServiceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceListArrayOutput is an output of []*APIServiceList.
+// APIServiceListArrayOutput is an output whose value, of type []*APIServiceList, becomes known during the deployment.
 type APIServiceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,7 +356,7 @@ func (o APIServiceListArrayOutput) Index(i pulumi.IntInput) APIServiceListOutput
 	return APIServiceListOutput{impl.Index(o, i)}
 }
 
-// APIServiceListMapInput is accepted wherever a APIServiceListMapOutput is.
+// APIServiceListMapInput is an input: either a value that you write, or an output such as [APIServiceListMapOutput].
 type APIServiceListMapInput interface {
 	pulumi.Input
 
@@ -361,7 +364,7 @@ type APIServiceListMapInput interface {
 	ToAPIServiceListMapOutputWithContext(context.Context) APIServiceListMapOutput
 }
 
-// APIServiceListMap is an input of map[string]*APIServiceList.
+// APIServiceListMap is the input form of map[string]*APIServiceList. Its elements are values or outputs.
 type APIServiceListMap map[string]APIServiceListInput
 
 //go:noinline
@@ -379,7 +382,7 @@ func (i APIServiceListMap) ToAPIServiceListMapOutputWithContext(ctx context.Cont
 	return APIServiceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceListMapOutput is an output of map[string]*APIServiceList.
+// APIServiceListMapOutput is an output whose value, of type map[string]*APIServiceList, becomes known during the deployment.
 type APIServiceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,22 +11,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// APIServiceType is the plain form of APIService in apiregistration.k8s.io/v1.
+// APIServiceType holds the kind APIService of apiregistration.k8s.io/v1 as plain Go values. To set one, write [APIServiceTypeArgs].
 // See `kubectl explain apiservice --api-version=apiregistration.k8s.io/v1`.
 type APIServiceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *APIServiceSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *APIServiceStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// APIServiceTypeInput is accepted wherever a APIServiceTypeOutput is.
+// APIServiceTypeInput is an input: either a value that you write, or an output such as [APIServiceTypeOutput].
 type APIServiceTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type APIServiceTypeInput interface {
 	ToAPIServiceTypeOutputWithContext(context.Context) APIServiceTypeOutput
 }
 
-// APIServiceTypeArgs is [APIServiceType] as an input.
+// APIServiceTypeArgs is the input form of [APIServiceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceTypeArgs`.
 type APIServiceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write APIServiceSpecArgs{...}.
 	Spec APIServiceSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write APIServiceStatusArgs{...}.
 	Status APIServiceStatusPtrInput `pulumi:"status"`
 }
 
@@ -61,7 +62,7 @@ func (i APIServiceTypeArgs) ToAPIServiceTypeOutputWithContext(ctx context.Contex
 	return APIServiceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceTypeOutput is an output of APIServiceType.
+// APIServiceTypeOutput is an output whose value, of type APIServiceType, becomes known during the deployment.
 type APIServiceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -97,7 +98,7 @@ func (o APIServiceTypeOutput) Status() APIServiceStatusPtrOutput {
 	return APIServiceStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// APIServiceTypeArrayInput is accepted wherever a APIServiceTypeArrayOutput is.
+// APIServiceTypeArrayInput is an input: either a value that you write, or an output such as [APIServiceTypeArrayOutput].
 type APIServiceTypeArrayInput interface {
 	pulumi.Input
 
@@ -105,7 +106,7 @@ type APIServiceTypeArrayInput interface {
 	ToAPIServiceTypeArrayOutputWithContext(context.Context) APIServiceTypeArrayOutput
 }
 
-// APIServiceTypeArray is an input of []APIServiceType.
+// APIServiceTypeArray is the input form of []APIServiceType. Its elements are values or outputs.
 type APIServiceTypeArray []APIServiceTypeInput
 
 //go:noinline
@@ -121,7 +122,7 @@ func (i APIServiceTypeArray) ToAPIServiceTypeArrayOutputWithContext(ctx context.
 	return APIServiceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceTypeArrayOutput is an output of []APIServiceType.
+// APIServiceTypeArrayOutput is an output whose value, of type []APIServiceType, becomes known during the deployment.
 type APIServiceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -137,22 +138,22 @@ func (o APIServiceTypeArrayOutput) Index(i pulumi.IntInput) APIServiceTypeOutput
 	return APIServiceTypeOutput{impl.Index(o, i)}
 }
 
-// APIServiceCondition is the plain form of APIServiceCondition in apiregistration.k8s.io/v1.
+// APIServiceCondition holds plain Go values, as ApplyT receives them. To set one, write [APIServiceConditionArgs].
 // See `kubectl explain apiservice.status.conditions --api-version=apiregistration.k8s.io/v1`.
 type APIServiceCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// APIServiceConditionInput is accepted wherever a APIServiceConditionOutput is.
+// APIServiceConditionInput is an input: either a value that you write, or an output such as [APIServiceConditionOutput].
 type APIServiceConditionInput interface {
 	pulumi.Input
 
@@ -160,17 +161,18 @@ type APIServiceConditionInput interface {
 	ToAPIServiceConditionOutputWithContext(context.Context) APIServiceConditionOutput
 }
 
-// APIServiceConditionArgs is [APIServiceCondition] as an input.
+// APIServiceConditionArgs is the input form of [APIServiceCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceConditionArgs`.
 type APIServiceConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -189,7 +191,7 @@ func (i APIServiceConditionArgs) ToAPIServiceConditionOutputWithContext(ctx cont
 	return APIServiceConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceConditionOutput is an output of APIServiceCondition.
+// APIServiceConditionOutput is an output whose value, of type APIServiceCondition, becomes known during the deployment.
 type APIServiceConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -225,7 +227,7 @@ func (o APIServiceConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// APIServiceConditionArrayInput is accepted wherever a APIServiceConditionArrayOutput is.
+// APIServiceConditionArrayInput is an input: either a value that you write, or an output such as [APIServiceConditionArrayOutput].
 type APIServiceConditionArrayInput interface {
 	pulumi.Input
 
@@ -233,7 +235,7 @@ type APIServiceConditionArrayInput interface {
 	ToAPIServiceConditionArrayOutputWithContext(context.Context) APIServiceConditionArrayOutput
 }
 
-// APIServiceConditionArray is an input of []APIServiceCondition.
+// APIServiceConditionArray is the input form of []APIServiceCondition. Its elements are values or outputs.
 type APIServiceConditionArray []APIServiceConditionInput
 
 //go:noinline
@@ -251,7 +253,7 @@ func (i APIServiceConditionArray) ToAPIServiceConditionArrayOutputWithContext(ct
 	return APIServiceConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceConditionArrayOutput is an output of []APIServiceCondition.
+// APIServiceConditionArrayOutput is an output whose value, of type []APIServiceCondition, becomes known during the deployment.
 type APIServiceConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -269,19 +271,19 @@ func (o APIServiceConditionArrayOutput) Index(i pulumi.IntInput) APIServiceCondi
 	return APIServiceConditionOutput{impl.Index(o, i)}
 }
 
-// APIServiceListType is the plain form of APIServiceList in apiregistration.k8s.io/v1.
+// APIServiceListType holds the kind APIServiceList of apiregistration.k8s.io/v1 as plain Go values. To set one, write [APIServiceListTypeArgs].
 type APIServiceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []APIServiceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// APIServiceListTypeInput is accepted wherever a APIServiceListTypeOutput is.
+// APIServiceListTypeInput is an input: either a value that you write, or an output such as [APIServiceListTypeOutput].
 type APIServiceListTypeInput interface {
 	pulumi.Input
 
@@ -289,15 +291,16 @@ type APIServiceListTypeInput interface {
 	ToAPIServiceListTypeOutputWithContext(context.Context) APIServiceListTypeOutput
 }
 
-// APIServiceListTypeArgs is [APIServiceListType] as an input.
+// APIServiceListTypeArgs is the input form of [APIServiceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceListTypeArgs`.
 type APIServiceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write APIServiceTypeArray{...}.
 	Items APIServiceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -316,7 +319,7 @@ func (i APIServiceListTypeArgs) ToAPIServiceListTypeOutputWithContext(ctx contex
 	return APIServiceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceListTypeOutput is an output of APIServiceListType.
+// APIServiceListTypeOutput is an output whose value, of type APIServiceListType, becomes known during the deployment.
 type APIServiceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,26 +350,26 @@ func (o APIServiceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// APIServiceSpec is the plain form of APIServiceSpec in apiregistration.k8s.io/v1.
+// APIServiceSpec holds plain Go values, as ApplyT receives them. To set one, write [APIServiceSpecArgs].
 // See `kubectl explain apiservice.spec --api-version=apiregistration.k8s.io/v1`.
 type APIServiceSpec struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "groupPriorityMinimum", required.
+	// The required field "groupPriorityMinimum".
 	GroupPriorityMinimum int `pulumi:"groupPriorityMinimum" json:"groupPriorityMinimum"`
-	// "insecureSkipTLSVerify", optional.
+	// The optional field "insecureSkipTLSVerify".
 	InsecureSkipTLSVerify *bool `pulumi:"insecureSkipTLSVerify" json:"insecureSkipTLSVerify,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReference `pulumi:"service" json:"service,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
-	// "versionPriority", required.
+	// The required field "versionPriority".
 	VersionPriority int `pulumi:"versionPriority" json:"versionPriority"`
 }
 
-// APIServiceSpecInput is accepted wherever a APIServiceSpecOutput is.
+// APIServiceSpecInput is an input: either a value that you write, or an output such as [APIServiceSpecOutput].
 type APIServiceSpecInput interface {
 	pulumi.Input
 
@@ -374,21 +377,22 @@ type APIServiceSpecInput interface {
 	ToAPIServiceSpecOutputWithContext(context.Context) APIServiceSpecOutput
 }
 
-// APIServiceSpecArgs is [APIServiceSpec] as an input.
+// APIServiceSpecArgs is the input form of [APIServiceSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceSpecArgs`.
 type APIServiceSpecArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "groupPriorityMinimum", required.
+	// The required field "groupPriorityMinimum". Write pulumi.Int(...).
 	GroupPriorityMinimum pulumi.IntInput `pulumi:"groupPriorityMinimum"`
-	// "insecureSkipTLSVerify", optional.
+	// The optional field "insecureSkipTLSVerify". Write pulumi.Bool(...).
 	InsecureSkipTLSVerify pulumi.BoolPtrInput `pulumi:"insecureSkipTLSVerify"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferenceArgs{...}.
 	Service ServiceReferencePtrInput `pulumi:"service"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
-	// "versionPriority", required.
+	// The required field "versionPriority". Write pulumi.Int(...).
 	VersionPriority pulumi.IntInput `pulumi:"versionPriority"`
 }
 
@@ -405,7 +409,7 @@ func (i APIServiceSpecArgs) ToAPIServiceSpecOutputWithContext(ctx context.Contex
 	return APIServiceSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceSpecOutput is an output of APIServiceSpec.
+// APIServiceSpecOutput is an output whose value, of type APIServiceSpec, becomes known during the deployment.
 type APIServiceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -451,7 +455,7 @@ func (o APIServiceSpecOutput) VersionPriority() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 6)}
 }
 
-// APIServiceSpecPtrInput is accepted wherever a APIServiceSpecPtrOutput is.
+// APIServiceSpecPtrInput is an input: either a value that you write, or an output such as [APIServiceSpecPtrOutput].
 type APIServiceSpecPtrInput interface {
 	pulumi.Input
 
@@ -499,7 +503,7 @@ func (i *ptrToAPIServiceSpec) ToAPIServiceSpecPtrOutputWithContext(ctx context.C
 	return APIServiceSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceSpecPtrOutput is an output of *APIServiceSpec.
+// APIServiceSpecPtrOutput is an output whose value, of type *APIServiceSpec, becomes known during the deployment.
 type APIServiceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -550,14 +554,14 @@ func (o APIServiceSpecPtrOutput) VersionPriority() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// APIServiceStatus is the plain form of APIServiceStatus in apiregistration.k8s.io/v1.
+// APIServiceStatus holds plain Go values, as ApplyT receives them. To set one, write [APIServiceStatusArgs].
 // See `kubectl explain apiservice.status --api-version=apiregistration.k8s.io/v1`.
 type APIServiceStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []APIServiceCondition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// APIServiceStatusInput is accepted wherever a APIServiceStatusOutput is.
+// APIServiceStatusInput is an input: either a value that you write, or an output such as [APIServiceStatusOutput].
 type APIServiceStatusInput interface {
 	pulumi.Input
 
@@ -565,9 +569,10 @@ type APIServiceStatusInput interface {
 	ToAPIServiceStatusOutputWithContext(context.Context) APIServiceStatusOutput
 }
 
-// APIServiceStatusArgs is [APIServiceStatus] as an input.
+// APIServiceStatusArgs is the input form of [APIServiceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceStatusArgs`.
 type APIServiceStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write APIServiceConditionArray{...}.
 	Conditions APIServiceConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -584,7 +589,7 @@ func (i APIServiceStatusArgs) ToAPIServiceStatusOutputWithContext(ctx context.Co
 	return APIServiceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceStatusOutput is an output of APIServiceStatus.
+// APIServiceStatusOutput is an output whose value, of type APIServiceStatus, becomes known during the deployment.
 type APIServiceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -600,7 +605,7 @@ func (o APIServiceStatusOutput) Conditions() APIServiceConditionArrayOutput {
 	return APIServiceConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// APIServiceStatusPtrInput is accepted wherever a APIServiceStatusPtrOutput is.
+// APIServiceStatusPtrInput is an input: either a value that you write, or an output such as [APIServiceStatusPtrOutput].
 type APIServiceStatusPtrInput interface {
 	pulumi.Input
 
@@ -650,7 +655,7 @@ func (i *ptrToAPIServiceStatus) ToAPIServiceStatusPtrOutputWithContext(ctx conte
 	return APIServiceStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceStatusPtrOutput is an output of *APIServiceStatus.
+// APIServiceStatusPtrOutput is an output whose value, of type *APIServiceStatus, becomes known during the deployment.
 type APIServiceStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -671,18 +676,18 @@ func (o APIServiceStatusPtrOutput) Conditions() APIServiceConditionArrayOutput {
 	return APIServiceConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceReference is the plain form of ServiceReference in apiregistration.k8s.io/v1.
+// ServiceReference holds plain Go values, as ApplyT receives them. To set one, write [ServiceReferenceArgs].
 // See `kubectl explain apiservice.spec.service --api-version=apiregistration.k8s.io/v1`.
 type ServiceReference struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferenceInput is accepted wherever a ServiceReferenceOutput is.
+// ServiceReferenceInput is an input: either a value that you write, or an output such as [ServiceReferenceOutput].
 type ServiceReferenceInput interface {
 	pulumi.Input
 
@@ -690,13 +695,14 @@ type ServiceReferenceInput interface {
 	ToServiceReferenceOutputWithContext(context.Context) ServiceReferenceOutput
 }
 
-// ServiceReferenceArgs is [ServiceReference] as an input.
+// ServiceReferenceArgs is the input form of [ServiceReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.ServiceReferenceArgs`.
 type ServiceReferenceArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -713,7 +719,7 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 	return ServiceReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferenceOutput is an output of ServiceReference.
+// ServiceReferenceOutput is an output whose value, of type ServiceReference, becomes known during the deployment.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -739,7 +745,7 @@ func (o ServiceReferenceOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ServiceReferencePtrInput is accepted wherever a ServiceReferencePtrOutput is.
+// ServiceReferencePtrInput is an input: either a value that you write, or an output such as [ServiceReferencePtrOutput].
 type ServiceReferencePtrInput interface {
 	pulumi.Input
 
@@ -789,7 +795,7 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 	return ServiceReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePtrOutput is an output of *ServiceReference.
+// ServiceReferencePtrOutput is an output whose value, of type *ServiceReference, becomes known during the deployment.
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevision is a namespaced ControllerRevision of apps/v1.
+// ControllerRevision manages a namespaced ControllerRevision of apps/v1.
 type ControllerRevision struct {
 	pulumi.CustomResourceState
 
@@ -23,16 +23,17 @@ type ControllerRevision struct {
 }
 
 // ControllerRevisionArgs holds the arguments of [NewControllerRevision].
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionArgs`.
 type ControllerRevisionArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", required.
+	// The required field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput
 }
 
@@ -41,7 +42,7 @@ func (ControllerRevisionArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionType)(nil))
 }
 
-// NewControllerRevision registers a [ControllerRevision]. It modifies neither args nor opts.
+// NewControllerRevision adds a new [ControllerRevision] to the stack. It does not change args or opts.
 func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRevisionArgs, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRev
 	return resource, nil
 }
 
-// GetControllerRevision reads an existing ControllerRevision without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevision reads an existing ControllerRevision without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionState, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ControllerRevisionState is empty: [GetControllerRevision] needs only an id.
+// ControllerRevisionState has no fields, because [GetControllerRevision] needs only an id.
 type ControllerRevisionState struct{}
 
 //go:noinline
 func (ControllerRevisionState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ControllerRevisionInput is accepted wherever a ControllerRevisionOutput is.
+// ControllerRevisionInput is an input: either a value that you write, or an output such as [ControllerRevisionOutput].
 type ControllerRevisionInput interface {
 	pulumi.Input
 
@@ -95,7 +96,7 @@ func (i *ControllerRevision) ToControllerRevisionOutputWithContext(ctx context.C
 	return ControllerRevisionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionOutput is an output of *ControllerRevision.
+// ControllerRevisionOutput is an output whose value, of type *ControllerRevision, becomes known during the deployment.
 type ControllerRevisionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,7 +132,7 @@ func (o ControllerRevisionOutput) Revision() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionArrayInput is accepted wherever a ControllerRevisionArrayOutput is.
+// ControllerRevisionArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionArrayOutput].
 type ControllerRevisionArrayInput interface {
 	pulumi.Input
 
@@ -139,7 +140,7 @@ type ControllerRevisionArrayInput interface {
 	ToControllerRevisionArrayOutputWithContext(context.Context) ControllerRevisionArrayOutput
 }
 
-// ControllerRevisionArray is an input of []*ControllerRevision.
+// ControllerRevisionArray is the input form of []*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionArray []ControllerRevisionInput
 
 //go:noinline
@@ -157,7 +158,7 @@ func (i ControllerRevisionArray) ToControllerRevisionArrayOutputWithContext(ctx 
 	return ControllerRevisionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionArrayOutput is an output of []*ControllerRevision.
+// ControllerRevisionArrayOutput is an output whose value, of type []*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -175,7 +176,7 @@ func (o ControllerRevisionArrayOutput) Index(i pulumi.IntInput) ControllerRevisi
 	return ControllerRevisionOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionMapInput is accepted wherever a ControllerRevisionMapOutput is.
+// ControllerRevisionMapInput is an input: either a value that you write, or an output such as [ControllerRevisionMapOutput].
 type ControllerRevisionMapInput interface {
 	pulumi.Input
 
@@ -183,7 +184,7 @@ type ControllerRevisionMapInput interface {
 	ToControllerRevisionMapOutputWithContext(context.Context) ControllerRevisionMapOutput
 }
 
-// ControllerRevisionMap is an input of map[string]*ControllerRevision.
+// ControllerRevisionMap is the input form of map[string]*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionMap map[string]ControllerRevisionInput
 
 //go:noinline
@@ -201,7 +202,7 @@ func (i ControllerRevisionMap) ToControllerRevisionMapOutputWithContext(ctx cont
 	return ControllerRevisionMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionMapOutput is an output of map[string]*ControllerRevision.
+// ControllerRevisionMapOutput is an output whose value, of type map[string]*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +220,8 @@ func (o ControllerRevisionMapOutput) MapIndex(k pulumi.StringInput) ControllerRe
 	return ControllerRevisionOutput{impl.MapIndex(o, k)}
 }
 
-// ControllerRevisionList is a ControllerRevisionList of apps/v1: several objects as one resource.
+// ControllerRevisionList is the kind ControllerRevisionList of apps/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ControllerRevisionList struct {
 	pulumi.CustomResourceState
 
@@ -230,14 +232,15 @@ type ControllerRevisionList struct {
 }
 
 // ControllerRevisionListArgs holds the arguments of [NewControllerRevisionList].
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionListArgs`.
 type ControllerRevisionListArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput
-	// "kind" is always sent as "ControllerRevisionList".
+	// The constructor always sets "kind" to "ControllerRevisionList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -246,7 +249,7 @@ func (ControllerRevisionListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionListType)(nil))
 }
 
-// NewControllerRevisionList registers a [ControllerRevisionList]. It modifies neither args nor opts.
+// NewControllerRevisionList adds a new [ControllerRevisionList] to the stack. It does not change args or opts.
 func NewControllerRevisionList(ctx *pulumi.Context, name string, args *ControllerRevisionListArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +262,8 @@ func NewControllerRevisionList(ctx *pulumi.Context, name string, args *Controlle
 	return resource, nil
 }
 
-// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionListState, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Read(1, opts)
@@ -273,7 +276,7 @@ func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ControllerRevisionListState is empty: [GetControllerRevisionList] needs only an id.
+// ControllerRevisionListState has no fields, because [GetControllerRevisionList] needs only an id.
 type ControllerRevisionListState struct{}
 
 //go:noinline
@@ -281,7 +284,7 @@ func (ControllerRevisionListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionListInput is accepted wherever a ControllerRevisionListOutput is.
+// ControllerRevisionListInput is an input: either a value that you write, or an output such as [ControllerRevisionListOutput].
 type ControllerRevisionListInput interface {
 	pulumi.Input
 
@@ -304,7 +307,7 @@ func (i *ControllerRevisionList) ToControllerRevisionListOutputWithContext(ctx c
 	return ControllerRevisionListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListOutput is an output of *ControllerRevisionList.
+// ControllerRevisionListOutput is an output whose value, of type *ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o ControllerRevisionListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionListArrayInput is accepted wherever a ControllerRevisionListArrayOutput is.
+// ControllerRevisionListArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionListArrayOutput].
 type ControllerRevisionListArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +348,7 @@ type ControllerRevisionListArrayInput interface {
 	ToControllerRevisionListArrayOutputWithContext(context.Context) ControllerRevisionListArrayOutput
 }
 
-// ControllerRevisionListArray is an input of []*ControllerRevisionList.
+// ControllerRevisionListArray is the input form of []*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListArray []ControllerRevisionListInput
 
 //go:noinline
@@ -363,7 +366,7 @@ func (i ControllerRevisionListArray) ToControllerRevisionListArrayOutputWithCont
 	return ControllerRevisionListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListArrayOutput is an output of []*ControllerRevisionList.
+// ControllerRevisionListArrayOutput is an output whose value, of type []*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +384,7 @@ func (o ControllerRevisionListArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionListOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListMapInput is accepted wherever a ControllerRevisionListMapOutput is.
+// ControllerRevisionListMapInput is an input: either a value that you write, or an output such as [ControllerRevisionListMapOutput].
 type ControllerRevisionListMapInput interface {
 	pulumi.Input
 
@@ -389,7 +392,7 @@ type ControllerRevisionListMapInput interface {
 	ToControllerRevisionListMapOutputWithContext(context.Context) ControllerRevisionListMapOutput
 }
 
-// ControllerRevisionListMap is an input of map[string]*ControllerRevisionList.
+// ControllerRevisionListMap is the input form of map[string]*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListMap map[string]ControllerRevisionListInput
 
 //go:noinline
@@ -407,7 +410,7 @@ func (i ControllerRevisionListMap) ToControllerRevisionListMapOutputWithContext(
 	return ControllerRevisionListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListMapOutput is an output of map[string]*ControllerRevisionList.
+// ControllerRevisionListMapOutput is an output whose value, of type map[string]*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -425,7 +428,7 @@ func (o ControllerRevisionListMapOutput) MapIndex(k pulumi.StringInput) Controll
 	return ControllerRevisionListOutput{impl.MapIndex(o, k)}
 }
 
-// DaemonSet is a namespaced DaemonSet of apps/v1.
+// DaemonSet manages a namespaced DaemonSet of apps/v1.
 type DaemonSet struct {
 	pulumi.CustomResourceState
 
@@ -437,21 +440,22 @@ type DaemonSet struct {
 }
 
 // DaemonSetArgs holds the arguments of [NewDaemonSet].
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetArgs`.
 type DaemonSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecInput
 }
 
 //go:noinline
 func (DaemonSetArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
 
-// NewDaemonSet registers a [DaemonSet]. It modifies neither args nor opts.
+// NewDaemonSet adds a new [DaemonSet] to the stack. It does not change args or opts.
 func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -464,8 +468,8 @@ func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ..
 	return resource, nil
 }
 
-// GetDaemonSet reads an existing DaemonSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSet reads an existing DaemonSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetState, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Read(2, opts)
@@ -478,13 +482,13 @@ func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Da
 	return resource, nil
 }
 
-// DaemonSetState is empty: [GetDaemonSet] needs only an id.
+// DaemonSetState has no fields, because [GetDaemonSet] needs only an id.
 type DaemonSetState struct{}
 
 //go:noinline
 func (DaemonSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetInput is accepted wherever a DaemonSetOutput is.
+// DaemonSetInput is an input: either a value that you write, or an output such as [DaemonSetOutput].
 type DaemonSetInput interface {
 	pulumi.Input
 
@@ -503,7 +507,7 @@ func (i *DaemonSet) ToDaemonSetOutputWithContext(ctx context.Context) DaemonSetO
 	return DaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetOutput is an output of *DaemonSet.
+// DaemonSetOutput is an output whose value, of type *DaemonSet, becomes known during the deployment.
 type DaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -537,7 +541,7 @@ func (o DaemonSetOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetArrayInput is accepted wherever a DaemonSetArrayOutput is.
+// DaemonSetArrayInput is an input: either a value that you write, or an output such as [DaemonSetArrayOutput].
 type DaemonSetArrayInput interface {
 	pulumi.Input
 
@@ -545,7 +549,7 @@ type DaemonSetArrayInput interface {
 	ToDaemonSetArrayOutputWithContext(context.Context) DaemonSetArrayOutput
 }
 
-// DaemonSetArray is an input of []*DaemonSet.
+// DaemonSetArray is the input form of []*DaemonSet. Its elements are values or outputs.
 type DaemonSetArray []DaemonSetInput
 
 //go:noinline
@@ -561,7 +565,7 @@ func (i DaemonSetArray) ToDaemonSetArrayOutputWithContext(ctx context.Context) D
 	return DaemonSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetArrayOutput is an output of []*DaemonSet.
+// DaemonSetArrayOutput is an output whose value, of type []*DaemonSet, becomes known during the deployment.
 type DaemonSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -577,7 +581,7 @@ func (o DaemonSetArrayOutput) Index(i pulumi.IntInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.Index(o, i)}
 }
 
-// DaemonSetMapInput is accepted wherever a DaemonSetMapOutput is.
+// DaemonSetMapInput is an input: either a value that you write, or an output such as [DaemonSetMapOutput].
 type DaemonSetMapInput interface {
 	pulumi.Input
 
@@ -585,7 +589,7 @@ type DaemonSetMapInput interface {
 	ToDaemonSetMapOutputWithContext(context.Context) DaemonSetMapOutput
 }
 
-// DaemonSetMap is an input of map[string]*DaemonSet.
+// DaemonSetMap is the input form of map[string]*DaemonSet. Its elements are values or outputs.
 type DaemonSetMap map[string]DaemonSetInput
 
 //go:noinline
@@ -601,7 +605,7 @@ func (i DaemonSetMap) ToDaemonSetMapOutputWithContext(ctx context.Context) Daemo
 	return DaemonSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetMapOutput is an output of map[string]*DaemonSet.
+// DaemonSetMapOutput is an output whose value, of type map[string]*DaemonSet, becomes known during the deployment.
 type DaemonSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -617,7 +621,8 @@ func (o DaemonSetMapOutput) MapIndex(k pulumi.StringInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.MapIndex(o, k)}
 }
 
-// DaemonSetList is a DaemonSetList of apps/v1: several objects as one resource.
+// DaemonSetList is the kind DaemonSetList of apps/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type DaemonSetList struct {
 	pulumi.CustomResourceState
 
@@ -628,21 +633,22 @@ type DaemonSetList struct {
 }
 
 // DaemonSetListArgs holds the arguments of [NewDaemonSetList].
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetListArgs`.
 type DaemonSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput
-	// "kind" is always sent as "DaemonSetList".
+	// The constructor always sets "kind" to "DaemonSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DaemonSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetListType)(nil)) }
 
-// NewDaemonSetList registers a [DaemonSetList]. It modifies neither args nor opts.
+// NewDaemonSetList adds a new [DaemonSetList] to the stack. It does not change args or opts.
 func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -655,8 +661,8 @@ func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs,
 	return resource, nil
 }
 
-// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetListState, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Read(3, opts)
@@ -669,13 +675,13 @@ func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// DaemonSetListState is empty: [GetDaemonSetList] needs only an id.
+// DaemonSetListState has no fields, because [GetDaemonSetList] needs only an id.
 type DaemonSetListState struct{}
 
 //go:noinline
 func (DaemonSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetListInput is accepted wherever a DaemonSetListOutput is.
+// DaemonSetListInput is an input: either a value that you write, or an output such as [DaemonSetListOutput].
 type DaemonSetListInput interface {
 	pulumi.Input
 
@@ -696,7 +702,7 @@ func (i *DaemonSetList) ToDaemonSetListOutputWithContext(ctx context.Context) Da
 	return DaemonSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListOutput is an output of *DaemonSetList.
+// DaemonSetListOutput is an output whose value, of type *DaemonSetList, becomes known during the deployment.
 type DaemonSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -727,7 +733,7 @@ func (o DaemonSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetListArrayInput is accepted wherever a DaemonSetListArrayOutput is.
+// DaemonSetListArrayInput is an input: either a value that you write, or an output such as [DaemonSetListArrayOutput].
 type DaemonSetListArrayInput interface {
 	pulumi.Input
 
@@ -735,7 +741,7 @@ type DaemonSetListArrayInput interface {
 	ToDaemonSetListArrayOutputWithContext(context.Context) DaemonSetListArrayOutput
 }
 
-// DaemonSetListArray is an input of []*DaemonSetList.
+// DaemonSetListArray is the input form of []*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListArray []DaemonSetListInput
 
 //go:noinline
@@ -751,7 +757,7 @@ func (i DaemonSetListArray) ToDaemonSetListArrayOutputWithContext(ctx context.Co
 	return DaemonSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListArrayOutput is an output of []*DaemonSetList.
+// DaemonSetListArrayOutput is an output whose value, of type []*DaemonSetList, becomes known during the deployment.
 type DaemonSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,7 +773,7 @@ func (o DaemonSetListArrayOutput) Index(i pulumi.IntInput) DaemonSetListOutput {
 	return DaemonSetListOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListMapInput is accepted wherever a DaemonSetListMapOutput is.
+// DaemonSetListMapInput is an input: either a value that you write, or an output such as [DaemonSetListMapOutput].
 type DaemonSetListMapInput interface {
 	pulumi.Input
 
@@ -775,7 +781,7 @@ type DaemonSetListMapInput interface {
 	ToDaemonSetListMapOutputWithContext(context.Context) DaemonSetListMapOutput
 }
 
-// DaemonSetListMap is an input of map[string]*DaemonSetList.
+// DaemonSetListMap is the input form of map[string]*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListMap map[string]DaemonSetListInput
 
 //go:noinline
@@ -793,7 +799,7 @@ func (i DaemonSetListMap) ToDaemonSetListMapOutputWithContext(ctx context.Contex
 	return DaemonSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListMapOutput is an output of map[string]*DaemonSetList.
+// DaemonSetListMapOutput is an output whose value, of type map[string]*DaemonSetList, becomes known during the deployment.
 type DaemonSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -809,7 +815,7 @@ func (o DaemonSetListMapOutput) MapIndex(k pulumi.StringInput) DaemonSetListOutp
 	return DaemonSetListOutput{impl.MapIndex(o, k)}
 }
 
-// Deployment is a namespaced Deployment of apps/v1.
+// Deployment manages a namespaced Deployment of apps/v1.
 type Deployment struct {
 	pulumi.CustomResourceState
 
@@ -821,21 +827,22 @@ type Deployment struct {
 }
 
 // DeploymentArgs holds the arguments of [NewDeployment].
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentArgs`.
 type DeploymentArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecInput
 }
 
 //go:noinline
 func (DeploymentArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
 
-// NewDeployment registers a [Deployment]. It modifies neither args nor opts.
+// NewDeployment adds a new [Deployment] to the stack. It does not change args or opts.
 func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -848,8 +855,8 @@ func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts 
 	return resource, nil
 }
 
-// GetDeployment reads an existing Deployment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeployment reads an existing Deployment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentState, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Read(4, opts)
@@ -862,13 +869,13 @@ func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *D
 	return resource, nil
 }
 
-// DeploymentState is empty: [GetDeployment] needs only an id.
+// DeploymentState has no fields, because [GetDeployment] needs only an id.
 type DeploymentState struct{}
 
 //go:noinline
 func (DeploymentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentInput is accepted wherever a DeploymentOutput is.
+// DeploymentInput is an input: either a value that you write, or an output such as [DeploymentOutput].
 type DeploymentInput interface {
 	pulumi.Input
 
@@ -887,7 +894,7 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 	return DeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentOutput is an output of *Deployment.
+// DeploymentOutput is an output whose value, of type *Deployment, becomes known during the deployment.
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -921,7 +928,7 @@ func (o DeploymentOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentArrayInput is accepted wherever a DeploymentArrayOutput is.
+// DeploymentArrayInput is an input: either a value that you write, or an output such as [DeploymentArrayOutput].
 type DeploymentArrayInput interface {
 	pulumi.Input
 
@@ -929,7 +936,7 @@ type DeploymentArrayInput interface {
 	ToDeploymentArrayOutputWithContext(context.Context) DeploymentArrayOutput
 }
 
-// DeploymentArray is an input of []*Deployment.
+// DeploymentArray is the input form of []*Deployment. Its elements are values or outputs.
 type DeploymentArray []DeploymentInput
 
 //go:noinline
@@ -945,7 +952,7 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 	return DeploymentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentArrayOutput is an output of []*Deployment.
+// DeploymentArrayOutput is an output whose value, of type []*Deployment, becomes known during the deployment.
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -961,7 +968,7 @@ func (o DeploymentArrayOutput) Index(i pulumi.IntInput) DeploymentOutput {
 	return DeploymentOutput{impl.Index(o, i)}
 }
 
-// DeploymentMapInput is accepted wherever a DeploymentMapOutput is.
+// DeploymentMapInput is an input: either a value that you write, or an output such as [DeploymentMapOutput].
 type DeploymentMapInput interface {
 	pulumi.Input
 
@@ -969,7 +976,7 @@ type DeploymentMapInput interface {
 	ToDeploymentMapOutputWithContext(context.Context) DeploymentMapOutput
 }
 
-// DeploymentMap is an input of map[string]*Deployment.
+// DeploymentMap is the input form of map[string]*Deployment. Its elements are values or outputs.
 type DeploymentMap map[string]DeploymentInput
 
 //go:noinline
@@ -985,7 +992,7 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 	return DeploymentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentMapOutput is an output of map[string]*Deployment.
+// DeploymentMapOutput is an output whose value, of type map[string]*Deployment, becomes known during the deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1001,7 +1008,8 @@ func (o DeploymentMapOutput) MapIndex(k pulumi.StringInput) DeploymentOutput {
 	return DeploymentOutput{impl.MapIndex(o, k)}
 }
 
-// DeploymentList is a DeploymentList of apps/v1: several objects as one resource.
+// DeploymentList is the kind DeploymentList of apps/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type DeploymentList struct {
 	pulumi.CustomResourceState
 
@@ -1012,21 +1020,22 @@ type DeploymentList struct {
 }
 
 // DeploymentListArgs holds the arguments of [NewDeploymentList].
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentListArgs`.
 type DeploymentListArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput
-	// "kind" is always sent as "DeploymentList".
+	// The constructor always sets "kind" to "DeploymentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DeploymentListArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentListType)(nil)) }
 
-// NewDeploymentList registers a [DeploymentList]. It modifies neither args nor opts.
+// NewDeploymentList adds a new [DeploymentList] to the stack. It does not change args or opts.
 func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArgs, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1039,8 +1048,8 @@ func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArg
 	return resource, nil
 }
 
-// GetDeploymentList reads an existing DeploymentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentList reads an existing DeploymentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentListState, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Read(5, opts)
@@ -1053,13 +1062,13 @@ func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DeploymentListState is empty: [GetDeploymentList] needs only an id.
+// DeploymentListState has no fields, because [GetDeploymentList] needs only an id.
 type DeploymentListState struct{}
 
 //go:noinline
 func (DeploymentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentListInput is accepted wherever a DeploymentListOutput is.
+// DeploymentListInput is an input: either a value that you write, or an output such as [DeploymentListOutput].
 type DeploymentListInput interface {
 	pulumi.Input
 
@@ -1080,7 +1089,7 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 	return DeploymentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListOutput is an output of *DeploymentList.
+// DeploymentListOutput is an output whose value, of type *DeploymentList, becomes known during the deployment.
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1111,7 +1120,7 @@ func (o DeploymentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentListArrayInput is accepted wherever a DeploymentListArrayOutput is.
+// DeploymentListArrayInput is an input: either a value that you write, or an output such as [DeploymentListArrayOutput].
 type DeploymentListArrayInput interface {
 	pulumi.Input
 
@@ -1119,7 +1128,7 @@ type DeploymentListArrayInput interface {
 	ToDeploymentListArrayOutputWithContext(context.Context) DeploymentListArrayOutput
 }
 
-// DeploymentListArray is an input of []*DeploymentList.
+// DeploymentListArray is the input form of []*DeploymentList. Its elements are values or outputs.
 type DeploymentListArray []DeploymentListInput
 
 //go:noinline
@@ -1135,7 +1144,7 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 	return DeploymentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListArrayOutput is an output of []*DeploymentList.
+// DeploymentListArrayOutput is an output whose value, of type []*DeploymentList, becomes known during the deployment.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1151,7 +1160,7 @@ func (o DeploymentListArrayOutput) Index(i pulumi.IntInput) DeploymentListOutput
 	return DeploymentListOutput{impl.Index(o, i)}
 }
 
-// DeploymentListMapInput is accepted wherever a DeploymentListMapOutput is.
+// DeploymentListMapInput is an input: either a value that you write, or an output such as [DeploymentListMapOutput].
 type DeploymentListMapInput interface {
 	pulumi.Input
 
@@ -1159,7 +1168,7 @@ type DeploymentListMapInput interface {
 	ToDeploymentListMapOutputWithContext(context.Context) DeploymentListMapOutput
 }
 
-// DeploymentListMap is an input of map[string]*DeploymentList.
+// DeploymentListMap is the input form of map[string]*DeploymentList. Its elements are values or outputs.
 type DeploymentListMap map[string]DeploymentListInput
 
 //go:noinline
@@ -1177,7 +1186,7 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 	return DeploymentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListMapOutput is an output of map[string]*DeploymentList.
+// DeploymentListMapOutput is an output whose value, of type map[string]*DeploymentList, becomes known during the deployment.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1193,7 +1202,7 @@ func (o DeploymentListMapOutput) MapIndex(k pulumi.StringInput) DeploymentListOu
 	return DeploymentListOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSet is a namespaced ReplicaSet of apps/v1.
+// ReplicaSet manages a namespaced ReplicaSet of apps/v1.
 type ReplicaSet struct {
 	pulumi.CustomResourceState
 
@@ -1205,21 +1214,22 @@ type ReplicaSet struct {
 }
 
 // ReplicaSetArgs holds the arguments of [NewReplicaSet].
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetArgs`.
 type ReplicaSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecInput
 }
 
 //go:noinline
 func (ReplicaSetArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
 
-// NewReplicaSet registers a [ReplicaSet]. It modifies neither args nor opts.
+// NewReplicaSet adds a new [ReplicaSet] to the stack. It does not change args or opts.
 func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1232,8 +1242,8 @@ func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts 
 	return resource, nil
 }
 
-// GetReplicaSet reads an existing ReplicaSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSet reads an existing ReplicaSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetState, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Read(6, opts)
@@ -1246,13 +1256,13 @@ func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *R
 	return resource, nil
 }
 
-// ReplicaSetState is empty: [GetReplicaSet] needs only an id.
+// ReplicaSetState has no fields, because [GetReplicaSet] needs only an id.
 type ReplicaSetState struct{}
 
 //go:noinline
 func (ReplicaSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetInput is accepted wherever a ReplicaSetOutput is.
+// ReplicaSetInput is an input: either a value that you write, or an output such as [ReplicaSetOutput].
 type ReplicaSetInput interface {
 	pulumi.Input
 
@@ -1271,7 +1281,7 @@ func (i *ReplicaSet) ToReplicaSetOutputWithContext(ctx context.Context) ReplicaS
 	return ReplicaSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetOutput is an output of *ReplicaSet.
+// ReplicaSetOutput is an output whose value, of type *ReplicaSet, becomes known during the deployment.
 type ReplicaSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1305,7 +1315,7 @@ func (o ReplicaSetOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetArrayInput is accepted wherever a ReplicaSetArrayOutput is.
+// ReplicaSetArrayInput is an input: either a value that you write, or an output such as [ReplicaSetArrayOutput].
 type ReplicaSetArrayInput interface {
 	pulumi.Input
 
@@ -1313,7 +1323,7 @@ type ReplicaSetArrayInput interface {
 	ToReplicaSetArrayOutputWithContext(context.Context) ReplicaSetArrayOutput
 }
 
-// ReplicaSetArray is an input of []*ReplicaSet.
+// ReplicaSetArray is the input form of []*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetArray []ReplicaSetInput
 
 //go:noinline
@@ -1329,7 +1339,7 @@ func (i ReplicaSetArray) ToReplicaSetArrayOutputWithContext(ctx context.Context)
 	return ReplicaSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetArrayOutput is an output of []*ReplicaSet.
+// ReplicaSetArrayOutput is an output whose value, of type []*ReplicaSet, becomes known during the deployment.
 type ReplicaSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1345,7 +1355,7 @@ func (o ReplicaSetArrayOutput) Index(i pulumi.IntInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetMapInput is accepted wherever a ReplicaSetMapOutput is.
+// ReplicaSetMapInput is an input: either a value that you write, or an output such as [ReplicaSetMapOutput].
 type ReplicaSetMapInput interface {
 	pulumi.Input
 
@@ -1353,7 +1363,7 @@ type ReplicaSetMapInput interface {
 	ToReplicaSetMapOutputWithContext(context.Context) ReplicaSetMapOutput
 }
 
-// ReplicaSetMap is an input of map[string]*ReplicaSet.
+// ReplicaSetMap is the input form of map[string]*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetMap map[string]ReplicaSetInput
 
 //go:noinline
@@ -1369,7 +1379,7 @@ func (i ReplicaSetMap) ToReplicaSetMapOutputWithContext(ctx context.Context) Rep
 	return ReplicaSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetMapOutput is an output of map[string]*ReplicaSet.
+// ReplicaSetMapOutput is an output whose value, of type map[string]*ReplicaSet, becomes known during the deployment.
 type ReplicaSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1385,7 +1395,8 @@ func (o ReplicaSetMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSetList is a ReplicaSetList of apps/v1: several objects as one resource.
+// ReplicaSetList is the kind ReplicaSetList of apps/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ReplicaSetList struct {
 	pulumi.CustomResourceState
 
@@ -1396,21 +1407,22 @@ type ReplicaSetList struct {
 }
 
 // ReplicaSetListArgs holds the arguments of [NewReplicaSetList].
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetListArgs`.
 type ReplicaSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput
-	// "kind" is always sent as "ReplicaSetList".
+	// The constructor always sets "kind" to "ReplicaSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (ReplicaSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetListType)(nil)) }
 
-// NewReplicaSetList registers a [ReplicaSetList]. It modifies neither args nor opts.
+// NewReplicaSetList adds a new [ReplicaSetList] to the stack. It does not change args or opts.
 func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArgs, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1423,8 +1435,8 @@ func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArg
 	return resource, nil
 }
 
-// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetListState, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Read(7, opts)
@@ -1437,13 +1449,13 @@ func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// ReplicaSetListState is empty: [GetReplicaSetList] needs only an id.
+// ReplicaSetListState has no fields, because [GetReplicaSetList] needs only an id.
 type ReplicaSetListState struct{}
 
 //go:noinline
 func (ReplicaSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetListInput is accepted wherever a ReplicaSetListOutput is.
+// ReplicaSetListInput is an input: either a value that you write, or an output such as [ReplicaSetListOutput].
 type ReplicaSetListInput interface {
 	pulumi.Input
 
@@ -1464,7 +1476,7 @@ func (i *ReplicaSetList) ToReplicaSetListOutputWithContext(ctx context.Context) 
 	return ReplicaSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListOutput is an output of *ReplicaSetList.
+// ReplicaSetListOutput is an output whose value, of type *ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1495,7 +1507,7 @@ func (o ReplicaSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetListArrayInput is accepted wherever a ReplicaSetListArrayOutput is.
+// ReplicaSetListArrayInput is an input: either a value that you write, or an output such as [ReplicaSetListArrayOutput].
 type ReplicaSetListArrayInput interface {
 	pulumi.Input
 
@@ -1503,7 +1515,7 @@ type ReplicaSetListArrayInput interface {
 	ToReplicaSetListArrayOutputWithContext(context.Context) ReplicaSetListArrayOutput
 }
 
-// ReplicaSetListArray is an input of []*ReplicaSetList.
+// ReplicaSetListArray is the input form of []*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListArray []ReplicaSetListInput
 
 //go:noinline
@@ -1519,7 +1531,7 @@ func (i ReplicaSetListArray) ToReplicaSetListArrayOutputWithContext(ctx context.
 	return ReplicaSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListArrayOutput is an output of []*ReplicaSetList.
+// ReplicaSetListArrayOutput is an output whose value, of type []*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1535,7 +1547,7 @@ func (o ReplicaSetListArrayOutput) Index(i pulumi.IntInput) ReplicaSetListOutput
 	return ReplicaSetListOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListMapInput is accepted wherever a ReplicaSetListMapOutput is.
+// ReplicaSetListMapInput is an input: either a value that you write, or an output such as [ReplicaSetListMapOutput].
 type ReplicaSetListMapInput interface {
 	pulumi.Input
 
@@ -1543,7 +1555,7 @@ type ReplicaSetListMapInput interface {
 	ToReplicaSetListMapOutputWithContext(context.Context) ReplicaSetListMapOutput
 }
 
-// ReplicaSetListMap is an input of map[string]*ReplicaSetList.
+// ReplicaSetListMap is the input form of map[string]*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListMap map[string]ReplicaSetListInput
 
 //go:noinline
@@ -1561,7 +1573,7 @@ func (i ReplicaSetListMap) ToReplicaSetListMapOutputWithContext(ctx context.Cont
 	return ReplicaSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListMapOutput is an output of map[string]*ReplicaSetList.
+// ReplicaSetListMapOutput is an output whose value, of type map[string]*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,7 +1589,7 @@ func (o ReplicaSetListMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetListOu
 	return ReplicaSetListOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSet is a namespaced StatefulSet of apps/v1.
+// StatefulSet manages a namespaced StatefulSet of apps/v1.
 type StatefulSet struct {
 	pulumi.CustomResourceState
 
@@ -1589,21 +1601,22 @@ type StatefulSet struct {
 }
 
 // StatefulSetArgs holds the arguments of [NewStatefulSet].
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetArgs`.
 type StatefulSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecInput
 }
 
 //go:noinline
 func (StatefulSetArgs) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
 
-// NewStatefulSet registers a [StatefulSet]. It modifies neither args nor opts.
+// NewStatefulSet adds a new [StatefulSet] to the stack. It does not change args or opts.
 func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1616,8 +1629,8 @@ func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opt
 	return resource, nil
 }
 
-// GetStatefulSet reads an existing StatefulSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSet reads an existing StatefulSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetState, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Read(8, opts)
@@ -1630,13 +1643,13 @@ func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// StatefulSetState is empty: [GetStatefulSet] needs only an id.
+// StatefulSetState has no fields, because [GetStatefulSet] needs only an id.
 type StatefulSetState struct{}
 
 //go:noinline
 func (StatefulSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetInput is accepted wherever a StatefulSetOutput is.
+// StatefulSetInput is an input: either a value that you write, or an output such as [StatefulSetOutput].
 type StatefulSetInput interface {
 	pulumi.Input
 
@@ -1657,7 +1670,7 @@ func (i *StatefulSet) ToStatefulSetOutputWithContext(ctx context.Context) Statef
 	return StatefulSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOutput is an output of *StatefulSet.
+// StatefulSetOutput is an output whose value, of type *StatefulSet, becomes known during the deployment.
 type StatefulSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1693,7 +1706,7 @@ func (o StatefulSetOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetArrayInput is accepted wherever a StatefulSetArrayOutput is.
+// StatefulSetArrayInput is an input: either a value that you write, or an output such as [StatefulSetArrayOutput].
 type StatefulSetArrayInput interface {
 	pulumi.Input
 
@@ -1701,7 +1714,7 @@ type StatefulSetArrayInput interface {
 	ToStatefulSetArrayOutputWithContext(context.Context) StatefulSetArrayOutput
 }
 
-// StatefulSetArray is an input of []*StatefulSet.
+// StatefulSetArray is the input form of []*StatefulSet. Its elements are values or outputs.
 type StatefulSetArray []StatefulSetInput
 
 //go:noinline
@@ -1717,7 +1730,7 @@ func (i StatefulSetArray) ToStatefulSetArrayOutputWithContext(ctx context.Contex
 	return StatefulSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetArrayOutput is an output of []*StatefulSet.
+// StatefulSetArrayOutput is an output whose value, of type []*StatefulSet, becomes known during the deployment.
 type StatefulSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1733,7 +1746,7 @@ func (o StatefulSetArrayOutput) Index(i pulumi.IntInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.Index(o, i)}
 }
 
-// StatefulSetMapInput is accepted wherever a StatefulSetMapOutput is.
+// StatefulSetMapInput is an input: either a value that you write, or an output such as [StatefulSetMapOutput].
 type StatefulSetMapInput interface {
 	pulumi.Input
 
@@ -1741,7 +1754,7 @@ type StatefulSetMapInput interface {
 	ToStatefulSetMapOutputWithContext(context.Context) StatefulSetMapOutput
 }
 
-// StatefulSetMap is an input of map[string]*StatefulSet.
+// StatefulSetMap is the input form of map[string]*StatefulSet. Its elements are values or outputs.
 type StatefulSetMap map[string]StatefulSetInput
 
 //go:noinline
@@ -1757,7 +1770,7 @@ func (i StatefulSetMap) ToStatefulSetMapOutputWithContext(ctx context.Context) S
 	return StatefulSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetMapOutput is an output of map[string]*StatefulSet.
+// StatefulSetMapOutput is an output whose value, of type map[string]*StatefulSet, becomes known during the deployment.
 type StatefulSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1773,7 +1786,8 @@ func (o StatefulSetMapOutput) MapIndex(k pulumi.StringInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSetList is a StatefulSetList of apps/v1: several objects as one resource.
+// StatefulSetList is the kind StatefulSetList of apps/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type StatefulSetList struct {
 	pulumi.CustomResourceState
 
@@ -1784,14 +1798,15 @@ type StatefulSetList struct {
 }
 
 // StatefulSetListArgs holds the arguments of [NewStatefulSetList].
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetListArgs`.
 type StatefulSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput
-	// "kind" is always sent as "StatefulSetList".
+	// The constructor always sets "kind" to "StatefulSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1800,7 +1815,7 @@ func (StatefulSetListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetListType)(nil))
 }
 
-// NewStatefulSetList registers a [StatefulSetList]. It modifies neither args nor opts.
+// NewStatefulSetList adds a new [StatefulSetList] to the stack. It does not change args or opts.
 func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListArgs, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1813,8 +1828,8 @@ func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListA
 	return resource, nil
 }
 
-// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetListState, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Read(9, opts)
@@ -1827,13 +1842,13 @@ func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// StatefulSetListState is empty: [GetStatefulSetList] needs only an id.
+// StatefulSetListState has no fields, because [GetStatefulSetList] needs only an id.
 type StatefulSetListState struct{}
 
 //go:noinline
 func (StatefulSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetListInput is accepted wherever a StatefulSetListOutput is.
+// StatefulSetListInput is an input: either a value that you write, or an output such as [StatefulSetListOutput].
 type StatefulSetListInput interface {
 	pulumi.Input
 
@@ -1854,7 +1869,7 @@ func (i *StatefulSetList) ToStatefulSetListOutputWithContext(ctx context.Context
 	return StatefulSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListOutput is an output of *StatefulSetList.
+// StatefulSetListOutput is an output whose value, of type *StatefulSetList, becomes known during the deployment.
 type StatefulSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1885,7 +1900,7 @@ func (o StatefulSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetListArrayInput is accepted wherever a StatefulSetListArrayOutput is.
+// StatefulSetListArrayInput is an input: either a value that you write, or an output such as [StatefulSetListArrayOutput].
 type StatefulSetListArrayInput interface {
 	pulumi.Input
 
@@ -1893,7 +1908,7 @@ type StatefulSetListArrayInput interface {
 	ToStatefulSetListArrayOutputWithContext(context.Context) StatefulSetListArrayOutput
 }
 
-// StatefulSetListArray is an input of []*StatefulSetList.
+// StatefulSetListArray is the input form of []*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListArray []StatefulSetListInput
 
 //go:noinline
@@ -1909,7 +1924,7 @@ func (i StatefulSetListArray) ToStatefulSetListArrayOutputWithContext(ctx contex
 	return StatefulSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListArrayOutput is an output of []*StatefulSetList.
+// StatefulSetListArrayOutput is an output whose value, of type []*StatefulSetList, becomes known during the deployment.
 type StatefulSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1927,7 +1942,7 @@ func (o StatefulSetListArrayOutput) Index(i pulumi.IntInput) StatefulSetListOutp
 	return StatefulSetListOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListMapInput is accepted wherever a StatefulSetListMapOutput is.
+// StatefulSetListMapInput is an input: either a value that you write, or an output such as [StatefulSetListMapOutput].
 type StatefulSetListMapInput interface {
 	pulumi.Input
 
@@ -1935,7 +1950,7 @@ type StatefulSetListMapInput interface {
 	ToStatefulSetListMapOutputWithContext(context.Context) StatefulSetListMapOutput
 }
 
-// StatefulSetListMap is an input of map[string]*StatefulSetList.
+// StatefulSetListMap is the input form of map[string]*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListMap map[string]StatefulSetListInput
 
 //go:noinline
@@ -1953,7 +1968,7 @@ func (i StatefulSetListMap) ToStatefulSetListMapOutputWithContext(ctx context.Co
 	return StatefulSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListMapOutput is an output of map[string]*StatefulSetList.
+// StatefulSetListMapOutput is an output whose value, of type map[string]*StatefulSetList, becomes known during the deployment.
 type StatefulSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

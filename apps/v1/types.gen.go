@@ -9,25 +9,26 @@ import (
 	corev1 "github.com/lazyk8s/lazyk8s/core/v1"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
+	schedulingv1 "github.com/lazyk8s/lazyk8s/scheduling/v1"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevisionType is the plain form of ControllerRevision in apps/v1.
+// ControllerRevisionType holds the kind ControllerRevision of apps/v1 as plain Go values. To set one, write [ControllerRevisionTypeArgs].
 // See `kubectl explain controllerrevision --api-version=apps/v1`.
 type ControllerRevisionType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", required.
+	// The required field "data".
 	Data any `pulumi:"data" json:"data"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// ControllerRevisionTypeInput is accepted wherever a ControllerRevisionTypeOutput is.
+// ControllerRevisionTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeOutput].
 type ControllerRevisionTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +36,18 @@ type ControllerRevisionTypeInput interface {
 	ToControllerRevisionTypeOutputWithContext(context.Context) ControllerRevisionTypeOutput
 }
 
-// ControllerRevisionTypeArgs is [ControllerRevisionType] as an input.
+// ControllerRevisionTypeArgs is the input form of [ControllerRevisionType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionTypeArgs`.
 type ControllerRevisionTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", required.
+	// The required field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -64,7 +66,7 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 	return ControllerRevisionTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeOutput is an output of ControllerRevisionType.
+// ControllerRevisionTypeOutput is an output whose value, of type ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,7 +104,7 @@ func (o ControllerRevisionTypeOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionTypeArrayInput is accepted wherever a ControllerRevisionTypeArrayOutput is.
+// ControllerRevisionTypeArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeArrayOutput].
 type ControllerRevisionTypeArrayInput interface {
 	pulumi.Input
 
@@ -110,7 +112,7 @@ type ControllerRevisionTypeArrayInput interface {
 	ToControllerRevisionTypeArrayOutputWithContext(context.Context) ControllerRevisionTypeArrayOutput
 }
 
-// ControllerRevisionTypeArray is an input of []ControllerRevisionType.
+// ControllerRevisionTypeArray is the input form of []ControllerRevisionType. Its elements are values or outputs.
 type ControllerRevisionTypeArray []ControllerRevisionTypeInput
 
 //go:noinline
@@ -128,7 +130,7 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 	return ControllerRevisionTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
+// ControllerRevisionTypeArrayOutput is an output whose value, of type []ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -146,19 +148,19 @@ func (o ControllerRevisionTypeArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionTypeOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListType is the plain form of ControllerRevisionList in apps/v1.
+// ControllerRevisionListType holds the kind ControllerRevisionList of apps/v1 as plain Go values. To set one, write [ControllerRevisionListTypeArgs].
 type ControllerRevisionListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ControllerRevisionType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ControllerRevisionListTypeInput is accepted wherever a ControllerRevisionListTypeOutput is.
+// ControllerRevisionListTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionListTypeOutput].
 type ControllerRevisionListTypeInput interface {
 	pulumi.Input
 
@@ -166,15 +168,16 @@ type ControllerRevisionListTypeInput interface {
 	ToControllerRevisionListTypeOutputWithContext(context.Context) ControllerRevisionListTypeOutput
 }
 
-// ControllerRevisionListTypeArgs is [ControllerRevisionListType] as an input.
+// ControllerRevisionListTypeArgs is the input form of [ControllerRevisionListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionListTypeArgs`.
 type ControllerRevisionListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -193,7 +196,7 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 	return ControllerRevisionListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
+// ControllerRevisionListTypeOutput is an output whose value, of type ControllerRevisionListType, becomes known during the deployment.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,22 +229,22 @@ func (o ControllerRevisionListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DaemonSetType is the plain form of DaemonSet in apps/v1.
+// DaemonSetType holds the kind DaemonSet of apps/v1 as plain Go values. To set one, write [DaemonSetTypeArgs].
 // See `kubectl explain daemonset --api-version=apps/v1`.
 type DaemonSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec DaemonSetSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetTypeInput is accepted wherever a DaemonSetTypeOutput is.
+// DaemonSetTypeInput is an input: either a value that you write, or an output such as [DaemonSetTypeOutput].
 type DaemonSetTypeInput interface {
 	pulumi.Input
 
@@ -249,17 +252,18 @@ type DaemonSetTypeInput interface {
 	ToDaemonSetTypeOutputWithContext(context.Context) DaemonSetTypeOutput
 }
 
-// DaemonSetTypeArgs is [DaemonSetType] as an input.
+// DaemonSetTypeArgs is the input form of [DaemonSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetTypeArgs`.
 type DaemonSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusArgs{...}.
 	Status DaemonSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -276,7 +280,7 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 	return DaemonSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeOutput is an output of DaemonSetType.
+// DaemonSetTypeOutput is an output whose value, of type DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -312,7 +316,7 @@ func (o DaemonSetTypeOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetTypeArrayInput is accepted wherever a DaemonSetTypeArrayOutput is.
+// DaemonSetTypeArrayInput is an input: either a value that you write, or an output such as [DaemonSetTypeArrayOutput].
 type DaemonSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -320,7 +324,7 @@ type DaemonSetTypeArrayInput interface {
 	ToDaemonSetTypeArrayOutputWithContext(context.Context) DaemonSetTypeArrayOutput
 }
 
-// DaemonSetTypeArray is an input of []DaemonSetType.
+// DaemonSetTypeArray is the input form of []DaemonSetType. Its elements are values or outputs.
 type DaemonSetTypeArray []DaemonSetTypeInput
 
 //go:noinline
@@ -336,7 +340,7 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 	return DaemonSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeArrayOutput is an output of []DaemonSetType.
+// DaemonSetTypeArrayOutput is an output whose value, of type []DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -352,22 +356,22 @@ func (o DaemonSetTypeArrayOutput) Index(i pulumi.IntInput) DaemonSetTypeOutput {
 	return DaemonSetTypeOutput{impl.Index(o, i)}
 }
 
-// DaemonSetCondition is the plain form of DaemonSetCondition in apps/v1.
+// DaemonSetCondition holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetConditionArgs].
 // See `kubectl explain daemonset.status.conditions --api-version=apps/v1`.
 type DaemonSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DaemonSetConditionInput is accepted wherever a DaemonSetConditionOutput is.
+// DaemonSetConditionInput is an input: either a value that you write, or an output such as [DaemonSetConditionOutput].
 type DaemonSetConditionInput interface {
 	pulumi.Input
 
@@ -375,17 +379,18 @@ type DaemonSetConditionInput interface {
 	ToDaemonSetConditionOutputWithContext(context.Context) DaemonSetConditionOutput
 }
 
-// DaemonSetConditionArgs is [DaemonSetCondition] as an input.
+// DaemonSetConditionArgs is the input form of [DaemonSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetConditionArgs`.
 type DaemonSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -404,7 +409,7 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 	return DaemonSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionOutput is an output of DaemonSetCondition.
+// DaemonSetConditionOutput is an output whose value, of type DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -440,7 +445,7 @@ func (o DaemonSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionArrayInput is accepted wherever a DaemonSetConditionArrayOutput is.
+// DaemonSetConditionArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionArrayOutput].
 type DaemonSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -448,7 +453,7 @@ type DaemonSetConditionArrayInput interface {
 	ToDaemonSetConditionArrayOutputWithContext(context.Context) DaemonSetConditionArrayOutput
 }
 
-// DaemonSetConditionArray is an input of []DaemonSetCondition.
+// DaemonSetConditionArray is the input form of []DaemonSetCondition. Its elements are values or outputs.
 type DaemonSetConditionArray []DaemonSetConditionInput
 
 //go:noinline
@@ -466,7 +471,7 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 	return DaemonSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
+// DaemonSetConditionArrayOutput is an output whose value, of type []DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -484,19 +489,19 @@ func (o DaemonSetConditionArrayOutput) Index(i pulumi.IntInput) DaemonSetConditi
 	return DaemonSetConditionOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListType is the plain form of DaemonSetList in apps/v1.
+// DaemonSetListType holds the kind DaemonSetList of apps/v1 as plain Go values. To set one, write [DaemonSetListTypeArgs].
 type DaemonSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DaemonSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DaemonSetListTypeInput is accepted wherever a DaemonSetListTypeOutput is.
+// DaemonSetListTypeInput is an input: either a value that you write, or an output such as [DaemonSetListTypeOutput].
 type DaemonSetListTypeInput interface {
 	pulumi.Input
 
@@ -504,15 +509,16 @@ type DaemonSetListTypeInput interface {
 	ToDaemonSetListTypeOutputWithContext(context.Context) DaemonSetListTypeOutput
 }
 
-// DaemonSetListTypeArgs is [DaemonSetListType] as an input.
+// DaemonSetListTypeArgs is the input form of [DaemonSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetListTypeArgs`.
 type DaemonSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -531,7 +537,7 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 	return DaemonSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListTypeOutput is an output of DaemonSetListType.
+// DaemonSetListTypeOutput is an output whose value, of type DaemonSetListType, becomes known during the deployment.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -562,22 +568,22 @@ func (o DaemonSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DaemonSetSpec is the plain form of DaemonSetSpec in apps/v1.
+// DaemonSetSpec holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetSpecArgs].
 // See `kubectl explain daemonset.spec --api-version=apps/v1`.
 type DaemonSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecInput is accepted wherever a DaemonSetSpecOutput is.
+// DaemonSetSpecInput is an input: either a value that you write, or an output such as [DaemonSetSpecOutput].
 type DaemonSetSpecInput interface {
 	pulumi.Input
 
@@ -585,17 +591,18 @@ type DaemonSetSpecInput interface {
 	ToDaemonSetSpecOutputWithContext(context.Context) DaemonSetSpecOutput
 }
 
-// DaemonSetSpecArgs is [DaemonSetSpec] as an input.
+// DaemonSetSpecArgs is the input form of [DaemonSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetSpecArgs`.
 type DaemonSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -612,7 +619,7 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 	return DaemonSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecOutput is an output of DaemonSetSpec.
+// DaemonSetSpecOutput is an output whose value, of type DaemonSetSpec, becomes known during the deployment.
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -648,32 +655,32 @@ func (o DaemonSetSpecOutput) UpdateStrategy() DaemonSetUpdateStrategyPtrOutput {
 	return DaemonSetUpdateStrategyPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetStatus is the plain form of DaemonSetStatus in apps/v1.
+// DaemonSetStatus holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetStatusArgs].
 // See `kubectl explain daemonset.status --api-version=apps/v1`.
 type DaemonSetStatus struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled".
 	CurrentNumberScheduled int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled".
 	DesiredNumberScheduled int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled".
 	NumberMisscheduled int `pulumi:"numberMisscheduled" json:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady".
 	NumberReady int `pulumi:"numberReady" json:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusInput is accepted wherever a DaemonSetStatusOutput is.
+// DaemonSetStatusInput is an input: either a value that you write, or an output such as [DaemonSetStatusOutput].
 type DaemonSetStatusInput interface {
 	pulumi.Input
 
@@ -681,27 +688,28 @@ type DaemonSetStatusInput interface {
 	ToDaemonSetStatusOutputWithContext(context.Context) DaemonSetStatusOutput
 }
 
-// DaemonSetStatusArgs is [DaemonSetStatus] as an input.
+// DaemonSetStatusArgs is the input form of [DaemonSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetStatusArgs`.
 type DaemonSetStatusArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionArray{...}.
 	Conditions DaemonSetConditionArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntInput `pulumi:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -718,7 +726,7 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 	return DaemonSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusOutput is an output of DaemonSetStatus.
+// DaemonSetStatusOutput is an output whose value, of type DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -779,7 +787,7 @@ func (o DaemonSetStatusOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPtrInput is accepted wherever a DaemonSetStatusPtrOutput is.
+// DaemonSetStatusPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPtrOutput].
 type DaemonSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -827,7 +835,7 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 	return DaemonSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPtrOutput is an output of *DaemonSetStatus.
+// DaemonSetStatusPtrOutput is an output whose value, of type *DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -893,16 +901,16 @@ func (o DaemonSetStatusPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetUpdateStrategy is the plain form of DaemonSetUpdateStrategy in apps/v1.
+// DaemonSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetUpdateStrategyArgs].
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=apps/v1`.
 type DaemonSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSet `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "OnDelete", "RollingUpdate".
+	// The optional field "type". Allowed values: "OnDelete", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyInput is accepted wherever a DaemonSetUpdateStrategyOutput is.
+// DaemonSetUpdateStrategyInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyOutput].
 type DaemonSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -910,11 +918,12 @@ type DaemonSetUpdateStrategyInput interface {
 	ToDaemonSetUpdateStrategyOutputWithContext(context.Context) DaemonSetUpdateStrategyOutput
 }
 
-// DaemonSetUpdateStrategyArgs is [DaemonSetUpdateStrategy] as an input.
+// DaemonSetUpdateStrategyArgs is the input form of [DaemonSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "OnDelete", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "OnDelete", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -933,7 +942,7 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 	return DaemonSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyOutput is an output of DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyOutput is an output whose value, of type DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -956,7 +965,7 @@ func (o DaemonSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPtrInput is accepted wherever a DaemonSetUpdateStrategyPtrOutput is.
+// DaemonSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPtrOutput].
 type DaemonSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1006,7 +1015,7 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 	return DaemonSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyPtrOutput is an output whose value, of type *DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1034,22 +1043,22 @@ func (o DaemonSetUpdateStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentType is the plain form of Deployment in apps/v1.
+// DeploymentType holds the kind Deployment of apps/v1 as plain Go values. To set one, write [DeploymentTypeArgs].
 // See `kubectl explain deployment --api-version=apps/v1`.
 type DeploymentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec DeploymentSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentTypeInput is accepted wherever a DeploymentTypeOutput is.
+// DeploymentTypeInput is an input: either a value that you write, or an output such as [DeploymentTypeOutput].
 type DeploymentTypeInput interface {
 	pulumi.Input
 
@@ -1057,17 +1066,18 @@ type DeploymentTypeInput interface {
 	ToDeploymentTypeOutputWithContext(context.Context) DeploymentTypeOutput
 }
 
-// DeploymentTypeArgs is [DeploymentType] as an input.
+// DeploymentTypeArgs is the input form of [DeploymentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentTypeArgs`.
 type DeploymentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusArgs{...}.
 	Status DeploymentStatusPtrInput `pulumi:"status"`
 }
 
@@ -1084,7 +1094,7 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 	return DeploymentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeOutput is an output of DeploymentType.
+// DeploymentTypeOutput is an output whose value, of type DeploymentType, becomes known during the deployment.
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1120,7 +1130,7 @@ func (o DeploymentTypeOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentTypeArrayInput is accepted wherever a DeploymentTypeArrayOutput is.
+// DeploymentTypeArrayInput is an input: either a value that you write, or an output such as [DeploymentTypeArrayOutput].
 type DeploymentTypeArrayInput interface {
 	pulumi.Input
 
@@ -1128,7 +1138,7 @@ type DeploymentTypeArrayInput interface {
 	ToDeploymentTypeArrayOutputWithContext(context.Context) DeploymentTypeArrayOutput
 }
 
-// DeploymentTypeArray is an input of []DeploymentType.
+// DeploymentTypeArray is the input form of []DeploymentType. Its elements are values or outputs.
 type DeploymentTypeArray []DeploymentTypeInput
 
 //go:noinline
@@ -1144,7 +1154,7 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 	return DeploymentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeArrayOutput is an output of []DeploymentType.
+// DeploymentTypeArrayOutput is an output whose value, of type []DeploymentType, becomes known during the deployment.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1160,24 +1170,24 @@ func (o DeploymentTypeArrayOutput) Index(i pulumi.IntInput) DeploymentTypeOutput
 	return DeploymentTypeOutput{impl.Index(o, i)}
 }
 
-// DeploymentCondition is the plain form of DeploymentCondition in apps/v1.
+// DeploymentCondition holds plain Go values, as ApplyT receives them. To set one, write [DeploymentConditionArgs].
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1`.
 type DeploymentCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DeploymentConditionInput is accepted wherever a DeploymentConditionOutput is.
+// DeploymentConditionInput is an input: either a value that you write, or an output such as [DeploymentConditionOutput].
 type DeploymentConditionInput interface {
 	pulumi.Input
 
@@ -1185,19 +1195,20 @@ type DeploymentConditionInput interface {
 	ToDeploymentConditionOutputWithContext(context.Context) DeploymentConditionOutput
 }
 
-// DeploymentConditionArgs is [DeploymentCondition] as an input.
+// DeploymentConditionArgs is the input form of [DeploymentCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentConditionArgs`.
 type DeploymentConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1216,7 +1227,7 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 	return DeploymentConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionOutput is an output of DeploymentCondition.
+// DeploymentConditionOutput is an output whose value, of type DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1257,7 +1268,7 @@ func (o DeploymentConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionArrayInput is accepted wherever a DeploymentConditionArrayOutput is.
+// DeploymentConditionArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionArrayOutput].
 type DeploymentConditionArrayInput interface {
 	pulumi.Input
 
@@ -1265,7 +1276,7 @@ type DeploymentConditionArrayInput interface {
 	ToDeploymentConditionArrayOutputWithContext(context.Context) DeploymentConditionArrayOutput
 }
 
-// DeploymentConditionArray is an input of []DeploymentCondition.
+// DeploymentConditionArray is the input form of []DeploymentCondition. Its elements are values or outputs.
 type DeploymentConditionArray []DeploymentConditionInput
 
 //go:noinline
@@ -1283,7 +1294,7 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 	return DeploymentConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionArrayOutput is an output of []DeploymentCondition.
+// DeploymentConditionArrayOutput is an output whose value, of type []DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1301,19 +1312,19 @@ func (o DeploymentConditionArrayOutput) Index(i pulumi.IntInput) DeploymentCondi
 	return DeploymentConditionOutput{impl.Index(o, i)}
 }
 
-// DeploymentListType is the plain form of DeploymentList in apps/v1.
+// DeploymentListType holds the kind DeploymentList of apps/v1 as plain Go values. To set one, write [DeploymentListTypeArgs].
 type DeploymentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeploymentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeploymentListTypeInput is accepted wherever a DeploymentListTypeOutput is.
+// DeploymentListTypeInput is an input: either a value that you write, or an output such as [DeploymentListTypeOutput].
 type DeploymentListTypeInput interface {
 	pulumi.Input
 
@@ -1321,15 +1332,16 @@ type DeploymentListTypeInput interface {
 	ToDeploymentListTypeOutputWithContext(context.Context) DeploymentListTypeOutput
 }
 
-// DeploymentListTypeArgs is [DeploymentListType] as an input.
+// DeploymentListTypeArgs is the input form of [DeploymentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentListTypeArgs`.
 type DeploymentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1348,7 +1360,7 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 	return DeploymentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListTypeOutput is an output of DeploymentListType.
+// DeploymentListTypeOutput is an output whose value, of type DeploymentListType, becomes known during the deployment.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1379,28 +1391,203 @@ func (o DeploymentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeploymentSpec is the plain form of DeploymentSpec in apps/v1.
+// DeploymentSchedulingConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeploymentSchedulingConfigurationArgs].
+// See `kubectl explain deployment.spec.scheduling --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type DeploymentSchedulingConfiguration struct {
+	// The optional field "disruptionMode".
+	DisruptionMode *schedulingv1.WorkloadPodGroupDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
+	// The optional field "resourceClaims".
+	ResourceClaims []schedulingv1.WorkloadPodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
+	// The optional field "schedulingConstraints".
+	SchedulingConstraints *schedulingv1.WorkloadPodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
+	// The optional field "schedulingPolicy".
+	SchedulingPolicy *schedulingv1.WorkloadPodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
+}
+
+// DeploymentSchedulingConfigurationInput is an input: either a value that you write, or an output such as [DeploymentSchedulingConfigurationOutput].
+type DeploymentSchedulingConfigurationInput interface {
+	pulumi.Input
+
+	ToDeploymentSchedulingConfigurationOutput() DeploymentSchedulingConfigurationOutput
+	ToDeploymentSchedulingConfigurationOutputWithContext(context.Context) DeploymentSchedulingConfigurationOutput
+}
+
+// DeploymentSchedulingConfigurationArgs is the input form of [DeploymentSchedulingConfiguration]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentSchedulingConfigurationArgs`.
+type DeploymentSchedulingConfigurationArgs struct {
+	// The optional field "disruptionMode". Write schedulingv1.WorkloadPodGroupDisruptionModeArgs{...}.
+	DisruptionMode schedulingv1.WorkloadPodGroupDisruptionModePtrInput `pulumi:"disruptionMode"`
+	// The optional field "resourceClaims". Write schedulingv1.WorkloadPodGroupResourceClaimArray{...}.
+	ResourceClaims schedulingv1.WorkloadPodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
+	// The optional field "schedulingConstraints". Write schedulingv1.WorkloadPodGroupSchedulingConstraintsArgs{...}.
+	SchedulingConstraints schedulingv1.WorkloadPodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
+	// The optional field "schedulingPolicy". Write schedulingv1.WorkloadPodGroupSchedulingPolicyArgs{...}.
+	SchedulingPolicy schedulingv1.WorkloadPodGroupSchedulingPolicyPtrInput `pulumi:"schedulingPolicy"`
+}
+
+//go:noinline
+func (DeploymentSchedulingConfigurationArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentSchedulingConfiguration)(nil))
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationArgs) ToDeploymentSchedulingConfigurationOutput() DeploymentSchedulingConfigurationOutput {
+	return DeploymentSchedulingConfigurationOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationArgs) ToDeploymentSchedulingConfigurationOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationOutput {
+	return DeploymentSchedulingConfigurationOutput{impl.ResolveContext(ctx, i)}
+}
+
+// DeploymentSchedulingConfigurationOutput is an output whose value, of type DeploymentSchedulingConfiguration, becomes known during the deployment.
+type DeploymentSchedulingConfigurationOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) ToDeploymentSchedulingConfigurationOutput() DeploymentSchedulingConfigurationOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) ToDeploymentSchedulingConfigurationOutputWithContext(context.Context) DeploymentSchedulingConfigurationOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) DisruptionMode() schedulingv1.WorkloadPodGroupDisruptionModePtrOutput {
+	return schedulingv1.WorkloadPodGroupDisruptionModePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) ResourceClaims() schedulingv1.WorkloadPodGroupResourceClaimArrayOutput {
+	return schedulingv1.WorkloadPodGroupResourceClaimArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) SchedulingConstraints() schedulingv1.WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return schedulingv1.WorkloadPodGroupSchedulingConstraintsPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationOutput) SchedulingPolicy() schedulingv1.WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return schedulingv1.WorkloadPodGroupSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeploymentSchedulingConfigurationPtrInput is an input: either a value that you write, or an output such as [DeploymentSchedulingConfigurationPtrOutput].
+type DeploymentSchedulingConfigurationPtrInput interface {
+	pulumi.Input
+
+	ToDeploymentSchedulingConfigurationPtrOutput() DeploymentSchedulingConfigurationPtrOutput
+	ToDeploymentSchedulingConfigurationPtrOutputWithContext(context.Context) DeploymentSchedulingConfigurationPtrOutput
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationArgs) ToDeploymentSchedulingConfigurationPtrOutput() DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationArgs) ToDeploymentSchedulingConfigurationPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationOutput) ToDeploymentSchedulingConfigurationPtrOutput() DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationOutput) ToDeploymentSchedulingConfigurationPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToDeploymentSchedulingConfiguration DeploymentSchedulingConfigurationArgs
+
+// DeploymentSchedulingConfigurationPtr returns v as an optional input.
+func DeploymentSchedulingConfigurationPtr(v *DeploymentSchedulingConfigurationArgs) DeploymentSchedulingConfigurationPtrInput {
+	return (*ptrToDeploymentSchedulingConfiguration)(v)
+}
+
+//go:noinline
+func (*ptrToDeploymentSchedulingConfiguration) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentSchedulingConfiguration)(nil))
+}
+
+//go:noinline
+func (i *ptrToDeploymentSchedulingConfiguration) ToDeploymentSchedulingConfigurationPtrOutput() DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToDeploymentSchedulingConfiguration) ToDeploymentSchedulingConfigurationPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// DeploymentSchedulingConfigurationPtrOutput is an output whose value, of type *DeploymentSchedulingConfiguration, becomes known during the deployment.
+type DeploymentSchedulingConfigurationPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) ToDeploymentSchedulingConfigurationPtrOutput() DeploymentSchedulingConfigurationPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) ToDeploymentSchedulingConfigurationPtrOutputWithContext(context.Context) DeploymentSchedulingConfigurationPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) Elem() DeploymentSchedulingConfigurationOutput {
+	return DeploymentSchedulingConfigurationOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) DisruptionMode() schedulingv1.WorkloadPodGroupDisruptionModePtrOutput {
+	return schedulingv1.WorkloadPodGroupDisruptionModePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) ResourceClaims() schedulingv1.WorkloadPodGroupResourceClaimArrayOutput {
+	return schedulingv1.WorkloadPodGroupResourceClaimArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) SchedulingConstraints() schedulingv1.WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return schedulingv1.WorkloadPodGroupSchedulingConstraintsPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPtrOutput) SchedulingPolicy() schedulingv1.WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return schedulingv1.WorkloadPodGroupSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeploymentSpec holds plain Go values, as ApplyT receives them. To set one, write [DeploymentSpecArgs].
 // See `kubectl explain deployment.spec --api-version=apps/v1`.
 type DeploymentSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The optional field "scheduling". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	Scheduling *DeploymentSchedulingConfiguration `pulumi:"scheduling" json:"scheduling,omitzero"`
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategy `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
 }
 
-// DeploymentSpecInput is accepted wherever a DeploymentSpecOutput is.
+// DeploymentSpecInput is an input: either a value that you write, or an output such as [DeploymentSpecOutput].
 type DeploymentSpecInput interface {
 	pulumi.Input
 
@@ -1408,23 +1595,27 @@ type DeploymentSpecInput interface {
 	ToDeploymentSpecOutputWithContext(context.Context) DeploymentSpecOutput
 }
 
-// DeploymentSpecArgs is [DeploymentSpec] as an input.
+// DeploymentSpecArgs is the input form of [DeploymentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentSpecArgs`.
 type DeploymentSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The optional field "scheduling". Write DeploymentSchedulingConfigurationArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	Scheduling DeploymentSchedulingConfigurationPtrInput `pulumi:"scheduling"`
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyArgs{...}.
 	Strategy DeploymentStrategyPtrInput `pulumi:"strategy"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
 }
 
@@ -1441,7 +1632,7 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 	return DeploymentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecOutput is an output of DeploymentSpec.
+// DeploymentSpecOutput is an output whose value, of type DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1478,44 +1669,49 @@ func (o DeploymentSpecOutput) RevisionHistoryLimit() pulumi.IntPtrOutput {
 }
 
 //go:noinline
+func (o DeploymentSpecOutput) Scheduling() DeploymentSchedulingConfigurationPtrOutput {
+	return DeploymentSchedulingConfigurationPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o DeploymentSpecOutput) Selector() metav1.LabelSelectorOutput {
-	return metav1.LabelSelectorOutput{OutputState: impl.Field(o, 5)}
+	return metav1.LabelSelectorOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o DeploymentSpecOutput) Strategy() DeploymentStrategyPtrOutput {
-	return DeploymentStrategyPtrOutput{OutputState: impl.Field(o, 6)}
+	return DeploymentStrategyPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o DeploymentSpecOutput) Template() corev1.PodTemplateSpecOutput {
-	return corev1.PodTemplateSpecOutput{OutputState: impl.Field(o, 7)}
+	return corev1.PodTemplateSpecOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStatus is the plain form of DeploymentStatus in apps/v1.
+// DeploymentStatus holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStatusArgs].
 // See `kubectl explain deployment.status --api-version=apps/v1`.
 type DeploymentStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas".
 	TerminatingReplicas *int `pulumi:"terminatingReplicas" json:"terminatingReplicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusInput is accepted wherever a DeploymentStatusOutput is.
+// DeploymentStatusInput is an input: either a value that you write, or an output such as [DeploymentStatusOutput].
 type DeploymentStatusInput interface {
 	pulumi.Input
 
@@ -1523,25 +1719,26 @@ type DeploymentStatusInput interface {
 	ToDeploymentStatusOutputWithContext(context.Context) DeploymentStatusOutput
 }
 
-// DeploymentStatusArgs is [DeploymentStatus] as an input.
+// DeploymentStatusArgs is the input form of [DeploymentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentStatusArgs`.
 type DeploymentStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionArray{...}.
 	Conditions DeploymentConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas". Write pulumi.Int(...).
 	TerminatingReplicas pulumi.IntPtrInput `pulumi:"terminatingReplicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1558,7 +1755,7 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 	return DeploymentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusOutput is an output of DeploymentStatus.
+// DeploymentStatusOutput is an output whose value, of type DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1614,7 +1811,7 @@ func (o DeploymentStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStatusPtrInput is accepted wherever a DeploymentStatusPtrOutput is.
+// DeploymentStatusPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPtrOutput].
 type DeploymentStatusPtrInput interface {
 	pulumi.Input
 
@@ -1664,7 +1861,7 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 	return DeploymentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPtrOutput is an output of *DeploymentStatus.
+// DeploymentStatusPtrOutput is an output whose value, of type *DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1725,16 +1922,16 @@ func (o DeploymentStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStrategy is the plain form of DeploymentStrategy in apps/v1.
+// DeploymentStrategy holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStrategyArgs].
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1`.
 type DeploymentStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeployment `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "Recreate", "RollingUpdate".
+	// The optional field "type". Allowed values: "Recreate", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyInput is accepted wherever a DeploymentStrategyOutput is.
+// DeploymentStrategyInput is an input: either a value that you write, or an output such as [DeploymentStrategyOutput].
 type DeploymentStrategyInput interface {
 	pulumi.Input
 
@@ -1742,11 +1939,12 @@ type DeploymentStrategyInput interface {
 	ToDeploymentStrategyOutputWithContext(context.Context) DeploymentStrategyOutput
 }
 
-// DeploymentStrategyArgs is [DeploymentStrategy] as an input.
+// DeploymentStrategyArgs is the input form of [DeploymentStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentStrategyArgs`.
 type DeploymentStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "Recreate", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Recreate", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1765,7 +1963,7 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 	return DeploymentStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyOutput is an output of DeploymentStrategy.
+// DeploymentStrategyOutput is an output whose value, of type DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1786,7 +1984,7 @@ func (o DeploymentStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPtrInput is accepted wherever a DeploymentStrategyPtrOutput is.
+// DeploymentStrategyPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPtrOutput].
 type DeploymentStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1836,7 +2034,7 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 	return DeploymentStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
+// DeploymentStrategyPtrOutput is an output whose value, of type *DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1864,22 +2062,22 @@ func (o DeploymentStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ReplicaSetType is the plain form of ReplicaSet in apps/v1.
+// ReplicaSetType holds the kind ReplicaSet of apps/v1 as plain Go values. To set one, write [ReplicaSetTypeArgs].
 // See `kubectl explain replicaset --api-version=apps/v1`.
 type ReplicaSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ReplicaSetSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetTypeInput is accepted wherever a ReplicaSetTypeOutput is.
+// ReplicaSetTypeInput is an input: either a value that you write, or an output such as [ReplicaSetTypeOutput].
 type ReplicaSetTypeInput interface {
 	pulumi.Input
 
@@ -1887,17 +2085,18 @@ type ReplicaSetTypeInput interface {
 	ToReplicaSetTypeOutputWithContext(context.Context) ReplicaSetTypeOutput
 }
 
-// ReplicaSetTypeArgs is [ReplicaSetType] as an input.
+// ReplicaSetTypeArgs is the input form of [ReplicaSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetTypeArgs`.
 type ReplicaSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusArgs{...}.
 	Status ReplicaSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -1914,7 +2113,7 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 	return ReplicaSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeOutput is an output of ReplicaSetType.
+// ReplicaSetTypeOutput is an output whose value, of type ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1950,7 +2149,7 @@ func (o ReplicaSetTypeOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetTypeArrayInput is accepted wherever a ReplicaSetTypeArrayOutput is.
+// ReplicaSetTypeArrayInput is an input: either a value that you write, or an output such as [ReplicaSetTypeArrayOutput].
 type ReplicaSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -1958,7 +2157,7 @@ type ReplicaSetTypeArrayInput interface {
 	ToReplicaSetTypeArrayOutputWithContext(context.Context) ReplicaSetTypeArrayOutput
 }
 
-// ReplicaSetTypeArray is an input of []ReplicaSetType.
+// ReplicaSetTypeArray is the input form of []ReplicaSetType. Its elements are values or outputs.
 type ReplicaSetTypeArray []ReplicaSetTypeInput
 
 //go:noinline
@@ -1974,7 +2173,7 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 	return ReplicaSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
+// ReplicaSetTypeArrayOutput is an output whose value, of type []ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1990,22 +2189,22 @@ func (o ReplicaSetTypeArrayOutput) Index(i pulumi.IntInput) ReplicaSetTypeOutput
 	return ReplicaSetTypeOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetCondition is the plain form of ReplicaSetCondition in apps/v1.
+// ReplicaSetCondition holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetConditionArgs].
 // See `kubectl explain replicaset.status.conditions --api-version=apps/v1`.
 type ReplicaSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ReplicaSetConditionInput is accepted wherever a ReplicaSetConditionOutput is.
+// ReplicaSetConditionInput is an input: either a value that you write, or an output such as [ReplicaSetConditionOutput].
 type ReplicaSetConditionInput interface {
 	pulumi.Input
 
@@ -2013,17 +2212,18 @@ type ReplicaSetConditionInput interface {
 	ToReplicaSetConditionOutputWithContext(context.Context) ReplicaSetConditionOutput
 }
 
-// ReplicaSetConditionArgs is [ReplicaSetCondition] as an input.
+// ReplicaSetConditionArgs is the input form of [ReplicaSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetConditionArgs`.
 type ReplicaSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2042,7 +2242,7 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 	return ReplicaSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionOutput is an output of ReplicaSetCondition.
+// ReplicaSetConditionOutput is an output whose value, of type ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2078,7 +2278,7 @@ func (o ReplicaSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionArrayInput is accepted wherever a ReplicaSetConditionArrayOutput is.
+// ReplicaSetConditionArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionArrayOutput].
 type ReplicaSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -2086,7 +2286,7 @@ type ReplicaSetConditionArrayInput interface {
 	ToReplicaSetConditionArrayOutputWithContext(context.Context) ReplicaSetConditionArrayOutput
 }
 
-// ReplicaSetConditionArray is an input of []ReplicaSetCondition.
+// ReplicaSetConditionArray is the input form of []ReplicaSetCondition. Its elements are values or outputs.
 type ReplicaSetConditionArray []ReplicaSetConditionInput
 
 //go:noinline
@@ -2104,7 +2304,7 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 	return ReplicaSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
+// ReplicaSetConditionArrayOutput is an output whose value, of type []ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2122,19 +2322,19 @@ func (o ReplicaSetConditionArrayOutput) Index(i pulumi.IntInput) ReplicaSetCondi
 	return ReplicaSetConditionOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListType is the plain form of ReplicaSetList in apps/v1.
+// ReplicaSetListType holds the kind ReplicaSetList of apps/v1 as plain Go values. To set one, write [ReplicaSetListTypeArgs].
 type ReplicaSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ReplicaSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ReplicaSetListTypeInput is accepted wherever a ReplicaSetListTypeOutput is.
+// ReplicaSetListTypeInput is an input: either a value that you write, or an output such as [ReplicaSetListTypeOutput].
 type ReplicaSetListTypeInput interface {
 	pulumi.Input
 
@@ -2142,15 +2342,16 @@ type ReplicaSetListTypeInput interface {
 	ToReplicaSetListTypeOutputWithContext(context.Context) ReplicaSetListTypeOutput
 }
 
-// ReplicaSetListTypeArgs is [ReplicaSetListType] as an input.
+// ReplicaSetListTypeArgs is the input form of [ReplicaSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetListTypeArgs`.
 type ReplicaSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2169,7 +2370,7 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 	return ReplicaSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListTypeOutput is an output of ReplicaSetListType.
+// ReplicaSetListTypeOutput is an output whose value, of type ReplicaSetListType, becomes known during the deployment.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2200,20 +2401,20 @@ func (o ReplicaSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpec is the plain form of ReplicaSetSpec in apps/v1.
+// ReplicaSetSpec holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetSpecArgs].
 // See `kubectl explain replicaset.spec --api-version=apps/v1`.
 type ReplicaSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1.PodTemplateSpec `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecInput is accepted wherever a ReplicaSetSpecOutput is.
+// ReplicaSetSpecInput is an input: either a value that you write, or an output such as [ReplicaSetSpecOutput].
 type ReplicaSetSpecInput interface {
 	pulumi.Input
 
@@ -2221,15 +2422,16 @@ type ReplicaSetSpecInput interface {
 	ToReplicaSetSpecOutputWithContext(context.Context) ReplicaSetSpecOutput
 }
 
-// ReplicaSetSpecArgs is [ReplicaSetSpec] as an input.
+// ReplicaSetSpecArgs is the input form of [ReplicaSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetSpecArgs`.
 type ReplicaSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecPtrInput `pulumi:"template"`
 }
 
@@ -2246,7 +2448,7 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 	return ReplicaSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecOutput is an output of ReplicaSetSpec.
+// ReplicaSetSpecOutput is an output whose value, of type ReplicaSetSpec, becomes known during the deployment.
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2277,26 +2479,26 @@ func (o ReplicaSetSpecOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetStatus is the plain form of ReplicaSetStatus in apps/v1.
+// ReplicaSetStatus holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetStatusArgs].
 // See `kubectl explain replicaset.status --api-version=apps/v1`.
 type ReplicaSetStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas".
 	TerminatingReplicas *int `pulumi:"terminatingReplicas" json:"terminatingReplicas,omitzero"`
 }
 
-// ReplicaSetStatusInput is accepted wherever a ReplicaSetStatusOutput is.
+// ReplicaSetStatusInput is an input: either a value that you write, or an output such as [ReplicaSetStatusOutput].
 type ReplicaSetStatusInput interface {
 	pulumi.Input
 
@@ -2304,21 +2506,22 @@ type ReplicaSetStatusInput interface {
 	ToReplicaSetStatusOutputWithContext(context.Context) ReplicaSetStatusOutput
 }
 
-// ReplicaSetStatusArgs is [ReplicaSetStatus] as an input.
+// ReplicaSetStatusArgs is the input form of [ReplicaSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetStatusArgs`.
 type ReplicaSetStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionArray{...}.
 	Conditions ReplicaSetConditionArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas". Write pulumi.Int(...).
 	TerminatingReplicas pulumi.IntPtrInput `pulumi:"terminatingReplicas"`
 }
 
@@ -2335,7 +2538,7 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 	return ReplicaSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusOutput is an output of ReplicaSetStatus.
+// ReplicaSetStatusOutput is an output whose value, of type ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2381,7 +2584,7 @@ func (o ReplicaSetStatusOutput) TerminatingReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ReplicaSetStatusPtrInput is accepted wherever a ReplicaSetStatusPtrOutput is.
+// ReplicaSetStatusPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPtrOutput].
 type ReplicaSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -2431,7 +2634,7 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 	return ReplicaSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPtrOutput is an output of *ReplicaSetStatus.
+// ReplicaSetStatusPtrOutput is an output whose value, of type *ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2482,16 +2685,16 @@ func (o ReplicaSetStatusPtrOutput) TerminatingReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// RollingUpdateDaemonSet is the plain form of RollingUpdateDaemonSet in apps/v1.
+// RollingUpdateDaemonSet holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDaemonSetArgs].
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateDaemonSet struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetInput is accepted wherever a RollingUpdateDaemonSetOutput is.
+// RollingUpdateDaemonSetInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetOutput].
 type RollingUpdateDaemonSetInput interface {
 	pulumi.Input
 
@@ -2499,11 +2702,12 @@ type RollingUpdateDaemonSetInput interface {
 	ToRollingUpdateDaemonSetOutputWithContext(context.Context) RollingUpdateDaemonSetOutput
 }
 
-// RollingUpdateDaemonSetArgs is [RollingUpdateDaemonSet] as an input.
+// RollingUpdateDaemonSetArgs is the input form of [RollingUpdateDaemonSet]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2522,7 +2726,7 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 	return RollingUpdateDaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetOutput is an output of RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetOutput is an output whose value, of type RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2545,7 +2749,7 @@ func (o RollingUpdateDaemonSetOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDaemonSetPtrInput is accepted wherever a RollingUpdateDaemonSetPtrOutput is.
+// RollingUpdateDaemonSetPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPtrOutput].
 type RollingUpdateDaemonSetPtrInput interface {
 	pulumi.Input
 
@@ -2595,7 +2799,7 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 	return RollingUpdateDaemonSetPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPtrOutput is an output of *RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetPtrOutput is an output whose value, of type *RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2623,16 +2827,16 @@ func (o RollingUpdateDaemonSetPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeployment is the plain form of RollingUpdateDeployment in apps/v1.
+// RollingUpdateDeployment holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDeploymentArgs].
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateDeployment struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentInput is accepted wherever a RollingUpdateDeploymentOutput is.
+// RollingUpdateDeploymentInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentOutput].
 type RollingUpdateDeploymentInput interface {
 	pulumi.Input
 
@@ -2640,11 +2844,12 @@ type RollingUpdateDeploymentInput interface {
 	ToRollingUpdateDeploymentOutputWithContext(context.Context) RollingUpdateDeploymentOutput
 }
 
-// RollingUpdateDeploymentArgs is [RollingUpdateDeployment] as an input.
+// RollingUpdateDeploymentArgs is the input form of [RollingUpdateDeployment]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2663,7 +2868,7 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 	return RollingUpdateDeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
+// RollingUpdateDeploymentOutput is an output whose value, of type RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2686,7 +2891,7 @@ func (o RollingUpdateDeploymentOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPtrInput is accepted wherever a RollingUpdateDeploymentPtrOutput is.
+// RollingUpdateDeploymentPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPtrOutput].
 type RollingUpdateDeploymentPtrInput interface {
 	pulumi.Input
 
@@ -2736,7 +2941,7 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 	return RollingUpdateDeploymentPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPtrOutput is an output of *RollingUpdateDeployment.
+// RollingUpdateDeploymentPtrOutput is an output whose value, of type *RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2764,16 +2969,16 @@ func (o RollingUpdateDeploymentPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateStatefulSetStrategy is the plain form of RollingUpdateStatefulSetStrategy in apps/v1.
+// RollingUpdateStatefulSetStrategy holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateStatefulSetStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateStatefulSetStrategy struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyInput is accepted wherever a RollingUpdateStatefulSetStrategyOutput is.
+// RollingUpdateStatefulSetStrategyInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyOutput].
 type RollingUpdateStatefulSetStrategyInput interface {
 	pulumi.Input
 
@@ -2781,11 +2986,12 @@ type RollingUpdateStatefulSetStrategyInput interface {
 	ToRollingUpdateStatefulSetStrategyOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyOutput
 }
 
-// RollingUpdateStatefulSetStrategyArgs is [RollingUpdateStatefulSetStrategy] as an input.
+// RollingUpdateStatefulSetStrategyArgs is the input form of [RollingUpdateStatefulSetStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -2804,7 +3010,7 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 	return RollingUpdateStatefulSetStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyOutput is an output whose value, of type RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2827,7 +3033,7 @@ func (o RollingUpdateStatefulSetStrategyOutput) Partition() pulumi.IntPtrOutput 
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPtrOutput is.
+// RollingUpdateStatefulSetStrategyPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPtrOutput].
 type RollingUpdateStatefulSetStrategyPtrInput interface {
 	pulumi.Input
 
@@ -2877,7 +3083,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 	return RollingUpdateStatefulSetStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2905,22 +3111,22 @@ func (o RollingUpdateStatefulSetStrategyPtrOutput) Partition() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetType is the plain form of StatefulSet in apps/v1.
+// StatefulSetType holds the kind StatefulSet of apps/v1 as plain Go values. To set one, write [StatefulSetTypeArgs].
 // See `kubectl explain statefulset --api-version=apps/v1`.
 type StatefulSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec StatefulSetSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetTypeInput is accepted wherever a StatefulSetTypeOutput is.
+// StatefulSetTypeInput is an input: either a value that you write, or an output such as [StatefulSetTypeOutput].
 type StatefulSetTypeInput interface {
 	pulumi.Input
 
@@ -2928,17 +3134,18 @@ type StatefulSetTypeInput interface {
 	ToStatefulSetTypeOutputWithContext(context.Context) StatefulSetTypeOutput
 }
 
-// StatefulSetTypeArgs is [StatefulSetType] as an input.
+// StatefulSetTypeArgs is the input form of [StatefulSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetTypeArgs`.
 type StatefulSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusArgs{...}.
 	Status StatefulSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -2955,7 +3162,7 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 	return StatefulSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeOutput is an output of StatefulSetType.
+// StatefulSetTypeOutput is an output whose value, of type StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2991,7 +3198,7 @@ func (o StatefulSetTypeOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetTypeArrayInput is accepted wherever a StatefulSetTypeArrayOutput is.
+// StatefulSetTypeArrayInput is an input: either a value that you write, or an output such as [StatefulSetTypeArrayOutput].
 type StatefulSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -2999,7 +3206,7 @@ type StatefulSetTypeArrayInput interface {
 	ToStatefulSetTypeArrayOutputWithContext(context.Context) StatefulSetTypeArrayOutput
 }
 
-// StatefulSetTypeArray is an input of []StatefulSetType.
+// StatefulSetTypeArray is the input form of []StatefulSetType. Its elements are values or outputs.
 type StatefulSetTypeArray []StatefulSetTypeInput
 
 //go:noinline
@@ -3015,7 +3222,7 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 	return StatefulSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeArrayOutput is an output of []StatefulSetType.
+// StatefulSetTypeArrayOutput is an output whose value, of type []StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3033,22 +3240,22 @@ func (o StatefulSetTypeArrayOutput) Index(i pulumi.IntInput) StatefulSetTypeOutp
 	return StatefulSetTypeOutput{impl.Index(o, i)}
 }
 
-// StatefulSetCondition is the plain form of StatefulSetCondition in apps/v1.
+// StatefulSetCondition holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetConditionArgs].
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1`.
 type StatefulSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// StatefulSetConditionInput is accepted wherever a StatefulSetConditionOutput is.
+// StatefulSetConditionInput is an input: either a value that you write, or an output such as [StatefulSetConditionOutput].
 type StatefulSetConditionInput interface {
 	pulumi.Input
 
@@ -3056,17 +3263,18 @@ type StatefulSetConditionInput interface {
 	ToStatefulSetConditionOutputWithContext(context.Context) StatefulSetConditionOutput
 }
 
-// StatefulSetConditionArgs is [StatefulSetCondition] as an input.
+// StatefulSetConditionArgs is the input form of [StatefulSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetConditionArgs`.
 type StatefulSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -3085,7 +3293,7 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 	return StatefulSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionOutput is an output of StatefulSetCondition.
+// StatefulSetConditionOutput is an output whose value, of type StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3123,7 +3331,7 @@ func (o StatefulSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionArrayInput is accepted wherever a StatefulSetConditionArrayOutput is.
+// StatefulSetConditionArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionArrayOutput].
 type StatefulSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -3131,7 +3339,7 @@ type StatefulSetConditionArrayInput interface {
 	ToStatefulSetConditionArrayOutputWithContext(context.Context) StatefulSetConditionArrayOutput
 }
 
-// StatefulSetConditionArray is an input of []StatefulSetCondition.
+// StatefulSetConditionArray is the input form of []StatefulSetCondition. Its elements are values or outputs.
 type StatefulSetConditionArray []StatefulSetConditionInput
 
 //go:noinline
@@ -3149,7 +3357,7 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 	return StatefulSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
+// StatefulSetConditionArrayOutput is an output whose value, of type []StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3167,19 +3375,19 @@ func (o StatefulSetConditionArrayOutput) Index(i pulumi.IntInput) StatefulSetCon
 	return StatefulSetConditionOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListType is the plain form of StatefulSetList in apps/v1.
+// StatefulSetListType holds the kind StatefulSetList of apps/v1 as plain Go values. To set one, write [StatefulSetListTypeArgs].
 type StatefulSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StatefulSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StatefulSetListTypeInput is accepted wherever a StatefulSetListTypeOutput is.
+// StatefulSetListTypeInput is an input: either a value that you write, or an output such as [StatefulSetListTypeOutput].
 type StatefulSetListTypeInput interface {
 	pulumi.Input
 
@@ -3187,15 +3395,16 @@ type StatefulSetListTypeInput interface {
 	ToStatefulSetListTypeOutputWithContext(context.Context) StatefulSetListTypeOutput
 }
 
-// StatefulSetListTypeArgs is [StatefulSetListType] as an input.
+// StatefulSetListTypeArgs is the input form of [StatefulSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetListTypeArgs`.
 type StatefulSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3214,7 +3423,7 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 	return StatefulSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListTypeOutput is an output of StatefulSetListType.
+// StatefulSetListTypeOutput is an output whose value, of type StatefulSetListType, becomes known during the deployment.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3245,14 +3454,14 @@ func (o StatefulSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StatefulSetOrdinals is the plain form of StatefulSetOrdinals in apps/v1.
+// StatefulSetOrdinals holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetOrdinalsArgs].
 // See `kubectl explain statefulset.spec.ordinals --api-version=apps/v1`.
 type StatefulSetOrdinals struct {
-	// "start", optional.
+	// The optional field "start".
 	Start *int `pulumi:"start" json:"start,omitzero"`
 }
 
-// StatefulSetOrdinalsInput is accepted wherever a StatefulSetOrdinalsOutput is.
+// StatefulSetOrdinalsInput is an input: either a value that you write, or an output such as [StatefulSetOrdinalsOutput].
 type StatefulSetOrdinalsInput interface {
 	pulumi.Input
 
@@ -3260,9 +3469,10 @@ type StatefulSetOrdinalsInput interface {
 	ToStatefulSetOrdinalsOutputWithContext(context.Context) StatefulSetOrdinalsOutput
 }
 
-// StatefulSetOrdinalsArgs is [StatefulSetOrdinals] as an input.
+// StatefulSetOrdinalsArgs is the input form of [StatefulSetOrdinals]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetOrdinalsArgs`.
 type StatefulSetOrdinalsArgs struct {
-	// "start", optional.
+	// The optional field "start". Write pulumi.Int(...).
 	Start pulumi.IntPtrInput `pulumi:"start"`
 }
 
@@ -3281,7 +3491,7 @@ func (i StatefulSetOrdinalsArgs) ToStatefulSetOrdinalsOutputWithContext(ctx cont
 	return StatefulSetOrdinalsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOrdinalsOutput is an output of StatefulSetOrdinals.
+// StatefulSetOrdinalsOutput is an output whose value, of type StatefulSetOrdinals, becomes known during the deployment.
 type StatefulSetOrdinalsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3297,7 +3507,7 @@ func (o StatefulSetOrdinalsOutput) Start() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StatefulSetOrdinalsPtrInput is accepted wherever a StatefulSetOrdinalsPtrOutput is.
+// StatefulSetOrdinalsPtrInput is an input: either a value that you write, or an output such as [StatefulSetOrdinalsPtrOutput].
 type StatefulSetOrdinalsPtrInput interface {
 	pulumi.Input
 
@@ -3347,7 +3557,7 @@ func (i *ptrToStatefulSetOrdinals) ToStatefulSetOrdinalsPtrOutputWithContext(ctx
 	return StatefulSetOrdinalsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOrdinalsPtrOutput is an output of *StatefulSetOrdinals.
+// StatefulSetOrdinalsPtrOutput is an output whose value, of type *StatefulSetOrdinals, becomes known during the deployment.
 type StatefulSetOrdinalsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3370,16 +3580,16 @@ func (o StatefulSetOrdinalsPtrOutput) Start() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicy is the plain form of StatefulSetPersistentVolumeClaimRetentionPolicy in apps/v1.
+// StatefulSetPersistentVolumeClaimRetentionPolicy holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetPersistentVolumeClaimRetentionPolicyArgs].
 // See `kubectl explain statefulset.spec.persistentVolumeClaimRetentionPolicy --api-version=apps/v1`.
 type StatefulSetPersistentVolumeClaimRetentionPolicy struct {
-	// "whenDeleted", optional.
+	// The optional field "whenDeleted".
 	WhenDeleted *string `pulumi:"whenDeleted" json:"whenDeleted,omitzero"`
-	// "whenScaled", optional.
+	// The optional field "whenScaled".
 	WhenScaled *string `pulumi:"whenScaled" json:"whenScaled,omitzero"`
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyInput is accepted wherever a StatefulSetPersistentVolumeClaimRetentionPolicyOutput is.
+// StatefulSetPersistentVolumeClaimRetentionPolicyInput is an input: either a value that you write, or an output such as [StatefulSetPersistentVolumeClaimRetentionPolicyOutput].
 type StatefulSetPersistentVolumeClaimRetentionPolicyInput interface {
 	pulumi.Input
 
@@ -3387,11 +3597,12 @@ type StatefulSetPersistentVolumeClaimRetentionPolicyInput interface {
 	ToStatefulSetPersistentVolumeClaimRetentionPolicyOutputWithContext(context.Context) StatefulSetPersistentVolumeClaimRetentionPolicyOutput
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyArgs is [StatefulSetPersistentVolumeClaimRetentionPolicy] as an input.
+// StatefulSetPersistentVolumeClaimRetentionPolicyArgs is the input form of [StatefulSetPersistentVolumeClaimRetentionPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetPersistentVolumeClaimRetentionPolicyArgs`.
 type StatefulSetPersistentVolumeClaimRetentionPolicyArgs struct {
-	// "whenDeleted", optional.
+	// The optional field "whenDeleted". Write pulumi.String(...).
 	WhenDeleted pulumi.StringPtrInput `pulumi:"whenDeleted"`
-	// "whenScaled", optional.
+	// The optional field "whenScaled". Write pulumi.String(...).
 	WhenScaled pulumi.StringPtrInput `pulumi:"whenScaled"`
 }
 
@@ -3410,7 +3621,7 @@ func (i StatefulSetPersistentVolumeClaimRetentionPolicyArgs) ToStatefulSetPersis
 	return StatefulSetPersistentVolumeClaimRetentionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyOutput is an output of StatefulSetPersistentVolumeClaimRetentionPolicy.
+// StatefulSetPersistentVolumeClaimRetentionPolicyOutput is an output whose value, of type StatefulSetPersistentVolumeClaimRetentionPolicy, becomes known during the deployment.
 type StatefulSetPersistentVolumeClaimRetentionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3433,7 +3644,7 @@ func (o StatefulSetPersistentVolumeClaimRetentionPolicyOutput) WhenScaled() pulu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPtrInput is accepted wherever a StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput is.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPtrInput is an input: either a value that you write, or an output such as [StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput].
 type StatefulSetPersistentVolumeClaimRetentionPolicyPtrInput interface {
 	pulumi.Input
 
@@ -3483,7 +3694,7 @@ func (i *ptrToStatefulSetPersistentVolumeClaimRetentionPolicy) ToStatefulSetPers
 	return StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput is an output of *StatefulSetPersistentVolumeClaimRetentionPolicy.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput is an output whose value, of type *StatefulSetPersistentVolumeClaimRetentionPolicy, becomes known during the deployment.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3511,34 +3722,34 @@ func (o StatefulSetPersistentVolumeClaimRetentionPolicyPtrOutput) WhenScaled() p
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetSpec is the plain form of StatefulSetSpec in apps/v1.
+// StatefulSetSpec holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetSpecArgs].
 // See `kubectl explain statefulset.spec --api-version=apps/v1`.
 type StatefulSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "ordinals", optional.
+	// The optional field "ordinals".
 	Ordinals *StatefulSetOrdinals `pulumi:"ordinals" json:"ordinals,omitzero"`
-	// "persistentVolumeClaimRetentionPolicy", optional.
+	// The optional field "persistentVolumeClaimRetentionPolicy".
 	PersistentVolumeClaimRetentionPolicy *StatefulSetPersistentVolumeClaimRetentionPolicy `pulumi:"persistentVolumeClaimRetentionPolicy" json:"persistentVolumeClaimRetentionPolicy,omitzero"`
-	// "podManagementPolicy", optional. One of "OrderedReady", "Parallel".
+	// The optional field "podManagementPolicy". Allowed values: "OrderedReady", "Parallel".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1.PersistentVolumeClaimType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecInput is accepted wherever a StatefulSetSpecOutput is.
+// StatefulSetSpecInput is an input: either a value that you write, or an output such as [StatefulSetSpecOutput].
 type StatefulSetSpecInput interface {
 	pulumi.Input
 
@@ -3546,29 +3757,32 @@ type StatefulSetSpecInput interface {
 	ToStatefulSetSpecOutputWithContext(context.Context) StatefulSetSpecOutput
 }
 
-// StatefulSetSpecArgs is [StatefulSetSpec] as an input.
+// StatefulSetSpecArgs is the input form of [StatefulSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetSpecArgs`.
 type StatefulSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "ordinals", optional.
+	// The optional field "ordinals". Write StatefulSetOrdinalsArgs{...}.
 	Ordinals StatefulSetOrdinalsPtrInput `pulumi:"ordinals"`
-	// "persistentVolumeClaimRetentionPolicy", optional.
+	// The optional field "persistentVolumeClaimRetentionPolicy". Write
+	// StatefulSetPersistentVolumeClaimRetentionPolicyArgs{...}.
 	PersistentVolumeClaimRetentionPolicy StatefulSetPersistentVolumeClaimRetentionPolicyPtrInput `pulumi:"persistentVolumeClaimRetentionPolicy"`
-	// "podManagementPolicy", optional. One of "OrderedReady", "Parallel".
+	// The optional field "podManagementPolicy". Write pulumi.String(...). Allowed values: "OrderedReady",
+	// "Parallel".
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1.PersistentVolumeClaimTypeArray{...}.
 	VolumeClaimTemplates corev1.PersistentVolumeClaimTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -3585,7 +3799,7 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 	return StatefulSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecOutput is an output of StatefulSetSpec.
+// StatefulSetSpecOutput is an output whose value, of type StatefulSetSpec, becomes known during the deployment.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3651,32 +3865,32 @@ func (o StatefulSetSpecOutput) VolumeClaimTemplates() corev1.PersistentVolumeCla
 	return corev1.PersistentVolumeClaimTypeArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
-// StatefulSetStatus is the plain form of StatefulSetStatus in apps/v1.
+// StatefulSetStatus holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetStatusArgs].
 // See `kubectl explain statefulset.status --api-version=apps/v1`.
 type StatefulSetStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusInput is accepted wherever a StatefulSetStatusOutput is.
+// StatefulSetStatusInput is an input: either a value that you write, or an output such as [StatefulSetStatusOutput].
 type StatefulSetStatusInput interface {
 	pulumi.Input
 
@@ -3684,27 +3898,28 @@ type StatefulSetStatusInput interface {
 	ToStatefulSetStatusOutputWithContext(context.Context) StatefulSetStatusOutput
 }
 
-// StatefulSetStatusArgs is [StatefulSetStatus] as an input.
+// StatefulSetStatusArgs is the input form of [StatefulSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetStatusArgs`.
 type StatefulSetStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionArray{...}.
 	Conditions StatefulSetConditionArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -3723,7 +3938,7 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 	return StatefulSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusOutput is an output of StatefulSetStatus.
+// StatefulSetStatusOutput is an output whose value, of type StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3784,7 +3999,7 @@ func (o StatefulSetStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// StatefulSetStatusPtrInput is accepted wherever a StatefulSetStatusPtrOutput is.
+// StatefulSetStatusPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPtrOutput].
 type StatefulSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -3834,7 +4049,7 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 	return StatefulSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPtrOutput is an output of *StatefulSetStatus.
+// StatefulSetStatusPtrOutput is an output whose value, of type *StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3902,16 +4117,16 @@ func (o StatefulSetStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// StatefulSetUpdateStrategy is the plain form of StatefulSetUpdateStrategy in apps/v1.
+// StatefulSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetUpdateStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1`.
 type StatefulSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategy `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "OnDelete", "Recreate", "RollingUpdate".
+	// The optional field "type". Allowed values: "OnDelete", "Recreate", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyInput is accepted wherever a StatefulSetUpdateStrategyOutput is.
+// StatefulSetUpdateStrategyInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyOutput].
 type StatefulSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -3919,11 +4134,12 @@ type StatefulSetUpdateStrategyInput interface {
 	ToStatefulSetUpdateStrategyOutputWithContext(context.Context) StatefulSetUpdateStrategyOutput
 }
 
-// StatefulSetUpdateStrategyArgs is [StatefulSetUpdateStrategy] as an input.
+// StatefulSetUpdateStrategyArgs is the input form of [StatefulSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "OnDelete", "Recreate", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "OnDelete", "Recreate", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -3942,7 +4158,7 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 	return StatefulSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyOutput is an output of StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyOutput is an output whose value, of type StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3965,7 +4181,7 @@ func (o StatefulSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPtrInput is accepted wherever a StatefulSetUpdateStrategyPtrOutput is.
+// StatefulSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPtrOutput].
 type StatefulSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -4015,7 +4231,7 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 	return StatefulSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyPtrOutput is an output whose value, of type *StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

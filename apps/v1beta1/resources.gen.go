@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevision is a namespaced ControllerRevision of apps/v1beta1.
+// ControllerRevision manages a namespaced ControllerRevision of apps/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 type ControllerRevision struct {
 	pulumi.CustomResourceState
 
@@ -25,16 +25,17 @@ type ControllerRevision struct {
 }
 
 // ControllerRevisionArgs holds the arguments of [NewControllerRevision].
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionArgs`.
 type ControllerRevisionArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "revision", required.
+	// The required field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntInput
 }
 
@@ -43,9 +44,9 @@ func (ControllerRevisionArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionType)(nil))
 }
 
-// NewControllerRevision registers a [ControllerRevision]. It modifies neither args nor opts.
+// NewControllerRevision adds a new [ControllerRevision] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRevisionArgs, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -58,8 +59,8 @@ func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRev
 	return resource, nil
 }
 
-// GetControllerRevision reads an existing ControllerRevision without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevision reads an existing ControllerRevision without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionState, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Read(0, opts)
@@ -72,13 +73,13 @@ func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ControllerRevisionState is empty: [GetControllerRevision] needs only an id.
+// ControllerRevisionState has no fields, because [GetControllerRevision] needs only an id.
 type ControllerRevisionState struct{}
 
 //go:noinline
 func (ControllerRevisionState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ControllerRevisionInput is accepted wherever a ControllerRevisionOutput is.
+// ControllerRevisionInput is an input: either a value that you write, or an output such as [ControllerRevisionOutput].
 type ControllerRevisionInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *ControllerRevision) ToControllerRevisionOutputWithContext(ctx context.C
 	return ControllerRevisionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionOutput is an output of *ControllerRevision.
+// ControllerRevisionOutput is an output whose value, of type *ControllerRevision, becomes known during the deployment.
 type ControllerRevisionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o ControllerRevisionOutput) Revision() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionArrayInput is accepted wherever a ControllerRevisionArrayOutput is.
+// ControllerRevisionArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionArrayOutput].
 type ControllerRevisionArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type ControllerRevisionArrayInput interface {
 	ToControllerRevisionArrayOutputWithContext(context.Context) ControllerRevisionArrayOutput
 }
 
-// ControllerRevisionArray is an input of []*ControllerRevision.
+// ControllerRevisionArray is the input form of []*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionArray []ControllerRevisionInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i ControllerRevisionArray) ToControllerRevisionArrayOutputWithContext(ctx 
 	return ControllerRevisionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionArrayOutput is an output of []*ControllerRevision.
+// ControllerRevisionArrayOutput is an output whose value, of type []*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o ControllerRevisionArrayOutput) Index(i pulumi.IntInput) ControllerRevisi
 	return ControllerRevisionOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionMapInput is accepted wherever a ControllerRevisionMapOutput is.
+// ControllerRevisionMapInput is an input: either a value that you write, or an output such as [ControllerRevisionMapOutput].
 type ControllerRevisionMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type ControllerRevisionMapInput interface {
 	ToControllerRevisionMapOutputWithContext(context.Context) ControllerRevisionMapOutput
 }
 
-// ControllerRevisionMap is an input of map[string]*ControllerRevision.
+// ControllerRevisionMap is the input form of map[string]*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionMap map[string]ControllerRevisionInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i ControllerRevisionMap) ToControllerRevisionMapOutputWithContext(ctx cont
 	return ControllerRevisionMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionMapOutput is an output of map[string]*ControllerRevision.
+// ControllerRevisionMapOutput is an output whose value, of type map[string]*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,10 @@ func (o ControllerRevisionMapOutput) MapIndex(k pulumi.StringInput) ControllerRe
 	return ControllerRevisionOutput{impl.MapIndex(o, k)}
 }
 
-// ControllerRevisionList is a ControllerRevisionList of apps/v1beta1: several objects as one resource.
+// ControllerRevisionList is the kind ControllerRevisionList of apps/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevisionList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevisionList instead.
 type ControllerRevisionList struct {
 	pulumi.CustomResourceState
 
@@ -236,14 +238,15 @@ type ControllerRevisionList struct {
 }
 
 // ControllerRevisionListArgs holds the arguments of [NewControllerRevisionList].
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionListArgs`.
 type ControllerRevisionListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput
-	// "kind" is always sent as "ControllerRevisionList".
+	// The constructor always sets "kind" to "ControllerRevisionList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -252,9 +255,9 @@ func (ControllerRevisionListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionListType)(nil))
 }
 
-// NewControllerRevisionList registers a [ControllerRevisionList]. It modifies neither args nor opts.
+// NewControllerRevisionList adds a new [ControllerRevisionList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevisionList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevisionList instead.
 func NewControllerRevisionList(ctx *pulumi.Context, name string, args *ControllerRevisionListArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +270,8 @@ func NewControllerRevisionList(ctx *pulumi.Context, name string, args *Controlle
 	return resource, nil
 }
 
-// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionListState, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Read(1, opts)
@@ -281,7 +284,7 @@ func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ControllerRevisionListState is empty: [GetControllerRevisionList] needs only an id.
+// ControllerRevisionListState has no fields, because [GetControllerRevisionList] needs only an id.
 type ControllerRevisionListState struct{}
 
 //go:noinline
@@ -289,7 +292,7 @@ func (ControllerRevisionListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionListInput is accepted wherever a ControllerRevisionListOutput is.
+// ControllerRevisionListInput is an input: either a value that you write, or an output such as [ControllerRevisionListOutput].
 type ControllerRevisionListInput interface {
 	pulumi.Input
 
@@ -312,7 +315,7 @@ func (i *ControllerRevisionList) ToControllerRevisionListOutputWithContext(ctx c
 	return ControllerRevisionListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListOutput is an output of *ControllerRevisionList.
+// ControllerRevisionListOutput is an output whose value, of type *ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -345,7 +348,7 @@ func (o ControllerRevisionListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionListArrayInput is accepted wherever a ControllerRevisionListArrayOutput is.
+// ControllerRevisionListArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionListArrayOutput].
 type ControllerRevisionListArrayInput interface {
 	pulumi.Input
 
@@ -353,7 +356,7 @@ type ControllerRevisionListArrayInput interface {
 	ToControllerRevisionListArrayOutputWithContext(context.Context) ControllerRevisionListArrayOutput
 }
 
-// ControllerRevisionListArray is an input of []*ControllerRevisionList.
+// ControllerRevisionListArray is the input form of []*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListArray []ControllerRevisionListInput
 
 //go:noinline
@@ -371,7 +374,7 @@ func (i ControllerRevisionListArray) ToControllerRevisionListArrayOutputWithCont
 	return ControllerRevisionListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListArrayOutput is an output of []*ControllerRevisionList.
+// ControllerRevisionListArrayOutput is an output whose value, of type []*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +392,7 @@ func (o ControllerRevisionListArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionListOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListMapInput is accepted wherever a ControllerRevisionListMapOutput is.
+// ControllerRevisionListMapInput is an input: either a value that you write, or an output such as [ControllerRevisionListMapOutput].
 type ControllerRevisionListMapInput interface {
 	pulumi.Input
 
@@ -397,7 +400,7 @@ type ControllerRevisionListMapInput interface {
 	ToControllerRevisionListMapOutputWithContext(context.Context) ControllerRevisionListMapOutput
 }
 
-// ControllerRevisionListMap is an input of map[string]*ControllerRevisionList.
+// ControllerRevisionListMap is the input form of map[string]*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListMap map[string]ControllerRevisionListInput
 
 //go:noinline
@@ -415,7 +418,7 @@ func (i ControllerRevisionListMap) ToControllerRevisionListMapOutputWithContext(
 	return ControllerRevisionListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListMapOutput is an output of map[string]*ControllerRevisionList.
+// ControllerRevisionListMapOutput is an output whose value, of type map[string]*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,9 +436,9 @@ func (o ControllerRevisionListMapOutput) MapIndex(k pulumi.StringInput) Controll
 	return ControllerRevisionListOutput{impl.MapIndex(o, k)}
 }
 
-// Deployment is a namespaced Deployment of apps/v1beta1.
+// Deployment manages a namespaced Deployment of apps/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type Deployment struct {
 	pulumi.CustomResourceState
 
@@ -447,23 +450,24 @@ type Deployment struct {
 }
 
 // DeploymentArgs holds the arguments of [NewDeployment].
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentArgs`.
 type DeploymentArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput
 }
 
 //go:noinline
 func (DeploymentArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
 
-// NewDeployment registers a [Deployment]. It modifies neither args nor opts.
+// NewDeployment adds a new [Deployment] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -476,8 +480,8 @@ func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts 
 	return resource, nil
 }
 
-// GetDeployment reads an existing Deployment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeployment reads an existing Deployment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentState, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Read(2, opts)
@@ -490,13 +494,13 @@ func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *D
 	return resource, nil
 }
 
-// DeploymentState is empty: [GetDeployment] needs only an id.
+// DeploymentState has no fields, because [GetDeployment] needs only an id.
 type DeploymentState struct{}
 
 //go:noinline
 func (DeploymentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentInput is accepted wherever a DeploymentOutput is.
+// DeploymentInput is an input: either a value that you write, or an output such as [DeploymentOutput].
 type DeploymentInput interface {
 	pulumi.Input
 
@@ -515,7 +519,7 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 	return DeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentOutput is an output of *Deployment.
+// DeploymentOutput is an output whose value, of type *Deployment, becomes known during the deployment.
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -549,7 +553,7 @@ func (o DeploymentOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentArrayInput is accepted wherever a DeploymentArrayOutput is.
+// DeploymentArrayInput is an input: either a value that you write, or an output such as [DeploymentArrayOutput].
 type DeploymentArrayInput interface {
 	pulumi.Input
 
@@ -557,7 +561,7 @@ type DeploymentArrayInput interface {
 	ToDeploymentArrayOutputWithContext(context.Context) DeploymentArrayOutput
 }
 
-// DeploymentArray is an input of []*Deployment.
+// DeploymentArray is the input form of []*Deployment. Its elements are values or outputs.
 type DeploymentArray []DeploymentInput
 
 //go:noinline
@@ -573,7 +577,7 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 	return DeploymentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentArrayOutput is an output of []*Deployment.
+// DeploymentArrayOutput is an output whose value, of type []*Deployment, becomes known during the deployment.
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,7 +593,7 @@ func (o DeploymentArrayOutput) Index(i pulumi.IntInput) DeploymentOutput {
 	return DeploymentOutput{impl.Index(o, i)}
 }
 
-// DeploymentMapInput is accepted wherever a DeploymentMapOutput is.
+// DeploymentMapInput is an input: either a value that you write, or an output such as [DeploymentMapOutput].
 type DeploymentMapInput interface {
 	pulumi.Input
 
@@ -597,7 +601,7 @@ type DeploymentMapInput interface {
 	ToDeploymentMapOutputWithContext(context.Context) DeploymentMapOutput
 }
 
-// DeploymentMap is an input of map[string]*Deployment.
+// DeploymentMap is the input form of map[string]*Deployment. Its elements are values or outputs.
 type DeploymentMap map[string]DeploymentInput
 
 //go:noinline
@@ -613,7 +617,7 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 	return DeploymentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentMapOutput is an output of map[string]*Deployment.
+// DeploymentMapOutput is an output whose value, of type map[string]*Deployment, becomes known during the deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,9 +633,10 @@ func (o DeploymentMapOutput) MapIndex(k pulumi.StringInput) DeploymentOutput {
 	return DeploymentOutput{impl.MapIndex(o, k)}
 }
 
-// DeploymentList is a DeploymentList of apps/v1beta1: several objects as one resource.
+// DeploymentList is the kind DeploymentList of apps/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 type DeploymentList struct {
 	pulumi.CustomResourceState
 
@@ -642,23 +647,24 @@ type DeploymentList struct {
 }
 
 // DeploymentListArgs holds the arguments of [NewDeploymentList].
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentListArgs`.
 type DeploymentListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput
-	// "kind" is always sent as "DeploymentList".
+	// The constructor always sets "kind" to "DeploymentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DeploymentListArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentListType)(nil)) }
 
-// NewDeploymentList registers a [DeploymentList]. It modifies neither args nor opts.
+// NewDeploymentList adds a new [DeploymentList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArgs, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -671,8 +677,8 @@ func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArg
 	return resource, nil
 }
 
-// GetDeploymentList reads an existing DeploymentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentList reads an existing DeploymentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentListState, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Read(3, opts)
@@ -685,13 +691,13 @@ func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DeploymentListState is empty: [GetDeploymentList] needs only an id.
+// DeploymentListState has no fields, because [GetDeploymentList] needs only an id.
 type DeploymentListState struct{}
 
 //go:noinline
 func (DeploymentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentListInput is accepted wherever a DeploymentListOutput is.
+// DeploymentListInput is an input: either a value that you write, or an output such as [DeploymentListOutput].
 type DeploymentListInput interface {
 	pulumi.Input
 
@@ -712,7 +718,7 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 	return DeploymentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListOutput is an output of *DeploymentList.
+// DeploymentListOutput is an output whose value, of type *DeploymentList, becomes known during the deployment.
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -743,7 +749,7 @@ func (o DeploymentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentListArrayInput is accepted wherever a DeploymentListArrayOutput is.
+// DeploymentListArrayInput is an input: either a value that you write, or an output such as [DeploymentListArrayOutput].
 type DeploymentListArrayInput interface {
 	pulumi.Input
 
@@ -751,7 +757,7 @@ type DeploymentListArrayInput interface {
 	ToDeploymentListArrayOutputWithContext(context.Context) DeploymentListArrayOutput
 }
 
-// DeploymentListArray is an input of []*DeploymentList.
+// DeploymentListArray is the input form of []*DeploymentList. Its elements are values or outputs.
 type DeploymentListArray []DeploymentListInput
 
 //go:noinline
@@ -767,7 +773,7 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 	return DeploymentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListArrayOutput is an output of []*DeploymentList.
+// DeploymentListArrayOutput is an output whose value, of type []*DeploymentList, becomes known during the deployment.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -783,7 +789,7 @@ func (o DeploymentListArrayOutput) Index(i pulumi.IntInput) DeploymentListOutput
 	return DeploymentListOutput{impl.Index(o, i)}
 }
 
-// DeploymentListMapInput is accepted wherever a DeploymentListMapOutput is.
+// DeploymentListMapInput is an input: either a value that you write, or an output such as [DeploymentListMapOutput].
 type DeploymentListMapInput interface {
 	pulumi.Input
 
@@ -791,7 +797,7 @@ type DeploymentListMapInput interface {
 	ToDeploymentListMapOutputWithContext(context.Context) DeploymentListMapOutput
 }
 
-// DeploymentListMap is an input of map[string]*DeploymentList.
+// DeploymentListMap is the input form of map[string]*DeploymentList. Its elements are values or outputs.
 type DeploymentListMap map[string]DeploymentListInput
 
 //go:noinline
@@ -809,7 +815,7 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 	return DeploymentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListMapOutput is an output of map[string]*DeploymentList.
+// DeploymentListMapOutput is an output whose value, of type map[string]*DeploymentList, becomes known during the deployment.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -825,9 +831,9 @@ func (o DeploymentListMapOutput) MapIndex(k pulumi.StringInput) DeploymentListOu
 	return DeploymentListOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSet is a namespaced StatefulSet of apps/v1beta1.
+// StatefulSet manages a namespaced StatefulSet of apps/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 type StatefulSet struct {
 	pulumi.CustomResourceState
 
@@ -839,23 +845,24 @@ type StatefulSet struct {
 }
 
 // StatefulSetArgs holds the arguments of [NewStatefulSet].
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetArgs`.
 type StatefulSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecPtrInput
 }
 
 //go:noinline
 func (StatefulSetArgs) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
 
-// NewStatefulSet registers a [StatefulSet]. It modifies neither args nor opts.
+// NewStatefulSet adds a new [StatefulSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -868,8 +875,8 @@ func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opt
 	return resource, nil
 }
 
-// GetStatefulSet reads an existing StatefulSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSet reads an existing StatefulSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetState, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Read(4, opts)
@@ -882,13 +889,13 @@ func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// StatefulSetState is empty: [GetStatefulSet] needs only an id.
+// StatefulSetState has no fields, because [GetStatefulSet] needs only an id.
 type StatefulSetState struct{}
 
 //go:noinline
 func (StatefulSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetInput is accepted wherever a StatefulSetOutput is.
+// StatefulSetInput is an input: either a value that you write, or an output such as [StatefulSetOutput].
 type StatefulSetInput interface {
 	pulumi.Input
 
@@ -909,7 +916,7 @@ func (i *StatefulSet) ToStatefulSetOutputWithContext(ctx context.Context) Statef
 	return StatefulSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOutput is an output of *StatefulSet.
+// StatefulSetOutput is an output whose value, of type *StatefulSet, becomes known during the deployment.
 type StatefulSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -945,7 +952,7 @@ func (o StatefulSetOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetArrayInput is accepted wherever a StatefulSetArrayOutput is.
+// StatefulSetArrayInput is an input: either a value that you write, or an output such as [StatefulSetArrayOutput].
 type StatefulSetArrayInput interface {
 	pulumi.Input
 
@@ -953,7 +960,7 @@ type StatefulSetArrayInput interface {
 	ToStatefulSetArrayOutputWithContext(context.Context) StatefulSetArrayOutput
 }
 
-// StatefulSetArray is an input of []*StatefulSet.
+// StatefulSetArray is the input form of []*StatefulSet. Its elements are values or outputs.
 type StatefulSetArray []StatefulSetInput
 
 //go:noinline
@@ -969,7 +976,7 @@ func (i StatefulSetArray) ToStatefulSetArrayOutputWithContext(ctx context.Contex
 	return StatefulSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetArrayOutput is an output of []*StatefulSet.
+// StatefulSetArrayOutput is an output whose value, of type []*StatefulSet, becomes known during the deployment.
 type StatefulSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -985,7 +992,7 @@ func (o StatefulSetArrayOutput) Index(i pulumi.IntInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.Index(o, i)}
 }
 
-// StatefulSetMapInput is accepted wherever a StatefulSetMapOutput is.
+// StatefulSetMapInput is an input: either a value that you write, or an output such as [StatefulSetMapOutput].
 type StatefulSetMapInput interface {
 	pulumi.Input
 
@@ -993,7 +1000,7 @@ type StatefulSetMapInput interface {
 	ToStatefulSetMapOutputWithContext(context.Context) StatefulSetMapOutput
 }
 
-// StatefulSetMap is an input of map[string]*StatefulSet.
+// StatefulSetMap is the input form of map[string]*StatefulSet. Its elements are values or outputs.
 type StatefulSetMap map[string]StatefulSetInput
 
 //go:noinline
@@ -1009,7 +1016,7 @@ func (i StatefulSetMap) ToStatefulSetMapOutputWithContext(ctx context.Context) S
 	return StatefulSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetMapOutput is an output of map[string]*StatefulSet.
+// StatefulSetMapOutput is an output whose value, of type map[string]*StatefulSet, becomes known during the deployment.
 type StatefulSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1025,9 +1032,10 @@ func (o StatefulSetMapOutput) MapIndex(k pulumi.StringInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSetList is a StatefulSetList of apps/v1beta1: several objects as one resource.
+// StatefulSetList is the kind StatefulSetList of apps/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSetList instead.
 type StatefulSetList struct {
 	pulumi.CustomResourceState
 
@@ -1038,14 +1046,15 @@ type StatefulSetList struct {
 }
 
 // StatefulSetListArgs holds the arguments of [NewStatefulSetList].
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetListArgs`.
 type StatefulSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput
-	// "kind" is always sent as "StatefulSetList".
+	// The constructor always sets "kind" to "StatefulSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1054,9 +1063,9 @@ func (StatefulSetListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetListType)(nil))
 }
 
-// NewStatefulSetList registers a [StatefulSetList]. It modifies neither args nor opts.
+// NewStatefulSetList adds a new [StatefulSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSetList instead.
 func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListArgs, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1069,8 +1078,8 @@ func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListA
 	return resource, nil
 }
 
-// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetListState, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Read(5, opts)
@@ -1083,13 +1092,13 @@ func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// StatefulSetListState is empty: [GetStatefulSetList] needs only an id.
+// StatefulSetListState has no fields, because [GetStatefulSetList] needs only an id.
 type StatefulSetListState struct{}
 
 //go:noinline
 func (StatefulSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetListInput is accepted wherever a StatefulSetListOutput is.
+// StatefulSetListInput is an input: either a value that you write, or an output such as [StatefulSetListOutput].
 type StatefulSetListInput interface {
 	pulumi.Input
 
@@ -1110,7 +1119,7 @@ func (i *StatefulSetList) ToStatefulSetListOutputWithContext(ctx context.Context
 	return StatefulSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListOutput is an output of *StatefulSetList.
+// StatefulSetListOutput is an output whose value, of type *StatefulSetList, becomes known during the deployment.
 type StatefulSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1141,7 +1150,7 @@ func (o StatefulSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetListArrayInput is accepted wherever a StatefulSetListArrayOutput is.
+// StatefulSetListArrayInput is an input: either a value that you write, or an output such as [StatefulSetListArrayOutput].
 type StatefulSetListArrayInput interface {
 	pulumi.Input
 
@@ -1149,7 +1158,7 @@ type StatefulSetListArrayInput interface {
 	ToStatefulSetListArrayOutputWithContext(context.Context) StatefulSetListArrayOutput
 }
 
-// StatefulSetListArray is an input of []*StatefulSetList.
+// StatefulSetListArray is the input form of []*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListArray []StatefulSetListInput
 
 //go:noinline
@@ -1165,7 +1174,7 @@ func (i StatefulSetListArray) ToStatefulSetListArrayOutputWithContext(ctx contex
 	return StatefulSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListArrayOutput is an output of []*StatefulSetList.
+// StatefulSetListArrayOutput is an output whose value, of type []*StatefulSetList, becomes known during the deployment.
 type StatefulSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1183,7 +1192,7 @@ func (o StatefulSetListArrayOutput) Index(i pulumi.IntInput) StatefulSetListOutp
 	return StatefulSetListOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListMapInput is accepted wherever a StatefulSetListMapOutput is.
+// StatefulSetListMapInput is an input: either a value that you write, or an output such as [StatefulSetListMapOutput].
 type StatefulSetListMapInput interface {
 	pulumi.Input
 
@@ -1191,7 +1200,7 @@ type StatefulSetListMapInput interface {
 	ToStatefulSetListMapOutputWithContext(context.Context) StatefulSetListMapOutput
 }
 
-// StatefulSetListMap is an input of map[string]*StatefulSetList.
+// StatefulSetListMap is the input form of map[string]*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListMap map[string]StatefulSetListInput
 
 //go:noinline
@@ -1209,7 +1218,7 @@ func (i StatefulSetListMap) ToStatefulSetListMapOutputWithContext(ctx context.Co
 	return StatefulSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListMapOutput is an output of map[string]*StatefulSetList.
+// StatefulSetListMapOutput is an output whose value, of type map[string]*StatefulSetList, becomes known during the deployment.
 type StatefulSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

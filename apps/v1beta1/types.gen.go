@@ -12,22 +12,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevisionType is the plain form of ControllerRevision in apps/v1beta1.
+// ControllerRevisionType holds the kind ControllerRevision of apps/v1beta1 as plain Go values. To set one, write [ControllerRevisionTypeArgs].
 // See `kubectl explain controllerrevision --api-version=apps/v1beta1`.
 type ControllerRevisionType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", required.
+	// The required field "revision".
 	Revision int `pulumi:"revision" json:"revision"`
 }
 
-// ControllerRevisionTypeInput is accepted wherever a ControllerRevisionTypeOutput is.
+// ControllerRevisionTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeOutput].
 type ControllerRevisionTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type ControllerRevisionTypeInput interface {
 	ToControllerRevisionTypeOutputWithContext(context.Context) ControllerRevisionTypeOutput
 }
 
-// ControllerRevisionTypeArgs is [ControllerRevisionType] as an input.
+// ControllerRevisionTypeArgs is the input form of [ControllerRevisionType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionTypeArgs`.
 type ControllerRevisionTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "revision", required.
+	// The required field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntInput `pulumi:"revision"`
 }
 
@@ -64,7 +65,7 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 	return ControllerRevisionTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeOutput is an output of ControllerRevisionType.
+// ControllerRevisionTypeOutput is an output whose value, of type ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,7 +103,7 @@ func (o ControllerRevisionTypeOutput) Revision() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionTypeArrayInput is accepted wherever a ControllerRevisionTypeArrayOutput is.
+// ControllerRevisionTypeArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeArrayOutput].
 type ControllerRevisionTypeArrayInput interface {
 	pulumi.Input
 
@@ -110,7 +111,7 @@ type ControllerRevisionTypeArrayInput interface {
 	ToControllerRevisionTypeArrayOutputWithContext(context.Context) ControllerRevisionTypeArrayOutput
 }
 
-// ControllerRevisionTypeArray is an input of []ControllerRevisionType.
+// ControllerRevisionTypeArray is the input form of []ControllerRevisionType. Its elements are values or outputs.
 type ControllerRevisionTypeArray []ControllerRevisionTypeInput
 
 //go:noinline
@@ -128,7 +129,7 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 	return ControllerRevisionTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
+// ControllerRevisionTypeArrayOutput is an output whose value, of type []ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -146,19 +147,19 @@ func (o ControllerRevisionTypeArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionTypeOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListType is the plain form of ControllerRevisionList in apps/v1beta1.
+// ControllerRevisionListType holds the kind ControllerRevisionList of apps/v1beta1 as plain Go values. To set one, write [ControllerRevisionListTypeArgs].
 type ControllerRevisionListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ControllerRevisionType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ControllerRevisionListTypeInput is accepted wherever a ControllerRevisionListTypeOutput is.
+// ControllerRevisionListTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionListTypeOutput].
 type ControllerRevisionListTypeInput interface {
 	pulumi.Input
 
@@ -166,15 +167,16 @@ type ControllerRevisionListTypeInput interface {
 	ToControllerRevisionListTypeOutputWithContext(context.Context) ControllerRevisionListTypeOutput
 }
 
-// ControllerRevisionListTypeArgs is [ControllerRevisionListType] as an input.
+// ControllerRevisionListTypeArgs is the input form of [ControllerRevisionListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionListTypeArgs`.
 type ControllerRevisionListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -193,7 +195,7 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 	return ControllerRevisionListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
+// ControllerRevisionListTypeOutput is an output whose value, of type ControllerRevisionListType, becomes known during the deployment.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,22 +228,22 @@ func (o ControllerRevisionListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeploymentType is the plain form of Deployment in apps/v1beta1.
+// DeploymentType holds the kind Deployment of apps/v1beta1 as plain Go values. To set one, write [DeploymentTypeArgs].
 // See `kubectl explain deployment --api-version=apps/v1beta1`.
 type DeploymentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentTypeInput is accepted wherever a DeploymentTypeOutput is.
+// DeploymentTypeInput is an input: either a value that you write, or an output such as [DeploymentTypeOutput].
 type DeploymentTypeInput interface {
 	pulumi.Input
 
@@ -249,17 +251,18 @@ type DeploymentTypeInput interface {
 	ToDeploymentTypeOutputWithContext(context.Context) DeploymentTypeOutput
 }
 
-// DeploymentTypeArgs is [DeploymentType] as an input.
+// DeploymentTypeArgs is the input form of [DeploymentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentTypeArgs`.
 type DeploymentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusArgs{...}.
 	Status DeploymentStatusPtrInput `pulumi:"status"`
 }
 
@@ -276,7 +279,7 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 	return DeploymentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeOutput is an output of DeploymentType.
+// DeploymentTypeOutput is an output whose value, of type DeploymentType, becomes known during the deployment.
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -312,7 +315,7 @@ func (o DeploymentTypeOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentTypeArrayInput is accepted wherever a DeploymentTypeArrayOutput is.
+// DeploymentTypeArrayInput is an input: either a value that you write, or an output such as [DeploymentTypeArrayOutput].
 type DeploymentTypeArrayInput interface {
 	pulumi.Input
 
@@ -320,7 +323,7 @@ type DeploymentTypeArrayInput interface {
 	ToDeploymentTypeArrayOutputWithContext(context.Context) DeploymentTypeArrayOutput
 }
 
-// DeploymentTypeArray is an input of []DeploymentType.
+// DeploymentTypeArray is the input form of []DeploymentType. Its elements are values or outputs.
 type DeploymentTypeArray []DeploymentTypeInput
 
 //go:noinline
@@ -336,7 +339,7 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 	return DeploymentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeArrayOutput is an output of []DeploymentType.
+// DeploymentTypeArrayOutput is an output whose value, of type []DeploymentType, becomes known during the deployment.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -352,24 +355,24 @@ func (o DeploymentTypeArrayOutput) Index(i pulumi.IntInput) DeploymentTypeOutput
 	return DeploymentTypeOutput{impl.Index(o, i)}
 }
 
-// DeploymentCondition is the plain form of DeploymentCondition in apps/v1beta1.
+// DeploymentCondition holds plain Go values, as ApplyT receives them. To set one, write [DeploymentConditionArgs].
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1beta1`.
 type DeploymentCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DeploymentConditionInput is accepted wherever a DeploymentConditionOutput is.
+// DeploymentConditionInput is an input: either a value that you write, or an output such as [DeploymentConditionOutput].
 type DeploymentConditionInput interface {
 	pulumi.Input
 
@@ -377,19 +380,20 @@ type DeploymentConditionInput interface {
 	ToDeploymentConditionOutputWithContext(context.Context) DeploymentConditionOutput
 }
 
-// DeploymentConditionArgs is [DeploymentCondition] as an input.
+// DeploymentConditionArgs is the input form of [DeploymentCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentConditionArgs`.
 type DeploymentConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -408,7 +412,7 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 	return DeploymentConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionOutput is an output of DeploymentCondition.
+// DeploymentConditionOutput is an output whose value, of type DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -449,7 +453,7 @@ func (o DeploymentConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionArrayInput is accepted wherever a DeploymentConditionArrayOutput is.
+// DeploymentConditionArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionArrayOutput].
 type DeploymentConditionArrayInput interface {
 	pulumi.Input
 
@@ -457,7 +461,7 @@ type DeploymentConditionArrayInput interface {
 	ToDeploymentConditionArrayOutputWithContext(context.Context) DeploymentConditionArrayOutput
 }
 
-// DeploymentConditionArray is an input of []DeploymentCondition.
+// DeploymentConditionArray is the input form of []DeploymentCondition. Its elements are values or outputs.
 type DeploymentConditionArray []DeploymentConditionInput
 
 //go:noinline
@@ -475,7 +479,7 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 	return DeploymentConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionArrayOutput is an output of []DeploymentCondition.
+// DeploymentConditionArrayOutput is an output whose value, of type []DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -493,19 +497,19 @@ func (o DeploymentConditionArrayOutput) Index(i pulumi.IntInput) DeploymentCondi
 	return DeploymentConditionOutput{impl.Index(o, i)}
 }
 
-// DeploymentListType is the plain form of DeploymentList in apps/v1beta1.
+// DeploymentListType holds the kind DeploymentList of apps/v1beta1 as plain Go values. To set one, write [DeploymentListTypeArgs].
 type DeploymentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeploymentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeploymentListTypeInput is accepted wherever a DeploymentListTypeOutput is.
+// DeploymentListTypeInput is an input: either a value that you write, or an output such as [DeploymentListTypeOutput].
 type DeploymentListTypeInput interface {
 	pulumi.Input
 
@@ -513,15 +517,16 @@ type DeploymentListTypeInput interface {
 	ToDeploymentListTypeOutputWithContext(context.Context) DeploymentListTypeOutput
 }
 
-// DeploymentListTypeArgs is [DeploymentListType] as an input.
+// DeploymentListTypeArgs is the input form of [DeploymentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentListTypeArgs`.
 type DeploymentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -540,7 +545,7 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 	return DeploymentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListTypeOutput is an output of DeploymentListType.
+// DeploymentListTypeOutput is an output whose value, of type DeploymentListType, becomes known during the deployment.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -571,21 +576,21 @@ func (o DeploymentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeploymentRollback is the plain form of DeploymentRollback in apps/v1beta1.
+// DeploymentRollback holds plain Go values, as ApplyT receives them. To set one, write [DeploymentRollbackArgs].
 type DeploymentRollback struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "rollbackTo", required.
+	// The required field "rollbackTo".
 	RollbackTo RollbackConfig `pulumi:"rollbackTo" json:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations".
 	UpdatedAnnotations map[string]string `pulumi:"updatedAnnotations" json:"updatedAnnotations,omitzero"`
 }
 
-// DeploymentRollbackInput is accepted wherever a DeploymentRollbackOutput is.
+// DeploymentRollbackInput is an input: either a value that you write, or an output such as [DeploymentRollbackOutput].
 type DeploymentRollbackInput interface {
 	pulumi.Input
 
@@ -593,17 +598,18 @@ type DeploymentRollbackInput interface {
 	ToDeploymentRollbackOutputWithContext(context.Context) DeploymentRollbackOutput
 }
 
-// DeploymentRollbackArgs is [DeploymentRollback] as an input.
+// DeploymentRollbackArgs is the input form of [DeploymentRollback]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentRollbackArgs`.
 type DeploymentRollbackArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "rollbackTo", required.
+	// The required field "rollbackTo". Write RollbackConfigArgs{...}.
 	RollbackTo RollbackConfigInput `pulumi:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations". Write pulumi.StringMap{...}.
 	UpdatedAnnotations pulumi.StringMapInput `pulumi:"updatedAnnotations"`
 }
 
@@ -622,7 +628,7 @@ func (i DeploymentRollbackArgs) ToDeploymentRollbackOutputWithContext(ctx contex
 	return DeploymentRollbackOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentRollbackOutput is an output of DeploymentRollback.
+// DeploymentRollbackOutput is an output whose value, of type DeploymentRollback, becomes known during the deployment.
 type DeploymentRollbackOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -658,30 +664,30 @@ func (o DeploymentRollbackOutput) UpdatedAnnotations() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentSpec is the plain form of DeploymentSpec in apps/v1beta1.
+// DeploymentSpec holds plain Go values, as ApplyT receives them. To set one, write [DeploymentSpecArgs].
 // See `kubectl explain deployment.spec --api-version=apps/v1beta1`.
 type DeploymentSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfig `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategy `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
 }
 
-// DeploymentSpecInput is accepted wherever a DeploymentSpecOutput is.
+// DeploymentSpecInput is an input: either a value that you write, or an output such as [DeploymentSpecOutput].
 type DeploymentSpecInput interface {
 	pulumi.Input
 
@@ -689,25 +695,26 @@ type DeploymentSpecInput interface {
 	ToDeploymentSpecOutputWithContext(context.Context) DeploymentSpecOutput
 }
 
-// DeploymentSpecArgs is [DeploymentSpec] as an input.
+// DeploymentSpecArgs is the input form of [DeploymentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentSpecArgs`.
 type DeploymentSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigArgs{...}.
 	RollbackTo RollbackConfigPtrInput `pulumi:"rollbackTo"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyArgs{...}.
 	Strategy DeploymentStrategyPtrInput `pulumi:"strategy"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
 }
 
@@ -724,7 +731,7 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 	return DeploymentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecOutput is an output of DeploymentSpec.
+// DeploymentSpecOutput is an output whose value, of type DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -780,7 +787,7 @@ func (o DeploymentSpecOutput) Template() corev1.PodTemplateSpecOutput {
 	return corev1.PodTemplateSpecOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentSpecPtrInput is accepted wherever a DeploymentSpecPtrOutput is.
+// DeploymentSpecPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPtrOutput].
 type DeploymentSpecPtrInput interface {
 	pulumi.Input
 
@@ -828,7 +835,7 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 	return DeploymentSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPtrOutput is an output of *DeploymentSpec.
+// DeploymentSpecPtrOutput is an output whose value, of type *DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -889,28 +896,28 @@ func (o DeploymentSpecPtrOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStatus is the plain form of DeploymentStatus in apps/v1beta1.
+// DeploymentStatus holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStatusArgs].
 // See `kubectl explain deployment.status --api-version=apps/v1beta1`.
 type DeploymentStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusInput is accepted wherever a DeploymentStatusOutput is.
+// DeploymentStatusInput is an input: either a value that you write, or an output such as [DeploymentStatusOutput].
 type DeploymentStatusInput interface {
 	pulumi.Input
 
@@ -918,23 +925,24 @@ type DeploymentStatusInput interface {
 	ToDeploymentStatusOutputWithContext(context.Context) DeploymentStatusOutput
 }
 
-// DeploymentStatusArgs is [DeploymentStatus] as an input.
+// DeploymentStatusArgs is the input form of [DeploymentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentStatusArgs`.
 type DeploymentStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionArray{...}.
 	Conditions DeploymentConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -951,7 +959,7 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 	return DeploymentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusOutput is an output of DeploymentStatus.
+// DeploymentStatusOutput is an output whose value, of type DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1002,7 +1010,7 @@ func (o DeploymentStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPtrInput is accepted wherever a DeploymentStatusPtrOutput is.
+// DeploymentStatusPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPtrOutput].
 type DeploymentStatusPtrInput interface {
 	pulumi.Input
 
@@ -1052,7 +1060,7 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 	return DeploymentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPtrOutput is an output of *DeploymentStatus.
+// DeploymentStatusPtrOutput is an output whose value, of type *DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1108,16 +1116,16 @@ func (o DeploymentStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStrategy is the plain form of DeploymentStrategy in apps/v1beta1.
+// DeploymentStrategy holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStrategyArgs].
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1beta1`.
 type DeploymentStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeployment `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyInput is accepted wherever a DeploymentStrategyOutput is.
+// DeploymentStrategyInput is an input: either a value that you write, or an output such as [DeploymentStrategyOutput].
 type DeploymentStrategyInput interface {
 	pulumi.Input
 
@@ -1125,11 +1133,12 @@ type DeploymentStrategyInput interface {
 	ToDeploymentStrategyOutputWithContext(context.Context) DeploymentStrategyOutput
 }
 
-// DeploymentStrategyArgs is [DeploymentStrategy] as an input.
+// DeploymentStrategyArgs is the input form of [DeploymentStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentStrategyArgs`.
 type DeploymentStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1148,7 +1157,7 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 	return DeploymentStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyOutput is an output of DeploymentStrategy.
+// DeploymentStrategyOutput is an output whose value, of type DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1169,7 +1178,7 @@ func (o DeploymentStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPtrInput is accepted wherever a DeploymentStrategyPtrOutput is.
+// DeploymentStrategyPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPtrOutput].
 type DeploymentStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1219,7 +1228,7 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 	return DeploymentStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
+// DeploymentStrategyPtrOutput is an output whose value, of type *DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1247,14 +1256,14 @@ func (o DeploymentStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollbackConfig is the plain form of RollbackConfig in apps/v1beta1.
+// RollbackConfig holds plain Go values, as ApplyT receives them. To set one, write [RollbackConfigArgs].
 // See `kubectl explain deployment.spec.rollbackTo --api-version=apps/v1beta1`.
 type RollbackConfig struct {
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// RollbackConfigInput is accepted wherever a RollbackConfigOutput is.
+// RollbackConfigInput is an input: either a value that you write, or an output such as [RollbackConfigOutput].
 type RollbackConfigInput interface {
 	pulumi.Input
 
@@ -1262,9 +1271,10 @@ type RollbackConfigInput interface {
 	ToRollbackConfigOutputWithContext(context.Context) RollbackConfigOutput
 }
 
-// RollbackConfigArgs is [RollbackConfig] as an input.
+// RollbackConfigArgs is the input form of [RollbackConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollbackConfigArgs`.
 type RollbackConfigArgs struct {
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -1281,7 +1291,7 @@ func (i RollbackConfigArgs) ToRollbackConfigOutputWithContext(ctx context.Contex
 	return RollbackConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigOutput is an output of RollbackConfig.
+// RollbackConfigOutput is an output whose value, of type RollbackConfig, becomes known during the deployment.
 type RollbackConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1297,7 +1307,7 @@ func (o RollbackConfigOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollbackConfigPtrInput is accepted wherever a RollbackConfigPtrOutput is.
+// RollbackConfigPtrInput is an input: either a value that you write, or an output such as [RollbackConfigPtrOutput].
 type RollbackConfigPtrInput interface {
 	pulumi.Input
 
@@ -1345,7 +1355,7 @@ func (i *ptrToRollbackConfig) ToRollbackConfigPtrOutputWithContext(ctx context.C
 	return RollbackConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPtrOutput is an output of *RollbackConfig.
+// RollbackConfigPtrOutput is an output whose value, of type *RollbackConfig, becomes known during the deployment.
 type RollbackConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1366,16 +1376,16 @@ func (o RollbackConfigPtrOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDeployment is the plain form of RollingUpdateDeployment in apps/v1beta1.
+// RollingUpdateDeployment holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDeploymentArgs].
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1beta1`.
 type RollingUpdateDeployment struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentInput is accepted wherever a RollingUpdateDeploymentOutput is.
+// RollingUpdateDeploymentInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentOutput].
 type RollingUpdateDeploymentInput interface {
 	pulumi.Input
 
@@ -1383,11 +1393,12 @@ type RollingUpdateDeploymentInput interface {
 	ToRollingUpdateDeploymentOutputWithContext(context.Context) RollingUpdateDeploymentOutput
 }
 
-// RollingUpdateDeploymentArgs is [RollingUpdateDeployment] as an input.
+// RollingUpdateDeploymentArgs is the input form of [RollingUpdateDeployment]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -1406,7 +1417,7 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 	return RollingUpdateDeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
+// RollingUpdateDeploymentOutput is an output whose value, of type RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1429,7 +1440,7 @@ func (o RollingUpdateDeploymentOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPtrInput is accepted wherever a RollingUpdateDeploymentPtrOutput is.
+// RollingUpdateDeploymentPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPtrOutput].
 type RollingUpdateDeploymentPtrInput interface {
 	pulumi.Input
 
@@ -1479,7 +1490,7 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 	return RollingUpdateDeploymentPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPtrOutput is an output of *RollingUpdateDeployment.
+// RollingUpdateDeploymentPtrOutput is an output whose value, of type *RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1507,14 +1518,14 @@ func (o RollingUpdateDeploymentPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateStatefulSetStrategy is the plain form of RollingUpdateStatefulSetStrategy in apps/v1beta1.
+// RollingUpdateStatefulSetStrategy holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateStatefulSetStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta1`.
 type RollingUpdateStatefulSetStrategy struct {
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyInput is accepted wherever a RollingUpdateStatefulSetStrategyOutput is.
+// RollingUpdateStatefulSetStrategyInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyOutput].
 type RollingUpdateStatefulSetStrategyInput interface {
 	pulumi.Input
 
@@ -1522,9 +1533,10 @@ type RollingUpdateStatefulSetStrategyInput interface {
 	ToRollingUpdateStatefulSetStrategyOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyOutput
 }
 
-// RollingUpdateStatefulSetStrategyArgs is [RollingUpdateStatefulSetStrategy] as an input.
+// RollingUpdateStatefulSetStrategyArgs is the input form of [RollingUpdateStatefulSetStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyArgs struct {
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -1543,7 +1555,7 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 	return RollingUpdateStatefulSetStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyOutput is an output whose value, of type RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1561,7 +1573,7 @@ func (o RollingUpdateStatefulSetStrategyOutput) Partition() pulumi.IntPtrOutput 
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPtrOutput is.
+// RollingUpdateStatefulSetStrategyPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPtrOutput].
 type RollingUpdateStatefulSetStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1611,7 +1623,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 	return RollingUpdateStatefulSetStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1634,21 +1646,21 @@ func (o RollingUpdateStatefulSetStrategyPtrOutput) Partition() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// Scale is the plain form of Scale in apps/v1beta1.
+// Scale holds plain Go values, as ApplyT receives them. To set one, write [ScaleArgs].
 type Scale struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScaleInput is accepted wherever a ScaleOutput is.
+// ScaleInput is an input: either a value that you write, or an output such as [ScaleOutput].
 type ScaleInput interface {
 	pulumi.Input
 
@@ -1656,17 +1668,18 @@ type ScaleInput interface {
 	ToScaleOutputWithContext(context.Context) ScaleOutput
 }
 
-// ScaleArgs is [Scale] as an input.
+// ScaleArgs is the input form of [Scale]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleArgs`.
 type ScaleArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecArgs{...}.
 	Spec ScaleSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusArgs{...}.
 	Status ScaleStatusPtrInput `pulumi:"status"`
 }
 
@@ -1681,7 +1694,7 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 	return ScaleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleOutput is an output of Scale.
+// ScaleOutput is an output whose value, of type Scale, becomes known during the deployment.
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1715,13 +1728,13 @@ func (o ScaleOutput) Status() ScaleStatusPtrOutput {
 	return ScaleStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ScaleSpec is the plain form of ScaleSpec in apps/v1beta1.
+// ScaleSpec holds plain Go values, as ApplyT receives them. To set one, write [ScaleSpecArgs].
 type ScaleSpec struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecInput is accepted wherever a ScaleSpecOutput is.
+// ScaleSpecInput is an input: either a value that you write, or an output such as [ScaleSpecOutput].
 type ScaleSpecInput interface {
 	pulumi.Input
 
@@ -1729,9 +1742,10 @@ type ScaleSpecInput interface {
 	ToScaleSpecOutputWithContext(context.Context) ScaleSpecOutput
 }
 
-// ScaleSpecArgs is [ScaleSpec] as an input.
+// ScaleSpecArgs is the input form of [ScaleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleSpecArgs`.
 type ScaleSpecArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -1746,7 +1760,7 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 	return ScaleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecOutput is an output of ScaleSpec.
+// ScaleSpecOutput is an output whose value, of type ScaleSpec, becomes known during the deployment.
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1760,7 +1774,7 @@ func (o ScaleSpecOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPtrInput is accepted wherever a ScaleSpecPtrOutput is.
+// ScaleSpecPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPtrOutput].
 type ScaleSpecPtrInput interface {
 	pulumi.Input
 
@@ -1806,7 +1820,7 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 	return ScaleSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPtrOutput is an output of *ScaleSpec.
+// ScaleSpecPtrOutput is an output whose value, of type *ScaleSpec, becomes known during the deployment.
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1825,17 +1839,17 @@ func (o ScaleSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleStatus is the plain form of ScaleStatus in apps/v1beta1.
+// ScaleStatus holds plain Go values, as ApplyT receives them. To set one, write [ScaleStatusArgs].
 type ScaleStatus struct {
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusInput is accepted wherever a ScaleStatusOutput is.
+// ScaleStatusInput is an input: either a value that you write, or an output such as [ScaleStatusOutput].
 type ScaleStatusInput interface {
 	pulumi.Input
 
@@ -1843,13 +1857,14 @@ type ScaleStatusInput interface {
 	ToScaleStatusOutputWithContext(context.Context) ScaleStatusOutput
 }
 
-// ScaleStatusArgs is [ScaleStatus] as an input.
+// ScaleStatusArgs is the input form of [ScaleStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleStatusArgs`.
 type ScaleStatusArgs struct {
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -1866,7 +1881,7 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 	return ScaleStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusOutput is an output of ScaleStatus.
+// ScaleStatusOutput is an output whose value, of type ScaleStatus, becomes known during the deployment.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1892,7 +1907,7 @@ func (o ScaleStatusOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPtrInput is accepted wherever a ScaleStatusPtrOutput is.
+// ScaleStatusPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPtrOutput].
 type ScaleStatusPtrInput interface {
 	pulumi.Input
 
@@ -1938,7 +1953,7 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 	return ScaleStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPtrOutput is an output of *ScaleStatus.
+// ScaleStatusPtrOutput is an output whose value, of type *ScaleStatus, becomes known during the deployment.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1967,22 +1982,22 @@ func (o ScaleStatusPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// StatefulSetType is the plain form of StatefulSet in apps/v1beta1.
+// StatefulSetType holds the kind StatefulSet of apps/v1beta1 as plain Go values. To set one, write [StatefulSetTypeArgs].
 // See `kubectl explain statefulset --api-version=apps/v1beta1`.
 type StatefulSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StatefulSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetTypeInput is accepted wherever a StatefulSetTypeOutput is.
+// StatefulSetTypeInput is an input: either a value that you write, or an output such as [StatefulSetTypeOutput].
 type StatefulSetTypeInput interface {
 	pulumi.Input
 
@@ -1990,17 +2005,18 @@ type StatefulSetTypeInput interface {
 	ToStatefulSetTypeOutputWithContext(context.Context) StatefulSetTypeOutput
 }
 
-// StatefulSetTypeArgs is [StatefulSetType] as an input.
+// StatefulSetTypeArgs is the input form of [StatefulSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetTypeArgs`.
 type StatefulSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusArgs{...}.
 	Status StatefulSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -2017,7 +2033,7 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 	return StatefulSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeOutput is an output of StatefulSetType.
+// StatefulSetTypeOutput is an output whose value, of type StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2053,7 +2069,7 @@ func (o StatefulSetTypeOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetTypeArrayInput is accepted wherever a StatefulSetTypeArrayOutput is.
+// StatefulSetTypeArrayInput is an input: either a value that you write, or an output such as [StatefulSetTypeArrayOutput].
 type StatefulSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -2061,7 +2077,7 @@ type StatefulSetTypeArrayInput interface {
 	ToStatefulSetTypeArrayOutputWithContext(context.Context) StatefulSetTypeArrayOutput
 }
 
-// StatefulSetTypeArray is an input of []StatefulSetType.
+// StatefulSetTypeArray is the input form of []StatefulSetType. Its elements are values or outputs.
 type StatefulSetTypeArray []StatefulSetTypeInput
 
 //go:noinline
@@ -2077,7 +2093,7 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 	return StatefulSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeArrayOutput is an output of []StatefulSetType.
+// StatefulSetTypeArrayOutput is an output whose value, of type []StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2095,22 +2111,22 @@ func (o StatefulSetTypeArrayOutput) Index(i pulumi.IntInput) StatefulSetTypeOutp
 	return StatefulSetTypeOutput{impl.Index(o, i)}
 }
 
-// StatefulSetCondition is the plain form of StatefulSetCondition in apps/v1beta1.
+// StatefulSetCondition holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetConditionArgs].
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1beta1`.
 type StatefulSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// StatefulSetConditionInput is accepted wherever a StatefulSetConditionOutput is.
+// StatefulSetConditionInput is an input: either a value that you write, or an output such as [StatefulSetConditionOutput].
 type StatefulSetConditionInput interface {
 	pulumi.Input
 
@@ -2118,17 +2134,18 @@ type StatefulSetConditionInput interface {
 	ToStatefulSetConditionOutputWithContext(context.Context) StatefulSetConditionOutput
 }
 
-// StatefulSetConditionArgs is [StatefulSetCondition] as an input.
+// StatefulSetConditionArgs is the input form of [StatefulSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetConditionArgs`.
 type StatefulSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2147,7 +2164,7 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 	return StatefulSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionOutput is an output of StatefulSetCondition.
+// StatefulSetConditionOutput is an output whose value, of type StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2185,7 +2202,7 @@ func (o StatefulSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionArrayInput is accepted wherever a StatefulSetConditionArrayOutput is.
+// StatefulSetConditionArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionArrayOutput].
 type StatefulSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -2193,7 +2210,7 @@ type StatefulSetConditionArrayInput interface {
 	ToStatefulSetConditionArrayOutputWithContext(context.Context) StatefulSetConditionArrayOutput
 }
 
-// StatefulSetConditionArray is an input of []StatefulSetCondition.
+// StatefulSetConditionArray is the input form of []StatefulSetCondition. Its elements are values or outputs.
 type StatefulSetConditionArray []StatefulSetConditionInput
 
 //go:noinline
@@ -2211,7 +2228,7 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 	return StatefulSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
+// StatefulSetConditionArrayOutput is an output whose value, of type []StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2229,19 +2246,19 @@ func (o StatefulSetConditionArrayOutput) Index(i pulumi.IntInput) StatefulSetCon
 	return StatefulSetConditionOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListType is the plain form of StatefulSetList in apps/v1beta1.
+// StatefulSetListType holds the kind StatefulSetList of apps/v1beta1 as plain Go values. To set one, write [StatefulSetListTypeArgs].
 type StatefulSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StatefulSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StatefulSetListTypeInput is accepted wherever a StatefulSetListTypeOutput is.
+// StatefulSetListTypeInput is an input: either a value that you write, or an output such as [StatefulSetListTypeOutput].
 type StatefulSetListTypeInput interface {
 	pulumi.Input
 
@@ -2249,15 +2266,16 @@ type StatefulSetListTypeInput interface {
 	ToStatefulSetListTypeOutputWithContext(context.Context) StatefulSetListTypeOutput
 }
 
-// StatefulSetListTypeArgs is [StatefulSetListType] as an input.
+// StatefulSetListTypeArgs is the input form of [StatefulSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetListTypeArgs`.
 type StatefulSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2276,7 +2294,7 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 	return StatefulSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListTypeOutput is an output of StatefulSetListType.
+// StatefulSetListTypeOutput is an output whose value, of type StatefulSetListType, becomes known during the deployment.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2307,28 +2325,28 @@ func (o StatefulSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StatefulSetSpec is the plain form of StatefulSetSpec in apps/v1beta1.
+// StatefulSetSpec holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetSpecArgs].
 // See `kubectl explain statefulset.spec --api-version=apps/v1beta1`.
 type StatefulSetSpec struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "serviceName", required.
+	// The required field "serviceName".
 	ServiceName string `pulumi:"serviceName" json:"serviceName"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1.PersistentVolumeClaimType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecInput is accepted wherever a StatefulSetSpecOutput is.
+// StatefulSetSpecInput is an input: either a value that you write, or an output such as [StatefulSetSpecOutput].
 type StatefulSetSpecInput interface {
 	pulumi.Input
 
@@ -2336,23 +2354,24 @@ type StatefulSetSpecInput interface {
 	ToStatefulSetSpecOutputWithContext(context.Context) StatefulSetSpecOutput
 }
 
-// StatefulSetSpecArgs is [StatefulSetSpec] as an input.
+// StatefulSetSpecArgs is the input form of [StatefulSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetSpecArgs`.
 type StatefulSetSpecArgs struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy". Write pulumi.String(...).
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "serviceName", required.
+	// The required field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringInput `pulumi:"serviceName"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1.PersistentVolumeClaimTypeArray{...}.
 	VolumeClaimTemplates corev1.PersistentVolumeClaimTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -2369,7 +2388,7 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 	return StatefulSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecOutput is an output of StatefulSetSpec.
+// StatefulSetSpecOutput is an output whose value, of type StatefulSetSpec, becomes known during the deployment.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2420,7 +2439,7 @@ func (o StatefulSetSpecOutput) VolumeClaimTemplates() corev1.PersistentVolumeCla
 	return corev1.PersistentVolumeClaimTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetSpecPtrInput is accepted wherever a StatefulSetSpecPtrOutput is.
+// StatefulSetSpecPtrInput is an input: either a value that you write, or an output such as [StatefulSetSpecPtrOutput].
 type StatefulSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -2468,7 +2487,7 @@ func (i *ptrToStatefulSetSpec) ToStatefulSetSpecPtrOutputWithContext(ctx context
 	return StatefulSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPtrOutput is an output of *StatefulSetSpec.
+// StatefulSetSpecPtrOutput is an output whose value, of type *StatefulSetSpec, becomes known during the deployment.
 type StatefulSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2524,30 +2543,30 @@ func (o StatefulSetSpecPtrOutput) VolumeClaimTemplates() corev1.PersistentVolume
 	return corev1.PersistentVolumeClaimTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetStatus is the plain form of StatefulSetStatus in apps/v1beta1.
+// StatefulSetStatus holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetStatusArgs].
 // See `kubectl explain statefulset.status --api-version=apps/v1beta1`.
 type StatefulSetStatus struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusInput is accepted wherever a StatefulSetStatusOutput is.
+// StatefulSetStatusInput is an input: either a value that you write, or an output such as [StatefulSetStatusOutput].
 type StatefulSetStatusInput interface {
 	pulumi.Input
 
@@ -2555,25 +2574,26 @@ type StatefulSetStatusInput interface {
 	ToStatefulSetStatusOutputWithContext(context.Context) StatefulSetStatusOutput
 }
 
-// StatefulSetStatusArgs is [StatefulSetStatus] as an input.
+// StatefulSetStatusArgs is the input form of [StatefulSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetStatusArgs`.
 type StatefulSetStatusArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionArray{...}.
 	Conditions StatefulSetConditionArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -2592,7 +2612,7 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 	return StatefulSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusOutput is an output of StatefulSetStatus.
+// StatefulSetStatusOutput is an output whose value, of type StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2648,7 +2668,7 @@ func (o StatefulSetStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetStatusPtrInput is accepted wherever a StatefulSetStatusPtrOutput is.
+// StatefulSetStatusPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPtrOutput].
 type StatefulSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -2698,7 +2718,7 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 	return StatefulSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPtrOutput is an output of *StatefulSetStatus.
+// StatefulSetStatusPtrOutput is an output whose value, of type *StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2761,16 +2781,16 @@ func (o StatefulSetStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetUpdateStrategy is the plain form of StatefulSetUpdateStrategy in apps/v1beta1.
+// StatefulSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetUpdateStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1beta1`.
 type StatefulSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategy `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyInput is accepted wherever a StatefulSetUpdateStrategyOutput is.
+// StatefulSetUpdateStrategyInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyOutput].
 type StatefulSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -2778,11 +2798,12 @@ type StatefulSetUpdateStrategyInput interface {
 	ToStatefulSetUpdateStrategyOutputWithContext(context.Context) StatefulSetUpdateStrategyOutput
 }
 
-// StatefulSetUpdateStrategyArgs is [StatefulSetUpdateStrategy] as an input.
+// StatefulSetUpdateStrategyArgs is the input form of [StatefulSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2801,7 +2822,7 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 	return StatefulSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyOutput is an output of StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyOutput is an output whose value, of type StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2824,7 +2845,7 @@ func (o StatefulSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPtrInput is accepted wherever a StatefulSetUpdateStrategyPtrOutput is.
+// StatefulSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPtrOutput].
 type StatefulSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -2874,7 +2895,7 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 	return StatefulSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyPtrOutput is an output whose value, of type *StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevision is a namespaced ControllerRevision of apps/v1beta2.
+// ControllerRevision manages a namespaced ControllerRevision of apps/v1beta2.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 type ControllerRevision struct {
 	pulumi.CustomResourceState
 
@@ -25,16 +25,17 @@ type ControllerRevision struct {
 }
 
 // ControllerRevisionArgs holds the arguments of [NewControllerRevision].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionArgs`.
 type ControllerRevisionArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "revision", required.
+	// The required field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntInput
 }
 
@@ -43,9 +44,9 @@ func (ControllerRevisionArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionType)(nil))
 }
 
-// NewControllerRevision registers a [ControllerRevision]. It modifies neither args nor opts.
+// NewControllerRevision adds a new [ControllerRevision] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRevisionArgs, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -58,8 +59,8 @@ func NewControllerRevision(ctx *pulumi.Context, name string, args *ControllerRev
 	return resource, nil
 }
 
-// GetControllerRevision reads an existing ControllerRevision without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevision reads an existing ControllerRevision without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionState, opts ...pulumi.ResourceOption) (*ControllerRevision, error) {
 	resource := new(ControllerRevision)
 	request, err := declarations.Read(0, opts)
@@ -72,13 +73,13 @@ func GetControllerRevision(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ControllerRevisionState is empty: [GetControllerRevision] needs only an id.
+// ControllerRevisionState has no fields, because [GetControllerRevision] needs only an id.
 type ControllerRevisionState struct{}
 
 //go:noinline
 func (ControllerRevisionState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ControllerRevisionInput is accepted wherever a ControllerRevisionOutput is.
+// ControllerRevisionInput is an input: either a value that you write, or an output such as [ControllerRevisionOutput].
 type ControllerRevisionInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *ControllerRevision) ToControllerRevisionOutputWithContext(ctx context.C
 	return ControllerRevisionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionOutput is an output of *ControllerRevision.
+// ControllerRevisionOutput is an output whose value, of type *ControllerRevision, becomes known during the deployment.
 type ControllerRevisionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o ControllerRevisionOutput) Revision() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionArrayInput is accepted wherever a ControllerRevisionArrayOutput is.
+// ControllerRevisionArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionArrayOutput].
 type ControllerRevisionArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type ControllerRevisionArrayInput interface {
 	ToControllerRevisionArrayOutputWithContext(context.Context) ControllerRevisionArrayOutput
 }
 
-// ControllerRevisionArray is an input of []*ControllerRevision.
+// ControllerRevisionArray is the input form of []*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionArray []ControllerRevisionInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i ControllerRevisionArray) ToControllerRevisionArrayOutputWithContext(ctx 
 	return ControllerRevisionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionArrayOutput is an output of []*ControllerRevision.
+// ControllerRevisionArrayOutput is an output whose value, of type []*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o ControllerRevisionArrayOutput) Index(i pulumi.IntInput) ControllerRevisi
 	return ControllerRevisionOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionMapInput is accepted wherever a ControllerRevisionMapOutput is.
+// ControllerRevisionMapInput is an input: either a value that you write, or an output such as [ControllerRevisionMapOutput].
 type ControllerRevisionMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type ControllerRevisionMapInput interface {
 	ToControllerRevisionMapOutputWithContext(context.Context) ControllerRevisionMapOutput
 }
 
-// ControllerRevisionMap is an input of map[string]*ControllerRevision.
+// ControllerRevisionMap is the input form of map[string]*ControllerRevision. Its elements are values or outputs.
 type ControllerRevisionMap map[string]ControllerRevisionInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i ControllerRevisionMap) ToControllerRevisionMapOutputWithContext(ctx cont
 	return ControllerRevisionMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionMapOutput is an output of map[string]*ControllerRevision.
+// ControllerRevisionMapOutput is an output whose value, of type map[string]*ControllerRevision, becomes known during the deployment.
 type ControllerRevisionMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,10 @@ func (o ControllerRevisionMapOutput) MapIndex(k pulumi.StringInput) ControllerRe
 	return ControllerRevisionOutput{impl.MapIndex(o, k)}
 }
 
-// ControllerRevisionList is a ControllerRevisionList of apps/v1beta2: several objects as one resource.
+// ControllerRevisionList is the kind ControllerRevisionList of apps/v1beta2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevisionList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevisionList instead.
 type ControllerRevisionList struct {
 	pulumi.CustomResourceState
 
@@ -236,14 +238,15 @@ type ControllerRevisionList struct {
 }
 
 // ControllerRevisionListArgs holds the arguments of [NewControllerRevisionList].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionListArgs`.
 type ControllerRevisionListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput
-	// "kind" is always sent as "ControllerRevisionList".
+	// The constructor always sets "kind" to "ControllerRevisionList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -252,9 +255,9 @@ func (ControllerRevisionListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionListType)(nil))
 }
 
-// NewControllerRevisionList registers a [ControllerRevisionList]. It modifies neither args nor opts.
+// NewControllerRevisionList adds a new [ControllerRevisionList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevisionList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevisionList instead.
 func NewControllerRevisionList(ctx *pulumi.Context, name string, args *ControllerRevisionListArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +270,8 @@ func NewControllerRevisionList(ctx *pulumi.Context, name string, args *Controlle
 	return resource, nil
 }
 
-// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionList reads an existing ControllerRevisionList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionListState, opts ...pulumi.ResourceOption) (*ControllerRevisionList, error) {
 	resource := new(ControllerRevisionList)
 	request, err := declarations.Read(1, opts)
@@ -281,7 +284,7 @@ func GetControllerRevisionList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ControllerRevisionListState is empty: [GetControllerRevisionList] needs only an id.
+// ControllerRevisionListState has no fields, because [GetControllerRevisionList] needs only an id.
 type ControllerRevisionListState struct{}
 
 //go:noinline
@@ -289,7 +292,7 @@ func (ControllerRevisionListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionListInput is accepted wherever a ControllerRevisionListOutput is.
+// ControllerRevisionListInput is an input: either a value that you write, or an output such as [ControllerRevisionListOutput].
 type ControllerRevisionListInput interface {
 	pulumi.Input
 
@@ -312,7 +315,7 @@ func (i *ControllerRevisionList) ToControllerRevisionListOutputWithContext(ctx c
 	return ControllerRevisionListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListOutput is an output of *ControllerRevisionList.
+// ControllerRevisionListOutput is an output whose value, of type *ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -345,7 +348,7 @@ func (o ControllerRevisionListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionListArrayInput is accepted wherever a ControllerRevisionListArrayOutput is.
+// ControllerRevisionListArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionListArrayOutput].
 type ControllerRevisionListArrayInput interface {
 	pulumi.Input
 
@@ -353,7 +356,7 @@ type ControllerRevisionListArrayInput interface {
 	ToControllerRevisionListArrayOutputWithContext(context.Context) ControllerRevisionListArrayOutput
 }
 
-// ControllerRevisionListArray is an input of []*ControllerRevisionList.
+// ControllerRevisionListArray is the input form of []*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListArray []ControllerRevisionListInput
 
 //go:noinline
@@ -371,7 +374,7 @@ func (i ControllerRevisionListArray) ToControllerRevisionListArrayOutputWithCont
 	return ControllerRevisionListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListArrayOutput is an output of []*ControllerRevisionList.
+// ControllerRevisionListArrayOutput is an output whose value, of type []*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +392,7 @@ func (o ControllerRevisionListArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionListOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListMapInput is accepted wherever a ControllerRevisionListMapOutput is.
+// ControllerRevisionListMapInput is an input: either a value that you write, or an output such as [ControllerRevisionListMapOutput].
 type ControllerRevisionListMapInput interface {
 	pulumi.Input
 
@@ -397,7 +400,7 @@ type ControllerRevisionListMapInput interface {
 	ToControllerRevisionListMapOutputWithContext(context.Context) ControllerRevisionListMapOutput
 }
 
-// ControllerRevisionListMap is an input of map[string]*ControllerRevisionList.
+// ControllerRevisionListMap is the input form of map[string]*ControllerRevisionList. Its elements are values or outputs.
 type ControllerRevisionListMap map[string]ControllerRevisionListInput
 
 //go:noinline
@@ -415,7 +418,7 @@ func (i ControllerRevisionListMap) ToControllerRevisionListMapOutputWithContext(
 	return ControllerRevisionListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListMapOutput is an output of map[string]*ControllerRevisionList.
+// ControllerRevisionListMapOutput is an output whose value, of type map[string]*ControllerRevisionList, becomes known during the deployment.
 type ControllerRevisionListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,9 +436,9 @@ func (o ControllerRevisionListMapOutput) MapIndex(k pulumi.StringInput) Controll
 	return ControllerRevisionListOutput{impl.MapIndex(o, k)}
 }
 
-// DaemonSet is a namespaced DaemonSet of apps/v1beta2.
+// DaemonSet manages a namespaced DaemonSet of apps/v1beta2.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 type DaemonSet struct {
 	pulumi.CustomResourceState
 
@@ -447,23 +450,24 @@ type DaemonSet struct {
 }
 
 // DaemonSetArgs holds the arguments of [NewDaemonSet].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetArgs`.
 type DaemonSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecPtrInput
 }
 
 //go:noinline
 func (DaemonSetArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
 
-// NewDaemonSet registers a [DaemonSet]. It modifies neither args nor opts.
+// NewDaemonSet adds a new [DaemonSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -476,8 +480,8 @@ func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ..
 	return resource, nil
 }
 
-// GetDaemonSet reads an existing DaemonSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSet reads an existing DaemonSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetState, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Read(2, opts)
@@ -490,13 +494,13 @@ func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Da
 	return resource, nil
 }
 
-// DaemonSetState is empty: [GetDaemonSet] needs only an id.
+// DaemonSetState has no fields, because [GetDaemonSet] needs only an id.
 type DaemonSetState struct{}
 
 //go:noinline
 func (DaemonSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetInput is accepted wherever a DaemonSetOutput is.
+// DaemonSetInput is an input: either a value that you write, or an output such as [DaemonSetOutput].
 type DaemonSetInput interface {
 	pulumi.Input
 
@@ -515,7 +519,7 @@ func (i *DaemonSet) ToDaemonSetOutputWithContext(ctx context.Context) DaemonSetO
 	return DaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetOutput is an output of *DaemonSet.
+// DaemonSetOutput is an output whose value, of type *DaemonSet, becomes known during the deployment.
 type DaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -549,7 +553,7 @@ func (o DaemonSetOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetArrayInput is accepted wherever a DaemonSetArrayOutput is.
+// DaemonSetArrayInput is an input: either a value that you write, or an output such as [DaemonSetArrayOutput].
 type DaemonSetArrayInput interface {
 	pulumi.Input
 
@@ -557,7 +561,7 @@ type DaemonSetArrayInput interface {
 	ToDaemonSetArrayOutputWithContext(context.Context) DaemonSetArrayOutput
 }
 
-// DaemonSetArray is an input of []*DaemonSet.
+// DaemonSetArray is the input form of []*DaemonSet. Its elements are values or outputs.
 type DaemonSetArray []DaemonSetInput
 
 //go:noinline
@@ -573,7 +577,7 @@ func (i DaemonSetArray) ToDaemonSetArrayOutputWithContext(ctx context.Context) D
 	return DaemonSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetArrayOutput is an output of []*DaemonSet.
+// DaemonSetArrayOutput is an output whose value, of type []*DaemonSet, becomes known during the deployment.
 type DaemonSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,7 +593,7 @@ func (o DaemonSetArrayOutput) Index(i pulumi.IntInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.Index(o, i)}
 }
 
-// DaemonSetMapInput is accepted wherever a DaemonSetMapOutput is.
+// DaemonSetMapInput is an input: either a value that you write, or an output such as [DaemonSetMapOutput].
 type DaemonSetMapInput interface {
 	pulumi.Input
 
@@ -597,7 +601,7 @@ type DaemonSetMapInput interface {
 	ToDaemonSetMapOutputWithContext(context.Context) DaemonSetMapOutput
 }
 
-// DaemonSetMap is an input of map[string]*DaemonSet.
+// DaemonSetMap is the input form of map[string]*DaemonSet. Its elements are values or outputs.
 type DaemonSetMap map[string]DaemonSetInput
 
 //go:noinline
@@ -613,7 +617,7 @@ func (i DaemonSetMap) ToDaemonSetMapOutputWithContext(ctx context.Context) Daemo
 	return DaemonSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetMapOutput is an output of map[string]*DaemonSet.
+// DaemonSetMapOutput is an output whose value, of type map[string]*DaemonSet, becomes known during the deployment.
 type DaemonSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,9 +633,10 @@ func (o DaemonSetMapOutput) MapIndex(k pulumi.StringInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.MapIndex(o, k)}
 }
 
-// DaemonSetList is a DaemonSetList of apps/v1beta2: several objects as one resource.
+// DaemonSetList is the kind DaemonSetList of apps/v1beta2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSetList instead.
 type DaemonSetList struct {
 	pulumi.CustomResourceState
 
@@ -642,23 +647,24 @@ type DaemonSetList struct {
 }
 
 // DaemonSetListArgs holds the arguments of [NewDaemonSetList].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetListArgs`.
 type DaemonSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput
-	// "kind" is always sent as "DaemonSetList".
+	// The constructor always sets "kind" to "DaemonSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DaemonSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetListType)(nil)) }
 
-// NewDaemonSetList registers a [DaemonSetList]. It modifies neither args nor opts.
+// NewDaemonSetList adds a new [DaemonSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSetList instead.
 func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -671,8 +677,8 @@ func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs,
 	return resource, nil
 }
 
-// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetListState, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Read(3, opts)
@@ -685,13 +691,13 @@ func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// DaemonSetListState is empty: [GetDaemonSetList] needs only an id.
+// DaemonSetListState has no fields, because [GetDaemonSetList] needs only an id.
 type DaemonSetListState struct{}
 
 //go:noinline
 func (DaemonSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetListInput is accepted wherever a DaemonSetListOutput is.
+// DaemonSetListInput is an input: either a value that you write, or an output such as [DaemonSetListOutput].
 type DaemonSetListInput interface {
 	pulumi.Input
 
@@ -712,7 +718,7 @@ func (i *DaemonSetList) ToDaemonSetListOutputWithContext(ctx context.Context) Da
 	return DaemonSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListOutput is an output of *DaemonSetList.
+// DaemonSetListOutput is an output whose value, of type *DaemonSetList, becomes known during the deployment.
 type DaemonSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -743,7 +749,7 @@ func (o DaemonSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetListArrayInput is accepted wherever a DaemonSetListArrayOutput is.
+// DaemonSetListArrayInput is an input: either a value that you write, or an output such as [DaemonSetListArrayOutput].
 type DaemonSetListArrayInput interface {
 	pulumi.Input
 
@@ -751,7 +757,7 @@ type DaemonSetListArrayInput interface {
 	ToDaemonSetListArrayOutputWithContext(context.Context) DaemonSetListArrayOutput
 }
 
-// DaemonSetListArray is an input of []*DaemonSetList.
+// DaemonSetListArray is the input form of []*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListArray []DaemonSetListInput
 
 //go:noinline
@@ -767,7 +773,7 @@ func (i DaemonSetListArray) ToDaemonSetListArrayOutputWithContext(ctx context.Co
 	return DaemonSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListArrayOutput is an output of []*DaemonSetList.
+// DaemonSetListArrayOutput is an output whose value, of type []*DaemonSetList, becomes known during the deployment.
 type DaemonSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -783,7 +789,7 @@ func (o DaemonSetListArrayOutput) Index(i pulumi.IntInput) DaemonSetListOutput {
 	return DaemonSetListOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListMapInput is accepted wherever a DaemonSetListMapOutput is.
+// DaemonSetListMapInput is an input: either a value that you write, or an output such as [DaemonSetListMapOutput].
 type DaemonSetListMapInput interface {
 	pulumi.Input
 
@@ -791,7 +797,7 @@ type DaemonSetListMapInput interface {
 	ToDaemonSetListMapOutputWithContext(context.Context) DaemonSetListMapOutput
 }
 
-// DaemonSetListMap is an input of map[string]*DaemonSetList.
+// DaemonSetListMap is the input form of map[string]*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListMap map[string]DaemonSetListInput
 
 //go:noinline
@@ -809,7 +815,7 @@ func (i DaemonSetListMap) ToDaemonSetListMapOutputWithContext(ctx context.Contex
 	return DaemonSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListMapOutput is an output of map[string]*DaemonSetList.
+// DaemonSetListMapOutput is an output whose value, of type map[string]*DaemonSetList, becomes known during the deployment.
 type DaemonSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -825,9 +831,9 @@ func (o DaemonSetListMapOutput) MapIndex(k pulumi.StringInput) DaemonSetListOutp
 	return DaemonSetListOutput{impl.MapIndex(o, k)}
 }
 
-// Deployment is a namespaced Deployment of apps/v1beta2.
+// Deployment manages a namespaced Deployment of apps/v1beta2.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type Deployment struct {
 	pulumi.CustomResourceState
 
@@ -839,23 +845,24 @@ type Deployment struct {
 }
 
 // DeploymentArgs holds the arguments of [NewDeployment].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentArgs`.
 type DeploymentArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput
 }
 
 //go:noinline
 func (DeploymentArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
 
-// NewDeployment registers a [Deployment]. It modifies neither args nor opts.
+// NewDeployment adds a new [Deployment] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -868,8 +875,8 @@ func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts 
 	return resource, nil
 }
 
-// GetDeployment reads an existing Deployment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeployment reads an existing Deployment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentState, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Read(4, opts)
@@ -882,13 +889,13 @@ func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *D
 	return resource, nil
 }
 
-// DeploymentState is empty: [GetDeployment] needs only an id.
+// DeploymentState has no fields, because [GetDeployment] needs only an id.
 type DeploymentState struct{}
 
 //go:noinline
 func (DeploymentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentInput is accepted wherever a DeploymentOutput is.
+// DeploymentInput is an input: either a value that you write, or an output such as [DeploymentOutput].
 type DeploymentInput interface {
 	pulumi.Input
 
@@ -907,7 +914,7 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 	return DeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentOutput is an output of *Deployment.
+// DeploymentOutput is an output whose value, of type *Deployment, becomes known during the deployment.
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -941,7 +948,7 @@ func (o DeploymentOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentArrayInput is accepted wherever a DeploymentArrayOutput is.
+// DeploymentArrayInput is an input: either a value that you write, or an output such as [DeploymentArrayOutput].
 type DeploymentArrayInput interface {
 	pulumi.Input
 
@@ -949,7 +956,7 @@ type DeploymentArrayInput interface {
 	ToDeploymentArrayOutputWithContext(context.Context) DeploymentArrayOutput
 }
 
-// DeploymentArray is an input of []*Deployment.
+// DeploymentArray is the input form of []*Deployment. Its elements are values or outputs.
 type DeploymentArray []DeploymentInput
 
 //go:noinline
@@ -965,7 +972,7 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 	return DeploymentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentArrayOutput is an output of []*Deployment.
+// DeploymentArrayOutput is an output whose value, of type []*Deployment, becomes known during the deployment.
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -981,7 +988,7 @@ func (o DeploymentArrayOutput) Index(i pulumi.IntInput) DeploymentOutput {
 	return DeploymentOutput{impl.Index(o, i)}
 }
 
-// DeploymentMapInput is accepted wherever a DeploymentMapOutput is.
+// DeploymentMapInput is an input: either a value that you write, or an output such as [DeploymentMapOutput].
 type DeploymentMapInput interface {
 	pulumi.Input
 
@@ -989,7 +996,7 @@ type DeploymentMapInput interface {
 	ToDeploymentMapOutputWithContext(context.Context) DeploymentMapOutput
 }
 
-// DeploymentMap is an input of map[string]*Deployment.
+// DeploymentMap is the input form of map[string]*Deployment. Its elements are values or outputs.
 type DeploymentMap map[string]DeploymentInput
 
 //go:noinline
@@ -1005,7 +1012,7 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 	return DeploymentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentMapOutput is an output of map[string]*Deployment.
+// DeploymentMapOutput is an output whose value, of type map[string]*Deployment, becomes known during the deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1021,9 +1028,10 @@ func (o DeploymentMapOutput) MapIndex(k pulumi.StringInput) DeploymentOutput {
 	return DeploymentOutput{impl.MapIndex(o, k)}
 }
 
-// DeploymentList is a DeploymentList of apps/v1beta2: several objects as one resource.
+// DeploymentList is the kind DeploymentList of apps/v1beta2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 type DeploymentList struct {
 	pulumi.CustomResourceState
 
@@ -1034,23 +1042,24 @@ type DeploymentList struct {
 }
 
 // DeploymentListArgs holds the arguments of [NewDeploymentList].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentListArgs`.
 type DeploymentListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput
-	// "kind" is always sent as "DeploymentList".
+	// The constructor always sets "kind" to "DeploymentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DeploymentListArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentListType)(nil)) }
 
-// NewDeploymentList registers a [DeploymentList]. It modifies neither args nor opts.
+// NewDeploymentList adds a new [DeploymentList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArgs, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1063,8 +1072,8 @@ func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArg
 	return resource, nil
 }
 
-// GetDeploymentList reads an existing DeploymentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentList reads an existing DeploymentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentListState, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Read(5, opts)
@@ -1077,13 +1086,13 @@ func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DeploymentListState is empty: [GetDeploymentList] needs only an id.
+// DeploymentListState has no fields, because [GetDeploymentList] needs only an id.
 type DeploymentListState struct{}
 
 //go:noinline
 func (DeploymentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentListInput is accepted wherever a DeploymentListOutput is.
+// DeploymentListInput is an input: either a value that you write, or an output such as [DeploymentListOutput].
 type DeploymentListInput interface {
 	pulumi.Input
 
@@ -1104,7 +1113,7 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 	return DeploymentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListOutput is an output of *DeploymentList.
+// DeploymentListOutput is an output whose value, of type *DeploymentList, becomes known during the deployment.
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1135,7 +1144,7 @@ func (o DeploymentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentListArrayInput is accepted wherever a DeploymentListArrayOutput is.
+// DeploymentListArrayInput is an input: either a value that you write, or an output such as [DeploymentListArrayOutput].
 type DeploymentListArrayInput interface {
 	pulumi.Input
 
@@ -1143,7 +1152,7 @@ type DeploymentListArrayInput interface {
 	ToDeploymentListArrayOutputWithContext(context.Context) DeploymentListArrayOutput
 }
 
-// DeploymentListArray is an input of []*DeploymentList.
+// DeploymentListArray is the input form of []*DeploymentList. Its elements are values or outputs.
 type DeploymentListArray []DeploymentListInput
 
 //go:noinline
@@ -1159,7 +1168,7 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 	return DeploymentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListArrayOutput is an output of []*DeploymentList.
+// DeploymentListArrayOutput is an output whose value, of type []*DeploymentList, becomes known during the deployment.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1175,7 +1184,7 @@ func (o DeploymentListArrayOutput) Index(i pulumi.IntInput) DeploymentListOutput
 	return DeploymentListOutput{impl.Index(o, i)}
 }
 
-// DeploymentListMapInput is accepted wherever a DeploymentListMapOutput is.
+// DeploymentListMapInput is an input: either a value that you write, or an output such as [DeploymentListMapOutput].
 type DeploymentListMapInput interface {
 	pulumi.Input
 
@@ -1183,7 +1192,7 @@ type DeploymentListMapInput interface {
 	ToDeploymentListMapOutputWithContext(context.Context) DeploymentListMapOutput
 }
 
-// DeploymentListMap is an input of map[string]*DeploymentList.
+// DeploymentListMap is the input form of map[string]*DeploymentList. Its elements are values or outputs.
 type DeploymentListMap map[string]DeploymentListInput
 
 //go:noinline
@@ -1201,7 +1210,7 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 	return DeploymentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListMapOutput is an output of map[string]*DeploymentList.
+// DeploymentListMapOutput is an output whose value, of type map[string]*DeploymentList, becomes known during the deployment.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1217,9 +1226,9 @@ func (o DeploymentListMapOutput) MapIndex(k pulumi.StringInput) DeploymentListOu
 	return DeploymentListOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSet is a namespaced ReplicaSet of apps/v1beta2.
+// ReplicaSet manages a namespaced ReplicaSet of apps/v1beta2.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 type ReplicaSet struct {
 	pulumi.CustomResourceState
 
@@ -1231,23 +1240,24 @@ type ReplicaSet struct {
 }
 
 // ReplicaSetArgs holds the arguments of [NewReplicaSet].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetArgs`.
 type ReplicaSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecPtrInput
 }
 
 //go:noinline
 func (ReplicaSetArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
 
-// NewReplicaSet registers a [ReplicaSet]. It modifies neither args nor opts.
+// NewReplicaSet adds a new [ReplicaSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1260,8 +1270,8 @@ func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts 
 	return resource, nil
 }
 
-// GetReplicaSet reads an existing ReplicaSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSet reads an existing ReplicaSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetState, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Read(6, opts)
@@ -1274,13 +1284,13 @@ func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *R
 	return resource, nil
 }
 
-// ReplicaSetState is empty: [GetReplicaSet] needs only an id.
+// ReplicaSetState has no fields, because [GetReplicaSet] needs only an id.
 type ReplicaSetState struct{}
 
 //go:noinline
 func (ReplicaSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetInput is accepted wherever a ReplicaSetOutput is.
+// ReplicaSetInput is an input: either a value that you write, or an output such as [ReplicaSetOutput].
 type ReplicaSetInput interface {
 	pulumi.Input
 
@@ -1299,7 +1309,7 @@ func (i *ReplicaSet) ToReplicaSetOutputWithContext(ctx context.Context) ReplicaS
 	return ReplicaSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetOutput is an output of *ReplicaSet.
+// ReplicaSetOutput is an output whose value, of type *ReplicaSet, becomes known during the deployment.
 type ReplicaSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1333,7 +1343,7 @@ func (o ReplicaSetOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetArrayInput is accepted wherever a ReplicaSetArrayOutput is.
+// ReplicaSetArrayInput is an input: either a value that you write, or an output such as [ReplicaSetArrayOutput].
 type ReplicaSetArrayInput interface {
 	pulumi.Input
 
@@ -1341,7 +1351,7 @@ type ReplicaSetArrayInput interface {
 	ToReplicaSetArrayOutputWithContext(context.Context) ReplicaSetArrayOutput
 }
 
-// ReplicaSetArray is an input of []*ReplicaSet.
+// ReplicaSetArray is the input form of []*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetArray []ReplicaSetInput
 
 //go:noinline
@@ -1357,7 +1367,7 @@ func (i ReplicaSetArray) ToReplicaSetArrayOutputWithContext(ctx context.Context)
 	return ReplicaSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetArrayOutput is an output of []*ReplicaSet.
+// ReplicaSetArrayOutput is an output whose value, of type []*ReplicaSet, becomes known during the deployment.
 type ReplicaSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1373,7 +1383,7 @@ func (o ReplicaSetArrayOutput) Index(i pulumi.IntInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetMapInput is accepted wherever a ReplicaSetMapOutput is.
+// ReplicaSetMapInput is an input: either a value that you write, or an output such as [ReplicaSetMapOutput].
 type ReplicaSetMapInput interface {
 	pulumi.Input
 
@@ -1381,7 +1391,7 @@ type ReplicaSetMapInput interface {
 	ToReplicaSetMapOutputWithContext(context.Context) ReplicaSetMapOutput
 }
 
-// ReplicaSetMap is an input of map[string]*ReplicaSet.
+// ReplicaSetMap is the input form of map[string]*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetMap map[string]ReplicaSetInput
 
 //go:noinline
@@ -1397,7 +1407,7 @@ func (i ReplicaSetMap) ToReplicaSetMapOutputWithContext(ctx context.Context) Rep
 	return ReplicaSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetMapOutput is an output of map[string]*ReplicaSet.
+// ReplicaSetMapOutput is an output whose value, of type map[string]*ReplicaSet, becomes known during the deployment.
 type ReplicaSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1413,9 +1423,10 @@ func (o ReplicaSetMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSetList is a ReplicaSetList of apps/v1beta2: several objects as one resource.
+// ReplicaSetList is the kind ReplicaSetList of apps/v1beta2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSetList instead.
 type ReplicaSetList struct {
 	pulumi.CustomResourceState
 
@@ -1426,23 +1437,24 @@ type ReplicaSetList struct {
 }
 
 // ReplicaSetListArgs holds the arguments of [NewReplicaSetList].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetListArgs`.
 type ReplicaSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput
-	// "kind" is always sent as "ReplicaSetList".
+	// The constructor always sets "kind" to "ReplicaSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (ReplicaSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetListType)(nil)) }
 
-// NewReplicaSetList registers a [ReplicaSetList]. It modifies neither args nor opts.
+// NewReplicaSetList adds a new [ReplicaSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSetList instead.
 func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArgs, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1455,8 +1467,8 @@ func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArg
 	return resource, nil
 }
 
-// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetListState, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Read(7, opts)
@@ -1469,13 +1481,13 @@ func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// ReplicaSetListState is empty: [GetReplicaSetList] needs only an id.
+// ReplicaSetListState has no fields, because [GetReplicaSetList] needs only an id.
 type ReplicaSetListState struct{}
 
 //go:noinline
 func (ReplicaSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetListInput is accepted wherever a ReplicaSetListOutput is.
+// ReplicaSetListInput is an input: either a value that you write, or an output such as [ReplicaSetListOutput].
 type ReplicaSetListInput interface {
 	pulumi.Input
 
@@ -1496,7 +1508,7 @@ func (i *ReplicaSetList) ToReplicaSetListOutputWithContext(ctx context.Context) 
 	return ReplicaSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListOutput is an output of *ReplicaSetList.
+// ReplicaSetListOutput is an output whose value, of type *ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1527,7 +1539,7 @@ func (o ReplicaSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetListArrayInput is accepted wherever a ReplicaSetListArrayOutput is.
+// ReplicaSetListArrayInput is an input: either a value that you write, or an output such as [ReplicaSetListArrayOutput].
 type ReplicaSetListArrayInput interface {
 	pulumi.Input
 
@@ -1535,7 +1547,7 @@ type ReplicaSetListArrayInput interface {
 	ToReplicaSetListArrayOutputWithContext(context.Context) ReplicaSetListArrayOutput
 }
 
-// ReplicaSetListArray is an input of []*ReplicaSetList.
+// ReplicaSetListArray is the input form of []*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListArray []ReplicaSetListInput
 
 //go:noinline
@@ -1551,7 +1563,7 @@ func (i ReplicaSetListArray) ToReplicaSetListArrayOutputWithContext(ctx context.
 	return ReplicaSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListArrayOutput is an output of []*ReplicaSetList.
+// ReplicaSetListArrayOutput is an output whose value, of type []*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1567,7 +1579,7 @@ func (o ReplicaSetListArrayOutput) Index(i pulumi.IntInput) ReplicaSetListOutput
 	return ReplicaSetListOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListMapInput is accepted wherever a ReplicaSetListMapOutput is.
+// ReplicaSetListMapInput is an input: either a value that you write, or an output such as [ReplicaSetListMapOutput].
 type ReplicaSetListMapInput interface {
 	pulumi.Input
 
@@ -1575,7 +1587,7 @@ type ReplicaSetListMapInput interface {
 	ToReplicaSetListMapOutputWithContext(context.Context) ReplicaSetListMapOutput
 }
 
-// ReplicaSetListMap is an input of map[string]*ReplicaSetList.
+// ReplicaSetListMap is the input form of map[string]*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListMap map[string]ReplicaSetListInput
 
 //go:noinline
@@ -1593,7 +1605,7 @@ func (i ReplicaSetListMap) ToReplicaSetListMapOutputWithContext(ctx context.Cont
 	return ReplicaSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListMapOutput is an output of map[string]*ReplicaSetList.
+// ReplicaSetListMapOutput is an output whose value, of type map[string]*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1609,9 +1621,9 @@ func (o ReplicaSetListMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetListOu
 	return ReplicaSetListOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSet is a namespaced StatefulSet of apps/v1beta2.
+// StatefulSet manages a namespaced StatefulSet of apps/v1beta2.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 type StatefulSet struct {
 	pulumi.CustomResourceState
 
@@ -1623,23 +1635,24 @@ type StatefulSet struct {
 }
 
 // StatefulSetArgs holds the arguments of [NewStatefulSet].
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetArgs`.
 type StatefulSetArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecPtrInput
 }
 
 //go:noinline
 func (StatefulSetArgs) ElementType() reflect.Type { return impl.ElemOf((*StatefulSetType)(nil)) }
 
-// NewStatefulSet registers a [StatefulSet]. It modifies neither args nor opts.
+// NewStatefulSet adds a new [StatefulSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1652,8 +1665,8 @@ func NewStatefulSet(ctx *pulumi.Context, name string, args *StatefulSetArgs, opt
 	return resource, nil
 }
 
-// GetStatefulSet reads an existing StatefulSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSet reads an existing StatefulSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetState, opts ...pulumi.ResourceOption) (*StatefulSet, error) {
 	resource := new(StatefulSet)
 	request, err := declarations.Read(8, opts)
@@ -1666,13 +1679,13 @@ func GetStatefulSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// StatefulSetState is empty: [GetStatefulSet] needs only an id.
+// StatefulSetState has no fields, because [GetStatefulSet] needs only an id.
 type StatefulSetState struct{}
 
 //go:noinline
 func (StatefulSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetInput is accepted wherever a StatefulSetOutput is.
+// StatefulSetInput is an input: either a value that you write, or an output such as [StatefulSetOutput].
 type StatefulSetInput interface {
 	pulumi.Input
 
@@ -1693,7 +1706,7 @@ func (i *StatefulSet) ToStatefulSetOutputWithContext(ctx context.Context) Statef
 	return StatefulSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOutput is an output of *StatefulSet.
+// StatefulSetOutput is an output whose value, of type *StatefulSet, becomes known during the deployment.
 type StatefulSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1729,7 +1742,7 @@ func (o StatefulSetOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetArrayInput is accepted wherever a StatefulSetArrayOutput is.
+// StatefulSetArrayInput is an input: either a value that you write, or an output such as [StatefulSetArrayOutput].
 type StatefulSetArrayInput interface {
 	pulumi.Input
 
@@ -1737,7 +1750,7 @@ type StatefulSetArrayInput interface {
 	ToStatefulSetArrayOutputWithContext(context.Context) StatefulSetArrayOutput
 }
 
-// StatefulSetArray is an input of []*StatefulSet.
+// StatefulSetArray is the input form of []*StatefulSet. Its elements are values or outputs.
 type StatefulSetArray []StatefulSetInput
 
 //go:noinline
@@ -1753,7 +1766,7 @@ func (i StatefulSetArray) ToStatefulSetArrayOutputWithContext(ctx context.Contex
 	return StatefulSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetArrayOutput is an output of []*StatefulSet.
+// StatefulSetArrayOutput is an output whose value, of type []*StatefulSet, becomes known during the deployment.
 type StatefulSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1769,7 +1782,7 @@ func (o StatefulSetArrayOutput) Index(i pulumi.IntInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.Index(o, i)}
 }
 
-// StatefulSetMapInput is accepted wherever a StatefulSetMapOutput is.
+// StatefulSetMapInput is an input: either a value that you write, or an output such as [StatefulSetMapOutput].
 type StatefulSetMapInput interface {
 	pulumi.Input
 
@@ -1777,7 +1790,7 @@ type StatefulSetMapInput interface {
 	ToStatefulSetMapOutputWithContext(context.Context) StatefulSetMapOutput
 }
 
-// StatefulSetMap is an input of map[string]*StatefulSet.
+// StatefulSetMap is the input form of map[string]*StatefulSet. Its elements are values or outputs.
 type StatefulSetMap map[string]StatefulSetInput
 
 //go:noinline
@@ -1793,7 +1806,7 @@ func (i StatefulSetMap) ToStatefulSetMapOutputWithContext(ctx context.Context) S
 	return StatefulSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetMapOutput is an output of map[string]*StatefulSet.
+// StatefulSetMapOutput is an output whose value, of type map[string]*StatefulSet, becomes known during the deployment.
 type StatefulSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1809,9 +1822,10 @@ func (o StatefulSetMapOutput) MapIndex(k pulumi.StringInput) StatefulSetOutput {
 	return StatefulSetOutput{impl.MapIndex(o, k)}
 }
 
-// StatefulSetList is a StatefulSetList of apps/v1beta2: several objects as one resource.
+// StatefulSetList is the kind StatefulSetList of apps/v1beta2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSetList instead.
 type StatefulSetList struct {
 	pulumi.CustomResourceState
 
@@ -1822,14 +1836,15 @@ type StatefulSetList struct {
 }
 
 // StatefulSetListArgs holds the arguments of [NewStatefulSetList].
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetListArgs`.
 type StatefulSetListArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput
-	// "kind" is always sent as "StatefulSetList".
+	// The constructor always sets "kind" to "StatefulSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1838,9 +1853,9 @@ func (StatefulSetListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetListType)(nil))
 }
 
-// NewStatefulSetList registers a [StatefulSetList]. It modifies neither args nor opts.
+// NewStatefulSetList adds a new [StatefulSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSetList instead.
 func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListArgs, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1853,8 +1868,8 @@ func NewStatefulSetList(ctx *pulumi.Context, name string, args *StatefulSetListA
 	return resource, nil
 }
 
-// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetList reads an existing StatefulSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetListState, opts ...pulumi.ResourceOption) (*StatefulSetList, error) {
 	resource := new(StatefulSetList)
 	request, err := declarations.Read(9, opts)
@@ -1867,13 +1882,13 @@ func GetStatefulSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// StatefulSetListState is empty: [GetStatefulSetList] needs only an id.
+// StatefulSetListState has no fields, because [GetStatefulSetList] needs only an id.
 type StatefulSetListState struct{}
 
 //go:noinline
 func (StatefulSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetListInput is accepted wherever a StatefulSetListOutput is.
+// StatefulSetListInput is an input: either a value that you write, or an output such as [StatefulSetListOutput].
 type StatefulSetListInput interface {
 	pulumi.Input
 
@@ -1894,7 +1909,7 @@ func (i *StatefulSetList) ToStatefulSetListOutputWithContext(ctx context.Context
 	return StatefulSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListOutput is an output of *StatefulSetList.
+// StatefulSetListOutput is an output whose value, of type *StatefulSetList, becomes known during the deployment.
 type StatefulSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1925,7 +1940,7 @@ func (o StatefulSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetListArrayInput is accepted wherever a StatefulSetListArrayOutput is.
+// StatefulSetListArrayInput is an input: either a value that you write, or an output such as [StatefulSetListArrayOutput].
 type StatefulSetListArrayInput interface {
 	pulumi.Input
 
@@ -1933,7 +1948,7 @@ type StatefulSetListArrayInput interface {
 	ToStatefulSetListArrayOutputWithContext(context.Context) StatefulSetListArrayOutput
 }
 
-// StatefulSetListArray is an input of []*StatefulSetList.
+// StatefulSetListArray is the input form of []*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListArray []StatefulSetListInput
 
 //go:noinline
@@ -1949,7 +1964,7 @@ func (i StatefulSetListArray) ToStatefulSetListArrayOutputWithContext(ctx contex
 	return StatefulSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListArrayOutput is an output of []*StatefulSetList.
+// StatefulSetListArrayOutput is an output whose value, of type []*StatefulSetList, becomes known during the deployment.
 type StatefulSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1967,7 +1982,7 @@ func (o StatefulSetListArrayOutput) Index(i pulumi.IntInput) StatefulSetListOutp
 	return StatefulSetListOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListMapInput is accepted wherever a StatefulSetListMapOutput is.
+// StatefulSetListMapInput is an input: either a value that you write, or an output such as [StatefulSetListMapOutput].
 type StatefulSetListMapInput interface {
 	pulumi.Input
 
@@ -1975,7 +1990,7 @@ type StatefulSetListMapInput interface {
 	ToStatefulSetListMapOutputWithContext(context.Context) StatefulSetListMapOutput
 }
 
-// StatefulSetListMap is an input of map[string]*StatefulSetList.
+// StatefulSetListMap is the input form of map[string]*StatefulSetList. Its elements are values or outputs.
 type StatefulSetListMap map[string]StatefulSetListInput
 
 //go:noinline
@@ -1993,7 +2008,7 @@ func (i StatefulSetListMap) ToStatefulSetListMapOutputWithContext(ctx context.Co
 	return StatefulSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListMapOutput is an output of map[string]*StatefulSetList.
+// StatefulSetListMapOutput is an output whose value, of type map[string]*StatefulSetList, becomes known during the deployment.
 type StatefulSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

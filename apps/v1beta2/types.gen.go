@@ -12,22 +12,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ControllerRevisionType is the plain form of ControllerRevision in apps/v1beta2.
+// ControllerRevisionType holds the kind ControllerRevision of apps/v1beta2 as plain Go values. To set one, write [ControllerRevisionTypeArgs].
 // See `kubectl explain controllerrevision --api-version=apps/v1beta2`.
 type ControllerRevisionType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", required.
+	// The required field "revision".
 	Revision int `pulumi:"revision" json:"revision"`
 }
 
-// ControllerRevisionTypeInput is accepted wherever a ControllerRevisionTypeOutput is.
+// ControllerRevisionTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeOutput].
 type ControllerRevisionTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type ControllerRevisionTypeInput interface {
 	ToControllerRevisionTypeOutputWithContext(context.Context) ControllerRevisionTypeOutput
 }
 
-// ControllerRevisionTypeArgs is [ControllerRevisionType] as an input.
+// ControllerRevisionTypeArgs is the input form of [ControllerRevisionType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionTypeArgs`.
 type ControllerRevisionTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "revision", required.
+	// The required field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntInput `pulumi:"revision"`
 }
 
@@ -64,7 +65,7 @@ func (i ControllerRevisionTypeArgs) ToControllerRevisionTypeOutputWithContext(ct
 	return ControllerRevisionTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeOutput is an output of ControllerRevisionType.
+// ControllerRevisionTypeOutput is an output whose value, of type ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,7 +103,7 @@ func (o ControllerRevisionTypeOutput) Revision() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ControllerRevisionTypeArrayInput is accepted wherever a ControllerRevisionTypeArrayOutput is.
+// ControllerRevisionTypeArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionTypeArrayOutput].
 type ControllerRevisionTypeArrayInput interface {
 	pulumi.Input
 
@@ -110,7 +111,7 @@ type ControllerRevisionTypeArrayInput interface {
 	ToControllerRevisionTypeArrayOutputWithContext(context.Context) ControllerRevisionTypeArrayOutput
 }
 
-// ControllerRevisionTypeArray is an input of []ControllerRevisionType.
+// ControllerRevisionTypeArray is the input form of []ControllerRevisionType. Its elements are values or outputs.
 type ControllerRevisionTypeArray []ControllerRevisionTypeInput
 
 //go:noinline
@@ -128,7 +129,7 @@ func (i ControllerRevisionTypeArray) ToControllerRevisionTypeArrayOutputWithCont
 	return ControllerRevisionTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionTypeArrayOutput is an output of []ControllerRevisionType.
+// ControllerRevisionTypeArrayOutput is an output whose value, of type []ControllerRevisionType, becomes known during the deployment.
 type ControllerRevisionTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -146,19 +147,19 @@ func (o ControllerRevisionTypeArrayOutput) Index(i pulumi.IntInput) ControllerRe
 	return ControllerRevisionTypeOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionListType is the plain form of ControllerRevisionList in apps/v1beta2.
+// ControllerRevisionListType holds the kind ControllerRevisionList of apps/v1beta2 as plain Go values. To set one, write [ControllerRevisionListTypeArgs].
 type ControllerRevisionListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ControllerRevisionType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ControllerRevisionListTypeInput is accepted wherever a ControllerRevisionListTypeOutput is.
+// ControllerRevisionListTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionListTypeOutput].
 type ControllerRevisionListTypeInput interface {
 	pulumi.Input
 
@@ -166,15 +167,16 @@ type ControllerRevisionListTypeInput interface {
 	ToControllerRevisionListTypeOutputWithContext(context.Context) ControllerRevisionListTypeOutput
 }
 
-// ControllerRevisionListTypeArgs is [ControllerRevisionListType] as an input.
+// ControllerRevisionListTypeArgs is the input form of [ControllerRevisionListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionListTypeArgs`.
 type ControllerRevisionListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ControllerRevisionTypeArray{...}.
 	Items ControllerRevisionTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -193,7 +195,7 @@ func (i ControllerRevisionListTypeArgs) ToControllerRevisionListTypeOutputWithCo
 	return ControllerRevisionListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionListTypeOutput is an output of ControllerRevisionListType.
+// ControllerRevisionListTypeOutput is an output whose value, of type ControllerRevisionListType, becomes known during the deployment.
 type ControllerRevisionListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,22 +228,22 @@ func (o ControllerRevisionListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DaemonSetType is the plain form of DaemonSet in apps/v1beta2.
+// DaemonSetType holds the kind DaemonSet of apps/v1beta2 as plain Go values. To set one, write [DaemonSetTypeArgs].
 // See `kubectl explain daemonset --api-version=apps/v1beta2`.
 type DaemonSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DaemonSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetTypeInput is accepted wherever a DaemonSetTypeOutput is.
+// DaemonSetTypeInput is an input: either a value that you write, or an output such as [DaemonSetTypeOutput].
 type DaemonSetTypeInput interface {
 	pulumi.Input
 
@@ -249,17 +251,18 @@ type DaemonSetTypeInput interface {
 	ToDaemonSetTypeOutputWithContext(context.Context) DaemonSetTypeOutput
 }
 
-// DaemonSetTypeArgs is [DaemonSetType] as an input.
+// DaemonSetTypeArgs is the input form of [DaemonSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetTypeArgs`.
 type DaemonSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusArgs{...}.
 	Status DaemonSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -276,7 +279,7 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 	return DaemonSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeOutput is an output of DaemonSetType.
+// DaemonSetTypeOutput is an output whose value, of type DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -312,7 +315,7 @@ func (o DaemonSetTypeOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetTypeArrayInput is accepted wherever a DaemonSetTypeArrayOutput is.
+// DaemonSetTypeArrayInput is an input: either a value that you write, or an output such as [DaemonSetTypeArrayOutput].
 type DaemonSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -320,7 +323,7 @@ type DaemonSetTypeArrayInput interface {
 	ToDaemonSetTypeArrayOutputWithContext(context.Context) DaemonSetTypeArrayOutput
 }
 
-// DaemonSetTypeArray is an input of []DaemonSetType.
+// DaemonSetTypeArray is the input form of []DaemonSetType. Its elements are values or outputs.
 type DaemonSetTypeArray []DaemonSetTypeInput
 
 //go:noinline
@@ -336,7 +339,7 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 	return DaemonSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeArrayOutput is an output of []DaemonSetType.
+// DaemonSetTypeArrayOutput is an output whose value, of type []DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -352,22 +355,22 @@ func (o DaemonSetTypeArrayOutput) Index(i pulumi.IntInput) DaemonSetTypeOutput {
 	return DaemonSetTypeOutput{impl.Index(o, i)}
 }
 
-// DaemonSetCondition is the plain form of DaemonSetCondition in apps/v1beta2.
+// DaemonSetCondition holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetConditionArgs].
 // See `kubectl explain daemonset.status.conditions --api-version=apps/v1beta2`.
 type DaemonSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DaemonSetConditionInput is accepted wherever a DaemonSetConditionOutput is.
+// DaemonSetConditionInput is an input: either a value that you write, or an output such as [DaemonSetConditionOutput].
 type DaemonSetConditionInput interface {
 	pulumi.Input
 
@@ -375,17 +378,18 @@ type DaemonSetConditionInput interface {
 	ToDaemonSetConditionOutputWithContext(context.Context) DaemonSetConditionOutput
 }
 
-// DaemonSetConditionArgs is [DaemonSetCondition] as an input.
+// DaemonSetConditionArgs is the input form of [DaemonSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetConditionArgs`.
 type DaemonSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -404,7 +408,7 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 	return DaemonSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionOutput is an output of DaemonSetCondition.
+// DaemonSetConditionOutput is an output whose value, of type DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -440,7 +444,7 @@ func (o DaemonSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionArrayInput is accepted wherever a DaemonSetConditionArrayOutput is.
+// DaemonSetConditionArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionArrayOutput].
 type DaemonSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -448,7 +452,7 @@ type DaemonSetConditionArrayInput interface {
 	ToDaemonSetConditionArrayOutputWithContext(context.Context) DaemonSetConditionArrayOutput
 }
 
-// DaemonSetConditionArray is an input of []DaemonSetCondition.
+// DaemonSetConditionArray is the input form of []DaemonSetCondition. Its elements are values or outputs.
 type DaemonSetConditionArray []DaemonSetConditionInput
 
 //go:noinline
@@ -466,7 +470,7 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 	return DaemonSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
+// DaemonSetConditionArrayOutput is an output whose value, of type []DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -484,19 +488,19 @@ func (o DaemonSetConditionArrayOutput) Index(i pulumi.IntInput) DaemonSetConditi
 	return DaemonSetConditionOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListType is the plain form of DaemonSetList in apps/v1beta2.
+// DaemonSetListType holds the kind DaemonSetList of apps/v1beta2 as plain Go values. To set one, write [DaemonSetListTypeArgs].
 type DaemonSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DaemonSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DaemonSetListTypeInput is accepted wherever a DaemonSetListTypeOutput is.
+// DaemonSetListTypeInput is an input: either a value that you write, or an output such as [DaemonSetListTypeOutput].
 type DaemonSetListTypeInput interface {
 	pulumi.Input
 
@@ -504,15 +508,16 @@ type DaemonSetListTypeInput interface {
 	ToDaemonSetListTypeOutputWithContext(context.Context) DaemonSetListTypeOutput
 }
 
-// DaemonSetListTypeArgs is [DaemonSetListType] as an input.
+// DaemonSetListTypeArgs is the input form of [DaemonSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetListTypeArgs`.
 type DaemonSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -531,7 +536,7 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 	return DaemonSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListTypeOutput is an output of DaemonSetListType.
+// DaemonSetListTypeOutput is an output whose value, of type DaemonSetListType, becomes known during the deployment.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -562,22 +567,22 @@ func (o DaemonSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DaemonSetSpec is the plain form of DaemonSetSpec in apps/v1beta2.
+// DaemonSetSpec holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetSpecArgs].
 // See `kubectl explain daemonset.spec --api-version=apps/v1beta2`.
 type DaemonSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecInput is accepted wherever a DaemonSetSpecOutput is.
+// DaemonSetSpecInput is an input: either a value that you write, or an output such as [DaemonSetSpecOutput].
 type DaemonSetSpecInput interface {
 	pulumi.Input
 
@@ -585,17 +590,18 @@ type DaemonSetSpecInput interface {
 	ToDaemonSetSpecOutputWithContext(context.Context) DaemonSetSpecOutput
 }
 
-// DaemonSetSpecArgs is [DaemonSetSpec] as an input.
+// DaemonSetSpecArgs is the input form of [DaemonSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetSpecArgs`.
 type DaemonSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -612,7 +618,7 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 	return DaemonSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecOutput is an output of DaemonSetSpec.
+// DaemonSetSpecOutput is an output whose value, of type DaemonSetSpec, becomes known during the deployment.
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -648,7 +654,7 @@ func (o DaemonSetSpecOutput) UpdateStrategy() DaemonSetUpdateStrategyPtrOutput {
 	return DaemonSetUpdateStrategyPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetSpecPtrInput is accepted wherever a DaemonSetSpecPtrOutput is.
+// DaemonSetSpecPtrInput is an input: either a value that you write, or an output such as [DaemonSetSpecPtrOutput].
 type DaemonSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -694,7 +700,7 @@ func (i *ptrToDaemonSetSpec) ToDaemonSetSpecPtrOutputWithContext(ctx context.Con
 	return DaemonSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPtrOutput is an output of *DaemonSetSpec.
+// DaemonSetSpecPtrOutput is an output whose value, of type *DaemonSetSpec, becomes known during the deployment.
 type DaemonSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -733,32 +739,32 @@ func (o DaemonSetSpecPtrOutput) UpdateStrategy() DaemonSetUpdateStrategyPtrOutpu
 	return DaemonSetUpdateStrategyPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetStatus is the plain form of DaemonSetStatus in apps/v1beta2.
+// DaemonSetStatus holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetStatusArgs].
 // See `kubectl explain daemonset.status --api-version=apps/v1beta2`.
 type DaemonSetStatus struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled".
 	CurrentNumberScheduled int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled".
 	DesiredNumberScheduled int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled".
 	NumberMisscheduled int `pulumi:"numberMisscheduled" json:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady".
 	NumberReady int `pulumi:"numberReady" json:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusInput is accepted wherever a DaemonSetStatusOutput is.
+// DaemonSetStatusInput is an input: either a value that you write, or an output such as [DaemonSetStatusOutput].
 type DaemonSetStatusInput interface {
 	pulumi.Input
 
@@ -766,27 +772,28 @@ type DaemonSetStatusInput interface {
 	ToDaemonSetStatusOutputWithContext(context.Context) DaemonSetStatusOutput
 }
 
-// DaemonSetStatusArgs is [DaemonSetStatus] as an input.
+// DaemonSetStatusArgs is the input form of [DaemonSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetStatusArgs`.
 type DaemonSetStatusArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionArray{...}.
 	Conditions DaemonSetConditionArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntInput `pulumi:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -803,7 +810,7 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 	return DaemonSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusOutput is an output of DaemonSetStatus.
+// DaemonSetStatusOutput is an output whose value, of type DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -864,7 +871,7 @@ func (o DaemonSetStatusOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPtrInput is accepted wherever a DaemonSetStatusPtrOutput is.
+// DaemonSetStatusPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPtrOutput].
 type DaemonSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -912,7 +919,7 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 	return DaemonSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPtrOutput is an output of *DaemonSetStatus.
+// DaemonSetStatusPtrOutput is an output whose value, of type *DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -978,16 +985,16 @@ func (o DaemonSetStatusPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetUpdateStrategy is the plain form of DaemonSetUpdateStrategy in apps/v1beta2.
+// DaemonSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetUpdateStrategyArgs].
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=apps/v1beta2`.
 type DaemonSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSet `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyInput is accepted wherever a DaemonSetUpdateStrategyOutput is.
+// DaemonSetUpdateStrategyInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyOutput].
 type DaemonSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -995,11 +1002,12 @@ type DaemonSetUpdateStrategyInput interface {
 	ToDaemonSetUpdateStrategyOutputWithContext(context.Context) DaemonSetUpdateStrategyOutput
 }
 
-// DaemonSetUpdateStrategyArgs is [DaemonSetUpdateStrategy] as an input.
+// DaemonSetUpdateStrategyArgs is the input form of [DaemonSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1018,7 +1026,7 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 	return DaemonSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyOutput is an output of DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyOutput is an output whose value, of type DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1041,7 +1049,7 @@ func (o DaemonSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPtrInput is accepted wherever a DaemonSetUpdateStrategyPtrOutput is.
+// DaemonSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPtrOutput].
 type DaemonSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1091,7 +1099,7 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 	return DaemonSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyPtrOutput is an output whose value, of type *DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1119,22 +1127,22 @@ func (o DaemonSetUpdateStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentType is the plain form of Deployment in apps/v1beta2.
+// DeploymentType holds the kind Deployment of apps/v1beta2 as plain Go values. To set one, write [DeploymentTypeArgs].
 // See `kubectl explain deployment --api-version=apps/v1beta2`.
 type DeploymentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentTypeInput is accepted wherever a DeploymentTypeOutput is.
+// DeploymentTypeInput is an input: either a value that you write, or an output such as [DeploymentTypeOutput].
 type DeploymentTypeInput interface {
 	pulumi.Input
 
@@ -1142,17 +1150,18 @@ type DeploymentTypeInput interface {
 	ToDeploymentTypeOutputWithContext(context.Context) DeploymentTypeOutput
 }
 
-// DeploymentTypeArgs is [DeploymentType] as an input.
+// DeploymentTypeArgs is the input form of [DeploymentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentTypeArgs`.
 type DeploymentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusArgs{...}.
 	Status DeploymentStatusPtrInput `pulumi:"status"`
 }
 
@@ -1169,7 +1178,7 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 	return DeploymentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeOutput is an output of DeploymentType.
+// DeploymentTypeOutput is an output whose value, of type DeploymentType, becomes known during the deployment.
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1205,7 +1214,7 @@ func (o DeploymentTypeOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentTypeArrayInput is accepted wherever a DeploymentTypeArrayOutput is.
+// DeploymentTypeArrayInput is an input: either a value that you write, or an output such as [DeploymentTypeArrayOutput].
 type DeploymentTypeArrayInput interface {
 	pulumi.Input
 
@@ -1213,7 +1222,7 @@ type DeploymentTypeArrayInput interface {
 	ToDeploymentTypeArrayOutputWithContext(context.Context) DeploymentTypeArrayOutput
 }
 
-// DeploymentTypeArray is an input of []DeploymentType.
+// DeploymentTypeArray is the input form of []DeploymentType. Its elements are values or outputs.
 type DeploymentTypeArray []DeploymentTypeInput
 
 //go:noinline
@@ -1229,7 +1238,7 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 	return DeploymentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeArrayOutput is an output of []DeploymentType.
+// DeploymentTypeArrayOutput is an output whose value, of type []DeploymentType, becomes known during the deployment.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1245,24 +1254,24 @@ func (o DeploymentTypeArrayOutput) Index(i pulumi.IntInput) DeploymentTypeOutput
 	return DeploymentTypeOutput{impl.Index(o, i)}
 }
 
-// DeploymentCondition is the plain form of DeploymentCondition in apps/v1beta2.
+// DeploymentCondition holds plain Go values, as ApplyT receives them. To set one, write [DeploymentConditionArgs].
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1beta2`.
 type DeploymentCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DeploymentConditionInput is accepted wherever a DeploymentConditionOutput is.
+// DeploymentConditionInput is an input: either a value that you write, or an output such as [DeploymentConditionOutput].
 type DeploymentConditionInput interface {
 	pulumi.Input
 
@@ -1270,19 +1279,20 @@ type DeploymentConditionInput interface {
 	ToDeploymentConditionOutputWithContext(context.Context) DeploymentConditionOutput
 }
 
-// DeploymentConditionArgs is [DeploymentCondition] as an input.
+// DeploymentConditionArgs is the input form of [DeploymentCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentConditionArgs`.
 type DeploymentConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1301,7 +1311,7 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 	return DeploymentConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionOutput is an output of DeploymentCondition.
+// DeploymentConditionOutput is an output whose value, of type DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1342,7 +1352,7 @@ func (o DeploymentConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionArrayInput is accepted wherever a DeploymentConditionArrayOutput is.
+// DeploymentConditionArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionArrayOutput].
 type DeploymentConditionArrayInput interface {
 	pulumi.Input
 
@@ -1350,7 +1360,7 @@ type DeploymentConditionArrayInput interface {
 	ToDeploymentConditionArrayOutputWithContext(context.Context) DeploymentConditionArrayOutput
 }
 
-// DeploymentConditionArray is an input of []DeploymentCondition.
+// DeploymentConditionArray is the input form of []DeploymentCondition. Its elements are values or outputs.
 type DeploymentConditionArray []DeploymentConditionInput
 
 //go:noinline
@@ -1368,7 +1378,7 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 	return DeploymentConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionArrayOutput is an output of []DeploymentCondition.
+// DeploymentConditionArrayOutput is an output whose value, of type []DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1386,19 +1396,19 @@ func (o DeploymentConditionArrayOutput) Index(i pulumi.IntInput) DeploymentCondi
 	return DeploymentConditionOutput{impl.Index(o, i)}
 }
 
-// DeploymentListType is the plain form of DeploymentList in apps/v1beta2.
+// DeploymentListType holds the kind DeploymentList of apps/v1beta2 as plain Go values. To set one, write [DeploymentListTypeArgs].
 type DeploymentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeploymentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeploymentListTypeInput is accepted wherever a DeploymentListTypeOutput is.
+// DeploymentListTypeInput is an input: either a value that you write, or an output such as [DeploymentListTypeOutput].
 type DeploymentListTypeInput interface {
 	pulumi.Input
 
@@ -1406,15 +1416,16 @@ type DeploymentListTypeInput interface {
 	ToDeploymentListTypeOutputWithContext(context.Context) DeploymentListTypeOutput
 }
 
-// DeploymentListTypeArgs is [DeploymentListType] as an input.
+// DeploymentListTypeArgs is the input form of [DeploymentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentListTypeArgs`.
 type DeploymentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1433,7 +1444,7 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 	return DeploymentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListTypeOutput is an output of DeploymentListType.
+// DeploymentListTypeOutput is an output whose value, of type DeploymentListType, becomes known during the deployment.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1464,28 +1475,28 @@ func (o DeploymentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeploymentSpec is the plain form of DeploymentSpec in apps/v1beta2.
+// DeploymentSpec holds plain Go values, as ApplyT receives them. To set one, write [DeploymentSpecArgs].
 // See `kubectl explain deployment.spec --api-version=apps/v1beta2`.
 type DeploymentSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategy `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
 }
 
-// DeploymentSpecInput is accepted wherever a DeploymentSpecOutput is.
+// DeploymentSpecInput is an input: either a value that you write, or an output such as [DeploymentSpecOutput].
 type DeploymentSpecInput interface {
 	pulumi.Input
 
@@ -1493,23 +1504,24 @@ type DeploymentSpecInput interface {
 	ToDeploymentSpecOutputWithContext(context.Context) DeploymentSpecOutput
 }
 
-// DeploymentSpecArgs is [DeploymentSpec] as an input.
+// DeploymentSpecArgs is the input form of [DeploymentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentSpecArgs`.
 type DeploymentSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyArgs{...}.
 	Strategy DeploymentStrategyPtrInput `pulumi:"strategy"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
 }
 
@@ -1526,7 +1538,7 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 	return DeploymentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecOutput is an output of DeploymentSpec.
+// DeploymentSpecOutput is an output whose value, of type DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,7 +1589,7 @@ func (o DeploymentSpecOutput) Template() corev1.PodTemplateSpecOutput {
 	return corev1.PodTemplateSpecOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentSpecPtrInput is accepted wherever a DeploymentSpecPtrOutput is.
+// DeploymentSpecPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPtrOutput].
 type DeploymentSpecPtrInput interface {
 	pulumi.Input
 
@@ -1625,7 +1637,7 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 	return DeploymentSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPtrOutput is an output of *DeploymentSpec.
+// DeploymentSpecPtrOutput is an output whose value, of type *DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1681,28 +1693,28 @@ func (o DeploymentSpecPtrOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatus is the plain form of DeploymentStatus in apps/v1beta2.
+// DeploymentStatus holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStatusArgs].
 // See `kubectl explain deployment.status --api-version=apps/v1beta2`.
 type DeploymentStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusInput is accepted wherever a DeploymentStatusOutput is.
+// DeploymentStatusInput is an input: either a value that you write, or an output such as [DeploymentStatusOutput].
 type DeploymentStatusInput interface {
 	pulumi.Input
 
@@ -1710,23 +1722,24 @@ type DeploymentStatusInput interface {
 	ToDeploymentStatusOutputWithContext(context.Context) DeploymentStatusOutput
 }
 
-// DeploymentStatusArgs is [DeploymentStatus] as an input.
+// DeploymentStatusArgs is the input form of [DeploymentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentStatusArgs`.
 type DeploymentStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionArray{...}.
 	Conditions DeploymentConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1743,7 +1756,7 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 	return DeploymentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusOutput is an output of DeploymentStatus.
+// DeploymentStatusOutput is an output whose value, of type DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1794,7 +1807,7 @@ func (o DeploymentStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPtrInput is accepted wherever a DeploymentStatusPtrOutput is.
+// DeploymentStatusPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPtrOutput].
 type DeploymentStatusPtrInput interface {
 	pulumi.Input
 
@@ -1844,7 +1857,7 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 	return DeploymentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPtrOutput is an output of *DeploymentStatus.
+// DeploymentStatusPtrOutput is an output whose value, of type *DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1900,16 +1913,16 @@ func (o DeploymentStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStrategy is the plain form of DeploymentStrategy in apps/v1beta2.
+// DeploymentStrategy holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStrategyArgs].
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1beta2`.
 type DeploymentStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeployment `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyInput is accepted wherever a DeploymentStrategyOutput is.
+// DeploymentStrategyInput is an input: either a value that you write, or an output such as [DeploymentStrategyOutput].
 type DeploymentStrategyInput interface {
 	pulumi.Input
 
@@ -1917,11 +1930,12 @@ type DeploymentStrategyInput interface {
 	ToDeploymentStrategyOutputWithContext(context.Context) DeploymentStrategyOutput
 }
 
-// DeploymentStrategyArgs is [DeploymentStrategy] as an input.
+// DeploymentStrategyArgs is the input form of [DeploymentStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentStrategyArgs`.
 type DeploymentStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1940,7 +1954,7 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 	return DeploymentStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyOutput is an output of DeploymentStrategy.
+// DeploymentStrategyOutput is an output whose value, of type DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1961,7 +1975,7 @@ func (o DeploymentStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPtrInput is accepted wherever a DeploymentStrategyPtrOutput is.
+// DeploymentStrategyPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPtrOutput].
 type DeploymentStrategyPtrInput interface {
 	pulumi.Input
 
@@ -2011,7 +2025,7 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 	return DeploymentStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
+// DeploymentStrategyPtrOutput is an output whose value, of type *DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2039,22 +2053,22 @@ func (o DeploymentStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ReplicaSetType is the plain form of ReplicaSet in apps/v1beta2.
+// ReplicaSetType holds the kind ReplicaSet of apps/v1beta2 as plain Go values. To set one, write [ReplicaSetTypeArgs].
 // See `kubectl explain replicaset --api-version=apps/v1beta2`.
 type ReplicaSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicaSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetTypeInput is accepted wherever a ReplicaSetTypeOutput is.
+// ReplicaSetTypeInput is an input: either a value that you write, or an output such as [ReplicaSetTypeOutput].
 type ReplicaSetTypeInput interface {
 	pulumi.Input
 
@@ -2062,17 +2076,18 @@ type ReplicaSetTypeInput interface {
 	ToReplicaSetTypeOutputWithContext(context.Context) ReplicaSetTypeOutput
 }
 
-// ReplicaSetTypeArgs is [ReplicaSetType] as an input.
+// ReplicaSetTypeArgs is the input form of [ReplicaSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetTypeArgs`.
 type ReplicaSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusArgs{...}.
 	Status ReplicaSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -2089,7 +2104,7 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 	return ReplicaSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeOutput is an output of ReplicaSetType.
+// ReplicaSetTypeOutput is an output whose value, of type ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2125,7 +2140,7 @@ func (o ReplicaSetTypeOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetTypeArrayInput is accepted wherever a ReplicaSetTypeArrayOutput is.
+// ReplicaSetTypeArrayInput is an input: either a value that you write, or an output such as [ReplicaSetTypeArrayOutput].
 type ReplicaSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -2133,7 +2148,7 @@ type ReplicaSetTypeArrayInput interface {
 	ToReplicaSetTypeArrayOutputWithContext(context.Context) ReplicaSetTypeArrayOutput
 }
 
-// ReplicaSetTypeArray is an input of []ReplicaSetType.
+// ReplicaSetTypeArray is the input form of []ReplicaSetType. Its elements are values or outputs.
 type ReplicaSetTypeArray []ReplicaSetTypeInput
 
 //go:noinline
@@ -2149,7 +2164,7 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 	return ReplicaSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
+// ReplicaSetTypeArrayOutput is an output whose value, of type []ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2165,22 +2180,22 @@ func (o ReplicaSetTypeArrayOutput) Index(i pulumi.IntInput) ReplicaSetTypeOutput
 	return ReplicaSetTypeOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetCondition is the plain form of ReplicaSetCondition in apps/v1beta2.
+// ReplicaSetCondition holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetConditionArgs].
 // See `kubectl explain replicaset.status.conditions --api-version=apps/v1beta2`.
 type ReplicaSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ReplicaSetConditionInput is accepted wherever a ReplicaSetConditionOutput is.
+// ReplicaSetConditionInput is an input: either a value that you write, or an output such as [ReplicaSetConditionOutput].
 type ReplicaSetConditionInput interface {
 	pulumi.Input
 
@@ -2188,17 +2203,18 @@ type ReplicaSetConditionInput interface {
 	ToReplicaSetConditionOutputWithContext(context.Context) ReplicaSetConditionOutput
 }
 
-// ReplicaSetConditionArgs is [ReplicaSetCondition] as an input.
+// ReplicaSetConditionArgs is the input form of [ReplicaSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetConditionArgs`.
 type ReplicaSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2217,7 +2233,7 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 	return ReplicaSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionOutput is an output of ReplicaSetCondition.
+// ReplicaSetConditionOutput is an output whose value, of type ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2253,7 +2269,7 @@ func (o ReplicaSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionArrayInput is accepted wherever a ReplicaSetConditionArrayOutput is.
+// ReplicaSetConditionArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionArrayOutput].
 type ReplicaSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -2261,7 +2277,7 @@ type ReplicaSetConditionArrayInput interface {
 	ToReplicaSetConditionArrayOutputWithContext(context.Context) ReplicaSetConditionArrayOutput
 }
 
-// ReplicaSetConditionArray is an input of []ReplicaSetCondition.
+// ReplicaSetConditionArray is the input form of []ReplicaSetCondition. Its elements are values or outputs.
 type ReplicaSetConditionArray []ReplicaSetConditionInput
 
 //go:noinline
@@ -2279,7 +2295,7 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 	return ReplicaSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
+// ReplicaSetConditionArrayOutput is an output whose value, of type []ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2297,19 +2313,19 @@ func (o ReplicaSetConditionArrayOutput) Index(i pulumi.IntInput) ReplicaSetCondi
 	return ReplicaSetConditionOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListType is the plain form of ReplicaSetList in apps/v1beta2.
+// ReplicaSetListType holds the kind ReplicaSetList of apps/v1beta2 as plain Go values. To set one, write [ReplicaSetListTypeArgs].
 type ReplicaSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ReplicaSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ReplicaSetListTypeInput is accepted wherever a ReplicaSetListTypeOutput is.
+// ReplicaSetListTypeInput is an input: either a value that you write, or an output such as [ReplicaSetListTypeOutput].
 type ReplicaSetListTypeInput interface {
 	pulumi.Input
 
@@ -2317,15 +2333,16 @@ type ReplicaSetListTypeInput interface {
 	ToReplicaSetListTypeOutputWithContext(context.Context) ReplicaSetListTypeOutput
 }
 
-// ReplicaSetListTypeArgs is [ReplicaSetListType] as an input.
+// ReplicaSetListTypeArgs is the input form of [ReplicaSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetListTypeArgs`.
 type ReplicaSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2344,7 +2361,7 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 	return ReplicaSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListTypeOutput is an output of ReplicaSetListType.
+// ReplicaSetListTypeOutput is an output whose value, of type ReplicaSetListType, becomes known during the deployment.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2375,20 +2392,20 @@ func (o ReplicaSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpec is the plain form of ReplicaSetSpec in apps/v1beta2.
+// ReplicaSetSpec holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetSpecArgs].
 // See `kubectl explain replicaset.spec --api-version=apps/v1beta2`.
 type ReplicaSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1.PodTemplateSpec `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecInput is accepted wherever a ReplicaSetSpecOutput is.
+// ReplicaSetSpecInput is an input: either a value that you write, or an output such as [ReplicaSetSpecOutput].
 type ReplicaSetSpecInput interface {
 	pulumi.Input
 
@@ -2396,15 +2413,16 @@ type ReplicaSetSpecInput interface {
 	ToReplicaSetSpecOutputWithContext(context.Context) ReplicaSetSpecOutput
 }
 
-// ReplicaSetSpecArgs is [ReplicaSetSpec] as an input.
+// ReplicaSetSpecArgs is the input form of [ReplicaSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetSpecArgs`.
 type ReplicaSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecPtrInput `pulumi:"template"`
 }
 
@@ -2421,7 +2439,7 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 	return ReplicaSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecOutput is an output of ReplicaSetSpec.
+// ReplicaSetSpecOutput is an output whose value, of type ReplicaSetSpec, becomes known during the deployment.
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2452,7 +2470,7 @@ func (o ReplicaSetSpecOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpecPtrInput is accepted wherever a ReplicaSetSpecPtrOutput is.
+// ReplicaSetSpecPtrInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPtrOutput].
 type ReplicaSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -2500,7 +2518,7 @@ func (i *ptrToReplicaSetSpec) ToReplicaSetSpecPtrOutputWithContext(ctx context.C
 	return ReplicaSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPtrOutput is an output of *ReplicaSetSpec.
+// ReplicaSetSpecPtrOutput is an output whose value, of type *ReplicaSetSpec, becomes known during the deployment.
 type ReplicaSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2536,24 +2554,24 @@ func (o ReplicaSetSpecPtrOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetStatus is the plain form of ReplicaSetStatus in apps/v1beta2.
+// ReplicaSetStatus holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetStatusArgs].
 // See `kubectl explain replicaset.status --api-version=apps/v1beta2`.
 type ReplicaSetStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
 }
 
-// ReplicaSetStatusInput is accepted wherever a ReplicaSetStatusOutput is.
+// ReplicaSetStatusInput is an input: either a value that you write, or an output such as [ReplicaSetStatusOutput].
 type ReplicaSetStatusInput interface {
 	pulumi.Input
 
@@ -2561,19 +2579,20 @@ type ReplicaSetStatusInput interface {
 	ToReplicaSetStatusOutputWithContext(context.Context) ReplicaSetStatusOutput
 }
 
-// ReplicaSetStatusArgs is [ReplicaSetStatus] as an input.
+// ReplicaSetStatusArgs is the input form of [ReplicaSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetStatusArgs`.
 type ReplicaSetStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionArray{...}.
 	Conditions ReplicaSetConditionArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
 }
 
@@ -2590,7 +2609,7 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 	return ReplicaSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusOutput is an output of ReplicaSetStatus.
+// ReplicaSetStatusOutput is an output whose value, of type ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2631,7 +2650,7 @@ func (o ReplicaSetStatusOutput) Replicas() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetStatusPtrInput is accepted wherever a ReplicaSetStatusPtrOutput is.
+// ReplicaSetStatusPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPtrOutput].
 type ReplicaSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -2681,7 +2700,7 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 	return ReplicaSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPtrOutput is an output of *ReplicaSetStatus.
+// ReplicaSetStatusPtrOutput is an output whose value, of type *ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2727,14 +2746,14 @@ func (o ReplicaSetStatusPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RollingUpdateDaemonSet is the plain form of RollingUpdateDaemonSet in apps/v1beta2.
+// RollingUpdateDaemonSet holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDaemonSetArgs].
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateDaemonSet struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetInput is accepted wherever a RollingUpdateDaemonSetOutput is.
+// RollingUpdateDaemonSetInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetOutput].
 type RollingUpdateDaemonSetInput interface {
 	pulumi.Input
 
@@ -2742,9 +2761,10 @@ type RollingUpdateDaemonSetInput interface {
 	ToRollingUpdateDaemonSetOutputWithContext(context.Context) RollingUpdateDaemonSetOutput
 }
 
-// RollingUpdateDaemonSetArgs is [RollingUpdateDaemonSet] as an input.
+// RollingUpdateDaemonSetArgs is the input form of [RollingUpdateDaemonSet]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2763,7 +2783,7 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 	return RollingUpdateDaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetOutput is an output of RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetOutput is an output whose value, of type RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2781,7 +2801,7 @@ func (o RollingUpdateDaemonSetOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDaemonSetPtrInput is accepted wherever a RollingUpdateDaemonSetPtrOutput is.
+// RollingUpdateDaemonSetPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPtrOutput].
 type RollingUpdateDaemonSetPtrInput interface {
 	pulumi.Input
 
@@ -2831,7 +2851,7 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 	return RollingUpdateDaemonSetPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPtrOutput is an output of *RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetPtrOutput is an output whose value, of type *RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2854,16 +2874,16 @@ func (o RollingUpdateDaemonSetPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDeployment is the plain form of RollingUpdateDeployment in apps/v1beta2.
+// RollingUpdateDeployment holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDeploymentArgs].
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateDeployment struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentInput is accepted wherever a RollingUpdateDeploymentOutput is.
+// RollingUpdateDeploymentInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentOutput].
 type RollingUpdateDeploymentInput interface {
 	pulumi.Input
 
@@ -2871,11 +2891,12 @@ type RollingUpdateDeploymentInput interface {
 	ToRollingUpdateDeploymentOutputWithContext(context.Context) RollingUpdateDeploymentOutput
 }
 
-// RollingUpdateDeploymentArgs is [RollingUpdateDeployment] as an input.
+// RollingUpdateDeploymentArgs is the input form of [RollingUpdateDeployment]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2894,7 +2915,7 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 	return RollingUpdateDeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
+// RollingUpdateDeploymentOutput is an output whose value, of type RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2917,7 +2938,7 @@ func (o RollingUpdateDeploymentOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPtrInput is accepted wherever a RollingUpdateDeploymentPtrOutput is.
+// RollingUpdateDeploymentPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPtrOutput].
 type RollingUpdateDeploymentPtrInput interface {
 	pulumi.Input
 
@@ -2967,7 +2988,7 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 	return RollingUpdateDeploymentPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPtrOutput is an output of *RollingUpdateDeployment.
+// RollingUpdateDeploymentPtrOutput is an output whose value, of type *RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2995,14 +3016,14 @@ func (o RollingUpdateDeploymentPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateStatefulSetStrategy is the plain form of RollingUpdateStatefulSetStrategy in apps/v1beta2.
+// RollingUpdateStatefulSetStrategy holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateStatefulSetStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateStatefulSetStrategy struct {
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyInput is accepted wherever a RollingUpdateStatefulSetStrategyOutput is.
+// RollingUpdateStatefulSetStrategyInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyOutput].
 type RollingUpdateStatefulSetStrategyInput interface {
 	pulumi.Input
 
@@ -3010,9 +3031,10 @@ type RollingUpdateStatefulSetStrategyInput interface {
 	ToRollingUpdateStatefulSetStrategyOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyOutput
 }
 
-// RollingUpdateStatefulSetStrategyArgs is [RollingUpdateStatefulSetStrategy] as an input.
+// RollingUpdateStatefulSetStrategyArgs is the input form of [RollingUpdateStatefulSetStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyArgs struct {
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -3031,7 +3053,7 @@ func (i RollingUpdateStatefulSetStrategyArgs) ToRollingUpdateStatefulSetStrategy
 	return RollingUpdateStatefulSetStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyOutput is an output of RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyOutput is an output whose value, of type RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3049,7 +3071,7 @@ func (o RollingUpdateStatefulSetStrategyOutput) Partition() pulumi.IntPtrOutput 
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPtrOutput is.
+// RollingUpdateStatefulSetStrategyPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPtrOutput].
 type RollingUpdateStatefulSetStrategyPtrInput interface {
 	pulumi.Input
 
@@ -3099,7 +3121,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategy) ToRollingUpdateStatefulSetStrate
 	return RollingUpdateStatefulSetStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPtrOutput is an output of *RollingUpdateStatefulSetStrategy.
+// RollingUpdateStatefulSetStrategyPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategy, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3122,21 +3144,21 @@ func (o RollingUpdateStatefulSetStrategyPtrOutput) Partition() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// Scale is the plain form of Scale in apps/v1beta2.
+// Scale holds plain Go values, as ApplyT receives them. To set one, write [ScaleArgs].
 type Scale struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScaleInput is accepted wherever a ScaleOutput is.
+// ScaleInput is an input: either a value that you write, or an output such as [ScaleOutput].
 type ScaleInput interface {
 	pulumi.Input
 
@@ -3144,17 +3166,18 @@ type ScaleInput interface {
 	ToScaleOutputWithContext(context.Context) ScaleOutput
 }
 
-// ScaleArgs is [Scale] as an input.
+// ScaleArgs is the input form of [Scale]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleArgs`.
 type ScaleArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecArgs{...}.
 	Spec ScaleSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusArgs{...}.
 	Status ScaleStatusPtrInput `pulumi:"status"`
 }
 
@@ -3169,7 +3192,7 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 	return ScaleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleOutput is an output of Scale.
+// ScaleOutput is an output whose value, of type Scale, becomes known during the deployment.
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3203,13 +3226,13 @@ func (o ScaleOutput) Status() ScaleStatusPtrOutput {
 	return ScaleStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ScaleSpec is the plain form of ScaleSpec in apps/v1beta2.
+// ScaleSpec holds plain Go values, as ApplyT receives them. To set one, write [ScaleSpecArgs].
 type ScaleSpec struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecInput is accepted wherever a ScaleSpecOutput is.
+// ScaleSpecInput is an input: either a value that you write, or an output such as [ScaleSpecOutput].
 type ScaleSpecInput interface {
 	pulumi.Input
 
@@ -3217,9 +3240,10 @@ type ScaleSpecInput interface {
 	ToScaleSpecOutputWithContext(context.Context) ScaleSpecOutput
 }
 
-// ScaleSpecArgs is [ScaleSpec] as an input.
+// ScaleSpecArgs is the input form of [ScaleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleSpecArgs`.
 type ScaleSpecArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -3234,7 +3258,7 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 	return ScaleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecOutput is an output of ScaleSpec.
+// ScaleSpecOutput is an output whose value, of type ScaleSpec, becomes known during the deployment.
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3248,7 +3272,7 @@ func (o ScaleSpecOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPtrInput is accepted wherever a ScaleSpecPtrOutput is.
+// ScaleSpecPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPtrOutput].
 type ScaleSpecPtrInput interface {
 	pulumi.Input
 
@@ -3294,7 +3318,7 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 	return ScaleSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPtrOutput is an output of *ScaleSpec.
+// ScaleSpecPtrOutput is an output whose value, of type *ScaleSpec, becomes known during the deployment.
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3313,17 +3337,17 @@ func (o ScaleSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleStatus is the plain form of ScaleStatus in apps/v1beta2.
+// ScaleStatus holds plain Go values, as ApplyT receives them. To set one, write [ScaleStatusArgs].
 type ScaleStatus struct {
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusInput is accepted wherever a ScaleStatusOutput is.
+// ScaleStatusInput is an input: either a value that you write, or an output such as [ScaleStatusOutput].
 type ScaleStatusInput interface {
 	pulumi.Input
 
@@ -3331,13 +3355,14 @@ type ScaleStatusInput interface {
 	ToScaleStatusOutputWithContext(context.Context) ScaleStatusOutput
 }
 
-// ScaleStatusArgs is [ScaleStatus] as an input.
+// ScaleStatusArgs is the input form of [ScaleStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleStatusArgs`.
 type ScaleStatusArgs struct {
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -3354,7 +3379,7 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 	return ScaleStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusOutput is an output of ScaleStatus.
+// ScaleStatusOutput is an output whose value, of type ScaleStatus, becomes known during the deployment.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3380,7 +3405,7 @@ func (o ScaleStatusOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPtrInput is accepted wherever a ScaleStatusPtrOutput is.
+// ScaleStatusPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPtrOutput].
 type ScaleStatusPtrInput interface {
 	pulumi.Input
 
@@ -3426,7 +3451,7 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 	return ScaleStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPtrOutput is an output of *ScaleStatus.
+// ScaleStatusPtrOutput is an output whose value, of type *ScaleStatus, becomes known during the deployment.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3455,22 +3480,22 @@ func (o ScaleStatusPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// StatefulSetType is the plain form of StatefulSet in apps/v1beta2.
+// StatefulSetType holds the kind StatefulSet of apps/v1beta2 as plain Go values. To set one, write [StatefulSetTypeArgs].
 // See `kubectl explain statefulset --api-version=apps/v1beta2`.
 type StatefulSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StatefulSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetTypeInput is accepted wherever a StatefulSetTypeOutput is.
+// StatefulSetTypeInput is an input: either a value that you write, or an output such as [StatefulSetTypeOutput].
 type StatefulSetTypeInput interface {
 	pulumi.Input
 
@@ -3478,17 +3503,18 @@ type StatefulSetTypeInput interface {
 	ToStatefulSetTypeOutputWithContext(context.Context) StatefulSetTypeOutput
 }
 
-// StatefulSetTypeArgs is [StatefulSetType] as an input.
+// StatefulSetTypeArgs is the input form of [StatefulSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetTypeArgs`.
 type StatefulSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecArgs{...}.
 	Spec StatefulSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusArgs{...}.
 	Status StatefulSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -3505,7 +3531,7 @@ func (i StatefulSetTypeArgs) ToStatefulSetTypeOutputWithContext(ctx context.Cont
 	return StatefulSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeOutput is an output of StatefulSetType.
+// StatefulSetTypeOutput is an output whose value, of type StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3541,7 +3567,7 @@ func (o StatefulSetTypeOutput) Status() StatefulSetStatusPtrOutput {
 	return StatefulSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetTypeArrayInput is accepted wherever a StatefulSetTypeArrayOutput is.
+// StatefulSetTypeArrayInput is an input: either a value that you write, or an output such as [StatefulSetTypeArrayOutput].
 type StatefulSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -3549,7 +3575,7 @@ type StatefulSetTypeArrayInput interface {
 	ToStatefulSetTypeArrayOutputWithContext(context.Context) StatefulSetTypeArrayOutput
 }
 
-// StatefulSetTypeArray is an input of []StatefulSetType.
+// StatefulSetTypeArray is the input form of []StatefulSetType. Its elements are values or outputs.
 type StatefulSetTypeArray []StatefulSetTypeInput
 
 //go:noinline
@@ -3565,7 +3591,7 @@ func (i StatefulSetTypeArray) ToStatefulSetTypeArrayOutputWithContext(ctx contex
 	return StatefulSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetTypeArrayOutput is an output of []StatefulSetType.
+// StatefulSetTypeArrayOutput is an output whose value, of type []StatefulSetType, becomes known during the deployment.
 type StatefulSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3583,22 +3609,22 @@ func (o StatefulSetTypeArrayOutput) Index(i pulumi.IntInput) StatefulSetTypeOutp
 	return StatefulSetTypeOutput{impl.Index(o, i)}
 }
 
-// StatefulSetCondition is the plain form of StatefulSetCondition in apps/v1beta2.
+// StatefulSetCondition holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetConditionArgs].
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1beta2`.
 type StatefulSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// StatefulSetConditionInput is accepted wherever a StatefulSetConditionOutput is.
+// StatefulSetConditionInput is an input: either a value that you write, or an output such as [StatefulSetConditionOutput].
 type StatefulSetConditionInput interface {
 	pulumi.Input
 
@@ -3606,17 +3632,18 @@ type StatefulSetConditionInput interface {
 	ToStatefulSetConditionOutputWithContext(context.Context) StatefulSetConditionOutput
 }
 
-// StatefulSetConditionArgs is [StatefulSetCondition] as an input.
+// StatefulSetConditionArgs is the input form of [StatefulSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetConditionArgs`.
 type StatefulSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -3635,7 +3662,7 @@ func (i StatefulSetConditionArgs) ToStatefulSetConditionOutputWithContext(ctx co
 	return StatefulSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionOutput is an output of StatefulSetCondition.
+// StatefulSetConditionOutput is an output whose value, of type StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3673,7 +3700,7 @@ func (o StatefulSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionArrayInput is accepted wherever a StatefulSetConditionArrayOutput is.
+// StatefulSetConditionArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionArrayOutput].
 type StatefulSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -3681,7 +3708,7 @@ type StatefulSetConditionArrayInput interface {
 	ToStatefulSetConditionArrayOutputWithContext(context.Context) StatefulSetConditionArrayOutput
 }
 
-// StatefulSetConditionArray is an input of []StatefulSetCondition.
+// StatefulSetConditionArray is the input form of []StatefulSetCondition. Its elements are values or outputs.
 type StatefulSetConditionArray []StatefulSetConditionInput
 
 //go:noinline
@@ -3699,7 +3726,7 @@ func (i StatefulSetConditionArray) ToStatefulSetConditionArrayOutputWithContext(
 	return StatefulSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionArrayOutput is an output of []StatefulSetCondition.
+// StatefulSetConditionArrayOutput is an output whose value, of type []StatefulSetCondition, becomes known during the deployment.
 type StatefulSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3717,19 +3744,19 @@ func (o StatefulSetConditionArrayOutput) Index(i pulumi.IntInput) StatefulSetCon
 	return StatefulSetConditionOutput{impl.Index(o, i)}
 }
 
-// StatefulSetListType is the plain form of StatefulSetList in apps/v1beta2.
+// StatefulSetListType holds the kind StatefulSetList of apps/v1beta2 as plain Go values. To set one, write [StatefulSetListTypeArgs].
 type StatefulSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StatefulSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StatefulSetListTypeInput is accepted wherever a StatefulSetListTypeOutput is.
+// StatefulSetListTypeInput is an input: either a value that you write, or an output such as [StatefulSetListTypeOutput].
 type StatefulSetListTypeInput interface {
 	pulumi.Input
 
@@ -3737,15 +3764,16 @@ type StatefulSetListTypeInput interface {
 	ToStatefulSetListTypeOutputWithContext(context.Context) StatefulSetListTypeOutput
 }
 
-// StatefulSetListTypeArgs is [StatefulSetListType] as an input.
+// StatefulSetListTypeArgs is the input form of [StatefulSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetListTypeArgs`.
 type StatefulSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StatefulSetTypeArray{...}.
 	Items StatefulSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3764,7 +3792,7 @@ func (i StatefulSetListTypeArgs) ToStatefulSetListTypeOutputWithContext(ctx cont
 	return StatefulSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetListTypeOutput is an output of StatefulSetListType.
+// StatefulSetListTypeOutput is an output whose value, of type StatefulSetListType, becomes known during the deployment.
 type StatefulSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3795,28 +3823,28 @@ func (o StatefulSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StatefulSetSpec is the plain form of StatefulSetSpec in apps/v1beta2.
+// StatefulSetSpec holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetSpecArgs].
 // See `kubectl explain statefulset.spec --api-version=apps/v1beta2`.
 type StatefulSetSpec struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", required.
+	// The required field "selector".
 	Selector metav1.LabelSelector `pulumi:"selector" json:"selector"`
-	// "serviceName", required.
+	// The required field "serviceName".
 	ServiceName string `pulumi:"serviceName" json:"serviceName"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1.PersistentVolumeClaimType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecInput is accepted wherever a StatefulSetSpecOutput is.
+// StatefulSetSpecInput is an input: either a value that you write, or an output such as [StatefulSetSpecOutput].
 type StatefulSetSpecInput interface {
 	pulumi.Input
 
@@ -3824,23 +3852,24 @@ type StatefulSetSpecInput interface {
 	ToStatefulSetSpecOutputWithContext(context.Context) StatefulSetSpecOutput
 }
 
-// StatefulSetSpecArgs is [StatefulSetSpec] as an input.
+// StatefulSetSpecArgs is the input form of [StatefulSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetSpecArgs`.
 type StatefulSetSpecArgs struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy". Write pulumi.String(...).
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", required.
+	// The required field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorInput `pulumi:"selector"`
-	// "serviceName", required.
+	// The required field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringInput `pulumi:"serviceName"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1.PersistentVolumeClaimTypeArray{...}.
 	VolumeClaimTemplates corev1.PersistentVolumeClaimTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -3857,7 +3886,7 @@ func (i StatefulSetSpecArgs) ToStatefulSetSpecOutputWithContext(ctx context.Cont
 	return StatefulSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecOutput is an output of StatefulSetSpec.
+// StatefulSetSpecOutput is an output whose value, of type StatefulSetSpec, becomes known during the deployment.
 type StatefulSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3908,7 +3937,7 @@ func (o StatefulSetSpecOutput) VolumeClaimTemplates() corev1.PersistentVolumeCla
 	return corev1.PersistentVolumeClaimTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetSpecPtrInput is accepted wherever a StatefulSetSpecPtrOutput is.
+// StatefulSetSpecPtrInput is an input: either a value that you write, or an output such as [StatefulSetSpecPtrOutput].
 type StatefulSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -3956,7 +3985,7 @@ func (i *ptrToStatefulSetSpec) ToStatefulSetSpecPtrOutputWithContext(ctx context
 	return StatefulSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPtrOutput is an output of *StatefulSetSpec.
+// StatefulSetSpecPtrOutput is an output whose value, of type *StatefulSetSpec, becomes known during the deployment.
 type StatefulSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4012,30 +4041,30 @@ func (o StatefulSetSpecPtrOutput) VolumeClaimTemplates() corev1.PersistentVolume
 	return corev1.PersistentVolumeClaimTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetStatus is the plain form of StatefulSetStatus in apps/v1beta2.
+// StatefulSetStatus holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetStatusArgs].
 // See `kubectl explain statefulset.status --api-version=apps/v1beta2`.
 type StatefulSetStatus struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusInput is accepted wherever a StatefulSetStatusOutput is.
+// StatefulSetStatusInput is an input: either a value that you write, or an output such as [StatefulSetStatusOutput].
 type StatefulSetStatusInput interface {
 	pulumi.Input
 
@@ -4043,25 +4072,26 @@ type StatefulSetStatusInput interface {
 	ToStatefulSetStatusOutputWithContext(context.Context) StatefulSetStatusOutput
 }
 
-// StatefulSetStatusArgs is [StatefulSetStatus] as an input.
+// StatefulSetStatusArgs is the input form of [StatefulSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetStatusArgs`.
 type StatefulSetStatusArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionArray{...}.
 	Conditions StatefulSetConditionArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -4080,7 +4110,7 @@ func (i StatefulSetStatusArgs) ToStatefulSetStatusOutputWithContext(ctx context.
 	return StatefulSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusOutput is an output of StatefulSetStatus.
+// StatefulSetStatusOutput is an output whose value, of type StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4136,7 +4166,7 @@ func (o StatefulSetStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetStatusPtrInput is accepted wherever a StatefulSetStatusPtrOutput is.
+// StatefulSetStatusPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPtrOutput].
 type StatefulSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -4186,7 +4216,7 @@ func (i *ptrToStatefulSetStatus) ToStatefulSetStatusPtrOutputWithContext(ctx con
 	return StatefulSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPtrOutput is an output of *StatefulSetStatus.
+// StatefulSetStatusPtrOutput is an output whose value, of type *StatefulSetStatus, becomes known during the deployment.
 type StatefulSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4249,16 +4279,16 @@ func (o StatefulSetStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetUpdateStrategy is the plain form of StatefulSetUpdateStrategy in apps/v1beta2.
+// StatefulSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [StatefulSetUpdateStrategyArgs].
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1beta2`.
 type StatefulSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategy `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyInput is accepted wherever a StatefulSetUpdateStrategyOutput is.
+// StatefulSetUpdateStrategyInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyOutput].
 type StatefulSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -4266,11 +4296,12 @@ type StatefulSetUpdateStrategyInput interface {
 	ToStatefulSetUpdateStrategyOutputWithContext(context.Context) StatefulSetUpdateStrategyOutput
 }
 
-// StatefulSetUpdateStrategyArgs is [StatefulSetUpdateStrategy] as an input.
+// StatefulSetUpdateStrategyArgs is the input form of [StatefulSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -4289,7 +4320,7 @@ func (i StatefulSetUpdateStrategyArgs) ToStatefulSetUpdateStrategyOutputWithCont
 	return StatefulSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyOutput is an output of StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyOutput is an output whose value, of type StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4312,7 +4343,7 @@ func (o StatefulSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPtrInput is accepted wherever a StatefulSetUpdateStrategyPtrOutput is.
+// StatefulSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPtrOutput].
 type StatefulSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -4362,7 +4393,7 @@ func (i *ptrToStatefulSetUpdateStrategy) ToStatefulSetUpdateStrategyPtrOutputWit
 	return StatefulSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPtrOutput is an output of *StatefulSetUpdateStrategy.
+// StatefulSetUpdateStrategyPtrOutput is an output whose value, of type *StatefulSetUpdateStrategy, becomes known during the deployment.
 type StatefulSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AuditSink is a cluster-wide AuditSink of auditregistration.k8s.io/v1alpha1.
+// AuditSink manages a cluster-scoped AuditSink of auditregistration.k8s.io/v1alpha1.
 type AuditSink struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type AuditSink struct {
 }
 
 // AuditSinkArgs holds the arguments of [NewAuditSink].
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkArgs`.
 type AuditSinkArgs struct {
-	// "apiVersion" is always sent as "auditregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "auditregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "AuditSink".
+	// The constructor always sets "kind" to "AuditSink".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write AuditSinkSpecArgs{...}.
 	Spec AuditSinkSpecPtrInput
 }
 
 //go:noinline
 func (AuditSinkArgs) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkType)(nil)) }
 
-// NewAuditSink registers a [AuditSink]. It modifies neither args nor opts.
+// NewAuditSink adds a new [AuditSink] to the stack. It does not change args or opts.
 func NewAuditSink(ctx *pulumi.Context, name string, args *AuditSinkArgs, opts ...pulumi.ResourceOption) (*AuditSink, error) {
 	resource := new(AuditSink)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewAuditSink(ctx *pulumi.Context, name string, args *AuditSinkArgs, opts ..
 	return resource, nil
 }
 
-// GetAuditSink reads an existing AuditSink without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAuditSink reads an existing AuditSink without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAuditSink(ctx *pulumi.Context, name string, id pulumi.IDInput, state *AuditSinkState, opts ...pulumi.ResourceOption) (*AuditSink, error) {
 	resource := new(AuditSink)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetAuditSink(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Au
 	return resource, nil
 }
 
-// AuditSinkState is empty: [GetAuditSink] needs only an id.
+// AuditSinkState has no fields, because [GetAuditSink] needs only an id.
 type AuditSinkState struct{}
 
 //go:noinline
 func (AuditSinkState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// AuditSinkInput is accepted wherever a AuditSinkOutput is.
+// AuditSinkInput is an input: either a value that you write, or an output such as [AuditSinkOutput].
 type AuditSinkInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ func (i *AuditSink) ToAuditSinkOutputWithContext(ctx context.Context) AuditSinkO
 	return AuditSinkOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkOutput is an output of *AuditSink.
+// AuditSinkOutput is an output whose value, of type *AuditSink, becomes known during the deployment.
 type AuditSinkOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,7 +118,7 @@ func (o AuditSinkOutput) Spec() AuditSinkSpecOutput {
 	return AuditSinkSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// AuditSinkArrayInput is accepted wherever a AuditSinkArrayOutput is.
+// AuditSinkArrayInput is an input: either a value that you write, or an output such as [AuditSinkArrayOutput].
 type AuditSinkArrayInput interface {
 	pulumi.Input
 
@@ -125,7 +126,7 @@ type AuditSinkArrayInput interface {
 	ToAuditSinkArrayOutputWithContext(context.Context) AuditSinkArrayOutput
 }
 
-// AuditSinkArray is an input of []*AuditSink.
+// AuditSinkArray is the input form of []*AuditSink. Its elements are values or outputs.
 type AuditSinkArray []AuditSinkInput
 
 //go:noinline
@@ -141,7 +142,7 @@ func (i AuditSinkArray) ToAuditSinkArrayOutputWithContext(ctx context.Context) A
 	return AuditSinkArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkArrayOutput is an output of []*AuditSink.
+// AuditSinkArrayOutput is an output whose value, of type []*AuditSink, becomes known during the deployment.
 type AuditSinkArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -157,7 +158,7 @@ func (o AuditSinkArrayOutput) Index(i pulumi.IntInput) AuditSinkOutput {
 	return AuditSinkOutput{impl.Index(o, i)}
 }
 
-// AuditSinkMapInput is accepted wherever a AuditSinkMapOutput is.
+// AuditSinkMapInput is an input: either a value that you write, or an output such as [AuditSinkMapOutput].
 type AuditSinkMapInput interface {
 	pulumi.Input
 
@@ -165,7 +166,7 @@ type AuditSinkMapInput interface {
 	ToAuditSinkMapOutputWithContext(context.Context) AuditSinkMapOutput
 }
 
-// AuditSinkMap is an input of map[string]*AuditSink.
+// AuditSinkMap is the input form of map[string]*AuditSink. Its elements are values or outputs.
 type AuditSinkMap map[string]AuditSinkInput
 
 //go:noinline
@@ -181,7 +182,7 @@ func (i AuditSinkMap) ToAuditSinkMapOutputWithContext(ctx context.Context) Audit
 	return AuditSinkMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkMapOutput is an output of map[string]*AuditSink.
+// AuditSinkMapOutput is an output whose value, of type map[string]*AuditSink, becomes known during the deployment.
 type AuditSinkMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -197,7 +198,8 @@ func (o AuditSinkMapOutput) MapIndex(k pulumi.StringInput) AuditSinkOutput {
 	return AuditSinkOutput{impl.MapIndex(o, k)}
 }
 
-// AuditSinkList is a AuditSinkList of auditregistration.k8s.io/v1alpha1: several objects as one resource.
+// AuditSinkList is the kind AuditSinkList of auditregistration.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type AuditSinkList struct {
 	pulumi.CustomResourceState
 
@@ -208,21 +210,22 @@ type AuditSinkList struct {
 }
 
 // AuditSinkListArgs holds the arguments of [NewAuditSinkList].
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkListArgs`.
 type AuditSinkListArgs struct {
-	// "apiVersion" is always sent as "auditregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "auditregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write AuditSinkTypeArray{...}.
 	Items AuditSinkTypeArrayInput
-	// "kind" is always sent as "AuditSinkList".
+	// The constructor always sets "kind" to "AuditSinkList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (AuditSinkListArgs) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkListType)(nil)) }
 
-// NewAuditSinkList registers a [AuditSinkList]. It modifies neither args nor opts.
+// NewAuditSinkList adds a new [AuditSinkList] to the stack. It does not change args or opts.
 func NewAuditSinkList(ctx *pulumi.Context, name string, args *AuditSinkListArgs, opts ...pulumi.ResourceOption) (*AuditSinkList, error) {
 	resource := new(AuditSinkList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -235,8 +238,8 @@ func NewAuditSinkList(ctx *pulumi.Context, name string, args *AuditSinkListArgs,
 	return resource, nil
 }
 
-// GetAuditSinkList reads an existing AuditSinkList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAuditSinkList reads an existing AuditSinkList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAuditSinkList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *AuditSinkListState, opts ...pulumi.ResourceOption) (*AuditSinkList, error) {
 	resource := new(AuditSinkList)
 	request, err := declarations.Read(1, opts)
@@ -249,13 +252,13 @@ func GetAuditSinkList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// AuditSinkListState is empty: [GetAuditSinkList] needs only an id.
+// AuditSinkListState has no fields, because [GetAuditSinkList] needs only an id.
 type AuditSinkListState struct{}
 
 //go:noinline
 func (AuditSinkListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// AuditSinkListInput is accepted wherever a AuditSinkListOutput is.
+// AuditSinkListInput is an input: either a value that you write, or an output such as [AuditSinkListOutput].
 type AuditSinkListInput interface {
 	pulumi.Input
 
@@ -276,7 +279,7 @@ func (i *AuditSinkList) ToAuditSinkListOutputWithContext(ctx context.Context) Au
 	return AuditSinkListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkListOutput is an output of *AuditSinkList.
+// AuditSinkListOutput is an output whose value, of type *AuditSinkList, becomes known during the deployment.
 type AuditSinkListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -307,7 +310,7 @@ func (o AuditSinkListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// AuditSinkListArrayInput is accepted wherever a AuditSinkListArrayOutput is.
+// AuditSinkListArrayInput is an input: either a value that you write, or an output such as [AuditSinkListArrayOutput].
 type AuditSinkListArrayInput interface {
 	pulumi.Input
 
@@ -315,7 +318,7 @@ type AuditSinkListArrayInput interface {
 	ToAuditSinkListArrayOutputWithContext(context.Context) AuditSinkListArrayOutput
 }
 
-// AuditSinkListArray is an input of []*AuditSinkList.
+// AuditSinkListArray is the input form of []*AuditSinkList. Its elements are values or outputs.
 type AuditSinkListArray []AuditSinkListInput
 
 //go:noinline
@@ -331,7 +334,7 @@ func (i AuditSinkListArray) ToAuditSinkListArrayOutputWithContext(ctx context.Co
 	return AuditSinkListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkListArrayOutput is an output of []*AuditSinkList.
+// AuditSinkListArrayOutput is an output whose value, of type []*AuditSinkList, becomes known during the deployment.
 type AuditSinkListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,7 +350,7 @@ func (o AuditSinkListArrayOutput) Index(i pulumi.IntInput) AuditSinkListOutput {
 	return AuditSinkListOutput{impl.Index(o, i)}
 }
 
-// AuditSinkListMapInput is accepted wherever a AuditSinkListMapOutput is.
+// AuditSinkListMapInput is an input: either a value that you write, or an output such as [AuditSinkListMapOutput].
 type AuditSinkListMapInput interface {
 	pulumi.Input
 
@@ -355,7 +358,7 @@ type AuditSinkListMapInput interface {
 	ToAuditSinkListMapOutputWithContext(context.Context) AuditSinkListMapOutput
 }
 
-// AuditSinkListMap is an input of map[string]*AuditSinkList.
+// AuditSinkListMap is the input form of map[string]*AuditSinkList. Its elements are values or outputs.
 type AuditSinkListMap map[string]AuditSinkListInput
 
 //go:noinline
@@ -373,7 +376,7 @@ func (i AuditSinkListMap) ToAuditSinkListMapOutputWithContext(ctx context.Contex
 	return AuditSinkListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkListMapOutput is an output of map[string]*AuditSinkList.
+// AuditSinkListMapOutput is an output whose value, of type map[string]*AuditSinkList, becomes known during the deployment.
 type AuditSinkListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AuditSinkType is the plain form of AuditSink in auditregistration.k8s.io/v1alpha1.
+// AuditSinkType holds the kind AuditSink of auditregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [AuditSinkTypeArgs].
 // See `kubectl explain auditsink --api-version=auditregistration.k8s.io/v1alpha1`.
 type AuditSinkType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *AuditSinkSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// AuditSinkTypeInput is accepted wherever a AuditSinkTypeOutput is.
+// AuditSinkTypeInput is an input: either a value that you write, or an output such as [AuditSinkTypeOutput].
 type AuditSinkTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type AuditSinkTypeInput interface {
 	ToAuditSinkTypeOutputWithContext(context.Context) AuditSinkTypeOutput
 }
 
-// AuditSinkTypeArgs is [AuditSinkType] as an input.
+// AuditSinkTypeArgs is the input form of [AuditSinkType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkTypeArgs`.
 type AuditSinkTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write AuditSinkSpecArgs{...}.
 	Spec AuditSinkSpecPtrInput `pulumi:"spec"`
 }
 
@@ -57,7 +58,7 @@ func (i AuditSinkTypeArgs) ToAuditSinkTypeOutputWithContext(ctx context.Context)
 	return AuditSinkTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkTypeOutput is an output of AuditSinkType.
+// AuditSinkTypeOutput is an output whose value, of type AuditSinkType, becomes known during the deployment.
 type AuditSinkTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -88,7 +89,7 @@ func (o AuditSinkTypeOutput) Spec() AuditSinkSpecPtrOutput {
 	return AuditSinkSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AuditSinkTypeArrayInput is accepted wherever a AuditSinkTypeArrayOutput is.
+// AuditSinkTypeArrayInput is an input: either a value that you write, or an output such as [AuditSinkTypeArrayOutput].
 type AuditSinkTypeArrayInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ type AuditSinkTypeArrayInput interface {
 	ToAuditSinkTypeArrayOutputWithContext(context.Context) AuditSinkTypeArrayOutput
 }
 
-// AuditSinkTypeArray is an input of []AuditSinkType.
+// AuditSinkTypeArray is the input form of []AuditSinkType. Its elements are values or outputs.
 type AuditSinkTypeArray []AuditSinkTypeInput
 
 //go:noinline
@@ -112,7 +113,7 @@ func (i AuditSinkTypeArray) ToAuditSinkTypeArrayOutputWithContext(ctx context.Co
 	return AuditSinkTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkTypeArrayOutput is an output of []AuditSinkType.
+// AuditSinkTypeArrayOutput is an output whose value, of type []AuditSinkType, becomes known during the deployment.
 type AuditSinkTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -128,19 +129,19 @@ func (o AuditSinkTypeArrayOutput) Index(i pulumi.IntInput) AuditSinkTypeOutput {
 	return AuditSinkTypeOutput{impl.Index(o, i)}
 }
 
-// AuditSinkListType is the plain form of AuditSinkList in auditregistration.k8s.io/v1alpha1.
+// AuditSinkListType holds the kind AuditSinkList of auditregistration.k8s.io/v1alpha1 as plain Go values. To set one, write [AuditSinkListTypeArgs].
 type AuditSinkListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []AuditSinkType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// AuditSinkListTypeInput is accepted wherever a AuditSinkListTypeOutput is.
+// AuditSinkListTypeInput is an input: either a value that you write, or an output such as [AuditSinkListTypeOutput].
 type AuditSinkListTypeInput interface {
 	pulumi.Input
 
@@ -148,15 +149,16 @@ type AuditSinkListTypeInput interface {
 	ToAuditSinkListTypeOutputWithContext(context.Context) AuditSinkListTypeOutput
 }
 
-// AuditSinkListTypeArgs is [AuditSinkListType] as an input.
+// AuditSinkListTypeArgs is the input form of [AuditSinkListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkListTypeArgs`.
 type AuditSinkListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write AuditSinkTypeArray{...}.
 	Items AuditSinkTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -175,7 +177,7 @@ func (i AuditSinkListTypeArgs) ToAuditSinkListTypeOutputWithContext(ctx context.
 	return AuditSinkListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkListTypeOutput is an output of AuditSinkListType.
+// AuditSinkListTypeOutput is an output whose value, of type AuditSinkListType, becomes known during the deployment.
 type AuditSinkListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -206,16 +208,16 @@ func (o AuditSinkListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AuditSinkSpec is the plain form of AuditSinkSpec in auditregistration.k8s.io/v1alpha1.
+// AuditSinkSpec holds plain Go values, as ApplyT receives them. To set one, write [AuditSinkSpecArgs].
 // See `kubectl explain auditsink.spec --api-version=auditregistration.k8s.io/v1alpha1`.
 type AuditSinkSpec struct {
-	// "policy", required.
+	// The required field "policy".
 	Policy Policy `pulumi:"policy" json:"policy"`
-	// "webhook", required.
+	// The required field "webhook".
 	Webhook Webhook `pulumi:"webhook" json:"webhook"`
 }
 
-// AuditSinkSpecInput is accepted wherever a AuditSinkSpecOutput is.
+// AuditSinkSpecInput is an input: either a value that you write, or an output such as [AuditSinkSpecOutput].
 type AuditSinkSpecInput interface {
 	pulumi.Input
 
@@ -223,11 +225,12 @@ type AuditSinkSpecInput interface {
 	ToAuditSinkSpecOutputWithContext(context.Context) AuditSinkSpecOutput
 }
 
-// AuditSinkSpecArgs is [AuditSinkSpec] as an input.
+// AuditSinkSpecArgs is the input form of [AuditSinkSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkSpecArgs`.
 type AuditSinkSpecArgs struct {
-	// "policy", required.
+	// The required field "policy". Write PolicyArgs{...}.
 	Policy PolicyInput `pulumi:"policy"`
-	// "webhook", required.
+	// The required field "webhook". Write WebhookArgs{...}.
 	Webhook WebhookInput `pulumi:"webhook"`
 }
 
@@ -244,7 +247,7 @@ func (i AuditSinkSpecArgs) ToAuditSinkSpecOutputWithContext(ctx context.Context)
 	return AuditSinkSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkSpecOutput is an output of AuditSinkSpec.
+// AuditSinkSpecOutput is an output whose value, of type AuditSinkSpec, becomes known during the deployment.
 type AuditSinkSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -265,7 +268,7 @@ func (o AuditSinkSpecOutput) Webhook() WebhookOutput {
 	return WebhookOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AuditSinkSpecPtrInput is accepted wherever a AuditSinkSpecPtrOutput is.
+// AuditSinkSpecPtrInput is an input: either a value that you write, or an output such as [AuditSinkSpecPtrOutput].
 type AuditSinkSpecPtrInput interface {
 	pulumi.Input
 
@@ -311,7 +314,7 @@ func (i *ptrToAuditSinkSpec) ToAuditSinkSpecPtrOutputWithContext(ctx context.Con
 	return AuditSinkSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkSpecPtrOutput is an output of *AuditSinkSpec.
+// AuditSinkSpecPtrOutput is an output whose value, of type *AuditSinkSpec, becomes known during the deployment.
 type AuditSinkSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -335,16 +338,16 @@ func (o AuditSinkSpecPtrOutput) Webhook() WebhookPtrOutput {
 	return WebhookPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// Policy is the plain form of Policy in auditregistration.k8s.io/v1alpha1.
+// Policy holds plain Go values, as ApplyT receives them. To set one, write [PolicyArgs].
 // See `kubectl explain auditsink.spec.policy --api-version=auditregistration.k8s.io/v1alpha1`.
 type Policy struct {
-	// "level", required.
+	// The required field "level".
 	Level string `pulumi:"level" json:"level"`
-	// "stages", optional.
+	// The optional field "stages".
 	Stages []string `pulumi:"stages" json:"stages,omitzero"`
 }
 
-// PolicyInput is accepted wherever a PolicyOutput is.
+// PolicyInput is an input: either a value that you write, or an output such as [PolicyOutput].
 type PolicyInput interface {
 	pulumi.Input
 
@@ -352,11 +355,12 @@ type PolicyInput interface {
 	ToPolicyOutputWithContext(context.Context) PolicyOutput
 }
 
-// PolicyArgs is [Policy] as an input.
+// PolicyArgs is the input form of [Policy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.PolicyArgs`.
 type PolicyArgs struct {
-	// "level", required.
+	// The required field "level". Write pulumi.String(...).
 	Level pulumi.StringInput `pulumi:"level"`
-	// "stages", optional.
+	// The optional field "stages". Write pulumi.StringArray{...}.
 	Stages pulumi.StringArrayInput `pulumi:"stages"`
 }
 
@@ -371,7 +375,7 @@ func (i PolicyArgs) ToPolicyOutputWithContext(ctx context.Context) PolicyOutput 
 	return PolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyOutput is an output of Policy.
+// PolicyOutput is an output whose value, of type Policy, becomes known during the deployment.
 type PolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -390,7 +394,7 @@ func (o PolicyOutput) Stages() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PolicyPtrInput is accepted wherever a PolicyPtrOutput is.
+// PolicyPtrInput is an input: either a value that you write, or an output such as [PolicyPtrOutput].
 type PolicyPtrInput interface {
 	pulumi.Input
 
@@ -430,7 +434,7 @@ func (i *ptrToPolicy) ToPolicyPtrOutputWithContext(ctx context.Context) PolicyPt
 	return PolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyPtrOutput is an output of *Policy.
+// PolicyPtrOutput is an output whose value, of type *Policy, becomes known during the deployment.
 type PolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -452,20 +456,20 @@ func (o PolicyPtrOutput) Stages() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceReference is the plain form of ServiceReference in auditregistration.k8s.io/v1alpha1.
+// ServiceReference holds plain Go values, as ApplyT receives them. To set one, write [ServiceReferenceArgs].
 // See `kubectl explain auditsink.spec.webhook.clientConfig.service --api-version=auditregistration.k8s.io/v1alpha1`.
 type ServiceReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", required.
+	// The required field "namespace".
 	Namespace string `pulumi:"namespace" json:"namespace"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferenceInput is accepted wherever a ServiceReferenceOutput is.
+// ServiceReferenceInput is an input: either a value that you write, or an output such as [ServiceReferenceOutput].
 type ServiceReferenceInput interface {
 	pulumi.Input
 
@@ -473,15 +477,16 @@ type ServiceReferenceInput interface {
 	ToServiceReferenceOutputWithContext(context.Context) ServiceReferenceOutput
 }
 
-// ServiceReferenceArgs is [ServiceReference] as an input.
+// ServiceReferenceArgs is the input form of [ServiceReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.ServiceReferenceArgs`.
 type ServiceReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", required.
+	// The required field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -498,7 +503,7 @@ func (i ServiceReferenceArgs) ToServiceReferenceOutputWithContext(ctx context.Co
 	return ServiceReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferenceOutput is an output of ServiceReference.
+// ServiceReferenceOutput is an output whose value, of type ServiceReference, becomes known during the deployment.
 type ServiceReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -529,7 +534,7 @@ func (o ServiceReferenceOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePtrInput is accepted wherever a ServiceReferencePtrOutput is.
+// ServiceReferencePtrInput is an input: either a value that you write, or an output such as [ServiceReferencePtrOutput].
 type ServiceReferencePtrInput interface {
 	pulumi.Input
 
@@ -579,7 +584,7 @@ func (i *ptrToServiceReference) ToServiceReferencePtrOutputWithContext(ctx conte
 	return ServiceReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePtrOutput is an output of *ServiceReference.
+// ServiceReferencePtrOutput is an output whose value, of type *ServiceReference, becomes known during the deployment.
 type ServiceReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,16 +620,16 @@ func (o ServiceReferencePtrOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// Webhook is the plain form of Webhook in auditregistration.k8s.io/v1alpha1.
+// Webhook holds plain Go values, as ApplyT receives them. To set one, write [WebhookArgs].
 // See `kubectl explain auditsink.spec.webhook --api-version=auditregistration.k8s.io/v1alpha1`.
 type Webhook struct {
-	// "clientConfig", required.
+	// The required field "clientConfig".
 	ClientConfig WebhookClientConfig `pulumi:"clientConfig" json:"clientConfig"`
-	// "throttle", optional.
+	// The optional field "throttle".
 	Throttle *WebhookThrottleConfig `pulumi:"throttle" json:"throttle,omitzero"`
 }
 
-// WebhookInput is accepted wherever a WebhookOutput is.
+// WebhookInput is an input: either a value that you write, or an output such as [WebhookOutput].
 type WebhookInput interface {
 	pulumi.Input
 
@@ -632,11 +637,12 @@ type WebhookInput interface {
 	ToWebhookOutputWithContext(context.Context) WebhookOutput
 }
 
-// WebhookArgs is [Webhook] as an input.
+// WebhookArgs is the input form of [Webhook]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookArgs`.
 type WebhookArgs struct {
-	// "clientConfig", required.
+	// The required field "clientConfig". Write WebhookClientConfigArgs{...}.
 	ClientConfig WebhookClientConfigInput `pulumi:"clientConfig"`
-	// "throttle", optional.
+	// The optional field "throttle". Write WebhookThrottleConfigArgs{...}.
 	Throttle WebhookThrottleConfigPtrInput `pulumi:"throttle"`
 }
 
@@ -651,7 +657,7 @@ func (i WebhookArgs) ToWebhookOutputWithContext(ctx context.Context) WebhookOutp
 	return WebhookOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookOutput is an output of Webhook.
+// WebhookOutput is an output whose value, of type Webhook, becomes known during the deployment.
 type WebhookOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -670,7 +676,7 @@ func (o WebhookOutput) Throttle() WebhookThrottleConfigPtrOutput {
 	return WebhookThrottleConfigPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookPtrInput is accepted wherever a WebhookPtrOutput is.
+// WebhookPtrInput is an input: either a value that you write, or an output such as [WebhookPtrOutput].
 type WebhookPtrInput interface {
 	pulumi.Input
 
@@ -714,7 +720,7 @@ func (i *ptrToWebhook) ToWebhookPtrOutputWithContext(ctx context.Context) Webhoo
 	return WebhookPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookPtrOutput is an output of *Webhook.
+// WebhookPtrOutput is an output whose value, of type *Webhook, becomes known during the deployment.
 type WebhookPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -736,18 +742,18 @@ func (o WebhookPtrOutput) Throttle() WebhookThrottleConfigPtrOutput {
 	return WebhookThrottleConfigPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookClientConfig is the plain form of WebhookClientConfig in auditregistration.k8s.io/v1alpha1.
+// WebhookClientConfig holds plain Go values, as ApplyT receives them. To set one, write [WebhookClientConfigArgs].
 // See `kubectl explain auditsink.spec.webhook.clientConfig --api-version=auditregistration.k8s.io/v1alpha1`.
 type WebhookClientConfig struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReference `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigInput is accepted wherever a WebhookClientConfigOutput is.
+// WebhookClientConfigInput is an input: either a value that you write, or an output such as [WebhookClientConfigOutput].
 type WebhookClientConfigInput interface {
 	pulumi.Input
 
@@ -755,13 +761,14 @@ type WebhookClientConfigInput interface {
 	ToWebhookClientConfigOutputWithContext(context.Context) WebhookClientConfigOutput
 }
 
-// WebhookClientConfigArgs is [WebhookClientConfig] as an input.
+// WebhookClientConfigArgs is the input form of [WebhookClientConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookClientConfigArgs`.
 type WebhookClientConfigArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferenceArgs{...}.
 	Service ServiceReferencePtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -780,7 +787,7 @@ func (i WebhookClientConfigArgs) ToWebhookClientConfigOutputWithContext(ctx cont
 	return WebhookClientConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigOutput is an output of WebhookClientConfig.
+// WebhookClientConfigOutput is an output whose value, of type WebhookClientConfig, becomes known during the deployment.
 type WebhookClientConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -806,7 +813,7 @@ func (o WebhookClientConfigOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPtrInput is accepted wherever a WebhookClientConfigPtrOutput is.
+// WebhookClientConfigPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPtrOutput].
 type WebhookClientConfigPtrInput interface {
 	pulumi.Input
 
@@ -856,7 +863,7 @@ func (i *ptrToWebhookClientConfig) ToWebhookClientConfigPtrOutputWithContext(ctx
 	return WebhookClientConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPtrOutput is an output of *WebhookClientConfig.
+// WebhookClientConfigPtrOutput is an output whose value, of type *WebhookClientConfig, becomes known during the deployment.
 type WebhookClientConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -889,16 +896,16 @@ func (o WebhookClientConfigPtrOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookThrottleConfig is the plain form of WebhookThrottleConfig in auditregistration.k8s.io/v1alpha1.
+// WebhookThrottleConfig holds plain Go values, as ApplyT receives them. To set one, write [WebhookThrottleConfigArgs].
 // See `kubectl explain auditsink.spec.webhook.throttle --api-version=auditregistration.k8s.io/v1alpha1`.
 type WebhookThrottleConfig struct {
-	// "burst", optional.
+	// The optional field "burst".
 	Burst *int `pulumi:"burst" json:"burst,omitzero"`
-	// "qps", optional.
+	// The optional field "qps".
 	Qps *int `pulumi:"qps" json:"qps,omitzero"`
 }
 
-// WebhookThrottleConfigInput is accepted wherever a WebhookThrottleConfigOutput is.
+// WebhookThrottleConfigInput is an input: either a value that you write, or an output such as [WebhookThrottleConfigOutput].
 type WebhookThrottleConfigInput interface {
 	pulumi.Input
 
@@ -906,11 +913,12 @@ type WebhookThrottleConfigInput interface {
 	ToWebhookThrottleConfigOutputWithContext(context.Context) WebhookThrottleConfigOutput
 }
 
-// WebhookThrottleConfigArgs is [WebhookThrottleConfig] as an input.
+// WebhookThrottleConfigArgs is the input form of [WebhookThrottleConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookThrottleConfigArgs`.
 type WebhookThrottleConfigArgs struct {
-	// "burst", optional.
+	// The optional field "burst". Write pulumi.Int(...).
 	Burst pulumi.IntPtrInput `pulumi:"burst"`
-	// "qps", optional.
+	// The optional field "qps". Write pulumi.Int(...).
 	Qps pulumi.IntPtrInput `pulumi:"qps"`
 }
 
@@ -929,7 +937,7 @@ func (i WebhookThrottleConfigArgs) ToWebhookThrottleConfigOutputWithContext(ctx 
 	return WebhookThrottleConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookThrottleConfigOutput is an output of WebhookThrottleConfig.
+// WebhookThrottleConfigOutput is an output whose value, of type WebhookThrottleConfig, becomes known during the deployment.
 type WebhookThrottleConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -952,7 +960,7 @@ func (o WebhookThrottleConfigOutput) Qps() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookThrottleConfigPtrInput is accepted wherever a WebhookThrottleConfigPtrOutput is.
+// WebhookThrottleConfigPtrInput is an input: either a value that you write, or an output such as [WebhookThrottleConfigPtrOutput].
 type WebhookThrottleConfigPtrInput interface {
 	pulumi.Input
 
@@ -1002,7 +1010,7 @@ func (i *ptrToWebhookThrottleConfig) ToWebhookThrottleConfigPtrOutputWithContext
 	return WebhookThrottleConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookThrottleConfigPtrOutput is an output of *WebhookThrottleConfig.
+// WebhookThrottleConfigPtrOutput is an output whose value, of type *WebhookThrottleConfig, becomes known during the deployment.
 type WebhookThrottleConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

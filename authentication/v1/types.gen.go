@@ -11,19 +11,19 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// BoundObjectReference is the plain form of BoundObjectReference in authentication.k8s.io/v1.
+// BoundObjectReference holds plain Go values, as ApplyT receives them. To set one, write [BoundObjectReferenceArgs].
 type BoundObjectReference struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// BoundObjectReferenceInput is accepted wherever a BoundObjectReferenceOutput is.
+// BoundObjectReferenceInput is an input: either a value that you write, or an output such as [BoundObjectReferenceOutput].
 type BoundObjectReferenceInput interface {
 	pulumi.Input
 
@@ -31,15 +31,16 @@ type BoundObjectReferenceInput interface {
 	ToBoundObjectReferenceOutputWithContext(context.Context) BoundObjectReferenceOutput
 }
 
-// BoundObjectReferenceArgs is [BoundObjectReference] as an input.
+// BoundObjectReferenceArgs is the input form of [BoundObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.BoundObjectReferenceArgs`.
 type BoundObjectReferenceArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -58,7 +59,7 @@ func (i BoundObjectReferenceArgs) ToBoundObjectReferenceOutputWithContext(ctx co
 	return BoundObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BoundObjectReferenceOutput is an output of BoundObjectReference.
+// BoundObjectReferenceOutput is an output whose value, of type BoundObjectReference, becomes known during the deployment.
 type BoundObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -91,7 +92,7 @@ func (o BoundObjectReferenceOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// BoundObjectReferencePtrInput is accepted wherever a BoundObjectReferencePtrOutput is.
+// BoundObjectReferencePtrInput is an input: either a value that you write, or an output such as [BoundObjectReferencePtrOutput].
 type BoundObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -141,7 +142,7 @@ func (i *ptrToBoundObjectReference) ToBoundObjectReferencePtrOutputWithContext(c
 	return BoundObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BoundObjectReferencePtrOutput is an output of *BoundObjectReference.
+// BoundObjectReferencePtrOutput is an output whose value, of type *BoundObjectReference, becomes known during the deployment.
 type BoundObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,19 +180,19 @@ func (o BoundObjectReferencePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SelfSubjectReview is the plain form of SelfSubjectReview in authentication.k8s.io/v1.
+// SelfSubjectReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewArgs].
 type SelfSubjectReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewInput is accepted wherever a SelfSubjectReviewOutput is.
+// SelfSubjectReviewInput is an input: either a value that you write, or an output such as [SelfSubjectReviewOutput].
 type SelfSubjectReviewInput interface {
 	pulumi.Input
 
@@ -199,15 +200,16 @@ type SelfSubjectReviewInput interface {
 	ToSelfSubjectReviewOutputWithContext(context.Context) SelfSubjectReviewOutput
 }
 
-// SelfSubjectReviewArgs is [SelfSubjectReview] as an input.
+// SelfSubjectReviewArgs is the input form of [SelfSubjectReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusArgs{...}.
 	Status SelfSubjectReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -226,7 +228,7 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 	return SelfSubjectReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewOutput is an output of SelfSubjectReview.
+// SelfSubjectReviewOutput is an output whose value, of type SelfSubjectReview, becomes known during the deployment.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -257,13 +259,13 @@ func (o SelfSubjectReviewOutput) Status() SelfSubjectReviewStatusPtrOutput {
 	return SelfSubjectReviewStatusPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SelfSubjectReviewStatus is the plain form of SelfSubjectReviewStatus in authentication.k8s.io/v1.
+// SelfSubjectReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewStatusArgs].
 type SelfSubjectReviewStatus struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *UserInfo `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusInput is accepted wherever a SelfSubjectReviewStatusOutput is.
+// SelfSubjectReviewStatusInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusOutput].
 type SelfSubjectReviewStatusInput interface {
 	pulumi.Input
 
@@ -271,9 +273,10 @@ type SelfSubjectReviewStatusInput interface {
 	ToSelfSubjectReviewStatusOutputWithContext(context.Context) SelfSubjectReviewStatusOutput
 }
 
-// SelfSubjectReviewStatusArgs is [SelfSubjectReviewStatus] as an input.
+// SelfSubjectReviewStatusArgs is the input form of [SelfSubjectReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write UserInfoArgs{...}.
 	UserInfo UserInfoPtrInput `pulumi:"userInfo"`
 }
 
@@ -292,7 +295,7 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 	return SelfSubjectReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusOutput is an output whose value, of type SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -310,7 +313,7 @@ func (o SelfSubjectReviewStatusOutput) UserInfo() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPtrInput is accepted wherever a SelfSubjectReviewStatusPtrOutput is.
+// SelfSubjectReviewStatusPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPtrOutput].
 type SelfSubjectReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -360,7 +363,7 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 	return SelfSubjectReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusPtrOutput is an output whose value, of type *SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,21 +386,21 @@ func (o SelfSubjectReviewStatusPtrOutput) UserInfo() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TokenRequest is the plain form of TokenRequest in authentication.k8s.io/v1.
+// TokenRequest holds plain Go values, as ApplyT receives them. To set one, write [TokenRequestArgs].
 type TokenRequest struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec TokenRequestSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenRequestStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenRequestInput is accepted wherever a TokenRequestOutput is.
+// TokenRequestInput is an input: either a value that you write, or an output such as [TokenRequestOutput].
 type TokenRequestInput interface {
 	pulumi.Input
 
@@ -405,17 +408,18 @@ type TokenRequestInput interface {
 	ToTokenRequestOutputWithContext(context.Context) TokenRequestOutput
 }
 
-// TokenRequestArgs is [TokenRequest] as an input.
+// TokenRequestArgs is the input form of [TokenRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestArgs`.
 type TokenRequestArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write TokenRequestSpecArgs{...}.
 	Spec TokenRequestSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenRequestStatusArgs{...}.
 	Status TokenRequestStatusPtrInput `pulumi:"status"`
 }
 
@@ -432,7 +436,7 @@ func (i TokenRequestArgs) ToTokenRequestOutputWithContext(ctx context.Context) T
 	return TokenRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestOutput is an output of TokenRequest.
+// TokenRequestOutput is an output whose value, of type TokenRequest, becomes known during the deployment.
 type TokenRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -468,19 +472,19 @@ func (o TokenRequestOutput) Status() TokenRequestStatusPtrOutput {
 	return TokenRequestStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// TokenRequestSpec is the plain form of TokenRequestSpec in authentication.k8s.io/v1.
+// TokenRequestSpec holds plain Go values, as ApplyT receives them. To set one, write [TokenRequestSpecArgs].
 type TokenRequestSpec struct {
-	// "attestations", optional.
+	// The optional field "attestations".
 	Attestations map[string][]string `pulumi:"attestations" json:"attestations,omitzero"`
-	// "audiences", required.
+	// The required field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences"`
-	// "boundObjectRef", optional.
+	// The optional field "boundObjectRef".
 	BoundObjectRef *BoundObjectReference `pulumi:"boundObjectRef" json:"boundObjectRef,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestSpecInput is accepted wherever a TokenRequestSpecOutput is.
+// TokenRequestSpecInput is an input: either a value that you write, or an output such as [TokenRequestSpecOutput].
 type TokenRequestSpecInput interface {
 	pulumi.Input
 
@@ -488,15 +492,16 @@ type TokenRequestSpecInput interface {
 	ToTokenRequestSpecOutputWithContext(context.Context) TokenRequestSpecOutput
 }
 
-// TokenRequestSpecArgs is [TokenRequestSpec] as an input.
+// TokenRequestSpecArgs is the input form of [TokenRequestSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestSpecArgs`.
 type TokenRequestSpecArgs struct {
-	// "attestations", optional.
+	// The optional field "attestations". Write pulumi.StringArrayMap{...}.
 	Attestations pulumi.StringArrayMapInput `pulumi:"attestations"`
-	// "audiences", required.
+	// The required field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "boundObjectRef", optional.
+	// The optional field "boundObjectRef". Write BoundObjectReferenceArgs{...}.
 	BoundObjectRef BoundObjectReferencePtrInput `pulumi:"boundObjectRef"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -513,7 +518,7 @@ func (i TokenRequestSpecArgs) ToTokenRequestSpecOutputWithContext(ctx context.Co
 	return TokenRequestSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestSpecOutput is an output of TokenRequestSpec.
+// TokenRequestSpecOutput is an output whose value, of type TokenRequestSpec, becomes known during the deployment.
 type TokenRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -544,15 +549,15 @@ func (o TokenRequestSpecOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenRequestStatus is the plain form of TokenRequestStatus in authentication.k8s.io/v1.
+// TokenRequestStatus holds plain Go values, as ApplyT receives them. To set one, write [TokenRequestStatusArgs].
 type TokenRequestStatus struct {
-	// "expirationTimestamp", required.
+	// The required field "expirationTimestamp".
 	ExpirationTimestamp string `pulumi:"expirationTimestamp" json:"expirationTimestamp"`
-	// "token", required.
+	// The required field "token".
 	Token string `pulumi:"token" json:"token"`
 }
 
-// TokenRequestStatusInput is accepted wherever a TokenRequestStatusOutput is.
+// TokenRequestStatusInput is an input: either a value that you write, or an output such as [TokenRequestStatusOutput].
 type TokenRequestStatusInput interface {
 	pulumi.Input
 
@@ -560,11 +565,12 @@ type TokenRequestStatusInput interface {
 	ToTokenRequestStatusOutputWithContext(context.Context) TokenRequestStatusOutput
 }
 
-// TokenRequestStatusArgs is [TokenRequestStatus] as an input.
+// TokenRequestStatusArgs is the input form of [TokenRequestStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestStatusArgs`.
 type TokenRequestStatusArgs struct {
-	// "expirationTimestamp", required.
+	// The required field "expirationTimestamp". Write pulumi.String(...).
 	ExpirationTimestamp pulumi.StringInput `pulumi:"expirationTimestamp"`
-	// "token", required.
+	// The required field "token". Write pulumi.String(...).
 	Token pulumi.StringInput `pulumi:"token"`
 }
 
@@ -583,7 +589,7 @@ func (i TokenRequestStatusArgs) ToTokenRequestStatusOutputWithContext(ctx contex
 	return TokenRequestStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestStatusOutput is an output of TokenRequestStatus.
+// TokenRequestStatusOutput is an output whose value, of type TokenRequestStatus, becomes known during the deployment.
 type TokenRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -604,7 +610,7 @@ func (o TokenRequestStatusOutput) Token() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestStatusPtrInput is accepted wherever a TokenRequestStatusPtrOutput is.
+// TokenRequestStatusPtrInput is an input: either a value that you write, or an output such as [TokenRequestStatusPtrOutput].
 type TokenRequestStatusPtrInput interface {
 	pulumi.Input
 
@@ -654,7 +660,7 @@ func (i *ptrToTokenRequestStatus) ToTokenRequestStatusPtrOutputWithContext(ctx c
 	return TokenRequestStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestStatusPtrOutput is an output of *TokenRequestStatus.
+// TokenRequestStatusPtrOutput is an output whose value, of type *TokenRequestStatus, becomes known during the deployment.
 type TokenRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -682,21 +688,21 @@ func (o TokenRequestStatusPtrOutput) Token() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenReview is the plain form of TokenReview in authentication.k8s.io/v1.
+// TokenReview holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewArgs].
 type TokenReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec TokenReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenReviewInput is accepted wherever a TokenReviewOutput is.
+// TokenReviewInput is an input: either a value that you write, or an output such as [TokenReviewOutput].
 type TokenReviewInput interface {
 	pulumi.Input
 
@@ -704,17 +710,18 @@ type TokenReviewInput interface {
 	ToTokenReviewOutputWithContext(context.Context) TokenReviewOutput
 }
 
-// TokenReviewArgs is [TokenReview] as an input.
+// TokenReviewArgs is the input form of [TokenReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewArgs`.
 type TokenReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write TokenReviewSpecArgs{...}.
 	Spec TokenReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenReviewStatusArgs{...}.
 	Status TokenReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -731,7 +738,7 @@ func (i TokenReviewArgs) ToTokenReviewOutputWithContext(ctx context.Context) Tok
 	return TokenReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewOutput is an output of TokenReview.
+// TokenReviewOutput is an output whose value, of type TokenReview, becomes known during the deployment.
 type TokenReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,15 +774,15 @@ func (o TokenReviewOutput) Status() TokenReviewStatusPtrOutput {
 	return TokenReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// TokenReviewSpec is the plain form of TokenReviewSpec in authentication.k8s.io/v1.
+// TokenReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewSpecArgs].
 type TokenReviewSpec struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "token", required.
+	// The required field "token".
 	Token string `pulumi:"token" json:"token"`
 }
 
-// TokenReviewSpecInput is accepted wherever a TokenReviewSpecOutput is.
+// TokenReviewSpecInput is an input: either a value that you write, or an output such as [TokenReviewSpecOutput].
 type TokenReviewSpecInput interface {
 	pulumi.Input
 
@@ -783,11 +790,12 @@ type TokenReviewSpecInput interface {
 	ToTokenReviewSpecOutputWithContext(context.Context) TokenReviewSpecOutput
 }
 
-// TokenReviewSpecArgs is [TokenReviewSpec] as an input.
+// TokenReviewSpecArgs is the input form of [TokenReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewSpecArgs`.
 type TokenReviewSpecArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "token", required.
+	// The required field "token". Write pulumi.String(...).
 	Token pulumi.StringInput `pulumi:"token"`
 }
 
@@ -804,7 +812,7 @@ func (i TokenReviewSpecArgs) ToTokenReviewSpecOutputWithContext(ctx context.Cont
 	return TokenReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecOutput is an output of TokenReviewSpec.
+// TokenReviewSpecOutput is an output whose value, of type TokenReviewSpec, becomes known during the deployment.
 type TokenReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -825,19 +833,19 @@ func (o TokenReviewSpecOutput) Token() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenReviewStatus is the plain form of TokenReviewStatus in authentication.k8s.io/v1.
+// TokenReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewStatusArgs].
 type TokenReviewStatus struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "authenticated", optional.
+	// The optional field "authenticated".
 	Authenticated *bool `pulumi:"authenticated" json:"authenticated,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserInfo `pulumi:"user" json:"user,omitzero"`
 }
 
-// TokenReviewStatusInput is accepted wherever a TokenReviewStatusOutput is.
+// TokenReviewStatusInput is an input: either a value that you write, or an output such as [TokenReviewStatusOutput].
 type TokenReviewStatusInput interface {
 	pulumi.Input
 
@@ -845,15 +853,16 @@ type TokenReviewStatusInput interface {
 	ToTokenReviewStatusOutputWithContext(context.Context) TokenReviewStatusOutput
 }
 
-// TokenReviewStatusArgs is [TokenReviewStatus] as an input.
+// TokenReviewStatusArgs is the input form of [TokenReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewStatusArgs`.
 type TokenReviewStatusArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "authenticated", optional.
+	// The optional field "authenticated". Write pulumi.Bool(...).
 	Authenticated pulumi.BoolPtrInput `pulumi:"authenticated"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "user", optional.
+	// The optional field "user". Write UserInfoArgs{...}.
 	User UserInfoPtrInput `pulumi:"user"`
 }
 
@@ -872,7 +881,7 @@ func (i TokenReviewStatusArgs) ToTokenReviewStatusOutputWithContext(ctx context.
 	return TokenReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusOutput is an output of TokenReviewStatus.
+// TokenReviewStatusOutput is an output whose value, of type TokenReviewStatus, becomes known during the deployment.
 type TokenReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -903,7 +912,7 @@ func (o TokenReviewStatusOutput) User() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenReviewStatusPtrInput is accepted wherever a TokenReviewStatusPtrOutput is.
+// TokenReviewStatusPtrInput is an input: either a value that you write, or an output such as [TokenReviewStatusPtrOutput].
 type TokenReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -953,7 +962,7 @@ func (i *ptrToTokenReviewStatus) ToTokenReviewStatusPtrOutputWithContext(ctx con
 	return TokenReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPtrOutput is an output of *TokenReviewStatus.
+// TokenReviewStatusPtrOutput is an output whose value, of type *TokenReviewStatus, becomes known during the deployment.
 type TokenReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -991,19 +1000,19 @@ func (o TokenReviewStatusPtrOutput) User() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfo is the plain form of UserInfo in authentication.k8s.io/v1.
+// UserInfo holds plain Go values, as ApplyT receives them. To set one, write [UserInfoArgs].
 type UserInfo struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// UserInfoInput is accepted wherever a UserInfoOutput is.
+// UserInfoInput is an input: either a value that you write, or an output such as [UserInfoOutput].
 type UserInfoInput interface {
 	pulumi.Input
 
@@ -1011,15 +1020,16 @@ type UserInfoInput interface {
 	ToUserInfoOutputWithContext(context.Context) UserInfoOutput
 }
 
-// UserInfoArgs is [UserInfo] as an input.
+// UserInfoArgs is the input form of [UserInfo]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.UserInfoArgs`.
 type UserInfoArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -1034,7 +1044,7 @@ func (i UserInfoArgs) ToUserInfoOutputWithContext(ctx context.Context) UserInfoO
 	return UserInfoOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoOutput is an output of UserInfo.
+// UserInfoOutput is an output whose value, of type UserInfo, becomes known during the deployment.
 type UserInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1063,7 +1073,7 @@ func (o UserInfoOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfoPtrInput is accepted wherever a UserInfoPtrOutput is.
+// UserInfoPtrInput is an input: either a value that you write, or an output such as [UserInfoPtrOutput].
 type UserInfoPtrInput interface {
 	pulumi.Input
 
@@ -1109,7 +1119,7 @@ func (i *ptrToUserInfo) ToUserInfoPtrOutputWithContext(ctx context.Context) User
 	return UserInfoPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPtrOutput is an output of *UserInfo.
+// UserInfoPtrOutput is an output whose value, of type *UserInfo, becomes known during the deployment.
 type UserInfoPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

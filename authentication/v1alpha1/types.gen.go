@@ -12,19 +12,19 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// SelfSubjectReview is the plain form of SelfSubjectReview in authentication.k8s.io/v1alpha1.
+// SelfSubjectReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewArgs].
 type SelfSubjectReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewInput is accepted wherever a SelfSubjectReviewOutput is.
+// SelfSubjectReviewInput is an input: either a value that you write, or an output such as [SelfSubjectReviewOutput].
 type SelfSubjectReviewInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type SelfSubjectReviewInput interface {
 	ToSelfSubjectReviewOutputWithContext(context.Context) SelfSubjectReviewOutput
 }
 
-// SelfSubjectReviewArgs is [SelfSubjectReview] as an input.
+// SelfSubjectReviewArgs is the input form of [SelfSubjectReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1alpha1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusArgs{...}.
 	Status SelfSubjectReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -59,7 +60,7 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 	return SelfSubjectReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewOutput is an output of SelfSubjectReview.
+// SelfSubjectReviewOutput is an output whose value, of type SelfSubjectReview, becomes known during the deployment.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -90,13 +91,13 @@ func (o SelfSubjectReviewOutput) Status() SelfSubjectReviewStatusPtrOutput {
 	return SelfSubjectReviewStatusPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SelfSubjectReviewStatus is the plain form of SelfSubjectReviewStatus in authentication.k8s.io/v1alpha1.
+// SelfSubjectReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewStatusArgs].
 type SelfSubjectReviewStatus struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *authenticationv1.UserInfo `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusInput is accepted wherever a SelfSubjectReviewStatusOutput is.
+// SelfSubjectReviewStatusInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusOutput].
 type SelfSubjectReviewStatusInput interface {
 	pulumi.Input
 
@@ -104,9 +105,10 @@ type SelfSubjectReviewStatusInput interface {
 	ToSelfSubjectReviewStatusOutputWithContext(context.Context) SelfSubjectReviewStatusOutput
 }
 
-// SelfSubjectReviewStatusArgs is [SelfSubjectReviewStatus] as an input.
+// SelfSubjectReviewStatusArgs is the input form of [SelfSubjectReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1alpha1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write authenticationv1.UserInfoArgs{...}.
 	UserInfo authenticationv1.UserInfoPtrInput `pulumi:"userInfo"`
 }
 
@@ -125,7 +127,7 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 	return SelfSubjectReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusOutput is an output whose value, of type SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -143,7 +145,7 @@ func (o SelfSubjectReviewStatusOutput) UserInfo() authenticationv1.UserInfoPtrOu
 	return authenticationv1.UserInfoPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPtrInput is accepted wherever a SelfSubjectReviewStatusPtrOutput is.
+// SelfSubjectReviewStatusPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPtrOutput].
 type SelfSubjectReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -193,7 +195,7 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 	return SelfSubjectReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusPtrOutput is an output whose value, of type *SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

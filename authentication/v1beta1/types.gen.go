@@ -12,19 +12,19 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// SelfSubjectReview is the plain form of SelfSubjectReview in authentication.k8s.io/v1beta1.
+// SelfSubjectReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewArgs].
 type SelfSubjectReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewInput is accepted wherever a SelfSubjectReviewOutput is.
+// SelfSubjectReviewInput is an input: either a value that you write, or an output such as [SelfSubjectReviewOutput].
 type SelfSubjectReviewInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type SelfSubjectReviewInput interface {
 	ToSelfSubjectReviewOutputWithContext(context.Context) SelfSubjectReviewOutput
 }
 
-// SelfSubjectReviewArgs is [SelfSubjectReview] as an input.
+// SelfSubjectReviewArgs is the input form of [SelfSubjectReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusArgs{...}.
 	Status SelfSubjectReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -59,7 +60,7 @@ func (i SelfSubjectReviewArgs) ToSelfSubjectReviewOutputWithContext(ctx context.
 	return SelfSubjectReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewOutput is an output of SelfSubjectReview.
+// SelfSubjectReviewOutput is an output whose value, of type SelfSubjectReview, becomes known during the deployment.
 type SelfSubjectReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -90,13 +91,13 @@ func (o SelfSubjectReviewOutput) Status() SelfSubjectReviewStatusPtrOutput {
 	return SelfSubjectReviewStatusPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SelfSubjectReviewStatus is the plain form of SelfSubjectReviewStatus in authentication.k8s.io/v1beta1.
+// SelfSubjectReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectReviewStatusArgs].
 type SelfSubjectReviewStatus struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *authenticationv1.UserInfo `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusInput is accepted wherever a SelfSubjectReviewStatusOutput is.
+// SelfSubjectReviewStatusInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusOutput].
 type SelfSubjectReviewStatusInput interface {
 	pulumi.Input
 
@@ -104,9 +105,10 @@ type SelfSubjectReviewStatusInput interface {
 	ToSelfSubjectReviewStatusOutputWithContext(context.Context) SelfSubjectReviewStatusOutput
 }
 
-// SelfSubjectReviewStatusArgs is [SelfSubjectReviewStatus] as an input.
+// SelfSubjectReviewStatusArgs is the input form of [SelfSubjectReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write authenticationv1.UserInfoArgs{...}.
 	UserInfo authenticationv1.UserInfoPtrInput `pulumi:"userInfo"`
 }
 
@@ -125,7 +127,7 @@ func (i SelfSubjectReviewStatusArgs) ToSelfSubjectReviewStatusOutputWithContext(
 	return SelfSubjectReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusOutput is an output of SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusOutput is an output whose value, of type SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -143,7 +145,7 @@ func (o SelfSubjectReviewStatusOutput) UserInfo() authenticationv1.UserInfoPtrOu
 	return authenticationv1.UserInfoPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPtrInput is accepted wherever a SelfSubjectReviewStatusPtrOutput is.
+// SelfSubjectReviewStatusPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPtrOutput].
 type SelfSubjectReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -193,7 +195,7 @@ func (i *ptrToSelfSubjectReviewStatus) ToSelfSubjectReviewStatusPtrOutputWithCon
 	return SelfSubjectReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPtrOutput is an output of *SelfSubjectReviewStatus.
+// SelfSubjectReviewStatusPtrOutput is an output whose value, of type *SelfSubjectReviewStatus, becomes known during the deployment.
 type SelfSubjectReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -216,21 +218,21 @@ func (o SelfSubjectReviewStatusPtrOutput) UserInfo() authenticationv1.UserInfoPt
 	return authenticationv1.UserInfoPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TokenReview is the plain form of TokenReview in authentication.k8s.io/v1beta1.
+// TokenReview holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewArgs].
 type TokenReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec TokenReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenReviewInput is accepted wherever a TokenReviewOutput is.
+// TokenReviewInput is an input: either a value that you write, or an output such as [TokenReviewOutput].
 type TokenReviewInput interface {
 	pulumi.Input
 
@@ -238,17 +240,18 @@ type TokenReviewInput interface {
 	ToTokenReviewOutputWithContext(context.Context) TokenReviewOutput
 }
 
-// TokenReviewArgs is [TokenReview] as an input.
+// TokenReviewArgs is the input form of [TokenReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewArgs`.
 type TokenReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write TokenReviewSpecArgs{...}.
 	Spec TokenReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenReviewStatusArgs{...}.
 	Status TokenReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -265,7 +268,7 @@ func (i TokenReviewArgs) ToTokenReviewOutputWithContext(ctx context.Context) Tok
 	return TokenReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewOutput is an output of TokenReview.
+// TokenReviewOutput is an output whose value, of type TokenReview, becomes known during the deployment.
 type TokenReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -301,15 +304,15 @@ func (o TokenReviewOutput) Status() TokenReviewStatusPtrOutput {
 	return TokenReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// TokenReviewSpec is the plain form of TokenReviewSpec in authentication.k8s.io/v1beta1.
+// TokenReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewSpecArgs].
 type TokenReviewSpec struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "token", optional.
+	// The optional field "token".
 	Token *string `pulumi:"token" json:"token,omitzero"`
 }
 
-// TokenReviewSpecInput is accepted wherever a TokenReviewSpecOutput is.
+// TokenReviewSpecInput is an input: either a value that you write, or an output such as [TokenReviewSpecOutput].
 type TokenReviewSpecInput interface {
 	pulumi.Input
 
@@ -317,11 +320,12 @@ type TokenReviewSpecInput interface {
 	ToTokenReviewSpecOutputWithContext(context.Context) TokenReviewSpecOutput
 }
 
-// TokenReviewSpecArgs is [TokenReviewSpec] as an input.
+// TokenReviewSpecArgs is the input form of [TokenReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewSpecArgs`.
 type TokenReviewSpecArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "token", optional.
+	// The optional field "token". Write pulumi.String(...).
 	Token pulumi.StringPtrInput `pulumi:"token"`
 }
 
@@ -338,7 +342,7 @@ func (i TokenReviewSpecArgs) ToTokenReviewSpecOutputWithContext(ctx context.Cont
 	return TokenReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecOutput is an output of TokenReviewSpec.
+// TokenReviewSpecOutput is an output whose value, of type TokenReviewSpec, becomes known during the deployment.
 type TokenReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -359,19 +363,19 @@ func (o TokenReviewSpecOutput) Token() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenReviewStatus is the plain form of TokenReviewStatus in authentication.k8s.io/v1beta1.
+// TokenReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [TokenReviewStatusArgs].
 type TokenReviewStatus struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "authenticated", optional.
+	// The optional field "authenticated".
 	Authenticated *bool `pulumi:"authenticated" json:"authenticated,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserInfo `pulumi:"user" json:"user,omitzero"`
 }
 
-// TokenReviewStatusInput is accepted wherever a TokenReviewStatusOutput is.
+// TokenReviewStatusInput is an input: either a value that you write, or an output such as [TokenReviewStatusOutput].
 type TokenReviewStatusInput interface {
 	pulumi.Input
 
@@ -379,15 +383,16 @@ type TokenReviewStatusInput interface {
 	ToTokenReviewStatusOutputWithContext(context.Context) TokenReviewStatusOutput
 }
 
-// TokenReviewStatusArgs is [TokenReviewStatus] as an input.
+// TokenReviewStatusArgs is the input form of [TokenReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewStatusArgs`.
 type TokenReviewStatusArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "authenticated", optional.
+	// The optional field "authenticated". Write pulumi.Bool(...).
 	Authenticated pulumi.BoolPtrInput `pulumi:"authenticated"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "user", optional.
+	// The optional field "user". Write UserInfoArgs{...}.
 	User UserInfoPtrInput `pulumi:"user"`
 }
 
@@ -406,7 +411,7 @@ func (i TokenReviewStatusArgs) ToTokenReviewStatusOutputWithContext(ctx context.
 	return TokenReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusOutput is an output of TokenReviewStatus.
+// TokenReviewStatusOutput is an output whose value, of type TokenReviewStatus, becomes known during the deployment.
 type TokenReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -437,7 +442,7 @@ func (o TokenReviewStatusOutput) User() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenReviewStatusPtrInput is accepted wherever a TokenReviewStatusPtrOutput is.
+// TokenReviewStatusPtrInput is an input: either a value that you write, or an output such as [TokenReviewStatusPtrOutput].
 type TokenReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -487,7 +492,7 @@ func (i *ptrToTokenReviewStatus) ToTokenReviewStatusPtrOutputWithContext(ctx con
 	return TokenReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPtrOutput is an output of *TokenReviewStatus.
+// TokenReviewStatusPtrOutput is an output whose value, of type *TokenReviewStatus, becomes known during the deployment.
 type TokenReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -525,19 +530,19 @@ func (o TokenReviewStatusPtrOutput) User() UserInfoPtrOutput {
 	return UserInfoPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfo is the plain form of UserInfo in authentication.k8s.io/v1beta1.
+// UserInfo holds plain Go values, as ApplyT receives them. To set one, write [UserInfoArgs].
 type UserInfo struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// UserInfoInput is accepted wherever a UserInfoOutput is.
+// UserInfoInput is an input: either a value that you write, or an output such as [UserInfoOutput].
 type UserInfoInput interface {
 	pulumi.Input
 
@@ -545,15 +550,16 @@ type UserInfoInput interface {
 	ToUserInfoOutputWithContext(context.Context) UserInfoOutput
 }
 
-// UserInfoArgs is [UserInfo] as an input.
+// UserInfoArgs is the input form of [UserInfo]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.UserInfoArgs`.
 type UserInfoArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -568,7 +574,7 @@ func (i UserInfoArgs) ToUserInfoOutputWithContext(ctx context.Context) UserInfoO
 	return UserInfoOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoOutput is an output of UserInfo.
+// UserInfoOutput is an output whose value, of type UserInfo, becomes known during the deployment.
 type UserInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -597,7 +603,7 @@ func (o UserInfoOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfoPtrInput is accepted wherever a UserInfoPtrOutput is.
+// UserInfoPtrInput is an input: either a value that you write, or an output such as [UserInfoPtrOutput].
 type UserInfoPtrInput interface {
 	pulumi.Input
 
@@ -643,7 +649,7 @@ func (i *ptrToUserInfo) ToUserInfoPtrOutputWithContext(ctx context.Context) User
 	return UserInfoPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPtrOutput is an output of *UserInfo.
+// UserInfoPtrOutput is an output whose value, of type *UserInfo, becomes known during the deployment.
 type UserInfoPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,15 +11,606 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// FieldSelectorAttributes is the plain form of FieldSelectorAttributes in authorization.k8s.io/v1.
+// AuthorizationOptions holds plain Go values, as ApplyT receives them. To set one, write [AuthorizationOptionsArgs].
+// It is new in Kubernetes 1.38.
+type AuthorizationOptions struct {
+	// The required field "handledDecisionTypes". Allowed values: "Allow", "ConditionsMap", "Deny", "NoOpinion",
+	// "Union".
+	HandledDecisionTypes []string `pulumi:"handledDecisionTypes" json:"handledDecisionTypes"`
+}
+
+// AuthorizationOptionsInput is an input: either a value that you write, or an output such as [AuthorizationOptionsOutput].
+type AuthorizationOptionsInput interface {
+	pulumi.Input
+
+	ToAuthorizationOptionsOutput() AuthorizationOptionsOutput
+	ToAuthorizationOptionsOutputWithContext(context.Context) AuthorizationOptionsOutput
+}
+
+// AuthorizationOptionsArgs is the input form of [AuthorizationOptions]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.AuthorizationOptionsArgs`.
+type AuthorizationOptionsArgs struct {
+	// The required field "handledDecisionTypes". Write pulumi.StringArray{...}. Allowed values: "Allow",
+	// "ConditionsMap", "Deny", "NoOpinion", "Union".
+	HandledDecisionTypes pulumi.StringArrayInput `pulumi:"handledDecisionTypes"`
+}
+
+//go:noinline
+func (AuthorizationOptionsArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*AuthorizationOptions)(nil))
+}
+
+//go:noinline
+func (i AuthorizationOptionsArgs) ToAuthorizationOptionsOutput() AuthorizationOptionsOutput {
+	return AuthorizationOptionsOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsArgs) ToAuthorizationOptionsOutputWithContext(ctx context.Context) AuthorizationOptionsOutput {
+	return AuthorizationOptionsOutput{impl.ResolveContext(ctx, i)}
+}
+
+// AuthorizationOptionsOutput is an output whose value, of type AuthorizationOptions, becomes known during the deployment.
+type AuthorizationOptionsOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o AuthorizationOptionsOutput) ToAuthorizationOptionsOutput() AuthorizationOptionsOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsOutput) ToAuthorizationOptionsOutputWithContext(context.Context) AuthorizationOptionsOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsOutput) HandledDecisionTypes() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// AuthorizationOptionsPtrInput is an input: either a value that you write, or an output such as [AuthorizationOptionsPtrOutput].
+type AuthorizationOptionsPtrInput interface {
+	pulumi.Input
+
+	ToAuthorizationOptionsPtrOutput() AuthorizationOptionsPtrOutput
+	ToAuthorizationOptionsPtrOutputWithContext(context.Context) AuthorizationOptionsPtrOutput
+}
+
+//go:noinline
+func (i AuthorizationOptionsArgs) ToAuthorizationOptionsPtrOutput() AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsArgs) ToAuthorizationOptionsPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsOutput) ToAuthorizationOptionsPtrOutput() AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsOutput) ToAuthorizationOptionsPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToAuthorizationOptions AuthorizationOptionsArgs
+
+// AuthorizationOptionsPtr returns v as an optional input.
+func AuthorizationOptionsPtr(v *AuthorizationOptionsArgs) AuthorizationOptionsPtrInput {
+	return (*ptrToAuthorizationOptions)(v)
+}
+
+//go:noinline
+func (*ptrToAuthorizationOptions) ElementType() reflect.Type {
+	return impl.TypeOf((*AuthorizationOptions)(nil))
+}
+
+//go:noinline
+func (i *ptrToAuthorizationOptions) ToAuthorizationOptionsPtrOutput() AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToAuthorizationOptions) ToAuthorizationOptionsPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// AuthorizationOptionsPtrOutput is an output whose value, of type *AuthorizationOptions, becomes known during the deployment.
+type AuthorizationOptionsPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o AuthorizationOptionsPtrOutput) ToAuthorizationOptionsPtrOutput() AuthorizationOptionsPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPtrOutput) ToAuthorizationOptionsPtrOutputWithContext(context.Context) AuthorizationOptionsPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPtrOutput) Elem() AuthorizationOptionsOutput {
+	return AuthorizationOptionsOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o AuthorizationOptionsPtrOutput) HandledDecisionTypes() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// Condition holds plain Go values, as ApplyT receives them. To set one, write [ConditionArgs].
+// It is new in Kubernetes 1.38.
+type Condition struct {
+	// The optional field "condition".
+	Condition *string `pulumi:"condition" json:"condition,omitzero"`
+	// The optional field "description".
+	Description *string `pulumi:"description" json:"description,omitzero"`
+	// The required field "id".
+	Id string `pulumi:"id" json:"id"`
+	// The optional field "type".
+	Type *string `pulumi:"type" json:"type,omitzero"`
+}
+
+// ConditionInput is an input: either a value that you write, or an output such as [ConditionOutput].
+type ConditionInput interface {
+	pulumi.Input
+
+	ToConditionOutput() ConditionOutput
+	ToConditionOutputWithContext(context.Context) ConditionOutput
+}
+
+// ConditionArgs is the input form of [Condition]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionArgs`.
+type ConditionArgs struct {
+	// The optional field "condition". Write pulumi.String(...).
+	Condition pulumi.StringPtrInput `pulumi:"condition"`
+	// The optional field "description". Write pulumi.String(...).
+	Description pulumi.StringPtrInput `pulumi:"description"`
+	// The required field "id". Write pulumi.String(...).
+	Id pulumi.StringInput `pulumi:"id"`
+	// The optional field "type". Write pulumi.String(...).
+	Type pulumi.StringPtrInput `pulumi:"type"`
+}
+
+//go:noinline
+func (ConditionArgs) ElementType() reflect.Type { return impl.ElemOf((*Condition)(nil)) }
+
+//go:noinline
+func (i ConditionArgs) ToConditionOutput() ConditionOutput { return ConditionOutput{impl.Resolve(i)} }
+
+//go:noinline
+func (i ConditionArgs) ToConditionOutputWithContext(ctx context.Context) ConditionOutput {
+	return ConditionOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionOutput is an output whose value, of type Condition, becomes known during the deployment.
+type ConditionOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionOutput) ToConditionOutput() ConditionOutput { return o }
+
+//go:noinline
+func (o ConditionOutput) ToConditionOutputWithContext(context.Context) ConditionOutput { return o }
+
+//go:noinline
+func (o ConditionOutput) Condition() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionOutput) Description() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionOutput) Id() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// ConditionArrayInput is an input: either a value that you write, or an output such as [ConditionArrayOutput].
+type ConditionArrayInput interface {
+	pulumi.Input
+
+	ToConditionArrayOutput() ConditionArrayOutput
+	ToConditionArrayOutputWithContext(context.Context) ConditionArrayOutput
+}
+
+// ConditionArray is the input form of []Condition. Its elements are values or outputs.
+type ConditionArray []ConditionInput
+
+//go:noinline
+func (ConditionArray) ElementType() reflect.Type { return impl.TypeOf(([]Condition)(nil)) }
+
+//go:noinline
+func (i ConditionArray) ToConditionArrayOutput() ConditionArrayOutput {
+	return ConditionArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionArray) ToConditionArrayOutputWithContext(ctx context.Context) ConditionArrayOutput {
+	return ConditionArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionArrayOutput is an output whose value, of type []Condition, becomes known during the deployment.
+type ConditionArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionArrayOutput) ToConditionArrayOutput() ConditionArrayOutput { return o }
+
+//go:noinline
+func (o ConditionArrayOutput) ToConditionArrayOutputWithContext(context.Context) ConditionArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionArrayOutput) Index(i pulumi.IntInput) ConditionOutput {
+	return ConditionOutput{impl.Index(o, i)}
+}
+
+// ConditionsAwareDecision holds plain Go values, as ApplyT receives them. To set one, write [ConditionsAwareDecisionArgs].
+// It is new in Kubernetes 1.38.
+type ConditionsAwareDecision struct {
+	// The optional field "allow".
+	Allow *UnconditionalDecision `pulumi:"allow" json:"allow,omitzero"`
+	// The optional field "conditionsMap".
+	ConditionsMap *ConditionsMap `pulumi:"conditionsMap" json:"conditionsMap,omitzero"`
+	// The optional field "deny".
+	Deny *UnconditionalDecision `pulumi:"deny" json:"deny,omitzero"`
+	// The optional field "noOpinion".
+	NoOpinion *UnconditionalDecision `pulumi:"noOpinion" json:"noOpinion,omitzero"`
+	// The required field "type". Allowed values: "Allow", "ConditionsMap", "Deny", "NoOpinion", "Union".
+	Type string `pulumi:"type" json:"type"`
+	// The optional field "union".
+	Union []NamedConditionsAwareDecision `pulumi:"union" json:"union,omitzero"`
+}
+
+// ConditionsAwareDecisionInput is an input: either a value that you write, or an output such as [ConditionsAwareDecisionOutput].
+type ConditionsAwareDecisionInput interface {
+	pulumi.Input
+
+	ToConditionsAwareDecisionOutput() ConditionsAwareDecisionOutput
+	ToConditionsAwareDecisionOutputWithContext(context.Context) ConditionsAwareDecisionOutput
+}
+
+// ConditionsAwareDecisionArgs is the input form of [ConditionsAwareDecision]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionsAwareDecisionArgs`.
+type ConditionsAwareDecisionArgs struct {
+	// The optional field "allow". Write UnconditionalDecisionArgs{...}.
+	Allow UnconditionalDecisionPtrInput `pulumi:"allow"`
+	// The optional field "conditionsMap". Write ConditionsMapArgs{...}.
+	ConditionsMap ConditionsMapPtrInput `pulumi:"conditionsMap"`
+	// The optional field "deny". Write UnconditionalDecisionArgs{...}.
+	Deny UnconditionalDecisionPtrInput `pulumi:"deny"`
+	// The optional field "noOpinion". Write UnconditionalDecisionArgs{...}.
+	NoOpinion UnconditionalDecisionPtrInput `pulumi:"noOpinion"`
+	// The required field "type". Write pulumi.String(...). Allowed values: "Allow", "ConditionsMap", "Deny",
+	// "NoOpinion", "Union".
+	Type pulumi.StringInput `pulumi:"type"`
+	// The optional field "union". Write NamedConditionsAwareDecisionArray{...}.
+	Union NamedConditionsAwareDecisionArrayInput `pulumi:"union"`
+}
+
+//go:noinline
+func (ConditionsAwareDecisionArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ConditionsAwareDecision)(nil))
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionArgs) ToConditionsAwareDecisionOutput() ConditionsAwareDecisionOutput {
+	return ConditionsAwareDecisionOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionArgs) ToConditionsAwareDecisionOutputWithContext(ctx context.Context) ConditionsAwareDecisionOutput {
+	return ConditionsAwareDecisionOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsAwareDecisionOutput is an output whose value, of type ConditionsAwareDecision, becomes known during the deployment.
+type ConditionsAwareDecisionOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) ToConditionsAwareDecisionOutput() ConditionsAwareDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) ToConditionsAwareDecisionOutputWithContext(context.Context) ConditionsAwareDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) Allow() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) ConditionsMap() ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) Deny() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) NoOpinion() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) Type() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionOutput) Union() NamedConditionsAwareDecisionArrayOutput {
+	return NamedConditionsAwareDecisionArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+// ConditionsAwareDecisionPtrInput is an input: either a value that you write, or an output such as [ConditionsAwareDecisionPtrOutput].
+type ConditionsAwareDecisionPtrInput interface {
+	pulumi.Input
+
+	ToConditionsAwareDecisionPtrOutput() ConditionsAwareDecisionPtrOutput
+	ToConditionsAwareDecisionPtrOutputWithContext(context.Context) ConditionsAwareDecisionPtrOutput
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionArgs) ToConditionsAwareDecisionPtrOutput() ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionArgs) ToConditionsAwareDecisionPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionOutput) ToConditionsAwareDecisionPtrOutput() ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionOutput) ToConditionsAwareDecisionPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToConditionsAwareDecision ConditionsAwareDecisionArgs
+
+// ConditionsAwareDecisionPtr returns v as an optional input.
+func ConditionsAwareDecisionPtr(v *ConditionsAwareDecisionArgs) ConditionsAwareDecisionPtrInput {
+	return (*ptrToConditionsAwareDecision)(v)
+}
+
+//go:noinline
+func (*ptrToConditionsAwareDecision) ElementType() reflect.Type {
+	return impl.TypeOf((*ConditionsAwareDecision)(nil))
+}
+
+//go:noinline
+func (i *ptrToConditionsAwareDecision) ToConditionsAwareDecisionPtrOutput() ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToConditionsAwareDecision) ToConditionsAwareDecisionPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsAwareDecisionPtrOutput is an output whose value, of type *ConditionsAwareDecision, becomes known during the deployment.
+type ConditionsAwareDecisionPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) ToConditionsAwareDecisionPtrOutput() ConditionsAwareDecisionPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) ToConditionsAwareDecisionPtrOutputWithContext(context.Context) ConditionsAwareDecisionPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) Elem() ConditionsAwareDecisionOutput {
+	return ConditionsAwareDecisionOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) Allow() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) ConditionsMap() ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) Deny() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) NoOpinion() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPtrOutput) Union() NamedConditionsAwareDecisionArrayOutput {
+	return NamedConditionsAwareDecisionArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+// ConditionsMap holds plain Go values, as ApplyT receives them. To set one, write [ConditionsMapArgs].
+// It is new in Kubernetes 1.38.
+type ConditionsMap struct {
+	// The optional field "allowConditions".
+	AllowConditions []Condition `pulumi:"allowConditions" json:"allowConditions,omitzero"`
+	// The optional field "denyConditions".
+	DenyConditions []Condition `pulumi:"denyConditions" json:"denyConditions,omitzero"`
+	// The optional field "noOpinionConditions".
+	NoOpinionConditions []Condition `pulumi:"noOpinionConditions" json:"noOpinionConditions,omitzero"`
+}
+
+// ConditionsMapInput is an input: either a value that you write, or an output such as [ConditionsMapOutput].
+type ConditionsMapInput interface {
+	pulumi.Input
+
+	ToConditionsMapOutput() ConditionsMapOutput
+	ToConditionsMapOutputWithContext(context.Context) ConditionsMapOutput
+}
+
+// ConditionsMapArgs is the input form of [ConditionsMap]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionsMapArgs`.
+type ConditionsMapArgs struct {
+	// The optional field "allowConditions". Write ConditionArray{...}.
+	AllowConditions ConditionArrayInput `pulumi:"allowConditions"`
+	// The optional field "denyConditions". Write ConditionArray{...}.
+	DenyConditions ConditionArrayInput `pulumi:"denyConditions"`
+	// The optional field "noOpinionConditions". Write ConditionArray{...}.
+	NoOpinionConditions ConditionArrayInput `pulumi:"noOpinionConditions"`
+}
+
+//go:noinline
+func (ConditionsMapArgs) ElementType() reflect.Type { return impl.ElemOf((*ConditionsMap)(nil)) }
+
+//go:noinline
+func (i ConditionsMapArgs) ToConditionsMapOutput() ConditionsMapOutput {
+	return ConditionsMapOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionsMapArgs) ToConditionsMapOutputWithContext(ctx context.Context) ConditionsMapOutput {
+	return ConditionsMapOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsMapOutput is an output whose value, of type ConditionsMap, becomes known during the deployment.
+type ConditionsMapOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsMapOutput) ToConditionsMapOutput() ConditionsMapOutput { return o }
+
+//go:noinline
+func (o ConditionsMapOutput) ToConditionsMapOutputWithContext(context.Context) ConditionsMapOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsMapOutput) AllowConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsMapOutput) DenyConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsMapOutput) NoOpinionConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 2)}
+}
+
+// ConditionsMapPtrInput is an input: either a value that you write, or an output such as [ConditionsMapPtrOutput].
+type ConditionsMapPtrInput interface {
+	pulumi.Input
+
+	ToConditionsMapPtrOutput() ConditionsMapPtrOutput
+	ToConditionsMapPtrOutputWithContext(context.Context) ConditionsMapPtrOutput
+}
+
+//go:noinline
+func (i ConditionsMapArgs) ToConditionsMapPtrOutput() ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsMapArgs) ToConditionsMapPtrOutputWithContext(ctx context.Context) ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i ConditionsMapOutput) ToConditionsMapPtrOutput() ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsMapOutput) ToConditionsMapPtrOutputWithContext(ctx context.Context) ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToConditionsMap ConditionsMapArgs
+
+// ConditionsMapPtr returns v as an optional input.
+func ConditionsMapPtr(v *ConditionsMapArgs) ConditionsMapPtrInput { return (*ptrToConditionsMap)(v) }
+
+//go:noinline
+func (*ptrToConditionsMap) ElementType() reflect.Type { return impl.TypeOf((*ConditionsMap)(nil)) }
+
+//go:noinline
+func (i *ptrToConditionsMap) ToConditionsMapPtrOutput() ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToConditionsMap) ToConditionsMapPtrOutputWithContext(ctx context.Context) ConditionsMapPtrOutput {
+	return ConditionsMapPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsMapPtrOutput is an output whose value, of type *ConditionsMap, becomes known during the deployment.
+type ConditionsMapPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsMapPtrOutput) ToConditionsMapPtrOutput() ConditionsMapPtrOutput { return o }
+
+//go:noinline
+func (o ConditionsMapPtrOutput) ToConditionsMapPtrOutputWithContext(context.Context) ConditionsMapPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsMapPtrOutput) Elem() ConditionsMapOutput { return ConditionsMapOutput{impl.Elem(o)} }
+
+//go:noinline
+func (o ConditionsMapPtrOutput) AllowConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsMapPtrOutput) DenyConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsMapPtrOutput) NoOpinionConditions() ConditionArrayOutput {
+	return ConditionArrayOutput{OutputState: impl.Field(o, 2)}
+}
+
+// FieldSelectorAttributes holds plain Go values, as ApplyT receives them. To set one, write [FieldSelectorAttributesArgs].
 type FieldSelectorAttributes struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector".
 	RawSelector *string `pulumi:"rawSelector" json:"rawSelector,omitzero"`
-	// "requirements", optional.
+	// The optional field "requirements".
 	Requirements []metav1.FieldSelectorRequirement `pulumi:"requirements" json:"requirements,omitzero"`
 }
 
-// FieldSelectorAttributesInput is accepted wherever a FieldSelectorAttributesOutput is.
+// FieldSelectorAttributesInput is an input: either a value that you write, or an output such as [FieldSelectorAttributesOutput].
 type FieldSelectorAttributesInput interface {
 	pulumi.Input
 
@@ -27,11 +618,12 @@ type FieldSelectorAttributesInput interface {
 	ToFieldSelectorAttributesOutputWithContext(context.Context) FieldSelectorAttributesOutput
 }
 
-// FieldSelectorAttributesArgs is [FieldSelectorAttributes] as an input.
+// FieldSelectorAttributesArgs is the input form of [FieldSelectorAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.FieldSelectorAttributesArgs`.
 type FieldSelectorAttributesArgs struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector". Write pulumi.String(...).
 	RawSelector pulumi.StringPtrInput `pulumi:"rawSelector"`
-	// "requirements", optional.
+	// The optional field "requirements". Write metav1.FieldSelectorRequirementArray{...}.
 	Requirements metav1.FieldSelectorRequirementArrayInput `pulumi:"requirements"`
 }
 
@@ -50,7 +642,7 @@ func (i FieldSelectorAttributesArgs) ToFieldSelectorAttributesOutputWithContext(
 	return FieldSelectorAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorAttributesOutput is an output of FieldSelectorAttributes.
+// FieldSelectorAttributesOutput is an output whose value, of type FieldSelectorAttributes, becomes known during the deployment.
 type FieldSelectorAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -73,7 +665,7 @@ func (o FieldSelectorAttributesOutput) Requirements() metav1.FieldSelectorRequir
 	return metav1.FieldSelectorRequirementArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FieldSelectorAttributesPtrInput is accepted wherever a FieldSelectorAttributesPtrOutput is.
+// FieldSelectorAttributesPtrInput is an input: either a value that you write, or an output such as [FieldSelectorAttributesPtrOutput].
 type FieldSelectorAttributesPtrInput interface {
 	pulumi.Input
 
@@ -123,7 +715,7 @@ func (i *ptrToFieldSelectorAttributes) ToFieldSelectorAttributesPtrOutputWithCon
 	return FieldSelectorAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorAttributesPtrOutput is an output of *FieldSelectorAttributes.
+// FieldSelectorAttributesPtrOutput is an output whose value, of type *FieldSelectorAttributes, becomes known during the deployment.
 type FieldSelectorAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -151,15 +743,15 @@ func (o FieldSelectorAttributesPtrOutput) Requirements() metav1.FieldSelectorReq
 	return metav1.FieldSelectorRequirementArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorAttributes is the plain form of LabelSelectorAttributes in authorization.k8s.io/v1.
+// LabelSelectorAttributes holds plain Go values, as ApplyT receives them. To set one, write [LabelSelectorAttributesArgs].
 type LabelSelectorAttributes struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector".
 	RawSelector *string `pulumi:"rawSelector" json:"rawSelector,omitzero"`
-	// "requirements", optional.
+	// The optional field "requirements".
 	Requirements []metav1.LabelSelectorRequirement `pulumi:"requirements" json:"requirements,omitzero"`
 }
 
-// LabelSelectorAttributesInput is accepted wherever a LabelSelectorAttributesOutput is.
+// LabelSelectorAttributesInput is an input: either a value that you write, or an output such as [LabelSelectorAttributesOutput].
 type LabelSelectorAttributesInput interface {
 	pulumi.Input
 
@@ -167,11 +759,12 @@ type LabelSelectorAttributesInput interface {
 	ToLabelSelectorAttributesOutputWithContext(context.Context) LabelSelectorAttributesOutput
 }
 
-// LabelSelectorAttributesArgs is [LabelSelectorAttributes] as an input.
+// LabelSelectorAttributesArgs is the input form of [LabelSelectorAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.LabelSelectorAttributesArgs`.
 type LabelSelectorAttributesArgs struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector". Write pulumi.String(...).
 	RawSelector pulumi.StringPtrInput `pulumi:"rawSelector"`
-	// "requirements", optional.
+	// The optional field "requirements". Write metav1.LabelSelectorRequirementArray{...}.
 	Requirements metav1.LabelSelectorRequirementArrayInput `pulumi:"requirements"`
 }
 
@@ -190,7 +783,7 @@ func (i LabelSelectorAttributesArgs) ToLabelSelectorAttributesOutputWithContext(
 	return LabelSelectorAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorAttributesOutput is an output of LabelSelectorAttributes.
+// LabelSelectorAttributesOutput is an output whose value, of type LabelSelectorAttributes, becomes known during the deployment.
 type LabelSelectorAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -213,7 +806,7 @@ func (o LabelSelectorAttributesOutput) Requirements() metav1.LabelSelectorRequir
 	return metav1.LabelSelectorRequirementArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorAttributesPtrInput is accepted wherever a LabelSelectorAttributesPtrOutput is.
+// LabelSelectorAttributesPtrInput is an input: either a value that you write, or an output such as [LabelSelectorAttributesPtrOutput].
 type LabelSelectorAttributesPtrInput interface {
 	pulumi.Input
 
@@ -263,7 +856,7 @@ func (i *ptrToLabelSelectorAttributes) ToLabelSelectorAttributesPtrOutputWithCon
 	return LabelSelectorAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorAttributesPtrOutput is an output of *LabelSelectorAttributes.
+// LabelSelectorAttributesPtrOutput is an output whose value, of type *LabelSelectorAttributes, becomes known during the deployment.
 type LabelSelectorAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -291,21 +884,21 @@ func (o LabelSelectorAttributesPtrOutput) Requirements() metav1.LabelSelectorReq
 	return metav1.LabelSelectorRequirementArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LocalSubjectAccessReview is the plain form of LocalSubjectAccessReview in authorization.k8s.io/v1.
+// LocalSubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [LocalSubjectAccessReviewArgs].
 type LocalSubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// LocalSubjectAccessReviewInput is accepted wherever a LocalSubjectAccessReviewOutput is.
+// LocalSubjectAccessReviewInput is an input: either a value that you write, or an output such as [LocalSubjectAccessReviewOutput].
 type LocalSubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -313,17 +906,18 @@ type LocalSubjectAccessReviewInput interface {
 	ToLocalSubjectAccessReviewOutputWithContext(context.Context) LocalSubjectAccessReviewOutput
 }
 
-// LocalSubjectAccessReviewArgs is [LocalSubjectAccessReview] as an input.
+// LocalSubjectAccessReviewArgs is the input form of [LocalSubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.LocalSubjectAccessReviewArgs`.
 type LocalSubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SubjectAccessReviewSpecArgs{...}.
 	Spec SubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -342,7 +936,7 @@ func (i LocalSubjectAccessReviewArgs) ToLocalSubjectAccessReviewOutputWithContex
 	return LocalSubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalSubjectAccessReviewOutput is an output of LocalSubjectAccessReview.
+// LocalSubjectAccessReviewOutput is an output whose value, of type LocalSubjectAccessReview, becomes known during the deployment.
 type LocalSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -380,15 +974,124 @@ func (o LocalSubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOut
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NonResourceAttributes is the plain form of NonResourceAttributes in authorization.k8s.io/v1.
+// NamedConditionsAwareDecision holds plain Go values, as ApplyT receives them. To set one, write [NamedConditionsAwareDecisionArgs].
+// It is new in Kubernetes 1.38.
+type NamedConditionsAwareDecision struct {
+	// The required field "authorizerName".
+	AuthorizerName string `pulumi:"authorizerName" json:"authorizerName"`
+	// The required field "decision".
+	Decision ConditionsAwareDecision `pulumi:"decision" json:"decision"`
+}
+
+// NamedConditionsAwareDecisionInput is an input: either a value that you write, or an output such as [NamedConditionsAwareDecisionOutput].
+type NamedConditionsAwareDecisionInput interface {
+	pulumi.Input
+
+	ToNamedConditionsAwareDecisionOutput() NamedConditionsAwareDecisionOutput
+	ToNamedConditionsAwareDecisionOutputWithContext(context.Context) NamedConditionsAwareDecisionOutput
+}
+
+// NamedConditionsAwareDecisionArgs is the input form of [NamedConditionsAwareDecision]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.NamedConditionsAwareDecisionArgs`.
+type NamedConditionsAwareDecisionArgs struct {
+	// The required field "authorizerName". Write pulumi.String(...).
+	AuthorizerName pulumi.StringInput `pulumi:"authorizerName"`
+	// The required field "decision". Write ConditionsAwareDecisionArgs{...}.
+	Decision ConditionsAwareDecisionInput `pulumi:"decision"`
+}
+
+//go:noinline
+func (NamedConditionsAwareDecisionArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedConditionsAwareDecision)(nil))
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionArgs) ToNamedConditionsAwareDecisionOutput() NamedConditionsAwareDecisionOutput {
+	return NamedConditionsAwareDecisionOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionArgs) ToNamedConditionsAwareDecisionOutputWithContext(ctx context.Context) NamedConditionsAwareDecisionOutput {
+	return NamedConditionsAwareDecisionOutput{impl.ResolveContext(ctx, i)}
+}
+
+// NamedConditionsAwareDecisionOutput is an output whose value, of type NamedConditionsAwareDecision, becomes known during the deployment.
+type NamedConditionsAwareDecisionOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o NamedConditionsAwareDecisionOutput) ToNamedConditionsAwareDecisionOutput() NamedConditionsAwareDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionOutput) ToNamedConditionsAwareDecisionOutputWithContext(context.Context) NamedConditionsAwareDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionOutput) AuthorizerName() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionOutput) Decision() ConditionsAwareDecisionOutput {
+	return ConditionsAwareDecisionOutput{OutputState: impl.Field(o, 1)}
+}
+
+// NamedConditionsAwareDecisionArrayInput is an input: either a value that you write, or an output such as [NamedConditionsAwareDecisionArrayOutput].
+type NamedConditionsAwareDecisionArrayInput interface {
+	pulumi.Input
+
+	ToNamedConditionsAwareDecisionArrayOutput() NamedConditionsAwareDecisionArrayOutput
+	ToNamedConditionsAwareDecisionArrayOutputWithContext(context.Context) NamedConditionsAwareDecisionArrayOutput
+}
+
+// NamedConditionsAwareDecisionArray is the input form of []NamedConditionsAwareDecision. Its elements are values or outputs.
+type NamedConditionsAwareDecisionArray []NamedConditionsAwareDecisionInput
+
+//go:noinline
+func (NamedConditionsAwareDecisionArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedConditionsAwareDecision)(nil))
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionArray) ToNamedConditionsAwareDecisionArrayOutput() NamedConditionsAwareDecisionArrayOutput {
+	return NamedConditionsAwareDecisionArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionArray) ToNamedConditionsAwareDecisionArrayOutputWithContext(ctx context.Context) NamedConditionsAwareDecisionArrayOutput {
+	return NamedConditionsAwareDecisionArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// NamedConditionsAwareDecisionArrayOutput is an output whose value, of type []NamedConditionsAwareDecision, becomes known during the deployment.
+type NamedConditionsAwareDecisionArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o NamedConditionsAwareDecisionArrayOutput) ToNamedConditionsAwareDecisionArrayOutput() NamedConditionsAwareDecisionArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionArrayOutput) ToNamedConditionsAwareDecisionArrayOutputWithContext(context.Context) NamedConditionsAwareDecisionArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionArrayOutput) Index(i pulumi.IntInput) NamedConditionsAwareDecisionOutput {
+	return NamedConditionsAwareDecisionOutput{impl.Index(o, i)}
+}
+
+// NonResourceAttributes holds plain Go values, as ApplyT receives them. To set one, write [NonResourceAttributesArgs].
 type NonResourceAttributes struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
 }
 
-// NonResourceAttributesInput is accepted wherever a NonResourceAttributesOutput is.
+// NonResourceAttributesInput is an input: either a value that you write, or an output such as [NonResourceAttributesOutput].
 type NonResourceAttributesInput interface {
 	pulumi.Input
 
@@ -396,11 +1099,12 @@ type NonResourceAttributesInput interface {
 	ToNonResourceAttributesOutputWithContext(context.Context) NonResourceAttributesOutput
 }
 
-// NonResourceAttributesArgs is [NonResourceAttributes] as an input.
+// NonResourceAttributesArgs is the input form of [NonResourceAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.NonResourceAttributesArgs`.
 type NonResourceAttributesArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
 }
 
@@ -419,7 +1123,7 @@ func (i NonResourceAttributesArgs) ToNonResourceAttributesOutputWithContext(ctx 
 	return NonResourceAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesOutput is an output of NonResourceAttributes.
+// NonResourceAttributesOutput is an output whose value, of type NonResourceAttributes, becomes known during the deployment.
 type NonResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,7 +1146,7 @@ func (o NonResourceAttributesOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceAttributesPtrInput is accepted wherever a NonResourceAttributesPtrOutput is.
+// NonResourceAttributesPtrInput is an input: either a value that you write, or an output such as [NonResourceAttributesPtrOutput].
 type NonResourceAttributesPtrInput interface {
 	pulumi.Input
 
@@ -492,7 +1196,7 @@ func (i *ptrToNonResourceAttributes) ToNonResourceAttributesPtrOutputWithContext
 	return NonResourceAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPtrOutput is an output of *NonResourceAttributes.
+// NonResourceAttributesPtrOutput is an output whose value, of type *NonResourceAttributes, becomes known during the deployment.
 type NonResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -520,15 +1224,15 @@ func (o NonResourceAttributesPtrOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRule is the plain form of NonResourceRule in authorization.k8s.io/v1.
+// NonResourceRule holds plain Go values, as ApplyT receives them. To set one, write [NonResourceRuleArgs].
 type NonResourceRule struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// NonResourceRuleInput is accepted wherever a NonResourceRuleOutput is.
+// NonResourceRuleInput is an input: either a value that you write, or an output such as [NonResourceRuleOutput].
 type NonResourceRuleInput interface {
 	pulumi.Input
 
@@ -536,11 +1240,12 @@ type NonResourceRuleInput interface {
 	ToNonResourceRuleOutputWithContext(context.Context) NonResourceRuleOutput
 }
 
-// NonResourceRuleArgs is [NonResourceRule] as an input.
+// NonResourceRuleArgs is the input form of [NonResourceRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.NonResourceRuleArgs`.
 type NonResourceRuleArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -557,7 +1262,7 @@ func (i NonResourceRuleArgs) ToNonResourceRuleOutputWithContext(ctx context.Cont
 	return NonResourceRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRuleOutput is an output of NonResourceRule.
+// NonResourceRuleOutput is an output whose value, of type NonResourceRule, becomes known during the deployment.
 type NonResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -578,7 +1283,7 @@ func (o NonResourceRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRuleArrayInput is accepted wherever a NonResourceRuleArrayOutput is.
+// NonResourceRuleArrayInput is an input: either a value that you write, or an output such as [NonResourceRuleArrayOutput].
 type NonResourceRuleArrayInput interface {
 	pulumi.Input
 
@@ -586,7 +1291,7 @@ type NonResourceRuleArrayInput interface {
 	ToNonResourceRuleArrayOutputWithContext(context.Context) NonResourceRuleArrayOutput
 }
 
-// NonResourceRuleArray is an input of []NonResourceRule.
+// NonResourceRuleArray is the input form of []NonResourceRule. Its elements are values or outputs.
 type NonResourceRuleArray []NonResourceRuleInput
 
 //go:noinline
@@ -602,7 +1307,7 @@ func (i NonResourceRuleArray) ToNonResourceRuleArrayOutputWithContext(ctx contex
 	return NonResourceRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRuleArrayOutput is an output of []NonResourceRule.
+// NonResourceRuleArrayOutput is an output whose value, of type []NonResourceRule, becomes known during the deployment.
 type NonResourceRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,29 +1325,29 @@ func (o NonResourceRuleArrayOutput) Index(i pulumi.IntInput) NonResourceRuleOutp
 	return NonResourceRuleOutput{impl.Index(o, i)}
 }
 
-// ResourceAttributes is the plain form of ResourceAttributes in authorization.k8s.io/v1.
+// ResourceAttributes holds plain Go values, as ApplyT receives them. To set one, write [ResourceAttributesArgs].
 type ResourceAttributes struct {
-	// "fieldSelector", optional.
+	// The optional field "fieldSelector".
 	FieldSelector *FieldSelectorAttributes `pulumi:"fieldSelector" json:"fieldSelector,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *LabelSelectorAttributes `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// ResourceAttributesInput is accepted wherever a ResourceAttributesOutput is.
+// ResourceAttributesInput is an input: either a value that you write, or an output such as [ResourceAttributesOutput].
 type ResourceAttributesInput interface {
 	pulumi.Input
 
@@ -650,25 +1355,26 @@ type ResourceAttributesInput interface {
 	ToResourceAttributesOutputWithContext(context.Context) ResourceAttributesOutput
 }
 
-// ResourceAttributesArgs is [ResourceAttributes] as an input.
+// ResourceAttributesArgs is the input form of [ResourceAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.ResourceAttributesArgs`.
 type ResourceAttributesArgs struct {
-	// "fieldSelector", optional.
+	// The optional field "fieldSelector". Write FieldSelectorAttributesArgs{...}.
 	FieldSelector FieldSelectorAttributesPtrInput `pulumi:"fieldSelector"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write LabelSelectorAttributesArgs{...}.
 	LabelSelector LabelSelectorAttributesPtrInput `pulumi:"labelSelector"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -687,7 +1393,7 @@ func (i ResourceAttributesArgs) ToResourceAttributesOutputWithContext(ctx contex
 	return ResourceAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesOutput is an output of ResourceAttributes.
+// ResourceAttributesOutput is an output whose value, of type ResourceAttributes, becomes known during the deployment.
 type ResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -743,7 +1449,7 @@ func (o ResourceAttributesOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// ResourceAttributesPtrInput is accepted wherever a ResourceAttributesPtrOutput is.
+// ResourceAttributesPtrInput is an input: either a value that you write, or an output such as [ResourceAttributesPtrOutput].
 type ResourceAttributesPtrInput interface {
 	pulumi.Input
 
@@ -793,7 +1499,7 @@ func (i *ptrToResourceAttributes) ToResourceAttributesPtrOutputWithContext(ctx c
 	return ResourceAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPtrOutput is an output of *ResourceAttributes.
+// ResourceAttributesPtrOutput is an output whose value, of type *ResourceAttributes, becomes known during the deployment.
 type ResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -856,19 +1562,19 @@ func (o ResourceAttributesPtrOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// ResourceRule is the plain form of ResourceRule in authorization.k8s.io/v1.
+// ResourceRule holds plain Go values, as ApplyT receives them. To set one, write [ResourceRuleArgs].
 type ResourceRule struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// ResourceRuleInput is accepted wherever a ResourceRuleOutput is.
+// ResourceRuleInput is an input: either a value that you write, or an output such as [ResourceRuleOutput].
 type ResourceRuleInput interface {
 	pulumi.Input
 
@@ -876,15 +1582,16 @@ type ResourceRuleInput interface {
 	ToResourceRuleOutputWithContext(context.Context) ResourceRuleOutput
 }
 
-// ResourceRuleArgs is [ResourceRule] as an input.
+// ResourceRuleArgs is the input form of [ResourceRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.ResourceRuleArgs`.
 type ResourceRuleArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -901,7 +1608,7 @@ func (i ResourceRuleArgs) ToResourceRuleOutputWithContext(ctx context.Context) R
 	return ResourceRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRuleOutput is an output of ResourceRule.
+// ResourceRuleOutput is an output whose value, of type ResourceRule, becomes known during the deployment.
 type ResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -932,7 +1639,7 @@ func (o ResourceRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceRuleArrayInput is accepted wherever a ResourceRuleArrayOutput is.
+// ResourceRuleArrayInput is an input: either a value that you write, or an output such as [ResourceRuleArrayOutput].
 type ResourceRuleArrayInput interface {
 	pulumi.Input
 
@@ -940,7 +1647,7 @@ type ResourceRuleArrayInput interface {
 	ToResourceRuleArrayOutputWithContext(context.Context) ResourceRuleArrayOutput
 }
 
-// ResourceRuleArray is an input of []ResourceRule.
+// ResourceRuleArray is the input form of []ResourceRule. Its elements are values or outputs.
 type ResourceRuleArray []ResourceRuleInput
 
 //go:noinline
@@ -956,7 +1663,7 @@ func (i ResourceRuleArray) ToResourceRuleArrayOutputWithContext(ctx context.Cont
 	return ResourceRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRuleArrayOutput is an output of []ResourceRule.
+// ResourceRuleArrayOutput is an output whose value, of type []ResourceRule, becomes known during the deployment.
 type ResourceRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -972,21 +1679,21 @@ func (o ResourceRuleArrayOutput) Index(i pulumi.IntInput) ResourceRuleOutput {
 	return ResourceRuleOutput{impl.Index(o, i)}
 }
 
-// SelfSubjectAccessReview is the plain form of SelfSubjectAccessReview in authorization.k8s.io/v1.
+// SelfSubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectAccessReviewArgs].
 type SelfSubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SelfSubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectAccessReviewInput is accepted wherever a SelfSubjectAccessReviewOutput is.
+// SelfSubjectAccessReviewInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewOutput].
 type SelfSubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -994,17 +1701,18 @@ type SelfSubjectAccessReviewInput interface {
 	ToSelfSubjectAccessReviewOutputWithContext(context.Context) SelfSubjectAccessReviewOutput
 }
 
-// SelfSubjectAccessReviewArgs is [SelfSubjectAccessReview] as an input.
+// SelfSubjectAccessReviewArgs is the input form of [SelfSubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectAccessReviewArgs`.
 type SelfSubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SelfSubjectAccessReviewSpecArgs{...}.
 	Spec SelfSubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -1023,7 +1731,7 @@ func (i SelfSubjectAccessReviewArgs) ToSelfSubjectAccessReviewOutputWithContext(
 	return SelfSubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewOutput is an output of SelfSubjectAccessReview.
+// SelfSubjectAccessReviewOutput is an output whose value, of type SelfSubjectAccessReview, becomes known during the deployment.
 type SelfSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1061,15 +1769,18 @@ func (o SelfSubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOutp
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SelfSubjectAccessReviewSpec is the plain form of SelfSubjectAccessReviewSpec in authorization.k8s.io/v1.
+// SelfSubjectAccessReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectAccessReviewSpecArgs].
 type SelfSubjectAccessReviewSpec struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "authorizationOptions". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	AuthorizationOptions *AuthorizationOptions `pulumi:"authorizationOptions" json:"authorizationOptions,omitzero"`
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributes `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributes `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
 }
 
-// SelfSubjectAccessReviewSpecInput is accepted wherever a SelfSubjectAccessReviewSpecOutput is.
+// SelfSubjectAccessReviewSpecInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecOutput].
 type SelfSubjectAccessReviewSpecInput interface {
 	pulumi.Input
 
@@ -1077,11 +1788,15 @@ type SelfSubjectAccessReviewSpecInput interface {
 	ToSelfSubjectAccessReviewSpecOutputWithContext(context.Context) SelfSubjectAccessReviewSpecOutput
 }
 
-// SelfSubjectAccessReviewSpecArgs is [SelfSubjectAccessReviewSpec] as an input.
+// SelfSubjectAccessReviewSpecArgs is the input form of [SelfSubjectAccessReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectAccessReviewSpecArgs`.
 type SelfSubjectAccessReviewSpecArgs struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "authorizationOptions". Write AuthorizationOptionsArgs{...}. It is new in Kubernetes 1.38,
+	// and a provider plugin built for an older release drops it without an error.
+	AuthorizationOptions AuthorizationOptionsPtrInput `pulumi:"authorizationOptions"`
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesArgs{...}.
 	NonResourceAttributes NonResourceAttributesPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesArgs{...}.
 	ResourceAttributes ResourceAttributesPtrInput `pulumi:"resourceAttributes"`
 }
 
@@ -1100,7 +1815,7 @@ func (i SelfSubjectAccessReviewSpecArgs) ToSelfSubjectAccessReviewSpecOutputWith
 	return SelfSubjectAccessReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecOutput is an output of SelfSubjectAccessReviewSpec.
+// SelfSubjectAccessReviewSpecOutput is an output whose value, of type SelfSubjectAccessReviewSpec, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1114,30 +1829,35 @@ func (o SelfSubjectAccessReviewSpecOutput) ToSelfSubjectAccessReviewSpecOutputWi
 }
 
 //go:noinline
+func (o SelfSubjectAccessReviewSpecOutput) AuthorizationOptions() AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SelfSubjectAccessReviewSpecOutput) NonResourceAttributes() NonResourceAttributesPtrOutput {
-	return NonResourceAttributesPtrOutput{OutputState: impl.Field(o, 0)}
+	return NonResourceAttributesPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SelfSubjectAccessReviewSpecOutput) ResourceAttributes() ResourceAttributesPtrOutput {
-	return ResourceAttributesPtrOutput{OutputState: impl.Field(o, 1)}
+	return ResourceAttributesPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SelfSubjectRulesReview is the plain form of SelfSubjectRulesReview in authorization.k8s.io/v1.
+// SelfSubjectRulesReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectRulesReviewArgs].
 type SelfSubjectRulesReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SelfSubjectRulesReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectRulesReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectRulesReviewInput is accepted wherever a SelfSubjectRulesReviewOutput is.
+// SelfSubjectRulesReviewInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewOutput].
 type SelfSubjectRulesReviewInput interface {
 	pulumi.Input
 
@@ -1145,17 +1865,18 @@ type SelfSubjectRulesReviewInput interface {
 	ToSelfSubjectRulesReviewOutputWithContext(context.Context) SelfSubjectRulesReviewOutput
 }
 
-// SelfSubjectRulesReviewArgs is [SelfSubjectRulesReview] as an input.
+// SelfSubjectRulesReviewArgs is the input form of [SelfSubjectRulesReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectRulesReviewArgs`.
 type SelfSubjectRulesReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SelfSubjectRulesReviewSpecArgs{...}.
 	Spec SelfSubjectRulesReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectRulesReviewStatusArgs{...}.
 	Status SubjectRulesReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -1174,7 +1895,7 @@ func (i SelfSubjectRulesReviewArgs) ToSelfSubjectRulesReviewOutputWithContext(ct
 	return SelfSubjectRulesReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewOutput is an output of SelfSubjectRulesReview.
+// SelfSubjectRulesReviewOutput is an output whose value, of type SelfSubjectRulesReview, becomes known during the deployment.
 type SelfSubjectRulesReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1212,13 +1933,13 @@ func (o SelfSubjectRulesReviewOutput) Status() SubjectRulesReviewStatusPtrOutput
 	return SubjectRulesReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SelfSubjectRulesReviewSpec is the plain form of SelfSubjectRulesReviewSpec in authorization.k8s.io/v1.
+// SelfSubjectRulesReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectRulesReviewSpecArgs].
 type SelfSubjectRulesReviewSpec struct {
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SelfSubjectRulesReviewSpecInput is accepted wherever a SelfSubjectRulesReviewSpecOutput is.
+// SelfSubjectRulesReviewSpecInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecOutput].
 type SelfSubjectRulesReviewSpecInput interface {
 	pulumi.Input
 
@@ -1226,9 +1947,10 @@ type SelfSubjectRulesReviewSpecInput interface {
 	ToSelfSubjectRulesReviewSpecOutputWithContext(context.Context) SelfSubjectRulesReviewSpecOutput
 }
 
-// SelfSubjectRulesReviewSpecArgs is [SelfSubjectRulesReviewSpec] as an input.
+// SelfSubjectRulesReviewSpecArgs is the input form of [SelfSubjectRulesReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectRulesReviewSpecArgs`.
 type SelfSubjectRulesReviewSpecArgs struct {
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1247,7 +1969,7 @@ func (i SelfSubjectRulesReviewSpecArgs) ToSelfSubjectRulesReviewSpecOutputWithCo
 	return SelfSubjectRulesReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecOutput is an output of SelfSubjectRulesReviewSpec.
+// SelfSubjectRulesReviewSpecOutput is an output whose value, of type SelfSubjectRulesReviewSpec, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1265,21 +1987,21 @@ func (o SelfSubjectRulesReviewSpecOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SubjectAccessReview is the plain form of SubjectAccessReview in authorization.k8s.io/v1.
+// SubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewArgs].
 type SubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SubjectAccessReviewInput is accepted wherever a SubjectAccessReviewOutput is.
+// SubjectAccessReviewInput is an input: either a value that you write, or an output such as [SubjectAccessReviewOutput].
 type SubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -1287,17 +2009,18 @@ type SubjectAccessReviewInput interface {
 	ToSubjectAccessReviewOutputWithContext(context.Context) SubjectAccessReviewOutput
 }
 
-// SubjectAccessReviewArgs is [SubjectAccessReview] as an input.
+// SubjectAccessReviewArgs is the input form of [SubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewArgs`.
 type SubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SubjectAccessReviewSpecArgs{...}.
 	Spec SubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -1316,7 +2039,7 @@ func (i SubjectAccessReviewArgs) ToSubjectAccessReviewOutputWithContext(ctx cont
 	return SubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewOutput is an output of SubjectAccessReview.
+// SubjectAccessReviewOutput is an output whose value, of type SubjectAccessReview, becomes known during the deployment.
 type SubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1352,23 +2075,26 @@ func (o SubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOutput {
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SubjectAccessReviewSpec is the plain form of SubjectAccessReviewSpec in authorization.k8s.io/v1.
+// SubjectAccessReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewSpecArgs].
 type SubjectAccessReviewSpec struct {
-	// "extra", optional.
+	// The optional field "authorizationOptions". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	AuthorizationOptions *AuthorizationOptions `pulumi:"authorizationOptions" json:"authorizationOptions,omitzero"`
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributes `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributes `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectAccessReviewSpecInput is accepted wherever a SubjectAccessReviewSpecOutput is.
+// SubjectAccessReviewSpecInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecOutput].
 type SubjectAccessReviewSpecInput interface {
 	pulumi.Input
 
@@ -1376,19 +2102,23 @@ type SubjectAccessReviewSpecInput interface {
 	ToSubjectAccessReviewSpecOutputWithContext(context.Context) SubjectAccessReviewSpecOutput
 }
 
-// SubjectAccessReviewSpecArgs is [SubjectAccessReviewSpec] as an input.
+// SubjectAccessReviewSpecArgs is the input form of [SubjectAccessReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewSpecArgs`.
 type SubjectAccessReviewSpecArgs struct {
-	// "extra", optional.
+	// The optional field "authorizationOptions". Write AuthorizationOptionsArgs{...}. It is new in Kubernetes 1.38,
+	// and a provider plugin built for an older release drops it without an error.
+	AuthorizationOptions AuthorizationOptionsPtrInput `pulumi:"authorizationOptions"`
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesArgs{...}.
 	NonResourceAttributes NonResourceAttributesPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesArgs{...}.
 	ResourceAttributes ResourceAttributesPtrInput `pulumi:"resourceAttributes"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1407,7 +2137,7 @@ func (i SubjectAccessReviewSpecArgs) ToSubjectAccessReviewSpecOutputWithContext(
 	return SubjectAccessReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecOutput is an output of SubjectAccessReviewSpec.
+// SubjectAccessReviewSpecOutput is an output whose value, of type SubjectAccessReviewSpec, becomes known during the deployment.
 type SubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1421,48 +2151,56 @@ func (o SubjectAccessReviewSpecOutput) ToSubjectAccessReviewSpecOutputWithContex
 }
 
 //go:noinline
+func (o SubjectAccessReviewSpecOutput) AuthorizationOptions() AuthorizationOptionsPtrOutput {
+	return AuthorizationOptionsPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewSpecOutput) Extra() pulumi.StringArrayMapOutput {
-	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 0)}
+	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecOutput) Groups() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecOutput) NonResourceAttributes() NonResourceAttributesPtrOutput {
-	return NonResourceAttributesPtrOutput{OutputState: impl.Field(o, 2)}
+	return NonResourceAttributesPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecOutput) ResourceAttributes() ResourceAttributesPtrOutput {
-	return ResourceAttributesPtrOutput{OutputState: impl.Field(o, 3)}
+	return ResourceAttributesPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecOutput) Uid() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecOutput) User() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// SubjectAccessReviewStatus is the plain form of SubjectAccessReviewStatus in authorization.k8s.io/v1.
+// SubjectAccessReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewStatusArgs].
 type SubjectAccessReviewStatus struct {
-	// "allowed", required.
+	// The required field "allowed".
 	Allowed bool `pulumi:"allowed" json:"allowed"`
-	// "denied", optional.
+	// The optional field "conditionalDecision". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	ConditionalDecision *ConditionsAwareDecision `pulumi:"conditionalDecision" json:"conditionalDecision,omitzero"`
+	// The optional field "denied".
 	Denied *bool `pulumi:"denied" json:"denied,omitzero"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// SubjectAccessReviewStatusInput is accepted wherever a SubjectAccessReviewStatusOutput is.
+// SubjectAccessReviewStatusInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusOutput].
 type SubjectAccessReviewStatusInput interface {
 	pulumi.Input
 
@@ -1470,15 +2208,19 @@ type SubjectAccessReviewStatusInput interface {
 	ToSubjectAccessReviewStatusOutputWithContext(context.Context) SubjectAccessReviewStatusOutput
 }
 
-// SubjectAccessReviewStatusArgs is [SubjectAccessReviewStatus] as an input.
+// SubjectAccessReviewStatusArgs is the input form of [SubjectAccessReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewStatusArgs`.
 type SubjectAccessReviewStatusArgs struct {
-	// "allowed", required.
+	// The required field "allowed". Write pulumi.Bool(...).
 	Allowed pulumi.BoolInput `pulumi:"allowed"`
-	// "denied", optional.
+	// The optional field "conditionalDecision". Write ConditionsAwareDecisionArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	ConditionalDecision ConditionsAwareDecisionPtrInput `pulumi:"conditionalDecision"`
+	// The optional field "denied". Write pulumi.Bool(...).
 	Denied pulumi.BoolPtrInput `pulumi:"denied"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -1497,7 +2239,7 @@ func (i SubjectAccessReviewStatusArgs) ToSubjectAccessReviewStatusOutputWithCont
 	return SubjectAccessReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusOutput is an output of SubjectAccessReviewStatus.
+// SubjectAccessReviewStatusOutput is an output whose value, of type SubjectAccessReviewStatus, becomes known during the deployment.
 type SubjectAccessReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1516,21 +2258,26 @@ func (o SubjectAccessReviewStatusOutput) Allowed() pulumi.BoolOutput {
 }
 
 //go:noinline
+func (o SubjectAccessReviewStatusOutput) ConditionalDecision() ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewStatusOutput) Denied() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusOutput) EvaluationError() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusOutput) Reason() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SubjectAccessReviewStatusPtrInput is accepted wherever a SubjectAccessReviewStatusPtrOutput is.
+// SubjectAccessReviewStatusPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPtrOutput].
 type SubjectAccessReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -1580,7 +2327,7 @@ func (i *ptrToSubjectAccessReviewStatus) ToSubjectAccessReviewStatusPtrOutputWit
 	return SubjectAccessReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPtrOutput is an output of *SubjectAccessReviewStatus.
+// SubjectAccessReviewStatusPtrOutput is an output whose value, of type *SubjectAccessReviewStatus, becomes known during the deployment.
 type SubjectAccessReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1604,33 +2351,38 @@ func (o SubjectAccessReviewStatusPtrOutput) Allowed() pulumi.BoolPtrOutput {
 }
 
 //go:noinline
+func (o SubjectAccessReviewStatusPtrOutput) ConditionalDecision() ConditionsAwareDecisionPtrOutput {
+	return ConditionsAwareDecisionPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewStatusPtrOutput) Denied() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPtrOutput) EvaluationError() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPtrOutput) Reason() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SubjectRulesReviewStatus is the plain form of SubjectRulesReviewStatus in authorization.k8s.io/v1.
+// SubjectRulesReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SubjectRulesReviewStatusArgs].
 type SubjectRulesReviewStatus struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "incomplete", required.
+	// The required field "incomplete".
 	Incomplete bool `pulumi:"incomplete" json:"incomplete"`
-	// "nonResourceRules", required.
+	// The required field "nonResourceRules".
 	NonResourceRules []NonResourceRule `pulumi:"nonResourceRules" json:"nonResourceRules"`
-	// "resourceRules", required.
+	// The required field "resourceRules".
 	ResourceRules []ResourceRule `pulumi:"resourceRules" json:"resourceRules"`
 }
 
-// SubjectRulesReviewStatusInput is accepted wherever a SubjectRulesReviewStatusOutput is.
+// SubjectRulesReviewStatusInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusOutput].
 type SubjectRulesReviewStatusInput interface {
 	pulumi.Input
 
@@ -1638,15 +2390,16 @@ type SubjectRulesReviewStatusInput interface {
 	ToSubjectRulesReviewStatusOutputWithContext(context.Context) SubjectRulesReviewStatusOutput
 }
 
-// SubjectRulesReviewStatusArgs is [SubjectRulesReviewStatus] as an input.
+// SubjectRulesReviewStatusArgs is the input form of [SubjectRulesReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectRulesReviewStatusArgs`.
 type SubjectRulesReviewStatusArgs struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "incomplete", required.
+	// The required field "incomplete". Write pulumi.Bool(...).
 	Incomplete pulumi.BoolInput `pulumi:"incomplete"`
-	// "nonResourceRules", required.
+	// The required field "nonResourceRules". Write NonResourceRuleArray{...}.
 	NonResourceRules NonResourceRuleArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", required.
+	// The required field "resourceRules". Write ResourceRuleArray{...}.
 	ResourceRules ResourceRuleArrayInput `pulumi:"resourceRules"`
 }
 
@@ -1665,7 +2418,7 @@ func (i SubjectRulesReviewStatusArgs) ToSubjectRulesReviewStatusOutputWithContex
 	return SubjectRulesReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusOutput is an output of SubjectRulesReviewStatus.
+// SubjectRulesReviewStatusOutput is an output whose value, of type SubjectRulesReviewStatus, becomes known during the deployment.
 type SubjectRulesReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1698,7 +2451,7 @@ func (o SubjectRulesReviewStatusOutput) ResourceRules() ResourceRuleArrayOutput 
 	return ResourceRuleArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectRulesReviewStatusPtrInput is accepted wherever a SubjectRulesReviewStatusPtrOutput is.
+// SubjectRulesReviewStatusPtrInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPtrOutput].
 type SubjectRulesReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -1748,7 +2501,7 @@ func (i *ptrToSubjectRulesReviewStatus) ToSubjectRulesReviewStatusPtrOutputWithC
 	return SubjectRulesReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPtrOutput is an output of *SubjectRulesReviewStatus.
+// SubjectRulesReviewStatusPtrOutput is an output whose value, of type *SubjectRulesReviewStatus, becomes known during the deployment.
 type SubjectRulesReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1784,4 +2537,147 @@ func (o SubjectRulesReviewStatusPtrOutput) NonResourceRules() NonResourceRuleArr
 //go:noinline
 func (o SubjectRulesReviewStatusPtrOutput) ResourceRules() ResourceRuleArrayOutput {
 	return ResourceRuleArrayOutput{OutputState: impl.Field(o, 3)}
+}
+
+// UnconditionalDecision holds plain Go values, as ApplyT receives them. To set one, write [UnconditionalDecisionArgs].
+// It is new in Kubernetes 1.38.
+type UnconditionalDecision struct {
+	// The optional field "evaluationError".
+	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
+	// The optional field "reason".
+	Reason *string `pulumi:"reason" json:"reason,omitzero"`
+}
+
+// UnconditionalDecisionInput is an input: either a value that you write, or an output such as [UnconditionalDecisionOutput].
+type UnconditionalDecisionInput interface {
+	pulumi.Input
+
+	ToUnconditionalDecisionOutput() UnconditionalDecisionOutput
+	ToUnconditionalDecisionOutputWithContext(context.Context) UnconditionalDecisionOutput
+}
+
+// UnconditionalDecisionArgs is the input form of [UnconditionalDecision]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.UnconditionalDecisionArgs`.
+type UnconditionalDecisionArgs struct {
+	// The optional field "evaluationError". Write pulumi.String(...).
+	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
+	// The optional field "reason". Write pulumi.String(...).
+	Reason pulumi.StringPtrInput `pulumi:"reason"`
+}
+
+//go:noinline
+func (UnconditionalDecisionArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*UnconditionalDecision)(nil))
+}
+
+//go:noinline
+func (i UnconditionalDecisionArgs) ToUnconditionalDecisionOutput() UnconditionalDecisionOutput {
+	return UnconditionalDecisionOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionArgs) ToUnconditionalDecisionOutputWithContext(ctx context.Context) UnconditionalDecisionOutput {
+	return UnconditionalDecisionOutput{impl.ResolveContext(ctx, i)}
+}
+
+// UnconditionalDecisionOutput is an output whose value, of type UnconditionalDecision, becomes known during the deployment.
+type UnconditionalDecisionOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o UnconditionalDecisionOutput) ToUnconditionalDecisionOutput() UnconditionalDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionOutput) ToUnconditionalDecisionOutputWithContext(context.Context) UnconditionalDecisionOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionOutput) EvaluationError() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionOutput) Reason() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// UnconditionalDecisionPtrInput is an input: either a value that you write, or an output such as [UnconditionalDecisionPtrOutput].
+type UnconditionalDecisionPtrInput interface {
+	pulumi.Input
+
+	ToUnconditionalDecisionPtrOutput() UnconditionalDecisionPtrOutput
+	ToUnconditionalDecisionPtrOutputWithContext(context.Context) UnconditionalDecisionPtrOutput
+}
+
+//go:noinline
+func (i UnconditionalDecisionArgs) ToUnconditionalDecisionPtrOutput() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionArgs) ToUnconditionalDecisionPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionOutput) ToUnconditionalDecisionPtrOutput() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionOutput) ToUnconditionalDecisionPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToUnconditionalDecision UnconditionalDecisionArgs
+
+// UnconditionalDecisionPtr returns v as an optional input.
+func UnconditionalDecisionPtr(v *UnconditionalDecisionArgs) UnconditionalDecisionPtrInput {
+	return (*ptrToUnconditionalDecision)(v)
+}
+
+//go:noinline
+func (*ptrToUnconditionalDecision) ElementType() reflect.Type {
+	return impl.TypeOf((*UnconditionalDecision)(nil))
+}
+
+//go:noinline
+func (i *ptrToUnconditionalDecision) ToUnconditionalDecisionPtrOutput() UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToUnconditionalDecision) ToUnconditionalDecisionPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPtrOutput {
+	return UnconditionalDecisionPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// UnconditionalDecisionPtrOutput is an output whose value, of type *UnconditionalDecision, becomes known during the deployment.
+type UnconditionalDecisionPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o UnconditionalDecisionPtrOutput) ToUnconditionalDecisionPtrOutput() UnconditionalDecisionPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPtrOutput) ToUnconditionalDecisionPtrOutputWithContext(context.Context) UnconditionalDecisionPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPtrOutput) Elem() UnconditionalDecisionOutput {
+	return UnconditionalDecisionOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionPtrOutput) EvaluationError() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionPtrOutput) Reason() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }

@@ -11,21 +11,21 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// LocalSubjectAccessReview is the plain form of LocalSubjectAccessReview in authorization.k8s.io/v1beta1.
+// LocalSubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [LocalSubjectAccessReviewArgs].
 type LocalSubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// LocalSubjectAccessReviewInput is accepted wherever a LocalSubjectAccessReviewOutput is.
+// LocalSubjectAccessReviewInput is an input: either a value that you write, or an output such as [LocalSubjectAccessReviewOutput].
 type LocalSubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -33,17 +33,18 @@ type LocalSubjectAccessReviewInput interface {
 	ToLocalSubjectAccessReviewOutputWithContext(context.Context) LocalSubjectAccessReviewOutput
 }
 
-// LocalSubjectAccessReviewArgs is [LocalSubjectAccessReview] as an input.
+// LocalSubjectAccessReviewArgs is the input form of [LocalSubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.LocalSubjectAccessReviewArgs`.
 type LocalSubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SubjectAccessReviewSpecArgs{...}.
 	Spec SubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -62,7 +63,7 @@ func (i LocalSubjectAccessReviewArgs) ToLocalSubjectAccessReviewOutputWithContex
 	return LocalSubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalSubjectAccessReviewOutput is an output of LocalSubjectAccessReview.
+// LocalSubjectAccessReviewOutput is an output whose value, of type LocalSubjectAccessReview, becomes known during the deployment.
 type LocalSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -100,15 +101,15 @@ func (o LocalSubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOut
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NonResourceAttributes is the plain form of NonResourceAttributes in authorization.k8s.io/v1beta1.
+// NonResourceAttributes holds plain Go values, as ApplyT receives them. To set one, write [NonResourceAttributesArgs].
 type NonResourceAttributes struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
 }
 
-// NonResourceAttributesInput is accepted wherever a NonResourceAttributesOutput is.
+// NonResourceAttributesInput is an input: either a value that you write, or an output such as [NonResourceAttributesOutput].
 type NonResourceAttributesInput interface {
 	pulumi.Input
 
@@ -116,11 +117,12 @@ type NonResourceAttributesInput interface {
 	ToNonResourceAttributesOutputWithContext(context.Context) NonResourceAttributesOutput
 }
 
-// NonResourceAttributesArgs is [NonResourceAttributes] as an input.
+// NonResourceAttributesArgs is the input form of [NonResourceAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.NonResourceAttributesArgs`.
 type NonResourceAttributesArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
 }
 
@@ -139,7 +141,7 @@ func (i NonResourceAttributesArgs) ToNonResourceAttributesOutputWithContext(ctx 
 	return NonResourceAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesOutput is an output of NonResourceAttributes.
+// NonResourceAttributesOutput is an output whose value, of type NonResourceAttributes, becomes known during the deployment.
 type NonResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +164,7 @@ func (o NonResourceAttributesOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceAttributesPtrInput is accepted wherever a NonResourceAttributesPtrOutput is.
+// NonResourceAttributesPtrInput is an input: either a value that you write, or an output such as [NonResourceAttributesPtrOutput].
 type NonResourceAttributesPtrInput interface {
 	pulumi.Input
 
@@ -212,7 +214,7 @@ func (i *ptrToNonResourceAttributes) ToNonResourceAttributesPtrOutputWithContext
 	return NonResourceAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPtrOutput is an output of *NonResourceAttributes.
+// NonResourceAttributesPtrOutput is an output whose value, of type *NonResourceAttributes, becomes known during the deployment.
 type NonResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -240,15 +242,15 @@ func (o NonResourceAttributesPtrOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRule is the plain form of NonResourceRule in authorization.k8s.io/v1beta1.
+// NonResourceRule holds plain Go values, as ApplyT receives them. To set one, write [NonResourceRuleArgs].
 type NonResourceRule struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// NonResourceRuleInput is accepted wherever a NonResourceRuleOutput is.
+// NonResourceRuleInput is an input: either a value that you write, or an output such as [NonResourceRuleOutput].
 type NonResourceRuleInput interface {
 	pulumi.Input
 
@@ -256,11 +258,12 @@ type NonResourceRuleInput interface {
 	ToNonResourceRuleOutputWithContext(context.Context) NonResourceRuleOutput
 }
 
-// NonResourceRuleArgs is [NonResourceRule] as an input.
+// NonResourceRuleArgs is the input form of [NonResourceRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.NonResourceRuleArgs`.
 type NonResourceRuleArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -277,7 +280,7 @@ func (i NonResourceRuleArgs) ToNonResourceRuleOutputWithContext(ctx context.Cont
 	return NonResourceRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRuleOutput is an output of NonResourceRule.
+// NonResourceRuleOutput is an output whose value, of type NonResourceRule, becomes known during the deployment.
 type NonResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -298,7 +301,7 @@ func (o NonResourceRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRuleArrayInput is accepted wherever a NonResourceRuleArrayOutput is.
+// NonResourceRuleArrayInput is an input: either a value that you write, or an output such as [NonResourceRuleArrayOutput].
 type NonResourceRuleArrayInput interface {
 	pulumi.Input
 
@@ -306,7 +309,7 @@ type NonResourceRuleArrayInput interface {
 	ToNonResourceRuleArrayOutputWithContext(context.Context) NonResourceRuleArrayOutput
 }
 
-// NonResourceRuleArray is an input of []NonResourceRule.
+// NonResourceRuleArray is the input form of []NonResourceRule. Its elements are values or outputs.
 type NonResourceRuleArray []NonResourceRuleInput
 
 //go:noinline
@@ -322,7 +325,7 @@ func (i NonResourceRuleArray) ToNonResourceRuleArrayOutputWithContext(ctx contex
 	return NonResourceRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRuleArrayOutput is an output of []NonResourceRule.
+// NonResourceRuleArrayOutput is an output whose value, of type []NonResourceRule, becomes known during the deployment.
 type NonResourceRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -340,25 +343,25 @@ func (o NonResourceRuleArrayOutput) Index(i pulumi.IntInput) NonResourceRuleOutp
 	return NonResourceRuleOutput{impl.Index(o, i)}
 }
 
-// ResourceAttributes is the plain form of ResourceAttributes in authorization.k8s.io/v1beta1.
+// ResourceAttributes holds plain Go values, as ApplyT receives them. To set one, write [ResourceAttributesArgs].
 type ResourceAttributes struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// ResourceAttributesInput is accepted wherever a ResourceAttributesOutput is.
+// ResourceAttributesInput is an input: either a value that you write, or an output such as [ResourceAttributesOutput].
 type ResourceAttributesInput interface {
 	pulumi.Input
 
@@ -366,21 +369,22 @@ type ResourceAttributesInput interface {
 	ToResourceAttributesOutputWithContext(context.Context) ResourceAttributesOutput
 }
 
-// ResourceAttributesArgs is [ResourceAttributes] as an input.
+// ResourceAttributesArgs is the input form of [ResourceAttributes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.ResourceAttributesArgs`.
 type ResourceAttributesArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -399,7 +403,7 @@ func (i ResourceAttributesArgs) ToResourceAttributesOutputWithContext(ctx contex
 	return ResourceAttributesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesOutput is an output of ResourceAttributes.
+// ResourceAttributesOutput is an output whose value, of type ResourceAttributes, becomes known during the deployment.
 type ResourceAttributesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -445,7 +449,7 @@ func (o ResourceAttributesOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceAttributesPtrInput is accepted wherever a ResourceAttributesPtrOutput is.
+// ResourceAttributesPtrInput is an input: either a value that you write, or an output such as [ResourceAttributesPtrOutput].
 type ResourceAttributesPtrInput interface {
 	pulumi.Input
 
@@ -495,7 +499,7 @@ func (i *ptrToResourceAttributes) ToResourceAttributesPtrOutputWithContext(ctx c
 	return ResourceAttributesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPtrOutput is an output of *ResourceAttributes.
+// ResourceAttributesPtrOutput is an output whose value, of type *ResourceAttributes, becomes known during the deployment.
 type ResourceAttributesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -548,19 +552,19 @@ func (o ResourceAttributesPtrOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceRule is the plain form of ResourceRule in authorization.k8s.io/v1beta1.
+// ResourceRule holds plain Go values, as ApplyT receives them. To set one, write [ResourceRuleArgs].
 type ResourceRule struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// ResourceRuleInput is accepted wherever a ResourceRuleOutput is.
+// ResourceRuleInput is an input: either a value that you write, or an output such as [ResourceRuleOutput].
 type ResourceRuleInput interface {
 	pulumi.Input
 
@@ -568,15 +572,16 @@ type ResourceRuleInput interface {
 	ToResourceRuleOutputWithContext(context.Context) ResourceRuleOutput
 }
 
-// ResourceRuleArgs is [ResourceRule] as an input.
+// ResourceRuleArgs is the input form of [ResourceRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.ResourceRuleArgs`.
 type ResourceRuleArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -593,7 +598,7 @@ func (i ResourceRuleArgs) ToResourceRuleOutputWithContext(ctx context.Context) R
 	return ResourceRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRuleOutput is an output of ResourceRule.
+// ResourceRuleOutput is an output whose value, of type ResourceRule, becomes known during the deployment.
 type ResourceRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -624,7 +629,7 @@ func (o ResourceRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceRuleArrayInput is accepted wherever a ResourceRuleArrayOutput is.
+// ResourceRuleArrayInput is an input: either a value that you write, or an output such as [ResourceRuleArrayOutput].
 type ResourceRuleArrayInput interface {
 	pulumi.Input
 
@@ -632,7 +637,7 @@ type ResourceRuleArrayInput interface {
 	ToResourceRuleArrayOutputWithContext(context.Context) ResourceRuleArrayOutput
 }
 
-// ResourceRuleArray is an input of []ResourceRule.
+// ResourceRuleArray is the input form of []ResourceRule. Its elements are values or outputs.
 type ResourceRuleArray []ResourceRuleInput
 
 //go:noinline
@@ -648,7 +653,7 @@ func (i ResourceRuleArray) ToResourceRuleArrayOutputWithContext(ctx context.Cont
 	return ResourceRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRuleArrayOutput is an output of []ResourceRule.
+// ResourceRuleArrayOutput is an output whose value, of type []ResourceRule, becomes known during the deployment.
 type ResourceRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -664,21 +669,21 @@ func (o ResourceRuleArrayOutput) Index(i pulumi.IntInput) ResourceRuleOutput {
 	return ResourceRuleOutput{impl.Index(o, i)}
 }
 
-// SelfSubjectAccessReview is the plain form of SelfSubjectAccessReview in authorization.k8s.io/v1beta1.
+// SelfSubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectAccessReviewArgs].
 type SelfSubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SelfSubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectAccessReviewInput is accepted wherever a SelfSubjectAccessReviewOutput is.
+// SelfSubjectAccessReviewInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewOutput].
 type SelfSubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -686,17 +691,18 @@ type SelfSubjectAccessReviewInput interface {
 	ToSelfSubjectAccessReviewOutputWithContext(context.Context) SelfSubjectAccessReviewOutput
 }
 
-// SelfSubjectAccessReviewArgs is [SelfSubjectAccessReview] as an input.
+// SelfSubjectAccessReviewArgs is the input form of [SelfSubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectAccessReviewArgs`.
 type SelfSubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SelfSubjectAccessReviewSpecArgs{...}.
 	Spec SelfSubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -715,7 +721,7 @@ func (i SelfSubjectAccessReviewArgs) ToSelfSubjectAccessReviewOutputWithContext(
 	return SelfSubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewOutput is an output of SelfSubjectAccessReview.
+// SelfSubjectAccessReviewOutput is an output whose value, of type SelfSubjectAccessReview, becomes known during the deployment.
 type SelfSubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -753,15 +759,15 @@ func (o SelfSubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOutp
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SelfSubjectAccessReviewSpec is the plain form of SelfSubjectAccessReviewSpec in authorization.k8s.io/v1beta1.
+// SelfSubjectAccessReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectAccessReviewSpecArgs].
 type SelfSubjectAccessReviewSpec struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributes `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributes `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
 }
 
-// SelfSubjectAccessReviewSpecInput is accepted wherever a SelfSubjectAccessReviewSpecOutput is.
+// SelfSubjectAccessReviewSpecInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecOutput].
 type SelfSubjectAccessReviewSpecInput interface {
 	pulumi.Input
 
@@ -769,11 +775,12 @@ type SelfSubjectAccessReviewSpecInput interface {
 	ToSelfSubjectAccessReviewSpecOutputWithContext(context.Context) SelfSubjectAccessReviewSpecOutput
 }
 
-// SelfSubjectAccessReviewSpecArgs is [SelfSubjectAccessReviewSpec] as an input.
+// SelfSubjectAccessReviewSpecArgs is the input form of [SelfSubjectAccessReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectAccessReviewSpecArgs`.
 type SelfSubjectAccessReviewSpecArgs struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesArgs{...}.
 	NonResourceAttributes NonResourceAttributesPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesArgs{...}.
 	ResourceAttributes ResourceAttributesPtrInput `pulumi:"resourceAttributes"`
 }
 
@@ -792,7 +799,7 @@ func (i SelfSubjectAccessReviewSpecArgs) ToSelfSubjectAccessReviewSpecOutputWith
 	return SelfSubjectAccessReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecOutput is an output of SelfSubjectAccessReviewSpec.
+// SelfSubjectAccessReviewSpecOutput is an output whose value, of type SelfSubjectAccessReviewSpec, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -815,21 +822,21 @@ func (o SelfSubjectAccessReviewSpecOutput) ResourceAttributes() ResourceAttribut
 	return ResourceAttributesPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SelfSubjectRulesReview is the plain form of SelfSubjectRulesReview in authorization.k8s.io/v1beta1.
+// SelfSubjectRulesReview holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectRulesReviewArgs].
 type SelfSubjectRulesReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SelfSubjectRulesReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectRulesReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectRulesReviewInput is accepted wherever a SelfSubjectRulesReviewOutput is.
+// SelfSubjectRulesReviewInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewOutput].
 type SelfSubjectRulesReviewInput interface {
 	pulumi.Input
 
@@ -837,17 +844,18 @@ type SelfSubjectRulesReviewInput interface {
 	ToSelfSubjectRulesReviewOutputWithContext(context.Context) SelfSubjectRulesReviewOutput
 }
 
-// SelfSubjectRulesReviewArgs is [SelfSubjectRulesReview] as an input.
+// SelfSubjectRulesReviewArgs is the input form of [SelfSubjectRulesReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectRulesReviewArgs`.
 type SelfSubjectRulesReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SelfSubjectRulesReviewSpecArgs{...}.
 	Spec SelfSubjectRulesReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectRulesReviewStatusArgs{...}.
 	Status SubjectRulesReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -866,7 +874,7 @@ func (i SelfSubjectRulesReviewArgs) ToSelfSubjectRulesReviewOutputWithContext(ct
 	return SelfSubjectRulesReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewOutput is an output of SelfSubjectRulesReview.
+// SelfSubjectRulesReviewOutput is an output whose value, of type SelfSubjectRulesReview, becomes known during the deployment.
 type SelfSubjectRulesReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -904,13 +912,13 @@ func (o SelfSubjectRulesReviewOutput) Status() SubjectRulesReviewStatusPtrOutput
 	return SubjectRulesReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SelfSubjectRulesReviewSpec is the plain form of SelfSubjectRulesReviewSpec in authorization.k8s.io/v1beta1.
+// SelfSubjectRulesReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SelfSubjectRulesReviewSpecArgs].
 type SelfSubjectRulesReviewSpec struct {
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SelfSubjectRulesReviewSpecInput is accepted wherever a SelfSubjectRulesReviewSpecOutput is.
+// SelfSubjectRulesReviewSpecInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecOutput].
 type SelfSubjectRulesReviewSpecInput interface {
 	pulumi.Input
 
@@ -918,9 +926,10 @@ type SelfSubjectRulesReviewSpecInput interface {
 	ToSelfSubjectRulesReviewSpecOutputWithContext(context.Context) SelfSubjectRulesReviewSpecOutput
 }
 
-// SelfSubjectRulesReviewSpecArgs is [SelfSubjectRulesReviewSpec] as an input.
+// SelfSubjectRulesReviewSpecArgs is the input form of [SelfSubjectRulesReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectRulesReviewSpecArgs`.
 type SelfSubjectRulesReviewSpecArgs struct {
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -939,7 +948,7 @@ func (i SelfSubjectRulesReviewSpecArgs) ToSelfSubjectRulesReviewSpecOutputWithCo
 	return SelfSubjectRulesReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecOutput is an output of SelfSubjectRulesReviewSpec.
+// SelfSubjectRulesReviewSpecOutput is an output whose value, of type SelfSubjectRulesReviewSpec, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -957,21 +966,21 @@ func (o SelfSubjectRulesReviewSpecOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SubjectAccessReview is the plain form of SubjectAccessReview in authorization.k8s.io/v1beta1.
+// SubjectAccessReview holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewArgs].
 type SubjectAccessReview struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec SubjectAccessReviewSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// SubjectAccessReviewInput is accepted wherever a SubjectAccessReviewOutput is.
+// SubjectAccessReviewInput is an input: either a value that you write, or an output such as [SubjectAccessReviewOutput].
 type SubjectAccessReviewInput interface {
 	pulumi.Input
 
@@ -979,17 +988,18 @@ type SubjectAccessReviewInput interface {
 	ToSubjectAccessReviewOutputWithContext(context.Context) SubjectAccessReviewOutput
 }
 
-// SubjectAccessReviewArgs is [SubjectAccessReview] as an input.
+// SubjectAccessReviewArgs is the input form of [SubjectAccessReview]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewArgs`.
 type SubjectAccessReviewArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write SubjectAccessReviewSpecArgs{...}.
 	Spec SubjectAccessReviewSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusArgs{...}.
 	Status SubjectAccessReviewStatusPtrInput `pulumi:"status"`
 }
 
@@ -1008,7 +1018,7 @@ func (i SubjectAccessReviewArgs) ToSubjectAccessReviewOutputWithContext(ctx cont
 	return SubjectAccessReviewOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewOutput is an output of SubjectAccessReview.
+// SubjectAccessReviewOutput is an output whose value, of type SubjectAccessReview, becomes known during the deployment.
 type SubjectAccessReviewOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1044,23 +1054,23 @@ func (o SubjectAccessReviewOutput) Status() SubjectAccessReviewStatusPtrOutput {
 	return SubjectAccessReviewStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SubjectAccessReviewSpec is the plain form of SubjectAccessReviewSpec in authorization.k8s.io/v1beta1.
+// SubjectAccessReviewSpec holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewSpecArgs].
 type SubjectAccessReviewSpec struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group []string `pulumi:"group" json:"group,omitzero"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributes `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributes `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectAccessReviewSpecInput is accepted wherever a SubjectAccessReviewSpecOutput is.
+// SubjectAccessReviewSpecInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecOutput].
 type SubjectAccessReviewSpecInput interface {
 	pulumi.Input
 
@@ -1068,19 +1078,20 @@ type SubjectAccessReviewSpecInput interface {
 	ToSubjectAccessReviewSpecOutputWithContext(context.Context) SubjectAccessReviewSpecOutput
 }
 
-// SubjectAccessReviewSpecArgs is [SubjectAccessReviewSpec] as an input.
+// SubjectAccessReviewSpecArgs is the input form of [SubjectAccessReviewSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewSpecArgs`.
 type SubjectAccessReviewSpecArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.StringArray{...}.
 	Group pulumi.StringArrayInput `pulumi:"group"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesArgs{...}.
 	NonResourceAttributes NonResourceAttributesPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesArgs{...}.
 	ResourceAttributes ResourceAttributesPtrInput `pulumi:"resourceAttributes"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1099,7 +1110,7 @@ func (i SubjectAccessReviewSpecArgs) ToSubjectAccessReviewSpecOutputWithContext(
 	return SubjectAccessReviewSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecOutput is an output of SubjectAccessReviewSpec.
+// SubjectAccessReviewSpecOutput is an output whose value, of type SubjectAccessReviewSpec, becomes known during the deployment.
 type SubjectAccessReviewSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1142,19 +1153,19 @@ func (o SubjectAccessReviewSpecOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// SubjectAccessReviewStatus is the plain form of SubjectAccessReviewStatus in authorization.k8s.io/v1beta1.
+// SubjectAccessReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SubjectAccessReviewStatusArgs].
 type SubjectAccessReviewStatus struct {
-	// "allowed", required.
+	// The required field "allowed".
 	Allowed bool `pulumi:"allowed" json:"allowed"`
-	// "denied", optional.
+	// The optional field "denied".
 	Denied *bool `pulumi:"denied" json:"denied,omitzero"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// SubjectAccessReviewStatusInput is accepted wherever a SubjectAccessReviewStatusOutput is.
+// SubjectAccessReviewStatusInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusOutput].
 type SubjectAccessReviewStatusInput interface {
 	pulumi.Input
 
@@ -1162,15 +1173,16 @@ type SubjectAccessReviewStatusInput interface {
 	ToSubjectAccessReviewStatusOutputWithContext(context.Context) SubjectAccessReviewStatusOutput
 }
 
-// SubjectAccessReviewStatusArgs is [SubjectAccessReviewStatus] as an input.
+// SubjectAccessReviewStatusArgs is the input form of [SubjectAccessReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewStatusArgs`.
 type SubjectAccessReviewStatusArgs struct {
-	// "allowed", required.
+	// The required field "allowed". Write pulumi.Bool(...).
 	Allowed pulumi.BoolInput `pulumi:"allowed"`
-	// "denied", optional.
+	// The optional field "denied". Write pulumi.Bool(...).
 	Denied pulumi.BoolPtrInput `pulumi:"denied"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -1189,7 +1201,7 @@ func (i SubjectAccessReviewStatusArgs) ToSubjectAccessReviewStatusOutputWithCont
 	return SubjectAccessReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusOutput is an output of SubjectAccessReviewStatus.
+// SubjectAccessReviewStatusOutput is an output whose value, of type SubjectAccessReviewStatus, becomes known during the deployment.
 type SubjectAccessReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1222,7 +1234,7 @@ func (o SubjectAccessReviewStatusOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectAccessReviewStatusPtrInput is accepted wherever a SubjectAccessReviewStatusPtrOutput is.
+// SubjectAccessReviewStatusPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPtrOutput].
 type SubjectAccessReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -1272,7 +1284,7 @@ func (i *ptrToSubjectAccessReviewStatus) ToSubjectAccessReviewStatusPtrOutputWit
 	return SubjectAccessReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPtrOutput is an output of *SubjectAccessReviewStatus.
+// SubjectAccessReviewStatusPtrOutput is an output whose value, of type *SubjectAccessReviewStatus, becomes known during the deployment.
 type SubjectAccessReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1310,19 +1322,19 @@ func (o SubjectAccessReviewStatusPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectRulesReviewStatus is the plain form of SubjectRulesReviewStatus in authorization.k8s.io/v1beta1.
+// SubjectRulesReviewStatus holds plain Go values, as ApplyT receives them. To set one, write [SubjectRulesReviewStatusArgs].
 type SubjectRulesReviewStatus struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "incomplete", required.
+	// The required field "incomplete".
 	Incomplete bool `pulumi:"incomplete" json:"incomplete"`
-	// "nonResourceRules", required.
+	// The required field "nonResourceRules".
 	NonResourceRules []NonResourceRule `pulumi:"nonResourceRules" json:"nonResourceRules"`
-	// "resourceRules", required.
+	// The required field "resourceRules".
 	ResourceRules []ResourceRule `pulumi:"resourceRules" json:"resourceRules"`
 }
 
-// SubjectRulesReviewStatusInput is accepted wherever a SubjectRulesReviewStatusOutput is.
+// SubjectRulesReviewStatusInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusOutput].
 type SubjectRulesReviewStatusInput interface {
 	pulumi.Input
 
@@ -1330,15 +1342,16 @@ type SubjectRulesReviewStatusInput interface {
 	ToSubjectRulesReviewStatusOutputWithContext(context.Context) SubjectRulesReviewStatusOutput
 }
 
-// SubjectRulesReviewStatusArgs is [SubjectRulesReviewStatus] as an input.
+// SubjectRulesReviewStatusArgs is the input form of [SubjectRulesReviewStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectRulesReviewStatusArgs`.
 type SubjectRulesReviewStatusArgs struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "incomplete", required.
+	// The required field "incomplete". Write pulumi.Bool(...).
 	Incomplete pulumi.BoolInput `pulumi:"incomplete"`
-	// "nonResourceRules", required.
+	// The required field "nonResourceRules". Write NonResourceRuleArray{...}.
 	NonResourceRules NonResourceRuleArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", required.
+	// The required field "resourceRules". Write ResourceRuleArray{...}.
 	ResourceRules ResourceRuleArrayInput `pulumi:"resourceRules"`
 }
 
@@ -1357,7 +1370,7 @@ func (i SubjectRulesReviewStatusArgs) ToSubjectRulesReviewStatusOutputWithContex
 	return SubjectRulesReviewStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusOutput is an output of SubjectRulesReviewStatus.
+// SubjectRulesReviewStatusOutput is an output whose value, of type SubjectRulesReviewStatus, becomes known during the deployment.
 type SubjectRulesReviewStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1390,7 +1403,7 @@ func (o SubjectRulesReviewStatusOutput) ResourceRules() ResourceRuleArrayOutput 
 	return ResourceRuleArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectRulesReviewStatusPtrInput is accepted wherever a SubjectRulesReviewStatusPtrOutput is.
+// SubjectRulesReviewStatusPtrInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPtrOutput].
 type SubjectRulesReviewStatusPtrInput interface {
 	pulumi.Input
 
@@ -1440,7 +1453,7 @@ func (i *ptrToSubjectRulesReviewStatus) ToSubjectRulesReviewStatusPtrOutputWithC
 	return SubjectRulesReviewStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPtrOutput is an output of *SubjectRulesReviewStatus.
+// SubjectRulesReviewStatusPtrOutput is an output whose value, of type *SubjectRulesReviewStatus, becomes known during the deployment.
 type SubjectRulesReviewStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

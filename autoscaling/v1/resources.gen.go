@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// HorizontalPodAutoscaler is a namespaced HorizontalPodAutoscaler of autoscaling/v1.
+// HorizontalPodAutoscaler manages a namespaced HorizontalPodAutoscaler of autoscaling/v1.
 type HorizontalPodAutoscaler struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type HorizontalPodAutoscaler struct {
 }
 
 // HorizontalPodAutoscalerArgs holds the arguments of [NewHorizontalPodAutoscaler].
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerArgs`.
 type HorizontalPodAutoscalerArgs struct {
-	// "apiVersion" is always sent as "autoscaling/v1".
+	// The constructor always sets "apiVersion" to "autoscaling/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "HorizontalPodAutoscaler".
+	// The constructor always sets "kind" to "HorizontalPodAutoscaler".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write HorizontalPodAutoscalerSpecArgs{...}.
 	Spec HorizontalPodAutoscalerSpecInput
 }
 
@@ -39,7 +40,7 @@ func (HorizontalPodAutoscalerArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*HorizontalPodAutoscalerType)(nil))
 }
 
-// NewHorizontalPodAutoscaler registers a [HorizontalPodAutoscaler]. It modifies neither args nor opts.
+// NewHorizontalPodAutoscaler adds a new [HorizontalPodAutoscaler] to the stack. It does not change args or opts.
 func NewHorizontalPodAutoscaler(ctx *pulumi.Context, name string, args *HorizontalPodAutoscalerArgs, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscaler, error) {
 	resource := new(HorizontalPodAutoscaler)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewHorizontalPodAutoscaler(ctx *pulumi.Context, name string, args *Horizont
 	return resource, nil
 }
 
-// GetHorizontalPodAutoscaler reads an existing HorizontalPodAutoscaler without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetHorizontalPodAutoscaler reads an existing HorizontalPodAutoscaler without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetHorizontalPodAutoscaler(ctx *pulumi.Context, name string, id pulumi.IDInput, state *HorizontalPodAutoscalerState, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscaler, error) {
 	resource := new(HorizontalPodAutoscaler)
 	request, err := declarations.Read(0, opts)
@@ -66,7 +67,7 @@ func GetHorizontalPodAutoscaler(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// HorizontalPodAutoscalerState is empty: [GetHorizontalPodAutoscaler] needs only an id.
+// HorizontalPodAutoscalerState has no fields, because [GetHorizontalPodAutoscaler] needs only an id.
 type HorizontalPodAutoscalerState struct{}
 
 //go:noinline
@@ -74,7 +75,7 @@ func (HorizontalPodAutoscalerState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// HorizontalPodAutoscalerInput is accepted wherever a HorizontalPodAutoscalerOutput is.
+// HorizontalPodAutoscalerInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerOutput].
 type HorizontalPodAutoscalerInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *HorizontalPodAutoscaler) ToHorizontalPodAutoscalerOutputWithContext(ctx
 	return HorizontalPodAutoscalerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerOutput is an output of *HorizontalPodAutoscaler.
+// HorizontalPodAutoscalerOutput is an output whose value, of type *HorizontalPodAutoscaler, becomes known during the deployment.
 type HorizontalPodAutoscalerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o HorizontalPodAutoscalerOutput) Status() HorizontalPodAutoscalerStatusPtr
 	return HorizontalPodAutoscalerStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerArrayInput is accepted wherever a HorizontalPodAutoscalerArrayOutput is.
+// HorizontalPodAutoscalerArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerArrayOutput].
 type HorizontalPodAutoscalerArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type HorizontalPodAutoscalerArrayInput interface {
 	ToHorizontalPodAutoscalerArrayOutputWithContext(context.Context) HorizontalPodAutoscalerArrayOutput
 }
 
-// HorizontalPodAutoscalerArray is an input of []*HorizontalPodAutoscaler.
+// HorizontalPodAutoscalerArray is the input form of []*HorizontalPodAutoscaler. Its elements are values or outputs.
 type HorizontalPodAutoscalerArray []HorizontalPodAutoscalerInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i HorizontalPodAutoscalerArray) ToHorizontalPodAutoscalerArrayOutputWithCo
 	return HorizontalPodAutoscalerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerArrayOutput is an output of []*HorizontalPodAutoscaler.
+// HorizontalPodAutoscalerArrayOutput is an output whose value, of type []*HorizontalPodAutoscaler, becomes known during the deployment.
 type HorizontalPodAutoscalerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o HorizontalPodAutoscalerArrayOutput) Index(i pulumi.IntInput) HorizontalP
 	return HorizontalPodAutoscalerOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerMapInput is accepted wherever a HorizontalPodAutoscalerMapOutput is.
+// HorizontalPodAutoscalerMapInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerMapOutput].
 type HorizontalPodAutoscalerMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type HorizontalPodAutoscalerMapInput interface {
 	ToHorizontalPodAutoscalerMapOutputWithContext(context.Context) HorizontalPodAutoscalerMapOutput
 }
 
-// HorizontalPodAutoscalerMap is an input of map[string]*HorizontalPodAutoscaler.
+// HorizontalPodAutoscalerMap is the input form of map[string]*HorizontalPodAutoscaler. Its elements are values or outputs.
 type HorizontalPodAutoscalerMap map[string]HorizontalPodAutoscalerInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i HorizontalPodAutoscalerMap) ToHorizontalPodAutoscalerMapOutputWithContex
 	return HorizontalPodAutoscalerMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerMapOutput is an output of map[string]*HorizontalPodAutoscaler.
+// HorizontalPodAutoscalerMapOutput is an output whose value, of type map[string]*HorizontalPodAutoscaler, becomes known during the deployment.
 type HorizontalPodAutoscalerMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,7 +224,8 @@ func (o HorizontalPodAutoscalerMapOutput) MapIndex(k pulumi.StringInput) Horizon
 	return HorizontalPodAutoscalerOutput{impl.MapIndex(o, k)}
 }
 
-// HorizontalPodAutoscalerList is a HorizontalPodAutoscalerList of autoscaling/v1: several objects as one resource.
+// HorizontalPodAutoscalerList is the kind HorizontalPodAutoscalerList of autoscaling/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type HorizontalPodAutoscalerList struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +236,15 @@ type HorizontalPodAutoscalerList struct {
 }
 
 // HorizontalPodAutoscalerListArgs holds the arguments of [NewHorizontalPodAutoscalerList].
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerListArgs`.
 type HorizontalPodAutoscalerListArgs struct {
-	// "apiVersion" is always sent as "autoscaling/v1".
+	// The constructor always sets "apiVersion" to "autoscaling/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write HorizontalPodAutoscalerTypeArray{...}.
 	Items HorizontalPodAutoscalerTypeArrayInput
-	// "kind" is always sent as "HorizontalPodAutoscalerList".
+	// The constructor always sets "kind" to "HorizontalPodAutoscalerList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -250,7 +253,7 @@ func (HorizontalPodAutoscalerListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*HorizontalPodAutoscalerListType)(nil))
 }
 
-// NewHorizontalPodAutoscalerList registers a [HorizontalPodAutoscalerList]. It modifies neither args nor opts.
+// NewHorizontalPodAutoscalerList adds a new [HorizontalPodAutoscalerList] to the stack. It does not change args or opts.
 func NewHorizontalPodAutoscalerList(ctx *pulumi.Context, name string, args *HorizontalPodAutoscalerListArgs, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscalerList, error) {
 	resource := new(HorizontalPodAutoscalerList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -263,8 +266,8 @@ func NewHorizontalPodAutoscalerList(ctx *pulumi.Context, name string, args *Hori
 	return resource, nil
 }
 
-// GetHorizontalPodAutoscalerList reads an existing HorizontalPodAutoscalerList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetHorizontalPodAutoscalerList reads an existing HorizontalPodAutoscalerList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetHorizontalPodAutoscalerList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *HorizontalPodAutoscalerListState, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscalerList, error) {
 	resource := new(HorizontalPodAutoscalerList)
 	request, err := declarations.Read(1, opts)
@@ -277,7 +280,7 @@ func GetHorizontalPodAutoscalerList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// HorizontalPodAutoscalerListState is empty: [GetHorizontalPodAutoscalerList] needs only an id.
+// HorizontalPodAutoscalerListState has no fields, because [GetHorizontalPodAutoscalerList] needs only an id.
 type HorizontalPodAutoscalerListState struct{}
 
 //go:noinline
@@ -285,7 +288,7 @@ func (HorizontalPodAutoscalerListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// HorizontalPodAutoscalerListInput is accepted wherever a HorizontalPodAutoscalerListOutput is.
+// HorizontalPodAutoscalerListInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListOutput].
 type HorizontalPodAutoscalerListInput interface {
 	pulumi.Input
 
@@ -308,7 +311,7 @@ func (i *HorizontalPodAutoscalerList) ToHorizontalPodAutoscalerListOutputWithCon
 	return HorizontalPodAutoscalerListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListOutput is an output of *HorizontalPodAutoscalerList.
+// HorizontalPodAutoscalerListOutput is an output whose value, of type *HorizontalPodAutoscalerList, becomes known during the deployment.
 type HorizontalPodAutoscalerListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +344,7 @@ func (o HorizontalPodAutoscalerListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerListArrayInput is accepted wherever a HorizontalPodAutoscalerListArrayOutput is.
+// HorizontalPodAutoscalerListArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListArrayOutput].
 type HorizontalPodAutoscalerListArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +352,7 @@ type HorizontalPodAutoscalerListArrayInput interface {
 	ToHorizontalPodAutoscalerListArrayOutputWithContext(context.Context) HorizontalPodAutoscalerListArrayOutput
 }
 
-// HorizontalPodAutoscalerListArray is an input of []*HorizontalPodAutoscalerList.
+// HorizontalPodAutoscalerListArray is the input form of []*HorizontalPodAutoscalerList. Its elements are values or outputs.
 type HorizontalPodAutoscalerListArray []HorizontalPodAutoscalerListInput
 
 //go:noinline
@@ -367,7 +370,7 @@ func (i HorizontalPodAutoscalerListArray) ToHorizontalPodAutoscalerListArrayOutp
 	return HorizontalPodAutoscalerListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListArrayOutput is an output of []*HorizontalPodAutoscalerList.
+// HorizontalPodAutoscalerListArrayOutput is an output whose value, of type []*HorizontalPodAutoscalerList, becomes known during the deployment.
 type HorizontalPodAutoscalerListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +388,7 @@ func (o HorizontalPodAutoscalerListArrayOutput) Index(i pulumi.IntInput) Horizon
 	return HorizontalPodAutoscalerListOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerListMapInput is accepted wherever a HorizontalPodAutoscalerListMapOutput is.
+// HorizontalPodAutoscalerListMapInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListMapOutput].
 type HorizontalPodAutoscalerListMapInput interface {
 	pulumi.Input
 
@@ -393,7 +396,7 @@ type HorizontalPodAutoscalerListMapInput interface {
 	ToHorizontalPodAutoscalerListMapOutputWithContext(context.Context) HorizontalPodAutoscalerListMapOutput
 }
 
-// HorizontalPodAutoscalerListMap is an input of map[string]*HorizontalPodAutoscalerList.
+// HorizontalPodAutoscalerListMap is the input form of map[string]*HorizontalPodAutoscalerList. Its elements are values or outputs.
 type HorizontalPodAutoscalerListMap map[string]HorizontalPodAutoscalerListInput
 
 //go:noinline
@@ -411,7 +414,7 @@ func (i HorizontalPodAutoscalerListMap) ToHorizontalPodAutoscalerListMapOutputWi
 	return HorizontalPodAutoscalerListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListMapOutput is an output of map[string]*HorizontalPodAutoscalerList.
+// HorizontalPodAutoscalerListMapOutput is an output whose value, of type map[string]*HorizontalPodAutoscalerList, becomes known during the deployment.
 type HorizontalPodAutoscalerListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

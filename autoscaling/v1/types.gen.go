@@ -11,18 +11,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CrossVersionObjectReference is the plain form of CrossVersionObjectReference in autoscaling/v1.
+// CrossVersionObjectReference holds plain Go values, as ApplyT receives them. To set one, write [CrossVersionObjectReferenceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v1`.
 type CrossVersionObjectReference struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// CrossVersionObjectReferenceInput is accepted wherever a CrossVersionObjectReferenceOutput is.
+// CrossVersionObjectReferenceInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferenceOutput].
 type CrossVersionObjectReferenceInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type CrossVersionObjectReferenceInput interface {
 	ToCrossVersionObjectReferenceOutputWithContext(context.Context) CrossVersionObjectReferenceOutput
 }
 
-// CrossVersionObjectReferenceArgs is [CrossVersionObjectReference] as an input.
+// CrossVersionObjectReferenceArgs is the input form of [CrossVersionObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferenceArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -55,7 +56,7 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 	return CrossVersionObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferenceOutput is an output of CrossVersionObjectReference.
+// CrossVersionObjectReferenceOutput is an output whose value, of type CrossVersionObjectReference, becomes known during the deployment.
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,22 +84,22 @@ func (o CrossVersionObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HorizontalPodAutoscalerType is the plain form of HorizontalPodAutoscaler in autoscaling/v1.
+// HorizontalPodAutoscalerType holds the kind HorizontalPodAutoscaler of autoscaling/v1 as plain Go values. To set one, write [HorizontalPodAutoscalerTypeArgs].
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec HorizontalPodAutoscalerSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerTypeInput is accepted wherever a HorizontalPodAutoscalerTypeOutput is.
+// HorizontalPodAutoscalerTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeOutput].
 type HorizontalPodAutoscalerTypeInput interface {
 	pulumi.Input
 
@@ -106,17 +107,18 @@ type HorizontalPodAutoscalerTypeInput interface {
 	ToHorizontalPodAutoscalerTypeOutputWithContext(context.Context) HorizontalPodAutoscalerTypeOutput
 }
 
-// HorizontalPodAutoscalerTypeArgs is [HorizontalPodAutoscalerType] as an input.
+// HorizontalPodAutoscalerTypeArgs is the input form of [HorizontalPodAutoscalerType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write HorizontalPodAutoscalerSpecArgs{...}.
 	Spec HorizontalPodAutoscalerSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusArgs{...}.
 	Status HorizontalPodAutoscalerStatusPtrInput `pulumi:"status"`
 }
 
@@ -135,7 +137,7 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 	return HorizontalPodAutoscalerTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeOutput is an output of HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeOutput is an output whose value, of type HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -173,7 +175,7 @@ func (o HorizontalPodAutoscalerTypeOutput) Status() HorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerTypeArrayInput is accepted wherever a HorizontalPodAutoscalerTypeArrayOutput is.
+// HorizontalPodAutoscalerTypeArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeArrayOutput].
 type HorizontalPodAutoscalerTypeArrayInput interface {
 	pulumi.Input
 
@@ -181,7 +183,7 @@ type HorizontalPodAutoscalerTypeArrayInput interface {
 	ToHorizontalPodAutoscalerTypeArrayOutputWithContext(context.Context) HorizontalPodAutoscalerTypeArrayOutput
 }
 
-// HorizontalPodAutoscalerTypeArray is an input of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArray is the input form of []HorizontalPodAutoscalerType. Its elements are values or outputs.
 type HorizontalPodAutoscalerTypeArray []HorizontalPodAutoscalerTypeInput
 
 //go:noinline
@@ -199,7 +201,7 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 	return HorizontalPodAutoscalerTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeArrayOutput is an output of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArrayOutput is an output whose value, of type []HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -217,19 +219,19 @@ func (o HorizontalPodAutoscalerTypeArrayOutput) Index(i pulumi.IntInput) Horizon
 	return HorizontalPodAutoscalerTypeOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerListType is the plain form of HorizontalPodAutoscalerList in autoscaling/v1.
+// HorizontalPodAutoscalerListType holds the kind HorizontalPodAutoscalerList of autoscaling/v1 as plain Go values. To set one, write [HorizontalPodAutoscalerListTypeArgs].
 type HorizontalPodAutoscalerListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []HorizontalPodAutoscalerType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// HorizontalPodAutoscalerListTypeInput is accepted wherever a HorizontalPodAutoscalerListTypeOutput is.
+// HorizontalPodAutoscalerListTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListTypeOutput].
 type HorizontalPodAutoscalerListTypeInput interface {
 	pulumi.Input
 
@@ -237,15 +239,16 @@ type HorizontalPodAutoscalerListTypeInput interface {
 	ToHorizontalPodAutoscalerListTypeOutputWithContext(context.Context) HorizontalPodAutoscalerListTypeOutput
 }
 
-// HorizontalPodAutoscalerListTypeArgs is [HorizontalPodAutoscalerListType] as an input.
+// HorizontalPodAutoscalerListTypeArgs is the input form of [HorizontalPodAutoscalerListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerListTypeArgs`.
 type HorizontalPodAutoscalerListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write HorizontalPodAutoscalerTypeArray{...}.
 	Items HorizontalPodAutoscalerTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -264,7 +267,7 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 	return HorizontalPodAutoscalerListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
+// HorizontalPodAutoscalerListTypeOutput is an output whose value, of type HorizontalPodAutoscalerListType, becomes known during the deployment.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -297,20 +300,20 @@ func (o HorizontalPodAutoscalerListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpec is the plain form of HorizontalPodAutoscalerSpec in autoscaling/v1.
+// HorizontalPodAutoscalerSpec holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerSpecArgs].
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerSpec struct {
-	// "maxReplicas", required.
+	// The required field "maxReplicas".
 	MaxReplicas int `pulumi:"maxReplicas" json:"maxReplicas"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef".
 	ScaleTargetRef CrossVersionObjectReference `pulumi:"scaleTargetRef" json:"scaleTargetRef"`
-	// "targetCPUUtilizationPercentage", optional.
+	// The optional field "targetCPUUtilizationPercentage".
 	TargetCPUUtilizationPercentage *int `pulumi:"targetCPUUtilizationPercentage" json:"targetCPUUtilizationPercentage,omitzero"`
 }
 
-// HorizontalPodAutoscalerSpecInput is accepted wherever a HorizontalPodAutoscalerSpecOutput is.
+// HorizontalPodAutoscalerSpecInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecOutput].
 type HorizontalPodAutoscalerSpecInput interface {
 	pulumi.Input
 
@@ -318,15 +321,16 @@ type HorizontalPodAutoscalerSpecInput interface {
 	ToHorizontalPodAutoscalerSpecOutputWithContext(context.Context) HorizontalPodAutoscalerSpecOutput
 }
 
-// HorizontalPodAutoscalerSpecArgs is [HorizontalPodAutoscalerSpec] as an input.
+// HorizontalPodAutoscalerSpecArgs is the input form of [HorizontalPodAutoscalerSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecArgs struct {
-	// "maxReplicas", required.
+	// The required field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntInput `pulumi:"maxReplicas"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef". Write CrossVersionObjectReferenceArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferenceInput `pulumi:"scaleTargetRef"`
-	// "targetCPUUtilizationPercentage", optional.
+	// The optional field "targetCPUUtilizationPercentage". Write pulumi.Int(...).
 	TargetCPUUtilizationPercentage pulumi.IntPtrInput `pulumi:"targetCPUUtilizationPercentage"`
 }
 
@@ -345,7 +349,7 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 	return HorizontalPodAutoscalerSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecOutput is an output of HorizontalPodAutoscalerSpec.
+// HorizontalPodAutoscalerSpecOutput is an output whose value, of type HorizontalPodAutoscalerSpec, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -378,22 +382,22 @@ func (o HorizontalPodAutoscalerSpecOutput) TargetCPUUtilizationPercentage() pulu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerStatus is the plain form of HorizontalPodAutoscalerStatus in autoscaling/v1.
+// HorizontalPodAutoscalerStatus holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerStatus struct {
-	// "currentCPUUtilizationPercentage", optional.
+	// The optional field "currentCPUUtilizationPercentage".
 	CurrentCPUUtilizationPercentage *int `pulumi:"currentCPUUtilizationPercentage" json:"currentCPUUtilizationPercentage,omitzero"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas".
 	CurrentReplicas int `pulumi:"currentReplicas" json:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas".
 	DesiredReplicas int `pulumi:"desiredReplicas" json:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusInput is accepted wherever a HorizontalPodAutoscalerStatusOutput is.
+// HorizontalPodAutoscalerStatusInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusOutput].
 type HorizontalPodAutoscalerStatusInput interface {
 	pulumi.Input
 
@@ -401,17 +405,18 @@ type HorizontalPodAutoscalerStatusInput interface {
 	ToHorizontalPodAutoscalerStatusOutputWithContext(context.Context) HorizontalPodAutoscalerStatusOutput
 }
 
-// HorizontalPodAutoscalerStatusArgs is [HorizontalPodAutoscalerStatus] as an input.
+// HorizontalPodAutoscalerStatusArgs is the input form of [HorizontalPodAutoscalerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusArgs struct {
-	// "currentCPUUtilizationPercentage", optional.
+	// The optional field "currentCPUUtilizationPercentage". Write pulumi.Int(...).
 	CurrentCPUUtilizationPercentage pulumi.IntPtrInput `pulumi:"currentCPUUtilizationPercentage"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -430,7 +435,7 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 	return HorizontalPodAutoscalerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusOutput is an output of HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusOutput is an output whose value, of type HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -468,7 +473,7 @@ func (o HorizontalPodAutoscalerStatusOutput) ObservedGeneration() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerStatusPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPtrOutput is.
+// HorizontalPodAutoscalerStatusPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPtrOutput].
 type HorizontalPodAutoscalerStatusPtrInput interface {
 	pulumi.Input
 
@@ -518,7 +523,7 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 	return HorizontalPodAutoscalerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPtrOutput is an output of *HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -561,21 +566,21 @@ func (o HorizontalPodAutoscalerStatusPtrOutput) ObservedGeneration() pulumi.IntP
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// Scale is the plain form of Scale in autoscaling/v1.
+// Scale holds plain Go values, as ApplyT receives them. To set one, write [ScaleArgs].
 type Scale struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScaleInput is accepted wherever a ScaleOutput is.
+// ScaleInput is an input: either a value that you write, or an output such as [ScaleOutput].
 type ScaleInput interface {
 	pulumi.Input
 
@@ -583,17 +588,18 @@ type ScaleInput interface {
 	ToScaleOutputWithContext(context.Context) ScaleOutput
 }
 
-// ScaleArgs is [Scale] as an input.
+// ScaleArgs is the input form of [Scale]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleArgs`.
 type ScaleArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecArgs{...}.
 	Spec ScaleSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusArgs{...}.
 	Status ScaleStatusPtrInput `pulumi:"status"`
 }
 
@@ -608,7 +614,7 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 	return ScaleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleOutput is an output of Scale.
+// ScaleOutput is an output whose value, of type Scale, becomes known during the deployment.
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -642,13 +648,13 @@ func (o ScaleOutput) Status() ScaleStatusPtrOutput {
 	return ScaleStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ScaleSpec is the plain form of ScaleSpec in autoscaling/v1.
+// ScaleSpec holds plain Go values, as ApplyT receives them. To set one, write [ScaleSpecArgs].
 type ScaleSpec struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecInput is accepted wherever a ScaleSpecOutput is.
+// ScaleSpecInput is an input: either a value that you write, or an output such as [ScaleSpecOutput].
 type ScaleSpecInput interface {
 	pulumi.Input
 
@@ -656,9 +662,10 @@ type ScaleSpecInput interface {
 	ToScaleSpecOutputWithContext(context.Context) ScaleSpecOutput
 }
 
-// ScaleSpecArgs is [ScaleSpec] as an input.
+// ScaleSpecArgs is the input form of [ScaleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleSpecArgs`.
 type ScaleSpecArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -673,7 +680,7 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 	return ScaleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecOutput is an output of ScaleSpec.
+// ScaleSpecOutput is an output whose value, of type ScaleSpec, becomes known during the deployment.
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -687,7 +694,7 @@ func (o ScaleSpecOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPtrInput is accepted wherever a ScaleSpecPtrOutput is.
+// ScaleSpecPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPtrOutput].
 type ScaleSpecPtrInput interface {
 	pulumi.Input
 
@@ -733,7 +740,7 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 	return ScaleSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPtrOutput is an output of *ScaleSpec.
+// ScaleSpecPtrOutput is an output whose value, of type *ScaleSpec, becomes known during the deployment.
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -752,15 +759,15 @@ func (o ScaleSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleStatus is the plain form of ScaleStatus in autoscaling/v1.
+// ScaleStatus holds plain Go values, as ApplyT receives them. To set one, write [ScaleStatusArgs].
 type ScaleStatus struct {
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *string `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// ScaleStatusInput is accepted wherever a ScaleStatusOutput is.
+// ScaleStatusInput is an input: either a value that you write, or an output such as [ScaleStatusOutput].
 type ScaleStatusInput interface {
 	pulumi.Input
 
@@ -768,11 +775,12 @@ type ScaleStatusInput interface {
 	ToScaleStatusOutputWithContext(context.Context) ScaleStatusOutput
 }
 
-// ScaleStatusArgs is [ScaleStatus] as an input.
+// ScaleStatusArgs is the input form of [ScaleStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleStatusArgs`.
 type ScaleStatusArgs struct {
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.String(...).
 	Selector pulumi.StringPtrInput `pulumi:"selector"`
 }
 
@@ -789,7 +797,7 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 	return ScaleStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusOutput is an output of ScaleStatus.
+// ScaleStatusOutput is an output whose value, of type ScaleStatus, becomes known during the deployment.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -810,7 +818,7 @@ func (o ScaleStatusOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ScaleStatusPtrInput is accepted wherever a ScaleStatusPtrOutput is.
+// ScaleStatusPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPtrOutput].
 type ScaleStatusPtrInput interface {
 	pulumi.Input
 
@@ -856,7 +864,7 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 	return ScaleStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPtrOutput is an output of *ScaleStatus.
+// ScaleStatusPtrOutput is an output whose value, of type *ScaleStatus, becomes known during the deployment.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

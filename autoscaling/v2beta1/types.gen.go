@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ContainerResourceMetricSource is the plain form of ContainerResourceMetricSource in autoscaling/v2beta1.
+// ContainerResourceMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ContainerResourceMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource --api-version=autoscaling/v2beta1`.
 type ContainerResourceMetricSource struct {
-	// "container", required.
+	// The required field "container".
 	Container string `pulumi:"container" json:"container"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization".
 	TargetAverageUtilization *int `pulumi:"targetAverageUtilization" json:"targetAverageUtilization,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
 }
 
-// ContainerResourceMetricSourceInput is accepted wherever a ContainerResourceMetricSourceOutput is.
+// ContainerResourceMetricSourceInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourceOutput].
 type ContainerResourceMetricSourceInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type ContainerResourceMetricSourceInput interface {
 	ToContainerResourceMetricSourceOutputWithContext(context.Context) ContainerResourceMetricSourceOutput
 }
 
-// ContainerResourceMetricSourceArgs is [ContainerResourceMetricSource] as an input.
+// ContainerResourceMetricSourceArgs is the input form of [ContainerResourceMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ContainerResourceMetricSourceArgs`.
 type ContainerResourceMetricSourceArgs struct {
-	// "container", required.
+	// The required field "container". Write pulumi.String(...).
 	Container pulumi.StringInput `pulumi:"container"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization". Write pulumi.Int(...).
 	TargetAverageUtilization pulumi.IntPtrInput `pulumi:"targetAverageUtilization"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
 }
 
@@ -59,7 +60,7 @@ func (i ContainerResourceMetricSourceArgs) ToContainerResourceMetricSourceOutput
 	return ContainerResourceMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourceOutput is an output of ContainerResourceMetricSource.
+// ContainerResourceMetricSourceOutput is an output whose value, of type ContainerResourceMetricSource, becomes known during the deployment.
 type ContainerResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -92,7 +93,7 @@ func (o ContainerResourceMetricSourceOutput) TargetAverageValue() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ContainerResourceMetricSourcePtrInput is accepted wherever a ContainerResourceMetricSourcePtrOutput is.
+// ContainerResourceMetricSourcePtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePtrOutput].
 type ContainerResourceMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ func (i *ptrToContainerResourceMetricSource) ToContainerResourceMetricSourcePtrO
 	return ContainerResourceMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePtrOutput is an output of *ContainerResourceMetricSource.
+// ContainerResourceMetricSourcePtrOutput is an output whose value, of type *ContainerResourceMetricSource, becomes known during the deployment.
 type ContainerResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,20 +181,20 @@ func (o ContainerResourceMetricSourcePtrOutput) TargetAverageValue() pulumi.Stri
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ContainerResourceMetricStatus is the plain form of ContainerResourceMetricStatus in autoscaling/v2beta1.
+// ContainerResourceMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ContainerResourceMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource --api-version=autoscaling/v2beta1`.
 type ContainerResourceMetricStatus struct {
-	// "container", required.
+	// The required field "container".
 	Container string `pulumi:"container" json:"container"`
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization".
 	CurrentAverageUtilization *int `pulumi:"currentAverageUtilization" json:"currentAverageUtilization,omitzero"`
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue".
 	CurrentAverageValue string `pulumi:"currentAverageValue" json:"currentAverageValue"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ContainerResourceMetricStatusInput is accepted wherever a ContainerResourceMetricStatusOutput is.
+// ContainerResourceMetricStatusInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusOutput].
 type ContainerResourceMetricStatusInput interface {
 	pulumi.Input
 
@@ -201,15 +202,16 @@ type ContainerResourceMetricStatusInput interface {
 	ToContainerResourceMetricStatusOutputWithContext(context.Context) ContainerResourceMetricStatusOutput
 }
 
-// ContainerResourceMetricStatusArgs is [ContainerResourceMetricStatus] as an input.
+// ContainerResourceMetricStatusArgs is the input form of [ContainerResourceMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ContainerResourceMetricStatusArgs`.
 type ContainerResourceMetricStatusArgs struct {
-	// "container", required.
+	// The required field "container". Write pulumi.String(...).
 	Container pulumi.StringInput `pulumi:"container"`
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization". Write pulumi.Int(...).
 	CurrentAverageUtilization pulumi.IntPtrInput `pulumi:"currentAverageUtilization"`
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringInput `pulumi:"currentAverageValue"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -228,7 +230,7 @@ func (i ContainerResourceMetricStatusArgs) ToContainerResourceMetricStatusOutput
 	return ContainerResourceMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusOutput is an output of ContainerResourceMetricStatus.
+// ContainerResourceMetricStatusOutput is an output whose value, of type ContainerResourceMetricStatus, becomes known during the deployment.
 type ContainerResourceMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -261,7 +263,7 @@ func (o ContainerResourceMetricStatusOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ContainerResourceMetricStatusPtrInput is accepted wherever a ContainerResourceMetricStatusPtrOutput is.
+// ContainerResourceMetricStatusPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPtrOutput].
 type ContainerResourceMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -311,7 +313,7 @@ func (i *ptrToContainerResourceMetricStatus) ToContainerResourceMetricStatusPtrO
 	return ContainerResourceMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPtrOutput is an output of *ContainerResourceMetricStatus.
+// ContainerResourceMetricStatusPtrOutput is an output whose value, of type *ContainerResourceMetricStatus, becomes known during the deployment.
 type ContainerResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -349,18 +351,18 @@ func (o ContainerResourceMetricStatusPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CrossVersionObjectReference is the plain form of CrossVersionObjectReference in autoscaling/v2beta1.
+// CrossVersionObjectReference holds plain Go values, as ApplyT receives them. To set one, write [CrossVersionObjectReferenceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v2beta1`.
 type CrossVersionObjectReference struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// CrossVersionObjectReferenceInput is accepted wherever a CrossVersionObjectReferenceOutput is.
+// CrossVersionObjectReferenceInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferenceOutput].
 type CrossVersionObjectReferenceInput interface {
 	pulumi.Input
 
@@ -368,13 +370,14 @@ type CrossVersionObjectReferenceInput interface {
 	ToCrossVersionObjectReferenceOutputWithContext(context.Context) CrossVersionObjectReferenceOutput
 }
 
-// CrossVersionObjectReferenceArgs is [CrossVersionObjectReference] as an input.
+// CrossVersionObjectReferenceArgs is the input form of [CrossVersionObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferenceArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -393,7 +396,7 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 	return CrossVersionObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferenceOutput is an output of CrossVersionObjectReference.
+// CrossVersionObjectReferenceOutput is an output whose value, of type CrossVersionObjectReference, becomes known during the deployment.
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -421,7 +424,7 @@ func (o CrossVersionObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReferencePtrInput is accepted wherever a CrossVersionObjectReferencePtrOutput is.
+// CrossVersionObjectReferencePtrInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePtrOutput].
 type CrossVersionObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -471,7 +474,7 @@ func (i *ptrToCrossVersionObjectReference) ToCrossVersionObjectReferencePtrOutpu
 	return CrossVersionObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePtrOutput is an output of *CrossVersionObjectReference.
+// CrossVersionObjectReferencePtrOutput is an output whose value, of type *CrossVersionObjectReference, becomes known during the deployment.
 type CrossVersionObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -504,20 +507,20 @@ func (o CrossVersionObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ExternalMetricSource is the plain form of ExternalMetricSource in autoscaling/v2beta1.
+// ExternalMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ExternalMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external --api-version=autoscaling/v2beta1`.
 type ExternalMetricSource struct {
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector".
 	MetricSelector *metav1.LabelSelector `pulumi:"metricSelector" json:"metricSelector,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
-	// "targetValue", optional.
+	// The optional field "targetValue".
 	TargetValue *string `pulumi:"targetValue" json:"targetValue,omitzero"`
 }
 
-// ExternalMetricSourceInput is accepted wherever a ExternalMetricSourceOutput is.
+// ExternalMetricSourceInput is an input: either a value that you write, or an output such as [ExternalMetricSourceOutput].
 type ExternalMetricSourceInput interface {
 	pulumi.Input
 
@@ -525,15 +528,16 @@ type ExternalMetricSourceInput interface {
 	ToExternalMetricSourceOutputWithContext(context.Context) ExternalMetricSourceOutput
 }
 
-// ExternalMetricSourceArgs is [ExternalMetricSource] as an input.
+// ExternalMetricSourceArgs is the input form of [ExternalMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ExternalMetricSourceArgs`.
 type ExternalMetricSourceArgs struct {
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector". Write metav1.LabelSelectorArgs{...}.
 	MetricSelector metav1.LabelSelectorPtrInput `pulumi:"metricSelector"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
-	// "targetValue", optional.
+	// The optional field "targetValue". Write pulumi.String(...).
 	TargetValue pulumi.StringPtrInput `pulumi:"targetValue"`
 }
 
@@ -552,7 +556,7 @@ func (i ExternalMetricSourceArgs) ToExternalMetricSourceOutputWithContext(ctx co
 	return ExternalMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourceOutput is an output of ExternalMetricSource.
+// ExternalMetricSourceOutput is an output whose value, of type ExternalMetricSource, becomes known during the deployment.
 type ExternalMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -585,7 +589,7 @@ func (o ExternalMetricSourceOutput) TargetValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ExternalMetricSourcePtrInput is accepted wherever a ExternalMetricSourcePtrOutput is.
+// ExternalMetricSourcePtrInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePtrOutput].
 type ExternalMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -635,7 +639,7 @@ func (i *ptrToExternalMetricSource) ToExternalMetricSourcePtrOutputWithContext(c
 	return ExternalMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePtrOutput is an output of *ExternalMetricSource.
+// ExternalMetricSourcePtrOutput is an output whose value, of type *ExternalMetricSource, becomes known during the deployment.
 type ExternalMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -673,20 +677,20 @@ func (o ExternalMetricSourcePtrOutput) TargetValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ExternalMetricStatus is the plain form of ExternalMetricStatus in autoscaling/v2beta1.
+// ExternalMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ExternalMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.external --api-version=autoscaling/v2beta1`.
 type ExternalMetricStatus struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue".
 	CurrentAverageValue *string `pulumi:"currentAverageValue" json:"currentAverageValue,omitzero"`
-	// "currentValue", required.
+	// The required field "currentValue".
 	CurrentValue string `pulumi:"currentValue" json:"currentValue"`
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector".
 	MetricSelector *metav1.LabelSelector `pulumi:"metricSelector" json:"metricSelector,omitzero"`
 }
 
-// ExternalMetricStatusInput is accepted wherever a ExternalMetricStatusOutput is.
+// ExternalMetricStatusInput is an input: either a value that you write, or an output such as [ExternalMetricStatusOutput].
 type ExternalMetricStatusInput interface {
 	pulumi.Input
 
@@ -694,15 +698,16 @@ type ExternalMetricStatusInput interface {
 	ToExternalMetricStatusOutputWithContext(context.Context) ExternalMetricStatusOutput
 }
 
-// ExternalMetricStatusArgs is [ExternalMetricStatus] as an input.
+// ExternalMetricStatusArgs is the input form of [ExternalMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ExternalMetricStatusArgs`.
 type ExternalMetricStatusArgs struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringPtrInput `pulumi:"currentAverageValue"`
-	// "currentValue", required.
+	// The required field "currentValue". Write pulumi.String(...).
 	CurrentValue pulumi.StringInput `pulumi:"currentValue"`
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector". Write metav1.LabelSelectorArgs{...}.
 	MetricSelector metav1.LabelSelectorPtrInput `pulumi:"metricSelector"`
 }
 
@@ -721,7 +726,7 @@ func (i ExternalMetricStatusArgs) ToExternalMetricStatusOutputWithContext(ctx co
 	return ExternalMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusOutput is an output of ExternalMetricStatus.
+// ExternalMetricStatusOutput is an output whose value, of type ExternalMetricStatus, becomes known during the deployment.
 type ExternalMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -754,7 +759,7 @@ func (o ExternalMetricStatusOutput) MetricSelector() metav1.LabelSelectorPtrOutp
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ExternalMetricStatusPtrInput is accepted wherever a ExternalMetricStatusPtrOutput is.
+// ExternalMetricStatusPtrInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPtrOutput].
 type ExternalMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -804,7 +809,7 @@ func (i *ptrToExternalMetricStatus) ToExternalMetricStatusPtrOutputWithContext(c
 	return ExternalMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPtrOutput is an output of *ExternalMetricStatus.
+// ExternalMetricStatusPtrOutput is an output whose value, of type *ExternalMetricStatus, becomes known during the deployment.
 type ExternalMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -842,22 +847,22 @@ func (o ExternalMetricStatusPtrOutput) MetricSelector() metav1.LabelSelectorPtrO
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerType is the plain form of HorizontalPodAutoscaler in autoscaling/v2beta1.
+// HorizontalPodAutoscalerType holds the kind HorizontalPodAutoscaler of autoscaling/v2beta1 as plain Go values. To set one, write [HorizontalPodAutoscalerTypeArgs].
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *HorizontalPodAutoscalerSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerTypeInput is accepted wherever a HorizontalPodAutoscalerTypeOutput is.
+// HorizontalPodAutoscalerTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeOutput].
 type HorizontalPodAutoscalerTypeInput interface {
 	pulumi.Input
 
@@ -865,17 +870,18 @@ type HorizontalPodAutoscalerTypeInput interface {
 	ToHorizontalPodAutoscalerTypeOutputWithContext(context.Context) HorizontalPodAutoscalerTypeOutput
 }
 
-// HorizontalPodAutoscalerTypeArgs is [HorizontalPodAutoscalerType] as an input.
+// HorizontalPodAutoscalerTypeArgs is the input form of [HorizontalPodAutoscalerType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusArgs{...}.
 	Status HorizontalPodAutoscalerStatusPtrInput `pulumi:"status"`
 }
 
@@ -894,7 +900,7 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 	return HorizontalPodAutoscalerTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeOutput is an output of HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeOutput is an output whose value, of type HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -932,7 +938,7 @@ func (o HorizontalPodAutoscalerTypeOutput) Status() HorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerTypeArrayInput is accepted wherever a HorizontalPodAutoscalerTypeArrayOutput is.
+// HorizontalPodAutoscalerTypeArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeArrayOutput].
 type HorizontalPodAutoscalerTypeArrayInput interface {
 	pulumi.Input
 
@@ -940,7 +946,7 @@ type HorizontalPodAutoscalerTypeArrayInput interface {
 	ToHorizontalPodAutoscalerTypeArrayOutputWithContext(context.Context) HorizontalPodAutoscalerTypeArrayOutput
 }
 
-// HorizontalPodAutoscalerTypeArray is an input of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArray is the input form of []HorizontalPodAutoscalerType. Its elements are values or outputs.
 type HorizontalPodAutoscalerTypeArray []HorizontalPodAutoscalerTypeInput
 
 //go:noinline
@@ -958,7 +964,7 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 	return HorizontalPodAutoscalerTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeArrayOutput is an output of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArrayOutput is an output whose value, of type []HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -976,22 +982,22 @@ func (o HorizontalPodAutoscalerTypeArrayOutput) Index(i pulumi.IntInput) Horizon
 	return HorizontalPodAutoscalerTypeOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerCondition is the plain form of HorizontalPodAutoscalerCondition in autoscaling/v2beta1.
+// HorizontalPodAutoscalerCondition holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerConditionArgs].
 // See `kubectl explain horizontalpodautoscaler.status.conditions --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// HorizontalPodAutoscalerConditionInput is accepted wherever a HorizontalPodAutoscalerConditionOutput is.
+// HorizontalPodAutoscalerConditionInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionOutput].
 type HorizontalPodAutoscalerConditionInput interface {
 	pulumi.Input
 
@@ -999,17 +1005,18 @@ type HorizontalPodAutoscalerConditionInput interface {
 	ToHorizontalPodAutoscalerConditionOutputWithContext(context.Context) HorizontalPodAutoscalerConditionOutput
 }
 
-// HorizontalPodAutoscalerConditionArgs is [HorizontalPodAutoscalerCondition] as an input.
+// HorizontalPodAutoscalerConditionArgs is the input form of [HorizontalPodAutoscalerCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerConditionArgs`.
 type HorizontalPodAutoscalerConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1028,7 +1035,7 @@ func (i HorizontalPodAutoscalerConditionArgs) ToHorizontalPodAutoscalerCondition
 	return HorizontalPodAutoscalerConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionOutput is an output of HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionOutput is an output whose value, of type HorizontalPodAutoscalerCondition, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1066,7 +1073,7 @@ func (o HorizontalPodAutoscalerConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerConditionArrayInput is accepted wherever a HorizontalPodAutoscalerConditionArrayOutput is.
+// HorizontalPodAutoscalerConditionArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionArrayOutput].
 type HorizontalPodAutoscalerConditionArrayInput interface {
 	pulumi.Input
 
@@ -1074,7 +1081,7 @@ type HorizontalPodAutoscalerConditionArrayInput interface {
 	ToHorizontalPodAutoscalerConditionArrayOutputWithContext(context.Context) HorizontalPodAutoscalerConditionArrayOutput
 }
 
-// HorizontalPodAutoscalerConditionArray is an input of []HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionArray is the input form of []HorizontalPodAutoscalerCondition. Its elements are values or outputs.
 type HorizontalPodAutoscalerConditionArray []HorizontalPodAutoscalerConditionInput
 
 //go:noinline
@@ -1092,7 +1099,7 @@ func (i HorizontalPodAutoscalerConditionArray) ToHorizontalPodAutoscalerConditio
 	return HorizontalPodAutoscalerConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionArrayOutput is an output of []HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionArrayOutput is an output whose value, of type []HorizontalPodAutoscalerCondition, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1110,19 +1117,19 @@ func (o HorizontalPodAutoscalerConditionArrayOutput) Index(i pulumi.IntInput) Ho
 	return HorizontalPodAutoscalerConditionOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerListType is the plain form of HorizontalPodAutoscalerList in autoscaling/v2beta1.
+// HorizontalPodAutoscalerListType holds the kind HorizontalPodAutoscalerList of autoscaling/v2beta1 as plain Go values. To set one, write [HorizontalPodAutoscalerListTypeArgs].
 type HorizontalPodAutoscalerListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []HorizontalPodAutoscalerType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// HorizontalPodAutoscalerListTypeInput is accepted wherever a HorizontalPodAutoscalerListTypeOutput is.
+// HorizontalPodAutoscalerListTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListTypeOutput].
 type HorizontalPodAutoscalerListTypeInput interface {
 	pulumi.Input
 
@@ -1130,15 +1137,16 @@ type HorizontalPodAutoscalerListTypeInput interface {
 	ToHorizontalPodAutoscalerListTypeOutputWithContext(context.Context) HorizontalPodAutoscalerListTypeOutput
 }
 
-// HorizontalPodAutoscalerListTypeArgs is [HorizontalPodAutoscalerListType] as an input.
+// HorizontalPodAutoscalerListTypeArgs is the input form of [HorizontalPodAutoscalerListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerListTypeArgs`.
 type HorizontalPodAutoscalerListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write HorizontalPodAutoscalerTypeArray{...}.
 	Items HorizontalPodAutoscalerTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1157,7 +1165,7 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 	return HorizontalPodAutoscalerListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
+// HorizontalPodAutoscalerListTypeOutput is an output whose value, of type HorizontalPodAutoscalerListType, becomes known during the deployment.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1190,20 +1198,20 @@ func (o HorizontalPodAutoscalerListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpec is the plain form of HorizontalPodAutoscalerSpec in autoscaling/v2beta1.
+// HorizontalPodAutoscalerSpec holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerSpecArgs].
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerSpec struct {
-	// "maxReplicas", required.
+	// The required field "maxReplicas".
 	MaxReplicas int `pulumi:"maxReplicas" json:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics".
 	Metrics []MetricSpec `pulumi:"metrics" json:"metrics,omitzero"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef".
 	ScaleTargetRef CrossVersionObjectReference `pulumi:"scaleTargetRef" json:"scaleTargetRef"`
 }
 
-// HorizontalPodAutoscalerSpecInput is accepted wherever a HorizontalPodAutoscalerSpecOutput is.
+// HorizontalPodAutoscalerSpecInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecOutput].
 type HorizontalPodAutoscalerSpecInput interface {
 	pulumi.Input
 
@@ -1211,15 +1219,16 @@ type HorizontalPodAutoscalerSpecInput interface {
 	ToHorizontalPodAutoscalerSpecOutputWithContext(context.Context) HorizontalPodAutoscalerSpecOutput
 }
 
-// HorizontalPodAutoscalerSpecArgs is [HorizontalPodAutoscalerSpec] as an input.
+// HorizontalPodAutoscalerSpecArgs is the input form of [HorizontalPodAutoscalerSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecArgs struct {
-	// "maxReplicas", required.
+	// The required field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntInput `pulumi:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics". Write MetricSpecArray{...}.
 	Metrics MetricSpecArrayInput `pulumi:"metrics"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef". Write CrossVersionObjectReferenceArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferenceInput `pulumi:"scaleTargetRef"`
 }
 
@@ -1238,7 +1247,7 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 	return HorizontalPodAutoscalerSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecOutput is an output of HorizontalPodAutoscalerSpec.
+// HorizontalPodAutoscalerSpecOutput is an output whose value, of type HorizontalPodAutoscalerSpec, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1271,7 +1280,7 @@ func (o HorizontalPodAutoscalerSpecOutput) ScaleTargetRef() CrossVersionObjectRe
 	return CrossVersionObjectReferenceOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpecPtrInput is accepted wherever a HorizontalPodAutoscalerSpecPtrOutput is.
+// HorizontalPodAutoscalerSpecPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPtrOutput].
 type HorizontalPodAutoscalerSpecPtrInput interface {
 	pulumi.Input
 
@@ -1321,7 +1330,7 @@ func (i *ptrToHorizontalPodAutoscalerSpec) ToHorizontalPodAutoscalerSpecPtrOutpu
 	return HorizontalPodAutoscalerSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPtrOutput is an output of *HorizontalPodAutoscalerSpec.
+// HorizontalPodAutoscalerSpecPtrOutput is an output whose value, of type *HorizontalPodAutoscalerSpec, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1359,24 +1368,24 @@ func (o HorizontalPodAutoscalerSpecPtrOutput) ScaleTargetRef() CrossVersionObjec
 	return CrossVersionObjectReferencePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerStatus is the plain form of HorizontalPodAutoscalerStatus in autoscaling/v2beta1.
+// HorizontalPodAutoscalerStatus holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerStatus struct {
-	// "conditions", required.
+	// The required field "conditions".
 	Conditions []HorizontalPodAutoscalerCondition `pulumi:"conditions" json:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics".
 	CurrentMetrics []MetricStatus `pulumi:"currentMetrics" json:"currentMetrics,omitzero"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas".
 	CurrentReplicas int `pulumi:"currentReplicas" json:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas".
 	DesiredReplicas int `pulumi:"desiredReplicas" json:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusInput is accepted wherever a HorizontalPodAutoscalerStatusOutput is.
+// HorizontalPodAutoscalerStatusInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusOutput].
 type HorizontalPodAutoscalerStatusInput interface {
 	pulumi.Input
 
@@ -1384,19 +1393,20 @@ type HorizontalPodAutoscalerStatusInput interface {
 	ToHorizontalPodAutoscalerStatusOutputWithContext(context.Context) HorizontalPodAutoscalerStatusOutput
 }
 
-// HorizontalPodAutoscalerStatusArgs is [HorizontalPodAutoscalerStatus] as an input.
+// HorizontalPodAutoscalerStatusArgs is the input form of [HorizontalPodAutoscalerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusArgs struct {
-	// "conditions", required.
+	// The required field "conditions". Write HorizontalPodAutoscalerConditionArray{...}.
 	Conditions HorizontalPodAutoscalerConditionArrayInput `pulumi:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics". Write MetricStatusArray{...}.
 	CurrentMetrics MetricStatusArrayInput `pulumi:"currentMetrics"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1415,7 +1425,7 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 	return HorizontalPodAutoscalerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusOutput is an output of HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusOutput is an output whose value, of type HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1458,7 +1468,7 @@ func (o HorizontalPodAutoscalerStatusOutput) ObservedGeneration() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerStatusPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPtrOutput is.
+// HorizontalPodAutoscalerStatusPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPtrOutput].
 type HorizontalPodAutoscalerStatusPtrInput interface {
 	pulumi.Input
 
@@ -1508,7 +1518,7 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 	return HorizontalPodAutoscalerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPtrOutput is an output of *HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1556,24 +1566,24 @@ func (o HorizontalPodAutoscalerStatusPtrOutput) ObservedGeneration() pulumi.IntP
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricSpec is the plain form of MetricSpec in autoscaling/v2beta1.
+// MetricSpec holds plain Go values, as ApplyT receives them. To set one, write [MetricSpecArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics --api-version=autoscaling/v2beta1`.
 type MetricSpec struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricSource `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricSource `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricSource `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricSource `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricSource `pulumi:"resource" json:"resource,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// MetricSpecInput is accepted wherever a MetricSpecOutput is.
+// MetricSpecInput is an input: either a value that you write, or an output such as [MetricSpecOutput].
 type MetricSpecInput interface {
 	pulumi.Input
 
@@ -1581,19 +1591,20 @@ type MetricSpecInput interface {
 	ToMetricSpecOutputWithContext(context.Context) MetricSpecOutput
 }
 
-// MetricSpecArgs is [MetricSpec] as an input.
+// MetricSpecArgs is the input form of [MetricSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.MetricSpecArgs`.
 type MetricSpecArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricSourceArgs{...}.
 	ContainerResource ContainerResourceMetricSourcePtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricSourceArgs{...}.
 	External ExternalMetricSourcePtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricSourceArgs{...}.
 	Object ObjectMetricSourcePtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricSourceArgs{...}.
 	Pods PodsMetricSourcePtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricSourceArgs{...}.
 	Resource ResourceMetricSourcePtrInput `pulumi:"resource"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1610,7 +1621,7 @@ func (i MetricSpecArgs) ToMetricSpecOutputWithContext(ctx context.Context) Metri
 	return MetricSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecOutput is an output of MetricSpec.
+// MetricSpecOutput is an output whose value, of type MetricSpec, becomes known during the deployment.
 type MetricSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1649,7 +1660,7 @@ func (o MetricSpecOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricSpecArrayInput is accepted wherever a MetricSpecArrayOutput is.
+// MetricSpecArrayInput is an input: either a value that you write, or an output such as [MetricSpecArrayOutput].
 type MetricSpecArrayInput interface {
 	pulumi.Input
 
@@ -1657,7 +1668,7 @@ type MetricSpecArrayInput interface {
 	ToMetricSpecArrayOutputWithContext(context.Context) MetricSpecArrayOutput
 }
 
-// MetricSpecArray is an input of []MetricSpec.
+// MetricSpecArray is the input form of []MetricSpec. Its elements are values or outputs.
 type MetricSpecArray []MetricSpecInput
 
 //go:noinline
@@ -1673,7 +1684,7 @@ func (i MetricSpecArray) ToMetricSpecArrayOutputWithContext(ctx context.Context)
 	return MetricSpecArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecArrayOutput is an output of []MetricSpec.
+// MetricSpecArrayOutput is an output whose value, of type []MetricSpec, becomes known during the deployment.
 type MetricSpecArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1689,24 +1700,24 @@ func (o MetricSpecArrayOutput) Index(i pulumi.IntInput) MetricSpecOutput {
 	return MetricSpecOutput{impl.Index(o, i)}
 }
 
-// MetricStatus is the plain form of MetricStatus in autoscaling/v2beta1.
+// MetricStatus holds plain Go values, as ApplyT receives them. To set one, write [MetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics --api-version=autoscaling/v2beta1`.
 type MetricStatus struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricStatus `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricStatus `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricStatus `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricStatus `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricStatus `pulumi:"resource" json:"resource,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// MetricStatusInput is accepted wherever a MetricStatusOutput is.
+// MetricStatusInput is an input: either a value that you write, or an output such as [MetricStatusOutput].
 type MetricStatusInput interface {
 	pulumi.Input
 
@@ -1714,19 +1725,20 @@ type MetricStatusInput interface {
 	ToMetricStatusOutputWithContext(context.Context) MetricStatusOutput
 }
 
-// MetricStatusArgs is [MetricStatus] as an input.
+// MetricStatusArgs is the input form of [MetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.MetricStatusArgs`.
 type MetricStatusArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricStatusArgs{...}.
 	ContainerResource ContainerResourceMetricStatusPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricStatusArgs{...}.
 	External ExternalMetricStatusPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricStatusArgs{...}.
 	Object ObjectMetricStatusPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricStatusArgs{...}.
 	Pods PodsMetricStatusPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricStatusArgs{...}.
 	Resource ResourceMetricStatusPtrInput `pulumi:"resource"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1743,7 +1755,7 @@ func (i MetricStatusArgs) ToMetricStatusOutputWithContext(ctx context.Context) M
 	return MetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusOutput is an output of MetricStatus.
+// MetricStatusOutput is an output whose value, of type MetricStatus, becomes known during the deployment.
 type MetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1784,7 +1796,7 @@ func (o MetricStatusOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricStatusArrayInput is accepted wherever a MetricStatusArrayOutput is.
+// MetricStatusArrayInput is an input: either a value that you write, or an output such as [MetricStatusArrayOutput].
 type MetricStatusArrayInput interface {
 	pulumi.Input
 
@@ -1792,7 +1804,7 @@ type MetricStatusArrayInput interface {
 	ToMetricStatusArrayOutputWithContext(context.Context) MetricStatusArrayOutput
 }
 
-// MetricStatusArray is an input of []MetricStatus.
+// MetricStatusArray is the input form of []MetricStatus. Its elements are values or outputs.
 type MetricStatusArray []MetricStatusInput
 
 //go:noinline
@@ -1808,7 +1820,7 @@ func (i MetricStatusArray) ToMetricStatusArrayOutputWithContext(ctx context.Cont
 	return MetricStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusArrayOutput is an output of []MetricStatus.
+// MetricStatusArrayOutput is an output whose value, of type []MetricStatus, becomes known during the deployment.
 type MetricStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1824,22 +1836,22 @@ func (o MetricStatusArrayOutput) Index(i pulumi.IntInput) MetricStatusOutput {
 	return MetricStatusOutput{impl.Index(o, i)}
 }
 
-// ObjectMetricSource is the plain form of ObjectMetricSource in autoscaling/v2beta1.
+// ObjectMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ObjectMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.object --api-version=autoscaling/v2beta1`.
 type ObjectMetricSource struct {
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "target", required.
+	// The required field "target".
 	Target CrossVersionObjectReference `pulumi:"target" json:"target"`
-	// "targetValue", required.
+	// The required field "targetValue".
 	TargetValue string `pulumi:"targetValue" json:"targetValue"`
 }
 
-// ObjectMetricSourceInput is accepted wherever a ObjectMetricSourceOutput is.
+// ObjectMetricSourceInput is an input: either a value that you write, or an output such as [ObjectMetricSourceOutput].
 type ObjectMetricSourceInput interface {
 	pulumi.Input
 
@@ -1847,17 +1859,18 @@ type ObjectMetricSourceInput interface {
 	ToObjectMetricSourceOutputWithContext(context.Context) ObjectMetricSourceOutput
 }
 
-// ObjectMetricSourceArgs is [ObjectMetricSource] as an input.
+// ObjectMetricSourceArgs is the input form of [ObjectMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ObjectMetricSourceArgs`.
 type ObjectMetricSourceArgs struct {
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "target", required.
+	// The required field "target". Write CrossVersionObjectReferenceArgs{...}.
 	Target CrossVersionObjectReferenceInput `pulumi:"target"`
-	// "targetValue", required.
+	// The required field "targetValue". Write pulumi.String(...).
 	TargetValue pulumi.StringInput `pulumi:"targetValue"`
 }
 
@@ -1876,7 +1889,7 @@ func (i ObjectMetricSourceArgs) ToObjectMetricSourceOutputWithContext(ctx contex
 	return ObjectMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourceOutput is an output of ObjectMetricSource.
+// ObjectMetricSourceOutput is an output whose value, of type ObjectMetricSource, becomes known during the deployment.
 type ObjectMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1912,7 +1925,7 @@ func (o ObjectMetricSourceOutput) TargetValue() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ObjectMetricSourcePtrInput is accepted wherever a ObjectMetricSourcePtrOutput is.
+// ObjectMetricSourcePtrInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePtrOutput].
 type ObjectMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -1962,7 +1975,7 @@ func (i *ptrToObjectMetricSource) ToObjectMetricSourcePtrOutputWithContext(ctx c
 	return ObjectMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePtrOutput is an output of *ObjectMetricSource.
+// ObjectMetricSourcePtrOutput is an output whose value, of type *ObjectMetricSource, becomes known during the deployment.
 type ObjectMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2005,22 +2018,22 @@ func (o ObjectMetricSourcePtrOutput) TargetValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ObjectMetricStatus is the plain form of ObjectMetricStatus in autoscaling/v2beta1.
+// ObjectMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ObjectMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.object --api-version=autoscaling/v2beta1`.
 type ObjectMetricStatus struct {
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "currentValue", required.
+	// The required field "currentValue".
 	CurrentValue string `pulumi:"currentValue" json:"currentValue"`
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "target", required.
+	// The required field "target".
 	Target CrossVersionObjectReference `pulumi:"target" json:"target"`
 }
 
-// ObjectMetricStatusInput is accepted wherever a ObjectMetricStatusOutput is.
+// ObjectMetricStatusInput is an input: either a value that you write, or an output such as [ObjectMetricStatusOutput].
 type ObjectMetricStatusInput interface {
 	pulumi.Input
 
@@ -2028,17 +2041,18 @@ type ObjectMetricStatusInput interface {
 	ToObjectMetricStatusOutputWithContext(context.Context) ObjectMetricStatusOutput
 }
 
-// ObjectMetricStatusArgs is [ObjectMetricStatus] as an input.
+// ObjectMetricStatusArgs is the input form of [ObjectMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ObjectMetricStatusArgs`.
 type ObjectMetricStatusArgs struct {
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "currentValue", required.
+	// The required field "currentValue". Write pulumi.String(...).
 	CurrentValue pulumi.StringInput `pulumi:"currentValue"`
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "target", required.
+	// The required field "target". Write CrossVersionObjectReferenceArgs{...}.
 	Target CrossVersionObjectReferenceInput `pulumi:"target"`
 }
 
@@ -2057,7 +2071,7 @@ func (i ObjectMetricStatusArgs) ToObjectMetricStatusOutputWithContext(ctx contex
 	return ObjectMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusOutput is an output of ObjectMetricStatus.
+// ObjectMetricStatusOutput is an output whose value, of type ObjectMetricStatus, becomes known during the deployment.
 type ObjectMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2093,7 +2107,7 @@ func (o ObjectMetricStatusOutput) Target() CrossVersionObjectReferenceOutput {
 	return CrossVersionObjectReferenceOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ObjectMetricStatusPtrInput is accepted wherever a ObjectMetricStatusPtrOutput is.
+// ObjectMetricStatusPtrInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPtrOutput].
 type ObjectMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -2143,7 +2157,7 @@ func (i *ptrToObjectMetricStatus) ToObjectMetricStatusPtrOutputWithContext(ctx c
 	return ObjectMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPtrOutput is an output of *ObjectMetricStatus.
+// ObjectMetricStatusPtrOutput is an output whose value, of type *ObjectMetricStatus, becomes known during the deployment.
 type ObjectMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2186,18 +2200,18 @@ func (o ObjectMetricStatusPtrOutput) Target() CrossVersionObjectReferencePtrOutp
 	return CrossVersionObjectReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodsMetricSource is the plain form of PodsMetricSource in autoscaling/v2beta1.
+// PodsMetricSource holds plain Go values, as ApplyT receives them. To set one, write [PodsMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.pods --api-version=autoscaling/v2beta1`.
 type PodsMetricSource struct {
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "targetAverageValue", required.
+	// The required field "targetAverageValue".
 	TargetAverageValue string `pulumi:"targetAverageValue" json:"targetAverageValue"`
 }
 
-// PodsMetricSourceInput is accepted wherever a PodsMetricSourceOutput is.
+// PodsMetricSourceInput is an input: either a value that you write, or an output such as [PodsMetricSourceOutput].
 type PodsMetricSourceInput interface {
 	pulumi.Input
 
@@ -2205,13 +2219,14 @@ type PodsMetricSourceInput interface {
 	ToPodsMetricSourceOutputWithContext(context.Context) PodsMetricSourceOutput
 }
 
-// PodsMetricSourceArgs is [PodsMetricSource] as an input.
+// PodsMetricSourceArgs is the input form of [PodsMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.PodsMetricSourceArgs`.
 type PodsMetricSourceArgs struct {
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "targetAverageValue", required.
+	// The required field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringInput `pulumi:"targetAverageValue"`
 }
 
@@ -2228,7 +2243,7 @@ func (i PodsMetricSourceArgs) ToPodsMetricSourceOutputWithContext(ctx context.Co
 	return PodsMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourceOutput is an output of PodsMetricSource.
+// PodsMetricSourceOutput is an output whose value, of type PodsMetricSource, becomes known during the deployment.
 type PodsMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2254,7 +2269,7 @@ func (o PodsMetricSourceOutput) TargetAverageValue() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricSourcePtrInput is accepted wherever a PodsMetricSourcePtrOutput is.
+// PodsMetricSourcePtrInput is an input: either a value that you write, or an output such as [PodsMetricSourcePtrOutput].
 type PodsMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -2304,7 +2319,7 @@ func (i *ptrToPodsMetricSource) ToPodsMetricSourcePtrOutputWithContext(ctx conte
 	return PodsMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePtrOutput is an output of *PodsMetricSource.
+// PodsMetricSourcePtrOutput is an output whose value, of type *PodsMetricSource, becomes known during the deployment.
 type PodsMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2335,18 +2350,18 @@ func (o PodsMetricSourcePtrOutput) TargetAverageValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricStatus is the plain form of PodsMetricStatus in autoscaling/v2beta1.
+// PodsMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [PodsMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.pods --api-version=autoscaling/v2beta1`.
 type PodsMetricStatus struct {
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue".
 	CurrentAverageValue string `pulumi:"currentAverageValue" json:"currentAverageValue"`
-	// "metricName", required.
+	// The required field "metricName".
 	MetricName string `pulumi:"metricName" json:"metricName"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// PodsMetricStatusInput is accepted wherever a PodsMetricStatusOutput is.
+// PodsMetricStatusInput is an input: either a value that you write, or an output such as [PodsMetricStatusOutput].
 type PodsMetricStatusInput interface {
 	pulumi.Input
 
@@ -2354,13 +2369,14 @@ type PodsMetricStatusInput interface {
 	ToPodsMetricStatusOutputWithContext(context.Context) PodsMetricStatusOutput
 }
 
-// PodsMetricStatusArgs is [PodsMetricStatus] as an input.
+// PodsMetricStatusArgs is the input form of [PodsMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.PodsMetricStatusArgs`.
 type PodsMetricStatusArgs struct {
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringInput `pulumi:"currentAverageValue"`
-	// "metricName", required.
+	// The required field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
 }
 
@@ -2377,7 +2393,7 @@ func (i PodsMetricStatusArgs) ToPodsMetricStatusOutputWithContext(ctx context.Co
 	return PodsMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusOutput is an output of PodsMetricStatus.
+// PodsMetricStatusOutput is an output whose value, of type PodsMetricStatus, becomes known during the deployment.
 type PodsMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2403,7 +2419,7 @@ func (o PodsMetricStatusOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricStatusPtrInput is accepted wherever a PodsMetricStatusPtrOutput is.
+// PodsMetricStatusPtrInput is an input: either a value that you write, or an output such as [PodsMetricStatusPtrOutput].
 type PodsMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -2453,7 +2469,7 @@ func (i *ptrToPodsMetricStatus) ToPodsMetricStatusPtrOutputWithContext(ctx conte
 	return PodsMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPtrOutput is an output of *PodsMetricStatus.
+// PodsMetricStatusPtrOutput is an output whose value, of type *PodsMetricStatus, becomes known during the deployment.
 type PodsMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2484,18 +2500,18 @@ func (o PodsMetricStatusPtrOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricSource is the plain form of ResourceMetricSource in autoscaling/v2beta1.
+// ResourceMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ResourceMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.resource --api-version=autoscaling/v2beta1`.
 type ResourceMetricSource struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization".
 	TargetAverageUtilization *int `pulumi:"targetAverageUtilization" json:"targetAverageUtilization,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
 }
 
-// ResourceMetricSourceInput is accepted wherever a ResourceMetricSourceOutput is.
+// ResourceMetricSourceInput is an input: either a value that you write, or an output such as [ResourceMetricSourceOutput].
 type ResourceMetricSourceInput interface {
 	pulumi.Input
 
@@ -2503,13 +2519,14 @@ type ResourceMetricSourceInput interface {
 	ToResourceMetricSourceOutputWithContext(context.Context) ResourceMetricSourceOutput
 }
 
-// ResourceMetricSourceArgs is [ResourceMetricSource] as an input.
+// ResourceMetricSourceArgs is the input form of [ResourceMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ResourceMetricSourceArgs`.
 type ResourceMetricSourceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization". Write pulumi.Int(...).
 	TargetAverageUtilization pulumi.IntPtrInput `pulumi:"targetAverageUtilization"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
 }
 
@@ -2528,7 +2545,7 @@ func (i ResourceMetricSourceArgs) ToResourceMetricSourceOutputWithContext(ctx co
 	return ResourceMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourceOutput is an output of ResourceMetricSource.
+// ResourceMetricSourceOutput is an output whose value, of type ResourceMetricSource, becomes known during the deployment.
 type ResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2556,7 +2573,7 @@ func (o ResourceMetricSourceOutput) TargetAverageValue() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricSourcePtrInput is accepted wherever a ResourceMetricSourcePtrOutput is.
+// ResourceMetricSourcePtrInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePtrOutput].
 type ResourceMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -2606,7 +2623,7 @@ func (i *ptrToResourceMetricSource) ToResourceMetricSourcePtrOutputWithContext(c
 	return ResourceMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePtrOutput is an output of *ResourceMetricSource.
+// ResourceMetricSourcePtrOutput is an output whose value, of type *ResourceMetricSource, becomes known during the deployment.
 type ResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2639,18 +2656,18 @@ func (o ResourceMetricSourcePtrOutput) TargetAverageValue() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricStatus is the plain form of ResourceMetricStatus in autoscaling/v2beta1.
+// ResourceMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.resource --api-version=autoscaling/v2beta1`.
 type ResourceMetricStatus struct {
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization".
 	CurrentAverageUtilization *int `pulumi:"currentAverageUtilization" json:"currentAverageUtilization,omitzero"`
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue".
 	CurrentAverageValue string `pulumi:"currentAverageValue" json:"currentAverageValue"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ResourceMetricStatusInput is accepted wherever a ResourceMetricStatusOutput is.
+// ResourceMetricStatusInput is an input: either a value that you write, or an output such as [ResourceMetricStatusOutput].
 type ResourceMetricStatusInput interface {
 	pulumi.Input
 
@@ -2658,13 +2675,14 @@ type ResourceMetricStatusInput interface {
 	ToResourceMetricStatusOutputWithContext(context.Context) ResourceMetricStatusOutput
 }
 
-// ResourceMetricStatusArgs is [ResourceMetricStatus] as an input.
+// ResourceMetricStatusArgs is the input form of [ResourceMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ResourceMetricStatusArgs`.
 type ResourceMetricStatusArgs struct {
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization". Write pulumi.Int(...).
 	CurrentAverageUtilization pulumi.IntPtrInput `pulumi:"currentAverageUtilization"`
-	// "currentAverageValue", required.
+	// The required field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringInput `pulumi:"currentAverageValue"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -2683,7 +2701,7 @@ func (i ResourceMetricStatusArgs) ToResourceMetricStatusOutputWithContext(ctx co
 	return ResourceMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusOutput is an output of ResourceMetricStatus.
+// ResourceMetricStatusOutput is an output whose value, of type ResourceMetricStatus, becomes known during the deployment.
 type ResourceMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2711,7 +2729,7 @@ func (o ResourceMetricStatusOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricStatusPtrInput is accepted wherever a ResourceMetricStatusPtrOutput is.
+// ResourceMetricStatusPtrInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPtrOutput].
 type ResourceMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -2761,7 +2779,7 @@ func (i *ptrToResourceMetricStatus) ToResourceMetricStatusPtrOutputWithContext(c
 	return ResourceMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPtrOutput is an output of *ResourceMetricStatus.
+// ResourceMetricStatusPtrOutput is an output whose value, of type *ResourceMetricStatus, becomes known during the deployment.
 type ResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

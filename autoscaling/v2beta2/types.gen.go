@@ -11,18 +11,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ContainerResourceMetricSource is the plain form of ContainerResourceMetricSource in autoscaling/v2beta2.
+// ContainerResourceMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ContainerResourceMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource --api-version=autoscaling/v2beta2`.
 type ContainerResourceMetricSource struct {
-	// "container", required.
+	// The required field "container".
 	Container string `pulumi:"container" json:"container"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "target", required.
+	// The required field "target".
 	Target MetricTarget `pulumi:"target" json:"target"`
 }
 
-// ContainerResourceMetricSourceInput is accepted wherever a ContainerResourceMetricSourceOutput is.
+// ContainerResourceMetricSourceInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourceOutput].
 type ContainerResourceMetricSourceInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type ContainerResourceMetricSourceInput interface {
 	ToContainerResourceMetricSourceOutputWithContext(context.Context) ContainerResourceMetricSourceOutput
 }
 
-// ContainerResourceMetricSourceArgs is [ContainerResourceMetricSource] as an input.
+// ContainerResourceMetricSourceArgs is the input form of [ContainerResourceMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ContainerResourceMetricSourceArgs`.
 type ContainerResourceMetricSourceArgs struct {
-	// "container", required.
+	// The required field "container". Write pulumi.String(...).
 	Container pulumi.StringInput `pulumi:"container"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "target", required.
+	// The required field "target". Write MetricTargetArgs{...}.
 	Target MetricTargetInput `pulumi:"target"`
 }
 
@@ -55,7 +56,7 @@ func (i ContainerResourceMetricSourceArgs) ToContainerResourceMetricSourceOutput
 	return ContainerResourceMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourceOutput is an output of ContainerResourceMetricSource.
+// ContainerResourceMetricSourceOutput is an output whose value, of type ContainerResourceMetricSource, becomes known during the deployment.
 type ContainerResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,7 +84,7 @@ func (o ContainerResourceMetricSourceOutput) Target() MetricTargetOutput {
 	return MetricTargetOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerResourceMetricSourcePtrInput is accepted wherever a ContainerResourceMetricSourcePtrOutput is.
+// ContainerResourceMetricSourcePtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePtrOutput].
 type ContainerResourceMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *ptrToContainerResourceMetricSource) ToContainerResourceMetricSourcePtrO
 	return ContainerResourceMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePtrOutput is an output of *ContainerResourceMetricSource.
+// ContainerResourceMetricSourcePtrOutput is an output whose value, of type *ContainerResourceMetricSource, becomes known during the deployment.
 type ContainerResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -166,18 +167,18 @@ func (o ContainerResourceMetricSourcePtrOutput) Target() MetricTargetPtrOutput {
 	return MetricTargetPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerResourceMetricStatus is the plain form of ContainerResourceMetricStatus in autoscaling/v2beta2.
+// ContainerResourceMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ContainerResourceMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource --api-version=autoscaling/v2beta2`.
 type ContainerResourceMetricStatus struct {
-	// "container", required.
+	// The required field "container".
 	Container string `pulumi:"container" json:"container"`
-	// "current", required.
+	// The required field "current".
 	Current MetricValueStatus `pulumi:"current" json:"current"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ContainerResourceMetricStatusInput is accepted wherever a ContainerResourceMetricStatusOutput is.
+// ContainerResourceMetricStatusInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusOutput].
 type ContainerResourceMetricStatusInput interface {
 	pulumi.Input
 
@@ -185,13 +186,14 @@ type ContainerResourceMetricStatusInput interface {
 	ToContainerResourceMetricStatusOutputWithContext(context.Context) ContainerResourceMetricStatusOutput
 }
 
-// ContainerResourceMetricStatusArgs is [ContainerResourceMetricStatus] as an input.
+// ContainerResourceMetricStatusArgs is the input form of [ContainerResourceMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ContainerResourceMetricStatusArgs`.
 type ContainerResourceMetricStatusArgs struct {
-	// "container", required.
+	// The required field "container". Write pulumi.String(...).
 	Container pulumi.StringInput `pulumi:"container"`
-	// "current", required.
+	// The required field "current". Write MetricValueStatusArgs{...}.
 	Current MetricValueStatusInput `pulumi:"current"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -210,7 +212,7 @@ func (i ContainerResourceMetricStatusArgs) ToContainerResourceMetricStatusOutput
 	return ContainerResourceMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusOutput is an output of ContainerResourceMetricStatus.
+// ContainerResourceMetricStatusOutput is an output whose value, of type ContainerResourceMetricStatus, becomes known during the deployment.
 type ContainerResourceMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -238,7 +240,7 @@ func (o ContainerResourceMetricStatusOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerResourceMetricStatusPtrInput is accepted wherever a ContainerResourceMetricStatusPtrOutput is.
+// ContainerResourceMetricStatusPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPtrOutput].
 type ContainerResourceMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -288,7 +290,7 @@ func (i *ptrToContainerResourceMetricStatus) ToContainerResourceMetricStatusPtrO
 	return ContainerResourceMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPtrOutput is an output of *ContainerResourceMetricStatus.
+// ContainerResourceMetricStatusPtrOutput is an output whose value, of type *ContainerResourceMetricStatus, becomes known during the deployment.
 type ContainerResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,18 +323,18 @@ func (o ContainerResourceMetricStatusPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReference is the plain form of CrossVersionObjectReference in autoscaling/v2beta2.
+// CrossVersionObjectReference holds plain Go values, as ApplyT receives them. To set one, write [CrossVersionObjectReferenceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v2beta2`.
 type CrossVersionObjectReference struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// CrossVersionObjectReferenceInput is accepted wherever a CrossVersionObjectReferenceOutput is.
+// CrossVersionObjectReferenceInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferenceOutput].
 type CrossVersionObjectReferenceInput interface {
 	pulumi.Input
 
@@ -340,13 +342,14 @@ type CrossVersionObjectReferenceInput interface {
 	ToCrossVersionObjectReferenceOutputWithContext(context.Context) CrossVersionObjectReferenceOutput
 }
 
-// CrossVersionObjectReferenceArgs is [CrossVersionObjectReference] as an input.
+// CrossVersionObjectReferenceArgs is the input form of [CrossVersionObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferenceArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -365,7 +368,7 @@ func (i CrossVersionObjectReferenceArgs) ToCrossVersionObjectReferenceOutputWith
 	return CrossVersionObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferenceOutput is an output of CrossVersionObjectReference.
+// CrossVersionObjectReferenceOutput is an output whose value, of type CrossVersionObjectReference, becomes known during the deployment.
 type CrossVersionObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +396,7 @@ func (o CrossVersionObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReferencePtrInput is accepted wherever a CrossVersionObjectReferencePtrOutput is.
+// CrossVersionObjectReferencePtrInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePtrOutput].
 type CrossVersionObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -443,7 +446,7 @@ func (i *ptrToCrossVersionObjectReference) ToCrossVersionObjectReferencePtrOutpu
 	return CrossVersionObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePtrOutput is an output of *CrossVersionObjectReference.
+// CrossVersionObjectReferencePtrOutput is an output whose value, of type *CrossVersionObjectReference, becomes known during the deployment.
 type CrossVersionObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -476,16 +479,16 @@ func (o CrossVersionObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ExternalMetricSource is the plain form of ExternalMetricSource in autoscaling/v2beta2.
+// ExternalMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ExternalMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external --api-version=autoscaling/v2beta2`.
 type ExternalMetricSource struct {
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
-	// "target", required.
+	// The required field "target".
 	Target MetricTarget `pulumi:"target" json:"target"`
 }
 
-// ExternalMetricSourceInput is accepted wherever a ExternalMetricSourceOutput is.
+// ExternalMetricSourceInput is an input: either a value that you write, or an output such as [ExternalMetricSourceOutput].
 type ExternalMetricSourceInput interface {
 	pulumi.Input
 
@@ -493,11 +496,12 @@ type ExternalMetricSourceInput interface {
 	ToExternalMetricSourceOutputWithContext(context.Context) ExternalMetricSourceOutput
 }
 
-// ExternalMetricSourceArgs is [ExternalMetricSource] as an input.
+// ExternalMetricSourceArgs is the input form of [ExternalMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ExternalMetricSourceArgs`.
 type ExternalMetricSourceArgs struct {
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
-	// "target", required.
+	// The required field "target". Write MetricTargetArgs{...}.
 	Target MetricTargetInput `pulumi:"target"`
 }
 
@@ -516,7 +520,7 @@ func (i ExternalMetricSourceArgs) ToExternalMetricSourceOutputWithContext(ctx co
 	return ExternalMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourceOutput is an output of ExternalMetricSource.
+// ExternalMetricSourceOutput is an output whose value, of type ExternalMetricSource, becomes known during the deployment.
 type ExternalMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -539,7 +543,7 @@ func (o ExternalMetricSourceOutput) Target() MetricTargetOutput {
 	return MetricTargetOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalMetricSourcePtrInput is accepted wherever a ExternalMetricSourcePtrOutput is.
+// ExternalMetricSourcePtrInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePtrOutput].
 type ExternalMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -589,7 +593,7 @@ func (i *ptrToExternalMetricSource) ToExternalMetricSourcePtrOutputWithContext(c
 	return ExternalMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePtrOutput is an output of *ExternalMetricSource.
+// ExternalMetricSourcePtrOutput is an output whose value, of type *ExternalMetricSource, becomes known during the deployment.
 type ExternalMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -617,16 +621,16 @@ func (o ExternalMetricSourcePtrOutput) Target() MetricTargetPtrOutput {
 	return MetricTargetPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalMetricStatus is the plain form of ExternalMetricStatus in autoscaling/v2beta2.
+// ExternalMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ExternalMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.external --api-version=autoscaling/v2beta2`.
 type ExternalMetricStatus struct {
-	// "current", required.
+	// The required field "current".
 	Current MetricValueStatus `pulumi:"current" json:"current"`
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
 }
 
-// ExternalMetricStatusInput is accepted wherever a ExternalMetricStatusOutput is.
+// ExternalMetricStatusInput is an input: either a value that you write, or an output such as [ExternalMetricStatusOutput].
 type ExternalMetricStatusInput interface {
 	pulumi.Input
 
@@ -634,11 +638,12 @@ type ExternalMetricStatusInput interface {
 	ToExternalMetricStatusOutputWithContext(context.Context) ExternalMetricStatusOutput
 }
 
-// ExternalMetricStatusArgs is [ExternalMetricStatus] as an input.
+// ExternalMetricStatusArgs is the input form of [ExternalMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ExternalMetricStatusArgs`.
 type ExternalMetricStatusArgs struct {
-	// "current", required.
+	// The required field "current". Write MetricValueStatusArgs{...}.
 	Current MetricValueStatusInput `pulumi:"current"`
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
 }
 
@@ -657,7 +662,7 @@ func (i ExternalMetricStatusArgs) ToExternalMetricStatusOutputWithContext(ctx co
 	return ExternalMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusOutput is an output of ExternalMetricStatus.
+// ExternalMetricStatusOutput is an output whose value, of type ExternalMetricStatus, becomes known during the deployment.
 type ExternalMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -680,7 +685,7 @@ func (o ExternalMetricStatusOutput) Metric() MetricIdentifierOutput {
 	return MetricIdentifierOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalMetricStatusPtrInput is accepted wherever a ExternalMetricStatusPtrOutput is.
+// ExternalMetricStatusPtrInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPtrOutput].
 type ExternalMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -730,7 +735,7 @@ func (i *ptrToExternalMetricStatus) ToExternalMetricStatusPtrOutputWithContext(c
 	return ExternalMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPtrOutput is an output of *ExternalMetricStatus.
+// ExternalMetricStatusPtrOutput is an output whose value, of type *ExternalMetricStatus, becomes known during the deployment.
 type ExternalMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -758,18 +763,18 @@ func (o ExternalMetricStatusPtrOutput) Metric() MetricIdentifierPtrOutput {
 	return MetricIdentifierPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HPAScalingPolicy is the plain form of HPAScalingPolicy in autoscaling/v2beta2.
+// HPAScalingPolicy holds plain Go values, as ApplyT receives them. To set one, write [HPAScalingPolicyArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.behavior.scaleDown.policies --api-version=autoscaling/v2beta2`.
 type HPAScalingPolicy struct {
-	// "periodSeconds", required.
+	// The required field "periodSeconds".
 	PeriodSeconds int `pulumi:"periodSeconds" json:"periodSeconds"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
-	// "value", required.
+	// The required field "value".
 	Value int `pulumi:"value" json:"value"`
 }
 
-// HPAScalingPolicyInput is accepted wherever a HPAScalingPolicyOutput is.
+// HPAScalingPolicyInput is an input: either a value that you write, or an output such as [HPAScalingPolicyOutput].
 type HPAScalingPolicyInput interface {
 	pulumi.Input
 
@@ -777,13 +782,14 @@ type HPAScalingPolicyInput interface {
 	ToHPAScalingPolicyOutputWithContext(context.Context) HPAScalingPolicyOutput
 }
 
-// HPAScalingPolicyArgs is [HPAScalingPolicy] as an input.
+// HPAScalingPolicyArgs is the input form of [HPAScalingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HPAScalingPolicyArgs`.
 type HPAScalingPolicyArgs struct {
-	// "periodSeconds", required.
+	// The required field "periodSeconds". Write pulumi.Int(...).
 	PeriodSeconds pulumi.IntInput `pulumi:"periodSeconds"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput `pulumi:"value"`
 }
 
@@ -800,7 +806,7 @@ func (i HPAScalingPolicyArgs) ToHPAScalingPolicyOutputWithContext(ctx context.Co
 	return HPAScalingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingPolicyOutput is an output of HPAScalingPolicy.
+// HPAScalingPolicyOutput is an output whose value, of type HPAScalingPolicy, becomes known during the deployment.
 type HPAScalingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -826,7 +832,7 @@ func (o HPAScalingPolicyOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HPAScalingPolicyArrayInput is accepted wherever a HPAScalingPolicyArrayOutput is.
+// HPAScalingPolicyArrayInput is an input: either a value that you write, or an output such as [HPAScalingPolicyArrayOutput].
 type HPAScalingPolicyArrayInput interface {
 	pulumi.Input
 
@@ -834,7 +840,7 @@ type HPAScalingPolicyArrayInput interface {
 	ToHPAScalingPolicyArrayOutputWithContext(context.Context) HPAScalingPolicyArrayOutput
 }
 
-// HPAScalingPolicyArray is an input of []HPAScalingPolicy.
+// HPAScalingPolicyArray is the input form of []HPAScalingPolicy. Its elements are values or outputs.
 type HPAScalingPolicyArray []HPAScalingPolicyInput
 
 //go:noinline
@@ -852,7 +858,7 @@ func (i HPAScalingPolicyArray) ToHPAScalingPolicyArrayOutputWithContext(ctx cont
 	return HPAScalingPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingPolicyArrayOutput is an output of []HPAScalingPolicy.
+// HPAScalingPolicyArrayOutput is an output whose value, of type []HPAScalingPolicy, becomes known during the deployment.
 type HPAScalingPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -870,18 +876,18 @@ func (o HPAScalingPolicyArrayOutput) Index(i pulumi.IntInput) HPAScalingPolicyOu
 	return HPAScalingPolicyOutput{impl.Index(o, i)}
 }
 
-// HPAScalingRules is the plain form of HPAScalingRules in autoscaling/v2beta2.
+// HPAScalingRules holds plain Go values, as ApplyT receives them. To set one, write [HPAScalingRulesArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.behavior.scaleDown --api-version=autoscaling/v2beta2`.
 type HPAScalingRules struct {
-	// "policies", optional.
+	// The optional field "policies".
 	Policies []HPAScalingPolicy `pulumi:"policies" json:"policies,omitzero"`
-	// "selectPolicy", optional.
+	// The optional field "selectPolicy".
 	SelectPolicy *string `pulumi:"selectPolicy" json:"selectPolicy,omitzero"`
-	// "stabilizationWindowSeconds", optional.
+	// The optional field "stabilizationWindowSeconds".
 	StabilizationWindowSeconds *int `pulumi:"stabilizationWindowSeconds" json:"stabilizationWindowSeconds,omitzero"`
 }
 
-// HPAScalingRulesInput is accepted wherever a HPAScalingRulesOutput is.
+// HPAScalingRulesInput is an input: either a value that you write, or an output such as [HPAScalingRulesOutput].
 type HPAScalingRulesInput interface {
 	pulumi.Input
 
@@ -889,13 +895,14 @@ type HPAScalingRulesInput interface {
 	ToHPAScalingRulesOutputWithContext(context.Context) HPAScalingRulesOutput
 }
 
-// HPAScalingRulesArgs is [HPAScalingRules] as an input.
+// HPAScalingRulesArgs is the input form of [HPAScalingRules]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HPAScalingRulesArgs`.
 type HPAScalingRulesArgs struct {
-	// "policies", optional.
+	// The optional field "policies". Write HPAScalingPolicyArray{...}.
 	Policies HPAScalingPolicyArrayInput `pulumi:"policies"`
-	// "selectPolicy", optional.
+	// The optional field "selectPolicy". Write pulumi.String(...).
 	SelectPolicy pulumi.StringPtrInput `pulumi:"selectPolicy"`
-	// "stabilizationWindowSeconds", optional.
+	// The optional field "stabilizationWindowSeconds". Write pulumi.Int(...).
 	StabilizationWindowSeconds pulumi.IntPtrInput `pulumi:"stabilizationWindowSeconds"`
 }
 
@@ -912,7 +919,7 @@ func (i HPAScalingRulesArgs) ToHPAScalingRulesOutputWithContext(ctx context.Cont
 	return HPAScalingRulesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingRulesOutput is an output of HPAScalingRules.
+// HPAScalingRulesOutput is an output whose value, of type HPAScalingRules, becomes known during the deployment.
 type HPAScalingRulesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -938,7 +945,7 @@ func (o HPAScalingRulesOutput) StabilizationWindowSeconds() pulumi.IntPtrOutput 
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HPAScalingRulesPtrInput is accepted wherever a HPAScalingRulesPtrOutput is.
+// HPAScalingRulesPtrInput is an input: either a value that you write, or an output such as [HPAScalingRulesPtrOutput].
 type HPAScalingRulesPtrInput interface {
 	pulumi.Input
 
@@ -986,7 +993,7 @@ func (i *ptrToHPAScalingRules) ToHPAScalingRulesPtrOutputWithContext(ctx context
 	return HPAScalingRulesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingRulesPtrOutput is an output of *HPAScalingRules.
+// HPAScalingRulesPtrOutput is an output whose value, of type *HPAScalingRules, becomes known during the deployment.
 type HPAScalingRulesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1017,22 +1024,22 @@ func (o HPAScalingRulesPtrOutput) StabilizationWindowSeconds() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HorizontalPodAutoscalerType is the plain form of HorizontalPodAutoscaler in autoscaling/v2beta2.
+// HorizontalPodAutoscalerType holds the kind HorizontalPodAutoscaler of autoscaling/v2beta2 as plain Go values. To set one, write [HorizontalPodAutoscalerTypeArgs].
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *HorizontalPodAutoscalerSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerTypeInput is accepted wherever a HorizontalPodAutoscalerTypeOutput is.
+// HorizontalPodAutoscalerTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeOutput].
 type HorizontalPodAutoscalerTypeInput interface {
 	pulumi.Input
 
@@ -1040,17 +1047,18 @@ type HorizontalPodAutoscalerTypeInput interface {
 	ToHorizontalPodAutoscalerTypeOutputWithContext(context.Context) HorizontalPodAutoscalerTypeOutput
 }
 
-// HorizontalPodAutoscalerTypeArgs is [HorizontalPodAutoscalerType] as an input.
+// HorizontalPodAutoscalerTypeArgs is the input form of [HorizontalPodAutoscalerType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusArgs{...}.
 	Status HorizontalPodAutoscalerStatusPtrInput `pulumi:"status"`
 }
 
@@ -1069,7 +1077,7 @@ func (i HorizontalPodAutoscalerTypeArgs) ToHorizontalPodAutoscalerTypeOutputWith
 	return HorizontalPodAutoscalerTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeOutput is an output of HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeOutput is an output whose value, of type HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1107,7 +1115,7 @@ func (o HorizontalPodAutoscalerTypeOutput) Status() HorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerTypeArrayInput is accepted wherever a HorizontalPodAutoscalerTypeArrayOutput is.
+// HorizontalPodAutoscalerTypeArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerTypeArrayOutput].
 type HorizontalPodAutoscalerTypeArrayInput interface {
 	pulumi.Input
 
@@ -1115,7 +1123,7 @@ type HorizontalPodAutoscalerTypeArrayInput interface {
 	ToHorizontalPodAutoscalerTypeArrayOutputWithContext(context.Context) HorizontalPodAutoscalerTypeArrayOutput
 }
 
-// HorizontalPodAutoscalerTypeArray is an input of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArray is the input form of []HorizontalPodAutoscalerType. Its elements are values or outputs.
 type HorizontalPodAutoscalerTypeArray []HorizontalPodAutoscalerTypeInput
 
 //go:noinline
@@ -1133,7 +1141,7 @@ func (i HorizontalPodAutoscalerTypeArray) ToHorizontalPodAutoscalerTypeArrayOutp
 	return HorizontalPodAutoscalerTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerTypeArrayOutput is an output of []HorizontalPodAutoscalerType.
+// HorizontalPodAutoscalerTypeArrayOutput is an output whose value, of type []HorizontalPodAutoscalerType, becomes known during the deployment.
 type HorizontalPodAutoscalerTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1151,16 +1159,16 @@ func (o HorizontalPodAutoscalerTypeArrayOutput) Index(i pulumi.IntInput) Horizon
 	return HorizontalPodAutoscalerTypeOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerBehavior is the plain form of HorizontalPodAutoscalerBehavior in autoscaling/v2beta2.
+// HorizontalPodAutoscalerBehavior holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerBehaviorArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.behavior --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerBehavior struct {
-	// "scaleDown", optional.
+	// The optional field "scaleDown".
 	ScaleDown *HPAScalingRules `pulumi:"scaleDown" json:"scaleDown,omitzero"`
-	// "scaleUp", optional.
+	// The optional field "scaleUp".
 	ScaleUp *HPAScalingRules `pulumi:"scaleUp" json:"scaleUp,omitzero"`
 }
 
-// HorizontalPodAutoscalerBehaviorInput is accepted wherever a HorizontalPodAutoscalerBehaviorOutput is.
+// HorizontalPodAutoscalerBehaviorInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerBehaviorOutput].
 type HorizontalPodAutoscalerBehaviorInput interface {
 	pulumi.Input
 
@@ -1168,11 +1176,12 @@ type HorizontalPodAutoscalerBehaviorInput interface {
 	ToHorizontalPodAutoscalerBehaviorOutputWithContext(context.Context) HorizontalPodAutoscalerBehaviorOutput
 }
 
-// HorizontalPodAutoscalerBehaviorArgs is [HorizontalPodAutoscalerBehavior] as an input.
+// HorizontalPodAutoscalerBehaviorArgs is the input form of [HorizontalPodAutoscalerBehavior]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerBehaviorArgs`.
 type HorizontalPodAutoscalerBehaviorArgs struct {
-	// "scaleDown", optional.
+	// The optional field "scaleDown". Write HPAScalingRulesArgs{...}.
 	ScaleDown HPAScalingRulesPtrInput `pulumi:"scaleDown"`
-	// "scaleUp", optional.
+	// The optional field "scaleUp". Write HPAScalingRulesArgs{...}.
 	ScaleUp HPAScalingRulesPtrInput `pulumi:"scaleUp"`
 }
 
@@ -1191,7 +1200,7 @@ func (i HorizontalPodAutoscalerBehaviorArgs) ToHorizontalPodAutoscalerBehaviorOu
 	return HorizontalPodAutoscalerBehaviorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerBehaviorOutput is an output of HorizontalPodAutoscalerBehavior.
+// HorizontalPodAutoscalerBehaviorOutput is an output whose value, of type HorizontalPodAutoscalerBehavior, becomes known during the deployment.
 type HorizontalPodAutoscalerBehaviorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1214,7 +1223,7 @@ func (o HorizontalPodAutoscalerBehaviorOutput) ScaleUp() HPAScalingRulesPtrOutpu
 	return HPAScalingRulesPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HorizontalPodAutoscalerBehaviorPtrInput is accepted wherever a HorizontalPodAutoscalerBehaviorPtrOutput is.
+// HorizontalPodAutoscalerBehaviorPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerBehaviorPtrOutput].
 type HorizontalPodAutoscalerBehaviorPtrInput interface {
 	pulumi.Input
 
@@ -1264,7 +1273,7 @@ func (i *ptrToHorizontalPodAutoscalerBehavior) ToHorizontalPodAutoscalerBehavior
 	return HorizontalPodAutoscalerBehaviorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerBehaviorPtrOutput is an output of *HorizontalPodAutoscalerBehavior.
+// HorizontalPodAutoscalerBehaviorPtrOutput is an output whose value, of type *HorizontalPodAutoscalerBehavior, becomes known during the deployment.
 type HorizontalPodAutoscalerBehaviorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1292,22 +1301,22 @@ func (o HorizontalPodAutoscalerBehaviorPtrOutput) ScaleUp() HPAScalingRulesPtrOu
 	return HPAScalingRulesPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HorizontalPodAutoscalerCondition is the plain form of HorizontalPodAutoscalerCondition in autoscaling/v2beta2.
+// HorizontalPodAutoscalerCondition holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerConditionArgs].
 // See `kubectl explain horizontalpodautoscaler.status.conditions --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// HorizontalPodAutoscalerConditionInput is accepted wherever a HorizontalPodAutoscalerConditionOutput is.
+// HorizontalPodAutoscalerConditionInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionOutput].
 type HorizontalPodAutoscalerConditionInput interface {
 	pulumi.Input
 
@@ -1315,17 +1324,18 @@ type HorizontalPodAutoscalerConditionInput interface {
 	ToHorizontalPodAutoscalerConditionOutputWithContext(context.Context) HorizontalPodAutoscalerConditionOutput
 }
 
-// HorizontalPodAutoscalerConditionArgs is [HorizontalPodAutoscalerCondition] as an input.
+// HorizontalPodAutoscalerConditionArgs is the input form of [HorizontalPodAutoscalerCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerConditionArgs`.
 type HorizontalPodAutoscalerConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1344,7 +1354,7 @@ func (i HorizontalPodAutoscalerConditionArgs) ToHorizontalPodAutoscalerCondition
 	return HorizontalPodAutoscalerConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionOutput is an output of HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionOutput is an output whose value, of type HorizontalPodAutoscalerCondition, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1382,7 +1392,7 @@ func (o HorizontalPodAutoscalerConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerConditionArrayInput is accepted wherever a HorizontalPodAutoscalerConditionArrayOutput is.
+// HorizontalPodAutoscalerConditionArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionArrayOutput].
 type HorizontalPodAutoscalerConditionArrayInput interface {
 	pulumi.Input
 
@@ -1390,7 +1400,7 @@ type HorizontalPodAutoscalerConditionArrayInput interface {
 	ToHorizontalPodAutoscalerConditionArrayOutputWithContext(context.Context) HorizontalPodAutoscalerConditionArrayOutput
 }
 
-// HorizontalPodAutoscalerConditionArray is an input of []HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionArray is the input form of []HorizontalPodAutoscalerCondition. Its elements are values or outputs.
 type HorizontalPodAutoscalerConditionArray []HorizontalPodAutoscalerConditionInput
 
 //go:noinline
@@ -1408,7 +1418,7 @@ func (i HorizontalPodAutoscalerConditionArray) ToHorizontalPodAutoscalerConditio
 	return HorizontalPodAutoscalerConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionArrayOutput is an output of []HorizontalPodAutoscalerCondition.
+// HorizontalPodAutoscalerConditionArrayOutput is an output whose value, of type []HorizontalPodAutoscalerCondition, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1426,19 +1436,19 @@ func (o HorizontalPodAutoscalerConditionArrayOutput) Index(i pulumi.IntInput) Ho
 	return HorizontalPodAutoscalerConditionOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerListType is the plain form of HorizontalPodAutoscalerList in autoscaling/v2beta2.
+// HorizontalPodAutoscalerListType holds the kind HorizontalPodAutoscalerList of autoscaling/v2beta2 as plain Go values. To set one, write [HorizontalPodAutoscalerListTypeArgs].
 type HorizontalPodAutoscalerListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []HorizontalPodAutoscalerType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// HorizontalPodAutoscalerListTypeInput is accepted wherever a HorizontalPodAutoscalerListTypeOutput is.
+// HorizontalPodAutoscalerListTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerListTypeOutput].
 type HorizontalPodAutoscalerListTypeInput interface {
 	pulumi.Input
 
@@ -1446,15 +1456,16 @@ type HorizontalPodAutoscalerListTypeInput interface {
 	ToHorizontalPodAutoscalerListTypeOutputWithContext(context.Context) HorizontalPodAutoscalerListTypeOutput
 }
 
-// HorizontalPodAutoscalerListTypeArgs is [HorizontalPodAutoscalerListType] as an input.
+// HorizontalPodAutoscalerListTypeArgs is the input form of [HorizontalPodAutoscalerListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerListTypeArgs`.
 type HorizontalPodAutoscalerListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write HorizontalPodAutoscalerTypeArray{...}.
 	Items HorizontalPodAutoscalerTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1473,7 +1484,7 @@ func (i HorizontalPodAutoscalerListTypeArgs) ToHorizontalPodAutoscalerListTypeOu
 	return HorizontalPodAutoscalerListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerListTypeOutput is an output of HorizontalPodAutoscalerListType.
+// HorizontalPodAutoscalerListTypeOutput is an output whose value, of type HorizontalPodAutoscalerListType, becomes known during the deployment.
 type HorizontalPodAutoscalerListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1506,22 +1517,22 @@ func (o HorizontalPodAutoscalerListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpec is the plain form of HorizontalPodAutoscalerSpec in autoscaling/v2beta2.
+// HorizontalPodAutoscalerSpec holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerSpecArgs].
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerSpec struct {
-	// "behavior", optional.
+	// The optional field "behavior".
 	Behavior *HorizontalPodAutoscalerBehavior `pulumi:"behavior" json:"behavior,omitzero"`
-	// "maxReplicas", required.
+	// The required field "maxReplicas".
 	MaxReplicas int `pulumi:"maxReplicas" json:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics".
 	Metrics []MetricSpec `pulumi:"metrics" json:"metrics,omitzero"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef".
 	ScaleTargetRef CrossVersionObjectReference `pulumi:"scaleTargetRef" json:"scaleTargetRef"`
 }
 
-// HorizontalPodAutoscalerSpecInput is accepted wherever a HorizontalPodAutoscalerSpecOutput is.
+// HorizontalPodAutoscalerSpecInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecOutput].
 type HorizontalPodAutoscalerSpecInput interface {
 	pulumi.Input
 
@@ -1529,17 +1540,18 @@ type HorizontalPodAutoscalerSpecInput interface {
 	ToHorizontalPodAutoscalerSpecOutputWithContext(context.Context) HorizontalPodAutoscalerSpecOutput
 }
 
-// HorizontalPodAutoscalerSpecArgs is [HorizontalPodAutoscalerSpec] as an input.
+// HorizontalPodAutoscalerSpecArgs is the input form of [HorizontalPodAutoscalerSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecArgs struct {
-	// "behavior", optional.
+	// The optional field "behavior". Write HorizontalPodAutoscalerBehaviorArgs{...}.
 	Behavior HorizontalPodAutoscalerBehaviorPtrInput `pulumi:"behavior"`
-	// "maxReplicas", required.
+	// The required field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntInput `pulumi:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics". Write MetricSpecArray{...}.
 	Metrics MetricSpecArrayInput `pulumi:"metrics"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", required.
+	// The required field "scaleTargetRef". Write CrossVersionObjectReferenceArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferenceInput `pulumi:"scaleTargetRef"`
 }
 
@@ -1558,7 +1570,7 @@ func (i HorizontalPodAutoscalerSpecArgs) ToHorizontalPodAutoscalerSpecOutputWith
 	return HorizontalPodAutoscalerSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecOutput is an output of HorizontalPodAutoscalerSpec.
+// HorizontalPodAutoscalerSpecOutput is an output whose value, of type HorizontalPodAutoscalerSpec, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1596,7 +1608,7 @@ func (o HorizontalPodAutoscalerSpecOutput) ScaleTargetRef() CrossVersionObjectRe
 	return CrossVersionObjectReferenceOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerSpecPtrInput is accepted wherever a HorizontalPodAutoscalerSpecPtrOutput is.
+// HorizontalPodAutoscalerSpecPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPtrOutput].
 type HorizontalPodAutoscalerSpecPtrInput interface {
 	pulumi.Input
 
@@ -1646,7 +1658,7 @@ func (i *ptrToHorizontalPodAutoscalerSpec) ToHorizontalPodAutoscalerSpecPtrOutpu
 	return HorizontalPodAutoscalerSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPtrOutput is an output of *HorizontalPodAutoscalerSpec.
+// HorizontalPodAutoscalerSpecPtrOutput is an output whose value, of type *HorizontalPodAutoscalerSpec, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1689,24 +1701,24 @@ func (o HorizontalPodAutoscalerSpecPtrOutput) ScaleTargetRef() CrossVersionObjec
 	return CrossVersionObjectReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerStatus is the plain form of HorizontalPodAutoscalerStatus in autoscaling/v2beta2.
+// HorizontalPodAutoscalerStatus holds plain Go values, as ApplyT receives them. To set one, write [HorizontalPodAutoscalerStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerStatus struct {
-	// "conditions", required.
+	// The required field "conditions".
 	Conditions []HorizontalPodAutoscalerCondition `pulumi:"conditions" json:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics".
 	CurrentMetrics []MetricStatus `pulumi:"currentMetrics" json:"currentMetrics,omitzero"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas".
 	CurrentReplicas int `pulumi:"currentReplicas" json:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas".
 	DesiredReplicas int `pulumi:"desiredReplicas" json:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusInput is accepted wherever a HorizontalPodAutoscalerStatusOutput is.
+// HorizontalPodAutoscalerStatusInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusOutput].
 type HorizontalPodAutoscalerStatusInput interface {
 	pulumi.Input
 
@@ -1714,19 +1726,20 @@ type HorizontalPodAutoscalerStatusInput interface {
 	ToHorizontalPodAutoscalerStatusOutputWithContext(context.Context) HorizontalPodAutoscalerStatusOutput
 }
 
-// HorizontalPodAutoscalerStatusArgs is [HorizontalPodAutoscalerStatus] as an input.
+// HorizontalPodAutoscalerStatusArgs is the input form of [HorizontalPodAutoscalerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusArgs struct {
-	// "conditions", required.
+	// The required field "conditions". Write HorizontalPodAutoscalerConditionArray{...}.
 	Conditions HorizontalPodAutoscalerConditionArrayInput `pulumi:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics". Write MetricStatusArray{...}.
 	CurrentMetrics MetricStatusArrayInput `pulumi:"currentMetrics"`
-	// "currentReplicas", required.
+	// The required field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", required.
+	// The required field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1745,7 +1758,7 @@ func (i HorizontalPodAutoscalerStatusArgs) ToHorizontalPodAutoscalerStatusOutput
 	return HorizontalPodAutoscalerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusOutput is an output of HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusOutput is an output whose value, of type HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1788,7 +1801,7 @@ func (o HorizontalPodAutoscalerStatusOutput) ObservedGeneration() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerStatusPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPtrOutput is.
+// HorizontalPodAutoscalerStatusPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPtrOutput].
 type HorizontalPodAutoscalerStatusPtrInput interface {
 	pulumi.Input
 
@@ -1838,7 +1851,7 @@ func (i *ptrToHorizontalPodAutoscalerStatus) ToHorizontalPodAutoscalerStatusPtrO
 	return HorizontalPodAutoscalerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPtrOutput is an output of *HorizontalPodAutoscalerStatus.
+// HorizontalPodAutoscalerStatusPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatus, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1886,16 +1899,16 @@ func (o HorizontalPodAutoscalerStatusPtrOutput) ObservedGeneration() pulumi.IntP
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricIdentifier is the plain form of MetricIdentifier in autoscaling/v2beta2.
+// MetricIdentifier holds plain Go values, as ApplyT receives them. To set one, write [MetricIdentifierArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external.metric --api-version=autoscaling/v2beta2`.
 type MetricIdentifier struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// MetricIdentifierInput is accepted wherever a MetricIdentifierOutput is.
+// MetricIdentifierInput is an input: either a value that you write, or an output such as [MetricIdentifierOutput].
 type MetricIdentifierInput interface {
 	pulumi.Input
 
@@ -1903,11 +1916,12 @@ type MetricIdentifierInput interface {
 	ToMetricIdentifierOutputWithContext(context.Context) MetricIdentifierOutput
 }
 
-// MetricIdentifierArgs is [MetricIdentifier] as an input.
+// MetricIdentifierArgs is the input form of [MetricIdentifier]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricIdentifierArgs`.
 type MetricIdentifierArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
 }
 
@@ -1924,7 +1938,7 @@ func (i MetricIdentifierArgs) ToMetricIdentifierOutputWithContext(ctx context.Co
 	return MetricIdentifierOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricIdentifierOutput is an output of MetricIdentifier.
+// MetricIdentifierOutput is an output whose value, of type MetricIdentifier, becomes known during the deployment.
 type MetricIdentifierOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1945,7 +1959,7 @@ func (o MetricIdentifierOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// MetricIdentifierPtrInput is accepted wherever a MetricIdentifierPtrOutput is.
+// MetricIdentifierPtrInput is an input: either a value that you write, or an output such as [MetricIdentifierPtrOutput].
 type MetricIdentifierPtrInput interface {
 	pulumi.Input
 
@@ -1995,7 +2009,7 @@ func (i *ptrToMetricIdentifier) ToMetricIdentifierPtrOutputWithContext(ctx conte
 	return MetricIdentifierPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricIdentifierPtrOutput is an output of *MetricIdentifier.
+// MetricIdentifierPtrOutput is an output whose value, of type *MetricIdentifier, becomes known during the deployment.
 type MetricIdentifierPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2021,24 +2035,24 @@ func (o MetricIdentifierPtrOutput) Selector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// MetricSpec is the plain form of MetricSpec in autoscaling/v2beta2.
+// MetricSpec holds plain Go values, as ApplyT receives them. To set one, write [MetricSpecArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics --api-version=autoscaling/v2beta2`.
 type MetricSpec struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricSource `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricSource `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricSource `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricSource `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricSource `pulumi:"resource" json:"resource,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// MetricSpecInput is accepted wherever a MetricSpecOutput is.
+// MetricSpecInput is an input: either a value that you write, or an output such as [MetricSpecOutput].
 type MetricSpecInput interface {
 	pulumi.Input
 
@@ -2046,19 +2060,20 @@ type MetricSpecInput interface {
 	ToMetricSpecOutputWithContext(context.Context) MetricSpecOutput
 }
 
-// MetricSpecArgs is [MetricSpec] as an input.
+// MetricSpecArgs is the input form of [MetricSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricSpecArgs`.
 type MetricSpecArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricSourceArgs{...}.
 	ContainerResource ContainerResourceMetricSourcePtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricSourceArgs{...}.
 	External ExternalMetricSourcePtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricSourceArgs{...}.
 	Object ObjectMetricSourcePtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricSourceArgs{...}.
 	Pods PodsMetricSourcePtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricSourceArgs{...}.
 	Resource ResourceMetricSourcePtrInput `pulumi:"resource"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2075,7 +2090,7 @@ func (i MetricSpecArgs) ToMetricSpecOutputWithContext(ctx context.Context) Metri
 	return MetricSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecOutput is an output of MetricSpec.
+// MetricSpecOutput is an output whose value, of type MetricSpec, becomes known during the deployment.
 type MetricSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2114,7 +2129,7 @@ func (o MetricSpecOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricSpecArrayInput is accepted wherever a MetricSpecArrayOutput is.
+// MetricSpecArrayInput is an input: either a value that you write, or an output such as [MetricSpecArrayOutput].
 type MetricSpecArrayInput interface {
 	pulumi.Input
 
@@ -2122,7 +2137,7 @@ type MetricSpecArrayInput interface {
 	ToMetricSpecArrayOutputWithContext(context.Context) MetricSpecArrayOutput
 }
 
-// MetricSpecArray is an input of []MetricSpec.
+// MetricSpecArray is the input form of []MetricSpec. Its elements are values or outputs.
 type MetricSpecArray []MetricSpecInput
 
 //go:noinline
@@ -2138,7 +2153,7 @@ func (i MetricSpecArray) ToMetricSpecArrayOutputWithContext(ctx context.Context)
 	return MetricSpecArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecArrayOutput is an output of []MetricSpec.
+// MetricSpecArrayOutput is an output whose value, of type []MetricSpec, becomes known during the deployment.
 type MetricSpecArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2154,24 +2169,24 @@ func (o MetricSpecArrayOutput) Index(i pulumi.IntInput) MetricSpecOutput {
 	return MetricSpecOutput{impl.Index(o, i)}
 }
 
-// MetricStatus is the plain form of MetricStatus in autoscaling/v2beta2.
+// MetricStatus holds plain Go values, as ApplyT receives them. To set one, write [MetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics --api-version=autoscaling/v2beta2`.
 type MetricStatus struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricStatus `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricStatus `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricStatus `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricStatus `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricStatus `pulumi:"resource" json:"resource,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// MetricStatusInput is accepted wherever a MetricStatusOutput is.
+// MetricStatusInput is an input: either a value that you write, or an output such as [MetricStatusOutput].
 type MetricStatusInput interface {
 	pulumi.Input
 
@@ -2179,19 +2194,20 @@ type MetricStatusInput interface {
 	ToMetricStatusOutputWithContext(context.Context) MetricStatusOutput
 }
 
-// MetricStatusArgs is [MetricStatus] as an input.
+// MetricStatusArgs is the input form of [MetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricStatusArgs`.
 type MetricStatusArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricStatusArgs{...}.
 	ContainerResource ContainerResourceMetricStatusPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricStatusArgs{...}.
 	External ExternalMetricStatusPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricStatusArgs{...}.
 	Object ObjectMetricStatusPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricStatusArgs{...}.
 	Pods PodsMetricStatusPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricStatusArgs{...}.
 	Resource ResourceMetricStatusPtrInput `pulumi:"resource"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2208,7 +2224,7 @@ func (i MetricStatusArgs) ToMetricStatusOutputWithContext(ctx context.Context) M
 	return MetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusOutput is an output of MetricStatus.
+// MetricStatusOutput is an output whose value, of type MetricStatus, becomes known during the deployment.
 type MetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2249,7 +2265,7 @@ func (o MetricStatusOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricStatusArrayInput is accepted wherever a MetricStatusArrayOutput is.
+// MetricStatusArrayInput is an input: either a value that you write, or an output such as [MetricStatusArrayOutput].
 type MetricStatusArrayInput interface {
 	pulumi.Input
 
@@ -2257,7 +2273,7 @@ type MetricStatusArrayInput interface {
 	ToMetricStatusArrayOutputWithContext(context.Context) MetricStatusArrayOutput
 }
 
-// MetricStatusArray is an input of []MetricStatus.
+// MetricStatusArray is the input form of []MetricStatus. Its elements are values or outputs.
 type MetricStatusArray []MetricStatusInput
 
 //go:noinline
@@ -2273,7 +2289,7 @@ func (i MetricStatusArray) ToMetricStatusArrayOutputWithContext(ctx context.Cont
 	return MetricStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusArrayOutput is an output of []MetricStatus.
+// MetricStatusArrayOutput is an output whose value, of type []MetricStatus, becomes known during the deployment.
 type MetricStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2289,20 +2305,20 @@ func (o MetricStatusArrayOutput) Index(i pulumi.IntInput) MetricStatusOutput {
 	return MetricStatusOutput{impl.Index(o, i)}
 }
 
-// MetricTarget is the plain form of MetricTarget in autoscaling/v2beta2.
+// MetricTarget holds plain Go values, as ApplyT receives them. To set one, write [MetricTargetArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource.target --api-version=autoscaling/v2beta2`.
 type MetricTarget struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization".
 	AverageUtilization *int `pulumi:"averageUtilization" json:"averageUtilization,omitzero"`
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// MetricTargetInput is accepted wherever a MetricTargetOutput is.
+// MetricTargetInput is an input: either a value that you write, or an output such as [MetricTargetOutput].
 type MetricTargetInput interface {
 	pulumi.Input
 
@@ -2310,15 +2326,16 @@ type MetricTargetInput interface {
 	ToMetricTargetOutputWithContext(context.Context) MetricTargetOutput
 }
 
-// MetricTargetArgs is [MetricTarget] as an input.
+// MetricTargetArgs is the input form of [MetricTarget]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricTargetArgs`.
 type MetricTargetArgs struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization". Write pulumi.Int(...).
 	AverageUtilization pulumi.IntPtrInput `pulumi:"averageUtilization"`
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -2335,7 +2352,7 @@ func (i MetricTargetArgs) ToMetricTargetOutputWithContext(ctx context.Context) M
 	return MetricTargetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricTargetOutput is an output of MetricTarget.
+// MetricTargetOutput is an output whose value, of type MetricTarget, becomes known during the deployment.
 type MetricTargetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2366,7 +2383,7 @@ func (o MetricTargetOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MetricTargetPtrInput is accepted wherever a MetricTargetPtrOutput is.
+// MetricTargetPtrInput is an input: either a value that you write, or an output such as [MetricTargetPtrOutput].
 type MetricTargetPtrInput interface {
 	pulumi.Input
 
@@ -2412,7 +2429,7 @@ func (i *ptrToMetricTarget) ToMetricTargetPtrOutputWithContext(ctx context.Conte
 	return MetricTargetPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricTargetPtrOutput is an output of *MetricTarget.
+// MetricTargetPtrOutput is an output whose value, of type *MetricTarget, becomes known during the deployment.
 type MetricTargetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2446,18 +2463,18 @@ func (o MetricTargetPtrOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MetricValueStatus is the plain form of MetricValueStatus in autoscaling/v2beta2.
+// MetricValueStatus holds plain Go values, as ApplyT receives them. To set one, write [MetricValueStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource.current --api-version=autoscaling/v2beta2`.
 type MetricValueStatus struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization".
 	AverageUtilization *int `pulumi:"averageUtilization" json:"averageUtilization,omitzero"`
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// MetricValueStatusInput is accepted wherever a MetricValueStatusOutput is.
+// MetricValueStatusInput is an input: either a value that you write, or an output such as [MetricValueStatusOutput].
 type MetricValueStatusInput interface {
 	pulumi.Input
 
@@ -2465,13 +2482,14 @@ type MetricValueStatusInput interface {
 	ToMetricValueStatusOutputWithContext(context.Context) MetricValueStatusOutput
 }
 
-// MetricValueStatusArgs is [MetricValueStatus] as an input.
+// MetricValueStatusArgs is the input form of [MetricValueStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricValueStatusArgs`.
 type MetricValueStatusArgs struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization". Write pulumi.Int(...).
 	AverageUtilization pulumi.IntPtrInput `pulumi:"averageUtilization"`
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -2490,7 +2508,7 @@ func (i MetricValueStatusArgs) ToMetricValueStatusOutputWithContext(ctx context.
 	return MetricValueStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricValueStatusOutput is an output of MetricValueStatus.
+// MetricValueStatusOutput is an output whose value, of type MetricValueStatus, becomes known during the deployment.
 type MetricValueStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2516,7 +2534,7 @@ func (o MetricValueStatusOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MetricValueStatusPtrInput is accepted wherever a MetricValueStatusPtrOutput is.
+// MetricValueStatusPtrInput is an input: either a value that you write, or an output such as [MetricValueStatusPtrOutput].
 type MetricValueStatusPtrInput interface {
 	pulumi.Input
 
@@ -2566,7 +2584,7 @@ func (i *ptrToMetricValueStatus) ToMetricValueStatusPtrOutputWithContext(ctx con
 	return MetricValueStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricValueStatusPtrOutput is an output of *MetricValueStatus.
+// MetricValueStatusPtrOutput is an output whose value, of type *MetricValueStatus, becomes known during the deployment.
 type MetricValueStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2599,18 +2617,18 @@ func (o MetricValueStatusPtrOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricSource is the plain form of ObjectMetricSource in autoscaling/v2beta2.
+// ObjectMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ObjectMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.object --api-version=autoscaling/v2beta2`.
 type ObjectMetricSource struct {
-	// "describedObject", required.
+	// The required field "describedObject".
 	DescribedObject CrossVersionObjectReference `pulumi:"describedObject" json:"describedObject"`
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
-	// "target", required.
+	// The required field "target".
 	Target MetricTarget `pulumi:"target" json:"target"`
 }
 
-// ObjectMetricSourceInput is accepted wherever a ObjectMetricSourceOutput is.
+// ObjectMetricSourceInput is an input: either a value that you write, or an output such as [ObjectMetricSourceOutput].
 type ObjectMetricSourceInput interface {
 	pulumi.Input
 
@@ -2618,13 +2636,14 @@ type ObjectMetricSourceInput interface {
 	ToObjectMetricSourceOutputWithContext(context.Context) ObjectMetricSourceOutput
 }
 
-// ObjectMetricSourceArgs is [ObjectMetricSource] as an input.
+// ObjectMetricSourceArgs is the input form of [ObjectMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ObjectMetricSourceArgs`.
 type ObjectMetricSourceArgs struct {
-	// "describedObject", required.
+	// The required field "describedObject". Write CrossVersionObjectReferenceArgs{...}.
 	DescribedObject CrossVersionObjectReferenceInput `pulumi:"describedObject"`
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
-	// "target", required.
+	// The required field "target". Write MetricTargetArgs{...}.
 	Target MetricTargetInput `pulumi:"target"`
 }
 
@@ -2643,7 +2662,7 @@ func (i ObjectMetricSourceArgs) ToObjectMetricSourceOutputWithContext(ctx contex
 	return ObjectMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourceOutput is an output of ObjectMetricSource.
+// ObjectMetricSourceOutput is an output whose value, of type ObjectMetricSource, becomes known during the deployment.
 type ObjectMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2669,7 +2688,7 @@ func (o ObjectMetricSourceOutput) Target() MetricTargetOutput {
 	return MetricTargetOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricSourcePtrInput is accepted wherever a ObjectMetricSourcePtrOutput is.
+// ObjectMetricSourcePtrInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePtrOutput].
 type ObjectMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -2719,7 +2738,7 @@ func (i *ptrToObjectMetricSource) ToObjectMetricSourcePtrOutputWithContext(ctx c
 	return ObjectMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePtrOutput is an output of *ObjectMetricSource.
+// ObjectMetricSourcePtrOutput is an output whose value, of type *ObjectMetricSource, becomes known during the deployment.
 type ObjectMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2752,18 +2771,18 @@ func (o ObjectMetricSourcePtrOutput) Target() MetricTargetPtrOutput {
 	return MetricTargetPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricStatus is the plain form of ObjectMetricStatus in autoscaling/v2beta2.
+// ObjectMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ObjectMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.object --api-version=autoscaling/v2beta2`.
 type ObjectMetricStatus struct {
-	// "current", required.
+	// The required field "current".
 	Current MetricValueStatus `pulumi:"current" json:"current"`
-	// "describedObject", required.
+	// The required field "describedObject".
 	DescribedObject CrossVersionObjectReference `pulumi:"describedObject" json:"describedObject"`
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
 }
 
-// ObjectMetricStatusInput is accepted wherever a ObjectMetricStatusOutput is.
+// ObjectMetricStatusInput is an input: either a value that you write, or an output such as [ObjectMetricStatusOutput].
 type ObjectMetricStatusInput interface {
 	pulumi.Input
 
@@ -2771,13 +2790,14 @@ type ObjectMetricStatusInput interface {
 	ToObjectMetricStatusOutputWithContext(context.Context) ObjectMetricStatusOutput
 }
 
-// ObjectMetricStatusArgs is [ObjectMetricStatus] as an input.
+// ObjectMetricStatusArgs is the input form of [ObjectMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ObjectMetricStatusArgs`.
 type ObjectMetricStatusArgs struct {
-	// "current", required.
+	// The required field "current". Write MetricValueStatusArgs{...}.
 	Current MetricValueStatusInput `pulumi:"current"`
-	// "describedObject", required.
+	// The required field "describedObject". Write CrossVersionObjectReferenceArgs{...}.
 	DescribedObject CrossVersionObjectReferenceInput `pulumi:"describedObject"`
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
 }
 
@@ -2796,7 +2816,7 @@ func (i ObjectMetricStatusArgs) ToObjectMetricStatusOutputWithContext(ctx contex
 	return ObjectMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusOutput is an output of ObjectMetricStatus.
+// ObjectMetricStatusOutput is an output whose value, of type ObjectMetricStatus, becomes known during the deployment.
 type ObjectMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2822,7 +2842,7 @@ func (o ObjectMetricStatusOutput) Metric() MetricIdentifierOutput {
 	return MetricIdentifierOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricStatusPtrInput is accepted wherever a ObjectMetricStatusPtrOutput is.
+// ObjectMetricStatusPtrInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPtrOutput].
 type ObjectMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -2872,7 +2892,7 @@ func (i *ptrToObjectMetricStatus) ToObjectMetricStatusPtrOutputWithContext(ctx c
 	return ObjectMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPtrOutput is an output of *ObjectMetricStatus.
+// ObjectMetricStatusPtrOutput is an output whose value, of type *ObjectMetricStatus, becomes known during the deployment.
 type ObjectMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2905,16 +2925,16 @@ func (o ObjectMetricStatusPtrOutput) Metric() MetricIdentifierPtrOutput {
 	return MetricIdentifierPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricSource is the plain form of PodsMetricSource in autoscaling/v2beta2.
+// PodsMetricSource holds plain Go values, as ApplyT receives them. To set one, write [PodsMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.pods --api-version=autoscaling/v2beta2`.
 type PodsMetricSource struct {
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
-	// "target", required.
+	// The required field "target".
 	Target MetricTarget `pulumi:"target" json:"target"`
 }
 
-// PodsMetricSourceInput is accepted wherever a PodsMetricSourceOutput is.
+// PodsMetricSourceInput is an input: either a value that you write, or an output such as [PodsMetricSourceOutput].
 type PodsMetricSourceInput interface {
 	pulumi.Input
 
@@ -2922,11 +2942,12 @@ type PodsMetricSourceInput interface {
 	ToPodsMetricSourceOutputWithContext(context.Context) PodsMetricSourceOutput
 }
 
-// PodsMetricSourceArgs is [PodsMetricSource] as an input.
+// PodsMetricSourceArgs is the input form of [PodsMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.PodsMetricSourceArgs`.
 type PodsMetricSourceArgs struct {
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
-	// "target", required.
+	// The required field "target". Write MetricTargetArgs{...}.
 	Target MetricTargetInput `pulumi:"target"`
 }
 
@@ -2943,7 +2964,7 @@ func (i PodsMetricSourceArgs) ToPodsMetricSourceOutputWithContext(ctx context.Co
 	return PodsMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourceOutput is an output of PodsMetricSource.
+// PodsMetricSourceOutput is an output whose value, of type PodsMetricSource, becomes known during the deployment.
 type PodsMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2964,7 +2985,7 @@ func (o PodsMetricSourceOutput) Target() MetricTargetOutput {
 	return MetricTargetOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodsMetricSourcePtrInput is accepted wherever a PodsMetricSourcePtrOutput is.
+// PodsMetricSourcePtrInput is an input: either a value that you write, or an output such as [PodsMetricSourcePtrOutput].
 type PodsMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -3014,7 +3035,7 @@ func (i *ptrToPodsMetricSource) ToPodsMetricSourcePtrOutputWithContext(ctx conte
 	return PodsMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePtrOutput is an output of *PodsMetricSource.
+// PodsMetricSourcePtrOutput is an output whose value, of type *PodsMetricSource, becomes known during the deployment.
 type PodsMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3040,16 +3061,16 @@ func (o PodsMetricSourcePtrOutput) Target() MetricTargetPtrOutput {
 	return MetricTargetPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodsMetricStatus is the plain form of PodsMetricStatus in autoscaling/v2beta2.
+// PodsMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [PodsMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.pods --api-version=autoscaling/v2beta2`.
 type PodsMetricStatus struct {
-	// "current", required.
+	// The required field "current".
 	Current MetricValueStatus `pulumi:"current" json:"current"`
-	// "metric", required.
+	// The required field "metric".
 	Metric MetricIdentifier `pulumi:"metric" json:"metric"`
 }
 
-// PodsMetricStatusInput is accepted wherever a PodsMetricStatusOutput is.
+// PodsMetricStatusInput is an input: either a value that you write, or an output such as [PodsMetricStatusOutput].
 type PodsMetricStatusInput interface {
 	pulumi.Input
 
@@ -3057,11 +3078,12 @@ type PodsMetricStatusInput interface {
 	ToPodsMetricStatusOutputWithContext(context.Context) PodsMetricStatusOutput
 }
 
-// PodsMetricStatusArgs is [PodsMetricStatus] as an input.
+// PodsMetricStatusArgs is the input form of [PodsMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.PodsMetricStatusArgs`.
 type PodsMetricStatusArgs struct {
-	// "current", required.
+	// The required field "current". Write MetricValueStatusArgs{...}.
 	Current MetricValueStatusInput `pulumi:"current"`
-	// "metric", required.
+	// The required field "metric". Write MetricIdentifierArgs{...}.
 	Metric MetricIdentifierInput `pulumi:"metric"`
 }
 
@@ -3078,7 +3100,7 @@ func (i PodsMetricStatusArgs) ToPodsMetricStatusOutputWithContext(ctx context.Co
 	return PodsMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusOutput is an output of PodsMetricStatus.
+// PodsMetricStatusOutput is an output whose value, of type PodsMetricStatus, becomes known during the deployment.
 type PodsMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3099,7 +3121,7 @@ func (o PodsMetricStatusOutput) Metric() MetricIdentifierOutput {
 	return MetricIdentifierOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodsMetricStatusPtrInput is accepted wherever a PodsMetricStatusPtrOutput is.
+// PodsMetricStatusPtrInput is an input: either a value that you write, or an output such as [PodsMetricStatusPtrOutput].
 type PodsMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -3149,7 +3171,7 @@ func (i *ptrToPodsMetricStatus) ToPodsMetricStatusPtrOutputWithContext(ctx conte
 	return PodsMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPtrOutput is an output of *PodsMetricStatus.
+// PodsMetricStatusPtrOutput is an output whose value, of type *PodsMetricStatus, becomes known during the deployment.
 type PodsMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3175,16 +3197,16 @@ func (o PodsMetricStatusPtrOutput) Metric() MetricIdentifierPtrOutput {
 	return MetricIdentifierPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricSource is the plain form of ResourceMetricSource in autoscaling/v2beta2.
+// ResourceMetricSource holds plain Go values, as ApplyT receives them. To set one, write [ResourceMetricSourceArgs].
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.resource --api-version=autoscaling/v2beta2`.
 type ResourceMetricSource struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "target", required.
+	// The required field "target".
 	Target MetricTarget `pulumi:"target" json:"target"`
 }
 
-// ResourceMetricSourceInput is accepted wherever a ResourceMetricSourceOutput is.
+// ResourceMetricSourceInput is an input: either a value that you write, or an output such as [ResourceMetricSourceOutput].
 type ResourceMetricSourceInput interface {
 	pulumi.Input
 
@@ -3192,11 +3214,12 @@ type ResourceMetricSourceInput interface {
 	ToResourceMetricSourceOutputWithContext(context.Context) ResourceMetricSourceOutput
 }
 
-// ResourceMetricSourceArgs is [ResourceMetricSource] as an input.
+// ResourceMetricSourceArgs is the input form of [ResourceMetricSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ResourceMetricSourceArgs`.
 type ResourceMetricSourceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "target", required.
+	// The required field "target". Write MetricTargetArgs{...}.
 	Target MetricTargetInput `pulumi:"target"`
 }
 
@@ -3215,7 +3238,7 @@ func (i ResourceMetricSourceArgs) ToResourceMetricSourceOutputWithContext(ctx co
 	return ResourceMetricSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourceOutput is an output of ResourceMetricSource.
+// ResourceMetricSourceOutput is an output whose value, of type ResourceMetricSource, becomes known during the deployment.
 type ResourceMetricSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3238,7 +3261,7 @@ func (o ResourceMetricSourceOutput) Target() MetricTargetOutput {
 	return MetricTargetOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricSourcePtrInput is accepted wherever a ResourceMetricSourcePtrOutput is.
+// ResourceMetricSourcePtrInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePtrOutput].
 type ResourceMetricSourcePtrInput interface {
 	pulumi.Input
 
@@ -3288,7 +3311,7 @@ func (i *ptrToResourceMetricSource) ToResourceMetricSourcePtrOutputWithContext(c
 	return ResourceMetricSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePtrOutput is an output of *ResourceMetricSource.
+// ResourceMetricSourcePtrOutput is an output whose value, of type *ResourceMetricSource, becomes known during the deployment.
 type ResourceMetricSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3316,16 +3339,16 @@ func (o ResourceMetricSourcePtrOutput) Target() MetricTargetPtrOutput {
 	return MetricTargetPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricStatus is the plain form of ResourceMetricStatus in autoscaling/v2beta2.
+// ResourceMetricStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceMetricStatusArgs].
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.resource --api-version=autoscaling/v2beta2`.
 type ResourceMetricStatus struct {
-	// "current", required.
+	// The required field "current".
 	Current MetricValueStatus `pulumi:"current" json:"current"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ResourceMetricStatusInput is accepted wherever a ResourceMetricStatusOutput is.
+// ResourceMetricStatusInput is an input: either a value that you write, or an output such as [ResourceMetricStatusOutput].
 type ResourceMetricStatusInput interface {
 	pulumi.Input
 
@@ -3333,11 +3356,12 @@ type ResourceMetricStatusInput interface {
 	ToResourceMetricStatusOutputWithContext(context.Context) ResourceMetricStatusOutput
 }
 
-// ResourceMetricStatusArgs is [ResourceMetricStatus] as an input.
+// ResourceMetricStatusArgs is the input form of [ResourceMetricStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ResourceMetricStatusArgs`.
 type ResourceMetricStatusArgs struct {
-	// "current", required.
+	// The required field "current". Write MetricValueStatusArgs{...}.
 	Current MetricValueStatusInput `pulumi:"current"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -3356,7 +3380,7 @@ func (i ResourceMetricStatusArgs) ToResourceMetricStatusOutputWithContext(ctx co
 	return ResourceMetricStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusOutput is an output of ResourceMetricStatus.
+// ResourceMetricStatusOutput is an output whose value, of type ResourceMetricStatus, becomes known during the deployment.
 type ResourceMetricStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3379,7 +3403,7 @@ func (o ResourceMetricStatusOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricStatusPtrInput is accepted wherever a ResourceMetricStatusPtrOutput is.
+// ResourceMetricStatusPtrInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPtrOutput].
 type ResourceMetricStatusPtrInput interface {
 	pulumi.Input
 
@@ -3429,7 +3453,7 @@ func (i *ptrToResourceMetricStatus) ToResourceMetricStatusPtrOutputWithContext(c
 	return ResourceMetricStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPtrOutput is an output of *ResourceMetricStatus.
+// ResourceMetricStatusPtrOutput is an output whose value, of type *ResourceMetricStatus, becomes known during the deployment.
 type ResourceMetricStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -13,22 +13,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronJobType is the plain form of CronJob in batch/v1.
+// CronJobType holds the kind CronJob of batch/v1 as plain Go values. To set one, write [CronJobTypeArgs].
 // See `kubectl explain cronjob --api-version=batch/v1`.
 type CronJobType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CronJobSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronJobStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronJobTypeInput is accepted wherever a CronJobTypeOutput is.
+// CronJobTypeInput is an input: either a value that you write, or an output such as [CronJobTypeOutput].
 type CronJobTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,18 @@ type CronJobTypeInput interface {
 	ToCronJobTypeOutputWithContext(context.Context) CronJobTypeOutput
 }
 
-// CronJobTypeArgs is [CronJobType] as an input.
+// CronJobTypeArgs is the input form of [CronJobType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobTypeArgs`.
 type CronJobTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CronJobSpecArgs{...}.
 	Spec CronJobSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronJobStatusArgs{...}.
 	Status CronJobStatusPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CronJobTypeArgs) ToCronJobTypeOutputWithContext(ctx context.Context) Cro
 	return CronJobTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobTypeOutput is an output of CronJobType.
+// CronJobTypeOutput is an output whose value, of type CronJobType, becomes known during the deployment.
 type CronJobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -99,7 +100,7 @@ func (o CronJobTypeOutput) Status() CronJobStatusPtrOutput {
 	return CronJobStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CronJobTypeArrayInput is accepted wherever a CronJobTypeArrayOutput is.
+// CronJobTypeArrayInput is an input: either a value that you write, or an output such as [CronJobTypeArrayOutput].
 type CronJobTypeArrayInput interface {
 	pulumi.Input
 
@@ -107,7 +108,7 @@ type CronJobTypeArrayInput interface {
 	ToCronJobTypeArrayOutputWithContext(context.Context) CronJobTypeArrayOutput
 }
 
-// CronJobTypeArray is an input of []CronJobType.
+// CronJobTypeArray is the input form of []CronJobType. Its elements are values or outputs.
 type CronJobTypeArray []CronJobTypeInput
 
 //go:noinline
@@ -123,7 +124,7 @@ func (i CronJobTypeArray) ToCronJobTypeArrayOutputWithContext(ctx context.Contex
 	return CronJobTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobTypeArrayOutput is an output of []CronJobType.
+// CronJobTypeArrayOutput is an output whose value, of type []CronJobType, becomes known during the deployment.
 type CronJobTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -139,19 +140,19 @@ func (o CronJobTypeArrayOutput) Index(i pulumi.IntInput) CronJobTypeOutput {
 	return CronJobTypeOutput{impl.Index(o, i)}
 }
 
-// CronJobListType is the plain form of CronJobList in batch/v1.
+// CronJobListType holds the kind CronJobList of batch/v1 as plain Go values. To set one, write [CronJobListTypeArgs].
 type CronJobListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CronJobType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CronJobListTypeInput is accepted wherever a CronJobListTypeOutput is.
+// CronJobListTypeInput is an input: either a value that you write, or an output such as [CronJobListTypeOutput].
 type CronJobListTypeInput interface {
 	pulumi.Input
 
@@ -159,15 +160,16 @@ type CronJobListTypeInput interface {
 	ToCronJobListTypeOutputWithContext(context.Context) CronJobListTypeOutput
 }
 
-// CronJobListTypeArgs is [CronJobListType] as an input.
+// CronJobListTypeArgs is the input form of [CronJobListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobListTypeArgs`.
 type CronJobListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CronJobTypeArray{...}.
 	Items CronJobTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -184,7 +186,7 @@ func (i CronJobListTypeArgs) ToCronJobListTypeOutputWithContext(ctx context.Cont
 	return CronJobListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobListTypeOutput is an output of CronJobListType.
+// CronJobListTypeOutput is an output whose value, of type CronJobListType, becomes known during the deployment.
 type CronJobListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,28 +217,28 @@ func (o CronJobListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronJobSpec is the plain form of CronJobSpec in batch/v1.
+// CronJobSpec holds plain Go values, as ApplyT receives them. To set one, write [CronJobSpecArgs].
 // See `kubectl explain cronjob.spec --api-version=batch/v1`.
 type CronJobSpec struct {
-	// "concurrencyPolicy", optional. One of "Allow", "Forbid", "Replace".
+	// The optional field "concurrencyPolicy". Allowed values: "Allow", "Forbid", "Replace".
 	ConcurrencyPolicy *string `pulumi:"concurrencyPolicy" json:"concurrencyPolicy,omitzero"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit".
 	FailedJobsHistoryLimit *int `pulumi:"failedJobsHistoryLimit" json:"failedJobsHistoryLimit,omitzero"`
-	// "jobTemplate", required.
+	// The required field "jobTemplate".
 	JobTemplate JobTemplateSpec `pulumi:"jobTemplate" json:"jobTemplate"`
-	// "schedule", required.
+	// The required field "schedule".
 	Schedule string `pulumi:"schedule" json:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds".
 	StartingDeadlineSeconds *int `pulumi:"startingDeadlineSeconds" json:"startingDeadlineSeconds,omitzero"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit".
 	SuccessfulJobsHistoryLimit *int `pulumi:"successfulJobsHistoryLimit" json:"successfulJobsHistoryLimit,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
-	// "timeZone", optional.
+	// The optional field "timeZone".
 	TimeZone *string `pulumi:"timeZone" json:"timeZone,omitzero"`
 }
 
-// CronJobSpecInput is accepted wherever a CronJobSpecOutput is.
+// CronJobSpecInput is an input: either a value that you write, or an output such as [CronJobSpecOutput].
 type CronJobSpecInput interface {
 	pulumi.Input
 
@@ -244,23 +246,25 @@ type CronJobSpecInput interface {
 	ToCronJobSpecOutputWithContext(context.Context) CronJobSpecOutput
 }
 
-// CronJobSpecArgs is [CronJobSpec] as an input.
+// CronJobSpecArgs is the input form of [CronJobSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobSpecArgs`.
 type CronJobSpecArgs struct {
-	// "concurrencyPolicy", optional. One of "Allow", "Forbid", "Replace".
+	// The optional field "concurrencyPolicy". Write pulumi.String(...). Allowed values: "Allow", "Forbid",
+	// "Replace".
 	ConcurrencyPolicy pulumi.StringPtrInput `pulumi:"concurrencyPolicy"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit". Write pulumi.Int(...).
 	FailedJobsHistoryLimit pulumi.IntPtrInput `pulumi:"failedJobsHistoryLimit"`
-	// "jobTemplate", required.
+	// The required field "jobTemplate". Write JobTemplateSpecArgs{...}.
 	JobTemplate JobTemplateSpecInput `pulumi:"jobTemplate"`
-	// "schedule", required.
+	// The required field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringInput `pulumi:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds". Write pulumi.Int(...).
 	StartingDeadlineSeconds pulumi.IntPtrInput `pulumi:"startingDeadlineSeconds"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit". Write pulumi.Int(...).
 	SuccessfulJobsHistoryLimit pulumi.IntPtrInput `pulumi:"successfulJobsHistoryLimit"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
-	// "timeZone", optional.
+	// The optional field "timeZone". Write pulumi.String(...).
 	TimeZone pulumi.StringPtrInput `pulumi:"timeZone"`
 }
 
@@ -277,7 +281,7 @@ func (i CronJobSpecArgs) ToCronJobSpecOutputWithContext(ctx context.Context) Cro
 	return CronJobSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecOutput is an output of CronJobSpec.
+// CronJobSpecOutput is an output whose value, of type CronJobSpec, becomes known during the deployment.
 type CronJobSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -328,18 +332,18 @@ func (o CronJobSpecOutput) TimeZone() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CronJobStatus is the plain form of CronJobStatus in batch/v1.
+// CronJobStatus holds plain Go values, as ApplyT receives them. To set one, write [CronJobStatusArgs].
 // See `kubectl explain cronjob.status --api-version=batch/v1`.
 type CronJobStatus struct {
-	// "active", optional.
+	// The optional field "active".
 	Active []corev1.ObjectReference `pulumi:"active" json:"active,omitzero"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime".
 	LastScheduleTime *string `pulumi:"lastScheduleTime" json:"lastScheduleTime,omitzero"`
-	// "lastSuccessfulTime", optional.
+	// The optional field "lastSuccessfulTime".
 	LastSuccessfulTime *string `pulumi:"lastSuccessfulTime" json:"lastSuccessfulTime,omitzero"`
 }
 
-// CronJobStatusInput is accepted wherever a CronJobStatusOutput is.
+// CronJobStatusInput is an input: either a value that you write, or an output such as [CronJobStatusOutput].
 type CronJobStatusInput interface {
 	pulumi.Input
 
@@ -347,13 +351,14 @@ type CronJobStatusInput interface {
 	ToCronJobStatusOutputWithContext(context.Context) CronJobStatusOutput
 }
 
-// CronJobStatusArgs is [CronJobStatus] as an input.
+// CronJobStatusArgs is the input form of [CronJobStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobStatusArgs`.
 type CronJobStatusArgs struct {
-	// "active", optional.
+	// The optional field "active". Write corev1.ObjectReferenceArray{...}.
 	Active corev1.ObjectReferenceArrayInput `pulumi:"active"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime". Write pulumi.String(...).
 	LastScheduleTime pulumi.StringPtrInput `pulumi:"lastScheduleTime"`
-	// "lastSuccessfulTime", optional.
+	// The optional field "lastSuccessfulTime". Write pulumi.String(...).
 	LastSuccessfulTime pulumi.StringPtrInput `pulumi:"lastSuccessfulTime"`
 }
 
@@ -370,7 +375,7 @@ func (i CronJobStatusArgs) ToCronJobStatusOutputWithContext(ctx context.Context)
 	return CronJobStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusOutput is an output of CronJobStatus.
+// CronJobStatusOutput is an output whose value, of type CronJobStatus, becomes known during the deployment.
 type CronJobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -396,7 +401,7 @@ func (o CronJobStatusOutput) LastSuccessfulTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CronJobStatusPtrInput is accepted wherever a CronJobStatusPtrOutput is.
+// CronJobStatusPtrInput is an input: either a value that you write, or an output such as [CronJobStatusPtrOutput].
 type CronJobStatusPtrInput interface {
 	pulumi.Input
 
@@ -442,7 +447,7 @@ func (i *ptrToCronJobStatus) ToCronJobStatusPtrOutputWithContext(ctx context.Con
 	return CronJobStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPtrOutput is an output of *CronJobStatus.
+// CronJobStatusPtrOutput is an output whose value, of type *CronJobStatus, becomes known during the deployment.
 type CronJobStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -471,22 +476,22 @@ func (o CronJobStatusPtrOutput) LastSuccessfulTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// JobType is the plain form of Job in batch/v1.
+// JobType holds the kind Job of batch/v1 as plain Go values. To set one, write [JobTypeArgs].
 // See `kubectl explain job --api-version=batch/v1`.
 type JobType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *JobSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *JobStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// JobTypeInput is accepted wherever a JobTypeOutput is.
+// JobTypeInput is an input: either a value that you write, or an output such as [JobTypeOutput].
 type JobTypeInput interface {
 	pulumi.Input
 
@@ -494,17 +499,18 @@ type JobTypeInput interface {
 	ToJobTypeOutputWithContext(context.Context) JobTypeOutput
 }
 
-// JobTypeArgs is [JobType] as an input.
+// JobTypeArgs is the input form of [JobType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobTypeArgs`.
 type JobTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write JobSpecArgs{...}.
 	Spec JobSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write JobStatusArgs{...}.
 	Status JobStatusPtrInput `pulumi:"status"`
 }
 
@@ -519,7 +525,7 @@ func (i JobTypeArgs) ToJobTypeOutputWithContext(ctx context.Context) JobTypeOutp
 	return JobTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTypeOutput is an output of JobType.
+// JobTypeOutput is an output whose value, of type JobType, becomes known during the deployment.
 type JobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -553,7 +559,7 @@ func (o JobTypeOutput) Status() JobStatusPtrOutput {
 	return JobStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// JobTypeArrayInput is accepted wherever a JobTypeArrayOutput is.
+// JobTypeArrayInput is an input: either a value that you write, or an output such as [JobTypeArrayOutput].
 type JobTypeArrayInput interface {
 	pulumi.Input
 
@@ -561,7 +567,7 @@ type JobTypeArrayInput interface {
 	ToJobTypeArrayOutputWithContext(context.Context) JobTypeArrayOutput
 }
 
-// JobTypeArray is an input of []JobType.
+// JobTypeArray is the input form of []JobType. Its elements are values or outputs.
 type JobTypeArray []JobTypeInput
 
 //go:noinline
@@ -577,7 +583,7 @@ func (i JobTypeArray) ToJobTypeArrayOutputWithContext(ctx context.Context) JobTy
 	return JobTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTypeArrayOutput is an output of []JobType.
+// JobTypeArrayOutput is an output whose value, of type []JobType, becomes known during the deployment.
 type JobTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -593,24 +599,24 @@ func (o JobTypeArrayOutput) Index(i pulumi.IntInput) JobTypeOutput {
 	return JobTypeOutput{impl.Index(o, i)}
 }
 
-// JobCondition is the plain form of JobCondition in batch/v1.
+// JobCondition holds plain Go values, as ApplyT receives them. To set one, write [JobConditionArgs].
 // See `kubectl explain job.status.conditions --api-version=batch/v1`.
 type JobCondition struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// JobConditionInput is accepted wherever a JobConditionOutput is.
+// JobConditionInput is an input: either a value that you write, or an output such as [JobConditionOutput].
 type JobConditionInput interface {
 	pulumi.Input
 
@@ -618,19 +624,20 @@ type JobConditionInput interface {
 	ToJobConditionOutputWithContext(context.Context) JobConditionOutput
 }
 
-// JobConditionArgs is [JobCondition] as an input.
+// JobConditionArgs is the input form of [JobCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobConditionArgs`.
 type JobConditionArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -647,7 +654,7 @@ func (i JobConditionArgs) ToJobConditionOutputWithContext(ctx context.Context) J
 	return JobConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobConditionOutput is an output of JobCondition.
+// JobConditionOutput is an output whose value, of type JobCondition, becomes known during the deployment.
 type JobConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -688,7 +695,7 @@ func (o JobConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// JobConditionArrayInput is accepted wherever a JobConditionArrayOutput is.
+// JobConditionArrayInput is an input: either a value that you write, or an output such as [JobConditionArrayOutput].
 type JobConditionArrayInput interface {
 	pulumi.Input
 
@@ -696,7 +703,7 @@ type JobConditionArrayInput interface {
 	ToJobConditionArrayOutputWithContext(context.Context) JobConditionArrayOutput
 }
 
-// JobConditionArray is an input of []JobCondition.
+// JobConditionArray is the input form of []JobCondition. Its elements are values or outputs.
 type JobConditionArray []JobConditionInput
 
 //go:noinline
@@ -712,7 +719,7 @@ func (i JobConditionArray) ToJobConditionArrayOutputWithContext(ctx context.Cont
 	return JobConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobConditionArrayOutput is an output of []JobCondition.
+// JobConditionArrayOutput is an output whose value, of type []JobCondition, becomes known during the deployment.
 type JobConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -728,19 +735,19 @@ func (o JobConditionArrayOutput) Index(i pulumi.IntInput) JobConditionOutput {
 	return JobConditionOutput{impl.Index(o, i)}
 }
 
-// JobListType is the plain form of JobList in batch/v1.
+// JobListType holds the kind JobList of batch/v1 as plain Go values. To set one, write [JobListTypeArgs].
 type JobListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []JobType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// JobListTypeInput is accepted wherever a JobListTypeOutput is.
+// JobListTypeInput is an input: either a value that you write, or an output such as [JobListTypeOutput].
 type JobListTypeInput interface {
 	pulumi.Input
 
@@ -748,15 +755,16 @@ type JobListTypeInput interface {
 	ToJobListTypeOutputWithContext(context.Context) JobListTypeOutput
 }
 
-// JobListTypeArgs is [JobListType] as an input.
+// JobListTypeArgs is the input form of [JobListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobListTypeArgs`.
 type JobListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write JobTypeArray{...}.
 	Items JobTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -773,7 +781,7 @@ func (i JobListTypeArgs) ToJobListTypeOutputWithContext(ctx context.Context) Job
 	return JobListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobListTypeOutput is an output of JobListType.
+// JobListTypeOutput is an output whose value, of type JobListType, becomes known during the deployment.
 type JobListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -804,20 +812,20 @@ func (o JobListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// JobSchedulingConfiguration is the plain form of JobSchedulingConfiguration in batch/v1.
+// JobSchedulingConfiguration holds plain Go values, as ApplyT receives them. To set one, write [JobSchedulingConfigurationArgs].
 // See `kubectl explain job.spec.scheduling --api-version=batch/v1`.
 type JobSchedulingConfiguration struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *schedulingv1alpha3.WorkloadPodGroupDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []schedulingv1alpha3.WorkloadPodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *schedulingv1alpha3.WorkloadPodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *schedulingv1alpha3.WorkloadPodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// JobSchedulingConfigurationInput is accepted wherever a JobSchedulingConfigurationOutput is.
+// JobSchedulingConfigurationInput is an input: either a value that you write, or an output such as [JobSchedulingConfigurationOutput].
 type JobSchedulingConfigurationInput interface {
 	pulumi.Input
 
@@ -825,15 +833,17 @@ type JobSchedulingConfigurationInput interface {
 	ToJobSchedulingConfigurationOutputWithContext(context.Context) JobSchedulingConfigurationOutput
 }
 
-// JobSchedulingConfigurationArgs is [JobSchedulingConfiguration] as an input.
+// JobSchedulingConfigurationArgs is the input form of [JobSchedulingConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobSchedulingConfigurationArgs`.
 type JobSchedulingConfigurationArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write schedulingv1alpha3.WorkloadPodGroupDisruptionModeArgs{...}.
 	DisruptionMode schedulingv1alpha3.WorkloadPodGroupDisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write schedulingv1alpha3.WorkloadPodGroupResourceClaimArray{...}.
 	ResourceClaims schedulingv1alpha3.WorkloadPodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write
+	// schedulingv1alpha3.WorkloadPodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints schedulingv1alpha3.WorkloadPodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -852,7 +862,7 @@ func (i JobSchedulingConfigurationArgs) ToJobSchedulingConfigurationOutputWithCo
 	return JobSchedulingConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSchedulingConfigurationOutput is an output of JobSchedulingConfiguration.
+// JobSchedulingConfigurationOutput is an output whose value, of type JobSchedulingConfiguration, becomes known during the deployment.
 type JobSchedulingConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -885,7 +895,7 @@ func (o JobSchedulingConfigurationOutput) SchedulingPolicy() schedulingv1alpha3.
 	return schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// JobSchedulingConfigurationPtrInput is accepted wherever a JobSchedulingConfigurationPtrOutput is.
+// JobSchedulingConfigurationPtrInput is an input: either a value that you write, or an output such as [JobSchedulingConfigurationPtrOutput].
 type JobSchedulingConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -935,7 +945,7 @@ func (i *ptrToJobSchedulingConfiguration) ToJobSchedulingConfigurationPtrOutputW
 	return JobSchedulingConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSchedulingConfigurationPtrOutput is an output of *JobSchedulingConfiguration.
+// JobSchedulingConfigurationPtrOutput is an output whose value, of type *JobSchedulingConfiguration, becomes known during the deployment.
 type JobSchedulingConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -973,46 +983,46 @@ func (o JobSchedulingConfigurationPtrOutput) SchedulingPolicy() schedulingv1alph
 	return schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// JobSpec is the plain form of JobSpec in batch/v1.
+// JobSpec holds plain Go values, as ApplyT receives them. To set one, write [JobSpecArgs].
 // See `kubectl explain job.spec --api-version=batch/v1`.
 type JobSpec struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds".
 	ActiveDeadlineSeconds *int `pulumi:"activeDeadlineSeconds" json:"activeDeadlineSeconds,omitzero"`
-	// "backoffLimit", optional.
+	// The optional field "backoffLimit".
 	BackoffLimit *int `pulumi:"backoffLimit" json:"backoffLimit,omitzero"`
-	// "backoffLimitPerIndex", optional.
+	// The optional field "backoffLimitPerIndex".
 	BackoffLimitPerIndex *int `pulumi:"backoffLimitPerIndex" json:"backoffLimitPerIndex,omitzero"`
-	// "completionMode", optional. One of "Indexed", "NonIndexed".
+	// The optional field "completionMode". Allowed values: "Indexed", "NonIndexed".
 	CompletionMode *string `pulumi:"completionMode" json:"completionMode,omitzero"`
-	// "completions", optional.
+	// The optional field "completions".
 	Completions *int `pulumi:"completions" json:"completions,omitzero"`
-	// "managedBy", optional.
+	// The optional field "managedBy".
 	ManagedBy *string `pulumi:"managedBy" json:"managedBy,omitzero"`
-	// "manualSelector", optional.
+	// The optional field "manualSelector".
 	ManualSelector *bool `pulumi:"manualSelector" json:"manualSelector,omitzero"`
-	// "maxFailedIndexes", optional.
+	// The optional field "maxFailedIndexes".
 	MaxFailedIndexes *int `pulumi:"maxFailedIndexes" json:"maxFailedIndexes,omitzero"`
-	// "parallelism", optional.
+	// The optional field "parallelism".
 	Parallelism *int `pulumi:"parallelism" json:"parallelism,omitzero"`
-	// "podFailurePolicy", optional.
+	// The optional field "podFailurePolicy".
 	PodFailurePolicy *PodFailurePolicy `pulumi:"podFailurePolicy" json:"podFailurePolicy,omitzero"`
-	// "podReplacementPolicy", optional. One of "Failed", "TerminatingOrFailed".
+	// The optional field "podReplacementPolicy". Allowed values: "Failed", "TerminatingOrFailed".
 	PodReplacementPolicy *string `pulumi:"podReplacementPolicy" json:"podReplacementPolicy,omitzero"`
-	// "scheduling", optional.
+	// The optional field "scheduling".
 	Scheduling *JobSchedulingConfiguration `pulumi:"scheduling" json:"scheduling,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "successPolicy", optional.
+	// The optional field "successPolicy".
 	SuccessPolicy *SuccessPolicy `pulumi:"successPolicy" json:"successPolicy,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "ttlSecondsAfterFinished", optional.
+	// The optional field "ttlSecondsAfterFinished".
 	TtlSecondsAfterFinished *int `pulumi:"ttlSecondsAfterFinished" json:"ttlSecondsAfterFinished,omitzero"`
 }
 
-// JobSpecInput is accepted wherever a JobSpecOutput is.
+// JobSpecInput is an input: either a value that you write, or an output such as [JobSpecOutput].
 type JobSpecInput interface {
 	pulumi.Input
 
@@ -1020,41 +1030,43 @@ type JobSpecInput interface {
 	ToJobSpecOutputWithContext(context.Context) JobSpecOutput
 }
 
-// JobSpecArgs is [JobSpec] as an input.
+// JobSpecArgs is the input form of [JobSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobSpecArgs`.
 type JobSpecArgs struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds". Write pulumi.Int(...).
 	ActiveDeadlineSeconds pulumi.IntPtrInput `pulumi:"activeDeadlineSeconds"`
-	// "backoffLimit", optional.
+	// The optional field "backoffLimit". Write pulumi.Int(...).
 	BackoffLimit pulumi.IntPtrInput `pulumi:"backoffLimit"`
-	// "backoffLimitPerIndex", optional.
+	// The optional field "backoffLimitPerIndex". Write pulumi.Int(...).
 	BackoffLimitPerIndex pulumi.IntPtrInput `pulumi:"backoffLimitPerIndex"`
-	// "completionMode", optional. One of "Indexed", "NonIndexed".
+	// The optional field "completionMode". Write pulumi.String(...). Allowed values: "Indexed", "NonIndexed".
 	CompletionMode pulumi.StringPtrInput `pulumi:"completionMode"`
-	// "completions", optional.
+	// The optional field "completions". Write pulumi.Int(...).
 	Completions pulumi.IntPtrInput `pulumi:"completions"`
-	// "managedBy", optional.
+	// The optional field "managedBy". Write pulumi.String(...).
 	ManagedBy pulumi.StringPtrInput `pulumi:"managedBy"`
-	// "manualSelector", optional.
+	// The optional field "manualSelector". Write pulumi.Bool(...).
 	ManualSelector pulumi.BoolPtrInput `pulumi:"manualSelector"`
-	// "maxFailedIndexes", optional.
+	// The optional field "maxFailedIndexes". Write pulumi.Int(...).
 	MaxFailedIndexes pulumi.IntPtrInput `pulumi:"maxFailedIndexes"`
-	// "parallelism", optional.
+	// The optional field "parallelism". Write pulumi.Int(...).
 	Parallelism pulumi.IntPtrInput `pulumi:"parallelism"`
-	// "podFailurePolicy", optional.
+	// The optional field "podFailurePolicy". Write PodFailurePolicyArgs{...}.
 	PodFailurePolicy PodFailurePolicyPtrInput `pulumi:"podFailurePolicy"`
-	// "podReplacementPolicy", optional. One of "Failed", "TerminatingOrFailed".
+	// The optional field "podReplacementPolicy". Write pulumi.String(...). Allowed values: "Failed",
+	// "TerminatingOrFailed".
 	PodReplacementPolicy pulumi.StringPtrInput `pulumi:"podReplacementPolicy"`
-	// "scheduling", optional.
+	// The optional field "scheduling". Write JobSchedulingConfigurationArgs{...}.
 	Scheduling JobSchedulingConfigurationPtrInput `pulumi:"scheduling"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "successPolicy", optional.
+	// The optional field "successPolicy". Write SuccessPolicyArgs{...}.
 	SuccessPolicy SuccessPolicyPtrInput `pulumi:"successPolicy"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "ttlSecondsAfterFinished", optional.
+	// The optional field "ttlSecondsAfterFinished". Write pulumi.Int(...).
 	TtlSecondsAfterFinished pulumi.IntPtrInput `pulumi:"ttlSecondsAfterFinished"`
 }
 
@@ -1069,7 +1081,7 @@ func (i JobSpecArgs) ToJobSpecOutputWithContext(ctx context.Context) JobSpecOutp
 	return JobSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSpecOutput is an output of JobSpec.
+// JobSpecOutput is an output whose value, of type JobSpec, becomes known during the deployment.
 type JobSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1163,7 +1175,7 @@ func (o JobSpecOutput) TtlSecondsAfterFinished() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
-// JobSpecPtrInput is accepted wherever a JobSpecPtrOutput is.
+// JobSpecPtrInput is an input: either a value that you write, or an output such as [JobSpecPtrOutput].
 type JobSpecPtrInput interface {
 	pulumi.Input
 
@@ -1207,7 +1219,7 @@ func (i *ptrToJobSpec) ToJobSpecPtrOutputWithContext(ctx context.Context) JobSpe
 	return JobSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSpecPtrOutput is an output of *JobSpec.
+// JobSpecPtrOutput is an output whose value, of type *JobSpec, becomes known during the deployment.
 type JobSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1304,34 +1316,34 @@ func (o JobSpecPtrOutput) TtlSecondsAfterFinished() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
-// JobStatus is the plain form of JobStatus in batch/v1.
+// JobStatus holds plain Go values, as ApplyT receives them. To set one, write [JobStatusArgs].
 // See `kubectl explain job.status --api-version=batch/v1`.
 type JobStatus struct {
-	// "active", optional.
+	// The optional field "active".
 	Active *int `pulumi:"active" json:"active,omitzero"`
-	// "completedIndexes", optional.
+	// The optional field "completedIndexes".
 	CompletedIndexes *string `pulumi:"completedIndexes" json:"completedIndexes,omitzero"`
-	// "completionTime", optional.
+	// The optional field "completionTime".
 	CompletionTime *string `pulumi:"completionTime" json:"completionTime,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []JobCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "failed", optional.
+	// The optional field "failed".
 	Failed *int `pulumi:"failed" json:"failed,omitzero"`
-	// "failedIndexes", optional.
+	// The optional field "failedIndexes".
 	FailedIndexes *string `pulumi:"failedIndexes" json:"failedIndexes,omitzero"`
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *int `pulumi:"ready" json:"ready,omitzero"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
-	// "succeeded", optional.
+	// The optional field "succeeded".
 	Succeeded *int `pulumi:"succeeded" json:"succeeded,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *int `pulumi:"terminating" json:"terminating,omitzero"`
-	// "uncountedTerminatedPods", optional.
+	// The optional field "uncountedTerminatedPods".
 	UncountedTerminatedPods *UncountedTerminatedPods `pulumi:"uncountedTerminatedPods" json:"uncountedTerminatedPods,omitzero"`
 }
 
-// JobStatusInput is accepted wherever a JobStatusOutput is.
+// JobStatusInput is an input: either a value that you write, or an output such as [JobStatusOutput].
 type JobStatusInput interface {
 	pulumi.Input
 
@@ -1339,29 +1351,30 @@ type JobStatusInput interface {
 	ToJobStatusOutputWithContext(context.Context) JobStatusOutput
 }
 
-// JobStatusArgs is [JobStatus] as an input.
+// JobStatusArgs is the input form of [JobStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobStatusArgs`.
 type JobStatusArgs struct {
-	// "active", optional.
+	// The optional field "active". Write pulumi.Int(...).
 	Active pulumi.IntPtrInput `pulumi:"active"`
-	// "completedIndexes", optional.
+	// The optional field "completedIndexes". Write pulumi.String(...).
 	CompletedIndexes pulumi.StringPtrInput `pulumi:"completedIndexes"`
-	// "completionTime", optional.
+	// The optional field "completionTime". Write pulumi.String(...).
 	CompletionTime pulumi.StringPtrInput `pulumi:"completionTime"`
-	// "conditions", optional.
+	// The optional field "conditions". Write JobConditionArray{...}.
 	Conditions JobConditionArrayInput `pulumi:"conditions"`
-	// "failed", optional.
+	// The optional field "failed". Write pulumi.Int(...).
 	Failed pulumi.IntPtrInput `pulumi:"failed"`
-	// "failedIndexes", optional.
+	// The optional field "failedIndexes". Write pulumi.String(...).
 	FailedIndexes pulumi.StringPtrInput `pulumi:"failedIndexes"`
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Int(...).
 	Ready pulumi.IntPtrInput `pulumi:"ready"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
-	// "succeeded", optional.
+	// The optional field "succeeded". Write pulumi.Int(...).
 	Succeeded pulumi.IntPtrInput `pulumi:"succeeded"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Int(...).
 	Terminating pulumi.IntPtrInput `pulumi:"terminating"`
-	// "uncountedTerminatedPods", optional.
+	// The optional field "uncountedTerminatedPods". Write UncountedTerminatedPodsArgs{...}.
 	UncountedTerminatedPods UncountedTerminatedPodsPtrInput `pulumi:"uncountedTerminatedPods"`
 }
 
@@ -1376,7 +1389,7 @@ func (i JobStatusArgs) ToJobStatusOutputWithContext(ctx context.Context) JobStat
 	return JobStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobStatusOutput is an output of JobStatus.
+// JobStatusOutput is an output whose value, of type JobStatus, becomes known during the deployment.
 type JobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1440,7 +1453,7 @@ func (o JobStatusOutput) UncountedTerminatedPods() UncountedTerminatedPodsPtrOut
 	return UncountedTerminatedPodsPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// JobStatusPtrInput is accepted wherever a JobStatusPtrOutput is.
+// JobStatusPtrInput is an input: either a value that you write, or an output such as [JobStatusPtrOutput].
 type JobStatusPtrInput interface {
 	pulumi.Input
 
@@ -1486,7 +1499,7 @@ func (i *ptrToJobStatus) ToJobStatusPtrOutputWithContext(ctx context.Context) Jo
 	return JobStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobStatusPtrOutput is an output of *JobStatus.
+// JobStatusPtrOutput is an output whose value, of type *JobStatus, becomes known during the deployment.
 type JobStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1555,16 +1568,16 @@ func (o JobStatusPtrOutput) UncountedTerminatedPods() UncountedTerminatedPodsPtr
 	return UncountedTerminatedPodsPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// JobTemplateSpec is the plain form of JobTemplateSpec in batch/v1.
+// JobTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [JobTemplateSpecArgs].
 // See `kubectl explain cronjob.spec.jobTemplate --api-version=batch/v1`.
 type JobTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *JobSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// JobTemplateSpecInput is accepted wherever a JobTemplateSpecOutput is.
+// JobTemplateSpecInput is an input: either a value that you write, or an output such as [JobTemplateSpecOutput].
 type JobTemplateSpecInput interface {
 	pulumi.Input
 
@@ -1572,11 +1585,12 @@ type JobTemplateSpecInput interface {
 	ToJobTemplateSpecOutputWithContext(context.Context) JobTemplateSpecOutput
 }
 
-// JobTemplateSpecArgs is [JobTemplateSpec] as an input.
+// JobTemplateSpecArgs is the input form of [JobTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobTemplateSpecArgs`.
 type JobTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write JobSpecArgs{...}.
 	Spec JobSpecPtrInput `pulumi:"spec"`
 }
 
@@ -1593,7 +1607,7 @@ func (i JobTemplateSpecArgs) ToJobTemplateSpecOutputWithContext(ctx context.Cont
 	return JobTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecOutput is an output of JobTemplateSpec.
+// JobTemplateSpecOutput is an output whose value, of type JobTemplateSpec, becomes known during the deployment.
 type JobTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1614,14 +1628,14 @@ func (o JobTemplateSpecOutput) Spec() JobSpecPtrOutput {
 	return JobSpecPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodFailurePolicy is the plain form of PodFailurePolicy in batch/v1.
+// PodFailurePolicy holds plain Go values, as ApplyT receives them. To set one, write [PodFailurePolicyArgs].
 // See `kubectl explain job.spec.podFailurePolicy --api-version=batch/v1`.
 type PodFailurePolicy struct {
-	// "rules", required.
+	// The required field "rules".
 	Rules []PodFailurePolicyRule `pulumi:"rules" json:"rules"`
 }
 
-// PodFailurePolicyInput is accepted wherever a PodFailurePolicyOutput is.
+// PodFailurePolicyInput is an input: either a value that you write, or an output such as [PodFailurePolicyOutput].
 type PodFailurePolicyInput interface {
 	pulumi.Input
 
@@ -1629,9 +1643,10 @@ type PodFailurePolicyInput interface {
 	ToPodFailurePolicyOutputWithContext(context.Context) PodFailurePolicyOutput
 }
 
-// PodFailurePolicyArgs is [PodFailurePolicy] as an input.
+// PodFailurePolicyArgs is the input form of [PodFailurePolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyArgs`.
 type PodFailurePolicyArgs struct {
-	// "rules", required.
+	// The required field "rules". Write PodFailurePolicyRuleArray{...}.
 	Rules PodFailurePolicyRuleArrayInput `pulumi:"rules"`
 }
 
@@ -1648,7 +1663,7 @@ func (i PodFailurePolicyArgs) ToPodFailurePolicyOutputWithContext(ctx context.Co
 	return PodFailurePolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOutput is an output of PodFailurePolicy.
+// PodFailurePolicyOutput is an output whose value, of type PodFailurePolicy, becomes known during the deployment.
 type PodFailurePolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1664,7 +1679,7 @@ func (o PodFailurePolicyOutput) Rules() PodFailurePolicyRuleArrayOutput {
 	return PodFailurePolicyRuleArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodFailurePolicyPtrInput is accepted wherever a PodFailurePolicyPtrOutput is.
+// PodFailurePolicyPtrInput is an input: either a value that you write, or an output such as [PodFailurePolicyPtrOutput].
 type PodFailurePolicyPtrInput interface {
 	pulumi.Input
 
@@ -1714,7 +1729,7 @@ func (i *ptrToPodFailurePolicy) ToPodFailurePolicyPtrOutputWithContext(ctx conte
 	return PodFailurePolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyPtrOutput is an output of *PodFailurePolicy.
+// PodFailurePolicyPtrOutput is an output whose value, of type *PodFailurePolicy, becomes known during the deployment.
 type PodFailurePolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1735,18 +1750,18 @@ func (o PodFailurePolicyPtrOutput) Rules() PodFailurePolicyRuleArrayOutput {
 	return PodFailurePolicyRuleArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodFailurePolicyOnExitCodesRequirement is the plain form of PodFailurePolicyOnExitCodesRequirement in batch/v1.
+// PodFailurePolicyOnExitCodesRequirement holds plain Go values, as ApplyT receives them. To set one, write [PodFailurePolicyOnExitCodesRequirementArgs].
 // See `kubectl explain job.spec.podFailurePolicy.rules.onExitCodes --api-version=batch/v1`.
 type PodFailurePolicyOnExitCodesRequirement struct {
-	// "containerName", optional.
+	// The optional field "containerName".
 	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
-	// "operator", required. One of "In", "NotIn".
+	// The required field "operator". Allowed values: "In", "NotIn".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "values", required.
+	// The required field "values".
 	Values []int `pulumi:"values" json:"values"`
 }
 
-// PodFailurePolicyOnExitCodesRequirementInput is accepted wherever a PodFailurePolicyOnExitCodesRequirementOutput is.
+// PodFailurePolicyOnExitCodesRequirementInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnExitCodesRequirementOutput].
 type PodFailurePolicyOnExitCodesRequirementInput interface {
 	pulumi.Input
 
@@ -1754,13 +1769,14 @@ type PodFailurePolicyOnExitCodesRequirementInput interface {
 	ToPodFailurePolicyOnExitCodesRequirementOutputWithContext(context.Context) PodFailurePolicyOnExitCodesRequirementOutput
 }
 
-// PodFailurePolicyOnExitCodesRequirementArgs is [PodFailurePolicyOnExitCodesRequirement] as an input.
+// PodFailurePolicyOnExitCodesRequirementArgs is the input form of [PodFailurePolicyOnExitCodesRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyOnExitCodesRequirementArgs`.
 type PodFailurePolicyOnExitCodesRequirementArgs struct {
-	// "containerName", optional.
+	// The optional field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
-	// "operator", required. One of "In", "NotIn".
+	// The required field "operator". Write pulumi.String(...). Allowed values: "In", "NotIn".
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "values", required.
+	// The required field "values". Write pulumi.IntArray{...}.
 	Values pulumi.IntArrayInput `pulumi:"values"`
 }
 
@@ -1779,7 +1795,7 @@ func (i PodFailurePolicyOnExitCodesRequirementArgs) ToPodFailurePolicyOnExitCode
 	return PodFailurePolicyOnExitCodesRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementOutput is an output of PodFailurePolicyOnExitCodesRequirement.
+// PodFailurePolicyOnExitCodesRequirementOutput is an output whose value, of type PodFailurePolicyOnExitCodesRequirement, becomes known during the deployment.
 type PodFailurePolicyOnExitCodesRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1807,7 +1823,7 @@ func (o PodFailurePolicyOnExitCodesRequirementOutput) Values() pulumi.IntArrayOu
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementPtrInput is accepted wherever a PodFailurePolicyOnExitCodesRequirementPtrOutput is.
+// PodFailurePolicyOnExitCodesRequirementPtrInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnExitCodesRequirementPtrOutput].
 type PodFailurePolicyOnExitCodesRequirementPtrInput interface {
 	pulumi.Input
 
@@ -1857,7 +1873,7 @@ func (i *ptrToPodFailurePolicyOnExitCodesRequirement) ToPodFailurePolicyOnExitCo
 	return PodFailurePolicyOnExitCodesRequirementPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementPtrOutput is an output of *PodFailurePolicyOnExitCodesRequirement.
+// PodFailurePolicyOnExitCodesRequirementPtrOutput is an output whose value, of type *PodFailurePolicyOnExitCodesRequirement, becomes known during the deployment.
 type PodFailurePolicyOnExitCodesRequirementPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1890,16 +1906,16 @@ func (o PodFailurePolicyOnExitCodesRequirementPtrOutput) Values() pulumi.IntArra
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodFailurePolicyOnPodConditionsPattern is the plain form of PodFailurePolicyOnPodConditionsPattern in batch/v1.
+// PodFailurePolicyOnPodConditionsPattern holds plain Go values, as ApplyT receives them. To set one, write [PodFailurePolicyOnPodConditionsPatternArgs].
 // See `kubectl explain job.spec.podFailurePolicy.rules.onPodConditions --api-version=batch/v1`.
 type PodFailurePolicyOnPodConditionsPattern struct {
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// PodFailurePolicyOnPodConditionsPatternInput is accepted wherever a PodFailurePolicyOnPodConditionsPatternOutput is.
+// PodFailurePolicyOnPodConditionsPatternInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnPodConditionsPatternOutput].
 type PodFailurePolicyOnPodConditionsPatternInput interface {
 	pulumi.Input
 
@@ -1907,11 +1923,12 @@ type PodFailurePolicyOnPodConditionsPatternInput interface {
 	ToPodFailurePolicyOnPodConditionsPatternOutputWithContext(context.Context) PodFailurePolicyOnPodConditionsPatternOutput
 }
 
-// PodFailurePolicyOnPodConditionsPatternArgs is [PodFailurePolicyOnPodConditionsPattern] as an input.
+// PodFailurePolicyOnPodConditionsPatternArgs is the input form of [PodFailurePolicyOnPodConditionsPattern]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyOnPodConditionsPatternArgs`.
 type PodFailurePolicyOnPodConditionsPatternArgs struct {
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1930,7 +1947,7 @@ func (i PodFailurePolicyOnPodConditionsPatternArgs) ToPodFailurePolicyOnPodCondi
 	return PodFailurePolicyOnPodConditionsPatternOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternOutput is an output of PodFailurePolicyOnPodConditionsPattern.
+// PodFailurePolicyOnPodConditionsPatternOutput is an output whose value, of type PodFailurePolicyOnPodConditionsPattern, becomes known during the deployment.
 type PodFailurePolicyOnPodConditionsPatternOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1953,7 +1970,7 @@ func (o PodFailurePolicyOnPodConditionsPatternOutput) Type() pulumi.StringOutput
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternArrayInput is accepted wherever a PodFailurePolicyOnPodConditionsPatternArrayOutput is.
+// PodFailurePolicyOnPodConditionsPatternArrayInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnPodConditionsPatternArrayOutput].
 type PodFailurePolicyOnPodConditionsPatternArrayInput interface {
 	pulumi.Input
 
@@ -1961,7 +1978,7 @@ type PodFailurePolicyOnPodConditionsPatternArrayInput interface {
 	ToPodFailurePolicyOnPodConditionsPatternArrayOutputWithContext(context.Context) PodFailurePolicyOnPodConditionsPatternArrayOutput
 }
 
-// PodFailurePolicyOnPodConditionsPatternArray is an input of []PodFailurePolicyOnPodConditionsPattern.
+// PodFailurePolicyOnPodConditionsPatternArray is the input form of []PodFailurePolicyOnPodConditionsPattern. Its elements are values or outputs.
 type PodFailurePolicyOnPodConditionsPatternArray []PodFailurePolicyOnPodConditionsPatternInput
 
 //go:noinline
@@ -1979,7 +1996,7 @@ func (i PodFailurePolicyOnPodConditionsPatternArray) ToPodFailurePolicyOnPodCond
 	return PodFailurePolicyOnPodConditionsPatternArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternArrayOutput is an output of []PodFailurePolicyOnPodConditionsPattern.
+// PodFailurePolicyOnPodConditionsPatternArrayOutput is an output whose value, of type []PodFailurePolicyOnPodConditionsPattern, becomes known during the deployment.
 type PodFailurePolicyOnPodConditionsPatternArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1997,18 +2014,21 @@ func (o PodFailurePolicyOnPodConditionsPatternArrayOutput) Index(i pulumi.IntInp
 	return PodFailurePolicyOnPodConditionsPatternOutput{impl.Index(o, i)}
 }
 
-// PodFailurePolicyRule is the plain form of PodFailurePolicyRule in batch/v1.
+// PodFailurePolicyRule holds plain Go values, as ApplyT receives them. To set one, write [PodFailurePolicyRuleArgs].
 // See `kubectl explain job.spec.podFailurePolicy.rules --api-version=batch/v1`.
 type PodFailurePolicyRule struct {
-	// "action", required. One of "Count", "FailIndex", "FailJob", "Ignore".
+	// The required field "action". Allowed values: "Count", "FailIndex", "FailJob", "Ignore".
 	Action string `pulumi:"action" json:"action"`
-	// "onExitCodes", optional.
+	// The optional field "name". It is new in Kubernetes 1.38, and a provider plugin built for an older release
+	// drops it without an error.
+	Name *string `pulumi:"name" json:"name,omitzero"`
+	// The optional field "onExitCodes".
 	OnExitCodes *PodFailurePolicyOnExitCodesRequirement `pulumi:"onExitCodes" json:"onExitCodes,omitzero"`
-	// "onPodConditions", optional.
+	// The optional field "onPodConditions".
 	OnPodConditions []PodFailurePolicyOnPodConditionsPattern `pulumi:"onPodConditions" json:"onPodConditions,omitzero"`
 }
 
-// PodFailurePolicyRuleInput is accepted wherever a PodFailurePolicyRuleOutput is.
+// PodFailurePolicyRuleInput is an input: either a value that you write, or an output such as [PodFailurePolicyRuleOutput].
 type PodFailurePolicyRuleInput interface {
 	pulumi.Input
 
@@ -2016,13 +2036,18 @@ type PodFailurePolicyRuleInput interface {
 	ToPodFailurePolicyRuleOutputWithContext(context.Context) PodFailurePolicyRuleOutput
 }
 
-// PodFailurePolicyRuleArgs is [PodFailurePolicyRule] as an input.
+// PodFailurePolicyRuleArgs is the input form of [PodFailurePolicyRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyRuleArgs`.
 type PodFailurePolicyRuleArgs struct {
-	// "action", required. One of "Count", "FailIndex", "FailJob", "Ignore".
+	// The required field "action". Write pulumi.String(...). Allowed values: "Count", "FailIndex", "FailJob",
+	// "Ignore".
 	Action pulumi.StringInput `pulumi:"action"`
-	// "onExitCodes", optional.
+	// The optional field "name". Write pulumi.String(...). It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The optional field "onExitCodes". Write PodFailurePolicyOnExitCodesRequirementArgs{...}.
 	OnExitCodes PodFailurePolicyOnExitCodesRequirementPtrInput `pulumi:"onExitCodes"`
-	// "onPodConditions", optional.
+	// The optional field "onPodConditions". Write PodFailurePolicyOnPodConditionsPatternArray{...}.
 	OnPodConditions PodFailurePolicyOnPodConditionsPatternArrayInput `pulumi:"onPodConditions"`
 }
 
@@ -2041,7 +2066,7 @@ func (i PodFailurePolicyRuleArgs) ToPodFailurePolicyRuleOutputWithContext(ctx co
 	return PodFailurePolicyRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyRuleOutput is an output of PodFailurePolicyRule.
+// PodFailurePolicyRuleOutput is an output whose value, of type PodFailurePolicyRule, becomes known during the deployment.
 type PodFailurePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2060,16 +2085,21 @@ func (o PodFailurePolicyRuleOutput) Action() pulumi.StringOutput {
 }
 
 //go:noinline
+func (o PodFailurePolicyRuleOutput) Name() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o PodFailurePolicyRuleOutput) OnExitCodes() PodFailurePolicyOnExitCodesRequirementPtrOutput {
-	return PodFailurePolicyOnExitCodesRequirementPtrOutput{OutputState: impl.Field(o, 1)}
+	return PodFailurePolicyOnExitCodesRequirementPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o PodFailurePolicyRuleOutput) OnPodConditions() PodFailurePolicyOnPodConditionsPatternArrayOutput {
-	return PodFailurePolicyOnPodConditionsPatternArrayOutput{OutputState: impl.Field(o, 2)}
+	return PodFailurePolicyOnPodConditionsPatternArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodFailurePolicyRuleArrayInput is accepted wherever a PodFailurePolicyRuleArrayOutput is.
+// PodFailurePolicyRuleArrayInput is an input: either a value that you write, or an output such as [PodFailurePolicyRuleArrayOutput].
 type PodFailurePolicyRuleArrayInput interface {
 	pulumi.Input
 
@@ -2077,7 +2107,7 @@ type PodFailurePolicyRuleArrayInput interface {
 	ToPodFailurePolicyRuleArrayOutputWithContext(context.Context) PodFailurePolicyRuleArrayOutput
 }
 
-// PodFailurePolicyRuleArray is an input of []PodFailurePolicyRule.
+// PodFailurePolicyRuleArray is the input form of []PodFailurePolicyRule. Its elements are values or outputs.
 type PodFailurePolicyRuleArray []PodFailurePolicyRuleInput
 
 //go:noinline
@@ -2095,7 +2125,7 @@ func (i PodFailurePolicyRuleArray) ToPodFailurePolicyRuleArrayOutputWithContext(
 	return PodFailurePolicyRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyRuleArrayOutput is an output of []PodFailurePolicyRule.
+// PodFailurePolicyRuleArrayOutput is an output whose value, of type []PodFailurePolicyRule, becomes known during the deployment.
 type PodFailurePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2113,14 +2143,14 @@ func (o PodFailurePolicyRuleArrayOutput) Index(i pulumi.IntInput) PodFailurePoli
 	return PodFailurePolicyRuleOutput{impl.Index(o, i)}
 }
 
-// SuccessPolicy is the plain form of SuccessPolicy in batch/v1.
+// SuccessPolicy holds plain Go values, as ApplyT receives them. To set one, write [SuccessPolicyArgs].
 // See `kubectl explain job.spec.successPolicy --api-version=batch/v1`.
 type SuccessPolicy struct {
-	// "rules", required.
+	// The required field "rules".
 	Rules []SuccessPolicyRule `pulumi:"rules" json:"rules"`
 }
 
-// SuccessPolicyInput is accepted wherever a SuccessPolicyOutput is.
+// SuccessPolicyInput is an input: either a value that you write, or an output such as [SuccessPolicyOutput].
 type SuccessPolicyInput interface {
 	pulumi.Input
 
@@ -2128,9 +2158,10 @@ type SuccessPolicyInput interface {
 	ToSuccessPolicyOutputWithContext(context.Context) SuccessPolicyOutput
 }
 
-// SuccessPolicyArgs is [SuccessPolicy] as an input.
+// SuccessPolicyArgs is the input form of [SuccessPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.SuccessPolicyArgs`.
 type SuccessPolicyArgs struct {
-	// "rules", required.
+	// The required field "rules". Write SuccessPolicyRuleArray{...}.
 	Rules SuccessPolicyRuleArrayInput `pulumi:"rules"`
 }
 
@@ -2147,7 +2178,7 @@ func (i SuccessPolicyArgs) ToSuccessPolicyOutputWithContext(ctx context.Context)
 	return SuccessPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyOutput is an output of SuccessPolicy.
+// SuccessPolicyOutput is an output whose value, of type SuccessPolicy, becomes known during the deployment.
 type SuccessPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2163,7 +2194,7 @@ func (o SuccessPolicyOutput) Rules() SuccessPolicyRuleArrayOutput {
 	return SuccessPolicyRuleArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SuccessPolicyPtrInput is accepted wherever a SuccessPolicyPtrOutput is.
+// SuccessPolicyPtrInput is an input: either a value that you write, or an output such as [SuccessPolicyPtrOutput].
 type SuccessPolicyPtrInput interface {
 	pulumi.Input
 
@@ -2209,7 +2240,7 @@ func (i *ptrToSuccessPolicy) ToSuccessPolicyPtrOutputWithContext(ctx context.Con
 	return SuccessPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyPtrOutput is an output of *SuccessPolicy.
+// SuccessPolicyPtrOutput is an output whose value, of type *SuccessPolicy, becomes known during the deployment.
 type SuccessPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2228,16 +2259,16 @@ func (o SuccessPolicyPtrOutput) Rules() SuccessPolicyRuleArrayOutput {
 	return SuccessPolicyRuleArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SuccessPolicyRule is the plain form of SuccessPolicyRule in batch/v1.
+// SuccessPolicyRule holds plain Go values, as ApplyT receives them. To set one, write [SuccessPolicyRuleArgs].
 // See `kubectl explain job.spec.successPolicy.rules --api-version=batch/v1`.
 type SuccessPolicyRule struct {
-	// "succeededCount", optional.
+	// The optional field "succeededCount".
 	SucceededCount *int `pulumi:"succeededCount" json:"succeededCount,omitzero"`
-	// "succeededIndexes", optional.
+	// The optional field "succeededIndexes".
 	SucceededIndexes *string `pulumi:"succeededIndexes" json:"succeededIndexes,omitzero"`
 }
 
-// SuccessPolicyRuleInput is accepted wherever a SuccessPolicyRuleOutput is.
+// SuccessPolicyRuleInput is an input: either a value that you write, or an output such as [SuccessPolicyRuleOutput].
 type SuccessPolicyRuleInput interface {
 	pulumi.Input
 
@@ -2245,11 +2276,12 @@ type SuccessPolicyRuleInput interface {
 	ToSuccessPolicyRuleOutputWithContext(context.Context) SuccessPolicyRuleOutput
 }
 
-// SuccessPolicyRuleArgs is [SuccessPolicyRule] as an input.
+// SuccessPolicyRuleArgs is the input form of [SuccessPolicyRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.SuccessPolicyRuleArgs`.
 type SuccessPolicyRuleArgs struct {
-	// "succeededCount", optional.
+	// The optional field "succeededCount". Write pulumi.Int(...).
 	SucceededCount pulumi.IntPtrInput `pulumi:"succeededCount"`
-	// "succeededIndexes", optional.
+	// The optional field "succeededIndexes". Write pulumi.String(...).
 	SucceededIndexes pulumi.StringPtrInput `pulumi:"succeededIndexes"`
 }
 
@@ -2268,7 +2300,7 @@ func (i SuccessPolicyRuleArgs) ToSuccessPolicyRuleOutputWithContext(ctx context.
 	return SuccessPolicyRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyRuleOutput is an output of SuccessPolicyRule.
+// SuccessPolicyRuleOutput is an output whose value, of type SuccessPolicyRule, becomes known during the deployment.
 type SuccessPolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2289,7 +2321,7 @@ func (o SuccessPolicyRuleOutput) SucceededIndexes() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SuccessPolicyRuleArrayInput is accepted wherever a SuccessPolicyRuleArrayOutput is.
+// SuccessPolicyRuleArrayInput is an input: either a value that you write, or an output such as [SuccessPolicyRuleArrayOutput].
 type SuccessPolicyRuleArrayInput interface {
 	pulumi.Input
 
@@ -2297,7 +2329,7 @@ type SuccessPolicyRuleArrayInput interface {
 	ToSuccessPolicyRuleArrayOutputWithContext(context.Context) SuccessPolicyRuleArrayOutput
 }
 
-// SuccessPolicyRuleArray is an input of []SuccessPolicyRule.
+// SuccessPolicyRuleArray is the input form of []SuccessPolicyRule. Its elements are values or outputs.
 type SuccessPolicyRuleArray []SuccessPolicyRuleInput
 
 //go:noinline
@@ -2315,7 +2347,7 @@ func (i SuccessPolicyRuleArray) ToSuccessPolicyRuleArrayOutputWithContext(ctx co
 	return SuccessPolicyRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyRuleArrayOutput is an output of []SuccessPolicyRule.
+// SuccessPolicyRuleArrayOutput is an output whose value, of type []SuccessPolicyRule, becomes known during the deployment.
 type SuccessPolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2333,16 +2365,16 @@ func (o SuccessPolicyRuleArrayOutput) Index(i pulumi.IntInput) SuccessPolicyRule
 	return SuccessPolicyRuleOutput{impl.Index(o, i)}
 }
 
-// UncountedTerminatedPods is the plain form of UncountedTerminatedPods in batch/v1.
+// UncountedTerminatedPods holds plain Go values, as ApplyT receives them. To set one, write [UncountedTerminatedPodsArgs].
 // See `kubectl explain job.status.uncountedTerminatedPods --api-version=batch/v1`.
 type UncountedTerminatedPods struct {
-	// "failed", optional.
+	// The optional field "failed".
 	Failed []string `pulumi:"failed" json:"failed,omitzero"`
-	// "succeeded", optional.
+	// The optional field "succeeded".
 	Succeeded []string `pulumi:"succeeded" json:"succeeded,omitzero"`
 }
 
-// UncountedTerminatedPodsInput is accepted wherever a UncountedTerminatedPodsOutput is.
+// UncountedTerminatedPodsInput is an input: either a value that you write, or an output such as [UncountedTerminatedPodsOutput].
 type UncountedTerminatedPodsInput interface {
 	pulumi.Input
 
@@ -2350,11 +2382,12 @@ type UncountedTerminatedPodsInput interface {
 	ToUncountedTerminatedPodsOutputWithContext(context.Context) UncountedTerminatedPodsOutput
 }
 
-// UncountedTerminatedPodsArgs is [UncountedTerminatedPods] as an input.
+// UncountedTerminatedPodsArgs is the input form of [UncountedTerminatedPods]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.UncountedTerminatedPodsArgs`.
 type UncountedTerminatedPodsArgs struct {
-	// "failed", optional.
+	// The optional field "failed". Write pulumi.StringArray{...}.
 	Failed pulumi.StringArrayInput `pulumi:"failed"`
-	// "succeeded", optional.
+	// The optional field "succeeded". Write pulumi.StringArray{...}.
 	Succeeded pulumi.StringArrayInput `pulumi:"succeeded"`
 }
 
@@ -2373,7 +2406,7 @@ func (i UncountedTerminatedPodsArgs) ToUncountedTerminatedPodsOutputWithContext(
 	return UncountedTerminatedPodsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UncountedTerminatedPodsOutput is an output of UncountedTerminatedPods.
+// UncountedTerminatedPodsOutput is an output whose value, of type UncountedTerminatedPods, becomes known during the deployment.
 type UncountedTerminatedPodsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2396,7 +2429,7 @@ func (o UncountedTerminatedPodsOutput) Succeeded() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// UncountedTerminatedPodsPtrInput is accepted wherever a UncountedTerminatedPodsPtrOutput is.
+// UncountedTerminatedPodsPtrInput is an input: either a value that you write, or an output such as [UncountedTerminatedPodsPtrOutput].
 type UncountedTerminatedPodsPtrInput interface {
 	pulumi.Input
 
@@ -2446,7 +2479,7 @@ func (i *ptrToUncountedTerminatedPods) ToUncountedTerminatedPodsPtrOutputWithCon
 	return UncountedTerminatedPodsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UncountedTerminatedPodsPtrOutput is an output of *UncountedTerminatedPods.
+// UncountedTerminatedPodsPtrOutput is an output whose value, of type *UncountedTerminatedPods, becomes known during the deployment.
 type UncountedTerminatedPodsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronJob is a namespaced CronJob of batch/v2alpha1.
+// CronJob manages a namespaced CronJob of batch/v2alpha1.
 type CronJob struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type CronJob struct {
 }
 
 // CronJobArgs holds the arguments of [NewCronJob].
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobArgs`.
 type CronJobArgs struct {
-	// "apiVersion" is always sent as "batch/v2alpha1".
+	// The constructor always sets "apiVersion" to "batch/v2alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronJob".
+	// The constructor always sets "kind" to "CronJob".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CronJobSpecArgs{...}.
 	Spec CronJobSpecPtrInput
 }
 
 //go:noinline
 func (CronJobArgs) ElementType() reflect.Type { return impl.ElemOf((*CronJobType)(nil)) }
 
-// NewCronJob registers a [CronJob]. It modifies neither args nor opts.
+// NewCronJob adds a new [CronJob] to the stack. It does not change args or opts.
 func NewCronJob(ctx *pulumi.Context, name string, args *CronJobArgs, opts ...pulumi.ResourceOption) (*CronJob, error) {
 	resource := new(CronJob)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewCronJob(ctx *pulumi.Context, name string, args *CronJobArgs, opts ...pul
 	return resource, nil
 }
 
-// GetCronJob reads an existing CronJob without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronJob reads an existing CronJob without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronJob(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronJobState, opts ...pulumi.ResourceOption) (*CronJob, error) {
 	resource := new(CronJob)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetCronJob(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Cron
 	return resource, nil
 }
 
-// CronJobState is empty: [GetCronJob] needs only an id.
+// CronJobState has no fields, because [GetCronJob] needs only an id.
 type CronJobState struct{}
 
 //go:noinline
 func (CronJobState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronJobInput is accepted wherever a CronJobOutput is.
+// CronJobInput is an input: either a value that you write, or an output such as [CronJobOutput].
 type CronJobInput interface {
 	pulumi.Input
 
@@ -89,7 +90,7 @@ func (i *CronJob) ToCronJobOutputWithContext(ctx context.Context) CronJobOutput 
 	return CronJobOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobOutput is an output of *CronJob.
+// CronJobOutput is an output whose value, of type *CronJob, becomes known during the deployment.
 type CronJobOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,7 +124,7 @@ func (o CronJobOutput) Status() CronJobStatusPtrOutput {
 	return CronJobStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CronJobArrayInput is accepted wherever a CronJobArrayOutput is.
+// CronJobArrayInput is an input: either a value that you write, or an output such as [CronJobArrayOutput].
 type CronJobArrayInput interface {
 	pulumi.Input
 
@@ -131,7 +132,7 @@ type CronJobArrayInput interface {
 	ToCronJobArrayOutputWithContext(context.Context) CronJobArrayOutput
 }
 
-// CronJobArray is an input of []*CronJob.
+// CronJobArray is the input form of []*CronJob. Its elements are values or outputs.
 type CronJobArray []CronJobInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i CronJobArray) ToCronJobArrayOutputWithContext(ctx context.Context) CronJ
 	return CronJobArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobArrayOutput is an output of []*CronJob.
+// CronJobArrayOutput is an output whose value, of type []*CronJob, becomes known during the deployment.
 type CronJobArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -163,7 +164,7 @@ func (o CronJobArrayOutput) Index(i pulumi.IntInput) CronJobOutput {
 	return CronJobOutput{impl.Index(o, i)}
 }
 
-// CronJobMapInput is accepted wherever a CronJobMapOutput is.
+// CronJobMapInput is an input: either a value that you write, or an output such as [CronJobMapOutput].
 type CronJobMapInput interface {
 	pulumi.Input
 
@@ -171,7 +172,7 @@ type CronJobMapInput interface {
 	ToCronJobMapOutputWithContext(context.Context) CronJobMapOutput
 }
 
-// CronJobMap is an input of map[string]*CronJob.
+// CronJobMap is the input form of map[string]*CronJob. Its elements are values or outputs.
 type CronJobMap map[string]CronJobInput
 
 //go:noinline
@@ -185,7 +186,7 @@ func (i CronJobMap) ToCronJobMapOutputWithContext(ctx context.Context) CronJobMa
 	return CronJobMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobMapOutput is an output of map[string]*CronJob.
+// CronJobMapOutput is an output whose value, of type map[string]*CronJob, becomes known during the deployment.
 type CronJobMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -199,7 +200,8 @@ func (o CronJobMapOutput) MapIndex(k pulumi.StringInput) CronJobOutput {
 	return CronJobOutput{impl.MapIndex(o, k)}
 }
 
-// CronJobList is a CronJobList of batch/v2alpha1: several objects as one resource.
+// CronJobList is the kind CronJobList of batch/v2alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type CronJobList struct {
 	pulumi.CustomResourceState
 
@@ -210,21 +212,22 @@ type CronJobList struct {
 }
 
 // CronJobListArgs holds the arguments of [NewCronJobList].
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobListArgs`.
 type CronJobListArgs struct {
-	// "apiVersion" is always sent as "batch/v2alpha1".
+	// The constructor always sets "apiVersion" to "batch/v2alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CronJobTypeArray{...}.
 	Items CronJobTypeArrayInput
-	// "kind" is always sent as "CronJobList".
+	// The constructor always sets "kind" to "CronJobList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (CronJobListArgs) ElementType() reflect.Type { return impl.ElemOf((*CronJobListType)(nil)) }
 
-// NewCronJobList registers a [CronJobList]. It modifies neither args nor opts.
+// NewCronJobList adds a new [CronJobList] to the stack. It does not change args or opts.
 func NewCronJobList(ctx *pulumi.Context, name string, args *CronJobListArgs, opts ...pulumi.ResourceOption) (*CronJobList, error) {
 	resource := new(CronJobList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -237,8 +240,8 @@ func NewCronJobList(ctx *pulumi.Context, name string, args *CronJobListArgs, opt
 	return resource, nil
 }
 
-// GetCronJobList reads an existing CronJobList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronJobList reads an existing CronJobList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronJobList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronJobListState, opts ...pulumi.ResourceOption) (*CronJobList, error) {
 	resource := new(CronJobList)
 	request, err := declarations.Read(1, opts)
@@ -251,13 +254,13 @@ func GetCronJobList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// CronJobListState is empty: [GetCronJobList] needs only an id.
+// CronJobListState has no fields, because [GetCronJobList] needs only an id.
 type CronJobListState struct{}
 
 //go:noinline
 func (CronJobListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronJobListInput is accepted wherever a CronJobListOutput is.
+// CronJobListInput is an input: either a value that you write, or an output such as [CronJobListOutput].
 type CronJobListInput interface {
 	pulumi.Input
 
@@ -278,7 +281,7 @@ func (i *CronJobList) ToCronJobListOutputWithContext(ctx context.Context) CronJo
 	return CronJobListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobListOutput is an output of *CronJobList.
+// CronJobListOutput is an output whose value, of type *CronJobList, becomes known during the deployment.
 type CronJobListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -309,7 +312,7 @@ func (o CronJobListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CronJobListArrayInput is accepted wherever a CronJobListArrayOutput is.
+// CronJobListArrayInput is an input: either a value that you write, or an output such as [CronJobListArrayOutput].
 type CronJobListArrayInput interface {
 	pulumi.Input
 
@@ -317,7 +320,7 @@ type CronJobListArrayInput interface {
 	ToCronJobListArrayOutputWithContext(context.Context) CronJobListArrayOutput
 }
 
-// CronJobListArray is an input of []*CronJobList.
+// CronJobListArray is the input form of []*CronJobList. Its elements are values or outputs.
 type CronJobListArray []CronJobListInput
 
 //go:noinline
@@ -333,7 +336,7 @@ func (i CronJobListArray) ToCronJobListArrayOutputWithContext(ctx context.Contex
 	return CronJobListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobListArrayOutput is an output of []*CronJobList.
+// CronJobListArrayOutput is an output whose value, of type []*CronJobList, becomes known during the deployment.
 type CronJobListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -349,7 +352,7 @@ func (o CronJobListArrayOutput) Index(i pulumi.IntInput) CronJobListOutput {
 	return CronJobListOutput{impl.Index(o, i)}
 }
 
-// CronJobListMapInput is accepted wherever a CronJobListMapOutput is.
+// CronJobListMapInput is an input: either a value that you write, or an output such as [CronJobListMapOutput].
 type CronJobListMapInput interface {
 	pulumi.Input
 
@@ -357,7 +360,7 @@ type CronJobListMapInput interface {
 	ToCronJobListMapOutputWithContext(context.Context) CronJobListMapOutput
 }
 
-// CronJobListMap is an input of map[string]*CronJobList.
+// CronJobListMap is the input form of map[string]*CronJobList. Its elements are values or outputs.
 type CronJobListMap map[string]CronJobListInput
 
 //go:noinline
@@ -373,7 +376,7 @@ func (i CronJobListMap) ToCronJobListMapOutputWithContext(ctx context.Context) C
 	return CronJobListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobListMapOutput is an output of map[string]*CronJobList.
+// CronJobListMapOutput is an output whose value, of type map[string]*CronJobList, becomes known during the deployment.
 type CronJobListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -13,22 +13,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronJobType is the plain form of CronJob in batch/v2alpha1.
+// CronJobType holds the kind CronJob of batch/v2alpha1 as plain Go values. To set one, write [CronJobTypeArgs].
 // See `kubectl explain cronjob --api-version=batch/v2alpha1`.
 type CronJobType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CronJobSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronJobStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronJobTypeInput is accepted wherever a CronJobTypeOutput is.
+// CronJobTypeInput is an input: either a value that you write, or an output such as [CronJobTypeOutput].
 type CronJobTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,18 @@ type CronJobTypeInput interface {
 	ToCronJobTypeOutputWithContext(context.Context) CronJobTypeOutput
 }
 
-// CronJobTypeArgs is [CronJobType] as an input.
+// CronJobTypeArgs is the input form of [CronJobType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobTypeArgs`.
 type CronJobTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CronJobSpecArgs{...}.
 	Spec CronJobSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronJobStatusArgs{...}.
 	Status CronJobStatusPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CronJobTypeArgs) ToCronJobTypeOutputWithContext(ctx context.Context) Cro
 	return CronJobTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobTypeOutput is an output of CronJobType.
+// CronJobTypeOutput is an output whose value, of type CronJobType, becomes known during the deployment.
 type CronJobTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -99,7 +100,7 @@ func (o CronJobTypeOutput) Status() CronJobStatusPtrOutput {
 	return CronJobStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CronJobTypeArrayInput is accepted wherever a CronJobTypeArrayOutput is.
+// CronJobTypeArrayInput is an input: either a value that you write, or an output such as [CronJobTypeArrayOutput].
 type CronJobTypeArrayInput interface {
 	pulumi.Input
 
@@ -107,7 +108,7 @@ type CronJobTypeArrayInput interface {
 	ToCronJobTypeArrayOutputWithContext(context.Context) CronJobTypeArrayOutput
 }
 
-// CronJobTypeArray is an input of []CronJobType.
+// CronJobTypeArray is the input form of []CronJobType. Its elements are values or outputs.
 type CronJobTypeArray []CronJobTypeInput
 
 //go:noinline
@@ -123,7 +124,7 @@ func (i CronJobTypeArray) ToCronJobTypeArrayOutputWithContext(ctx context.Contex
 	return CronJobTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobTypeArrayOutput is an output of []CronJobType.
+// CronJobTypeArrayOutput is an output whose value, of type []CronJobType, becomes known during the deployment.
 type CronJobTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -139,19 +140,19 @@ func (o CronJobTypeArrayOutput) Index(i pulumi.IntInput) CronJobTypeOutput {
 	return CronJobTypeOutput{impl.Index(o, i)}
 }
 
-// CronJobListType is the plain form of CronJobList in batch/v2alpha1.
+// CronJobListType holds the kind CronJobList of batch/v2alpha1 as plain Go values. To set one, write [CronJobListTypeArgs].
 type CronJobListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CronJobType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CronJobListTypeInput is accepted wherever a CronJobListTypeOutput is.
+// CronJobListTypeInput is an input: either a value that you write, or an output such as [CronJobListTypeOutput].
 type CronJobListTypeInput interface {
 	pulumi.Input
 
@@ -159,15 +160,16 @@ type CronJobListTypeInput interface {
 	ToCronJobListTypeOutputWithContext(context.Context) CronJobListTypeOutput
 }
 
-// CronJobListTypeArgs is [CronJobListType] as an input.
+// CronJobListTypeArgs is the input form of [CronJobListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobListTypeArgs`.
 type CronJobListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CronJobTypeArray{...}.
 	Items CronJobTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -184,7 +186,7 @@ func (i CronJobListTypeArgs) ToCronJobListTypeOutputWithContext(ctx context.Cont
 	return CronJobListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobListTypeOutput is an output of CronJobListType.
+// CronJobListTypeOutput is an output whose value, of type CronJobListType, becomes known during the deployment.
 type CronJobListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,26 +217,26 @@ func (o CronJobListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronJobSpec is the plain form of CronJobSpec in batch/v2alpha1.
+// CronJobSpec holds plain Go values, as ApplyT receives them. To set one, write [CronJobSpecArgs].
 // See `kubectl explain cronjob.spec --api-version=batch/v2alpha1`.
 type CronJobSpec struct {
-	// "concurrencyPolicy", optional.
+	// The optional field "concurrencyPolicy".
 	ConcurrencyPolicy *string `pulumi:"concurrencyPolicy" json:"concurrencyPolicy,omitzero"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit".
 	FailedJobsHistoryLimit *int `pulumi:"failedJobsHistoryLimit" json:"failedJobsHistoryLimit,omitzero"`
-	// "jobTemplate", required.
+	// The required field "jobTemplate".
 	JobTemplate JobTemplateSpec `pulumi:"jobTemplate" json:"jobTemplate"`
-	// "schedule", required.
+	// The required field "schedule".
 	Schedule string `pulumi:"schedule" json:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds".
 	StartingDeadlineSeconds *int `pulumi:"startingDeadlineSeconds" json:"startingDeadlineSeconds,omitzero"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit".
 	SuccessfulJobsHistoryLimit *int `pulumi:"successfulJobsHistoryLimit" json:"successfulJobsHistoryLimit,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
 }
 
-// CronJobSpecInput is accepted wherever a CronJobSpecOutput is.
+// CronJobSpecInput is an input: either a value that you write, or an output such as [CronJobSpecOutput].
 type CronJobSpecInput interface {
 	pulumi.Input
 
@@ -242,21 +244,22 @@ type CronJobSpecInput interface {
 	ToCronJobSpecOutputWithContext(context.Context) CronJobSpecOutput
 }
 
-// CronJobSpecArgs is [CronJobSpec] as an input.
+// CronJobSpecArgs is the input form of [CronJobSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobSpecArgs`.
 type CronJobSpecArgs struct {
-	// "concurrencyPolicy", optional.
+	// The optional field "concurrencyPolicy". Write pulumi.String(...).
 	ConcurrencyPolicy pulumi.StringPtrInput `pulumi:"concurrencyPolicy"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit". Write pulumi.Int(...).
 	FailedJobsHistoryLimit pulumi.IntPtrInput `pulumi:"failedJobsHistoryLimit"`
-	// "jobTemplate", required.
+	// The required field "jobTemplate". Write JobTemplateSpecArgs{...}.
 	JobTemplate JobTemplateSpecInput `pulumi:"jobTemplate"`
-	// "schedule", required.
+	// The required field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringInput `pulumi:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds". Write pulumi.Int(...).
 	StartingDeadlineSeconds pulumi.IntPtrInput `pulumi:"startingDeadlineSeconds"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit". Write pulumi.Int(...).
 	SuccessfulJobsHistoryLimit pulumi.IntPtrInput `pulumi:"successfulJobsHistoryLimit"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
 }
 
@@ -273,7 +276,7 @@ func (i CronJobSpecArgs) ToCronJobSpecOutputWithContext(ctx context.Context) Cro
 	return CronJobSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecOutput is an output of CronJobSpec.
+// CronJobSpecOutput is an output whose value, of type CronJobSpec, becomes known during the deployment.
 type CronJobSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -319,7 +322,7 @@ func (o CronJobSpecOutput) Suspend() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CronJobSpecPtrInput is accepted wherever a CronJobSpecPtrOutput is.
+// CronJobSpecPtrInput is an input: either a value that you write, or an output such as [CronJobSpecPtrOutput].
 type CronJobSpecPtrInput interface {
 	pulumi.Input
 
@@ -365,7 +368,7 @@ func (i *ptrToCronJobSpec) ToCronJobSpecPtrOutputWithContext(ctx context.Context
 	return CronJobSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecPtrOutput is an output of *CronJobSpec.
+// CronJobSpecPtrOutput is an output whose value, of type *CronJobSpec, becomes known during the deployment.
 type CronJobSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -414,16 +417,16 @@ func (o CronJobSpecPtrOutput) Suspend() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CronJobStatus is the plain form of CronJobStatus in batch/v2alpha1.
+// CronJobStatus holds plain Go values, as ApplyT receives them. To set one, write [CronJobStatusArgs].
 // See `kubectl explain cronjob.status --api-version=batch/v2alpha1`.
 type CronJobStatus struct {
-	// "active", optional.
+	// The optional field "active".
 	Active []corev1.ObjectReference `pulumi:"active" json:"active,omitzero"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime".
 	LastScheduleTime *string `pulumi:"lastScheduleTime" json:"lastScheduleTime,omitzero"`
 }
 
-// CronJobStatusInput is accepted wherever a CronJobStatusOutput is.
+// CronJobStatusInput is an input: either a value that you write, or an output such as [CronJobStatusOutput].
 type CronJobStatusInput interface {
 	pulumi.Input
 
@@ -431,11 +434,12 @@ type CronJobStatusInput interface {
 	ToCronJobStatusOutputWithContext(context.Context) CronJobStatusOutput
 }
 
-// CronJobStatusArgs is [CronJobStatus] as an input.
+// CronJobStatusArgs is the input form of [CronJobStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobStatusArgs`.
 type CronJobStatusArgs struct {
-	// "active", optional.
+	// The optional field "active". Write corev1.ObjectReferenceArray{...}.
 	Active corev1.ObjectReferenceArrayInput `pulumi:"active"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime". Write pulumi.String(...).
 	LastScheduleTime pulumi.StringPtrInput `pulumi:"lastScheduleTime"`
 }
 
@@ -452,7 +456,7 @@ func (i CronJobStatusArgs) ToCronJobStatusOutputWithContext(ctx context.Context)
 	return CronJobStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusOutput is an output of CronJobStatus.
+// CronJobStatusOutput is an output whose value, of type CronJobStatus, becomes known during the deployment.
 type CronJobStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -473,7 +477,7 @@ func (o CronJobStatusOutput) LastScheduleTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CronJobStatusPtrInput is accepted wherever a CronJobStatusPtrOutput is.
+// CronJobStatusPtrInput is an input: either a value that you write, or an output such as [CronJobStatusPtrOutput].
 type CronJobStatusPtrInput interface {
 	pulumi.Input
 
@@ -519,7 +523,7 @@ func (i *ptrToCronJobStatus) ToCronJobStatusPtrOutputWithContext(ctx context.Con
 	return CronJobStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPtrOutput is an output of *CronJobStatus.
+// CronJobStatusPtrOutput is an output whose value, of type *CronJobStatus, becomes known during the deployment.
 type CronJobStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -543,16 +547,16 @@ func (o CronJobStatusPtrOutput) LastScheduleTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// JobTemplateSpec is the plain form of JobTemplateSpec in batch/v2alpha1.
+// JobTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [JobTemplateSpecArgs].
 // See `kubectl explain cronjob.spec.jobTemplate --api-version=batch/v2alpha1`.
 type JobTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *batchv1.JobSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// JobTemplateSpecInput is accepted wherever a JobTemplateSpecOutput is.
+// JobTemplateSpecInput is an input: either a value that you write, or an output such as [JobTemplateSpecOutput].
 type JobTemplateSpecInput interface {
 	pulumi.Input
 
@@ -560,11 +564,12 @@ type JobTemplateSpecInput interface {
 	ToJobTemplateSpecOutputWithContext(context.Context) JobTemplateSpecOutput
 }
 
-// JobTemplateSpecArgs is [JobTemplateSpec] as an input.
+// JobTemplateSpecArgs is the input form of [JobTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv2alpha1.JobTemplateSpecArgs`.
 type JobTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write batchv1.JobSpecArgs{...}.
 	Spec batchv1.JobSpecPtrInput `pulumi:"spec"`
 }
 
@@ -581,7 +586,7 @@ func (i JobTemplateSpecArgs) ToJobTemplateSpecOutputWithContext(ctx context.Cont
 	return JobTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecOutput is an output of JobTemplateSpec.
+// JobTemplateSpecOutput is an output whose value, of type JobTemplateSpec, becomes known during the deployment.
 type JobTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -602,7 +607,7 @@ func (o JobTemplateSpecOutput) Spec() batchv1.JobSpecPtrOutput {
 	return batchv1.JobSpecPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// JobTemplateSpecPtrInput is accepted wherever a JobTemplateSpecPtrOutput is.
+// JobTemplateSpecPtrInput is an input: either a value that you write, or an output such as [JobTemplateSpecPtrOutput].
 type JobTemplateSpecPtrInput interface {
 	pulumi.Input
 
@@ -650,7 +655,7 @@ func (i *ptrToJobTemplateSpec) ToJobTemplateSpecPtrOutputWithContext(ctx context
 	return JobTemplateSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecPtrOutput is an output of *JobTemplateSpec.
+// JobTemplateSpecPtrOutput is an output whose value, of type *JobTemplateSpec, becomes known during the deployment.
 type JobTemplateSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CertificateSigningRequest is a cluster-wide CertificateSigningRequest of certificates.k8s.io/v1.
+// CertificateSigningRequest manages a cluster-scoped CertificateSigningRequest of certificates.k8s.io/v1.
 type CertificateSigningRequest struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type CertificateSigningRequest struct {
 }
 
 // CertificateSigningRequestArgs holds the arguments of [NewCertificateSigningRequest].
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestArgs`.
 type CertificateSigningRequestArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CertificateSigningRequest".
+	// The constructor always sets "kind" to "CertificateSigningRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CertificateSigningRequestSpecArgs{...}.
 	Spec CertificateSigningRequestSpecInput
 }
 
@@ -39,7 +40,7 @@ func (CertificateSigningRequestArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CertificateSigningRequestType)(nil))
 }
 
-// NewCertificateSigningRequest registers a [CertificateSigningRequest]. It modifies neither args nor opts.
+// NewCertificateSigningRequest adds a new [CertificateSigningRequest] to the stack. It does not change args or opts.
 func NewCertificateSigningRequest(ctx *pulumi.Context, name string, args *CertificateSigningRequestArgs, opts ...pulumi.ResourceOption) (*CertificateSigningRequest, error) {
 	resource := new(CertificateSigningRequest)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewCertificateSigningRequest(ctx *pulumi.Context, name string, args *Certif
 	return resource, nil
 }
 
-// GetCertificateSigningRequest reads an existing CertificateSigningRequest without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCertificateSigningRequest reads an existing CertificateSigningRequest without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCertificateSigningRequest(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CertificateSigningRequestState, opts ...pulumi.ResourceOption) (*CertificateSigningRequest, error) {
 	resource := new(CertificateSigningRequest)
 	request, err := declarations.Read(0, opts)
@@ -66,7 +67,7 @@ func GetCertificateSigningRequest(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// CertificateSigningRequestState is empty: [GetCertificateSigningRequest] needs only an id.
+// CertificateSigningRequestState has no fields, because [GetCertificateSigningRequest] needs only an id.
 type CertificateSigningRequestState struct{}
 
 //go:noinline
@@ -74,7 +75,7 @@ func (CertificateSigningRequestState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CertificateSigningRequestInput is accepted wherever a CertificateSigningRequestOutput is.
+// CertificateSigningRequestInput is an input: either a value that you write, or an output such as [CertificateSigningRequestOutput].
 type CertificateSigningRequestInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *CertificateSigningRequest) ToCertificateSigningRequestOutputWithContext
 	return CertificateSigningRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestOutput is an output of *CertificateSigningRequest.
+// CertificateSigningRequestOutput is an output whose value, of type *CertificateSigningRequest, becomes known during the deployment.
 type CertificateSigningRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o CertificateSigningRequestOutput) Status() CertificateSigningRequestStatu
 	return CertificateSigningRequestStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CertificateSigningRequestArrayInput is accepted wherever a CertificateSigningRequestArrayOutput is.
+// CertificateSigningRequestArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestArrayOutput].
 type CertificateSigningRequestArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type CertificateSigningRequestArrayInput interface {
 	ToCertificateSigningRequestArrayOutputWithContext(context.Context) CertificateSigningRequestArrayOutput
 }
 
-// CertificateSigningRequestArray is an input of []*CertificateSigningRequest.
+// CertificateSigningRequestArray is the input form of []*CertificateSigningRequest. Its elements are values or outputs.
 type CertificateSigningRequestArray []CertificateSigningRequestInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i CertificateSigningRequestArray) ToCertificateSigningRequestArrayOutputWi
 	return CertificateSigningRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestArrayOutput is an output of []*CertificateSigningRequest.
+// CertificateSigningRequestArrayOutput is an output whose value, of type []*CertificateSigningRequest, becomes known during the deployment.
 type CertificateSigningRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o CertificateSigningRequestArrayOutput) Index(i pulumi.IntInput) Certifica
 	return CertificateSigningRequestOutput{impl.Index(o, i)}
 }
 
-// CertificateSigningRequestMapInput is accepted wherever a CertificateSigningRequestMapOutput is.
+// CertificateSigningRequestMapInput is an input: either a value that you write, or an output such as [CertificateSigningRequestMapOutput].
 type CertificateSigningRequestMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type CertificateSigningRequestMapInput interface {
 	ToCertificateSigningRequestMapOutputWithContext(context.Context) CertificateSigningRequestMapOutput
 }
 
-// CertificateSigningRequestMap is an input of map[string]*CertificateSigningRequest.
+// CertificateSigningRequestMap is the input form of map[string]*CertificateSigningRequest. Its elements are values or outputs.
 type CertificateSigningRequestMap map[string]CertificateSigningRequestInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i CertificateSigningRequestMap) ToCertificateSigningRequestMapOutputWithCo
 	return CertificateSigningRequestMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestMapOutput is an output of map[string]*CertificateSigningRequest.
+// CertificateSigningRequestMapOutput is an output whose value, of type map[string]*CertificateSigningRequest, becomes known during the deployment.
 type CertificateSigningRequestMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,7 +224,8 @@ func (o CertificateSigningRequestMapOutput) MapIndex(k pulumi.StringInput) Certi
 	return CertificateSigningRequestOutput{impl.MapIndex(o, k)}
 }
 
-// CertificateSigningRequestList is a CertificateSigningRequestList of certificates.k8s.io/v1: several objects as one resource.
+// CertificateSigningRequestList is the kind CertificateSigningRequestList of certificates.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type CertificateSigningRequestList struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +236,15 @@ type CertificateSigningRequestList struct {
 }
 
 // CertificateSigningRequestListArgs holds the arguments of [NewCertificateSigningRequestList].
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestListArgs`.
 type CertificateSigningRequestListArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CertificateSigningRequestTypeArray{...}.
 	Items CertificateSigningRequestTypeArrayInput
-	// "kind" is always sent as "CertificateSigningRequestList".
+	// The constructor always sets "kind" to "CertificateSigningRequestList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -250,7 +253,7 @@ func (CertificateSigningRequestListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CertificateSigningRequestListType)(nil))
 }
 
-// NewCertificateSigningRequestList registers a [CertificateSigningRequestList]. It modifies neither args nor opts.
+// NewCertificateSigningRequestList adds a new [CertificateSigningRequestList] to the stack. It does not change args or opts.
 func NewCertificateSigningRequestList(ctx *pulumi.Context, name string, args *CertificateSigningRequestListArgs, opts ...pulumi.ResourceOption) (*CertificateSigningRequestList, error) {
 	resource := new(CertificateSigningRequestList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -263,8 +266,8 @@ func NewCertificateSigningRequestList(ctx *pulumi.Context, name string, args *Ce
 	return resource, nil
 }
 
-// GetCertificateSigningRequestList reads an existing CertificateSigningRequestList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCertificateSigningRequestList reads an existing CertificateSigningRequestList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCertificateSigningRequestList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CertificateSigningRequestListState, opts ...pulumi.ResourceOption) (*CertificateSigningRequestList, error) {
 	resource := new(CertificateSigningRequestList)
 	request, err := declarations.Read(1, opts)
@@ -277,7 +280,7 @@ func GetCertificateSigningRequestList(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// CertificateSigningRequestListState is empty: [GetCertificateSigningRequestList] needs only an id.
+// CertificateSigningRequestListState has no fields, because [GetCertificateSigningRequestList] needs only an id.
 type CertificateSigningRequestListState struct{}
 
 //go:noinline
@@ -285,7 +288,7 @@ func (CertificateSigningRequestListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CertificateSigningRequestListInput is accepted wherever a CertificateSigningRequestListOutput is.
+// CertificateSigningRequestListInput is an input: either a value that you write, or an output such as [CertificateSigningRequestListOutput].
 type CertificateSigningRequestListInput interface {
 	pulumi.Input
 
@@ -308,7 +311,7 @@ func (i *CertificateSigningRequestList) ToCertificateSigningRequestListOutputWit
 	return CertificateSigningRequestListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestListOutput is an output of *CertificateSigningRequestList.
+// CertificateSigningRequestListOutput is an output whose value, of type *CertificateSigningRequestList, becomes known during the deployment.
 type CertificateSigningRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +344,7 @@ func (o CertificateSigningRequestListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CertificateSigningRequestListArrayInput is accepted wherever a CertificateSigningRequestListArrayOutput is.
+// CertificateSigningRequestListArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestListArrayOutput].
 type CertificateSigningRequestListArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +352,7 @@ type CertificateSigningRequestListArrayInput interface {
 	ToCertificateSigningRequestListArrayOutputWithContext(context.Context) CertificateSigningRequestListArrayOutput
 }
 
-// CertificateSigningRequestListArray is an input of []*CertificateSigningRequestList.
+// CertificateSigningRequestListArray is the input form of []*CertificateSigningRequestList. Its elements are values or outputs.
 type CertificateSigningRequestListArray []CertificateSigningRequestListInput
 
 //go:noinline
@@ -367,7 +370,7 @@ func (i CertificateSigningRequestListArray) ToCertificateSigningRequestListArray
 	return CertificateSigningRequestListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestListArrayOutput is an output of []*CertificateSigningRequestList.
+// CertificateSigningRequestListArrayOutput is an output whose value, of type []*CertificateSigningRequestList, becomes known during the deployment.
 type CertificateSigningRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +388,7 @@ func (o CertificateSigningRequestListArrayOutput) Index(i pulumi.IntInput) Certi
 	return CertificateSigningRequestListOutput{impl.Index(o, i)}
 }
 
-// CertificateSigningRequestListMapInput is accepted wherever a CertificateSigningRequestListMapOutput is.
+// CertificateSigningRequestListMapInput is an input: either a value that you write, or an output such as [CertificateSigningRequestListMapOutput].
 type CertificateSigningRequestListMapInput interface {
 	pulumi.Input
 
@@ -393,7 +396,7 @@ type CertificateSigningRequestListMapInput interface {
 	ToCertificateSigningRequestListMapOutputWithContext(context.Context) CertificateSigningRequestListMapOutput
 }
 
-// CertificateSigningRequestListMap is an input of map[string]*CertificateSigningRequestList.
+// CertificateSigningRequestListMap is the input form of map[string]*CertificateSigningRequestList. Its elements are values or outputs.
 type CertificateSigningRequestListMap map[string]CertificateSigningRequestListInput
 
 //go:noinline
@@ -411,7 +414,7 @@ func (i CertificateSigningRequestListMap) ToCertificateSigningRequestListMapOutp
 	return CertificateSigningRequestListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestListMapOutput is an output of map[string]*CertificateSigningRequestList.
+// CertificateSigningRequestListMapOutput is an output whose value, of type map[string]*CertificateSigningRequestList, becomes known during the deployment.
 type CertificateSigningRequestListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -429,7 +432,7 @@ func (o CertificateSigningRequestListMapOutput) MapIndex(k pulumi.StringInput) C
 	return CertificateSigningRequestListOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterTrustBundle is a cluster-wide ClusterTrustBundle of certificates.k8s.io/v1.
+// ClusterTrustBundle manages a cluster-scoped ClusterTrustBundle of certificates.k8s.io/v1.
 type ClusterTrustBundle struct {
 	pulumi.CustomResourceState
 
@@ -440,14 +443,15 @@ type ClusterTrustBundle struct {
 }
 
 // ClusterTrustBundleArgs holds the arguments of [NewClusterTrustBundle].
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleArgs`.
 type ClusterTrustBundleArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterTrustBundle".
+	// The constructor always sets "kind" to "ClusterTrustBundle".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ClusterTrustBundleSpecArgs{...}.
 	Spec ClusterTrustBundleSpecInput
 }
 
@@ -456,7 +460,7 @@ func (ClusterTrustBundleArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundleType)(nil))
 }
 
-// NewClusterTrustBundle registers a [ClusterTrustBundle]. It modifies neither args nor opts.
+// NewClusterTrustBundle adds a new [ClusterTrustBundle] to the stack. It does not change args or opts.
 func NewClusterTrustBundle(ctx *pulumi.Context, name string, args *ClusterTrustBundleArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundle, error) {
 	resource := new(ClusterTrustBundle)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -469,8 +473,8 @@ func NewClusterTrustBundle(ctx *pulumi.Context, name string, args *ClusterTrustB
 	return resource, nil
 }
 
-// GetClusterTrustBundle reads an existing ClusterTrustBundle without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundle reads an existing ClusterTrustBundle without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundle(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundleState, opts ...pulumi.ResourceOption) (*ClusterTrustBundle, error) {
 	resource := new(ClusterTrustBundle)
 	request, err := declarations.Read(2, opts)
@@ -483,13 +487,13 @@ func GetClusterTrustBundle(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ClusterTrustBundleState is empty: [GetClusterTrustBundle] needs only an id.
+// ClusterTrustBundleState has no fields, because [GetClusterTrustBundle] needs only an id.
 type ClusterTrustBundleState struct{}
 
 //go:noinline
 func (ClusterTrustBundleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterTrustBundleInput is accepted wherever a ClusterTrustBundleOutput is.
+// ClusterTrustBundleInput is an input: either a value that you write, or an output such as [ClusterTrustBundleOutput].
 type ClusterTrustBundleInput interface {
 	pulumi.Input
 
@@ -510,7 +514,7 @@ func (i *ClusterTrustBundle) ToClusterTrustBundleOutputWithContext(ctx context.C
 	return ClusterTrustBundleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleOutput is an output of *ClusterTrustBundle.
+// ClusterTrustBundleOutput is an output whose value, of type *ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -541,7 +545,7 @@ func (o ClusterTrustBundleOutput) Spec() ClusterTrustBundleSpecOutput {
 	return ClusterTrustBundleSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundleArrayInput is accepted wherever a ClusterTrustBundleArrayOutput is.
+// ClusterTrustBundleArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleArrayOutput].
 type ClusterTrustBundleArrayInput interface {
 	pulumi.Input
 
@@ -549,7 +553,7 @@ type ClusterTrustBundleArrayInput interface {
 	ToClusterTrustBundleArrayOutputWithContext(context.Context) ClusterTrustBundleArrayOutput
 }
 
-// ClusterTrustBundleArray is an input of []*ClusterTrustBundle.
+// ClusterTrustBundleArray is the input form of []*ClusterTrustBundle. Its elements are values or outputs.
 type ClusterTrustBundleArray []ClusterTrustBundleInput
 
 //go:noinline
@@ -567,7 +571,7 @@ func (i ClusterTrustBundleArray) ToClusterTrustBundleArrayOutputWithContext(ctx 
 	return ClusterTrustBundleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleArrayOutput is an output of []*ClusterTrustBundle.
+// ClusterTrustBundleArrayOutput is an output whose value, of type []*ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -585,7 +589,7 @@ func (o ClusterTrustBundleArrayOutput) Index(i pulumi.IntInput) ClusterTrustBund
 	return ClusterTrustBundleOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleMapInput is accepted wherever a ClusterTrustBundleMapOutput is.
+// ClusterTrustBundleMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundleMapOutput].
 type ClusterTrustBundleMapInput interface {
 	pulumi.Input
 
@@ -593,7 +597,7 @@ type ClusterTrustBundleMapInput interface {
 	ToClusterTrustBundleMapOutputWithContext(context.Context) ClusterTrustBundleMapOutput
 }
 
-// ClusterTrustBundleMap is an input of map[string]*ClusterTrustBundle.
+// ClusterTrustBundleMap is the input form of map[string]*ClusterTrustBundle. Its elements are values or outputs.
 type ClusterTrustBundleMap map[string]ClusterTrustBundleInput
 
 //go:noinline
@@ -611,7 +615,7 @@ func (i ClusterTrustBundleMap) ToClusterTrustBundleMapOutputWithContext(ctx cont
 	return ClusterTrustBundleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleMapOutput is an output of map[string]*ClusterTrustBundle.
+// ClusterTrustBundleMapOutput is an output whose value, of type map[string]*ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,7 +633,8 @@ func (o ClusterTrustBundleMapOutput) MapIndex(k pulumi.StringInput) ClusterTrust
 	return ClusterTrustBundleOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterTrustBundleList is a ClusterTrustBundleList of certificates.k8s.io/v1: several objects as one resource.
+// ClusterTrustBundleList is the kind ClusterTrustBundleList of certificates.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ClusterTrustBundleList struct {
 	pulumi.CustomResourceState
 
@@ -640,14 +645,15 @@ type ClusterTrustBundleList struct {
 }
 
 // ClusterTrustBundleListArgs holds the arguments of [NewClusterTrustBundleList].
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleListArgs`.
 type ClusterTrustBundleListArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ClusterTrustBundleTypeArray{...}.
 	Items ClusterTrustBundleTypeArrayInput
-	// "kind" is always sent as "ClusterTrustBundleList".
+	// The constructor always sets "kind" to "ClusterTrustBundleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -656,7 +662,7 @@ func (ClusterTrustBundleListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
 }
 
-// NewClusterTrustBundleList registers a [ClusterTrustBundleList]. It modifies neither args nor opts.
+// NewClusterTrustBundleList adds a new [ClusterTrustBundleList] to the stack. It does not change args or opts.
 func NewClusterTrustBundleList(ctx *pulumi.Context, name string, args *ClusterTrustBundleListArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundleList, error) {
 	resource := new(ClusterTrustBundleList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -669,8 +675,8 @@ func NewClusterTrustBundleList(ctx *pulumi.Context, name string, args *ClusterTr
 	return resource, nil
 }
 
-// GetClusterTrustBundleList reads an existing ClusterTrustBundleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundleList reads an existing ClusterTrustBundleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundleListState, opts ...pulumi.ResourceOption) (*ClusterTrustBundleList, error) {
 	resource := new(ClusterTrustBundleList)
 	request, err := declarations.Read(3, opts)
@@ -683,7 +689,7 @@ func GetClusterTrustBundleList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ClusterTrustBundleListState is empty: [GetClusterTrustBundleList] needs only an id.
+// ClusterTrustBundleListState has no fields, because [GetClusterTrustBundleList] needs only an id.
 type ClusterTrustBundleListState struct{}
 
 //go:noinline
@@ -691,7 +697,7 @@ func (ClusterTrustBundleListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterTrustBundleListInput is accepted wherever a ClusterTrustBundleListOutput is.
+// ClusterTrustBundleListInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListOutput].
 type ClusterTrustBundleListInput interface {
 	pulumi.Input
 
@@ -714,7 +720,7 @@ func (i *ClusterTrustBundleList) ToClusterTrustBundleListOutputWithContext(ctx c
 	return ClusterTrustBundleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListOutput is an output of *ClusterTrustBundleList.
+// ClusterTrustBundleListOutput is an output whose value, of type *ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -747,7 +753,7 @@ func (o ClusterTrustBundleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundleListArrayInput is accepted wherever a ClusterTrustBundleListArrayOutput is.
+// ClusterTrustBundleListArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListArrayOutput].
 type ClusterTrustBundleListArrayInput interface {
 	pulumi.Input
 
@@ -755,7 +761,7 @@ type ClusterTrustBundleListArrayInput interface {
 	ToClusterTrustBundleListArrayOutputWithContext(context.Context) ClusterTrustBundleListArrayOutput
 }
 
-// ClusterTrustBundleListArray is an input of []*ClusterTrustBundleList.
+// ClusterTrustBundleListArray is the input form of []*ClusterTrustBundleList. Its elements are values or outputs.
 type ClusterTrustBundleListArray []ClusterTrustBundleListInput
 
 //go:noinline
@@ -773,7 +779,7 @@ func (i ClusterTrustBundleListArray) ToClusterTrustBundleListArrayOutputWithCont
 	return ClusterTrustBundleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListArrayOutput is an output of []*ClusterTrustBundleList.
+// ClusterTrustBundleListArrayOutput is an output whose value, of type []*ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -791,7 +797,7 @@ func (o ClusterTrustBundleListArrayOutput) Index(i pulumi.IntInput) ClusterTrust
 	return ClusterTrustBundleListOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleListMapInput is accepted wherever a ClusterTrustBundleListMapOutput is.
+// ClusterTrustBundleListMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListMapOutput].
 type ClusterTrustBundleListMapInput interface {
 	pulumi.Input
 
@@ -799,7 +805,7 @@ type ClusterTrustBundleListMapInput interface {
 	ToClusterTrustBundleListMapOutputWithContext(context.Context) ClusterTrustBundleListMapOutput
 }
 
-// ClusterTrustBundleListMap is an input of map[string]*ClusterTrustBundleList.
+// ClusterTrustBundleListMap is the input form of map[string]*ClusterTrustBundleList. Its elements are values or outputs.
 type ClusterTrustBundleListMap map[string]ClusterTrustBundleListInput
 
 //go:noinline
@@ -817,7 +823,7 @@ func (i ClusterTrustBundleListMap) ToClusterTrustBundleListMapOutputWithContext(
 	return ClusterTrustBundleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListMapOutput is an output of map[string]*ClusterTrustBundleList.
+// ClusterTrustBundleListMapOutput is an output whose value, of type map[string]*ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -835,7 +841,7 @@ func (o ClusterTrustBundleListMapOutput) MapIndex(k pulumi.StringInput) ClusterT
 	return ClusterTrustBundleListOutput{impl.MapIndex(o, k)}
 }
 
-// PodCertificateRequest is a namespaced PodCertificateRequest of certificates.k8s.io/v1.
+// PodCertificateRequest manages a namespaced PodCertificateRequest of certificates.k8s.io/v1.
 type PodCertificateRequest struct {
 	pulumi.CustomResourceState
 
@@ -847,14 +853,15 @@ type PodCertificateRequest struct {
 }
 
 // PodCertificateRequestArgs holds the arguments of [NewPodCertificateRequest].
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestArgs`.
 type PodCertificateRequestArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodCertificateRequest".
+	// The constructor always sets "kind" to "PodCertificateRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodCertificateRequestSpecArgs{...}.
 	Spec PodCertificateRequestSpecInput
 }
 
@@ -863,7 +870,7 @@ func (PodCertificateRequestArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodCertificateRequestType)(nil))
 }
 
-// NewPodCertificateRequest registers a [PodCertificateRequest]. It modifies neither args nor opts.
+// NewPodCertificateRequest adds a new [PodCertificateRequest] to the stack. It does not change args or opts.
 func NewPodCertificateRequest(ctx *pulumi.Context, name string, args *PodCertificateRequestArgs, opts ...pulumi.ResourceOption) (*PodCertificateRequest, error) {
 	resource := new(PodCertificateRequest)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -876,8 +883,8 @@ func NewPodCertificateRequest(ctx *pulumi.Context, name string, args *PodCertifi
 	return resource, nil
 }
 
-// GetPodCertificateRequest reads an existing PodCertificateRequest without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodCertificateRequest reads an existing PodCertificateRequest without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodCertificateRequest(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodCertificateRequestState, opts ...pulumi.ResourceOption) (*PodCertificateRequest, error) {
 	resource := new(PodCertificateRequest)
 	request, err := declarations.Read(4, opts)
@@ -890,7 +897,7 @@ func GetPodCertificateRequest(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// PodCertificateRequestState is empty: [GetPodCertificateRequest] needs only an id.
+// PodCertificateRequestState has no fields, because [GetPodCertificateRequest] needs only an id.
 type PodCertificateRequestState struct{}
 
 //go:noinline
@@ -898,7 +905,7 @@ func (PodCertificateRequestState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodCertificateRequestInput is accepted wherever a PodCertificateRequestOutput is.
+// PodCertificateRequestInput is an input: either a value that you write, or an output such as [PodCertificateRequestOutput].
 type PodCertificateRequestInput interface {
 	pulumi.Input
 
@@ -921,7 +928,7 @@ func (i *PodCertificateRequest) ToPodCertificateRequestOutputWithContext(ctx con
 	return PodCertificateRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestOutput is an output of *PodCertificateRequest.
+// PodCertificateRequestOutput is an output whose value, of type *PodCertificateRequest, becomes known during the deployment.
 type PodCertificateRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -959,7 +966,7 @@ func (o PodCertificateRequestOutput) Status() PodCertificateRequestStatusPtrOutp
 	return PodCertificateRequestStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodCertificateRequestArrayInput is accepted wherever a PodCertificateRequestArrayOutput is.
+// PodCertificateRequestArrayInput is an input: either a value that you write, or an output such as [PodCertificateRequestArrayOutput].
 type PodCertificateRequestArrayInput interface {
 	pulumi.Input
 
@@ -967,7 +974,7 @@ type PodCertificateRequestArrayInput interface {
 	ToPodCertificateRequestArrayOutputWithContext(context.Context) PodCertificateRequestArrayOutput
 }
 
-// PodCertificateRequestArray is an input of []*PodCertificateRequest.
+// PodCertificateRequestArray is the input form of []*PodCertificateRequest. Its elements are values or outputs.
 type PodCertificateRequestArray []PodCertificateRequestInput
 
 //go:noinline
@@ -985,7 +992,7 @@ func (i PodCertificateRequestArray) ToPodCertificateRequestArrayOutputWithContex
 	return PodCertificateRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestArrayOutput is an output of []*PodCertificateRequest.
+// PodCertificateRequestArrayOutput is an output whose value, of type []*PodCertificateRequest, becomes known during the deployment.
 type PodCertificateRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1003,7 +1010,7 @@ func (o PodCertificateRequestArrayOutput) Index(i pulumi.IntInput) PodCertificat
 	return PodCertificateRequestOutput{impl.Index(o, i)}
 }
 
-// PodCertificateRequestMapInput is accepted wherever a PodCertificateRequestMapOutput is.
+// PodCertificateRequestMapInput is an input: either a value that you write, or an output such as [PodCertificateRequestMapOutput].
 type PodCertificateRequestMapInput interface {
 	pulumi.Input
 
@@ -1011,7 +1018,7 @@ type PodCertificateRequestMapInput interface {
 	ToPodCertificateRequestMapOutputWithContext(context.Context) PodCertificateRequestMapOutput
 }
 
-// PodCertificateRequestMap is an input of map[string]*PodCertificateRequest.
+// PodCertificateRequestMap is the input form of map[string]*PodCertificateRequest. Its elements are values or outputs.
 type PodCertificateRequestMap map[string]PodCertificateRequestInput
 
 //go:noinline
@@ -1029,7 +1036,7 @@ func (i PodCertificateRequestMap) ToPodCertificateRequestMapOutputWithContext(ct
 	return PodCertificateRequestMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestMapOutput is an output of map[string]*PodCertificateRequest.
+// PodCertificateRequestMapOutput is an output whose value, of type map[string]*PodCertificateRequest, becomes known during the deployment.
 type PodCertificateRequestMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1047,7 +1054,8 @@ func (o PodCertificateRequestMapOutput) MapIndex(k pulumi.StringInput) PodCertif
 	return PodCertificateRequestOutput{impl.MapIndex(o, k)}
 }
 
-// PodCertificateRequestList is a PodCertificateRequestList of certificates.k8s.io/v1: several objects as one resource.
+// PodCertificateRequestList is the kind PodCertificateRequestList of certificates.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodCertificateRequestList struct {
 	pulumi.CustomResourceState
 
@@ -1058,14 +1066,15 @@ type PodCertificateRequestList struct {
 }
 
 // PodCertificateRequestListArgs holds the arguments of [NewPodCertificateRequestList].
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestListArgs`.
 type PodCertificateRequestListArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodCertificateRequestTypeArray{...}.
 	Items PodCertificateRequestTypeArrayInput
-	// "kind" is always sent as "PodCertificateRequestList".
+	// The constructor always sets "kind" to "PodCertificateRequestList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1074,7 +1083,7 @@ func (PodCertificateRequestListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodCertificateRequestListType)(nil))
 }
 
-// NewPodCertificateRequestList registers a [PodCertificateRequestList]. It modifies neither args nor opts.
+// NewPodCertificateRequestList adds a new [PodCertificateRequestList] to the stack. It does not change args or opts.
 func NewPodCertificateRequestList(ctx *pulumi.Context, name string, args *PodCertificateRequestListArgs, opts ...pulumi.ResourceOption) (*PodCertificateRequestList, error) {
 	resource := new(PodCertificateRequestList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1087,8 +1096,8 @@ func NewPodCertificateRequestList(ctx *pulumi.Context, name string, args *PodCer
 	return resource, nil
 }
 
-// GetPodCertificateRequestList reads an existing PodCertificateRequestList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodCertificateRequestList reads an existing PodCertificateRequestList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodCertificateRequestList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodCertificateRequestListState, opts ...pulumi.ResourceOption) (*PodCertificateRequestList, error) {
 	resource := new(PodCertificateRequestList)
 	request, err := declarations.Read(5, opts)
@@ -1101,7 +1110,7 @@ func GetPodCertificateRequestList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// PodCertificateRequestListState is empty: [GetPodCertificateRequestList] needs only an id.
+// PodCertificateRequestListState has no fields, because [GetPodCertificateRequestList] needs only an id.
 type PodCertificateRequestListState struct{}
 
 //go:noinline
@@ -1109,7 +1118,7 @@ func (PodCertificateRequestListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodCertificateRequestListInput is accepted wherever a PodCertificateRequestListOutput is.
+// PodCertificateRequestListInput is an input: either a value that you write, or an output such as [PodCertificateRequestListOutput].
 type PodCertificateRequestListInput interface {
 	pulumi.Input
 
@@ -1132,7 +1141,7 @@ func (i *PodCertificateRequestList) ToPodCertificateRequestListOutputWithContext
 	return PodCertificateRequestListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestListOutput is an output of *PodCertificateRequestList.
+// PodCertificateRequestListOutput is an output whose value, of type *PodCertificateRequestList, becomes known during the deployment.
 type PodCertificateRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1165,7 +1174,7 @@ func (o PodCertificateRequestListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodCertificateRequestListArrayInput is accepted wherever a PodCertificateRequestListArrayOutput is.
+// PodCertificateRequestListArrayInput is an input: either a value that you write, or an output such as [PodCertificateRequestListArrayOutput].
 type PodCertificateRequestListArrayInput interface {
 	pulumi.Input
 
@@ -1173,7 +1182,7 @@ type PodCertificateRequestListArrayInput interface {
 	ToPodCertificateRequestListArrayOutputWithContext(context.Context) PodCertificateRequestListArrayOutput
 }
 
-// PodCertificateRequestListArray is an input of []*PodCertificateRequestList.
+// PodCertificateRequestListArray is the input form of []*PodCertificateRequestList. Its elements are values or outputs.
 type PodCertificateRequestListArray []PodCertificateRequestListInput
 
 //go:noinline
@@ -1191,7 +1200,7 @@ func (i PodCertificateRequestListArray) ToPodCertificateRequestListArrayOutputWi
 	return PodCertificateRequestListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestListArrayOutput is an output of []*PodCertificateRequestList.
+// PodCertificateRequestListArrayOutput is an output whose value, of type []*PodCertificateRequestList, becomes known during the deployment.
 type PodCertificateRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1209,7 +1218,7 @@ func (o PodCertificateRequestListArrayOutput) Index(i pulumi.IntInput) PodCertif
 	return PodCertificateRequestListOutput{impl.Index(o, i)}
 }
 
-// PodCertificateRequestListMapInput is accepted wherever a PodCertificateRequestListMapOutput is.
+// PodCertificateRequestListMapInput is an input: either a value that you write, or an output such as [PodCertificateRequestListMapOutput].
 type PodCertificateRequestListMapInput interface {
 	pulumi.Input
 
@@ -1217,7 +1226,7 @@ type PodCertificateRequestListMapInput interface {
 	ToPodCertificateRequestListMapOutputWithContext(context.Context) PodCertificateRequestListMapOutput
 }
 
-// PodCertificateRequestListMap is an input of map[string]*PodCertificateRequestList.
+// PodCertificateRequestListMap is the input form of map[string]*PodCertificateRequestList. Its elements are values or outputs.
 type PodCertificateRequestListMap map[string]PodCertificateRequestListInput
 
 //go:noinline
@@ -1235,7 +1244,7 @@ func (i PodCertificateRequestListMap) ToPodCertificateRequestListMapOutputWithCo
 	return PodCertificateRequestListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestListMapOutput is an output of map[string]*PodCertificateRequestList.
+// PodCertificateRequestListMapOutput is an output whose value, of type map[string]*PodCertificateRequestList, becomes known during the deployment.
 type PodCertificateRequestListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

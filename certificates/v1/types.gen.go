@@ -11,22 +11,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CertificateSigningRequestType is the plain form of CertificateSigningRequest in certificates.k8s.io/v1.
+// CertificateSigningRequestType holds the kind CertificateSigningRequest of certificates.k8s.io/v1 as plain Go values. To set one, write [CertificateSigningRequestTypeArgs].
 // See `kubectl explain certificatesigningrequest --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CertificateSigningRequestSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CertificateSigningRequestStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CertificateSigningRequestTypeInput is accepted wherever a CertificateSigningRequestTypeOutput is.
+// CertificateSigningRequestTypeInput is an input: either a value that you write, or an output such as [CertificateSigningRequestTypeOutput].
 type CertificateSigningRequestTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type CertificateSigningRequestTypeInput interface {
 	ToCertificateSigningRequestTypeOutputWithContext(context.Context) CertificateSigningRequestTypeOutput
 }
 
-// CertificateSigningRequestTypeArgs is [CertificateSigningRequestType] as an input.
+// CertificateSigningRequestTypeArgs is the input form of [CertificateSigningRequestType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestTypeArgs`.
 type CertificateSigningRequestTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CertificateSigningRequestSpecArgs{...}.
 	Spec CertificateSigningRequestSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CertificateSigningRequestStatusArgs{...}.
 	Status CertificateSigningRequestStatusPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CertificateSigningRequestTypeArgs) ToCertificateSigningRequestTypeOutput
 	return CertificateSigningRequestTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestTypeOutput is an output of CertificateSigningRequestType.
+// CertificateSigningRequestTypeOutput is an output whose value, of type CertificateSigningRequestType, becomes known during the deployment.
 type CertificateSigningRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -101,7 +102,7 @@ func (o CertificateSigningRequestTypeOutput) Status() CertificateSigningRequestS
 	return CertificateSigningRequestStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CertificateSigningRequestTypeArrayInput is accepted wherever a CertificateSigningRequestTypeArrayOutput is.
+// CertificateSigningRequestTypeArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestTypeArrayOutput].
 type CertificateSigningRequestTypeArrayInput interface {
 	pulumi.Input
 
@@ -109,7 +110,7 @@ type CertificateSigningRequestTypeArrayInput interface {
 	ToCertificateSigningRequestTypeArrayOutputWithContext(context.Context) CertificateSigningRequestTypeArrayOutput
 }
 
-// CertificateSigningRequestTypeArray is an input of []CertificateSigningRequestType.
+// CertificateSigningRequestTypeArray is the input form of []CertificateSigningRequestType. Its elements are values or outputs.
 type CertificateSigningRequestTypeArray []CertificateSigningRequestTypeInput
 
 //go:noinline
@@ -127,7 +128,7 @@ func (i CertificateSigningRequestTypeArray) ToCertificateSigningRequestTypeArray
 	return CertificateSigningRequestTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestTypeArrayOutput is an output of []CertificateSigningRequestType.
+// CertificateSigningRequestTypeArrayOutput is an output whose value, of type []CertificateSigningRequestType, becomes known during the deployment.
 type CertificateSigningRequestTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -145,24 +146,24 @@ func (o CertificateSigningRequestTypeArrayOutput) Index(i pulumi.IntInput) Certi
 	return CertificateSigningRequestTypeOutput{impl.Index(o, i)}
 }
 
-// CertificateSigningRequestCondition is the plain form of CertificateSigningRequestCondition in certificates.k8s.io/v1.
+// CertificateSigningRequestCondition holds plain Go values, as ApplyT receives them. To set one, write [CertificateSigningRequestConditionArgs].
 // See `kubectl explain certificatesigningrequest.status.conditions --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// CertificateSigningRequestConditionInput is accepted wherever a CertificateSigningRequestConditionOutput is.
+// CertificateSigningRequestConditionInput is an input: either a value that you write, or an output such as [CertificateSigningRequestConditionOutput].
 type CertificateSigningRequestConditionInput interface {
 	pulumi.Input
 
@@ -170,19 +171,20 @@ type CertificateSigningRequestConditionInput interface {
 	ToCertificateSigningRequestConditionOutputWithContext(context.Context) CertificateSigningRequestConditionOutput
 }
 
-// CertificateSigningRequestConditionArgs is [CertificateSigningRequestCondition] as an input.
+// CertificateSigningRequestConditionArgs is the input form of [CertificateSigningRequestCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestConditionArgs`.
 type CertificateSigningRequestConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -201,7 +203,7 @@ func (i CertificateSigningRequestConditionArgs) ToCertificateSigningRequestCondi
 	return CertificateSigningRequestConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestConditionOutput is an output of CertificateSigningRequestCondition.
+// CertificateSigningRequestConditionOutput is an output whose value, of type CertificateSigningRequestCondition, becomes known during the deployment.
 type CertificateSigningRequestConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -244,7 +246,7 @@ func (o CertificateSigningRequestConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CertificateSigningRequestConditionArrayInput is accepted wherever a CertificateSigningRequestConditionArrayOutput is.
+// CertificateSigningRequestConditionArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestConditionArrayOutput].
 type CertificateSigningRequestConditionArrayInput interface {
 	pulumi.Input
 
@@ -252,7 +254,7 @@ type CertificateSigningRequestConditionArrayInput interface {
 	ToCertificateSigningRequestConditionArrayOutputWithContext(context.Context) CertificateSigningRequestConditionArrayOutput
 }
 
-// CertificateSigningRequestConditionArray is an input of []CertificateSigningRequestCondition.
+// CertificateSigningRequestConditionArray is the input form of []CertificateSigningRequestCondition. Its elements are values or outputs.
 type CertificateSigningRequestConditionArray []CertificateSigningRequestConditionInput
 
 //go:noinline
@@ -270,7 +272,7 @@ func (i CertificateSigningRequestConditionArray) ToCertificateSigningRequestCond
 	return CertificateSigningRequestConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestConditionArrayOutput is an output of []CertificateSigningRequestCondition.
+// CertificateSigningRequestConditionArrayOutput is an output whose value, of type []CertificateSigningRequestCondition, becomes known during the deployment.
 type CertificateSigningRequestConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -288,19 +290,19 @@ func (o CertificateSigningRequestConditionArrayOutput) Index(i pulumi.IntInput) 
 	return CertificateSigningRequestConditionOutput{impl.Index(o, i)}
 }
 
-// CertificateSigningRequestListType is the plain form of CertificateSigningRequestList in certificates.k8s.io/v1.
+// CertificateSigningRequestListType holds the kind CertificateSigningRequestList of certificates.k8s.io/v1 as plain Go values. To set one, write [CertificateSigningRequestListTypeArgs].
 type CertificateSigningRequestListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CertificateSigningRequestType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CertificateSigningRequestListTypeInput is accepted wherever a CertificateSigningRequestListTypeOutput is.
+// CertificateSigningRequestListTypeInput is an input: either a value that you write, or an output such as [CertificateSigningRequestListTypeOutput].
 type CertificateSigningRequestListTypeInput interface {
 	pulumi.Input
 
@@ -308,15 +310,16 @@ type CertificateSigningRequestListTypeInput interface {
 	ToCertificateSigningRequestListTypeOutputWithContext(context.Context) CertificateSigningRequestListTypeOutput
 }
 
-// CertificateSigningRequestListTypeArgs is [CertificateSigningRequestListType] as an input.
+// CertificateSigningRequestListTypeArgs is the input form of [CertificateSigningRequestListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestListTypeArgs`.
 type CertificateSigningRequestListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CertificateSigningRequestTypeArray{...}.
 	Items CertificateSigningRequestTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -335,7 +338,7 @@ func (i CertificateSigningRequestListTypeArgs) ToCertificateSigningRequestListTy
 	return CertificateSigningRequestListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestListTypeOutput is an output of CertificateSigningRequestListType.
+// CertificateSigningRequestListTypeOutput is an output whose value, of type CertificateSigningRequestListType, becomes known during the deployment.
 type CertificateSigningRequestListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -368,28 +371,31 @@ func (o CertificateSigningRequestListTypeOutput) Metadata() metav1.ListMetaPtrOu
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CertificateSigningRequestSpec is the plain form of CertificateSigningRequestSpec in certificates.k8s.io/v1.
+// CertificateSigningRequestSpec holds plain Go values, as ApplyT receives them. To set one, write [CertificateSigningRequestSpecArgs].
 // See `kubectl explain certificatesigningrequest.spec --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestSpec struct {
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "request", required.
+	// The required field "request".
 	Request string `pulumi:"request" json:"request"`
-	// "signerName", required.
+	// The required field "signerName".
 	SignerName string `pulumi:"signerName" json:"signerName"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "usages", optional. One of "any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
+	// The optional field "usages". Allowed values: "any", "cert sign", "client auth", "code signing", "content
+	// commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection",
+	// "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment",
+	// "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
 	Usages []string `pulumi:"usages" json:"usages,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// CertificateSigningRequestSpecInput is accepted wherever a CertificateSigningRequestSpecOutput is.
+// CertificateSigningRequestSpecInput is an input: either a value that you write, or an output such as [CertificateSigningRequestSpecOutput].
 type CertificateSigningRequestSpecInput interface {
 	pulumi.Input
 
@@ -397,23 +403,28 @@ type CertificateSigningRequestSpecInput interface {
 	ToCertificateSigningRequestSpecOutputWithContext(context.Context) CertificateSigningRequestSpecOutput
 }
 
-// CertificateSigningRequestSpecArgs is [CertificateSigningRequestSpec] as an input.
+// CertificateSigningRequestSpecArgs is the input form of [CertificateSigningRequestSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestSpecArgs`.
 type CertificateSigningRequestSpecArgs struct {
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "request", required.
+	// The required field "request". Write pulumi.String(...).
 	Request pulumi.StringInput `pulumi:"request"`
-	// "signerName", required.
+	// The required field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringInput `pulumi:"signerName"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "usages", optional. One of "any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
+	// The optional field "usages". Write pulumi.StringArray{...}. Allowed values: "any", "cert sign", "client auth",
+	// "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature",
+	// "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key
+	// encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing",
+	// "timestamping".
 	Usages pulumi.StringArrayInput `pulumi:"usages"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -432,7 +443,7 @@ func (i CertificateSigningRequestSpecArgs) ToCertificateSigningRequestSpecOutput
 	return CertificateSigningRequestSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestSpecOutput is an output of CertificateSigningRequestSpec.
+// CertificateSigningRequestSpecOutput is an output whose value, of type CertificateSigningRequestSpec, becomes known during the deployment.
 type CertificateSigningRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -485,16 +496,16 @@ func (o CertificateSigningRequestSpecOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CertificateSigningRequestStatus is the plain form of CertificateSigningRequestStatus in certificates.k8s.io/v1.
+// CertificateSigningRequestStatus holds plain Go values, as ApplyT receives them. To set one, write [CertificateSigningRequestStatusArgs].
 // See `kubectl explain certificatesigningrequest.status --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestStatus struct {
-	// "certificate", optional.
+	// The optional field "certificate".
 	Certificate *string `pulumi:"certificate" json:"certificate,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []CertificateSigningRequestCondition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// CertificateSigningRequestStatusInput is accepted wherever a CertificateSigningRequestStatusOutput is.
+// CertificateSigningRequestStatusInput is an input: either a value that you write, or an output such as [CertificateSigningRequestStatusOutput].
 type CertificateSigningRequestStatusInput interface {
 	pulumi.Input
 
@@ -502,11 +513,12 @@ type CertificateSigningRequestStatusInput interface {
 	ToCertificateSigningRequestStatusOutputWithContext(context.Context) CertificateSigningRequestStatusOutput
 }
 
-// CertificateSigningRequestStatusArgs is [CertificateSigningRequestStatus] as an input.
+// CertificateSigningRequestStatusArgs is the input form of [CertificateSigningRequestStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestStatusArgs`.
 type CertificateSigningRequestStatusArgs struct {
-	// "certificate", optional.
+	// The optional field "certificate". Write pulumi.String(...).
 	Certificate pulumi.StringPtrInput `pulumi:"certificate"`
-	// "conditions", optional.
+	// The optional field "conditions". Write CertificateSigningRequestConditionArray{...}.
 	Conditions CertificateSigningRequestConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -525,7 +537,7 @@ func (i CertificateSigningRequestStatusArgs) ToCertificateSigningRequestStatusOu
 	return CertificateSigningRequestStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestStatusOutput is an output of CertificateSigningRequestStatus.
+// CertificateSigningRequestStatusOutput is an output whose value, of type CertificateSigningRequestStatus, becomes known during the deployment.
 type CertificateSigningRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -548,7 +560,7 @@ func (o CertificateSigningRequestStatusOutput) Conditions() CertificateSigningRe
 	return CertificateSigningRequestConditionArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CertificateSigningRequestStatusPtrInput is accepted wherever a CertificateSigningRequestStatusPtrOutput is.
+// CertificateSigningRequestStatusPtrInput is an input: either a value that you write, or an output such as [CertificateSigningRequestStatusPtrOutput].
 type CertificateSigningRequestStatusPtrInput interface {
 	pulumi.Input
 
@@ -598,7 +610,7 @@ func (i *ptrToCertificateSigningRequestStatus) ToCertificateSigningRequestStatus
 	return CertificateSigningRequestStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestStatusPtrOutput is an output of *CertificateSigningRequestStatus.
+// CertificateSigningRequestStatusPtrOutput is an output whose value, of type *CertificateSigningRequestStatus, becomes known during the deployment.
 type CertificateSigningRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -626,20 +638,20 @@ func (o CertificateSigningRequestStatusPtrOutput) Conditions() CertificateSignin
 	return CertificateSigningRequestConditionArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClusterTrustBundleType is the plain form of ClusterTrustBundle in certificates.k8s.io/v1.
+// ClusterTrustBundleType holds the kind ClusterTrustBundle of certificates.k8s.io/v1 as plain Go values. To set one, write [ClusterTrustBundleTypeArgs].
 // See `kubectl explain clustertrustbundle --api-version=certificates.k8s.io/v1`.
 type ClusterTrustBundleType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ClusterTrustBundleSpec `pulumi:"spec" json:"spec"`
 }
 
-// ClusterTrustBundleTypeInput is accepted wherever a ClusterTrustBundleTypeOutput is.
+// ClusterTrustBundleTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundleTypeOutput].
 type ClusterTrustBundleTypeInput interface {
 	pulumi.Input
 
@@ -647,15 +659,16 @@ type ClusterTrustBundleTypeInput interface {
 	ToClusterTrustBundleTypeOutputWithContext(context.Context) ClusterTrustBundleTypeOutput
 }
 
-// ClusterTrustBundleTypeArgs is [ClusterTrustBundleType] as an input.
+// ClusterTrustBundleTypeArgs is the input form of [ClusterTrustBundleType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleTypeArgs`.
 type ClusterTrustBundleTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ClusterTrustBundleSpecArgs{...}.
 	Spec ClusterTrustBundleSpecInput `pulumi:"spec"`
 }
 
@@ -674,7 +687,7 @@ func (i ClusterTrustBundleTypeArgs) ToClusterTrustBundleTypeOutputWithContext(ct
 	return ClusterTrustBundleTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleTypeOutput is an output of ClusterTrustBundleType.
+// ClusterTrustBundleTypeOutput is an output whose value, of type ClusterTrustBundleType, becomes known during the deployment.
 type ClusterTrustBundleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -707,7 +720,7 @@ func (o ClusterTrustBundleTypeOutput) Spec() ClusterTrustBundleSpecOutput {
 	return ClusterTrustBundleSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterTrustBundleTypeArrayInput is accepted wherever a ClusterTrustBundleTypeArrayOutput is.
+// ClusterTrustBundleTypeArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleTypeArrayOutput].
 type ClusterTrustBundleTypeArrayInput interface {
 	pulumi.Input
 
@@ -715,7 +728,7 @@ type ClusterTrustBundleTypeArrayInput interface {
 	ToClusterTrustBundleTypeArrayOutputWithContext(context.Context) ClusterTrustBundleTypeArrayOutput
 }
 
-// ClusterTrustBundleTypeArray is an input of []ClusterTrustBundleType.
+// ClusterTrustBundleTypeArray is the input form of []ClusterTrustBundleType. Its elements are values or outputs.
 type ClusterTrustBundleTypeArray []ClusterTrustBundleTypeInput
 
 //go:noinline
@@ -733,7 +746,7 @@ func (i ClusterTrustBundleTypeArray) ToClusterTrustBundleTypeArrayOutputWithCont
 	return ClusterTrustBundleTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleTypeArrayOutput is an output of []ClusterTrustBundleType.
+// ClusterTrustBundleTypeArrayOutput is an output whose value, of type []ClusterTrustBundleType, becomes known during the deployment.
 type ClusterTrustBundleTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -751,19 +764,19 @@ func (o ClusterTrustBundleTypeArrayOutput) Index(i pulumi.IntInput) ClusterTrust
 	return ClusterTrustBundleTypeOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleListType is the plain form of ClusterTrustBundleList in certificates.k8s.io/v1.
+// ClusterTrustBundleListType holds the kind ClusterTrustBundleList of certificates.k8s.io/v1 as plain Go values. To set one, write [ClusterTrustBundleListTypeArgs].
 type ClusterTrustBundleListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ClusterTrustBundleType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ClusterTrustBundleListTypeInput is accepted wherever a ClusterTrustBundleListTypeOutput is.
+// ClusterTrustBundleListTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListTypeOutput].
 type ClusterTrustBundleListTypeInput interface {
 	pulumi.Input
 
@@ -771,15 +784,16 @@ type ClusterTrustBundleListTypeInput interface {
 	ToClusterTrustBundleListTypeOutputWithContext(context.Context) ClusterTrustBundleListTypeOutput
 }
 
-// ClusterTrustBundleListTypeArgs is [ClusterTrustBundleListType] as an input.
+// ClusterTrustBundleListTypeArgs is the input form of [ClusterTrustBundleListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleListTypeArgs`.
 type ClusterTrustBundleListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ClusterTrustBundleTypeArray{...}.
 	Items ClusterTrustBundleTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -798,7 +812,7 @@ func (i ClusterTrustBundleListTypeArgs) ToClusterTrustBundleListTypeOutputWithCo
 	return ClusterTrustBundleListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListTypeOutput is an output of ClusterTrustBundleListType.
+// ClusterTrustBundleListTypeOutput is an output whose value, of type ClusterTrustBundleListType, becomes known during the deployment.
 type ClusterTrustBundleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -831,16 +845,16 @@ func (o ClusterTrustBundleListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterTrustBundleSpec is the plain form of ClusterTrustBundleSpec in certificates.k8s.io/v1.
+// ClusterTrustBundleSpec holds plain Go values, as ApplyT receives them. To set one, write [ClusterTrustBundleSpecArgs].
 // See `kubectl explain clustertrustbundle.spec --api-version=certificates.k8s.io/v1`.
 type ClusterTrustBundleSpec struct {
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "trustBundle", required.
+	// The required field "trustBundle".
 	TrustBundle string `pulumi:"trustBundle" json:"trustBundle"`
 }
 
-// ClusterTrustBundleSpecInput is accepted wherever a ClusterTrustBundleSpecOutput is.
+// ClusterTrustBundleSpecInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecOutput].
 type ClusterTrustBundleSpecInput interface {
 	pulumi.Input
 
@@ -848,11 +862,12 @@ type ClusterTrustBundleSpecInput interface {
 	ToClusterTrustBundleSpecOutputWithContext(context.Context) ClusterTrustBundleSpecOutput
 }
 
-// ClusterTrustBundleSpecArgs is [ClusterTrustBundleSpec] as an input.
+// ClusterTrustBundleSpecArgs is the input form of [ClusterTrustBundleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleSpecArgs`.
 type ClusterTrustBundleSpecArgs struct {
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "trustBundle", required.
+	// The required field "trustBundle". Write pulumi.String(...).
 	TrustBundle pulumi.StringInput `pulumi:"trustBundle"`
 }
 
@@ -871,7 +886,7 @@ func (i ClusterTrustBundleSpecArgs) ToClusterTrustBundleSpecOutputWithContext(ct
 	return ClusterTrustBundleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecOutput is an output of ClusterTrustBundleSpec.
+// ClusterTrustBundleSpecOutput is an output whose value, of type ClusterTrustBundleSpec, becomes known during the deployment.
 type ClusterTrustBundleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -894,22 +909,22 @@ func (o ClusterTrustBundleSpecOutput) TrustBundle() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodCertificateRequestType is the plain form of PodCertificateRequest in certificates.k8s.io/v1.
+// PodCertificateRequestType holds the kind PodCertificateRequest of certificates.k8s.io/v1 as plain Go values. To set one, write [PodCertificateRequestTypeArgs].
 // See `kubectl explain podcertificaterequest --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodCertificateRequestSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodCertificateRequestStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodCertificateRequestTypeInput is accepted wherever a PodCertificateRequestTypeOutput is.
+// PodCertificateRequestTypeInput is an input: either a value that you write, or an output such as [PodCertificateRequestTypeOutput].
 type PodCertificateRequestTypeInput interface {
 	pulumi.Input
 
@@ -917,17 +932,18 @@ type PodCertificateRequestTypeInput interface {
 	ToPodCertificateRequestTypeOutputWithContext(context.Context) PodCertificateRequestTypeOutput
 }
 
-// PodCertificateRequestTypeArgs is [PodCertificateRequestType] as an input.
+// PodCertificateRequestTypeArgs is the input form of [PodCertificateRequestType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestTypeArgs`.
 type PodCertificateRequestTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodCertificateRequestSpecArgs{...}.
 	Spec PodCertificateRequestSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodCertificateRequestStatusArgs{...}.
 	Status PodCertificateRequestStatusPtrInput `pulumi:"status"`
 }
 
@@ -946,7 +962,7 @@ func (i PodCertificateRequestTypeArgs) ToPodCertificateRequestTypeOutputWithCont
 	return PodCertificateRequestTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestTypeOutput is an output of PodCertificateRequestType.
+// PodCertificateRequestTypeOutput is an output whose value, of type PodCertificateRequestType, becomes known during the deployment.
 type PodCertificateRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -984,7 +1000,7 @@ func (o PodCertificateRequestTypeOutput) Status() PodCertificateRequestStatusPtr
 	return PodCertificateRequestStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodCertificateRequestTypeArrayInput is accepted wherever a PodCertificateRequestTypeArrayOutput is.
+// PodCertificateRequestTypeArrayInput is an input: either a value that you write, or an output such as [PodCertificateRequestTypeArrayOutput].
 type PodCertificateRequestTypeArrayInput interface {
 	pulumi.Input
 
@@ -992,7 +1008,7 @@ type PodCertificateRequestTypeArrayInput interface {
 	ToPodCertificateRequestTypeArrayOutputWithContext(context.Context) PodCertificateRequestTypeArrayOutput
 }
 
-// PodCertificateRequestTypeArray is an input of []PodCertificateRequestType.
+// PodCertificateRequestTypeArray is the input form of []PodCertificateRequestType. Its elements are values or outputs.
 type PodCertificateRequestTypeArray []PodCertificateRequestTypeInput
 
 //go:noinline
@@ -1010,7 +1026,7 @@ func (i PodCertificateRequestTypeArray) ToPodCertificateRequestTypeArrayOutputWi
 	return PodCertificateRequestTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestTypeArrayOutput is an output of []PodCertificateRequestType.
+// PodCertificateRequestTypeArrayOutput is an output whose value, of type []PodCertificateRequestType, becomes known during the deployment.
 type PodCertificateRequestTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1028,19 +1044,19 @@ func (o PodCertificateRequestTypeArrayOutput) Index(i pulumi.IntInput) PodCertif
 	return PodCertificateRequestTypeOutput{impl.Index(o, i)}
 }
 
-// PodCertificateRequestListType is the plain form of PodCertificateRequestList in certificates.k8s.io/v1.
+// PodCertificateRequestListType holds the kind PodCertificateRequestList of certificates.k8s.io/v1 as plain Go values. To set one, write [PodCertificateRequestListTypeArgs].
 type PodCertificateRequestListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodCertificateRequestType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodCertificateRequestListTypeInput is accepted wherever a PodCertificateRequestListTypeOutput is.
+// PodCertificateRequestListTypeInput is an input: either a value that you write, or an output such as [PodCertificateRequestListTypeOutput].
 type PodCertificateRequestListTypeInput interface {
 	pulumi.Input
 
@@ -1048,15 +1064,16 @@ type PodCertificateRequestListTypeInput interface {
 	ToPodCertificateRequestListTypeOutputWithContext(context.Context) PodCertificateRequestListTypeOutput
 }
 
-// PodCertificateRequestListTypeArgs is [PodCertificateRequestListType] as an input.
+// PodCertificateRequestListTypeArgs is the input form of [PodCertificateRequestListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestListTypeArgs`.
 type PodCertificateRequestListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodCertificateRequestTypeArray{...}.
 	Items PodCertificateRequestTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1075,7 +1092,7 @@ func (i PodCertificateRequestListTypeArgs) ToPodCertificateRequestListTypeOutput
 	return PodCertificateRequestListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestListTypeOutput is an output of PodCertificateRequestListType.
+// PodCertificateRequestListTypeOutput is an output whose value, of type PodCertificateRequestListType, becomes known during the deployment.
 type PodCertificateRequestListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1108,32 +1125,32 @@ func (o PodCertificateRequestListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodCertificateRequestSpec is the plain form of PodCertificateRequestSpec in certificates.k8s.io/v1.
+// PodCertificateRequestSpec holds plain Go values, as ApplyT receives them. To set one, write [PodCertificateRequestSpecArgs].
 // See `kubectl explain podcertificaterequest.spec --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestSpec struct {
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds".
 	MaxExpirationSeconds *int `pulumi:"maxExpirationSeconds" json:"maxExpirationSeconds,omitzero"`
-	// "nodeName", required.
+	// The required field "nodeName".
 	NodeName string `pulumi:"nodeName" json:"nodeName"`
-	// "nodeUID", required.
+	// The required field "nodeUID".
 	NodeUID string `pulumi:"nodeUID" json:"nodeUID"`
-	// "podName", required.
+	// The required field "podName".
 	PodName string `pulumi:"podName" json:"podName"`
-	// "podUID", required.
+	// The required field "podUID".
 	PodUID string `pulumi:"podUID" json:"podUID"`
-	// "serviceAccountName", required.
+	// The required field "serviceAccountName".
 	ServiceAccountName string `pulumi:"serviceAccountName" json:"serviceAccountName"`
-	// "serviceAccountUID", required.
+	// The required field "serviceAccountUID".
 	ServiceAccountUID string `pulumi:"serviceAccountUID" json:"serviceAccountUID"`
-	// "signerName", required.
+	// The required field "signerName".
 	SignerName string `pulumi:"signerName" json:"signerName"`
-	// "stubPKCS10Request", required.
+	// The required field "stubPKCS10Request".
 	StubPKCS10Request string `pulumi:"stubPKCS10Request" json:"stubPKCS10Request"`
-	// "unverifiedUserAnnotations", optional.
+	// The optional field "unverifiedUserAnnotations".
 	UnverifiedUserAnnotations map[string]string `pulumi:"unverifiedUserAnnotations" json:"unverifiedUserAnnotations,omitzero"`
 }
 
-// PodCertificateRequestSpecInput is accepted wherever a PodCertificateRequestSpecOutput is.
+// PodCertificateRequestSpecInput is an input: either a value that you write, or an output such as [PodCertificateRequestSpecOutput].
 type PodCertificateRequestSpecInput interface {
 	pulumi.Input
 
@@ -1141,27 +1158,28 @@ type PodCertificateRequestSpecInput interface {
 	ToPodCertificateRequestSpecOutputWithContext(context.Context) PodCertificateRequestSpecOutput
 }
 
-// PodCertificateRequestSpecArgs is [PodCertificateRequestSpec] as an input.
+// PodCertificateRequestSpecArgs is the input form of [PodCertificateRequestSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestSpecArgs`.
 type PodCertificateRequestSpecArgs struct {
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds". Write pulumi.Int(...).
 	MaxExpirationSeconds pulumi.IntPtrInput `pulumi:"maxExpirationSeconds"`
-	// "nodeName", required.
+	// The required field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringInput `pulumi:"nodeName"`
-	// "nodeUID", required.
+	// The required field "nodeUID". Write pulumi.String(...).
 	NodeUID pulumi.StringInput `pulumi:"nodeUID"`
-	// "podName", required.
+	// The required field "podName". Write pulumi.String(...).
 	PodName pulumi.StringInput `pulumi:"podName"`
-	// "podUID", required.
+	// The required field "podUID". Write pulumi.String(...).
 	PodUID pulumi.StringInput `pulumi:"podUID"`
-	// "serviceAccountName", required.
+	// The required field "serviceAccountName". Write pulumi.String(...).
 	ServiceAccountName pulumi.StringInput `pulumi:"serviceAccountName"`
-	// "serviceAccountUID", required.
+	// The required field "serviceAccountUID". Write pulumi.String(...).
 	ServiceAccountUID pulumi.StringInput `pulumi:"serviceAccountUID"`
-	// "signerName", required.
+	// The required field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringInput `pulumi:"signerName"`
-	// "stubPKCS10Request", required.
+	// The required field "stubPKCS10Request". Write pulumi.String(...).
 	StubPKCS10Request pulumi.StringInput `pulumi:"stubPKCS10Request"`
-	// "unverifiedUserAnnotations", optional.
+	// The optional field "unverifiedUserAnnotations". Write pulumi.StringMap{...}.
 	UnverifiedUserAnnotations pulumi.StringMapInput `pulumi:"unverifiedUserAnnotations"`
 }
 
@@ -1180,7 +1198,7 @@ func (i PodCertificateRequestSpecArgs) ToPodCertificateRequestSpecOutputWithCont
 	return PodCertificateRequestSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestSpecOutput is an output of PodCertificateRequestSpec.
+// PodCertificateRequestSpecOutput is an output whose value, of type PodCertificateRequestSpec, becomes known during the deployment.
 type PodCertificateRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1243,22 +1261,22 @@ func (o PodCertificateRequestSpecOutput) UnverifiedUserAnnotations() pulumi.Stri
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 9)}
 }
 
-// PodCertificateRequestStatus is the plain form of PodCertificateRequestStatus in certificates.k8s.io/v1.
+// PodCertificateRequestStatus holds plain Go values, as ApplyT receives them. To set one, write [PodCertificateRequestStatusArgs].
 // See `kubectl explain podcertificaterequest.status --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestStatus struct {
-	// "beginRefreshAt", optional.
+	// The optional field "beginRefreshAt".
 	BeginRefreshAt *string `pulumi:"beginRefreshAt" json:"beginRefreshAt,omitzero"`
-	// "certificateChain", optional.
+	// The optional field "certificateChain".
 	CertificateChain *string `pulumi:"certificateChain" json:"certificateChain,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "notAfter", optional.
+	// The optional field "notAfter".
 	NotAfter *string `pulumi:"notAfter" json:"notAfter,omitzero"`
-	// "notBefore", optional.
+	// The optional field "notBefore".
 	NotBefore *string `pulumi:"notBefore" json:"notBefore,omitzero"`
 }
 
-// PodCertificateRequestStatusInput is accepted wherever a PodCertificateRequestStatusOutput is.
+// PodCertificateRequestStatusInput is an input: either a value that you write, or an output such as [PodCertificateRequestStatusOutput].
 type PodCertificateRequestStatusInput interface {
 	pulumi.Input
 
@@ -1266,17 +1284,18 @@ type PodCertificateRequestStatusInput interface {
 	ToPodCertificateRequestStatusOutputWithContext(context.Context) PodCertificateRequestStatusOutput
 }
 
-// PodCertificateRequestStatusArgs is [PodCertificateRequestStatus] as an input.
+// PodCertificateRequestStatusArgs is the input form of [PodCertificateRequestStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestStatusArgs`.
 type PodCertificateRequestStatusArgs struct {
-	// "beginRefreshAt", optional.
+	// The optional field "beginRefreshAt". Write pulumi.String(...).
 	BeginRefreshAt pulumi.StringPtrInput `pulumi:"beginRefreshAt"`
-	// "certificateChain", optional.
+	// The optional field "certificateChain". Write pulumi.String(...).
 	CertificateChain pulumi.StringPtrInput `pulumi:"certificateChain"`
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "notAfter", optional.
+	// The optional field "notAfter". Write pulumi.String(...).
 	NotAfter pulumi.StringPtrInput `pulumi:"notAfter"`
-	// "notBefore", optional.
+	// The optional field "notBefore". Write pulumi.String(...).
 	NotBefore pulumi.StringPtrInput `pulumi:"notBefore"`
 }
 
@@ -1295,7 +1314,7 @@ func (i PodCertificateRequestStatusArgs) ToPodCertificateRequestStatusOutputWith
 	return PodCertificateRequestStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestStatusOutput is an output of PodCertificateRequestStatus.
+// PodCertificateRequestStatusOutput is an output whose value, of type PodCertificateRequestStatus, becomes known during the deployment.
 type PodCertificateRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1333,7 +1352,7 @@ func (o PodCertificateRequestStatusOutput) NotBefore() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodCertificateRequestStatusPtrInput is accepted wherever a PodCertificateRequestStatusPtrOutput is.
+// PodCertificateRequestStatusPtrInput is an input: either a value that you write, or an output such as [PodCertificateRequestStatusPtrOutput].
 type PodCertificateRequestStatusPtrInput interface {
 	pulumi.Input
 
@@ -1383,7 +1402,7 @@ func (i *ptrToPodCertificateRequestStatus) ToPodCertificateRequestStatusPtrOutpu
 	return PodCertificateRequestStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestStatusPtrOutput is an output of *PodCertificateRequestStatus.
+// PodCertificateRequestStatusPtrOutput is an output whose value, of type *PodCertificateRequestStatus, becomes known during the deployment.
 type PodCertificateRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ClusterTrustBundle is a cluster-wide ClusterTrustBundle of certificates.k8s.io/v1alpha1.
+// ClusterTrustBundle manages a cluster-scoped ClusterTrustBundle of certificates.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 type ClusterTrustBundle struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type ClusterTrustBundle struct {
 }
 
 // ClusterTrustBundleArgs holds the arguments of [NewClusterTrustBundle].
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleArgs`.
 type ClusterTrustBundleArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterTrustBundle".
+	// The constructor always sets "kind" to "ClusterTrustBundle".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ClusterTrustBundleSpecArgs{...}.
 	Spec ClusterTrustBundleSpecInput
 }
 
@@ -40,9 +41,9 @@ func (ClusterTrustBundleArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundleType)(nil))
 }
 
-// NewClusterTrustBundle registers a [ClusterTrustBundle]. It modifies neither args nor opts.
+// NewClusterTrustBundle adds a new [ClusterTrustBundle] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 func NewClusterTrustBundle(ctx *pulumi.Context, name string, args *ClusterTrustBundleArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundle, error) {
 	resource := new(ClusterTrustBundle)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewClusterTrustBundle(ctx *pulumi.Context, name string, args *ClusterTrustB
 	return resource, nil
 }
 
-// GetClusterTrustBundle reads an existing ClusterTrustBundle without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundle reads an existing ClusterTrustBundle without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundle(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundleState, opts ...pulumi.ResourceOption) (*ClusterTrustBundle, error) {
 	resource := new(ClusterTrustBundle)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetClusterTrustBundle(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ClusterTrustBundleState is empty: [GetClusterTrustBundle] needs only an id.
+// ClusterTrustBundleState has no fields, because [GetClusterTrustBundle] needs only an id.
 type ClusterTrustBundleState struct{}
 
 //go:noinline
 func (ClusterTrustBundleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterTrustBundleInput is accepted wherever a ClusterTrustBundleOutput is.
+// ClusterTrustBundleInput is an input: either a value that you write, or an output such as [ClusterTrustBundleOutput].
 type ClusterTrustBundleInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *ClusterTrustBundle) ToClusterTrustBundleOutputWithContext(ctx context.C
 	return ClusterTrustBundleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleOutput is an output of *ClusterTrustBundle.
+// ClusterTrustBundleOutput is an output whose value, of type *ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +128,7 @@ func (o ClusterTrustBundleOutput) Spec() ClusterTrustBundleSpecOutput {
 	return ClusterTrustBundleSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundleArrayInput is accepted wherever a ClusterTrustBundleArrayOutput is.
+// ClusterTrustBundleArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleArrayOutput].
 type ClusterTrustBundleArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ type ClusterTrustBundleArrayInput interface {
 	ToClusterTrustBundleArrayOutputWithContext(context.Context) ClusterTrustBundleArrayOutput
 }
 
-// ClusterTrustBundleArray is an input of []*ClusterTrustBundle.
+// ClusterTrustBundleArray is the input form of []*ClusterTrustBundle. Its elements are values or outputs.
 type ClusterTrustBundleArray []ClusterTrustBundleInput
 
 //go:noinline
@@ -153,7 +154,7 @@ func (i ClusterTrustBundleArray) ToClusterTrustBundleArrayOutputWithContext(ctx 
 	return ClusterTrustBundleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleArrayOutput is an output of []*ClusterTrustBundle.
+// ClusterTrustBundleArrayOutput is an output whose value, of type []*ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -171,7 +172,7 @@ func (o ClusterTrustBundleArrayOutput) Index(i pulumi.IntInput) ClusterTrustBund
 	return ClusterTrustBundleOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleMapInput is accepted wherever a ClusterTrustBundleMapOutput is.
+// ClusterTrustBundleMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundleMapOutput].
 type ClusterTrustBundleMapInput interface {
 	pulumi.Input
 
@@ -179,7 +180,7 @@ type ClusterTrustBundleMapInput interface {
 	ToClusterTrustBundleMapOutputWithContext(context.Context) ClusterTrustBundleMapOutput
 }
 
-// ClusterTrustBundleMap is an input of map[string]*ClusterTrustBundle.
+// ClusterTrustBundleMap is the input form of map[string]*ClusterTrustBundle. Its elements are values or outputs.
 type ClusterTrustBundleMap map[string]ClusterTrustBundleInput
 
 //go:noinline
@@ -197,7 +198,7 @@ func (i ClusterTrustBundleMap) ToClusterTrustBundleMapOutputWithContext(ctx cont
 	return ClusterTrustBundleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleMapOutput is an output of map[string]*ClusterTrustBundle.
+// ClusterTrustBundleMapOutput is an output whose value, of type map[string]*ClusterTrustBundle, becomes known during the deployment.
 type ClusterTrustBundleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,9 +216,10 @@ func (o ClusterTrustBundleMapOutput) MapIndex(k pulumi.StringInput) ClusterTrust
 	return ClusterTrustBundleOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterTrustBundleList is a ClusterTrustBundleList of certificates.k8s.io/v1alpha1: several objects as one resource.
+// ClusterTrustBundleList is the kind ClusterTrustBundleList of certificates.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundleList instead.
 type ClusterTrustBundleList struct {
 	pulumi.CustomResourceState
 
@@ -228,14 +230,15 @@ type ClusterTrustBundleList struct {
 }
 
 // ClusterTrustBundleListArgs holds the arguments of [NewClusterTrustBundleList].
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleListArgs`.
 type ClusterTrustBundleListArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ClusterTrustBundleTypeArray{...}.
 	Items ClusterTrustBundleTypeArrayInput
-	// "kind" is always sent as "ClusterTrustBundleList".
+	// The constructor always sets "kind" to "ClusterTrustBundleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -244,9 +247,9 @@ func (ClusterTrustBundleListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundleListType)(nil))
 }
 
-// NewClusterTrustBundleList registers a [ClusterTrustBundleList]. It modifies neither args nor opts.
+// NewClusterTrustBundleList adds a new [ClusterTrustBundleList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundleList instead.
 func NewClusterTrustBundleList(ctx *pulumi.Context, name string, args *ClusterTrustBundleListArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundleList, error) {
 	resource := new(ClusterTrustBundleList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +262,8 @@ func NewClusterTrustBundleList(ctx *pulumi.Context, name string, args *ClusterTr
 	return resource, nil
 }
 
-// GetClusterTrustBundleList reads an existing ClusterTrustBundleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundleList reads an existing ClusterTrustBundleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundleListState, opts ...pulumi.ResourceOption) (*ClusterTrustBundleList, error) {
 	resource := new(ClusterTrustBundleList)
 	request, err := declarations.Read(1, opts)
@@ -273,7 +276,7 @@ func GetClusterTrustBundleList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ClusterTrustBundleListState is empty: [GetClusterTrustBundleList] needs only an id.
+// ClusterTrustBundleListState has no fields, because [GetClusterTrustBundleList] needs only an id.
 type ClusterTrustBundleListState struct{}
 
 //go:noinline
@@ -281,7 +284,7 @@ func (ClusterTrustBundleListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterTrustBundleListInput is accepted wherever a ClusterTrustBundleListOutput is.
+// ClusterTrustBundleListInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListOutput].
 type ClusterTrustBundleListInput interface {
 	pulumi.Input
 
@@ -304,7 +307,7 @@ func (i *ClusterTrustBundleList) ToClusterTrustBundleListOutputWithContext(ctx c
 	return ClusterTrustBundleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListOutput is an output of *ClusterTrustBundleList.
+// ClusterTrustBundleListOutput is an output whose value, of type *ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o ClusterTrustBundleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundleListArrayInput is accepted wherever a ClusterTrustBundleListArrayOutput is.
+// ClusterTrustBundleListArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListArrayOutput].
 type ClusterTrustBundleListArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +348,7 @@ type ClusterTrustBundleListArrayInput interface {
 	ToClusterTrustBundleListArrayOutputWithContext(context.Context) ClusterTrustBundleListArrayOutput
 }
 
-// ClusterTrustBundleListArray is an input of []*ClusterTrustBundleList.
+// ClusterTrustBundleListArray is the input form of []*ClusterTrustBundleList. Its elements are values or outputs.
 type ClusterTrustBundleListArray []ClusterTrustBundleListInput
 
 //go:noinline
@@ -363,7 +366,7 @@ func (i ClusterTrustBundleListArray) ToClusterTrustBundleListArrayOutputWithCont
 	return ClusterTrustBundleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListArrayOutput is an output of []*ClusterTrustBundleList.
+// ClusterTrustBundleListArrayOutput is an output whose value, of type []*ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +384,7 @@ func (o ClusterTrustBundleListArrayOutput) Index(i pulumi.IntInput) ClusterTrust
 	return ClusterTrustBundleListOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleListMapInput is accepted wherever a ClusterTrustBundleListMapOutput is.
+// ClusterTrustBundleListMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListMapOutput].
 type ClusterTrustBundleListMapInput interface {
 	pulumi.Input
 
@@ -389,7 +392,7 @@ type ClusterTrustBundleListMapInput interface {
 	ToClusterTrustBundleListMapOutputWithContext(context.Context) ClusterTrustBundleListMapOutput
 }
 
-// ClusterTrustBundleListMap is an input of map[string]*ClusterTrustBundleList.
+// ClusterTrustBundleListMap is the input form of map[string]*ClusterTrustBundleList. Its elements are values or outputs.
 type ClusterTrustBundleListMap map[string]ClusterTrustBundleListInput
 
 //go:noinline
@@ -407,7 +410,7 @@ func (i ClusterTrustBundleListMap) ToClusterTrustBundleListMapOutputWithContext(
 	return ClusterTrustBundleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListMapOutput is an output of map[string]*ClusterTrustBundleList.
+// ClusterTrustBundleListMapOutput is an output whose value, of type map[string]*ClusterTrustBundleList, becomes known during the deployment.
 type ClusterTrustBundleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

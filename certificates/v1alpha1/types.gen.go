@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ClusterTrustBundleType is the plain form of ClusterTrustBundle in certificates.k8s.io/v1alpha1.
+// ClusterTrustBundleType holds the kind ClusterTrustBundle of certificates.k8s.io/v1alpha1 as plain Go values. To set one, write [ClusterTrustBundleTypeArgs].
 // See `kubectl explain clustertrustbundle --api-version=certificates.k8s.io/v1alpha1`.
 type ClusterTrustBundleType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ClusterTrustBundleSpec `pulumi:"spec" json:"spec"`
 }
 
-// ClusterTrustBundleTypeInput is accepted wherever a ClusterTrustBundleTypeOutput is.
+// ClusterTrustBundleTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundleTypeOutput].
 type ClusterTrustBundleTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type ClusterTrustBundleTypeInput interface {
 	ToClusterTrustBundleTypeOutputWithContext(context.Context) ClusterTrustBundleTypeOutput
 }
 
-// ClusterTrustBundleTypeArgs is [ClusterTrustBundleType] as an input.
+// ClusterTrustBundleTypeArgs is the input form of [ClusterTrustBundleType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleTypeArgs`.
 type ClusterTrustBundleTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ClusterTrustBundleSpecArgs{...}.
 	Spec ClusterTrustBundleSpecInput `pulumi:"spec"`
 }
 
@@ -59,7 +60,7 @@ func (i ClusterTrustBundleTypeArgs) ToClusterTrustBundleTypeOutputWithContext(ct
 	return ClusterTrustBundleTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleTypeOutput is an output of ClusterTrustBundleType.
+// ClusterTrustBundleTypeOutput is an output whose value, of type ClusterTrustBundleType, becomes known during the deployment.
 type ClusterTrustBundleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -92,7 +93,7 @@ func (o ClusterTrustBundleTypeOutput) Spec() ClusterTrustBundleSpecOutput {
 	return ClusterTrustBundleSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterTrustBundleTypeArrayInput is accepted wherever a ClusterTrustBundleTypeArrayOutput is.
+// ClusterTrustBundleTypeArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundleTypeArrayOutput].
 type ClusterTrustBundleTypeArrayInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ type ClusterTrustBundleTypeArrayInput interface {
 	ToClusterTrustBundleTypeArrayOutputWithContext(context.Context) ClusterTrustBundleTypeArrayOutput
 }
 
-// ClusterTrustBundleTypeArray is an input of []ClusterTrustBundleType.
+// ClusterTrustBundleTypeArray is the input form of []ClusterTrustBundleType. Its elements are values or outputs.
 type ClusterTrustBundleTypeArray []ClusterTrustBundleTypeInput
 
 //go:noinline
@@ -118,7 +119,7 @@ func (i ClusterTrustBundleTypeArray) ToClusterTrustBundleTypeArrayOutputWithCont
 	return ClusterTrustBundleTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleTypeArrayOutput is an output of []ClusterTrustBundleType.
+// ClusterTrustBundleTypeArrayOutput is an output whose value, of type []ClusterTrustBundleType, becomes known during the deployment.
 type ClusterTrustBundleTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,19 +137,19 @@ func (o ClusterTrustBundleTypeArrayOutput) Index(i pulumi.IntInput) ClusterTrust
 	return ClusterTrustBundleTypeOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundleListType is the plain form of ClusterTrustBundleList in certificates.k8s.io/v1alpha1.
+// ClusterTrustBundleListType holds the kind ClusterTrustBundleList of certificates.k8s.io/v1alpha1 as plain Go values. To set one, write [ClusterTrustBundleListTypeArgs].
 type ClusterTrustBundleListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ClusterTrustBundleType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ClusterTrustBundleListTypeInput is accepted wherever a ClusterTrustBundleListTypeOutput is.
+// ClusterTrustBundleListTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundleListTypeOutput].
 type ClusterTrustBundleListTypeInput interface {
 	pulumi.Input
 
@@ -156,15 +157,16 @@ type ClusterTrustBundleListTypeInput interface {
 	ToClusterTrustBundleListTypeOutputWithContext(context.Context) ClusterTrustBundleListTypeOutput
 }
 
-// ClusterTrustBundleListTypeArgs is [ClusterTrustBundleListType] as an input.
+// ClusterTrustBundleListTypeArgs is the input form of [ClusterTrustBundleListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleListTypeArgs`.
 type ClusterTrustBundleListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ClusterTrustBundleTypeArray{...}.
 	Items ClusterTrustBundleTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -183,7 +185,7 @@ func (i ClusterTrustBundleListTypeArgs) ToClusterTrustBundleListTypeOutputWithCo
 	return ClusterTrustBundleListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleListTypeOutput is an output of ClusterTrustBundleListType.
+// ClusterTrustBundleListTypeOutput is an output whose value, of type ClusterTrustBundleListType, becomes known during the deployment.
 type ClusterTrustBundleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -216,16 +218,16 @@ func (o ClusterTrustBundleListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterTrustBundleSpec is the plain form of ClusterTrustBundleSpec in certificates.k8s.io/v1alpha1.
+// ClusterTrustBundleSpec holds plain Go values, as ApplyT receives them. To set one, write [ClusterTrustBundleSpecArgs].
 // See `kubectl explain clustertrustbundle.spec --api-version=certificates.k8s.io/v1alpha1`.
 type ClusterTrustBundleSpec struct {
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "trustBundle", required.
+	// The required field "trustBundle".
 	TrustBundle string `pulumi:"trustBundle" json:"trustBundle"`
 }
 
-// ClusterTrustBundleSpecInput is accepted wherever a ClusterTrustBundleSpecOutput is.
+// ClusterTrustBundleSpecInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecOutput].
 type ClusterTrustBundleSpecInput interface {
 	pulumi.Input
 
@@ -233,11 +235,12 @@ type ClusterTrustBundleSpecInput interface {
 	ToClusterTrustBundleSpecOutputWithContext(context.Context) ClusterTrustBundleSpecOutput
 }
 
-// ClusterTrustBundleSpecArgs is [ClusterTrustBundleSpec] as an input.
+// ClusterTrustBundleSpecArgs is the input form of [ClusterTrustBundleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleSpecArgs`.
 type ClusterTrustBundleSpecArgs struct {
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "trustBundle", required.
+	// The required field "trustBundle". Write pulumi.String(...).
 	TrustBundle pulumi.StringInput `pulumi:"trustBundle"`
 }
 
@@ -256,7 +259,7 @@ func (i ClusterTrustBundleSpecArgs) ToClusterTrustBundleSpecOutputWithContext(ct
 	return ClusterTrustBundleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecOutput is an output of ClusterTrustBundleSpec.
+// ClusterTrustBundleSpecOutput is an output whose value, of type ClusterTrustBundleSpec, becomes known during the deployment.
 type ClusterTrustBundleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

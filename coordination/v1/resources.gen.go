@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Lease is a namespaced Lease of coordination.k8s.io/v1.
+// Lease manages a namespaced Lease of coordination.k8s.io/v1.
 type Lease struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type Lease struct {
 }
 
 // LeaseArgs holds the arguments of [NewLease].
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseArgs`.
 type LeaseArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Lease".
+	// The constructor always sets "kind" to "Lease".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecArgs{...}.
 	Spec LeaseSpecPtrInput
 }
 
 //go:noinline
 func (LeaseArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseType)(nil)) }
 
-// NewLease registers a [Lease]. It modifies neither args nor opts.
+// NewLease adds a new [Lease] to the stack. It does not change args or opts.
 func NewLease(ctx *pulumi.Context, name string, args *LeaseArgs, opts ...pulumi.ResourceOption) (*Lease, error) {
 	resource := new(Lease)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewLease(ctx *pulumi.Context, name string, args *LeaseArgs, opts ...pulumi.
 	return resource, nil
 }
 
-// GetLease reads an existing Lease without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLease reads an existing Lease without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseState, opts ...pulumi.ResourceOption) (*Lease, error) {
 	resource := new(Lease)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetLease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseS
 	return resource, nil
 }
 
-// LeaseState is empty: [GetLease] needs only an id.
+// LeaseState has no fields, because [GetLease] needs only an id.
 type LeaseState struct{}
 
 //go:noinline
 func (LeaseState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseInput is accepted wherever a LeaseOutput is.
+// LeaseInput is an input: either a value that you write, or an output such as [LeaseOutput].
 type LeaseInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ func (i *Lease) ToLeaseOutputWithContext(ctx context.Context) LeaseOutput {
 	return LeaseOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseOutput is an output of *Lease.
+// LeaseOutput is an output whose value, of type *Lease, becomes known during the deployment.
 type LeaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -115,7 +116,7 @@ func (o LeaseOutput) Metadata() metav1.ObjectMetaOutput {
 //go:noinline
 func (o LeaseOutput) Spec() LeaseSpecOutput { return LeaseSpecOutput{OutputState: impl.Field(o, 4)} }
 
-// LeaseArrayInput is accepted wherever a LeaseArrayOutput is.
+// LeaseArrayInput is an input: either a value that you write, or an output such as [LeaseArrayOutput].
 type LeaseArrayInput interface {
 	pulumi.Input
 
@@ -123,7 +124,7 @@ type LeaseArrayInput interface {
 	ToLeaseArrayOutputWithContext(context.Context) LeaseArrayOutput
 }
 
-// LeaseArray is an input of []*Lease.
+// LeaseArray is the input form of []*Lease. Its elements are values or outputs.
 type LeaseArray []LeaseInput
 
 //go:noinline
@@ -137,7 +138,7 @@ func (i LeaseArray) ToLeaseArrayOutputWithContext(ctx context.Context) LeaseArra
 	return LeaseArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseArrayOutput is an output of []*Lease.
+// LeaseArrayOutput is an output whose value, of type []*Lease, becomes known during the deployment.
 type LeaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -149,7 +150,7 @@ func (o LeaseArrayOutput) ToLeaseArrayOutputWithContext(context.Context) LeaseAr
 //go:noinline
 func (o LeaseArrayOutput) Index(i pulumi.IntInput) LeaseOutput { return LeaseOutput{impl.Index(o, i)} }
 
-// LeaseMapInput is accepted wherever a LeaseMapOutput is.
+// LeaseMapInput is an input: either a value that you write, or an output such as [LeaseMapOutput].
 type LeaseMapInput interface {
 	pulumi.Input
 
@@ -157,7 +158,7 @@ type LeaseMapInput interface {
 	ToLeaseMapOutputWithContext(context.Context) LeaseMapOutput
 }
 
-// LeaseMap is an input of map[string]*Lease.
+// LeaseMap is the input form of map[string]*Lease. Its elements are values or outputs.
 type LeaseMap map[string]LeaseInput
 
 //go:noinline
@@ -171,7 +172,7 @@ func (i LeaseMap) ToLeaseMapOutputWithContext(ctx context.Context) LeaseMapOutpu
 	return LeaseMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseMapOutput is an output of map[string]*Lease.
+// LeaseMapOutput is an output whose value, of type map[string]*Lease, becomes known during the deployment.
 type LeaseMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -185,7 +186,8 @@ func (o LeaseMapOutput) MapIndex(k pulumi.StringInput) LeaseOutput {
 	return LeaseOutput{impl.MapIndex(o, k)}
 }
 
-// LeaseList is a LeaseList of coordination.k8s.io/v1: several objects as one resource.
+// LeaseList is the kind LeaseList of coordination.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type LeaseList struct {
 	pulumi.CustomResourceState
 
@@ -196,21 +198,22 @@ type LeaseList struct {
 }
 
 // LeaseListArgs holds the arguments of [NewLeaseList].
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseListArgs`.
 type LeaseListArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write LeaseTypeArray{...}.
 	Items LeaseTypeArrayInput
-	// "kind" is always sent as "LeaseList".
+	// The constructor always sets "kind" to "LeaseList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (LeaseListArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseListType)(nil)) }
 
-// NewLeaseList registers a [LeaseList]. It modifies neither args nor opts.
+// NewLeaseList adds a new [LeaseList] to the stack. It does not change args or opts.
 func NewLeaseList(ctx *pulumi.Context, name string, args *LeaseListArgs, opts ...pulumi.ResourceOption) (*LeaseList, error) {
 	resource := new(LeaseList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -223,8 +226,8 @@ func NewLeaseList(ctx *pulumi.Context, name string, args *LeaseListArgs, opts ..
 	return resource, nil
 }
 
-// GetLeaseList reads an existing LeaseList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseList reads an existing LeaseList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseListState, opts ...pulumi.ResourceOption) (*LeaseList, error) {
 	resource := new(LeaseList)
 	request, err := declarations.Read(1, opts)
@@ -237,13 +240,13 @@ func GetLeaseList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Le
 	return resource, nil
 }
 
-// LeaseListState is empty: [GetLeaseList] needs only an id.
+// LeaseListState has no fields, because [GetLeaseList] needs only an id.
 type LeaseListState struct{}
 
 //go:noinline
 func (LeaseListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseListInput is accepted wherever a LeaseListOutput is.
+// LeaseListInput is an input: either a value that you write, or an output such as [LeaseListOutput].
 type LeaseListInput interface {
 	pulumi.Input
 
@@ -262,7 +265,7 @@ func (i *LeaseList) ToLeaseListOutputWithContext(ctx context.Context) LeaseListO
 	return LeaseListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListOutput is an output of *LeaseList.
+// LeaseListOutput is an output whose value, of type *LeaseList, becomes known during the deployment.
 type LeaseListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -291,7 +294,7 @@ func (o LeaseListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseListArrayInput is accepted wherever a LeaseListArrayOutput is.
+// LeaseListArrayInput is an input: either a value that you write, or an output such as [LeaseListArrayOutput].
 type LeaseListArrayInput interface {
 	pulumi.Input
 
@@ -299,7 +302,7 @@ type LeaseListArrayInput interface {
 	ToLeaseListArrayOutputWithContext(context.Context) LeaseListArrayOutput
 }
 
-// LeaseListArray is an input of []*LeaseList.
+// LeaseListArray is the input form of []*LeaseList. Its elements are values or outputs.
 type LeaseListArray []LeaseListInput
 
 //go:noinline
@@ -315,7 +318,7 @@ func (i LeaseListArray) ToLeaseListArrayOutputWithContext(ctx context.Context) L
 	return LeaseListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListArrayOutput is an output of []*LeaseList.
+// LeaseListArrayOutput is an output whose value, of type []*LeaseList, becomes known during the deployment.
 type LeaseListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -331,7 +334,7 @@ func (o LeaseListArrayOutput) Index(i pulumi.IntInput) LeaseListOutput {
 	return LeaseListOutput{impl.Index(o, i)}
 }
 
-// LeaseListMapInput is accepted wherever a LeaseListMapOutput is.
+// LeaseListMapInput is an input: either a value that you write, or an output such as [LeaseListMapOutput].
 type LeaseListMapInput interface {
 	pulumi.Input
 
@@ -339,7 +342,7 @@ type LeaseListMapInput interface {
 	ToLeaseListMapOutputWithContext(context.Context) LeaseListMapOutput
 }
 
-// LeaseListMap is an input of map[string]*LeaseList.
+// LeaseListMap is the input form of map[string]*LeaseList. Its elements are values or outputs.
 type LeaseListMap map[string]LeaseListInput
 
 //go:noinline
@@ -355,7 +358,7 @@ func (i LeaseListMap) ToLeaseListMapOutputWithContext(ctx context.Context) Lease
 	return LeaseListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListMapOutput is an output of map[string]*LeaseList.
+// LeaseListMapOutput is an output whose value, of type map[string]*LeaseList, becomes known during the deployment.
 type LeaseListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// LeaseType is the plain form of Lease in coordination.k8s.io/v1.
+// LeaseType holds the kind Lease of coordination.k8s.io/v1 as plain Go values. To set one, write [LeaseTypeArgs].
 // See `kubectl explain lease --api-version=coordination.k8s.io/v1`.
 type LeaseType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeaseTypeInput is accepted wherever a LeaseTypeOutput is.
+// LeaseTypeInput is an input: either a value that you write, or an output such as [LeaseTypeOutput].
 type LeaseTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeaseTypeInput interface {
 	ToLeaseTypeOutputWithContext(context.Context) LeaseTypeOutput
 }
 
-// LeaseTypeArgs is [LeaseType] as an input.
+// LeaseTypeArgs is the input form of [LeaseType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseTypeArgs`.
 type LeaseTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecArgs{...}.
 	Spec LeaseSpecPtrInput `pulumi:"spec"`
 }
 
@@ -55,7 +56,7 @@ func (i LeaseTypeArgs) ToLeaseTypeOutputWithContext(ctx context.Context) LeaseTy
 	return LeaseTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseTypeOutput is an output of LeaseType.
+// LeaseTypeOutput is an output whose value, of type LeaseType, becomes known during the deployment.
 type LeaseTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +85,7 @@ func (o LeaseTypeOutput) Spec() LeaseSpecPtrOutput {
 	return LeaseSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseTypeArrayInput is accepted wherever a LeaseTypeArrayOutput is.
+// LeaseTypeArrayInput is an input: either a value that you write, or an output such as [LeaseTypeArrayOutput].
 type LeaseTypeArrayInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ type LeaseTypeArrayInput interface {
 	ToLeaseTypeArrayOutputWithContext(context.Context) LeaseTypeArrayOutput
 }
 
-// LeaseTypeArray is an input of []LeaseType.
+// LeaseTypeArray is the input form of []LeaseType. Its elements are values or outputs.
 type LeaseTypeArray []LeaseTypeInput
 
 //go:noinline
@@ -108,7 +109,7 @@ func (i LeaseTypeArray) ToLeaseTypeArrayOutputWithContext(ctx context.Context) L
 	return LeaseTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseTypeArrayOutput is an output of []LeaseType.
+// LeaseTypeArrayOutput is an output whose value, of type []LeaseType, becomes known during the deployment.
 type LeaseTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,19 +125,19 @@ func (o LeaseTypeArrayOutput) Index(i pulumi.IntInput) LeaseTypeOutput {
 	return LeaseTypeOutput{impl.Index(o, i)}
 }
 
-// LeaseListType is the plain form of LeaseList in coordination.k8s.io/v1.
+// LeaseListType holds the kind LeaseList of coordination.k8s.io/v1 as plain Go values. To set one, write [LeaseListTypeArgs].
 type LeaseListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []LeaseType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// LeaseListTypeInput is accepted wherever a LeaseListTypeOutput is.
+// LeaseListTypeInput is an input: either a value that you write, or an output such as [LeaseListTypeOutput].
 type LeaseListTypeInput interface {
 	pulumi.Input
 
@@ -144,15 +145,16 @@ type LeaseListTypeInput interface {
 	ToLeaseListTypeOutputWithContext(context.Context) LeaseListTypeOutput
 }
 
-// LeaseListTypeArgs is [LeaseListType] as an input.
+// LeaseListTypeArgs is the input form of [LeaseListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseListTypeArgs`.
 type LeaseListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write LeaseTypeArray{...}.
 	Items LeaseTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -169,7 +171,7 @@ func (i LeaseListTypeArgs) ToLeaseListTypeOutputWithContext(ctx context.Context)
 	return LeaseListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListTypeOutput is an output of LeaseListType.
+// LeaseListTypeOutput is an output whose value, of type LeaseListType, becomes known during the deployment.
 type LeaseListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -200,26 +202,26 @@ func (o LeaseListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseSpec is the plain form of LeaseSpec in coordination.k8s.io/v1.
+// LeaseSpec holds plain Go values, as ApplyT receives them. To set one, write [LeaseSpecArgs].
 // See `kubectl explain lease.spec --api-version=coordination.k8s.io/v1`.
 type LeaseSpec struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime".
 	AcquireTime *string `pulumi:"acquireTime" json:"acquireTime,omitzero"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity".
 	HolderIdentity *string `pulumi:"holderIdentity" json:"holderIdentity,omitzero"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds".
 	LeaseDurationSeconds *int `pulumi:"leaseDurationSeconds" json:"leaseDurationSeconds,omitzero"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions".
 	LeaseTransitions *int `pulumi:"leaseTransitions" json:"leaseTransitions,omitzero"`
-	// "preferredHolder", optional.
+	// The optional field "preferredHolder".
 	PreferredHolder *string `pulumi:"preferredHolder" json:"preferredHolder,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
 }
 
-// LeaseSpecInput is accepted wherever a LeaseSpecOutput is.
+// LeaseSpecInput is an input: either a value that you write, or an output such as [LeaseSpecOutput].
 type LeaseSpecInput interface {
 	pulumi.Input
 
@@ -227,21 +229,22 @@ type LeaseSpecInput interface {
 	ToLeaseSpecOutputWithContext(context.Context) LeaseSpecOutput
 }
 
-// LeaseSpecArgs is [LeaseSpec] as an input.
+// LeaseSpecArgs is the input form of [LeaseSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseSpecArgs`.
 type LeaseSpecArgs struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime". Write pulumi.String(...).
 	AcquireTime pulumi.StringPtrInput `pulumi:"acquireTime"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity". Write pulumi.String(...).
 	HolderIdentity pulumi.StringPtrInput `pulumi:"holderIdentity"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds". Write pulumi.Int(...).
 	LeaseDurationSeconds pulumi.IntPtrInput `pulumi:"leaseDurationSeconds"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions". Write pulumi.Int(...).
 	LeaseTransitions pulumi.IntPtrInput `pulumi:"leaseTransitions"`
-	// "preferredHolder", optional.
+	// The optional field "preferredHolder". Write pulumi.String(...).
 	PreferredHolder pulumi.StringPtrInput `pulumi:"preferredHolder"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
 }
 
@@ -256,7 +259,7 @@ func (i LeaseSpecArgs) ToLeaseSpecOutputWithContext(ctx context.Context) LeaseSp
 	return LeaseSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecOutput is an output of LeaseSpec.
+// LeaseSpecOutput is an output whose value, of type LeaseSpec, becomes known during the deployment.
 type LeaseSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -300,7 +303,7 @@ func (o LeaseSpecOutput) Strategy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// LeaseSpecPtrInput is accepted wherever a LeaseSpecPtrOutput is.
+// LeaseSpecPtrInput is an input: either a value that you write, or an output such as [LeaseSpecPtrOutput].
 type LeaseSpecPtrInput interface {
 	pulumi.Input
 
@@ -346,7 +349,7 @@ func (i *ptrToLeaseSpec) ToLeaseSpecPtrOutputWithContext(ctx context.Context) Le
 	return LeaseSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPtrOutput is an output of *LeaseSpec.
+// LeaseSpecPtrOutput is an output whose value, of type *LeaseSpec, becomes known during the deployment.
 type LeaseSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

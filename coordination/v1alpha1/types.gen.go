@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// LeaseCandidateType is the plain form of LeaseCandidate in coordination.k8s.io/v1alpha1.
+// LeaseCandidateType holds the kind LeaseCandidate of coordination.k8s.io/v1alpha1 as plain Go values. To set one, write [LeaseCandidateTypeArgs].
 // See `kubectl explain leasecandidate --api-version=coordination.k8s.io/v1alpha1`.
 type LeaseCandidateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseCandidateSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeaseCandidateTypeInput is accepted wherever a LeaseCandidateTypeOutput is.
+// LeaseCandidateTypeInput is an input: either a value that you write, or an output such as [LeaseCandidateTypeOutput].
 type LeaseCandidateTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeaseCandidateTypeInput interface {
 	ToLeaseCandidateTypeOutputWithContext(context.Context) LeaseCandidateTypeOutput
 }
 
-// LeaseCandidateTypeArgs is [LeaseCandidateType] as an input.
+// LeaseCandidateTypeArgs is the input form of [LeaseCandidateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1alpha1.LeaseCandidateTypeArgs`.
 type LeaseCandidateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseCandidateSpecArgs{...}.
 	Spec LeaseCandidateSpecPtrInput `pulumi:"spec"`
 }
 
@@ -59,7 +60,7 @@ func (i LeaseCandidateTypeArgs) ToLeaseCandidateTypeOutputWithContext(ctx contex
 	return LeaseCandidateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateTypeOutput is an output of LeaseCandidateType.
+// LeaseCandidateTypeOutput is an output whose value, of type LeaseCandidateType, becomes known during the deployment.
 type LeaseCandidateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -90,7 +91,7 @@ func (o LeaseCandidateTypeOutput) Spec() LeaseCandidateSpecPtrOutput {
 	return LeaseCandidateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseCandidateTypeArrayInput is accepted wherever a LeaseCandidateTypeArrayOutput is.
+// LeaseCandidateTypeArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateTypeArrayOutput].
 type LeaseCandidateTypeArrayInput interface {
 	pulumi.Input
 
@@ -98,7 +99,7 @@ type LeaseCandidateTypeArrayInput interface {
 	ToLeaseCandidateTypeArrayOutputWithContext(context.Context) LeaseCandidateTypeArrayOutput
 }
 
-// LeaseCandidateTypeArray is an input of []LeaseCandidateType.
+// LeaseCandidateTypeArray is the input form of []LeaseCandidateType. Its elements are values or outputs.
 type LeaseCandidateTypeArray []LeaseCandidateTypeInput
 
 //go:noinline
@@ -116,7 +117,7 @@ func (i LeaseCandidateTypeArray) ToLeaseCandidateTypeArrayOutputWithContext(ctx 
 	return LeaseCandidateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateTypeArrayOutput is an output of []LeaseCandidateType.
+// LeaseCandidateTypeArrayOutput is an output whose value, of type []LeaseCandidateType, becomes known during the deployment.
 type LeaseCandidateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -134,19 +135,19 @@ func (o LeaseCandidateTypeArrayOutput) Index(i pulumi.IntInput) LeaseCandidateTy
 	return LeaseCandidateTypeOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateListType is the plain form of LeaseCandidateList in coordination.k8s.io/v1alpha1.
+// LeaseCandidateListType holds the kind LeaseCandidateList of coordination.k8s.io/v1alpha1 as plain Go values. To set one, write [LeaseCandidateListTypeArgs].
 type LeaseCandidateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []LeaseCandidateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// LeaseCandidateListTypeInput is accepted wherever a LeaseCandidateListTypeOutput is.
+// LeaseCandidateListTypeInput is an input: either a value that you write, or an output such as [LeaseCandidateListTypeOutput].
 type LeaseCandidateListTypeInput interface {
 	pulumi.Input
 
@@ -154,15 +155,16 @@ type LeaseCandidateListTypeInput interface {
 	ToLeaseCandidateListTypeOutputWithContext(context.Context) LeaseCandidateListTypeOutput
 }
 
-// LeaseCandidateListTypeArgs is [LeaseCandidateListType] as an input.
+// LeaseCandidateListTypeArgs is the input form of [LeaseCandidateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1alpha1.LeaseCandidateListTypeArgs`.
 type LeaseCandidateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write LeaseCandidateTypeArray{...}.
 	Items LeaseCandidateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -181,7 +183,7 @@ func (i LeaseCandidateListTypeArgs) ToLeaseCandidateListTypeOutputWithContext(ct
 	return LeaseCandidateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListTypeOutput is an output of LeaseCandidateListType.
+// LeaseCandidateListTypeOutput is an output whose value, of type LeaseCandidateListType, becomes known during the deployment.
 type LeaseCandidateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -214,24 +216,24 @@ func (o LeaseCandidateListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseCandidateSpec is the plain form of LeaseCandidateSpec in coordination.k8s.io/v1alpha1.
+// LeaseCandidateSpec holds plain Go values, as ApplyT receives them. To set one, write [LeaseCandidateSpecArgs].
 // See `kubectl explain leasecandidate.spec --api-version=coordination.k8s.io/v1alpha1`.
 type LeaseCandidateSpec struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion".
 	BinaryVersion *string `pulumi:"binaryVersion" json:"binaryVersion,omitzero"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion".
 	EmulationVersion *string `pulumi:"emulationVersion" json:"emulationVersion,omitzero"`
-	// "leaseName", required.
+	// The required field "leaseName".
 	LeaseName string `pulumi:"leaseName" json:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime".
 	PingTime *string `pulumi:"pingTime" json:"pingTime,omitzero"`
-	// "preferredStrategies", required.
+	// The required field "preferredStrategies".
 	PreferredStrategies []string `pulumi:"preferredStrategies" json:"preferredStrategies"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
 }
 
-// LeaseCandidateSpecInput is accepted wherever a LeaseCandidateSpecOutput is.
+// LeaseCandidateSpecInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecOutput].
 type LeaseCandidateSpecInput interface {
 	pulumi.Input
 
@@ -239,19 +241,20 @@ type LeaseCandidateSpecInput interface {
 	ToLeaseCandidateSpecOutputWithContext(context.Context) LeaseCandidateSpecOutput
 }
 
-// LeaseCandidateSpecArgs is [LeaseCandidateSpec] as an input.
+// LeaseCandidateSpecArgs is the input form of [LeaseCandidateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1alpha1.LeaseCandidateSpecArgs`.
 type LeaseCandidateSpecArgs struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion". Write pulumi.String(...).
 	BinaryVersion pulumi.StringPtrInput `pulumi:"binaryVersion"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion". Write pulumi.String(...).
 	EmulationVersion pulumi.StringPtrInput `pulumi:"emulationVersion"`
-	// "leaseName", required.
+	// The required field "leaseName". Write pulumi.String(...).
 	LeaseName pulumi.StringInput `pulumi:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime". Write pulumi.String(...).
 	PingTime pulumi.StringPtrInput `pulumi:"pingTime"`
-	// "preferredStrategies", required.
+	// The required field "preferredStrategies". Write pulumi.StringArray{...}.
 	PreferredStrategies pulumi.StringArrayInput `pulumi:"preferredStrategies"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
 }
 
@@ -270,7 +273,7 @@ func (i LeaseCandidateSpecArgs) ToLeaseCandidateSpecOutputWithContext(ctx contex
 	return LeaseCandidateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecOutput is an output of LeaseCandidateSpec.
+// LeaseCandidateSpecOutput is an output whose value, of type LeaseCandidateSpec, becomes known during the deployment.
 type LeaseCandidateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -311,7 +314,7 @@ func (o LeaseCandidateSpecOutput) RenewTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LeaseCandidateSpecPtrInput is accepted wherever a LeaseCandidateSpecPtrOutput is.
+// LeaseCandidateSpecPtrInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecPtrOutput].
 type LeaseCandidateSpecPtrInput interface {
 	pulumi.Input
 
@@ -361,7 +364,7 @@ func (i *ptrToLeaseCandidateSpec) ToLeaseCandidateSpecPtrOutputWithContext(ctx c
 	return LeaseCandidateSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecPtrOutput is an output of *LeaseCandidateSpec.
+// LeaseCandidateSpecPtrOutput is an output whose value, of type *LeaseCandidateSpec, becomes known during the deployment.
 type LeaseCandidateSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// LeaseCandidate is a namespaced LeaseCandidate of coordination.k8s.io/v1alpha2.
+// LeaseCandidate manages a namespaced LeaseCandidate of coordination.k8s.io/v1alpha2.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type LeaseCandidate struct {
 	pulumi.CustomResourceState
 
@@ -24,23 +24,24 @@ type LeaseCandidate struct {
 }
 
 // LeaseCandidateArgs holds the arguments of [NewLeaseCandidate].
+// For help with its fields, run `lazyk8s explain coordinationv1alpha2.LeaseCandidateArgs`.
 type LeaseCandidateArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LeaseCandidate".
+	// The constructor always sets "kind" to "LeaseCandidate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write LeaseCandidateSpecArgs{...}.
 	Spec LeaseCandidateSpecInput
 }
 
 //go:noinline
 func (LeaseCandidateArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseCandidateType)(nil)) }
 
-// NewLeaseCandidate registers a [LeaseCandidate]. It modifies neither args nor opts.
+// NewLeaseCandidate adds a new [LeaseCandidate] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewLeaseCandidate(ctx *pulumi.Context, name string, args *LeaseCandidateArgs, opts ...pulumi.ResourceOption) (*LeaseCandidate, error) {
 	resource := new(LeaseCandidate)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewLeaseCandidate(ctx *pulumi.Context, name string, args *LeaseCandidateArg
 	return resource, nil
 }
 
-// GetLeaseCandidate reads an existing LeaseCandidate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidate reads an existing LeaseCandidate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidateState, opts ...pulumi.ResourceOption) (*LeaseCandidate, error) {
 	resource := new(LeaseCandidate)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetLeaseCandidate(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// LeaseCandidateState is empty: [GetLeaseCandidate] needs only an id.
+// LeaseCandidateState has no fields, because [GetLeaseCandidate] needs only an id.
 type LeaseCandidateState struct{}
 
 //go:noinline
 func (LeaseCandidateState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidateInput is accepted wherever a LeaseCandidateOutput is.
+// LeaseCandidateInput is an input: either a value that you write, or an output such as [LeaseCandidateOutput].
 type LeaseCandidateInput interface {
 	pulumi.Input
 
@@ -94,7 +95,7 @@ func (i *LeaseCandidate) ToLeaseCandidateOutputWithContext(ctx context.Context) 
 	return LeaseCandidateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateOutput is an output of *LeaseCandidate.
+// LeaseCandidateOutput is an output whose value, of type *LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -125,7 +126,7 @@ func (o LeaseCandidateOutput) Spec() LeaseCandidateSpecOutput {
 	return LeaseCandidateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidateArrayInput is accepted wherever a LeaseCandidateArrayOutput is.
+// LeaseCandidateArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateArrayOutput].
 type LeaseCandidateArrayInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ type LeaseCandidateArrayInput interface {
 	ToLeaseCandidateArrayOutputWithContext(context.Context) LeaseCandidateArrayOutput
 }
 
-// LeaseCandidateArray is an input of []*LeaseCandidate.
+// LeaseCandidateArray is the input form of []*LeaseCandidate. Its elements are values or outputs.
 type LeaseCandidateArray []LeaseCandidateInput
 
 //go:noinline
@@ -149,7 +150,7 @@ func (i LeaseCandidateArray) ToLeaseCandidateArrayOutputWithContext(ctx context.
 	return LeaseCandidateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateArrayOutput is an output of []*LeaseCandidate.
+// LeaseCandidateArrayOutput is an output whose value, of type []*LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -165,7 +166,7 @@ func (o LeaseCandidateArrayOutput) Index(i pulumi.IntInput) LeaseCandidateOutput
 	return LeaseCandidateOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateMapInput is accepted wherever a LeaseCandidateMapOutput is.
+// LeaseCandidateMapInput is an input: either a value that you write, or an output such as [LeaseCandidateMapOutput].
 type LeaseCandidateMapInput interface {
 	pulumi.Input
 
@@ -173,7 +174,7 @@ type LeaseCandidateMapInput interface {
 	ToLeaseCandidateMapOutputWithContext(context.Context) LeaseCandidateMapOutput
 }
 
-// LeaseCandidateMap is an input of map[string]*LeaseCandidate.
+// LeaseCandidateMap is the input form of map[string]*LeaseCandidate. Its elements are values or outputs.
 type LeaseCandidateMap map[string]LeaseCandidateInput
 
 //go:noinline
@@ -191,7 +192,7 @@ func (i LeaseCandidateMap) ToLeaseCandidateMapOutputWithContext(ctx context.Cont
 	return LeaseCandidateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateMapOutput is an output of map[string]*LeaseCandidate.
+// LeaseCandidateMapOutput is an output whose value, of type map[string]*LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,9 +208,10 @@ func (o LeaseCandidateMapOutput) MapIndex(k pulumi.StringInput) LeaseCandidateOu
 	return LeaseCandidateOutput{impl.MapIndex(o, k)}
 }
 
-// LeaseCandidateList is a LeaseCandidateList of coordination.k8s.io/v1alpha2: several objects as one resource.
+// LeaseCandidateList is the kind LeaseCandidateList of coordination.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type LeaseCandidateList struct {
 	pulumi.CustomResourceState
 
@@ -220,14 +222,15 @@ type LeaseCandidateList struct {
 }
 
 // LeaseCandidateListArgs holds the arguments of [NewLeaseCandidateList].
+// For help with its fields, run `lazyk8s explain coordinationv1alpha2.LeaseCandidateListArgs`.
 type LeaseCandidateListArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write LeaseCandidateTypeArray{...}.
 	Items LeaseCandidateTypeArrayInput
-	// "kind" is always sent as "LeaseCandidateList".
+	// The constructor always sets "kind" to "LeaseCandidateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -236,9 +239,9 @@ func (LeaseCandidateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*LeaseCandidateListType)(nil))
 }
 
-// NewLeaseCandidateList registers a [LeaseCandidateList]. It modifies neither args nor opts.
+// NewLeaseCandidateList adds a new [LeaseCandidateList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewLeaseCandidateList(ctx *pulumi.Context, name string, args *LeaseCandidateListArgs, opts ...pulumi.ResourceOption) (*LeaseCandidateList, error) {
 	resource := new(LeaseCandidateList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -251,8 +254,8 @@ func NewLeaseCandidateList(ctx *pulumi.Context, name string, args *LeaseCandidat
 	return resource, nil
 }
 
-// GetLeaseCandidateList reads an existing LeaseCandidateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidateList reads an existing LeaseCandidateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidateListState, opts ...pulumi.ResourceOption) (*LeaseCandidateList, error) {
 	resource := new(LeaseCandidateList)
 	request, err := declarations.Read(1, opts)
@@ -265,13 +268,13 @@ func GetLeaseCandidateList(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// LeaseCandidateListState is empty: [GetLeaseCandidateList] needs only an id.
+// LeaseCandidateListState has no fields, because [GetLeaseCandidateList] needs only an id.
 type LeaseCandidateListState struct{}
 
 //go:noinline
 func (LeaseCandidateListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidateListInput is accepted wherever a LeaseCandidateListOutput is.
+// LeaseCandidateListInput is an input: either a value that you write, or an output such as [LeaseCandidateListOutput].
 type LeaseCandidateListInput interface {
 	pulumi.Input
 
@@ -292,7 +295,7 @@ func (i *LeaseCandidateList) ToLeaseCandidateListOutputWithContext(ctx context.C
 	return LeaseCandidateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListOutput is an output of *LeaseCandidateList.
+// LeaseCandidateListOutput is an output whose value, of type *LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -323,7 +326,7 @@ func (o LeaseCandidateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidateListArrayInput is accepted wherever a LeaseCandidateListArrayOutput is.
+// LeaseCandidateListArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateListArrayOutput].
 type LeaseCandidateListArrayInput interface {
 	pulumi.Input
 
@@ -331,7 +334,7 @@ type LeaseCandidateListArrayInput interface {
 	ToLeaseCandidateListArrayOutputWithContext(context.Context) LeaseCandidateListArrayOutput
 }
 
-// LeaseCandidateListArray is an input of []*LeaseCandidateList.
+// LeaseCandidateListArray is the input form of []*LeaseCandidateList. Its elements are values or outputs.
 type LeaseCandidateListArray []LeaseCandidateListInput
 
 //go:noinline
@@ -349,7 +352,7 @@ func (i LeaseCandidateListArray) ToLeaseCandidateListArrayOutputWithContext(ctx 
 	return LeaseCandidateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListArrayOutput is an output of []*LeaseCandidateList.
+// LeaseCandidateListArrayOutput is an output whose value, of type []*LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -367,7 +370,7 @@ func (o LeaseCandidateListArrayOutput) Index(i pulumi.IntInput) LeaseCandidateLi
 	return LeaseCandidateListOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateListMapInput is accepted wherever a LeaseCandidateListMapOutput is.
+// LeaseCandidateListMapInput is an input: either a value that you write, or an output such as [LeaseCandidateListMapOutput].
 type LeaseCandidateListMapInput interface {
 	pulumi.Input
 
@@ -375,7 +378,7 @@ type LeaseCandidateListMapInput interface {
 	ToLeaseCandidateListMapOutputWithContext(context.Context) LeaseCandidateListMapOutput
 }
 
-// LeaseCandidateListMap is an input of map[string]*LeaseCandidateList.
+// LeaseCandidateListMap is the input form of map[string]*LeaseCandidateList. Its elements are values or outputs.
 type LeaseCandidateListMap map[string]LeaseCandidateListInput
 
 //go:noinline
@@ -393,7 +396,7 @@ func (i LeaseCandidateListMap) ToLeaseCandidateListMapOutputWithContext(ctx cont
 	return LeaseCandidateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListMapOutput is an output of map[string]*LeaseCandidateList.
+// LeaseCandidateListMapOutput is an output whose value, of type map[string]*LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

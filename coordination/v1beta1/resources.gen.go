@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Lease is a namespaced Lease of coordination.k8s.io/v1beta1.
+// Lease manages a namespaced Lease of coordination.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 Lease.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 Lease instead.
 type Lease struct {
 	pulumi.CustomResourceState
 
@@ -24,23 +24,24 @@ type Lease struct {
 }
 
 // LeaseArgs holds the arguments of [NewLease].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseArgs`.
 type LeaseArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Lease".
+	// The constructor always sets "kind" to "Lease".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecArgs{...}.
 	Spec LeaseSpecPtrInput
 }
 
 //go:noinline
 func (LeaseArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseType)(nil)) }
 
-// NewLease registers a [Lease]. It modifies neither args nor opts.
+// NewLease adds a new [Lease] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 Lease.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 Lease instead.
 func NewLease(ctx *pulumi.Context, name string, args *LeaseArgs, opts ...pulumi.ResourceOption) (*Lease, error) {
 	resource := new(Lease)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewLease(ctx *pulumi.Context, name string, args *LeaseArgs, opts ...pulumi.
 	return resource, nil
 }
 
-// GetLease reads an existing Lease without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLease reads an existing Lease without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseState, opts ...pulumi.ResourceOption) (*Lease, error) {
 	resource := new(Lease)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetLease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseS
 	return resource, nil
 }
 
-// LeaseState is empty: [GetLease] needs only an id.
+// LeaseState has no fields, because [GetLease] needs only an id.
 type LeaseState struct{}
 
 //go:noinline
 func (LeaseState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseInput is accepted wherever a LeaseOutput is.
+// LeaseInput is an input: either a value that you write, or an output such as [LeaseOutput].
 type LeaseInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *Lease) ToLeaseOutputWithContext(ctx context.Context) LeaseOutput {
 	return LeaseOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseOutput is an output of *Lease.
+// LeaseOutput is an output whose value, of type *Lease, becomes known during the deployment.
 type LeaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -119,7 +120,7 @@ func (o LeaseOutput) Metadata() metav1.ObjectMetaOutput {
 //go:noinline
 func (o LeaseOutput) Spec() LeaseSpecOutput { return LeaseSpecOutput{OutputState: impl.Field(o, 4)} }
 
-// LeaseArrayInput is accepted wherever a LeaseArrayOutput is.
+// LeaseArrayInput is an input: either a value that you write, or an output such as [LeaseArrayOutput].
 type LeaseArrayInput interface {
 	pulumi.Input
 
@@ -127,7 +128,7 @@ type LeaseArrayInput interface {
 	ToLeaseArrayOutputWithContext(context.Context) LeaseArrayOutput
 }
 
-// LeaseArray is an input of []*Lease.
+// LeaseArray is the input form of []*Lease. Its elements are values or outputs.
 type LeaseArray []LeaseInput
 
 //go:noinline
@@ -141,7 +142,7 @@ func (i LeaseArray) ToLeaseArrayOutputWithContext(ctx context.Context) LeaseArra
 	return LeaseArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseArrayOutput is an output of []*Lease.
+// LeaseArrayOutput is an output whose value, of type []*Lease, becomes known during the deployment.
 type LeaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -153,7 +154,7 @@ func (o LeaseArrayOutput) ToLeaseArrayOutputWithContext(context.Context) LeaseAr
 //go:noinline
 func (o LeaseArrayOutput) Index(i pulumi.IntInput) LeaseOutput { return LeaseOutput{impl.Index(o, i)} }
 
-// LeaseMapInput is accepted wherever a LeaseMapOutput is.
+// LeaseMapInput is an input: either a value that you write, or an output such as [LeaseMapOutput].
 type LeaseMapInput interface {
 	pulumi.Input
 
@@ -161,7 +162,7 @@ type LeaseMapInput interface {
 	ToLeaseMapOutputWithContext(context.Context) LeaseMapOutput
 }
 
-// LeaseMap is an input of map[string]*Lease.
+// LeaseMap is the input form of map[string]*Lease. Its elements are values or outputs.
 type LeaseMap map[string]LeaseInput
 
 //go:noinline
@@ -175,7 +176,7 @@ func (i LeaseMap) ToLeaseMapOutputWithContext(ctx context.Context) LeaseMapOutpu
 	return LeaseMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseMapOutput is an output of map[string]*Lease.
+// LeaseMapOutput is an output whose value, of type map[string]*Lease, becomes known during the deployment.
 type LeaseMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -189,9 +190,9 @@ func (o LeaseMapOutput) MapIndex(k pulumi.StringInput) LeaseOutput {
 	return LeaseOutput{impl.MapIndex(o, k)}
 }
 
-// LeaseCandidate is a namespaced LeaseCandidate of coordination.k8s.io/v1beta1.
+// LeaseCandidate manages a namespaced LeaseCandidate of coordination.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type LeaseCandidate struct {
 	pulumi.CustomResourceState
 
@@ -202,23 +203,24 @@ type LeaseCandidate struct {
 }
 
 // LeaseCandidateArgs holds the arguments of [NewLeaseCandidate].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateArgs`.
 type LeaseCandidateArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LeaseCandidate".
+	// The constructor always sets "kind" to "LeaseCandidate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write LeaseCandidateSpecArgs{...}.
 	Spec LeaseCandidateSpecInput
 }
 
 //go:noinline
 func (LeaseCandidateArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseCandidateType)(nil)) }
 
-// NewLeaseCandidate registers a [LeaseCandidate]. It modifies neither args nor opts.
+// NewLeaseCandidate adds a new [LeaseCandidate] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewLeaseCandidate(ctx *pulumi.Context, name string, args *LeaseCandidateArgs, opts ...pulumi.ResourceOption) (*LeaseCandidate, error) {
 	resource := new(LeaseCandidate)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -231,8 +233,8 @@ func NewLeaseCandidate(ctx *pulumi.Context, name string, args *LeaseCandidateArg
 	return resource, nil
 }
 
-// GetLeaseCandidate reads an existing LeaseCandidate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidate reads an existing LeaseCandidate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidateState, opts ...pulumi.ResourceOption) (*LeaseCandidate, error) {
 	resource := new(LeaseCandidate)
 	request, err := declarations.Read(1, opts)
@@ -245,13 +247,13 @@ func GetLeaseCandidate(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// LeaseCandidateState is empty: [GetLeaseCandidate] needs only an id.
+// LeaseCandidateState has no fields, because [GetLeaseCandidate] needs only an id.
 type LeaseCandidateState struct{}
 
 //go:noinline
 func (LeaseCandidateState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidateInput is accepted wherever a LeaseCandidateOutput is.
+// LeaseCandidateInput is an input: either a value that you write, or an output such as [LeaseCandidateOutput].
 type LeaseCandidateInput interface {
 	pulumi.Input
 
@@ -272,7 +274,7 @@ func (i *LeaseCandidate) ToLeaseCandidateOutputWithContext(ctx context.Context) 
 	return LeaseCandidateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateOutput is an output of *LeaseCandidate.
+// LeaseCandidateOutput is an output whose value, of type *LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -303,7 +305,7 @@ func (o LeaseCandidateOutput) Spec() LeaseCandidateSpecOutput {
 	return LeaseCandidateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidateArrayInput is accepted wherever a LeaseCandidateArrayOutput is.
+// LeaseCandidateArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateArrayOutput].
 type LeaseCandidateArrayInput interface {
 	pulumi.Input
 
@@ -311,7 +313,7 @@ type LeaseCandidateArrayInput interface {
 	ToLeaseCandidateArrayOutputWithContext(context.Context) LeaseCandidateArrayOutput
 }
 
-// LeaseCandidateArray is an input of []*LeaseCandidate.
+// LeaseCandidateArray is the input form of []*LeaseCandidate. Its elements are values or outputs.
 type LeaseCandidateArray []LeaseCandidateInput
 
 //go:noinline
@@ -327,7 +329,7 @@ func (i LeaseCandidateArray) ToLeaseCandidateArrayOutputWithContext(ctx context.
 	return LeaseCandidateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateArrayOutput is an output of []*LeaseCandidate.
+// LeaseCandidateArrayOutput is an output whose value, of type []*LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -343,7 +345,7 @@ func (o LeaseCandidateArrayOutput) Index(i pulumi.IntInput) LeaseCandidateOutput
 	return LeaseCandidateOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateMapInput is accepted wherever a LeaseCandidateMapOutput is.
+// LeaseCandidateMapInput is an input: either a value that you write, or an output such as [LeaseCandidateMapOutput].
 type LeaseCandidateMapInput interface {
 	pulumi.Input
 
@@ -351,7 +353,7 @@ type LeaseCandidateMapInput interface {
 	ToLeaseCandidateMapOutputWithContext(context.Context) LeaseCandidateMapOutput
 }
 
-// LeaseCandidateMap is an input of map[string]*LeaseCandidate.
+// LeaseCandidateMap is the input form of map[string]*LeaseCandidate. Its elements are values or outputs.
 type LeaseCandidateMap map[string]LeaseCandidateInput
 
 //go:noinline
@@ -369,7 +371,7 @@ func (i LeaseCandidateMap) ToLeaseCandidateMapOutputWithContext(ctx context.Cont
 	return LeaseCandidateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateMapOutput is an output of map[string]*LeaseCandidate.
+// LeaseCandidateMapOutput is an output whose value, of type map[string]*LeaseCandidate, becomes known during the deployment.
 type LeaseCandidateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,9 +387,10 @@ func (o LeaseCandidateMapOutput) MapIndex(k pulumi.StringInput) LeaseCandidateOu
 	return LeaseCandidateOutput{impl.MapIndex(o, k)}
 }
 
-// LeaseCandidateList is a LeaseCandidateList of coordination.k8s.io/v1beta1: several objects as one resource.
+// LeaseCandidateList is the kind LeaseCandidateList of coordination.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type LeaseCandidateList struct {
 	pulumi.CustomResourceState
 
@@ -398,14 +401,15 @@ type LeaseCandidateList struct {
 }
 
 // LeaseCandidateListArgs holds the arguments of [NewLeaseCandidateList].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateListArgs`.
 type LeaseCandidateListArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write LeaseCandidateTypeArray{...}.
 	Items LeaseCandidateTypeArrayInput
-	// "kind" is always sent as "LeaseCandidateList".
+	// The constructor always sets "kind" to "LeaseCandidateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -414,9 +418,9 @@ func (LeaseCandidateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*LeaseCandidateListType)(nil))
 }
 
-// NewLeaseCandidateList registers a [LeaseCandidateList]. It modifies neither args nor opts.
+// NewLeaseCandidateList adds a new [LeaseCandidateList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewLeaseCandidateList(ctx *pulumi.Context, name string, args *LeaseCandidateListArgs, opts ...pulumi.ResourceOption) (*LeaseCandidateList, error) {
 	resource := new(LeaseCandidateList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -429,8 +433,8 @@ func NewLeaseCandidateList(ctx *pulumi.Context, name string, args *LeaseCandidat
 	return resource, nil
 }
 
-// GetLeaseCandidateList reads an existing LeaseCandidateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidateList reads an existing LeaseCandidateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidateListState, opts ...pulumi.ResourceOption) (*LeaseCandidateList, error) {
 	resource := new(LeaseCandidateList)
 	request, err := declarations.Read(2, opts)
@@ -443,13 +447,13 @@ func GetLeaseCandidateList(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// LeaseCandidateListState is empty: [GetLeaseCandidateList] needs only an id.
+// LeaseCandidateListState has no fields, because [GetLeaseCandidateList] needs only an id.
 type LeaseCandidateListState struct{}
 
 //go:noinline
 func (LeaseCandidateListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidateListInput is accepted wherever a LeaseCandidateListOutput is.
+// LeaseCandidateListInput is an input: either a value that you write, or an output such as [LeaseCandidateListOutput].
 type LeaseCandidateListInput interface {
 	pulumi.Input
 
@@ -470,7 +474,7 @@ func (i *LeaseCandidateList) ToLeaseCandidateListOutputWithContext(ctx context.C
 	return LeaseCandidateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListOutput is an output of *LeaseCandidateList.
+// LeaseCandidateListOutput is an output whose value, of type *LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -501,7 +505,7 @@ func (o LeaseCandidateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidateListArrayInput is accepted wherever a LeaseCandidateListArrayOutput is.
+// LeaseCandidateListArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateListArrayOutput].
 type LeaseCandidateListArrayInput interface {
 	pulumi.Input
 
@@ -509,7 +513,7 @@ type LeaseCandidateListArrayInput interface {
 	ToLeaseCandidateListArrayOutputWithContext(context.Context) LeaseCandidateListArrayOutput
 }
 
-// LeaseCandidateListArray is an input of []*LeaseCandidateList.
+// LeaseCandidateListArray is the input form of []*LeaseCandidateList. Its elements are values or outputs.
 type LeaseCandidateListArray []LeaseCandidateListInput
 
 //go:noinline
@@ -527,7 +531,7 @@ func (i LeaseCandidateListArray) ToLeaseCandidateListArrayOutputWithContext(ctx 
 	return LeaseCandidateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListArrayOutput is an output of []*LeaseCandidateList.
+// LeaseCandidateListArrayOutput is an output whose value, of type []*LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -545,7 +549,7 @@ func (o LeaseCandidateListArrayOutput) Index(i pulumi.IntInput) LeaseCandidateLi
 	return LeaseCandidateListOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateListMapInput is accepted wherever a LeaseCandidateListMapOutput is.
+// LeaseCandidateListMapInput is an input: either a value that you write, or an output such as [LeaseCandidateListMapOutput].
 type LeaseCandidateListMapInput interface {
 	pulumi.Input
 
@@ -553,7 +557,7 @@ type LeaseCandidateListMapInput interface {
 	ToLeaseCandidateListMapOutputWithContext(context.Context) LeaseCandidateListMapOutput
 }
 
-// LeaseCandidateListMap is an input of map[string]*LeaseCandidateList.
+// LeaseCandidateListMap is the input form of map[string]*LeaseCandidateList. Its elements are values or outputs.
 type LeaseCandidateListMap map[string]LeaseCandidateListInput
 
 //go:noinline
@@ -571,7 +575,7 @@ func (i LeaseCandidateListMap) ToLeaseCandidateListMapOutputWithContext(ctx cont
 	return LeaseCandidateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListMapOutput is an output of map[string]*LeaseCandidateList.
+// LeaseCandidateListMapOutput is an output whose value, of type map[string]*LeaseCandidateList, becomes known during the deployment.
 type LeaseCandidateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,9 +593,10 @@ func (o LeaseCandidateListMapOutput) MapIndex(k pulumi.StringInput) LeaseCandida
 	return LeaseCandidateListOutput{impl.MapIndex(o, k)}
 }
 
-// LeaseList is a LeaseList of coordination.k8s.io/v1beta1: several objects as one resource.
+// LeaseList is the kind LeaseList of coordination.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 LeaseList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 LeaseList instead.
 type LeaseList struct {
 	pulumi.CustomResourceState
 
@@ -602,23 +607,24 @@ type LeaseList struct {
 }
 
 // LeaseListArgs holds the arguments of [NewLeaseList].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseListArgs`.
 type LeaseListArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write LeaseTypeArray{...}.
 	Items LeaseTypeArrayInput
-	// "kind" is always sent as "LeaseList".
+	// The constructor always sets "kind" to "LeaseList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (LeaseListArgs) ElementType() reflect.Type { return impl.ElemOf((*LeaseListType)(nil)) }
 
-// NewLeaseList registers a [LeaseList]. It modifies neither args nor opts.
+// NewLeaseList adds a new [LeaseList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 LeaseList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 LeaseList instead.
 func NewLeaseList(ctx *pulumi.Context, name string, args *LeaseListArgs, opts ...pulumi.ResourceOption) (*LeaseList, error) {
 	resource := new(LeaseList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -631,8 +637,8 @@ func NewLeaseList(ctx *pulumi.Context, name string, args *LeaseListArgs, opts ..
 	return resource, nil
 }
 
-// GetLeaseList reads an existing LeaseList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseList reads an existing LeaseList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseListState, opts ...pulumi.ResourceOption) (*LeaseList, error) {
 	resource := new(LeaseList)
 	request, err := declarations.Read(3, opts)
@@ -645,13 +651,13 @@ func GetLeaseList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Le
 	return resource, nil
 }
 
-// LeaseListState is empty: [GetLeaseList] needs only an id.
+// LeaseListState has no fields, because [GetLeaseList] needs only an id.
 type LeaseListState struct{}
 
 //go:noinline
 func (LeaseListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseListInput is accepted wherever a LeaseListOutput is.
+// LeaseListInput is an input: either a value that you write, or an output such as [LeaseListOutput].
 type LeaseListInput interface {
 	pulumi.Input
 
@@ -670,7 +676,7 @@ func (i *LeaseList) ToLeaseListOutputWithContext(ctx context.Context) LeaseListO
 	return LeaseListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListOutput is an output of *LeaseList.
+// LeaseListOutput is an output whose value, of type *LeaseList, becomes known during the deployment.
 type LeaseListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -699,7 +705,7 @@ func (o LeaseListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseListArrayInput is accepted wherever a LeaseListArrayOutput is.
+// LeaseListArrayInput is an input: either a value that you write, or an output such as [LeaseListArrayOutput].
 type LeaseListArrayInput interface {
 	pulumi.Input
 
@@ -707,7 +713,7 @@ type LeaseListArrayInput interface {
 	ToLeaseListArrayOutputWithContext(context.Context) LeaseListArrayOutput
 }
 
-// LeaseListArray is an input of []*LeaseList.
+// LeaseListArray is the input form of []*LeaseList. Its elements are values or outputs.
 type LeaseListArray []LeaseListInput
 
 //go:noinline
@@ -723,7 +729,7 @@ func (i LeaseListArray) ToLeaseListArrayOutputWithContext(ctx context.Context) L
 	return LeaseListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListArrayOutput is an output of []*LeaseList.
+// LeaseListArrayOutput is an output whose value, of type []*LeaseList, becomes known during the deployment.
 type LeaseListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -739,7 +745,7 @@ func (o LeaseListArrayOutput) Index(i pulumi.IntInput) LeaseListOutput {
 	return LeaseListOutput{impl.Index(o, i)}
 }
 
-// LeaseListMapInput is accepted wherever a LeaseListMapOutput is.
+// LeaseListMapInput is an input: either a value that you write, or an output such as [LeaseListMapOutput].
 type LeaseListMapInput interface {
 	pulumi.Input
 
@@ -747,7 +753,7 @@ type LeaseListMapInput interface {
 	ToLeaseListMapOutputWithContext(context.Context) LeaseListMapOutput
 }
 
-// LeaseListMap is an input of map[string]*LeaseList.
+// LeaseListMap is the input form of map[string]*LeaseList. Its elements are values or outputs.
 type LeaseListMap map[string]LeaseListInput
 
 //go:noinline
@@ -763,7 +769,7 @@ func (i LeaseListMap) ToLeaseListMapOutputWithContext(ctx context.Context) Lease
 	return LeaseListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListMapOutput is an output of map[string]*LeaseList.
+// LeaseListMapOutput is an output whose value, of type map[string]*LeaseList, becomes known during the deployment.
 type LeaseListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

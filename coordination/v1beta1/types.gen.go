@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// LeaseType is the plain form of Lease in coordination.k8s.io/v1beta1.
+// LeaseType holds the kind Lease of coordination.k8s.io/v1beta1 as plain Go values. To set one, write [LeaseTypeArgs].
 // See `kubectl explain lease --api-version=coordination.k8s.io/v1beta1`.
 type LeaseType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeaseTypeInput is accepted wherever a LeaseTypeOutput is.
+// LeaseTypeInput is an input: either a value that you write, or an output such as [LeaseTypeOutput].
 type LeaseTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeaseTypeInput interface {
 	ToLeaseTypeOutputWithContext(context.Context) LeaseTypeOutput
 }
 
-// LeaseTypeArgs is [LeaseType] as an input.
+// LeaseTypeArgs is the input form of [LeaseType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseTypeArgs`.
 type LeaseTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecArgs{...}.
 	Spec LeaseSpecPtrInput `pulumi:"spec"`
 }
 
@@ -55,7 +56,7 @@ func (i LeaseTypeArgs) ToLeaseTypeOutputWithContext(ctx context.Context) LeaseTy
 	return LeaseTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseTypeOutput is an output of LeaseType.
+// LeaseTypeOutput is an output whose value, of type LeaseType, becomes known during the deployment.
 type LeaseTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +85,7 @@ func (o LeaseTypeOutput) Spec() LeaseSpecPtrOutput {
 	return LeaseSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseTypeArrayInput is accepted wherever a LeaseTypeArrayOutput is.
+// LeaseTypeArrayInput is an input: either a value that you write, or an output such as [LeaseTypeArrayOutput].
 type LeaseTypeArrayInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ type LeaseTypeArrayInput interface {
 	ToLeaseTypeArrayOutputWithContext(context.Context) LeaseTypeArrayOutput
 }
 
-// LeaseTypeArray is an input of []LeaseType.
+// LeaseTypeArray is the input form of []LeaseType. Its elements are values or outputs.
 type LeaseTypeArray []LeaseTypeInput
 
 //go:noinline
@@ -108,7 +109,7 @@ func (i LeaseTypeArray) ToLeaseTypeArrayOutputWithContext(ctx context.Context) L
 	return LeaseTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseTypeArrayOutput is an output of []LeaseType.
+// LeaseTypeArrayOutput is an output whose value, of type []LeaseType, becomes known during the deployment.
 type LeaseTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,20 +125,20 @@ func (o LeaseTypeArrayOutput) Index(i pulumi.IntInput) LeaseTypeOutput {
 	return LeaseTypeOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateType is the plain form of LeaseCandidate in coordination.k8s.io/v1beta1.
+// LeaseCandidateType holds the kind LeaseCandidate of coordination.k8s.io/v1beta1 as plain Go values. To set one, write [LeaseCandidateTypeArgs].
 // See `kubectl explain leasecandidate --api-version=coordination.k8s.io/v1beta1`.
 type LeaseCandidateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec LeaseCandidateSpec `pulumi:"spec" json:"spec"`
 }
 
-// LeaseCandidateTypeInput is accepted wherever a LeaseCandidateTypeOutput is.
+// LeaseCandidateTypeInput is an input: either a value that you write, or an output such as [LeaseCandidateTypeOutput].
 type LeaseCandidateTypeInput interface {
 	pulumi.Input
 
@@ -145,15 +146,16 @@ type LeaseCandidateTypeInput interface {
 	ToLeaseCandidateTypeOutputWithContext(context.Context) LeaseCandidateTypeOutput
 }
 
-// LeaseCandidateTypeArgs is [LeaseCandidateType] as an input.
+// LeaseCandidateTypeArgs is the input form of [LeaseCandidateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateTypeArgs`.
 type LeaseCandidateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write LeaseCandidateSpecArgs{...}.
 	Spec LeaseCandidateSpecInput `pulumi:"spec"`
 }
 
@@ -172,7 +174,7 @@ func (i LeaseCandidateTypeArgs) ToLeaseCandidateTypeOutputWithContext(ctx contex
 	return LeaseCandidateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateTypeOutput is an output of LeaseCandidateType.
+// LeaseCandidateTypeOutput is an output whose value, of type LeaseCandidateType, becomes known during the deployment.
 type LeaseCandidateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,7 +205,7 @@ func (o LeaseCandidateTypeOutput) Spec() LeaseCandidateSpecOutput {
 	return LeaseCandidateSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseCandidateTypeArrayInput is accepted wherever a LeaseCandidateTypeArrayOutput is.
+// LeaseCandidateTypeArrayInput is an input: either a value that you write, or an output such as [LeaseCandidateTypeArrayOutput].
 type LeaseCandidateTypeArrayInput interface {
 	pulumi.Input
 
@@ -211,7 +213,7 @@ type LeaseCandidateTypeArrayInput interface {
 	ToLeaseCandidateTypeArrayOutputWithContext(context.Context) LeaseCandidateTypeArrayOutput
 }
 
-// LeaseCandidateTypeArray is an input of []LeaseCandidateType.
+// LeaseCandidateTypeArray is the input form of []LeaseCandidateType. Its elements are values or outputs.
 type LeaseCandidateTypeArray []LeaseCandidateTypeInput
 
 //go:noinline
@@ -229,7 +231,7 @@ func (i LeaseCandidateTypeArray) ToLeaseCandidateTypeArrayOutputWithContext(ctx 
 	return LeaseCandidateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateTypeArrayOutput is an output of []LeaseCandidateType.
+// LeaseCandidateTypeArrayOutput is an output whose value, of type []LeaseCandidateType, becomes known during the deployment.
 type LeaseCandidateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -247,19 +249,19 @@ func (o LeaseCandidateTypeArrayOutput) Index(i pulumi.IntInput) LeaseCandidateTy
 	return LeaseCandidateTypeOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidateListType is the plain form of LeaseCandidateList in coordination.k8s.io/v1beta1.
+// LeaseCandidateListType holds the kind LeaseCandidateList of coordination.k8s.io/v1beta1 as plain Go values. To set one, write [LeaseCandidateListTypeArgs].
 type LeaseCandidateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []LeaseCandidateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// LeaseCandidateListTypeInput is accepted wherever a LeaseCandidateListTypeOutput is.
+// LeaseCandidateListTypeInput is an input: either a value that you write, or an output such as [LeaseCandidateListTypeOutput].
 type LeaseCandidateListTypeInput interface {
 	pulumi.Input
 
@@ -267,15 +269,16 @@ type LeaseCandidateListTypeInput interface {
 	ToLeaseCandidateListTypeOutputWithContext(context.Context) LeaseCandidateListTypeOutput
 }
 
-// LeaseCandidateListTypeArgs is [LeaseCandidateListType] as an input.
+// LeaseCandidateListTypeArgs is the input form of [LeaseCandidateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateListTypeArgs`.
 type LeaseCandidateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write LeaseCandidateTypeArray{...}.
 	Items LeaseCandidateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -294,7 +297,7 @@ func (i LeaseCandidateListTypeArgs) ToLeaseCandidateListTypeOutputWithContext(ct
 	return LeaseCandidateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateListTypeOutput is an output of LeaseCandidateListType.
+// LeaseCandidateListTypeOutput is an output whose value, of type LeaseCandidateListType, becomes known during the deployment.
 type LeaseCandidateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -327,24 +330,24 @@ func (o LeaseCandidateListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseCandidateSpec is the plain form of LeaseCandidateSpec in coordination.k8s.io/v1beta1.
+// LeaseCandidateSpec holds plain Go values, as ApplyT receives them. To set one, write [LeaseCandidateSpecArgs].
 // See `kubectl explain leasecandidate.spec --api-version=coordination.k8s.io/v1beta1`.
 type LeaseCandidateSpec struct {
-	// "binaryVersion", required.
+	// The required field "binaryVersion".
 	BinaryVersion string `pulumi:"binaryVersion" json:"binaryVersion"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion".
 	EmulationVersion *string `pulumi:"emulationVersion" json:"emulationVersion,omitzero"`
-	// "leaseName", required.
+	// The required field "leaseName".
 	LeaseName string `pulumi:"leaseName" json:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime".
 	PingTime *string `pulumi:"pingTime" json:"pingTime,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
-	// "strategy", required.
+	// The required field "strategy".
 	Strategy string `pulumi:"strategy" json:"strategy"`
 }
 
-// LeaseCandidateSpecInput is accepted wherever a LeaseCandidateSpecOutput is.
+// LeaseCandidateSpecInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecOutput].
 type LeaseCandidateSpecInput interface {
 	pulumi.Input
 
@@ -352,19 +355,20 @@ type LeaseCandidateSpecInput interface {
 	ToLeaseCandidateSpecOutputWithContext(context.Context) LeaseCandidateSpecOutput
 }
 
-// LeaseCandidateSpecArgs is [LeaseCandidateSpec] as an input.
+// LeaseCandidateSpecArgs is the input form of [LeaseCandidateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateSpecArgs`.
 type LeaseCandidateSpecArgs struct {
-	// "binaryVersion", required.
+	// The required field "binaryVersion". Write pulumi.String(...).
 	BinaryVersion pulumi.StringInput `pulumi:"binaryVersion"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion". Write pulumi.String(...).
 	EmulationVersion pulumi.StringPtrInput `pulumi:"emulationVersion"`
-	// "leaseName", required.
+	// The required field "leaseName". Write pulumi.String(...).
 	LeaseName pulumi.StringInput `pulumi:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime". Write pulumi.String(...).
 	PingTime pulumi.StringPtrInput `pulumi:"pingTime"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
-	// "strategy", required.
+	// The required field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringInput `pulumi:"strategy"`
 }
 
@@ -383,7 +387,7 @@ func (i LeaseCandidateSpecArgs) ToLeaseCandidateSpecOutputWithContext(ctx contex
 	return LeaseCandidateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecOutput is an output of LeaseCandidateSpec.
+// LeaseCandidateSpecOutput is an output whose value, of type LeaseCandidateSpec, becomes known during the deployment.
 type LeaseCandidateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -424,19 +428,19 @@ func (o LeaseCandidateSpecOutput) Strategy() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LeaseListType is the plain form of LeaseList in coordination.k8s.io/v1beta1.
+// LeaseListType holds the kind LeaseList of coordination.k8s.io/v1beta1 as plain Go values. To set one, write [LeaseListTypeArgs].
 type LeaseListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []LeaseType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// LeaseListTypeInput is accepted wherever a LeaseListTypeOutput is.
+// LeaseListTypeInput is an input: either a value that you write, or an output such as [LeaseListTypeOutput].
 type LeaseListTypeInput interface {
 	pulumi.Input
 
@@ -444,15 +448,16 @@ type LeaseListTypeInput interface {
 	ToLeaseListTypeOutputWithContext(context.Context) LeaseListTypeOutput
 }
 
-// LeaseListTypeArgs is [LeaseListType] as an input.
+// LeaseListTypeArgs is the input form of [LeaseListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseListTypeArgs`.
 type LeaseListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write LeaseTypeArray{...}.
 	Items LeaseTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -469,7 +474,7 @@ func (i LeaseListTypeArgs) ToLeaseListTypeOutputWithContext(ctx context.Context)
 	return LeaseListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseListTypeOutput is an output of LeaseListType.
+// LeaseListTypeOutput is an output whose value, of type LeaseListType, becomes known during the deployment.
 type LeaseListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -500,22 +505,22 @@ func (o LeaseListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LeaseSpec is the plain form of LeaseSpec in coordination.k8s.io/v1beta1.
+// LeaseSpec holds plain Go values, as ApplyT receives them. To set one, write [LeaseSpecArgs].
 // See `kubectl explain lease.spec --api-version=coordination.k8s.io/v1beta1`.
 type LeaseSpec struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime".
 	AcquireTime *string `pulumi:"acquireTime" json:"acquireTime,omitzero"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity".
 	HolderIdentity *string `pulumi:"holderIdentity" json:"holderIdentity,omitzero"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds".
 	LeaseDurationSeconds *int `pulumi:"leaseDurationSeconds" json:"leaseDurationSeconds,omitzero"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions".
 	LeaseTransitions *int `pulumi:"leaseTransitions" json:"leaseTransitions,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
 }
 
-// LeaseSpecInput is accepted wherever a LeaseSpecOutput is.
+// LeaseSpecInput is an input: either a value that you write, or an output such as [LeaseSpecOutput].
 type LeaseSpecInput interface {
 	pulumi.Input
 
@@ -523,17 +528,18 @@ type LeaseSpecInput interface {
 	ToLeaseSpecOutputWithContext(context.Context) LeaseSpecOutput
 }
 
-// LeaseSpecArgs is [LeaseSpec] as an input.
+// LeaseSpecArgs is the input form of [LeaseSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseSpecArgs`.
 type LeaseSpecArgs struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime". Write pulumi.String(...).
 	AcquireTime pulumi.StringPtrInput `pulumi:"acquireTime"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity". Write pulumi.String(...).
 	HolderIdentity pulumi.StringPtrInput `pulumi:"holderIdentity"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds". Write pulumi.Int(...).
 	LeaseDurationSeconds pulumi.IntPtrInput `pulumi:"leaseDurationSeconds"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions". Write pulumi.Int(...).
 	LeaseTransitions pulumi.IntPtrInput `pulumi:"leaseTransitions"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
 }
 
@@ -548,7 +554,7 @@ func (i LeaseSpecArgs) ToLeaseSpecOutputWithContext(ctx context.Context) LeaseSp
 	return LeaseSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecOutput is an output of LeaseSpec.
+// LeaseSpecOutput is an output whose value, of type LeaseSpec, becomes known during the deployment.
 type LeaseSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -582,7 +588,7 @@ func (o LeaseSpecOutput) RenewTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseSpecPtrInput is accepted wherever a LeaseSpecPtrOutput is.
+// LeaseSpecPtrInput is an input: either a value that you write, or an output such as [LeaseSpecPtrOutput].
 type LeaseSpecPtrInput interface {
 	pulumi.Input
 
@@ -628,7 +634,7 @@ func (i *ptrToLeaseSpec) ToLeaseSpecPtrOutputWithContext(ctx context.Context) Le
 	return LeaseSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPtrOutput is an output of *LeaseSpec.
+// LeaseSpecPtrOutput is an output whose value, of type *LeaseSpec, becomes known during the deployment.
 type LeaseSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ServiceSpecType is an enumeration. It is accepted wherever a string input is.
+// ServiceSpecType has the values below. You can use them in any field that takes a string.
 type ServiceSpecType string
 
 // The values of ServiceSpecType.
@@ -21,7 +21,7 @@ const (
 	ServiceSpecTypeLoadBalancer = ServiceSpecType("LoadBalancer")
 )
 
-// ServiceSpecTypeInput is accepted wherever a ServiceSpecTypeOutput is.
+// ServiceSpecTypeInput is an input: either a value that you write, or an output such as [ServiceSpecTypeOutput].
 type ServiceSpecTypeInput interface {
 	pulumi.Input
 
@@ -72,7 +72,7 @@ func (i ServiceSpecType) ToStringPtrOutputWithContext(ctx context.Context) pulum
 	return pulumi.StringPtrOutput{OutputState: impl.Convert(ctx, i, pulumi.StringPtrOutput{})}
 }
 
-// ServiceSpecTypeOutput is an output of ServiceSpecType.
+// ServiceSpecTypeOutput is an output whose value, of type ServiceSpecType, becomes known during the deployment.
 type ServiceSpecTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -113,7 +113,7 @@ func (i ServiceSpecTypeOutput) ToStringPtrOutputWithContext(ctx context.Context)
 	return pulumi.StringPtrOutput{OutputState: impl.Convert(ctx, i, pulumi.StringPtrOutput{})}
 }
 
-// ServiceSpecTypePtrInput is accepted wherever a ServiceSpecTypePtrOutput is.
+// ServiceSpecTypePtrInput is an input: either a value that you write, or an output such as [ServiceSpecTypePtrOutput].
 type ServiceSpecTypePtrInput interface {
 	pulumi.Input
 
@@ -139,7 +139,7 @@ func (i *ptrToServiceSpecType) ToServiceSpecTypePtrOutputWithContext(ctx context
 	return ServiceSpecTypePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceSpecTypePtrOutput is an output of *ServiceSpecType.
+// ServiceSpecTypePtrOutput is an output whose value, of type *ServiceSpecType, becomes known during the deployment.
 type ServiceSpecTypePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

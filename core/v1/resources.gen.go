@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Binding is a namespaced Binding of v1.
+// Binding manages a namespaced Binding of v1.
 type Binding struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type Binding struct {
 }
 
 // BindingArgs holds the arguments of [NewBinding].
+// For help with its fields, run `lazyk8s explain corev1.BindingArgs`.
 type BindingArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Binding".
+	// The constructor always sets "kind" to "Binding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "target", required.
+	// The required field "target". Write ObjectReferenceArgs{...}.
 	Target ObjectReferenceInput
 }
 
 //go:noinline
 func (BindingArgs) ElementType() reflect.Type { return impl.ElemOf((*BindingType)(nil)) }
 
-// NewBinding registers a [Binding]. It modifies neither args nor opts.
+// NewBinding adds a new [Binding] to the stack. It does not change args or opts.
 func NewBinding(ctx *pulumi.Context, name string, args *BindingArgs, opts ...pulumi.ResourceOption) (*Binding, error) {
 	resource := new(Binding)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewBinding(ctx *pulumi.Context, name string, args *BindingArgs, opts ...pul
 	return resource, nil
 }
 
-// GetBinding reads an existing Binding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetBinding reads an existing Binding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *BindingState, opts ...pulumi.ResourceOption) (*Binding, error) {
 	resource := new(Binding)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Bind
 	return resource, nil
 }
 
-// BindingState is empty: [GetBinding] needs only an id.
+// BindingState has no fields, because [GetBinding] needs only an id.
 type BindingState struct{}
 
 //go:noinline
 func (BindingState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// BindingInput is accepted wherever a BindingOutput is.
+// BindingInput is an input: either a value that you write, or an output such as [BindingOutput].
 type BindingInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ func (i *Binding) ToBindingOutputWithContext(ctx context.Context) BindingOutput 
 	return BindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingOutput is an output of *Binding.
+// BindingOutput is an output whose value, of type *Binding, becomes known during the deployment.
 type BindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,7 +118,7 @@ func (o BindingOutput) Target() ObjectReferenceOutput {
 	return ObjectReferenceOutput{OutputState: impl.Field(o, 4)}
 }
 
-// BindingArrayInput is accepted wherever a BindingArrayOutput is.
+// BindingArrayInput is an input: either a value that you write, or an output such as [BindingArrayOutput].
 type BindingArrayInput interface {
 	pulumi.Input
 
@@ -125,7 +126,7 @@ type BindingArrayInput interface {
 	ToBindingArrayOutputWithContext(context.Context) BindingArrayOutput
 }
 
-// BindingArray is an input of []*Binding.
+// BindingArray is the input form of []*Binding. Its elements are values or outputs.
 type BindingArray []BindingInput
 
 //go:noinline
@@ -141,7 +142,7 @@ func (i BindingArray) ToBindingArrayOutputWithContext(ctx context.Context) Bindi
 	return BindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingArrayOutput is an output of []*Binding.
+// BindingArrayOutput is an output whose value, of type []*Binding, becomes known during the deployment.
 type BindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -157,7 +158,7 @@ func (o BindingArrayOutput) Index(i pulumi.IntInput) BindingOutput {
 	return BindingOutput{impl.Index(o, i)}
 }
 
-// BindingMapInput is accepted wherever a BindingMapOutput is.
+// BindingMapInput is an input: either a value that you write, or an output such as [BindingMapOutput].
 type BindingMapInput interface {
 	pulumi.Input
 
@@ -165,7 +166,7 @@ type BindingMapInput interface {
 	ToBindingMapOutputWithContext(context.Context) BindingMapOutput
 }
 
-// BindingMap is an input of map[string]*Binding.
+// BindingMap is the input form of map[string]*Binding. Its elements are values or outputs.
 type BindingMap map[string]BindingInput
 
 //go:noinline
@@ -179,7 +180,7 @@ func (i BindingMap) ToBindingMapOutputWithContext(ctx context.Context) BindingMa
 	return BindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingMapOutput is an output of map[string]*Binding.
+// BindingMapOutput is an output whose value, of type map[string]*Binding, becomes known during the deployment.
 type BindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -193,7 +194,7 @@ func (o BindingMapOutput) MapIndex(k pulumi.StringInput) BindingOutput {
 	return BindingOutput{impl.MapIndex(o, k)}
 }
 
-// ConfigMap is a namespaced ConfigMap of v1.
+// ConfigMap manages a namespaced ConfigMap of v1.
 type ConfigMap struct {
 	pulumi.CustomResourceState
 
@@ -206,25 +207,26 @@ type ConfigMap struct {
 }
 
 // ConfigMapArgs holds the arguments of [NewConfigMap].
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapArgs`.
 type ConfigMapArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "binaryData", optional.
+	// The optional field "binaryData". Write pulumi.StringMap{...}.
 	BinaryData pulumi.StringMapInput
-	// "data", optional.
+	// The optional field "data". Write pulumi.StringMap{...}.
 	Data pulumi.StringMapInput
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput
-	// "kind" is always sent as "ConfigMap".
+	// The constructor always sets "kind" to "ConfigMap".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
 }
 
 //go:noinline
 func (ConfigMapArgs) ElementType() reflect.Type { return impl.ElemOf((*ConfigMapType)(nil)) }
 
-// NewConfigMap registers a [ConfigMap]. It modifies neither args nor opts.
+// NewConfigMap adds a new [ConfigMap] to the stack. It does not change args or opts.
 func NewConfigMap(ctx *pulumi.Context, name string, args *ConfigMapArgs, opts ...pulumi.ResourceOption) (*ConfigMap, error) {
 	resource := new(ConfigMap)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -237,8 +239,8 @@ func NewConfigMap(ctx *pulumi.Context, name string, args *ConfigMapArgs, opts ..
 	return resource, nil
 }
 
-// GetConfigMap reads an existing ConfigMap without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetConfigMap reads an existing ConfigMap without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetConfigMap(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ConfigMapState, opts ...pulumi.ResourceOption) (*ConfigMap, error) {
 	resource := new(ConfigMap)
 	request, err := declarations.Read(1, opts)
@@ -251,13 +253,13 @@ func GetConfigMap(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Co
 	return resource, nil
 }
 
-// ConfigMapState is empty: [GetConfigMap] needs only an id.
+// ConfigMapState has no fields, because [GetConfigMap] needs only an id.
 type ConfigMapState struct{}
 
 //go:noinline
 func (ConfigMapState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ConfigMapInput is accepted wherever a ConfigMapOutput is.
+// ConfigMapInput is an input: either a value that you write, or an output such as [ConfigMapOutput].
 type ConfigMapInput interface {
 	pulumi.Input
 
@@ -276,7 +278,7 @@ func (i *ConfigMap) ToConfigMapOutputWithContext(ctx context.Context) ConfigMapO
 	return ConfigMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapOutput is an output of *ConfigMap.
+// ConfigMapOutput is an output whose value, of type *ConfigMap, becomes known during the deployment.
 type ConfigMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -315,7 +317,7 @@ func (o ConfigMapOutput) Metadata() metav1.ObjectMetaOutput {
 	return metav1.ObjectMetaOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ConfigMapArrayInput is accepted wherever a ConfigMapArrayOutput is.
+// ConfigMapArrayInput is an input: either a value that you write, or an output such as [ConfigMapArrayOutput].
 type ConfigMapArrayInput interface {
 	pulumi.Input
 
@@ -323,7 +325,7 @@ type ConfigMapArrayInput interface {
 	ToConfigMapArrayOutputWithContext(context.Context) ConfigMapArrayOutput
 }
 
-// ConfigMapArray is an input of []*ConfigMap.
+// ConfigMapArray is the input form of []*ConfigMap. Its elements are values or outputs.
 type ConfigMapArray []ConfigMapInput
 
 //go:noinline
@@ -339,7 +341,7 @@ func (i ConfigMapArray) ToConfigMapArrayOutputWithContext(ctx context.Context) C
 	return ConfigMapArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapArrayOutput is an output of []*ConfigMap.
+// ConfigMapArrayOutput is an output whose value, of type []*ConfigMap, becomes known during the deployment.
 type ConfigMapArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +357,7 @@ func (o ConfigMapArrayOutput) Index(i pulumi.IntInput) ConfigMapOutput {
 	return ConfigMapOutput{impl.Index(o, i)}
 }
 
-// ConfigMapMapInput is accepted wherever a ConfigMapMapOutput is.
+// ConfigMapMapInput is an input: either a value that you write, or an output such as [ConfigMapMapOutput].
 type ConfigMapMapInput interface {
 	pulumi.Input
 
@@ -363,7 +365,7 @@ type ConfigMapMapInput interface {
 	ToConfigMapMapOutputWithContext(context.Context) ConfigMapMapOutput
 }
 
-// ConfigMapMap is an input of map[string]*ConfigMap.
+// ConfigMapMap is the input form of map[string]*ConfigMap. Its elements are values or outputs.
 type ConfigMapMap map[string]ConfigMapInput
 
 //go:noinline
@@ -379,7 +381,7 @@ func (i ConfigMapMap) ToConfigMapMapOutputWithContext(ctx context.Context) Confi
 	return ConfigMapMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapMapOutput is an output of map[string]*ConfigMap.
+// ConfigMapMapOutput is an output whose value, of type map[string]*ConfigMap, becomes known during the deployment.
 type ConfigMapMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +397,8 @@ func (o ConfigMapMapOutput) MapIndex(k pulumi.StringInput) ConfigMapOutput {
 	return ConfigMapOutput{impl.MapIndex(o, k)}
 }
 
-// ConfigMapList is a ConfigMapList of v1: several objects as one resource.
+// ConfigMapList is the kind ConfigMapList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ConfigMapList struct {
 	pulumi.CustomResourceState
 
@@ -406,21 +409,22 @@ type ConfigMapList struct {
 }
 
 // ConfigMapListArgs holds the arguments of [NewConfigMapList].
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapListArgs`.
 type ConfigMapListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ConfigMapTypeArray{...}.
 	Items ConfigMapTypeArrayInput
-	// "kind" is always sent as "ConfigMapList".
+	// The constructor always sets "kind" to "ConfigMapList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (ConfigMapListArgs) ElementType() reflect.Type { return impl.ElemOf((*ConfigMapListType)(nil)) }
 
-// NewConfigMapList registers a [ConfigMapList]. It modifies neither args nor opts.
+// NewConfigMapList adds a new [ConfigMapList] to the stack. It does not change args or opts.
 func NewConfigMapList(ctx *pulumi.Context, name string, args *ConfigMapListArgs, opts ...pulumi.ResourceOption) (*ConfigMapList, error) {
 	resource := new(ConfigMapList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -433,8 +437,8 @@ func NewConfigMapList(ctx *pulumi.Context, name string, args *ConfigMapListArgs,
 	return resource, nil
 }
 
-// GetConfigMapList reads an existing ConfigMapList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetConfigMapList reads an existing ConfigMapList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetConfigMapList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ConfigMapListState, opts ...pulumi.ResourceOption) (*ConfigMapList, error) {
 	resource := new(ConfigMapList)
 	request, err := declarations.Read(2, opts)
@@ -447,13 +451,13 @@ func GetConfigMapList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ConfigMapListState is empty: [GetConfigMapList] needs only an id.
+// ConfigMapListState has no fields, because [GetConfigMapList] needs only an id.
 type ConfigMapListState struct{}
 
 //go:noinline
 func (ConfigMapListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ConfigMapListInput is accepted wherever a ConfigMapListOutput is.
+// ConfigMapListInput is an input: either a value that you write, or an output such as [ConfigMapListOutput].
 type ConfigMapListInput interface {
 	pulumi.Input
 
@@ -474,7 +478,7 @@ func (i *ConfigMapList) ToConfigMapListOutputWithContext(ctx context.Context) Co
 	return ConfigMapListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapListOutput is an output of *ConfigMapList.
+// ConfigMapListOutput is an output whose value, of type *ConfigMapList, becomes known during the deployment.
 type ConfigMapListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -505,7 +509,7 @@ func (o ConfigMapListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapListArrayInput is accepted wherever a ConfigMapListArrayOutput is.
+// ConfigMapListArrayInput is an input: either a value that you write, or an output such as [ConfigMapListArrayOutput].
 type ConfigMapListArrayInput interface {
 	pulumi.Input
 
@@ -513,7 +517,7 @@ type ConfigMapListArrayInput interface {
 	ToConfigMapListArrayOutputWithContext(context.Context) ConfigMapListArrayOutput
 }
 
-// ConfigMapListArray is an input of []*ConfigMapList.
+// ConfigMapListArray is the input form of []*ConfigMapList. Its elements are values or outputs.
 type ConfigMapListArray []ConfigMapListInput
 
 //go:noinline
@@ -529,7 +533,7 @@ func (i ConfigMapListArray) ToConfigMapListArrayOutputWithContext(ctx context.Co
 	return ConfigMapListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapListArrayOutput is an output of []*ConfigMapList.
+// ConfigMapListArrayOutput is an output whose value, of type []*ConfigMapList, becomes known during the deployment.
 type ConfigMapListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -545,7 +549,7 @@ func (o ConfigMapListArrayOutput) Index(i pulumi.IntInput) ConfigMapListOutput {
 	return ConfigMapListOutput{impl.Index(o, i)}
 }
 
-// ConfigMapListMapInput is accepted wherever a ConfigMapListMapOutput is.
+// ConfigMapListMapInput is an input: either a value that you write, or an output such as [ConfigMapListMapOutput].
 type ConfigMapListMapInput interface {
 	pulumi.Input
 
@@ -553,7 +557,7 @@ type ConfigMapListMapInput interface {
 	ToConfigMapListMapOutputWithContext(context.Context) ConfigMapListMapOutput
 }
 
-// ConfigMapListMap is an input of map[string]*ConfigMapList.
+// ConfigMapListMap is the input form of map[string]*ConfigMapList. Its elements are values or outputs.
 type ConfigMapListMap map[string]ConfigMapListInput
 
 //go:noinline
@@ -571,7 +575,7 @@ func (i ConfigMapListMap) ToConfigMapListMapOutputWithContext(ctx context.Contex
 	return ConfigMapListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapListMapOutput is an output of map[string]*ConfigMapList.
+// ConfigMapListMapOutput is an output whose value, of type map[string]*ConfigMapList, becomes known during the deployment.
 type ConfigMapListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -587,9 +591,9 @@ func (o ConfigMapListMapOutput) MapIndex(k pulumi.StringInput) ConfigMapListOutp
 	return ConfigMapListOutput{impl.MapIndex(o, k)}
 }
 
-// Endpoints is a namespaced Endpoints of v1.
+// Endpoints manages a namespaced Endpoints of v1.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 type Endpoints struct {
 	pulumi.CustomResourceState
 
@@ -600,23 +604,24 @@ type Endpoints struct {
 }
 
 // EndpointsArgs holds the arguments of [NewEndpoints].
+// For help with its fields, run `lazyk8s explain corev1.EndpointsArgs`.
 type EndpointsArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Endpoints".
+	// The constructor always sets "kind" to "Endpoints".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "subsets", optional.
+	// The optional field "subsets". Write EndpointSubsetArray{...}.
 	Subsets EndpointSubsetArrayInput
 }
 
 //go:noinline
 func (EndpointsArgs) ElementType() reflect.Type { return impl.ElemOf((*EndpointsType)(nil)) }
 
-// NewEndpoints registers a [Endpoints]. It modifies neither args nor opts.
+// NewEndpoints adds a new [Endpoints] to the stack. It does not change args or opts.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 func NewEndpoints(ctx *pulumi.Context, name string, args *EndpointsArgs, opts ...pulumi.ResourceOption) (*Endpoints, error) {
 	resource := new(Endpoints)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -629,8 +634,8 @@ func NewEndpoints(ctx *pulumi.Context, name string, args *EndpointsArgs, opts ..
 	return resource, nil
 }
 
-// GetEndpoints reads an existing Endpoints without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpoints reads an existing Endpoints without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpoints(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointsState, opts ...pulumi.ResourceOption) (*Endpoints, error) {
 	resource := new(Endpoints)
 	request, err := declarations.Read(3, opts)
@@ -643,13 +648,13 @@ func GetEndpoints(ctx *pulumi.Context, name string, id pulumi.IDInput, state *En
 	return resource, nil
 }
 
-// EndpointsState is empty: [GetEndpoints] needs only an id.
+// EndpointsState has no fields, because [GetEndpoints] needs only an id.
 type EndpointsState struct{}
 
 //go:noinline
 func (EndpointsState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointsInput is accepted wherever a EndpointsOutput is.
+// EndpointsInput is an input: either a value that you write, or an output such as [EndpointsOutput].
 type EndpointsInput interface {
 	pulumi.Input
 
@@ -668,7 +673,7 @@ func (i *Endpoints) ToEndpointsOutputWithContext(ctx context.Context) EndpointsO
 	return EndpointsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsOutput is an output of *Endpoints.
+// EndpointsOutput is an output whose value, of type *Endpoints, becomes known during the deployment.
 type EndpointsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -697,7 +702,7 @@ func (o EndpointsOutput) Subsets() EndpointSubsetArrayOutput {
 	return EndpointSubsetArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EndpointsArrayInput is accepted wherever a EndpointsArrayOutput is.
+// EndpointsArrayInput is an input: either a value that you write, or an output such as [EndpointsArrayOutput].
 type EndpointsArrayInput interface {
 	pulumi.Input
 
@@ -705,7 +710,7 @@ type EndpointsArrayInput interface {
 	ToEndpointsArrayOutputWithContext(context.Context) EndpointsArrayOutput
 }
 
-// EndpointsArray is an input of []*Endpoints.
+// EndpointsArray is the input form of []*Endpoints. Its elements are values or outputs.
 type EndpointsArray []EndpointsInput
 
 //go:noinline
@@ -721,7 +726,7 @@ func (i EndpointsArray) ToEndpointsArrayOutputWithContext(ctx context.Context) E
 	return EndpointsArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsArrayOutput is an output of []*Endpoints.
+// EndpointsArrayOutput is an output whose value, of type []*Endpoints, becomes known during the deployment.
 type EndpointsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -737,7 +742,7 @@ func (o EndpointsArrayOutput) Index(i pulumi.IntInput) EndpointsOutput {
 	return EndpointsOutput{impl.Index(o, i)}
 }
 
-// EndpointsMapInput is accepted wherever a EndpointsMapOutput is.
+// EndpointsMapInput is an input: either a value that you write, or an output such as [EndpointsMapOutput].
 type EndpointsMapInput interface {
 	pulumi.Input
 
@@ -745,7 +750,7 @@ type EndpointsMapInput interface {
 	ToEndpointsMapOutputWithContext(context.Context) EndpointsMapOutput
 }
 
-// EndpointsMap is an input of map[string]*Endpoints.
+// EndpointsMap is the input form of map[string]*Endpoints. Its elements are values or outputs.
 type EndpointsMap map[string]EndpointsInput
 
 //go:noinline
@@ -761,7 +766,7 @@ func (i EndpointsMap) ToEndpointsMapOutputWithContext(ctx context.Context) Endpo
 	return EndpointsMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsMapOutput is an output of map[string]*Endpoints.
+// EndpointsMapOutput is an output whose value, of type map[string]*Endpoints, becomes known during the deployment.
 type EndpointsMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -777,9 +782,10 @@ func (o EndpointsMapOutput) MapIndex(k pulumi.StringInput) EndpointsOutput {
 	return EndpointsOutput{impl.MapIndex(o, k)}
 }
 
-// EndpointsList is a EndpointsList of v1: several objects as one resource.
+// EndpointsList is the kind EndpointsList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSliceList.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSliceList instead.
 type EndpointsList struct {
 	pulumi.CustomResourceState
 
@@ -790,23 +796,24 @@ type EndpointsList struct {
 }
 
 // EndpointsListArgs holds the arguments of [NewEndpointsList].
+// For help with its fields, run `lazyk8s explain corev1.EndpointsListArgs`.
 type EndpointsListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EndpointsTypeArray{...}.
 	Items EndpointsTypeArrayInput
-	// "kind" is always sent as "EndpointsList".
+	// The constructor always sets "kind" to "EndpointsList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (EndpointsListArgs) ElementType() reflect.Type { return impl.ElemOf((*EndpointsListType)(nil)) }
 
-// NewEndpointsList registers a [EndpointsList]. It modifies neither args nor opts.
+// NewEndpointsList adds a new [EndpointsList] to the stack. It does not change args or opts.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSliceList.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSliceList instead.
 func NewEndpointsList(ctx *pulumi.Context, name string, args *EndpointsListArgs, opts ...pulumi.ResourceOption) (*EndpointsList, error) {
 	resource := new(EndpointsList)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -819,8 +826,8 @@ func NewEndpointsList(ctx *pulumi.Context, name string, args *EndpointsListArgs,
 	return resource, nil
 }
 
-// GetEndpointsList reads an existing EndpointsList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointsList reads an existing EndpointsList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointsList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointsListState, opts ...pulumi.ResourceOption) (*EndpointsList, error) {
 	resource := new(EndpointsList)
 	request, err := declarations.Read(4, opts)
@@ -833,13 +840,13 @@ func GetEndpointsList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// EndpointsListState is empty: [GetEndpointsList] needs only an id.
+// EndpointsListState has no fields, because [GetEndpointsList] needs only an id.
 type EndpointsListState struct{}
 
 //go:noinline
 func (EndpointsListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointsListInput is accepted wherever a EndpointsListOutput is.
+// EndpointsListInput is an input: either a value that you write, or an output such as [EndpointsListOutput].
 type EndpointsListInput interface {
 	pulumi.Input
 
@@ -860,7 +867,7 @@ func (i *EndpointsList) ToEndpointsListOutputWithContext(ctx context.Context) En
 	return EndpointsListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsListOutput is an output of *EndpointsList.
+// EndpointsListOutput is an output whose value, of type *EndpointsList, becomes known during the deployment.
 type EndpointsListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -891,7 +898,7 @@ func (o EndpointsListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EndpointsListArrayInput is accepted wherever a EndpointsListArrayOutput is.
+// EndpointsListArrayInput is an input: either a value that you write, or an output such as [EndpointsListArrayOutput].
 type EndpointsListArrayInput interface {
 	pulumi.Input
 
@@ -899,7 +906,7 @@ type EndpointsListArrayInput interface {
 	ToEndpointsListArrayOutputWithContext(context.Context) EndpointsListArrayOutput
 }
 
-// EndpointsListArray is an input of []*EndpointsList.
+// EndpointsListArray is the input form of []*EndpointsList. Its elements are values or outputs.
 type EndpointsListArray []EndpointsListInput
 
 //go:noinline
@@ -915,7 +922,7 @@ func (i EndpointsListArray) ToEndpointsListArrayOutputWithContext(ctx context.Co
 	return EndpointsListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsListArrayOutput is an output of []*EndpointsList.
+// EndpointsListArrayOutput is an output whose value, of type []*EndpointsList, becomes known during the deployment.
 type EndpointsListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -931,7 +938,7 @@ func (o EndpointsListArrayOutput) Index(i pulumi.IntInput) EndpointsListOutput {
 	return EndpointsListOutput{impl.Index(o, i)}
 }
 
-// EndpointsListMapInput is accepted wherever a EndpointsListMapOutput is.
+// EndpointsListMapInput is an input: either a value that you write, or an output such as [EndpointsListMapOutput].
 type EndpointsListMapInput interface {
 	pulumi.Input
 
@@ -939,7 +946,7 @@ type EndpointsListMapInput interface {
 	ToEndpointsListMapOutputWithContext(context.Context) EndpointsListMapOutput
 }
 
-// EndpointsListMap is an input of map[string]*EndpointsList.
+// EndpointsListMap is the input form of map[string]*EndpointsList. Its elements are values or outputs.
 type EndpointsListMap map[string]EndpointsListInput
 
 //go:noinline
@@ -957,7 +964,7 @@ func (i EndpointsListMap) ToEndpointsListMapOutputWithContext(ctx context.Contex
 	return EndpointsListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsListMapOutput is an output of map[string]*EndpointsList.
+// EndpointsListMapOutput is an output whose value, of type map[string]*EndpointsList, becomes known during the deployment.
 type EndpointsListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -973,7 +980,7 @@ func (o EndpointsListMapOutput) MapIndex(k pulumi.StringInput) EndpointsListOutp
 	return EndpointsListOutput{impl.MapIndex(o, k)}
 }
 
-// Event is a namespaced Event of v1.
+// Event manages a namespaced Event of v1.
 type Event struct {
 	pulumi.CustomResourceState
 
@@ -997,47 +1004,48 @@ type Event struct {
 }
 
 // EventArgs holds the arguments of [NewEvent].
+// For help with its fields, run `lazyk8s explain corev1.EventArgs`.
 type EventArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp". Write pulumi.String(...).
 	FirstTimestamp pulumi.StringPtrInput
-	// "involvedObject", required.
+	// The required field "involvedObject". Write ObjectReferenceArgs{...}.
 	InvolvedObject ObjectReferenceInput
-	// "kind" is always sent as "Event".
+	// The constructor always sets "kind" to "Event".
 	Kind pulumi.StringPtrInput
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp". Write pulumi.String(...).
 	LastTimestamp pulumi.StringPtrInput
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput
-	// "metadata", required.
+	// The required field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
-	// "related", optional.
+	// The optional field "related". Write ObjectReferenceArgs{...}.
 	Related ObjectReferencePtrInput
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent". Write pulumi.String(...).
 	ReportingComponent pulumi.StringPtrInput
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput
-	// "series", optional.
+	// The optional field "series". Write EventSeriesArgs{...}.
 	Series EventSeriesPtrInput
-	// "source", optional.
+	// The optional field "source". Write EventSourceArgs{...}.
 	Source EventSourcePtrInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (EventArgs) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
 
-// NewEvent registers a [Event]. It modifies neither args nor opts.
+// NewEvent adds a new [Event] to the stack. It does not change args or opts.
 func NewEvent(ctx *pulumi.Context, name string, args *EventArgs, opts ...pulumi.ResourceOption) (*Event, error) {
 	resource := new(Event)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1050,8 +1058,8 @@ func NewEvent(ctx *pulumi.Context, name string, args *EventArgs, opts ...pulumi.
 	return resource, nil
 }
 
-// GetEvent reads an existing Event without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvent reads an existing Event without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvent(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventState, opts ...pulumi.ResourceOption) (*Event, error) {
 	resource := new(Event)
 	request, err := declarations.Read(5, opts)
@@ -1064,13 +1072,13 @@ func GetEvent(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventS
 	return resource, nil
 }
 
-// EventState is empty: [GetEvent] needs only an id.
+// EventState has no fields, because [GetEvent] needs only an id.
 type EventState struct{}
 
 //go:noinline
 func (EventState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventInput is accepted wherever a EventOutput is.
+// EventInput is an input: either a value that you write, or an output such as [EventOutput].
 type EventInput interface {
 	pulumi.Input
 
@@ -1089,7 +1097,7 @@ func (i *Event) ToEventOutputWithContext(ctx context.Context) EventOutput {
 	return EventOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventOutput is an output of *Event.
+// EventOutput is an output whose value, of type *Event, becomes known during the deployment.
 type EventOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,7 +1189,7 @@ func (o EventOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 17)}
 }
 
-// EventArrayInput is accepted wherever a EventArrayOutput is.
+// EventArrayInput is an input: either a value that you write, or an output such as [EventArrayOutput].
 type EventArrayInput interface {
 	pulumi.Input
 
@@ -1189,7 +1197,7 @@ type EventArrayInput interface {
 	ToEventArrayOutputWithContext(context.Context) EventArrayOutput
 }
 
-// EventArray is an input of []*Event.
+// EventArray is the input form of []*Event. Its elements are values or outputs.
 type EventArray []EventInput
 
 //go:noinline
@@ -1203,7 +1211,7 @@ func (i EventArray) ToEventArrayOutputWithContext(ctx context.Context) EventArra
 	return EventArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventArrayOutput is an output of []*Event.
+// EventArrayOutput is an output whose value, of type []*Event, becomes known during the deployment.
 type EventArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1215,7 +1223,7 @@ func (o EventArrayOutput) ToEventArrayOutputWithContext(context.Context) EventAr
 //go:noinline
 func (o EventArrayOutput) Index(i pulumi.IntInput) EventOutput { return EventOutput{impl.Index(o, i)} }
 
-// EventMapInput is accepted wherever a EventMapOutput is.
+// EventMapInput is an input: either a value that you write, or an output such as [EventMapOutput].
 type EventMapInput interface {
 	pulumi.Input
 
@@ -1223,7 +1231,7 @@ type EventMapInput interface {
 	ToEventMapOutputWithContext(context.Context) EventMapOutput
 }
 
-// EventMap is an input of map[string]*Event.
+// EventMap is the input form of map[string]*Event. Its elements are values or outputs.
 type EventMap map[string]EventInput
 
 //go:noinline
@@ -1237,7 +1245,7 @@ func (i EventMap) ToEventMapOutputWithContext(ctx context.Context) EventMapOutpu
 	return EventMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventMapOutput is an output of map[string]*Event.
+// EventMapOutput is an output whose value, of type map[string]*Event, becomes known during the deployment.
 type EventMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1251,7 +1259,8 @@ func (o EventMapOutput) MapIndex(k pulumi.StringInput) EventOutput {
 	return EventOutput{impl.MapIndex(o, k)}
 }
 
-// EventList is a EventList of v1: several objects as one resource.
+// EventList is the kind EventList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type EventList struct {
 	pulumi.CustomResourceState
 
@@ -1262,21 +1271,22 @@ type EventList struct {
 }
 
 // EventListArgs holds the arguments of [NewEventList].
+// For help with its fields, run `lazyk8s explain corev1.EventListArgs`.
 type EventListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EventTypeArray{...}.
 	Items EventTypeArrayInput
-	// "kind" is always sent as "EventList".
+	// The constructor always sets "kind" to "EventList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (EventListArgs) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
 
-// NewEventList registers a [EventList]. It modifies neither args nor opts.
+// NewEventList adds a new [EventList] to the stack. It does not change args or opts.
 func NewEventList(ctx *pulumi.Context, name string, args *EventListArgs, opts ...pulumi.ResourceOption) (*EventList, error) {
 	resource := new(EventList)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1289,8 +1299,8 @@ func NewEventList(ctx *pulumi.Context, name string, args *EventListArgs, opts ..
 	return resource, nil
 }
 
-// GetEventList reads an existing EventList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEventList reads an existing EventList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEventList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventListState, opts ...pulumi.ResourceOption) (*EventList, error) {
 	resource := new(EventList)
 	request, err := declarations.Read(6, opts)
@@ -1303,13 +1313,13 @@ func GetEventList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ev
 	return resource, nil
 }
 
-// EventListState is empty: [GetEventList] needs only an id.
+// EventListState has no fields, because [GetEventList] needs only an id.
 type EventListState struct{}
 
 //go:noinline
 func (EventListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventListInput is accepted wherever a EventListOutput is.
+// EventListInput is an input: either a value that you write, or an output such as [EventListOutput].
 type EventListInput interface {
 	pulumi.Input
 
@@ -1328,7 +1338,7 @@ func (i *EventList) ToEventListOutputWithContext(ctx context.Context) EventListO
 	return EventListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListOutput is an output of *EventList.
+// EventListOutput is an output whose value, of type *EventList, becomes known during the deployment.
 type EventListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1357,7 +1367,7 @@ func (o EventListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EventListArrayInput is accepted wherever a EventListArrayOutput is.
+// EventListArrayInput is an input: either a value that you write, or an output such as [EventListArrayOutput].
 type EventListArrayInput interface {
 	pulumi.Input
 
@@ -1365,7 +1375,7 @@ type EventListArrayInput interface {
 	ToEventListArrayOutputWithContext(context.Context) EventListArrayOutput
 }
 
-// EventListArray is an input of []*EventList.
+// EventListArray is the input form of []*EventList. Its elements are values or outputs.
 type EventListArray []EventListInput
 
 //go:noinline
@@ -1381,7 +1391,7 @@ func (i EventListArray) ToEventListArrayOutputWithContext(ctx context.Context) E
 	return EventListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListArrayOutput is an output of []*EventList.
+// EventListArrayOutput is an output whose value, of type []*EventList, becomes known during the deployment.
 type EventListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1397,7 +1407,7 @@ func (o EventListArrayOutput) Index(i pulumi.IntInput) EventListOutput {
 	return EventListOutput{impl.Index(o, i)}
 }
 
-// EventListMapInput is accepted wherever a EventListMapOutput is.
+// EventListMapInput is an input: either a value that you write, or an output such as [EventListMapOutput].
 type EventListMapInput interface {
 	pulumi.Input
 
@@ -1405,7 +1415,7 @@ type EventListMapInput interface {
 	ToEventListMapOutputWithContext(context.Context) EventListMapOutput
 }
 
-// EventListMap is an input of map[string]*EventList.
+// EventListMap is the input form of map[string]*EventList. Its elements are values or outputs.
 type EventListMap map[string]EventListInput
 
 //go:noinline
@@ -1421,7 +1431,7 @@ func (i EventListMap) ToEventListMapOutputWithContext(ctx context.Context) Event
 	return EventListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListMapOutput is an output of map[string]*EventList.
+// EventListMapOutput is an output whose value, of type map[string]*EventList, becomes known during the deployment.
 type EventListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1437,7 +1447,7 @@ func (o EventListMapOutput) MapIndex(k pulumi.StringInput) EventListOutput {
 	return EventListOutput{impl.MapIndex(o, k)}
 }
 
-// LimitRange is a namespaced LimitRange of v1.
+// LimitRange manages a namespaced LimitRange of v1.
 type LimitRange struct {
 	pulumi.CustomResourceState
 
@@ -1448,21 +1458,22 @@ type LimitRange struct {
 }
 
 // LimitRangeArgs holds the arguments of [NewLimitRange].
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeArgs`.
 type LimitRangeArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LimitRange".
+	// The constructor always sets "kind" to "LimitRange".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LimitRangeSpecArgs{...}.
 	Spec LimitRangeSpecPtrInput
 }
 
 //go:noinline
 func (LimitRangeArgs) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeType)(nil)) }
 
-// NewLimitRange registers a [LimitRange]. It modifies neither args nor opts.
+// NewLimitRange adds a new [LimitRange] to the stack. It does not change args or opts.
 func NewLimitRange(ctx *pulumi.Context, name string, args *LimitRangeArgs, opts ...pulumi.ResourceOption) (*LimitRange, error) {
 	resource := new(LimitRange)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1475,8 +1486,8 @@ func NewLimitRange(ctx *pulumi.Context, name string, args *LimitRangeArgs, opts 
 	return resource, nil
 }
 
-// GetLimitRange reads an existing LimitRange without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLimitRange reads an existing LimitRange without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLimitRange(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LimitRangeState, opts ...pulumi.ResourceOption) (*LimitRange, error) {
 	resource := new(LimitRange)
 	request, err := declarations.Read(7, opts)
@@ -1489,13 +1500,13 @@ func GetLimitRange(ctx *pulumi.Context, name string, id pulumi.IDInput, state *L
 	return resource, nil
 }
 
-// LimitRangeState is empty: [GetLimitRange] needs only an id.
+// LimitRangeState has no fields, because [GetLimitRange] needs only an id.
 type LimitRangeState struct{}
 
 //go:noinline
 func (LimitRangeState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LimitRangeInput is accepted wherever a LimitRangeOutput is.
+// LimitRangeInput is an input: either a value that you write, or an output such as [LimitRangeOutput].
 type LimitRangeInput interface {
 	pulumi.Input
 
@@ -1514,7 +1525,7 @@ func (i *LimitRange) ToLimitRangeOutputWithContext(ctx context.Context) LimitRan
 	return LimitRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeOutput is an output of *LimitRange.
+// LimitRangeOutput is an output whose value, of type *LimitRange, becomes known during the deployment.
 type LimitRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1543,7 +1554,7 @@ func (o LimitRangeOutput) Spec() LimitRangeSpecOutput {
 	return LimitRangeSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LimitRangeArrayInput is accepted wherever a LimitRangeArrayOutput is.
+// LimitRangeArrayInput is an input: either a value that you write, or an output such as [LimitRangeArrayOutput].
 type LimitRangeArrayInput interface {
 	pulumi.Input
 
@@ -1551,7 +1562,7 @@ type LimitRangeArrayInput interface {
 	ToLimitRangeArrayOutputWithContext(context.Context) LimitRangeArrayOutput
 }
 
-// LimitRangeArray is an input of []*LimitRange.
+// LimitRangeArray is the input form of []*LimitRange. Its elements are values or outputs.
 type LimitRangeArray []LimitRangeInput
 
 //go:noinline
@@ -1567,7 +1578,7 @@ func (i LimitRangeArray) ToLimitRangeArrayOutputWithContext(ctx context.Context)
 	return LimitRangeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeArrayOutput is an output of []*LimitRange.
+// LimitRangeArrayOutput is an output whose value, of type []*LimitRange, becomes known during the deployment.
 type LimitRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1583,7 +1594,7 @@ func (o LimitRangeArrayOutput) Index(i pulumi.IntInput) LimitRangeOutput {
 	return LimitRangeOutput{impl.Index(o, i)}
 }
 
-// LimitRangeMapInput is accepted wherever a LimitRangeMapOutput is.
+// LimitRangeMapInput is an input: either a value that you write, or an output such as [LimitRangeMapOutput].
 type LimitRangeMapInput interface {
 	pulumi.Input
 
@@ -1591,7 +1602,7 @@ type LimitRangeMapInput interface {
 	ToLimitRangeMapOutputWithContext(context.Context) LimitRangeMapOutput
 }
 
-// LimitRangeMap is an input of map[string]*LimitRange.
+// LimitRangeMap is the input form of map[string]*LimitRange. Its elements are values or outputs.
 type LimitRangeMap map[string]LimitRangeInput
 
 //go:noinline
@@ -1607,7 +1618,7 @@ func (i LimitRangeMap) ToLimitRangeMapOutputWithContext(ctx context.Context) Lim
 	return LimitRangeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeMapOutput is an output of map[string]*LimitRange.
+// LimitRangeMapOutput is an output whose value, of type map[string]*LimitRange, becomes known during the deployment.
 type LimitRangeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1623,7 +1634,8 @@ func (o LimitRangeMapOutput) MapIndex(k pulumi.StringInput) LimitRangeOutput {
 	return LimitRangeOutput{impl.MapIndex(o, k)}
 }
 
-// LimitRangeList is a LimitRangeList of v1: several objects as one resource.
+// LimitRangeList is the kind LimitRangeList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type LimitRangeList struct {
 	pulumi.CustomResourceState
 
@@ -1634,21 +1646,22 @@ type LimitRangeList struct {
 }
 
 // LimitRangeListArgs holds the arguments of [NewLimitRangeList].
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeListArgs`.
 type LimitRangeListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write LimitRangeTypeArray{...}.
 	Items LimitRangeTypeArrayInput
-	// "kind" is always sent as "LimitRangeList".
+	// The constructor always sets "kind" to "LimitRangeList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (LimitRangeListArgs) ElementType() reflect.Type { return impl.ElemOf((*LimitRangeListType)(nil)) }
 
-// NewLimitRangeList registers a [LimitRangeList]. It modifies neither args nor opts.
+// NewLimitRangeList adds a new [LimitRangeList] to the stack. It does not change args or opts.
 func NewLimitRangeList(ctx *pulumi.Context, name string, args *LimitRangeListArgs, opts ...pulumi.ResourceOption) (*LimitRangeList, error) {
 	resource := new(LimitRangeList)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1661,8 +1674,8 @@ func NewLimitRangeList(ctx *pulumi.Context, name string, args *LimitRangeListArg
 	return resource, nil
 }
 
-// GetLimitRangeList reads an existing LimitRangeList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLimitRangeList reads an existing LimitRangeList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLimitRangeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LimitRangeListState, opts ...pulumi.ResourceOption) (*LimitRangeList, error) {
 	resource := new(LimitRangeList)
 	request, err := declarations.Read(8, opts)
@@ -1675,13 +1688,13 @@ func GetLimitRangeList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// LimitRangeListState is empty: [GetLimitRangeList] needs only an id.
+// LimitRangeListState has no fields, because [GetLimitRangeList] needs only an id.
 type LimitRangeListState struct{}
 
 //go:noinline
 func (LimitRangeListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LimitRangeListInput is accepted wherever a LimitRangeListOutput is.
+// LimitRangeListInput is an input: either a value that you write, or an output such as [LimitRangeListOutput].
 type LimitRangeListInput interface {
 	pulumi.Input
 
@@ -1702,7 +1715,7 @@ func (i *LimitRangeList) ToLimitRangeListOutputWithContext(ctx context.Context) 
 	return LimitRangeListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeListOutput is an output of *LimitRangeList.
+// LimitRangeListOutput is an output whose value, of type *LimitRangeList, becomes known during the deployment.
 type LimitRangeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1733,7 +1746,7 @@ func (o LimitRangeListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LimitRangeListArrayInput is accepted wherever a LimitRangeListArrayOutput is.
+// LimitRangeListArrayInput is an input: either a value that you write, or an output such as [LimitRangeListArrayOutput].
 type LimitRangeListArrayInput interface {
 	pulumi.Input
 
@@ -1741,7 +1754,7 @@ type LimitRangeListArrayInput interface {
 	ToLimitRangeListArrayOutputWithContext(context.Context) LimitRangeListArrayOutput
 }
 
-// LimitRangeListArray is an input of []*LimitRangeList.
+// LimitRangeListArray is the input form of []*LimitRangeList. Its elements are values or outputs.
 type LimitRangeListArray []LimitRangeListInput
 
 //go:noinline
@@ -1757,7 +1770,7 @@ func (i LimitRangeListArray) ToLimitRangeListArrayOutputWithContext(ctx context.
 	return LimitRangeListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeListArrayOutput is an output of []*LimitRangeList.
+// LimitRangeListArrayOutput is an output whose value, of type []*LimitRangeList, becomes known during the deployment.
 type LimitRangeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1773,7 +1786,7 @@ func (o LimitRangeListArrayOutput) Index(i pulumi.IntInput) LimitRangeListOutput
 	return LimitRangeListOutput{impl.Index(o, i)}
 }
 
-// LimitRangeListMapInput is accepted wherever a LimitRangeListMapOutput is.
+// LimitRangeListMapInput is an input: either a value that you write, or an output such as [LimitRangeListMapOutput].
 type LimitRangeListMapInput interface {
 	pulumi.Input
 
@@ -1781,7 +1794,7 @@ type LimitRangeListMapInput interface {
 	ToLimitRangeListMapOutputWithContext(context.Context) LimitRangeListMapOutput
 }
 
-// LimitRangeListMap is an input of map[string]*LimitRangeList.
+// LimitRangeListMap is the input form of map[string]*LimitRangeList. Its elements are values or outputs.
 type LimitRangeListMap map[string]LimitRangeListInput
 
 //go:noinline
@@ -1799,7 +1812,7 @@ func (i LimitRangeListMap) ToLimitRangeListMapOutputWithContext(ctx context.Cont
 	return LimitRangeListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeListMapOutput is an output of map[string]*LimitRangeList.
+// LimitRangeListMapOutput is an output whose value, of type map[string]*LimitRangeList, becomes known during the deployment.
 type LimitRangeListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1815,7 +1828,7 @@ func (o LimitRangeListMapOutput) MapIndex(k pulumi.StringInput) LimitRangeListOu
 	return LimitRangeListOutput{impl.MapIndex(o, k)}
 }
 
-// Namespace is a cluster-wide Namespace of v1.
+// Namespace manages a cluster-scoped Namespace of v1.
 type Namespace struct {
 	pulumi.CustomResourceState
 
@@ -1827,21 +1840,22 @@ type Namespace struct {
 }
 
 // NamespaceArgs holds the arguments of [NewNamespace].
+// For help with its fields, run `lazyk8s explain corev1.NamespaceArgs`.
 type NamespaceArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Namespace".
+	// The constructor always sets "kind" to "Namespace".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NamespaceSpecArgs{...}.
 	Spec NamespaceSpecPtrInput
 }
 
 //go:noinline
 func (NamespaceArgs) ElementType() reflect.Type { return impl.ElemOf((*NamespaceType)(nil)) }
 
-// NewNamespace registers a [Namespace]. It modifies neither args nor opts.
+// NewNamespace adds a new [Namespace] to the stack. It does not change args or opts.
 func NewNamespace(ctx *pulumi.Context, name string, args *NamespaceArgs, opts ...pulumi.ResourceOption) (*Namespace, error) {
 	resource := new(Namespace)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1854,8 +1868,8 @@ func NewNamespace(ctx *pulumi.Context, name string, args *NamespaceArgs, opts ..
 	return resource, nil
 }
 
-// GetNamespace reads an existing Namespace without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNamespace reads an existing Namespace without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNamespace(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NamespaceState, opts ...pulumi.ResourceOption) (*Namespace, error) {
 	resource := new(Namespace)
 	request, err := declarations.Read(9, opts)
@@ -1868,13 +1882,13 @@ func GetNamespace(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Na
 	return resource, nil
 }
 
-// NamespaceState is empty: [GetNamespace] needs only an id.
+// NamespaceState has no fields, because [GetNamespace] needs only an id.
 type NamespaceState struct{}
 
 //go:noinline
 func (NamespaceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NamespaceInput is accepted wherever a NamespaceOutput is.
+// NamespaceInput is an input: either a value that you write, or an output such as [NamespaceOutput].
 type NamespaceInput interface {
 	pulumi.Input
 
@@ -1893,7 +1907,7 @@ func (i *Namespace) ToNamespaceOutputWithContext(ctx context.Context) NamespaceO
 	return NamespaceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceOutput is an output of *Namespace.
+// NamespaceOutput is an output whose value, of type *Namespace, becomes known during the deployment.
 type NamespaceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1927,7 +1941,7 @@ func (o NamespaceOutput) Status() NamespaceStatusPtrOutput {
 	return NamespaceStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NamespaceArrayInput is accepted wherever a NamespaceArrayOutput is.
+// NamespaceArrayInput is an input: either a value that you write, or an output such as [NamespaceArrayOutput].
 type NamespaceArrayInput interface {
 	pulumi.Input
 
@@ -1935,7 +1949,7 @@ type NamespaceArrayInput interface {
 	ToNamespaceArrayOutputWithContext(context.Context) NamespaceArrayOutput
 }
 
-// NamespaceArray is an input of []*Namespace.
+// NamespaceArray is the input form of []*Namespace. Its elements are values or outputs.
 type NamespaceArray []NamespaceInput
 
 //go:noinline
@@ -1951,7 +1965,7 @@ func (i NamespaceArray) ToNamespaceArrayOutputWithContext(ctx context.Context) N
 	return NamespaceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceArrayOutput is an output of []*Namespace.
+// NamespaceArrayOutput is an output whose value, of type []*Namespace, becomes known during the deployment.
 type NamespaceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1967,7 +1981,7 @@ func (o NamespaceArrayOutput) Index(i pulumi.IntInput) NamespaceOutput {
 	return NamespaceOutput{impl.Index(o, i)}
 }
 
-// NamespaceMapInput is accepted wherever a NamespaceMapOutput is.
+// NamespaceMapInput is an input: either a value that you write, or an output such as [NamespaceMapOutput].
 type NamespaceMapInput interface {
 	pulumi.Input
 
@@ -1975,7 +1989,7 @@ type NamespaceMapInput interface {
 	ToNamespaceMapOutputWithContext(context.Context) NamespaceMapOutput
 }
 
-// NamespaceMap is an input of map[string]*Namespace.
+// NamespaceMap is the input form of map[string]*Namespace. Its elements are values or outputs.
 type NamespaceMap map[string]NamespaceInput
 
 //go:noinline
@@ -1991,7 +2005,7 @@ func (i NamespaceMap) ToNamespaceMapOutputWithContext(ctx context.Context) Names
 	return NamespaceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceMapOutput is an output of map[string]*Namespace.
+// NamespaceMapOutput is an output whose value, of type map[string]*Namespace, becomes known during the deployment.
 type NamespaceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2007,7 +2021,8 @@ func (o NamespaceMapOutput) MapIndex(k pulumi.StringInput) NamespaceOutput {
 	return NamespaceOutput{impl.MapIndex(o, k)}
 }
 
-// NamespaceList is a NamespaceList of v1: several objects as one resource.
+// NamespaceList is the kind NamespaceList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type NamespaceList struct {
 	pulumi.CustomResourceState
 
@@ -2018,21 +2033,22 @@ type NamespaceList struct {
 }
 
 // NamespaceListArgs holds the arguments of [NewNamespaceList].
+// For help with its fields, run `lazyk8s explain corev1.NamespaceListArgs`.
 type NamespaceListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write NamespaceTypeArray{...}.
 	Items NamespaceTypeArrayInput
-	// "kind" is always sent as "NamespaceList".
+	// The constructor always sets "kind" to "NamespaceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (NamespaceListArgs) ElementType() reflect.Type { return impl.ElemOf((*NamespaceListType)(nil)) }
 
-// NewNamespaceList registers a [NamespaceList]. It modifies neither args nor opts.
+// NewNamespaceList adds a new [NamespaceList] to the stack. It does not change args or opts.
 func NewNamespaceList(ctx *pulumi.Context, name string, args *NamespaceListArgs, opts ...pulumi.ResourceOption) (*NamespaceList, error) {
 	resource := new(NamespaceList)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2045,8 +2061,8 @@ func NewNamespaceList(ctx *pulumi.Context, name string, args *NamespaceListArgs,
 	return resource, nil
 }
 
-// GetNamespaceList reads an existing NamespaceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNamespaceList reads an existing NamespaceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNamespaceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NamespaceListState, opts ...pulumi.ResourceOption) (*NamespaceList, error) {
 	resource := new(NamespaceList)
 	request, err := declarations.Read(10, opts)
@@ -2059,13 +2075,13 @@ func GetNamespaceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// NamespaceListState is empty: [GetNamespaceList] needs only an id.
+// NamespaceListState has no fields, because [GetNamespaceList] needs only an id.
 type NamespaceListState struct{}
 
 //go:noinline
 func (NamespaceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NamespaceListInput is accepted wherever a NamespaceListOutput is.
+// NamespaceListInput is an input: either a value that you write, or an output such as [NamespaceListOutput].
 type NamespaceListInput interface {
 	pulumi.Input
 
@@ -2086,7 +2102,7 @@ func (i *NamespaceList) ToNamespaceListOutputWithContext(ctx context.Context) Na
 	return NamespaceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceListOutput is an output of *NamespaceList.
+// NamespaceListOutput is an output whose value, of type *NamespaceList, becomes known during the deployment.
 type NamespaceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2117,7 +2133,7 @@ func (o NamespaceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NamespaceListArrayInput is accepted wherever a NamespaceListArrayOutput is.
+// NamespaceListArrayInput is an input: either a value that you write, or an output such as [NamespaceListArrayOutput].
 type NamespaceListArrayInput interface {
 	pulumi.Input
 
@@ -2125,7 +2141,7 @@ type NamespaceListArrayInput interface {
 	ToNamespaceListArrayOutputWithContext(context.Context) NamespaceListArrayOutput
 }
 
-// NamespaceListArray is an input of []*NamespaceList.
+// NamespaceListArray is the input form of []*NamespaceList. Its elements are values or outputs.
 type NamespaceListArray []NamespaceListInput
 
 //go:noinline
@@ -2141,7 +2157,7 @@ func (i NamespaceListArray) ToNamespaceListArrayOutputWithContext(ctx context.Co
 	return NamespaceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceListArrayOutput is an output of []*NamespaceList.
+// NamespaceListArrayOutput is an output whose value, of type []*NamespaceList, becomes known during the deployment.
 type NamespaceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2157,7 +2173,7 @@ func (o NamespaceListArrayOutput) Index(i pulumi.IntInput) NamespaceListOutput {
 	return NamespaceListOutput{impl.Index(o, i)}
 }
 
-// NamespaceListMapInput is accepted wherever a NamespaceListMapOutput is.
+// NamespaceListMapInput is an input: either a value that you write, or an output such as [NamespaceListMapOutput].
 type NamespaceListMapInput interface {
 	pulumi.Input
 
@@ -2165,7 +2181,7 @@ type NamespaceListMapInput interface {
 	ToNamespaceListMapOutputWithContext(context.Context) NamespaceListMapOutput
 }
 
-// NamespaceListMap is an input of map[string]*NamespaceList.
+// NamespaceListMap is the input form of map[string]*NamespaceList. Its elements are values or outputs.
 type NamespaceListMap map[string]NamespaceListInput
 
 //go:noinline
@@ -2183,7 +2199,7 @@ func (i NamespaceListMap) ToNamespaceListMapOutputWithContext(ctx context.Contex
 	return NamespaceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceListMapOutput is an output of map[string]*NamespaceList.
+// NamespaceListMapOutput is an output whose value, of type map[string]*NamespaceList, becomes known during the deployment.
 type NamespaceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2199,7 +2215,7 @@ func (o NamespaceListMapOutput) MapIndex(k pulumi.StringInput) NamespaceListOutp
 	return NamespaceListOutput{impl.MapIndex(o, k)}
 }
 
-// Node is a cluster-wide Node of v1.
+// Node manages a cluster-scoped Node of v1.
 type Node struct {
 	pulumi.CustomResourceState
 
@@ -2211,21 +2227,22 @@ type Node struct {
 }
 
 // NodeArgs holds the arguments of [NewNode].
+// For help with its fields, run `lazyk8s explain corev1.NodeArgs`.
 type NodeArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Node".
+	// The constructor always sets "kind" to "Node".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NodeSpecArgs{...}.
 	Spec NodeSpecPtrInput
 }
 
 //go:noinline
 func (NodeArgs) ElementType() reflect.Type { return impl.ElemOf((*NodeType)(nil)) }
 
-// NewNode registers a [Node]. It modifies neither args nor opts.
+// NewNode adds a new [Node] to the stack. It does not change args or opts.
 func NewNode(ctx *pulumi.Context, name string, args *NodeArgs, opts ...pulumi.ResourceOption) (*Node, error) {
 	resource := new(Node)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2238,8 +2255,8 @@ func NewNode(ctx *pulumi.Context, name string, args *NodeArgs, opts ...pulumi.Re
 	return resource, nil
 }
 
-// GetNode reads an existing Node without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNode reads an existing Node without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNode(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NodeState, opts ...pulumi.ResourceOption) (*Node, error) {
 	resource := new(Node)
 	request, err := declarations.Read(11, opts)
@@ -2252,13 +2269,13 @@ func GetNode(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NodeSta
 	return resource, nil
 }
 
-// NodeState is empty: [GetNode] needs only an id.
+// NodeState has no fields, because [GetNode] needs only an id.
 type NodeState struct{}
 
 //go:noinline
 func (NodeState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NodeInput is accepted wherever a NodeOutput is.
+// NodeInput is an input: either a value that you write, or an output such as [NodeOutput].
 type NodeInput interface {
 	pulumi.Input
 
@@ -2277,7 +2294,7 @@ func (i *Node) ToNodeOutputWithContext(ctx context.Context) NodeOutput {
 	return NodeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeOutput is an output of *Node.
+// NodeOutput is an output whose value, of type *Node, becomes known during the deployment.
 type NodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2309,7 +2326,7 @@ func (o NodeOutput) Status() NodeStatusPtrOutput {
 	return NodeStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NodeArrayInput is accepted wherever a NodeArrayOutput is.
+// NodeArrayInput is an input: either a value that you write, or an output such as [NodeArrayOutput].
 type NodeArrayInput interface {
 	pulumi.Input
 
@@ -2317,7 +2334,7 @@ type NodeArrayInput interface {
 	ToNodeArrayOutputWithContext(context.Context) NodeArrayOutput
 }
 
-// NodeArray is an input of []*Node.
+// NodeArray is the input form of []*Node. Its elements are values or outputs.
 type NodeArray []NodeInput
 
 //go:noinline
@@ -2331,7 +2348,7 @@ func (i NodeArray) ToNodeArrayOutputWithContext(ctx context.Context) NodeArrayOu
 	return NodeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeArrayOutput is an output of []*Node.
+// NodeArrayOutput is an output whose value, of type []*Node, becomes known during the deployment.
 type NodeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2343,7 +2360,7 @@ func (o NodeArrayOutput) ToNodeArrayOutputWithContext(context.Context) NodeArray
 //go:noinline
 func (o NodeArrayOutput) Index(i pulumi.IntInput) NodeOutput { return NodeOutput{impl.Index(o, i)} }
 
-// NodeMapInput is accepted wherever a NodeMapOutput is.
+// NodeMapInput is an input: either a value that you write, or an output such as [NodeMapOutput].
 type NodeMapInput interface {
 	pulumi.Input
 
@@ -2351,7 +2368,7 @@ type NodeMapInput interface {
 	ToNodeMapOutputWithContext(context.Context) NodeMapOutput
 }
 
-// NodeMap is an input of map[string]*Node.
+// NodeMap is the input form of map[string]*Node. Its elements are values or outputs.
 type NodeMap map[string]NodeInput
 
 //go:noinline
@@ -2365,7 +2382,7 @@ func (i NodeMap) ToNodeMapOutputWithContext(ctx context.Context) NodeMapOutput {
 	return NodeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeMapOutput is an output of map[string]*Node.
+// NodeMapOutput is an output whose value, of type map[string]*Node, becomes known during the deployment.
 type NodeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2379,7 +2396,8 @@ func (o NodeMapOutput) MapIndex(k pulumi.StringInput) NodeOutput {
 	return NodeOutput{impl.MapIndex(o, k)}
 }
 
-// NodeList is a NodeList of v1: several objects as one resource.
+// NodeList is the kind NodeList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type NodeList struct {
 	pulumi.CustomResourceState
 
@@ -2390,21 +2408,22 @@ type NodeList struct {
 }
 
 // NodeListArgs holds the arguments of [NewNodeList].
+// For help with its fields, run `lazyk8s explain corev1.NodeListArgs`.
 type NodeListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write NodeTypeArray{...}.
 	Items NodeTypeArrayInput
-	// "kind" is always sent as "NodeList".
+	// The constructor always sets "kind" to "NodeList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (NodeListArgs) ElementType() reflect.Type { return impl.ElemOf((*NodeListType)(nil)) }
 
-// NewNodeList registers a [NodeList]. It modifies neither args nor opts.
+// NewNodeList adds a new [NodeList] to the stack. It does not change args or opts.
 func NewNodeList(ctx *pulumi.Context, name string, args *NodeListArgs, opts ...pulumi.ResourceOption) (*NodeList, error) {
 	resource := new(NodeList)
 	request, err := declarations.Create(ctx, 12, name, args, opts)
@@ -2417,8 +2436,8 @@ func NewNodeList(ctx *pulumi.Context, name string, args *NodeListArgs, opts ...p
 	return resource, nil
 }
 
-// GetNodeList reads an existing NodeList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNodeList reads an existing NodeList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNodeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NodeListState, opts ...pulumi.ResourceOption) (*NodeList, error) {
 	resource := new(NodeList)
 	request, err := declarations.Read(12, opts)
@@ -2431,13 +2450,13 @@ func GetNodeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Nod
 	return resource, nil
 }
 
-// NodeListState is empty: [GetNodeList] needs only an id.
+// NodeListState has no fields, because [GetNodeList] needs only an id.
 type NodeListState struct{}
 
 //go:noinline
 func (NodeListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NodeListInput is accepted wherever a NodeListOutput is.
+// NodeListInput is an input: either a value that you write, or an output such as [NodeListOutput].
 type NodeListInput interface {
 	pulumi.Input
 
@@ -2456,7 +2475,7 @@ func (i *NodeList) ToNodeListOutputWithContext(ctx context.Context) NodeListOutp
 	return NodeListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeListOutput is an output of *NodeList.
+// NodeListOutput is an output whose value, of type *NodeList, becomes known during the deployment.
 type NodeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2485,7 +2504,7 @@ func (o NodeListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NodeListArrayInput is accepted wherever a NodeListArrayOutput is.
+// NodeListArrayInput is an input: either a value that you write, or an output such as [NodeListArrayOutput].
 type NodeListArrayInput interface {
 	pulumi.Input
 
@@ -2493,7 +2512,7 @@ type NodeListArrayInput interface {
 	ToNodeListArrayOutputWithContext(context.Context) NodeListArrayOutput
 }
 
-// NodeListArray is an input of []*NodeList.
+// NodeListArray is the input form of []*NodeList. Its elements are values or outputs.
 type NodeListArray []NodeListInput
 
 //go:noinline
@@ -2509,7 +2528,7 @@ func (i NodeListArray) ToNodeListArrayOutputWithContext(ctx context.Context) Nod
 	return NodeListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeListArrayOutput is an output of []*NodeList.
+// NodeListArrayOutput is an output whose value, of type []*NodeList, becomes known during the deployment.
 type NodeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2525,7 +2544,7 @@ func (o NodeListArrayOutput) Index(i pulumi.IntInput) NodeListOutput {
 	return NodeListOutput{impl.Index(o, i)}
 }
 
-// NodeListMapInput is accepted wherever a NodeListMapOutput is.
+// NodeListMapInput is an input: either a value that you write, or an output such as [NodeListMapOutput].
 type NodeListMapInput interface {
 	pulumi.Input
 
@@ -2533,7 +2552,7 @@ type NodeListMapInput interface {
 	ToNodeListMapOutputWithContext(context.Context) NodeListMapOutput
 }
 
-// NodeListMap is an input of map[string]*NodeList.
+// NodeListMap is the input form of map[string]*NodeList. Its elements are values or outputs.
 type NodeListMap map[string]NodeListInput
 
 //go:noinline
@@ -2549,7 +2568,7 @@ func (i NodeListMap) ToNodeListMapOutputWithContext(ctx context.Context) NodeLis
 	return NodeListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeListMapOutput is an output of map[string]*NodeList.
+// NodeListMapOutput is an output whose value, of type map[string]*NodeList, becomes known during the deployment.
 type NodeListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2565,7 +2584,7 @@ func (o NodeListMapOutput) MapIndex(k pulumi.StringInput) NodeListOutput {
 	return NodeListOutput{impl.MapIndex(o, k)}
 }
 
-// PersistentVolume is a cluster-wide PersistentVolume of v1.
+// PersistentVolume manages a cluster-scoped PersistentVolume of v1.
 type PersistentVolume struct {
 	pulumi.CustomResourceState
 
@@ -2577,14 +2596,15 @@ type PersistentVolume struct {
 }
 
 // PersistentVolumeArgs holds the arguments of [NewPersistentVolume].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeArgs`.
 type PersistentVolumeArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PersistentVolume".
+	// The constructor always sets "kind" to "PersistentVolume".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeSpecArgs{...}.
 	Spec PersistentVolumeSpecPtrInput
 }
 
@@ -2593,7 +2613,7 @@ func (PersistentVolumeArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumeType)(nil))
 }
 
-// NewPersistentVolume registers a [PersistentVolume]. It modifies neither args nor opts.
+// NewPersistentVolume adds a new [PersistentVolume] to the stack. It does not change args or opts.
 func NewPersistentVolume(ctx *pulumi.Context, name string, args *PersistentVolumeArgs, opts ...pulumi.ResourceOption) (*PersistentVolume, error) {
 	resource := new(PersistentVolume)
 	request, err := declarations.Create(ctx, 13, name, args, opts)
@@ -2606,8 +2626,8 @@ func NewPersistentVolume(ctx *pulumi.Context, name string, args *PersistentVolum
 	return resource, nil
 }
 
-// GetPersistentVolume reads an existing PersistentVolume without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolume reads an existing PersistentVolume without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolume(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumeState, opts ...pulumi.ResourceOption) (*PersistentVolume, error) {
 	resource := new(PersistentVolume)
 	request, err := declarations.Read(13, opts)
@@ -2620,13 +2640,13 @@ func GetPersistentVolume(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// PersistentVolumeState is empty: [GetPersistentVolume] needs only an id.
+// PersistentVolumeState has no fields, because [GetPersistentVolume] needs only an id.
 type PersistentVolumeState struct{}
 
 //go:noinline
 func (PersistentVolumeState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PersistentVolumeInput is accepted wherever a PersistentVolumeOutput is.
+// PersistentVolumeInput is an input: either a value that you write, or an output such as [PersistentVolumeOutput].
 type PersistentVolumeInput interface {
 	pulumi.Input
 
@@ -2647,7 +2667,7 @@ func (i *PersistentVolume) ToPersistentVolumeOutputWithContext(ctx context.Conte
 	return PersistentVolumeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeOutput is an output of *PersistentVolume.
+// PersistentVolumeOutput is an output whose value, of type *PersistentVolume, becomes known during the deployment.
 type PersistentVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2683,7 +2703,7 @@ func (o PersistentVolumeOutput) Status() PersistentVolumeStatusPtrOutput {
 	return PersistentVolumeStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumeArrayInput is accepted wherever a PersistentVolumeArrayOutput is.
+// PersistentVolumeArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeArrayOutput].
 type PersistentVolumeArrayInput interface {
 	pulumi.Input
 
@@ -2691,7 +2711,7 @@ type PersistentVolumeArrayInput interface {
 	ToPersistentVolumeArrayOutputWithContext(context.Context) PersistentVolumeArrayOutput
 }
 
-// PersistentVolumeArray is an input of []*PersistentVolume.
+// PersistentVolumeArray is the input form of []*PersistentVolume. Its elements are values or outputs.
 type PersistentVolumeArray []PersistentVolumeInput
 
 //go:noinline
@@ -2709,7 +2729,7 @@ func (i PersistentVolumeArray) ToPersistentVolumeArrayOutputWithContext(ctx cont
 	return PersistentVolumeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeArrayOutput is an output of []*PersistentVolume.
+// PersistentVolumeArrayOutput is an output whose value, of type []*PersistentVolume, becomes known during the deployment.
 type PersistentVolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2727,7 +2747,7 @@ func (o PersistentVolumeArrayOutput) Index(i pulumi.IntInput) PersistentVolumeOu
 	return PersistentVolumeOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeMapInput is accepted wherever a PersistentVolumeMapOutput is.
+// PersistentVolumeMapInput is an input: either a value that you write, or an output such as [PersistentVolumeMapOutput].
 type PersistentVolumeMapInput interface {
 	pulumi.Input
 
@@ -2735,7 +2755,7 @@ type PersistentVolumeMapInput interface {
 	ToPersistentVolumeMapOutputWithContext(context.Context) PersistentVolumeMapOutput
 }
 
-// PersistentVolumeMap is an input of map[string]*PersistentVolume.
+// PersistentVolumeMap is the input form of map[string]*PersistentVolume. Its elements are values or outputs.
 type PersistentVolumeMap map[string]PersistentVolumeInput
 
 //go:noinline
@@ -2753,7 +2773,7 @@ func (i PersistentVolumeMap) ToPersistentVolumeMapOutputWithContext(ctx context.
 	return PersistentVolumeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeMapOutput is an output of map[string]*PersistentVolume.
+// PersistentVolumeMapOutput is an output whose value, of type map[string]*PersistentVolume, becomes known during the deployment.
 type PersistentVolumeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2769,7 +2789,7 @@ func (o PersistentVolumeMapOutput) MapIndex(k pulumi.StringInput) PersistentVolu
 	return PersistentVolumeOutput{impl.MapIndex(o, k)}
 }
 
-// PersistentVolumeClaim is a namespaced PersistentVolumeClaim of v1.
+// PersistentVolumeClaim manages a namespaced PersistentVolumeClaim of v1.
 type PersistentVolumeClaim struct {
 	pulumi.CustomResourceState
 
@@ -2781,14 +2801,15 @@ type PersistentVolumeClaim struct {
 }
 
 // PersistentVolumeClaimArgs holds the arguments of [NewPersistentVolumeClaim].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimArgs`.
 type PersistentVolumeClaimArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PersistentVolumeClaim".
+	// The constructor always sets "kind" to "PersistentVolumeClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeClaimSpecArgs{...}.
 	Spec PersistentVolumeClaimSpecPtrInput
 }
 
@@ -2797,7 +2818,7 @@ func (PersistentVolumeClaimArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumeClaimType)(nil))
 }
 
-// NewPersistentVolumeClaim registers a [PersistentVolumeClaim]. It modifies neither args nor opts.
+// NewPersistentVolumeClaim adds a new [PersistentVolumeClaim] to the stack. It does not change args or opts.
 func NewPersistentVolumeClaim(ctx *pulumi.Context, name string, args *PersistentVolumeClaimArgs, opts ...pulumi.ResourceOption) (*PersistentVolumeClaim, error) {
 	resource := new(PersistentVolumeClaim)
 	request, err := declarations.Create(ctx, 14, name, args, opts)
@@ -2810,8 +2831,8 @@ func NewPersistentVolumeClaim(ctx *pulumi.Context, name string, args *Persistent
 	return resource, nil
 }
 
-// GetPersistentVolumeClaim reads an existing PersistentVolumeClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolumeClaim reads an existing PersistentVolumeClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolumeClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumeClaimState, opts ...pulumi.ResourceOption) (*PersistentVolumeClaim, error) {
 	resource := new(PersistentVolumeClaim)
 	request, err := declarations.Read(14, opts)
@@ -2824,7 +2845,7 @@ func GetPersistentVolumeClaim(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// PersistentVolumeClaimState is empty: [GetPersistentVolumeClaim] needs only an id.
+// PersistentVolumeClaimState has no fields, because [GetPersistentVolumeClaim] needs only an id.
 type PersistentVolumeClaimState struct{}
 
 //go:noinline
@@ -2832,7 +2853,7 @@ func (PersistentVolumeClaimState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PersistentVolumeClaimInput is accepted wherever a PersistentVolumeClaimOutput is.
+// PersistentVolumeClaimInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimOutput].
 type PersistentVolumeClaimInput interface {
 	pulumi.Input
 
@@ -2855,7 +2876,7 @@ func (i *PersistentVolumeClaim) ToPersistentVolumeClaimOutputWithContext(ctx con
 	return PersistentVolumeClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimOutput is an output of *PersistentVolumeClaim.
+// PersistentVolumeClaimOutput is an output whose value, of type *PersistentVolumeClaim, becomes known during the deployment.
 type PersistentVolumeClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2893,7 +2914,7 @@ func (o PersistentVolumeClaimOutput) Status() PersistentVolumeClaimStatusPtrOutp
 	return PersistentVolumeClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumeClaimArrayInput is accepted wherever a PersistentVolumeClaimArrayOutput is.
+// PersistentVolumeClaimArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimArrayOutput].
 type PersistentVolumeClaimArrayInput interface {
 	pulumi.Input
 
@@ -2901,7 +2922,7 @@ type PersistentVolumeClaimArrayInput interface {
 	ToPersistentVolumeClaimArrayOutputWithContext(context.Context) PersistentVolumeClaimArrayOutput
 }
 
-// PersistentVolumeClaimArray is an input of []*PersistentVolumeClaim.
+// PersistentVolumeClaimArray is the input form of []*PersistentVolumeClaim. Its elements are values or outputs.
 type PersistentVolumeClaimArray []PersistentVolumeClaimInput
 
 //go:noinline
@@ -2919,7 +2940,7 @@ func (i PersistentVolumeClaimArray) ToPersistentVolumeClaimArrayOutputWithContex
 	return PersistentVolumeClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimArrayOutput is an output of []*PersistentVolumeClaim.
+// PersistentVolumeClaimArrayOutput is an output whose value, of type []*PersistentVolumeClaim, becomes known during the deployment.
 type PersistentVolumeClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2937,7 +2958,7 @@ func (o PersistentVolumeClaimArrayOutput) Index(i pulumi.IntInput) PersistentVol
 	return PersistentVolumeClaimOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimMapInput is accepted wherever a PersistentVolumeClaimMapOutput is.
+// PersistentVolumeClaimMapInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimMapOutput].
 type PersistentVolumeClaimMapInput interface {
 	pulumi.Input
 
@@ -2945,7 +2966,7 @@ type PersistentVolumeClaimMapInput interface {
 	ToPersistentVolumeClaimMapOutputWithContext(context.Context) PersistentVolumeClaimMapOutput
 }
 
-// PersistentVolumeClaimMap is an input of map[string]*PersistentVolumeClaim.
+// PersistentVolumeClaimMap is the input form of map[string]*PersistentVolumeClaim. Its elements are values or outputs.
 type PersistentVolumeClaimMap map[string]PersistentVolumeClaimInput
 
 //go:noinline
@@ -2963,7 +2984,7 @@ func (i PersistentVolumeClaimMap) ToPersistentVolumeClaimMapOutputWithContext(ct
 	return PersistentVolumeClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimMapOutput is an output of map[string]*PersistentVolumeClaim.
+// PersistentVolumeClaimMapOutput is an output whose value, of type map[string]*PersistentVolumeClaim, becomes known during the deployment.
 type PersistentVolumeClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2981,7 +3002,8 @@ func (o PersistentVolumeClaimMapOutput) MapIndex(k pulumi.StringInput) Persisten
 	return PersistentVolumeClaimOutput{impl.MapIndex(o, k)}
 }
 
-// PersistentVolumeClaimList is a PersistentVolumeClaimList of v1: several objects as one resource.
+// PersistentVolumeClaimList is the kind PersistentVolumeClaimList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PersistentVolumeClaimList struct {
 	pulumi.CustomResourceState
 
@@ -2992,14 +3014,15 @@ type PersistentVolumeClaimList struct {
 }
 
 // PersistentVolumeClaimListArgs holds the arguments of [NewPersistentVolumeClaimList].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimListArgs`.
 type PersistentVolumeClaimListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PersistentVolumeClaimTypeArray{...}.
 	Items PersistentVolumeClaimTypeArrayInput
-	// "kind" is always sent as "PersistentVolumeClaimList".
+	// The constructor always sets "kind" to "PersistentVolumeClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -3008,7 +3031,7 @@ func (PersistentVolumeClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumeClaimListType)(nil))
 }
 
-// NewPersistentVolumeClaimList registers a [PersistentVolumeClaimList]. It modifies neither args nor opts.
+// NewPersistentVolumeClaimList adds a new [PersistentVolumeClaimList] to the stack. It does not change args or opts.
 func NewPersistentVolumeClaimList(ctx *pulumi.Context, name string, args *PersistentVolumeClaimListArgs, opts ...pulumi.ResourceOption) (*PersistentVolumeClaimList, error) {
 	resource := new(PersistentVolumeClaimList)
 	request, err := declarations.Create(ctx, 15, name, args, opts)
@@ -3021,8 +3044,8 @@ func NewPersistentVolumeClaimList(ctx *pulumi.Context, name string, args *Persis
 	return resource, nil
 }
 
-// GetPersistentVolumeClaimList reads an existing PersistentVolumeClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolumeClaimList reads an existing PersistentVolumeClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolumeClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumeClaimListState, opts ...pulumi.ResourceOption) (*PersistentVolumeClaimList, error) {
 	resource := new(PersistentVolumeClaimList)
 	request, err := declarations.Read(15, opts)
@@ -3035,7 +3058,7 @@ func GetPersistentVolumeClaimList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// PersistentVolumeClaimListState is empty: [GetPersistentVolumeClaimList] needs only an id.
+// PersistentVolumeClaimListState has no fields, because [GetPersistentVolumeClaimList] needs only an id.
 type PersistentVolumeClaimListState struct{}
 
 //go:noinline
@@ -3043,7 +3066,7 @@ func (PersistentVolumeClaimListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PersistentVolumeClaimListInput is accepted wherever a PersistentVolumeClaimListOutput is.
+// PersistentVolumeClaimListInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimListOutput].
 type PersistentVolumeClaimListInput interface {
 	pulumi.Input
 
@@ -3066,7 +3089,7 @@ func (i *PersistentVolumeClaimList) ToPersistentVolumeClaimListOutputWithContext
 	return PersistentVolumeClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimListOutput is an output of *PersistentVolumeClaimList.
+// PersistentVolumeClaimListOutput is an output whose value, of type *PersistentVolumeClaimList, becomes known during the deployment.
 type PersistentVolumeClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3099,7 +3122,7 @@ func (o PersistentVolumeClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PersistentVolumeClaimListArrayInput is accepted wherever a PersistentVolumeClaimListArrayOutput is.
+// PersistentVolumeClaimListArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimListArrayOutput].
 type PersistentVolumeClaimListArrayInput interface {
 	pulumi.Input
 
@@ -3107,7 +3130,7 @@ type PersistentVolumeClaimListArrayInput interface {
 	ToPersistentVolumeClaimListArrayOutputWithContext(context.Context) PersistentVolumeClaimListArrayOutput
 }
 
-// PersistentVolumeClaimListArray is an input of []*PersistentVolumeClaimList.
+// PersistentVolumeClaimListArray is the input form of []*PersistentVolumeClaimList. Its elements are values or outputs.
 type PersistentVolumeClaimListArray []PersistentVolumeClaimListInput
 
 //go:noinline
@@ -3125,7 +3148,7 @@ func (i PersistentVolumeClaimListArray) ToPersistentVolumeClaimListArrayOutputWi
 	return PersistentVolumeClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimListArrayOutput is an output of []*PersistentVolumeClaimList.
+// PersistentVolumeClaimListArrayOutput is an output whose value, of type []*PersistentVolumeClaimList, becomes known during the deployment.
 type PersistentVolumeClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3143,7 +3166,7 @@ func (o PersistentVolumeClaimListArrayOutput) Index(i pulumi.IntInput) Persisten
 	return PersistentVolumeClaimListOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimListMapInput is accepted wherever a PersistentVolumeClaimListMapOutput is.
+// PersistentVolumeClaimListMapInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimListMapOutput].
 type PersistentVolumeClaimListMapInput interface {
 	pulumi.Input
 
@@ -3151,7 +3174,7 @@ type PersistentVolumeClaimListMapInput interface {
 	ToPersistentVolumeClaimListMapOutputWithContext(context.Context) PersistentVolumeClaimListMapOutput
 }
 
-// PersistentVolumeClaimListMap is an input of map[string]*PersistentVolumeClaimList.
+// PersistentVolumeClaimListMap is the input form of map[string]*PersistentVolumeClaimList. Its elements are values or outputs.
 type PersistentVolumeClaimListMap map[string]PersistentVolumeClaimListInput
 
 //go:noinline
@@ -3169,7 +3192,7 @@ func (i PersistentVolumeClaimListMap) ToPersistentVolumeClaimListMapOutputWithCo
 	return PersistentVolumeClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimListMapOutput is an output of map[string]*PersistentVolumeClaimList.
+// PersistentVolumeClaimListMapOutput is an output whose value, of type map[string]*PersistentVolumeClaimList, becomes known during the deployment.
 type PersistentVolumeClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3187,7 +3210,8 @@ func (o PersistentVolumeClaimListMapOutput) MapIndex(k pulumi.StringInput) Persi
 	return PersistentVolumeClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// PersistentVolumeList is a PersistentVolumeList of v1: several objects as one resource.
+// PersistentVolumeList is the kind PersistentVolumeList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PersistentVolumeList struct {
 	pulumi.CustomResourceState
 
@@ -3198,14 +3222,15 @@ type PersistentVolumeList struct {
 }
 
 // PersistentVolumeListArgs holds the arguments of [NewPersistentVolumeList].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeListArgs`.
 type PersistentVolumeListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PersistentVolumeTypeArray{...}.
 	Items PersistentVolumeTypeArrayInput
-	// "kind" is always sent as "PersistentVolumeList".
+	// The constructor always sets "kind" to "PersistentVolumeList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -3214,7 +3239,7 @@ func (PersistentVolumeListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumeListType)(nil))
 }
 
-// NewPersistentVolumeList registers a [PersistentVolumeList]. It modifies neither args nor opts.
+// NewPersistentVolumeList adds a new [PersistentVolumeList] to the stack. It does not change args or opts.
 func NewPersistentVolumeList(ctx *pulumi.Context, name string, args *PersistentVolumeListArgs, opts ...pulumi.ResourceOption) (*PersistentVolumeList, error) {
 	resource := new(PersistentVolumeList)
 	request, err := declarations.Create(ctx, 16, name, args, opts)
@@ -3227,8 +3252,8 @@ func NewPersistentVolumeList(ctx *pulumi.Context, name string, args *PersistentV
 	return resource, nil
 }
 
-// GetPersistentVolumeList reads an existing PersistentVolumeList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolumeList reads an existing PersistentVolumeList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolumeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumeListState, opts ...pulumi.ResourceOption) (*PersistentVolumeList, error) {
 	resource := new(PersistentVolumeList)
 	request, err := declarations.Read(16, opts)
@@ -3241,13 +3266,13 @@ func GetPersistentVolumeList(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// PersistentVolumeListState is empty: [GetPersistentVolumeList] needs only an id.
+// PersistentVolumeListState has no fields, because [GetPersistentVolumeList] needs only an id.
 type PersistentVolumeListState struct{}
 
 //go:noinline
 func (PersistentVolumeListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PersistentVolumeListInput is accepted wherever a PersistentVolumeListOutput is.
+// PersistentVolumeListInput is an input: either a value that you write, or an output such as [PersistentVolumeListOutput].
 type PersistentVolumeListInput interface {
 	pulumi.Input
 
@@ -3270,7 +3295,7 @@ func (i *PersistentVolumeList) ToPersistentVolumeListOutputWithContext(ctx conte
 	return PersistentVolumeListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeListOutput is an output of *PersistentVolumeList.
+// PersistentVolumeListOutput is an output whose value, of type *PersistentVolumeList, becomes known during the deployment.
 type PersistentVolumeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3303,7 +3328,7 @@ func (o PersistentVolumeListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PersistentVolumeListArrayInput is accepted wherever a PersistentVolumeListArrayOutput is.
+// PersistentVolumeListArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeListArrayOutput].
 type PersistentVolumeListArrayInput interface {
 	pulumi.Input
 
@@ -3311,7 +3336,7 @@ type PersistentVolumeListArrayInput interface {
 	ToPersistentVolumeListArrayOutputWithContext(context.Context) PersistentVolumeListArrayOutput
 }
 
-// PersistentVolumeListArray is an input of []*PersistentVolumeList.
+// PersistentVolumeListArray is the input form of []*PersistentVolumeList. Its elements are values or outputs.
 type PersistentVolumeListArray []PersistentVolumeListInput
 
 //go:noinline
@@ -3329,7 +3354,7 @@ func (i PersistentVolumeListArray) ToPersistentVolumeListArrayOutputWithContext(
 	return PersistentVolumeListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeListArrayOutput is an output of []*PersistentVolumeList.
+// PersistentVolumeListArrayOutput is an output whose value, of type []*PersistentVolumeList, becomes known during the deployment.
 type PersistentVolumeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3347,7 +3372,7 @@ func (o PersistentVolumeListArrayOutput) Index(i pulumi.IntInput) PersistentVolu
 	return PersistentVolumeListOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeListMapInput is accepted wherever a PersistentVolumeListMapOutput is.
+// PersistentVolumeListMapInput is an input: either a value that you write, or an output such as [PersistentVolumeListMapOutput].
 type PersistentVolumeListMapInput interface {
 	pulumi.Input
 
@@ -3355,7 +3380,7 @@ type PersistentVolumeListMapInput interface {
 	ToPersistentVolumeListMapOutputWithContext(context.Context) PersistentVolumeListMapOutput
 }
 
-// PersistentVolumeListMap is an input of map[string]*PersistentVolumeList.
+// PersistentVolumeListMap is the input form of map[string]*PersistentVolumeList. Its elements are values or outputs.
 type PersistentVolumeListMap map[string]PersistentVolumeListInput
 
 //go:noinline
@@ -3373,7 +3398,7 @@ func (i PersistentVolumeListMap) ToPersistentVolumeListMapOutputWithContext(ctx 
 	return PersistentVolumeListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeListMapOutput is an output of map[string]*PersistentVolumeList.
+// PersistentVolumeListMapOutput is an output whose value, of type map[string]*PersistentVolumeList, becomes known during the deployment.
 type PersistentVolumeListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3391,7 +3416,7 @@ func (o PersistentVolumeListMapOutput) MapIndex(k pulumi.StringInput) Persistent
 	return PersistentVolumeListOutput{impl.MapIndex(o, k)}
 }
 
-// Pod is a namespaced Pod of v1.
+// Pod manages a namespaced Pod of v1.
 type Pod struct {
 	pulumi.CustomResourceState
 
@@ -3403,21 +3428,22 @@ type Pod struct {
 }
 
 // PodArgs holds the arguments of [NewPod].
+// For help with its fields, run `lazyk8s explain corev1.PodArgs`.
 type PodArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Pod".
+	// The constructor always sets "kind" to "Pod".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecArgs{...}.
 	Spec PodSpecPtrInput
 }
 
 //go:noinline
 func (PodArgs) ElementType() reflect.Type { return impl.ElemOf((*PodType)(nil)) }
 
-// NewPod registers a [Pod]. It modifies neither args nor opts.
+// NewPod adds a new [Pod] to the stack. It does not change args or opts.
 func NewPod(ctx *pulumi.Context, name string, args *PodArgs, opts ...pulumi.ResourceOption) (*Pod, error) {
 	resource := new(Pod)
 	request, err := declarations.Create(ctx, 17, name, args, opts)
@@ -3430,8 +3456,8 @@ func NewPod(ctx *pulumi.Context, name string, args *PodArgs, opts ...pulumi.Reso
 	return resource, nil
 }
 
-// GetPod reads an existing Pod without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPod reads an existing Pod without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPod(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodState, opts ...pulumi.ResourceOption) (*Pod, error) {
 	resource := new(Pod)
 	request, err := declarations.Read(17, opts)
@@ -3444,13 +3470,13 @@ func GetPod(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodState
 	return resource, nil
 }
 
-// PodState is empty: [GetPod] needs only an id.
+// PodState has no fields, because [GetPod] needs only an id.
 type PodState struct{}
 
 //go:noinline
 func (PodState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodInput is accepted wherever a PodOutput is.
+// PodInput is an input: either a value that you write, or an output such as [PodOutput].
 type PodInput interface {
 	pulumi.Input
 
@@ -3469,7 +3495,7 @@ func (i *Pod) ToPodOutputWithContext(ctx context.Context) PodOutput {
 	return PodOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodOutput is an output of *Pod.
+// PodOutput is an output whose value, of type *Pod, becomes known during the deployment.
 type PodOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3501,7 +3527,7 @@ func (o PodOutput) Status() PodStatusPtrOutput {
 	return PodStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodArrayInput is accepted wherever a PodArrayOutput is.
+// PodArrayInput is an input: either a value that you write, or an output such as [PodArrayOutput].
 type PodArrayInput interface {
 	pulumi.Input
 
@@ -3509,7 +3535,7 @@ type PodArrayInput interface {
 	ToPodArrayOutputWithContext(context.Context) PodArrayOutput
 }
 
-// PodArray is an input of []*Pod.
+// PodArray is the input form of []*Pod. Its elements are values or outputs.
 type PodArray []PodInput
 
 //go:noinline
@@ -3523,7 +3549,7 @@ func (i PodArray) ToPodArrayOutputWithContext(ctx context.Context) PodArrayOutpu
 	return PodArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodArrayOutput is an output of []*Pod.
+// PodArrayOutput is an output whose value, of type []*Pod, becomes known during the deployment.
 type PodArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3535,7 +3561,7 @@ func (o PodArrayOutput) ToPodArrayOutputWithContext(context.Context) PodArrayOut
 //go:noinline
 func (o PodArrayOutput) Index(i pulumi.IntInput) PodOutput { return PodOutput{impl.Index(o, i)} }
 
-// PodMapInput is accepted wherever a PodMapOutput is.
+// PodMapInput is an input: either a value that you write, or an output such as [PodMapOutput].
 type PodMapInput interface {
 	pulumi.Input
 
@@ -3543,7 +3569,7 @@ type PodMapInput interface {
 	ToPodMapOutputWithContext(context.Context) PodMapOutput
 }
 
-// PodMap is an input of map[string]*Pod.
+// PodMap is the input form of map[string]*Pod. Its elements are values or outputs.
 type PodMap map[string]PodInput
 
 //go:noinline
@@ -3557,7 +3583,7 @@ func (i PodMap) ToPodMapOutputWithContext(ctx context.Context) PodMapOutput {
 	return PodMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodMapOutput is an output of map[string]*Pod.
+// PodMapOutput is an output whose value, of type map[string]*Pod, becomes known during the deployment.
 type PodMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3569,7 +3595,8 @@ func (o PodMapOutput) ToPodMapOutputWithContext(context.Context) PodMapOutput { 
 //go:noinline
 func (o PodMapOutput) MapIndex(k pulumi.StringInput) PodOutput { return PodOutput{impl.MapIndex(o, k)} }
 
-// PodList is a PodList of v1: several objects as one resource.
+// PodList is the kind PodList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodList struct {
 	pulumi.CustomResourceState
 
@@ -3580,21 +3607,22 @@ type PodList struct {
 }
 
 // PodListArgs holds the arguments of [NewPodList].
+// For help with its fields, run `lazyk8s explain corev1.PodListArgs`.
 type PodListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodTypeArray{...}.
 	Items PodTypeArrayInput
-	// "kind" is always sent as "PodList".
+	// The constructor always sets "kind" to "PodList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (PodListArgs) ElementType() reflect.Type { return impl.ElemOf((*PodListType)(nil)) }
 
-// NewPodList registers a [PodList]. It modifies neither args nor opts.
+// NewPodList adds a new [PodList] to the stack. It does not change args or opts.
 func NewPodList(ctx *pulumi.Context, name string, args *PodListArgs, opts ...pulumi.ResourceOption) (*PodList, error) {
 	resource := new(PodList)
 	request, err := declarations.Create(ctx, 18, name, args, opts)
@@ -3607,8 +3635,8 @@ func NewPodList(ctx *pulumi.Context, name string, args *PodListArgs, opts ...pul
 	return resource, nil
 }
 
-// GetPodList reads an existing PodList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodList reads an existing PodList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodListState, opts ...pulumi.ResourceOption) (*PodList, error) {
 	resource := new(PodList)
 	request, err := declarations.Read(18, opts)
@@ -3621,13 +3649,13 @@ func GetPodList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodL
 	return resource, nil
 }
 
-// PodListState is empty: [GetPodList] needs only an id.
+// PodListState has no fields, because [GetPodList] needs only an id.
 type PodListState struct{}
 
 //go:noinline
 func (PodListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodListInput is accepted wherever a PodListOutput is.
+// PodListInput is an input: either a value that you write, or an output such as [PodListOutput].
 type PodListInput interface {
 	pulumi.Input
 
@@ -3646,7 +3674,7 @@ func (i *PodList) ToPodListOutputWithContext(ctx context.Context) PodListOutput 
 	return PodListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodListOutput is an output of *PodList.
+// PodListOutput is an output whose value, of type *PodList, becomes known during the deployment.
 type PodListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3675,7 +3703,7 @@ func (o PodListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodListArrayInput is accepted wherever a PodListArrayOutput is.
+// PodListArrayInput is an input: either a value that you write, or an output such as [PodListArrayOutput].
 type PodListArrayInput interface {
 	pulumi.Input
 
@@ -3683,7 +3711,7 @@ type PodListArrayInput interface {
 	ToPodListArrayOutputWithContext(context.Context) PodListArrayOutput
 }
 
-// PodListArray is an input of []*PodList.
+// PodListArray is the input form of []*PodList. Its elements are values or outputs.
 type PodListArray []PodListInput
 
 //go:noinline
@@ -3699,7 +3727,7 @@ func (i PodListArray) ToPodListArrayOutputWithContext(ctx context.Context) PodLi
 	return PodListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodListArrayOutput is an output of []*PodList.
+// PodListArrayOutput is an output whose value, of type []*PodList, becomes known during the deployment.
 type PodListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3715,7 +3743,7 @@ func (o PodListArrayOutput) Index(i pulumi.IntInput) PodListOutput {
 	return PodListOutput{impl.Index(o, i)}
 }
 
-// PodListMapInput is accepted wherever a PodListMapOutput is.
+// PodListMapInput is an input: either a value that you write, or an output such as [PodListMapOutput].
 type PodListMapInput interface {
 	pulumi.Input
 
@@ -3723,7 +3751,7 @@ type PodListMapInput interface {
 	ToPodListMapOutputWithContext(context.Context) PodListMapOutput
 }
 
-// PodListMap is an input of map[string]*PodList.
+// PodListMap is the input form of map[string]*PodList. Its elements are values or outputs.
 type PodListMap map[string]PodListInput
 
 //go:noinline
@@ -3737,7 +3765,7 @@ func (i PodListMap) ToPodListMapOutputWithContext(ctx context.Context) PodListMa
 	return PodListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodListMapOutput is an output of map[string]*PodList.
+// PodListMapOutput is an output whose value, of type map[string]*PodList, becomes known during the deployment.
 type PodListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3751,7 +3779,7 @@ func (o PodListMapOutput) MapIndex(k pulumi.StringInput) PodListOutput {
 	return PodListOutput{impl.MapIndex(o, k)}
 }
 
-// PodTemplate is a namespaced PodTemplate of v1.
+// PodTemplate manages a namespaced PodTemplate of v1.
 type PodTemplate struct {
 	pulumi.CustomResourceState
 
@@ -3762,21 +3790,22 @@ type PodTemplate struct {
 }
 
 // PodTemplateArgs holds the arguments of [NewPodTemplate].
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateArgs`.
 type PodTemplateArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodTemplate".
+	// The constructor always sets "kind" to "PodTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecArgs{...}.
 	Template PodTemplateSpecPtrInput
 }
 
 //go:noinline
 func (PodTemplateArgs) ElementType() reflect.Type { return impl.ElemOf((*PodTemplateType)(nil)) }
 
-// NewPodTemplate registers a [PodTemplate]. It modifies neither args nor opts.
+// NewPodTemplate adds a new [PodTemplate] to the stack. It does not change args or opts.
 func NewPodTemplate(ctx *pulumi.Context, name string, args *PodTemplateArgs, opts ...pulumi.ResourceOption) (*PodTemplate, error) {
 	resource := new(PodTemplate)
 	request, err := declarations.Create(ctx, 19, name, args, opts)
@@ -3789,8 +3818,8 @@ func NewPodTemplate(ctx *pulumi.Context, name string, args *PodTemplateArgs, opt
 	return resource, nil
 }
 
-// GetPodTemplate reads an existing PodTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodTemplate reads an existing PodTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodTemplateState, opts ...pulumi.ResourceOption) (*PodTemplate, error) {
 	resource := new(PodTemplate)
 	request, err := declarations.Read(19, opts)
@@ -3803,13 +3832,13 @@ func GetPodTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// PodTemplateState is empty: [GetPodTemplate] needs only an id.
+// PodTemplateState has no fields, because [GetPodTemplate] needs only an id.
 type PodTemplateState struct{}
 
 //go:noinline
 func (PodTemplateState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodTemplateInput is accepted wherever a PodTemplateOutput is.
+// PodTemplateInput is an input: either a value that you write, or an output such as [PodTemplateOutput].
 type PodTemplateInput interface {
 	pulumi.Input
 
@@ -3830,7 +3859,7 @@ func (i *PodTemplate) ToPodTemplateOutputWithContext(ctx context.Context) PodTem
 	return PodTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateOutput is an output of *PodTemplate.
+// PodTemplateOutput is an output whose value, of type *PodTemplate, becomes known during the deployment.
 type PodTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3861,7 +3890,7 @@ func (o PodTemplateOutput) Template() PodTemplateSpecOutput {
 	return PodTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodTemplateArrayInput is accepted wherever a PodTemplateArrayOutput is.
+// PodTemplateArrayInput is an input: either a value that you write, or an output such as [PodTemplateArrayOutput].
 type PodTemplateArrayInput interface {
 	pulumi.Input
 
@@ -3869,7 +3898,7 @@ type PodTemplateArrayInput interface {
 	ToPodTemplateArrayOutputWithContext(context.Context) PodTemplateArrayOutput
 }
 
-// PodTemplateArray is an input of []*PodTemplate.
+// PodTemplateArray is the input form of []*PodTemplate. Its elements are values or outputs.
 type PodTemplateArray []PodTemplateInput
 
 //go:noinline
@@ -3885,7 +3914,7 @@ func (i PodTemplateArray) ToPodTemplateArrayOutputWithContext(ctx context.Contex
 	return PodTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateArrayOutput is an output of []*PodTemplate.
+// PodTemplateArrayOutput is an output whose value, of type []*PodTemplate, becomes known during the deployment.
 type PodTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3901,7 +3930,7 @@ func (o PodTemplateArrayOutput) Index(i pulumi.IntInput) PodTemplateOutput {
 	return PodTemplateOutput{impl.Index(o, i)}
 }
 
-// PodTemplateMapInput is accepted wherever a PodTemplateMapOutput is.
+// PodTemplateMapInput is an input: either a value that you write, or an output such as [PodTemplateMapOutput].
 type PodTemplateMapInput interface {
 	pulumi.Input
 
@@ -3909,7 +3938,7 @@ type PodTemplateMapInput interface {
 	ToPodTemplateMapOutputWithContext(context.Context) PodTemplateMapOutput
 }
 
-// PodTemplateMap is an input of map[string]*PodTemplate.
+// PodTemplateMap is the input form of map[string]*PodTemplate. Its elements are values or outputs.
 type PodTemplateMap map[string]PodTemplateInput
 
 //go:noinline
@@ -3925,7 +3954,7 @@ func (i PodTemplateMap) ToPodTemplateMapOutputWithContext(ctx context.Context) P
 	return PodTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateMapOutput is an output of map[string]*PodTemplate.
+// PodTemplateMapOutput is an output whose value, of type map[string]*PodTemplate, becomes known during the deployment.
 type PodTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3941,7 +3970,8 @@ func (o PodTemplateMapOutput) MapIndex(k pulumi.StringInput) PodTemplateOutput {
 	return PodTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// PodTemplateList is a PodTemplateList of v1: several objects as one resource.
+// PodTemplateList is the kind PodTemplateList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -3952,14 +3982,15 @@ type PodTemplateList struct {
 }
 
 // PodTemplateListArgs holds the arguments of [NewPodTemplateList].
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateListArgs`.
 type PodTemplateListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodTemplateTypeArray{...}.
 	Items PodTemplateTypeArrayInput
-	// "kind" is always sent as "PodTemplateList".
+	// The constructor always sets "kind" to "PodTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -3968,7 +3999,7 @@ func (PodTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodTemplateListType)(nil))
 }
 
-// NewPodTemplateList registers a [PodTemplateList]. It modifies neither args nor opts.
+// NewPodTemplateList adds a new [PodTemplateList] to the stack. It does not change args or opts.
 func NewPodTemplateList(ctx *pulumi.Context, name string, args *PodTemplateListArgs, opts ...pulumi.ResourceOption) (*PodTemplateList, error) {
 	resource := new(PodTemplateList)
 	request, err := declarations.Create(ctx, 20, name, args, opts)
@@ -3981,8 +4012,8 @@ func NewPodTemplateList(ctx *pulumi.Context, name string, args *PodTemplateListA
 	return resource, nil
 }
 
-// GetPodTemplateList reads an existing PodTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodTemplateList reads an existing PodTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodTemplateListState, opts ...pulumi.ResourceOption) (*PodTemplateList, error) {
 	resource := new(PodTemplateList)
 	request, err := declarations.Read(20, opts)
@@ -3995,13 +4026,13 @@ func GetPodTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// PodTemplateListState is empty: [GetPodTemplateList] needs only an id.
+// PodTemplateListState has no fields, because [GetPodTemplateList] needs only an id.
 type PodTemplateListState struct{}
 
 //go:noinline
 func (PodTemplateListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodTemplateListInput is accepted wherever a PodTemplateListOutput is.
+// PodTemplateListInput is an input: either a value that you write, or an output such as [PodTemplateListOutput].
 type PodTemplateListInput interface {
 	pulumi.Input
 
@@ -4022,7 +4053,7 @@ func (i *PodTemplateList) ToPodTemplateListOutputWithContext(ctx context.Context
 	return PodTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateListOutput is an output of *PodTemplateList.
+// PodTemplateListOutput is an output whose value, of type *PodTemplateList, becomes known during the deployment.
 type PodTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4053,7 +4084,7 @@ func (o PodTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodTemplateListArrayInput is accepted wherever a PodTemplateListArrayOutput is.
+// PodTemplateListArrayInput is an input: either a value that you write, or an output such as [PodTemplateListArrayOutput].
 type PodTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -4061,7 +4092,7 @@ type PodTemplateListArrayInput interface {
 	ToPodTemplateListArrayOutputWithContext(context.Context) PodTemplateListArrayOutput
 }
 
-// PodTemplateListArray is an input of []*PodTemplateList.
+// PodTemplateListArray is the input form of []*PodTemplateList. Its elements are values or outputs.
 type PodTemplateListArray []PodTemplateListInput
 
 //go:noinline
@@ -4077,7 +4108,7 @@ func (i PodTemplateListArray) ToPodTemplateListArrayOutputWithContext(ctx contex
 	return PodTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateListArrayOutput is an output of []*PodTemplateList.
+// PodTemplateListArrayOutput is an output whose value, of type []*PodTemplateList, becomes known during the deployment.
 type PodTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4095,7 +4126,7 @@ func (o PodTemplateListArrayOutput) Index(i pulumi.IntInput) PodTemplateListOutp
 	return PodTemplateListOutput{impl.Index(o, i)}
 }
 
-// PodTemplateListMapInput is accepted wherever a PodTemplateListMapOutput is.
+// PodTemplateListMapInput is an input: either a value that you write, or an output such as [PodTemplateListMapOutput].
 type PodTemplateListMapInput interface {
 	pulumi.Input
 
@@ -4103,7 +4134,7 @@ type PodTemplateListMapInput interface {
 	ToPodTemplateListMapOutputWithContext(context.Context) PodTemplateListMapOutput
 }
 
-// PodTemplateListMap is an input of map[string]*PodTemplateList.
+// PodTemplateListMap is the input form of map[string]*PodTemplateList. Its elements are values or outputs.
 type PodTemplateListMap map[string]PodTemplateListInput
 
 //go:noinline
@@ -4121,7 +4152,7 @@ func (i PodTemplateListMap) ToPodTemplateListMapOutputWithContext(ctx context.Co
 	return PodTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateListMapOutput is an output of map[string]*PodTemplateList.
+// PodTemplateListMapOutput is an output whose value, of type map[string]*PodTemplateList, becomes known during the deployment.
 type PodTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4137,7 +4168,7 @@ func (o PodTemplateListMapOutput) MapIndex(k pulumi.StringInput) PodTemplateList
 	return PodTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicationController is a namespaced ReplicationController of v1.
+// ReplicationController manages a namespaced ReplicationController of v1.
 type ReplicationController struct {
 	pulumi.CustomResourceState
 
@@ -4149,14 +4180,15 @@ type ReplicationController struct {
 }
 
 // ReplicationControllerArgs holds the arguments of [NewReplicationController].
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerArgs`.
 type ReplicationControllerArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicationController".
+	// The constructor always sets "kind" to "ReplicationController".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicationControllerSpecArgs{...}.
 	Spec ReplicationControllerSpecPtrInput
 }
 
@@ -4165,7 +4197,7 @@ func (ReplicationControllerArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicationControllerType)(nil))
 }
 
-// NewReplicationController registers a [ReplicationController]. It modifies neither args nor opts.
+// NewReplicationController adds a new [ReplicationController] to the stack. It does not change args or opts.
 func NewReplicationController(ctx *pulumi.Context, name string, args *ReplicationControllerArgs, opts ...pulumi.ResourceOption) (*ReplicationController, error) {
 	resource := new(ReplicationController)
 	request, err := declarations.Create(ctx, 21, name, args, opts)
@@ -4178,8 +4210,8 @@ func NewReplicationController(ctx *pulumi.Context, name string, args *Replicatio
 	return resource, nil
 }
 
-// GetReplicationController reads an existing ReplicationController without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicationController reads an existing ReplicationController without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicationController(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicationControllerState, opts ...pulumi.ResourceOption) (*ReplicationController, error) {
 	resource := new(ReplicationController)
 	request, err := declarations.Read(21, opts)
@@ -4192,7 +4224,7 @@ func GetReplicationController(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ReplicationControllerState is empty: [GetReplicationController] needs only an id.
+// ReplicationControllerState has no fields, because [GetReplicationController] needs only an id.
 type ReplicationControllerState struct{}
 
 //go:noinline
@@ -4200,7 +4232,7 @@ func (ReplicationControllerState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ReplicationControllerInput is accepted wherever a ReplicationControllerOutput is.
+// ReplicationControllerInput is an input: either a value that you write, or an output such as [ReplicationControllerOutput].
 type ReplicationControllerInput interface {
 	pulumi.Input
 
@@ -4223,7 +4255,7 @@ func (i *ReplicationController) ToReplicationControllerOutputWithContext(ctx con
 	return ReplicationControllerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerOutput is an output of *ReplicationController.
+// ReplicationControllerOutput is an output whose value, of type *ReplicationController, becomes known during the deployment.
 type ReplicationControllerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4261,7 +4293,7 @@ func (o ReplicationControllerOutput) Status() ReplicationControllerStatusPtrOutp
 	return ReplicationControllerStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicationControllerArrayInput is accepted wherever a ReplicationControllerArrayOutput is.
+// ReplicationControllerArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerArrayOutput].
 type ReplicationControllerArrayInput interface {
 	pulumi.Input
 
@@ -4269,7 +4301,7 @@ type ReplicationControllerArrayInput interface {
 	ToReplicationControllerArrayOutputWithContext(context.Context) ReplicationControllerArrayOutput
 }
 
-// ReplicationControllerArray is an input of []*ReplicationController.
+// ReplicationControllerArray is the input form of []*ReplicationController. Its elements are values or outputs.
 type ReplicationControllerArray []ReplicationControllerInput
 
 //go:noinline
@@ -4287,7 +4319,7 @@ func (i ReplicationControllerArray) ToReplicationControllerArrayOutputWithContex
 	return ReplicationControllerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerArrayOutput is an output of []*ReplicationController.
+// ReplicationControllerArrayOutput is an output whose value, of type []*ReplicationController, becomes known during the deployment.
 type ReplicationControllerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4305,7 +4337,7 @@ func (o ReplicationControllerArrayOutput) Index(i pulumi.IntInput) ReplicationCo
 	return ReplicationControllerOutput{impl.Index(o, i)}
 }
 
-// ReplicationControllerMapInput is accepted wherever a ReplicationControllerMapOutput is.
+// ReplicationControllerMapInput is an input: either a value that you write, or an output such as [ReplicationControllerMapOutput].
 type ReplicationControllerMapInput interface {
 	pulumi.Input
 
@@ -4313,7 +4345,7 @@ type ReplicationControllerMapInput interface {
 	ToReplicationControllerMapOutputWithContext(context.Context) ReplicationControllerMapOutput
 }
 
-// ReplicationControllerMap is an input of map[string]*ReplicationController.
+// ReplicationControllerMap is the input form of map[string]*ReplicationController. Its elements are values or outputs.
 type ReplicationControllerMap map[string]ReplicationControllerInput
 
 //go:noinline
@@ -4331,7 +4363,7 @@ func (i ReplicationControllerMap) ToReplicationControllerMapOutputWithContext(ct
 	return ReplicationControllerMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerMapOutput is an output of map[string]*ReplicationController.
+// ReplicationControllerMapOutput is an output whose value, of type map[string]*ReplicationController, becomes known during the deployment.
 type ReplicationControllerMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4349,7 +4381,8 @@ func (o ReplicationControllerMapOutput) MapIndex(k pulumi.StringInput) Replicati
 	return ReplicationControllerOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicationControllerList is a ReplicationControllerList of v1: several objects as one resource.
+// ReplicationControllerList is the kind ReplicationControllerList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ReplicationControllerList struct {
 	pulumi.CustomResourceState
 
@@ -4360,14 +4393,15 @@ type ReplicationControllerList struct {
 }
 
 // ReplicationControllerListArgs holds the arguments of [NewReplicationControllerList].
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerListArgs`.
 type ReplicationControllerListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ReplicationControllerTypeArray{...}.
 	Items ReplicationControllerTypeArrayInput
-	// "kind" is always sent as "ReplicationControllerList".
+	// The constructor always sets "kind" to "ReplicationControllerList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -4376,7 +4410,7 @@ func (ReplicationControllerListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicationControllerListType)(nil))
 }
 
-// NewReplicationControllerList registers a [ReplicationControllerList]. It modifies neither args nor opts.
+// NewReplicationControllerList adds a new [ReplicationControllerList] to the stack. It does not change args or opts.
 func NewReplicationControllerList(ctx *pulumi.Context, name string, args *ReplicationControllerListArgs, opts ...pulumi.ResourceOption) (*ReplicationControllerList, error) {
 	resource := new(ReplicationControllerList)
 	request, err := declarations.Create(ctx, 22, name, args, opts)
@@ -4389,8 +4423,8 @@ func NewReplicationControllerList(ctx *pulumi.Context, name string, args *Replic
 	return resource, nil
 }
 
-// GetReplicationControllerList reads an existing ReplicationControllerList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicationControllerList reads an existing ReplicationControllerList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicationControllerList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicationControllerListState, opts ...pulumi.ResourceOption) (*ReplicationControllerList, error) {
 	resource := new(ReplicationControllerList)
 	request, err := declarations.Read(22, opts)
@@ -4403,7 +4437,7 @@ func GetReplicationControllerList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ReplicationControllerListState is empty: [GetReplicationControllerList] needs only an id.
+// ReplicationControllerListState has no fields, because [GetReplicationControllerList] needs only an id.
 type ReplicationControllerListState struct{}
 
 //go:noinline
@@ -4411,7 +4445,7 @@ func (ReplicationControllerListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ReplicationControllerListInput is accepted wherever a ReplicationControllerListOutput is.
+// ReplicationControllerListInput is an input: either a value that you write, or an output such as [ReplicationControllerListOutput].
 type ReplicationControllerListInput interface {
 	pulumi.Input
 
@@ -4434,7 +4468,7 @@ func (i *ReplicationControllerList) ToReplicationControllerListOutputWithContext
 	return ReplicationControllerListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerListOutput is an output of *ReplicationControllerList.
+// ReplicationControllerListOutput is an output whose value, of type *ReplicationControllerList, becomes known during the deployment.
 type ReplicationControllerListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4467,7 +4501,7 @@ func (o ReplicationControllerListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicationControllerListArrayInput is accepted wherever a ReplicationControllerListArrayOutput is.
+// ReplicationControllerListArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerListArrayOutput].
 type ReplicationControllerListArrayInput interface {
 	pulumi.Input
 
@@ -4475,7 +4509,7 @@ type ReplicationControllerListArrayInput interface {
 	ToReplicationControllerListArrayOutputWithContext(context.Context) ReplicationControllerListArrayOutput
 }
 
-// ReplicationControllerListArray is an input of []*ReplicationControllerList.
+// ReplicationControllerListArray is the input form of []*ReplicationControllerList. Its elements are values or outputs.
 type ReplicationControllerListArray []ReplicationControllerListInput
 
 //go:noinline
@@ -4493,7 +4527,7 @@ func (i ReplicationControllerListArray) ToReplicationControllerListArrayOutputWi
 	return ReplicationControllerListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerListArrayOutput is an output of []*ReplicationControllerList.
+// ReplicationControllerListArrayOutput is an output whose value, of type []*ReplicationControllerList, becomes known during the deployment.
 type ReplicationControllerListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4511,7 +4545,7 @@ func (o ReplicationControllerListArrayOutput) Index(i pulumi.IntInput) Replicati
 	return ReplicationControllerListOutput{impl.Index(o, i)}
 }
 
-// ReplicationControllerListMapInput is accepted wherever a ReplicationControllerListMapOutput is.
+// ReplicationControllerListMapInput is an input: either a value that you write, or an output such as [ReplicationControllerListMapOutput].
 type ReplicationControllerListMapInput interface {
 	pulumi.Input
 
@@ -4519,7 +4553,7 @@ type ReplicationControllerListMapInput interface {
 	ToReplicationControllerListMapOutputWithContext(context.Context) ReplicationControllerListMapOutput
 }
 
-// ReplicationControllerListMap is an input of map[string]*ReplicationControllerList.
+// ReplicationControllerListMap is the input form of map[string]*ReplicationControllerList. Its elements are values or outputs.
 type ReplicationControllerListMap map[string]ReplicationControllerListInput
 
 //go:noinline
@@ -4537,7 +4571,7 @@ func (i ReplicationControllerListMap) ToReplicationControllerListMapOutputWithCo
 	return ReplicationControllerListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerListMapOutput is an output of map[string]*ReplicationControllerList.
+// ReplicationControllerListMapOutput is an output whose value, of type map[string]*ReplicationControllerList, becomes known during the deployment.
 type ReplicationControllerListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4555,7 +4589,7 @@ func (o ReplicationControllerListMapOutput) MapIndex(k pulumi.StringInput) Repli
 	return ReplicationControllerListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceQuota is a namespaced ResourceQuota of v1.
+// ResourceQuota manages a namespaced ResourceQuota of v1.
 type ResourceQuota struct {
 	pulumi.CustomResourceState
 
@@ -4567,21 +4601,22 @@ type ResourceQuota struct {
 }
 
 // ResourceQuotaArgs holds the arguments of [NewResourceQuota].
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaArgs`.
 type ResourceQuotaArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceQuota".
+	// The constructor always sets "kind" to "ResourceQuota".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceQuotaSpecArgs{...}.
 	Spec ResourceQuotaSpecPtrInput
 }
 
 //go:noinline
 func (ResourceQuotaArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceQuotaType)(nil)) }
 
-// NewResourceQuota registers a [ResourceQuota]. It modifies neither args nor opts.
+// NewResourceQuota adds a new [ResourceQuota] to the stack. It does not change args or opts.
 func NewResourceQuota(ctx *pulumi.Context, name string, args *ResourceQuotaArgs, opts ...pulumi.ResourceOption) (*ResourceQuota, error) {
 	resource := new(ResourceQuota)
 	request, err := declarations.Create(ctx, 23, name, args, opts)
@@ -4594,8 +4629,8 @@ func NewResourceQuota(ctx *pulumi.Context, name string, args *ResourceQuotaArgs,
 	return resource, nil
 }
 
-// GetResourceQuota reads an existing ResourceQuota without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceQuota reads an existing ResourceQuota without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceQuota(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceQuotaState, opts ...pulumi.ResourceOption) (*ResourceQuota, error) {
 	resource := new(ResourceQuota)
 	request, err := declarations.Read(23, opts)
@@ -4608,13 +4643,13 @@ func GetResourceQuota(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceQuotaState is empty: [GetResourceQuota] needs only an id.
+// ResourceQuotaState has no fields, because [GetResourceQuota] needs only an id.
 type ResourceQuotaState struct{}
 
 //go:noinline
 func (ResourceQuotaState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceQuotaInput is accepted wherever a ResourceQuotaOutput is.
+// ResourceQuotaInput is an input: either a value that you write, or an output such as [ResourceQuotaOutput].
 type ResourceQuotaInput interface {
 	pulumi.Input
 
@@ -4635,7 +4670,7 @@ func (i *ResourceQuota) ToResourceQuotaOutputWithContext(ctx context.Context) Re
 	return ResourceQuotaOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaOutput is an output of *ResourceQuota.
+// ResourceQuotaOutput is an output whose value, of type *ResourceQuota, becomes known during the deployment.
 type ResourceQuotaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4671,7 +4706,7 @@ func (o ResourceQuotaOutput) Status() ResourceQuotaStatusPtrOutput {
 	return ResourceQuotaStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceQuotaArrayInput is accepted wherever a ResourceQuotaArrayOutput is.
+// ResourceQuotaArrayInput is an input: either a value that you write, or an output such as [ResourceQuotaArrayOutput].
 type ResourceQuotaArrayInput interface {
 	pulumi.Input
 
@@ -4679,7 +4714,7 @@ type ResourceQuotaArrayInput interface {
 	ToResourceQuotaArrayOutputWithContext(context.Context) ResourceQuotaArrayOutput
 }
 
-// ResourceQuotaArray is an input of []*ResourceQuota.
+// ResourceQuotaArray is the input form of []*ResourceQuota. Its elements are values or outputs.
 type ResourceQuotaArray []ResourceQuotaInput
 
 //go:noinline
@@ -4695,7 +4730,7 @@ func (i ResourceQuotaArray) ToResourceQuotaArrayOutputWithContext(ctx context.Co
 	return ResourceQuotaArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaArrayOutput is an output of []*ResourceQuota.
+// ResourceQuotaArrayOutput is an output whose value, of type []*ResourceQuota, becomes known during the deployment.
 type ResourceQuotaArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4711,7 +4746,7 @@ func (o ResourceQuotaArrayOutput) Index(i pulumi.IntInput) ResourceQuotaOutput {
 	return ResourceQuotaOutput{impl.Index(o, i)}
 }
 
-// ResourceQuotaMapInput is accepted wherever a ResourceQuotaMapOutput is.
+// ResourceQuotaMapInput is an input: either a value that you write, or an output such as [ResourceQuotaMapOutput].
 type ResourceQuotaMapInput interface {
 	pulumi.Input
 
@@ -4719,7 +4754,7 @@ type ResourceQuotaMapInput interface {
 	ToResourceQuotaMapOutputWithContext(context.Context) ResourceQuotaMapOutput
 }
 
-// ResourceQuotaMap is an input of map[string]*ResourceQuota.
+// ResourceQuotaMap is the input form of map[string]*ResourceQuota. Its elements are values or outputs.
 type ResourceQuotaMap map[string]ResourceQuotaInput
 
 //go:noinline
@@ -4737,7 +4772,7 @@ func (i ResourceQuotaMap) ToResourceQuotaMapOutputWithContext(ctx context.Contex
 	return ResourceQuotaMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaMapOutput is an output of map[string]*ResourceQuota.
+// ResourceQuotaMapOutput is an output whose value, of type map[string]*ResourceQuota, becomes known during the deployment.
 type ResourceQuotaMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4753,7 +4788,8 @@ func (o ResourceQuotaMapOutput) MapIndex(k pulumi.StringInput) ResourceQuotaOutp
 	return ResourceQuotaOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceQuotaList is a ResourceQuotaList of v1: several objects as one resource.
+// ResourceQuotaList is the kind ResourceQuotaList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceQuotaList struct {
 	pulumi.CustomResourceState
 
@@ -4764,14 +4800,15 @@ type ResourceQuotaList struct {
 }
 
 // ResourceQuotaListArgs holds the arguments of [NewResourceQuotaList].
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaListArgs`.
 type ResourceQuotaListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceQuotaTypeArray{...}.
 	Items ResourceQuotaTypeArrayInput
-	// "kind" is always sent as "ResourceQuotaList".
+	// The constructor always sets "kind" to "ResourceQuotaList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -4780,7 +4817,7 @@ func (ResourceQuotaListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceQuotaListType)(nil))
 }
 
-// NewResourceQuotaList registers a [ResourceQuotaList]. It modifies neither args nor opts.
+// NewResourceQuotaList adds a new [ResourceQuotaList] to the stack. It does not change args or opts.
 func NewResourceQuotaList(ctx *pulumi.Context, name string, args *ResourceQuotaListArgs, opts ...pulumi.ResourceOption) (*ResourceQuotaList, error) {
 	resource := new(ResourceQuotaList)
 	request, err := declarations.Create(ctx, 24, name, args, opts)
@@ -4793,8 +4830,8 @@ func NewResourceQuotaList(ctx *pulumi.Context, name string, args *ResourceQuotaL
 	return resource, nil
 }
 
-// GetResourceQuotaList reads an existing ResourceQuotaList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceQuotaList reads an existing ResourceQuotaList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceQuotaList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceQuotaListState, opts ...pulumi.ResourceOption) (*ResourceQuotaList, error) {
 	resource := new(ResourceQuotaList)
 	request, err := declarations.Read(24, opts)
@@ -4807,13 +4844,13 @@ func GetResourceQuotaList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceQuotaListState is empty: [GetResourceQuotaList] needs only an id.
+// ResourceQuotaListState has no fields, because [GetResourceQuotaList] needs only an id.
 type ResourceQuotaListState struct{}
 
 //go:noinline
 func (ResourceQuotaListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceQuotaListInput is accepted wherever a ResourceQuotaListOutput is.
+// ResourceQuotaListInput is an input: either a value that you write, or an output such as [ResourceQuotaListOutput].
 type ResourceQuotaListInput interface {
 	pulumi.Input
 
@@ -4834,7 +4871,7 @@ func (i *ResourceQuotaList) ToResourceQuotaListOutputWithContext(ctx context.Con
 	return ResourceQuotaListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaListOutput is an output of *ResourceQuotaList.
+// ResourceQuotaListOutput is an output whose value, of type *ResourceQuotaList, becomes known during the deployment.
 type ResourceQuotaListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4865,7 +4902,7 @@ func (o ResourceQuotaListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceQuotaListArrayInput is accepted wherever a ResourceQuotaListArrayOutput is.
+// ResourceQuotaListArrayInput is an input: either a value that you write, or an output such as [ResourceQuotaListArrayOutput].
 type ResourceQuotaListArrayInput interface {
 	pulumi.Input
 
@@ -4873,7 +4910,7 @@ type ResourceQuotaListArrayInput interface {
 	ToResourceQuotaListArrayOutputWithContext(context.Context) ResourceQuotaListArrayOutput
 }
 
-// ResourceQuotaListArray is an input of []*ResourceQuotaList.
+// ResourceQuotaListArray is the input form of []*ResourceQuotaList. Its elements are values or outputs.
 type ResourceQuotaListArray []ResourceQuotaListInput
 
 //go:noinline
@@ -4891,7 +4928,7 @@ func (i ResourceQuotaListArray) ToResourceQuotaListArrayOutputWithContext(ctx co
 	return ResourceQuotaListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaListArrayOutput is an output of []*ResourceQuotaList.
+// ResourceQuotaListArrayOutput is an output whose value, of type []*ResourceQuotaList, becomes known during the deployment.
 type ResourceQuotaListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4909,7 +4946,7 @@ func (o ResourceQuotaListArrayOutput) Index(i pulumi.IntInput) ResourceQuotaList
 	return ResourceQuotaListOutput{impl.Index(o, i)}
 }
 
-// ResourceQuotaListMapInput is accepted wherever a ResourceQuotaListMapOutput is.
+// ResourceQuotaListMapInput is an input: either a value that you write, or an output such as [ResourceQuotaListMapOutput].
 type ResourceQuotaListMapInput interface {
 	pulumi.Input
 
@@ -4917,7 +4954,7 @@ type ResourceQuotaListMapInput interface {
 	ToResourceQuotaListMapOutputWithContext(context.Context) ResourceQuotaListMapOutput
 }
 
-// ResourceQuotaListMap is an input of map[string]*ResourceQuotaList.
+// ResourceQuotaListMap is the input form of map[string]*ResourceQuotaList. Its elements are values or outputs.
 type ResourceQuotaListMap map[string]ResourceQuotaListInput
 
 //go:noinline
@@ -4935,7 +4972,7 @@ func (i ResourceQuotaListMap) ToResourceQuotaListMapOutputWithContext(ctx contex
 	return ResourceQuotaListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaListMapOutput is an output of map[string]*ResourceQuotaList.
+// ResourceQuotaListMapOutput is an output whose value, of type map[string]*ResourceQuotaList, becomes known during the deployment.
 type ResourceQuotaListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4953,7 +4990,7 @@ func (o ResourceQuotaListMapOutput) MapIndex(k pulumi.StringInput) ResourceQuota
 	return ResourceQuotaListOutput{impl.MapIndex(o, k)}
 }
 
-// Secret is a namespaced Secret of v1.
+// Secret manages a namespaced Secret of v1.
 type Secret struct {
 	pulumi.CustomResourceState
 
@@ -4967,27 +5004,28 @@ type Secret struct {
 }
 
 // SecretArgs holds the arguments of [NewSecret].
+// For help with its fields, run `lazyk8s explain corev1.SecretArgs`.
 type SecretArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional. Secret.
+	// The optional field "data". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	Data pulumi.StringMapInput
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput
-	// "kind" is always sent as "Secret".
+	// The constructor always sets "kind" to "Secret".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	StringData pulumi.StringMapInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (SecretArgs) ElementType() reflect.Type { return impl.ElemOf((*SecretType)(nil)) }
 
-// NewSecret registers a [Secret]. It modifies neither args nor opts.
+// NewSecret adds a new [Secret] to the stack. It does not change args or opts.
 func NewSecret(ctx *pulumi.Context, name string, args *SecretArgs, opts ...pulumi.ResourceOption) (*Secret, error) {
 	resource := new(Secret)
 	request, err := declarations.Create(ctx, 25, name, args, opts)
@@ -5000,8 +5038,8 @@ func NewSecret(ctx *pulumi.Context, name string, args *SecretArgs, opts ...pulum
 	return resource, nil
 }
 
-// GetSecret reads an existing Secret without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetSecret reads an existing Secret without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetSecret(ctx *pulumi.Context, name string, id pulumi.IDInput, state *SecretState, opts ...pulumi.ResourceOption) (*Secret, error) {
 	resource := new(Secret)
 	request, err := declarations.Read(25, opts)
@@ -5014,13 +5052,13 @@ func GetSecret(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Secre
 	return resource, nil
 }
 
-// SecretState is empty: [GetSecret] needs only an id.
+// SecretState has no fields, because [GetSecret] needs only an id.
 type SecretState struct{}
 
 //go:noinline
 func (SecretState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// SecretInput is accepted wherever a SecretOutput is.
+// SecretInput is an input: either a value that you write, or an output such as [SecretOutput].
 type SecretInput interface {
 	pulumi.Input
 
@@ -5039,7 +5077,7 @@ func (i *Secret) ToSecretOutputWithContext(ctx context.Context) SecretOutput {
 	return SecretOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretOutput is an output of *Secret.
+// SecretOutput is an output whose value, of type *Secret, becomes known during the deployment.
 type SecretOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5083,7 +5121,7 @@ func (o SecretOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 7)}
 }
 
-// SecretArrayInput is accepted wherever a SecretArrayOutput is.
+// SecretArrayInput is an input: either a value that you write, or an output such as [SecretArrayOutput].
 type SecretArrayInput interface {
 	pulumi.Input
 
@@ -5091,7 +5129,7 @@ type SecretArrayInput interface {
 	ToSecretArrayOutputWithContext(context.Context) SecretArrayOutput
 }
 
-// SecretArray is an input of []*Secret.
+// SecretArray is the input form of []*Secret. Its elements are values or outputs.
 type SecretArray []SecretInput
 
 //go:noinline
@@ -5107,7 +5145,7 @@ func (i SecretArray) ToSecretArrayOutputWithContext(ctx context.Context) SecretA
 	return SecretArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretArrayOutput is an output of []*Secret.
+// SecretArrayOutput is an output whose value, of type []*Secret, becomes known during the deployment.
 type SecretArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5123,7 +5161,7 @@ func (o SecretArrayOutput) Index(i pulumi.IntInput) SecretOutput {
 	return SecretOutput{impl.Index(o, i)}
 }
 
-// SecretMapInput is accepted wherever a SecretMapOutput is.
+// SecretMapInput is an input: either a value that you write, or an output such as [SecretMapOutput].
 type SecretMapInput interface {
 	pulumi.Input
 
@@ -5131,7 +5169,7 @@ type SecretMapInput interface {
 	ToSecretMapOutputWithContext(context.Context) SecretMapOutput
 }
 
-// SecretMap is an input of map[string]*Secret.
+// SecretMap is the input form of map[string]*Secret. Its elements are values or outputs.
 type SecretMap map[string]SecretInput
 
 //go:noinline
@@ -5145,7 +5183,7 @@ func (i SecretMap) ToSecretMapOutputWithContext(ctx context.Context) SecretMapOu
 	return SecretMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretMapOutput is an output of map[string]*Secret.
+// SecretMapOutput is an output whose value, of type map[string]*Secret, becomes known during the deployment.
 type SecretMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5159,7 +5197,8 @@ func (o SecretMapOutput) MapIndex(k pulumi.StringInput) SecretOutput {
 	return SecretOutput{impl.MapIndex(o, k)}
 }
 
-// SecretList is a SecretList of v1: several objects as one resource.
+// SecretList is the kind SecretList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type SecretList struct {
 	pulumi.CustomResourceState
 
@@ -5170,21 +5209,22 @@ type SecretList struct {
 }
 
 // SecretListArgs holds the arguments of [NewSecretList].
+// For help with its fields, run `lazyk8s explain corev1.SecretListArgs`.
 type SecretListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write SecretTypeArray{...}.
 	Items SecretTypeArrayInput
-	// "kind" is always sent as "SecretList".
+	// The constructor always sets "kind" to "SecretList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (SecretListArgs) ElementType() reflect.Type { return impl.ElemOf((*SecretListType)(nil)) }
 
-// NewSecretList registers a [SecretList]. It modifies neither args nor opts.
+// NewSecretList adds a new [SecretList] to the stack. It does not change args or opts.
 func NewSecretList(ctx *pulumi.Context, name string, args *SecretListArgs, opts ...pulumi.ResourceOption) (*SecretList, error) {
 	resource := new(SecretList)
 	request, err := declarations.Create(ctx, 26, name, args, opts)
@@ -5197,8 +5237,8 @@ func NewSecretList(ctx *pulumi.Context, name string, args *SecretListArgs, opts 
 	return resource, nil
 }
 
-// GetSecretList reads an existing SecretList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetSecretList reads an existing SecretList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetSecretList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *SecretListState, opts ...pulumi.ResourceOption) (*SecretList, error) {
 	resource := new(SecretList)
 	request, err := declarations.Read(26, opts)
@@ -5211,13 +5251,13 @@ func GetSecretList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *S
 	return resource, nil
 }
 
-// SecretListState is empty: [GetSecretList] needs only an id.
+// SecretListState has no fields, because [GetSecretList] needs only an id.
 type SecretListState struct{}
 
 //go:noinline
 func (SecretListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// SecretListInput is accepted wherever a SecretListOutput is.
+// SecretListInput is an input: either a value that you write, or an output such as [SecretListOutput].
 type SecretListInput interface {
 	pulumi.Input
 
@@ -5236,7 +5276,7 @@ func (i *SecretList) ToSecretListOutputWithContext(ctx context.Context) SecretLi
 	return SecretListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretListOutput is an output of *SecretList.
+// SecretListOutput is an output whose value, of type *SecretList, becomes known during the deployment.
 type SecretListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5265,7 +5305,7 @@ func (o SecretListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SecretListArrayInput is accepted wherever a SecretListArrayOutput is.
+// SecretListArrayInput is an input: either a value that you write, or an output such as [SecretListArrayOutput].
 type SecretListArrayInput interface {
 	pulumi.Input
 
@@ -5273,7 +5313,7 @@ type SecretListArrayInput interface {
 	ToSecretListArrayOutputWithContext(context.Context) SecretListArrayOutput
 }
 
-// SecretListArray is an input of []*SecretList.
+// SecretListArray is the input form of []*SecretList. Its elements are values or outputs.
 type SecretListArray []SecretListInput
 
 //go:noinline
@@ -5289,7 +5329,7 @@ func (i SecretListArray) ToSecretListArrayOutputWithContext(ctx context.Context)
 	return SecretListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretListArrayOutput is an output of []*SecretList.
+// SecretListArrayOutput is an output whose value, of type []*SecretList, becomes known during the deployment.
 type SecretListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5305,7 +5345,7 @@ func (o SecretListArrayOutput) Index(i pulumi.IntInput) SecretListOutput {
 	return SecretListOutput{impl.Index(o, i)}
 }
 
-// SecretListMapInput is accepted wherever a SecretListMapOutput is.
+// SecretListMapInput is an input: either a value that you write, or an output such as [SecretListMapOutput].
 type SecretListMapInput interface {
 	pulumi.Input
 
@@ -5313,7 +5353,7 @@ type SecretListMapInput interface {
 	ToSecretListMapOutputWithContext(context.Context) SecretListMapOutput
 }
 
-// SecretListMap is an input of map[string]*SecretList.
+// SecretListMap is the input form of map[string]*SecretList. Its elements are values or outputs.
 type SecretListMap map[string]SecretListInput
 
 //go:noinline
@@ -5329,7 +5369,7 @@ func (i SecretListMap) ToSecretListMapOutputWithContext(ctx context.Context) Sec
 	return SecretListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretListMapOutput is an output of map[string]*SecretList.
+// SecretListMapOutput is an output whose value, of type map[string]*SecretList, becomes known during the deployment.
 type SecretListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5345,7 +5385,7 @@ func (o SecretListMapOutput) MapIndex(k pulumi.StringInput) SecretListOutput {
 	return SecretListOutput{impl.MapIndex(o, k)}
 }
 
-// Service is a namespaced Service of v1.
+// Service manages a namespaced Service of v1.
 type Service struct {
 	pulumi.CustomResourceState
 
@@ -5357,21 +5397,22 @@ type Service struct {
 }
 
 // ServiceArgs holds the arguments of [NewService].
+// For help with its fields, run `lazyk8s explain corev1.ServiceArgs`.
 type ServiceArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Service".
+	// The constructor always sets "kind" to "Service".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceSpecArgs{...}.
 	Spec ServiceSpecPtrInput
 }
 
 //go:noinline
 func (ServiceArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceType)(nil)) }
 
-// NewService registers a [Service]. It modifies neither args nor opts.
+// NewService adds a new [Service] to the stack. It does not change args or opts.
 func NewService(ctx *pulumi.Context, name string, args *ServiceArgs, opts ...pulumi.ResourceOption) (*Service, error) {
 	resource := new(Service)
 	request, err := declarations.Create(ctx, 27, name, args, opts)
@@ -5384,8 +5425,8 @@ func NewService(ctx *pulumi.Context, name string, args *ServiceArgs, opts ...pul
 	return resource, nil
 }
 
-// GetService reads an existing Service without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetService reads an existing Service without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetService(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceState, opts ...pulumi.ResourceOption) (*Service, error) {
 	resource := new(Service)
 	request, err := declarations.Read(27, opts)
@@ -5398,13 +5439,13 @@ func GetService(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Serv
 	return resource, nil
 }
 
-// ServiceState is empty: [GetService] needs only an id.
+// ServiceState has no fields, because [GetService] needs only an id.
 type ServiceState struct{}
 
 //go:noinline
 func (ServiceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceInput is accepted wherever a ServiceOutput is.
+// ServiceInput is an input: either a value that you write, or an output such as [ServiceOutput].
 type ServiceInput interface {
 	pulumi.Input
 
@@ -5423,7 +5464,7 @@ func (i *Service) ToServiceOutputWithContext(ctx context.Context) ServiceOutput 
 	return ServiceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceOutput is an output of *Service.
+// ServiceOutput is an output whose value, of type *Service, becomes known during the deployment.
 type ServiceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5457,7 +5498,7 @@ func (o ServiceOutput) Status() ServiceStatusPtrOutput {
 	return ServiceStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceArrayInput is accepted wherever a ServiceArrayOutput is.
+// ServiceArrayInput is an input: either a value that you write, or an output such as [ServiceArrayOutput].
 type ServiceArrayInput interface {
 	pulumi.Input
 
@@ -5465,7 +5506,7 @@ type ServiceArrayInput interface {
 	ToServiceArrayOutputWithContext(context.Context) ServiceArrayOutput
 }
 
-// ServiceArray is an input of []*Service.
+// ServiceArray is the input form of []*Service. Its elements are values or outputs.
 type ServiceArray []ServiceInput
 
 //go:noinline
@@ -5481,7 +5522,7 @@ func (i ServiceArray) ToServiceArrayOutputWithContext(ctx context.Context) Servi
 	return ServiceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceArrayOutput is an output of []*Service.
+// ServiceArrayOutput is an output whose value, of type []*Service, becomes known during the deployment.
 type ServiceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5497,7 +5538,7 @@ func (o ServiceArrayOutput) Index(i pulumi.IntInput) ServiceOutput {
 	return ServiceOutput{impl.Index(o, i)}
 }
 
-// ServiceMapInput is accepted wherever a ServiceMapOutput is.
+// ServiceMapInput is an input: either a value that you write, or an output such as [ServiceMapOutput].
 type ServiceMapInput interface {
 	pulumi.Input
 
@@ -5505,7 +5546,7 @@ type ServiceMapInput interface {
 	ToServiceMapOutputWithContext(context.Context) ServiceMapOutput
 }
 
-// ServiceMap is an input of map[string]*Service.
+// ServiceMap is the input form of map[string]*Service. Its elements are values or outputs.
 type ServiceMap map[string]ServiceInput
 
 //go:noinline
@@ -5519,7 +5560,7 @@ func (i ServiceMap) ToServiceMapOutputWithContext(ctx context.Context) ServiceMa
 	return ServiceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceMapOutput is an output of map[string]*Service.
+// ServiceMapOutput is an output whose value, of type map[string]*Service, becomes known during the deployment.
 type ServiceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5533,7 +5574,7 @@ func (o ServiceMapOutput) MapIndex(k pulumi.StringInput) ServiceOutput {
 	return ServiceOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceAccount is a namespaced ServiceAccount of v1.
+// ServiceAccount manages a namespaced ServiceAccount of v1.
 type ServiceAccount struct {
 	pulumi.CustomResourceState
 
@@ -5546,25 +5587,26 @@ type ServiceAccount struct {
 }
 
 // ServiceAccountArgs holds the arguments of [NewServiceAccount].
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountArgs`.
 type ServiceAccountArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferenceArray{...}.
 	ImagePullSecrets LocalObjectReferenceArrayInput
-	// "kind" is always sent as "ServiceAccount".
+	// The constructor always sets "kind" to "ServiceAccount".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "secrets", optional.
+	// The optional field "secrets". Write ObjectReferenceArray{...}.
 	Secrets ObjectReferenceArrayInput
 }
 
 //go:noinline
 func (ServiceAccountArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceAccountType)(nil)) }
 
-// NewServiceAccount registers a [ServiceAccount]. It modifies neither args nor opts.
+// NewServiceAccount adds a new [ServiceAccount] to the stack. It does not change args or opts.
 func NewServiceAccount(ctx *pulumi.Context, name string, args *ServiceAccountArgs, opts ...pulumi.ResourceOption) (*ServiceAccount, error) {
 	resource := new(ServiceAccount)
 	request, err := declarations.Create(ctx, 28, name, args, opts)
@@ -5577,8 +5619,8 @@ func NewServiceAccount(ctx *pulumi.Context, name string, args *ServiceAccountArg
 	return resource, nil
 }
 
-// GetServiceAccount reads an existing ServiceAccount without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceAccount reads an existing ServiceAccount without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceAccount(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceAccountState, opts ...pulumi.ResourceOption) (*ServiceAccount, error) {
 	resource := new(ServiceAccount)
 	request, err := declarations.Read(28, opts)
@@ -5591,13 +5633,13 @@ func GetServiceAccount(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// ServiceAccountState is empty: [GetServiceAccount] needs only an id.
+// ServiceAccountState has no fields, because [GetServiceAccount] needs only an id.
 type ServiceAccountState struct{}
 
 //go:noinline
 func (ServiceAccountState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceAccountInput is accepted wherever a ServiceAccountOutput is.
+// ServiceAccountInput is an input: either a value that you write, or an output such as [ServiceAccountOutput].
 type ServiceAccountInput interface {
 	pulumi.Input
 
@@ -5618,7 +5660,7 @@ func (i *ServiceAccount) ToServiceAccountOutputWithContext(ctx context.Context) 
 	return ServiceAccountOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountOutput is an output of *ServiceAccount.
+// ServiceAccountOutput is an output whose value, of type *ServiceAccount, becomes known during the deployment.
 type ServiceAccountOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5659,7 +5701,7 @@ func (o ServiceAccountOutput) Secrets() ObjectReferenceArrayOutput {
 	return ObjectReferenceArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ServiceAccountArrayInput is accepted wherever a ServiceAccountArrayOutput is.
+// ServiceAccountArrayInput is an input: either a value that you write, or an output such as [ServiceAccountArrayOutput].
 type ServiceAccountArrayInput interface {
 	pulumi.Input
 
@@ -5667,7 +5709,7 @@ type ServiceAccountArrayInput interface {
 	ToServiceAccountArrayOutputWithContext(context.Context) ServiceAccountArrayOutput
 }
 
-// ServiceAccountArray is an input of []*ServiceAccount.
+// ServiceAccountArray is the input form of []*ServiceAccount. Its elements are values or outputs.
 type ServiceAccountArray []ServiceAccountInput
 
 //go:noinline
@@ -5683,7 +5725,7 @@ func (i ServiceAccountArray) ToServiceAccountArrayOutputWithContext(ctx context.
 	return ServiceAccountArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountArrayOutput is an output of []*ServiceAccount.
+// ServiceAccountArrayOutput is an output whose value, of type []*ServiceAccount, becomes known during the deployment.
 type ServiceAccountArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5699,7 +5741,7 @@ func (o ServiceAccountArrayOutput) Index(i pulumi.IntInput) ServiceAccountOutput
 	return ServiceAccountOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountMapInput is accepted wherever a ServiceAccountMapOutput is.
+// ServiceAccountMapInput is an input: either a value that you write, or an output such as [ServiceAccountMapOutput].
 type ServiceAccountMapInput interface {
 	pulumi.Input
 
@@ -5707,7 +5749,7 @@ type ServiceAccountMapInput interface {
 	ToServiceAccountMapOutputWithContext(context.Context) ServiceAccountMapOutput
 }
 
-// ServiceAccountMap is an input of map[string]*ServiceAccount.
+// ServiceAccountMap is the input form of map[string]*ServiceAccount. Its elements are values or outputs.
 type ServiceAccountMap map[string]ServiceAccountInput
 
 //go:noinline
@@ -5725,7 +5767,7 @@ func (i ServiceAccountMap) ToServiceAccountMapOutputWithContext(ctx context.Cont
 	return ServiceAccountMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountMapOutput is an output of map[string]*ServiceAccount.
+// ServiceAccountMapOutput is an output whose value, of type map[string]*ServiceAccount, becomes known during the deployment.
 type ServiceAccountMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5741,7 +5783,8 @@ func (o ServiceAccountMapOutput) MapIndex(k pulumi.StringInput) ServiceAccountOu
 	return ServiceAccountOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceAccountList is a ServiceAccountList of v1: several objects as one resource.
+// ServiceAccountList is the kind ServiceAccountList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ServiceAccountList struct {
 	pulumi.CustomResourceState
 
@@ -5752,14 +5795,15 @@ type ServiceAccountList struct {
 }
 
 // ServiceAccountListArgs holds the arguments of [NewServiceAccountList].
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountListArgs`.
 type ServiceAccountListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ServiceAccountTypeArray{...}.
 	Items ServiceAccountTypeArrayInput
-	// "kind" is always sent as "ServiceAccountList".
+	// The constructor always sets "kind" to "ServiceAccountList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -5768,7 +5812,7 @@ func (ServiceAccountListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceAccountListType)(nil))
 }
 
-// NewServiceAccountList registers a [ServiceAccountList]. It modifies neither args nor opts.
+// NewServiceAccountList adds a new [ServiceAccountList] to the stack. It does not change args or opts.
 func NewServiceAccountList(ctx *pulumi.Context, name string, args *ServiceAccountListArgs, opts ...pulumi.ResourceOption) (*ServiceAccountList, error) {
 	resource := new(ServiceAccountList)
 	request, err := declarations.Create(ctx, 29, name, args, opts)
@@ -5781,8 +5825,8 @@ func NewServiceAccountList(ctx *pulumi.Context, name string, args *ServiceAccoun
 	return resource, nil
 }
 
-// GetServiceAccountList reads an existing ServiceAccountList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceAccountList reads an existing ServiceAccountList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceAccountList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceAccountListState, opts ...pulumi.ResourceOption) (*ServiceAccountList, error) {
 	resource := new(ServiceAccountList)
 	request, err := declarations.Read(29, opts)
@@ -5795,13 +5839,13 @@ func GetServiceAccountList(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ServiceAccountListState is empty: [GetServiceAccountList] needs only an id.
+// ServiceAccountListState has no fields, because [GetServiceAccountList] needs only an id.
 type ServiceAccountListState struct{}
 
 //go:noinline
 func (ServiceAccountListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceAccountListInput is accepted wherever a ServiceAccountListOutput is.
+// ServiceAccountListInput is an input: either a value that you write, or an output such as [ServiceAccountListOutput].
 type ServiceAccountListInput interface {
 	pulumi.Input
 
@@ -5822,7 +5866,7 @@ func (i *ServiceAccountList) ToServiceAccountListOutputWithContext(ctx context.C
 	return ServiceAccountListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountListOutput is an output of *ServiceAccountList.
+// ServiceAccountListOutput is an output whose value, of type *ServiceAccountList, becomes known during the deployment.
 type ServiceAccountListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5853,7 +5897,7 @@ func (o ServiceAccountListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceAccountListArrayInput is accepted wherever a ServiceAccountListArrayOutput is.
+// ServiceAccountListArrayInput is an input: either a value that you write, or an output such as [ServiceAccountListArrayOutput].
 type ServiceAccountListArrayInput interface {
 	pulumi.Input
 
@@ -5861,7 +5905,7 @@ type ServiceAccountListArrayInput interface {
 	ToServiceAccountListArrayOutputWithContext(context.Context) ServiceAccountListArrayOutput
 }
 
-// ServiceAccountListArray is an input of []*ServiceAccountList.
+// ServiceAccountListArray is the input form of []*ServiceAccountList. Its elements are values or outputs.
 type ServiceAccountListArray []ServiceAccountListInput
 
 //go:noinline
@@ -5879,7 +5923,7 @@ func (i ServiceAccountListArray) ToServiceAccountListArrayOutputWithContext(ctx 
 	return ServiceAccountListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountListArrayOutput is an output of []*ServiceAccountList.
+// ServiceAccountListArrayOutput is an output whose value, of type []*ServiceAccountList, becomes known during the deployment.
 type ServiceAccountListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5897,7 +5941,7 @@ func (o ServiceAccountListArrayOutput) Index(i pulumi.IntInput) ServiceAccountLi
 	return ServiceAccountListOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountListMapInput is accepted wherever a ServiceAccountListMapOutput is.
+// ServiceAccountListMapInput is an input: either a value that you write, or an output such as [ServiceAccountListMapOutput].
 type ServiceAccountListMapInput interface {
 	pulumi.Input
 
@@ -5905,7 +5949,7 @@ type ServiceAccountListMapInput interface {
 	ToServiceAccountListMapOutputWithContext(context.Context) ServiceAccountListMapOutput
 }
 
-// ServiceAccountListMap is an input of map[string]*ServiceAccountList.
+// ServiceAccountListMap is the input form of map[string]*ServiceAccountList. Its elements are values or outputs.
 type ServiceAccountListMap map[string]ServiceAccountListInput
 
 //go:noinline
@@ -5923,7 +5967,7 @@ func (i ServiceAccountListMap) ToServiceAccountListMapOutputWithContext(ctx cont
 	return ServiceAccountListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountListMapOutput is an output of map[string]*ServiceAccountList.
+// ServiceAccountListMapOutput is an output whose value, of type map[string]*ServiceAccountList, becomes known during the deployment.
 type ServiceAccountListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5941,7 +5985,8 @@ func (o ServiceAccountListMapOutput) MapIndex(k pulumi.StringInput) ServiceAccou
 	return ServiceAccountListOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceList is a ServiceList of v1: several objects as one resource.
+// ServiceList is the kind ServiceList of v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ServiceList struct {
 	pulumi.CustomResourceState
 
@@ -5952,21 +5997,22 @@ type ServiceList struct {
 }
 
 // ServiceListArgs holds the arguments of [NewServiceList].
+// For help with its fields, run `lazyk8s explain corev1.ServiceListArgs`.
 type ServiceListArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ServiceTypeArray{...}.
 	Items ServiceTypeArrayInput
-	// "kind" is always sent as "ServiceList".
+	// The constructor always sets "kind" to "ServiceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (ServiceListArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceListType)(nil)) }
 
-// NewServiceList registers a [ServiceList]. It modifies neither args nor opts.
+// NewServiceList adds a new [ServiceList] to the stack. It does not change args or opts.
 func NewServiceList(ctx *pulumi.Context, name string, args *ServiceListArgs, opts ...pulumi.ResourceOption) (*ServiceList, error) {
 	resource := new(ServiceList)
 	request, err := declarations.Create(ctx, 30, name, args, opts)
@@ -5979,8 +6025,8 @@ func NewServiceList(ctx *pulumi.Context, name string, args *ServiceListArgs, opt
 	return resource, nil
 }
 
-// GetServiceList reads an existing ServiceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceList reads an existing ServiceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceListState, opts ...pulumi.ResourceOption) (*ServiceList, error) {
 	resource := new(ServiceList)
 	request, err := declarations.Read(30, opts)
@@ -5993,13 +6039,13 @@ func GetServiceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ServiceListState is empty: [GetServiceList] needs only an id.
+// ServiceListState has no fields, because [GetServiceList] needs only an id.
 type ServiceListState struct{}
 
 //go:noinline
 func (ServiceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceListInput is accepted wherever a ServiceListOutput is.
+// ServiceListInput is an input: either a value that you write, or an output such as [ServiceListOutput].
 type ServiceListInput interface {
 	pulumi.Input
 
@@ -6020,7 +6066,7 @@ func (i *ServiceList) ToServiceListOutputWithContext(ctx context.Context) Servic
 	return ServiceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceListOutput is an output of *ServiceList.
+// ServiceListOutput is an output whose value, of type *ServiceList, becomes known during the deployment.
 type ServiceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6051,7 +6097,7 @@ func (o ServiceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceListArrayInput is accepted wherever a ServiceListArrayOutput is.
+// ServiceListArrayInput is an input: either a value that you write, or an output such as [ServiceListArrayOutput].
 type ServiceListArrayInput interface {
 	pulumi.Input
 
@@ -6059,7 +6105,7 @@ type ServiceListArrayInput interface {
 	ToServiceListArrayOutputWithContext(context.Context) ServiceListArrayOutput
 }
 
-// ServiceListArray is an input of []*ServiceList.
+// ServiceListArray is the input form of []*ServiceList. Its elements are values or outputs.
 type ServiceListArray []ServiceListInput
 
 //go:noinline
@@ -6075,7 +6121,7 @@ func (i ServiceListArray) ToServiceListArrayOutputWithContext(ctx context.Contex
 	return ServiceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceListArrayOutput is an output of []*ServiceList.
+// ServiceListArrayOutput is an output whose value, of type []*ServiceList, becomes known during the deployment.
 type ServiceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6091,7 +6137,7 @@ func (o ServiceListArrayOutput) Index(i pulumi.IntInput) ServiceListOutput {
 	return ServiceListOutput{impl.Index(o, i)}
 }
 
-// ServiceListMapInput is accepted wherever a ServiceListMapOutput is.
+// ServiceListMapInput is an input: either a value that you write, or an output such as [ServiceListMapOutput].
 type ServiceListMapInput interface {
 	pulumi.Input
 
@@ -6099,7 +6145,7 @@ type ServiceListMapInput interface {
 	ToServiceListMapOutputWithContext(context.Context) ServiceListMapOutput
 }
 
-// ServiceListMap is an input of map[string]*ServiceList.
+// ServiceListMap is the input form of map[string]*ServiceList. Its elements are values or outputs.
 type ServiceListMap map[string]ServiceListInput
 
 //go:noinline
@@ -6115,7 +6161,7 @@ func (i ServiceListMap) ToServiceListMapOutputWithContext(ctx context.Context) S
 	return ServiceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceListMapOutput is an output of map[string]*ServiceList.
+// ServiceListMapOutput is an output whose value, of type map[string]*ServiceList, becomes known during the deployment.
 type ServiceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,20 +11,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AWSElasticBlockStoreVolumeSource is the plain form of AWSElasticBlockStoreVolumeSource in core/v1.
+// AWSElasticBlockStoreVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [AWSElasticBlockStoreVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.awsElasticBlockStore --api-version=v1`.
 type AWSElasticBlockStoreVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeID", required.
+	// The required field "volumeID".
 	VolumeID string `pulumi:"volumeID" json:"volumeID"`
 }
 
-// AWSElasticBlockStoreVolumeSourceInput is accepted wherever a AWSElasticBlockStoreVolumeSourceOutput is.
+// AWSElasticBlockStoreVolumeSourceInput is an input: either a value that you write, or an output such as [AWSElasticBlockStoreVolumeSourceOutput].
 type AWSElasticBlockStoreVolumeSourceInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type AWSElasticBlockStoreVolumeSourceInput interface {
 	ToAWSElasticBlockStoreVolumeSourceOutputWithContext(context.Context) AWSElasticBlockStoreVolumeSourceOutput
 }
 
-// AWSElasticBlockStoreVolumeSourceArgs is [AWSElasticBlockStoreVolumeSource] as an input.
+// AWSElasticBlockStoreVolumeSourceArgs is the input form of [AWSElasticBlockStoreVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AWSElasticBlockStoreVolumeSourceArgs`.
 type AWSElasticBlockStoreVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeID", required.
+	// The required field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringInput `pulumi:"volumeID"`
 }
 
@@ -59,7 +60,7 @@ func (i AWSElasticBlockStoreVolumeSourceArgs) ToAWSElasticBlockStoreVolumeSource
 	return AWSElasticBlockStoreVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AWSElasticBlockStoreVolumeSourceOutput is an output of AWSElasticBlockStoreVolumeSource.
+// AWSElasticBlockStoreVolumeSourceOutput is an output whose value, of type AWSElasticBlockStoreVolumeSource, becomes known during the deployment.
 type AWSElasticBlockStoreVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -92,7 +93,7 @@ func (o AWSElasticBlockStoreVolumeSourceOutput) VolumeID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AWSElasticBlockStoreVolumeSourcePtrInput is accepted wherever a AWSElasticBlockStoreVolumeSourcePtrOutput is.
+// AWSElasticBlockStoreVolumeSourcePtrInput is an input: either a value that you write, or an output such as [AWSElasticBlockStoreVolumeSourcePtrOutput].
 type AWSElasticBlockStoreVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ func (i *ptrToAWSElasticBlockStoreVolumeSource) ToAWSElasticBlockStoreVolumeSour
 	return AWSElasticBlockStoreVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AWSElasticBlockStoreVolumeSourcePtrOutput is an output of *AWSElasticBlockStoreVolumeSource.
+// AWSElasticBlockStoreVolumeSourcePtrOutput is an output whose value, of type *AWSElasticBlockStoreVolumeSource, becomes known during the deployment.
 type AWSElasticBlockStoreVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,18 +181,18 @@ func (o AWSElasticBlockStoreVolumeSourcePtrOutput) VolumeID() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// Affinity is the plain form of Affinity in core/v1.
+// Affinity holds plain Go values, as ApplyT receives them. To set one, write [AffinityArgs].
 // See `kubectl explain pod.spec.affinity --api-version=v1`.
 type Affinity struct {
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity".
 	NodeAffinity *NodeAffinity `pulumi:"nodeAffinity" json:"nodeAffinity,omitzero"`
-	// "podAffinity", optional.
+	// The optional field "podAffinity".
 	PodAffinity *PodAffinity `pulumi:"podAffinity" json:"podAffinity,omitzero"`
-	// "podAntiAffinity", optional.
+	// The optional field "podAntiAffinity".
 	PodAntiAffinity *PodAntiAffinity `pulumi:"podAntiAffinity" json:"podAntiAffinity,omitzero"`
 }
 
-// AffinityInput is accepted wherever a AffinityOutput is.
+// AffinityInput is an input: either a value that you write, or an output such as [AffinityOutput].
 type AffinityInput interface {
 	pulumi.Input
 
@@ -199,13 +200,14 @@ type AffinityInput interface {
 	ToAffinityOutputWithContext(context.Context) AffinityOutput
 }
 
-// AffinityArgs is [Affinity] as an input.
+// AffinityArgs is the input form of [Affinity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AffinityArgs`.
 type AffinityArgs struct {
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity". Write NodeAffinityArgs{...}.
 	NodeAffinity NodeAffinityPtrInput `pulumi:"nodeAffinity"`
-	// "podAffinity", optional.
+	// The optional field "podAffinity". Write PodAffinityArgs{...}.
 	PodAffinity PodAffinityPtrInput `pulumi:"podAffinity"`
-	// "podAntiAffinity", optional.
+	// The optional field "podAntiAffinity". Write PodAntiAffinityArgs{...}.
 	PodAntiAffinity PodAntiAffinityPtrInput `pulumi:"podAntiAffinity"`
 }
 
@@ -220,7 +222,7 @@ func (i AffinityArgs) ToAffinityOutputWithContext(ctx context.Context) AffinityO
 	return AffinityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AffinityOutput is an output of Affinity.
+// AffinityOutput is an output whose value, of type Affinity, becomes known during the deployment.
 type AffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -244,7 +246,7 @@ func (o AffinityOutput) PodAntiAffinity() PodAntiAffinityPtrOutput {
 	return PodAntiAffinityPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AffinityPtrInput is accepted wherever a AffinityPtrOutput is.
+// AffinityPtrInput is an input: either a value that you write, or an output such as [AffinityPtrOutput].
 type AffinityPtrInput interface {
 	pulumi.Input
 
@@ -290,7 +292,7 @@ func (i *ptrToAffinity) ToAffinityPtrOutputWithContext(ctx context.Context) Affi
 	return AffinityPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AffinityPtrOutput is an output of *Affinity.
+// AffinityPtrOutput is an output whose value, of type *Affinity, becomes known during the deployment.
 type AffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -319,16 +321,16 @@ func (o AffinityPtrOutput) PodAntiAffinity() PodAntiAffinityPtrOutput {
 	return PodAntiAffinityPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AppArmorProfile is the plain form of AppArmorProfile in core/v1.
+// AppArmorProfile holds plain Go values, as ApplyT receives them. To set one, write [AppArmorProfileArgs].
 // See `kubectl explain pod.spec.securityContext.appArmorProfile --api-version=v1`.
 type AppArmorProfile struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile".
 	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
-	// "type", required. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The required field "type". Allowed values: "Localhost", "RuntimeDefault", "Unconfined".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// AppArmorProfileInput is accepted wherever a AppArmorProfileOutput is.
+// AppArmorProfileInput is an input: either a value that you write, or an output such as [AppArmorProfileOutput].
 type AppArmorProfileInput interface {
 	pulumi.Input
 
@@ -336,11 +338,13 @@ type AppArmorProfileInput interface {
 	ToAppArmorProfileOutputWithContext(context.Context) AppArmorProfileOutput
 }
 
-// AppArmorProfileArgs is [AppArmorProfile] as an input.
+// AppArmorProfileArgs is the input form of [AppArmorProfile]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AppArmorProfileArgs`.
 type AppArmorProfileArgs struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile". Write pulumi.String(...).
 	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
-	// "type", required. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The required field "type". Write pulumi.String(...). Allowed values: "Localhost", "RuntimeDefault",
+	// "Unconfined".
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -357,7 +361,7 @@ func (i AppArmorProfileArgs) ToAppArmorProfileOutputWithContext(ctx context.Cont
 	return AppArmorProfileOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AppArmorProfileOutput is an output of AppArmorProfile.
+// AppArmorProfileOutput is an output whose value, of type AppArmorProfile, becomes known during the deployment.
 type AppArmorProfileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -378,7 +382,7 @@ func (o AppArmorProfileOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AppArmorProfilePtrInput is accepted wherever a AppArmorProfilePtrOutput is.
+// AppArmorProfilePtrInput is an input: either a value that you write, or an output such as [AppArmorProfilePtrOutput].
 type AppArmorProfilePtrInput interface {
 	pulumi.Input
 
@@ -426,7 +430,7 @@ func (i *ptrToAppArmorProfile) ToAppArmorProfilePtrOutputWithContext(ctx context
 	return AppArmorProfilePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AppArmorProfilePtrOutput is an output of *AppArmorProfile.
+// AppArmorProfilePtrOutput is an output whose value, of type *AppArmorProfile, becomes known during the deployment.
 type AppArmorProfilePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -452,16 +456,16 @@ func (o AppArmorProfilePtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AttachedVolume is the plain form of AttachedVolume in core/v1.
+// AttachedVolume holds plain Go values, as ApplyT receives them. To set one, write [AttachedVolumeArgs].
 // See `kubectl explain node.status.volumesAttached --api-version=v1`.
 type AttachedVolume struct {
-	// "devicePath", required.
+	// The required field "devicePath".
 	DevicePath string `pulumi:"devicePath" json:"devicePath"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// AttachedVolumeInput is accepted wherever a AttachedVolumeOutput is.
+// AttachedVolumeInput is an input: either a value that you write, or an output such as [AttachedVolumeOutput].
 type AttachedVolumeInput interface {
 	pulumi.Input
 
@@ -469,11 +473,12 @@ type AttachedVolumeInput interface {
 	ToAttachedVolumeOutputWithContext(context.Context) AttachedVolumeOutput
 }
 
-// AttachedVolumeArgs is [AttachedVolume] as an input.
+// AttachedVolumeArgs is the input form of [AttachedVolume]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AttachedVolumeArgs`.
 type AttachedVolumeArgs struct {
-	// "devicePath", required.
+	// The required field "devicePath". Write pulumi.String(...).
 	DevicePath pulumi.StringInput `pulumi:"devicePath"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -490,7 +495,7 @@ func (i AttachedVolumeArgs) ToAttachedVolumeOutputWithContext(ctx context.Contex
 	return AttachedVolumeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AttachedVolumeOutput is an output of AttachedVolume.
+// AttachedVolumeOutput is an output whose value, of type AttachedVolume, becomes known during the deployment.
 type AttachedVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -511,7 +516,7 @@ func (o AttachedVolumeOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AttachedVolumeArrayInput is accepted wherever a AttachedVolumeArrayOutput is.
+// AttachedVolumeArrayInput is an input: either a value that you write, or an output such as [AttachedVolumeArrayOutput].
 type AttachedVolumeArrayInput interface {
 	pulumi.Input
 
@@ -519,7 +524,7 @@ type AttachedVolumeArrayInput interface {
 	ToAttachedVolumeArrayOutputWithContext(context.Context) AttachedVolumeArrayOutput
 }
 
-// AttachedVolumeArray is an input of []AttachedVolume.
+// AttachedVolumeArray is the input form of []AttachedVolume. Its elements are values or outputs.
 type AttachedVolumeArray []AttachedVolumeInput
 
 //go:noinline
@@ -535,7 +540,7 @@ func (i AttachedVolumeArray) ToAttachedVolumeArrayOutputWithContext(ctx context.
 	return AttachedVolumeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AttachedVolumeArrayOutput is an output of []AttachedVolume.
+// AttachedVolumeArrayOutput is an output whose value, of type []AttachedVolume, becomes known during the deployment.
 type AttachedVolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -551,24 +556,24 @@ func (o AttachedVolumeArrayOutput) Index(i pulumi.IntInput) AttachedVolumeOutput
 	return AttachedVolumeOutput{impl.Index(o, i)}
 }
 
-// AzureDiskVolumeSource is the plain form of AzureDiskVolumeSource in core/v1.
+// AzureDiskVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [AzureDiskVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.azureDisk --api-version=v1`.
 type AzureDiskVolumeSource struct {
-	// "cachingMode", optional. One of "None", "ReadOnly", "ReadWrite".
+	// The optional field "cachingMode". Allowed values: "None", "ReadOnly", "ReadWrite".
 	CachingMode *string `pulumi:"cachingMode" json:"cachingMode,omitzero"`
-	// "diskName", required.
+	// The required field "diskName".
 	DiskName string `pulumi:"diskName" json:"diskName"`
-	// "diskURI", required.
+	// The required field "diskURI".
 	DiskURI string `pulumi:"diskURI" json:"diskURI"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "kind", optional. One of "Dedicated", "Managed", "Shared".
+	// The optional field "kind". Allowed values: "Dedicated", "Managed", "Shared".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AzureDiskVolumeSourceInput is accepted wherever a AzureDiskVolumeSourceOutput is.
+// AzureDiskVolumeSourceInput is an input: either a value that you write, or an output such as [AzureDiskVolumeSourceOutput].
 type AzureDiskVolumeSourceInput interface {
 	pulumi.Input
 
@@ -576,19 +581,20 @@ type AzureDiskVolumeSourceInput interface {
 	ToAzureDiskVolumeSourceOutputWithContext(context.Context) AzureDiskVolumeSourceOutput
 }
 
-// AzureDiskVolumeSourceArgs is [AzureDiskVolumeSource] as an input.
+// AzureDiskVolumeSourceArgs is the input form of [AzureDiskVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureDiskVolumeSourceArgs`.
 type AzureDiskVolumeSourceArgs struct {
-	// "cachingMode", optional. One of "None", "ReadOnly", "ReadWrite".
+	// The optional field "cachingMode". Write pulumi.String(...). Allowed values: "None", "ReadOnly", "ReadWrite".
 	CachingMode pulumi.StringPtrInput `pulumi:"cachingMode"`
-	// "diskName", required.
+	// The required field "diskName". Write pulumi.String(...).
 	DiskName pulumi.StringInput `pulumi:"diskName"`
-	// "diskURI", required.
+	// The required field "diskURI". Write pulumi.String(...).
 	DiskURI pulumi.StringInput `pulumi:"diskURI"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "kind", optional. One of "Dedicated", "Managed", "Shared".
+	// The optional field "kind". Write pulumi.String(...). Allowed values: "Dedicated", "Managed", "Shared".
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -607,7 +613,7 @@ func (i AzureDiskVolumeSourceArgs) ToAzureDiskVolumeSourceOutputWithContext(ctx 
 	return AzureDiskVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureDiskVolumeSourceOutput is an output of AzureDiskVolumeSource.
+// AzureDiskVolumeSourceOutput is an output whose value, of type AzureDiskVolumeSource, becomes known during the deployment.
 type AzureDiskVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -650,7 +656,7 @@ func (o AzureDiskVolumeSourceOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// AzureDiskVolumeSourcePtrInput is accepted wherever a AzureDiskVolumeSourcePtrOutput is.
+// AzureDiskVolumeSourcePtrInput is an input: either a value that you write, or an output such as [AzureDiskVolumeSourcePtrOutput].
 type AzureDiskVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -700,7 +706,7 @@ func (i *ptrToAzureDiskVolumeSource) ToAzureDiskVolumeSourcePtrOutputWithContext
 	return AzureDiskVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureDiskVolumeSourcePtrOutput is an output of *AzureDiskVolumeSource.
+// AzureDiskVolumeSourcePtrOutput is an output whose value, of type *AzureDiskVolumeSource, becomes known during the deployment.
 type AzureDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -748,20 +754,20 @@ func (o AzureDiskVolumeSourcePtrOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// AzureFilePersistentVolumeSource is the plain form of AzureFilePersistentVolumeSource in core/v1.
+// AzureFilePersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [AzureFilePersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.azureFile --api-version=v1`.
 type AzureFilePersistentVolumeSource struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretName", required.
+	// The required field "secretName".
 	SecretName string `pulumi:"secretName" json:"secretName"`
-	// "secretNamespace", optional.
+	// The optional field "secretNamespace".
 	SecretNamespace *string `pulumi:"secretNamespace" json:"secretNamespace,omitzero"`
-	// "shareName", required.
+	// The required field "shareName".
 	ShareName string `pulumi:"shareName" json:"shareName"`
 }
 
-// AzureFilePersistentVolumeSourceInput is accepted wherever a AzureFilePersistentVolumeSourceOutput is.
+// AzureFilePersistentVolumeSourceInput is an input: either a value that you write, or an output such as [AzureFilePersistentVolumeSourceOutput].
 type AzureFilePersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -769,15 +775,16 @@ type AzureFilePersistentVolumeSourceInput interface {
 	ToAzureFilePersistentVolumeSourceOutputWithContext(context.Context) AzureFilePersistentVolumeSourceOutput
 }
 
-// AzureFilePersistentVolumeSourceArgs is [AzureFilePersistentVolumeSource] as an input.
+// AzureFilePersistentVolumeSourceArgs is the input form of [AzureFilePersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureFilePersistentVolumeSourceArgs`.
 type AzureFilePersistentVolumeSourceArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretName", required.
+	// The required field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringInput `pulumi:"secretName"`
-	// "secretNamespace", optional.
+	// The optional field "secretNamespace". Write pulumi.String(...).
 	SecretNamespace pulumi.StringPtrInput `pulumi:"secretNamespace"`
-	// "shareName", required.
+	// The required field "shareName". Write pulumi.String(...).
 	ShareName pulumi.StringInput `pulumi:"shareName"`
 }
 
@@ -796,7 +803,7 @@ func (i AzureFilePersistentVolumeSourceArgs) ToAzureFilePersistentVolumeSourceOu
 	return AzureFilePersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFilePersistentVolumeSourceOutput is an output of AzureFilePersistentVolumeSource.
+// AzureFilePersistentVolumeSourceOutput is an output whose value, of type AzureFilePersistentVolumeSource, becomes known during the deployment.
 type AzureFilePersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -829,7 +836,7 @@ func (o AzureFilePersistentVolumeSourceOutput) ShareName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AzureFilePersistentVolumeSourcePtrInput is accepted wherever a AzureFilePersistentVolumeSourcePtrOutput is.
+// AzureFilePersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [AzureFilePersistentVolumeSourcePtrOutput].
 type AzureFilePersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -879,7 +886,7 @@ func (i *ptrToAzureFilePersistentVolumeSource) ToAzureFilePersistentVolumeSource
 	return AzureFilePersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFilePersistentVolumeSourcePtrOutput is an output of *AzureFilePersistentVolumeSource.
+// AzureFilePersistentVolumeSourcePtrOutput is an output whose value, of type *AzureFilePersistentVolumeSource, becomes known during the deployment.
 type AzureFilePersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -917,18 +924,18 @@ func (o AzureFilePersistentVolumeSourcePtrOutput) ShareName() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AzureFileVolumeSource is the plain form of AzureFileVolumeSource in core/v1.
+// AzureFileVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [AzureFileVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.azureFile --api-version=v1`.
 type AzureFileVolumeSource struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretName", required.
+	// The required field "secretName".
 	SecretName string `pulumi:"secretName" json:"secretName"`
-	// "shareName", required.
+	// The required field "shareName".
 	ShareName string `pulumi:"shareName" json:"shareName"`
 }
 
-// AzureFileVolumeSourceInput is accepted wherever a AzureFileVolumeSourceOutput is.
+// AzureFileVolumeSourceInput is an input: either a value that you write, or an output such as [AzureFileVolumeSourceOutput].
 type AzureFileVolumeSourceInput interface {
 	pulumi.Input
 
@@ -936,13 +943,14 @@ type AzureFileVolumeSourceInput interface {
 	ToAzureFileVolumeSourceOutputWithContext(context.Context) AzureFileVolumeSourceOutput
 }
 
-// AzureFileVolumeSourceArgs is [AzureFileVolumeSource] as an input.
+// AzureFileVolumeSourceArgs is the input form of [AzureFileVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureFileVolumeSourceArgs`.
 type AzureFileVolumeSourceArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretName", required.
+	// The required field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringInput `pulumi:"secretName"`
-	// "shareName", required.
+	// The required field "shareName". Write pulumi.String(...).
 	ShareName pulumi.StringInput `pulumi:"shareName"`
 }
 
@@ -961,7 +969,7 @@ func (i AzureFileVolumeSourceArgs) ToAzureFileVolumeSourceOutputWithContext(ctx 
 	return AzureFileVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFileVolumeSourceOutput is an output of AzureFileVolumeSource.
+// AzureFileVolumeSourceOutput is an output whose value, of type AzureFileVolumeSource, becomes known during the deployment.
 type AzureFileVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -989,7 +997,7 @@ func (o AzureFileVolumeSourceOutput) ShareName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AzureFileVolumeSourcePtrInput is accepted wherever a AzureFileVolumeSourcePtrOutput is.
+// AzureFileVolumeSourcePtrInput is an input: either a value that you write, or an output such as [AzureFileVolumeSourcePtrOutput].
 type AzureFileVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -1039,7 +1047,7 @@ func (i *ptrToAzureFileVolumeSource) ToAzureFileVolumeSourcePtrOutputWithContext
 	return AzureFileVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFileVolumeSourcePtrOutput is an output of *AzureFileVolumeSource.
+// AzureFileVolumeSourcePtrOutput is an output whose value, of type *AzureFileVolumeSource, becomes known during the deployment.
 type AzureFileVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1072,20 +1080,20 @@ func (o AzureFileVolumeSourcePtrOutput) ShareName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// BindingType is the plain form of Binding in core/v1.
+// BindingType holds the kind Binding of core/v1 as plain Go values. To set one, write [BindingTypeArgs].
 // See `kubectl explain binding --api-version=v1`.
 type BindingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "target", required.
+	// The required field "target".
 	Target ObjectReference `pulumi:"target" json:"target"`
 }
 
-// BindingTypeInput is accepted wherever a BindingTypeOutput is.
+// BindingTypeInput is an input: either a value that you write, or an output such as [BindingTypeOutput].
 type BindingTypeInput interface {
 	pulumi.Input
 
@@ -1093,15 +1101,16 @@ type BindingTypeInput interface {
 	ToBindingTypeOutputWithContext(context.Context) BindingTypeOutput
 }
 
-// BindingTypeArgs is [BindingType] as an input.
+// BindingTypeArgs is the input form of [BindingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.BindingTypeArgs`.
 type BindingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "target", required.
+	// The required field "target". Write ObjectReferenceArgs{...}.
 	Target ObjectReferenceInput `pulumi:"target"`
 }
 
@@ -1118,7 +1127,7 @@ func (i BindingTypeArgs) ToBindingTypeOutputWithContext(ctx context.Context) Bin
 	return BindingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingTypeOutput is an output of BindingType.
+// BindingTypeOutput is an output whose value, of type BindingType, becomes known during the deployment.
 type BindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1149,32 +1158,32 @@ func (o BindingTypeOutput) Target() ObjectReferenceOutput {
 	return ObjectReferenceOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSIPersistentVolumeSource is the plain form of CSIPersistentVolumeSource in core/v1.
+// CSIPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CSIPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.csi --api-version=v1`.
 type CSIPersistentVolumeSource struct {
-	// "controllerExpandSecretRef", optional.
+	// The optional field "controllerExpandSecretRef".
 	ControllerExpandSecretRef *SecretReference `pulumi:"controllerExpandSecretRef" json:"controllerExpandSecretRef,omitzero"`
-	// "controllerPublishSecretRef", optional.
+	// The optional field "controllerPublishSecretRef".
 	ControllerPublishSecretRef *SecretReference `pulumi:"controllerPublishSecretRef" json:"controllerPublishSecretRef,omitzero"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "nodeExpandSecretRef", optional.
+	// The optional field "nodeExpandSecretRef".
 	NodeExpandSecretRef *SecretReference `pulumi:"nodeExpandSecretRef" json:"nodeExpandSecretRef,omitzero"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef".
 	NodePublishSecretRef *SecretReference `pulumi:"nodePublishSecretRef" json:"nodePublishSecretRef,omitzero"`
-	// "nodeStageSecretRef", optional.
+	// The optional field "nodeStageSecretRef".
 	NodeStageSecretRef *SecretReference `pulumi:"nodeStageSecretRef" json:"nodeStageSecretRef,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes".
 	VolumeAttributes map[string]string `pulumi:"volumeAttributes" json:"volumeAttributes,omitzero"`
-	// "volumeHandle", required.
+	// The required field "volumeHandle".
 	VolumeHandle string `pulumi:"volumeHandle" json:"volumeHandle"`
 }
 
-// CSIPersistentVolumeSourceInput is accepted wherever a CSIPersistentVolumeSourceOutput is.
+// CSIPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [CSIPersistentVolumeSourceOutput].
 type CSIPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -1182,27 +1191,28 @@ type CSIPersistentVolumeSourceInput interface {
 	ToCSIPersistentVolumeSourceOutputWithContext(context.Context) CSIPersistentVolumeSourceOutput
 }
 
-// CSIPersistentVolumeSourceArgs is [CSIPersistentVolumeSource] as an input.
+// CSIPersistentVolumeSourceArgs is the input form of [CSIPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CSIPersistentVolumeSourceArgs`.
 type CSIPersistentVolumeSourceArgs struct {
-	// "controllerExpandSecretRef", optional.
+	// The optional field "controllerExpandSecretRef". Write SecretReferenceArgs{...}.
 	ControllerExpandSecretRef SecretReferencePtrInput `pulumi:"controllerExpandSecretRef"`
-	// "controllerPublishSecretRef", optional.
+	// The optional field "controllerPublishSecretRef". Write SecretReferenceArgs{...}.
 	ControllerPublishSecretRef SecretReferencePtrInput `pulumi:"controllerPublishSecretRef"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "nodeExpandSecretRef", optional.
+	// The optional field "nodeExpandSecretRef". Write SecretReferenceArgs{...}.
 	NodeExpandSecretRef SecretReferencePtrInput `pulumi:"nodeExpandSecretRef"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef". Write SecretReferenceArgs{...}.
 	NodePublishSecretRef SecretReferencePtrInput `pulumi:"nodePublishSecretRef"`
-	// "nodeStageSecretRef", optional.
+	// The optional field "nodeStageSecretRef". Write SecretReferenceArgs{...}.
 	NodeStageSecretRef SecretReferencePtrInput `pulumi:"nodeStageSecretRef"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes". Write pulumi.StringMap{...}.
 	VolumeAttributes pulumi.StringMapInput `pulumi:"volumeAttributes"`
-	// "volumeHandle", required.
+	// The required field "volumeHandle". Write pulumi.String(...).
 	VolumeHandle pulumi.StringInput `pulumi:"volumeHandle"`
 }
 
@@ -1221,7 +1231,7 @@ func (i CSIPersistentVolumeSourceArgs) ToCSIPersistentVolumeSourceOutputWithCont
 	return CSIPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIPersistentVolumeSourceOutput is an output of CSIPersistentVolumeSource.
+// CSIPersistentVolumeSourceOutput is an output whose value, of type CSIPersistentVolumeSource, becomes known during the deployment.
 type CSIPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1284,7 +1294,7 @@ func (o CSIPersistentVolumeSourceOutput) VolumeHandle() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 9)}
 }
 
-// CSIPersistentVolumeSourcePtrInput is accepted wherever a CSIPersistentVolumeSourcePtrOutput is.
+// CSIPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CSIPersistentVolumeSourcePtrOutput].
 type CSIPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -1334,7 +1344,7 @@ func (i *ptrToCSIPersistentVolumeSource) ToCSIPersistentVolumeSourcePtrOutputWit
 	return CSIPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIPersistentVolumeSourcePtrOutput is an output of *CSIPersistentVolumeSource.
+// CSIPersistentVolumeSourcePtrOutput is an output whose value, of type *CSIPersistentVolumeSource, becomes known during the deployment.
 type CSIPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1402,22 +1412,22 @@ func (o CSIPersistentVolumeSourcePtrOutput) VolumeHandle() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// CSIVolumeSource is the plain form of CSIVolumeSource in core/v1.
+// CSIVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CSIVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.csi --api-version=v1`.
 type CSIVolumeSource struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef".
 	NodePublishSecretRef *LocalObjectReference `pulumi:"nodePublishSecretRef" json:"nodePublishSecretRef,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes".
 	VolumeAttributes map[string]string `pulumi:"volumeAttributes" json:"volumeAttributes,omitzero"`
 }
 
-// CSIVolumeSourceInput is accepted wherever a CSIVolumeSourceOutput is.
+// CSIVolumeSourceInput is an input: either a value that you write, or an output such as [CSIVolumeSourceOutput].
 type CSIVolumeSourceInput interface {
 	pulumi.Input
 
@@ -1425,17 +1435,18 @@ type CSIVolumeSourceInput interface {
 	ToCSIVolumeSourceOutputWithContext(context.Context) CSIVolumeSourceOutput
 }
 
-// CSIVolumeSourceArgs is [CSIVolumeSource] as an input.
+// CSIVolumeSourceArgs is the input form of [CSIVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CSIVolumeSourceArgs`.
 type CSIVolumeSourceArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef". Write LocalObjectReferenceArgs{...}.
 	NodePublishSecretRef LocalObjectReferencePtrInput `pulumi:"nodePublishSecretRef"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes". Write pulumi.StringMap{...}.
 	VolumeAttributes pulumi.StringMapInput `pulumi:"volumeAttributes"`
 }
 
@@ -1452,7 +1463,7 @@ func (i CSIVolumeSourceArgs) ToCSIVolumeSourceOutputWithContext(ctx context.Cont
 	return CSIVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIVolumeSourceOutput is an output of CSIVolumeSource.
+// CSIVolumeSourceOutput is an output whose value, of type CSIVolumeSource, becomes known during the deployment.
 type CSIVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1488,7 +1499,7 @@ func (o CSIVolumeSourceOutput) VolumeAttributes() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIVolumeSourcePtrInput is accepted wherever a CSIVolumeSourcePtrOutput is.
+// CSIVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CSIVolumeSourcePtrOutput].
 type CSIVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -1536,7 +1547,7 @@ func (i *ptrToCSIVolumeSource) ToCSIVolumeSourcePtrOutputWithContext(ctx context
 	return CSIVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIVolumeSourcePtrOutput is an output of *CSIVolumeSource.
+// CSIVolumeSourcePtrOutput is an output whose value, of type *CSIVolumeSource, becomes known during the deployment.
 type CSIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,16 +1588,16 @@ func (o CSIVolumeSourcePtrOutput) VolumeAttributes() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// Capabilities is the plain form of Capabilities in core/v1.
+// Capabilities holds plain Go values, as ApplyT receives them. To set one, write [CapabilitiesArgs].
 // See `kubectl explain pod.spec.containers.securityContext.capabilities --api-version=v1`.
 type Capabilities struct {
-	// "add", optional.
+	// The optional field "add".
 	Add []string `pulumi:"add" json:"add,omitzero"`
-	// "drop", optional.
+	// The optional field "drop".
 	Drop []string `pulumi:"drop" json:"drop,omitzero"`
 }
 
-// CapabilitiesInput is accepted wherever a CapabilitiesOutput is.
+// CapabilitiesInput is an input: either a value that you write, or an output such as [CapabilitiesOutput].
 type CapabilitiesInput interface {
 	pulumi.Input
 
@@ -1594,11 +1605,12 @@ type CapabilitiesInput interface {
 	ToCapabilitiesOutputWithContext(context.Context) CapabilitiesOutput
 }
 
-// CapabilitiesArgs is [Capabilities] as an input.
+// CapabilitiesArgs is the input form of [Capabilities]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CapabilitiesArgs`.
 type CapabilitiesArgs struct {
-	// "add", optional.
+	// The optional field "add". Write pulumi.StringArray{...}.
 	Add pulumi.StringArrayInput `pulumi:"add"`
-	// "drop", optional.
+	// The optional field "drop". Write pulumi.StringArray{...}.
 	Drop pulumi.StringArrayInput `pulumi:"drop"`
 }
 
@@ -1615,7 +1627,7 @@ func (i CapabilitiesArgs) ToCapabilitiesOutputWithContext(ctx context.Context) C
 	return CapabilitiesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapabilitiesOutput is an output of Capabilities.
+// CapabilitiesOutput is an output whose value, of type Capabilities, becomes known during the deployment.
 type CapabilitiesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1636,7 +1648,7 @@ func (o CapabilitiesOutput) Drop() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CapabilitiesPtrInput is accepted wherever a CapabilitiesPtrOutput is.
+// CapabilitiesPtrInput is an input: either a value that you write, or an output such as [CapabilitiesPtrOutput].
 type CapabilitiesPtrInput interface {
 	pulumi.Input
 
@@ -1682,7 +1694,7 @@ func (i *ptrToCapabilities) ToCapabilitiesPtrOutputWithContext(ctx context.Conte
 	return CapabilitiesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapabilitiesPtrOutput is an output of *Capabilities.
+// CapabilitiesPtrOutput is an output whose value, of type *Capabilities, becomes known during the deployment.
 type CapabilitiesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1706,24 +1718,24 @@ func (o CapabilitiesPtrOutput) Drop() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CephFSPersistentVolumeSource is the plain form of CephFSPersistentVolumeSource in core/v1.
+// CephFSPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CephFSPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.cephfs --api-version=v1`.
 type CephFSPersistentVolumeSource struct {
-	// "monitors", required.
+	// The required field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretFile", optional.
+	// The optional field "secretFile".
 	SecretFile *string `pulumi:"secretFile" json:"secretFile,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// CephFSPersistentVolumeSourceInput is accepted wherever a CephFSPersistentVolumeSourceOutput is.
+// CephFSPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [CephFSPersistentVolumeSourceOutput].
 type CephFSPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -1731,19 +1743,20 @@ type CephFSPersistentVolumeSourceInput interface {
 	ToCephFSPersistentVolumeSourceOutputWithContext(context.Context) CephFSPersistentVolumeSourceOutput
 }
 
-// CephFSPersistentVolumeSourceArgs is [CephFSPersistentVolumeSource] as an input.
+// CephFSPersistentVolumeSourceArgs is the input form of [CephFSPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CephFSPersistentVolumeSourceArgs`.
 type CephFSPersistentVolumeSourceArgs struct {
-	// "monitors", required.
+	// The required field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretFile", optional.
+	// The optional field "secretFile". Write pulumi.String(...).
 	SecretFile pulumi.StringPtrInput `pulumi:"secretFile"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferencePtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1762,7 +1775,7 @@ func (i CephFSPersistentVolumeSourceArgs) ToCephFSPersistentVolumeSourceOutputWi
 	return CephFSPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSPersistentVolumeSourceOutput is an output of CephFSPersistentVolumeSource.
+// CephFSPersistentVolumeSourceOutput is an output whose value, of type CephFSPersistentVolumeSource, becomes known during the deployment.
 type CephFSPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1805,7 +1818,7 @@ func (o CephFSPersistentVolumeSourceOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CephFSPersistentVolumeSourcePtrInput is accepted wherever a CephFSPersistentVolumeSourcePtrOutput is.
+// CephFSPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CephFSPersistentVolumeSourcePtrOutput].
 type CephFSPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -1855,7 +1868,7 @@ func (i *ptrToCephFSPersistentVolumeSource) ToCephFSPersistentVolumeSourcePtrOut
 	return CephFSPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSPersistentVolumeSourcePtrOutput is an output of *CephFSPersistentVolumeSource.
+// CephFSPersistentVolumeSourcePtrOutput is an output whose value, of type *CephFSPersistentVolumeSource, becomes known during the deployment.
 type CephFSPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1903,24 +1916,24 @@ func (o CephFSPersistentVolumeSourcePtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CephFSVolumeSource is the plain form of CephFSVolumeSource in core/v1.
+// CephFSVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CephFSVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.cephfs --api-version=v1`.
 type CephFSVolumeSource struct {
-	// "monitors", required.
+	// The required field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretFile", optional.
+	// The optional field "secretFile".
 	SecretFile *string `pulumi:"secretFile" json:"secretFile,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// CephFSVolumeSourceInput is accepted wherever a CephFSVolumeSourceOutput is.
+// CephFSVolumeSourceInput is an input: either a value that you write, or an output such as [CephFSVolumeSourceOutput].
 type CephFSVolumeSourceInput interface {
 	pulumi.Input
 
@@ -1928,19 +1941,20 @@ type CephFSVolumeSourceInput interface {
 	ToCephFSVolumeSourceOutputWithContext(context.Context) CephFSVolumeSourceOutput
 }
 
-// CephFSVolumeSourceArgs is [CephFSVolumeSource] as an input.
+// CephFSVolumeSourceArgs is the input form of [CephFSVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CephFSVolumeSourceArgs`.
 type CephFSVolumeSourceArgs struct {
-	// "monitors", required.
+	// The required field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretFile", optional.
+	// The optional field "secretFile". Write pulumi.String(...).
 	SecretFile pulumi.StringPtrInput `pulumi:"secretFile"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1959,7 +1973,7 @@ func (i CephFSVolumeSourceArgs) ToCephFSVolumeSourceOutputWithContext(ctx contex
 	return CephFSVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSVolumeSourceOutput is an output of CephFSVolumeSource.
+// CephFSVolumeSourceOutput is an output whose value, of type CephFSVolumeSource, becomes known during the deployment.
 type CephFSVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2000,7 +2014,7 @@ func (o CephFSVolumeSourceOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CephFSVolumeSourcePtrInput is accepted wherever a CephFSVolumeSourcePtrOutput is.
+// CephFSVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CephFSVolumeSourcePtrOutput].
 type CephFSVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -2050,7 +2064,7 @@ func (i *ptrToCephFSVolumeSource) ToCephFSVolumeSourcePtrOutputWithContext(ctx c
 	return CephFSVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSVolumeSourcePtrOutput is an output of *CephFSVolumeSource.
+// CephFSVolumeSourcePtrOutput is an output whose value, of type *CephFSVolumeSource, becomes known during the deployment.
 type CephFSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2098,20 +2112,138 @@ func (o CephFSVolumeSourcePtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CinderPersistentVolumeSource is the plain form of CinderPersistentVolumeSource in core/v1.
+// CgroupOptions holds plain Go values, as ApplyT receives them. To set one, write [CgroupOptionsArgs].
+// See `kubectl explain pod.spec.containers.securityContext.cgroupOptions --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type CgroupOptions struct {
+	// The optional field "mountMode". Allowed values: "ReadOnly", "ReadWrite".
+	MountMode *string `pulumi:"mountMode" json:"mountMode,omitzero"`
+}
+
+// CgroupOptionsInput is an input: either a value that you write, or an output such as [CgroupOptionsOutput].
+type CgroupOptionsInput interface {
+	pulumi.Input
+
+	ToCgroupOptionsOutput() CgroupOptionsOutput
+	ToCgroupOptionsOutputWithContext(context.Context) CgroupOptionsOutput
+}
+
+// CgroupOptionsArgs is the input form of [CgroupOptions]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.CgroupOptionsArgs`.
+type CgroupOptionsArgs struct {
+	// The optional field "mountMode". Write pulumi.String(...). Allowed values: "ReadOnly", "ReadWrite".
+	MountMode pulumi.StringPtrInput `pulumi:"mountMode"`
+}
+
+//go:noinline
+func (CgroupOptionsArgs) ElementType() reflect.Type { return impl.ElemOf((*CgroupOptions)(nil)) }
+
+//go:noinline
+func (i CgroupOptionsArgs) ToCgroupOptionsOutput() CgroupOptionsOutput {
+	return CgroupOptionsOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsArgs) ToCgroupOptionsOutputWithContext(ctx context.Context) CgroupOptionsOutput {
+	return CgroupOptionsOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CgroupOptionsOutput is an output whose value, of type CgroupOptions, becomes known during the deployment.
+type CgroupOptionsOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CgroupOptionsOutput) ToCgroupOptionsOutput() CgroupOptionsOutput { return o }
+
+//go:noinline
+func (o CgroupOptionsOutput) ToCgroupOptionsOutputWithContext(context.Context) CgroupOptionsOutput {
+	return o
+}
+
+//go:noinline
+func (o CgroupOptionsOutput) MountMode() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CgroupOptionsPtrInput is an input: either a value that you write, or an output such as [CgroupOptionsPtrOutput].
+type CgroupOptionsPtrInput interface {
+	pulumi.Input
+
+	ToCgroupOptionsPtrOutput() CgroupOptionsPtrOutput
+	ToCgroupOptionsPtrOutputWithContext(context.Context) CgroupOptionsPtrOutput
+}
+
+//go:noinline
+func (i CgroupOptionsArgs) ToCgroupOptionsPtrOutput() CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsArgs) ToCgroupOptionsPtrOutputWithContext(ctx context.Context) CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CgroupOptionsOutput) ToCgroupOptionsPtrOutput() CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsOutput) ToCgroupOptionsPtrOutputWithContext(ctx context.Context) CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCgroupOptions CgroupOptionsArgs
+
+// CgroupOptionsPtr returns v as an optional input.
+func CgroupOptionsPtr(v *CgroupOptionsArgs) CgroupOptionsPtrInput { return (*ptrToCgroupOptions)(v) }
+
+//go:noinline
+func (*ptrToCgroupOptions) ElementType() reflect.Type { return impl.TypeOf((*CgroupOptions)(nil)) }
+
+//go:noinline
+func (i *ptrToCgroupOptions) ToCgroupOptionsPtrOutput() CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCgroupOptions) ToCgroupOptionsPtrOutputWithContext(ctx context.Context) CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CgroupOptionsPtrOutput is an output whose value, of type *CgroupOptions, becomes known during the deployment.
+type CgroupOptionsPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CgroupOptionsPtrOutput) ToCgroupOptionsPtrOutput() CgroupOptionsPtrOutput { return o }
+
+//go:noinline
+func (o CgroupOptionsPtrOutput) ToCgroupOptionsPtrOutputWithContext(context.Context) CgroupOptionsPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CgroupOptionsPtrOutput) Elem() CgroupOptionsOutput { return CgroupOptionsOutput{impl.Elem(o)} }
+
+//go:noinline
+func (o CgroupOptionsPtrOutput) MountMode() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CinderPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CinderPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.cinder --api-version=v1`.
 type CinderPersistentVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeID", required.
+	// The required field "volumeID".
 	VolumeID string `pulumi:"volumeID" json:"volumeID"`
 }
 
-// CinderPersistentVolumeSourceInput is accepted wherever a CinderPersistentVolumeSourceOutput is.
+// CinderPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [CinderPersistentVolumeSourceOutput].
 type CinderPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -2119,15 +2251,16 @@ type CinderPersistentVolumeSourceInput interface {
 	ToCinderPersistentVolumeSourceOutputWithContext(context.Context) CinderPersistentVolumeSourceOutput
 }
 
-// CinderPersistentVolumeSourceArgs is [CinderPersistentVolumeSource] as an input.
+// CinderPersistentVolumeSourceArgs is the input form of [CinderPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CinderPersistentVolumeSourceArgs`.
 type CinderPersistentVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferencePtrInput `pulumi:"secretRef"`
-	// "volumeID", required.
+	// The required field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringInput `pulumi:"volumeID"`
 }
 
@@ -2146,7 +2279,7 @@ func (i CinderPersistentVolumeSourceArgs) ToCinderPersistentVolumeSourceOutputWi
 	return CinderPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderPersistentVolumeSourceOutput is an output of CinderPersistentVolumeSource.
+// CinderPersistentVolumeSourceOutput is an output whose value, of type CinderPersistentVolumeSource, becomes known during the deployment.
 type CinderPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2179,7 +2312,7 @@ func (o CinderPersistentVolumeSourceOutput) VolumeID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CinderPersistentVolumeSourcePtrInput is accepted wherever a CinderPersistentVolumeSourcePtrOutput is.
+// CinderPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CinderPersistentVolumeSourcePtrOutput].
 type CinderPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -2229,7 +2362,7 @@ func (i *ptrToCinderPersistentVolumeSource) ToCinderPersistentVolumeSourcePtrOut
 	return CinderPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderPersistentVolumeSourcePtrOutput is an output of *CinderPersistentVolumeSource.
+// CinderPersistentVolumeSourcePtrOutput is an output whose value, of type *CinderPersistentVolumeSource, becomes known during the deployment.
 type CinderPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2267,20 +2400,20 @@ func (o CinderPersistentVolumeSourcePtrOutput) VolumeID() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CinderVolumeSource is the plain form of CinderVolumeSource in core/v1.
+// CinderVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [CinderVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.cinder --api-version=v1`.
 type CinderVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeID", required.
+	// The required field "volumeID".
 	VolumeID string `pulumi:"volumeID" json:"volumeID"`
 }
 
-// CinderVolumeSourceInput is accepted wherever a CinderVolumeSourceOutput is.
+// CinderVolumeSourceInput is an input: either a value that you write, or an output such as [CinderVolumeSourceOutput].
 type CinderVolumeSourceInput interface {
 	pulumi.Input
 
@@ -2288,15 +2421,16 @@ type CinderVolumeSourceInput interface {
 	ToCinderVolumeSourceOutputWithContext(context.Context) CinderVolumeSourceOutput
 }
 
-// CinderVolumeSourceArgs is [CinderVolumeSource] as an input.
+// CinderVolumeSourceArgs is the input form of [CinderVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CinderVolumeSourceArgs`.
 type CinderVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
-	// "volumeID", required.
+	// The required field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringInput `pulumi:"volumeID"`
 }
 
@@ -2315,7 +2449,7 @@ func (i CinderVolumeSourceArgs) ToCinderVolumeSourceOutputWithContext(ctx contex
 	return CinderVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderVolumeSourceOutput is an output of CinderVolumeSource.
+// CinderVolumeSourceOutput is an output whose value, of type CinderVolumeSource, becomes known during the deployment.
 type CinderVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2346,7 +2480,7 @@ func (o CinderVolumeSourceOutput) VolumeID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CinderVolumeSourcePtrInput is accepted wherever a CinderVolumeSourcePtrOutput is.
+// CinderVolumeSourcePtrInput is an input: either a value that you write, or an output such as [CinderVolumeSourcePtrOutput].
 type CinderVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -2396,7 +2530,7 @@ func (i *ptrToCinderVolumeSource) ToCinderVolumeSourcePtrOutputWithContext(ctx c
 	return CinderVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderVolumeSourcePtrOutput is an output of *CinderVolumeSource.
+// CinderVolumeSourcePtrOutput is an output whose value, of type *CinderVolumeSource, becomes known during the deployment.
 type CinderVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2434,16 +2568,16 @@ func (o CinderVolumeSourcePtrOutput) VolumeID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClaimSource is the plain form of ClaimSource in core/v1.
+// ClaimSource holds plain Go values, as ApplyT receives them. To set one, write [ClaimSourceArgs].
 // See `kubectl explain pod.spec.resourceClaims.source --api-version=v1`.
 type ClaimSource struct {
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// ClaimSourceInput is accepted wherever a ClaimSourceOutput is.
+// ClaimSourceInput is an input: either a value that you write, or an output such as [ClaimSourceOutput].
 type ClaimSourceInput interface {
 	pulumi.Input
 
@@ -2451,11 +2585,12 @@ type ClaimSourceInput interface {
 	ToClaimSourceOutputWithContext(context.Context) ClaimSourceOutput
 }
 
-// ClaimSourceArgs is [ClaimSource] as an input.
+// ClaimSourceArgs is the input form of [ClaimSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClaimSourceArgs`.
 type ClaimSourceArgs struct {
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -2472,7 +2607,7 @@ func (i ClaimSourceArgs) ToClaimSourceOutputWithContext(ctx context.Context) Cla
 	return ClaimSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClaimSourceOutput is an output of ClaimSource.
+// ClaimSourceOutput is an output whose value, of type ClaimSource, becomes known during the deployment.
 type ClaimSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2493,7 +2628,7 @@ func (o ClaimSourceOutput) ResourceClaimTemplateName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClaimSourcePtrInput is accepted wherever a ClaimSourcePtrOutput is.
+// ClaimSourcePtrInput is an input: either a value that you write, or an output such as [ClaimSourcePtrOutput].
 type ClaimSourcePtrInput interface {
 	pulumi.Input
 
@@ -2539,7 +2674,7 @@ func (i *ptrToClaimSource) ToClaimSourcePtrOutputWithContext(ctx context.Context
 	return ClaimSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClaimSourcePtrOutput is an output of *ClaimSource.
+// ClaimSourcePtrOutput is an output whose value, of type *ClaimSource, becomes known during the deployment.
 type ClaimSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2563,14 +2698,14 @@ func (o ClaimSourcePtrOutput) ResourceClaimTemplateName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClientIPConfig is the plain form of ClientIPConfig in core/v1.
+// ClientIPConfig holds plain Go values, as ApplyT receives them. To set one, write [ClientIPConfigArgs].
 // See `kubectl explain service.spec.sessionAffinityConfig.clientIP --api-version=v1`.
 type ClientIPConfig struct {
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// ClientIPConfigInput is accepted wherever a ClientIPConfigOutput is.
+// ClientIPConfigInput is an input: either a value that you write, or an output such as [ClientIPConfigOutput].
 type ClientIPConfigInput interface {
 	pulumi.Input
 
@@ -2578,9 +2713,10 @@ type ClientIPConfigInput interface {
 	ToClientIPConfigOutputWithContext(context.Context) ClientIPConfigOutput
 }
 
-// ClientIPConfigArgs is [ClientIPConfig] as an input.
+// ClientIPConfigArgs is the input form of [ClientIPConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClientIPConfigArgs`.
 type ClientIPConfigArgs struct {
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -2597,7 +2733,7 @@ func (i ClientIPConfigArgs) ToClientIPConfigOutputWithContext(ctx context.Contex
 	return ClientIPConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClientIPConfigOutput is an output of ClientIPConfig.
+// ClientIPConfigOutput is an output whose value, of type ClientIPConfig, becomes known during the deployment.
 type ClientIPConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2613,7 +2749,7 @@ func (o ClientIPConfigOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ClientIPConfigPtrInput is accepted wherever a ClientIPConfigPtrOutput is.
+// ClientIPConfigPtrInput is an input: either a value that you write, or an output such as [ClientIPConfigPtrOutput].
 type ClientIPConfigPtrInput interface {
 	pulumi.Input
 
@@ -2661,7 +2797,7 @@ func (i *ptrToClientIPConfig) ToClientIPConfigPtrOutputWithContext(ctx context.C
 	return ClientIPConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClientIPConfigPtrOutput is an output of *ClientIPConfig.
+// ClientIPConfigPtrOutput is an output whose value, of type *ClientIPConfig, becomes known during the deployment.
 type ClientIPConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2682,24 +2818,24 @@ func (o ClientIPConfigPtrOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ClusterTrustBundleProjection is the plain form of ClusterTrustBundleProjection in core/v1.
+// ClusterTrustBundleProjection holds plain Go values, as ApplyT receives them. To set one, write [ClusterTrustBundleProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.clusterTrustBundle --api-version=v1`.
 type ClusterTrustBundleProjection struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1.LabelSelector `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// ClusterTrustBundleProjectionInput is accepted wherever a ClusterTrustBundleProjectionOutput is.
+// ClusterTrustBundleProjectionInput is an input: either a value that you write, or an output such as [ClusterTrustBundleProjectionOutput].
 type ClusterTrustBundleProjectionInput interface {
 	pulumi.Input
 
@@ -2707,19 +2843,20 @@ type ClusterTrustBundleProjectionInput interface {
 	ToClusterTrustBundleProjectionOutputWithContext(context.Context) ClusterTrustBundleProjectionOutput
 }
 
-// ClusterTrustBundleProjectionArgs is [ClusterTrustBundleProjection] as an input.
+// ClusterTrustBundleProjectionArgs is the input form of [ClusterTrustBundleProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClusterTrustBundleProjectionArgs`.
 type ClusterTrustBundleProjectionArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1.LabelSelectorArgs{...}.
 	LabelSelector metav1.LabelSelectorPtrInput `pulumi:"labelSelector"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -2738,7 +2875,7 @@ func (i ClusterTrustBundleProjectionArgs) ToClusterTrustBundleProjectionOutputWi
 	return ClusterTrustBundleProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleProjectionOutput is an output of ClusterTrustBundleProjection.
+// ClusterTrustBundleProjectionOutput is an output whose value, of type ClusterTrustBundleProjection, becomes known during the deployment.
 type ClusterTrustBundleProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2781,7 +2918,7 @@ func (o ClusterTrustBundleProjectionOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterTrustBundleProjectionPtrInput is accepted wherever a ClusterTrustBundleProjectionPtrOutput is.
+// ClusterTrustBundleProjectionPtrInput is an input: either a value that you write, or an output such as [ClusterTrustBundleProjectionPtrOutput].
 type ClusterTrustBundleProjectionPtrInput interface {
 	pulumi.Input
 
@@ -2831,7 +2968,7 @@ func (i *ptrToClusterTrustBundleProjection) ToClusterTrustBundleProjectionPtrOut
 	return ClusterTrustBundleProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleProjectionPtrOutput is an output of *ClusterTrustBundleProjection.
+// ClusterTrustBundleProjectionPtrOutput is an output whose value, of type *ClusterTrustBundleProjection, becomes known during the deployment.
 type ClusterTrustBundleProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2879,19 +3016,19 @@ func (o ClusterTrustBundleProjectionPtrOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ComponentCondition is the plain form of ComponentCondition in core/v1.
+// ComponentCondition holds plain Go values, as ApplyT receives them. To set one, write [ComponentConditionArgs].
 type ComponentCondition struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ComponentConditionInput is accepted wherever a ComponentConditionOutput is.
+// ComponentConditionInput is an input: either a value that you write, or an output such as [ComponentConditionOutput].
 type ComponentConditionInput interface {
 	pulumi.Input
 
@@ -2899,15 +3036,16 @@ type ComponentConditionInput interface {
 	ToComponentConditionOutputWithContext(context.Context) ComponentConditionOutput
 }
 
-// ComponentConditionArgs is [ComponentCondition] as an input.
+// ComponentConditionArgs is the input form of [ComponentCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ComponentConditionArgs`.
 type ComponentConditionArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2926,7 +3064,7 @@ func (i ComponentConditionArgs) ToComponentConditionOutputWithContext(ctx contex
 	return ComponentConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentConditionOutput is an output of ComponentCondition.
+// ComponentConditionOutput is an output whose value, of type ComponentCondition, becomes known during the deployment.
 type ComponentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2957,7 +3095,7 @@ func (o ComponentConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ComponentConditionArrayInput is accepted wherever a ComponentConditionArrayOutput is.
+// ComponentConditionArrayInput is an input: either a value that you write, or an output such as [ComponentConditionArrayOutput].
 type ComponentConditionArrayInput interface {
 	pulumi.Input
 
@@ -2965,7 +3103,7 @@ type ComponentConditionArrayInput interface {
 	ToComponentConditionArrayOutputWithContext(context.Context) ComponentConditionArrayOutput
 }
 
-// ComponentConditionArray is an input of []ComponentCondition.
+// ComponentConditionArray is the input form of []ComponentCondition. Its elements are values or outputs.
 type ComponentConditionArray []ComponentConditionInput
 
 //go:noinline
@@ -2983,7 +3121,7 @@ func (i ComponentConditionArray) ToComponentConditionArrayOutputWithContext(ctx 
 	return ComponentConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentConditionArrayOutput is an output of []ComponentCondition.
+// ComponentConditionArrayOutput is an output whose value, of type []ComponentCondition, becomes known during the deployment.
 type ComponentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3001,19 +3139,19 @@ func (o ComponentConditionArrayOutput) Index(i pulumi.IntInput) ComponentConditi
 	return ComponentConditionOutput{impl.Index(o, i)}
 }
 
-// ComponentStatus is the plain form of ComponentStatus in core/v1.
+// ComponentStatus holds plain Go values, as ApplyT receives them. To set one, write [ComponentStatusArgs].
 type ComponentStatus struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ComponentCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ComponentStatusInput is accepted wherever a ComponentStatusOutput is.
+// ComponentStatusInput is an input: either a value that you write, or an output such as [ComponentStatusOutput].
 type ComponentStatusInput interface {
 	pulumi.Input
 
@@ -3021,15 +3159,16 @@ type ComponentStatusInput interface {
 	ToComponentStatusOutputWithContext(context.Context) ComponentStatusOutput
 }
 
-// ComponentStatusArgs is [ComponentStatus] as an input.
+// ComponentStatusArgs is the input form of [ComponentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ComponentStatusArgs`.
 type ComponentStatusArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ComponentConditionArray{...}.
 	Conditions ComponentConditionArrayInput `pulumi:"conditions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3046,7 +3185,7 @@ func (i ComponentStatusArgs) ToComponentStatusOutputWithContext(ctx context.Cont
 	return ComponentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentStatusOutput is an output of ComponentStatus.
+// ComponentStatusOutput is an output whose value, of type ComponentStatus, becomes known during the deployment.
 type ComponentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3077,7 +3216,7 @@ func (o ComponentStatusOutput) Metadata() metav1.ObjectMetaPtrOutput {
 	return metav1.ObjectMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ComponentStatusArrayInput is accepted wherever a ComponentStatusArrayOutput is.
+// ComponentStatusArrayInput is an input: either a value that you write, or an output such as [ComponentStatusArrayOutput].
 type ComponentStatusArrayInput interface {
 	pulumi.Input
 
@@ -3085,7 +3224,7 @@ type ComponentStatusArrayInput interface {
 	ToComponentStatusArrayOutputWithContext(context.Context) ComponentStatusArrayOutput
 }
 
-// ComponentStatusArray is an input of []ComponentStatus.
+// ComponentStatusArray is the input form of []ComponentStatus. Its elements are values or outputs.
 type ComponentStatusArray []ComponentStatusInput
 
 //go:noinline
@@ -3101,7 +3240,7 @@ func (i ComponentStatusArray) ToComponentStatusArrayOutputWithContext(ctx contex
 	return ComponentStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentStatusArrayOutput is an output of []ComponentStatus.
+// ComponentStatusArrayOutput is an output whose value, of type []ComponentStatus, becomes known during the deployment.
 type ComponentStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3119,19 +3258,19 @@ func (o ComponentStatusArrayOutput) Index(i pulumi.IntInput) ComponentStatusOutp
 	return ComponentStatusOutput{impl.Index(o, i)}
 }
 
-// ComponentStatusList is the plain form of ComponentStatusList in core/v1.
+// ComponentStatusList holds plain Go values, as ApplyT receives them. To set one, write [ComponentStatusListArgs].
 type ComponentStatusList struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ComponentStatus `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ComponentStatusListInput is accepted wherever a ComponentStatusListOutput is.
+// ComponentStatusListInput is an input: either a value that you write, or an output such as [ComponentStatusListOutput].
 type ComponentStatusListInput interface {
 	pulumi.Input
 
@@ -3139,15 +3278,16 @@ type ComponentStatusListInput interface {
 	ToComponentStatusListOutputWithContext(context.Context) ComponentStatusListOutput
 }
 
-// ComponentStatusListArgs is [ComponentStatusList] as an input.
+// ComponentStatusListArgs is the input form of [ComponentStatusList]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ComponentStatusListArgs`.
 type ComponentStatusListArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ComponentStatusArray{...}.
 	Items ComponentStatusArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3166,7 +3306,7 @@ func (i ComponentStatusListArgs) ToComponentStatusListOutputWithContext(ctx cont
 	return ComponentStatusListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentStatusListOutput is an output of ComponentStatusList.
+// ComponentStatusListOutput is an output whose value, of type ComponentStatusList, becomes known during the deployment.
 type ComponentStatusListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3197,24 +3337,24 @@ func (o ComponentStatusListOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ConfigMapType is the plain form of ConfigMap in core/v1.
+// ConfigMapType holds the kind ConfigMap of core/v1 as plain Go values. To set one, write [ConfigMapTypeArgs].
 // See `kubectl explain configmap --api-version=v1`.
 type ConfigMapType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "binaryData", optional.
+	// The optional field "binaryData".
 	BinaryData map[string]string `pulumi:"binaryData" json:"binaryData,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data map[string]string `pulumi:"data" json:"data,omitzero"`
-	// "immutable", optional.
+	// The optional field "immutable".
 	Immutable *bool `pulumi:"immutable" json:"immutable,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ConfigMapTypeInput is accepted wherever a ConfigMapTypeOutput is.
+// ConfigMapTypeInput is an input: either a value that you write, or an output such as [ConfigMapTypeOutput].
 type ConfigMapTypeInput interface {
 	pulumi.Input
 
@@ -3222,19 +3362,20 @@ type ConfigMapTypeInput interface {
 	ToConfigMapTypeOutputWithContext(context.Context) ConfigMapTypeOutput
 }
 
-// ConfigMapTypeArgs is [ConfigMapType] as an input.
+// ConfigMapTypeArgs is the input form of [ConfigMapType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapTypeArgs`.
 type ConfigMapTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "binaryData", optional.
+	// The optional field "binaryData". Write pulumi.StringMap{...}.
 	BinaryData pulumi.StringMapInput `pulumi:"binaryData"`
-	// "data", optional.
+	// The optional field "data". Write pulumi.StringMap{...}.
 	Data pulumi.StringMapInput `pulumi:"data"`
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput `pulumi:"immutable"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3251,7 +3392,7 @@ func (i ConfigMapTypeArgs) ToConfigMapTypeOutputWithContext(ctx context.Context)
 	return ConfigMapTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapTypeOutput is an output of ConfigMapType.
+// ConfigMapTypeOutput is an output whose value, of type ConfigMapType, becomes known during the deployment.
 type ConfigMapTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3292,7 +3433,7 @@ func (o ConfigMapTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
 	return metav1.ObjectMetaPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ConfigMapTypeArrayInput is accepted wherever a ConfigMapTypeArrayOutput is.
+// ConfigMapTypeArrayInput is an input: either a value that you write, or an output such as [ConfigMapTypeArrayOutput].
 type ConfigMapTypeArrayInput interface {
 	pulumi.Input
 
@@ -3300,7 +3441,7 @@ type ConfigMapTypeArrayInput interface {
 	ToConfigMapTypeArrayOutputWithContext(context.Context) ConfigMapTypeArrayOutput
 }
 
-// ConfigMapTypeArray is an input of []ConfigMapType.
+// ConfigMapTypeArray is the input form of []ConfigMapType. Its elements are values or outputs.
 type ConfigMapTypeArray []ConfigMapTypeInput
 
 //go:noinline
@@ -3316,7 +3457,7 @@ func (i ConfigMapTypeArray) ToConfigMapTypeArrayOutputWithContext(ctx context.Co
 	return ConfigMapTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapTypeArrayOutput is an output of []ConfigMapType.
+// ConfigMapTypeArrayOutput is an output whose value, of type []ConfigMapType, becomes known during the deployment.
 type ConfigMapTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3332,16 +3473,16 @@ func (o ConfigMapTypeArrayOutput) Index(i pulumi.IntInput) ConfigMapTypeOutput {
 	return ConfigMapTypeOutput{impl.Index(o, i)}
 }
 
-// ConfigMapEnvSource is the plain form of ConfigMapEnvSource in core/v1.
+// ConfigMapEnvSource holds plain Go values, as ApplyT receives them. To set one, write [ConfigMapEnvSourceArgs].
 // See `kubectl explain pod.spec.containers.envFrom.configMapRef --api-version=v1`.
 type ConfigMapEnvSource struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapEnvSourceInput is accepted wherever a ConfigMapEnvSourceOutput is.
+// ConfigMapEnvSourceInput is an input: either a value that you write, or an output such as [ConfigMapEnvSourceOutput].
 type ConfigMapEnvSourceInput interface {
 	pulumi.Input
 
@@ -3349,11 +3490,12 @@ type ConfigMapEnvSourceInput interface {
 	ToConfigMapEnvSourceOutputWithContext(context.Context) ConfigMapEnvSourceOutput
 }
 
-// ConfigMapEnvSourceArgs is [ConfigMapEnvSource] as an input.
+// ConfigMapEnvSourceArgs is the input form of [ConfigMapEnvSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapEnvSourceArgs`.
 type ConfigMapEnvSourceArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3372,7 +3514,7 @@ func (i ConfigMapEnvSourceArgs) ToConfigMapEnvSourceOutputWithContext(ctx contex
 	return ConfigMapEnvSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapEnvSourceOutput is an output of ConfigMapEnvSource.
+// ConfigMapEnvSourceOutput is an output whose value, of type ConfigMapEnvSource, becomes known during the deployment.
 type ConfigMapEnvSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3393,7 +3535,7 @@ func (o ConfigMapEnvSourceOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ConfigMapEnvSourcePtrInput is accepted wherever a ConfigMapEnvSourcePtrOutput is.
+// ConfigMapEnvSourcePtrInput is an input: either a value that you write, or an output such as [ConfigMapEnvSourcePtrOutput].
 type ConfigMapEnvSourcePtrInput interface {
 	pulumi.Input
 
@@ -3443,7 +3585,7 @@ func (i *ptrToConfigMapEnvSource) ToConfigMapEnvSourcePtrOutputWithContext(ctx c
 	return ConfigMapEnvSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapEnvSourcePtrOutput is an output of *ConfigMapEnvSource.
+// ConfigMapEnvSourcePtrOutput is an output whose value, of type *ConfigMapEnvSource, becomes known during the deployment.
 type ConfigMapEnvSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3471,18 +3613,18 @@ func (o ConfigMapEnvSourcePtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ConfigMapKeySelector is the plain form of ConfigMapKeySelector in core/v1.
+// ConfigMapKeySelector holds plain Go values, as ApplyT receives them. To set one, write [ConfigMapKeySelectorArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef --api-version=v1`.
 type ConfigMapKeySelector struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapKeySelectorInput is accepted wherever a ConfigMapKeySelectorOutput is.
+// ConfigMapKeySelectorInput is an input: either a value that you write, or an output such as [ConfigMapKeySelectorOutput].
 type ConfigMapKeySelectorInput interface {
 	pulumi.Input
 
@@ -3490,13 +3632,14 @@ type ConfigMapKeySelectorInput interface {
 	ToConfigMapKeySelectorOutputWithContext(context.Context) ConfigMapKeySelectorOutput
 }
 
-// ConfigMapKeySelectorArgs is [ConfigMapKeySelector] as an input.
+// ConfigMapKeySelectorArgs is the input form of [ConfigMapKeySelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapKeySelectorArgs`.
 type ConfigMapKeySelectorArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3515,7 +3658,7 @@ func (i ConfigMapKeySelectorArgs) ToConfigMapKeySelectorOutputWithContext(ctx co
 	return ConfigMapKeySelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapKeySelectorOutput is an output of ConfigMapKeySelector.
+// ConfigMapKeySelectorOutput is an output whose value, of type ConfigMapKeySelector, becomes known during the deployment.
 type ConfigMapKeySelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3543,7 +3686,7 @@ func (o ConfigMapKeySelectorOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapKeySelectorPtrInput is accepted wherever a ConfigMapKeySelectorPtrOutput is.
+// ConfigMapKeySelectorPtrInput is an input: either a value that you write, or an output such as [ConfigMapKeySelectorPtrOutput].
 type ConfigMapKeySelectorPtrInput interface {
 	pulumi.Input
 
@@ -3593,7 +3736,7 @@ func (i *ptrToConfigMapKeySelector) ToConfigMapKeySelectorPtrOutputWithContext(c
 	return ConfigMapKeySelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapKeySelectorPtrOutput is an output of *ConfigMapKeySelector.
+// ConfigMapKeySelectorPtrOutput is an output whose value, of type *ConfigMapKeySelector, becomes known during the deployment.
 type ConfigMapKeySelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3626,19 +3769,19 @@ func (o ConfigMapKeySelectorPtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapListType is the plain form of ConfigMapList in core/v1.
+// ConfigMapListType holds the kind ConfigMapList of core/v1 as plain Go values. To set one, write [ConfigMapListTypeArgs].
 type ConfigMapListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ConfigMapType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ConfigMapListTypeInput is accepted wherever a ConfigMapListTypeOutput is.
+// ConfigMapListTypeInput is an input: either a value that you write, or an output such as [ConfigMapListTypeOutput].
 type ConfigMapListTypeInput interface {
 	pulumi.Input
 
@@ -3646,15 +3789,16 @@ type ConfigMapListTypeInput interface {
 	ToConfigMapListTypeOutputWithContext(context.Context) ConfigMapListTypeOutput
 }
 
-// ConfigMapListTypeArgs is [ConfigMapListType] as an input.
+// ConfigMapListTypeArgs is the input form of [ConfigMapListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapListTypeArgs`.
 type ConfigMapListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ConfigMapTypeArray{...}.
 	Items ConfigMapTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3673,7 +3817,7 @@ func (i ConfigMapListTypeArgs) ToConfigMapListTypeOutputWithContext(ctx context.
 	return ConfigMapListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapListTypeOutput is an output of ConfigMapListType.
+// ConfigMapListTypeOutput is an output whose value, of type ConfigMapListType, becomes known during the deployment.
 type ConfigMapListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3704,22 +3848,22 @@ func (o ConfigMapListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ConfigMapNodeConfigSource is the plain form of ConfigMapNodeConfigSource in core/v1.
+// ConfigMapNodeConfigSource holds plain Go values, as ApplyT receives them. To set one, write [ConfigMapNodeConfigSourceArgs].
 // See `kubectl explain node.spec.configSource.configMap --api-version=v1`.
 type ConfigMapNodeConfigSource struct {
-	// "kubeletConfigKey", required.
+	// The required field "kubeletConfigKey".
 	KubeletConfigKey string `pulumi:"kubeletConfigKey" json:"kubeletConfigKey"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", required.
+	// The required field "namespace".
 	Namespace string `pulumi:"namespace" json:"namespace"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ConfigMapNodeConfigSourceInput is accepted wherever a ConfigMapNodeConfigSourceOutput is.
+// ConfigMapNodeConfigSourceInput is an input: either a value that you write, or an output such as [ConfigMapNodeConfigSourceOutput].
 type ConfigMapNodeConfigSourceInput interface {
 	pulumi.Input
 
@@ -3727,17 +3871,18 @@ type ConfigMapNodeConfigSourceInput interface {
 	ToConfigMapNodeConfigSourceOutputWithContext(context.Context) ConfigMapNodeConfigSourceOutput
 }
 
-// ConfigMapNodeConfigSourceArgs is [ConfigMapNodeConfigSource] as an input.
+// ConfigMapNodeConfigSourceArgs is the input form of [ConfigMapNodeConfigSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapNodeConfigSourceArgs`.
 type ConfigMapNodeConfigSourceArgs struct {
-	// "kubeletConfigKey", required.
+	// The required field "kubeletConfigKey". Write pulumi.String(...).
 	KubeletConfigKey pulumi.StringInput `pulumi:"kubeletConfigKey"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", required.
+	// The required field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringInput `pulumi:"namespace"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -3756,7 +3901,7 @@ func (i ConfigMapNodeConfigSourceArgs) ToConfigMapNodeConfigSourceOutputWithCont
 	return ConfigMapNodeConfigSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapNodeConfigSourceOutput is an output of ConfigMapNodeConfigSource.
+// ConfigMapNodeConfigSourceOutput is an output whose value, of type ConfigMapNodeConfigSource, becomes known during the deployment.
 type ConfigMapNodeConfigSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3794,7 +3939,7 @@ func (o ConfigMapNodeConfigSourceOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapNodeConfigSourcePtrInput is accepted wherever a ConfigMapNodeConfigSourcePtrOutput is.
+// ConfigMapNodeConfigSourcePtrInput is an input: either a value that you write, or an output such as [ConfigMapNodeConfigSourcePtrOutput].
 type ConfigMapNodeConfigSourcePtrInput interface {
 	pulumi.Input
 
@@ -3844,7 +3989,7 @@ func (i *ptrToConfigMapNodeConfigSource) ToConfigMapNodeConfigSourcePtrOutputWit
 	return ConfigMapNodeConfigSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapNodeConfigSourcePtrOutput is an output of *ConfigMapNodeConfigSource.
+// ConfigMapNodeConfigSourcePtrOutput is an output whose value, of type *ConfigMapNodeConfigSource, becomes known during the deployment.
 type ConfigMapNodeConfigSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3887,18 +4032,18 @@ func (o ConfigMapNodeConfigSourcePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapProjection is the plain form of ConfigMapProjection in core/v1.
+// ConfigMapProjection holds plain Go values, as ApplyT receives them. To set one, write [ConfigMapProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.configMap --api-version=v1`.
 type ConfigMapProjection struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPath `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapProjectionInput is accepted wherever a ConfigMapProjectionOutput is.
+// ConfigMapProjectionInput is an input: either a value that you write, or an output such as [ConfigMapProjectionOutput].
 type ConfigMapProjectionInput interface {
 	pulumi.Input
 
@@ -3906,13 +4051,14 @@ type ConfigMapProjectionInput interface {
 	ToConfigMapProjectionOutputWithContext(context.Context) ConfigMapProjectionOutput
 }
 
-// ConfigMapProjectionArgs is [ConfigMapProjection] as an input.
+// ConfigMapProjectionArgs is the input form of [ConfigMapProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapProjectionArgs`.
 type ConfigMapProjectionArgs struct {
-	// "items", optional.
+	// The optional field "items". Write KeyToPathArray{...}.
 	Items KeyToPathArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3931,7 +4077,7 @@ func (i ConfigMapProjectionArgs) ToConfigMapProjectionOutputWithContext(ctx cont
 	return ConfigMapProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapProjectionOutput is an output of ConfigMapProjection.
+// ConfigMapProjectionOutput is an output whose value, of type ConfigMapProjection, becomes known during the deployment.
 type ConfigMapProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3957,7 +4103,7 @@ func (o ConfigMapProjectionOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapProjectionPtrInput is accepted wherever a ConfigMapProjectionPtrOutput is.
+// ConfigMapProjectionPtrInput is an input: either a value that you write, or an output such as [ConfigMapProjectionPtrOutput].
 type ConfigMapProjectionPtrInput interface {
 	pulumi.Input
 
@@ -4007,7 +4153,7 @@ func (i *ptrToConfigMapProjection) ToConfigMapProjectionPtrOutputWithContext(ctx
 	return ConfigMapProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapProjectionPtrOutput is an output of *ConfigMapProjection.
+// ConfigMapProjectionPtrOutput is an output whose value, of type *ConfigMapProjection, becomes known during the deployment.
 type ConfigMapProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4040,22 +4186,22 @@ func (o ConfigMapProjectionPtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapVolumeSource is the plain form of ConfigMapVolumeSource in core/v1.
+// ConfigMapVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ConfigMapVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.configMap --api-version=v1`.
 type ConfigMapVolumeSource struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPath `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapVolumeSourceInput is accepted wherever a ConfigMapVolumeSourceOutput is.
+// ConfigMapVolumeSourceInput is an input: either a value that you write, or an output such as [ConfigMapVolumeSourceOutput].
 type ConfigMapVolumeSourceInput interface {
 	pulumi.Input
 
@@ -4063,17 +4209,18 @@ type ConfigMapVolumeSourceInput interface {
 	ToConfigMapVolumeSourceOutputWithContext(context.Context) ConfigMapVolumeSourceOutput
 }
 
-// ConfigMapVolumeSourceArgs is [ConfigMapVolumeSource] as an input.
+// ConfigMapVolumeSourceArgs is the input form of [ConfigMapVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapVolumeSourceArgs`.
 type ConfigMapVolumeSourceArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write KeyToPathArray{...}.
 	Items KeyToPathArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -4092,7 +4239,7 @@ func (i ConfigMapVolumeSourceArgs) ToConfigMapVolumeSourceOutputWithContext(ctx 
 	return ConfigMapVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapVolumeSourceOutput is an output of ConfigMapVolumeSource.
+// ConfigMapVolumeSourceOutput is an output whose value, of type ConfigMapVolumeSource, becomes known during the deployment.
 type ConfigMapVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4130,7 +4277,7 @@ func (o ConfigMapVolumeSourceOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapVolumeSourcePtrInput is accepted wherever a ConfigMapVolumeSourcePtrOutput is.
+// ConfigMapVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ConfigMapVolumeSourcePtrOutput].
 type ConfigMapVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -4180,7 +4327,7 @@ func (i *ptrToConfigMapVolumeSource) ToConfigMapVolumeSourcePtrOutputWithContext
 	return ConfigMapVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapVolumeSourcePtrOutput is an output of *ConfigMapVolumeSource.
+// ConfigMapVolumeSourcePtrOutput is an output whose value, of type *ConfigMapVolumeSource, becomes known during the deployment.
 type ConfigMapVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4223,62 +4370,65 @@ func (o ConfigMapVolumeSourcePtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// Container is the plain form of Container in core/v1.
+// Container holds plain Go values, as ApplyT receives them. To set one, write [ContainerArgs].
 // See `kubectl explain pod.spec.containers --api-version=v1`.
 type Container struct {
-	// "args", optional.
+	// The optional field "args".
 	Args []string `pulumi:"args" json:"args,omitzero"`
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
-	// "env", optional.
+	// The optional field "env".
 	Env []EnvVar `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []EnvFromSource `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	HostCgroupNamespace *bool `pulumi:"hostCgroupNamespace" json:"hostCgroupNamespace,omitzero"`
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	ImagePullPolicy *string `pulumi:"imagePullPolicy" json:"imagePullPolicy,omitzero"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle".
 	Lifecycle *Lifecycle `pulumi:"lifecycle" json:"lifecycle,omitzero"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe".
 	LivenessProbe *Probe `pulumi:"livenessProbe" json:"livenessProbe,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ContainerPort `pulumi:"ports" json:"ports,omitzero"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe".
 	ReadinessProbe *Probe `pulumi:"readinessProbe" json:"readinessProbe,omitzero"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy".
 	ResizePolicy []ContainerResizePolicy `pulumi:"resizePolicy" json:"resizePolicy,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules".
 	RestartPolicyRules []ContainerRestartRule `pulumi:"restartPolicyRules" json:"restartPolicyRules,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *SecurityContext `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe".
 	StartupProbe *Probe `pulumi:"startupProbe" json:"startupProbe,omitzero"`
-	// "stdin", optional.
+	// The optional field "stdin".
 	Stdin *bool `pulumi:"stdin" json:"stdin,omitzero"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce".
 	StdinOnce *bool `pulumi:"stdinOnce" json:"stdinOnce,omitzero"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath".
 	TerminationMessagePath *string `pulumi:"terminationMessagePath" json:"terminationMessagePath,omitzero"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Allowed values: "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy *string `pulumi:"terminationMessagePolicy" json:"terminationMessagePolicy,omitzero"`
-	// "tty", optional.
+	// The optional field "tty".
 	Tty *bool `pulumi:"tty" json:"tty,omitzero"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices".
 	VolumeDevices []VolumeDevice `pulumi:"volumeDevices" json:"volumeDevices,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMount `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "workingDir", optional.
+	// The optional field "workingDir".
 	WorkingDir *string `pulumi:"workingDir" json:"workingDir,omitzero"`
 }
 
-// ContainerInput is accepted wherever a ContainerOutput is.
+// ContainerInput is an input: either a value that you write, or an output such as [ContainerOutput].
 type ContainerInput interface {
 	pulumi.Input
 
@@ -4286,57 +4436,63 @@ type ContainerInput interface {
 	ToContainerOutputWithContext(context.Context) ContainerOutput
 }
 
-// ContainerArgs is [Container] as an input.
+// ContainerArgs is the input form of [Container]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerArgs`.
 type ContainerArgs struct {
-	// "args", optional.
+	// The optional field "args". Write pulumi.StringArray{...}.
 	Args pulumi.StringArrayInput `pulumi:"args"`
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
-	// "env", optional.
+	// The optional field "env". Write EnvVarArray{...}.
 	Env EnvVarArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write EnvFromSourceArray{...}.
 	EnvFrom EnvFromSourceArrayInput `pulumi:"envFrom"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	HostCgroupNamespace pulumi.BoolPtrInput `pulumi:"hostCgroupNamespace"`
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent",
+	// "Never".
 	ImagePullPolicy pulumi.StringPtrInput `pulumi:"imagePullPolicy"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle". Write LifecycleArgs{...}.
 	Lifecycle LifecyclePtrInput `pulumi:"lifecycle"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe". Write ProbeArgs{...}.
 	LivenessProbe ProbePtrInput `pulumi:"livenessProbe"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "ports", optional.
+	// The optional field "ports". Write ContainerPortArray{...}.
 	Ports ContainerPortArrayInput `pulumi:"ports"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe". Write ProbeArgs{...}.
 	ReadinessProbe ProbePtrInput `pulumi:"readinessProbe"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy". Write ContainerResizePolicyArray{...}.
 	ResizePolicy ContainerResizePolicyArrayInput `pulumi:"resizePolicy"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsArgs{...}.
 	Resources ResourceRequirementsPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules". Write ContainerRestartRuleArray{...}.
 	RestartPolicyRules ContainerRestartRuleArrayInput `pulumi:"restartPolicyRules"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write SecurityContextArgs{...}.
 	SecurityContext SecurityContextPtrInput `pulumi:"securityContext"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe". Write ProbeArgs{...}.
 	StartupProbe ProbePtrInput `pulumi:"startupProbe"`
-	// "stdin", optional.
+	// The optional field "stdin". Write pulumi.Bool(...).
 	Stdin pulumi.BoolPtrInput `pulumi:"stdin"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce". Write pulumi.Bool(...).
 	StdinOnce pulumi.BoolPtrInput `pulumi:"stdinOnce"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath". Write pulumi.String(...).
 	TerminationMessagePath pulumi.StringPtrInput `pulumi:"terminationMessagePath"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Write pulumi.String(...). Allowed values:
+	// "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy pulumi.StringPtrInput `pulumi:"terminationMessagePolicy"`
-	// "tty", optional.
+	// The optional field "tty". Write pulumi.Bool(...).
 	Tty pulumi.BoolPtrInput `pulumi:"tty"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices". Write VolumeDeviceArray{...}.
 	VolumeDevices VolumeDeviceArrayInput `pulumi:"volumeDevices"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountArray{...}.
 	VolumeMounts VolumeMountArrayInput `pulumi:"volumeMounts"`
-	// "workingDir", optional.
+	// The optional field "workingDir". Write pulumi.String(...).
 	WorkingDir pulumi.StringPtrInput `pulumi:"workingDir"`
 }
 
@@ -4351,7 +4507,7 @@ func (i ContainerArgs) ToContainerOutputWithContext(ctx context.Context) Contain
 	return ContainerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerOutput is an output of Container.
+// ContainerOutput is an output whose value, of type Container, becomes known during the deployment.
 type ContainerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4381,111 +4537,116 @@ func (o ContainerOutput) EnvFrom() EnvFromSourceArrayOutput {
 }
 
 //go:noinline
-func (o ContainerOutput) Image() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+func (o ContainerOutput) HostCgroupNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
-func (o ContainerOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+func (o ContainerOutput) Image() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
+func (o ContainerOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
 func (o ContainerOutput) Lifecycle() LifecyclePtrOutput {
-	return LifecyclePtrOutput{OutputState: impl.Field(o, 6)}
+	return LifecyclePtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o ContainerOutput) LivenessProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 7)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o ContainerOutput) Name() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o ContainerOutput) Ports() ContainerPortArrayOutput {
-	return ContainerPortArrayOutput{OutputState: impl.Field(o, 9)}
+	return ContainerPortArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o ContainerOutput) ReadinessProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 10)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o ContainerOutput) ResizePolicy() ContainerResizePolicyArrayOutput {
-	return ContainerResizePolicyArrayOutput{OutputState: impl.Field(o, 11)}
+	return ContainerResizePolicyArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o ContainerOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 12)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
 func (o ContainerOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
 }
 
 //go:noinline
 func (o ContainerOutput) RestartPolicyRules() ContainerRestartRuleArrayOutput {
-	return ContainerRestartRuleArrayOutput{OutputState: impl.Field(o, 14)}
+	return ContainerRestartRuleArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o ContainerOutput) SecurityContext() SecurityContextPtrOutput {
-	return SecurityContextPtrOutput{OutputState: impl.Field(o, 15)}
+	return SecurityContextPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
 func (o ContainerOutput) StartupProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 16)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
 func (o ContainerOutput) Stdin() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 17)}
-}
-
-//go:noinline
-func (o ContainerOutput) StdinOnce() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 18)}
 }
 
 //go:noinline
-func (o ContainerOutput) TerminationMessagePath() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 19)}
+func (o ContainerOutput) StdinOnce() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
-func (o ContainerOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+func (o ContainerOutput) TerminationMessagePath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
+func (o ContainerOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
+}
+
+//go:noinline
 func (o ContainerOutput) Tty() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 21)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
 func (o ContainerOutput) VolumeDevices() VolumeDeviceArrayOutput {
-	return VolumeDeviceArrayOutput{OutputState: impl.Field(o, 22)}
+	return VolumeDeviceArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
 //go:noinline
 func (o ContainerOutput) VolumeMounts() VolumeMountArrayOutput {
-	return VolumeMountArrayOutput{OutputState: impl.Field(o, 23)}
+	return VolumeMountArrayOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o ContainerOutput) WorkingDir() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
-// ContainerArrayInput is accepted wherever a ContainerArrayOutput is.
+// ContainerArrayInput is an input: either a value that you write, or an output such as [ContainerArrayOutput].
 type ContainerArrayInput interface {
 	pulumi.Input
 
@@ -4493,7 +4654,7 @@ type ContainerArrayInput interface {
 	ToContainerArrayOutputWithContext(context.Context) ContainerArrayOutput
 }
 
-// ContainerArray is an input of []Container.
+// ContainerArray is the input form of []Container. Its elements are values or outputs.
 type ContainerArray []ContainerInput
 
 //go:noinline
@@ -4509,7 +4670,7 @@ func (i ContainerArray) ToContainerArrayOutputWithContext(ctx context.Context) C
 	return ContainerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerArrayOutput is an output of []Container.
+// ContainerArrayOutput is an output whose value, of type []Container, becomes known during the deployment.
 type ContainerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4525,18 +4686,18 @@ func (o ContainerArrayOutput) Index(i pulumi.IntInput) ContainerOutput {
 	return ContainerOutput{impl.Index(o, i)}
 }
 
-// ContainerExtendedResourceRequest is the plain form of ContainerExtendedResourceRequest in core/v1.
+// ContainerExtendedResourceRequest holds plain Go values, as ApplyT receives them. To set one, write [ContainerExtendedResourceRequestArgs].
 // See `kubectl explain pod.status.extendedResourceClaimStatus.requestMappings --api-version=v1`.
 type ContainerExtendedResourceRequest struct {
-	// "containerName", required.
+	// The required field "containerName".
 	ContainerName string `pulumi:"containerName" json:"containerName"`
-	// "requestName", required.
+	// The required field "requestName".
 	RequestName string `pulumi:"requestName" json:"requestName"`
-	// "resourceName", required.
+	// The required field "resourceName".
 	ResourceName string `pulumi:"resourceName" json:"resourceName"`
 }
 
-// ContainerExtendedResourceRequestInput is accepted wherever a ContainerExtendedResourceRequestOutput is.
+// ContainerExtendedResourceRequestInput is an input: either a value that you write, or an output such as [ContainerExtendedResourceRequestOutput].
 type ContainerExtendedResourceRequestInput interface {
 	pulumi.Input
 
@@ -4544,13 +4705,14 @@ type ContainerExtendedResourceRequestInput interface {
 	ToContainerExtendedResourceRequestOutputWithContext(context.Context) ContainerExtendedResourceRequestOutput
 }
 
-// ContainerExtendedResourceRequestArgs is [ContainerExtendedResourceRequest] as an input.
+// ContainerExtendedResourceRequestArgs is the input form of [ContainerExtendedResourceRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerExtendedResourceRequestArgs`.
 type ContainerExtendedResourceRequestArgs struct {
-	// "containerName", required.
+	// The required field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringInput `pulumi:"containerName"`
-	// "requestName", required.
+	// The required field "requestName". Write pulumi.String(...).
 	RequestName pulumi.StringInput `pulumi:"requestName"`
-	// "resourceName", required.
+	// The required field "resourceName". Write pulumi.String(...).
 	ResourceName pulumi.StringInput `pulumi:"resourceName"`
 }
 
@@ -4569,7 +4731,7 @@ func (i ContainerExtendedResourceRequestArgs) ToContainerExtendedResourceRequest
 	return ContainerExtendedResourceRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerExtendedResourceRequestOutput is an output of ContainerExtendedResourceRequest.
+// ContainerExtendedResourceRequestOutput is an output whose value, of type ContainerExtendedResourceRequest, becomes known during the deployment.
 type ContainerExtendedResourceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4597,7 +4759,7 @@ func (o ContainerExtendedResourceRequestOutput) ResourceName() pulumi.StringOutp
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerExtendedResourceRequestArrayInput is accepted wherever a ContainerExtendedResourceRequestArrayOutput is.
+// ContainerExtendedResourceRequestArrayInput is an input: either a value that you write, or an output such as [ContainerExtendedResourceRequestArrayOutput].
 type ContainerExtendedResourceRequestArrayInput interface {
 	pulumi.Input
 
@@ -4605,7 +4767,7 @@ type ContainerExtendedResourceRequestArrayInput interface {
 	ToContainerExtendedResourceRequestArrayOutputWithContext(context.Context) ContainerExtendedResourceRequestArrayOutput
 }
 
-// ContainerExtendedResourceRequestArray is an input of []ContainerExtendedResourceRequest.
+// ContainerExtendedResourceRequestArray is the input form of []ContainerExtendedResourceRequest. Its elements are values or outputs.
 type ContainerExtendedResourceRequestArray []ContainerExtendedResourceRequestInput
 
 //go:noinline
@@ -4623,7 +4785,7 @@ func (i ContainerExtendedResourceRequestArray) ToContainerExtendedResourceReques
 	return ContainerExtendedResourceRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerExtendedResourceRequestArrayOutput is an output of []ContainerExtendedResourceRequest.
+// ContainerExtendedResourceRequestArrayOutput is an output whose value, of type []ContainerExtendedResourceRequest, becomes known during the deployment.
 type ContainerExtendedResourceRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4641,16 +4803,16 @@ func (o ContainerExtendedResourceRequestArrayOutput) Index(i pulumi.IntInput) Co
 	return ContainerExtendedResourceRequestOutput{impl.Index(o, i)}
 }
 
-// ContainerImage is the plain form of ContainerImage in core/v1.
+// ContainerImage holds plain Go values, as ApplyT receives them. To set one, write [ContainerImageArgs].
 // See `kubectl explain node.status.images --api-version=v1`.
 type ContainerImage struct {
-	// "names", required.
+	// The required field "names".
 	Names []string `pulumi:"names" json:"names"`
-	// "sizeBytes", optional.
+	// The optional field "sizeBytes".
 	SizeBytes *int `pulumi:"sizeBytes" json:"sizeBytes,omitzero"`
 }
 
-// ContainerImageInput is accepted wherever a ContainerImageOutput is.
+// ContainerImageInput is an input: either a value that you write, or an output such as [ContainerImageOutput].
 type ContainerImageInput interface {
 	pulumi.Input
 
@@ -4658,11 +4820,12 @@ type ContainerImageInput interface {
 	ToContainerImageOutputWithContext(context.Context) ContainerImageOutput
 }
 
-// ContainerImageArgs is [ContainerImage] as an input.
+// ContainerImageArgs is the input form of [ContainerImage]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerImageArgs`.
 type ContainerImageArgs struct {
-	// "names", required.
+	// The required field "names". Write pulumi.StringArray{...}.
 	Names pulumi.StringArrayInput `pulumi:"names"`
-	// "sizeBytes", optional.
+	// The optional field "sizeBytes". Write pulumi.Int(...).
 	SizeBytes pulumi.IntPtrInput `pulumi:"sizeBytes"`
 }
 
@@ -4679,7 +4842,7 @@ func (i ContainerImageArgs) ToContainerImageOutputWithContext(ctx context.Contex
 	return ContainerImageOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerImageOutput is an output of ContainerImage.
+// ContainerImageOutput is an output whose value, of type ContainerImage, becomes known during the deployment.
 type ContainerImageOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4700,7 +4863,7 @@ func (o ContainerImageOutput) SizeBytes() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerImageArrayInput is accepted wherever a ContainerImageArrayOutput is.
+// ContainerImageArrayInput is an input: either a value that you write, or an output such as [ContainerImageArrayOutput].
 type ContainerImageArrayInput interface {
 	pulumi.Input
 
@@ -4708,7 +4871,7 @@ type ContainerImageArrayInput interface {
 	ToContainerImageArrayOutputWithContext(context.Context) ContainerImageArrayOutput
 }
 
-// ContainerImageArray is an input of []ContainerImage.
+// ContainerImageArray is the input form of []ContainerImage. Its elements are values or outputs.
 type ContainerImageArray []ContainerImageInput
 
 //go:noinline
@@ -4724,7 +4887,7 @@ func (i ContainerImageArray) ToContainerImageArrayOutputWithContext(ctx context.
 	return ContainerImageArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerImageArrayOutput is an output of []ContainerImage.
+// ContainerImageArrayOutput is an output whose value, of type []ContainerImage, becomes known during the deployment.
 type ContainerImageArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4740,22 +4903,22 @@ func (o ContainerImageArrayOutput) Index(i pulumi.IntInput) ContainerImageOutput
 	return ContainerImageOutput{impl.Index(o, i)}
 }
 
-// ContainerPort is the plain form of ContainerPort in core/v1.
+// ContainerPort holds plain Go values, as ApplyT receives them. To set one, write [ContainerPortArgs].
 // See `kubectl explain pod.spec.containers.ports --api-version=v1`.
 type ContainerPort struct {
-	// "containerPort", required.
+	// The required field "containerPort".
 	ContainerPort int `pulumi:"containerPort" json:"containerPort"`
-	// "hostIP", optional.
+	// The optional field "hostIP".
 	HostIP *string `pulumi:"hostIP" json:"hostIP,omitzero"`
-	// "hostPort", optional.
+	// The optional field "hostPort".
 	HostPort *int `pulumi:"hostPort" json:"hostPort,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// ContainerPortInput is accepted wherever a ContainerPortOutput is.
+// ContainerPortInput is an input: either a value that you write, or an output such as [ContainerPortOutput].
 type ContainerPortInput interface {
 	pulumi.Input
 
@@ -4763,17 +4926,18 @@ type ContainerPortInput interface {
 	ToContainerPortOutputWithContext(context.Context) ContainerPortOutput
 }
 
-// ContainerPortArgs is [ContainerPort] as an input.
+// ContainerPortArgs is the input form of [ContainerPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerPortArgs`.
 type ContainerPortArgs struct {
-	// "containerPort", required.
+	// The required field "containerPort". Write pulumi.Int(...).
 	ContainerPort pulumi.IntInput `pulumi:"containerPort"`
-	// "hostIP", optional.
+	// The optional field "hostIP". Write pulumi.String(...).
 	HostIP pulumi.StringPtrInput `pulumi:"hostIP"`
-	// "hostPort", optional.
+	// The optional field "hostPort". Write pulumi.Int(...).
 	HostPort pulumi.IntPtrInput `pulumi:"hostPort"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -4790,7 +4954,7 @@ func (i ContainerPortArgs) ToContainerPortOutputWithContext(ctx context.Context)
 	return ContainerPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPortOutput is an output of ContainerPort.
+// ContainerPortOutput is an output whose value, of type ContainerPort, becomes known during the deployment.
 type ContainerPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4826,7 +4990,7 @@ func (o ContainerPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ContainerPortArrayInput is accepted wherever a ContainerPortArrayOutput is.
+// ContainerPortArrayInput is an input: either a value that you write, or an output such as [ContainerPortArrayOutput].
 type ContainerPortArrayInput interface {
 	pulumi.Input
 
@@ -4834,7 +4998,7 @@ type ContainerPortArrayInput interface {
 	ToContainerPortArrayOutputWithContext(context.Context) ContainerPortArrayOutput
 }
 
-// ContainerPortArray is an input of []ContainerPort.
+// ContainerPortArray is the input form of []ContainerPort. Its elements are values or outputs.
 type ContainerPortArray []ContainerPortInput
 
 //go:noinline
@@ -4850,7 +5014,7 @@ func (i ContainerPortArray) ToContainerPortArrayOutputWithContext(ctx context.Co
 	return ContainerPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPortArrayOutput is an output of []ContainerPort.
+// ContainerPortArrayOutput is an output whose value, of type []ContainerPort, becomes known during the deployment.
 type ContainerPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4866,16 +5030,16 @@ func (o ContainerPortArrayOutput) Index(i pulumi.IntInput) ContainerPortOutput {
 	return ContainerPortOutput{impl.Index(o, i)}
 }
 
-// ContainerResizePolicy is the plain form of ContainerResizePolicy in core/v1.
+// ContainerResizePolicy holds plain Go values, as ApplyT receives them. To set one, write [ContainerResizePolicyArgs].
 // See `kubectl explain pod.spec.containers.resizePolicy --api-version=v1`.
 type ContainerResizePolicy struct {
-	// "resourceName", required.
+	// The required field "resourceName".
 	ResourceName string `pulumi:"resourceName" json:"resourceName"`
-	// "restartPolicy", required.
+	// The required field "restartPolicy".
 	RestartPolicy string `pulumi:"restartPolicy" json:"restartPolicy"`
 }
 
-// ContainerResizePolicyInput is accepted wherever a ContainerResizePolicyOutput is.
+// ContainerResizePolicyInput is an input: either a value that you write, or an output such as [ContainerResizePolicyOutput].
 type ContainerResizePolicyInput interface {
 	pulumi.Input
 
@@ -4883,11 +5047,12 @@ type ContainerResizePolicyInput interface {
 	ToContainerResizePolicyOutputWithContext(context.Context) ContainerResizePolicyOutput
 }
 
-// ContainerResizePolicyArgs is [ContainerResizePolicy] as an input.
+// ContainerResizePolicyArgs is the input form of [ContainerResizePolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerResizePolicyArgs`.
 type ContainerResizePolicyArgs struct {
-	// "resourceName", required.
+	// The required field "resourceName". Write pulumi.String(...).
 	ResourceName pulumi.StringInput `pulumi:"resourceName"`
-	// "restartPolicy", required.
+	// The required field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringInput `pulumi:"restartPolicy"`
 }
 
@@ -4906,7 +5071,7 @@ func (i ContainerResizePolicyArgs) ToContainerResizePolicyOutputWithContext(ctx 
 	return ContainerResizePolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResizePolicyOutput is an output of ContainerResizePolicy.
+// ContainerResizePolicyOutput is an output whose value, of type ContainerResizePolicy, becomes known during the deployment.
 type ContainerResizePolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4929,7 +5094,7 @@ func (o ContainerResizePolicyOutput) RestartPolicy() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerResizePolicyArrayInput is accepted wherever a ContainerResizePolicyArrayOutput is.
+// ContainerResizePolicyArrayInput is an input: either a value that you write, or an output such as [ContainerResizePolicyArrayOutput].
 type ContainerResizePolicyArrayInput interface {
 	pulumi.Input
 
@@ -4937,7 +5102,7 @@ type ContainerResizePolicyArrayInput interface {
 	ToContainerResizePolicyArrayOutputWithContext(context.Context) ContainerResizePolicyArrayOutput
 }
 
-// ContainerResizePolicyArray is an input of []ContainerResizePolicy.
+// ContainerResizePolicyArray is the input form of []ContainerResizePolicy. Its elements are values or outputs.
 type ContainerResizePolicyArray []ContainerResizePolicyInput
 
 //go:noinline
@@ -4955,7 +5120,7 @@ func (i ContainerResizePolicyArray) ToContainerResizePolicyArrayOutputWithContex
 	return ContainerResizePolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResizePolicyArrayOutput is an output of []ContainerResizePolicy.
+// ContainerResizePolicyArrayOutput is an output whose value, of type []ContainerResizePolicy, becomes known during the deployment.
 type ContainerResizePolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4973,16 +5138,16 @@ func (o ContainerResizePolicyArrayOutput) Index(i pulumi.IntInput) ContainerResi
 	return ContainerResizePolicyOutput{impl.Index(o, i)}
 }
 
-// ContainerRestartRule is the plain form of ContainerRestartRule in core/v1.
+// ContainerRestartRule holds plain Go values, as ApplyT receives them. To set one, write [ContainerRestartRuleArgs].
 // See `kubectl explain pod.spec.containers.restartPolicyRules --api-version=v1`.
 type ContainerRestartRule struct {
-	// "action", required.
+	// The required field "action".
 	Action string `pulumi:"action" json:"action"`
-	// "exitCodes", optional.
+	// The optional field "exitCodes".
 	ExitCodes *ContainerRestartRuleOnExitCodes `pulumi:"exitCodes" json:"exitCodes,omitzero"`
 }
 
-// ContainerRestartRuleInput is accepted wherever a ContainerRestartRuleOutput is.
+// ContainerRestartRuleInput is an input: either a value that you write, or an output such as [ContainerRestartRuleOutput].
 type ContainerRestartRuleInput interface {
 	pulumi.Input
 
@@ -4990,11 +5155,12 @@ type ContainerRestartRuleInput interface {
 	ToContainerRestartRuleOutputWithContext(context.Context) ContainerRestartRuleOutput
 }
 
-// ContainerRestartRuleArgs is [ContainerRestartRule] as an input.
+// ContainerRestartRuleArgs is the input form of [ContainerRestartRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerRestartRuleArgs`.
 type ContainerRestartRuleArgs struct {
-	// "action", required.
+	// The required field "action". Write pulumi.String(...).
 	Action pulumi.StringInput `pulumi:"action"`
-	// "exitCodes", optional.
+	// The optional field "exitCodes". Write ContainerRestartRuleOnExitCodesArgs{...}.
 	ExitCodes ContainerRestartRuleOnExitCodesPtrInput `pulumi:"exitCodes"`
 }
 
@@ -5013,7 +5179,7 @@ func (i ContainerRestartRuleArgs) ToContainerRestartRuleOutputWithContext(ctx co
 	return ContainerRestartRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleOutput is an output of ContainerRestartRule.
+// ContainerRestartRuleOutput is an output whose value, of type ContainerRestartRule, becomes known during the deployment.
 type ContainerRestartRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5036,7 +5202,7 @@ func (o ContainerRestartRuleOutput) ExitCodes() ContainerRestartRuleOnExitCodesP
 	return ContainerRestartRuleOnExitCodesPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerRestartRuleArrayInput is accepted wherever a ContainerRestartRuleArrayOutput is.
+// ContainerRestartRuleArrayInput is an input: either a value that you write, or an output such as [ContainerRestartRuleArrayOutput].
 type ContainerRestartRuleArrayInput interface {
 	pulumi.Input
 
@@ -5044,7 +5210,7 @@ type ContainerRestartRuleArrayInput interface {
 	ToContainerRestartRuleArrayOutputWithContext(context.Context) ContainerRestartRuleArrayOutput
 }
 
-// ContainerRestartRuleArray is an input of []ContainerRestartRule.
+// ContainerRestartRuleArray is the input form of []ContainerRestartRule. Its elements are values or outputs.
 type ContainerRestartRuleArray []ContainerRestartRuleInput
 
 //go:noinline
@@ -5062,7 +5228,7 @@ func (i ContainerRestartRuleArray) ToContainerRestartRuleArrayOutputWithContext(
 	return ContainerRestartRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleArrayOutput is an output of []ContainerRestartRule.
+// ContainerRestartRuleArrayOutput is an output whose value, of type []ContainerRestartRule, becomes known during the deployment.
 type ContainerRestartRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5080,16 +5246,16 @@ func (o ContainerRestartRuleArrayOutput) Index(i pulumi.IntInput) ContainerResta
 	return ContainerRestartRuleOutput{impl.Index(o, i)}
 }
 
-// ContainerRestartRuleOnExitCodes is the plain form of ContainerRestartRuleOnExitCodes in core/v1.
+// ContainerRestartRuleOnExitCodes holds plain Go values, as ApplyT receives them. To set one, write [ContainerRestartRuleOnExitCodesArgs].
 // See `kubectl explain pod.spec.containers.restartPolicyRules.exitCodes --api-version=v1`.
 type ContainerRestartRuleOnExitCodes struct {
-	// "operator", required.
+	// The required field "operator".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "values", optional.
+	// The optional field "values".
 	Values []int `pulumi:"values" json:"values,omitzero"`
 }
 
-// ContainerRestartRuleOnExitCodesInput is accepted wherever a ContainerRestartRuleOnExitCodesOutput is.
+// ContainerRestartRuleOnExitCodesInput is an input: either a value that you write, or an output such as [ContainerRestartRuleOnExitCodesOutput].
 type ContainerRestartRuleOnExitCodesInput interface {
 	pulumi.Input
 
@@ -5097,11 +5263,12 @@ type ContainerRestartRuleOnExitCodesInput interface {
 	ToContainerRestartRuleOnExitCodesOutputWithContext(context.Context) ContainerRestartRuleOnExitCodesOutput
 }
 
-// ContainerRestartRuleOnExitCodesArgs is [ContainerRestartRuleOnExitCodes] as an input.
+// ContainerRestartRuleOnExitCodesArgs is the input form of [ContainerRestartRuleOnExitCodes]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerRestartRuleOnExitCodesArgs`.
 type ContainerRestartRuleOnExitCodesArgs struct {
-	// "operator", required.
+	// The required field "operator". Write pulumi.String(...).
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.IntArray{...}.
 	Values pulumi.IntArrayInput `pulumi:"values"`
 }
 
@@ -5120,7 +5287,7 @@ func (i ContainerRestartRuleOnExitCodesArgs) ToContainerRestartRuleOnExitCodesOu
 	return ContainerRestartRuleOnExitCodesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleOnExitCodesOutput is an output of ContainerRestartRuleOnExitCodes.
+// ContainerRestartRuleOnExitCodesOutput is an output whose value, of type ContainerRestartRuleOnExitCodes, becomes known during the deployment.
 type ContainerRestartRuleOnExitCodesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5143,7 +5310,7 @@ func (o ContainerRestartRuleOnExitCodesOutput) Values() pulumi.IntArrayOutput {
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerRestartRuleOnExitCodesPtrInput is accepted wherever a ContainerRestartRuleOnExitCodesPtrOutput is.
+// ContainerRestartRuleOnExitCodesPtrInput is an input: either a value that you write, or an output such as [ContainerRestartRuleOnExitCodesPtrOutput].
 type ContainerRestartRuleOnExitCodesPtrInput interface {
 	pulumi.Input
 
@@ -5193,7 +5360,7 @@ func (i *ptrToContainerRestartRuleOnExitCodes) ToContainerRestartRuleOnExitCodes
 	return ContainerRestartRuleOnExitCodesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleOnExitCodesPtrOutput is an output of *ContainerRestartRuleOnExitCodes.
+// ContainerRestartRuleOnExitCodesPtrOutput is an output whose value, of type *ContainerRestartRuleOnExitCodes, becomes known during the deployment.
 type ContainerRestartRuleOnExitCodesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5221,18 +5388,18 @@ func (o ContainerRestartRuleOnExitCodesPtrOutput) Values() pulumi.IntArrayOutput
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerState is the plain form of ContainerState in core/v1.
+// ContainerState holds plain Go values, as ApplyT receives them. To set one, write [ContainerStateArgs].
 // See `kubectl explain pod.status.containerStatuses.lastState --api-version=v1`.
 type ContainerState struct {
-	// "running", optional.
+	// The optional field "running".
 	Running *ContainerStateRunning `pulumi:"running" json:"running,omitzero"`
-	// "terminated", optional.
+	// The optional field "terminated".
 	Terminated *ContainerStateTerminated `pulumi:"terminated" json:"terminated,omitzero"`
-	// "waiting", optional.
+	// The optional field "waiting".
 	Waiting *ContainerStateWaiting `pulumi:"waiting" json:"waiting,omitzero"`
 }
 
-// ContainerStateInput is accepted wherever a ContainerStateOutput is.
+// ContainerStateInput is an input: either a value that you write, or an output such as [ContainerStateOutput].
 type ContainerStateInput interface {
 	pulumi.Input
 
@@ -5240,13 +5407,14 @@ type ContainerStateInput interface {
 	ToContainerStateOutputWithContext(context.Context) ContainerStateOutput
 }
 
-// ContainerStateArgs is [ContainerState] as an input.
+// ContainerStateArgs is the input form of [ContainerState]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateArgs`.
 type ContainerStateArgs struct {
-	// "running", optional.
+	// The optional field "running". Write ContainerStateRunningArgs{...}.
 	Running ContainerStateRunningPtrInput `pulumi:"running"`
-	// "terminated", optional.
+	// The optional field "terminated". Write ContainerStateTerminatedArgs{...}.
 	Terminated ContainerStateTerminatedPtrInput `pulumi:"terminated"`
-	// "waiting", optional.
+	// The optional field "waiting". Write ContainerStateWaitingArgs{...}.
 	Waiting ContainerStateWaitingPtrInput `pulumi:"waiting"`
 }
 
@@ -5263,7 +5431,7 @@ func (i ContainerStateArgs) ToContainerStateOutputWithContext(ctx context.Contex
 	return ContainerStateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateOutput is an output of ContainerState.
+// ContainerStateOutput is an output whose value, of type ContainerState, becomes known during the deployment.
 type ContainerStateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5289,7 +5457,7 @@ func (o ContainerStateOutput) Waiting() ContainerStateWaitingPtrOutput {
 	return ContainerStateWaitingPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerStatePtrInput is accepted wherever a ContainerStatePtrOutput is.
+// ContainerStatePtrInput is an input: either a value that you write, or an output such as [ContainerStatePtrOutput].
 type ContainerStatePtrInput interface {
 	pulumi.Input
 
@@ -5337,7 +5505,7 @@ func (i *ptrToContainerState) ToContainerStatePtrOutputWithContext(ctx context.C
 	return ContainerStatePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatePtrOutput is an output of *ContainerState.
+// ContainerStatePtrOutput is an output whose value, of type *ContainerState, becomes known during the deployment.
 type ContainerStatePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5368,14 +5536,14 @@ func (o ContainerStatePtrOutput) Waiting() ContainerStateWaitingPtrOutput {
 	return ContainerStateWaitingPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerStateRunning is the plain form of ContainerStateRunning in core/v1.
+// ContainerStateRunning holds plain Go values, as ApplyT receives them. To set one, write [ContainerStateRunningArgs].
 // See `kubectl explain pod.status.containerStatuses.lastState.running --api-version=v1`.
 type ContainerStateRunning struct {
-	// "startedAt", optional.
+	// The optional field "startedAt".
 	StartedAt *string `pulumi:"startedAt" json:"startedAt,omitzero"`
 }
 
-// ContainerStateRunningInput is accepted wherever a ContainerStateRunningOutput is.
+// ContainerStateRunningInput is an input: either a value that you write, or an output such as [ContainerStateRunningOutput].
 type ContainerStateRunningInput interface {
 	pulumi.Input
 
@@ -5383,9 +5551,10 @@ type ContainerStateRunningInput interface {
 	ToContainerStateRunningOutputWithContext(context.Context) ContainerStateRunningOutput
 }
 
-// ContainerStateRunningArgs is [ContainerStateRunning] as an input.
+// ContainerStateRunningArgs is the input form of [ContainerStateRunning]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateRunningArgs`.
 type ContainerStateRunningArgs struct {
-	// "startedAt", optional.
+	// The optional field "startedAt". Write pulumi.String(...).
 	StartedAt pulumi.StringPtrInput `pulumi:"startedAt"`
 }
 
@@ -5404,7 +5573,7 @@ func (i ContainerStateRunningArgs) ToContainerStateRunningOutputWithContext(ctx 
 	return ContainerStateRunningOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateRunningOutput is an output of ContainerStateRunning.
+// ContainerStateRunningOutput is an output whose value, of type ContainerStateRunning, becomes known during the deployment.
 type ContainerStateRunningOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5422,7 +5591,7 @@ func (o ContainerStateRunningOutput) StartedAt() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ContainerStateRunningPtrInput is accepted wherever a ContainerStateRunningPtrOutput is.
+// ContainerStateRunningPtrInput is an input: either a value that you write, or an output such as [ContainerStateRunningPtrOutput].
 type ContainerStateRunningPtrInput interface {
 	pulumi.Input
 
@@ -5472,7 +5641,7 @@ func (i *ptrToContainerStateRunning) ToContainerStateRunningPtrOutputWithContext
 	return ContainerStateRunningPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateRunningPtrOutput is an output of *ContainerStateRunning.
+// ContainerStateRunningPtrOutput is an output whose value, of type *ContainerStateRunning, becomes known during the deployment.
 type ContainerStateRunningPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5495,26 +5664,26 @@ func (o ContainerStateRunningPtrOutput) StartedAt() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ContainerStateTerminated is the plain form of ContainerStateTerminated in core/v1.
+// ContainerStateTerminated holds plain Go values, as ApplyT receives them. To set one, write [ContainerStateTerminatedArgs].
 // See `kubectl explain pod.status.containerStatuses.lastState.terminated --api-version=v1`.
 type ContainerStateTerminated struct {
-	// "containerID", optional.
+	// The optional field "containerID".
 	ContainerID *string `pulumi:"containerID" json:"containerID,omitzero"`
-	// "exitCode", required.
+	// The required field "exitCode".
 	ExitCode int `pulumi:"exitCode" json:"exitCode"`
-	// "finishedAt", optional.
+	// The optional field "finishedAt".
 	FinishedAt *string `pulumi:"finishedAt" json:"finishedAt,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "signal", optional.
+	// The optional field "signal".
 	Signal *int `pulumi:"signal" json:"signal,omitzero"`
-	// "startedAt", optional.
+	// The optional field "startedAt".
 	StartedAt *string `pulumi:"startedAt" json:"startedAt,omitzero"`
 }
 
-// ContainerStateTerminatedInput is accepted wherever a ContainerStateTerminatedOutput is.
+// ContainerStateTerminatedInput is an input: either a value that you write, or an output such as [ContainerStateTerminatedOutput].
 type ContainerStateTerminatedInput interface {
 	pulumi.Input
 
@@ -5522,21 +5691,22 @@ type ContainerStateTerminatedInput interface {
 	ToContainerStateTerminatedOutputWithContext(context.Context) ContainerStateTerminatedOutput
 }
 
-// ContainerStateTerminatedArgs is [ContainerStateTerminated] as an input.
+// ContainerStateTerminatedArgs is the input form of [ContainerStateTerminated]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateTerminatedArgs`.
 type ContainerStateTerminatedArgs struct {
-	// "containerID", optional.
+	// The optional field "containerID". Write pulumi.String(...).
 	ContainerID pulumi.StringPtrInput `pulumi:"containerID"`
-	// "exitCode", required.
+	// The required field "exitCode". Write pulumi.Int(...).
 	ExitCode pulumi.IntInput `pulumi:"exitCode"`
-	// "finishedAt", optional.
+	// The optional field "finishedAt". Write pulumi.String(...).
 	FinishedAt pulumi.StringPtrInput `pulumi:"finishedAt"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "signal", optional.
+	// The optional field "signal". Write pulumi.Int(...).
 	Signal pulumi.IntPtrInput `pulumi:"signal"`
-	// "startedAt", optional.
+	// The optional field "startedAt". Write pulumi.String(...).
 	StartedAt pulumi.StringPtrInput `pulumi:"startedAt"`
 }
 
@@ -5555,7 +5725,7 @@ func (i ContainerStateTerminatedArgs) ToContainerStateTerminatedOutputWithContex
 	return ContainerStateTerminatedOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateTerminatedOutput is an output of ContainerStateTerminated.
+// ContainerStateTerminatedOutput is an output whose value, of type ContainerStateTerminated, becomes known during the deployment.
 type ContainerStateTerminatedOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5603,7 +5773,7 @@ func (o ContainerStateTerminatedOutput) StartedAt() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ContainerStateTerminatedPtrInput is accepted wherever a ContainerStateTerminatedPtrOutput is.
+// ContainerStateTerminatedPtrInput is an input: either a value that you write, or an output such as [ContainerStateTerminatedPtrOutput].
 type ContainerStateTerminatedPtrInput interface {
 	pulumi.Input
 
@@ -5653,7 +5823,7 @@ func (i *ptrToContainerStateTerminated) ToContainerStateTerminatedPtrOutputWithC
 	return ContainerStateTerminatedPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateTerminatedPtrOutput is an output of *ContainerStateTerminated.
+// ContainerStateTerminatedPtrOutput is an output whose value, of type *ContainerStateTerminated, becomes known during the deployment.
 type ContainerStateTerminatedPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5706,16 +5876,16 @@ func (o ContainerStateTerminatedPtrOutput) StartedAt() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ContainerStateWaiting is the plain form of ContainerStateWaiting in core/v1.
+// ContainerStateWaiting holds plain Go values, as ApplyT receives them. To set one, write [ContainerStateWaitingArgs].
 // See `kubectl explain pod.status.containerStatuses.lastState.waiting --api-version=v1`.
 type ContainerStateWaiting struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// ContainerStateWaitingInput is accepted wherever a ContainerStateWaitingOutput is.
+// ContainerStateWaitingInput is an input: either a value that you write, or an output such as [ContainerStateWaitingOutput].
 type ContainerStateWaitingInput interface {
 	pulumi.Input
 
@@ -5723,11 +5893,12 @@ type ContainerStateWaitingInput interface {
 	ToContainerStateWaitingOutputWithContext(context.Context) ContainerStateWaitingOutput
 }
 
-// ContainerStateWaitingArgs is [ContainerStateWaiting] as an input.
+// ContainerStateWaitingArgs is the input form of [ContainerStateWaiting]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateWaitingArgs`.
 type ContainerStateWaitingArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -5746,7 +5917,7 @@ func (i ContainerStateWaitingArgs) ToContainerStateWaitingOutputWithContext(ctx 
 	return ContainerStateWaitingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateWaitingOutput is an output of ContainerStateWaiting.
+// ContainerStateWaitingOutput is an output whose value, of type ContainerStateWaiting, becomes known during the deployment.
 type ContainerStateWaitingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5769,7 +5940,7 @@ func (o ContainerStateWaitingOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerStateWaitingPtrInput is accepted wherever a ContainerStateWaitingPtrOutput is.
+// ContainerStateWaitingPtrInput is an input: either a value that you write, or an output such as [ContainerStateWaitingPtrOutput].
 type ContainerStateWaitingPtrInput interface {
 	pulumi.Input
 
@@ -5819,7 +5990,7 @@ func (i *ptrToContainerStateWaiting) ToContainerStateWaitingPtrOutputWithContext
 	return ContainerStateWaitingPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateWaitingPtrOutput is an output of *ContainerStateWaiting.
+// ContainerStateWaitingPtrOutput is an output whose value, of type *ContainerStateWaiting, becomes known during the deployment.
 type ContainerStateWaitingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5847,42 +6018,50 @@ func (o ContainerStateWaitingPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerStatus is the plain form of ContainerStatus in core/v1.
+// ContainerStatus holds plain Go values, as ApplyT receives them. To set one, write [ContainerStatusArgs].
 // See `kubectl explain pod.status.containerStatuses --api-version=v1`.
 type ContainerStatus struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "allocatedResourcesStatus", optional.
+	// The optional field "allocatedResourcesStatus".
 	AllocatedResourcesStatus []ResourceStatus `pulumi:"allocatedResourcesStatus" json:"allocatedResourcesStatus,omitzero"`
-	// "containerID", optional.
+	// The optional field "containerID".
 	ContainerID *string `pulumi:"containerID" json:"containerID,omitzero"`
-	// "image", required.
+	// The required field "image".
 	Image string `pulumi:"image" json:"image"`
-	// "imageID", required.
+	// The required field "imageID".
 	ImageID string `pulumi:"imageID" json:"imageID"`
-	// "lastState", optional.
+	// The optional field "lastState".
 	LastState *ContainerState `pulumi:"lastState" json:"lastState,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "ready", required.
+	// The required field "ready".
 	Ready bool `pulumi:"ready" json:"ready"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "restartCount", required.
+	// The required field "restartCount".
 	RestartCount int `pulumi:"restartCount" json:"restartCount"`
-	// "started", optional.
+	// The optional field "started".
 	Started *bool `pulumi:"started" json:"started,omitzero"`
-	// "state", optional.
+	// The optional field "state".
 	State *ContainerState `pulumi:"state" json:"state,omitzero"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Allowed values: "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD",
+	// "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL",
+	// "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12",
+	// "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6",
+	// "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11",
+	// "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4",
+	// "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP",
+	// "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM",
+	// "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal *string `pulumi:"stopSignal" json:"stopSignal,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *ContainerUser `pulumi:"user" json:"user,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMountStatus `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
 }
 
-// ContainerStatusInput is accepted wherever a ContainerStatusOutput is.
+// ContainerStatusInput is an input: either a value that you write, or an output such as [ContainerStatusOutput].
 type ContainerStatusInput interface {
 	pulumi.Input
 
@@ -5890,37 +6069,46 @@ type ContainerStatusInput interface {
 	ToContainerStatusOutputWithContext(context.Context) ContainerStatusOutput
 }
 
-// ContainerStatusArgs is [ContainerStatus] as an input.
+// ContainerStatusArgs is the input form of [ContainerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStatusArgs`.
 type ContainerStatusArgs struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "allocatedResourcesStatus", optional.
+	// The optional field "allocatedResourcesStatus". Write ResourceStatusArray{...}.
 	AllocatedResourcesStatus ResourceStatusArrayInput `pulumi:"allocatedResourcesStatus"`
-	// "containerID", optional.
+	// The optional field "containerID". Write pulumi.String(...).
 	ContainerID pulumi.StringPtrInput `pulumi:"containerID"`
-	// "image", required.
+	// The required field "image". Write pulumi.String(...).
 	Image pulumi.StringInput `pulumi:"image"`
-	// "imageID", required.
+	// The required field "imageID". Write pulumi.String(...).
 	ImageID pulumi.StringInput `pulumi:"imageID"`
-	// "lastState", optional.
+	// The optional field "lastState". Write ContainerStateArgs{...}.
 	LastState ContainerStatePtrInput `pulumi:"lastState"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "ready", required.
+	// The required field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolInput `pulumi:"ready"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsArgs{...}.
 	Resources ResourceRequirementsPtrInput `pulumi:"resources"`
-	// "restartCount", required.
+	// The required field "restartCount". Write pulumi.Int(...).
 	RestartCount pulumi.IntInput `pulumi:"restartCount"`
-	// "started", optional.
+	// The optional field "started". Write pulumi.Bool(...).
 	Started pulumi.BoolPtrInput `pulumi:"started"`
-	// "state", optional.
+	// The optional field "state". Write ContainerStateArgs{...}.
 	State ContainerStatePtrInput `pulumi:"state"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Write pulumi.String(...). Allowed values: "SIGABRT", "SIGALRM", "SIGBUS",
+	// "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL",
+	// "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11",
+	// "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5",
+	// "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10",
+	// "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3",
+	// "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT",
+	// "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2",
+	// "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal pulumi.StringPtrInput `pulumi:"stopSignal"`
-	// "user", optional.
+	// The optional field "user". Write ContainerUserArgs{...}.
 	User ContainerUserPtrInput `pulumi:"user"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountStatusArray{...}.
 	VolumeMounts VolumeMountStatusArrayInput `pulumi:"volumeMounts"`
 }
 
@@ -5937,7 +6125,7 @@ func (i ContainerStatusArgs) ToContainerStatusOutputWithContext(ctx context.Cont
 	return ContainerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatusOutput is an output of ContainerStatus.
+// ContainerStatusOutput is an output whose value, of type ContainerStatus, becomes known during the deployment.
 type ContainerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6023,7 +6211,7 @@ func (o ContainerStatusOutput) VolumeMounts() VolumeMountStatusArrayOutput {
 	return VolumeMountStatusArrayOutput{OutputState: impl.Field(o, 14)}
 }
 
-// ContainerStatusArrayInput is accepted wherever a ContainerStatusArrayOutput is.
+// ContainerStatusArrayInput is an input: either a value that you write, or an output such as [ContainerStatusArrayOutput].
 type ContainerStatusArrayInput interface {
 	pulumi.Input
 
@@ -6031,7 +6219,7 @@ type ContainerStatusArrayInput interface {
 	ToContainerStatusArrayOutputWithContext(context.Context) ContainerStatusArrayOutput
 }
 
-// ContainerStatusArray is an input of []ContainerStatus.
+// ContainerStatusArray is the input form of []ContainerStatus. Its elements are values or outputs.
 type ContainerStatusArray []ContainerStatusInput
 
 //go:noinline
@@ -6047,7 +6235,7 @@ func (i ContainerStatusArray) ToContainerStatusArrayOutputWithContext(ctx contex
 	return ContainerStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatusArrayOutput is an output of []ContainerStatus.
+// ContainerStatusArrayOutput is an output whose value, of type []ContainerStatus, becomes known during the deployment.
 type ContainerStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6065,14 +6253,14 @@ func (o ContainerStatusArrayOutput) Index(i pulumi.IntInput) ContainerStatusOutp
 	return ContainerStatusOutput{impl.Index(o, i)}
 }
 
-// ContainerUser is the plain form of ContainerUser in core/v1.
+// ContainerUser holds plain Go values, as ApplyT receives them. To set one, write [ContainerUserArgs].
 // See `kubectl explain pod.status.containerStatuses.user --api-version=v1`.
 type ContainerUser struct {
-	// "linux", optional.
+	// The optional field "linux".
 	Linux *LinuxContainerUser `pulumi:"linux" json:"linux,omitzero"`
 }
 
-// ContainerUserInput is accepted wherever a ContainerUserOutput is.
+// ContainerUserInput is an input: either a value that you write, or an output such as [ContainerUserOutput].
 type ContainerUserInput interface {
 	pulumi.Input
 
@@ -6080,9 +6268,10 @@ type ContainerUserInput interface {
 	ToContainerUserOutputWithContext(context.Context) ContainerUserOutput
 }
 
-// ContainerUserArgs is [ContainerUser] as an input.
+// ContainerUserArgs is the input form of [ContainerUser]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerUserArgs`.
 type ContainerUserArgs struct {
-	// "linux", optional.
+	// The optional field "linux". Write LinuxContainerUserArgs{...}.
 	Linux LinuxContainerUserPtrInput `pulumi:"linux"`
 }
 
@@ -6099,7 +6288,7 @@ func (i ContainerUserArgs) ToContainerUserOutputWithContext(ctx context.Context)
 	return ContainerUserOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerUserOutput is an output of ContainerUser.
+// ContainerUserOutput is an output whose value, of type ContainerUser, becomes known during the deployment.
 type ContainerUserOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6115,7 +6304,7 @@ func (o ContainerUserOutput) Linux() LinuxContainerUserPtrOutput {
 	return LinuxContainerUserPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ContainerUserPtrInput is accepted wherever a ContainerUserPtrOutput is.
+// ContainerUserPtrInput is an input: either a value that you write, or an output such as [ContainerUserPtrOutput].
 type ContainerUserPtrInput interface {
 	pulumi.Input
 
@@ -6161,7 +6350,7 @@ func (i *ptrToContainerUser) ToContainerUserPtrOutputWithContext(ctx context.Con
 	return ContainerUserPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerUserPtrOutput is an output of *ContainerUser.
+// ContainerUserPtrOutput is an output whose value, of type *ContainerUser, becomes known during the deployment.
 type ContainerUserPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6180,14 +6369,14 @@ func (o ContainerUserPtrOutput) Linux() LinuxContainerUserPtrOutput {
 	return LinuxContainerUserPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DaemonEndpoint is the plain form of DaemonEndpoint in core/v1.
+// DaemonEndpoint holds plain Go values, as ApplyT receives them. To set one, write [DaemonEndpointArgs].
 // See `kubectl explain node.status.daemonEndpoints.kubeletEndpoint --api-version=v1`.
 type DaemonEndpoint struct {
-	// "Port", required.
+	// The required field "Port".
 	Port int `pulumi:"Port" json:"Port"`
 }
 
-// DaemonEndpointInput is accepted wherever a DaemonEndpointOutput is.
+// DaemonEndpointInput is an input: either a value that you write, or an output such as [DaemonEndpointOutput].
 type DaemonEndpointInput interface {
 	pulumi.Input
 
@@ -6195,9 +6384,10 @@ type DaemonEndpointInput interface {
 	ToDaemonEndpointOutputWithContext(context.Context) DaemonEndpointOutput
 }
 
-// DaemonEndpointArgs is [DaemonEndpoint] as an input.
+// DaemonEndpointArgs is the input form of [DaemonEndpoint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DaemonEndpointArgs`.
 type DaemonEndpointArgs struct {
-	// "Port", required.
+	// The required field "Port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"Port"`
 }
 
@@ -6214,7 +6404,7 @@ func (i DaemonEndpointArgs) ToDaemonEndpointOutputWithContext(ctx context.Contex
 	return DaemonEndpointOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonEndpointOutput is an output of DaemonEndpoint.
+// DaemonEndpointOutput is an output whose value, of type DaemonEndpoint, becomes known during the deployment.
 type DaemonEndpointOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6230,7 +6420,7 @@ func (o DaemonEndpointOutput) Port() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DaemonEndpointPtrInput is accepted wherever a DaemonEndpointPtrOutput is.
+// DaemonEndpointPtrInput is an input: either a value that you write, or an output such as [DaemonEndpointPtrOutput].
 type DaemonEndpointPtrInput interface {
 	pulumi.Input
 
@@ -6278,7 +6468,7 @@ func (i *ptrToDaemonEndpoint) ToDaemonEndpointPtrOutputWithContext(ctx context.C
 	return DaemonEndpointPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonEndpointPtrOutput is an output of *DaemonEndpoint.
+// DaemonEndpointPtrOutput is an output whose value, of type *DaemonEndpoint, becomes known during the deployment.
 type DaemonEndpointPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6299,14 +6489,14 @@ func (o DaemonEndpointPtrOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DownwardAPIProjection is the plain form of DownwardAPIProjection in core/v1.
+// DownwardAPIProjection holds plain Go values, as ApplyT receives them. To set one, write [DownwardAPIProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.downwardAPI --api-version=v1`.
 type DownwardAPIProjection struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []DownwardAPIVolumeFile `pulumi:"items" json:"items,omitzero"`
 }
 
-// DownwardAPIProjectionInput is accepted wherever a DownwardAPIProjectionOutput is.
+// DownwardAPIProjectionInput is an input: either a value that you write, or an output such as [DownwardAPIProjectionOutput].
 type DownwardAPIProjectionInput interface {
 	pulumi.Input
 
@@ -6314,9 +6504,10 @@ type DownwardAPIProjectionInput interface {
 	ToDownwardAPIProjectionOutputWithContext(context.Context) DownwardAPIProjectionOutput
 }
 
-// DownwardAPIProjectionArgs is [DownwardAPIProjection] as an input.
+// DownwardAPIProjectionArgs is the input form of [DownwardAPIProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIProjectionArgs`.
 type DownwardAPIProjectionArgs struct {
-	// "items", optional.
+	// The optional field "items". Write DownwardAPIVolumeFileArray{...}.
 	Items DownwardAPIVolumeFileArrayInput `pulumi:"items"`
 }
 
@@ -6335,7 +6526,7 @@ func (i DownwardAPIProjectionArgs) ToDownwardAPIProjectionOutputWithContext(ctx 
 	return DownwardAPIProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIProjectionOutput is an output of DownwardAPIProjection.
+// DownwardAPIProjectionOutput is an output whose value, of type DownwardAPIProjection, becomes known during the deployment.
 type DownwardAPIProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6353,7 +6544,7 @@ func (o DownwardAPIProjectionOutput) Items() DownwardAPIVolumeFileArrayOutput {
 	return DownwardAPIVolumeFileArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DownwardAPIProjectionPtrInput is accepted wherever a DownwardAPIProjectionPtrOutput is.
+// DownwardAPIProjectionPtrInput is an input: either a value that you write, or an output such as [DownwardAPIProjectionPtrOutput].
 type DownwardAPIProjectionPtrInput interface {
 	pulumi.Input
 
@@ -6403,7 +6594,7 @@ func (i *ptrToDownwardAPIProjection) ToDownwardAPIProjectionPtrOutputWithContext
 	return DownwardAPIProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIProjectionPtrOutput is an output of *DownwardAPIProjection.
+// DownwardAPIProjectionPtrOutput is an output whose value, of type *DownwardAPIProjection, becomes known during the deployment.
 type DownwardAPIProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6426,22 +6617,22 @@ func (o DownwardAPIProjectionPtrOutput) Items() DownwardAPIVolumeFileArrayOutput
 	return DownwardAPIVolumeFileArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DownwardAPIVolumeFile is the plain form of DownwardAPIVolumeFile in core/v1.
+// DownwardAPIVolumeFile holds plain Go values, as ApplyT receives them. To set one, write [DownwardAPIVolumeFileArgs].
 // See `kubectl explain pod.spec.volumes.downwardAPI.items --api-version=v1`.
 type DownwardAPIVolumeFile struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef".
 	FieldRef *ObjectFieldSelector `pulumi:"fieldRef" json:"fieldRef,omitzero"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef".
 	ResourceFieldRef *ResourceFieldSelector `pulumi:"resourceFieldRef" json:"resourceFieldRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// DownwardAPIVolumeFileInput is accepted wherever a DownwardAPIVolumeFileOutput is.
+// DownwardAPIVolumeFileInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeFileOutput].
 type DownwardAPIVolumeFileInput interface {
 	pulumi.Input
 
@@ -6449,17 +6640,18 @@ type DownwardAPIVolumeFileInput interface {
 	ToDownwardAPIVolumeFileOutputWithContext(context.Context) DownwardAPIVolumeFileOutput
 }
 
-// DownwardAPIVolumeFileArgs is [DownwardAPIVolumeFile] as an input.
+// DownwardAPIVolumeFileArgs is the input form of [DownwardAPIVolumeFile]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIVolumeFileArgs`.
 type DownwardAPIVolumeFileArgs struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef". Write ObjectFieldSelectorArgs{...}.
 	FieldRef ObjectFieldSelectorPtrInput `pulumi:"fieldRef"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef". Write ResourceFieldSelectorArgs{...}.
 	ResourceFieldRef ResourceFieldSelectorPtrInput `pulumi:"resourceFieldRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -6478,7 +6670,7 @@ func (i DownwardAPIVolumeFileArgs) ToDownwardAPIVolumeFileOutputWithContext(ctx 
 	return DownwardAPIVolumeFileOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeFileOutput is an output of DownwardAPIVolumeFile.
+// DownwardAPIVolumeFileOutput is an output whose value, of type DownwardAPIVolumeFile, becomes known during the deployment.
 type DownwardAPIVolumeFileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6516,7 +6708,7 @@ func (o DownwardAPIVolumeFileOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DownwardAPIVolumeFileArrayInput is accepted wherever a DownwardAPIVolumeFileArrayOutput is.
+// DownwardAPIVolumeFileArrayInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeFileArrayOutput].
 type DownwardAPIVolumeFileArrayInput interface {
 	pulumi.Input
 
@@ -6524,7 +6716,7 @@ type DownwardAPIVolumeFileArrayInput interface {
 	ToDownwardAPIVolumeFileArrayOutputWithContext(context.Context) DownwardAPIVolumeFileArrayOutput
 }
 
-// DownwardAPIVolumeFileArray is an input of []DownwardAPIVolumeFile.
+// DownwardAPIVolumeFileArray is the input form of []DownwardAPIVolumeFile. Its elements are values or outputs.
 type DownwardAPIVolumeFileArray []DownwardAPIVolumeFileInput
 
 //go:noinline
@@ -6542,7 +6734,7 @@ func (i DownwardAPIVolumeFileArray) ToDownwardAPIVolumeFileArrayOutputWithContex
 	return DownwardAPIVolumeFileArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeFileArrayOutput is an output of []DownwardAPIVolumeFile.
+// DownwardAPIVolumeFileArrayOutput is an output whose value, of type []DownwardAPIVolumeFile, becomes known during the deployment.
 type DownwardAPIVolumeFileArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6560,18 +6752,18 @@ func (o DownwardAPIVolumeFileArrayOutput) Index(i pulumi.IntInput) DownwardAPIVo
 	return DownwardAPIVolumeFileOutput{impl.Index(o, i)}
 }
 
-// DownwardAPIVolumeSource is the plain form of DownwardAPIVolumeSource in core/v1.
+// DownwardAPIVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [DownwardAPIVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.downwardAPI --api-version=v1`.
 type DownwardAPIVolumeSource struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []DownwardAPIVolumeFile `pulumi:"items" json:"items,omitzero"`
 }
 
-// DownwardAPIVolumeSourceInput is accepted wherever a DownwardAPIVolumeSourceOutput is.
+// DownwardAPIVolumeSourceInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeSourceOutput].
 type DownwardAPIVolumeSourceInput interface {
 	pulumi.Input
 
@@ -6579,13 +6771,14 @@ type DownwardAPIVolumeSourceInput interface {
 	ToDownwardAPIVolumeSourceOutputWithContext(context.Context) DownwardAPIVolumeSourceOutput
 }
 
-// DownwardAPIVolumeSourceArgs is [DownwardAPIVolumeSource] as an input.
+// DownwardAPIVolumeSourceArgs is the input form of [DownwardAPIVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIVolumeSourceArgs`.
 type DownwardAPIVolumeSourceArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write DownwardAPIVolumeFileArray{...}.
 	Items DownwardAPIVolumeFileArrayInput `pulumi:"items"`
 }
 
@@ -6604,7 +6797,7 @@ func (i DownwardAPIVolumeSourceArgs) ToDownwardAPIVolumeSourceOutputWithContext(
 	return DownwardAPIVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeSourceOutput is an output of DownwardAPIVolumeSource.
+// DownwardAPIVolumeSourceOutput is an output whose value, of type DownwardAPIVolumeSource, becomes known during the deployment.
 type DownwardAPIVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6632,7 +6825,7 @@ func (o DownwardAPIVolumeSourceOutput) Items() DownwardAPIVolumeFileArrayOutput 
 	return DownwardAPIVolumeFileArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DownwardAPIVolumeSourcePtrInput is accepted wherever a DownwardAPIVolumeSourcePtrOutput is.
+// DownwardAPIVolumeSourcePtrInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeSourcePtrOutput].
 type DownwardAPIVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -6682,7 +6875,7 @@ func (i *ptrToDownwardAPIVolumeSource) ToDownwardAPIVolumeSourcePtrOutputWithCon
 	return DownwardAPIVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeSourcePtrOutput is an output of *DownwardAPIVolumeSource.
+// DownwardAPIVolumeSourcePtrOutput is an output whose value, of type *DownwardAPIVolumeSource, becomes known during the deployment.
 type DownwardAPIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6715,18 +6908,18 @@ func (o DownwardAPIVolumeSourcePtrOutput) Items() DownwardAPIVolumeFileArrayOutp
 	return DownwardAPIVolumeFileArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EmptyDirVolumeSource is the plain form of EmptyDirVolumeSource in core/v1.
+// EmptyDirVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [EmptyDirVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.emptyDir --api-version=v1`.
 type EmptyDirVolumeSource struct {
-	// "medium", optional.
+	// The optional field "medium".
 	Medium *string `pulumi:"medium" json:"medium,omitzero"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "sizeLimit", optional.
+	// The optional field "sizeLimit".
 	SizeLimit *string `pulumi:"sizeLimit" json:"sizeLimit,omitzero"`
 }
 
-// EmptyDirVolumeSourceInput is accepted wherever a EmptyDirVolumeSourceOutput is.
+// EmptyDirVolumeSourceInput is an input: either a value that you write, or an output such as [EmptyDirVolumeSourceOutput].
 type EmptyDirVolumeSourceInput interface {
 	pulumi.Input
 
@@ -6734,13 +6927,14 @@ type EmptyDirVolumeSourceInput interface {
 	ToEmptyDirVolumeSourceOutputWithContext(context.Context) EmptyDirVolumeSourceOutput
 }
 
-// EmptyDirVolumeSourceArgs is [EmptyDirVolumeSource] as an input.
+// EmptyDirVolumeSourceArgs is the input form of [EmptyDirVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EmptyDirVolumeSourceArgs`.
 type EmptyDirVolumeSourceArgs struct {
-	// "medium", optional.
+	// The optional field "medium". Write pulumi.String(...).
 	Medium pulumi.StringPtrInput `pulumi:"medium"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "sizeLimit", optional.
+	// The optional field "sizeLimit". Write pulumi.String(...).
 	SizeLimit pulumi.StringPtrInput `pulumi:"sizeLimit"`
 }
 
@@ -6759,7 +6953,7 @@ func (i EmptyDirVolumeSourceArgs) ToEmptyDirVolumeSourceOutputWithContext(ctx co
 	return EmptyDirVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EmptyDirVolumeSourceOutput is an output of EmptyDirVolumeSource.
+// EmptyDirVolumeSourceOutput is an output whose value, of type EmptyDirVolumeSource, becomes known during the deployment.
 type EmptyDirVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6787,7 +6981,7 @@ func (o EmptyDirVolumeSourceOutput) SizeLimit() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EmptyDirVolumeSourcePtrInput is accepted wherever a EmptyDirVolumeSourcePtrOutput is.
+// EmptyDirVolumeSourcePtrInput is an input: either a value that you write, or an output such as [EmptyDirVolumeSourcePtrOutput].
 type EmptyDirVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -6837,7 +7031,7 @@ func (i *ptrToEmptyDirVolumeSource) ToEmptyDirVolumeSourcePtrOutputWithContext(c
 	return EmptyDirVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EmptyDirVolumeSourcePtrOutput is an output of *EmptyDirVolumeSource.
+// EmptyDirVolumeSourcePtrOutput is an output whose value, of type *EmptyDirVolumeSource, becomes known during the deployment.
 type EmptyDirVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6870,20 +7064,20 @@ func (o EmptyDirVolumeSourcePtrOutput) SizeLimit() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointAddress is the plain form of EndpointAddress in core/v1.
+// EndpointAddress holds plain Go values, as ApplyT receives them. To set one, write [EndpointAddressArgs].
 // See `kubectl explain endpoints.subsets.addresses --api-version=v1`.
 type EndpointAddress struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", required.
+	// The required field "ip".
 	Ip string `pulumi:"ip" json:"ip"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *ObjectReference `pulumi:"targetRef" json:"targetRef,omitzero"`
 }
 
-// EndpointAddressInput is accepted wherever a EndpointAddressOutput is.
+// EndpointAddressInput is an input: either a value that you write, or an output such as [EndpointAddressOutput].
 type EndpointAddressInput interface {
 	pulumi.Input
 
@@ -6891,15 +7085,16 @@ type EndpointAddressInput interface {
 	ToEndpointAddressOutputWithContext(context.Context) EndpointAddressOutput
 }
 
-// EndpointAddressArgs is [EndpointAddress] as an input.
+// EndpointAddressArgs is the input form of [EndpointAddress]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointAddressArgs`.
 type EndpointAddressArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", required.
+	// The required field "ip". Write pulumi.String(...).
 	Ip pulumi.StringInput `pulumi:"ip"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write ObjectReferenceArgs{...}.
 	TargetRef ObjectReferencePtrInput `pulumi:"targetRef"`
 }
 
@@ -6916,7 +7111,7 @@ func (i EndpointAddressArgs) ToEndpointAddressOutputWithContext(ctx context.Cont
 	return EndpointAddressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointAddressOutput is an output of EndpointAddress.
+// EndpointAddressOutput is an output whose value, of type EndpointAddress, becomes known during the deployment.
 type EndpointAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6947,7 +7142,7 @@ func (o EndpointAddressOutput) TargetRef() ObjectReferencePtrOutput {
 	return ObjectReferencePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointAddressArrayInput is accepted wherever a EndpointAddressArrayOutput is.
+// EndpointAddressArrayInput is an input: either a value that you write, or an output such as [EndpointAddressArrayOutput].
 type EndpointAddressArrayInput interface {
 	pulumi.Input
 
@@ -6955,7 +7150,7 @@ type EndpointAddressArrayInput interface {
 	ToEndpointAddressArrayOutputWithContext(context.Context) EndpointAddressArrayOutput
 }
 
-// EndpointAddressArray is an input of []EndpointAddress.
+// EndpointAddressArray is the input form of []EndpointAddress. Its elements are values or outputs.
 type EndpointAddressArray []EndpointAddressInput
 
 //go:noinline
@@ -6971,7 +7166,7 @@ func (i EndpointAddressArray) ToEndpointAddressArrayOutputWithContext(ctx contex
 	return EndpointAddressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointAddressArrayOutput is an output of []EndpointAddress.
+// EndpointAddressArrayOutput is an output whose value, of type []EndpointAddress, becomes known during the deployment.
 type EndpointAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6989,20 +7184,20 @@ func (o EndpointAddressArrayOutput) Index(i pulumi.IntInput) EndpointAddressOutp
 	return EndpointAddressOutput{impl.Index(o, i)}
 }
 
-// EndpointPort is the plain form of EndpointPort in core/v1.
+// EndpointPort holds plain Go values, as ApplyT receives them. To set one, write [EndpointPortArgs].
 // See `kubectl explain endpoints.subsets.ports --api-version=v1`.
 type EndpointPort struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", required.
+	// The required field "port".
 	Port int `pulumi:"port" json:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortInput is accepted wherever a EndpointPortOutput is.
+// EndpointPortInput is an input: either a value that you write, or an output such as [EndpointPortOutput].
 type EndpointPortInput interface {
 	pulumi.Input
 
@@ -7010,15 +7205,16 @@ type EndpointPortInput interface {
 	ToEndpointPortOutputWithContext(context.Context) EndpointPortOutput
 }
 
-// EndpointPortArgs is [EndpointPort] as an input.
+// EndpointPortArgs is the input form of [EndpointPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointPortArgs`.
 type EndpointPortArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", required.
+	// The required field "port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -7035,7 +7231,7 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 	return EndpointPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortOutput is an output of EndpointPort.
+// EndpointPortOutput is an output whose value, of type EndpointPort, becomes known during the deployment.
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7066,7 +7262,7 @@ func (o EndpointPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortArrayInput is accepted wherever a EndpointPortArrayOutput is.
+// EndpointPortArrayInput is an input: either a value that you write, or an output such as [EndpointPortArrayOutput].
 type EndpointPortArrayInput interface {
 	pulumi.Input
 
@@ -7074,7 +7270,7 @@ type EndpointPortArrayInput interface {
 	ToEndpointPortArrayOutputWithContext(context.Context) EndpointPortArrayOutput
 }
 
-// EndpointPortArray is an input of []EndpointPort.
+// EndpointPortArray is the input form of []EndpointPort. Its elements are values or outputs.
 type EndpointPortArray []EndpointPortInput
 
 //go:noinline
@@ -7090,7 +7286,7 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 	return EndpointPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortArrayOutput is an output of []EndpointPort.
+// EndpointPortArrayOutput is an output whose value, of type []EndpointPort, becomes known during the deployment.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7106,18 +7302,18 @@ func (o EndpointPortArrayOutput) Index(i pulumi.IntInput) EndpointPortOutput {
 	return EndpointPortOutput{impl.Index(o, i)}
 }
 
-// EndpointSubset is the plain form of EndpointSubset in core/v1.
+// EndpointSubset holds plain Go values, as ApplyT receives them. To set one, write [EndpointSubsetArgs].
 // See `kubectl explain endpoints.subsets --api-version=v1`.
 type EndpointSubset struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []EndpointAddress `pulumi:"addresses" json:"addresses,omitzero"`
-	// "notReadyAddresses", optional.
+	// The optional field "notReadyAddresses".
 	NotReadyAddresses []EndpointAddress `pulumi:"notReadyAddresses" json:"notReadyAddresses,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPort `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSubsetInput is accepted wherever a EndpointSubsetOutput is.
+// EndpointSubsetInput is an input: either a value that you write, or an output such as [EndpointSubsetOutput].
 type EndpointSubsetInput interface {
 	pulumi.Input
 
@@ -7125,13 +7321,14 @@ type EndpointSubsetInput interface {
 	ToEndpointSubsetOutputWithContext(context.Context) EndpointSubsetOutput
 }
 
-// EndpointSubsetArgs is [EndpointSubset] as an input.
+// EndpointSubsetArgs is the input form of [EndpointSubset]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointSubsetArgs`.
 type EndpointSubsetArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write EndpointAddressArray{...}.
 	Addresses EndpointAddressArrayInput `pulumi:"addresses"`
-	// "notReadyAddresses", optional.
+	// The optional field "notReadyAddresses". Write EndpointAddressArray{...}.
 	NotReadyAddresses EndpointAddressArrayInput `pulumi:"notReadyAddresses"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortArray{...}.
 	Ports EndpointPortArrayInput `pulumi:"ports"`
 }
 
@@ -7148,7 +7345,7 @@ func (i EndpointSubsetArgs) ToEndpointSubsetOutputWithContext(ctx context.Contex
 	return EndpointSubsetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSubsetOutput is an output of EndpointSubset.
+// EndpointSubsetOutput is an output whose value, of type EndpointSubset, becomes known during the deployment.
 type EndpointSubsetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7174,7 +7371,7 @@ func (o EndpointSubsetOutput) Ports() EndpointPortArrayOutput {
 	return EndpointPortArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointSubsetArrayInput is accepted wherever a EndpointSubsetArrayOutput is.
+// EndpointSubsetArrayInput is an input: either a value that you write, or an output such as [EndpointSubsetArrayOutput].
 type EndpointSubsetArrayInput interface {
 	pulumi.Input
 
@@ -7182,7 +7379,7 @@ type EndpointSubsetArrayInput interface {
 	ToEndpointSubsetArrayOutputWithContext(context.Context) EndpointSubsetArrayOutput
 }
 
-// EndpointSubsetArray is an input of []EndpointSubset.
+// EndpointSubsetArray is the input form of []EndpointSubset. Its elements are values or outputs.
 type EndpointSubsetArray []EndpointSubsetInput
 
 //go:noinline
@@ -7198,7 +7395,7 @@ func (i EndpointSubsetArray) ToEndpointSubsetArrayOutputWithContext(ctx context.
 	return EndpointSubsetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSubsetArrayOutput is an output of []EndpointSubset.
+// EndpointSubsetArrayOutput is an output whose value, of type []EndpointSubset, becomes known during the deployment.
 type EndpointSubsetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7214,20 +7411,20 @@ func (o EndpointSubsetArrayOutput) Index(i pulumi.IntInput) EndpointSubsetOutput
 	return EndpointSubsetOutput{impl.Index(o, i)}
 }
 
-// EndpointsType is the plain form of Endpoints in core/v1.
+// EndpointsType holds the kind Endpoints of core/v1 as plain Go values. To set one, write [EndpointsTypeArgs].
 // See `kubectl explain endpoints --api-version=v1`.
 type EndpointsType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "subsets", optional.
+	// The optional field "subsets".
 	Subsets []EndpointSubset `pulumi:"subsets" json:"subsets,omitzero"`
 }
 
-// EndpointsTypeInput is accepted wherever a EndpointsTypeOutput is.
+// EndpointsTypeInput is an input: either a value that you write, or an output such as [EndpointsTypeOutput].
 type EndpointsTypeInput interface {
 	pulumi.Input
 
@@ -7235,15 +7432,16 @@ type EndpointsTypeInput interface {
 	ToEndpointsTypeOutputWithContext(context.Context) EndpointsTypeOutput
 }
 
-// EndpointsTypeArgs is [EndpointsType] as an input.
+// EndpointsTypeArgs is the input form of [EndpointsType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointsTypeArgs`.
 type EndpointsTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "subsets", optional.
+	// The optional field "subsets". Write EndpointSubsetArray{...}.
 	Subsets EndpointSubsetArrayInput `pulumi:"subsets"`
 }
 
@@ -7260,7 +7458,7 @@ func (i EndpointsTypeArgs) ToEndpointsTypeOutputWithContext(ctx context.Context)
 	return EndpointsTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsTypeOutput is an output of EndpointsType.
+// EndpointsTypeOutput is an output whose value, of type EndpointsType, becomes known during the deployment.
 type EndpointsTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7291,7 +7489,7 @@ func (o EndpointsTypeOutput) Subsets() EndpointSubsetArrayOutput {
 	return EndpointSubsetArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointsTypeArrayInput is accepted wherever a EndpointsTypeArrayOutput is.
+// EndpointsTypeArrayInput is an input: either a value that you write, or an output such as [EndpointsTypeArrayOutput].
 type EndpointsTypeArrayInput interface {
 	pulumi.Input
 
@@ -7299,7 +7497,7 @@ type EndpointsTypeArrayInput interface {
 	ToEndpointsTypeArrayOutputWithContext(context.Context) EndpointsTypeArrayOutput
 }
 
-// EndpointsTypeArray is an input of []EndpointsType.
+// EndpointsTypeArray is the input form of []EndpointsType. Its elements are values or outputs.
 type EndpointsTypeArray []EndpointsTypeInput
 
 //go:noinline
@@ -7315,7 +7513,7 @@ func (i EndpointsTypeArray) ToEndpointsTypeArrayOutputWithContext(ctx context.Co
 	return EndpointsTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsTypeArrayOutput is an output of []EndpointsType.
+// EndpointsTypeArrayOutput is an output whose value, of type []EndpointsType, becomes known during the deployment.
 type EndpointsTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7331,19 +7529,19 @@ func (o EndpointsTypeArrayOutput) Index(i pulumi.IntInput) EndpointsTypeOutput {
 	return EndpointsTypeOutput{impl.Index(o, i)}
 }
 
-// EndpointsListType is the plain form of EndpointsList in core/v1.
+// EndpointsListType holds the kind EndpointsList of core/v1 as plain Go values. To set one, write [EndpointsListTypeArgs].
 type EndpointsListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EndpointsType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EndpointsListTypeInput is accepted wherever a EndpointsListTypeOutput is.
+// EndpointsListTypeInput is an input: either a value that you write, or an output such as [EndpointsListTypeOutput].
 type EndpointsListTypeInput interface {
 	pulumi.Input
 
@@ -7351,15 +7549,16 @@ type EndpointsListTypeInput interface {
 	ToEndpointsListTypeOutputWithContext(context.Context) EndpointsListTypeOutput
 }
 
-// EndpointsListTypeArgs is [EndpointsListType] as an input.
+// EndpointsListTypeArgs is the input form of [EndpointsListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointsListTypeArgs`.
 type EndpointsListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EndpointsTypeArray{...}.
 	Items EndpointsTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -7378,7 +7577,7 @@ func (i EndpointsListTypeArgs) ToEndpointsListTypeOutputWithContext(ctx context.
 	return EndpointsListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsListTypeOutput is an output of EndpointsListType.
+// EndpointsListTypeOutput is an output whose value, of type EndpointsListType, becomes known during the deployment.
 type EndpointsListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7409,18 +7608,18 @@ func (o EndpointsListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EnvFromSource is the plain form of EnvFromSource in core/v1.
+// EnvFromSource holds plain Go values, as ApplyT receives them. To set one, write [EnvFromSourceArgs].
 // See `kubectl explain pod.spec.containers.envFrom --api-version=v1`.
 type EnvFromSource struct {
-	// "configMapRef", optional.
+	// The optional field "configMapRef".
 	ConfigMapRef *ConfigMapEnvSource `pulumi:"configMapRef" json:"configMapRef,omitzero"`
-	// "prefix", optional.
+	// The optional field "prefix".
 	Prefix *string `pulumi:"prefix" json:"prefix,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretEnvSource `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// EnvFromSourceInput is accepted wherever a EnvFromSourceOutput is.
+// EnvFromSourceInput is an input: either a value that you write, or an output such as [EnvFromSourceOutput].
 type EnvFromSourceInput interface {
 	pulumi.Input
 
@@ -7428,13 +7627,14 @@ type EnvFromSourceInput interface {
 	ToEnvFromSourceOutputWithContext(context.Context) EnvFromSourceOutput
 }
 
-// EnvFromSourceArgs is [EnvFromSource] as an input.
+// EnvFromSourceArgs is the input form of [EnvFromSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvFromSourceArgs`.
 type EnvFromSourceArgs struct {
-	// "configMapRef", optional.
+	// The optional field "configMapRef". Write ConfigMapEnvSourceArgs{...}.
 	ConfigMapRef ConfigMapEnvSourcePtrInput `pulumi:"configMapRef"`
-	// "prefix", optional.
+	// The optional field "prefix". Write pulumi.String(...).
 	Prefix pulumi.StringPtrInput `pulumi:"prefix"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretEnvSourceArgs{...}.
 	SecretRef SecretEnvSourcePtrInput `pulumi:"secretRef"`
 }
 
@@ -7451,7 +7651,7 @@ func (i EnvFromSourceArgs) ToEnvFromSourceOutputWithContext(ctx context.Context)
 	return EnvFromSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvFromSourceOutput is an output of EnvFromSource.
+// EnvFromSourceOutput is an output whose value, of type EnvFromSource, becomes known during the deployment.
 type EnvFromSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7477,7 +7677,7 @@ func (o EnvFromSourceOutput) SecretRef() SecretEnvSourcePtrOutput {
 	return SecretEnvSourcePtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EnvFromSourceArrayInput is accepted wherever a EnvFromSourceArrayOutput is.
+// EnvFromSourceArrayInput is an input: either a value that you write, or an output such as [EnvFromSourceArrayOutput].
 type EnvFromSourceArrayInput interface {
 	pulumi.Input
 
@@ -7485,7 +7685,7 @@ type EnvFromSourceArrayInput interface {
 	ToEnvFromSourceArrayOutputWithContext(context.Context) EnvFromSourceArrayOutput
 }
 
-// EnvFromSourceArray is an input of []EnvFromSource.
+// EnvFromSourceArray is the input form of []EnvFromSource. Its elements are values or outputs.
 type EnvFromSourceArray []EnvFromSourceInput
 
 //go:noinline
@@ -7501,7 +7701,7 @@ func (i EnvFromSourceArray) ToEnvFromSourceArrayOutputWithContext(ctx context.Co
 	return EnvFromSourceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvFromSourceArrayOutput is an output of []EnvFromSource.
+// EnvFromSourceArrayOutput is an output whose value, of type []EnvFromSource, becomes known during the deployment.
 type EnvFromSourceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7517,18 +7717,18 @@ func (o EnvFromSourceArrayOutput) Index(i pulumi.IntInput) EnvFromSourceOutput {
 	return EnvFromSourceOutput{impl.Index(o, i)}
 }
 
-// EnvVar is the plain form of EnvVar in core/v1.
+// EnvVar holds plain Go values, as ApplyT receives them. To set one, write [EnvVarArgs].
 // See `kubectl explain pod.spec.containers.env --api-version=v1`.
 type EnvVar struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
-	// "valueFrom", optional.
+	// The optional field "valueFrom".
 	ValueFrom *EnvVarSource `pulumi:"valueFrom" json:"valueFrom,omitzero"`
 }
 
-// EnvVarInput is accepted wherever a EnvVarOutput is.
+// EnvVarInput is an input: either a value that you write, or an output such as [EnvVarOutput].
 type EnvVarInput interface {
 	pulumi.Input
 
@@ -7536,13 +7736,14 @@ type EnvVarInput interface {
 	ToEnvVarOutputWithContext(context.Context) EnvVarOutput
 }
 
-// EnvVarArgs is [EnvVar] as an input.
+// EnvVarArgs is the input form of [EnvVar]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvVarArgs`.
 type EnvVarArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
-	// "valueFrom", optional.
+	// The optional field "valueFrom". Write EnvVarSourceArgs{...}.
 	ValueFrom EnvVarSourcePtrInput `pulumi:"valueFrom"`
 }
 
@@ -7557,7 +7758,7 @@ func (i EnvVarArgs) ToEnvVarOutputWithContext(ctx context.Context) EnvVarOutput 
 	return EnvVarOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarOutput is an output of EnvVar.
+// EnvVarOutput is an output whose value, of type EnvVar, becomes known during the deployment.
 type EnvVarOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7581,7 +7782,7 @@ func (o EnvVarOutput) ValueFrom() EnvVarSourcePtrOutput {
 	return EnvVarSourcePtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EnvVarArrayInput is accepted wherever a EnvVarArrayOutput is.
+// EnvVarArrayInput is an input: either a value that you write, or an output such as [EnvVarArrayOutput].
 type EnvVarArrayInput interface {
 	pulumi.Input
 
@@ -7589,7 +7790,7 @@ type EnvVarArrayInput interface {
 	ToEnvVarArrayOutputWithContext(context.Context) EnvVarArrayOutput
 }
 
-// EnvVarArray is an input of []EnvVar.
+// EnvVarArray is the input form of []EnvVar. Its elements are values or outputs.
 type EnvVarArray []EnvVarInput
 
 //go:noinline
@@ -7605,7 +7806,7 @@ func (i EnvVarArray) ToEnvVarArrayOutputWithContext(ctx context.Context) EnvVarA
 	return EnvVarArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarArrayOutput is an output of []EnvVar.
+// EnvVarArrayOutput is an output whose value, of type []EnvVar, becomes known during the deployment.
 type EnvVarArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7621,22 +7822,22 @@ func (o EnvVarArrayOutput) Index(i pulumi.IntInput) EnvVarOutput {
 	return EnvVarOutput{impl.Index(o, i)}
 }
 
-// EnvVarSource is the plain form of EnvVarSource in core/v1.
+// EnvVarSource holds plain Go values, as ApplyT receives them. To set one, write [EnvVarSourceArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom --api-version=v1`.
 type EnvVarSource struct {
-	// "configMapKeyRef", optional.
+	// The optional field "configMapKeyRef".
 	ConfigMapKeyRef *ConfigMapKeySelector `pulumi:"configMapKeyRef" json:"configMapKeyRef,omitzero"`
-	// "fieldRef", optional.
+	// The optional field "fieldRef".
 	FieldRef *ObjectFieldSelector `pulumi:"fieldRef" json:"fieldRef,omitzero"`
-	// "fileKeyRef", optional.
+	// The optional field "fileKeyRef".
 	FileKeyRef *FileKeySelector `pulumi:"fileKeyRef" json:"fileKeyRef,omitzero"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef".
 	ResourceFieldRef *ResourceFieldSelector `pulumi:"resourceFieldRef" json:"resourceFieldRef,omitzero"`
-	// "secretKeyRef", optional.
+	// The optional field "secretKeyRef".
 	SecretKeyRef *SecretKeySelector `pulumi:"secretKeyRef" json:"secretKeyRef,omitzero"`
 }
 
-// EnvVarSourceInput is accepted wherever a EnvVarSourceOutput is.
+// EnvVarSourceInput is an input: either a value that you write, or an output such as [EnvVarSourceOutput].
 type EnvVarSourceInput interface {
 	pulumi.Input
 
@@ -7644,17 +7845,18 @@ type EnvVarSourceInput interface {
 	ToEnvVarSourceOutputWithContext(context.Context) EnvVarSourceOutput
 }
 
-// EnvVarSourceArgs is [EnvVarSource] as an input.
+// EnvVarSourceArgs is the input form of [EnvVarSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvVarSourceArgs`.
 type EnvVarSourceArgs struct {
-	// "configMapKeyRef", optional.
+	// The optional field "configMapKeyRef". Write ConfigMapKeySelectorArgs{...}.
 	ConfigMapKeyRef ConfigMapKeySelectorPtrInput `pulumi:"configMapKeyRef"`
-	// "fieldRef", optional.
+	// The optional field "fieldRef". Write ObjectFieldSelectorArgs{...}.
 	FieldRef ObjectFieldSelectorPtrInput `pulumi:"fieldRef"`
-	// "fileKeyRef", optional.
+	// The optional field "fileKeyRef". Write FileKeySelectorArgs{...}.
 	FileKeyRef FileKeySelectorPtrInput `pulumi:"fileKeyRef"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef". Write ResourceFieldSelectorArgs{...}.
 	ResourceFieldRef ResourceFieldSelectorPtrInput `pulumi:"resourceFieldRef"`
-	// "secretKeyRef", optional.
+	// The optional field "secretKeyRef". Write SecretKeySelectorArgs{...}.
 	SecretKeyRef SecretKeySelectorPtrInput `pulumi:"secretKeyRef"`
 }
 
@@ -7671,7 +7873,7 @@ func (i EnvVarSourceArgs) ToEnvVarSourceOutputWithContext(ctx context.Context) E
 	return EnvVarSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarSourceOutput is an output of EnvVarSource.
+// EnvVarSourceOutput is an output whose value, of type EnvVarSource, becomes known during the deployment.
 type EnvVarSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7707,7 +7909,7 @@ func (o EnvVarSourceOutput) SecretKeyRef() SecretKeySelectorPtrOutput {
 	return SecretKeySelectorPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EnvVarSourcePtrInput is accepted wherever a EnvVarSourcePtrOutput is.
+// EnvVarSourcePtrInput is an input: either a value that you write, or an output such as [EnvVarSourcePtrOutput].
 type EnvVarSourcePtrInput interface {
 	pulumi.Input
 
@@ -7753,7 +7955,7 @@ func (i *ptrToEnvVarSource) ToEnvVarSourcePtrOutputWithContext(ctx context.Conte
 	return EnvVarSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarSourcePtrOutput is an output of *EnvVarSource.
+// EnvVarSourcePtrOutput is an output whose value, of type *EnvVarSource, becomes known during the deployment.
 type EnvVarSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7792,64 +7994,67 @@ func (o EnvVarSourcePtrOutput) SecretKeyRef() SecretKeySelectorPtrOutput {
 	return SecretKeySelectorPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EphemeralContainer is the plain form of EphemeralContainer in core/v1.
+// EphemeralContainer holds plain Go values, as ApplyT receives them. To set one, write [EphemeralContainerArgs].
 // See `kubectl explain pod.spec.ephemeralContainers --api-version=v1`.
 type EphemeralContainer struct {
-	// "args", optional.
+	// The optional field "args".
 	Args []string `pulumi:"args" json:"args,omitzero"`
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
-	// "env", optional.
+	// The optional field "env".
 	Env []EnvVar `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []EnvFromSource `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	HostCgroupNamespace *bool `pulumi:"hostCgroupNamespace" json:"hostCgroupNamespace,omitzero"`
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	ImagePullPolicy *string `pulumi:"imagePullPolicy" json:"imagePullPolicy,omitzero"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle".
 	Lifecycle *Lifecycle `pulumi:"lifecycle" json:"lifecycle,omitzero"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe".
 	LivenessProbe *Probe `pulumi:"livenessProbe" json:"livenessProbe,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ContainerPort `pulumi:"ports" json:"ports,omitzero"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe".
 	ReadinessProbe *Probe `pulumi:"readinessProbe" json:"readinessProbe,omitzero"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy".
 	ResizePolicy []ContainerResizePolicy `pulumi:"resizePolicy" json:"resizePolicy,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules".
 	RestartPolicyRules []ContainerRestartRule `pulumi:"restartPolicyRules" json:"restartPolicyRules,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *SecurityContext `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe".
 	StartupProbe *Probe `pulumi:"startupProbe" json:"startupProbe,omitzero"`
-	// "stdin", optional.
+	// The optional field "stdin".
 	Stdin *bool `pulumi:"stdin" json:"stdin,omitzero"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce".
 	StdinOnce *bool `pulumi:"stdinOnce" json:"stdinOnce,omitzero"`
-	// "targetContainerName", optional.
+	// The optional field "targetContainerName".
 	TargetContainerName *string `pulumi:"targetContainerName" json:"targetContainerName,omitzero"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath".
 	TerminationMessagePath *string `pulumi:"terminationMessagePath" json:"terminationMessagePath,omitzero"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Allowed values: "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy *string `pulumi:"terminationMessagePolicy" json:"terminationMessagePolicy,omitzero"`
-	// "tty", optional.
+	// The optional field "tty".
 	Tty *bool `pulumi:"tty" json:"tty,omitzero"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices".
 	VolumeDevices []VolumeDevice `pulumi:"volumeDevices" json:"volumeDevices,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMount `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "workingDir", optional.
+	// The optional field "workingDir".
 	WorkingDir *string `pulumi:"workingDir" json:"workingDir,omitzero"`
 }
 
-// EphemeralContainerInput is accepted wherever a EphemeralContainerOutput is.
+// EphemeralContainerInput is an input: either a value that you write, or an output such as [EphemeralContainerOutput].
 type EphemeralContainerInput interface {
 	pulumi.Input
 
@@ -7857,59 +8062,65 @@ type EphemeralContainerInput interface {
 	ToEphemeralContainerOutputWithContext(context.Context) EphemeralContainerOutput
 }
 
-// EphemeralContainerArgs is [EphemeralContainer] as an input.
+// EphemeralContainerArgs is the input form of [EphemeralContainer]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EphemeralContainerArgs`.
 type EphemeralContainerArgs struct {
-	// "args", optional.
+	// The optional field "args". Write pulumi.StringArray{...}.
 	Args pulumi.StringArrayInput `pulumi:"args"`
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
-	// "env", optional.
+	// The optional field "env". Write EnvVarArray{...}.
 	Env EnvVarArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write EnvFromSourceArray{...}.
 	EnvFrom EnvFromSourceArrayInput `pulumi:"envFrom"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	HostCgroupNamespace pulumi.BoolPtrInput `pulumi:"hostCgroupNamespace"`
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent",
+	// "Never".
 	ImagePullPolicy pulumi.StringPtrInput `pulumi:"imagePullPolicy"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle". Write LifecycleArgs{...}.
 	Lifecycle LifecyclePtrInput `pulumi:"lifecycle"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe". Write ProbeArgs{...}.
 	LivenessProbe ProbePtrInput `pulumi:"livenessProbe"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "ports", optional.
+	// The optional field "ports". Write ContainerPortArray{...}.
 	Ports ContainerPortArrayInput `pulumi:"ports"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe". Write ProbeArgs{...}.
 	ReadinessProbe ProbePtrInput `pulumi:"readinessProbe"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy". Write ContainerResizePolicyArray{...}.
 	ResizePolicy ContainerResizePolicyArrayInput `pulumi:"resizePolicy"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsArgs{...}.
 	Resources ResourceRequirementsPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules". Write ContainerRestartRuleArray{...}.
 	RestartPolicyRules ContainerRestartRuleArrayInput `pulumi:"restartPolicyRules"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write SecurityContextArgs{...}.
 	SecurityContext SecurityContextPtrInput `pulumi:"securityContext"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe". Write ProbeArgs{...}.
 	StartupProbe ProbePtrInput `pulumi:"startupProbe"`
-	// "stdin", optional.
+	// The optional field "stdin". Write pulumi.Bool(...).
 	Stdin pulumi.BoolPtrInput `pulumi:"stdin"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce". Write pulumi.Bool(...).
 	StdinOnce pulumi.BoolPtrInput `pulumi:"stdinOnce"`
-	// "targetContainerName", optional.
+	// The optional field "targetContainerName". Write pulumi.String(...).
 	TargetContainerName pulumi.StringPtrInput `pulumi:"targetContainerName"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath". Write pulumi.String(...).
 	TerminationMessagePath pulumi.StringPtrInput `pulumi:"terminationMessagePath"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Write pulumi.String(...). Allowed values:
+	// "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy pulumi.StringPtrInput `pulumi:"terminationMessagePolicy"`
-	// "tty", optional.
+	// The optional field "tty". Write pulumi.Bool(...).
 	Tty pulumi.BoolPtrInput `pulumi:"tty"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices". Write VolumeDeviceArray{...}.
 	VolumeDevices VolumeDeviceArrayInput `pulumi:"volumeDevices"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountArray{...}.
 	VolumeMounts VolumeMountArrayInput `pulumi:"volumeMounts"`
-	// "workingDir", optional.
+	// The optional field "workingDir". Write pulumi.String(...).
 	WorkingDir pulumi.StringPtrInput `pulumi:"workingDir"`
 }
 
@@ -7928,7 +8139,7 @@ func (i EphemeralContainerArgs) ToEphemeralContainerOutputWithContext(ctx contex
 	return EphemeralContainerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralContainerOutput is an output of EphemeralContainer.
+// EphemeralContainerOutput is an output whose value, of type EphemeralContainer, becomes known during the deployment.
 type EphemeralContainerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7960,116 +8171,121 @@ func (o EphemeralContainerOutput) EnvFrom() EnvFromSourceArrayOutput {
 }
 
 //go:noinline
-func (o EphemeralContainerOutput) Image() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+func (o EphemeralContainerOutput) HostCgroupNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
-func (o EphemeralContainerOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+func (o EphemeralContainerOutput) Image() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
+func (o EphemeralContainerOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
 func (o EphemeralContainerOutput) Lifecycle() LifecyclePtrOutput {
-	return LifecyclePtrOutput{OutputState: impl.Field(o, 6)}
+	return LifecyclePtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) LivenessProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 7)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) Name() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) Ports() ContainerPortArrayOutput {
-	return ContainerPortArrayOutput{OutputState: impl.Field(o, 9)}
+	return ContainerPortArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) ReadinessProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 10)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) ResizePolicy() ContainerResizePolicyArrayOutput {
-	return ContainerResizePolicyArrayOutput{OutputState: impl.Field(o, 11)}
+	return ContainerResizePolicyArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 12)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) RestartPolicyRules() ContainerRestartRuleArrayOutput {
-	return ContainerRestartRuleArrayOutput{OutputState: impl.Field(o, 14)}
+	return ContainerRestartRuleArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) SecurityContext() SecurityContextPtrOutput {
-	return SecurityContextPtrOutput{OutputState: impl.Field(o, 15)}
+	return SecurityContextPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) StartupProbe() ProbePtrOutput {
-	return ProbePtrOutput{OutputState: impl.Field(o, 16)}
+	return ProbePtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) Stdin() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 17)}
-}
-
-//go:noinline
-func (o EphemeralContainerOutput) StdinOnce() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 18)}
 }
 
 //go:noinline
-func (o EphemeralContainerOutput) TargetContainerName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 19)}
+func (o EphemeralContainerOutput) StdinOnce() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
-func (o EphemeralContainerOutput) TerminationMessagePath() pulumi.StringPtrOutput {
+func (o EphemeralContainerOutput) TargetContainerName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
-func (o EphemeralContainerOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+func (o EphemeralContainerOutput) TerminationMessagePath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
+func (o EphemeralContainerOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
+}
+
+//go:noinline
 func (o EphemeralContainerOutput) Tty() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 22)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 23)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) VolumeDevices() VolumeDeviceArrayOutput {
-	return VolumeDeviceArrayOutput{OutputState: impl.Field(o, 23)}
+	return VolumeDeviceArrayOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) VolumeMounts() VolumeMountArrayOutput {
-	return VolumeMountArrayOutput{OutputState: impl.Field(o, 24)}
+	return VolumeMountArrayOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o EphemeralContainerOutput) WorkingDir() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 26)}
 }
 
-// EphemeralContainerArrayInput is accepted wherever a EphemeralContainerArrayOutput is.
+// EphemeralContainerArrayInput is an input: either a value that you write, or an output such as [EphemeralContainerArrayOutput].
 type EphemeralContainerArrayInput interface {
 	pulumi.Input
 
@@ -8077,7 +8293,7 @@ type EphemeralContainerArrayInput interface {
 	ToEphemeralContainerArrayOutputWithContext(context.Context) EphemeralContainerArrayOutput
 }
 
-// EphemeralContainerArray is an input of []EphemeralContainer.
+// EphemeralContainerArray is the input form of []EphemeralContainer. Its elements are values or outputs.
 type EphemeralContainerArray []EphemeralContainerInput
 
 //go:noinline
@@ -8095,7 +8311,7 @@ func (i EphemeralContainerArray) ToEphemeralContainerArrayOutputWithContext(ctx 
 	return EphemeralContainerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralContainerArrayOutput is an output of []EphemeralContainer.
+// EphemeralContainerArrayOutput is an output whose value, of type []EphemeralContainer, becomes known during the deployment.
 type EphemeralContainerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8113,16 +8329,16 @@ func (o EphemeralContainerArrayOutput) Index(i pulumi.IntInput) EphemeralContain
 	return EphemeralContainerOutput{impl.Index(o, i)}
 }
 
-// EphemeralVolumeSource is the plain form of EphemeralVolumeSource in core/v1.
+// EphemeralVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [EphemeralVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.ephemeral --api-version=v1`.
 type EphemeralVolumeSource struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeClaimTemplate", optional.
+	// The optional field "volumeClaimTemplate".
 	VolumeClaimTemplate *PersistentVolumeClaimTemplate `pulumi:"volumeClaimTemplate" json:"volumeClaimTemplate,omitzero"`
 }
 
-// EphemeralVolumeSourceInput is accepted wherever a EphemeralVolumeSourceOutput is.
+// EphemeralVolumeSourceInput is an input: either a value that you write, or an output such as [EphemeralVolumeSourceOutput].
 type EphemeralVolumeSourceInput interface {
 	pulumi.Input
 
@@ -8130,11 +8346,12 @@ type EphemeralVolumeSourceInput interface {
 	ToEphemeralVolumeSourceOutputWithContext(context.Context) EphemeralVolumeSourceOutput
 }
 
-// EphemeralVolumeSourceArgs is [EphemeralVolumeSource] as an input.
+// EphemeralVolumeSourceArgs is the input form of [EphemeralVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EphemeralVolumeSourceArgs`.
 type EphemeralVolumeSourceArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeClaimTemplate", optional.
+	// The optional field "volumeClaimTemplate". Write PersistentVolumeClaimTemplateArgs{...}.
 	VolumeClaimTemplate PersistentVolumeClaimTemplatePtrInput `pulumi:"volumeClaimTemplate"`
 }
 
@@ -8153,7 +8370,7 @@ func (i EphemeralVolumeSourceArgs) ToEphemeralVolumeSourceOutputWithContext(ctx 
 	return EphemeralVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralVolumeSourceOutput is an output of EphemeralVolumeSource.
+// EphemeralVolumeSourceOutput is an output whose value, of type EphemeralVolumeSource, becomes known during the deployment.
 type EphemeralVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8176,7 +8393,7 @@ func (o EphemeralVolumeSourceOutput) VolumeClaimTemplate() PersistentVolumeClaim
 	return PersistentVolumeClaimTemplatePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EphemeralVolumeSourcePtrInput is accepted wherever a EphemeralVolumeSourcePtrOutput is.
+// EphemeralVolumeSourcePtrInput is an input: either a value that you write, or an output such as [EphemeralVolumeSourcePtrOutput].
 type EphemeralVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -8226,7 +8443,7 @@ func (i *ptrToEphemeralVolumeSource) ToEphemeralVolumeSourcePtrOutputWithContext
 	return EphemeralVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralVolumeSourcePtrOutput is an output of *EphemeralVolumeSource.
+// EphemeralVolumeSourcePtrOutput is an output whose value, of type *EphemeralVolumeSource, becomes known during the deployment.
 type EphemeralVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8254,46 +8471,46 @@ func (o EphemeralVolumeSourcePtrOutput) VolumeClaimTemplate() PersistentVolumeCl
 	return PersistentVolumeClaimTemplatePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EventType is the plain form of Event in core/v1.
+// EventType holds the kind Event of core/v1 as plain Go values. To set one, write [EventTypeArgs].
 // See `kubectl explain event --api-version=v1`.
 type EventType struct {
-	// "action", optional.
+	// The optional field "action".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "eventTime", optional.
+	// The optional field "eventTime".
 	EventTime *string `pulumi:"eventTime" json:"eventTime,omitzero"`
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp".
 	FirstTimestamp *string `pulumi:"firstTimestamp" json:"firstTimestamp,omitzero"`
-	// "involvedObject", required.
+	// The required field "involvedObject".
 	InvolvedObject ObjectReference `pulumi:"involvedObject" json:"involvedObject"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp".
 	LastTimestamp *string `pulumi:"lastTimestamp" json:"lastTimestamp,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "metadata", required.
+	// The required field "metadata".
 	Metadata metav1.ObjectMeta `pulumi:"metadata" json:"metadata"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "related", optional.
+	// The optional field "related".
 	Related *ObjectReference `pulumi:"related" json:"related,omitzero"`
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent".
 	ReportingComponent *string `pulumi:"reportingComponent" json:"reportingComponent,omitzero"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance".
 	ReportingInstance *string `pulumi:"reportingInstance" json:"reportingInstance,omitzero"`
-	// "series", optional.
+	// The optional field "series".
 	Series *EventSeries `pulumi:"series" json:"series,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *EventSource `pulumi:"source" json:"source,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// EventTypeInput is accepted wherever a EventTypeOutput is.
+// EventTypeInput is an input: either a value that you write, or an output such as [EventTypeOutput].
 type EventTypeInput interface {
 	pulumi.Input
 
@@ -8301,41 +8518,42 @@ type EventTypeInput interface {
 	ToEventTypeOutputWithContext(context.Context) EventTypeOutput
 }
 
-// EventTypeArgs is [EventType] as an input.
+// EventTypeArgs is the input form of [EventType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventTypeArgs`.
 type EventTypeArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput `pulumi:"eventTime"`
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp". Write pulumi.String(...).
 	FirstTimestamp pulumi.StringPtrInput `pulumi:"firstTimestamp"`
-	// "involvedObject", required.
+	// The required field "involvedObject". Write ObjectReferenceArgs{...}.
 	InvolvedObject ObjectReferenceInput `pulumi:"involvedObject"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp". Write pulumi.String(...).
 	LastTimestamp pulumi.StringPtrInput `pulumi:"lastTimestamp"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "metadata", required.
+	// The required field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaInput `pulumi:"metadata"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "related", optional.
+	// The optional field "related". Write ObjectReferenceArgs{...}.
 	Related ObjectReferencePtrInput `pulumi:"related"`
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent". Write pulumi.String(...).
 	ReportingComponent pulumi.StringPtrInput `pulumi:"reportingComponent"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput `pulumi:"reportingInstance"`
-	// "series", optional.
+	// The optional field "series". Write EventSeriesArgs{...}.
 	Series EventSeriesPtrInput `pulumi:"series"`
-	// "source", optional.
+	// The optional field "source". Write EventSourceArgs{...}.
 	Source EventSourcePtrInput `pulumi:"source"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -8350,7 +8568,7 @@ func (i EventTypeArgs) ToEventTypeOutputWithContext(ctx context.Context) EventTy
 	return EventTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventTypeOutput is an output of EventType.
+// EventTypeOutput is an output whose value, of type EventType, becomes known during the deployment.
 type EventTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8444,7 +8662,7 @@ func (o EventTypeOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
-// EventTypeArrayInput is accepted wherever a EventTypeArrayOutput is.
+// EventTypeArrayInput is an input: either a value that you write, or an output such as [EventTypeArrayOutput].
 type EventTypeArrayInput interface {
 	pulumi.Input
 
@@ -8452,7 +8670,7 @@ type EventTypeArrayInput interface {
 	ToEventTypeArrayOutputWithContext(context.Context) EventTypeArrayOutput
 }
 
-// EventTypeArray is an input of []EventType.
+// EventTypeArray is the input form of []EventType. Its elements are values or outputs.
 type EventTypeArray []EventTypeInput
 
 //go:noinline
@@ -8468,7 +8686,7 @@ func (i EventTypeArray) ToEventTypeArrayOutputWithContext(ctx context.Context) E
 	return EventTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventTypeArrayOutput is an output of []EventType.
+// EventTypeArrayOutput is an output whose value, of type []EventType, becomes known during the deployment.
 type EventTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8484,19 +8702,19 @@ func (o EventTypeArrayOutput) Index(i pulumi.IntInput) EventTypeOutput {
 	return EventTypeOutput{impl.Index(o, i)}
 }
 
-// EventListType is the plain form of EventList in core/v1.
+// EventListType holds the kind EventList of core/v1 as plain Go values. To set one, write [EventListTypeArgs].
 type EventListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EventType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EventListTypeInput is accepted wherever a EventListTypeOutput is.
+// EventListTypeInput is an input: either a value that you write, or an output such as [EventListTypeOutput].
 type EventListTypeInput interface {
 	pulumi.Input
 
@@ -8504,15 +8722,16 @@ type EventListTypeInput interface {
 	ToEventListTypeOutputWithContext(context.Context) EventListTypeOutput
 }
 
-// EventListTypeArgs is [EventListType] as an input.
+// EventListTypeArgs is the input form of [EventListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventListTypeArgs`.
 type EventListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EventTypeArray{...}.
 	Items EventTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -8529,7 +8748,7 @@ func (i EventListTypeArgs) ToEventListTypeOutputWithContext(ctx context.Context)
 	return EventListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListTypeOutput is an output of EventListType.
+// EventListTypeOutput is an output whose value, of type EventListType, becomes known during the deployment.
 type EventListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8560,18 +8779,18 @@ func (o EventListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EventSeries is the plain form of EventSeries in core/v1.
+// EventSeries holds plain Go values, as ApplyT receives them. To set one, write [EventSeriesArgs].
 // See `kubectl explain event.series --api-version=v1`.
 type EventSeries struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime".
 	LastObservedTime *string `pulumi:"lastObservedTime" json:"lastObservedTime,omitzero"`
-	// "state", optional.
+	// The optional field "state".
 	State *string `pulumi:"state" json:"state,omitzero"`
 }
 
-// EventSeriesInput is accepted wherever a EventSeriesOutput is.
+// EventSeriesInput is an input: either a value that you write, or an output such as [EventSeriesOutput].
 type EventSeriesInput interface {
 	pulumi.Input
 
@@ -8579,13 +8798,14 @@ type EventSeriesInput interface {
 	ToEventSeriesOutputWithContext(context.Context) EventSeriesOutput
 }
 
-// EventSeriesArgs is [EventSeries] as an input.
+// EventSeriesArgs is the input form of [EventSeries]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventSeriesArgs`.
 type EventSeriesArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime". Write pulumi.String(...).
 	LastObservedTime pulumi.StringPtrInput `pulumi:"lastObservedTime"`
-	// "state", optional.
+	// The optional field "state". Write pulumi.String(...).
 	State pulumi.StringPtrInput `pulumi:"state"`
 }
 
@@ -8602,7 +8822,7 @@ func (i EventSeriesArgs) ToEventSeriesOutputWithContext(ctx context.Context) Eve
 	return EventSeriesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesOutput is an output of EventSeries.
+// EventSeriesOutput is an output whose value, of type EventSeries, becomes known during the deployment.
 type EventSeriesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8628,7 +8848,7 @@ func (o EventSeriesOutput) State() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EventSeriesPtrInput is accepted wherever a EventSeriesPtrOutput is.
+// EventSeriesPtrInput is an input: either a value that you write, or an output such as [EventSeriesPtrOutput].
 type EventSeriesPtrInput interface {
 	pulumi.Input
 
@@ -8674,7 +8894,7 @@ func (i *ptrToEventSeries) ToEventSeriesPtrOutputWithContext(ctx context.Context
 	return EventSeriesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPtrOutput is an output of *EventSeries.
+// EventSeriesPtrOutput is an output whose value, of type *EventSeries, becomes known during the deployment.
 type EventSeriesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8703,16 +8923,16 @@ func (o EventSeriesPtrOutput) State() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EventSource is the plain form of EventSource in core/v1.
+// EventSource holds plain Go values, as ApplyT receives them. To set one, write [EventSourceArgs].
 // See `kubectl explain event.source --api-version=v1`.
 type EventSource struct {
-	// "component", optional.
+	// The optional field "component".
 	Component *string `pulumi:"component" json:"component,omitzero"`
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
 }
 
-// EventSourceInput is accepted wherever a EventSourceOutput is.
+// EventSourceInput is an input: either a value that you write, or an output such as [EventSourceOutput].
 type EventSourceInput interface {
 	pulumi.Input
 
@@ -8720,11 +8940,12 @@ type EventSourceInput interface {
 	ToEventSourceOutputWithContext(context.Context) EventSourceOutput
 }
 
-// EventSourceArgs is [EventSource] as an input.
+// EventSourceArgs is the input form of [EventSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventSourceArgs`.
 type EventSourceArgs struct {
-	// "component", optional.
+	// The optional field "component". Write pulumi.String(...).
 	Component pulumi.StringPtrInput `pulumi:"component"`
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
 }
 
@@ -8741,7 +8962,7 @@ func (i EventSourceArgs) ToEventSourceOutputWithContext(ctx context.Context) Eve
 	return EventSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSourceOutput is an output of EventSource.
+// EventSourceOutput is an output whose value, of type EventSource, becomes known during the deployment.
 type EventSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8762,7 +8983,7 @@ func (o EventSourceOutput) Host() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EventSourcePtrInput is accepted wherever a EventSourcePtrOutput is.
+// EventSourcePtrInput is an input: either a value that you write, or an output such as [EventSourcePtrOutput].
 type EventSourcePtrInput interface {
 	pulumi.Input
 
@@ -8808,7 +9029,7 @@ func (i *ptrToEventSource) ToEventSourcePtrOutputWithContext(ctx context.Context
 	return EventSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSourcePtrOutput is an output of *EventSource.
+// EventSourcePtrOutput is an output whose value, of type *EventSource, becomes known during the deployment.
 type EventSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8832,16 +9053,16 @@ func (o EventSourcePtrOutput) Host() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionResponder is the plain form of EvictionResponder in core/v1.
+// EvictionResponder holds plain Go values, as ApplyT receives them. To set one, write [EvictionResponderArgs].
 // See `kubectl explain pod.spec.evictionResponders --api-version=v1`.
 type EvictionResponder struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "priority", required.
+	// The required field "priority".
 	Priority int `pulumi:"priority" json:"priority"`
 }
 
-// EvictionResponderInput is accepted wherever a EvictionResponderOutput is.
+// EvictionResponderInput is an input: either a value that you write, or an output such as [EvictionResponderOutput].
 type EvictionResponderInput interface {
 	pulumi.Input
 
@@ -8849,11 +9070,12 @@ type EvictionResponderInput interface {
 	ToEvictionResponderOutputWithContext(context.Context) EvictionResponderOutput
 }
 
-// EvictionResponderArgs is [EvictionResponder] as an input.
+// EvictionResponderArgs is the input form of [EvictionResponder]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EvictionResponderArgs`.
 type EvictionResponderArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "priority", required.
+	// The required field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntInput `pulumi:"priority"`
 }
 
@@ -8872,7 +9094,7 @@ func (i EvictionResponderArgs) ToEvictionResponderOutputWithContext(ctx context.
 	return EvictionResponderOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionResponderOutput is an output of EvictionResponder.
+// EvictionResponderOutput is an output whose value, of type EvictionResponder, becomes known during the deployment.
 type EvictionResponderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8893,7 +9115,7 @@ func (o EvictionResponderOutput) Priority() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionResponderArrayInput is accepted wherever a EvictionResponderArrayOutput is.
+// EvictionResponderArrayInput is an input: either a value that you write, or an output such as [EvictionResponderArrayOutput].
 type EvictionResponderArrayInput interface {
 	pulumi.Input
 
@@ -8901,7 +9123,7 @@ type EvictionResponderArrayInput interface {
 	ToEvictionResponderArrayOutputWithContext(context.Context) EvictionResponderArrayOutput
 }
 
-// EvictionResponderArray is an input of []EvictionResponder.
+// EvictionResponderArray is the input form of []EvictionResponder. Its elements are values or outputs.
 type EvictionResponderArray []EvictionResponderInput
 
 //go:noinline
@@ -8919,7 +9141,7 @@ func (i EvictionResponderArray) ToEvictionResponderArrayOutputWithContext(ctx co
 	return EvictionResponderArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionResponderArrayOutput is an output of []EvictionResponder.
+// EvictionResponderArrayOutput is an output whose value, of type []EvictionResponder, becomes known during the deployment.
 type EvictionResponderArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8937,14 +9159,14 @@ func (o EvictionResponderArrayOutput) Index(i pulumi.IntInput) EvictionResponder
 	return EvictionResponderOutput{impl.Index(o, i)}
 }
 
-// ExecAction is the plain form of ExecAction in core/v1.
+// ExecAction holds plain Go values, as ApplyT receives them. To set one, write [ExecActionArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe.exec --api-version=v1`.
 type ExecAction struct {
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
 }
 
-// ExecActionInput is accepted wherever a ExecActionOutput is.
+// ExecActionInput is an input: either a value that you write, or an output such as [ExecActionOutput].
 type ExecActionInput interface {
 	pulumi.Input
 
@@ -8952,9 +9174,10 @@ type ExecActionInput interface {
 	ToExecActionOutputWithContext(context.Context) ExecActionOutput
 }
 
-// ExecActionArgs is [ExecAction] as an input.
+// ExecActionArgs is the input form of [ExecAction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ExecActionArgs`.
 type ExecActionArgs struct {
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
 }
 
@@ -8971,7 +9194,7 @@ func (i ExecActionArgs) ToExecActionOutputWithContext(ctx context.Context) ExecA
 	return ExecActionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExecActionOutput is an output of ExecAction.
+// ExecActionOutput is an output whose value, of type ExecAction, becomes known during the deployment.
 type ExecActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8985,7 +9208,7 @@ func (o ExecActionOutput) Command() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ExecActionPtrInput is accepted wherever a ExecActionPtrOutput is.
+// ExecActionPtrInput is an input: either a value that you write, or an output such as [ExecActionPtrOutput].
 type ExecActionPtrInput interface {
 	pulumi.Input
 
@@ -9031,7 +9254,7 @@ func (i *ptrToExecAction) ToExecActionPtrOutputWithContext(ctx context.Context) 
 	return ExecActionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExecActionPtrOutput is an output of *ExecAction.
+// ExecActionPtrOutput is an output whose value, of type *ExecAction, becomes known during the deployment.
 type ExecActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9050,22 +9273,141 @@ func (o ExecActionPtrOutput) Command() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FCVolumeSource is the plain form of FCVolumeSource in core/v1.
+// ExtraNodeAllocatableResource holds plain Go values, as ApplyT receives them. To set one, write [ExtraNodeAllocatableResourceArgs].
+// See `kubectl explain pod.status.extraNodeAllocatableResources --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type ExtraNodeAllocatableResource struct {
+	// The required field "containerName".
+	ContainerName string `pulumi:"containerName" json:"containerName"`
+	// The required field "limits".
+	Limits map[string]string `pulumi:"limits" json:"limits"`
+	// The optional field "requests".
+	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
+}
+
+// ExtraNodeAllocatableResourceInput is an input: either a value that you write, or an output such as [ExtraNodeAllocatableResourceOutput].
+type ExtraNodeAllocatableResourceInput interface {
+	pulumi.Input
+
+	ToExtraNodeAllocatableResourceOutput() ExtraNodeAllocatableResourceOutput
+	ToExtraNodeAllocatableResourceOutputWithContext(context.Context) ExtraNodeAllocatableResourceOutput
+}
+
+// ExtraNodeAllocatableResourceArgs is the input form of [ExtraNodeAllocatableResource]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.ExtraNodeAllocatableResourceArgs`.
+type ExtraNodeAllocatableResourceArgs struct {
+	// The required field "containerName". Write pulumi.String(...).
+	ContainerName pulumi.StringInput `pulumi:"containerName"`
+	// The required field "limits". Write pulumi.StringMap{...}.
+	Limits pulumi.StringMapInput `pulumi:"limits"`
+	// The optional field "requests". Write pulumi.StringMap{...}.
+	Requests pulumi.StringMapInput `pulumi:"requests"`
+}
+
+//go:noinline
+func (ExtraNodeAllocatableResourceArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ExtraNodeAllocatableResource)(nil))
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourceArgs) ToExtraNodeAllocatableResourceOutput() ExtraNodeAllocatableResourceOutput {
+	return ExtraNodeAllocatableResourceOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourceArgs) ToExtraNodeAllocatableResourceOutputWithContext(ctx context.Context) ExtraNodeAllocatableResourceOutput {
+	return ExtraNodeAllocatableResourceOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtraNodeAllocatableResourceOutput is an output whose value, of type ExtraNodeAllocatableResource, becomes known during the deployment.
+type ExtraNodeAllocatableResourceOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceOutput) ToExtraNodeAllocatableResourceOutput() ExtraNodeAllocatableResourceOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceOutput) ToExtraNodeAllocatableResourceOutputWithContext(context.Context) ExtraNodeAllocatableResourceOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceOutput) ContainerName() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceOutput) Limits() pulumi.StringMapOutput {
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceOutput) Requests() pulumi.StringMapOutput {
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
+}
+
+// ExtraNodeAllocatableResourceArrayInput is an input: either a value that you write, or an output such as [ExtraNodeAllocatableResourceArrayOutput].
+type ExtraNodeAllocatableResourceArrayInput interface {
+	pulumi.Input
+
+	ToExtraNodeAllocatableResourceArrayOutput() ExtraNodeAllocatableResourceArrayOutput
+	ToExtraNodeAllocatableResourceArrayOutputWithContext(context.Context) ExtraNodeAllocatableResourceArrayOutput
+}
+
+// ExtraNodeAllocatableResourceArray is the input form of []ExtraNodeAllocatableResource. Its elements are values or outputs.
+type ExtraNodeAllocatableResourceArray []ExtraNodeAllocatableResourceInput
+
+//go:noinline
+func (ExtraNodeAllocatableResourceArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]ExtraNodeAllocatableResource)(nil))
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourceArray) ToExtraNodeAllocatableResourceArrayOutput() ExtraNodeAllocatableResourceArrayOutput {
+	return ExtraNodeAllocatableResourceArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourceArray) ToExtraNodeAllocatableResourceArrayOutputWithContext(ctx context.Context) ExtraNodeAllocatableResourceArrayOutput {
+	return ExtraNodeAllocatableResourceArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtraNodeAllocatableResourceArrayOutput is an output whose value, of type []ExtraNodeAllocatableResource, becomes known during the deployment.
+type ExtraNodeAllocatableResourceArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceArrayOutput) ToExtraNodeAllocatableResourceArrayOutput() ExtraNodeAllocatableResourceArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceArrayOutput) ToExtraNodeAllocatableResourceArrayOutputWithContext(context.Context) ExtraNodeAllocatableResourceArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourceArrayOutput) Index(i pulumi.IntInput) ExtraNodeAllocatableResourceOutput {
+	return ExtraNodeAllocatableResourceOutput{impl.Index(o, i)}
+}
+
+// FCVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [FCVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.fc --api-version=v1`.
 type FCVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "lun", optional.
+	// The optional field "lun".
 	Lun *int `pulumi:"lun" json:"lun,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "targetWWNs", optional.
+	// The optional field "targetWWNs".
 	TargetWWNs []string `pulumi:"targetWWNs" json:"targetWWNs,omitzero"`
-	// "wwids", optional.
+	// The optional field "wwids".
 	Wwids []string `pulumi:"wwids" json:"wwids,omitzero"`
 }
 
-// FCVolumeSourceInput is accepted wherever a FCVolumeSourceOutput is.
+// FCVolumeSourceInput is an input: either a value that you write, or an output such as [FCVolumeSourceOutput].
 type FCVolumeSourceInput interface {
 	pulumi.Input
 
@@ -9073,17 +9415,18 @@ type FCVolumeSourceInput interface {
 	ToFCVolumeSourceOutputWithContext(context.Context) FCVolumeSourceOutput
 }
 
-// FCVolumeSourceArgs is [FCVolumeSource] as an input.
+// FCVolumeSourceArgs is the input form of [FCVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FCVolumeSourceArgs`.
 type FCVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "lun", optional.
+	// The optional field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntPtrInput `pulumi:"lun"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "targetWWNs", optional.
+	// The optional field "targetWWNs". Write pulumi.StringArray{...}.
 	TargetWWNs pulumi.StringArrayInput `pulumi:"targetWWNs"`
-	// "wwids", optional.
+	// The optional field "wwids". Write pulumi.StringArray{...}.
 	Wwids pulumi.StringArrayInput `pulumi:"wwids"`
 }
 
@@ -9100,7 +9443,7 @@ func (i FCVolumeSourceArgs) ToFCVolumeSourceOutputWithContext(ctx context.Contex
 	return FCVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FCVolumeSourceOutput is an output of FCVolumeSource.
+// FCVolumeSourceOutput is an output whose value, of type FCVolumeSource, becomes known during the deployment.
 type FCVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9136,7 +9479,7 @@ func (o FCVolumeSourceOutput) Wwids() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FCVolumeSourcePtrInput is accepted wherever a FCVolumeSourcePtrOutput is.
+// FCVolumeSourcePtrInput is an input: either a value that you write, or an output such as [FCVolumeSourcePtrOutput].
 type FCVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -9184,7 +9527,7 @@ func (i *ptrToFCVolumeSource) ToFCVolumeSourcePtrOutputWithContext(ctx context.C
 	return FCVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FCVolumeSourcePtrOutput is an output of *FCVolumeSource.
+// FCVolumeSourcePtrOutput is an output whose value, of type *FCVolumeSource, becomes known during the deployment.
 type FCVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9225,20 +9568,20 @@ func (o FCVolumeSourcePtrOutput) Wwids() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FileKeySelector is the plain form of FileKeySelector in core/v1.
+// FileKeySelector holds plain Go values, as ApplyT receives them. To set one, write [FileKeySelectorArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef --api-version=v1`.
 type FileKeySelector struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "volumeName", required.
+	// The required field "volumeName".
 	VolumeName string `pulumi:"volumeName" json:"volumeName"`
 }
 
-// FileKeySelectorInput is accepted wherever a FileKeySelectorOutput is.
+// FileKeySelectorInput is an input: either a value that you write, or an output such as [FileKeySelectorOutput].
 type FileKeySelectorInput interface {
 	pulumi.Input
 
@@ -9246,15 +9589,16 @@ type FileKeySelectorInput interface {
 	ToFileKeySelectorOutputWithContext(context.Context) FileKeySelectorOutput
 }
 
-// FileKeySelectorArgs is [FileKeySelector] as an input.
+// FileKeySelectorArgs is the input form of [FileKeySelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FileKeySelectorArgs`.
 type FileKeySelectorArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "volumeName", required.
+	// The required field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringInput `pulumi:"volumeName"`
 }
 
@@ -9271,7 +9615,7 @@ func (i FileKeySelectorArgs) ToFileKeySelectorOutputWithContext(ctx context.Cont
 	return FileKeySelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FileKeySelectorOutput is an output of FileKeySelector.
+// FileKeySelectorOutput is an output whose value, of type FileKeySelector, becomes known during the deployment.
 type FileKeySelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9302,7 +9646,7 @@ func (o FileKeySelectorOutput) VolumeName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FileKeySelectorPtrInput is accepted wherever a FileKeySelectorPtrOutput is.
+// FileKeySelectorPtrInput is an input: either a value that you write, or an output such as [FileKeySelectorPtrOutput].
 type FileKeySelectorPtrInput interface {
 	pulumi.Input
 
@@ -9350,7 +9694,7 @@ func (i *ptrToFileKeySelector) ToFileKeySelectorPtrOutputWithContext(ctx context
 	return FileKeySelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FileKeySelectorPtrOutput is an output of *FileKeySelector.
+// FileKeySelectorPtrOutput is an output whose value, of type *FileKeySelector, becomes known during the deployment.
 type FileKeySelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9386,22 +9730,22 @@ func (o FileKeySelectorPtrOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlexPersistentVolumeSource is the plain form of FlexPersistentVolumeSource in core/v1.
+// FlexPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [FlexPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.flexVolume --api-version=v1`.
 type FlexPersistentVolumeSource struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options map[string]string `pulumi:"options" json:"options,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReference `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// FlexPersistentVolumeSourceInput is accepted wherever a FlexPersistentVolumeSourceOutput is.
+// FlexPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [FlexPersistentVolumeSourceOutput].
 type FlexPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -9409,17 +9753,18 @@ type FlexPersistentVolumeSourceInput interface {
 	ToFlexPersistentVolumeSourceOutputWithContext(context.Context) FlexPersistentVolumeSourceOutput
 }
 
-// FlexPersistentVolumeSourceArgs is [FlexPersistentVolumeSource] as an input.
+// FlexPersistentVolumeSourceArgs is the input form of [FlexPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlexPersistentVolumeSourceArgs`.
 type FlexPersistentVolumeSourceArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "options", optional.
+	// The optional field "options". Write pulumi.StringMap{...}.
 	Options pulumi.StringMapInput `pulumi:"options"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferencePtrInput `pulumi:"secretRef"`
 }
 
@@ -9438,7 +9783,7 @@ func (i FlexPersistentVolumeSourceArgs) ToFlexPersistentVolumeSourceOutputWithCo
 	return FlexPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexPersistentVolumeSourceOutput is an output of FlexPersistentVolumeSource.
+// FlexPersistentVolumeSourceOutput is an output whose value, of type FlexPersistentVolumeSource, becomes known during the deployment.
 type FlexPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9476,7 +9821,7 @@ func (o FlexPersistentVolumeSourceOutput) SecretRef() SecretReferencePtrOutput {
 	return SecretReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlexPersistentVolumeSourcePtrInput is accepted wherever a FlexPersistentVolumeSourcePtrOutput is.
+// FlexPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [FlexPersistentVolumeSourcePtrOutput].
 type FlexPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -9526,7 +9871,7 @@ func (i *ptrToFlexPersistentVolumeSource) ToFlexPersistentVolumeSourcePtrOutputW
 	return FlexPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexPersistentVolumeSourcePtrOutput is an output of *FlexPersistentVolumeSource.
+// FlexPersistentVolumeSourcePtrOutput is an output whose value, of type *FlexPersistentVolumeSource, becomes known during the deployment.
 type FlexPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9569,22 +9914,22 @@ func (o FlexPersistentVolumeSourcePtrOutput) SecretRef() SecretReferencePtrOutpu
 	return SecretReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlexVolumeSource is the plain form of FlexVolumeSource in core/v1.
+// FlexVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [FlexVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.flexVolume --api-version=v1`.
 type FlexVolumeSource struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options map[string]string `pulumi:"options" json:"options,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// FlexVolumeSourceInput is accepted wherever a FlexVolumeSourceOutput is.
+// FlexVolumeSourceInput is an input: either a value that you write, or an output such as [FlexVolumeSourceOutput].
 type FlexVolumeSourceInput interface {
 	pulumi.Input
 
@@ -9592,17 +9937,18 @@ type FlexVolumeSourceInput interface {
 	ToFlexVolumeSourceOutputWithContext(context.Context) FlexVolumeSourceOutput
 }
 
-// FlexVolumeSourceArgs is [FlexVolumeSource] as an input.
+// FlexVolumeSourceArgs is the input form of [FlexVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlexVolumeSourceArgs`.
 type FlexVolumeSourceArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "options", optional.
+	// The optional field "options". Write pulumi.StringMap{...}.
 	Options pulumi.StringMapInput `pulumi:"options"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
 }
 
@@ -9619,7 +9965,7 @@ func (i FlexVolumeSourceArgs) ToFlexVolumeSourceOutputWithContext(ctx context.Co
 	return FlexVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexVolumeSourceOutput is an output of FlexVolumeSource.
+// FlexVolumeSourceOutput is an output whose value, of type FlexVolumeSource, becomes known during the deployment.
 type FlexVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9655,7 +10001,7 @@ func (o FlexVolumeSourceOutput) SecretRef() LocalObjectReferencePtrOutput {
 	return LocalObjectReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlexVolumeSourcePtrInput is accepted wherever a FlexVolumeSourcePtrOutput is.
+// FlexVolumeSourcePtrInput is an input: either a value that you write, or an output such as [FlexVolumeSourcePtrOutput].
 type FlexVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -9705,7 +10051,7 @@ func (i *ptrToFlexVolumeSource) ToFlexVolumeSourcePtrOutputWithContext(ctx conte
 	return FlexVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexVolumeSourcePtrOutput is an output of *FlexVolumeSource.
+// FlexVolumeSourcePtrOutput is an output whose value, of type *FlexVolumeSource, becomes known during the deployment.
 type FlexVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9746,16 +10092,16 @@ func (o FlexVolumeSourcePtrOutput) SecretRef() LocalObjectReferencePtrOutput {
 	return LocalObjectReferencePtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlockerVolumeSource is the plain form of FlockerVolumeSource in core/v1.
+// FlockerVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [FlockerVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.flocker --api-version=v1`.
 type FlockerVolumeSource struct {
-	// "datasetName", optional.
+	// The optional field "datasetName".
 	DatasetName *string `pulumi:"datasetName" json:"datasetName,omitzero"`
-	// "datasetUUID", optional.
+	// The optional field "datasetUUID".
 	DatasetUUID *string `pulumi:"datasetUUID" json:"datasetUUID,omitzero"`
 }
 
-// FlockerVolumeSourceInput is accepted wherever a FlockerVolumeSourceOutput is.
+// FlockerVolumeSourceInput is an input: either a value that you write, or an output such as [FlockerVolumeSourceOutput].
 type FlockerVolumeSourceInput interface {
 	pulumi.Input
 
@@ -9763,11 +10109,12 @@ type FlockerVolumeSourceInput interface {
 	ToFlockerVolumeSourceOutputWithContext(context.Context) FlockerVolumeSourceOutput
 }
 
-// FlockerVolumeSourceArgs is [FlockerVolumeSource] as an input.
+// FlockerVolumeSourceArgs is the input form of [FlockerVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlockerVolumeSourceArgs`.
 type FlockerVolumeSourceArgs struct {
-	// "datasetName", optional.
+	// The optional field "datasetName". Write pulumi.String(...).
 	DatasetName pulumi.StringPtrInput `pulumi:"datasetName"`
-	// "datasetUUID", optional.
+	// The optional field "datasetUUID". Write pulumi.String(...).
 	DatasetUUID pulumi.StringPtrInput `pulumi:"datasetUUID"`
 }
 
@@ -9786,7 +10133,7 @@ func (i FlockerVolumeSourceArgs) ToFlockerVolumeSourceOutputWithContext(ctx cont
 	return FlockerVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlockerVolumeSourceOutput is an output of FlockerVolumeSource.
+// FlockerVolumeSourceOutput is an output whose value, of type FlockerVolumeSource, becomes known during the deployment.
 type FlockerVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9807,7 +10154,7 @@ func (o FlockerVolumeSourceOutput) DatasetUUID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FlockerVolumeSourcePtrInput is accepted wherever a FlockerVolumeSourcePtrOutput is.
+// FlockerVolumeSourcePtrInput is an input: either a value that you write, or an output such as [FlockerVolumeSourcePtrOutput].
 type FlockerVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -9857,7 +10204,7 @@ func (i *ptrToFlockerVolumeSource) ToFlockerVolumeSourcePtrOutputWithContext(ctx
 	return FlockerVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlockerVolumeSourcePtrOutput is an output of *FlockerVolumeSource.
+// FlockerVolumeSourcePtrOutput is an output whose value, of type *FlockerVolumeSource, becomes known during the deployment.
 type FlockerVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9885,20 +10232,20 @@ func (o FlockerVolumeSourcePtrOutput) DatasetUUID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GCEPersistentDiskVolumeSource is the plain form of GCEPersistentDiskVolumeSource in core/v1.
+// GCEPersistentDiskVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [GCEPersistentDiskVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.gcePersistentDisk --api-version=v1`.
 type GCEPersistentDiskVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
-	// "pdName", required.
+	// The required field "pdName".
 	PdName string `pulumi:"pdName" json:"pdName"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GCEPersistentDiskVolumeSourceInput is accepted wherever a GCEPersistentDiskVolumeSourceOutput is.
+// GCEPersistentDiskVolumeSourceInput is an input: either a value that you write, or an output such as [GCEPersistentDiskVolumeSourceOutput].
 type GCEPersistentDiskVolumeSourceInput interface {
 	pulumi.Input
 
@@ -9906,15 +10253,16 @@ type GCEPersistentDiskVolumeSourceInput interface {
 	ToGCEPersistentDiskVolumeSourceOutputWithContext(context.Context) GCEPersistentDiskVolumeSourceOutput
 }
 
-// GCEPersistentDiskVolumeSourceArgs is [GCEPersistentDiskVolumeSource] as an input.
+// GCEPersistentDiskVolumeSourceArgs is the input form of [GCEPersistentDiskVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GCEPersistentDiskVolumeSourceArgs`.
 type GCEPersistentDiskVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
-	// "pdName", required.
+	// The required field "pdName". Write pulumi.String(...).
 	PdName pulumi.StringInput `pulumi:"pdName"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -9933,7 +10281,7 @@ func (i GCEPersistentDiskVolumeSourceArgs) ToGCEPersistentDiskVolumeSourceOutput
 	return GCEPersistentDiskVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GCEPersistentDiskVolumeSourceOutput is an output of GCEPersistentDiskVolumeSource.
+// GCEPersistentDiskVolumeSourceOutput is an output whose value, of type GCEPersistentDiskVolumeSource, becomes known during the deployment.
 type GCEPersistentDiskVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9966,7 +10314,7 @@ func (o GCEPersistentDiskVolumeSourceOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GCEPersistentDiskVolumeSourcePtrInput is accepted wherever a GCEPersistentDiskVolumeSourcePtrOutput is.
+// GCEPersistentDiskVolumeSourcePtrInput is an input: either a value that you write, or an output such as [GCEPersistentDiskVolumeSourcePtrOutput].
 type GCEPersistentDiskVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -10016,7 +10364,7 @@ func (i *ptrToGCEPersistentDiskVolumeSource) ToGCEPersistentDiskVolumeSourcePtrO
 	return GCEPersistentDiskVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GCEPersistentDiskVolumeSourcePtrOutput is an output of *GCEPersistentDiskVolumeSource.
+// GCEPersistentDiskVolumeSourcePtrOutput is an output whose value, of type *GCEPersistentDiskVolumeSource, becomes known during the deployment.
 type GCEPersistentDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10054,18 +10402,18 @@ func (o GCEPersistentDiskVolumeSourcePtrOutput) ReadOnly() pulumi.BoolPtrOutput 
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GRPCAction is the plain form of GRPCAction in core/v1.
+// GRPCAction holds plain Go values, as ApplyT receives them. To set one, write [GRPCActionArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe.grpc --api-version=v1`.
 type GRPCAction struct {
-	// "mode", optional. One of "Plaintext", "TLS".
+	// The optional field "mode". Allowed values: "Plaintext", "TLS".
 	Mode *string `pulumi:"mode" json:"mode,omitzero"`
-	// "port", required.
+	// The required field "port".
 	Port int `pulumi:"port" json:"port"`
-	// "service", optional.
+	// The optional field "service".
 	Service *string `pulumi:"service" json:"service,omitzero"`
 }
 
-// GRPCActionInput is accepted wherever a GRPCActionOutput is.
+// GRPCActionInput is an input: either a value that you write, or an output such as [GRPCActionOutput].
 type GRPCActionInput interface {
 	pulumi.Input
 
@@ -10073,13 +10421,14 @@ type GRPCActionInput interface {
 	ToGRPCActionOutputWithContext(context.Context) GRPCActionOutput
 }
 
-// GRPCActionArgs is [GRPCAction] as an input.
+// GRPCActionArgs is the input form of [GRPCAction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GRPCActionArgs`.
 type GRPCActionArgs struct {
-	// "mode", optional. One of "Plaintext", "TLS".
+	// The optional field "mode". Write pulumi.String(...). Allowed values: "Plaintext", "TLS".
 	Mode pulumi.StringPtrInput `pulumi:"mode"`
-	// "port", required.
+	// The required field "port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"port"`
-	// "service", optional.
+	// The optional field "service". Write pulumi.String(...).
 	Service pulumi.StringPtrInput `pulumi:"service"`
 }
 
@@ -10096,7 +10445,7 @@ func (i GRPCActionArgs) ToGRPCActionOutputWithContext(ctx context.Context) GRPCA
 	return GRPCActionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GRPCActionOutput is an output of GRPCAction.
+// GRPCActionOutput is an output whose value, of type GRPCAction, becomes known during the deployment.
 type GRPCActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10120,7 +10469,7 @@ func (o GRPCActionOutput) Service() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GRPCActionPtrInput is accepted wherever a GRPCActionPtrOutput is.
+// GRPCActionPtrInput is an input: either a value that you write, or an output such as [GRPCActionPtrOutput].
 type GRPCActionPtrInput interface {
 	pulumi.Input
 
@@ -10166,7 +10515,7 @@ func (i *ptrToGRPCAction) ToGRPCActionPtrOutputWithContext(ctx context.Context) 
 	return GRPCActionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GRPCActionPtrOutput is an output of *GRPCAction.
+// GRPCActionPtrOutput is an output whose value, of type *GRPCAction, becomes known during the deployment.
 type GRPCActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10195,18 +10544,18 @@ func (o GRPCActionPtrOutput) Service() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GitRepoVolumeSource is the plain form of GitRepoVolumeSource in core/v1.
+// GitRepoVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [GitRepoVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.gitRepo --api-version=v1`.
 type GitRepoVolumeSource struct {
-	// "directory", optional.
+	// The optional field "directory".
 	Directory *string `pulumi:"directory" json:"directory,omitzero"`
-	// "repository", required.
+	// The required field "repository".
 	Repository string `pulumi:"repository" json:"repository"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *string `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// GitRepoVolumeSourceInput is accepted wherever a GitRepoVolumeSourceOutput is.
+// GitRepoVolumeSourceInput is an input: either a value that you write, or an output such as [GitRepoVolumeSourceOutput].
 type GitRepoVolumeSourceInput interface {
 	pulumi.Input
 
@@ -10214,13 +10563,14 @@ type GitRepoVolumeSourceInput interface {
 	ToGitRepoVolumeSourceOutputWithContext(context.Context) GitRepoVolumeSourceOutput
 }
 
-// GitRepoVolumeSourceArgs is [GitRepoVolumeSource] as an input.
+// GitRepoVolumeSourceArgs is the input form of [GitRepoVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GitRepoVolumeSourceArgs`.
 type GitRepoVolumeSourceArgs struct {
-	// "directory", optional.
+	// The optional field "directory". Write pulumi.String(...).
 	Directory pulumi.StringPtrInput `pulumi:"directory"`
-	// "repository", required.
+	// The required field "repository". Write pulumi.String(...).
 	Repository pulumi.StringInput `pulumi:"repository"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.String(...).
 	Revision pulumi.StringPtrInput `pulumi:"revision"`
 }
 
@@ -10239,7 +10589,7 @@ func (i GitRepoVolumeSourceArgs) ToGitRepoVolumeSourceOutputWithContext(ctx cont
 	return GitRepoVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GitRepoVolumeSourceOutput is an output of GitRepoVolumeSource.
+// GitRepoVolumeSourceOutput is an output whose value, of type GitRepoVolumeSource, becomes known during the deployment.
 type GitRepoVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10265,7 +10615,7 @@ func (o GitRepoVolumeSourceOutput) Revision() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GitRepoVolumeSourcePtrInput is accepted wherever a GitRepoVolumeSourcePtrOutput is.
+// GitRepoVolumeSourcePtrInput is an input: either a value that you write, or an output such as [GitRepoVolumeSourcePtrOutput].
 type GitRepoVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -10315,7 +10665,7 @@ func (i *ptrToGitRepoVolumeSource) ToGitRepoVolumeSourcePtrOutputWithContext(ctx
 	return GitRepoVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GitRepoVolumeSourcePtrOutput is an output of *GitRepoVolumeSource.
+// GitRepoVolumeSourcePtrOutput is an output whose value, of type *GitRepoVolumeSource, becomes known during the deployment.
 type GitRepoVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10348,20 +10698,20 @@ func (o GitRepoVolumeSourcePtrOutput) Revision() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GlusterfsPersistentVolumeSource is the plain form of GlusterfsPersistentVolumeSource in core/v1.
+// GlusterfsPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [GlusterfsPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.glusterfs --api-version=v1`.
 type GlusterfsPersistentVolumeSource struct {
-	// "endpoints", required.
+	// The required field "endpoints".
 	Endpoints string `pulumi:"endpoints" json:"endpoints"`
-	// "endpointsNamespace", optional.
+	// The optional field "endpointsNamespace".
 	EndpointsNamespace *string `pulumi:"endpointsNamespace" json:"endpointsNamespace,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GlusterfsPersistentVolumeSourceInput is accepted wherever a GlusterfsPersistentVolumeSourceOutput is.
+// GlusterfsPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [GlusterfsPersistentVolumeSourceOutput].
 type GlusterfsPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -10369,15 +10719,16 @@ type GlusterfsPersistentVolumeSourceInput interface {
 	ToGlusterfsPersistentVolumeSourceOutputWithContext(context.Context) GlusterfsPersistentVolumeSourceOutput
 }
 
-// GlusterfsPersistentVolumeSourceArgs is [GlusterfsPersistentVolumeSource] as an input.
+// GlusterfsPersistentVolumeSourceArgs is the input form of [GlusterfsPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GlusterfsPersistentVolumeSourceArgs`.
 type GlusterfsPersistentVolumeSourceArgs struct {
-	// "endpoints", required.
+	// The required field "endpoints". Write pulumi.String(...).
 	Endpoints pulumi.StringInput `pulumi:"endpoints"`
-	// "endpointsNamespace", optional.
+	// The optional field "endpointsNamespace". Write pulumi.String(...).
 	EndpointsNamespace pulumi.StringPtrInput `pulumi:"endpointsNamespace"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -10396,7 +10747,7 @@ func (i GlusterfsPersistentVolumeSourceArgs) ToGlusterfsPersistentVolumeSourceOu
 	return GlusterfsPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsPersistentVolumeSourceOutput is an output of GlusterfsPersistentVolumeSource.
+// GlusterfsPersistentVolumeSourceOutput is an output whose value, of type GlusterfsPersistentVolumeSource, becomes known during the deployment.
 type GlusterfsPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10429,7 +10780,7 @@ func (o GlusterfsPersistentVolumeSourceOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GlusterfsPersistentVolumeSourcePtrInput is accepted wherever a GlusterfsPersistentVolumeSourcePtrOutput is.
+// GlusterfsPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [GlusterfsPersistentVolumeSourcePtrOutput].
 type GlusterfsPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -10479,7 +10830,7 @@ func (i *ptrToGlusterfsPersistentVolumeSource) ToGlusterfsPersistentVolumeSource
 	return GlusterfsPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsPersistentVolumeSourcePtrOutput is an output of *GlusterfsPersistentVolumeSource.
+// GlusterfsPersistentVolumeSourcePtrOutput is an output whose value, of type *GlusterfsPersistentVolumeSource, becomes known during the deployment.
 type GlusterfsPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10517,18 +10868,18 @@ func (o GlusterfsPersistentVolumeSourcePtrOutput) ReadOnly() pulumi.BoolPtrOutpu
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GlusterfsVolumeSource is the plain form of GlusterfsVolumeSource in core/v1.
+// GlusterfsVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [GlusterfsVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.glusterfs --api-version=v1`.
 type GlusterfsVolumeSource struct {
-	// "endpoints", required.
+	// The required field "endpoints".
 	Endpoints string `pulumi:"endpoints" json:"endpoints"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GlusterfsVolumeSourceInput is accepted wherever a GlusterfsVolumeSourceOutput is.
+// GlusterfsVolumeSourceInput is an input: either a value that you write, or an output such as [GlusterfsVolumeSourceOutput].
 type GlusterfsVolumeSourceInput interface {
 	pulumi.Input
 
@@ -10536,13 +10887,14 @@ type GlusterfsVolumeSourceInput interface {
 	ToGlusterfsVolumeSourceOutputWithContext(context.Context) GlusterfsVolumeSourceOutput
 }
 
-// GlusterfsVolumeSourceArgs is [GlusterfsVolumeSource] as an input.
+// GlusterfsVolumeSourceArgs is the input form of [GlusterfsVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GlusterfsVolumeSourceArgs`.
 type GlusterfsVolumeSourceArgs struct {
-	// "endpoints", required.
+	// The required field "endpoints". Write pulumi.String(...).
 	Endpoints pulumi.StringInput `pulumi:"endpoints"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -10561,7 +10913,7 @@ func (i GlusterfsVolumeSourceArgs) ToGlusterfsVolumeSourceOutputWithContext(ctx 
 	return GlusterfsVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsVolumeSourceOutput is an output of GlusterfsVolumeSource.
+// GlusterfsVolumeSourceOutput is an output whose value, of type GlusterfsVolumeSource, becomes known during the deployment.
 type GlusterfsVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10589,7 +10941,7 @@ func (o GlusterfsVolumeSourceOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GlusterfsVolumeSourcePtrInput is accepted wherever a GlusterfsVolumeSourcePtrOutput is.
+// GlusterfsVolumeSourcePtrInput is an input: either a value that you write, or an output such as [GlusterfsVolumeSourcePtrOutput].
 type GlusterfsVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -10639,7 +10991,7 @@ func (i *ptrToGlusterfsVolumeSource) ToGlusterfsVolumeSourcePtrOutputWithContext
 	return GlusterfsVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsVolumeSourcePtrOutput is an output of *GlusterfsVolumeSource.
+// GlusterfsVolumeSourcePtrOutput is an output whose value, of type *GlusterfsVolumeSource, becomes known during the deployment.
 type GlusterfsVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10672,24 +11024,24 @@ func (o GlusterfsVolumeSourcePtrOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPGetAction is the plain form of HTTPGetAction in core/v1.
+// HTTPGetAction holds plain Go values, as ApplyT receives them. To set one, write [HTTPGetActionArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe.httpGet --api-version=v1`.
 type HTTPGetAction struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "httpHeaders", optional.
+	// The optional field "httpHeaders".
 	HttpHeaders []HTTPHeader `pulumi:"httpHeaders" json:"httpHeaders,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", required. An integer or a string.
+	// The required field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port"`
-	// "protocol", optional. One of "HTTP1", "HTTP2".
+	// The optional field "protocol". Allowed values: "HTTP1", "HTTP2".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
-	// "scheme", optional. One of "HTTP", "HTTPS".
+	// The optional field "scheme". Allowed values: "HTTP", "HTTPS".
 	Scheme *string `pulumi:"scheme" json:"scheme,omitzero"`
 }
 
-// HTTPGetActionInput is accepted wherever a HTTPGetActionOutput is.
+// HTTPGetActionInput is an input: either a value that you write, or an output such as [HTTPGetActionOutput].
 type HTTPGetActionInput interface {
 	pulumi.Input
 
@@ -10697,19 +11049,20 @@ type HTTPGetActionInput interface {
 	ToHTTPGetActionOutputWithContext(context.Context) HTTPGetActionOutput
 }
 
-// HTTPGetActionArgs is [HTTPGetAction] as an input.
+// HTTPGetActionArgs is the input form of [HTTPGetAction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HTTPGetActionArgs`.
 type HTTPGetActionArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "httpHeaders", optional.
+	// The optional field "httpHeaders". Write HTTPHeaderArray{...}.
 	HttpHeaders HTTPHeaderArrayInput `pulumi:"httpHeaders"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", required. An integer or a string.
+	// The required field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional. One of "HTTP1", "HTTP2".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "HTTP1", "HTTP2".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
-	// "scheme", optional. One of "HTTP", "HTTPS".
+	// The optional field "scheme". Write pulumi.String(...). Allowed values: "HTTP", "HTTPS".
 	Scheme pulumi.StringPtrInput `pulumi:"scheme"`
 }
 
@@ -10726,7 +11079,7 @@ func (i HTTPGetActionArgs) ToHTTPGetActionOutputWithContext(ctx context.Context)
 	return HTTPGetActionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPGetActionOutput is an output of HTTPGetAction.
+// HTTPGetActionOutput is an output whose value, of type HTTPGetAction, becomes known during the deployment.
 type HTTPGetActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10767,7 +11120,7 @@ func (o HTTPGetActionOutput) Scheme() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HTTPGetActionPtrInput is accepted wherever a HTTPGetActionPtrOutput is.
+// HTTPGetActionPtrInput is an input: either a value that you write, or an output such as [HTTPGetActionPtrOutput].
 type HTTPGetActionPtrInput interface {
 	pulumi.Input
 
@@ -10813,7 +11166,7 @@ func (i *ptrToHTTPGetAction) ToHTTPGetActionPtrOutputWithContext(ctx context.Con
 	return HTTPGetActionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPGetActionPtrOutput is an output of *HTTPGetAction.
+// HTTPGetActionPtrOutput is an output whose value, of type *HTTPGetAction, becomes known during the deployment.
 type HTTPGetActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10857,16 +11210,16 @@ func (o HTTPGetActionPtrOutput) Scheme() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HTTPHeader is the plain form of HTTPHeader in core/v1.
+// HTTPHeader holds plain Go values, as ApplyT receives them. To set one, write [HTTPHeaderArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe.httpGet.httpHeaders --api-version=v1`.
 type HTTPHeader struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "value", required.
+	// The required field "value".
 	Value string `pulumi:"value" json:"value"`
 }
 
-// HTTPHeaderInput is accepted wherever a HTTPHeaderOutput is.
+// HTTPHeaderInput is an input: either a value that you write, or an output such as [HTTPHeaderOutput].
 type HTTPHeaderInput interface {
 	pulumi.Input
 
@@ -10874,11 +11227,12 @@ type HTTPHeaderInput interface {
 	ToHTTPHeaderOutputWithContext(context.Context) HTTPHeaderOutput
 }
 
-// HTTPHeaderArgs is [HTTPHeader] as an input.
+// HTTPHeaderArgs is the input form of [HTTPHeader]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HTTPHeaderArgs`.
 type HTTPHeaderArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "value", required.
+	// The required field "value". Write pulumi.String(...).
 	Value pulumi.StringInput `pulumi:"value"`
 }
 
@@ -10895,7 +11249,7 @@ func (i HTTPHeaderArgs) ToHTTPHeaderOutputWithContext(ctx context.Context) HTTPH
 	return HTTPHeaderOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPHeaderOutput is an output of HTTPHeader.
+// HTTPHeaderOutput is an output whose value, of type HTTPHeader, becomes known during the deployment.
 type HTTPHeaderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10914,7 +11268,7 @@ func (o HTTPHeaderOutput) Value() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HTTPHeaderArrayInput is accepted wherever a HTTPHeaderArrayOutput is.
+// HTTPHeaderArrayInput is an input: either a value that you write, or an output such as [HTTPHeaderArrayOutput].
 type HTTPHeaderArrayInput interface {
 	pulumi.Input
 
@@ -10922,7 +11276,7 @@ type HTTPHeaderArrayInput interface {
 	ToHTTPHeaderArrayOutputWithContext(context.Context) HTTPHeaderArrayOutput
 }
 
-// HTTPHeaderArray is an input of []HTTPHeader.
+// HTTPHeaderArray is the input form of []HTTPHeader. Its elements are values or outputs.
 type HTTPHeaderArray []HTTPHeaderInput
 
 //go:noinline
@@ -10938,7 +11292,7 @@ func (i HTTPHeaderArray) ToHTTPHeaderArrayOutputWithContext(ctx context.Context)
 	return HTTPHeaderArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPHeaderArrayOutput is an output of []HTTPHeader.
+// HTTPHeaderArrayOutput is an output whose value, of type []HTTPHeader, becomes known during the deployment.
 type HTTPHeaderArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10954,17 +11308,17 @@ func (o HTTPHeaderArrayOutput) Index(i pulumi.IntInput) HTTPHeaderOutput {
 	return HTTPHeaderOutput{impl.Index(o, i)}
 }
 
-// Handler is the plain form of Handler in core/v1.
+// Handler holds plain Go values, as ApplyT receives them. To set one, write [HandlerArgs].
 type Handler struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecAction `pulumi:"exec" json:"exec,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetAction `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketAction `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
 }
 
-// HandlerInput is accepted wherever a HandlerOutput is.
+// HandlerInput is an input: either a value that you write, or an output such as [HandlerOutput].
 type HandlerInput interface {
 	pulumi.Input
 
@@ -10972,13 +11326,14 @@ type HandlerInput interface {
 	ToHandlerOutputWithContext(context.Context) HandlerOutput
 }
 
-// HandlerArgs is [Handler] as an input.
+// HandlerArgs is the input form of [Handler]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HandlerArgs`.
 type HandlerArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionArgs{...}.
 	Exec ExecActionPtrInput `pulumi:"exec"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionArgs{...}.
 	HttpGet HTTPGetActionPtrInput `pulumi:"httpGet"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionArgs{...}.
 	TcpSocket TCPSocketActionPtrInput `pulumi:"tcpSocket"`
 }
 
@@ -10993,7 +11348,7 @@ func (i HandlerArgs) ToHandlerOutputWithContext(ctx context.Context) HandlerOutp
 	return HandlerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HandlerOutput is an output of Handler.
+// HandlerOutput is an output whose value, of type Handler, becomes known during the deployment.
 type HandlerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11017,16 +11372,16 @@ func (o HandlerOutput) TcpSocket() TCPSocketActionPtrOutput {
 	return TCPSocketActionPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HostAlias is the plain form of HostAlias in core/v1.
+// HostAlias holds plain Go values, as ApplyT receives them. To set one, write [HostAliasArgs].
 // See `kubectl explain pod.spec.hostAliases --api-version=v1`.
 type HostAlias struct {
-	// "hostnames", optional.
+	// The optional field "hostnames".
 	Hostnames []string `pulumi:"hostnames" json:"hostnames,omitzero"`
-	// "ip", required.
+	// The required field "ip".
 	Ip string `pulumi:"ip" json:"ip"`
 }
 
-// HostAliasInput is accepted wherever a HostAliasOutput is.
+// HostAliasInput is an input: either a value that you write, or an output such as [HostAliasOutput].
 type HostAliasInput interface {
 	pulumi.Input
 
@@ -11034,11 +11389,12 @@ type HostAliasInput interface {
 	ToHostAliasOutputWithContext(context.Context) HostAliasOutput
 }
 
-// HostAliasArgs is [HostAlias] as an input.
+// HostAliasArgs is the input form of [HostAlias]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostAliasArgs`.
 type HostAliasArgs struct {
-	// "hostnames", optional.
+	// The optional field "hostnames". Write pulumi.StringArray{...}.
 	Hostnames pulumi.StringArrayInput `pulumi:"hostnames"`
-	// "ip", required.
+	// The required field "ip". Write pulumi.String(...).
 	Ip pulumi.StringInput `pulumi:"ip"`
 }
 
@@ -11053,7 +11409,7 @@ func (i HostAliasArgs) ToHostAliasOutputWithContext(ctx context.Context) HostAli
 	return HostAliasOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostAliasOutput is an output of HostAlias.
+// HostAliasOutput is an output whose value, of type HostAlias, becomes known during the deployment.
 type HostAliasOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11072,7 +11428,7 @@ func (o HostAliasOutput) Ip() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostAliasArrayInput is accepted wherever a HostAliasArrayOutput is.
+// HostAliasArrayInput is an input: either a value that you write, or an output such as [HostAliasArrayOutput].
 type HostAliasArrayInput interface {
 	pulumi.Input
 
@@ -11080,7 +11436,7 @@ type HostAliasArrayInput interface {
 	ToHostAliasArrayOutputWithContext(context.Context) HostAliasArrayOutput
 }
 
-// HostAliasArray is an input of []HostAlias.
+// HostAliasArray is the input form of []HostAlias. Its elements are values or outputs.
 type HostAliasArray []HostAliasInput
 
 //go:noinline
@@ -11096,7 +11452,7 @@ func (i HostAliasArray) ToHostAliasArrayOutputWithContext(ctx context.Context) H
 	return HostAliasArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostAliasArrayOutput is an output of []HostAlias.
+// HostAliasArrayOutput is an output whose value, of type []HostAlias, becomes known during the deployment.
 type HostAliasArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11112,14 +11468,14 @@ func (o HostAliasArrayOutput) Index(i pulumi.IntInput) HostAliasOutput {
 	return HostAliasOutput{impl.Index(o, i)}
 }
 
-// HostIP is the plain form of HostIP in core/v1.
+// HostIP holds plain Go values, as ApplyT receives them. To set one, write [HostIPArgs].
 // See `kubectl explain pod.status.hostIPs --api-version=v1`.
 type HostIP struct {
-	// "ip", required.
+	// The required field "ip".
 	Ip string `pulumi:"ip" json:"ip"`
 }
 
-// HostIPInput is accepted wherever a HostIPOutput is.
+// HostIPInput is an input: either a value that you write, or an output such as [HostIPOutput].
 type HostIPInput interface {
 	pulumi.Input
 
@@ -11127,9 +11483,10 @@ type HostIPInput interface {
 	ToHostIPOutputWithContext(context.Context) HostIPOutput
 }
 
-// HostIPArgs is [HostIP] as an input.
+// HostIPArgs is the input form of [HostIP]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostIPArgs`.
 type HostIPArgs struct {
-	// "ip", required.
+	// The required field "ip". Write pulumi.String(...).
 	Ip pulumi.StringInput `pulumi:"ip"`
 }
 
@@ -11144,7 +11501,7 @@ func (i HostIPArgs) ToHostIPOutputWithContext(ctx context.Context) HostIPOutput 
 	return HostIPOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostIPOutput is an output of HostIP.
+// HostIPOutput is an output whose value, of type HostIP, becomes known during the deployment.
 type HostIPOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11158,7 +11515,7 @@ func (o HostIPOutput) Ip() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HostIPArrayInput is accepted wherever a HostIPArrayOutput is.
+// HostIPArrayInput is an input: either a value that you write, or an output such as [HostIPArrayOutput].
 type HostIPArrayInput interface {
 	pulumi.Input
 
@@ -11166,7 +11523,7 @@ type HostIPArrayInput interface {
 	ToHostIPArrayOutputWithContext(context.Context) HostIPArrayOutput
 }
 
-// HostIPArray is an input of []HostIP.
+// HostIPArray is the input form of []HostIP. Its elements are values or outputs.
 type HostIPArray []HostIPInput
 
 //go:noinline
@@ -11182,7 +11539,7 @@ func (i HostIPArray) ToHostIPArrayOutputWithContext(ctx context.Context) HostIPA
 	return HostIPArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostIPArrayOutput is an output of []HostIP.
+// HostIPArrayOutput is an output whose value, of type []HostIP, becomes known during the deployment.
 type HostIPArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11198,16 +11555,17 @@ func (o HostIPArrayOutput) Index(i pulumi.IntInput) HostIPOutput {
 	return HostIPOutput{impl.Index(o, i)}
 }
 
-// HostPathVolumeSource is the plain form of HostPathVolumeSource in core/v1.
+// HostPathVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [HostPathVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.hostPath --api-version=v1`.
 type HostPathVolumeSource struct {
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "type", optional. One of "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
+	// The optional field "type". Allowed values: "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate",
+	// "File", "FileOrCreate", "Socket".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// HostPathVolumeSourceInput is accepted wherever a HostPathVolumeSourceOutput is.
+// HostPathVolumeSourceInput is an input: either a value that you write, or an output such as [HostPathVolumeSourceOutput].
 type HostPathVolumeSourceInput interface {
 	pulumi.Input
 
@@ -11215,11 +11573,13 @@ type HostPathVolumeSourceInput interface {
 	ToHostPathVolumeSourceOutputWithContext(context.Context) HostPathVolumeSourceOutput
 }
 
-// HostPathVolumeSourceArgs is [HostPathVolumeSource] as an input.
+// HostPathVolumeSourceArgs is the input form of [HostPathVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostPathVolumeSourceArgs`.
 type HostPathVolumeSourceArgs struct {
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "type", optional. One of "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "", "BlockDevice", "CharDevice",
+	// "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -11238,7 +11598,7 @@ func (i HostPathVolumeSourceArgs) ToHostPathVolumeSourceOutputWithContext(ctx co
 	return HostPathVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPathVolumeSourceOutput is an output of HostPathVolumeSource.
+// HostPathVolumeSourceOutput is an output whose value, of type HostPathVolumeSource, becomes known during the deployment.
 type HostPathVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11261,7 +11621,7 @@ func (o HostPathVolumeSourceOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPathVolumeSourcePtrInput is accepted wherever a HostPathVolumeSourcePtrOutput is.
+// HostPathVolumeSourcePtrInput is an input: either a value that you write, or an output such as [HostPathVolumeSourcePtrOutput].
 type HostPathVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -11311,7 +11671,7 @@ func (i *ptrToHostPathVolumeSource) ToHostPathVolumeSourcePtrOutputWithContext(c
 	return HostPathVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPathVolumeSourcePtrOutput is an output of *HostPathVolumeSource.
+// HostPathVolumeSourcePtrOutput is an output whose value, of type *HostPathVolumeSource, becomes known during the deployment.
 type HostPathVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11339,34 +11699,34 @@ func (o HostPathVolumeSourcePtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ISCSIPersistentVolumeSource is the plain form of ISCSIPersistentVolumeSource in core/v1.
+// ISCSIPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ISCSIPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.iscsi --api-version=v1`.
 type ISCSIPersistentVolumeSource struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery".
 	ChapAuthDiscovery *bool `pulumi:"chapAuthDiscovery" json:"chapAuthDiscovery,omitzero"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession".
 	ChapAuthSession *bool `pulumi:"chapAuthSession" json:"chapAuthSession,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName".
 	InitiatorName *string `pulumi:"initiatorName" json:"initiatorName,omitzero"`
-	// "iqn", required.
+	// The required field "iqn".
 	Iqn string `pulumi:"iqn" json:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface".
 	IscsiInterface *string `pulumi:"iscsiInterface" json:"iscsiInterface,omitzero"`
-	// "lun", required.
+	// The required field "lun".
 	Lun int `pulumi:"lun" json:"lun"`
-	// "portals", optional.
+	// The optional field "portals".
 	Portals []string `pulumi:"portals" json:"portals,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "targetPortal", required.
+	// The required field "targetPortal".
 	TargetPortal string `pulumi:"targetPortal" json:"targetPortal"`
 }
 
-// ISCSIPersistentVolumeSourceInput is accepted wherever a ISCSIPersistentVolumeSourceOutput is.
+// ISCSIPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [ISCSIPersistentVolumeSourceOutput].
 type ISCSIPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -11374,29 +11734,30 @@ type ISCSIPersistentVolumeSourceInput interface {
 	ToISCSIPersistentVolumeSourceOutputWithContext(context.Context) ISCSIPersistentVolumeSourceOutput
 }
 
-// ISCSIPersistentVolumeSourceArgs is [ISCSIPersistentVolumeSource] as an input.
+// ISCSIPersistentVolumeSourceArgs is the input form of [ISCSIPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ISCSIPersistentVolumeSourceArgs`.
 type ISCSIPersistentVolumeSourceArgs struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery". Write pulumi.Bool(...).
 	ChapAuthDiscovery pulumi.BoolPtrInput `pulumi:"chapAuthDiscovery"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession". Write pulumi.Bool(...).
 	ChapAuthSession pulumi.BoolPtrInput `pulumi:"chapAuthSession"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName". Write pulumi.String(...).
 	InitiatorName pulumi.StringPtrInput `pulumi:"initiatorName"`
-	// "iqn", required.
+	// The required field "iqn". Write pulumi.String(...).
 	Iqn pulumi.StringInput `pulumi:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface". Write pulumi.String(...).
 	IscsiInterface pulumi.StringPtrInput `pulumi:"iscsiInterface"`
-	// "lun", required.
+	// The required field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntInput `pulumi:"lun"`
-	// "portals", optional.
+	// The optional field "portals". Write pulumi.StringArray{...}.
 	Portals pulumi.StringArrayInput `pulumi:"portals"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferencePtrInput `pulumi:"secretRef"`
-	// "targetPortal", required.
+	// The required field "targetPortal". Write pulumi.String(...).
 	TargetPortal pulumi.StringInput `pulumi:"targetPortal"`
 }
 
@@ -11415,7 +11776,7 @@ func (i ISCSIPersistentVolumeSourceArgs) ToISCSIPersistentVolumeSourceOutputWith
 	return ISCSIPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIPersistentVolumeSourceOutput is an output of ISCSIPersistentVolumeSource.
+// ISCSIPersistentVolumeSourceOutput is an output whose value, of type ISCSIPersistentVolumeSource, becomes known during the deployment.
 type ISCSIPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11483,7 +11844,7 @@ func (o ISCSIPersistentVolumeSourceOutput) TargetPortal() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ISCSIPersistentVolumeSourcePtrInput is accepted wherever a ISCSIPersistentVolumeSourcePtrOutput is.
+// ISCSIPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ISCSIPersistentVolumeSourcePtrOutput].
 type ISCSIPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -11533,7 +11894,7 @@ func (i *ptrToISCSIPersistentVolumeSource) ToISCSIPersistentVolumeSourcePtrOutpu
 	return ISCSIPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIPersistentVolumeSourcePtrOutput is an output of *ISCSIPersistentVolumeSource.
+// ISCSIPersistentVolumeSourcePtrOutput is an output whose value, of type *ISCSIPersistentVolumeSource, becomes known during the deployment.
 type ISCSIPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11606,34 +11967,34 @@ func (o ISCSIPersistentVolumeSourcePtrOutput) TargetPortal() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ISCSIVolumeSource is the plain form of ISCSIVolumeSource in core/v1.
+// ISCSIVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ISCSIVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.iscsi --api-version=v1`.
 type ISCSIVolumeSource struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery".
 	ChapAuthDiscovery *bool `pulumi:"chapAuthDiscovery" json:"chapAuthDiscovery,omitzero"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession".
 	ChapAuthSession *bool `pulumi:"chapAuthSession" json:"chapAuthSession,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName".
 	InitiatorName *string `pulumi:"initiatorName" json:"initiatorName,omitzero"`
-	// "iqn", required.
+	// The required field "iqn".
 	Iqn string `pulumi:"iqn" json:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface".
 	IscsiInterface *string `pulumi:"iscsiInterface" json:"iscsiInterface,omitzero"`
-	// "lun", required.
+	// The required field "lun".
 	Lun int `pulumi:"lun" json:"lun"`
-	// "portals", optional.
+	// The optional field "portals".
 	Portals []string `pulumi:"portals" json:"portals,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "targetPortal", required.
+	// The required field "targetPortal".
 	TargetPortal string `pulumi:"targetPortal" json:"targetPortal"`
 }
 
-// ISCSIVolumeSourceInput is accepted wherever a ISCSIVolumeSourceOutput is.
+// ISCSIVolumeSourceInput is an input: either a value that you write, or an output such as [ISCSIVolumeSourceOutput].
 type ISCSIVolumeSourceInput interface {
 	pulumi.Input
 
@@ -11641,29 +12002,30 @@ type ISCSIVolumeSourceInput interface {
 	ToISCSIVolumeSourceOutputWithContext(context.Context) ISCSIVolumeSourceOutput
 }
 
-// ISCSIVolumeSourceArgs is [ISCSIVolumeSource] as an input.
+// ISCSIVolumeSourceArgs is the input form of [ISCSIVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ISCSIVolumeSourceArgs`.
 type ISCSIVolumeSourceArgs struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery". Write pulumi.Bool(...).
 	ChapAuthDiscovery pulumi.BoolPtrInput `pulumi:"chapAuthDiscovery"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession". Write pulumi.Bool(...).
 	ChapAuthSession pulumi.BoolPtrInput `pulumi:"chapAuthSession"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName". Write pulumi.String(...).
 	InitiatorName pulumi.StringPtrInput `pulumi:"initiatorName"`
-	// "iqn", required.
+	// The required field "iqn". Write pulumi.String(...).
 	Iqn pulumi.StringInput `pulumi:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface". Write pulumi.String(...).
 	IscsiInterface pulumi.StringPtrInput `pulumi:"iscsiInterface"`
-	// "lun", required.
+	// The required field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntInput `pulumi:"lun"`
-	// "portals", optional.
+	// The optional field "portals". Write pulumi.StringArray{...}.
 	Portals pulumi.StringArrayInput `pulumi:"portals"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
-	// "targetPortal", required.
+	// The required field "targetPortal". Write pulumi.String(...).
 	TargetPortal pulumi.StringInput `pulumi:"targetPortal"`
 }
 
@@ -11682,7 +12044,7 @@ func (i ISCSIVolumeSourceArgs) ToISCSIVolumeSourceOutputWithContext(ctx context.
 	return ISCSIVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIVolumeSourceOutput is an output of ISCSIVolumeSource.
+// ISCSIVolumeSourceOutput is an output whose value, of type ISCSIVolumeSource, becomes known during the deployment.
 type ISCSIVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11748,7 +12110,7 @@ func (o ISCSIVolumeSourceOutput) TargetPortal() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ISCSIVolumeSourcePtrInput is accepted wherever a ISCSIVolumeSourcePtrOutput is.
+// ISCSIVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ISCSIVolumeSourcePtrOutput].
 type ISCSIVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -11798,7 +12160,7 @@ func (i *ptrToISCSIVolumeSource) ToISCSIVolumeSourcePtrOutputWithContext(ctx con
 	return ISCSIVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIVolumeSourcePtrOutput is an output of *ISCSIVolumeSource.
+// ISCSIVolumeSourcePtrOutput is an output whose value, of type *ISCSIVolumeSource, becomes known during the deployment.
 type ISCSIVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11871,16 +12233,16 @@ func (o ISCSIVolumeSourcePtrOutput) TargetPortal() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ImageVolumeSource is the plain form of ImageVolumeSource in core/v1.
+// ImageVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ImageVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.image --api-version=v1`.
 type ImageVolumeSource struct {
-	// "pullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "pullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	PullPolicy *string `pulumi:"pullPolicy" json:"pullPolicy,omitzero"`
-	// "reference", optional.
+	// The optional field "reference".
 	Reference *string `pulumi:"reference" json:"reference,omitzero"`
 }
 
-// ImageVolumeSourceInput is accepted wherever a ImageVolumeSourceOutput is.
+// ImageVolumeSourceInput is an input: either a value that you write, or an output such as [ImageVolumeSourceOutput].
 type ImageVolumeSourceInput interface {
 	pulumi.Input
 
@@ -11888,11 +12250,12 @@ type ImageVolumeSourceInput interface {
 	ToImageVolumeSourceOutputWithContext(context.Context) ImageVolumeSourceOutput
 }
 
-// ImageVolumeSourceArgs is [ImageVolumeSource] as an input.
+// ImageVolumeSourceArgs is the input form of [ImageVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ImageVolumeSourceArgs`.
 type ImageVolumeSourceArgs struct {
-	// "pullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "pullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent", "Never".
 	PullPolicy pulumi.StringPtrInput `pulumi:"pullPolicy"`
-	// "reference", optional.
+	// The optional field "reference". Write pulumi.String(...).
 	Reference pulumi.StringPtrInput `pulumi:"reference"`
 }
 
@@ -11911,7 +12274,7 @@ func (i ImageVolumeSourceArgs) ToImageVolumeSourceOutputWithContext(ctx context.
 	return ImageVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeSourceOutput is an output of ImageVolumeSource.
+// ImageVolumeSourceOutput is an output whose value, of type ImageVolumeSource, becomes known during the deployment.
 type ImageVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11932,7 +12295,7 @@ func (o ImageVolumeSourceOutput) Reference() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ImageVolumeSourcePtrInput is accepted wherever a ImageVolumeSourcePtrOutput is.
+// ImageVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ImageVolumeSourcePtrOutput].
 type ImageVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -11982,7 +12345,7 @@ func (i *ptrToImageVolumeSource) ToImageVolumeSourcePtrOutputWithContext(ctx con
 	return ImageVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeSourcePtrOutput is an output of *ImageVolumeSource.
+// ImageVolumeSourcePtrOutput is an output whose value, of type *ImageVolumeSource, becomes known during the deployment.
 type ImageVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12010,14 +12373,14 @@ func (o ImageVolumeSourcePtrOutput) Reference() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ImageVolumeStatus is the plain form of ImageVolumeStatus in core/v1.
+// ImageVolumeStatus holds plain Go values, as ApplyT receives them. To set one, write [ImageVolumeStatusArgs].
 // See `kubectl explain pod.status.containerStatuses.volumeMounts.volumeStatus.image --api-version=v1`.
 type ImageVolumeStatus struct {
-	// "imageRef", required.
+	// The required field "imageRef".
 	ImageRef string `pulumi:"imageRef" json:"imageRef"`
 }
 
-// ImageVolumeStatusInput is accepted wherever a ImageVolumeStatusOutput is.
+// ImageVolumeStatusInput is an input: either a value that you write, or an output such as [ImageVolumeStatusOutput].
 type ImageVolumeStatusInput interface {
 	pulumi.Input
 
@@ -12025,9 +12388,10 @@ type ImageVolumeStatusInput interface {
 	ToImageVolumeStatusOutputWithContext(context.Context) ImageVolumeStatusOutput
 }
 
-// ImageVolumeStatusArgs is [ImageVolumeStatus] as an input.
+// ImageVolumeStatusArgs is the input form of [ImageVolumeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ImageVolumeStatusArgs`.
 type ImageVolumeStatusArgs struct {
-	// "imageRef", required.
+	// The required field "imageRef". Write pulumi.String(...).
 	ImageRef pulumi.StringInput `pulumi:"imageRef"`
 }
 
@@ -12046,7 +12410,7 @@ func (i ImageVolumeStatusArgs) ToImageVolumeStatusOutputWithContext(ctx context.
 	return ImageVolumeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeStatusOutput is an output of ImageVolumeStatus.
+// ImageVolumeStatusOutput is an output whose value, of type ImageVolumeStatus, becomes known during the deployment.
 type ImageVolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12062,7 +12426,7 @@ func (o ImageVolumeStatusOutput) ImageRef() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ImageVolumeStatusPtrInput is accepted wherever a ImageVolumeStatusPtrOutput is.
+// ImageVolumeStatusPtrInput is an input: either a value that you write, or an output such as [ImageVolumeStatusPtrOutput].
 type ImageVolumeStatusPtrInput interface {
 	pulumi.Input
 
@@ -12112,7 +12476,7 @@ func (i *ptrToImageVolumeStatus) ToImageVolumeStatusPtrOutputWithContext(ctx con
 	return ImageVolumeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeStatusPtrOutput is an output of *ImageVolumeStatus.
+// ImageVolumeStatusPtrOutput is an output whose value, of type *ImageVolumeStatus, becomes known during the deployment.
 type ImageVolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12135,20 +12499,20 @@ func (o ImageVolumeStatusPtrOutput) ImageRef() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// KeyToPath is the plain form of KeyToPath in core/v1.
+// KeyToPath holds plain Go values, as ApplyT receives them. To set one, write [KeyToPathArgs].
 // See `kubectl explain pod.spec.volumes.configMap.items --api-version=v1`.
 type KeyToPath struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// KeyToPathInput is accepted wherever a KeyToPathOutput is.
+// KeyToPathInput is an input: either a value that you write, or an output such as [KeyToPathOutput].
 type KeyToPathInput interface {
 	pulumi.Input
 
@@ -12156,15 +12520,16 @@ type KeyToPathInput interface {
 	ToKeyToPathOutputWithContext(context.Context) KeyToPathOutput
 }
 
-// KeyToPathArgs is [KeyToPath] as an input.
+// KeyToPathArgs is the input form of [KeyToPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.KeyToPathArgs`.
 type KeyToPathArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -12179,7 +12544,7 @@ func (i KeyToPathArgs) ToKeyToPathOutputWithContext(ctx context.Context) KeyToPa
 	return KeyToPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KeyToPathOutput is an output of KeyToPath.
+// KeyToPathOutput is an output whose value, of type KeyToPath, becomes known during the deployment.
 type KeyToPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12208,7 +12573,7 @@ func (o KeyToPathOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// KeyToPathArrayInput is accepted wherever a KeyToPathArrayOutput is.
+// KeyToPathArrayInput is an input: either a value that you write, or an output such as [KeyToPathArrayOutput].
 type KeyToPathArrayInput interface {
 	pulumi.Input
 
@@ -12216,7 +12581,7 @@ type KeyToPathArrayInput interface {
 	ToKeyToPathArrayOutputWithContext(context.Context) KeyToPathArrayOutput
 }
 
-// KeyToPathArray is an input of []KeyToPath.
+// KeyToPathArray is the input form of []KeyToPath. Its elements are values or outputs.
 type KeyToPathArray []KeyToPathInput
 
 //go:noinline
@@ -12232,7 +12597,7 @@ func (i KeyToPathArray) ToKeyToPathArrayOutputWithContext(ctx context.Context) K
 	return KeyToPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KeyToPathArrayOutput is an output of []KeyToPath.
+// KeyToPathArrayOutput is an output whose value, of type []KeyToPath, becomes known during the deployment.
 type KeyToPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12248,18 +12613,26 @@ func (o KeyToPathArrayOutput) Index(i pulumi.IntInput) KeyToPathOutput {
 	return KeyToPathOutput{impl.Index(o, i)}
 }
 
-// Lifecycle is the plain form of Lifecycle in core/v1.
+// Lifecycle holds plain Go values, as ApplyT receives them. To set one, write [LifecycleArgs].
 // See `kubectl explain pod.spec.containers.lifecycle --api-version=v1`.
 type Lifecycle struct {
-	// "postStart", optional.
+	// The optional field "postStart".
 	PostStart *LifecycleHandler `pulumi:"postStart" json:"postStart,omitzero"`
-	// "preStop", optional.
+	// The optional field "preStop".
 	PreStop *LifecycleHandler `pulumi:"preStop" json:"preStop,omitzero"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Allowed values: "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD",
+	// "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL",
+	// "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12",
+	// "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6",
+	// "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11",
+	// "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4",
+	// "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP",
+	// "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM",
+	// "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal *string `pulumi:"stopSignal" json:"stopSignal,omitzero"`
 }
 
-// LifecycleInput is accepted wherever a LifecycleOutput is.
+// LifecycleInput is an input: either a value that you write, or an output such as [LifecycleOutput].
 type LifecycleInput interface {
 	pulumi.Input
 
@@ -12267,13 +12640,22 @@ type LifecycleInput interface {
 	ToLifecycleOutputWithContext(context.Context) LifecycleOutput
 }
 
-// LifecycleArgs is [Lifecycle] as an input.
+// LifecycleArgs is the input form of [Lifecycle]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LifecycleArgs`.
 type LifecycleArgs struct {
-	// "postStart", optional.
+	// The optional field "postStart". Write LifecycleHandlerArgs{...}.
 	PostStart LifecycleHandlerPtrInput `pulumi:"postStart"`
-	// "preStop", optional.
+	// The optional field "preStop". Write LifecycleHandlerArgs{...}.
 	PreStop LifecycleHandlerPtrInput `pulumi:"preStop"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Write pulumi.String(...). Allowed values: "SIGABRT", "SIGALRM", "SIGBUS",
+	// "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL",
+	// "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11",
+	// "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5",
+	// "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10",
+	// "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3",
+	// "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT",
+	// "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2",
+	// "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal pulumi.StringPtrInput `pulumi:"stopSignal"`
 }
 
@@ -12288,7 +12670,7 @@ func (i LifecycleArgs) ToLifecycleOutputWithContext(ctx context.Context) Lifecyc
 	return LifecycleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecycleOutput is an output of Lifecycle.
+// LifecycleOutput is an output whose value, of type Lifecycle, becomes known during the deployment.
 type LifecycleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12312,7 +12694,7 @@ func (o LifecycleOutput) StopSignal() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LifecyclePtrInput is accepted wherever a LifecyclePtrOutput is.
+// LifecyclePtrInput is an input: either a value that you write, or an output such as [LifecyclePtrOutput].
 type LifecyclePtrInput interface {
 	pulumi.Input
 
@@ -12358,7 +12740,7 @@ func (i *ptrToLifecycle) ToLifecyclePtrOutputWithContext(ctx context.Context) Li
 	return LifecyclePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecyclePtrOutput is an output of *Lifecycle.
+// LifecyclePtrOutput is an output whose value, of type *Lifecycle, becomes known during the deployment.
 type LifecyclePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12387,20 +12769,20 @@ func (o LifecyclePtrOutput) StopSignal() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LifecycleHandler is the plain form of LifecycleHandler in core/v1.
+// LifecycleHandler holds plain Go values, as ApplyT receives them. To set one, write [LifecycleHandlerArgs].
 // See `kubectl explain pod.spec.containers.lifecycle.postStart --api-version=v1`.
 type LifecycleHandler struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecAction `pulumi:"exec" json:"exec,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetAction `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "sleep", optional.
+	// The optional field "sleep".
 	Sleep *SleepAction `pulumi:"sleep" json:"sleep,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketAction `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
 }
 
-// LifecycleHandlerInput is accepted wherever a LifecycleHandlerOutput is.
+// LifecycleHandlerInput is an input: either a value that you write, or an output such as [LifecycleHandlerOutput].
 type LifecycleHandlerInput interface {
 	pulumi.Input
 
@@ -12408,15 +12790,16 @@ type LifecycleHandlerInput interface {
 	ToLifecycleHandlerOutputWithContext(context.Context) LifecycleHandlerOutput
 }
 
-// LifecycleHandlerArgs is [LifecycleHandler] as an input.
+// LifecycleHandlerArgs is the input form of [LifecycleHandler]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LifecycleHandlerArgs`.
 type LifecycleHandlerArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionArgs{...}.
 	Exec ExecActionPtrInput `pulumi:"exec"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionArgs{...}.
 	HttpGet HTTPGetActionPtrInput `pulumi:"httpGet"`
-	// "sleep", optional.
+	// The optional field "sleep". Write SleepActionArgs{...}.
 	Sleep SleepActionPtrInput `pulumi:"sleep"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionArgs{...}.
 	TcpSocket TCPSocketActionPtrInput `pulumi:"tcpSocket"`
 }
 
@@ -12433,7 +12816,7 @@ func (i LifecycleHandlerArgs) ToLifecycleHandlerOutputWithContext(ctx context.Co
 	return LifecycleHandlerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecycleHandlerOutput is an output of LifecycleHandler.
+// LifecycleHandlerOutput is an output whose value, of type LifecycleHandler, becomes known during the deployment.
 type LifecycleHandlerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12464,7 +12847,7 @@ func (o LifecycleHandlerOutput) TcpSocket() TCPSocketActionPtrOutput {
 	return TCPSocketActionPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LifecycleHandlerPtrInput is accepted wherever a LifecycleHandlerPtrOutput is.
+// LifecycleHandlerPtrInput is an input: either a value that you write, or an output such as [LifecycleHandlerPtrOutput].
 type LifecycleHandlerPtrInput interface {
 	pulumi.Input
 
@@ -12514,7 +12897,7 @@ func (i *ptrToLifecycleHandler) ToLifecycleHandlerPtrOutputWithContext(ctx conte
 	return LifecycleHandlerPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecycleHandlerPtrOutput is an output of *LifecycleHandler.
+// LifecycleHandlerPtrOutput is an output whose value, of type *LifecycleHandler, becomes known during the deployment.
 type LifecycleHandlerPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12550,20 +12933,20 @@ func (o LifecycleHandlerPtrOutput) TcpSocket() TCPSocketActionPtrOutput {
 	return TCPSocketActionPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LimitRangeType is the plain form of LimitRange in core/v1.
+// LimitRangeType holds the kind LimitRange of core/v1 as plain Go values. To set one, write [LimitRangeTypeArgs].
 // See `kubectl explain limitrange --api-version=v1`.
 type LimitRangeType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LimitRangeSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LimitRangeTypeInput is accepted wherever a LimitRangeTypeOutput is.
+// LimitRangeTypeInput is an input: either a value that you write, or an output such as [LimitRangeTypeOutput].
 type LimitRangeTypeInput interface {
 	pulumi.Input
 
@@ -12571,15 +12954,16 @@ type LimitRangeTypeInput interface {
 	ToLimitRangeTypeOutputWithContext(context.Context) LimitRangeTypeOutput
 }
 
-// LimitRangeTypeArgs is [LimitRangeType] as an input.
+// LimitRangeTypeArgs is the input form of [LimitRangeType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeTypeArgs`.
 type LimitRangeTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LimitRangeSpecArgs{...}.
 	Spec LimitRangeSpecPtrInput `pulumi:"spec"`
 }
 
@@ -12596,7 +12980,7 @@ func (i LimitRangeTypeArgs) ToLimitRangeTypeOutputWithContext(ctx context.Contex
 	return LimitRangeTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeTypeOutput is an output of LimitRangeType.
+// LimitRangeTypeOutput is an output whose value, of type LimitRangeType, becomes known during the deployment.
 type LimitRangeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12627,7 +13011,7 @@ func (o LimitRangeTypeOutput) Spec() LimitRangeSpecPtrOutput {
 	return LimitRangeSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LimitRangeTypeArrayInput is accepted wherever a LimitRangeTypeArrayOutput is.
+// LimitRangeTypeArrayInput is an input: either a value that you write, or an output such as [LimitRangeTypeArrayOutput].
 type LimitRangeTypeArrayInput interface {
 	pulumi.Input
 
@@ -12635,7 +13019,7 @@ type LimitRangeTypeArrayInput interface {
 	ToLimitRangeTypeArrayOutputWithContext(context.Context) LimitRangeTypeArrayOutput
 }
 
-// LimitRangeTypeArray is an input of []LimitRangeType.
+// LimitRangeTypeArray is the input form of []LimitRangeType. Its elements are values or outputs.
 type LimitRangeTypeArray []LimitRangeTypeInput
 
 //go:noinline
@@ -12651,7 +13035,7 @@ func (i LimitRangeTypeArray) ToLimitRangeTypeArrayOutputWithContext(ctx context.
 	return LimitRangeTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeTypeArrayOutput is an output of []LimitRangeType.
+// LimitRangeTypeArrayOutput is an output whose value, of type []LimitRangeType, becomes known during the deployment.
 type LimitRangeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12667,24 +13051,24 @@ func (o LimitRangeTypeArrayOutput) Index(i pulumi.IntInput) LimitRangeTypeOutput
 	return LimitRangeTypeOutput{impl.Index(o, i)}
 }
 
-// LimitRangeItem is the plain form of LimitRangeItem in core/v1.
+// LimitRangeItem holds plain Go values, as ApplyT receives them. To set one, write [LimitRangeItemArgs].
 // See `kubectl explain limitrange.spec.limits --api-version=v1`.
 type LimitRangeItem struct {
-	// "default", optional.
+	// The optional field "default".
 	Default map[string]string `pulumi:"default" json:"default,omitzero"`
-	// "defaultRequest", optional.
+	// The optional field "defaultRequest".
 	DefaultRequest map[string]string `pulumi:"defaultRequest" json:"defaultRequest,omitzero"`
-	// "max", optional.
+	// The optional field "max".
 	Max map[string]string `pulumi:"max" json:"max,omitzero"`
-	// "maxLimitRequestRatio", optional.
+	// The optional field "maxLimitRequestRatio".
 	MaxLimitRequestRatio map[string]string `pulumi:"maxLimitRequestRatio" json:"maxLimitRequestRatio,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min map[string]string `pulumi:"min" json:"min,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// LimitRangeItemInput is accepted wherever a LimitRangeItemOutput is.
+// LimitRangeItemInput is an input: either a value that you write, or an output such as [LimitRangeItemOutput].
 type LimitRangeItemInput interface {
 	pulumi.Input
 
@@ -12692,19 +13076,20 @@ type LimitRangeItemInput interface {
 	ToLimitRangeItemOutputWithContext(context.Context) LimitRangeItemOutput
 }
 
-// LimitRangeItemArgs is [LimitRangeItem] as an input.
+// LimitRangeItemArgs is the input form of [LimitRangeItem]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeItemArgs`.
 type LimitRangeItemArgs struct {
-	// "default", optional.
+	// The optional field "default". Write pulumi.StringMap{...}.
 	Default pulumi.StringMapInput `pulumi:"default"`
-	// "defaultRequest", optional.
+	// The optional field "defaultRequest". Write pulumi.StringMap{...}.
 	DefaultRequest pulumi.StringMapInput `pulumi:"defaultRequest"`
-	// "max", optional.
+	// The optional field "max". Write pulumi.StringMap{...}.
 	Max pulumi.StringMapInput `pulumi:"max"`
-	// "maxLimitRequestRatio", optional.
+	// The optional field "maxLimitRequestRatio". Write pulumi.StringMap{...}.
 	MaxLimitRequestRatio pulumi.StringMapInput `pulumi:"maxLimitRequestRatio"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.StringMap{...}.
 	Min pulumi.StringMapInput `pulumi:"min"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -12721,7 +13106,7 @@ func (i LimitRangeItemArgs) ToLimitRangeItemOutputWithContext(ctx context.Contex
 	return LimitRangeItemOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeItemOutput is an output of LimitRangeItem.
+// LimitRangeItemOutput is an output whose value, of type LimitRangeItem, becomes known during the deployment.
 type LimitRangeItemOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12762,7 +13147,7 @@ func (o LimitRangeItemOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LimitRangeItemArrayInput is accepted wherever a LimitRangeItemArrayOutput is.
+// LimitRangeItemArrayInput is an input: either a value that you write, or an output such as [LimitRangeItemArrayOutput].
 type LimitRangeItemArrayInput interface {
 	pulumi.Input
 
@@ -12770,7 +13155,7 @@ type LimitRangeItemArrayInput interface {
 	ToLimitRangeItemArrayOutputWithContext(context.Context) LimitRangeItemArrayOutput
 }
 
-// LimitRangeItemArray is an input of []LimitRangeItem.
+// LimitRangeItemArray is the input form of []LimitRangeItem. Its elements are values or outputs.
 type LimitRangeItemArray []LimitRangeItemInput
 
 //go:noinline
@@ -12786,7 +13171,7 @@ func (i LimitRangeItemArray) ToLimitRangeItemArrayOutputWithContext(ctx context.
 	return LimitRangeItemArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeItemArrayOutput is an output of []LimitRangeItem.
+// LimitRangeItemArrayOutput is an output whose value, of type []LimitRangeItem, becomes known during the deployment.
 type LimitRangeItemArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12802,19 +13187,19 @@ func (o LimitRangeItemArrayOutput) Index(i pulumi.IntInput) LimitRangeItemOutput
 	return LimitRangeItemOutput{impl.Index(o, i)}
 }
 
-// LimitRangeListType is the plain form of LimitRangeList in core/v1.
+// LimitRangeListType holds the kind LimitRangeList of core/v1 as plain Go values. To set one, write [LimitRangeListTypeArgs].
 type LimitRangeListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []LimitRangeType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// LimitRangeListTypeInput is accepted wherever a LimitRangeListTypeOutput is.
+// LimitRangeListTypeInput is an input: either a value that you write, or an output such as [LimitRangeListTypeOutput].
 type LimitRangeListTypeInput interface {
 	pulumi.Input
 
@@ -12822,15 +13207,16 @@ type LimitRangeListTypeInput interface {
 	ToLimitRangeListTypeOutputWithContext(context.Context) LimitRangeListTypeOutput
 }
 
-// LimitRangeListTypeArgs is [LimitRangeListType] as an input.
+// LimitRangeListTypeArgs is the input form of [LimitRangeListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeListTypeArgs`.
 type LimitRangeListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write LimitRangeTypeArray{...}.
 	Items LimitRangeTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -12849,7 +13235,7 @@ func (i LimitRangeListTypeArgs) ToLimitRangeListTypeOutputWithContext(ctx contex
 	return LimitRangeListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeListTypeOutput is an output of LimitRangeListType.
+// LimitRangeListTypeOutput is an output whose value, of type LimitRangeListType, becomes known during the deployment.
 type LimitRangeListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12880,14 +13266,14 @@ func (o LimitRangeListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LimitRangeSpec is the plain form of LimitRangeSpec in core/v1.
+// LimitRangeSpec holds plain Go values, as ApplyT receives them. To set one, write [LimitRangeSpecArgs].
 // See `kubectl explain limitrange.spec --api-version=v1`.
 type LimitRangeSpec struct {
-	// "limits", required.
+	// The required field "limits".
 	Limits []LimitRangeItem `pulumi:"limits" json:"limits"`
 }
 
-// LimitRangeSpecInput is accepted wherever a LimitRangeSpecOutput is.
+// LimitRangeSpecInput is an input: either a value that you write, or an output such as [LimitRangeSpecOutput].
 type LimitRangeSpecInput interface {
 	pulumi.Input
 
@@ -12895,9 +13281,10 @@ type LimitRangeSpecInput interface {
 	ToLimitRangeSpecOutputWithContext(context.Context) LimitRangeSpecOutput
 }
 
-// LimitRangeSpecArgs is [LimitRangeSpec] as an input.
+// LimitRangeSpecArgs is the input form of [LimitRangeSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeSpecArgs`.
 type LimitRangeSpecArgs struct {
-	// "limits", required.
+	// The required field "limits". Write LimitRangeItemArray{...}.
 	Limits LimitRangeItemArrayInput `pulumi:"limits"`
 }
 
@@ -12914,7 +13301,7 @@ func (i LimitRangeSpecArgs) ToLimitRangeSpecOutputWithContext(ctx context.Contex
 	return LimitRangeSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeSpecOutput is an output of LimitRangeSpec.
+// LimitRangeSpecOutput is an output whose value, of type LimitRangeSpec, becomes known during the deployment.
 type LimitRangeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12930,7 +13317,7 @@ func (o LimitRangeSpecOutput) Limits() LimitRangeItemArrayOutput {
 	return LimitRangeItemArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LimitRangeSpecPtrInput is accepted wherever a LimitRangeSpecPtrOutput is.
+// LimitRangeSpecPtrInput is an input: either a value that you write, or an output such as [LimitRangeSpecPtrOutput].
 type LimitRangeSpecPtrInput interface {
 	pulumi.Input
 
@@ -12978,7 +13365,7 @@ func (i *ptrToLimitRangeSpec) ToLimitRangeSpecPtrOutputWithContext(ctx context.C
 	return LimitRangeSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeSpecPtrOutput is an output of *LimitRangeSpec.
+// LimitRangeSpecPtrOutput is an output whose value, of type *LimitRangeSpec, becomes known during the deployment.
 type LimitRangeSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12999,18 +13386,18 @@ func (o LimitRangeSpecPtrOutput) Limits() LimitRangeItemArrayOutput {
 	return LimitRangeItemArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LinuxContainerUser is the plain form of LinuxContainerUser in core/v1.
+// LinuxContainerUser holds plain Go values, as ApplyT receives them. To set one, write [LinuxContainerUserArgs].
 // See `kubectl explain pod.status.containerStatuses.user.linux --api-version=v1`.
 type LinuxContainerUser struct {
-	// "gid", required.
+	// The required field "gid".
 	Gid int `pulumi:"gid" json:"gid"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups []int `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "uid", required.
+	// The required field "uid".
 	Uid int `pulumi:"uid" json:"uid"`
 }
 
-// LinuxContainerUserInput is accepted wherever a LinuxContainerUserOutput is.
+// LinuxContainerUserInput is an input: either a value that you write, or an output such as [LinuxContainerUserOutput].
 type LinuxContainerUserInput interface {
 	pulumi.Input
 
@@ -13018,13 +13405,14 @@ type LinuxContainerUserInput interface {
 	ToLinuxContainerUserOutputWithContext(context.Context) LinuxContainerUserOutput
 }
 
-// LinuxContainerUserArgs is [LinuxContainerUser] as an input.
+// LinuxContainerUserArgs is the input form of [LinuxContainerUser]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LinuxContainerUserArgs`.
 type LinuxContainerUserArgs struct {
-	// "gid", required.
+	// The required field "gid". Write pulumi.Int(...).
 	Gid pulumi.IntInput `pulumi:"gid"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write pulumi.IntArray{...}.
 	SupplementalGroups pulumi.IntArrayInput `pulumi:"supplementalGroups"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.Int(...).
 	Uid pulumi.IntInput `pulumi:"uid"`
 }
 
@@ -13043,7 +13431,7 @@ func (i LinuxContainerUserArgs) ToLinuxContainerUserOutputWithContext(ctx contex
 	return LinuxContainerUserOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LinuxContainerUserOutput is an output of LinuxContainerUser.
+// LinuxContainerUserOutput is an output whose value, of type LinuxContainerUser, becomes known during the deployment.
 type LinuxContainerUserOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13069,7 +13457,7 @@ func (o LinuxContainerUserOutput) Uid() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LinuxContainerUserPtrInput is accepted wherever a LinuxContainerUserPtrOutput is.
+// LinuxContainerUserPtrInput is an input: either a value that you write, or an output such as [LinuxContainerUserPtrOutput].
 type LinuxContainerUserPtrInput interface {
 	pulumi.Input
 
@@ -13119,7 +13507,7 @@ func (i *ptrToLinuxContainerUser) ToLinuxContainerUserPtrOutputWithContext(ctx c
 	return LinuxContainerUserPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LinuxContainerUserPtrOutput is an output of *LinuxContainerUser.
+// LinuxContainerUserPtrOutput is an output whose value, of type *LinuxContainerUser, becomes known during the deployment.
 type LinuxContainerUserPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13152,20 +13540,20 @@ func (o LinuxContainerUserPtrOutput) Uid() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LoadBalancerIngress is the plain form of LoadBalancerIngress in core/v1.
+// LoadBalancerIngress holds plain Go values, as ApplyT receives them. To set one, write [LoadBalancerIngressArgs].
 // See `kubectl explain service.status.loadBalancer.ingress --api-version=v1`.
 type LoadBalancerIngress struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
-	// "ipMode", optional.
+	// The optional field "ipMode".
 	IpMode *string `pulumi:"ipMode" json:"ipMode,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []PortStatus `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// LoadBalancerIngressInput is accepted wherever a LoadBalancerIngressOutput is.
+// LoadBalancerIngressInput is an input: either a value that you write, or an output such as [LoadBalancerIngressOutput].
 type LoadBalancerIngressInput interface {
 	pulumi.Input
 
@@ -13173,15 +13561,16 @@ type LoadBalancerIngressInput interface {
 	ToLoadBalancerIngressOutputWithContext(context.Context) LoadBalancerIngressOutput
 }
 
-// LoadBalancerIngressArgs is [LoadBalancerIngress] as an input.
+// LoadBalancerIngressArgs is the input form of [LoadBalancerIngress]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LoadBalancerIngressArgs`.
 type LoadBalancerIngressArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
-	// "ipMode", optional.
+	// The optional field "ipMode". Write pulumi.String(...).
 	IpMode pulumi.StringPtrInput `pulumi:"ipMode"`
-	// "ports", optional.
+	// The optional field "ports". Write PortStatusArray{...}.
 	Ports PortStatusArrayInput `pulumi:"ports"`
 }
 
@@ -13200,7 +13589,7 @@ func (i LoadBalancerIngressArgs) ToLoadBalancerIngressOutputWithContext(ctx cont
 	return LoadBalancerIngressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerIngressOutput is an output of LoadBalancerIngress.
+// LoadBalancerIngressOutput is an output whose value, of type LoadBalancerIngress, becomes known during the deployment.
 type LoadBalancerIngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13231,7 +13620,7 @@ func (o LoadBalancerIngressOutput) Ports() PortStatusArrayOutput {
 	return PortStatusArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LoadBalancerIngressArrayInput is accepted wherever a LoadBalancerIngressArrayOutput is.
+// LoadBalancerIngressArrayInput is an input: either a value that you write, or an output such as [LoadBalancerIngressArrayOutput].
 type LoadBalancerIngressArrayInput interface {
 	pulumi.Input
 
@@ -13239,7 +13628,7 @@ type LoadBalancerIngressArrayInput interface {
 	ToLoadBalancerIngressArrayOutputWithContext(context.Context) LoadBalancerIngressArrayOutput
 }
 
-// LoadBalancerIngressArray is an input of []LoadBalancerIngress.
+// LoadBalancerIngressArray is the input form of []LoadBalancerIngress. Its elements are values or outputs.
 type LoadBalancerIngressArray []LoadBalancerIngressInput
 
 //go:noinline
@@ -13257,7 +13646,7 @@ func (i LoadBalancerIngressArray) ToLoadBalancerIngressArrayOutputWithContext(ct
 	return LoadBalancerIngressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerIngressArrayOutput is an output of []LoadBalancerIngress.
+// LoadBalancerIngressArrayOutput is an output whose value, of type []LoadBalancerIngress, becomes known during the deployment.
 type LoadBalancerIngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13275,14 +13664,14 @@ func (o LoadBalancerIngressArrayOutput) Index(i pulumi.IntInput) LoadBalancerIng
 	return LoadBalancerIngressOutput{impl.Index(o, i)}
 }
 
-// LoadBalancerStatus is the plain form of LoadBalancerStatus in core/v1.
+// LoadBalancerStatus holds plain Go values, as ApplyT receives them. To set one, write [LoadBalancerStatusArgs].
 // See `kubectl explain service.status.loadBalancer --api-version=v1`.
 type LoadBalancerStatus struct {
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []LoadBalancerIngress `pulumi:"ingress" json:"ingress,omitzero"`
 }
 
-// LoadBalancerStatusInput is accepted wherever a LoadBalancerStatusOutput is.
+// LoadBalancerStatusInput is an input: either a value that you write, or an output such as [LoadBalancerStatusOutput].
 type LoadBalancerStatusInput interface {
 	pulumi.Input
 
@@ -13290,9 +13679,10 @@ type LoadBalancerStatusInput interface {
 	ToLoadBalancerStatusOutputWithContext(context.Context) LoadBalancerStatusOutput
 }
 
-// LoadBalancerStatusArgs is [LoadBalancerStatus] as an input.
+// LoadBalancerStatusArgs is the input form of [LoadBalancerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LoadBalancerStatusArgs`.
 type LoadBalancerStatusArgs struct {
-	// "ingress", optional.
+	// The optional field "ingress". Write LoadBalancerIngressArray{...}.
 	Ingress LoadBalancerIngressArrayInput `pulumi:"ingress"`
 }
 
@@ -13311,7 +13701,7 @@ func (i LoadBalancerStatusArgs) ToLoadBalancerStatusOutputWithContext(ctx contex
 	return LoadBalancerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerStatusOutput is an output of LoadBalancerStatus.
+// LoadBalancerStatusOutput is an output whose value, of type LoadBalancerStatus, becomes known during the deployment.
 type LoadBalancerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13327,7 +13717,7 @@ func (o LoadBalancerStatusOutput) Ingress() LoadBalancerIngressArrayOutput {
 	return LoadBalancerIngressArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LoadBalancerStatusPtrInput is accepted wherever a LoadBalancerStatusPtrOutput is.
+// LoadBalancerStatusPtrInput is an input: either a value that you write, or an output such as [LoadBalancerStatusPtrOutput].
 type LoadBalancerStatusPtrInput interface {
 	pulumi.Input
 
@@ -13377,7 +13767,7 @@ func (i *ptrToLoadBalancerStatus) ToLoadBalancerStatusPtrOutputWithContext(ctx c
 	return LoadBalancerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerStatusPtrOutput is an output of *LoadBalancerStatus.
+// LoadBalancerStatusPtrOutput is an output whose value, of type *LoadBalancerStatus, becomes known during the deployment.
 type LoadBalancerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13400,14 +13790,14 @@ func (o LoadBalancerStatusPtrOutput) Ingress() LoadBalancerIngressArrayOutput {
 	return LoadBalancerIngressArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LocalObjectReference is the plain form of LocalObjectReference in core/v1.
+// LocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [LocalObjectReferenceArgs].
 // See `kubectl explain serviceaccount.imagePullSecrets --api-version=v1`.
 type LocalObjectReference struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// LocalObjectReferenceInput is accepted wherever a LocalObjectReferenceOutput is.
+// LocalObjectReferenceInput is an input: either a value that you write, or an output such as [LocalObjectReferenceOutput].
 type LocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -13415,9 +13805,10 @@ type LocalObjectReferenceInput interface {
 	ToLocalObjectReferenceOutputWithContext(context.Context) LocalObjectReferenceOutput
 }
 
-// LocalObjectReferenceArgs is [LocalObjectReference] as an input.
+// LocalObjectReferenceArgs is the input form of [LocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LocalObjectReferenceArgs`.
 type LocalObjectReferenceArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -13436,7 +13827,7 @@ func (i LocalObjectReferenceArgs) ToLocalObjectReferenceOutputWithContext(ctx co
 	return LocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferenceOutput is an output of LocalObjectReference.
+// LocalObjectReferenceOutput is an output whose value, of type LocalObjectReference, becomes known during the deployment.
 type LocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13454,7 +13845,7 @@ func (o LocalObjectReferenceOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LocalObjectReferencePtrInput is accepted wherever a LocalObjectReferencePtrOutput is.
+// LocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [LocalObjectReferencePtrOutput].
 type LocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -13504,7 +13895,7 @@ func (i *ptrToLocalObjectReference) ToLocalObjectReferencePtrOutputWithContext(c
 	return LocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferencePtrOutput is an output of *LocalObjectReference.
+// LocalObjectReferencePtrOutput is an output whose value, of type *LocalObjectReference, becomes known during the deployment.
 type LocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13527,7 +13918,7 @@ func (o LocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LocalObjectReferenceArrayInput is accepted wherever a LocalObjectReferenceArrayOutput is.
+// LocalObjectReferenceArrayInput is an input: either a value that you write, or an output such as [LocalObjectReferenceArrayOutput].
 type LocalObjectReferenceArrayInput interface {
 	pulumi.Input
 
@@ -13535,7 +13926,7 @@ type LocalObjectReferenceArrayInput interface {
 	ToLocalObjectReferenceArrayOutputWithContext(context.Context) LocalObjectReferenceArrayOutput
 }
 
-// LocalObjectReferenceArray is an input of []LocalObjectReference.
+// LocalObjectReferenceArray is the input form of []LocalObjectReference. Its elements are values or outputs.
 type LocalObjectReferenceArray []LocalObjectReferenceInput
 
 //go:noinline
@@ -13553,7 +13944,7 @@ func (i LocalObjectReferenceArray) ToLocalObjectReferenceArrayOutputWithContext(
 	return LocalObjectReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferenceArrayOutput is an output of []LocalObjectReference.
+// LocalObjectReferenceArrayOutput is an output whose value, of type []LocalObjectReference, becomes known during the deployment.
 type LocalObjectReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13571,16 +13962,16 @@ func (o LocalObjectReferenceArrayOutput) Index(i pulumi.IntInput) LocalObjectRef
 	return LocalObjectReferenceOutput{impl.Index(o, i)}
 }
 
-// LocalVolumeSource is the plain form of LocalVolumeSource in core/v1.
+// LocalVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [LocalVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.local --api-version=v1`.
 type LocalVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
 }
 
-// LocalVolumeSourceInput is accepted wherever a LocalVolumeSourceOutput is.
+// LocalVolumeSourceInput is an input: either a value that you write, or an output such as [LocalVolumeSourceOutput].
 type LocalVolumeSourceInput interface {
 	pulumi.Input
 
@@ -13588,11 +13979,12 @@ type LocalVolumeSourceInput interface {
 	ToLocalVolumeSourceOutputWithContext(context.Context) LocalVolumeSourceOutput
 }
 
-// LocalVolumeSourceArgs is [LocalVolumeSource] as an input.
+// LocalVolumeSourceArgs is the input form of [LocalVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LocalVolumeSourceArgs`.
 type LocalVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
 }
 
@@ -13611,7 +14003,7 @@ func (i LocalVolumeSourceArgs) ToLocalVolumeSourceOutputWithContext(ctx context.
 	return LocalVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalVolumeSourceOutput is an output of LocalVolumeSource.
+// LocalVolumeSourceOutput is an output whose value, of type LocalVolumeSource, becomes known during the deployment.
 type LocalVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13632,7 +14024,7 @@ func (o LocalVolumeSourceOutput) Path() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LocalVolumeSourcePtrInput is accepted wherever a LocalVolumeSourcePtrOutput is.
+// LocalVolumeSourcePtrInput is an input: either a value that you write, or an output such as [LocalVolumeSourcePtrOutput].
 type LocalVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -13682,7 +14074,7 @@ func (i *ptrToLocalVolumeSource) ToLocalVolumeSourcePtrOutputWithContext(ctx con
 	return LocalVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalVolumeSourcePtrOutput is an output of *LocalVolumeSource.
+// LocalVolumeSourcePtrOutput is an output whose value, of type *LocalVolumeSource, becomes known during the deployment.
 type LocalVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13710,16 +14102,16 @@ func (o LocalVolumeSourcePtrOutput) Path() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ModifyVolumeStatus is the plain form of ModifyVolumeStatus in core/v1.
+// ModifyVolumeStatus holds plain Go values, as ApplyT receives them. To set one, write [ModifyVolumeStatusArgs].
 // See `kubectl explain persistentvolumeclaim.status.modifyVolumeStatus --api-version=v1`.
 type ModifyVolumeStatus struct {
-	// "status", required. One of "InProgress", "Infeasible", "Pending".
+	// The required field "status". Allowed values: "InProgress", "Infeasible", "Pending".
 	Status string `pulumi:"status" json:"status"`
-	// "targetVolumeAttributesClassName", optional.
+	// The optional field "targetVolumeAttributesClassName".
 	TargetVolumeAttributesClassName *string `pulumi:"targetVolumeAttributesClassName" json:"targetVolumeAttributesClassName,omitzero"`
 }
 
-// ModifyVolumeStatusInput is accepted wherever a ModifyVolumeStatusOutput is.
+// ModifyVolumeStatusInput is an input: either a value that you write, or an output such as [ModifyVolumeStatusOutput].
 type ModifyVolumeStatusInput interface {
 	pulumi.Input
 
@@ -13727,11 +14119,12 @@ type ModifyVolumeStatusInput interface {
 	ToModifyVolumeStatusOutputWithContext(context.Context) ModifyVolumeStatusOutput
 }
 
-// ModifyVolumeStatusArgs is [ModifyVolumeStatus] as an input.
+// ModifyVolumeStatusArgs is the input form of [ModifyVolumeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ModifyVolumeStatusArgs`.
 type ModifyVolumeStatusArgs struct {
-	// "status", required. One of "InProgress", "Infeasible", "Pending".
+	// The required field "status". Write pulumi.String(...). Allowed values: "InProgress", "Infeasible", "Pending".
 	Status pulumi.StringInput `pulumi:"status"`
-	// "targetVolumeAttributesClassName", optional.
+	// The optional field "targetVolumeAttributesClassName". Write pulumi.String(...).
 	TargetVolumeAttributesClassName pulumi.StringPtrInput `pulumi:"targetVolumeAttributesClassName"`
 }
 
@@ -13750,7 +14143,7 @@ func (i ModifyVolumeStatusArgs) ToModifyVolumeStatusOutputWithContext(ctx contex
 	return ModifyVolumeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ModifyVolumeStatusOutput is an output of ModifyVolumeStatus.
+// ModifyVolumeStatusOutput is an output whose value, of type ModifyVolumeStatus, becomes known during the deployment.
 type ModifyVolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13771,7 +14164,7 @@ func (o ModifyVolumeStatusOutput) TargetVolumeAttributesClassName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ModifyVolumeStatusPtrInput is accepted wherever a ModifyVolumeStatusPtrOutput is.
+// ModifyVolumeStatusPtrInput is an input: either a value that you write, or an output such as [ModifyVolumeStatusPtrOutput].
 type ModifyVolumeStatusPtrInput interface {
 	pulumi.Input
 
@@ -13821,7 +14214,7 @@ func (i *ptrToModifyVolumeStatus) ToModifyVolumeStatusPtrOutputWithContext(ctx c
 	return ModifyVolumeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ModifyVolumeStatusPtrOutput is an output of *ModifyVolumeStatus.
+// ModifyVolumeStatusPtrOutput is an output whose value, of type *ModifyVolumeStatus, becomes known during the deployment.
 type ModifyVolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13849,18 +14242,18 @@ func (o ModifyVolumeStatusPtrOutput) TargetVolumeAttributesClassName() pulumi.St
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NFSVolumeSource is the plain form of NFSVolumeSource in core/v1.
+// NFSVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [NFSVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.nfs --api-version=v1`.
 type NFSVolumeSource struct {
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "server", required.
+	// The required field "server".
 	Server string `pulumi:"server" json:"server"`
 }
 
-// NFSVolumeSourceInput is accepted wherever a NFSVolumeSourceOutput is.
+// NFSVolumeSourceInput is an input: either a value that you write, or an output such as [NFSVolumeSourceOutput].
 type NFSVolumeSourceInput interface {
 	pulumi.Input
 
@@ -13868,13 +14261,14 @@ type NFSVolumeSourceInput interface {
 	ToNFSVolumeSourceOutputWithContext(context.Context) NFSVolumeSourceOutput
 }
 
-// NFSVolumeSourceArgs is [NFSVolumeSource] as an input.
+// NFSVolumeSourceArgs is the input form of [NFSVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NFSVolumeSourceArgs`.
 type NFSVolumeSourceArgs struct {
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "server", required.
+	// The required field "server". Write pulumi.String(...).
 	Server pulumi.StringInput `pulumi:"server"`
 }
 
@@ -13891,7 +14285,7 @@ func (i NFSVolumeSourceArgs) ToNFSVolumeSourceOutputWithContext(ctx context.Cont
 	return NFSVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NFSVolumeSourceOutput is an output of NFSVolumeSource.
+// NFSVolumeSourceOutput is an output whose value, of type NFSVolumeSource, becomes known during the deployment.
 type NFSVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13917,7 +14311,7 @@ func (o NFSVolumeSourceOutput) Server() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NFSVolumeSourcePtrInput is accepted wherever a NFSVolumeSourcePtrOutput is.
+// NFSVolumeSourcePtrInput is an input: either a value that you write, or an output such as [NFSVolumeSourcePtrOutput].
 type NFSVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -13965,7 +14359,7 @@ func (i *ptrToNFSVolumeSource) ToNFSVolumeSourcePtrOutputWithContext(ctx context
 	return NFSVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NFSVolumeSourcePtrOutput is an output of *NFSVolumeSource.
+// NFSVolumeSourcePtrOutput is an output whose value, of type *NFSVolumeSource, becomes known during the deployment.
 type NFSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13996,22 +14390,22 @@ func (o NFSVolumeSourcePtrOutput) Server() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NamespaceType is the plain form of Namespace in core/v1.
+// NamespaceType holds the kind Namespace of core/v1 as plain Go values. To set one, write [NamespaceTypeArgs].
 // See `kubectl explain namespace --api-version=v1`.
 type NamespaceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NamespaceSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NamespaceStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// NamespaceTypeInput is accepted wherever a NamespaceTypeOutput is.
+// NamespaceTypeInput is an input: either a value that you write, or an output such as [NamespaceTypeOutput].
 type NamespaceTypeInput interface {
 	pulumi.Input
 
@@ -14019,17 +14413,18 @@ type NamespaceTypeInput interface {
 	ToNamespaceTypeOutputWithContext(context.Context) NamespaceTypeOutput
 }
 
-// NamespaceTypeArgs is [NamespaceType] as an input.
+// NamespaceTypeArgs is the input form of [NamespaceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceTypeArgs`.
 type NamespaceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NamespaceSpecArgs{...}.
 	Spec NamespaceSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NamespaceStatusArgs{...}.
 	Status NamespaceStatusPtrInput `pulumi:"status"`
 }
 
@@ -14046,7 +14441,7 @@ func (i NamespaceTypeArgs) ToNamespaceTypeOutputWithContext(ctx context.Context)
 	return NamespaceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceTypeOutput is an output of NamespaceType.
+// NamespaceTypeOutput is an output whose value, of type NamespaceType, becomes known during the deployment.
 type NamespaceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14082,7 +14477,7 @@ func (o NamespaceTypeOutput) Status() NamespaceStatusPtrOutput {
 	return NamespaceStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NamespaceTypeArrayInput is accepted wherever a NamespaceTypeArrayOutput is.
+// NamespaceTypeArrayInput is an input: either a value that you write, or an output such as [NamespaceTypeArrayOutput].
 type NamespaceTypeArrayInput interface {
 	pulumi.Input
 
@@ -14090,7 +14485,7 @@ type NamespaceTypeArrayInput interface {
 	ToNamespaceTypeArrayOutputWithContext(context.Context) NamespaceTypeArrayOutput
 }
 
-// NamespaceTypeArray is an input of []NamespaceType.
+// NamespaceTypeArray is the input form of []NamespaceType. Its elements are values or outputs.
 type NamespaceTypeArray []NamespaceTypeInput
 
 //go:noinline
@@ -14106,7 +14501,7 @@ func (i NamespaceTypeArray) ToNamespaceTypeArrayOutputWithContext(ctx context.Co
 	return NamespaceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceTypeArrayOutput is an output of []NamespaceType.
+// NamespaceTypeArrayOutput is an output whose value, of type []NamespaceType, becomes known during the deployment.
 type NamespaceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14122,22 +14517,22 @@ func (o NamespaceTypeArrayOutput) Index(i pulumi.IntInput) NamespaceTypeOutput {
 	return NamespaceTypeOutput{impl.Index(o, i)}
 }
 
-// NamespaceCondition is the plain form of NamespaceCondition in core/v1.
+// NamespaceCondition holds plain Go values, as ApplyT receives them. To set one, write [NamespaceConditionArgs].
 // See `kubectl explain namespace.status.conditions --api-version=v1`.
 type NamespaceCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// NamespaceConditionInput is accepted wherever a NamespaceConditionOutput is.
+// NamespaceConditionInput is an input: either a value that you write, or an output such as [NamespaceConditionOutput].
 type NamespaceConditionInput interface {
 	pulumi.Input
 
@@ -14145,17 +14540,18 @@ type NamespaceConditionInput interface {
 	ToNamespaceConditionOutputWithContext(context.Context) NamespaceConditionOutput
 }
 
-// NamespaceConditionArgs is [NamespaceCondition] as an input.
+// NamespaceConditionArgs is the input form of [NamespaceCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceConditionArgs`.
 type NamespaceConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -14174,7 +14570,7 @@ func (i NamespaceConditionArgs) ToNamespaceConditionOutputWithContext(ctx contex
 	return NamespaceConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceConditionOutput is an output of NamespaceCondition.
+// NamespaceConditionOutput is an output whose value, of type NamespaceCondition, becomes known during the deployment.
 type NamespaceConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14210,7 +14606,7 @@ func (o NamespaceConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NamespaceConditionArrayInput is accepted wherever a NamespaceConditionArrayOutput is.
+// NamespaceConditionArrayInput is an input: either a value that you write, or an output such as [NamespaceConditionArrayOutput].
 type NamespaceConditionArrayInput interface {
 	pulumi.Input
 
@@ -14218,7 +14614,7 @@ type NamespaceConditionArrayInput interface {
 	ToNamespaceConditionArrayOutputWithContext(context.Context) NamespaceConditionArrayOutput
 }
 
-// NamespaceConditionArray is an input of []NamespaceCondition.
+// NamespaceConditionArray is the input form of []NamespaceCondition. Its elements are values or outputs.
 type NamespaceConditionArray []NamespaceConditionInput
 
 //go:noinline
@@ -14236,7 +14632,7 @@ func (i NamespaceConditionArray) ToNamespaceConditionArrayOutputWithContext(ctx 
 	return NamespaceConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceConditionArrayOutput is an output of []NamespaceCondition.
+// NamespaceConditionArrayOutput is an output whose value, of type []NamespaceCondition, becomes known during the deployment.
 type NamespaceConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14254,19 +14650,19 @@ func (o NamespaceConditionArrayOutput) Index(i pulumi.IntInput) NamespaceConditi
 	return NamespaceConditionOutput{impl.Index(o, i)}
 }
 
-// NamespaceListType is the plain form of NamespaceList in core/v1.
+// NamespaceListType holds the kind NamespaceList of core/v1 as plain Go values. To set one, write [NamespaceListTypeArgs].
 type NamespaceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []NamespaceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// NamespaceListTypeInput is accepted wherever a NamespaceListTypeOutput is.
+// NamespaceListTypeInput is an input: either a value that you write, or an output such as [NamespaceListTypeOutput].
 type NamespaceListTypeInput interface {
 	pulumi.Input
 
@@ -14274,15 +14670,16 @@ type NamespaceListTypeInput interface {
 	ToNamespaceListTypeOutputWithContext(context.Context) NamespaceListTypeOutput
 }
 
-// NamespaceListTypeArgs is [NamespaceListType] as an input.
+// NamespaceListTypeArgs is the input form of [NamespaceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceListTypeArgs`.
 type NamespaceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write NamespaceTypeArray{...}.
 	Items NamespaceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -14301,7 +14698,7 @@ func (i NamespaceListTypeArgs) ToNamespaceListTypeOutputWithContext(ctx context.
 	return NamespaceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceListTypeOutput is an output of NamespaceListType.
+// NamespaceListTypeOutput is an output whose value, of type NamespaceListType, becomes known during the deployment.
 type NamespaceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14332,14 +14729,14 @@ func (o NamespaceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NamespaceSpec is the plain form of NamespaceSpec in core/v1.
+// NamespaceSpec holds plain Go values, as ApplyT receives them. To set one, write [NamespaceSpecArgs].
 // See `kubectl explain namespace.spec --api-version=v1`.
 type NamespaceSpec struct {
-	// "finalizers", optional.
+	// The optional field "finalizers".
 	Finalizers []string `pulumi:"finalizers" json:"finalizers,omitzero"`
 }
 
-// NamespaceSpecInput is accepted wherever a NamespaceSpecOutput is.
+// NamespaceSpecInput is an input: either a value that you write, or an output such as [NamespaceSpecOutput].
 type NamespaceSpecInput interface {
 	pulumi.Input
 
@@ -14347,9 +14744,10 @@ type NamespaceSpecInput interface {
 	ToNamespaceSpecOutputWithContext(context.Context) NamespaceSpecOutput
 }
 
-// NamespaceSpecArgs is [NamespaceSpec] as an input.
+// NamespaceSpecArgs is the input form of [NamespaceSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceSpecArgs`.
 type NamespaceSpecArgs struct {
-	// "finalizers", optional.
+	// The optional field "finalizers". Write pulumi.StringArray{...}.
 	Finalizers pulumi.StringArrayInput `pulumi:"finalizers"`
 }
 
@@ -14366,7 +14764,7 @@ func (i NamespaceSpecArgs) ToNamespaceSpecOutputWithContext(ctx context.Context)
 	return NamespaceSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceSpecOutput is an output of NamespaceSpec.
+// NamespaceSpecOutput is an output whose value, of type NamespaceSpec, becomes known during the deployment.
 type NamespaceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14382,7 +14780,7 @@ func (o NamespaceSpecOutput) Finalizers() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamespaceSpecPtrInput is accepted wherever a NamespaceSpecPtrOutput is.
+// NamespaceSpecPtrInput is an input: either a value that you write, or an output such as [NamespaceSpecPtrOutput].
 type NamespaceSpecPtrInput interface {
 	pulumi.Input
 
@@ -14428,7 +14826,7 @@ func (i *ptrToNamespaceSpec) ToNamespaceSpecPtrOutputWithContext(ctx context.Con
 	return NamespaceSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceSpecPtrOutput is an output of *NamespaceSpec.
+// NamespaceSpecPtrOutput is an output whose value, of type *NamespaceSpec, becomes known during the deployment.
 type NamespaceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14447,16 +14845,16 @@ func (o NamespaceSpecPtrOutput) Finalizers() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamespaceStatus is the plain form of NamespaceStatus in core/v1.
+// NamespaceStatus holds plain Go values, as ApplyT receives them. To set one, write [NamespaceStatusArgs].
 // See `kubectl explain namespace.status --api-version=v1`.
 type NamespaceStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []NamespaceCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "phase", optional. One of "Active", "Terminating".
+	// The optional field "phase". Allowed values: "Active", "Terminating".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
 }
 
-// NamespaceStatusInput is accepted wherever a NamespaceStatusOutput is.
+// NamespaceStatusInput is an input: either a value that you write, or an output such as [NamespaceStatusOutput].
 type NamespaceStatusInput interface {
 	pulumi.Input
 
@@ -14464,11 +14862,12 @@ type NamespaceStatusInput interface {
 	ToNamespaceStatusOutputWithContext(context.Context) NamespaceStatusOutput
 }
 
-// NamespaceStatusArgs is [NamespaceStatus] as an input.
+// NamespaceStatusArgs is the input form of [NamespaceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceStatusArgs`.
 type NamespaceStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write NamespaceConditionArray{...}.
 	Conditions NamespaceConditionArrayInput `pulumi:"conditions"`
-	// "phase", optional. One of "Active", "Terminating".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Active", "Terminating".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
 }
 
@@ -14485,7 +14884,7 @@ func (i NamespaceStatusArgs) ToNamespaceStatusOutputWithContext(ctx context.Cont
 	return NamespaceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceStatusOutput is an output of NamespaceStatus.
+// NamespaceStatusOutput is an output whose value, of type NamespaceStatus, becomes known during the deployment.
 type NamespaceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14506,7 +14905,7 @@ func (o NamespaceStatusOutput) Phase() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NamespaceStatusPtrInput is accepted wherever a NamespaceStatusPtrOutput is.
+// NamespaceStatusPtrInput is an input: either a value that you write, or an output such as [NamespaceStatusPtrOutput].
 type NamespaceStatusPtrInput interface {
 	pulumi.Input
 
@@ -14554,7 +14953,7 @@ func (i *ptrToNamespaceStatus) ToNamespaceStatusPtrOutputWithContext(ctx context
 	return NamespaceStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceStatusPtrOutput is an output of *NamespaceStatus.
+// NamespaceStatusPtrOutput is an output whose value, of type *NamespaceStatus, becomes known during the deployment.
 type NamespaceStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14580,22 +14979,22 @@ func (o NamespaceStatusPtrOutput) Phase() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeType is the plain form of Node in core/v1.
+// NodeType holds the kind Node of core/v1 as plain Go values. To set one, write [NodeTypeArgs].
 // See `kubectl explain node --api-version=v1`.
 type NodeType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NodeSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NodeStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// NodeTypeInput is accepted wherever a NodeTypeOutput is.
+// NodeTypeInput is an input: either a value that you write, or an output such as [NodeTypeOutput].
 type NodeTypeInput interface {
 	pulumi.Input
 
@@ -14603,17 +15002,18 @@ type NodeTypeInput interface {
 	ToNodeTypeOutputWithContext(context.Context) NodeTypeOutput
 }
 
-// NodeTypeArgs is [NodeType] as an input.
+// NodeTypeArgs is the input form of [NodeType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeTypeArgs`.
 type NodeTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NodeSpecArgs{...}.
 	Spec NodeSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NodeStatusArgs{...}.
 	Status NodeStatusPtrInput `pulumi:"status"`
 }
 
@@ -14628,7 +15028,7 @@ func (i NodeTypeArgs) ToNodeTypeOutputWithContext(ctx context.Context) NodeTypeO
 	return NodeTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeTypeOutput is an output of NodeType.
+// NodeTypeOutput is an output whose value, of type NodeType, becomes known during the deployment.
 type NodeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14662,7 +15062,7 @@ func (o NodeTypeOutput) Status() NodeStatusPtrOutput {
 	return NodeStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NodeTypeArrayInput is accepted wherever a NodeTypeArrayOutput is.
+// NodeTypeArrayInput is an input: either a value that you write, or an output such as [NodeTypeArrayOutput].
 type NodeTypeArrayInput interface {
 	pulumi.Input
 
@@ -14670,7 +15070,7 @@ type NodeTypeArrayInput interface {
 	ToNodeTypeArrayOutputWithContext(context.Context) NodeTypeArrayOutput
 }
 
-// NodeTypeArray is an input of []NodeType.
+// NodeTypeArray is the input form of []NodeType. Its elements are values or outputs.
 type NodeTypeArray []NodeTypeInput
 
 //go:noinline
@@ -14686,7 +15086,7 @@ func (i NodeTypeArray) ToNodeTypeArrayOutputWithContext(ctx context.Context) Nod
 	return NodeTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeTypeArrayOutput is an output of []NodeType.
+// NodeTypeArrayOutput is an output whose value, of type []NodeType, becomes known during the deployment.
 type NodeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14702,16 +15102,16 @@ func (o NodeTypeArrayOutput) Index(i pulumi.IntInput) NodeTypeOutput {
 	return NodeTypeOutput{impl.Index(o, i)}
 }
 
-// NodeAddress is the plain form of NodeAddress in core/v1.
+// NodeAddress holds plain Go values, as ApplyT receives them. To set one, write [NodeAddressArgs].
 // See `kubectl explain node.status.addresses --api-version=v1`.
 type NodeAddress struct {
-	// "address", required.
+	// The required field "address".
 	Address string `pulumi:"address" json:"address"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// NodeAddressInput is accepted wherever a NodeAddressOutput is.
+// NodeAddressInput is an input: either a value that you write, or an output such as [NodeAddressOutput].
 type NodeAddressInput interface {
 	pulumi.Input
 
@@ -14719,11 +15119,12 @@ type NodeAddressInput interface {
 	ToNodeAddressOutputWithContext(context.Context) NodeAddressOutput
 }
 
-// NodeAddressArgs is [NodeAddress] as an input.
+// NodeAddressArgs is the input form of [NodeAddress]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAddressArgs`.
 type NodeAddressArgs struct {
-	// "address", required.
+	// The required field "address". Write pulumi.String(...).
 	Address pulumi.StringInput `pulumi:"address"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -14740,7 +15141,7 @@ func (i NodeAddressArgs) ToNodeAddressOutputWithContext(ctx context.Context) Nod
 	return NodeAddressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAddressOutput is an output of NodeAddress.
+// NodeAddressOutput is an output whose value, of type NodeAddress, becomes known during the deployment.
 type NodeAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14761,7 +15162,7 @@ func (o NodeAddressOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAddressArrayInput is accepted wherever a NodeAddressArrayOutput is.
+// NodeAddressArrayInput is an input: either a value that you write, or an output such as [NodeAddressArrayOutput].
 type NodeAddressArrayInput interface {
 	pulumi.Input
 
@@ -14769,7 +15170,7 @@ type NodeAddressArrayInput interface {
 	ToNodeAddressArrayOutputWithContext(context.Context) NodeAddressArrayOutput
 }
 
-// NodeAddressArray is an input of []NodeAddress.
+// NodeAddressArray is the input form of []NodeAddress. Its elements are values or outputs.
 type NodeAddressArray []NodeAddressInput
 
 //go:noinline
@@ -14785,7 +15186,7 @@ func (i NodeAddressArray) ToNodeAddressArrayOutputWithContext(ctx context.Contex
 	return NodeAddressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAddressArrayOutput is an output of []NodeAddress.
+// NodeAddressArrayOutput is an output whose value, of type []NodeAddress, becomes known during the deployment.
 type NodeAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14801,16 +15202,16 @@ func (o NodeAddressArrayOutput) Index(i pulumi.IntInput) NodeAddressOutput {
 	return NodeAddressOutput{impl.Index(o, i)}
 }
 
-// NodeAffinity is the plain form of NodeAffinity in core/v1.
+// NodeAffinity holds plain Go values, as ApplyT receives them. To set one, write [NodeAffinityArgs].
 // See `kubectl explain pod.spec.affinity.nodeAffinity --api-version=v1`.
 type NodeAffinity struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []PreferredSchedulingTerm `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution *NodeSelector `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// NodeAffinityInput is accepted wherever a NodeAffinityOutput is.
+// NodeAffinityInput is an input: either a value that you write, or an output such as [NodeAffinityOutput].
 type NodeAffinityInput interface {
 	pulumi.Input
 
@@ -14818,11 +15219,12 @@ type NodeAffinityInput interface {
 	ToNodeAffinityOutputWithContext(context.Context) NodeAffinityOutput
 }
 
-// NodeAffinityArgs is [NodeAffinity] as an input.
+// NodeAffinityArgs is the input form of [NodeAffinity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAffinityArgs`.
 type NodeAffinityArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write PreferredSchedulingTermArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution PreferredSchedulingTermArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write NodeSelectorArgs{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution NodeSelectorPtrInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -14839,7 +15241,7 @@ func (i NodeAffinityArgs) ToNodeAffinityOutputWithContext(ctx context.Context) N
 	return NodeAffinityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAffinityOutput is an output of NodeAffinity.
+// NodeAffinityOutput is an output whose value, of type NodeAffinity, becomes known during the deployment.
 type NodeAffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14860,7 +15262,7 @@ func (o NodeAffinityOutput) RequiredDuringSchedulingIgnoredDuringExecution() Nod
 	return NodeSelectorPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAffinityPtrInput is accepted wherever a NodeAffinityPtrOutput is.
+// NodeAffinityPtrInput is an input: either a value that you write, or an output such as [NodeAffinityPtrOutput].
 type NodeAffinityPtrInput interface {
 	pulumi.Input
 
@@ -14906,7 +15308,7 @@ func (i *ptrToNodeAffinity) ToNodeAffinityPtrOutputWithContext(ctx context.Conte
 	return NodeAffinityPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAffinityPtrOutput is an output of *NodeAffinity.
+// NodeAffinityPtrOutput is an output whose value, of type *NodeAffinity, becomes known during the deployment.
 type NodeAffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14930,16 +15332,16 @@ func (o NodeAffinityPtrOutput) RequiredDuringSchedulingIgnoredDuringExecution() 
 	return NodeSelectorPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableMappedResources is the plain form of NodeAllocatableMappedResources in core/v1.
+// NodeAllocatableMappedResources holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableMappedResourcesArgs].
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses.mapping --api-version=v1`.
 type NodeAllocatableMappedResources struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "quantity", required.
+	// The required field "quantity".
 	Quantity string `pulumi:"quantity" json:"quantity"`
 }
 
-// NodeAllocatableMappedResourcesInput is accepted wherever a NodeAllocatableMappedResourcesOutput is.
+// NodeAllocatableMappedResourcesInput is an input: either a value that you write, or an output such as [NodeAllocatableMappedResourcesOutput].
 type NodeAllocatableMappedResourcesInput interface {
 	pulumi.Input
 
@@ -14947,11 +15349,12 @@ type NodeAllocatableMappedResourcesInput interface {
 	ToNodeAllocatableMappedResourcesOutputWithContext(context.Context) NodeAllocatableMappedResourcesOutput
 }
 
-// NodeAllocatableMappedResourcesArgs is [NodeAllocatableMappedResources] as an input.
+// NodeAllocatableMappedResourcesArgs is the input form of [NodeAllocatableMappedResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableMappedResourcesArgs`.
 type NodeAllocatableMappedResourcesArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "quantity", required.
+	// The required field "quantity". Write pulumi.String(...).
 	Quantity pulumi.StringInput `pulumi:"quantity"`
 }
 
@@ -14970,7 +15373,7 @@ func (i NodeAllocatableMappedResourcesArgs) ToNodeAllocatableMappedResourcesOutp
 	return NodeAllocatableMappedResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappedResourcesOutput is an output of NodeAllocatableMappedResources.
+// NodeAllocatableMappedResourcesOutput is an output whose value, of type NodeAllocatableMappedResources, becomes known during the deployment.
 type NodeAllocatableMappedResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14993,7 +15396,7 @@ func (o NodeAllocatableMappedResourcesOutput) Quantity() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableMappedResourcesArrayInput is accepted wherever a NodeAllocatableMappedResourcesArrayOutput is.
+// NodeAllocatableMappedResourcesArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableMappedResourcesArrayOutput].
 type NodeAllocatableMappedResourcesArrayInput interface {
 	pulumi.Input
 
@@ -15001,7 +15404,7 @@ type NodeAllocatableMappedResourcesArrayInput interface {
 	ToNodeAllocatableMappedResourcesArrayOutputWithContext(context.Context) NodeAllocatableMappedResourcesArrayOutput
 }
 
-// NodeAllocatableMappedResourcesArray is an input of []NodeAllocatableMappedResources.
+// NodeAllocatableMappedResourcesArray is the input form of []NodeAllocatableMappedResources. Its elements are values or outputs.
 type NodeAllocatableMappedResourcesArray []NodeAllocatableMappedResourcesInput
 
 //go:noinline
@@ -15019,7 +15422,7 @@ func (i NodeAllocatableMappedResourcesArray) ToNodeAllocatableMappedResourcesArr
 	return NodeAllocatableMappedResourcesArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappedResourcesArrayOutput is an output of []NodeAllocatableMappedResources.
+// NodeAllocatableMappedResourcesArrayOutput is an output whose value, of type []NodeAllocatableMappedResources, becomes known during the deployment.
 type NodeAllocatableMappedResourcesArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15037,18 +15440,18 @@ func (o NodeAllocatableMappedResourcesArrayOutput) Index(i pulumi.IntInput) Node
 	return NodeAllocatableMappedResourcesOutput{impl.Index(o, i)}
 }
 
-// NodeAllocatableOverheadResources is the plain form of NodeAllocatableOverheadResources in core/v1.
+// NodeAllocatableOverheadResources holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableOverheadResourcesArgs].
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses.overhead --api-version=v1`.
 type NodeAllocatableOverheadResources struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "perContainer", optional.
+	// The optional field "perContainer".
 	PerContainer *string `pulumi:"perContainer" json:"perContainer,omitzero"`
-	// "perPod", optional.
+	// The optional field "perPod".
 	PerPod *string `pulumi:"perPod" json:"perPod,omitzero"`
 }
 
-// NodeAllocatableOverheadResourcesInput is accepted wherever a NodeAllocatableOverheadResourcesOutput is.
+// NodeAllocatableOverheadResourcesInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadResourcesOutput].
 type NodeAllocatableOverheadResourcesInput interface {
 	pulumi.Input
 
@@ -15056,13 +15459,14 @@ type NodeAllocatableOverheadResourcesInput interface {
 	ToNodeAllocatableOverheadResourcesOutputWithContext(context.Context) NodeAllocatableOverheadResourcesOutput
 }
 
-// NodeAllocatableOverheadResourcesArgs is [NodeAllocatableOverheadResources] as an input.
+// NodeAllocatableOverheadResourcesArgs is the input form of [NodeAllocatableOverheadResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableOverheadResourcesArgs`.
 type NodeAllocatableOverheadResourcesArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "perContainer", optional.
+	// The optional field "perContainer". Write pulumi.String(...).
 	PerContainer pulumi.StringPtrInput `pulumi:"perContainer"`
-	// "perPod", optional.
+	// The optional field "perPod". Write pulumi.String(...).
 	PerPod pulumi.StringPtrInput `pulumi:"perPod"`
 }
 
@@ -15081,7 +15485,7 @@ func (i NodeAllocatableOverheadResourcesArgs) ToNodeAllocatableOverheadResources
 	return NodeAllocatableOverheadResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadResourcesOutput is an output of NodeAllocatableOverheadResources.
+// NodeAllocatableOverheadResourcesOutput is an output whose value, of type NodeAllocatableOverheadResources, becomes known during the deployment.
 type NodeAllocatableOverheadResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15109,7 +15513,7 @@ func (o NodeAllocatableOverheadResourcesOutput) PerPod() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableOverheadResourcesArrayInput is accepted wherever a NodeAllocatableOverheadResourcesArrayOutput is.
+// NodeAllocatableOverheadResourcesArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadResourcesArrayOutput].
 type NodeAllocatableOverheadResourcesArrayInput interface {
 	pulumi.Input
 
@@ -15117,7 +15521,7 @@ type NodeAllocatableOverheadResourcesArrayInput interface {
 	ToNodeAllocatableOverheadResourcesArrayOutputWithContext(context.Context) NodeAllocatableOverheadResourcesArrayOutput
 }
 
-// NodeAllocatableOverheadResourcesArray is an input of []NodeAllocatableOverheadResources.
+// NodeAllocatableOverheadResourcesArray is the input form of []NodeAllocatableOverheadResources. Its elements are values or outputs.
 type NodeAllocatableOverheadResourcesArray []NodeAllocatableOverheadResourcesInput
 
 //go:noinline
@@ -15135,7 +15539,7 @@ func (i NodeAllocatableOverheadResourcesArray) ToNodeAllocatableOverheadResource
 	return NodeAllocatableOverheadResourcesArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadResourcesArrayOutput is an output of []NodeAllocatableOverheadResources.
+// NodeAllocatableOverheadResourcesArrayOutput is an output whose value, of type []NodeAllocatableOverheadResources, becomes known during the deployment.
 type NodeAllocatableOverheadResourcesArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15153,22 +15557,22 @@ func (o NodeAllocatableOverheadResourcesArrayOutput) Index(i pulumi.IntInput) No
 	return NodeAllocatableOverheadResourcesOutput{impl.Index(o, i)}
 }
 
-// NodeAllocatableResourceClaimStatus is the plain form of NodeAllocatableResourceClaimStatus in core/v1.
+// NodeAllocatableResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableResourceClaimStatusArgs].
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses --api-version=v1`.
 type NodeAllocatableResourceClaimStatus struct {
-	// "containers", optional.
+	// The optional field "containers".
 	Containers []string `pulumi:"containers" json:"containers,omitzero"`
-	// "mapping", optional.
+	// The optional field "mapping".
 	Mapping []NodeAllocatableMappedResources `pulumi:"mapping" json:"mapping,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead []NodeAllocatableOverheadResources `pulumi:"overhead" json:"overhead,omitzero"`
-	// "resourceClaimName", required.
+	// The required field "resourceClaimName".
 	ResourceClaimName string `pulumi:"resourceClaimName" json:"resourceClaimName"`
-	// "resources", required.
+	// The required field "resources".
 	Resources map[string]string `pulumi:"resources" json:"resources"`
 }
 
-// NodeAllocatableResourceClaimStatusInput is accepted wherever a NodeAllocatableResourceClaimStatusOutput is.
+// NodeAllocatableResourceClaimStatusInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceClaimStatusOutput].
 type NodeAllocatableResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -15176,17 +15580,18 @@ type NodeAllocatableResourceClaimStatusInput interface {
 	ToNodeAllocatableResourceClaimStatusOutputWithContext(context.Context) NodeAllocatableResourceClaimStatusOutput
 }
 
-// NodeAllocatableResourceClaimStatusArgs is [NodeAllocatableResourceClaimStatus] as an input.
+// NodeAllocatableResourceClaimStatusArgs is the input form of [NodeAllocatableResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableResourceClaimStatusArgs`.
 type NodeAllocatableResourceClaimStatusArgs struct {
-	// "containers", optional.
+	// The optional field "containers". Write pulumi.StringArray{...}.
 	Containers pulumi.StringArrayInput `pulumi:"containers"`
-	// "mapping", optional.
+	// The optional field "mapping". Write NodeAllocatableMappedResourcesArray{...}.
 	Mapping NodeAllocatableMappedResourcesArrayInput `pulumi:"mapping"`
-	// "overhead", optional.
+	// The optional field "overhead". Write NodeAllocatableOverheadResourcesArray{...}.
 	Overhead NodeAllocatableOverheadResourcesArrayInput `pulumi:"overhead"`
-	// "resourceClaimName", required.
+	// The required field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringInput `pulumi:"resourceClaimName"`
-	// "resources", required.
+	// The required field "resources". Write pulumi.StringMap{...}.
 	Resources pulumi.StringMapInput `pulumi:"resources"`
 }
 
@@ -15205,7 +15610,7 @@ func (i NodeAllocatableResourceClaimStatusArgs) ToNodeAllocatableResourceClaimSt
 	return NodeAllocatableResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceClaimStatusOutput is an output of NodeAllocatableResourceClaimStatus.
+// NodeAllocatableResourceClaimStatusOutput is an output whose value, of type NodeAllocatableResourceClaimStatus, becomes known during the deployment.
 type NodeAllocatableResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15243,7 +15648,7 @@ func (o NodeAllocatableResourceClaimStatusOutput) Resources() pulumi.StringMapOu
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NodeAllocatableResourceClaimStatusArrayInput is accepted wherever a NodeAllocatableResourceClaimStatusArrayOutput is.
+// NodeAllocatableResourceClaimStatusArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceClaimStatusArrayOutput].
 type NodeAllocatableResourceClaimStatusArrayInput interface {
 	pulumi.Input
 
@@ -15251,7 +15656,7 @@ type NodeAllocatableResourceClaimStatusArrayInput interface {
 	ToNodeAllocatableResourceClaimStatusArrayOutputWithContext(context.Context) NodeAllocatableResourceClaimStatusArrayOutput
 }
 
-// NodeAllocatableResourceClaimStatusArray is an input of []NodeAllocatableResourceClaimStatus.
+// NodeAllocatableResourceClaimStatusArray is the input form of []NodeAllocatableResourceClaimStatus. Its elements are values or outputs.
 type NodeAllocatableResourceClaimStatusArray []NodeAllocatableResourceClaimStatusInput
 
 //go:noinline
@@ -15269,7 +15674,7 @@ func (i NodeAllocatableResourceClaimStatusArray) ToNodeAllocatableResourceClaimS
 	return NodeAllocatableResourceClaimStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceClaimStatusArrayOutput is an output of []NodeAllocatableResourceClaimStatus.
+// NodeAllocatableResourceClaimStatusArrayOutput is an output whose value, of type []NodeAllocatableResourceClaimStatus, becomes known during the deployment.
 type NodeAllocatableResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15287,24 +15692,24 @@ func (o NodeAllocatableResourceClaimStatusArrayOutput) Index(i pulumi.IntInput) 
 	return NodeAllocatableResourceClaimStatusOutput{impl.Index(o, i)}
 }
 
-// NodeCondition is the plain form of NodeCondition in core/v1.
+// NodeCondition holds plain Go values, as ApplyT receives them. To set one, write [NodeConditionArgs].
 // See `kubectl explain node.status.conditions --api-version=v1`.
 type NodeCondition struct {
-	// "lastHeartbeatTime", optional.
+	// The optional field "lastHeartbeatTime".
 	LastHeartbeatTime *string `pulumi:"lastHeartbeatTime" json:"lastHeartbeatTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// NodeConditionInput is accepted wherever a NodeConditionOutput is.
+// NodeConditionInput is an input: either a value that you write, or an output such as [NodeConditionOutput].
 type NodeConditionInput interface {
 	pulumi.Input
 
@@ -15312,19 +15717,20 @@ type NodeConditionInput interface {
 	ToNodeConditionOutputWithContext(context.Context) NodeConditionOutput
 }
 
-// NodeConditionArgs is [NodeCondition] as an input.
+// NodeConditionArgs is the input form of [NodeCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConditionArgs`.
 type NodeConditionArgs struct {
-	// "lastHeartbeatTime", optional.
+	// The optional field "lastHeartbeatTime". Write pulumi.String(...).
 	LastHeartbeatTime pulumi.StringPtrInput `pulumi:"lastHeartbeatTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -15341,7 +15747,7 @@ func (i NodeConditionArgs) ToNodeConditionOutputWithContext(ctx context.Context)
 	return NodeConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConditionOutput is an output of NodeCondition.
+// NodeConditionOutput is an output whose value, of type NodeCondition, becomes known during the deployment.
 type NodeConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15382,7 +15788,7 @@ func (o NodeConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NodeConditionArrayInput is accepted wherever a NodeConditionArrayOutput is.
+// NodeConditionArrayInput is an input: either a value that you write, or an output such as [NodeConditionArrayOutput].
 type NodeConditionArrayInput interface {
 	pulumi.Input
 
@@ -15390,7 +15796,7 @@ type NodeConditionArrayInput interface {
 	ToNodeConditionArrayOutputWithContext(context.Context) NodeConditionArrayOutput
 }
 
-// NodeConditionArray is an input of []NodeCondition.
+// NodeConditionArray is the input form of []NodeCondition. Its elements are values or outputs.
 type NodeConditionArray []NodeConditionInput
 
 //go:noinline
@@ -15406,7 +15812,7 @@ func (i NodeConditionArray) ToNodeConditionArrayOutputWithContext(ctx context.Co
 	return NodeConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConditionArrayOutput is an output of []NodeCondition.
+// NodeConditionArrayOutput is an output whose value, of type []NodeCondition, becomes known during the deployment.
 type NodeConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15422,14 +15828,14 @@ func (o NodeConditionArrayOutput) Index(i pulumi.IntInput) NodeConditionOutput {
 	return NodeConditionOutput{impl.Index(o, i)}
 }
 
-// NodeConfigSource is the plain form of NodeConfigSource in core/v1.
+// NodeConfigSource holds plain Go values, as ApplyT receives them. To set one, write [NodeConfigSourceArgs].
 // See `kubectl explain node.spec.configSource --api-version=v1`.
 type NodeConfigSource struct {
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapNodeConfigSource `pulumi:"configMap" json:"configMap,omitzero"`
 }
 
-// NodeConfigSourceInput is accepted wherever a NodeConfigSourceOutput is.
+// NodeConfigSourceInput is an input: either a value that you write, or an output such as [NodeConfigSourceOutput].
 type NodeConfigSourceInput interface {
 	pulumi.Input
 
@@ -15437,9 +15843,10 @@ type NodeConfigSourceInput interface {
 	ToNodeConfigSourceOutputWithContext(context.Context) NodeConfigSourceOutput
 }
 
-// NodeConfigSourceArgs is [NodeConfigSource] as an input.
+// NodeConfigSourceArgs is the input form of [NodeConfigSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConfigSourceArgs`.
 type NodeConfigSourceArgs struct {
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapNodeConfigSourceArgs{...}.
 	ConfigMap ConfigMapNodeConfigSourcePtrInput `pulumi:"configMap"`
 }
 
@@ -15456,7 +15863,7 @@ func (i NodeConfigSourceArgs) ToNodeConfigSourceOutputWithContext(ctx context.Co
 	return NodeConfigSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigSourceOutput is an output of NodeConfigSource.
+// NodeConfigSourceOutput is an output whose value, of type NodeConfigSource, becomes known during the deployment.
 type NodeConfigSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15472,7 +15879,7 @@ func (o NodeConfigSourceOutput) ConfigMap() ConfigMapNodeConfigSourcePtrOutput {
 	return ConfigMapNodeConfigSourcePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeConfigSourcePtrInput is accepted wherever a NodeConfigSourcePtrOutput is.
+// NodeConfigSourcePtrInput is an input: either a value that you write, or an output such as [NodeConfigSourcePtrOutput].
 type NodeConfigSourcePtrInput interface {
 	pulumi.Input
 
@@ -15522,7 +15929,7 @@ func (i *ptrToNodeConfigSource) ToNodeConfigSourcePtrOutputWithContext(ctx conte
 	return NodeConfigSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigSourcePtrOutput is an output of *NodeConfigSource.
+// NodeConfigSourcePtrOutput is an output whose value, of type *NodeConfigSource, becomes known during the deployment.
 type NodeConfigSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15543,20 +15950,20 @@ func (o NodeConfigSourcePtrOutput) ConfigMap() ConfigMapNodeConfigSourcePtrOutpu
 	return ConfigMapNodeConfigSourcePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeConfigStatus is the plain form of NodeConfigStatus in core/v1.
+// NodeConfigStatus holds plain Go values, as ApplyT receives them. To set one, write [NodeConfigStatusArgs].
 // See `kubectl explain node.status.config --api-version=v1`.
 type NodeConfigStatus struct {
-	// "active", optional.
+	// The optional field "active".
 	Active *NodeConfigSource `pulumi:"active" json:"active,omitzero"`
-	// "assigned", optional.
+	// The optional field "assigned".
 	Assigned *NodeConfigSource `pulumi:"assigned" json:"assigned,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "lastKnownGood", optional.
+	// The optional field "lastKnownGood".
 	LastKnownGood *NodeConfigSource `pulumi:"lastKnownGood" json:"lastKnownGood,omitzero"`
 }
 
-// NodeConfigStatusInput is accepted wherever a NodeConfigStatusOutput is.
+// NodeConfigStatusInput is an input: either a value that you write, or an output such as [NodeConfigStatusOutput].
 type NodeConfigStatusInput interface {
 	pulumi.Input
 
@@ -15564,15 +15971,16 @@ type NodeConfigStatusInput interface {
 	ToNodeConfigStatusOutputWithContext(context.Context) NodeConfigStatusOutput
 }
 
-// NodeConfigStatusArgs is [NodeConfigStatus] as an input.
+// NodeConfigStatusArgs is the input form of [NodeConfigStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConfigStatusArgs`.
 type NodeConfigStatusArgs struct {
-	// "active", optional.
+	// The optional field "active". Write NodeConfigSourceArgs{...}.
 	Active NodeConfigSourcePtrInput `pulumi:"active"`
-	// "assigned", optional.
+	// The optional field "assigned". Write NodeConfigSourceArgs{...}.
 	Assigned NodeConfigSourcePtrInput `pulumi:"assigned"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "lastKnownGood", optional.
+	// The optional field "lastKnownGood". Write NodeConfigSourceArgs{...}.
 	LastKnownGood NodeConfigSourcePtrInput `pulumi:"lastKnownGood"`
 }
 
@@ -15589,7 +15997,7 @@ func (i NodeConfigStatusArgs) ToNodeConfigStatusOutputWithContext(ctx context.Co
 	return NodeConfigStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigStatusOutput is an output of NodeConfigStatus.
+// NodeConfigStatusOutput is an output whose value, of type NodeConfigStatus, becomes known during the deployment.
 type NodeConfigStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15620,7 +16028,7 @@ func (o NodeConfigStatusOutput) LastKnownGood() NodeConfigSourcePtrOutput {
 	return NodeConfigSourcePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NodeConfigStatusPtrInput is accepted wherever a NodeConfigStatusPtrOutput is.
+// NodeConfigStatusPtrInput is an input: either a value that you write, or an output such as [NodeConfigStatusPtrOutput].
 type NodeConfigStatusPtrInput interface {
 	pulumi.Input
 
@@ -15670,7 +16078,7 @@ func (i *ptrToNodeConfigStatus) ToNodeConfigStatusPtrOutputWithContext(ctx conte
 	return NodeConfigStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigStatusPtrOutput is an output of *NodeConfigStatus.
+// NodeConfigStatusPtrOutput is an output whose value, of type *NodeConfigStatus, becomes known during the deployment.
 type NodeConfigStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15706,14 +16114,14 @@ func (o NodeConfigStatusPtrOutput) LastKnownGood() NodeConfigSourcePtrOutput {
 	return NodeConfigSourcePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NodeDaemonEndpoints is the plain form of NodeDaemonEndpoints in core/v1.
+// NodeDaemonEndpoints holds plain Go values, as ApplyT receives them. To set one, write [NodeDaemonEndpointsArgs].
 // See `kubectl explain node.status.daemonEndpoints --api-version=v1`.
 type NodeDaemonEndpoints struct {
-	// "kubeletEndpoint", optional.
+	// The optional field "kubeletEndpoint".
 	KubeletEndpoint *DaemonEndpoint `pulumi:"kubeletEndpoint" json:"kubeletEndpoint,omitzero"`
 }
 
-// NodeDaemonEndpointsInput is accepted wherever a NodeDaemonEndpointsOutput is.
+// NodeDaemonEndpointsInput is an input: either a value that you write, or an output such as [NodeDaemonEndpointsOutput].
 type NodeDaemonEndpointsInput interface {
 	pulumi.Input
 
@@ -15721,9 +16129,10 @@ type NodeDaemonEndpointsInput interface {
 	ToNodeDaemonEndpointsOutputWithContext(context.Context) NodeDaemonEndpointsOutput
 }
 
-// NodeDaemonEndpointsArgs is [NodeDaemonEndpoints] as an input.
+// NodeDaemonEndpointsArgs is the input form of [NodeDaemonEndpoints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeDaemonEndpointsArgs`.
 type NodeDaemonEndpointsArgs struct {
-	// "kubeletEndpoint", optional.
+	// The optional field "kubeletEndpoint". Write DaemonEndpointArgs{...}.
 	KubeletEndpoint DaemonEndpointPtrInput `pulumi:"kubeletEndpoint"`
 }
 
@@ -15742,7 +16151,7 @@ func (i NodeDaemonEndpointsArgs) ToNodeDaemonEndpointsOutputWithContext(ctx cont
 	return NodeDaemonEndpointsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeDaemonEndpointsOutput is an output of NodeDaemonEndpoints.
+// NodeDaemonEndpointsOutput is an output whose value, of type NodeDaemonEndpoints, becomes known during the deployment.
 type NodeDaemonEndpointsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15758,7 +16167,7 @@ func (o NodeDaemonEndpointsOutput) KubeletEndpoint() DaemonEndpointPtrOutput {
 	return DaemonEndpointPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeDaemonEndpointsPtrInput is accepted wherever a NodeDaemonEndpointsPtrOutput is.
+// NodeDaemonEndpointsPtrInput is an input: either a value that you write, or an output such as [NodeDaemonEndpointsPtrOutput].
 type NodeDaemonEndpointsPtrInput interface {
 	pulumi.Input
 
@@ -15808,7 +16217,7 @@ func (i *ptrToNodeDaemonEndpoints) ToNodeDaemonEndpointsPtrOutputWithContext(ctx
 	return NodeDaemonEndpointsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeDaemonEndpointsPtrOutput is an output of *NodeDaemonEndpoints.
+// NodeDaemonEndpointsPtrOutput is an output whose value, of type *NodeDaemonEndpoints, becomes known during the deployment.
 type NodeDaemonEndpointsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15831,14 +16240,14 @@ func (o NodeDaemonEndpointsPtrOutput) KubeletEndpoint() DaemonEndpointPtrOutput 
 	return DaemonEndpointPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeFeatures is the plain form of NodeFeatures in core/v1.
+// NodeFeatures holds plain Go values, as ApplyT receives them. To set one, write [NodeFeaturesArgs].
 // See `kubectl explain node.status.features --api-version=v1`.
 type NodeFeatures struct {
-	// "supplementalGroupsPolicy", optional.
+	// The optional field "supplementalGroupsPolicy".
 	SupplementalGroupsPolicy *bool `pulumi:"supplementalGroupsPolicy" json:"supplementalGroupsPolicy,omitzero"`
 }
 
-// NodeFeaturesInput is accepted wherever a NodeFeaturesOutput is.
+// NodeFeaturesInput is an input: either a value that you write, or an output such as [NodeFeaturesOutput].
 type NodeFeaturesInput interface {
 	pulumi.Input
 
@@ -15846,9 +16255,10 @@ type NodeFeaturesInput interface {
 	ToNodeFeaturesOutputWithContext(context.Context) NodeFeaturesOutput
 }
 
-// NodeFeaturesArgs is [NodeFeatures] as an input.
+// NodeFeaturesArgs is the input form of [NodeFeatures]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeFeaturesArgs`.
 type NodeFeaturesArgs struct {
-	// "supplementalGroupsPolicy", optional.
+	// The optional field "supplementalGroupsPolicy". Write pulumi.Bool(...).
 	SupplementalGroupsPolicy pulumi.BoolPtrInput `pulumi:"supplementalGroupsPolicy"`
 }
 
@@ -15865,7 +16275,7 @@ func (i NodeFeaturesArgs) ToNodeFeaturesOutputWithContext(ctx context.Context) N
 	return NodeFeaturesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeFeaturesOutput is an output of NodeFeatures.
+// NodeFeaturesOutput is an output whose value, of type NodeFeatures, becomes known during the deployment.
 type NodeFeaturesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15881,7 +16291,7 @@ func (o NodeFeaturesOutput) SupplementalGroupsPolicy() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeFeaturesPtrInput is accepted wherever a NodeFeaturesPtrOutput is.
+// NodeFeaturesPtrInput is an input: either a value that you write, or an output such as [NodeFeaturesPtrOutput].
 type NodeFeaturesPtrInput interface {
 	pulumi.Input
 
@@ -15927,7 +16337,7 @@ func (i *ptrToNodeFeatures) ToNodeFeaturesPtrOutputWithContext(ctx context.Conte
 	return NodeFeaturesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeFeaturesPtrOutput is an output of *NodeFeatures.
+// NodeFeaturesPtrOutput is an output whose value, of type *NodeFeatures, becomes known during the deployment.
 type NodeFeaturesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15946,19 +16356,19 @@ func (o NodeFeaturesPtrOutput) SupplementalGroupsPolicy() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeListType is the plain form of NodeList in core/v1.
+// NodeListType holds the kind NodeList of core/v1 as plain Go values. To set one, write [NodeListTypeArgs].
 type NodeListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []NodeType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// NodeListTypeInput is accepted wherever a NodeListTypeOutput is.
+// NodeListTypeInput is an input: either a value that you write, or an output such as [NodeListTypeOutput].
 type NodeListTypeInput interface {
 	pulumi.Input
 
@@ -15966,15 +16376,16 @@ type NodeListTypeInput interface {
 	ToNodeListTypeOutputWithContext(context.Context) NodeListTypeOutput
 }
 
-// NodeListTypeArgs is [NodeListType] as an input.
+// NodeListTypeArgs is the input form of [NodeListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeListTypeArgs`.
 type NodeListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write NodeTypeArray{...}.
 	Items NodeTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -15991,7 +16402,7 @@ func (i NodeListTypeArgs) ToNodeListTypeOutputWithContext(ctx context.Context) N
 	return NodeListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeListTypeOutput is an output of NodeListType.
+// NodeListTypeOutput is an output whose value, of type NodeListType, becomes known during the deployment.
 type NodeListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16022,14 +16433,14 @@ func (o NodeListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NodePodPreemptionPolicy is the plain form of NodePodPreemptionPolicy in core/v1.
+// NodePodPreemptionPolicy holds plain Go values, as ApplyT receives them. To set one, write [NodePodPreemptionPolicyArgs].
 // See `kubectl explain node.spec.podPreemptionPolicy --api-version=v1`.
 type NodePodPreemptionPolicy struct {
-	// "disableResizePreemption", optional.
+	// The optional field "disableResizePreemption".
 	DisableResizePreemption []string `pulumi:"disableResizePreemption" json:"disableResizePreemption,omitzero"`
 }
 
-// NodePodPreemptionPolicyInput is accepted wherever a NodePodPreemptionPolicyOutput is.
+// NodePodPreemptionPolicyInput is an input: either a value that you write, or an output such as [NodePodPreemptionPolicyOutput].
 type NodePodPreemptionPolicyInput interface {
 	pulumi.Input
 
@@ -16037,9 +16448,10 @@ type NodePodPreemptionPolicyInput interface {
 	ToNodePodPreemptionPolicyOutputWithContext(context.Context) NodePodPreemptionPolicyOutput
 }
 
-// NodePodPreemptionPolicyArgs is [NodePodPreemptionPolicy] as an input.
+// NodePodPreemptionPolicyArgs is the input form of [NodePodPreemptionPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodePodPreemptionPolicyArgs`.
 type NodePodPreemptionPolicyArgs struct {
-	// "disableResizePreemption", optional.
+	// The optional field "disableResizePreemption". Write pulumi.StringArray{...}.
 	DisableResizePreemption pulumi.StringArrayInput `pulumi:"disableResizePreemption"`
 }
 
@@ -16058,7 +16470,7 @@ func (i NodePodPreemptionPolicyArgs) ToNodePodPreemptionPolicyOutputWithContext(
 	return NodePodPreemptionPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePodPreemptionPolicyOutput is an output of NodePodPreemptionPolicy.
+// NodePodPreemptionPolicyOutput is an output whose value, of type NodePodPreemptionPolicy, becomes known during the deployment.
 type NodePodPreemptionPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16076,7 +16488,7 @@ func (o NodePodPreemptionPolicyOutput) DisableResizePreemption() pulumi.StringAr
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodePodPreemptionPolicyPtrInput is accepted wherever a NodePodPreemptionPolicyPtrOutput is.
+// NodePodPreemptionPolicyPtrInput is an input: either a value that you write, or an output such as [NodePodPreemptionPolicyPtrOutput].
 type NodePodPreemptionPolicyPtrInput interface {
 	pulumi.Input
 
@@ -16126,7 +16538,7 @@ func (i *ptrToNodePodPreemptionPolicy) ToNodePodPreemptionPolicyPtrOutputWithCon
 	return NodePodPreemptionPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePodPreemptionPolicyPtrOutput is an output of *NodePodPreemptionPolicy.
+// NodePodPreemptionPolicyPtrOutput is an output whose value, of type *NodePodPreemptionPolicy, becomes known during the deployment.
 type NodePodPreemptionPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16149,16 +16561,16 @@ func (o NodePodPreemptionPolicyPtrOutput) DisableResizePreemption() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeRuntimeHandler is the plain form of NodeRuntimeHandler in core/v1.
+// NodeRuntimeHandler holds plain Go values, as ApplyT receives them. To set one, write [NodeRuntimeHandlerArgs].
 // See `kubectl explain node.status.runtimeHandlers --api-version=v1`.
 type NodeRuntimeHandler struct {
-	// "features", optional.
+	// The optional field "features".
 	Features *NodeRuntimeHandlerFeatures `pulumi:"features" json:"features,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// NodeRuntimeHandlerInput is accepted wherever a NodeRuntimeHandlerOutput is.
+// NodeRuntimeHandlerInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerOutput].
 type NodeRuntimeHandlerInput interface {
 	pulumi.Input
 
@@ -16166,11 +16578,12 @@ type NodeRuntimeHandlerInput interface {
 	ToNodeRuntimeHandlerOutputWithContext(context.Context) NodeRuntimeHandlerOutput
 }
 
-// NodeRuntimeHandlerArgs is [NodeRuntimeHandler] as an input.
+// NodeRuntimeHandlerArgs is the input form of [NodeRuntimeHandler]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeRuntimeHandlerArgs`.
 type NodeRuntimeHandlerArgs struct {
-	// "features", optional.
+	// The optional field "features". Write NodeRuntimeHandlerFeaturesArgs{...}.
 	Features NodeRuntimeHandlerFeaturesPtrInput `pulumi:"features"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -16189,7 +16602,7 @@ func (i NodeRuntimeHandlerArgs) ToNodeRuntimeHandlerOutputWithContext(ctx contex
 	return NodeRuntimeHandlerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerOutput is an output of NodeRuntimeHandler.
+// NodeRuntimeHandlerOutput is an output whose value, of type NodeRuntimeHandler, becomes known during the deployment.
 type NodeRuntimeHandlerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16210,7 +16623,7 @@ func (o NodeRuntimeHandlerOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeRuntimeHandlerArrayInput is accepted wherever a NodeRuntimeHandlerArrayOutput is.
+// NodeRuntimeHandlerArrayInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerArrayOutput].
 type NodeRuntimeHandlerArrayInput interface {
 	pulumi.Input
 
@@ -16218,7 +16631,7 @@ type NodeRuntimeHandlerArrayInput interface {
 	ToNodeRuntimeHandlerArrayOutputWithContext(context.Context) NodeRuntimeHandlerArrayOutput
 }
 
-// NodeRuntimeHandlerArray is an input of []NodeRuntimeHandler.
+// NodeRuntimeHandlerArray is the input form of []NodeRuntimeHandler. Its elements are values or outputs.
 type NodeRuntimeHandlerArray []NodeRuntimeHandlerInput
 
 //go:noinline
@@ -16236,7 +16649,7 @@ func (i NodeRuntimeHandlerArray) ToNodeRuntimeHandlerArrayOutputWithContext(ctx 
 	return NodeRuntimeHandlerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerArrayOutput is an output of []NodeRuntimeHandler.
+// NodeRuntimeHandlerArrayOutput is an output whose value, of type []NodeRuntimeHandler, becomes known during the deployment.
 type NodeRuntimeHandlerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16254,16 +16667,19 @@ func (o NodeRuntimeHandlerArrayOutput) Index(i pulumi.IntInput) NodeRuntimeHandl
 	return NodeRuntimeHandlerOutput{impl.Index(o, i)}
 }
 
-// NodeRuntimeHandlerFeatures is the plain form of NodeRuntimeHandlerFeatures in core/v1.
+// NodeRuntimeHandlerFeatures holds plain Go values, as ApplyT receives them. To set one, write [NodeRuntimeHandlerFeaturesArgs].
 // See `kubectl explain node.status.runtimeHandlers.features --api-version=v1`.
 type NodeRuntimeHandlerFeatures struct {
-	// "recursiveReadOnlyMounts", optional.
+	// The optional field "cgroupNamespaces". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	CgroupNamespaces *bool `pulumi:"cgroupNamespaces" json:"cgroupNamespaces,omitzero"`
+	// The optional field "recursiveReadOnlyMounts".
 	RecursiveReadOnlyMounts *bool `pulumi:"recursiveReadOnlyMounts" json:"recursiveReadOnlyMounts,omitzero"`
-	// "userNamespaces", optional.
+	// The optional field "userNamespaces".
 	UserNamespaces *bool `pulumi:"userNamespaces" json:"userNamespaces,omitzero"`
 }
 
-// NodeRuntimeHandlerFeaturesInput is accepted wherever a NodeRuntimeHandlerFeaturesOutput is.
+// NodeRuntimeHandlerFeaturesInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerFeaturesOutput].
 type NodeRuntimeHandlerFeaturesInput interface {
 	pulumi.Input
 
@@ -16271,11 +16687,15 @@ type NodeRuntimeHandlerFeaturesInput interface {
 	ToNodeRuntimeHandlerFeaturesOutputWithContext(context.Context) NodeRuntimeHandlerFeaturesOutput
 }
 
-// NodeRuntimeHandlerFeaturesArgs is [NodeRuntimeHandlerFeatures] as an input.
+// NodeRuntimeHandlerFeaturesArgs is the input form of [NodeRuntimeHandlerFeatures]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeRuntimeHandlerFeaturesArgs`.
 type NodeRuntimeHandlerFeaturesArgs struct {
-	// "recursiveReadOnlyMounts", optional.
+	// The optional field "cgroupNamespaces". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	CgroupNamespaces pulumi.BoolPtrInput `pulumi:"cgroupNamespaces"`
+	// The optional field "recursiveReadOnlyMounts". Write pulumi.Bool(...).
 	RecursiveReadOnlyMounts pulumi.BoolPtrInput `pulumi:"recursiveReadOnlyMounts"`
-	// "userNamespaces", optional.
+	// The optional field "userNamespaces". Write pulumi.Bool(...).
 	UserNamespaces pulumi.BoolPtrInput `pulumi:"userNamespaces"`
 }
 
@@ -16294,7 +16714,7 @@ func (i NodeRuntimeHandlerFeaturesArgs) ToNodeRuntimeHandlerFeaturesOutputWithCo
 	return NodeRuntimeHandlerFeaturesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerFeaturesOutput is an output of NodeRuntimeHandlerFeatures.
+// NodeRuntimeHandlerFeaturesOutput is an output whose value, of type NodeRuntimeHandlerFeatures, becomes known during the deployment.
 type NodeRuntimeHandlerFeaturesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16308,16 +16728,21 @@ func (o NodeRuntimeHandlerFeaturesOutput) ToNodeRuntimeHandlerFeaturesOutputWith
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesOutput) CgroupNamespaces() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesOutput) UserNamespaces() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeRuntimeHandlerFeaturesPtrInput is accepted wherever a NodeRuntimeHandlerFeaturesPtrOutput is.
+//go:noinline
+func (o NodeRuntimeHandlerFeaturesOutput) UserNamespaces() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// NodeRuntimeHandlerFeaturesPtrInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerFeaturesPtrOutput].
 type NodeRuntimeHandlerFeaturesPtrInput interface {
 	pulumi.Input
 
@@ -16367,7 +16792,7 @@ func (i *ptrToNodeRuntimeHandlerFeatures) ToNodeRuntimeHandlerFeaturesPtrOutputW
 	return NodeRuntimeHandlerFeaturesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerFeaturesPtrOutput is an output of *NodeRuntimeHandlerFeatures.
+// NodeRuntimeHandlerFeaturesPtrOutput is an output whose value, of type *NodeRuntimeHandlerFeatures, becomes known during the deployment.
 type NodeRuntimeHandlerFeaturesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16386,23 +16811,28 @@ func (o NodeRuntimeHandlerFeaturesPtrOutput) Elem() NodeRuntimeHandlerFeaturesOu
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPtrOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPtrOutput) CgroupNamespaces() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPtrOutput) UserNamespaces() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPtrOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeSelector is the plain form of NodeSelector in core/v1.
+//go:noinline
+func (o NodeRuntimeHandlerFeaturesPtrOutput) UserNamespaces() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// NodeSelector holds plain Go values, as ApplyT receives them. To set one, write [NodeSelectorArgs].
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required --api-version=v1`.
 type NodeSelector struct {
-	// "nodeSelectorTerms", required.
+	// The required field "nodeSelectorTerms".
 	NodeSelectorTerms []NodeSelectorTerm `pulumi:"nodeSelectorTerms" json:"nodeSelectorTerms"`
 }
 
-// NodeSelectorInput is accepted wherever a NodeSelectorOutput is.
+// NodeSelectorInput is an input: either a value that you write, or an output such as [NodeSelectorOutput].
 type NodeSelectorInput interface {
 	pulumi.Input
 
@@ -16410,9 +16840,10 @@ type NodeSelectorInput interface {
 	ToNodeSelectorOutputWithContext(context.Context) NodeSelectorOutput
 }
 
-// NodeSelectorArgs is [NodeSelector] as an input.
+// NodeSelectorArgs is the input form of [NodeSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorArgs`.
 type NodeSelectorArgs struct {
-	// "nodeSelectorTerms", required.
+	// The required field "nodeSelectorTerms". Write NodeSelectorTermArray{...}.
 	NodeSelectorTerms NodeSelectorTermArrayInput `pulumi:"nodeSelectorTerms"`
 }
 
@@ -16429,7 +16860,7 @@ func (i NodeSelectorArgs) ToNodeSelectorOutputWithContext(ctx context.Context) N
 	return NodeSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorOutput is an output of NodeSelector.
+// NodeSelectorOutput is an output whose value, of type NodeSelector, becomes known during the deployment.
 type NodeSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16445,7 +16876,7 @@ func (o NodeSelectorOutput) NodeSelectorTerms() NodeSelectorTermArrayOutput {
 	return NodeSelectorTermArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSelectorPtrInput is accepted wherever a NodeSelectorPtrOutput is.
+// NodeSelectorPtrInput is an input: either a value that you write, or an output such as [NodeSelectorPtrOutput].
 type NodeSelectorPtrInput interface {
 	pulumi.Input
 
@@ -16491,7 +16922,7 @@ func (i *ptrToNodeSelector) ToNodeSelectorPtrOutputWithContext(ctx context.Conte
 	return NodeSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorPtrOutput is an output of *NodeSelector.
+// NodeSelectorPtrOutput is an output whose value, of type *NodeSelector, becomes known during the deployment.
 type NodeSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16510,18 +16941,18 @@ func (o NodeSelectorPtrOutput) NodeSelectorTerms() NodeSelectorTermArrayOutput {
 	return NodeSelectorTermArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSelectorRequirement is the plain form of NodeSelectorRequirement in core/v1.
+// NodeSelectorRequirement holds plain Go values, as ApplyT receives them. To set one, write [NodeSelectorRequirementArgs].
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required.nodeSelectorTerms.matchExpressions --api-version=v1`.
 type NodeSelectorRequirement struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "operator", required. One of "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
+	// The required field "operator". Allowed values: "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// NodeSelectorRequirementInput is accepted wherever a NodeSelectorRequirementOutput is.
+// NodeSelectorRequirementInput is an input: either a value that you write, or an output such as [NodeSelectorRequirementOutput].
 type NodeSelectorRequirementInput interface {
 	pulumi.Input
 
@@ -16529,13 +16960,15 @@ type NodeSelectorRequirementInput interface {
 	ToNodeSelectorRequirementOutputWithContext(context.Context) NodeSelectorRequirementOutput
 }
 
-// NodeSelectorRequirementArgs is [NodeSelectorRequirement] as an input.
+// NodeSelectorRequirementArgs is the input form of [NodeSelectorRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorRequirementArgs`.
 type NodeSelectorRequirementArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "operator", required. One of "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
+	// The required field "operator". Write pulumi.String(...). Allowed values: "DoesNotExist", "Exists", "Gt", "In",
+	// "Lt", "NotIn".
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -16554,7 +16987,7 @@ func (i NodeSelectorRequirementArgs) ToNodeSelectorRequirementOutputWithContext(
 	return NodeSelectorRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorRequirementOutput is an output of NodeSelectorRequirement.
+// NodeSelectorRequirementOutput is an output whose value, of type NodeSelectorRequirement, becomes known during the deployment.
 type NodeSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16582,7 +17015,7 @@ func (o NodeSelectorRequirementOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeSelectorRequirementArrayInput is accepted wherever a NodeSelectorRequirementArrayOutput is.
+// NodeSelectorRequirementArrayInput is an input: either a value that you write, or an output such as [NodeSelectorRequirementArrayOutput].
 type NodeSelectorRequirementArrayInput interface {
 	pulumi.Input
 
@@ -16590,7 +17023,7 @@ type NodeSelectorRequirementArrayInput interface {
 	ToNodeSelectorRequirementArrayOutputWithContext(context.Context) NodeSelectorRequirementArrayOutput
 }
 
-// NodeSelectorRequirementArray is an input of []NodeSelectorRequirement.
+// NodeSelectorRequirementArray is the input form of []NodeSelectorRequirement. Its elements are values or outputs.
 type NodeSelectorRequirementArray []NodeSelectorRequirementInput
 
 //go:noinline
@@ -16608,7 +17041,7 @@ func (i NodeSelectorRequirementArray) ToNodeSelectorRequirementArrayOutputWithCo
 	return NodeSelectorRequirementArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorRequirementArrayOutput is an output of []NodeSelectorRequirement.
+// NodeSelectorRequirementArrayOutput is an output whose value, of type []NodeSelectorRequirement, becomes known during the deployment.
 type NodeSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16626,16 +17059,16 @@ func (o NodeSelectorRequirementArrayOutput) Index(i pulumi.IntInput) NodeSelecto
 	return NodeSelectorRequirementOutput{impl.Index(o, i)}
 }
 
-// NodeSelectorTerm is the plain form of NodeSelectorTerm in core/v1.
+// NodeSelectorTerm holds plain Go values, as ApplyT receives them. To set one, write [NodeSelectorTermArgs].
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required.nodeSelectorTerms --api-version=v1`.
 type NodeSelectorTerm struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []NodeSelectorRequirement `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
-	// "matchFields", optional.
+	// The optional field "matchFields".
 	MatchFields []NodeSelectorRequirement `pulumi:"matchFields" json:"matchFields,omitzero"`
 }
 
-// NodeSelectorTermInput is accepted wherever a NodeSelectorTermOutput is.
+// NodeSelectorTermInput is an input: either a value that you write, or an output such as [NodeSelectorTermOutput].
 type NodeSelectorTermInput interface {
 	pulumi.Input
 
@@ -16643,11 +17076,12 @@ type NodeSelectorTermInput interface {
 	ToNodeSelectorTermOutputWithContext(context.Context) NodeSelectorTermOutput
 }
 
-// NodeSelectorTermArgs is [NodeSelectorTerm] as an input.
+// NodeSelectorTermArgs is the input form of [NodeSelectorTerm]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorTermArgs`.
 type NodeSelectorTermArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write NodeSelectorRequirementArray{...}.
 	MatchExpressions NodeSelectorRequirementArrayInput `pulumi:"matchExpressions"`
-	// "matchFields", optional.
+	// The optional field "matchFields". Write NodeSelectorRequirementArray{...}.
 	MatchFields NodeSelectorRequirementArrayInput `pulumi:"matchFields"`
 }
 
@@ -16664,7 +17098,7 @@ func (i NodeSelectorTermArgs) ToNodeSelectorTermOutputWithContext(ctx context.Co
 	return NodeSelectorTermOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorTermOutput is an output of NodeSelectorTerm.
+// NodeSelectorTermOutput is an output whose value, of type NodeSelectorTerm, becomes known during the deployment.
 type NodeSelectorTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16685,7 +17119,7 @@ func (o NodeSelectorTermOutput) MatchFields() NodeSelectorRequirementArrayOutput
 	return NodeSelectorRequirementArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeSelectorTermArrayInput is accepted wherever a NodeSelectorTermArrayOutput is.
+// NodeSelectorTermArrayInput is an input: either a value that you write, or an output such as [NodeSelectorTermArrayOutput].
 type NodeSelectorTermArrayInput interface {
 	pulumi.Input
 
@@ -16693,7 +17127,7 @@ type NodeSelectorTermArrayInput interface {
 	ToNodeSelectorTermArrayOutputWithContext(context.Context) NodeSelectorTermArrayOutput
 }
 
-// NodeSelectorTermArray is an input of []NodeSelectorTerm.
+// NodeSelectorTermArray is the input form of []NodeSelectorTerm. Its elements are values or outputs.
 type NodeSelectorTermArray []NodeSelectorTermInput
 
 //go:noinline
@@ -16711,7 +17145,7 @@ func (i NodeSelectorTermArray) ToNodeSelectorTermArrayOutputWithContext(ctx cont
 	return NodeSelectorTermArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorTermArrayOutput is an output of []NodeSelectorTerm.
+// NodeSelectorTermArrayOutput is an output whose value, of type []NodeSelectorTerm, becomes known during the deployment.
 type NodeSelectorTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16729,28 +17163,28 @@ func (o NodeSelectorTermArrayOutput) Index(i pulumi.IntInput) NodeSelectorTermOu
 	return NodeSelectorTermOutput{impl.Index(o, i)}
 }
 
-// NodeSpec is the plain form of NodeSpec in core/v1.
+// NodeSpec holds plain Go values, as ApplyT receives them. To set one, write [NodeSpecArgs].
 // See `kubectl explain node.spec --api-version=v1`.
 type NodeSpec struct {
-	// "configSource", optional.
+	// The optional field "configSource".
 	ConfigSource *NodeConfigSource `pulumi:"configSource" json:"configSource,omitzero"`
-	// "externalID", optional.
+	// The optional field "externalID".
 	ExternalID *string `pulumi:"externalID" json:"externalID,omitzero"`
-	// "podCIDR", optional.
+	// The optional field "podCIDR".
 	PodCIDR *string `pulumi:"podCIDR" json:"podCIDR,omitzero"`
-	// "podCIDRs", optional.
+	// The optional field "podCIDRs".
 	PodCIDRs []string `pulumi:"podCIDRs" json:"podCIDRs,omitzero"`
-	// "podPreemptionPolicy", optional.
+	// The optional field "podPreemptionPolicy".
 	PodPreemptionPolicy *NodePodPreemptionPolicy `pulumi:"podPreemptionPolicy" json:"podPreemptionPolicy,omitzero"`
-	// "providerID", optional.
+	// The optional field "providerID".
 	ProviderID *string `pulumi:"providerID" json:"providerID,omitzero"`
-	// "taints", optional.
+	// The optional field "taints".
 	Taints []Taint `pulumi:"taints" json:"taints,omitzero"`
-	// "unschedulable", optional.
+	// The optional field "unschedulable".
 	Unschedulable *bool `pulumi:"unschedulable" json:"unschedulable,omitzero"`
 }
 
-// NodeSpecInput is accepted wherever a NodeSpecOutput is.
+// NodeSpecInput is an input: either a value that you write, or an output such as [NodeSpecOutput].
 type NodeSpecInput interface {
 	pulumi.Input
 
@@ -16758,23 +17192,24 @@ type NodeSpecInput interface {
 	ToNodeSpecOutputWithContext(context.Context) NodeSpecOutput
 }
 
-// NodeSpecArgs is [NodeSpec] as an input.
+// NodeSpecArgs is the input form of [NodeSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSpecArgs`.
 type NodeSpecArgs struct {
-	// "configSource", optional.
+	// The optional field "configSource". Write NodeConfigSourceArgs{...}.
 	ConfigSource NodeConfigSourcePtrInput `pulumi:"configSource"`
-	// "externalID", optional.
+	// The optional field "externalID". Write pulumi.String(...).
 	ExternalID pulumi.StringPtrInput `pulumi:"externalID"`
-	// "podCIDR", optional.
+	// The optional field "podCIDR". Write pulumi.String(...).
 	PodCIDR pulumi.StringPtrInput `pulumi:"podCIDR"`
-	// "podCIDRs", optional.
+	// The optional field "podCIDRs". Write pulumi.StringArray{...}.
 	PodCIDRs pulumi.StringArrayInput `pulumi:"podCIDRs"`
-	// "podPreemptionPolicy", optional.
+	// The optional field "podPreemptionPolicy". Write NodePodPreemptionPolicyArgs{...}.
 	PodPreemptionPolicy NodePodPreemptionPolicyPtrInput `pulumi:"podPreemptionPolicy"`
-	// "providerID", optional.
+	// The optional field "providerID". Write pulumi.String(...).
 	ProviderID pulumi.StringPtrInput `pulumi:"providerID"`
-	// "taints", optional.
+	// The optional field "taints". Write TaintArray{...}.
 	Taints TaintArrayInput `pulumi:"taints"`
-	// "unschedulable", optional.
+	// The optional field "unschedulable". Write pulumi.Bool(...).
 	Unschedulable pulumi.BoolPtrInput `pulumi:"unschedulable"`
 }
 
@@ -16789,7 +17224,7 @@ func (i NodeSpecArgs) ToNodeSpecOutputWithContext(ctx context.Context) NodeSpecO
 	return NodeSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSpecOutput is an output of NodeSpec.
+// NodeSpecOutput is an output whose value, of type NodeSpec, becomes known during the deployment.
 type NodeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16838,7 +17273,7 @@ func (o NodeSpecOutput) Unschedulable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// NodeSpecPtrInput is accepted wherever a NodeSpecPtrOutput is.
+// NodeSpecPtrInput is an input: either a value that you write, or an output such as [NodeSpecPtrOutput].
 type NodeSpecPtrInput interface {
 	pulumi.Input
 
@@ -16884,7 +17319,7 @@ func (i *ptrToNodeSpec) ToNodeSpecPtrOutputWithContext(ctx context.Context) Node
 	return NodeSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSpecPtrOutput is an output of *NodeSpec.
+// NodeSpecPtrOutput is an output whose value, of type *NodeSpec, becomes known during the deployment.
 type NodeSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16938,40 +17373,40 @@ func (o NodeSpecPtrOutput) Unschedulable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// NodeStatus is the plain form of NodeStatus in core/v1.
+// NodeStatus holds plain Go values, as ApplyT receives them. To set one, write [NodeStatusArgs].
 // See `kubectl explain node.status --api-version=v1`.
 type NodeStatus struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []NodeAddress `pulumi:"addresses" json:"addresses,omitzero"`
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable map[string]string `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []NodeCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "config", optional.
+	// The optional field "config".
 	Config *NodeConfigStatus `pulumi:"config" json:"config,omitzero"`
-	// "daemonEndpoints", optional.
+	// The optional field "daemonEndpoints".
 	DaemonEndpoints *NodeDaemonEndpoints `pulumi:"daemonEndpoints" json:"daemonEndpoints,omitzero"`
-	// "declaredFeatures", optional.
+	// The optional field "declaredFeatures".
 	DeclaredFeatures []string `pulumi:"declaredFeatures" json:"declaredFeatures,omitzero"`
-	// "features", optional.
+	// The optional field "features".
 	Features *NodeFeatures `pulumi:"features" json:"features,omitzero"`
-	// "images", optional.
+	// The optional field "images".
 	Images []ContainerImage `pulumi:"images" json:"images,omitzero"`
-	// "nodeInfo", optional.
+	// The optional field "nodeInfo".
 	NodeInfo *NodeSystemInfo `pulumi:"nodeInfo" json:"nodeInfo,omitzero"`
-	// "phase", optional. One of "Pending", "Running", "Terminated".
+	// The optional field "phase". Allowed values: "Pending", "Running", "Terminated".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "runtimeHandlers", optional.
+	// The optional field "runtimeHandlers".
 	RuntimeHandlers []NodeRuntimeHandler `pulumi:"runtimeHandlers" json:"runtimeHandlers,omitzero"`
-	// "volumesAttached", optional.
+	// The optional field "volumesAttached".
 	VolumesAttached []AttachedVolume `pulumi:"volumesAttached" json:"volumesAttached,omitzero"`
-	// "volumesInUse", optional.
+	// The optional field "volumesInUse".
 	VolumesInUse []string `pulumi:"volumesInUse" json:"volumesInUse,omitzero"`
 }
 
-// NodeStatusInput is accepted wherever a NodeStatusOutput is.
+// NodeStatusInput is an input: either a value that you write, or an output such as [NodeStatusOutput].
 type NodeStatusInput interface {
 	pulumi.Input
 
@@ -16979,35 +17414,36 @@ type NodeStatusInput interface {
 	ToNodeStatusOutputWithContext(context.Context) NodeStatusOutput
 }
 
-// NodeStatusArgs is [NodeStatus] as an input.
+// NodeStatusArgs is the input form of [NodeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeStatusArgs`.
 type NodeStatusArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write NodeAddressArray{...}.
 	Addresses NodeAddressArrayInput `pulumi:"addresses"`
-	// "allocatable", optional.
+	// The optional field "allocatable". Write pulumi.StringMap{...}.
 	Allocatable pulumi.StringMapInput `pulumi:"allocatable"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "conditions", optional.
+	// The optional field "conditions". Write NodeConditionArray{...}.
 	Conditions NodeConditionArrayInput `pulumi:"conditions"`
-	// "config", optional.
+	// The optional field "config". Write NodeConfigStatusArgs{...}.
 	Config NodeConfigStatusPtrInput `pulumi:"config"`
-	// "daemonEndpoints", optional.
+	// The optional field "daemonEndpoints". Write NodeDaemonEndpointsArgs{...}.
 	DaemonEndpoints NodeDaemonEndpointsPtrInput `pulumi:"daemonEndpoints"`
-	// "declaredFeatures", optional.
+	// The optional field "declaredFeatures". Write pulumi.StringArray{...}.
 	DeclaredFeatures pulumi.StringArrayInput `pulumi:"declaredFeatures"`
-	// "features", optional.
+	// The optional field "features". Write NodeFeaturesArgs{...}.
 	Features NodeFeaturesPtrInput `pulumi:"features"`
-	// "images", optional.
+	// The optional field "images". Write ContainerImageArray{...}.
 	Images ContainerImageArrayInput `pulumi:"images"`
-	// "nodeInfo", optional.
+	// The optional field "nodeInfo". Write NodeSystemInfoArgs{...}.
 	NodeInfo NodeSystemInfoPtrInput `pulumi:"nodeInfo"`
-	// "phase", optional. One of "Pending", "Running", "Terminated".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Pending", "Running", "Terminated".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "runtimeHandlers", optional.
+	// The optional field "runtimeHandlers". Write NodeRuntimeHandlerArray{...}.
 	RuntimeHandlers NodeRuntimeHandlerArrayInput `pulumi:"runtimeHandlers"`
-	// "volumesAttached", optional.
+	// The optional field "volumesAttached". Write AttachedVolumeArray{...}.
 	VolumesAttached AttachedVolumeArrayInput `pulumi:"volumesAttached"`
-	// "volumesInUse", optional.
+	// The optional field "volumesInUse". Write pulumi.StringArray{...}.
 	VolumesInUse pulumi.StringArrayInput `pulumi:"volumesInUse"`
 }
 
@@ -17024,7 +17460,7 @@ func (i NodeStatusArgs) ToNodeStatusOutputWithContext(ctx context.Context) NodeS
 	return NodeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeStatusOutput is an output of NodeStatus.
+// NodeStatusOutput is an output whose value, of type NodeStatus, becomes known during the deployment.
 type NodeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17103,7 +17539,7 @@ func (o NodeStatusOutput) VolumesInUse() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 13)}
 }
 
-// NodeStatusPtrInput is accepted wherever a NodeStatusPtrOutput is.
+// NodeStatusPtrInput is an input: either a value that you write, or an output such as [NodeStatusPtrOutput].
 type NodeStatusPtrInput interface {
 	pulumi.Input
 
@@ -17149,7 +17585,7 @@ func (i *ptrToNodeStatus) ToNodeStatusPtrOutputWithContext(ctx context.Context) 
 	return NodeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeStatusPtrOutput is an output of *NodeStatus.
+// NodeStatusPtrOutput is an output whose value, of type *NodeStatus, becomes known during the deployment.
 type NodeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17233,14 +17669,14 @@ func (o NodeStatusPtrOutput) VolumesInUse() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 13)}
 }
 
-// NodeSwapStatus is the plain form of NodeSwapStatus in core/v1.
+// NodeSwapStatus holds plain Go values, as ApplyT receives them. To set one, write [NodeSwapStatusArgs].
 // See `kubectl explain node.status.nodeInfo.swap --api-version=v1`.
 type NodeSwapStatus struct {
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *int `pulumi:"capacity" json:"capacity,omitzero"`
 }
 
-// NodeSwapStatusInput is accepted wherever a NodeSwapStatusOutput is.
+// NodeSwapStatusInput is an input: either a value that you write, or an output such as [NodeSwapStatusOutput].
 type NodeSwapStatusInput interface {
 	pulumi.Input
 
@@ -17248,9 +17684,10 @@ type NodeSwapStatusInput interface {
 	ToNodeSwapStatusOutputWithContext(context.Context) NodeSwapStatusOutput
 }
 
-// NodeSwapStatusArgs is [NodeSwapStatus] as an input.
+// NodeSwapStatusArgs is the input form of [NodeSwapStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSwapStatusArgs`.
 type NodeSwapStatusArgs struct {
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.Int(...).
 	Capacity pulumi.IntPtrInput `pulumi:"capacity"`
 }
 
@@ -17267,7 +17704,7 @@ func (i NodeSwapStatusArgs) ToNodeSwapStatusOutputWithContext(ctx context.Contex
 	return NodeSwapStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSwapStatusOutput is an output of NodeSwapStatus.
+// NodeSwapStatusOutput is an output whose value, of type NodeSwapStatus, becomes known during the deployment.
 type NodeSwapStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17283,7 +17720,7 @@ func (o NodeSwapStatusOutput) Capacity() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSwapStatusPtrInput is accepted wherever a NodeSwapStatusPtrOutput is.
+// NodeSwapStatusPtrInput is an input: either a value that you write, or an output such as [NodeSwapStatusPtrOutput].
 type NodeSwapStatusPtrInput interface {
 	pulumi.Input
 
@@ -17331,7 +17768,7 @@ func (i *ptrToNodeSwapStatus) ToNodeSwapStatusPtrOutputWithContext(ctx context.C
 	return NodeSwapStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSwapStatusPtrOutput is an output of *NodeSwapStatus.
+// NodeSwapStatusPtrOutput is an output whose value, of type *NodeSwapStatus, becomes known during the deployment.
 type NodeSwapStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17352,36 +17789,36 @@ func (o NodeSwapStatusPtrOutput) Capacity() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSystemInfo is the plain form of NodeSystemInfo in core/v1.
+// NodeSystemInfo holds plain Go values, as ApplyT receives them. To set one, write [NodeSystemInfoArgs].
 // See `kubectl explain node.status.nodeInfo --api-version=v1`.
 type NodeSystemInfo struct {
-	// "architecture", required.
+	// The required field "architecture".
 	Architecture string `pulumi:"architecture" json:"architecture"`
-	// "bootID", required.
+	// The required field "bootID".
 	BootID string `pulumi:"bootID" json:"bootID"`
-	// "containerRuntimeVersion", required.
+	// The required field "containerRuntimeVersion".
 	ContainerRuntimeVersion string `pulumi:"containerRuntimeVersion" json:"containerRuntimeVersion"`
-	// "kernelVersion", required.
+	// The required field "kernelVersion".
 	KernelVersion string `pulumi:"kernelVersion" json:"kernelVersion"`
-	// "kubeProxyVersion", required.
+	// The required field "kubeProxyVersion".
 	KubeProxyVersion string `pulumi:"kubeProxyVersion" json:"kubeProxyVersion"`
-	// "kubeletVersion", required.
+	// The required field "kubeletVersion".
 	KubeletVersion string `pulumi:"kubeletVersion" json:"kubeletVersion"`
-	// "machineID", required.
+	// The required field "machineID".
 	MachineID string `pulumi:"machineID" json:"machineID"`
-	// "operatingSystem", required.
+	// The required field "operatingSystem".
 	OperatingSystem string `pulumi:"operatingSystem" json:"operatingSystem"`
-	// "osImage", required.
+	// The required field "osImage".
 	OsImage string `pulumi:"osImage" json:"osImage"`
-	// "runningInUserNamespace", optional.
+	// The optional field "runningInUserNamespace".
 	RunningInUserNamespace *bool `pulumi:"runningInUserNamespace" json:"runningInUserNamespace,omitzero"`
-	// "swap", optional.
+	// The optional field "swap".
 	Swap *NodeSwapStatus `pulumi:"swap" json:"swap,omitzero"`
-	// "systemUUID", required.
+	// The required field "systemUUID".
 	SystemUUID string `pulumi:"systemUUID" json:"systemUUID"`
 }
 
-// NodeSystemInfoInput is accepted wherever a NodeSystemInfoOutput is.
+// NodeSystemInfoInput is an input: either a value that you write, or an output such as [NodeSystemInfoOutput].
 type NodeSystemInfoInput interface {
 	pulumi.Input
 
@@ -17389,31 +17826,32 @@ type NodeSystemInfoInput interface {
 	ToNodeSystemInfoOutputWithContext(context.Context) NodeSystemInfoOutput
 }
 
-// NodeSystemInfoArgs is [NodeSystemInfo] as an input.
+// NodeSystemInfoArgs is the input form of [NodeSystemInfo]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSystemInfoArgs`.
 type NodeSystemInfoArgs struct {
-	// "architecture", required.
+	// The required field "architecture". Write pulumi.String(...).
 	Architecture pulumi.StringInput `pulumi:"architecture"`
-	// "bootID", required.
+	// The required field "bootID". Write pulumi.String(...).
 	BootID pulumi.StringInput `pulumi:"bootID"`
-	// "containerRuntimeVersion", required.
+	// The required field "containerRuntimeVersion". Write pulumi.String(...).
 	ContainerRuntimeVersion pulumi.StringInput `pulumi:"containerRuntimeVersion"`
-	// "kernelVersion", required.
+	// The required field "kernelVersion". Write pulumi.String(...).
 	KernelVersion pulumi.StringInput `pulumi:"kernelVersion"`
-	// "kubeProxyVersion", required.
+	// The required field "kubeProxyVersion". Write pulumi.String(...).
 	KubeProxyVersion pulumi.StringInput `pulumi:"kubeProxyVersion"`
-	// "kubeletVersion", required.
+	// The required field "kubeletVersion". Write pulumi.String(...).
 	KubeletVersion pulumi.StringInput `pulumi:"kubeletVersion"`
-	// "machineID", required.
+	// The required field "machineID". Write pulumi.String(...).
 	MachineID pulumi.StringInput `pulumi:"machineID"`
-	// "operatingSystem", required.
+	// The required field "operatingSystem". Write pulumi.String(...).
 	OperatingSystem pulumi.StringInput `pulumi:"operatingSystem"`
-	// "osImage", required.
+	// The required field "osImage". Write pulumi.String(...).
 	OsImage pulumi.StringInput `pulumi:"osImage"`
-	// "runningInUserNamespace", optional.
+	// The optional field "runningInUserNamespace". Write pulumi.Bool(...).
 	RunningInUserNamespace pulumi.BoolPtrInput `pulumi:"runningInUserNamespace"`
-	// "swap", optional.
+	// The optional field "swap". Write NodeSwapStatusArgs{...}.
 	Swap NodeSwapStatusPtrInput `pulumi:"swap"`
-	// "systemUUID", required.
+	// The required field "systemUUID". Write pulumi.String(...).
 	SystemUUID pulumi.StringInput `pulumi:"systemUUID"`
 }
 
@@ -17430,7 +17868,7 @@ func (i NodeSystemInfoArgs) ToNodeSystemInfoOutputWithContext(ctx context.Contex
 	return NodeSystemInfoOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSystemInfoOutput is an output of NodeSystemInfo.
+// NodeSystemInfoOutput is an output whose value, of type NodeSystemInfo, becomes known during the deployment.
 type NodeSystemInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17501,7 +17939,7 @@ func (o NodeSystemInfoOutput) SystemUUID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 11)}
 }
 
-// NodeSystemInfoPtrInput is accepted wherever a NodeSystemInfoPtrOutput is.
+// NodeSystemInfoPtrInput is an input: either a value that you write, or an output such as [NodeSystemInfoPtrOutput].
 type NodeSystemInfoPtrInput interface {
 	pulumi.Input
 
@@ -17549,7 +17987,7 @@ func (i *ptrToNodeSystemInfo) ToNodeSystemInfoPtrOutputWithContext(ctx context.C
 	return NodeSystemInfoPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSystemInfoPtrOutput is an output of *NodeSystemInfo.
+// NodeSystemInfoPtrOutput is an output whose value, of type *NodeSystemInfo, becomes known during the deployment.
 type NodeSystemInfoPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17625,16 +18063,16 @@ func (o NodeSystemInfoPtrOutput) SystemUUID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
-// ObjectFieldSelector is the plain form of ObjectFieldSelector in core/v1.
+// ObjectFieldSelector holds plain Go values, as ApplyT receives them. To set one, write [ObjectFieldSelectorArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom.fieldRef --api-version=v1`.
 type ObjectFieldSelector struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldPath", required.
+	// The required field "fieldPath".
 	FieldPath string `pulumi:"fieldPath" json:"fieldPath"`
 }
 
-// ObjectFieldSelectorInput is accepted wherever a ObjectFieldSelectorOutput is.
+// ObjectFieldSelectorInput is an input: either a value that you write, or an output such as [ObjectFieldSelectorOutput].
 type ObjectFieldSelectorInput interface {
 	pulumi.Input
 
@@ -17642,11 +18080,12 @@ type ObjectFieldSelectorInput interface {
 	ToObjectFieldSelectorOutputWithContext(context.Context) ObjectFieldSelectorOutput
 }
 
-// ObjectFieldSelectorArgs is [ObjectFieldSelector] as an input.
+// ObjectFieldSelectorArgs is the input form of [ObjectFieldSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ObjectFieldSelectorArgs`.
 type ObjectFieldSelectorArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldPath", required.
+	// The required field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringInput `pulumi:"fieldPath"`
 }
 
@@ -17665,7 +18104,7 @@ func (i ObjectFieldSelectorArgs) ToObjectFieldSelectorOutputWithContext(ctx cont
 	return ObjectFieldSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectFieldSelectorOutput is an output of ObjectFieldSelector.
+// ObjectFieldSelectorOutput is an output whose value, of type ObjectFieldSelector, becomes known during the deployment.
 type ObjectFieldSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17686,7 +18125,7 @@ func (o ObjectFieldSelectorOutput) FieldPath() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ObjectFieldSelectorPtrInput is accepted wherever a ObjectFieldSelectorPtrOutput is.
+// ObjectFieldSelectorPtrInput is an input: either a value that you write, or an output such as [ObjectFieldSelectorPtrOutput].
 type ObjectFieldSelectorPtrInput interface {
 	pulumi.Input
 
@@ -17736,7 +18175,7 @@ func (i *ptrToObjectFieldSelector) ToObjectFieldSelectorPtrOutputWithContext(ctx
 	return ObjectFieldSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectFieldSelectorPtrOutput is an output of *ObjectFieldSelector.
+// ObjectFieldSelectorPtrOutput is an output whose value, of type *ObjectFieldSelector, becomes known during the deployment.
 type ObjectFieldSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17764,26 +18203,26 @@ func (o ObjectFieldSelectorPtrOutput) FieldPath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ObjectReference is the plain form of ObjectReference in core/v1.
+// ObjectReference holds plain Go values, as ApplyT receives them. To set one, write [ObjectReferenceArgs].
 // See `kubectl explain binding.target --api-version=v1`.
 type ObjectReference struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath".
 	FieldPath *string `pulumi:"fieldPath" json:"fieldPath,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ObjectReferenceInput is accepted wherever a ObjectReferenceOutput is.
+// ObjectReferenceInput is an input: either a value that you write, or an output such as [ObjectReferenceOutput].
 type ObjectReferenceInput interface {
 	pulumi.Input
 
@@ -17791,21 +18230,22 @@ type ObjectReferenceInput interface {
 	ToObjectReferenceOutputWithContext(context.Context) ObjectReferenceOutput
 }
 
-// ObjectReferenceArgs is [ObjectReference] as an input.
+// ObjectReferenceArgs is the input form of [ObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ObjectReferenceArgs`.
 type ObjectReferenceArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringPtrInput `pulumi:"fieldPath"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -17822,7 +18262,7 @@ func (i ObjectReferenceArgs) ToObjectReferenceOutputWithContext(ctx context.Cont
 	return ObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferenceOutput is an output of ObjectReference.
+// ObjectReferenceOutput is an output whose value, of type ObjectReference, becomes known during the deployment.
 type ObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17868,7 +18308,7 @@ func (o ObjectReferenceOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ObjectReferencePtrInput is accepted wherever a ObjectReferencePtrOutput is.
+// ObjectReferencePtrInput is an input: either a value that you write, or an output such as [ObjectReferencePtrOutput].
 type ObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -17916,7 +18356,7 @@ func (i *ptrToObjectReference) ToObjectReferencePtrOutputWithContext(ctx context
 	return ObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferencePtrOutput is an output of *ObjectReference.
+// ObjectReferencePtrOutput is an output whose value, of type *ObjectReference, becomes known during the deployment.
 type ObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17967,7 +18407,7 @@ func (o ObjectReferencePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ObjectReferenceArrayInput is accepted wherever a ObjectReferenceArrayOutput is.
+// ObjectReferenceArrayInput is an input: either a value that you write, or an output such as [ObjectReferenceArrayOutput].
 type ObjectReferenceArrayInput interface {
 	pulumi.Input
 
@@ -17975,7 +18415,7 @@ type ObjectReferenceArrayInput interface {
 	ToObjectReferenceArrayOutputWithContext(context.Context) ObjectReferenceArrayOutput
 }
 
-// ObjectReferenceArray is an input of []ObjectReference.
+// ObjectReferenceArray is the input form of []ObjectReference. Its elements are values or outputs.
 type ObjectReferenceArray []ObjectReferenceInput
 
 //go:noinline
@@ -17991,7 +18431,7 @@ func (i ObjectReferenceArray) ToObjectReferenceArrayOutputWithContext(ctx contex
 	return ObjectReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferenceArrayOutput is an output of []ObjectReference.
+// ObjectReferenceArrayOutput is an output whose value, of type []ObjectReference, becomes known during the deployment.
 type ObjectReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18009,22 +18449,22 @@ func (o ObjectReferenceArrayOutput) Index(i pulumi.IntInput) ObjectReferenceOutp
 	return ObjectReferenceOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeType is the plain form of PersistentVolume in core/v1.
+// PersistentVolumeType holds the kind PersistentVolume of core/v1 as plain Go values. To set one, write [PersistentVolumeTypeArgs].
 // See `kubectl explain persistentvolume --api-version=v1`.
 type PersistentVolumeType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PersistentVolumeSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PersistentVolumeStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PersistentVolumeTypeInput is accepted wherever a PersistentVolumeTypeOutput is.
+// PersistentVolumeTypeInput is an input: either a value that you write, or an output such as [PersistentVolumeTypeOutput].
 type PersistentVolumeTypeInput interface {
 	pulumi.Input
 
@@ -18032,17 +18472,18 @@ type PersistentVolumeTypeInput interface {
 	ToPersistentVolumeTypeOutputWithContext(context.Context) PersistentVolumeTypeOutput
 }
 
-// PersistentVolumeTypeArgs is [PersistentVolumeType] as an input.
+// PersistentVolumeTypeArgs is the input form of [PersistentVolumeType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeTypeArgs`.
 type PersistentVolumeTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeSpecArgs{...}.
 	Spec PersistentVolumeSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PersistentVolumeStatusArgs{...}.
 	Status PersistentVolumeStatusPtrInput `pulumi:"status"`
 }
 
@@ -18061,7 +18502,7 @@ func (i PersistentVolumeTypeArgs) ToPersistentVolumeTypeOutputWithContext(ctx co
 	return PersistentVolumeTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeTypeOutput is an output of PersistentVolumeType.
+// PersistentVolumeTypeOutput is an output whose value, of type PersistentVolumeType, becomes known during the deployment.
 type PersistentVolumeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18099,7 +18540,7 @@ func (o PersistentVolumeTypeOutput) Status() PersistentVolumeStatusPtrOutput {
 	return PersistentVolumeStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PersistentVolumeTypeArrayInput is accepted wherever a PersistentVolumeTypeArrayOutput is.
+// PersistentVolumeTypeArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeTypeArrayOutput].
 type PersistentVolumeTypeArrayInput interface {
 	pulumi.Input
 
@@ -18107,7 +18548,7 @@ type PersistentVolumeTypeArrayInput interface {
 	ToPersistentVolumeTypeArrayOutputWithContext(context.Context) PersistentVolumeTypeArrayOutput
 }
 
-// PersistentVolumeTypeArray is an input of []PersistentVolumeType.
+// PersistentVolumeTypeArray is the input form of []PersistentVolumeType. Its elements are values or outputs.
 type PersistentVolumeTypeArray []PersistentVolumeTypeInput
 
 //go:noinline
@@ -18125,7 +18566,7 @@ func (i PersistentVolumeTypeArray) ToPersistentVolumeTypeArrayOutputWithContext(
 	return PersistentVolumeTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeTypeArrayOutput is an output of []PersistentVolumeType.
+// PersistentVolumeTypeArrayOutput is an output whose value, of type []PersistentVolumeType, becomes known during the deployment.
 type PersistentVolumeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18143,22 +18584,22 @@ func (o PersistentVolumeTypeArrayOutput) Index(i pulumi.IntInput) PersistentVolu
 	return PersistentVolumeTypeOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimType is the plain form of PersistentVolumeClaim in core/v1.
+// PersistentVolumeClaimType holds the kind PersistentVolumeClaim of core/v1 as plain Go values. To set one, write [PersistentVolumeClaimTypeArgs].
 // See `kubectl explain persistentvolumeclaim --api-version=v1`.
 type PersistentVolumeClaimType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PersistentVolumeClaimSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PersistentVolumeClaimStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PersistentVolumeClaimTypeInput is accepted wherever a PersistentVolumeClaimTypeOutput is.
+// PersistentVolumeClaimTypeInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTypeOutput].
 type PersistentVolumeClaimTypeInput interface {
 	pulumi.Input
 
@@ -18166,17 +18607,18 @@ type PersistentVolumeClaimTypeInput interface {
 	ToPersistentVolumeClaimTypeOutputWithContext(context.Context) PersistentVolumeClaimTypeOutput
 }
 
-// PersistentVolumeClaimTypeArgs is [PersistentVolumeClaimType] as an input.
+// PersistentVolumeClaimTypeArgs is the input form of [PersistentVolumeClaimType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimTypeArgs`.
 type PersistentVolumeClaimTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeClaimSpecArgs{...}.
 	Spec PersistentVolumeClaimSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PersistentVolumeClaimStatusArgs{...}.
 	Status PersistentVolumeClaimStatusPtrInput `pulumi:"status"`
 }
 
@@ -18195,7 +18637,7 @@ func (i PersistentVolumeClaimTypeArgs) ToPersistentVolumeClaimTypeOutputWithCont
 	return PersistentVolumeClaimTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTypeOutput is an output of PersistentVolumeClaimType.
+// PersistentVolumeClaimTypeOutput is an output whose value, of type PersistentVolumeClaimType, becomes known during the deployment.
 type PersistentVolumeClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18233,7 +18675,7 @@ func (o PersistentVolumeClaimTypeOutput) Status() PersistentVolumeClaimStatusPtr
 	return PersistentVolumeClaimStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PersistentVolumeClaimTypeArrayInput is accepted wherever a PersistentVolumeClaimTypeArrayOutput is.
+// PersistentVolumeClaimTypeArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTypeArrayOutput].
 type PersistentVolumeClaimTypeArrayInput interface {
 	pulumi.Input
 
@@ -18241,7 +18683,7 @@ type PersistentVolumeClaimTypeArrayInput interface {
 	ToPersistentVolumeClaimTypeArrayOutputWithContext(context.Context) PersistentVolumeClaimTypeArrayOutput
 }
 
-// PersistentVolumeClaimTypeArray is an input of []PersistentVolumeClaimType.
+// PersistentVolumeClaimTypeArray is the input form of []PersistentVolumeClaimType. Its elements are values or outputs.
 type PersistentVolumeClaimTypeArray []PersistentVolumeClaimTypeInput
 
 //go:noinline
@@ -18259,7 +18701,7 @@ func (i PersistentVolumeClaimTypeArray) ToPersistentVolumeClaimTypeArrayOutputWi
 	return PersistentVolumeClaimTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTypeArrayOutput is an output of []PersistentVolumeClaimType.
+// PersistentVolumeClaimTypeArrayOutput is an output whose value, of type []PersistentVolumeClaimType, becomes known during the deployment.
 type PersistentVolumeClaimTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18277,24 +18719,24 @@ func (o PersistentVolumeClaimTypeArrayOutput) Index(i pulumi.IntInput) Persisten
 	return PersistentVolumeClaimTypeOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimCondition is the plain form of PersistentVolumeClaimCondition in core/v1.
+// PersistentVolumeClaimCondition holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeClaimConditionArgs].
 // See `kubectl explain persistentvolumeclaim.status.conditions --api-version=v1`.
 type PersistentVolumeClaimCondition struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// PersistentVolumeClaimConditionInput is accepted wherever a PersistentVolumeClaimConditionOutput is.
+// PersistentVolumeClaimConditionInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimConditionOutput].
 type PersistentVolumeClaimConditionInput interface {
 	pulumi.Input
 
@@ -18302,19 +18744,20 @@ type PersistentVolumeClaimConditionInput interface {
 	ToPersistentVolumeClaimConditionOutputWithContext(context.Context) PersistentVolumeClaimConditionOutput
 }
 
-// PersistentVolumeClaimConditionArgs is [PersistentVolumeClaimCondition] as an input.
+// PersistentVolumeClaimConditionArgs is the input form of [PersistentVolumeClaimCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimConditionArgs`.
 type PersistentVolumeClaimConditionArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -18333,7 +18776,7 @@ func (i PersistentVolumeClaimConditionArgs) ToPersistentVolumeClaimConditionOutp
 	return PersistentVolumeClaimConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimConditionOutput is an output of PersistentVolumeClaimCondition.
+// PersistentVolumeClaimConditionOutput is an output whose value, of type PersistentVolumeClaimCondition, becomes known during the deployment.
 type PersistentVolumeClaimConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18376,7 +18819,7 @@ func (o PersistentVolumeClaimConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumeClaimConditionArrayInput is accepted wherever a PersistentVolumeClaimConditionArrayOutput is.
+// PersistentVolumeClaimConditionArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimConditionArrayOutput].
 type PersistentVolumeClaimConditionArrayInput interface {
 	pulumi.Input
 
@@ -18384,7 +18827,7 @@ type PersistentVolumeClaimConditionArrayInput interface {
 	ToPersistentVolumeClaimConditionArrayOutputWithContext(context.Context) PersistentVolumeClaimConditionArrayOutput
 }
 
-// PersistentVolumeClaimConditionArray is an input of []PersistentVolumeClaimCondition.
+// PersistentVolumeClaimConditionArray is the input form of []PersistentVolumeClaimCondition. Its elements are values or outputs.
 type PersistentVolumeClaimConditionArray []PersistentVolumeClaimConditionInput
 
 //go:noinline
@@ -18402,7 +18845,7 @@ func (i PersistentVolumeClaimConditionArray) ToPersistentVolumeClaimConditionArr
 	return PersistentVolumeClaimConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimConditionArrayOutput is an output of []PersistentVolumeClaimCondition.
+// PersistentVolumeClaimConditionArrayOutput is an output whose value, of type []PersistentVolumeClaimCondition, becomes known during the deployment.
 type PersistentVolumeClaimConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18420,19 +18863,19 @@ func (o PersistentVolumeClaimConditionArrayOutput) Index(i pulumi.IntInput) Pers
 	return PersistentVolumeClaimConditionOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimListType is the plain form of PersistentVolumeClaimList in core/v1.
+// PersistentVolumeClaimListType holds the kind PersistentVolumeClaimList of core/v1 as plain Go values. To set one, write [PersistentVolumeClaimListTypeArgs].
 type PersistentVolumeClaimListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PersistentVolumeClaimType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PersistentVolumeClaimListTypeInput is accepted wherever a PersistentVolumeClaimListTypeOutput is.
+// PersistentVolumeClaimListTypeInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimListTypeOutput].
 type PersistentVolumeClaimListTypeInput interface {
 	pulumi.Input
 
@@ -18440,15 +18883,16 @@ type PersistentVolumeClaimListTypeInput interface {
 	ToPersistentVolumeClaimListTypeOutputWithContext(context.Context) PersistentVolumeClaimListTypeOutput
 }
 
-// PersistentVolumeClaimListTypeArgs is [PersistentVolumeClaimListType] as an input.
+// PersistentVolumeClaimListTypeArgs is the input form of [PersistentVolumeClaimListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimListTypeArgs`.
 type PersistentVolumeClaimListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PersistentVolumeClaimTypeArray{...}.
 	Items PersistentVolumeClaimTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -18467,7 +18911,7 @@ func (i PersistentVolumeClaimListTypeArgs) ToPersistentVolumeClaimListTypeOutput
 	return PersistentVolumeClaimListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimListTypeOutput is an output of PersistentVolumeClaimListType.
+// PersistentVolumeClaimListTypeOutput is an output whose value, of type PersistentVolumeClaimListType, becomes known during the deployment.
 type PersistentVolumeClaimListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18500,30 +18944,31 @@ func (o PersistentVolumeClaimListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PersistentVolumeClaimSpec is the plain form of PersistentVolumeClaimSpec in core/v1.
+// PersistentVolumeClaimSpec holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeClaimSpecArgs].
 // See `kubectl explain persistentvolumeclaim.spec --api-version=v1`.
 type PersistentVolumeClaimSpec struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "dataSource", optional.
+	// The optional field "dataSource".
 	DataSource *TypedLocalObjectReference `pulumi:"dataSource" json:"dataSource,omitzero"`
-	// "dataSourceRef", optional.
+	// The optional field "dataSourceRef".
 	DataSourceRef *TypedObjectReference `pulumi:"dataSourceRef" json:"dataSourceRef,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *VolumeResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName".
 	VolumeAttributesClassName *string `pulumi:"volumeAttributesClassName" json:"volumeAttributesClassName,omitzero"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// PersistentVolumeClaimSpecInput is accepted wherever a PersistentVolumeClaimSpecOutput is.
+// PersistentVolumeClaimSpecInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimSpecOutput].
 type PersistentVolumeClaimSpecInput interface {
 	pulumi.Input
 
@@ -18531,25 +18976,27 @@ type PersistentVolumeClaimSpecInput interface {
 	ToPersistentVolumeClaimSpecOutputWithContext(context.Context) PersistentVolumeClaimSpecOutput
 }
 
-// PersistentVolumeClaimSpecArgs is [PersistentVolumeClaimSpec] as an input.
+// PersistentVolumeClaimSpecArgs is the input form of [PersistentVolumeClaimSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimSpecArgs`.
 type PersistentVolumeClaimSpecArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "dataSource", optional.
+	// The optional field "dataSource". Write TypedLocalObjectReferenceArgs{...}.
 	DataSource TypedLocalObjectReferencePtrInput `pulumi:"dataSource"`
-	// "dataSourceRef", optional.
+	// The optional field "dataSourceRef". Write TypedObjectReferenceArgs{...}.
 	DataSourceRef TypedObjectReferencePtrInput `pulumi:"dataSourceRef"`
-	// "resources", optional.
+	// The optional field "resources". Write VolumeResourceRequirementsArgs{...}.
 	Resources VolumeResourceRequirementsPtrInput `pulumi:"resources"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName". Write pulumi.String(...).
 	VolumeAttributesClassName pulumi.StringPtrInput `pulumi:"volumeAttributesClassName"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -18568,7 +19015,7 @@ func (i PersistentVolumeClaimSpecArgs) ToPersistentVolumeClaimSpecOutputWithCont
 	return PersistentVolumeClaimSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimSpecOutput is an output of PersistentVolumeClaimSpec.
+// PersistentVolumeClaimSpecOutput is an output whose value, of type PersistentVolumeClaimSpec, becomes known during the deployment.
 type PersistentVolumeClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18626,7 +19073,7 @@ func (o PersistentVolumeClaimSpecOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PersistentVolumeClaimSpecPtrInput is accepted wherever a PersistentVolumeClaimSpecPtrOutput is.
+// PersistentVolumeClaimSpecPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimSpecPtrOutput].
 type PersistentVolumeClaimSpecPtrInput interface {
 	pulumi.Input
 
@@ -18676,7 +19123,7 @@ func (i *ptrToPersistentVolumeClaimSpec) ToPersistentVolumeClaimSpecPtrOutputWit
 	return PersistentVolumeClaimSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimSpecPtrOutput is an output of *PersistentVolumeClaimSpec.
+// PersistentVolumeClaimSpecPtrOutput is an output whose value, of type *PersistentVolumeClaimSpec, becomes known during the deployment.
 type PersistentVolumeClaimSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18739,32 +19186,34 @@ func (o PersistentVolumeClaimSpecPtrOutput) VolumeName() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PersistentVolumeClaimStatus is the plain form of PersistentVolumeClaimStatus in core/v1.
+// PersistentVolumeClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeClaimStatusArgs].
 // See `kubectl explain persistentvolumeclaim.status --api-version=v1`.
 type PersistentVolumeClaimStatus struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "allocatedResourceStatuses", optional. One of "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
+	// The optional field "allocatedResourceStatuses". Allowed values: "ControllerResizeInProgress",
+	// "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
 	AllocatedResourceStatuses map[string]string `pulumi:"allocatedResourceStatuses" json:"allocatedResourceStatuses,omitzero"`
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PersistentVolumeClaimCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentVolumeAttributesClassName", optional.
+	// The optional field "currentVolumeAttributesClassName".
 	CurrentVolumeAttributesClassName *string `pulumi:"currentVolumeAttributesClassName" json:"currentVolumeAttributesClassName,omitzero"`
-	// "healthStatus", optional.
+	// The optional field "healthStatus".
 	HealthStatus *VolumeHealthStatus `pulumi:"healthStatus" json:"healthStatus,omitzero"`
-	// "modifyVolumeStatus", optional.
+	// The optional field "modifyVolumeStatus".
 	ModifyVolumeStatus *ModifyVolumeStatus `pulumi:"modifyVolumeStatus" json:"modifyVolumeStatus,omitzero"`
-	// "phase", optional. One of "Bound", "Lost", "Pending".
+	// The optional field "phase". Allowed values: "Bound", "Lost", "Pending".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "resizeStatus", optional.
+	// The optional field "resizeStatus".
 	ResizeStatus *string `pulumi:"resizeStatus" json:"resizeStatus,omitzero"`
 }
 
-// PersistentVolumeClaimStatusInput is accepted wherever a PersistentVolumeClaimStatusOutput is.
+// PersistentVolumeClaimStatusInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimStatusOutput].
 type PersistentVolumeClaimStatusInput interface {
 	pulumi.Input
 
@@ -18772,27 +19221,31 @@ type PersistentVolumeClaimStatusInput interface {
 	ToPersistentVolumeClaimStatusOutputWithContext(context.Context) PersistentVolumeClaimStatusOutput
 }
 
-// PersistentVolumeClaimStatusArgs is [PersistentVolumeClaimStatus] as an input.
+// PersistentVolumeClaimStatusArgs is the input form of [PersistentVolumeClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimStatusArgs`.
 type PersistentVolumeClaimStatusArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "allocatedResourceStatuses", optional. One of "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
+	// The optional field "allocatedResourceStatuses". Write pulumi.StringMap{...}. Allowed values:
+	// "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible",
+	// "NodeResizePending".
 	AllocatedResourceStatuses pulumi.StringMapInput `pulumi:"allocatedResourceStatuses"`
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "conditions", optional.
+	// The optional field "conditions". Write PersistentVolumeClaimConditionArray{...}.
 	Conditions PersistentVolumeClaimConditionArrayInput `pulumi:"conditions"`
-	// "currentVolumeAttributesClassName", optional.
+	// The optional field "currentVolumeAttributesClassName". Write pulumi.String(...).
 	CurrentVolumeAttributesClassName pulumi.StringPtrInput `pulumi:"currentVolumeAttributesClassName"`
-	// "healthStatus", optional.
+	// The optional field "healthStatus". Write VolumeHealthStatusArgs{...}.
 	HealthStatus VolumeHealthStatusPtrInput `pulumi:"healthStatus"`
-	// "modifyVolumeStatus", optional.
+	// The optional field "modifyVolumeStatus". Write ModifyVolumeStatusArgs{...}.
 	ModifyVolumeStatus ModifyVolumeStatusPtrInput `pulumi:"modifyVolumeStatus"`
-	// "phase", optional. One of "Bound", "Lost", "Pending".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Bound", "Lost", "Pending".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "resizeStatus", optional.
+	// The optional field "resizeStatus". Write pulumi.String(...).
 	ResizeStatus pulumi.StringPtrInput `pulumi:"resizeStatus"`
 }
 
@@ -18811,7 +19264,7 @@ func (i PersistentVolumeClaimStatusArgs) ToPersistentVolumeClaimStatusOutputWith
 	return PersistentVolumeClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimStatusOutput is an output of PersistentVolumeClaimStatus.
+// PersistentVolumeClaimStatusOutput is an output whose value, of type PersistentVolumeClaimStatus, becomes known during the deployment.
 type PersistentVolumeClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18874,7 +19327,7 @@ func (o PersistentVolumeClaimStatusOutput) ResizeStatus() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// PersistentVolumeClaimStatusPtrInput is accepted wherever a PersistentVolumeClaimStatusPtrOutput is.
+// PersistentVolumeClaimStatusPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimStatusPtrOutput].
 type PersistentVolumeClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -18924,7 +19377,7 @@ func (i *ptrToPersistentVolumeClaimStatus) ToPersistentVolumeClaimStatusPtrOutpu
 	return PersistentVolumeClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimStatusPtrOutput is an output of *PersistentVolumeClaimStatus.
+// PersistentVolumeClaimStatusPtrOutput is an output whose value, of type *PersistentVolumeClaimStatus, becomes known during the deployment.
 type PersistentVolumeClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18992,16 +19445,16 @@ func (o PersistentVolumeClaimStatusPtrOutput) ResizeStatus() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// PersistentVolumeClaimTemplate is the plain form of PersistentVolumeClaimTemplate in core/v1.
+// PersistentVolumeClaimTemplate holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeClaimTemplateArgs].
 // See `kubectl explain pod.spec.volumes.ephemeral.volumeClaimTemplate --api-version=v1`.
 type PersistentVolumeClaimTemplate struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PersistentVolumeClaimSpec `pulumi:"spec" json:"spec"`
 }
 
-// PersistentVolumeClaimTemplateInput is accepted wherever a PersistentVolumeClaimTemplateOutput is.
+// PersistentVolumeClaimTemplateInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTemplateOutput].
 type PersistentVolumeClaimTemplateInput interface {
 	pulumi.Input
 
@@ -19009,11 +19462,12 @@ type PersistentVolumeClaimTemplateInput interface {
 	ToPersistentVolumeClaimTemplateOutputWithContext(context.Context) PersistentVolumeClaimTemplateOutput
 }
 
-// PersistentVolumeClaimTemplateArgs is [PersistentVolumeClaimTemplate] as an input.
+// PersistentVolumeClaimTemplateArgs is the input form of [PersistentVolumeClaimTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimTemplateArgs`.
 type PersistentVolumeClaimTemplateArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PersistentVolumeClaimSpecArgs{...}.
 	Spec PersistentVolumeClaimSpecInput `pulumi:"spec"`
 }
 
@@ -19032,7 +19486,7 @@ func (i PersistentVolumeClaimTemplateArgs) ToPersistentVolumeClaimTemplateOutput
 	return PersistentVolumeClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTemplateOutput is an output of PersistentVolumeClaimTemplate.
+// PersistentVolumeClaimTemplateOutput is an output whose value, of type PersistentVolumeClaimTemplate, becomes known during the deployment.
 type PersistentVolumeClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19055,7 +19509,7 @@ func (o PersistentVolumeClaimTemplateOutput) Spec() PersistentVolumeClaimSpecOut
 	return PersistentVolumeClaimSpecOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeClaimTemplatePtrInput is accepted wherever a PersistentVolumeClaimTemplatePtrOutput is.
+// PersistentVolumeClaimTemplatePtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTemplatePtrOutput].
 type PersistentVolumeClaimTemplatePtrInput interface {
 	pulumi.Input
 
@@ -19105,7 +19559,7 @@ func (i *ptrToPersistentVolumeClaimTemplate) ToPersistentVolumeClaimTemplatePtrO
 	return PersistentVolumeClaimTemplatePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTemplatePtrOutput is an output of *PersistentVolumeClaimTemplate.
+// PersistentVolumeClaimTemplatePtrOutput is an output whose value, of type *PersistentVolumeClaimTemplate, becomes known during the deployment.
 type PersistentVolumeClaimTemplatePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19133,16 +19587,16 @@ func (o PersistentVolumeClaimTemplatePtrOutput) Spec() PersistentVolumeClaimSpec
 	return PersistentVolumeClaimSpecPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeClaimVolumeSource is the plain form of PersistentVolumeClaimVolumeSource in core/v1.
+// PersistentVolumeClaimVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeClaimVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.persistentVolumeClaim --api-version=v1`.
 type PersistentVolumeClaimVolumeSource struct {
-	// "claimName", required.
+	// The required field "claimName".
 	ClaimName string `pulumi:"claimName" json:"claimName"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// PersistentVolumeClaimVolumeSourceInput is accepted wherever a PersistentVolumeClaimVolumeSourceOutput is.
+// PersistentVolumeClaimVolumeSourceInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimVolumeSourceOutput].
 type PersistentVolumeClaimVolumeSourceInput interface {
 	pulumi.Input
 
@@ -19150,11 +19604,12 @@ type PersistentVolumeClaimVolumeSourceInput interface {
 	ToPersistentVolumeClaimVolumeSourceOutputWithContext(context.Context) PersistentVolumeClaimVolumeSourceOutput
 }
 
-// PersistentVolumeClaimVolumeSourceArgs is [PersistentVolumeClaimVolumeSource] as an input.
+// PersistentVolumeClaimVolumeSourceArgs is the input form of [PersistentVolumeClaimVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimVolumeSourceArgs`.
 type PersistentVolumeClaimVolumeSourceArgs struct {
-	// "claimName", required.
+	// The required field "claimName". Write pulumi.String(...).
 	ClaimName pulumi.StringInput `pulumi:"claimName"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -19173,7 +19628,7 @@ func (i PersistentVolumeClaimVolumeSourceArgs) ToPersistentVolumeClaimVolumeSour
 	return PersistentVolumeClaimVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimVolumeSourceOutput is an output of PersistentVolumeClaimVolumeSource.
+// PersistentVolumeClaimVolumeSourceOutput is an output whose value, of type PersistentVolumeClaimVolumeSource, becomes known during the deployment.
 type PersistentVolumeClaimVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19196,7 +19651,7 @@ func (o PersistentVolumeClaimVolumeSourceOutput) ReadOnly() pulumi.BoolPtrOutput
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeClaimVolumeSourcePtrInput is accepted wherever a PersistentVolumeClaimVolumeSourcePtrOutput is.
+// PersistentVolumeClaimVolumeSourcePtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimVolumeSourcePtrOutput].
 type PersistentVolumeClaimVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -19246,7 +19701,7 @@ func (i *ptrToPersistentVolumeClaimVolumeSource) ToPersistentVolumeClaimVolumeSo
 	return PersistentVolumeClaimVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimVolumeSourcePtrOutput is an output of *PersistentVolumeClaimVolumeSource.
+// PersistentVolumeClaimVolumeSourcePtrOutput is an output whose value, of type *PersistentVolumeClaimVolumeSource, becomes known during the deployment.
 type PersistentVolumeClaimVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19274,19 +19729,19 @@ func (o PersistentVolumeClaimVolumeSourcePtrOutput) ReadOnly() pulumi.BoolPtrOut
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeListType is the plain form of PersistentVolumeList in core/v1.
+// PersistentVolumeListType holds the kind PersistentVolumeList of core/v1 as plain Go values. To set one, write [PersistentVolumeListTypeArgs].
 type PersistentVolumeListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PersistentVolumeType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PersistentVolumeListTypeInput is accepted wherever a PersistentVolumeListTypeOutput is.
+// PersistentVolumeListTypeInput is an input: either a value that you write, or an output such as [PersistentVolumeListTypeOutput].
 type PersistentVolumeListTypeInput interface {
 	pulumi.Input
 
@@ -19294,15 +19749,16 @@ type PersistentVolumeListTypeInput interface {
 	ToPersistentVolumeListTypeOutputWithContext(context.Context) PersistentVolumeListTypeOutput
 }
 
-// PersistentVolumeListTypeArgs is [PersistentVolumeListType] as an input.
+// PersistentVolumeListTypeArgs is the input form of [PersistentVolumeListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeListTypeArgs`.
 type PersistentVolumeListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PersistentVolumeTypeArray{...}.
 	Items PersistentVolumeTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -19321,7 +19777,7 @@ func (i PersistentVolumeListTypeArgs) ToPersistentVolumeListTypeOutputWithContex
 	return PersistentVolumeListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeListTypeOutput is an output of PersistentVolumeListType.
+// PersistentVolumeListTypeOutput is an output whose value, of type PersistentVolumeListType, becomes known during the deployment.
 type PersistentVolumeListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19354,74 +19810,75 @@ func (o PersistentVolumeListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PersistentVolumeSpec is the plain form of PersistentVolumeSpec in core/v1.
+// PersistentVolumeSpec holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeSpecArgs].
 // See `kubectl explain persistentvolume.spec --api-version=v1`.
 type PersistentVolumeSpec struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore".
 	AwsElasticBlockStore *AWSElasticBlockStoreVolumeSource `pulumi:"awsElasticBlockStore" json:"awsElasticBlockStore,omitzero"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk".
 	AzureDisk *AzureDiskVolumeSource `pulumi:"azureDisk" json:"azureDisk,omitzero"`
-	// "azureFile", optional.
+	// The optional field "azureFile".
 	AzureFile *AzureFilePersistentVolumeSource `pulumi:"azureFile" json:"azureFile,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "cephfs", optional.
+	// The optional field "cephfs".
 	Cephfs *CephFSPersistentVolumeSource `pulumi:"cephfs" json:"cephfs,omitzero"`
-	// "cinder", optional.
+	// The optional field "cinder".
 	Cinder *CinderPersistentVolumeSource `pulumi:"cinder" json:"cinder,omitzero"`
-	// "claimRef", optional.
+	// The optional field "claimRef".
 	ClaimRef *ObjectReference `pulumi:"claimRef" json:"claimRef,omitzero"`
-	// "csi", optional.
+	// The optional field "csi".
 	Csi *CSIPersistentVolumeSource `pulumi:"csi" json:"csi,omitzero"`
-	// "fc", optional.
+	// The optional field "fc".
 	Fc *FCVolumeSource `pulumi:"fc" json:"fc,omitzero"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume".
 	FlexVolume *FlexPersistentVolumeSource `pulumi:"flexVolume" json:"flexVolume,omitzero"`
-	// "flocker", optional.
+	// The optional field "flocker".
 	Flocker *FlockerVolumeSource `pulumi:"flocker" json:"flocker,omitzero"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk".
 	GcePersistentDisk *GCEPersistentDiskVolumeSource `pulumi:"gcePersistentDisk" json:"gcePersistentDisk,omitzero"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs".
 	Glusterfs *GlusterfsPersistentVolumeSource `pulumi:"glusterfs" json:"glusterfs,omitzero"`
-	// "hostPath", optional.
+	// The optional field "hostPath".
 	HostPath *HostPathVolumeSource `pulumi:"hostPath" json:"hostPath,omitzero"`
-	// "iscsi", optional.
+	// The optional field "iscsi".
 	Iscsi *ISCSIPersistentVolumeSource `pulumi:"iscsi" json:"iscsi,omitzero"`
-	// "local", optional.
+	// The optional field "local".
 	Local *LocalVolumeSource `pulumi:"local" json:"local,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "nfs", optional.
+	// The optional field "nfs".
 	Nfs *NFSVolumeSource `pulumi:"nfs" json:"nfs,omitzero"`
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity".
 	NodeAffinity *VolumeNodeAffinity `pulumi:"nodeAffinity" json:"nodeAffinity,omitzero"`
-	// "persistentVolumeReclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "persistentVolumeReclaimPolicy". Allowed values: "Delete", "Recycle", "Retain".
 	PersistentVolumeReclaimPolicy *string `pulumi:"persistentVolumeReclaimPolicy" json:"persistentVolumeReclaimPolicy,omitzero"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk".
 	PhotonPersistentDisk *PhotonPersistentDiskVolumeSource `pulumi:"photonPersistentDisk" json:"photonPersistentDisk,omitzero"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume".
 	PortworxVolume *PortworxVolumeSource `pulumi:"portworxVolume" json:"portworxVolume,omitzero"`
-	// "quobyte", optional.
+	// The optional field "quobyte".
 	Quobyte *QuobyteVolumeSource `pulumi:"quobyte" json:"quobyte,omitzero"`
-	// "rbd", optional.
+	// The optional field "rbd".
 	Rbd *RBDPersistentVolumeSource `pulumi:"rbd" json:"rbd,omitzero"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO".
 	ScaleIO *ScaleIOPersistentVolumeSource `pulumi:"scaleIO" json:"scaleIO,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
-	// "storageos", optional.
+	// The optional field "storageos".
 	Storageos *StorageOSPersistentVolumeSource `pulumi:"storageos" json:"storageos,omitzero"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName".
 	VolumeAttributesClassName *string `pulumi:"volumeAttributesClassName" json:"volumeAttributesClassName,omitzero"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume".
 	VsphereVolume *VsphereVirtualDiskVolumeSource `pulumi:"vsphereVolume" json:"vsphereVolume,omitzero"`
 }
 
-// PersistentVolumeSpecInput is accepted wherever a PersistentVolumeSpecOutput is.
+// PersistentVolumeSpecInput is an input: either a value that you write, or an output such as [PersistentVolumeSpecOutput].
 type PersistentVolumeSpecInput interface {
 	pulumi.Input
 
@@ -19429,69 +19886,72 @@ type PersistentVolumeSpecInput interface {
 	ToPersistentVolumeSpecOutputWithContext(context.Context) PersistentVolumeSpecOutput
 }
 
-// PersistentVolumeSpecArgs is [PersistentVolumeSpec] as an input.
+// PersistentVolumeSpecArgs is the input form of [PersistentVolumeSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeSpecArgs`.
 type PersistentVolumeSpecArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore". Write AWSElasticBlockStoreVolumeSourceArgs{...}.
 	AwsElasticBlockStore AWSElasticBlockStoreVolumeSourcePtrInput `pulumi:"awsElasticBlockStore"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk". Write AzureDiskVolumeSourceArgs{...}.
 	AzureDisk AzureDiskVolumeSourcePtrInput `pulumi:"azureDisk"`
-	// "azureFile", optional.
+	// The optional field "azureFile". Write AzureFilePersistentVolumeSourceArgs{...}.
 	AzureFile AzureFilePersistentVolumeSourcePtrInput `pulumi:"azureFile"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "cephfs", optional.
+	// The optional field "cephfs". Write CephFSPersistentVolumeSourceArgs{...}.
 	Cephfs CephFSPersistentVolumeSourcePtrInput `pulumi:"cephfs"`
-	// "cinder", optional.
+	// The optional field "cinder". Write CinderPersistentVolumeSourceArgs{...}.
 	Cinder CinderPersistentVolumeSourcePtrInput `pulumi:"cinder"`
-	// "claimRef", optional.
+	// The optional field "claimRef". Write ObjectReferenceArgs{...}.
 	ClaimRef ObjectReferencePtrInput `pulumi:"claimRef"`
-	// "csi", optional.
+	// The optional field "csi". Write CSIPersistentVolumeSourceArgs{...}.
 	Csi CSIPersistentVolumeSourcePtrInput `pulumi:"csi"`
-	// "fc", optional.
+	// The optional field "fc". Write FCVolumeSourceArgs{...}.
 	Fc FCVolumeSourcePtrInput `pulumi:"fc"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume". Write FlexPersistentVolumeSourceArgs{...}.
 	FlexVolume FlexPersistentVolumeSourcePtrInput `pulumi:"flexVolume"`
-	// "flocker", optional.
+	// The optional field "flocker". Write FlockerVolumeSourceArgs{...}.
 	Flocker FlockerVolumeSourcePtrInput `pulumi:"flocker"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk". Write GCEPersistentDiskVolumeSourceArgs{...}.
 	GcePersistentDisk GCEPersistentDiskVolumeSourcePtrInput `pulumi:"gcePersistentDisk"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs". Write GlusterfsPersistentVolumeSourceArgs{...}.
 	Glusterfs GlusterfsPersistentVolumeSourcePtrInput `pulumi:"glusterfs"`
-	// "hostPath", optional.
+	// The optional field "hostPath". Write HostPathVolumeSourceArgs{...}.
 	HostPath HostPathVolumeSourcePtrInput `pulumi:"hostPath"`
-	// "iscsi", optional.
+	// The optional field "iscsi". Write ISCSIPersistentVolumeSourceArgs{...}.
 	Iscsi ISCSIPersistentVolumeSourcePtrInput `pulumi:"iscsi"`
-	// "local", optional.
+	// The optional field "local". Write LocalVolumeSourceArgs{...}.
 	Local LocalVolumeSourcePtrInput `pulumi:"local"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "nfs", optional.
+	// The optional field "nfs". Write NFSVolumeSourceArgs{...}.
 	Nfs NFSVolumeSourcePtrInput `pulumi:"nfs"`
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity". Write VolumeNodeAffinityArgs{...}.
 	NodeAffinity VolumeNodeAffinityPtrInput `pulumi:"nodeAffinity"`
-	// "persistentVolumeReclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "persistentVolumeReclaimPolicy". Write pulumi.String(...). Allowed values: "Delete",
+	// "Recycle", "Retain".
 	PersistentVolumeReclaimPolicy pulumi.StringPtrInput `pulumi:"persistentVolumeReclaimPolicy"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk". Write PhotonPersistentDiskVolumeSourceArgs{...}.
 	PhotonPersistentDisk PhotonPersistentDiskVolumeSourcePtrInput `pulumi:"photonPersistentDisk"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume". Write PortworxVolumeSourceArgs{...}.
 	PortworxVolume PortworxVolumeSourcePtrInput `pulumi:"portworxVolume"`
-	// "quobyte", optional.
+	// The optional field "quobyte". Write QuobyteVolumeSourceArgs{...}.
 	Quobyte QuobyteVolumeSourcePtrInput `pulumi:"quobyte"`
-	// "rbd", optional.
+	// The optional field "rbd". Write RBDPersistentVolumeSourceArgs{...}.
 	Rbd RBDPersistentVolumeSourcePtrInput `pulumi:"rbd"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO". Write ScaleIOPersistentVolumeSourceArgs{...}.
 	ScaleIO ScaleIOPersistentVolumeSourcePtrInput `pulumi:"scaleIO"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
-	// "storageos", optional.
+	// The optional field "storageos". Write StorageOSPersistentVolumeSourceArgs{...}.
 	Storageos StorageOSPersistentVolumeSourcePtrInput `pulumi:"storageos"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName". Write pulumi.String(...).
 	VolumeAttributesClassName pulumi.StringPtrInput `pulumi:"volumeAttributesClassName"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume". Write VsphereVirtualDiskVolumeSourceArgs{...}.
 	VsphereVolume VsphereVirtualDiskVolumeSourcePtrInput `pulumi:"vsphereVolume"`
 }
 
@@ -19510,7 +19970,7 @@ func (i PersistentVolumeSpecArgs) ToPersistentVolumeSpecOutputWithContext(ctx co
 	return PersistentVolumeSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeSpecOutput is an output of PersistentVolumeSpec.
+// PersistentVolumeSpecOutput is an output whose value, of type PersistentVolumeSpec, becomes known during the deployment.
 type PersistentVolumeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19678,7 +20138,7 @@ func (o PersistentVolumeSpecOutput) VsphereVolume() VsphereVirtualDiskVolumeSour
 	return VsphereVirtualDiskVolumeSourcePtrOutput{OutputState: impl.Field(o, 30)}
 }
 
-// PersistentVolumeSpecPtrInput is accepted wherever a PersistentVolumeSpecPtrOutput is.
+// PersistentVolumeSpecPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeSpecPtrOutput].
 type PersistentVolumeSpecPtrInput interface {
 	pulumi.Input
 
@@ -19728,7 +20188,7 @@ func (i *ptrToPersistentVolumeSpec) ToPersistentVolumeSpecPtrOutputWithContext(c
 	return PersistentVolumeSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeSpecPtrOutput is an output of *PersistentVolumeSpec.
+// PersistentVolumeSpecPtrOutput is an output whose value, of type *PersistentVolumeSpec, becomes known during the deployment.
 type PersistentVolumeSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19901,20 +20361,20 @@ func (o PersistentVolumeSpecPtrOutput) VsphereVolume() VsphereVirtualDiskVolumeS
 	return VsphereVirtualDiskVolumeSourcePtrOutput{OutputState: impl.Field(o, 30)}
 }
 
-// PersistentVolumeStatus is the plain form of PersistentVolumeStatus in core/v1.
+// PersistentVolumeStatus holds plain Go values, as ApplyT receives them. To set one, write [PersistentVolumeStatusArgs].
 // See `kubectl explain persistentvolume.status --api-version=v1`.
 type PersistentVolumeStatus struct {
-	// "lastPhaseTransitionTime", optional.
+	// The optional field "lastPhaseTransitionTime".
 	LastPhaseTransitionTime *string `pulumi:"lastPhaseTransitionTime" json:"lastPhaseTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "phase", optional. One of "Available", "Bound", "Failed", "Pending", "Released".
+	// The optional field "phase". Allowed values: "Available", "Bound", "Failed", "Pending", "Released".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// PersistentVolumeStatusInput is accepted wherever a PersistentVolumeStatusOutput is.
+// PersistentVolumeStatusInput is an input: either a value that you write, or an output such as [PersistentVolumeStatusOutput].
 type PersistentVolumeStatusInput interface {
 	pulumi.Input
 
@@ -19922,15 +20382,17 @@ type PersistentVolumeStatusInput interface {
 	ToPersistentVolumeStatusOutputWithContext(context.Context) PersistentVolumeStatusOutput
 }
 
-// PersistentVolumeStatusArgs is [PersistentVolumeStatus] as an input.
+// PersistentVolumeStatusArgs is the input form of [PersistentVolumeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeStatusArgs`.
 type PersistentVolumeStatusArgs struct {
-	// "lastPhaseTransitionTime", optional.
+	// The optional field "lastPhaseTransitionTime". Write pulumi.String(...).
 	LastPhaseTransitionTime pulumi.StringPtrInput `pulumi:"lastPhaseTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "phase", optional. One of "Available", "Bound", "Failed", "Pending", "Released".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Available", "Bound", "Failed",
+	// "Pending", "Released".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -19949,7 +20411,7 @@ func (i PersistentVolumeStatusArgs) ToPersistentVolumeStatusOutputWithContext(ct
 	return PersistentVolumeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeStatusOutput is an output of PersistentVolumeStatus.
+// PersistentVolumeStatusOutput is an output whose value, of type PersistentVolumeStatus, becomes known during the deployment.
 type PersistentVolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19982,7 +20444,7 @@ func (o PersistentVolumeStatusOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PersistentVolumeStatusPtrInput is accepted wherever a PersistentVolumeStatusPtrOutput is.
+// PersistentVolumeStatusPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeStatusPtrOutput].
 type PersistentVolumeStatusPtrInput interface {
 	pulumi.Input
 
@@ -20032,7 +20494,7 @@ func (i *ptrToPersistentVolumeStatus) ToPersistentVolumeStatusPtrOutputWithConte
 	return PersistentVolumeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeStatusPtrOutput is an output of *PersistentVolumeStatus.
+// PersistentVolumeStatusPtrOutput is an output whose value, of type *PersistentVolumeStatus, becomes known during the deployment.
 type PersistentVolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20070,16 +20532,16 @@ func (o PersistentVolumeStatusPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PhotonPersistentDiskVolumeSource is the plain form of PhotonPersistentDiskVolumeSource in core/v1.
+// PhotonPersistentDiskVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [PhotonPersistentDiskVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.photonPersistentDisk --api-version=v1`.
 type PhotonPersistentDiskVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "pdID", required.
+	// The required field "pdID".
 	PdID string `pulumi:"pdID" json:"pdID"`
 }
 
-// PhotonPersistentDiskVolumeSourceInput is accepted wherever a PhotonPersistentDiskVolumeSourceOutput is.
+// PhotonPersistentDiskVolumeSourceInput is an input: either a value that you write, or an output such as [PhotonPersistentDiskVolumeSourceOutput].
 type PhotonPersistentDiskVolumeSourceInput interface {
 	pulumi.Input
 
@@ -20087,11 +20549,12 @@ type PhotonPersistentDiskVolumeSourceInput interface {
 	ToPhotonPersistentDiskVolumeSourceOutputWithContext(context.Context) PhotonPersistentDiskVolumeSourceOutput
 }
 
-// PhotonPersistentDiskVolumeSourceArgs is [PhotonPersistentDiskVolumeSource] as an input.
+// PhotonPersistentDiskVolumeSourceArgs is the input form of [PhotonPersistentDiskVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PhotonPersistentDiskVolumeSourceArgs`.
 type PhotonPersistentDiskVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "pdID", required.
+	// The required field "pdID". Write pulumi.String(...).
 	PdID pulumi.StringInput `pulumi:"pdID"`
 }
 
@@ -20110,7 +20573,7 @@ func (i PhotonPersistentDiskVolumeSourceArgs) ToPhotonPersistentDiskVolumeSource
 	return PhotonPersistentDiskVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PhotonPersistentDiskVolumeSourceOutput is an output of PhotonPersistentDiskVolumeSource.
+// PhotonPersistentDiskVolumeSourceOutput is an output whose value, of type PhotonPersistentDiskVolumeSource, becomes known during the deployment.
 type PhotonPersistentDiskVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20133,7 +20596,7 @@ func (o PhotonPersistentDiskVolumeSourceOutput) PdID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PhotonPersistentDiskVolumeSourcePtrInput is accepted wherever a PhotonPersistentDiskVolumeSourcePtrOutput is.
+// PhotonPersistentDiskVolumeSourcePtrInput is an input: either a value that you write, or an output such as [PhotonPersistentDiskVolumeSourcePtrOutput].
 type PhotonPersistentDiskVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -20183,7 +20646,7 @@ func (i *ptrToPhotonPersistentDiskVolumeSource) ToPhotonPersistentDiskVolumeSour
 	return PhotonPersistentDiskVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PhotonPersistentDiskVolumeSourcePtrOutput is an output of *PhotonPersistentDiskVolumeSource.
+// PhotonPersistentDiskVolumeSourcePtrOutput is an output whose value, of type *PhotonPersistentDiskVolumeSource, becomes known during the deployment.
 type PhotonPersistentDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20211,22 +20674,22 @@ func (o PhotonPersistentDiskVolumeSourcePtrOutput) PdID() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodType is the plain form of Pod in core/v1.
+// PodType holds the kind Pod of core/v1 as plain Go values. To set one, write [PodTypeArgs].
 // See `kubectl explain pod --api-version=v1`.
 type PodType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodTypeInput is accepted wherever a PodTypeOutput is.
+// PodTypeInput is an input: either a value that you write, or an output such as [PodTypeOutput].
 type PodTypeInput interface {
 	pulumi.Input
 
@@ -20234,17 +20697,18 @@ type PodTypeInput interface {
 	ToPodTypeOutputWithContext(context.Context) PodTypeOutput
 }
 
-// PodTypeArgs is [PodType] as an input.
+// PodTypeArgs is the input form of [PodType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTypeArgs`.
 type PodTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecArgs{...}.
 	Spec PodSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodStatusArgs{...}.
 	Status PodStatusPtrInput `pulumi:"status"`
 }
 
@@ -20259,7 +20723,7 @@ func (i PodTypeArgs) ToPodTypeOutputWithContext(ctx context.Context) PodTypeOutp
 	return PodTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTypeOutput is an output of PodType.
+// PodTypeOutput is an output whose value, of type PodType, becomes known during the deployment.
 type PodTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20293,7 +20757,7 @@ func (o PodTypeOutput) Status() PodStatusPtrOutput {
 	return PodStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodTypeArrayInput is accepted wherever a PodTypeArrayOutput is.
+// PodTypeArrayInput is an input: either a value that you write, or an output such as [PodTypeArrayOutput].
 type PodTypeArrayInput interface {
 	pulumi.Input
 
@@ -20301,7 +20765,7 @@ type PodTypeArrayInput interface {
 	ToPodTypeArrayOutputWithContext(context.Context) PodTypeArrayOutput
 }
 
-// PodTypeArray is an input of []PodType.
+// PodTypeArray is the input form of []PodType. Its elements are values or outputs.
 type PodTypeArray []PodTypeInput
 
 //go:noinline
@@ -20317,7 +20781,7 @@ func (i PodTypeArray) ToPodTypeArrayOutputWithContext(ctx context.Context) PodTy
 	return PodTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTypeArrayOutput is an output of []PodType.
+// PodTypeArrayOutput is an output whose value, of type []PodType, becomes known during the deployment.
 type PodTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20333,16 +20797,16 @@ func (o PodTypeArrayOutput) Index(i pulumi.IntInput) PodTypeOutput {
 	return PodTypeOutput{impl.Index(o, i)}
 }
 
-// PodAffinity is the plain form of PodAffinity in core/v1.
+// PodAffinity holds plain Go values, as ApplyT receives them. To set one, write [PodAffinityArgs].
 // See `kubectl explain pod.spec.affinity.podAffinity --api-version=v1`.
 type PodAffinity struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// PodAffinityInput is accepted wherever a PodAffinityOutput is.
+// PodAffinityInput is an input: either a value that you write, or an output such as [PodAffinityOutput].
 type PodAffinityInput interface {
 	pulumi.Input
 
@@ -20350,11 +20814,12 @@ type PodAffinityInput interface {
 	ToPodAffinityOutputWithContext(context.Context) PodAffinityOutput
 }
 
-// PodAffinityArgs is [PodAffinity] as an input.
+// PodAffinityArgs is the input form of [PodAffinity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAffinityArgs`.
 type PodAffinityArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write WeightedPodAffinityTermArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution WeightedPodAffinityTermArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write PodAffinityTermArray{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution PodAffinityTermArrayInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -20371,7 +20836,7 @@ func (i PodAffinityArgs) ToPodAffinityOutputWithContext(ctx context.Context) Pod
 	return PodAffinityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityOutput is an output of PodAffinity.
+// PodAffinityOutput is an output whose value, of type PodAffinity, becomes known during the deployment.
 type PodAffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20392,7 +20857,7 @@ func (o PodAffinityOutput) RequiredDuringSchedulingIgnoredDuringExecution() PodA
 	return PodAffinityTermArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodAffinityPtrInput is accepted wherever a PodAffinityPtrOutput is.
+// PodAffinityPtrInput is an input: either a value that you write, or an output such as [PodAffinityPtrOutput].
 type PodAffinityPtrInput interface {
 	pulumi.Input
 
@@ -20438,7 +20903,7 @@ func (i *ptrToPodAffinity) ToPodAffinityPtrOutputWithContext(ctx context.Context
 	return PodAffinityPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityPtrOutput is an output of *PodAffinity.
+// PodAffinityPtrOutput is an output whose value, of type *PodAffinity, becomes known during the deployment.
 type PodAffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20462,24 +20927,24 @@ func (o PodAffinityPtrOutput) RequiredDuringSchedulingIgnoredDuringExecution() P
 	return PodAffinityTermArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodAffinityTerm is the plain form of PodAffinityTerm in core/v1.
+// PodAffinityTerm holds plain Go values, as ApplyT receives them. To set one, write [PodAffinityTermArgs].
 // See `kubectl explain pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type PodAffinityTerm struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1.LabelSelector `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys".
 	MatchLabelKeys []string `pulumi:"matchLabelKeys" json:"matchLabelKeys,omitzero"`
-	// "mismatchLabelKeys", optional.
+	// The optional field "mismatchLabelKeys".
 	MismatchLabelKeys []string `pulumi:"mismatchLabelKeys" json:"mismatchLabelKeys,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1.LabelSelector `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "namespaces", optional.
+	// The optional field "namespaces".
 	Namespaces []string `pulumi:"namespaces" json:"namespaces,omitzero"`
-	// "topologyKey", required.
+	// The required field "topologyKey".
 	TopologyKey string `pulumi:"topologyKey" json:"topologyKey"`
 }
 
-// PodAffinityTermInput is accepted wherever a PodAffinityTermOutput is.
+// PodAffinityTermInput is an input: either a value that you write, or an output such as [PodAffinityTermOutput].
 type PodAffinityTermInput interface {
 	pulumi.Input
 
@@ -20487,19 +20952,20 @@ type PodAffinityTermInput interface {
 	ToPodAffinityTermOutputWithContext(context.Context) PodAffinityTermOutput
 }
 
-// PodAffinityTermArgs is [PodAffinityTerm] as an input.
+// PodAffinityTermArgs is the input form of [PodAffinityTerm]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAffinityTermArgs`.
 type PodAffinityTermArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1.LabelSelectorArgs{...}.
 	LabelSelector metav1.LabelSelectorPtrInput `pulumi:"labelSelector"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys". Write pulumi.StringArray{...}.
 	MatchLabelKeys pulumi.StringArrayInput `pulumi:"matchLabelKeys"`
-	// "mismatchLabelKeys", optional.
+	// The optional field "mismatchLabelKeys". Write pulumi.StringArray{...}.
 	MismatchLabelKeys pulumi.StringArrayInput `pulumi:"mismatchLabelKeys"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1.LabelSelectorArgs{...}.
 	NamespaceSelector metav1.LabelSelectorPtrInput `pulumi:"namespaceSelector"`
-	// "namespaces", optional.
+	// The optional field "namespaces". Write pulumi.StringArray{...}.
 	Namespaces pulumi.StringArrayInput `pulumi:"namespaces"`
-	// "topologyKey", required.
+	// The required field "topologyKey". Write pulumi.String(...).
 	TopologyKey pulumi.StringInput `pulumi:"topologyKey"`
 }
 
@@ -20516,7 +20982,7 @@ func (i PodAffinityTermArgs) ToPodAffinityTermOutputWithContext(ctx context.Cont
 	return PodAffinityTermOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityTermOutput is an output of PodAffinityTerm.
+// PodAffinityTermOutput is an output whose value, of type PodAffinityTerm, becomes known during the deployment.
 type PodAffinityTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20557,7 +21023,7 @@ func (o PodAffinityTermOutput) TopologyKey() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodAffinityTermArrayInput is accepted wherever a PodAffinityTermArrayOutput is.
+// PodAffinityTermArrayInput is an input: either a value that you write, or an output such as [PodAffinityTermArrayOutput].
 type PodAffinityTermArrayInput interface {
 	pulumi.Input
 
@@ -20565,7 +21031,7 @@ type PodAffinityTermArrayInput interface {
 	ToPodAffinityTermArrayOutputWithContext(context.Context) PodAffinityTermArrayOutput
 }
 
-// PodAffinityTermArray is an input of []PodAffinityTerm.
+// PodAffinityTermArray is the input form of []PodAffinityTerm. Its elements are values or outputs.
 type PodAffinityTermArray []PodAffinityTermInput
 
 //go:noinline
@@ -20581,7 +21047,7 @@ func (i PodAffinityTermArray) ToPodAffinityTermArrayOutputWithContext(ctx contex
 	return PodAffinityTermArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityTermArrayOutput is an output of []PodAffinityTerm.
+// PodAffinityTermArrayOutput is an output whose value, of type []PodAffinityTerm, becomes known during the deployment.
 type PodAffinityTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20599,16 +21065,16 @@ func (o PodAffinityTermArrayOutput) Index(i pulumi.IntInput) PodAffinityTermOutp
 	return PodAffinityTermOutput{impl.Index(o, i)}
 }
 
-// PodAntiAffinity is the plain form of PodAntiAffinity in core/v1.
+// PodAntiAffinity holds plain Go values, as ApplyT receives them. To set one, write [PodAntiAffinityArgs].
 // See `kubectl explain pod.spec.affinity.podAntiAffinity --api-version=v1`.
 type PodAntiAffinity struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTerm `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTerm `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// PodAntiAffinityInput is accepted wherever a PodAntiAffinityOutput is.
+// PodAntiAffinityInput is an input: either a value that you write, or an output such as [PodAntiAffinityOutput].
 type PodAntiAffinityInput interface {
 	pulumi.Input
 
@@ -20616,11 +21082,12 @@ type PodAntiAffinityInput interface {
 	ToPodAntiAffinityOutputWithContext(context.Context) PodAntiAffinityOutput
 }
 
-// PodAntiAffinityArgs is [PodAntiAffinity] as an input.
+// PodAntiAffinityArgs is the input form of [PodAntiAffinity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAntiAffinityArgs`.
 type PodAntiAffinityArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write WeightedPodAffinityTermArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution WeightedPodAffinityTermArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write PodAffinityTermArray{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution PodAffinityTermArrayInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -20637,7 +21104,7 @@ func (i PodAntiAffinityArgs) ToPodAntiAffinityOutputWithContext(ctx context.Cont
 	return PodAntiAffinityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAntiAffinityOutput is an output of PodAntiAffinity.
+// PodAntiAffinityOutput is an output whose value, of type PodAntiAffinity, becomes known during the deployment.
 type PodAntiAffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20658,7 +21125,7 @@ func (o PodAntiAffinityOutput) RequiredDuringSchedulingIgnoredDuringExecution() 
 	return PodAffinityTermArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodAntiAffinityPtrInput is accepted wherever a PodAntiAffinityPtrOutput is.
+// PodAntiAffinityPtrInput is an input: either a value that you write, or an output such as [PodAntiAffinityPtrOutput].
 type PodAntiAffinityPtrInput interface {
 	pulumi.Input
 
@@ -20706,7 +21173,7 @@ func (i *ptrToPodAntiAffinity) ToPodAntiAffinityPtrOutputWithContext(ctx context
 	return PodAntiAffinityPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAntiAffinityPtrOutput is an output of *PodAntiAffinity.
+// PodAntiAffinityPtrOutput is an output whose value, of type *PodAntiAffinity, becomes known during the deployment.
 type PodAntiAffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20732,28 +21199,28 @@ func (o PodAntiAffinityPtrOutput) RequiredDuringSchedulingIgnoredDuringExecution
 	return PodAffinityTermArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodCertificateProjection is the plain form of PodCertificateProjection in core/v1.
+// PodCertificateProjection holds plain Go values, as ApplyT receives them. To set one, write [PodCertificateProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.podCertificate --api-version=v1`.
 type PodCertificateProjection struct {
-	// "certificateChainPath", optional.
+	// The optional field "certificateChainPath".
 	CertificateChainPath *string `pulumi:"certificateChainPath" json:"certificateChainPath,omitzero"`
-	// "credentialBundlePath", optional.
+	// The optional field "credentialBundlePath".
 	CredentialBundlePath *string `pulumi:"credentialBundlePath" json:"credentialBundlePath,omitzero"`
-	// "keyPath", optional.
+	// The optional field "keyPath".
 	KeyPath *string `pulumi:"keyPath" json:"keyPath,omitzero"`
-	// "keyType", required.
+	// The required field "keyType".
 	KeyType string `pulumi:"keyType" json:"keyType"`
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds".
 	MaxExpirationSeconds *int `pulumi:"maxExpirationSeconds" json:"maxExpirationSeconds,omitzero"`
-	// "signerName", required.
+	// The required field "signerName".
 	SignerName string `pulumi:"signerName" json:"signerName"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
-	// "userAnnotations", optional.
+	// The optional field "userAnnotations".
 	UserAnnotations map[string]string `pulumi:"userAnnotations" json:"userAnnotations,omitzero"`
 }
 
-// PodCertificateProjectionInput is accepted wherever a PodCertificateProjectionOutput is.
+// PodCertificateProjectionInput is an input: either a value that you write, or an output such as [PodCertificateProjectionOutput].
 type PodCertificateProjectionInput interface {
 	pulumi.Input
 
@@ -20761,23 +21228,24 @@ type PodCertificateProjectionInput interface {
 	ToPodCertificateProjectionOutputWithContext(context.Context) PodCertificateProjectionOutput
 }
 
-// PodCertificateProjectionArgs is [PodCertificateProjection] as an input.
+// PodCertificateProjectionArgs is the input form of [PodCertificateProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodCertificateProjectionArgs`.
 type PodCertificateProjectionArgs struct {
-	// "certificateChainPath", optional.
+	// The optional field "certificateChainPath". Write pulumi.String(...).
 	CertificateChainPath pulumi.StringPtrInput `pulumi:"certificateChainPath"`
-	// "credentialBundlePath", optional.
+	// The optional field "credentialBundlePath". Write pulumi.String(...).
 	CredentialBundlePath pulumi.StringPtrInput `pulumi:"credentialBundlePath"`
-	// "keyPath", optional.
+	// The optional field "keyPath". Write pulumi.String(...).
 	KeyPath pulumi.StringPtrInput `pulumi:"keyPath"`
-	// "keyType", required.
+	// The required field "keyType". Write pulumi.String(...).
 	KeyType pulumi.StringInput `pulumi:"keyType"`
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds". Write pulumi.Int(...).
 	MaxExpirationSeconds pulumi.IntPtrInput `pulumi:"maxExpirationSeconds"`
-	// "signerName", required.
+	// The required field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringInput `pulumi:"signerName"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
-	// "userAnnotations", optional.
+	// The optional field "userAnnotations". Write pulumi.StringMap{...}.
 	UserAnnotations pulumi.StringMapInput `pulumi:"userAnnotations"`
 }
 
@@ -20796,7 +21264,7 @@ func (i PodCertificateProjectionArgs) ToPodCertificateProjectionOutputWithContex
 	return PodCertificateProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateProjectionOutput is an output of PodCertificateProjection.
+// PodCertificateProjectionOutput is an output whose value, of type PodCertificateProjection, becomes known during the deployment.
 type PodCertificateProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20849,7 +21317,7 @@ func (o PodCertificateProjectionOutput) UserAnnotations() pulumi.StringMapOutput
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodCertificateProjectionPtrInput is accepted wherever a PodCertificateProjectionPtrOutput is.
+// PodCertificateProjectionPtrInput is an input: either a value that you write, or an output such as [PodCertificateProjectionPtrOutput].
 type PodCertificateProjectionPtrInput interface {
 	pulumi.Input
 
@@ -20899,7 +21367,7 @@ func (i *ptrToPodCertificateProjection) ToPodCertificateProjectionPtrOutputWithC
 	return PodCertificateProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateProjectionPtrOutput is an output of *PodCertificateProjection.
+// PodCertificateProjectionPtrOutput is an output whose value, of type *PodCertificateProjection, becomes known during the deployment.
 type PodCertificateProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20957,26 +21425,26 @@ func (o PodCertificateProjectionPtrOutput) UserAnnotations() pulumi.StringMapOut
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodCondition is the plain form of PodCondition in core/v1.
+// PodCondition holds plain Go values, as ApplyT receives them. To set one, write [PodConditionArgs].
 // See `kubectl explain pod.status.conditions --api-version=v1`.
 type PodCondition struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// PodConditionInput is accepted wherever a PodConditionOutput is.
+// PodConditionInput is an input: either a value that you write, or an output such as [PodConditionOutput].
 type PodConditionInput interface {
 	pulumi.Input
 
@@ -20984,21 +21452,22 @@ type PodConditionInput interface {
 	ToPodConditionOutputWithContext(context.Context) PodConditionOutput
 }
 
-// PodConditionArgs is [PodCondition] as an input.
+// PodConditionArgs is the input form of [PodCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodConditionArgs`.
 type PodConditionArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -21015,7 +21484,7 @@ func (i PodConditionArgs) ToPodConditionOutputWithContext(ctx context.Context) P
 	return PodConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodConditionOutput is an output of PodCondition.
+// PodConditionOutput is an output whose value, of type PodCondition, becomes known during the deployment.
 type PodConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21061,7 +21530,7 @@ func (o PodConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodConditionArrayInput is accepted wherever a PodConditionArrayOutput is.
+// PodConditionArrayInput is an input: either a value that you write, or an output such as [PodConditionArrayOutput].
 type PodConditionArrayInput interface {
 	pulumi.Input
 
@@ -21069,7 +21538,7 @@ type PodConditionArrayInput interface {
 	ToPodConditionArrayOutputWithContext(context.Context) PodConditionArrayOutput
 }
 
-// PodConditionArray is an input of []PodCondition.
+// PodConditionArray is the input form of []PodCondition. Its elements are values or outputs.
 type PodConditionArray []PodConditionInput
 
 //go:noinline
@@ -21085,7 +21554,7 @@ func (i PodConditionArray) ToPodConditionArrayOutputWithContext(ctx context.Cont
 	return PodConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodConditionArrayOutput is an output of []PodCondition.
+// PodConditionArrayOutput is an output whose value, of type []PodCondition, becomes known during the deployment.
 type PodConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21101,18 +21570,18 @@ func (o PodConditionArrayOutput) Index(i pulumi.IntInput) PodConditionOutput {
 	return PodConditionOutput{impl.Index(o, i)}
 }
 
-// PodDNSConfig is the plain form of PodDNSConfig in core/v1.
+// PodDNSConfig holds plain Go values, as ApplyT receives them. To set one, write [PodDNSConfigArgs].
 // See `kubectl explain pod.spec.dnsConfig --api-version=v1`.
 type PodDNSConfig struct {
-	// "nameservers", optional.
+	// The optional field "nameservers".
 	Nameservers []string `pulumi:"nameservers" json:"nameservers,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options []PodDNSConfigOption `pulumi:"options" json:"options,omitzero"`
-	// "searches", optional.
+	// The optional field "searches".
 	Searches []string `pulumi:"searches" json:"searches,omitzero"`
 }
 
-// PodDNSConfigInput is accepted wherever a PodDNSConfigOutput is.
+// PodDNSConfigInput is an input: either a value that you write, or an output such as [PodDNSConfigOutput].
 type PodDNSConfigInput interface {
 	pulumi.Input
 
@@ -21120,13 +21589,14 @@ type PodDNSConfigInput interface {
 	ToPodDNSConfigOutputWithContext(context.Context) PodDNSConfigOutput
 }
 
-// PodDNSConfigArgs is [PodDNSConfig] as an input.
+// PodDNSConfigArgs is the input form of [PodDNSConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodDNSConfigArgs`.
 type PodDNSConfigArgs struct {
-	// "nameservers", optional.
+	// The optional field "nameservers". Write pulumi.StringArray{...}.
 	Nameservers pulumi.StringArrayInput `pulumi:"nameservers"`
-	// "options", optional.
+	// The optional field "options". Write PodDNSConfigOptionArray{...}.
 	Options PodDNSConfigOptionArrayInput `pulumi:"options"`
-	// "searches", optional.
+	// The optional field "searches". Write pulumi.StringArray{...}.
 	Searches pulumi.StringArrayInput `pulumi:"searches"`
 }
 
@@ -21143,7 +21613,7 @@ func (i PodDNSConfigArgs) ToPodDNSConfigOutputWithContext(ctx context.Context) P
 	return PodDNSConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigOutput is an output of PodDNSConfig.
+// PodDNSConfigOutput is an output whose value, of type PodDNSConfig, becomes known during the deployment.
 type PodDNSConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21169,7 +21639,7 @@ func (o PodDNSConfigOutput) Searches() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDNSConfigPtrInput is accepted wherever a PodDNSConfigPtrOutput is.
+// PodDNSConfigPtrInput is an input: either a value that you write, or an output such as [PodDNSConfigPtrOutput].
 type PodDNSConfigPtrInput interface {
 	pulumi.Input
 
@@ -21215,7 +21685,7 @@ func (i *ptrToPodDNSConfig) ToPodDNSConfigPtrOutputWithContext(ctx context.Conte
 	return PodDNSConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigPtrOutput is an output of *PodDNSConfig.
+// PodDNSConfigPtrOutput is an output whose value, of type *PodDNSConfig, becomes known during the deployment.
 type PodDNSConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21244,16 +21714,16 @@ func (o PodDNSConfigPtrOutput) Searches() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDNSConfigOption is the plain form of PodDNSConfigOption in core/v1.
+// PodDNSConfigOption holds plain Go values, as ApplyT receives them. To set one, write [PodDNSConfigOptionArgs].
 // See `kubectl explain pod.spec.dnsConfig.options --api-version=v1`.
 type PodDNSConfigOption struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// PodDNSConfigOptionInput is accepted wherever a PodDNSConfigOptionOutput is.
+// PodDNSConfigOptionInput is an input: either a value that you write, or an output such as [PodDNSConfigOptionOutput].
 type PodDNSConfigOptionInput interface {
 	pulumi.Input
 
@@ -21261,11 +21731,12 @@ type PodDNSConfigOptionInput interface {
 	ToPodDNSConfigOptionOutputWithContext(context.Context) PodDNSConfigOptionOutput
 }
 
-// PodDNSConfigOptionArgs is [PodDNSConfigOption] as an input.
+// PodDNSConfigOptionArgs is the input form of [PodDNSConfigOption]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodDNSConfigOptionArgs`.
 type PodDNSConfigOptionArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -21284,7 +21755,7 @@ func (i PodDNSConfigOptionArgs) ToPodDNSConfigOptionOutputWithContext(ctx contex
 	return PodDNSConfigOptionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigOptionOutput is an output of PodDNSConfigOption.
+// PodDNSConfigOptionOutput is an output whose value, of type PodDNSConfigOption, becomes known during the deployment.
 type PodDNSConfigOptionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21305,7 +21776,7 @@ func (o PodDNSConfigOptionOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodDNSConfigOptionArrayInput is accepted wherever a PodDNSConfigOptionArrayOutput is.
+// PodDNSConfigOptionArrayInput is an input: either a value that you write, or an output such as [PodDNSConfigOptionArrayOutput].
 type PodDNSConfigOptionArrayInput interface {
 	pulumi.Input
 
@@ -21313,7 +21784,7 @@ type PodDNSConfigOptionArrayInput interface {
 	ToPodDNSConfigOptionArrayOutputWithContext(context.Context) PodDNSConfigOptionArrayOutput
 }
 
-// PodDNSConfigOptionArray is an input of []PodDNSConfigOption.
+// PodDNSConfigOptionArray is the input form of []PodDNSConfigOption. Its elements are values or outputs.
 type PodDNSConfigOptionArray []PodDNSConfigOptionInput
 
 //go:noinline
@@ -21331,7 +21802,7 @@ func (i PodDNSConfigOptionArray) ToPodDNSConfigOptionArrayOutputWithContext(ctx 
 	return PodDNSConfigOptionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigOptionArrayOutput is an output of []PodDNSConfigOption.
+// PodDNSConfigOptionArrayOutput is an output whose value, of type []PodDNSConfigOption, becomes known during the deployment.
 type PodDNSConfigOptionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21349,16 +21820,16 @@ func (o PodDNSConfigOptionArrayOutput) Index(i pulumi.IntInput) PodDNSConfigOpti
 	return PodDNSConfigOptionOutput{impl.Index(o, i)}
 }
 
-// PodExtendedResourceClaimStatus is the plain form of PodExtendedResourceClaimStatus in core/v1.
+// PodExtendedResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PodExtendedResourceClaimStatusArgs].
 // See `kubectl explain pod.status.extendedResourceClaimStatus --api-version=v1`.
 type PodExtendedResourceClaimStatus struct {
-	// "requestMappings", required.
+	// The required field "requestMappings".
 	RequestMappings []ContainerExtendedResourceRequest `pulumi:"requestMappings" json:"requestMappings"`
-	// "resourceClaimName", required.
+	// The required field "resourceClaimName".
 	ResourceClaimName string `pulumi:"resourceClaimName" json:"resourceClaimName"`
 }
 
-// PodExtendedResourceClaimStatusInput is accepted wherever a PodExtendedResourceClaimStatusOutput is.
+// PodExtendedResourceClaimStatusInput is an input: either a value that you write, or an output such as [PodExtendedResourceClaimStatusOutput].
 type PodExtendedResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -21366,11 +21837,12 @@ type PodExtendedResourceClaimStatusInput interface {
 	ToPodExtendedResourceClaimStatusOutputWithContext(context.Context) PodExtendedResourceClaimStatusOutput
 }
 
-// PodExtendedResourceClaimStatusArgs is [PodExtendedResourceClaimStatus] as an input.
+// PodExtendedResourceClaimStatusArgs is the input form of [PodExtendedResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodExtendedResourceClaimStatusArgs`.
 type PodExtendedResourceClaimStatusArgs struct {
-	// "requestMappings", required.
+	// The required field "requestMappings". Write ContainerExtendedResourceRequestArray{...}.
 	RequestMappings ContainerExtendedResourceRequestArrayInput `pulumi:"requestMappings"`
-	// "resourceClaimName", required.
+	// The required field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringInput `pulumi:"resourceClaimName"`
 }
 
@@ -21389,7 +21861,7 @@ func (i PodExtendedResourceClaimStatusArgs) ToPodExtendedResourceClaimStatusOutp
 	return PodExtendedResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodExtendedResourceClaimStatusOutput is an output of PodExtendedResourceClaimStatus.
+// PodExtendedResourceClaimStatusOutput is an output whose value, of type PodExtendedResourceClaimStatus, becomes known during the deployment.
 type PodExtendedResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21412,7 +21884,7 @@ func (o PodExtendedResourceClaimStatusOutput) ResourceClaimName() pulumi.StringO
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodExtendedResourceClaimStatusPtrInput is accepted wherever a PodExtendedResourceClaimStatusPtrOutput is.
+// PodExtendedResourceClaimStatusPtrInput is an input: either a value that you write, or an output such as [PodExtendedResourceClaimStatusPtrOutput].
 type PodExtendedResourceClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -21462,7 +21934,7 @@ func (i *ptrToPodExtendedResourceClaimStatus) ToPodExtendedResourceClaimStatusPt
 	return PodExtendedResourceClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodExtendedResourceClaimStatusPtrOutput is an output of *PodExtendedResourceClaimStatus.
+// PodExtendedResourceClaimStatusPtrOutput is an output whose value, of type *PodExtendedResourceClaimStatus, becomes known during the deployment.
 type PodExtendedResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21490,14 +21962,14 @@ func (o PodExtendedResourceClaimStatusPtrOutput) ResourceClaimName() pulumi.Stri
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodIP is the plain form of PodIP in core/v1.
+// PodIP holds plain Go values, as ApplyT receives them. To set one, write [PodIPArgs].
 // See `kubectl explain pod.status.podIPs --api-version=v1`.
 type PodIP struct {
-	// "ip", required.
+	// The required field "ip".
 	Ip string `pulumi:"ip" json:"ip"`
 }
 
-// PodIPInput is accepted wherever a PodIPOutput is.
+// PodIPInput is an input: either a value that you write, or an output such as [PodIPOutput].
 type PodIPInput interface {
 	pulumi.Input
 
@@ -21505,9 +21977,10 @@ type PodIPInput interface {
 	ToPodIPOutputWithContext(context.Context) PodIPOutput
 }
 
-// PodIPArgs is [PodIP] as an input.
+// PodIPArgs is the input form of [PodIP]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodIPArgs`.
 type PodIPArgs struct {
-	// "ip", required.
+	// The required field "ip". Write pulumi.String(...).
 	Ip pulumi.StringInput `pulumi:"ip"`
 }
 
@@ -21522,7 +21995,7 @@ func (i PodIPArgs) ToPodIPOutputWithContext(ctx context.Context) PodIPOutput {
 	return PodIPOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodIPOutput is an output of PodIP.
+// PodIPOutput is an output whose value, of type PodIP, becomes known during the deployment.
 type PodIPOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21536,7 +22009,7 @@ func (o PodIPOutput) Ip() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodIPArrayInput is accepted wherever a PodIPArrayOutput is.
+// PodIPArrayInput is an input: either a value that you write, or an output such as [PodIPArrayOutput].
 type PodIPArrayInput interface {
 	pulumi.Input
 
@@ -21544,7 +22017,7 @@ type PodIPArrayInput interface {
 	ToPodIPArrayOutputWithContext(context.Context) PodIPArrayOutput
 }
 
-// PodIPArray is an input of []PodIP.
+// PodIPArray is the input form of []PodIP. Its elements are values or outputs.
 type PodIPArray []PodIPInput
 
 //go:noinline
@@ -21558,7 +22031,7 @@ func (i PodIPArray) ToPodIPArrayOutputWithContext(ctx context.Context) PodIPArra
 	return PodIPArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodIPArrayOutput is an output of []PodIP.
+// PodIPArrayOutput is an output whose value, of type []PodIP, becomes known during the deployment.
 type PodIPArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21570,19 +22043,19 @@ func (o PodIPArrayOutput) ToPodIPArrayOutputWithContext(context.Context) PodIPAr
 //go:noinline
 func (o PodIPArrayOutput) Index(i pulumi.IntInput) PodIPOutput { return PodIPOutput{impl.Index(o, i)} }
 
-// PodListType is the plain form of PodList in core/v1.
+// PodListType holds the kind PodList of core/v1 as plain Go values. To set one, write [PodListTypeArgs].
 type PodListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodListTypeInput is accepted wherever a PodListTypeOutput is.
+// PodListTypeInput is an input: either a value that you write, or an output such as [PodListTypeOutput].
 type PodListTypeInput interface {
 	pulumi.Input
 
@@ -21590,15 +22063,16 @@ type PodListTypeInput interface {
 	ToPodListTypeOutputWithContext(context.Context) PodListTypeOutput
 }
 
-// PodListTypeArgs is [PodListType] as an input.
+// PodListTypeArgs is the input form of [PodListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodListTypeArgs`.
 type PodListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodTypeArray{...}.
 	Items PodTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -21615,7 +22089,7 @@ func (i PodListTypeArgs) ToPodListTypeOutputWithContext(ctx context.Context) Pod
 	return PodListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodListTypeOutput is an output of PodListType.
+// PodListTypeOutput is an output whose value, of type PodListType, becomes known during the deployment.
 type PodListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21646,14 +22120,14 @@ func (o PodListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodOS is the plain form of PodOS in core/v1.
+// PodOS holds plain Go values, as ApplyT receives them. To set one, write [PodOSArgs].
 // See `kubectl explain pod.spec.os --api-version=v1`.
 type PodOS struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// PodOSInput is accepted wherever a PodOSOutput is.
+// PodOSInput is an input: either a value that you write, or an output such as [PodOSOutput].
 type PodOSInput interface {
 	pulumi.Input
 
@@ -21661,9 +22135,10 @@ type PodOSInput interface {
 	ToPodOSOutputWithContext(context.Context) PodOSOutput
 }
 
-// PodOSArgs is [PodOS] as an input.
+// PodOSArgs is the input form of [PodOS]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodOSArgs`.
 type PodOSArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -21678,7 +22153,7 @@ func (i PodOSArgs) ToPodOSOutputWithContext(ctx context.Context) PodOSOutput {
 	return PodOSOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodOSOutput is an output of PodOS.
+// PodOSOutput is an output whose value, of type PodOS, becomes known during the deployment.
 type PodOSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21692,7 +22167,7 @@ func (o PodOSOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodOSPtrInput is accepted wherever a PodOSPtrOutput is.
+// PodOSPtrInput is an input: either a value that you write, or an output such as [PodOSPtrOutput].
 type PodOSPtrInput interface {
 	pulumi.Input
 
@@ -21732,7 +22207,7 @@ func (i *ptrToPodOS) ToPodOSPtrOutputWithContext(ctx context.Context) PodOSPtrOu
 	return PodOSPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodOSPtrOutput is an output of *PodOS.
+// PodOSPtrOutput is an output whose value, of type *PodOS, becomes known during the deployment.
 type PodOSPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21749,14 +22224,14 @@ func (o PodOSPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodReadinessGate is the plain form of PodReadinessGate in core/v1.
+// PodReadinessGate holds plain Go values, as ApplyT receives them. To set one, write [PodReadinessGateArgs].
 // See `kubectl explain pod.spec.readinessGates --api-version=v1`.
 type PodReadinessGate struct {
-	// "conditionType", required.
+	// The required field "conditionType".
 	ConditionType string `pulumi:"conditionType" json:"conditionType"`
 }
 
-// PodReadinessGateInput is accepted wherever a PodReadinessGateOutput is.
+// PodReadinessGateInput is an input: either a value that you write, or an output such as [PodReadinessGateOutput].
 type PodReadinessGateInput interface {
 	pulumi.Input
 
@@ -21764,9 +22239,10 @@ type PodReadinessGateInput interface {
 	ToPodReadinessGateOutputWithContext(context.Context) PodReadinessGateOutput
 }
 
-// PodReadinessGateArgs is [PodReadinessGate] as an input.
+// PodReadinessGateArgs is the input form of [PodReadinessGate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodReadinessGateArgs`.
 type PodReadinessGateArgs struct {
-	// "conditionType", required.
+	// The required field "conditionType". Write pulumi.String(...).
 	ConditionType pulumi.StringInput `pulumi:"conditionType"`
 }
 
@@ -21783,7 +22259,7 @@ func (i PodReadinessGateArgs) ToPodReadinessGateOutputWithContext(ctx context.Co
 	return PodReadinessGateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodReadinessGateOutput is an output of PodReadinessGate.
+// PodReadinessGateOutput is an output whose value, of type PodReadinessGate, becomes known during the deployment.
 type PodReadinessGateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21799,7 +22275,7 @@ func (o PodReadinessGateOutput) ConditionType() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodReadinessGateArrayInput is accepted wherever a PodReadinessGateArrayOutput is.
+// PodReadinessGateArrayInput is an input: either a value that you write, or an output such as [PodReadinessGateArrayOutput].
 type PodReadinessGateArrayInput interface {
 	pulumi.Input
 
@@ -21807,7 +22283,7 @@ type PodReadinessGateArrayInput interface {
 	ToPodReadinessGateArrayOutputWithContext(context.Context) PodReadinessGateArrayOutput
 }
 
-// PodReadinessGateArray is an input of []PodReadinessGate.
+// PodReadinessGateArray is the input form of []PodReadinessGate. Its elements are values or outputs.
 type PodReadinessGateArray []PodReadinessGateInput
 
 //go:noinline
@@ -21825,7 +22301,7 @@ func (i PodReadinessGateArray) ToPodReadinessGateArrayOutputWithContext(ctx cont
 	return PodReadinessGateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodReadinessGateArrayOutput is an output of []PodReadinessGate.
+// PodReadinessGateArrayOutput is an output whose value, of type []PodReadinessGate, becomes known during the deployment.
 type PodReadinessGateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21843,20 +22319,20 @@ func (o PodReadinessGateArrayOutput) Index(i pulumi.IntInput) PodReadinessGateOu
 	return PodReadinessGateOutput{impl.Index(o, i)}
 }
 
-// PodResourceClaim is the plain form of PodResourceClaim in core/v1.
+// PodResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [PodResourceClaimArgs].
 // See `kubectl explain pod.spec.resourceClaims --api-version=v1`.
 type PodResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *ClaimSource `pulumi:"source" json:"source,omitzero"`
 }
 
-// PodResourceClaimInput is accepted wherever a PodResourceClaimOutput is.
+// PodResourceClaimInput is an input: either a value that you write, or an output such as [PodResourceClaimOutput].
 type PodResourceClaimInput interface {
 	pulumi.Input
 
@@ -21864,15 +22340,16 @@ type PodResourceClaimInput interface {
 	ToPodResourceClaimOutputWithContext(context.Context) PodResourceClaimOutput
 }
 
-// PodResourceClaimArgs is [PodResourceClaim] as an input.
+// PodResourceClaimArgs is the input form of [PodResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodResourceClaimArgs`.
 type PodResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
-	// "source", optional.
+	// The optional field "source". Write ClaimSourceArgs{...}.
 	Source ClaimSourcePtrInput `pulumi:"source"`
 }
 
@@ -21889,7 +22366,7 @@ func (i PodResourceClaimArgs) ToPodResourceClaimOutputWithContext(ctx context.Co
 	return PodResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimOutput is an output of PodResourceClaim.
+// PodResourceClaimOutput is an output whose value, of type PodResourceClaim, becomes known during the deployment.
 type PodResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21920,7 +22397,7 @@ func (o PodResourceClaimOutput) Source() ClaimSourcePtrOutput {
 	return ClaimSourcePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodResourceClaimArrayInput is accepted wherever a PodResourceClaimArrayOutput is.
+// PodResourceClaimArrayInput is an input: either a value that you write, or an output such as [PodResourceClaimArrayOutput].
 type PodResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -21928,7 +22405,7 @@ type PodResourceClaimArrayInput interface {
 	ToPodResourceClaimArrayOutputWithContext(context.Context) PodResourceClaimArrayOutput
 }
 
-// PodResourceClaimArray is an input of []PodResourceClaim.
+// PodResourceClaimArray is the input form of []PodResourceClaim. Its elements are values or outputs.
 type PodResourceClaimArray []PodResourceClaimInput
 
 //go:noinline
@@ -21946,7 +22423,7 @@ func (i PodResourceClaimArray) ToPodResourceClaimArrayOutputWithContext(ctx cont
 	return PodResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimArrayOutput is an output of []PodResourceClaim.
+// PodResourceClaimArrayOutput is an output whose value, of type []PodResourceClaim, becomes known during the deployment.
 type PodResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21964,16 +22441,16 @@ func (o PodResourceClaimArrayOutput) Index(i pulumi.IntInput) PodResourceClaimOu
 	return PodResourceClaimOutput{impl.Index(o, i)}
 }
 
-// PodResourceClaimStatus is the plain form of PodResourceClaimStatus in core/v1.
+// PodResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PodResourceClaimStatusArgs].
 // See `kubectl explain pod.status.resourceClaimStatuses --api-version=v1`.
 type PodResourceClaimStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodResourceClaimStatusInput is accepted wherever a PodResourceClaimStatusOutput is.
+// PodResourceClaimStatusInput is an input: either a value that you write, or an output such as [PodResourceClaimStatusOutput].
 type PodResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -21981,11 +22458,12 @@ type PodResourceClaimStatusInput interface {
 	ToPodResourceClaimStatusOutputWithContext(context.Context) PodResourceClaimStatusOutput
 }
 
-// PodResourceClaimStatusArgs is [PodResourceClaimStatus] as an input.
+// PodResourceClaimStatusArgs is the input form of [PodResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodResourceClaimStatusArgs`.
 type PodResourceClaimStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -22004,7 +22482,7 @@ func (i PodResourceClaimStatusArgs) ToPodResourceClaimStatusOutputWithContext(ct
 	return PodResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimStatusOutput is an output of PodResourceClaimStatus.
+// PodResourceClaimStatusOutput is an output whose value, of type PodResourceClaimStatus, becomes known during the deployment.
 type PodResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22027,7 +22505,7 @@ func (o PodResourceClaimStatusOutput) ResourceClaimName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodResourceClaimStatusArrayInput is accepted wherever a PodResourceClaimStatusArrayOutput is.
+// PodResourceClaimStatusArrayInput is an input: either a value that you write, or an output such as [PodResourceClaimStatusArrayOutput].
 type PodResourceClaimStatusArrayInput interface {
 	pulumi.Input
 
@@ -22035,7 +22513,7 @@ type PodResourceClaimStatusArrayInput interface {
 	ToPodResourceClaimStatusArrayOutputWithContext(context.Context) PodResourceClaimStatusArrayOutput
 }
 
-// PodResourceClaimStatusArray is an input of []PodResourceClaimStatus.
+// PodResourceClaimStatusArray is the input form of []PodResourceClaimStatus. Its elements are values or outputs.
 type PodResourceClaimStatusArray []PodResourceClaimStatusInput
 
 //go:noinline
@@ -22053,7 +22531,7 @@ func (i PodResourceClaimStatusArray) ToPodResourceClaimStatusArrayOutputWithCont
 	return PodResourceClaimStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimStatusArrayOutput is an output of []PodResourceClaimStatus.
+// PodResourceClaimStatusArrayOutput is an output whose value, of type []PodResourceClaimStatus, becomes known during the deployment.
 type PodResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22071,14 +22549,14 @@ func (o PodResourceClaimStatusArrayOutput) Index(i pulumi.IntInput) PodResourceC
 	return PodResourceClaimStatusOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingGate is the plain form of PodSchedulingGate in core/v1.
+// PodSchedulingGate holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingGateArgs].
 // See `kubectl explain pod.spec.schedulingGates --api-version=v1`.
 type PodSchedulingGate struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// PodSchedulingGateInput is accepted wherever a PodSchedulingGateOutput is.
+// PodSchedulingGateInput is an input: either a value that you write, or an output such as [PodSchedulingGateOutput].
 type PodSchedulingGateInput interface {
 	pulumi.Input
 
@@ -22086,9 +22564,10 @@ type PodSchedulingGateInput interface {
 	ToPodSchedulingGateOutputWithContext(context.Context) PodSchedulingGateOutput
 }
 
-// PodSchedulingGateArgs is [PodSchedulingGate] as an input.
+// PodSchedulingGateArgs is the input form of [PodSchedulingGate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSchedulingGateArgs`.
 type PodSchedulingGateArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -22107,7 +22586,7 @@ func (i PodSchedulingGateArgs) ToPodSchedulingGateOutputWithContext(ctx context.
 	return PodSchedulingGateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGateOutput is an output of PodSchedulingGate.
+// PodSchedulingGateOutput is an output whose value, of type PodSchedulingGate, becomes known during the deployment.
 type PodSchedulingGateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22123,7 +22602,7 @@ func (o PodSchedulingGateOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingGateArrayInput is accepted wherever a PodSchedulingGateArrayOutput is.
+// PodSchedulingGateArrayInput is an input: either a value that you write, or an output such as [PodSchedulingGateArrayOutput].
 type PodSchedulingGateArrayInput interface {
 	pulumi.Input
 
@@ -22131,7 +22610,7 @@ type PodSchedulingGateArrayInput interface {
 	ToPodSchedulingGateArrayOutputWithContext(context.Context) PodSchedulingGateArrayOutput
 }
 
-// PodSchedulingGateArray is an input of []PodSchedulingGate.
+// PodSchedulingGateArray is the input form of []PodSchedulingGate. Its elements are values or outputs.
 type PodSchedulingGateArray []PodSchedulingGateInput
 
 //go:noinline
@@ -22149,7 +22628,7 @@ func (i PodSchedulingGateArray) ToPodSchedulingGateArrayOutputWithContext(ctx co
 	return PodSchedulingGateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGateArrayOutput is an output of []PodSchedulingGate.
+// PodSchedulingGateArrayOutput is an output whose value, of type []PodSchedulingGate, becomes known during the deployment.
 type PodSchedulingGateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22167,14 +22646,14 @@ func (o PodSchedulingGateArrayOutput) Index(i pulumi.IntInput) PodSchedulingGate
 	return PodSchedulingGateOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingGroup is the plain form of PodSchedulingGroup in core/v1.
+// PodSchedulingGroup holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingGroupArgs].
 // See `kubectl explain pod.spec.schedulingGroup --api-version=v1`.
 type PodSchedulingGroup struct {
-	// "podGroupName", optional.
+	// The optional field "podGroupName".
 	PodGroupName *string `pulumi:"podGroupName" json:"podGroupName,omitzero"`
 }
 
-// PodSchedulingGroupInput is accepted wherever a PodSchedulingGroupOutput is.
+// PodSchedulingGroupInput is an input: either a value that you write, or an output such as [PodSchedulingGroupOutput].
 type PodSchedulingGroupInput interface {
 	pulumi.Input
 
@@ -22182,9 +22661,10 @@ type PodSchedulingGroupInput interface {
 	ToPodSchedulingGroupOutputWithContext(context.Context) PodSchedulingGroupOutput
 }
 
-// PodSchedulingGroupArgs is [PodSchedulingGroup] as an input.
+// PodSchedulingGroupArgs is the input form of [PodSchedulingGroup]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSchedulingGroupArgs`.
 type PodSchedulingGroupArgs struct {
-	// "podGroupName", optional.
+	// The optional field "podGroupName". Write pulumi.String(...).
 	PodGroupName pulumi.StringPtrInput `pulumi:"podGroupName"`
 }
 
@@ -22203,7 +22683,7 @@ func (i PodSchedulingGroupArgs) ToPodSchedulingGroupOutputWithContext(ctx contex
 	return PodSchedulingGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGroupOutput is an output of PodSchedulingGroup.
+// PodSchedulingGroupOutput is an output whose value, of type PodSchedulingGroup, becomes known during the deployment.
 type PodSchedulingGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22219,7 +22699,7 @@ func (o PodSchedulingGroupOutput) PodGroupName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingGroupPtrInput is accepted wherever a PodSchedulingGroupPtrOutput is.
+// PodSchedulingGroupPtrInput is an input: either a value that you write, or an output such as [PodSchedulingGroupPtrOutput].
 type PodSchedulingGroupPtrInput interface {
 	pulumi.Input
 
@@ -22269,7 +22749,7 @@ func (i *ptrToPodSchedulingGroup) ToPodSchedulingGroupPtrOutputWithContext(ctx c
 	return PodSchedulingGroupPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGroupPtrOutput is an output of *PodSchedulingGroup.
+// PodSchedulingGroupPtrOutput is an output whose value, of type *PodSchedulingGroup, becomes known during the deployment.
 type PodSchedulingGroupPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22292,38 +22772,38 @@ func (o PodSchedulingGroupPtrOutput) PodGroupName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSecurityContext is the plain form of PodSecurityContext in core/v1.
+// PodSecurityContext holds plain Go values, as ApplyT receives them. To set one, write [PodSecurityContextArgs].
 // See `kubectl explain pod.spec.securityContext --api-version=v1`.
 type PodSecurityContext struct {
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile".
 	AppArmorProfile *AppArmorProfile `pulumi:"appArmorProfile" json:"appArmorProfile,omitzero"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup".
 	FsGroup *int `pulumi:"fsGroup" json:"fsGroup,omitzero"`
-	// "fsGroupChangePolicy", optional. One of "Always", "OnRootMismatch".
+	// The optional field "fsGroupChangePolicy". Allowed values: "Always", "OnRootMismatch".
 	FsGroupChangePolicy *string `pulumi:"fsGroupChangePolicy" json:"fsGroupChangePolicy,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *int `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot".
 	RunAsNonRoot *bool `pulumi:"runAsNonRoot" json:"runAsNonRoot,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *int `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "seLinuxChangePolicy", optional.
+	// The optional field "seLinuxChangePolicy".
 	SeLinuxChangePolicy *string `pulumi:"seLinuxChangePolicy" json:"seLinuxChangePolicy,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *SELinuxOptions `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile".
 	SeccompProfile *SeccompProfile `pulumi:"seccompProfile" json:"seccompProfile,omitzero"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups []int `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "supplementalGroupsPolicy", optional. One of "Merge", "Strict".
+	// The optional field "supplementalGroupsPolicy". Allowed values: "Merge", "Strict".
 	SupplementalGroupsPolicy *string `pulumi:"supplementalGroupsPolicy" json:"supplementalGroupsPolicy,omitzero"`
-	// "sysctls", optional.
+	// The optional field "sysctls".
 	Sysctls []Sysctl `pulumi:"sysctls" json:"sysctls,omitzero"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions".
 	WindowsOptions *WindowsSecurityContextOptions `pulumi:"windowsOptions" json:"windowsOptions,omitzero"`
 }
 
-// PodSecurityContextInput is accepted wherever a PodSecurityContextOutput is.
+// PodSecurityContextInput is an input: either a value that you write, or an output such as [PodSecurityContextOutput].
 type PodSecurityContextInput interface {
 	pulumi.Input
 
@@ -22331,33 +22811,35 @@ type PodSecurityContextInput interface {
 	ToPodSecurityContextOutputWithContext(context.Context) PodSecurityContextOutput
 }
 
-// PodSecurityContextArgs is [PodSecurityContext] as an input.
+// PodSecurityContextArgs is the input form of [PodSecurityContext]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSecurityContextArgs`.
 type PodSecurityContextArgs struct {
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile". Write AppArmorProfileArgs{...}.
 	AppArmorProfile AppArmorProfilePtrInput `pulumi:"appArmorProfile"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup". Write pulumi.Int(...).
 	FsGroup pulumi.IntPtrInput `pulumi:"fsGroup"`
-	// "fsGroupChangePolicy", optional. One of "Always", "OnRootMismatch".
+	// The optional field "fsGroupChangePolicy". Write pulumi.String(...). Allowed values: "Always",
+	// "OnRootMismatch".
 	FsGroupChangePolicy pulumi.StringPtrInput `pulumi:"fsGroupChangePolicy"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write pulumi.Int(...).
 	RunAsGroup pulumi.IntPtrInput `pulumi:"runAsGroup"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot". Write pulumi.Bool(...).
 	RunAsNonRoot pulumi.BoolPtrInput `pulumi:"runAsNonRoot"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write pulumi.Int(...).
 	RunAsUser pulumi.IntPtrInput `pulumi:"runAsUser"`
-	// "seLinuxChangePolicy", optional.
+	// The optional field "seLinuxChangePolicy". Write pulumi.String(...).
 	SeLinuxChangePolicy pulumi.StringPtrInput `pulumi:"seLinuxChangePolicy"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write SELinuxOptionsArgs{...}.
 	SeLinuxOptions SELinuxOptionsPtrInput `pulumi:"seLinuxOptions"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile". Write SeccompProfileArgs{...}.
 	SeccompProfile SeccompProfilePtrInput `pulumi:"seccompProfile"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write pulumi.IntArray{...}.
 	SupplementalGroups pulumi.IntArrayInput `pulumi:"supplementalGroups"`
-	// "supplementalGroupsPolicy", optional. One of "Merge", "Strict".
+	// The optional field "supplementalGroupsPolicy". Write pulumi.String(...). Allowed values: "Merge", "Strict".
 	SupplementalGroupsPolicy pulumi.StringPtrInput `pulumi:"supplementalGroupsPolicy"`
-	// "sysctls", optional.
+	// The optional field "sysctls". Write SysctlArray{...}.
 	Sysctls SysctlArrayInput `pulumi:"sysctls"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions". Write WindowsSecurityContextOptionsArgs{...}.
 	WindowsOptions WindowsSecurityContextOptionsPtrInput `pulumi:"windowsOptions"`
 }
 
@@ -22376,7 +22858,7 @@ func (i PodSecurityContextArgs) ToPodSecurityContextOutputWithContext(ctx contex
 	return PodSecurityContextOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityContextOutput is an output of PodSecurityContext.
+// PodSecurityContextOutput is an output whose value, of type PodSecurityContext, becomes known during the deployment.
 type PodSecurityContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22452,7 +22934,7 @@ func (o PodSecurityContextOutput) WindowsOptions() WindowsSecurityContextOptions
 	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// PodSecurityContextPtrInput is accepted wherever a PodSecurityContextPtrOutput is.
+// PodSecurityContextPtrInput is an input: either a value that you write, or an output such as [PodSecurityContextPtrOutput].
 type PodSecurityContextPtrInput interface {
 	pulumi.Input
 
@@ -22502,7 +22984,7 @@ func (i *ptrToPodSecurityContext) ToPodSecurityContextPtrOutputWithContext(ctx c
 	return PodSecurityContextPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityContextPtrOutput is an output of *PodSecurityContext.
+// PodSecurityContextPtrOutput is an output whose value, of type *PodSecurityContext, becomes known during the deployment.
 type PodSecurityContextPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22585,100 +23067,103 @@ func (o PodSecurityContextPtrOutput) WindowsOptions() WindowsSecurityContextOpti
 	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// PodSpec is the plain form of PodSpec in core/v1.
+// PodSpec holds plain Go values, as ApplyT receives them. To set one, write [PodSpecArgs].
 // See `kubectl explain pod.spec --api-version=v1`.
 type PodSpec struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds".
 	ActiveDeadlineSeconds *int `pulumi:"activeDeadlineSeconds" json:"activeDeadlineSeconds,omitzero"`
-	// "affinity", optional.
+	// The optional field "affinity".
 	Affinity *Affinity `pulumi:"affinity" json:"affinity,omitzero"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken".
 	AutomountServiceAccountToken *bool `pulumi:"automountServiceAccountToken" json:"automountServiceAccountToken,omitzero"`
-	// "containers", required.
+	// The required field "containers".
 	Containers []Container `pulumi:"containers" json:"containers"`
-	// "dnsConfig", optional.
+	// The optional field "dnsConfig".
 	DnsConfig *PodDNSConfig `pulumi:"dnsConfig" json:"dnsConfig,omitzero"`
-	// "dnsPolicy", optional. One of "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
+	// The optional field "dnsPolicy". Allowed values: "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
 	DnsPolicy *string `pulumi:"dnsPolicy" json:"dnsPolicy,omitzero"`
-	// "enableServiceLinks", optional.
+	// The optional field "enableServiceLinks".
 	EnableServiceLinks *bool `pulumi:"enableServiceLinks" json:"enableServiceLinks,omitzero"`
-	// "ephemeralContainers", optional.
+	// The optional field "ephemeralContainers".
 	EphemeralContainers []EphemeralContainer `pulumi:"ephemeralContainers" json:"ephemeralContainers,omitzero"`
-	// "evictionResponders", optional.
+	// The optional field "evictionResponders".
 	EvictionResponders []EvictionResponder `pulumi:"evictionResponders" json:"evictionResponders,omitzero"`
-	// "hostAliases", optional.
+	// The optional field "hostAliases".
 	HostAliases []HostAlias `pulumi:"hostAliases" json:"hostAliases,omitzero"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostUsers", optional.
+	// The optional field "hostUsers".
 	HostUsers *bool `pulumi:"hostUsers" json:"hostUsers,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "hostnameOverride", optional.
+	// The optional field "hostnameOverride".
 	HostnameOverride *string `pulumi:"hostnameOverride" json:"hostnameOverride,omitzero"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets".
 	ImagePullSecrets []LocalObjectReference `pulumi:"imagePullSecrets" json:"imagePullSecrets,omitzero"`
-	// "initContainers", optional.
+	// The optional field "initContainers".
 	InitContainers []Container `pulumi:"initContainers" json:"initContainers,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector map[string]string `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "os", optional.
+	// The optional field "os".
 	Os *PodOS `pulumi:"os" json:"os,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead map[string]string `pulumi:"overhead" json:"overhead,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "podNetwork". Allowed values: "Default", "Isolated". It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	PodNetwork *string `pulumi:"podNetwork" json:"podNetwork,omitzero"`
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "readinessGates", optional.
+	// The optional field "readinessGates".
 	ReadinessGates []PodReadinessGate `pulumi:"readinessGates" json:"readinessGates,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional. One of "Always", "Never", "OnFailure".
+	// The optional field "restartPolicy". Allowed values: "Always", "Never", "OnFailure".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "runtimeClassName", optional.
+	// The optional field "runtimeClassName".
 	RuntimeClassName *string `pulumi:"runtimeClassName" json:"runtimeClassName,omitzero"`
-	// "schedulerName", optional.
+	// The optional field "schedulerName".
 	SchedulerName *string `pulumi:"schedulerName" json:"schedulerName,omitzero"`
-	// "schedulingGates", optional.
+	// The optional field "schedulingGates".
 	SchedulingGates []PodSchedulingGate `pulumi:"schedulingGates" json:"schedulingGates,omitzero"`
-	// "schedulingGroup", optional.
+	// The optional field "schedulingGroup".
 	SchedulingGroup *PodSchedulingGroup `pulumi:"schedulingGroup" json:"schedulingGroup,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *PodSecurityContext `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount".
 	ServiceAccount *string `pulumi:"serviceAccount" json:"serviceAccount,omitzero"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName".
 	ServiceAccountName *string `pulumi:"serviceAccountName" json:"serviceAccountName,omitzero"`
-	// "setHostnameAsFQDN", optional.
+	// The optional field "setHostnameAsFQDN".
 	SetHostnameAsFQDN *bool `pulumi:"setHostnameAsFQDN" json:"setHostnameAsFQDN,omitzero"`
-	// "shareProcessNamespace", optional.
+	// The optional field "shareProcessNamespace".
 	ShareProcessNamespace *bool `pulumi:"shareProcessNamespace" json:"shareProcessNamespace,omitzero"`
-	// "subdomain", optional.
+	// The optional field "subdomain".
 	Subdomain *string `pulumi:"subdomain" json:"subdomain,omitzero"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds".
 	TerminationGracePeriodSeconds *int `pulumi:"terminationGracePeriodSeconds" json:"terminationGracePeriodSeconds,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []Toleration `pulumi:"tolerations" json:"tolerations,omitzero"`
-	// "topologySpreadConstraints", optional.
+	// The optional field "topologySpreadConstraints".
 	TopologySpreadConstraints []TopologySpreadConstraint `pulumi:"topologySpreadConstraints" json:"topologySpreadConstraints,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []Volume `pulumi:"volumes" json:"volumes,omitzero"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReference `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodSpecInput is accepted wherever a PodSpecOutput is.
+// PodSpecInput is an input: either a value that you write, or an output such as [PodSpecOutput].
 type PodSpecInput interface {
 	pulumi.Input
 
@@ -22686,95 +23171,101 @@ type PodSpecInput interface {
 	ToPodSpecOutputWithContext(context.Context) PodSpecOutput
 }
 
-// PodSpecArgs is [PodSpec] as an input.
+// PodSpecArgs is the input form of [PodSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSpecArgs`.
 type PodSpecArgs struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds". Write pulumi.Int(...).
 	ActiveDeadlineSeconds pulumi.IntPtrInput `pulumi:"activeDeadlineSeconds"`
-	// "affinity", optional.
+	// The optional field "affinity". Write AffinityArgs{...}.
 	Affinity AffinityPtrInput `pulumi:"affinity"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput `pulumi:"automountServiceAccountToken"`
-	// "containers", required.
+	// The required field "containers". Write ContainerArray{...}.
 	Containers ContainerArrayInput `pulumi:"containers"`
-	// "dnsConfig", optional.
+	// The optional field "dnsConfig". Write PodDNSConfigArgs{...}.
 	DnsConfig PodDNSConfigPtrInput `pulumi:"dnsConfig"`
-	// "dnsPolicy", optional. One of "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
+	// The optional field "dnsPolicy". Write pulumi.String(...). Allowed values: "ClusterFirst",
+	// "ClusterFirstWithHostNet", "Default", "None".
 	DnsPolicy pulumi.StringPtrInput `pulumi:"dnsPolicy"`
-	// "enableServiceLinks", optional.
+	// The optional field "enableServiceLinks". Write pulumi.Bool(...).
 	EnableServiceLinks pulumi.BoolPtrInput `pulumi:"enableServiceLinks"`
-	// "ephemeralContainers", optional.
+	// The optional field "ephemeralContainers". Write EphemeralContainerArray{...}.
 	EphemeralContainers EphemeralContainerArrayInput `pulumi:"ephemeralContainers"`
-	// "evictionResponders", optional.
+	// The optional field "evictionResponders". Write EvictionResponderArray{...}.
 	EvictionResponders EvictionResponderArrayInput `pulumi:"evictionResponders"`
-	// "hostAliases", optional.
+	// The optional field "hostAliases". Write HostAliasArray{...}.
 	HostAliases HostAliasArrayInput `pulumi:"hostAliases"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostUsers", optional.
+	// The optional field "hostUsers". Write pulumi.Bool(...).
 	HostUsers pulumi.BoolPtrInput `pulumi:"hostUsers"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "hostnameOverride", optional.
+	// The optional field "hostnameOverride". Write pulumi.String(...).
 	HostnameOverride pulumi.StringPtrInput `pulumi:"hostnameOverride"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferenceArray{...}.
 	ImagePullSecrets LocalObjectReferenceArrayInput `pulumi:"imagePullSecrets"`
-	// "initContainers", optional.
+	// The optional field "initContainers". Write ContainerArray{...}.
 	InitContainers ContainerArrayInput `pulumi:"initContainers"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write pulumi.StringMap{...}.
 	NodeSelector pulumi.StringMapInput `pulumi:"nodeSelector"`
-	// "os", optional.
+	// The optional field "os". Write PodOSArgs{...}.
 	Os PodOSPtrInput `pulumi:"os"`
-	// "overhead", optional.
+	// The optional field "overhead". Write pulumi.StringMap{...}.
 	Overhead pulumi.StringMapInput `pulumi:"overhead"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "podNetwork". Write pulumi.String(...). Allowed values: "Default", "Isolated". It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	PodNetwork pulumi.StringPtrInput `pulumi:"podNetwork"`
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "readinessGates", optional.
+	// The optional field "readinessGates". Write PodReadinessGateArray{...}.
 	ReadinessGates PodReadinessGateArrayInput `pulumi:"readinessGates"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodResourceClaimArray{...}.
 	ResourceClaims PodResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsArgs{...}.
 	Resources ResourceRequirementsPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional. One of "Always", "Never", "OnFailure".
+	// The optional field "restartPolicy". Write pulumi.String(...). Allowed values: "Always", "Never", "OnFailure".
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "runtimeClassName", optional.
+	// The optional field "runtimeClassName". Write pulumi.String(...).
 	RuntimeClassName pulumi.StringPtrInput `pulumi:"runtimeClassName"`
-	// "schedulerName", optional.
+	// The optional field "schedulerName". Write pulumi.String(...).
 	SchedulerName pulumi.StringPtrInput `pulumi:"schedulerName"`
-	// "schedulingGates", optional.
+	// The optional field "schedulingGates". Write PodSchedulingGateArray{...}.
 	SchedulingGates PodSchedulingGateArrayInput `pulumi:"schedulingGates"`
-	// "schedulingGroup", optional.
+	// The optional field "schedulingGroup". Write PodSchedulingGroupArgs{...}.
 	SchedulingGroup PodSchedulingGroupPtrInput `pulumi:"schedulingGroup"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write PodSecurityContextArgs{...}.
 	SecurityContext PodSecurityContextPtrInput `pulumi:"securityContext"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount". Write pulumi.String(...).
 	ServiceAccount pulumi.StringPtrInput `pulumi:"serviceAccount"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName". Write pulumi.String(...).
 	ServiceAccountName pulumi.StringPtrInput `pulumi:"serviceAccountName"`
-	// "setHostnameAsFQDN", optional.
+	// The optional field "setHostnameAsFQDN". Write pulumi.Bool(...).
 	SetHostnameAsFQDN pulumi.BoolPtrInput `pulumi:"setHostnameAsFQDN"`
-	// "shareProcessNamespace", optional.
+	// The optional field "shareProcessNamespace". Write pulumi.Bool(...).
 	ShareProcessNamespace pulumi.BoolPtrInput `pulumi:"shareProcessNamespace"`
-	// "subdomain", optional.
+	// The optional field "subdomain". Write pulumi.String(...).
 	Subdomain pulumi.StringPtrInput `pulumi:"subdomain"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds". Write pulumi.Int(...).
 	TerminationGracePeriodSeconds pulumi.IntPtrInput `pulumi:"terminationGracePeriodSeconds"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write TolerationArray{...}.
 	Tolerations TolerationArrayInput `pulumi:"tolerations"`
-	// "topologySpreadConstraints", optional.
+	// The optional field "topologySpreadConstraints". Write TopologySpreadConstraintArray{...}.
 	TopologySpreadConstraints TopologySpreadConstraintArrayInput `pulumi:"topologySpreadConstraints"`
-	// "volumes", optional.
+	// The optional field "volumes". Write VolumeArray{...}.
 	Volumes VolumeArrayInput `pulumi:"volumes"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferenceArgs{...}.
 	WorkloadRef WorkloadReferencePtrInput `pulumi:"workloadRef"`
 }
 
@@ -22789,7 +23280,7 @@ func (i PodSpecArgs) ToPodSpecOutputWithContext(ctx context.Context) PodSpecOutp
 	return PodSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSpecOutput is an output of PodSpec.
+// PodSpecOutput is an output whose value, of type PodSpec, becomes known during the deployment.
 type PodSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22907,116 +23398,121 @@ func (o PodSpecOutput) Overhead() pulumi.StringMapOutput {
 }
 
 //go:noinline
-func (o PodSpecOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+func (o PodSpecOutput) PodNetwork() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
+func (o PodSpecOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 23)}
+}
+
+//go:noinline
 func (o PodSpecOutput) Priority() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 23)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o PodSpecOutput) PriorityClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o PodSpecOutput) ReadinessGates() PodReadinessGateArrayOutput {
-	return PodReadinessGateArrayOutput{OutputState: impl.Field(o, 25)}
+	return PodReadinessGateArrayOutput{OutputState: impl.Field(o, 26)}
 }
 
 //go:noinline
 func (o PodSpecOutput) ResourceClaims() PodResourceClaimArrayOutput {
-	return PodResourceClaimArrayOutput{OutputState: impl.Field(o, 26)}
+	return PodResourceClaimArrayOutput{OutputState: impl.Field(o, 27)}
 }
 
 //go:noinline
 func (o PodSpecOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 27)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 28)}
 }
 
 //go:noinline
 func (o PodSpecOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 28)}
-}
-
-//go:noinline
-func (o PodSpecOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 29)}
 }
 
 //go:noinline
-func (o PodSpecOutput) SchedulerName() pulumi.StringPtrOutput {
+func (o PodSpecOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
 //go:noinline
+func (o PodSpecOutput) SchedulerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 31)}
+}
+
+//go:noinline
 func (o PodSpecOutput) SchedulingGates() PodSchedulingGateArrayOutput {
-	return PodSchedulingGateArrayOutput{OutputState: impl.Field(o, 31)}
+	return PodSchedulingGateArrayOutput{OutputState: impl.Field(o, 32)}
 }
 
 //go:noinline
 func (o PodSpecOutput) SchedulingGroup() PodSchedulingGroupPtrOutput {
-	return PodSchedulingGroupPtrOutput{OutputState: impl.Field(o, 32)}
+	return PodSchedulingGroupPtrOutput{OutputState: impl.Field(o, 33)}
 }
 
 //go:noinline
 func (o PodSpecOutput) SecurityContext() PodSecurityContextPtrOutput {
-	return PodSecurityContextPtrOutput{OutputState: impl.Field(o, 33)}
+	return PodSecurityContextPtrOutput{OutputState: impl.Field(o, 34)}
 }
 
 //go:noinline
 func (o PodSpecOutput) ServiceAccount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 34)}
-}
-
-//go:noinline
-func (o PodSpecOutput) ServiceAccountName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 35)}
 }
 
 //go:noinline
-func (o PodSpecOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 36)}
+func (o PodSpecOutput) ServiceAccountName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 36)}
 }
 
 //go:noinline
-func (o PodSpecOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+func (o PodSpecOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 37)}
 }
 
 //go:noinline
+func (o PodSpecOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 38)}
+}
+
+//go:noinline
 func (o PodSpecOutput) Subdomain() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 38)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 39)}
 }
 
 //go:noinline
 func (o PodSpecOutput) TerminationGracePeriodSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 39)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 40)}
 }
 
 //go:noinline
 func (o PodSpecOutput) Tolerations() TolerationArrayOutput {
-	return TolerationArrayOutput{OutputState: impl.Field(o, 40)}
+	return TolerationArrayOutput{OutputState: impl.Field(o, 41)}
 }
 
 //go:noinline
 func (o PodSpecOutput) TopologySpreadConstraints() TopologySpreadConstraintArrayOutput {
-	return TopologySpreadConstraintArrayOutput{OutputState: impl.Field(o, 41)}
+	return TopologySpreadConstraintArrayOutput{OutputState: impl.Field(o, 42)}
 }
 
 //go:noinline
 func (o PodSpecOutput) Volumes() VolumeArrayOutput {
-	return VolumeArrayOutput{OutputState: impl.Field(o, 42)}
+	return VolumeArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
 //go:noinline
 func (o PodSpecOutput) WorkloadRef() WorkloadReferencePtrOutput {
-	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 43)}
+	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 44)}
 }
 
-// PodSpecPtrInput is accepted wherever a PodSpecPtrOutput is.
+// PodSpecPtrInput is an input: either a value that you write, or an output such as [PodSpecPtrOutput].
 type PodSpecPtrInput interface {
 	pulumi.Input
 
@@ -23060,7 +23556,7 @@ func (i *ptrToPodSpec) ToPodSpecPtrOutputWithContext(ctx context.Context) PodSpe
 	return PodSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSpecPtrOutput is an output of *PodSpec.
+// PodSpecPtrOutput is an output whose value, of type *PodSpec, becomes known during the deployment.
 type PodSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23181,165 +23677,176 @@ func (o PodSpecPtrOutput) Overhead() pulumi.StringMapOutput {
 }
 
 //go:noinline
-func (o PodSpecPtrOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+func (o PodSpecPtrOutput) PodNetwork() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
+func (o PodSpecPtrOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 23)}
+}
+
+//go:noinline
 func (o PodSpecPtrOutput) Priority() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 23)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) PriorityClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) ReadinessGates() PodReadinessGateArrayOutput {
-	return PodReadinessGateArrayOutput{OutputState: impl.Field(o, 25)}
+	return PodReadinessGateArrayOutput{OutputState: impl.Field(o, 26)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) ResourceClaims() PodResourceClaimArrayOutput {
-	return PodResourceClaimArrayOutput{OutputState: impl.Field(o, 26)}
+	return PodResourceClaimArrayOutput{OutputState: impl.Field(o, 27)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 27)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 28)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 28)}
-}
-
-//go:noinline
-func (o PodSpecPtrOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 29)}
 }
 
 //go:noinline
-func (o PodSpecPtrOutput) SchedulerName() pulumi.StringPtrOutput {
+func (o PodSpecPtrOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
 //go:noinline
+func (o PodSpecPtrOutput) SchedulerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 31)}
+}
+
+//go:noinline
 func (o PodSpecPtrOutput) SchedulingGates() PodSchedulingGateArrayOutput {
-	return PodSchedulingGateArrayOutput{OutputState: impl.Field(o, 31)}
+	return PodSchedulingGateArrayOutput{OutputState: impl.Field(o, 32)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) SchedulingGroup() PodSchedulingGroupPtrOutput {
-	return PodSchedulingGroupPtrOutput{OutputState: impl.Field(o, 32)}
+	return PodSchedulingGroupPtrOutput{OutputState: impl.Field(o, 33)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) SecurityContext() PodSecurityContextPtrOutput {
-	return PodSecurityContextPtrOutput{OutputState: impl.Field(o, 33)}
+	return PodSecurityContextPtrOutput{OutputState: impl.Field(o, 34)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) ServiceAccount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 34)}
-}
-
-//go:noinline
-func (o PodSpecPtrOutput) ServiceAccountName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 35)}
 }
 
 //go:noinline
-func (o PodSpecPtrOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 36)}
+func (o PodSpecPtrOutput) ServiceAccountName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 36)}
 }
 
 //go:noinline
-func (o PodSpecPtrOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+func (o PodSpecPtrOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 37)}
 }
 
 //go:noinline
+func (o PodSpecPtrOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 38)}
+}
+
+//go:noinline
 func (o PodSpecPtrOutput) Subdomain() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 38)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 39)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) TerminationGracePeriodSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 39)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 40)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) Tolerations() TolerationArrayOutput {
-	return TolerationArrayOutput{OutputState: impl.Field(o, 40)}
+	return TolerationArrayOutput{OutputState: impl.Field(o, 41)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) TopologySpreadConstraints() TopologySpreadConstraintArrayOutput {
-	return TopologySpreadConstraintArrayOutput{OutputState: impl.Field(o, 41)}
+	return TopologySpreadConstraintArrayOutput{OutputState: impl.Field(o, 42)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) Volumes() VolumeArrayOutput {
-	return VolumeArrayOutput{OutputState: impl.Field(o, 42)}
+	return VolumeArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
 //go:noinline
 func (o PodSpecPtrOutput) WorkloadRef() WorkloadReferencePtrOutput {
-	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 43)}
+	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 44)}
 }
 
-// PodStatus is the plain form of PodStatus in core/v1.
+// PodStatus holds plain Go values, as ApplyT receives them. To set one, write [PodStatusArgs].
 // See `kubectl explain pod.status --api-version=v1`.
 type PodStatus struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PodCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "containerStatuses", optional.
+	// The optional field "containerStatuses".
 	ContainerStatuses []ContainerStatus `pulumi:"containerStatuses" json:"containerStatuses,omitzero"`
-	// "ephemeralContainerStatuses", optional.
+	// The optional field "ephemeralContainerStatuses".
 	EphemeralContainerStatuses []ContainerStatus `pulumi:"ephemeralContainerStatuses" json:"ephemeralContainerStatuses,omitzero"`
-	// "extendedResourceClaimStatus", optional.
+	// The optional field "extendedResourceClaimStatus".
 	ExtendedResourceClaimStatus *PodExtendedResourceClaimStatus `pulumi:"extendedResourceClaimStatus" json:"extendedResourceClaimStatus,omitzero"`
-	// "hostIP", optional.
+	// The optional field "extraNodeAllocatableResources". It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	ExtraNodeAllocatableResources []ExtraNodeAllocatableResource `pulumi:"extraNodeAllocatableResources" json:"extraNodeAllocatableResources,omitzero"`
+	// The optional field "hostIP".
 	HostIP *string `pulumi:"hostIP" json:"hostIP,omitzero"`
-	// "hostIPs", optional.
+	// The optional field "hostIPs".
 	HostIPs []HostIP `pulumi:"hostIPs" json:"hostIPs,omitzero"`
-	// "initContainerStatuses", optional.
+	// The optional field "initContainerStatuses".
 	InitContainerStatuses []ContainerStatus `pulumi:"initContainerStatuses" json:"initContainerStatuses,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "nodeAllocatableResourceClaimStatuses", optional.
+	// The optional field "nodeAllocatableResourceClaimStatuses".
 	NodeAllocatableResourceClaimStatuses []NodeAllocatableResourceClaimStatus `pulumi:"nodeAllocatableResourceClaimStatuses" json:"nodeAllocatableResourceClaimStatuses,omitzero"`
-	// "nominatedNodeName", optional.
+	// The optional field "nominatedNodeName".
 	NominatedNodeName *string `pulumi:"nominatedNodeName" json:"nominatedNodeName,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "phase", optional. One of "Failed", "Pending", "Running", "Succeeded", "Unknown".
+	// The optional field "phase". Allowed values: "Failed", "Pending", "Running", "Succeeded", "Unknown".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "podIP", optional.
+	// The optional field "podIP".
 	PodIP *string `pulumi:"podIP" json:"podIP,omitzero"`
-	// "podIPs", optional.
+	// The optional field "podIPs".
 	PodIPs []PodIP `pulumi:"podIPs" json:"podIPs,omitzero"`
-	// "qosClass", optional. One of "BestEffort", "Burstable", "Guaranteed".
+	// The optional field "qosClass". Allowed values: "BestEffort", "Burstable", "Guaranteed".
 	QosClass *string `pulumi:"qosClass" json:"qosClass,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "resize", optional.
+	// The optional field "resize".
 	Resize *string `pulumi:"resize" json:"resize,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodResourceClaimStatus `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirements `pulumi:"resources" json:"resources,omitzero"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
-	// "volumeHealth", optional.
+	// The optional field "volumeHealth".
 	VolumeHealth []PodVolumeHealth `pulumi:"volumeHealth" json:"volumeHealth,omitzero"`
+	// The optional field "volumeStatuses". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	VolumeStatuses []PodVolumeStatus `pulumi:"volumeStatuses" json:"volumeStatuses,omitzero"`
 }
 
-// PodStatusInput is accepted wherever a PodStatusOutput is.
+// PodStatusInput is an input: either a value that you write, or an output such as [PodStatusOutput].
 type PodStatusInput interface {
 	pulumi.Input
 
@@ -23347,52 +23854,61 @@ type PodStatusInput interface {
 	ToPodStatusOutputWithContext(context.Context) PodStatusOutput
 }
 
-// PodStatusArgs is [PodStatus] as an input.
+// PodStatusArgs is the input form of [PodStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodStatusArgs`.
 type PodStatusArgs struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "conditions", optional.
+	// The optional field "conditions". Write PodConditionArray{...}.
 	Conditions PodConditionArrayInput `pulumi:"conditions"`
-	// "containerStatuses", optional.
+	// The optional field "containerStatuses". Write ContainerStatusArray{...}.
 	ContainerStatuses ContainerStatusArrayInput `pulumi:"containerStatuses"`
-	// "ephemeralContainerStatuses", optional.
+	// The optional field "ephemeralContainerStatuses". Write ContainerStatusArray{...}.
 	EphemeralContainerStatuses ContainerStatusArrayInput `pulumi:"ephemeralContainerStatuses"`
-	// "extendedResourceClaimStatus", optional.
+	// The optional field "extendedResourceClaimStatus". Write PodExtendedResourceClaimStatusArgs{...}.
 	ExtendedResourceClaimStatus PodExtendedResourceClaimStatusPtrInput `pulumi:"extendedResourceClaimStatus"`
-	// "hostIP", optional.
+	// The optional field "extraNodeAllocatableResources". Write ExtraNodeAllocatableResourceArray{...}. It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	ExtraNodeAllocatableResources ExtraNodeAllocatableResourceArrayInput `pulumi:"extraNodeAllocatableResources"`
+	// The optional field "hostIP". Write pulumi.String(...).
 	HostIP pulumi.StringPtrInput `pulumi:"hostIP"`
-	// "hostIPs", optional.
+	// The optional field "hostIPs". Write HostIPArray{...}.
 	HostIPs HostIPArrayInput `pulumi:"hostIPs"`
-	// "initContainerStatuses", optional.
+	// The optional field "initContainerStatuses". Write ContainerStatusArray{...}.
 	InitContainerStatuses ContainerStatusArrayInput `pulumi:"initContainerStatuses"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "nodeAllocatableResourceClaimStatuses", optional.
+	// The optional field "nodeAllocatableResourceClaimStatuses". Write NodeAllocatableResourceClaimStatusArray{...}.
 	NodeAllocatableResourceClaimStatuses NodeAllocatableResourceClaimStatusArrayInput `pulumi:"nodeAllocatableResourceClaimStatuses"`
-	// "nominatedNodeName", optional.
+	// The optional field "nominatedNodeName". Write pulumi.String(...).
 	NominatedNodeName pulumi.StringPtrInput `pulumi:"nominatedNodeName"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "phase", optional. One of "Failed", "Pending", "Running", "Succeeded", "Unknown".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Failed", "Pending", "Running",
+	// "Succeeded", "Unknown".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "podIP", optional.
+	// The optional field "podIP". Write pulumi.String(...).
 	PodIP pulumi.StringPtrInput `pulumi:"podIP"`
-	// "podIPs", optional.
+	// The optional field "podIPs". Write PodIPArray{...}.
 	PodIPs PodIPArrayInput `pulumi:"podIPs"`
-	// "qosClass", optional. One of "BestEffort", "Burstable", "Guaranteed".
+	// The optional field "qosClass". Write pulumi.String(...). Allowed values: "BestEffort", "Burstable",
+	// "Guaranteed".
 	QosClass pulumi.StringPtrInput `pulumi:"qosClass"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "resize", optional.
+	// The optional field "resize". Write pulumi.String(...).
 	Resize pulumi.StringPtrInput `pulumi:"resize"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodResourceClaimStatusArray{...}.
 	ResourceClaimStatuses PodResourceClaimStatusArrayInput `pulumi:"resourceClaimStatuses"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsArgs{...}.
 	Resources ResourceRequirementsPtrInput `pulumi:"resources"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
-	// "volumeHealth", optional.
+	// The optional field "volumeHealth". Write PodVolumeHealthArray{...}.
 	VolumeHealth PodVolumeHealthArrayInput `pulumi:"volumeHealth"`
+	// The optional field "volumeStatuses". Write PodVolumeStatusArray{...}. It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	VolumeStatuses PodVolumeStatusArrayInput `pulumi:"volumeStatuses"`
 }
 
 //go:noinline
@@ -23406,7 +23922,7 @@ func (i PodStatusArgs) ToPodStatusOutputWithContext(ctx context.Context) PodStat
 	return PodStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodStatusOutput is an output of PodStatus.
+// PodStatusOutput is an output whose value, of type PodStatus, becomes known during the deployment.
 type PodStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23441,91 +23957,101 @@ func (o PodStatusOutput) ExtendedResourceClaimStatus() PodExtendedResourceClaimS
 }
 
 //go:noinline
+func (o PodStatusOutput) ExtraNodeAllocatableResources() ExtraNodeAllocatableResourceArrayOutput {
+	return ExtraNodeAllocatableResourceArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o PodStatusOutput) HostIP() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o PodStatusOutput) HostIPs() HostIPArrayOutput {
-	return HostIPArrayOutput{OutputState: impl.Field(o, 6)}
+	return HostIPArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o PodStatusOutput) InitContainerStatuses() ContainerStatusArrayOutput {
-	return ContainerStatusArrayOutput{OutputState: impl.Field(o, 7)}
+	return ContainerStatusArrayOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o PodStatusOutput) Message() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o PodStatusOutput) NodeAllocatableResourceClaimStatuses() NodeAllocatableResourceClaimStatusArrayOutput {
-	return NodeAllocatableResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 9)}
+	return NodeAllocatableResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o PodStatusOutput) NominatedNodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o PodStatusOutput) ObservedGeneration() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 11)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o PodStatusOutput) Phase() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 12)}
-}
-
-//go:noinline
-func (o PodStatusOutput) PodIP() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
+func (o PodStatusOutput) PodIP() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
+}
+
+//go:noinline
 func (o PodStatusOutput) PodIPs() PodIPArrayOutput {
-	return PodIPArrayOutput{OutputState: impl.Field(o, 14)}
+	return PodIPArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o PodStatusOutput) QosClass() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
-}
-
-//go:noinline
-func (o PodStatusOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
-func (o PodStatusOutput) Resize() pulumi.StringPtrOutput {
+func (o PodStatusOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
+func (o PodStatusOutput) Resize() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 18)}
+}
+
+//go:noinline
 func (o PodStatusOutput) ResourceClaimStatuses() PodResourceClaimStatusArrayOutput {
-	return PodResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 18)}
+	return PodResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
 func (o PodStatusOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 19)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
 func (o PodStatusOutput) StartTime() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
 func (o PodStatusOutput) VolumeHealth() PodVolumeHealthArrayOutput {
-	return PodVolumeHealthArrayOutput{OutputState: impl.Field(o, 21)}
+	return PodVolumeHealthArrayOutput{OutputState: impl.Field(o, 22)}
 }
 
-// PodStatusPtrInput is accepted wherever a PodStatusPtrOutput is.
+//go:noinline
+func (o PodStatusOutput) VolumeStatuses() PodVolumeStatusArrayOutput {
+	return PodVolumeStatusArrayOutput{OutputState: impl.Field(o, 23)}
+}
+
+// PodStatusPtrInput is an input: either a value that you write, or an output such as [PodStatusPtrOutput].
 type PodStatusPtrInput interface {
 	pulumi.Input
 
@@ -23571,7 +24097,7 @@ func (i *ptrToPodStatus) ToPodStatusPtrOutputWithContext(ctx context.Context) Po
 	return PodStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodStatusPtrOutput is an output of *PodStatus.
+// PodStatusPtrOutput is an output whose value, of type *PodStatus, becomes known during the deployment.
 type PodStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23611,104 +24137,114 @@ func (o PodStatusPtrOutput) ExtendedResourceClaimStatus() PodExtendedResourceCla
 }
 
 //go:noinline
+func (o PodStatusPtrOutput) ExtraNodeAllocatableResources() ExtraNodeAllocatableResourceArrayOutput {
+	return ExtraNodeAllocatableResourceArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o PodStatusPtrOutput) HostIP() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) HostIPs() HostIPArrayOutput {
-	return HostIPArrayOutput{OutputState: impl.Field(o, 6)}
+	return HostIPArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) InitContainerStatuses() ContainerStatusArrayOutput {
-	return ContainerStatusArrayOutput{OutputState: impl.Field(o, 7)}
+	return ContainerStatusArrayOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) Message() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) NodeAllocatableResourceClaimStatuses() NodeAllocatableResourceClaimStatusArrayOutput {
-	return NodeAllocatableResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 9)}
+	return NodeAllocatableResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) NominatedNodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) ObservedGeneration() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 11)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) Phase() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 12)}
-}
-
-//go:noinline
-func (o PodStatusPtrOutput) PodIP() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
+func (o PodStatusPtrOutput) PodIP() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
+}
+
+//go:noinline
 func (o PodStatusPtrOutput) PodIPs() PodIPArrayOutput {
-	return PodIPArrayOutput{OutputState: impl.Field(o, 14)}
+	return PodIPArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) QosClass() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
-}
-
-//go:noinline
-func (o PodStatusPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
-func (o PodStatusPtrOutput) Resize() pulumi.StringPtrOutput {
+func (o PodStatusPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
+func (o PodStatusPtrOutput) Resize() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 18)}
+}
+
+//go:noinline
 func (o PodStatusPtrOutput) ResourceClaimStatuses() PodResourceClaimStatusArrayOutput {
-	return PodResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 18)}
+	return PodResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) Resources() ResourceRequirementsPtrOutput {
-	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 19)}
+	return ResourceRequirementsPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) StartTime() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
 func (o PodStatusPtrOutput) VolumeHealth() PodVolumeHealthArrayOutput {
-	return PodVolumeHealthArrayOutput{OutputState: impl.Field(o, 21)}
+	return PodVolumeHealthArrayOutput{OutputState: impl.Field(o, 22)}
 }
 
-// PodTemplateType is the plain form of PodTemplate in core/v1.
+//go:noinline
+func (o PodStatusPtrOutput) VolumeStatuses() PodVolumeStatusArrayOutput {
+	return PodVolumeStatusArrayOutput{OutputState: impl.Field(o, 23)}
+}
+
+// PodTemplateType holds the kind PodTemplate of core/v1 as plain Go values. To set one, write [PodTemplateTypeArgs].
 // See `kubectl explain podtemplate --api-version=v1`.
 type PodTemplateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *PodTemplateSpec `pulumi:"template" json:"template,omitzero"`
 }
 
-// PodTemplateTypeInput is accepted wherever a PodTemplateTypeOutput is.
+// PodTemplateTypeInput is an input: either a value that you write, or an output such as [PodTemplateTypeOutput].
 type PodTemplateTypeInput interface {
 	pulumi.Input
 
@@ -23716,15 +24252,16 @@ type PodTemplateTypeInput interface {
 	ToPodTemplateTypeOutputWithContext(context.Context) PodTemplateTypeOutput
 }
 
-// PodTemplateTypeArgs is [PodTemplateType] as an input.
+// PodTemplateTypeArgs is the input form of [PodTemplateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateTypeArgs`.
 type PodTemplateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecArgs{...}.
 	Template PodTemplateSpecPtrInput `pulumi:"template"`
 }
 
@@ -23741,7 +24278,7 @@ func (i PodTemplateTypeArgs) ToPodTemplateTypeOutputWithContext(ctx context.Cont
 	return PodTemplateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateTypeOutput is an output of PodTemplateType.
+// PodTemplateTypeOutput is an output whose value, of type PodTemplateType, becomes known during the deployment.
 type PodTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23772,7 +24309,7 @@ func (o PodTemplateTypeOutput) Template() PodTemplateSpecPtrOutput {
 	return PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodTemplateTypeArrayInput is accepted wherever a PodTemplateTypeArrayOutput is.
+// PodTemplateTypeArrayInput is an input: either a value that you write, or an output such as [PodTemplateTypeArrayOutput].
 type PodTemplateTypeArrayInput interface {
 	pulumi.Input
 
@@ -23780,7 +24317,7 @@ type PodTemplateTypeArrayInput interface {
 	ToPodTemplateTypeArrayOutputWithContext(context.Context) PodTemplateTypeArrayOutput
 }
 
-// PodTemplateTypeArray is an input of []PodTemplateType.
+// PodTemplateTypeArray is the input form of []PodTemplateType. Its elements are values or outputs.
 type PodTemplateTypeArray []PodTemplateTypeInput
 
 //go:noinline
@@ -23796,7 +24333,7 @@ func (i PodTemplateTypeArray) ToPodTemplateTypeArrayOutputWithContext(ctx contex
 	return PodTemplateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateTypeArrayOutput is an output of []PodTemplateType.
+// PodTemplateTypeArrayOutput is an output whose value, of type []PodTemplateType, becomes known during the deployment.
 type PodTemplateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23814,19 +24351,19 @@ func (o PodTemplateTypeArrayOutput) Index(i pulumi.IntInput) PodTemplateTypeOutp
 	return PodTemplateTypeOutput{impl.Index(o, i)}
 }
 
-// PodTemplateListType is the plain form of PodTemplateList in core/v1.
+// PodTemplateListType holds the kind PodTemplateList of core/v1 as plain Go values. To set one, write [PodTemplateListTypeArgs].
 type PodTemplateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodTemplateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodTemplateListTypeInput is accepted wherever a PodTemplateListTypeOutput is.
+// PodTemplateListTypeInput is an input: either a value that you write, or an output such as [PodTemplateListTypeOutput].
 type PodTemplateListTypeInput interface {
 	pulumi.Input
 
@@ -23834,15 +24371,16 @@ type PodTemplateListTypeInput interface {
 	ToPodTemplateListTypeOutputWithContext(context.Context) PodTemplateListTypeOutput
 }
 
-// PodTemplateListTypeArgs is [PodTemplateListType] as an input.
+// PodTemplateListTypeArgs is the input form of [PodTemplateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateListTypeArgs`.
 type PodTemplateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodTemplateTypeArray{...}.
 	Items PodTemplateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -23861,7 +24399,7 @@ func (i PodTemplateListTypeArgs) ToPodTemplateListTypeOutputWithContext(ctx cont
 	return PodTemplateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateListTypeOutput is an output of PodTemplateListType.
+// PodTemplateListTypeOutput is an output whose value, of type PodTemplateListType, becomes known during the deployment.
 type PodTemplateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23892,16 +24430,16 @@ func (o PodTemplateListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodTemplateSpec is the plain form of PodTemplateSpec in core/v1.
+// PodTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [PodTemplateSpecArgs].
 // See `kubectl explain podtemplate.template --api-version=v1`.
 type PodTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodTemplateSpecInput is accepted wherever a PodTemplateSpecOutput is.
+// PodTemplateSpecInput is an input: either a value that you write, or an output such as [PodTemplateSpecOutput].
 type PodTemplateSpecInput interface {
 	pulumi.Input
 
@@ -23909,11 +24447,12 @@ type PodTemplateSpecInput interface {
 	ToPodTemplateSpecOutputWithContext(context.Context) PodTemplateSpecOutput
 }
 
-// PodTemplateSpecArgs is [PodTemplateSpec] as an input.
+// PodTemplateSpecArgs is the input form of [PodTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateSpecArgs`.
 type PodTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecArgs{...}.
 	Spec PodSpecPtrInput `pulumi:"spec"`
 }
 
@@ -23930,7 +24469,7 @@ func (i PodTemplateSpecArgs) ToPodTemplateSpecOutputWithContext(ctx context.Cont
 	return PodTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateSpecOutput is an output of PodTemplateSpec.
+// PodTemplateSpecOutput is an output whose value, of type PodTemplateSpec, becomes known during the deployment.
 type PodTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23951,7 +24490,7 @@ func (o PodTemplateSpecOutput) Spec() PodSpecPtrOutput {
 	return PodSpecPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodTemplateSpecPtrInput is accepted wherever a PodTemplateSpecPtrOutput is.
+// PodTemplateSpecPtrInput is an input: either a value that you write, or an output such as [PodTemplateSpecPtrOutput].
 type PodTemplateSpecPtrInput interface {
 	pulumi.Input
 
@@ -23999,7 +24538,7 @@ func (i *ptrToPodTemplateSpec) ToPodTemplateSpecPtrOutputWithContext(ctx context
 	return PodTemplateSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateSpecPtrOutput is an output of *PodTemplateSpec.
+// PodTemplateSpecPtrOutput is an output whose value, of type *PodTemplateSpec, becomes known during the deployment.
 type PodTemplateSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24025,18 +24564,18 @@ func (o PodTemplateSpecPtrOutput) Spec() PodSpecPtrOutput {
 	return PodSpecPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodVolumeHealth is the plain form of PodVolumeHealth in core/v1.
+// PodVolumeHealth holds plain Go values, as ApplyT receives them. To set one, write [PodVolumeHealthArgs].
 // See `kubectl explain pod.status.volumeHealth --api-version=v1`.
 type PodVolumeHealth struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []VolumeHealthCondition `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// PodVolumeHealthInput is accepted wherever a PodVolumeHealthOutput is.
+// PodVolumeHealthInput is an input: either a value that you write, or an output such as [PodVolumeHealthOutput].
 type PodVolumeHealthInput interface {
 	pulumi.Input
 
@@ -24044,13 +24583,14 @@ type PodVolumeHealthInput interface {
 	ToPodVolumeHealthOutputWithContext(context.Context) PodVolumeHealthOutput
 }
 
-// PodVolumeHealthArgs is [PodVolumeHealth] as an input.
+// PodVolumeHealthArgs is the input form of [PodVolumeHealth]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodVolumeHealthArgs`.
 type PodVolumeHealthArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write VolumeHealthConditionArray{...}.
 	HealthConditions VolumeHealthConditionArrayInput `pulumi:"healthConditions"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -24067,7 +24607,7 @@ func (i PodVolumeHealthArgs) ToPodVolumeHealthOutputWithContext(ctx context.Cont
 	return PodVolumeHealthOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodVolumeHealthOutput is an output of PodVolumeHealth.
+// PodVolumeHealthOutput is an output whose value, of type PodVolumeHealth, becomes known during the deployment.
 type PodVolumeHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24093,7 +24633,7 @@ func (o PodVolumeHealthOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodVolumeHealthArrayInput is accepted wherever a PodVolumeHealthArrayOutput is.
+// PodVolumeHealthArrayInput is an input: either a value that you write, or an output such as [PodVolumeHealthArrayOutput].
 type PodVolumeHealthArrayInput interface {
 	pulumi.Input
 
@@ -24101,7 +24641,7 @@ type PodVolumeHealthArrayInput interface {
 	ToPodVolumeHealthArrayOutputWithContext(context.Context) PodVolumeHealthArrayOutput
 }
 
-// PodVolumeHealthArray is an input of []PodVolumeHealth.
+// PodVolumeHealthArray is the input form of []PodVolumeHealth. Its elements are values or outputs.
 type PodVolumeHealthArray []PodVolumeHealthInput
 
 //go:noinline
@@ -24117,7 +24657,7 @@ func (i PodVolumeHealthArray) ToPodVolumeHealthArrayOutputWithContext(ctx contex
 	return PodVolumeHealthArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodVolumeHealthArrayOutput is an output of []PodVolumeHealth.
+// PodVolumeHealthArrayOutput is an output whose value, of type []PodVolumeHealth, becomes known during the deployment.
 type PodVolumeHealthArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24135,18 +24675,132 @@ func (o PodVolumeHealthArrayOutput) Index(i pulumi.IntInput) PodVolumeHealthOutp
 	return PodVolumeHealthOutput{impl.Index(o, i)}
 }
 
-// PortStatus is the plain form of PortStatus in core/v1.
+// PodVolumeStatus holds plain Go values, as ApplyT receives them. To set one, write [PodVolumeStatusArgs].
+// See `kubectl explain pod.status.volumeStatuses --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type PodVolumeStatus struct {
+	// The optional field "healthStatus".
+	HealthStatus *VolumeHealthStatus `pulumi:"healthStatus" json:"healthStatus,omitzero"`
+	// The optional field "hostPhase". Allowed values: "HostMounted", "Pending", "Unmounting".
+	HostPhase *string `pulumi:"hostPhase" json:"hostPhase,omitzero"`
+	// The required field "name".
+	Name string `pulumi:"name" json:"name"`
+}
+
+// PodVolumeStatusInput is an input: either a value that you write, or an output such as [PodVolumeStatusOutput].
+type PodVolumeStatusInput interface {
+	pulumi.Input
+
+	ToPodVolumeStatusOutput() PodVolumeStatusOutput
+	ToPodVolumeStatusOutputWithContext(context.Context) PodVolumeStatusOutput
+}
+
+// PodVolumeStatusArgs is the input form of [PodVolumeStatus]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.PodVolumeStatusArgs`.
+type PodVolumeStatusArgs struct {
+	// The optional field "healthStatus". Write VolumeHealthStatusArgs{...}.
+	HealthStatus VolumeHealthStatusPtrInput `pulumi:"healthStatus"`
+	// The optional field "hostPhase". Write pulumi.String(...). Allowed values: "HostMounted", "Pending",
+	// "Unmounting".
+	HostPhase pulumi.StringPtrInput `pulumi:"hostPhase"`
+	// The required field "name". Write pulumi.String(...).
+	Name pulumi.StringInput `pulumi:"name"`
+}
+
+//go:noinline
+func (PodVolumeStatusArgs) ElementType() reflect.Type { return impl.ElemOf((*PodVolumeStatus)(nil)) }
+
+//go:noinline
+func (i PodVolumeStatusArgs) ToPodVolumeStatusOutput() PodVolumeStatusOutput {
+	return PodVolumeStatusOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i PodVolumeStatusArgs) ToPodVolumeStatusOutputWithContext(ctx context.Context) PodVolumeStatusOutput {
+	return PodVolumeStatusOutput{impl.ResolveContext(ctx, i)}
+}
+
+// PodVolumeStatusOutput is an output whose value, of type PodVolumeStatus, becomes known during the deployment.
+type PodVolumeStatusOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o PodVolumeStatusOutput) ToPodVolumeStatusOutput() PodVolumeStatusOutput { return o }
+
+//go:noinline
+func (o PodVolumeStatusOutput) ToPodVolumeStatusOutputWithContext(context.Context) PodVolumeStatusOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusOutput) HealthStatus() VolumeHealthStatusPtrOutput {
+	return VolumeHealthStatusPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o PodVolumeStatusOutput) HostPhase() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o PodVolumeStatusOutput) Name() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+// PodVolumeStatusArrayInput is an input: either a value that you write, or an output such as [PodVolumeStatusArrayOutput].
+type PodVolumeStatusArrayInput interface {
+	pulumi.Input
+
+	ToPodVolumeStatusArrayOutput() PodVolumeStatusArrayOutput
+	ToPodVolumeStatusArrayOutputWithContext(context.Context) PodVolumeStatusArrayOutput
+}
+
+// PodVolumeStatusArray is the input form of []PodVolumeStatus. Its elements are values or outputs.
+type PodVolumeStatusArray []PodVolumeStatusInput
+
+//go:noinline
+func (PodVolumeStatusArray) ElementType() reflect.Type { return impl.TypeOf(([]PodVolumeStatus)(nil)) }
+
+//go:noinline
+func (i PodVolumeStatusArray) ToPodVolumeStatusArrayOutput() PodVolumeStatusArrayOutput {
+	return PodVolumeStatusArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i PodVolumeStatusArray) ToPodVolumeStatusArrayOutputWithContext(ctx context.Context) PodVolumeStatusArrayOutput {
+	return PodVolumeStatusArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// PodVolumeStatusArrayOutput is an output whose value, of type []PodVolumeStatus, becomes known during the deployment.
+type PodVolumeStatusArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o PodVolumeStatusArrayOutput) ToPodVolumeStatusArrayOutput() PodVolumeStatusArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusArrayOutput) ToPodVolumeStatusArrayOutputWithContext(context.Context) PodVolumeStatusArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusArrayOutput) Index(i pulumi.IntInput) PodVolumeStatusOutput {
+	return PodVolumeStatusOutput{impl.Index(o, i)}
+}
+
+// PortStatus holds plain Go values, as ApplyT receives them. To set one, write [PortStatusArgs].
 // See `kubectl explain service.status.loadBalancer.ingress.ports --api-version=v1`.
 type PortStatus struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "port", required.
+	// The required field "port".
 	Port int `pulumi:"port" json:"port"`
-	// "protocol", required. One of "SCTP", "TCP", "UDP".
+	// The required field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol string `pulumi:"protocol" json:"protocol"`
 }
 
-// PortStatusInput is accepted wherever a PortStatusOutput is.
+// PortStatusInput is an input: either a value that you write, or an output such as [PortStatusOutput].
 type PortStatusInput interface {
 	pulumi.Input
 
@@ -24154,13 +24808,14 @@ type PortStatusInput interface {
 	ToPortStatusOutputWithContext(context.Context) PortStatusOutput
 }
 
-// PortStatusArgs is [PortStatus] as an input.
+// PortStatusArgs is the input form of [PortStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PortStatusArgs`.
 type PortStatusArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "port", required.
+	// The required field "port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"port"`
-	// "protocol", required. One of "SCTP", "TCP", "UDP".
+	// The required field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringInput `pulumi:"protocol"`
 }
 
@@ -24177,7 +24832,7 @@ func (i PortStatusArgs) ToPortStatusOutputWithContext(ctx context.Context) PortS
 	return PortStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortStatusOutput is an output of PortStatus.
+// PortStatusOutput is an output whose value, of type PortStatus, becomes known during the deployment.
 type PortStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24201,7 +24856,7 @@ func (o PortStatusOutput) Protocol() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PortStatusArrayInput is accepted wherever a PortStatusArrayOutput is.
+// PortStatusArrayInput is an input: either a value that you write, or an output such as [PortStatusArrayOutput].
 type PortStatusArrayInput interface {
 	pulumi.Input
 
@@ -24209,7 +24864,7 @@ type PortStatusArrayInput interface {
 	ToPortStatusArrayOutputWithContext(context.Context) PortStatusArrayOutput
 }
 
-// PortStatusArray is an input of []PortStatus.
+// PortStatusArray is the input form of []PortStatus. Its elements are values or outputs.
 type PortStatusArray []PortStatusInput
 
 //go:noinline
@@ -24225,7 +24880,7 @@ func (i PortStatusArray) ToPortStatusArrayOutputWithContext(ctx context.Context)
 	return PortStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortStatusArrayOutput is an output of []PortStatus.
+// PortStatusArrayOutput is an output whose value, of type []PortStatus, becomes known during the deployment.
 type PortStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24241,18 +24896,18 @@ func (o PortStatusArrayOutput) Index(i pulumi.IntInput) PortStatusOutput {
 	return PortStatusOutput{impl.Index(o, i)}
 }
 
-// PortworxVolumeSource is the plain form of PortworxVolumeSource in core/v1.
+// PortworxVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [PortworxVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.portworxVolume --api-version=v1`.
 type PortworxVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeID", required.
+	// The required field "volumeID".
 	VolumeID string `pulumi:"volumeID" json:"volumeID"`
 }
 
-// PortworxVolumeSourceInput is accepted wherever a PortworxVolumeSourceOutput is.
+// PortworxVolumeSourceInput is an input: either a value that you write, or an output such as [PortworxVolumeSourceOutput].
 type PortworxVolumeSourceInput interface {
 	pulumi.Input
 
@@ -24260,13 +24915,14 @@ type PortworxVolumeSourceInput interface {
 	ToPortworxVolumeSourceOutputWithContext(context.Context) PortworxVolumeSourceOutput
 }
 
-// PortworxVolumeSourceArgs is [PortworxVolumeSource] as an input.
+// PortworxVolumeSourceArgs is the input form of [PortworxVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PortworxVolumeSourceArgs`.
 type PortworxVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeID", required.
+	// The required field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringInput `pulumi:"volumeID"`
 }
 
@@ -24285,7 +24941,7 @@ func (i PortworxVolumeSourceArgs) ToPortworxVolumeSourceOutputWithContext(ctx co
 	return PortworxVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortworxVolumeSourceOutput is an output of PortworxVolumeSource.
+// PortworxVolumeSourceOutput is an output whose value, of type PortworxVolumeSource, becomes known during the deployment.
 type PortworxVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24313,7 +24969,7 @@ func (o PortworxVolumeSourceOutput) VolumeID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PortworxVolumeSourcePtrInput is accepted wherever a PortworxVolumeSourcePtrOutput is.
+// PortworxVolumeSourcePtrInput is an input: either a value that you write, or an output such as [PortworxVolumeSourcePtrOutput].
 type PortworxVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -24363,7 +25019,7 @@ func (i *ptrToPortworxVolumeSource) ToPortworxVolumeSourcePtrOutputWithContext(c
 	return PortworxVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortworxVolumeSourcePtrOutput is an output of *PortworxVolumeSource.
+// PortworxVolumeSourcePtrOutput is an output whose value, of type *PortworxVolumeSource, becomes known during the deployment.
 type PortworxVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24396,16 +25052,16 @@ func (o PortworxVolumeSourcePtrOutput) VolumeID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PreferredSchedulingTerm is the plain form of PreferredSchedulingTerm in core/v1.
+// PreferredSchedulingTerm holds plain Go values, as ApplyT receives them. To set one, write [PreferredSchedulingTermArgs].
 // See `kubectl explain pod.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type PreferredSchedulingTerm struct {
-	// "preference", required.
+	// The required field "preference".
 	Preference NodeSelectorTerm `pulumi:"preference" json:"preference"`
-	// "weight", required.
+	// The required field "weight".
 	Weight int `pulumi:"weight" json:"weight"`
 }
 
-// PreferredSchedulingTermInput is accepted wherever a PreferredSchedulingTermOutput is.
+// PreferredSchedulingTermInput is an input: either a value that you write, or an output such as [PreferredSchedulingTermOutput].
 type PreferredSchedulingTermInput interface {
 	pulumi.Input
 
@@ -24413,11 +25069,12 @@ type PreferredSchedulingTermInput interface {
 	ToPreferredSchedulingTermOutputWithContext(context.Context) PreferredSchedulingTermOutput
 }
 
-// PreferredSchedulingTermArgs is [PreferredSchedulingTerm] as an input.
+// PreferredSchedulingTermArgs is the input form of [PreferredSchedulingTerm]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PreferredSchedulingTermArgs`.
 type PreferredSchedulingTermArgs struct {
-	// "preference", required.
+	// The required field "preference". Write NodeSelectorTermArgs{...}.
 	Preference NodeSelectorTermInput `pulumi:"preference"`
-	// "weight", required.
+	// The required field "weight". Write pulumi.Int(...).
 	Weight pulumi.IntInput `pulumi:"weight"`
 }
 
@@ -24436,7 +25093,7 @@ func (i PreferredSchedulingTermArgs) ToPreferredSchedulingTermOutputWithContext(
 	return PreferredSchedulingTermOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreferredSchedulingTermOutput is an output of PreferredSchedulingTerm.
+// PreferredSchedulingTermOutput is an output whose value, of type PreferredSchedulingTerm, becomes known during the deployment.
 type PreferredSchedulingTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24459,7 +25116,7 @@ func (o PreferredSchedulingTermOutput) Weight() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PreferredSchedulingTermArrayInput is accepted wherever a PreferredSchedulingTermArrayOutput is.
+// PreferredSchedulingTermArrayInput is an input: either a value that you write, or an output such as [PreferredSchedulingTermArrayOutput].
 type PreferredSchedulingTermArrayInput interface {
 	pulumi.Input
 
@@ -24467,7 +25124,7 @@ type PreferredSchedulingTermArrayInput interface {
 	ToPreferredSchedulingTermArrayOutputWithContext(context.Context) PreferredSchedulingTermArrayOutput
 }
 
-// PreferredSchedulingTermArray is an input of []PreferredSchedulingTerm.
+// PreferredSchedulingTermArray is the input form of []PreferredSchedulingTerm. Its elements are values or outputs.
 type PreferredSchedulingTermArray []PreferredSchedulingTermInput
 
 //go:noinline
@@ -24485,7 +25142,7 @@ func (i PreferredSchedulingTermArray) ToPreferredSchedulingTermArrayOutputWithCo
 	return PreferredSchedulingTermArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreferredSchedulingTermArrayOutput is an output of []PreferredSchedulingTerm.
+// PreferredSchedulingTermArrayOutput is an output whose value, of type []PreferredSchedulingTerm, becomes known during the deployment.
 type PreferredSchedulingTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24503,32 +25160,32 @@ func (o PreferredSchedulingTermArrayOutput) Index(i pulumi.IntInput) PreferredSc
 	return PreferredSchedulingTermOutput{impl.Index(o, i)}
 }
 
-// Probe is the plain form of Probe in core/v1.
+// Probe holds plain Go values, as ApplyT receives them. To set one, write [ProbeArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe --api-version=v1`.
 type Probe struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecAction `pulumi:"exec" json:"exec,omitzero"`
-	// "failureThreshold", optional.
+	// The optional field "failureThreshold".
 	FailureThreshold *int `pulumi:"failureThreshold" json:"failureThreshold,omitzero"`
-	// "grpc", optional.
+	// The optional field "grpc".
 	Grpc *GRPCAction `pulumi:"grpc" json:"grpc,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetAction `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "initialDelaySeconds", optional.
+	// The optional field "initialDelaySeconds".
 	InitialDelaySeconds *int `pulumi:"initialDelaySeconds" json:"initialDelaySeconds,omitzero"`
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds".
 	PeriodSeconds *int `pulumi:"periodSeconds" json:"periodSeconds,omitzero"`
-	// "successThreshold", optional.
+	// The optional field "successThreshold".
 	SuccessThreshold *int `pulumi:"successThreshold" json:"successThreshold,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketAction `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds".
 	TerminationGracePeriodSeconds *int `pulumi:"terminationGracePeriodSeconds" json:"terminationGracePeriodSeconds,omitzero"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// ProbeInput is accepted wherever a ProbeOutput is.
+// ProbeInput is an input: either a value that you write, or an output such as [ProbeOutput].
 type ProbeInput interface {
 	pulumi.Input
 
@@ -24536,27 +25193,28 @@ type ProbeInput interface {
 	ToProbeOutputWithContext(context.Context) ProbeOutput
 }
 
-// ProbeArgs is [Probe] as an input.
+// ProbeArgs is the input form of [Probe]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ProbeArgs`.
 type ProbeArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionArgs{...}.
 	Exec ExecActionPtrInput `pulumi:"exec"`
-	// "failureThreshold", optional.
+	// The optional field "failureThreshold". Write pulumi.Int(...).
 	FailureThreshold pulumi.IntPtrInput `pulumi:"failureThreshold"`
-	// "grpc", optional.
+	// The optional field "grpc". Write GRPCActionArgs{...}.
 	Grpc GRPCActionPtrInput `pulumi:"grpc"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionArgs{...}.
 	HttpGet HTTPGetActionPtrInput `pulumi:"httpGet"`
-	// "initialDelaySeconds", optional.
+	// The optional field "initialDelaySeconds". Write pulumi.Int(...).
 	InitialDelaySeconds pulumi.IntPtrInput `pulumi:"initialDelaySeconds"`
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds". Write pulumi.Int(...).
 	PeriodSeconds pulumi.IntPtrInput `pulumi:"periodSeconds"`
-	// "successThreshold", optional.
+	// The optional field "successThreshold". Write pulumi.Int(...).
 	SuccessThreshold pulumi.IntPtrInput `pulumi:"successThreshold"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionArgs{...}.
 	TcpSocket TCPSocketActionPtrInput `pulumi:"tcpSocket"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds". Write pulumi.Int(...).
 	TerminationGracePeriodSeconds pulumi.IntPtrInput `pulumi:"terminationGracePeriodSeconds"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -24571,7 +25229,7 @@ func (i ProbeArgs) ToProbeOutputWithContext(ctx context.Context) ProbeOutput {
 	return ProbeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProbeOutput is an output of Probe.
+// ProbeOutput is an output whose value, of type Probe, becomes known during the deployment.
 type ProbeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24630,7 +25288,7 @@ func (o ProbeOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ProbePtrInput is accepted wherever a ProbePtrOutput is.
+// ProbePtrInput is an input: either a value that you write, or an output such as [ProbePtrOutput].
 type ProbePtrInput interface {
 	pulumi.Input
 
@@ -24670,7 +25328,7 @@ func (i *ptrToProbe) ToProbePtrOutputWithContext(ctx context.Context) ProbePtrOu
 	return ProbePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProbePtrOutput is an output of *Probe.
+// ProbePtrOutput is an output whose value, of type *Probe, becomes known during the deployment.
 type ProbePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24732,18 +25390,18 @@ func (o ProbePtrOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ProjectedVolumeSource is the plain form of ProjectedVolumeSource in core/v1.
+// ProjectedVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ProjectedVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.projected --api-version=v1`.
 type ProjectedVolumeSource struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "sources", required.
+	// The required field "sources".
 	Sources []VolumeProjection `pulumi:"sources" json:"sources"`
 }
 
-// ProjectedVolumeSourceInput is accepted wherever a ProjectedVolumeSourceOutput is.
+// ProjectedVolumeSourceInput is an input: either a value that you write, or an output such as [ProjectedVolumeSourceOutput].
 type ProjectedVolumeSourceInput interface {
 	pulumi.Input
 
@@ -24751,13 +25409,14 @@ type ProjectedVolumeSourceInput interface {
 	ToProjectedVolumeSourceOutputWithContext(context.Context) ProjectedVolumeSourceOutput
 }
 
-// ProjectedVolumeSourceArgs is [ProjectedVolumeSource] as an input.
+// ProjectedVolumeSourceArgs is the input form of [ProjectedVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ProjectedVolumeSourceArgs`.
 type ProjectedVolumeSourceArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "sources", required.
+	// The required field "sources". Write VolumeProjectionArray{...}.
 	Sources VolumeProjectionArrayInput `pulumi:"sources"`
 }
 
@@ -24776,7 +25435,7 @@ func (i ProjectedVolumeSourceArgs) ToProjectedVolumeSourceOutputWithContext(ctx 
 	return ProjectedVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProjectedVolumeSourceOutput is an output of ProjectedVolumeSource.
+// ProjectedVolumeSourceOutput is an output whose value, of type ProjectedVolumeSource, becomes known during the deployment.
 type ProjectedVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24804,7 +25463,7 @@ func (o ProjectedVolumeSourceOutput) Sources() VolumeProjectionArrayOutput {
 	return VolumeProjectionArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ProjectedVolumeSourcePtrInput is accepted wherever a ProjectedVolumeSourcePtrOutput is.
+// ProjectedVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ProjectedVolumeSourcePtrOutput].
 type ProjectedVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -24854,7 +25513,7 @@ func (i *ptrToProjectedVolumeSource) ToProjectedVolumeSourcePtrOutputWithContext
 	return ProjectedVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProjectedVolumeSourcePtrOutput is an output of *ProjectedVolumeSource.
+// ProjectedVolumeSourcePtrOutput is an output whose value, of type *ProjectedVolumeSource, becomes known during the deployment.
 type ProjectedVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24887,24 +25546,24 @@ func (o ProjectedVolumeSourcePtrOutput) Sources() VolumeProjectionArrayOutput {
 	return VolumeProjectionArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// QuobyteVolumeSource is the plain form of QuobyteVolumeSource in core/v1.
+// QuobyteVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [QuobyteVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.quobyte --api-version=v1`.
 type QuobyteVolumeSource struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "registry", required.
+	// The required field "registry".
 	Registry string `pulumi:"registry" json:"registry"`
-	// "tenant", optional.
+	// The optional field "tenant".
 	Tenant *string `pulumi:"tenant" json:"tenant,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
-	// "volume", required.
+	// The required field "volume".
 	Volume string `pulumi:"volume" json:"volume"`
 }
 
-// QuobyteVolumeSourceInput is accepted wherever a QuobyteVolumeSourceOutput is.
+// QuobyteVolumeSourceInput is an input: either a value that you write, or an output such as [QuobyteVolumeSourceOutput].
 type QuobyteVolumeSourceInput interface {
 	pulumi.Input
 
@@ -24912,19 +25571,20 @@ type QuobyteVolumeSourceInput interface {
 	ToQuobyteVolumeSourceOutputWithContext(context.Context) QuobyteVolumeSourceOutput
 }
 
-// QuobyteVolumeSourceArgs is [QuobyteVolumeSource] as an input.
+// QuobyteVolumeSourceArgs is the input form of [QuobyteVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.QuobyteVolumeSourceArgs`.
 type QuobyteVolumeSourceArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "registry", required.
+	// The required field "registry". Write pulumi.String(...).
 	Registry pulumi.StringInput `pulumi:"registry"`
-	// "tenant", optional.
+	// The optional field "tenant". Write pulumi.String(...).
 	Tenant pulumi.StringPtrInput `pulumi:"tenant"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
-	// "volume", required.
+	// The required field "volume". Write pulumi.String(...).
 	Volume pulumi.StringInput `pulumi:"volume"`
 }
 
@@ -24943,7 +25603,7 @@ func (i QuobyteVolumeSourceArgs) ToQuobyteVolumeSourceOutputWithContext(ctx cont
 	return QuobyteVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QuobyteVolumeSourceOutput is an output of QuobyteVolumeSource.
+// QuobyteVolumeSourceOutput is an output whose value, of type QuobyteVolumeSource, becomes known during the deployment.
 type QuobyteVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24984,7 +25644,7 @@ func (o QuobyteVolumeSourceOutput) Volume() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// QuobyteVolumeSourcePtrInput is accepted wherever a QuobyteVolumeSourcePtrOutput is.
+// QuobyteVolumeSourcePtrInput is an input: either a value that you write, or an output such as [QuobyteVolumeSourcePtrOutput].
 type QuobyteVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -25034,7 +25694,7 @@ func (i *ptrToQuobyteVolumeSource) ToQuobyteVolumeSourcePtrOutputWithContext(ctx
 	return QuobyteVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QuobyteVolumeSourcePtrOutput is an output of *QuobyteVolumeSource.
+// QuobyteVolumeSourcePtrOutput is an output whose value, of type *QuobyteVolumeSource, becomes known during the deployment.
 type QuobyteVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25082,28 +25742,28 @@ func (o QuobyteVolumeSourcePtrOutput) Volume() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RBDPersistentVolumeSource is the plain form of RBDPersistentVolumeSource in core/v1.
+// RBDPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [RBDPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.rbd --api-version=v1`.
 type RBDPersistentVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "image", required.
+	// The required field "image".
 	Image string `pulumi:"image" json:"image"`
-	// "keyring", optional.
+	// The optional field "keyring".
 	Keyring *string `pulumi:"keyring" json:"keyring,omitzero"`
-	// "monitors", required.
+	// The required field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// RBDPersistentVolumeSourceInput is accepted wherever a RBDPersistentVolumeSourceOutput is.
+// RBDPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [RBDPersistentVolumeSourceOutput].
 type RBDPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -25111,23 +25771,24 @@ type RBDPersistentVolumeSourceInput interface {
 	ToRBDPersistentVolumeSourceOutputWithContext(context.Context) RBDPersistentVolumeSourceOutput
 }
 
-// RBDPersistentVolumeSourceArgs is [RBDPersistentVolumeSource] as an input.
+// RBDPersistentVolumeSourceArgs is the input form of [RBDPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.RBDPersistentVolumeSourceArgs`.
 type RBDPersistentVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "image", required.
+	// The required field "image". Write pulumi.String(...).
 	Image pulumi.StringInput `pulumi:"image"`
-	// "keyring", optional.
+	// The optional field "keyring". Write pulumi.String(...).
 	Keyring pulumi.StringPtrInput `pulumi:"keyring"`
-	// "monitors", required.
+	// The required field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferencePtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -25146,7 +25807,7 @@ func (i RBDPersistentVolumeSourceArgs) ToRBDPersistentVolumeSourceOutputWithCont
 	return RBDPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDPersistentVolumeSourceOutput is an output of RBDPersistentVolumeSource.
+// RBDPersistentVolumeSourceOutput is an output whose value, of type RBDPersistentVolumeSource, becomes known during the deployment.
 type RBDPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25199,7 +25860,7 @@ func (o RBDPersistentVolumeSourceOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// RBDPersistentVolumeSourcePtrInput is accepted wherever a RBDPersistentVolumeSourcePtrOutput is.
+// RBDPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [RBDPersistentVolumeSourcePtrOutput].
 type RBDPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -25249,7 +25910,7 @@ func (i *ptrToRBDPersistentVolumeSource) ToRBDPersistentVolumeSourcePtrOutputWit
 	return RBDPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDPersistentVolumeSourcePtrOutput is an output of *RBDPersistentVolumeSource.
+// RBDPersistentVolumeSourcePtrOutput is an output whose value, of type *RBDPersistentVolumeSource, becomes known during the deployment.
 type RBDPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25307,28 +25968,28 @@ func (o RBDPersistentVolumeSourcePtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// RBDVolumeSource is the plain form of RBDVolumeSource in core/v1.
+// RBDVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [RBDVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.rbd --api-version=v1`.
 type RBDVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "image", required.
+	// The required field "image".
 	Image string `pulumi:"image" json:"image"`
-	// "keyring", optional.
+	// The optional field "keyring".
 	Keyring *string `pulumi:"keyring" json:"keyring,omitzero"`
-	// "monitors", required.
+	// The required field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// RBDVolumeSourceInput is accepted wherever a RBDVolumeSourceOutput is.
+// RBDVolumeSourceInput is an input: either a value that you write, or an output such as [RBDVolumeSourceOutput].
 type RBDVolumeSourceInput interface {
 	pulumi.Input
 
@@ -25336,23 +25997,24 @@ type RBDVolumeSourceInput interface {
 	ToRBDVolumeSourceOutputWithContext(context.Context) RBDVolumeSourceOutput
 }
 
-// RBDVolumeSourceArgs is [RBDVolumeSource] as an input.
+// RBDVolumeSourceArgs is the input form of [RBDVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.RBDVolumeSourceArgs`.
 type RBDVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "image", required.
+	// The required field "image". Write pulumi.String(...).
 	Image pulumi.StringInput `pulumi:"image"`
-	// "keyring", optional.
+	// The optional field "keyring". Write pulumi.String(...).
 	Keyring pulumi.StringPtrInput `pulumi:"keyring"`
-	// "monitors", required.
+	// The required field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -25369,7 +26031,7 @@ func (i RBDVolumeSourceArgs) ToRBDVolumeSourceOutputWithContext(ctx context.Cont
 	return RBDVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDVolumeSourceOutput is an output of RBDVolumeSource.
+// RBDVolumeSourceOutput is an output whose value, of type RBDVolumeSource, becomes known during the deployment.
 type RBDVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25420,7 +26082,7 @@ func (o RBDVolumeSourceOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// RBDVolumeSourcePtrInput is accepted wherever a RBDVolumeSourcePtrOutput is.
+// RBDVolumeSourcePtrInput is an input: either a value that you write, or an output such as [RBDVolumeSourcePtrOutput].
 type RBDVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -25468,7 +26130,7 @@ func (i *ptrToRBDVolumeSource) ToRBDVolumeSourcePtrOutputWithContext(ctx context
 	return RBDVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDVolumeSourcePtrOutput is an output of *RBDVolumeSource.
+// RBDVolumeSourcePtrOutput is an output whose value, of type *RBDVolumeSource, becomes known during the deployment.
 type RBDVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25524,22 +26186,22 @@ func (o RBDVolumeSourcePtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// ReplicationControllerType is the plain form of ReplicationController in core/v1.
+// ReplicationControllerType holds the kind ReplicationController of core/v1 as plain Go values. To set one, write [ReplicationControllerTypeArgs].
 // See `kubectl explain replicationcontroller --api-version=v1`.
 type ReplicationControllerType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicationControllerSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicationControllerStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicationControllerTypeInput is accepted wherever a ReplicationControllerTypeOutput is.
+// ReplicationControllerTypeInput is an input: either a value that you write, or an output such as [ReplicationControllerTypeOutput].
 type ReplicationControllerTypeInput interface {
 	pulumi.Input
 
@@ -25547,17 +26209,18 @@ type ReplicationControllerTypeInput interface {
 	ToReplicationControllerTypeOutputWithContext(context.Context) ReplicationControllerTypeOutput
 }
 
-// ReplicationControllerTypeArgs is [ReplicationControllerType] as an input.
+// ReplicationControllerTypeArgs is the input form of [ReplicationControllerType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerTypeArgs`.
 type ReplicationControllerTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicationControllerSpecArgs{...}.
 	Spec ReplicationControllerSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicationControllerStatusArgs{...}.
 	Status ReplicationControllerStatusPtrInput `pulumi:"status"`
 }
 
@@ -25576,7 +26239,7 @@ func (i ReplicationControllerTypeArgs) ToReplicationControllerTypeOutputWithCont
 	return ReplicationControllerTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerTypeOutput is an output of ReplicationControllerType.
+// ReplicationControllerTypeOutput is an output whose value, of type ReplicationControllerType, becomes known during the deployment.
 type ReplicationControllerTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25614,7 +26277,7 @@ func (o ReplicationControllerTypeOutput) Status() ReplicationControllerStatusPtr
 	return ReplicationControllerStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicationControllerTypeArrayInput is accepted wherever a ReplicationControllerTypeArrayOutput is.
+// ReplicationControllerTypeArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerTypeArrayOutput].
 type ReplicationControllerTypeArrayInput interface {
 	pulumi.Input
 
@@ -25622,7 +26285,7 @@ type ReplicationControllerTypeArrayInput interface {
 	ToReplicationControllerTypeArrayOutputWithContext(context.Context) ReplicationControllerTypeArrayOutput
 }
 
-// ReplicationControllerTypeArray is an input of []ReplicationControllerType.
+// ReplicationControllerTypeArray is the input form of []ReplicationControllerType. Its elements are values or outputs.
 type ReplicationControllerTypeArray []ReplicationControllerTypeInput
 
 //go:noinline
@@ -25640,7 +26303,7 @@ func (i ReplicationControllerTypeArray) ToReplicationControllerTypeArrayOutputWi
 	return ReplicationControllerTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerTypeArrayOutput is an output of []ReplicationControllerType.
+// ReplicationControllerTypeArrayOutput is an output whose value, of type []ReplicationControllerType, becomes known during the deployment.
 type ReplicationControllerTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25658,22 +26321,22 @@ func (o ReplicationControllerTypeArrayOutput) Index(i pulumi.IntInput) Replicati
 	return ReplicationControllerTypeOutput{impl.Index(o, i)}
 }
 
-// ReplicationControllerCondition is the plain form of ReplicationControllerCondition in core/v1.
+// ReplicationControllerCondition holds plain Go values, as ApplyT receives them. To set one, write [ReplicationControllerConditionArgs].
 // See `kubectl explain replicationcontroller.status.conditions --api-version=v1`.
 type ReplicationControllerCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ReplicationControllerConditionInput is accepted wherever a ReplicationControllerConditionOutput is.
+// ReplicationControllerConditionInput is an input: either a value that you write, or an output such as [ReplicationControllerConditionOutput].
 type ReplicationControllerConditionInput interface {
 	pulumi.Input
 
@@ -25681,17 +26344,18 @@ type ReplicationControllerConditionInput interface {
 	ToReplicationControllerConditionOutputWithContext(context.Context) ReplicationControllerConditionOutput
 }
 
-// ReplicationControllerConditionArgs is [ReplicationControllerCondition] as an input.
+// ReplicationControllerConditionArgs is the input form of [ReplicationControllerCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerConditionArgs`.
 type ReplicationControllerConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -25710,7 +26374,7 @@ func (i ReplicationControllerConditionArgs) ToReplicationControllerConditionOutp
 	return ReplicationControllerConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerConditionOutput is an output of ReplicationControllerCondition.
+// ReplicationControllerConditionOutput is an output whose value, of type ReplicationControllerCondition, becomes known during the deployment.
 type ReplicationControllerConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25748,7 +26412,7 @@ func (o ReplicationControllerConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicationControllerConditionArrayInput is accepted wherever a ReplicationControllerConditionArrayOutput is.
+// ReplicationControllerConditionArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerConditionArrayOutput].
 type ReplicationControllerConditionArrayInput interface {
 	pulumi.Input
 
@@ -25756,7 +26420,7 @@ type ReplicationControllerConditionArrayInput interface {
 	ToReplicationControllerConditionArrayOutputWithContext(context.Context) ReplicationControllerConditionArrayOutput
 }
 
-// ReplicationControllerConditionArray is an input of []ReplicationControllerCondition.
+// ReplicationControllerConditionArray is the input form of []ReplicationControllerCondition. Its elements are values or outputs.
 type ReplicationControllerConditionArray []ReplicationControllerConditionInput
 
 //go:noinline
@@ -25774,7 +26438,7 @@ func (i ReplicationControllerConditionArray) ToReplicationControllerConditionArr
 	return ReplicationControllerConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerConditionArrayOutput is an output of []ReplicationControllerCondition.
+// ReplicationControllerConditionArrayOutput is an output whose value, of type []ReplicationControllerCondition, becomes known during the deployment.
 type ReplicationControllerConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25792,19 +26456,19 @@ func (o ReplicationControllerConditionArrayOutput) Index(i pulumi.IntInput) Repl
 	return ReplicationControllerConditionOutput{impl.Index(o, i)}
 }
 
-// ReplicationControllerListType is the plain form of ReplicationControllerList in core/v1.
+// ReplicationControllerListType holds the kind ReplicationControllerList of core/v1 as plain Go values. To set one, write [ReplicationControllerListTypeArgs].
 type ReplicationControllerListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ReplicationControllerType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ReplicationControllerListTypeInput is accepted wherever a ReplicationControllerListTypeOutput is.
+// ReplicationControllerListTypeInput is an input: either a value that you write, or an output such as [ReplicationControllerListTypeOutput].
 type ReplicationControllerListTypeInput interface {
 	pulumi.Input
 
@@ -25812,15 +26476,16 @@ type ReplicationControllerListTypeInput interface {
 	ToReplicationControllerListTypeOutputWithContext(context.Context) ReplicationControllerListTypeOutput
 }
 
-// ReplicationControllerListTypeArgs is [ReplicationControllerListType] as an input.
+// ReplicationControllerListTypeArgs is the input form of [ReplicationControllerListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerListTypeArgs`.
 type ReplicationControllerListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ReplicationControllerTypeArray{...}.
 	Items ReplicationControllerTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -25839,7 +26504,7 @@ func (i ReplicationControllerListTypeArgs) ToReplicationControllerListTypeOutput
 	return ReplicationControllerListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerListTypeOutput is an output of ReplicationControllerListType.
+// ReplicationControllerListTypeOutput is an output whose value, of type ReplicationControllerListType, becomes known during the deployment.
 type ReplicationControllerListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25872,20 +26537,20 @@ func (o ReplicationControllerListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicationControllerSpec is the plain form of ReplicationControllerSpec in core/v1.
+// ReplicationControllerSpec holds plain Go values, as ApplyT receives them. To set one, write [ReplicationControllerSpecArgs].
 // See `kubectl explain replicationcontroller.spec --api-version=v1`.
 type ReplicationControllerSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *PodTemplateSpec `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicationControllerSpecInput is accepted wherever a ReplicationControllerSpecOutput is.
+// ReplicationControllerSpecInput is an input: either a value that you write, or an output such as [ReplicationControllerSpecOutput].
 type ReplicationControllerSpecInput interface {
 	pulumi.Input
 
@@ -25893,15 +26558,16 @@ type ReplicationControllerSpecInput interface {
 	ToReplicationControllerSpecOutputWithContext(context.Context) ReplicationControllerSpecOutput
 }
 
-// ReplicationControllerSpecArgs is [ReplicationControllerSpec] as an input.
+// ReplicationControllerSpecArgs is the input form of [ReplicationControllerSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerSpecArgs`.
 type ReplicationControllerSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecArgs{...}.
 	Template PodTemplateSpecPtrInput `pulumi:"template"`
 }
 
@@ -25920,7 +26586,7 @@ func (i ReplicationControllerSpecArgs) ToReplicationControllerSpecOutputWithCont
 	return ReplicationControllerSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerSpecOutput is an output of ReplicationControllerSpec.
+// ReplicationControllerSpecOutput is an output whose value, of type ReplicationControllerSpec, becomes known during the deployment.
 type ReplicationControllerSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25953,7 +26619,7 @@ func (o ReplicationControllerSpecOutput) Template() PodTemplateSpecPtrOutput {
 	return PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicationControllerSpecPtrInput is accepted wherever a ReplicationControllerSpecPtrOutput is.
+// ReplicationControllerSpecPtrInput is an input: either a value that you write, or an output such as [ReplicationControllerSpecPtrOutput].
 type ReplicationControllerSpecPtrInput interface {
 	pulumi.Input
 
@@ -26003,7 +26669,7 @@ func (i *ptrToReplicationControllerSpec) ToReplicationControllerSpecPtrOutputWit
 	return ReplicationControllerSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerSpecPtrOutput is an output of *ReplicationControllerSpec.
+// ReplicationControllerSpecPtrOutput is an output whose value, of type *ReplicationControllerSpec, becomes known during the deployment.
 type ReplicationControllerSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26041,24 +26707,24 @@ func (o ReplicationControllerSpecPtrOutput) Template() PodTemplateSpecPtrOutput 
 	return PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicationControllerStatus is the plain form of ReplicationControllerStatus in core/v1.
+// ReplicationControllerStatus holds plain Go values, as ApplyT receives them. To set one, write [ReplicationControllerStatusArgs].
 // See `kubectl explain replicationcontroller.status --api-version=v1`.
 type ReplicationControllerStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicationControllerCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
 }
 
-// ReplicationControllerStatusInput is accepted wherever a ReplicationControllerStatusOutput is.
+// ReplicationControllerStatusInput is an input: either a value that you write, or an output such as [ReplicationControllerStatusOutput].
 type ReplicationControllerStatusInput interface {
 	pulumi.Input
 
@@ -26066,19 +26732,20 @@ type ReplicationControllerStatusInput interface {
 	ToReplicationControllerStatusOutputWithContext(context.Context) ReplicationControllerStatusOutput
 }
 
-// ReplicationControllerStatusArgs is [ReplicationControllerStatus] as an input.
+// ReplicationControllerStatusArgs is the input form of [ReplicationControllerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerStatusArgs`.
 type ReplicationControllerStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicationControllerConditionArray{...}.
 	Conditions ReplicationControllerConditionArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
 }
 
@@ -26097,7 +26764,7 @@ func (i ReplicationControllerStatusArgs) ToReplicationControllerStatusOutputWith
 	return ReplicationControllerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerStatusOutput is an output of ReplicationControllerStatus.
+// ReplicationControllerStatusOutput is an output whose value, of type ReplicationControllerStatus, becomes known during the deployment.
 type ReplicationControllerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26140,7 +26807,7 @@ func (o ReplicationControllerStatusOutput) Replicas() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicationControllerStatusPtrInput is accepted wherever a ReplicationControllerStatusPtrOutput is.
+// ReplicationControllerStatusPtrInput is an input: either a value that you write, or an output such as [ReplicationControllerStatusPtrOutput].
 type ReplicationControllerStatusPtrInput interface {
 	pulumi.Input
 
@@ -26190,7 +26857,7 @@ func (i *ptrToReplicationControllerStatus) ToReplicationControllerStatusPtrOutpu
 	return ReplicationControllerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerStatusPtrOutput is an output of *ReplicationControllerStatus.
+// ReplicationControllerStatusPtrOutput is an output whose value, of type *ReplicationControllerStatus, becomes known during the deployment.
 type ReplicationControllerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26238,16 +26905,16 @@ func (o ReplicationControllerStatusPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaim is the plain form of ResourceClaim in core/v1.
+// ResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimArgs].
 // See `kubectl explain pod.spec.resources.claims --api-version=v1`.
 type ResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "request", optional.
+	// The optional field "request".
 	Request *string `pulumi:"request" json:"request,omitzero"`
 }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -26255,11 +26922,12 @@ type ResourceClaimInput interface {
 	ToResourceClaimOutputWithContext(context.Context) ResourceClaimOutput
 }
 
-// ResourceClaimArgs is [ResourceClaim] as an input.
+// ResourceClaimArgs is the input form of [ResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "request", optional.
+	// The optional field "request". Write pulumi.String(...).
 	Request pulumi.StringPtrInput `pulumi:"request"`
 }
 
@@ -26276,7 +26944,7 @@ func (i ResourceClaimArgs) ToResourceClaimOutputWithContext(ctx context.Context)
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26297,7 +26965,7 @@ func (o ResourceClaimOutput) Request() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -26305,7 +26973,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []ResourceClaim.
+// ResourceClaimArray is the input form of []ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -26321,7 +26989,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26337,18 +27005,18 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceFieldSelector is the plain form of ResourceFieldSelector in core/v1.
+// ResourceFieldSelector holds plain Go values, as ApplyT receives them. To set one, write [ResourceFieldSelectorArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef --api-version=v1`.
 type ResourceFieldSelector struct {
-	// "containerName", optional.
+	// The optional field "containerName".
 	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
-	// "divisor", optional.
+	// The optional field "divisor".
 	Divisor *string `pulumi:"divisor" json:"divisor,omitzero"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
 }
 
-// ResourceFieldSelectorInput is accepted wherever a ResourceFieldSelectorOutput is.
+// ResourceFieldSelectorInput is an input: either a value that you write, or an output such as [ResourceFieldSelectorOutput].
 type ResourceFieldSelectorInput interface {
 	pulumi.Input
 
@@ -26356,13 +27024,14 @@ type ResourceFieldSelectorInput interface {
 	ToResourceFieldSelectorOutputWithContext(context.Context) ResourceFieldSelectorOutput
 }
 
-// ResourceFieldSelectorArgs is [ResourceFieldSelector] as an input.
+// ResourceFieldSelectorArgs is the input form of [ResourceFieldSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceFieldSelectorArgs`.
 type ResourceFieldSelectorArgs struct {
-	// "containerName", optional.
+	// The optional field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
-	// "divisor", optional.
+	// The optional field "divisor". Write pulumi.String(...).
 	Divisor pulumi.StringPtrInput `pulumi:"divisor"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
 }
 
@@ -26381,7 +27050,7 @@ func (i ResourceFieldSelectorArgs) ToResourceFieldSelectorOutputWithContext(ctx 
 	return ResourceFieldSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFieldSelectorOutput is an output of ResourceFieldSelector.
+// ResourceFieldSelectorOutput is an output whose value, of type ResourceFieldSelector, becomes known during the deployment.
 type ResourceFieldSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26409,7 +27078,7 @@ func (o ResourceFieldSelectorOutput) Resource() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceFieldSelectorPtrInput is accepted wherever a ResourceFieldSelectorPtrOutput is.
+// ResourceFieldSelectorPtrInput is an input: either a value that you write, or an output such as [ResourceFieldSelectorPtrOutput].
 type ResourceFieldSelectorPtrInput interface {
 	pulumi.Input
 
@@ -26459,7 +27128,7 @@ func (i *ptrToResourceFieldSelector) ToResourceFieldSelectorPtrOutputWithContext
 	return ResourceFieldSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFieldSelectorPtrOutput is an output of *ResourceFieldSelector.
+// ResourceFieldSelectorPtrOutput is an output whose value, of type *ResourceFieldSelector, becomes known during the deployment.
 type ResourceFieldSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26492,18 +27161,18 @@ func (o ResourceFieldSelectorPtrOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceHealth is the plain form of ResourceHealth in core/v1.
+// ResourceHealth holds plain Go values, as ApplyT receives them. To set one, write [ResourceHealthArgs].
 // See `kubectl explain pod.status.containerStatuses.allocatedResourcesStatus.resources --api-version=v1`.
 type ResourceHealth struct {
-	// "health", optional.
+	// The optional field "health".
 	Health *string `pulumi:"health" json:"health,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "resourceID", required.
+	// The required field "resourceID".
 	ResourceID string `pulumi:"resourceID" json:"resourceID"`
 }
 
-// ResourceHealthInput is accepted wherever a ResourceHealthOutput is.
+// ResourceHealthInput is an input: either a value that you write, or an output such as [ResourceHealthOutput].
 type ResourceHealthInput interface {
 	pulumi.Input
 
@@ -26511,13 +27180,14 @@ type ResourceHealthInput interface {
 	ToResourceHealthOutputWithContext(context.Context) ResourceHealthOutput
 }
 
-// ResourceHealthArgs is [ResourceHealth] as an input.
+// ResourceHealthArgs is the input form of [ResourceHealth]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceHealthArgs`.
 type ResourceHealthArgs struct {
-	// "health", optional.
+	// The optional field "health". Write pulumi.String(...).
 	Health pulumi.StringPtrInput `pulumi:"health"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "resourceID", required.
+	// The required field "resourceID". Write pulumi.String(...).
 	ResourceID pulumi.StringInput `pulumi:"resourceID"`
 }
 
@@ -26534,7 +27204,7 @@ func (i ResourceHealthArgs) ToResourceHealthOutputWithContext(ctx context.Contex
 	return ResourceHealthOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHealthOutput is an output of ResourceHealth.
+// ResourceHealthOutput is an output whose value, of type ResourceHealth, becomes known during the deployment.
 type ResourceHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26560,7 +27230,7 @@ func (o ResourceHealthOutput) ResourceID() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceHealthArrayInput is accepted wherever a ResourceHealthArrayOutput is.
+// ResourceHealthArrayInput is an input: either a value that you write, or an output such as [ResourceHealthArrayOutput].
 type ResourceHealthArrayInput interface {
 	pulumi.Input
 
@@ -26568,7 +27238,7 @@ type ResourceHealthArrayInput interface {
 	ToResourceHealthArrayOutputWithContext(context.Context) ResourceHealthArrayOutput
 }
 
-// ResourceHealthArray is an input of []ResourceHealth.
+// ResourceHealthArray is the input form of []ResourceHealth. Its elements are values or outputs.
 type ResourceHealthArray []ResourceHealthInput
 
 //go:noinline
@@ -26584,7 +27254,7 @@ func (i ResourceHealthArray) ToResourceHealthArrayOutputWithContext(ctx context.
 	return ResourceHealthArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHealthArrayOutput is an output of []ResourceHealth.
+// ResourceHealthArrayOutput is an output whose value, of type []ResourceHealth, becomes known during the deployment.
 type ResourceHealthArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26600,22 +27270,22 @@ func (o ResourceHealthArrayOutput) Index(i pulumi.IntInput) ResourceHealthOutput
 	return ResourceHealthOutput{impl.Index(o, i)}
 }
 
-// ResourceQuotaType is the plain form of ResourceQuota in core/v1.
+// ResourceQuotaType holds the kind ResourceQuota of core/v1 as plain Go values. To set one, write [ResourceQuotaTypeArgs].
 // See `kubectl explain resourcequota --api-version=v1`.
 type ResourceQuotaType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceQuotaSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceQuotaStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceQuotaTypeInput is accepted wherever a ResourceQuotaTypeOutput is.
+// ResourceQuotaTypeInput is an input: either a value that you write, or an output such as [ResourceQuotaTypeOutput].
 type ResourceQuotaTypeInput interface {
 	pulumi.Input
 
@@ -26623,17 +27293,18 @@ type ResourceQuotaTypeInput interface {
 	ToResourceQuotaTypeOutputWithContext(context.Context) ResourceQuotaTypeOutput
 }
 
-// ResourceQuotaTypeArgs is [ResourceQuotaType] as an input.
+// ResourceQuotaTypeArgs is the input form of [ResourceQuotaType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaTypeArgs`.
 type ResourceQuotaTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceQuotaSpecArgs{...}.
 	Spec ResourceQuotaSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceQuotaStatusArgs{...}.
 	Status ResourceQuotaStatusPtrInput `pulumi:"status"`
 }
 
@@ -26652,7 +27323,7 @@ func (i ResourceQuotaTypeArgs) ToResourceQuotaTypeOutputWithContext(ctx context.
 	return ResourceQuotaTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaTypeOutput is an output of ResourceQuotaType.
+// ResourceQuotaTypeOutput is an output whose value, of type ResourceQuotaType, becomes known during the deployment.
 type ResourceQuotaTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26688,7 +27359,7 @@ func (o ResourceQuotaTypeOutput) Status() ResourceQuotaStatusPtrOutput {
 	return ResourceQuotaStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceQuotaTypeArrayInput is accepted wherever a ResourceQuotaTypeArrayOutput is.
+// ResourceQuotaTypeArrayInput is an input: either a value that you write, or an output such as [ResourceQuotaTypeArrayOutput].
 type ResourceQuotaTypeArrayInput interface {
 	pulumi.Input
 
@@ -26696,7 +27367,7 @@ type ResourceQuotaTypeArrayInput interface {
 	ToResourceQuotaTypeArrayOutputWithContext(context.Context) ResourceQuotaTypeArrayOutput
 }
 
-// ResourceQuotaTypeArray is an input of []ResourceQuotaType.
+// ResourceQuotaTypeArray is the input form of []ResourceQuotaType. Its elements are values or outputs.
 type ResourceQuotaTypeArray []ResourceQuotaTypeInput
 
 //go:noinline
@@ -26714,7 +27385,7 @@ func (i ResourceQuotaTypeArray) ToResourceQuotaTypeArrayOutputWithContext(ctx co
 	return ResourceQuotaTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaTypeArrayOutput is an output of []ResourceQuotaType.
+// ResourceQuotaTypeArrayOutput is an output whose value, of type []ResourceQuotaType, becomes known during the deployment.
 type ResourceQuotaTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26732,19 +27403,19 @@ func (o ResourceQuotaTypeArrayOutput) Index(i pulumi.IntInput) ResourceQuotaType
 	return ResourceQuotaTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceQuotaListType is the plain form of ResourceQuotaList in core/v1.
+// ResourceQuotaListType holds the kind ResourceQuotaList of core/v1 as plain Go values. To set one, write [ResourceQuotaListTypeArgs].
 type ResourceQuotaListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceQuotaType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceQuotaListTypeInput is accepted wherever a ResourceQuotaListTypeOutput is.
+// ResourceQuotaListTypeInput is an input: either a value that you write, or an output such as [ResourceQuotaListTypeOutput].
 type ResourceQuotaListTypeInput interface {
 	pulumi.Input
 
@@ -26752,15 +27423,16 @@ type ResourceQuotaListTypeInput interface {
 	ToResourceQuotaListTypeOutputWithContext(context.Context) ResourceQuotaListTypeOutput
 }
 
-// ResourceQuotaListTypeArgs is [ResourceQuotaListType] as an input.
+// ResourceQuotaListTypeArgs is the input form of [ResourceQuotaListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaListTypeArgs`.
 type ResourceQuotaListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceQuotaTypeArray{...}.
 	Items ResourceQuotaTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -26779,7 +27451,7 @@ func (i ResourceQuotaListTypeArgs) ToResourceQuotaListTypeOutputWithContext(ctx 
 	return ResourceQuotaListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaListTypeOutput is an output of ResourceQuotaListType.
+// ResourceQuotaListTypeOutput is an output whose value, of type ResourceQuotaListType, becomes known during the deployment.
 type ResourceQuotaListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26812,18 +27484,19 @@ func (o ResourceQuotaListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceQuotaSpec is the plain form of ResourceQuotaSpec in core/v1.
+// ResourceQuotaSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceQuotaSpecArgs].
 // See `kubectl explain resourcequota.spec --api-version=v1`.
 type ResourceQuotaSpec struct {
-	// "hard", optional.
+	// The optional field "hard".
 	Hard map[string]string `pulumi:"hard" json:"hard,omitzero"`
-	// "scopeSelector", optional.
+	// The optional field "scopeSelector".
 	ScopeSelector *ScopeSelector `pulumi:"scopeSelector" json:"scopeSelector,omitzero"`
-	// "scopes", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopes". Allowed values: "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+	// "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
 	Scopes []string `pulumi:"scopes" json:"scopes,omitzero"`
 }
 
-// ResourceQuotaSpecInput is accepted wherever a ResourceQuotaSpecOutput is.
+// ResourceQuotaSpecInput is an input: either a value that you write, or an output such as [ResourceQuotaSpecOutput].
 type ResourceQuotaSpecInput interface {
 	pulumi.Input
 
@@ -26831,13 +27504,16 @@ type ResourceQuotaSpecInput interface {
 	ToResourceQuotaSpecOutputWithContext(context.Context) ResourceQuotaSpecOutput
 }
 
-// ResourceQuotaSpecArgs is [ResourceQuotaSpec] as an input.
+// ResourceQuotaSpecArgs is the input form of [ResourceQuotaSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaSpecArgs`.
 type ResourceQuotaSpecArgs struct {
-	// "hard", optional.
+	// The optional field "hard". Write pulumi.StringMap{...}.
 	Hard pulumi.StringMapInput `pulumi:"hard"`
-	// "scopeSelector", optional.
+	// The optional field "scopeSelector". Write ScopeSelectorArgs{...}.
 	ScopeSelector ScopeSelectorPtrInput `pulumi:"scopeSelector"`
-	// "scopes", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopes". Write pulumi.StringArray{...}. Allowed values: "BestEffort",
+	// "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating",
+	// "VolumeAttributesClass".
 	Scopes pulumi.StringArrayInput `pulumi:"scopes"`
 }
 
@@ -26856,7 +27532,7 @@ func (i ResourceQuotaSpecArgs) ToResourceQuotaSpecOutputWithContext(ctx context.
 	return ResourceQuotaSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaSpecOutput is an output of ResourceQuotaSpec.
+// ResourceQuotaSpecOutput is an output whose value, of type ResourceQuotaSpec, becomes known during the deployment.
 type ResourceQuotaSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26882,7 +27558,7 @@ func (o ResourceQuotaSpecOutput) Scopes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceQuotaSpecPtrInput is accepted wherever a ResourceQuotaSpecPtrOutput is.
+// ResourceQuotaSpecPtrInput is an input: either a value that you write, or an output such as [ResourceQuotaSpecPtrOutput].
 type ResourceQuotaSpecPtrInput interface {
 	pulumi.Input
 
@@ -26932,7 +27608,7 @@ func (i *ptrToResourceQuotaSpec) ToResourceQuotaSpecPtrOutputWithContext(ctx con
 	return ResourceQuotaSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaSpecPtrOutput is an output of *ResourceQuotaSpec.
+// ResourceQuotaSpecPtrOutput is an output whose value, of type *ResourceQuotaSpec, becomes known during the deployment.
 type ResourceQuotaSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26965,16 +27641,16 @@ func (o ResourceQuotaSpecPtrOutput) Scopes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceQuotaStatus is the plain form of ResourceQuotaStatus in core/v1.
+// ResourceQuotaStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceQuotaStatusArgs].
 // See `kubectl explain resourcequota.status --api-version=v1`.
 type ResourceQuotaStatus struct {
-	// "hard", optional.
+	// The optional field "hard".
 	Hard map[string]string `pulumi:"hard" json:"hard,omitzero"`
-	// "used", optional.
+	// The optional field "used".
 	Used map[string]string `pulumi:"used" json:"used,omitzero"`
 }
 
-// ResourceQuotaStatusInput is accepted wherever a ResourceQuotaStatusOutput is.
+// ResourceQuotaStatusInput is an input: either a value that you write, or an output such as [ResourceQuotaStatusOutput].
 type ResourceQuotaStatusInput interface {
 	pulumi.Input
 
@@ -26982,11 +27658,12 @@ type ResourceQuotaStatusInput interface {
 	ToResourceQuotaStatusOutputWithContext(context.Context) ResourceQuotaStatusOutput
 }
 
-// ResourceQuotaStatusArgs is [ResourceQuotaStatus] as an input.
+// ResourceQuotaStatusArgs is the input form of [ResourceQuotaStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaStatusArgs`.
 type ResourceQuotaStatusArgs struct {
-	// "hard", optional.
+	// The optional field "hard". Write pulumi.StringMap{...}.
 	Hard pulumi.StringMapInput `pulumi:"hard"`
-	// "used", optional.
+	// The optional field "used". Write pulumi.StringMap{...}.
 	Used pulumi.StringMapInput `pulumi:"used"`
 }
 
@@ -27005,7 +27682,7 @@ func (i ResourceQuotaStatusArgs) ToResourceQuotaStatusOutputWithContext(ctx cont
 	return ResourceQuotaStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaStatusOutput is an output of ResourceQuotaStatus.
+// ResourceQuotaStatusOutput is an output whose value, of type ResourceQuotaStatus, becomes known during the deployment.
 type ResourceQuotaStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27026,7 +27703,7 @@ func (o ResourceQuotaStatusOutput) Used() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceQuotaStatusPtrInput is accepted wherever a ResourceQuotaStatusPtrOutput is.
+// ResourceQuotaStatusPtrInput is an input: either a value that you write, or an output such as [ResourceQuotaStatusPtrOutput].
 type ResourceQuotaStatusPtrInput interface {
 	pulumi.Input
 
@@ -27076,7 +27753,7 @@ func (i *ptrToResourceQuotaStatus) ToResourceQuotaStatusPtrOutputWithContext(ctx
 	return ResourceQuotaStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaStatusPtrOutput is an output of *ResourceQuotaStatus.
+// ResourceQuotaStatusPtrOutput is an output whose value, of type *ResourceQuotaStatus, becomes known during the deployment.
 type ResourceQuotaStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27104,18 +27781,18 @@ func (o ResourceQuotaStatusPtrOutput) Used() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceRequirements is the plain form of ResourceRequirements in core/v1.
+// ResourceRequirements holds plain Go values, as ApplyT receives them. To set one, write [ResourceRequirementsArgs].
 // See `kubectl explain pod.spec.resources --api-version=v1`.
 type ResourceRequirements struct {
-	// "claims", optional.
+	// The optional field "claims".
 	Claims []ResourceClaim `pulumi:"claims" json:"claims,omitzero"`
-	// "limits", optional.
+	// The optional field "limits".
 	Limits map[string]string `pulumi:"limits" json:"limits,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// ResourceRequirementsInput is accepted wherever a ResourceRequirementsOutput is.
+// ResourceRequirementsInput is an input: either a value that you write, or an output such as [ResourceRequirementsOutput].
 type ResourceRequirementsInput interface {
 	pulumi.Input
 
@@ -27123,13 +27800,14 @@ type ResourceRequirementsInput interface {
 	ToResourceRequirementsOutputWithContext(context.Context) ResourceRequirementsOutput
 }
 
-// ResourceRequirementsArgs is [ResourceRequirements] as an input.
+// ResourceRequirementsArgs is the input form of [ResourceRequirements]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceRequirementsArgs`.
 type ResourceRequirementsArgs struct {
-	// "claims", optional.
+	// The optional field "claims". Write ResourceClaimArray{...}.
 	Claims ResourceClaimArrayInput `pulumi:"claims"`
-	// "limits", optional.
+	// The optional field "limits". Write pulumi.StringMap{...}.
 	Limits pulumi.StringMapInput `pulumi:"limits"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -27148,7 +27826,7 @@ func (i ResourceRequirementsArgs) ToResourceRequirementsOutputWithContext(ctx co
 	return ResourceRequirementsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequirementsOutput is an output of ResourceRequirements.
+// ResourceRequirementsOutput is an output whose value, of type ResourceRequirements, becomes known during the deployment.
 type ResourceRequirementsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27176,7 +27854,7 @@ func (o ResourceRequirementsOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceRequirementsPtrInput is accepted wherever a ResourceRequirementsPtrOutput is.
+// ResourceRequirementsPtrInput is an input: either a value that you write, or an output such as [ResourceRequirementsPtrOutput].
 type ResourceRequirementsPtrInput interface {
 	pulumi.Input
 
@@ -27226,7 +27904,7 @@ func (i *ptrToResourceRequirements) ToResourceRequirementsPtrOutputWithContext(c
 	return ResourceRequirementsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequirementsPtrOutput is an output of *ResourceRequirements.
+// ResourceRequirementsPtrOutput is an output whose value, of type *ResourceRequirements, becomes known during the deployment.
 type ResourceRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27259,16 +27937,16 @@ func (o ResourceRequirementsPtrOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceStatus is the plain form of ResourceStatus in core/v1.
+// ResourceStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceStatusArgs].
 // See `kubectl explain pod.status.containerStatuses.allocatedResourcesStatus --api-version=v1`.
 type ResourceStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []ResourceHealth `pulumi:"resources" json:"resources,omitzero"`
 }
 
-// ResourceStatusInput is accepted wherever a ResourceStatusOutput is.
+// ResourceStatusInput is an input: either a value that you write, or an output such as [ResourceStatusOutput].
 type ResourceStatusInput interface {
 	pulumi.Input
 
@@ -27276,11 +27954,12 @@ type ResourceStatusInput interface {
 	ToResourceStatusOutputWithContext(context.Context) ResourceStatusOutput
 }
 
-// ResourceStatusArgs is [ResourceStatus] as an input.
+// ResourceStatusArgs is the input form of [ResourceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceStatusArgs`.
 type ResourceStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceHealthArray{...}.
 	Resources ResourceHealthArrayInput `pulumi:"resources"`
 }
 
@@ -27297,7 +27976,7 @@ func (i ResourceStatusArgs) ToResourceStatusOutputWithContext(ctx context.Contex
 	return ResourceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceStatusOutput is an output of ResourceStatus.
+// ResourceStatusOutput is an output whose value, of type ResourceStatus, becomes known during the deployment.
 type ResourceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27318,7 +27997,7 @@ func (o ResourceStatusOutput) Resources() ResourceHealthArrayOutput {
 	return ResourceHealthArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceStatusArrayInput is accepted wherever a ResourceStatusArrayOutput is.
+// ResourceStatusArrayInput is an input: either a value that you write, or an output such as [ResourceStatusArrayOutput].
 type ResourceStatusArrayInput interface {
 	pulumi.Input
 
@@ -27326,7 +28005,7 @@ type ResourceStatusArrayInput interface {
 	ToResourceStatusArrayOutputWithContext(context.Context) ResourceStatusArrayOutput
 }
 
-// ResourceStatusArray is an input of []ResourceStatus.
+// ResourceStatusArray is the input form of []ResourceStatus. Its elements are values or outputs.
 type ResourceStatusArray []ResourceStatusInput
 
 //go:noinline
@@ -27342,7 +28021,7 @@ func (i ResourceStatusArray) ToResourceStatusArrayOutputWithContext(ctx context.
 	return ResourceStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceStatusArrayOutput is an output of []ResourceStatus.
+// ResourceStatusArrayOutput is an output whose value, of type []ResourceStatus, becomes known during the deployment.
 type ResourceStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27358,20 +28037,20 @@ func (o ResourceStatusArrayOutput) Index(i pulumi.IntInput) ResourceStatusOutput
 	return ResourceStatusOutput{impl.Index(o, i)}
 }
 
-// SELinuxOptions is the plain form of SELinuxOptions in core/v1.
+// SELinuxOptions holds plain Go values, as ApplyT receives them. To set one, write [SELinuxOptionsArgs].
 // See `kubectl explain pod.spec.securityContext.seLinuxOptions --api-version=v1`.
 type SELinuxOptions struct {
-	// "level", optional.
+	// The optional field "level".
 	Level *string `pulumi:"level" json:"level,omitzero"`
-	// "role", optional.
+	// The optional field "role".
 	Role *string `pulumi:"role" json:"role,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SELinuxOptionsInput is accepted wherever a SELinuxOptionsOutput is.
+// SELinuxOptionsInput is an input: either a value that you write, or an output such as [SELinuxOptionsOutput].
 type SELinuxOptionsInput interface {
 	pulumi.Input
 
@@ -27379,15 +28058,16 @@ type SELinuxOptionsInput interface {
 	ToSELinuxOptionsOutputWithContext(context.Context) SELinuxOptionsOutput
 }
 
-// SELinuxOptionsArgs is [SELinuxOptions] as an input.
+// SELinuxOptionsArgs is the input form of [SELinuxOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SELinuxOptionsArgs`.
 type SELinuxOptionsArgs struct {
-	// "level", optional.
+	// The optional field "level". Write pulumi.String(...).
 	Level pulumi.StringPtrInput `pulumi:"level"`
-	// "role", optional.
+	// The optional field "role". Write pulumi.String(...).
 	Role pulumi.StringPtrInput `pulumi:"role"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -27404,7 +28084,7 @@ func (i SELinuxOptionsArgs) ToSELinuxOptionsOutputWithContext(ctx context.Contex
 	return SELinuxOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxOptionsOutput is an output of SELinuxOptions.
+// SELinuxOptionsOutput is an output whose value, of type SELinuxOptions, becomes known during the deployment.
 type SELinuxOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27435,7 +28115,7 @@ func (o SELinuxOptionsOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SELinuxOptionsPtrInput is accepted wherever a SELinuxOptionsPtrOutput is.
+// SELinuxOptionsPtrInput is an input: either a value that you write, or an output such as [SELinuxOptionsPtrOutput].
 type SELinuxOptionsPtrInput interface {
 	pulumi.Input
 
@@ -27483,7 +28163,7 @@ func (i *ptrToSELinuxOptions) ToSELinuxOptionsPtrOutputWithContext(ctx context.C
 	return SELinuxOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxOptionsPtrOutput is an output of *SELinuxOptions.
+// SELinuxOptionsPtrOutput is an output whose value, of type *SELinuxOptions, becomes known during the deployment.
 type SELinuxOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27519,32 +28199,32 @@ func (o SELinuxOptionsPtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ScaleIOPersistentVolumeSource is the plain form of ScaleIOPersistentVolumeSource in core/v1.
+// ScaleIOPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ScaleIOPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.scaleIO --api-version=v1`.
 type ScaleIOPersistentVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "gateway", required.
+	// The required field "gateway".
 	Gateway string `pulumi:"gateway" json:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain".
 	ProtectionDomain *string `pulumi:"protectionDomain" json:"protectionDomain,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", required.
+	// The required field "secretRef".
 	SecretRef SecretReference `pulumi:"secretRef" json:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled".
 	SslEnabled *bool `pulumi:"sslEnabled" json:"sslEnabled,omitzero"`
-	// "storageMode", optional.
+	// The optional field "storageMode".
 	StorageMode *string `pulumi:"storageMode" json:"storageMode,omitzero"`
-	// "storagePool", optional.
+	// The optional field "storagePool".
 	StoragePool *string `pulumi:"storagePool" json:"storagePool,omitzero"`
-	// "system", required.
+	// The required field "system".
 	System string `pulumi:"system" json:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// ScaleIOPersistentVolumeSourceInput is accepted wherever a ScaleIOPersistentVolumeSourceOutput is.
+// ScaleIOPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [ScaleIOPersistentVolumeSourceOutput].
 type ScaleIOPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -27552,27 +28232,28 @@ type ScaleIOPersistentVolumeSourceInput interface {
 	ToScaleIOPersistentVolumeSourceOutputWithContext(context.Context) ScaleIOPersistentVolumeSourceOutput
 }
 
-// ScaleIOPersistentVolumeSourceArgs is [ScaleIOPersistentVolumeSource] as an input.
+// ScaleIOPersistentVolumeSourceArgs is the input form of [ScaleIOPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScaleIOPersistentVolumeSourceArgs`.
 type ScaleIOPersistentVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "gateway", required.
+	// The required field "gateway". Write pulumi.String(...).
 	Gateway pulumi.StringInput `pulumi:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain". Write pulumi.String(...).
 	ProtectionDomain pulumi.StringPtrInput `pulumi:"protectionDomain"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", required.
+	// The required field "secretRef". Write SecretReferenceArgs{...}.
 	SecretRef SecretReferenceInput `pulumi:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled". Write pulumi.Bool(...).
 	SslEnabled pulumi.BoolPtrInput `pulumi:"sslEnabled"`
-	// "storageMode", optional.
+	// The optional field "storageMode". Write pulumi.String(...).
 	StorageMode pulumi.StringPtrInput `pulumi:"storageMode"`
-	// "storagePool", optional.
+	// The optional field "storagePool". Write pulumi.String(...).
 	StoragePool pulumi.StringPtrInput `pulumi:"storagePool"`
-	// "system", required.
+	// The required field "system". Write pulumi.String(...).
 	System pulumi.StringInput `pulumi:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -27591,7 +28272,7 @@ func (i ScaleIOPersistentVolumeSourceArgs) ToScaleIOPersistentVolumeSourceOutput
 	return ScaleIOPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOPersistentVolumeSourceOutput is an output of ScaleIOPersistentVolumeSource.
+// ScaleIOPersistentVolumeSourceOutput is an output whose value, of type ScaleIOPersistentVolumeSource, becomes known during the deployment.
 type ScaleIOPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27654,7 +28335,7 @@ func (o ScaleIOPersistentVolumeSourceOutput) VolumeName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScaleIOPersistentVolumeSourcePtrInput is accepted wherever a ScaleIOPersistentVolumeSourcePtrOutput is.
+// ScaleIOPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ScaleIOPersistentVolumeSourcePtrOutput].
 type ScaleIOPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -27704,7 +28385,7 @@ func (i *ptrToScaleIOPersistentVolumeSource) ToScaleIOPersistentVolumeSourcePtrO
 	return ScaleIOPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOPersistentVolumeSourcePtrOutput is an output of *ScaleIOPersistentVolumeSource.
+// ScaleIOPersistentVolumeSourcePtrOutput is an output whose value, of type *ScaleIOPersistentVolumeSource, becomes known during the deployment.
 type ScaleIOPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27772,32 +28453,32 @@ func (o ScaleIOPersistentVolumeSourcePtrOutput) VolumeName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScaleIOVolumeSource is the plain form of ScaleIOVolumeSource in core/v1.
+// ScaleIOVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [ScaleIOVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.scaleIO --api-version=v1`.
 type ScaleIOVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "gateway", required.
+	// The required field "gateway".
 	Gateway string `pulumi:"gateway" json:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain".
 	ProtectionDomain *string `pulumi:"protectionDomain" json:"protectionDomain,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", required.
+	// The required field "secretRef".
 	SecretRef LocalObjectReference `pulumi:"secretRef" json:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled".
 	SslEnabled *bool `pulumi:"sslEnabled" json:"sslEnabled,omitzero"`
-	// "storageMode", optional.
+	// The optional field "storageMode".
 	StorageMode *string `pulumi:"storageMode" json:"storageMode,omitzero"`
-	// "storagePool", optional.
+	// The optional field "storagePool".
 	StoragePool *string `pulumi:"storagePool" json:"storagePool,omitzero"`
-	// "system", required.
+	// The required field "system".
 	System string `pulumi:"system" json:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// ScaleIOVolumeSourceInput is accepted wherever a ScaleIOVolumeSourceOutput is.
+// ScaleIOVolumeSourceInput is an input: either a value that you write, or an output such as [ScaleIOVolumeSourceOutput].
 type ScaleIOVolumeSourceInput interface {
 	pulumi.Input
 
@@ -27805,27 +28486,28 @@ type ScaleIOVolumeSourceInput interface {
 	ToScaleIOVolumeSourceOutputWithContext(context.Context) ScaleIOVolumeSourceOutput
 }
 
-// ScaleIOVolumeSourceArgs is [ScaleIOVolumeSource] as an input.
+// ScaleIOVolumeSourceArgs is the input form of [ScaleIOVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScaleIOVolumeSourceArgs`.
 type ScaleIOVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "gateway", required.
+	// The required field "gateway". Write pulumi.String(...).
 	Gateway pulumi.StringInput `pulumi:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain". Write pulumi.String(...).
 	ProtectionDomain pulumi.StringPtrInput `pulumi:"protectionDomain"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", required.
+	// The required field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferenceInput `pulumi:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled". Write pulumi.Bool(...).
 	SslEnabled pulumi.BoolPtrInput `pulumi:"sslEnabled"`
-	// "storageMode", optional.
+	// The optional field "storageMode". Write pulumi.String(...).
 	StorageMode pulumi.StringPtrInput `pulumi:"storageMode"`
-	// "storagePool", optional.
+	// The optional field "storagePool". Write pulumi.String(...).
 	StoragePool pulumi.StringPtrInput `pulumi:"storagePool"`
-	// "system", required.
+	// The required field "system". Write pulumi.String(...).
 	System pulumi.StringInput `pulumi:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -27844,7 +28526,7 @@ func (i ScaleIOVolumeSourceArgs) ToScaleIOVolumeSourceOutputWithContext(ctx cont
 	return ScaleIOVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOVolumeSourceOutput is an output of ScaleIOVolumeSource.
+// ScaleIOVolumeSourceOutput is an output whose value, of type ScaleIOVolumeSource, becomes known during the deployment.
 type ScaleIOVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27905,7 +28587,7 @@ func (o ScaleIOVolumeSourceOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScaleIOVolumeSourcePtrInput is accepted wherever a ScaleIOVolumeSourcePtrOutput is.
+// ScaleIOVolumeSourcePtrInput is an input: either a value that you write, or an output such as [ScaleIOVolumeSourcePtrOutput].
 type ScaleIOVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -27955,7 +28637,7 @@ func (i *ptrToScaleIOVolumeSource) ToScaleIOVolumeSourcePtrOutputWithContext(ctx
 	return ScaleIOVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOVolumeSourcePtrOutput is an output of *ScaleIOVolumeSource.
+// ScaleIOVolumeSourcePtrOutput is an output whose value, of type *ScaleIOVolumeSource, becomes known during the deployment.
 type ScaleIOVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28023,14 +28705,14 @@ func (o ScaleIOVolumeSourcePtrOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScopeSelector is the plain form of ScopeSelector in core/v1.
+// ScopeSelector holds plain Go values, as ApplyT receives them. To set one, write [ScopeSelectorArgs].
 // See `kubectl explain resourcequota.spec.scopeSelector --api-version=v1`.
 type ScopeSelector struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []ScopedResourceSelectorRequirement `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
 }
 
-// ScopeSelectorInput is accepted wherever a ScopeSelectorOutput is.
+// ScopeSelectorInput is an input: either a value that you write, or an output such as [ScopeSelectorOutput].
 type ScopeSelectorInput interface {
 	pulumi.Input
 
@@ -28038,9 +28720,10 @@ type ScopeSelectorInput interface {
 	ToScopeSelectorOutputWithContext(context.Context) ScopeSelectorOutput
 }
 
-// ScopeSelectorArgs is [ScopeSelector] as an input.
+// ScopeSelectorArgs is the input form of [ScopeSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScopeSelectorArgs`.
 type ScopeSelectorArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write ScopedResourceSelectorRequirementArray{...}.
 	MatchExpressions ScopedResourceSelectorRequirementArrayInput `pulumi:"matchExpressions"`
 }
 
@@ -28057,7 +28740,7 @@ func (i ScopeSelectorArgs) ToScopeSelectorOutputWithContext(ctx context.Context)
 	return ScopeSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopeSelectorOutput is an output of ScopeSelector.
+// ScopeSelectorOutput is an output whose value, of type ScopeSelector, becomes known during the deployment.
 type ScopeSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28073,7 +28756,7 @@ func (o ScopeSelectorOutput) MatchExpressions() ScopedResourceSelectorRequiremen
 	return ScopedResourceSelectorRequirementArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScopeSelectorPtrInput is accepted wherever a ScopeSelectorPtrOutput is.
+// ScopeSelectorPtrInput is an input: either a value that you write, or an output such as [ScopeSelectorPtrOutput].
 type ScopeSelectorPtrInput interface {
 	pulumi.Input
 
@@ -28119,7 +28802,7 @@ func (i *ptrToScopeSelector) ToScopeSelectorPtrOutputWithContext(ctx context.Con
 	return ScopeSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopeSelectorPtrOutput is an output of *ScopeSelector.
+// ScopeSelectorPtrOutput is an output whose value, of type *ScopeSelector, becomes known during the deployment.
 type ScopeSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28138,18 +28821,19 @@ func (o ScopeSelectorPtrOutput) MatchExpressions() ScopedResourceSelectorRequire
 	return ScopedResourceSelectorRequirementArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScopedResourceSelectorRequirement is the plain form of ScopedResourceSelectorRequirement in core/v1.
+// ScopedResourceSelectorRequirement holds plain Go values, as ApplyT receives them. To set one, write [ScopedResourceSelectorRequirementArgs].
 // See `kubectl explain resourcequota.spec.scopeSelector.matchExpressions --api-version=v1`.
 type ScopedResourceSelectorRequirement struct {
-	// "operator", required. One of "DoesNotExist", "Exists", "In", "NotIn".
+	// The required field "operator". Allowed values: "DoesNotExist", "Exists", "In", "NotIn".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "scopeName", required. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The required field "scopeName". Allowed values: "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+	// "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
 	ScopeName string `pulumi:"scopeName" json:"scopeName"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// ScopedResourceSelectorRequirementInput is accepted wherever a ScopedResourceSelectorRequirementOutput is.
+// ScopedResourceSelectorRequirementInput is an input: either a value that you write, or an output such as [ScopedResourceSelectorRequirementOutput].
 type ScopedResourceSelectorRequirementInput interface {
 	pulumi.Input
 
@@ -28157,13 +28841,17 @@ type ScopedResourceSelectorRequirementInput interface {
 	ToScopedResourceSelectorRequirementOutputWithContext(context.Context) ScopedResourceSelectorRequirementOutput
 }
 
-// ScopedResourceSelectorRequirementArgs is [ScopedResourceSelectorRequirement] as an input.
+// ScopedResourceSelectorRequirementArgs is the input form of [ScopedResourceSelectorRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScopedResourceSelectorRequirementArgs`.
 type ScopedResourceSelectorRequirementArgs struct {
-	// "operator", required. One of "DoesNotExist", "Exists", "In", "NotIn".
+	// The required field "operator". Write pulumi.String(...). Allowed values: "DoesNotExist", "Exists", "In",
+	// "NotIn".
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "scopeName", required. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The required field "scopeName". Write pulumi.String(...). Allowed values: "BestEffort",
+	// "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating",
+	// "VolumeAttributesClass".
 	ScopeName pulumi.StringInput `pulumi:"scopeName"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -28182,7 +28870,7 @@ func (i ScopedResourceSelectorRequirementArgs) ToScopedResourceSelectorRequireme
 	return ScopedResourceSelectorRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopedResourceSelectorRequirementOutput is an output of ScopedResourceSelectorRequirement.
+// ScopedResourceSelectorRequirementOutput is an output whose value, of type ScopedResourceSelectorRequirement, becomes known during the deployment.
 type ScopedResourceSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28210,7 +28898,7 @@ func (o ScopedResourceSelectorRequirementOutput) Values() pulumi.StringArrayOutp
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScopedResourceSelectorRequirementArrayInput is accepted wherever a ScopedResourceSelectorRequirementArrayOutput is.
+// ScopedResourceSelectorRequirementArrayInput is an input: either a value that you write, or an output such as [ScopedResourceSelectorRequirementArrayOutput].
 type ScopedResourceSelectorRequirementArrayInput interface {
 	pulumi.Input
 
@@ -28218,7 +28906,7 @@ type ScopedResourceSelectorRequirementArrayInput interface {
 	ToScopedResourceSelectorRequirementArrayOutputWithContext(context.Context) ScopedResourceSelectorRequirementArrayOutput
 }
 
-// ScopedResourceSelectorRequirementArray is an input of []ScopedResourceSelectorRequirement.
+// ScopedResourceSelectorRequirementArray is the input form of []ScopedResourceSelectorRequirement. Its elements are values or outputs.
 type ScopedResourceSelectorRequirementArray []ScopedResourceSelectorRequirementInput
 
 //go:noinline
@@ -28236,7 +28924,7 @@ func (i ScopedResourceSelectorRequirementArray) ToScopedResourceSelectorRequirem
 	return ScopedResourceSelectorRequirementArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopedResourceSelectorRequirementArrayOutput is an output of []ScopedResourceSelectorRequirement.
+// ScopedResourceSelectorRequirementArrayOutput is an output whose value, of type []ScopedResourceSelectorRequirement, becomes known during the deployment.
 type ScopedResourceSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28254,16 +28942,19 @@ func (o ScopedResourceSelectorRequirementArrayOutput) Index(i pulumi.IntInput) S
 	return ScopedResourceSelectorRequirementOutput{impl.Index(o, i)}
 }
 
-// SeccompProfile is the plain form of SeccompProfile in core/v1.
+// SeccompProfile holds plain Go values, as ApplyT receives them. To set one, write [SeccompProfileArgs].
 // See `kubectl explain pod.spec.securityContext.seccompProfile --api-version=v1`.
 type SeccompProfile struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile".
 	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
-	// "type", required. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "oci". It is new in Kubernetes 1.38, and a provider plugin built for an older release drops
+	// it without an error.
+	Oci *SecurityProfileOCI `pulumi:"oci" json:"oci,omitzero"`
+	// The required field "type". Allowed values: "Localhost", "OCI", "RuntimeDefault", "Unconfined".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// SeccompProfileInput is accepted wherever a SeccompProfileOutput is.
+// SeccompProfileInput is an input: either a value that you write, or an output such as [SeccompProfileOutput].
 type SeccompProfileInput interface {
 	pulumi.Input
 
@@ -28271,11 +28962,16 @@ type SeccompProfileInput interface {
 	ToSeccompProfileOutputWithContext(context.Context) SeccompProfileOutput
 }
 
-// SeccompProfileArgs is [SeccompProfile] as an input.
+// SeccompProfileArgs is the input form of [SeccompProfile]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SeccompProfileArgs`.
 type SeccompProfileArgs struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile". Write pulumi.String(...).
 	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
-	// "type", required. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "oci". Write SecurityProfileOCIArgs{...}. It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	Oci SecurityProfileOCIPtrInput `pulumi:"oci"`
+	// The required field "type". Write pulumi.String(...). Allowed values: "Localhost", "OCI", "RuntimeDefault",
+	// "Unconfined".
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -28292,7 +28988,7 @@ func (i SeccompProfileArgs) ToSeccompProfileOutputWithContext(ctx context.Contex
 	return SeccompProfileOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SeccompProfileOutput is an output of SeccompProfile.
+// SeccompProfileOutput is an output whose value, of type SeccompProfile, becomes known during the deployment.
 type SeccompProfileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28309,11 +29005,16 @@ func (o SeccompProfileOutput) LocalhostProfile() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o SeccompProfileOutput) Type() pulumi.StringOutput {
-	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+func (o SeccompProfileOutput) Oci() SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SeccompProfilePtrInput is accepted wherever a SeccompProfilePtrOutput is.
+//go:noinline
+func (o SeccompProfileOutput) Type() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+// SeccompProfilePtrInput is an input: either a value that you write, or an output such as [SeccompProfilePtrOutput].
 type SeccompProfilePtrInput interface {
 	pulumi.Input
 
@@ -28361,7 +29062,7 @@ func (i *ptrToSeccompProfile) ToSeccompProfilePtrOutputWithContext(ctx context.C
 	return SeccompProfilePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SeccompProfilePtrOutput is an output of *SeccompProfile.
+// SeccompProfilePtrOutput is an output whose value, of type *SeccompProfile, becomes known during the deployment.
 type SeccompProfilePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28383,30 +29084,35 @@ func (o SeccompProfilePtrOutput) LocalhostProfile() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o SeccompProfilePtrOutput) Type() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+func (o SeccompProfilePtrOutput) Oci() SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretType is the plain form of Secret in core/v1.
+//go:noinline
+func (o SeccompProfilePtrOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// SecretType holds the kind Secret of core/v1 as plain Go values. To set one, write [SecretTypeArgs].
 // See `kubectl explain secret --api-version=v1`.
 type SecretType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional. Secret.
+	// The optional field "data". Pulumi keeps its value secret.
 	Data map[string]string `pulumi:"data" json:"data,omitzero"`
-	// "immutable", optional.
+	// The optional field "immutable".
 	Immutable *bool `pulumi:"immutable" json:"immutable,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Pulumi keeps its value secret.
 	StringData map[string]string `pulumi:"stringData" json:"stringData,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// SecretTypeInput is accepted wherever a SecretTypeOutput is.
+// SecretTypeInput is an input: either a value that you write, or an output such as [SecretTypeOutput].
 type SecretTypeInput interface {
 	pulumi.Input
 
@@ -28414,21 +29120,22 @@ type SecretTypeInput interface {
 	ToSecretTypeOutputWithContext(context.Context) SecretTypeOutput
 }
 
-// SecretTypeArgs is [SecretType] as an input.
+// SecretTypeArgs is the input form of [SecretType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretTypeArgs`.
 type SecretTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional. Secret.
+	// The optional field "data". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	Data pulumi.StringMapInput `pulumi:"data"`
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput `pulumi:"immutable"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	StringData pulumi.StringMapInput `pulumi:"stringData"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -28445,7 +29152,7 @@ func (i SecretTypeArgs) ToSecretTypeOutputWithContext(ctx context.Context) Secre
 	return SecretTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretTypeOutput is an output of SecretType.
+// SecretTypeOutput is an output whose value, of type SecretType, becomes known during the deployment.
 type SecretTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28489,7 +29196,7 @@ func (o SecretTypeOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// SecretTypeArrayInput is accepted wherever a SecretTypeArrayOutput is.
+// SecretTypeArrayInput is an input: either a value that you write, or an output such as [SecretTypeArrayOutput].
 type SecretTypeArrayInput interface {
 	pulumi.Input
 
@@ -28497,7 +29204,7 @@ type SecretTypeArrayInput interface {
 	ToSecretTypeArrayOutputWithContext(context.Context) SecretTypeArrayOutput
 }
 
-// SecretTypeArray is an input of []SecretType.
+// SecretTypeArray is the input form of []SecretType. Its elements are values or outputs.
 type SecretTypeArray []SecretTypeInput
 
 //go:noinline
@@ -28513,7 +29220,7 @@ func (i SecretTypeArray) ToSecretTypeArrayOutputWithContext(ctx context.Context)
 	return SecretTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretTypeArrayOutput is an output of []SecretType.
+// SecretTypeArrayOutput is an output whose value, of type []SecretType, becomes known during the deployment.
 type SecretTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28529,16 +29236,16 @@ func (o SecretTypeArrayOutput) Index(i pulumi.IntInput) SecretTypeOutput {
 	return SecretTypeOutput{impl.Index(o, i)}
 }
 
-// SecretEnvSource is the plain form of SecretEnvSource in core/v1.
+// SecretEnvSource holds plain Go values, as ApplyT receives them. To set one, write [SecretEnvSourceArgs].
 // See `kubectl explain pod.spec.containers.envFrom.secretRef --api-version=v1`.
 type SecretEnvSource struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretEnvSourceInput is accepted wherever a SecretEnvSourceOutput is.
+// SecretEnvSourceInput is an input: either a value that you write, or an output such as [SecretEnvSourceOutput].
 type SecretEnvSourceInput interface {
 	pulumi.Input
 
@@ -28546,11 +29253,12 @@ type SecretEnvSourceInput interface {
 	ToSecretEnvSourceOutputWithContext(context.Context) SecretEnvSourceOutput
 }
 
-// SecretEnvSourceArgs is [SecretEnvSource] as an input.
+// SecretEnvSourceArgs is the input form of [SecretEnvSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretEnvSourceArgs`.
 type SecretEnvSourceArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -28567,7 +29275,7 @@ func (i SecretEnvSourceArgs) ToSecretEnvSourceOutputWithContext(ctx context.Cont
 	return SecretEnvSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretEnvSourceOutput is an output of SecretEnvSource.
+// SecretEnvSourceOutput is an output whose value, of type SecretEnvSource, becomes known during the deployment.
 type SecretEnvSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28588,7 +29296,7 @@ func (o SecretEnvSourceOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretEnvSourcePtrInput is accepted wherever a SecretEnvSourcePtrOutput is.
+// SecretEnvSourcePtrInput is an input: either a value that you write, or an output such as [SecretEnvSourcePtrOutput].
 type SecretEnvSourcePtrInput interface {
 	pulumi.Input
 
@@ -28636,7 +29344,7 @@ func (i *ptrToSecretEnvSource) ToSecretEnvSourcePtrOutputWithContext(ctx context
 	return SecretEnvSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretEnvSourcePtrOutput is an output of *SecretEnvSource.
+// SecretEnvSourcePtrOutput is an output whose value, of type *SecretEnvSource, becomes known during the deployment.
 type SecretEnvSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28662,18 +29370,18 @@ func (o SecretEnvSourcePtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretKeySelector is the plain form of SecretKeySelector in core/v1.
+// SecretKeySelector holds plain Go values, as ApplyT receives them. To set one, write [SecretKeySelectorArgs].
 // See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef --api-version=v1`.
 type SecretKeySelector struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretKeySelectorInput is accepted wherever a SecretKeySelectorOutput is.
+// SecretKeySelectorInput is an input: either a value that you write, or an output such as [SecretKeySelectorOutput].
 type SecretKeySelectorInput interface {
 	pulumi.Input
 
@@ -28681,13 +29389,14 @@ type SecretKeySelectorInput interface {
 	ToSecretKeySelectorOutputWithContext(context.Context) SecretKeySelectorOutput
 }
 
-// SecretKeySelectorArgs is [SecretKeySelector] as an input.
+// SecretKeySelectorArgs is the input form of [SecretKeySelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretKeySelectorArgs`.
 type SecretKeySelectorArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -28706,7 +29415,7 @@ func (i SecretKeySelectorArgs) ToSecretKeySelectorOutputWithContext(ctx context.
 	return SecretKeySelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretKeySelectorOutput is an output of SecretKeySelector.
+// SecretKeySelectorOutput is an output whose value, of type SecretKeySelector, becomes known during the deployment.
 type SecretKeySelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28732,7 +29441,7 @@ func (o SecretKeySelectorOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretKeySelectorPtrInput is accepted wherever a SecretKeySelectorPtrOutput is.
+// SecretKeySelectorPtrInput is an input: either a value that you write, or an output such as [SecretKeySelectorPtrOutput].
 type SecretKeySelectorPtrInput interface {
 	pulumi.Input
 
@@ -28782,7 +29491,7 @@ func (i *ptrToSecretKeySelector) ToSecretKeySelectorPtrOutputWithContext(ctx con
 	return SecretKeySelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretKeySelectorPtrOutput is an output of *SecretKeySelector.
+// SecretKeySelectorPtrOutput is an output whose value, of type *SecretKeySelector, becomes known during the deployment.
 type SecretKeySelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28815,19 +29524,19 @@ func (o SecretKeySelectorPtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretListType is the plain form of SecretList in core/v1.
+// SecretListType holds the kind SecretList of core/v1 as plain Go values. To set one, write [SecretListTypeArgs].
 type SecretListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []SecretType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// SecretListTypeInput is accepted wherever a SecretListTypeOutput is.
+// SecretListTypeInput is an input: either a value that you write, or an output such as [SecretListTypeOutput].
 type SecretListTypeInput interface {
 	pulumi.Input
 
@@ -28835,15 +29544,16 @@ type SecretListTypeInput interface {
 	ToSecretListTypeOutputWithContext(context.Context) SecretListTypeOutput
 }
 
-// SecretListTypeArgs is [SecretListType] as an input.
+// SecretListTypeArgs is the input form of [SecretListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretListTypeArgs`.
 type SecretListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write SecretTypeArray{...}.
 	Items SecretTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -28860,7 +29570,7 @@ func (i SecretListTypeArgs) ToSecretListTypeOutputWithContext(ctx context.Contex
 	return SecretListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretListTypeOutput is an output of SecretListType.
+// SecretListTypeOutput is an output whose value, of type SecretListType, becomes known during the deployment.
 type SecretListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28891,18 +29601,18 @@ func (o SecretListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SecretProjection is the plain form of SecretProjection in core/v1.
+// SecretProjection holds plain Go values, as ApplyT receives them. To set one, write [SecretProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.secret --api-version=v1`.
 type SecretProjection struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPath `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretProjectionInput is accepted wherever a SecretProjectionOutput is.
+// SecretProjectionInput is an input: either a value that you write, or an output such as [SecretProjectionOutput].
 type SecretProjectionInput interface {
 	pulumi.Input
 
@@ -28910,13 +29620,14 @@ type SecretProjectionInput interface {
 	ToSecretProjectionOutputWithContext(context.Context) SecretProjectionOutput
 }
 
-// SecretProjectionArgs is [SecretProjection] as an input.
+// SecretProjectionArgs is the input form of [SecretProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretProjectionArgs`.
 type SecretProjectionArgs struct {
-	// "items", optional.
+	// The optional field "items". Write KeyToPathArray{...}.
 	Items KeyToPathArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -28933,7 +29644,7 @@ func (i SecretProjectionArgs) ToSecretProjectionOutputWithContext(ctx context.Co
 	return SecretProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretProjectionOutput is an output of SecretProjection.
+// SecretProjectionOutput is an output whose value, of type SecretProjection, becomes known during the deployment.
 type SecretProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28959,7 +29670,7 @@ func (o SecretProjectionOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretProjectionPtrInput is accepted wherever a SecretProjectionPtrOutput is.
+// SecretProjectionPtrInput is an input: either a value that you write, or an output such as [SecretProjectionPtrOutput].
 type SecretProjectionPtrInput interface {
 	pulumi.Input
 
@@ -29009,7 +29720,7 @@ func (i *ptrToSecretProjection) ToSecretProjectionPtrOutputWithContext(ctx conte
 	return SecretProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretProjectionPtrOutput is an output of *SecretProjection.
+// SecretProjectionPtrOutput is an output whose value, of type *SecretProjection, becomes known during the deployment.
 type SecretProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29040,16 +29751,16 @@ func (o SecretProjectionPtrOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretReference is the plain form of SecretReference in core/v1.
+// SecretReference holds plain Go values, as ApplyT receives them. To set one, write [SecretReferenceArgs].
 // See `kubectl explain persistentvolume.spec.cephfs.secretRef --api-version=v1`.
 type SecretReference struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SecretReferenceInput is accepted wherever a SecretReferenceOutput is.
+// SecretReferenceInput is an input: either a value that you write, or an output such as [SecretReferenceOutput].
 type SecretReferenceInput interface {
 	pulumi.Input
 
@@ -29057,11 +29768,12 @@ type SecretReferenceInput interface {
 	ToSecretReferenceOutputWithContext(context.Context) SecretReferenceOutput
 }
 
-// SecretReferenceArgs is [SecretReference] as an input.
+// SecretReferenceArgs is the input form of [SecretReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretReferenceArgs`.
 type SecretReferenceArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -29078,7 +29790,7 @@ func (i SecretReferenceArgs) ToSecretReferenceOutputWithContext(ctx context.Cont
 	return SecretReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretReferenceOutput is an output of SecretReference.
+// SecretReferenceOutput is an output whose value, of type SecretReference, becomes known during the deployment.
 type SecretReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29099,7 +29811,7 @@ func (o SecretReferenceOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretReferencePtrInput is accepted wherever a SecretReferencePtrOutput is.
+// SecretReferencePtrInput is an input: either a value that you write, or an output such as [SecretReferencePtrOutput].
 type SecretReferencePtrInput interface {
 	pulumi.Input
 
@@ -29147,7 +29859,7 @@ func (i *ptrToSecretReference) ToSecretReferencePtrOutputWithContext(ctx context
 	return SecretReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretReferencePtrOutput is an output of *SecretReference.
+// SecretReferencePtrOutput is an output whose value, of type *SecretReference, becomes known during the deployment.
 type SecretReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29173,22 +29885,22 @@ func (o SecretReferencePtrOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretVolumeSource is the plain form of SecretVolumeSource in core/v1.
+// SecretVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [SecretVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.secret --api-version=v1`.
 type SecretVolumeSource struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPath `pulumi:"items" json:"items,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// SecretVolumeSourceInput is accepted wherever a SecretVolumeSourceOutput is.
+// SecretVolumeSourceInput is an input: either a value that you write, or an output such as [SecretVolumeSourceOutput].
 type SecretVolumeSourceInput interface {
 	pulumi.Input
 
@@ -29196,17 +29908,18 @@ type SecretVolumeSourceInput interface {
 	ToSecretVolumeSourceOutputWithContext(context.Context) SecretVolumeSourceOutput
 }
 
-// SecretVolumeSourceArgs is [SecretVolumeSource] as an input.
+// SecretVolumeSourceArgs is the input form of [SecretVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretVolumeSourceArgs`.
 type SecretVolumeSourceArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write KeyToPathArray{...}.
 	Items KeyToPathArrayInput `pulumi:"items"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -29225,7 +29938,7 @@ func (i SecretVolumeSourceArgs) ToSecretVolumeSourceOutputWithContext(ctx contex
 	return SecretVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretVolumeSourceOutput is an output of SecretVolumeSource.
+// SecretVolumeSourceOutput is an output whose value, of type SecretVolumeSource, becomes known during the deployment.
 type SecretVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29261,7 +29974,7 @@ func (o SecretVolumeSourceOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SecretVolumeSourcePtrInput is accepted wherever a SecretVolumeSourcePtrOutput is.
+// SecretVolumeSourcePtrInput is an input: either a value that you write, or an output such as [SecretVolumeSourcePtrOutput].
 type SecretVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -29311,7 +30024,7 @@ func (i *ptrToSecretVolumeSource) ToSecretVolumeSourcePtrOutputWithContext(ctx c
 	return SecretVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretVolumeSourcePtrOutput is an output of *SecretVolumeSource.
+// SecretVolumeSourcePtrOutput is an output whose value, of type *SecretVolumeSource, becomes known during the deployment.
 type SecretVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29354,36 +30067,39 @@ func (o SecretVolumeSourcePtrOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SecurityContext is the plain form of SecurityContext in core/v1.
+// SecurityContext holds plain Go values, as ApplyT receives them. To set one, write [SecurityContextArgs].
 // See `kubectl explain pod.spec.containers.securityContext --api-version=v1`.
 type SecurityContext struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile".
 	AppArmorProfile *AppArmorProfile `pulumi:"appArmorProfile" json:"appArmorProfile,omitzero"`
-	// "capabilities", optional.
+	// The optional field "capabilities".
 	Capabilities *Capabilities `pulumi:"capabilities" json:"capabilities,omitzero"`
-	// "privileged", optional.
+	// The optional field "cgroupOptions". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	CgroupOptions *CgroupOptions `pulumi:"cgroupOptions" json:"cgroupOptions,omitzero"`
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "procMount", optional. One of "Default", "Unmasked".
+	// The optional field "procMount". Allowed values: "Default", "Unmasked".
 	ProcMount *string `pulumi:"procMount" json:"procMount,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *int `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot".
 	RunAsNonRoot *bool `pulumi:"runAsNonRoot" json:"runAsNonRoot,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *int `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *SELinuxOptions `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile".
 	SeccompProfile *SeccompProfile `pulumi:"seccompProfile" json:"seccompProfile,omitzero"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions".
 	WindowsOptions *WindowsSecurityContextOptions `pulumi:"windowsOptions" json:"windowsOptions,omitzero"`
 }
 
-// SecurityContextInput is accepted wherever a SecurityContextOutput is.
+// SecurityContextInput is an input: either a value that you write, or an output such as [SecurityContextOutput].
 type SecurityContextInput interface {
 	pulumi.Input
 
@@ -29391,31 +30107,35 @@ type SecurityContextInput interface {
 	ToSecurityContextOutputWithContext(context.Context) SecurityContextOutput
 }
 
-// SecurityContextArgs is [SecurityContext] as an input.
+// SecurityContextArgs is the input form of [SecurityContext]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecurityContextArgs`.
 type SecurityContextArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile". Write AppArmorProfileArgs{...}.
 	AppArmorProfile AppArmorProfilePtrInput `pulumi:"appArmorProfile"`
-	// "capabilities", optional.
+	// The optional field "capabilities". Write CapabilitiesArgs{...}.
 	Capabilities CapabilitiesPtrInput `pulumi:"capabilities"`
-	// "privileged", optional.
+	// The optional field "cgroupOptions". Write CgroupOptionsArgs{...}. It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	CgroupOptions CgroupOptionsPtrInput `pulumi:"cgroupOptions"`
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "procMount", optional. One of "Default", "Unmasked".
+	// The optional field "procMount". Write pulumi.String(...). Allowed values: "Default", "Unmasked".
 	ProcMount pulumi.StringPtrInput `pulumi:"procMount"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write pulumi.Int(...).
 	RunAsGroup pulumi.IntPtrInput `pulumi:"runAsGroup"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot". Write pulumi.Bool(...).
 	RunAsNonRoot pulumi.BoolPtrInput `pulumi:"runAsNonRoot"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write pulumi.Int(...).
 	RunAsUser pulumi.IntPtrInput `pulumi:"runAsUser"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write SELinuxOptionsArgs{...}.
 	SeLinuxOptions SELinuxOptionsPtrInput `pulumi:"seLinuxOptions"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile". Write SeccompProfileArgs{...}.
 	SeccompProfile SeccompProfilePtrInput `pulumi:"seccompProfile"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions". Write WindowsSecurityContextOptionsArgs{...}.
 	WindowsOptions WindowsSecurityContextOptionsPtrInput `pulumi:"windowsOptions"`
 }
 
@@ -29432,7 +30152,7 @@ func (i SecurityContextArgs) ToSecurityContextOutputWithContext(ctx context.Cont
 	return SecurityContextOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecurityContextOutput is an output of SecurityContext.
+// SecurityContextOutput is an output whose value, of type SecurityContext, becomes known during the deployment.
 type SecurityContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29459,51 +30179,56 @@ func (o SecurityContextOutput) Capabilities() CapabilitiesPtrOutput {
 }
 
 //go:noinline
+func (o SecurityContextOutput) CgroupOptions() CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
 func (o SecurityContextOutput) Privileged() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) ProcMount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) ReadOnlyRootFilesystem() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) RunAsGroup() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) RunAsNonRoot() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) RunAsUser() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) SeLinuxOptions() SELinuxOptionsPtrOutput {
-	return SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 9)}
+	return SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) SeccompProfile() SeccompProfilePtrOutput {
-	return SeccompProfilePtrOutput{OutputState: impl.Field(o, 10)}
+	return SeccompProfilePtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o SecurityContextOutput) WindowsOptions() WindowsSecurityContextOptionsPtrOutput {
-	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 11)}
+	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// SecurityContextPtrInput is accepted wherever a SecurityContextPtrOutput is.
+// SecurityContextPtrInput is an input: either a value that you write, or an output such as [SecurityContextPtrOutput].
 type SecurityContextPtrInput interface {
 	pulumi.Input
 
@@ -29551,7 +30276,7 @@ func (i *ptrToSecurityContext) ToSecurityContextPtrOutputWithContext(ctx context
 	return SecurityContextPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecurityContextPtrOutput is an output of *SecurityContext.
+// SecurityContextPtrOutput is an output whose value, of type *SecurityContext, becomes known during the deployment.
 type SecurityContextPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29583,66 +30308,357 @@ func (o SecurityContextPtrOutput) Capabilities() CapabilitiesPtrOutput {
 }
 
 //go:noinline
+func (o SecurityContextPtrOutput) CgroupOptions() CgroupOptionsPtrOutput {
+	return CgroupOptionsPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
 func (o SecurityContextPtrOutput) Privileged() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) ProcMount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) ReadOnlyRootFilesystem() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) RunAsGroup() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) RunAsNonRoot() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) RunAsUser() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) SeLinuxOptions() SELinuxOptionsPtrOutput {
-	return SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 9)}
+	return SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) SeccompProfile() SeccompProfilePtrOutput {
-	return SeccompProfilePtrOutput{OutputState: impl.Field(o, 10)}
+	return SeccompProfilePtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o SecurityContextPtrOutput) WindowsOptions() WindowsSecurityContextOptionsPtrOutput {
-	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 11)}
+	return WindowsSecurityContextOptionsPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// ServiceType is the plain form of Service in core/v1.
+// SecurityProfileOCI holds plain Go values, as ApplyT receives them. To set one, write [SecurityProfileOCIArgs].
+// See `kubectl explain pod.spec.securityContext.seccompProfile.oci --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type SecurityProfileOCI struct {
+	// The optional field "baseProfile".
+	BaseProfile *SecurityProfileOCIBase `pulumi:"baseProfile" json:"baseProfile,omitzero"`
+	// The required field "ref".
+	Ref string `pulumi:"ref" json:"ref"`
+}
+
+// SecurityProfileOCIInput is an input: either a value that you write, or an output such as [SecurityProfileOCIOutput].
+type SecurityProfileOCIInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIOutput() SecurityProfileOCIOutput
+	ToSecurityProfileOCIOutputWithContext(context.Context) SecurityProfileOCIOutput
+}
+
+// SecurityProfileOCIArgs is the input form of [SecurityProfileOCI]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.SecurityProfileOCIArgs`.
+type SecurityProfileOCIArgs struct {
+	// The optional field "baseProfile". Write SecurityProfileOCIBaseArgs{...}.
+	BaseProfile SecurityProfileOCIBasePtrInput `pulumi:"baseProfile"`
+	// The required field "ref". Write pulumi.String(...).
+	Ref pulumi.StringInput `pulumi:"ref"`
+}
+
+//go:noinline
+func (SecurityProfileOCIArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*SecurityProfileOCI)(nil))
+}
+
+//go:noinline
+func (i SecurityProfileOCIArgs) ToSecurityProfileOCIOutput() SecurityProfileOCIOutput {
+	return SecurityProfileOCIOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIArgs) ToSecurityProfileOCIOutputWithContext(ctx context.Context) SecurityProfileOCIOutput {
+	return SecurityProfileOCIOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIOutput is an output whose value, of type SecurityProfileOCI, becomes known during the deployment.
+type SecurityProfileOCIOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIOutput) ToSecurityProfileOCIOutput() SecurityProfileOCIOutput { return o }
+
+//go:noinline
+func (o SecurityProfileOCIOutput) ToSecurityProfileOCIOutputWithContext(context.Context) SecurityProfileOCIOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIOutput) BaseProfile() SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIOutput) Ref() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIPtrInput is an input: either a value that you write, or an output such as [SecurityProfileOCIPtrOutput].
+type SecurityProfileOCIPtrInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIPtrOutput() SecurityProfileOCIPtrOutput
+	ToSecurityProfileOCIPtrOutputWithContext(context.Context) SecurityProfileOCIPtrOutput
+}
+
+//go:noinline
+func (i SecurityProfileOCIArgs) ToSecurityProfileOCIPtrOutput() SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIArgs) ToSecurityProfileOCIPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIOutput) ToSecurityProfileOCIPtrOutput() SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIOutput) ToSecurityProfileOCIPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToSecurityProfileOCI SecurityProfileOCIArgs
+
+// SecurityProfileOCIPtr returns v as an optional input.
+func SecurityProfileOCIPtr(v *SecurityProfileOCIArgs) SecurityProfileOCIPtrInput {
+	return (*ptrToSecurityProfileOCI)(v)
+}
+
+//go:noinline
+func (*ptrToSecurityProfileOCI) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityProfileOCI)(nil))
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCI) ToSecurityProfileOCIPtrOutput() SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCI) ToSecurityProfileOCIPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPtrOutput {
+	return SecurityProfileOCIPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIPtrOutput is an output whose value, of type *SecurityProfileOCI, becomes known during the deployment.
+type SecurityProfileOCIPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIPtrOutput) ToSecurityProfileOCIPtrOutput() SecurityProfileOCIPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPtrOutput) ToSecurityProfileOCIPtrOutputWithContext(context.Context) SecurityProfileOCIPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPtrOutput) Elem() SecurityProfileOCIOutput {
+	return SecurityProfileOCIOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIPtrOutput) BaseProfile() SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIPtrOutput) Ref() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIBase holds plain Go values, as ApplyT receives them. To set one, write [SecurityProfileOCIBaseArgs].
+// See `kubectl explain pod.spec.securityContext.seccompProfile.oci.baseProfile --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type SecurityProfileOCIBase struct {
+	// The optional field "localhostProfile".
+	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
+	// The required field "type". Allowed values: "Localhost", "RuntimeDefault".
+	Type string `pulumi:"type" json:"type"`
+}
+
+// SecurityProfileOCIBaseInput is an input: either a value that you write, or an output such as [SecurityProfileOCIBaseOutput].
+type SecurityProfileOCIBaseInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIBaseOutput() SecurityProfileOCIBaseOutput
+	ToSecurityProfileOCIBaseOutputWithContext(context.Context) SecurityProfileOCIBaseOutput
+}
+
+// SecurityProfileOCIBaseArgs is the input form of [SecurityProfileOCIBase]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.SecurityProfileOCIBaseArgs`.
+type SecurityProfileOCIBaseArgs struct {
+	// The optional field "localhostProfile". Write pulumi.String(...).
+	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
+	// The required field "type". Write pulumi.String(...). Allowed values: "Localhost", "RuntimeDefault".
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+//go:noinline
+func (SecurityProfileOCIBaseArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*SecurityProfileOCIBase)(nil))
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseArgs) ToSecurityProfileOCIBaseOutput() SecurityProfileOCIBaseOutput {
+	return SecurityProfileOCIBaseOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseArgs) ToSecurityProfileOCIBaseOutputWithContext(ctx context.Context) SecurityProfileOCIBaseOutput {
+	return SecurityProfileOCIBaseOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIBaseOutput is an output whose value, of type SecurityProfileOCIBase, becomes known during the deployment.
+type SecurityProfileOCIBaseOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIBaseOutput) ToSecurityProfileOCIBaseOutput() SecurityProfileOCIBaseOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBaseOutput) ToSecurityProfileOCIBaseOutputWithContext(context.Context) SecurityProfileOCIBaseOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBaseOutput) LocalhostProfile() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBaseOutput) Type() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIBasePtrInput is an input: either a value that you write, or an output such as [SecurityProfileOCIBasePtrOutput].
+type SecurityProfileOCIBasePtrInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIBasePtrOutput() SecurityProfileOCIBasePtrOutput
+	ToSecurityProfileOCIBasePtrOutputWithContext(context.Context) SecurityProfileOCIBasePtrOutput
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseArgs) ToSecurityProfileOCIBasePtrOutput() SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseArgs) ToSecurityProfileOCIBasePtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseOutput) ToSecurityProfileOCIBasePtrOutput() SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBaseOutput) ToSecurityProfileOCIBasePtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToSecurityProfileOCIBase SecurityProfileOCIBaseArgs
+
+// SecurityProfileOCIBasePtr returns v as an optional input.
+func SecurityProfileOCIBasePtr(v *SecurityProfileOCIBaseArgs) SecurityProfileOCIBasePtrInput {
+	return (*ptrToSecurityProfileOCIBase)(v)
+}
+
+//go:noinline
+func (*ptrToSecurityProfileOCIBase) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityProfileOCIBase)(nil))
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIBase) ToSecurityProfileOCIBasePtrOutput() SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIBase) ToSecurityProfileOCIBasePtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePtrOutput {
+	return SecurityProfileOCIBasePtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIBasePtrOutput is an output whose value, of type *SecurityProfileOCIBase, becomes known during the deployment.
+type SecurityProfileOCIBasePtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIBasePtrOutput) ToSecurityProfileOCIBasePtrOutput() SecurityProfileOCIBasePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePtrOutput) ToSecurityProfileOCIBasePtrOutputWithContext(context.Context) SecurityProfileOCIBasePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePtrOutput) Elem() SecurityProfileOCIBaseOutput {
+	return SecurityProfileOCIBaseOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePtrOutput) LocalhostProfile() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePtrOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// ServiceType holds the kind Service of core/v1 as plain Go values. To set one, write [ServiceTypeArgs].
 // See `kubectl explain service --api-version=v1`.
 type ServiceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceTypeInput is accepted wherever a ServiceTypeOutput is.
+// ServiceTypeInput is an input: either a value that you write, or an output such as [ServiceTypeOutput].
 type ServiceTypeInput interface {
 	pulumi.Input
 
@@ -29650,17 +30666,18 @@ type ServiceTypeInput interface {
 	ToServiceTypeOutputWithContext(context.Context) ServiceTypeOutput
 }
 
-// ServiceTypeArgs is [ServiceType] as an input.
+// ServiceTypeArgs is the input form of [ServiceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceTypeArgs`.
 type ServiceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceSpecArgs{...}.
 	Spec ServiceSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceStatusArgs{...}.
 	Status ServiceStatusPtrInput `pulumi:"status"`
 }
 
@@ -29677,7 +30694,7 @@ func (i ServiceTypeArgs) ToServiceTypeOutputWithContext(ctx context.Context) Ser
 	return ServiceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceTypeOutput is an output of ServiceType.
+// ServiceTypeOutput is an output whose value, of type ServiceType, becomes known during the deployment.
 type ServiceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29713,7 +30730,7 @@ func (o ServiceTypeOutput) Status() ServiceStatusPtrOutput {
 	return ServiceStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceTypeArrayInput is accepted wherever a ServiceTypeArrayOutput is.
+// ServiceTypeArrayInput is an input: either a value that you write, or an output such as [ServiceTypeArrayOutput].
 type ServiceTypeArrayInput interface {
 	pulumi.Input
 
@@ -29721,7 +30738,7 @@ type ServiceTypeArrayInput interface {
 	ToServiceTypeArrayOutputWithContext(context.Context) ServiceTypeArrayOutput
 }
 
-// ServiceTypeArray is an input of []ServiceType.
+// ServiceTypeArray is the input form of []ServiceType. Its elements are values or outputs.
 type ServiceTypeArray []ServiceTypeInput
 
 //go:noinline
@@ -29737,7 +30754,7 @@ func (i ServiceTypeArray) ToServiceTypeArrayOutputWithContext(ctx context.Contex
 	return ServiceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceTypeArrayOutput is an output of []ServiceType.
+// ServiceTypeArrayOutput is an output whose value, of type []ServiceType, becomes known during the deployment.
 type ServiceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29753,24 +30770,24 @@ func (o ServiceTypeArrayOutput) Index(i pulumi.IntInput) ServiceTypeOutput {
 	return ServiceTypeOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountType is the plain form of ServiceAccount in core/v1.
+// ServiceAccountType holds the kind ServiceAccount of core/v1 as plain Go values. To set one, write [ServiceAccountTypeArgs].
 // See `kubectl explain serviceaccount --api-version=v1`.
 type ServiceAccountType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken".
 	AutomountServiceAccountToken *bool `pulumi:"automountServiceAccountToken" json:"automountServiceAccountToken,omitzero"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets".
 	ImagePullSecrets []LocalObjectReference `pulumi:"imagePullSecrets" json:"imagePullSecrets,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "secrets", optional.
+	// The optional field "secrets".
 	Secrets []ObjectReference `pulumi:"secrets" json:"secrets,omitzero"`
 }
 
-// ServiceAccountTypeInput is accepted wherever a ServiceAccountTypeOutput is.
+// ServiceAccountTypeInput is an input: either a value that you write, or an output such as [ServiceAccountTypeOutput].
 type ServiceAccountTypeInput interface {
 	pulumi.Input
 
@@ -29778,19 +30795,20 @@ type ServiceAccountTypeInput interface {
 	ToServiceAccountTypeOutputWithContext(context.Context) ServiceAccountTypeOutput
 }
 
-// ServiceAccountTypeArgs is [ServiceAccountType] as an input.
+// ServiceAccountTypeArgs is the input form of [ServiceAccountType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountTypeArgs`.
 type ServiceAccountTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput `pulumi:"automountServiceAccountToken"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferenceArray{...}.
 	ImagePullSecrets LocalObjectReferenceArrayInput `pulumi:"imagePullSecrets"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "secrets", optional.
+	// The optional field "secrets". Write ObjectReferenceArray{...}.
 	Secrets ObjectReferenceArrayInput `pulumi:"secrets"`
 }
 
@@ -29809,7 +30827,7 @@ func (i ServiceAccountTypeArgs) ToServiceAccountTypeOutputWithContext(ctx contex
 	return ServiceAccountTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTypeOutput is an output of ServiceAccountType.
+// ServiceAccountTypeOutput is an output whose value, of type ServiceAccountType, becomes known during the deployment.
 type ServiceAccountTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29850,7 +30868,7 @@ func (o ServiceAccountTypeOutput) Secrets() ObjectReferenceArrayOutput {
 	return ObjectReferenceArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceAccountTypeArrayInput is accepted wherever a ServiceAccountTypeArrayOutput is.
+// ServiceAccountTypeArrayInput is an input: either a value that you write, or an output such as [ServiceAccountTypeArrayOutput].
 type ServiceAccountTypeArrayInput interface {
 	pulumi.Input
 
@@ -29858,7 +30876,7 @@ type ServiceAccountTypeArrayInput interface {
 	ToServiceAccountTypeArrayOutputWithContext(context.Context) ServiceAccountTypeArrayOutput
 }
 
-// ServiceAccountTypeArray is an input of []ServiceAccountType.
+// ServiceAccountTypeArray is the input form of []ServiceAccountType. Its elements are values or outputs.
 type ServiceAccountTypeArray []ServiceAccountTypeInput
 
 //go:noinline
@@ -29876,7 +30894,7 @@ func (i ServiceAccountTypeArray) ToServiceAccountTypeArrayOutputWithContext(ctx 
 	return ServiceAccountTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTypeArrayOutput is an output of []ServiceAccountType.
+// ServiceAccountTypeArrayOutput is an output whose value, of type []ServiceAccountType, becomes known during the deployment.
 type ServiceAccountTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29894,19 +30912,19 @@ func (o ServiceAccountTypeArrayOutput) Index(i pulumi.IntInput) ServiceAccountTy
 	return ServiceAccountTypeOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountListType is the plain form of ServiceAccountList in core/v1.
+// ServiceAccountListType holds the kind ServiceAccountList of core/v1 as plain Go values. To set one, write [ServiceAccountListTypeArgs].
 type ServiceAccountListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ServiceAccountType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ServiceAccountListTypeInput is accepted wherever a ServiceAccountListTypeOutput is.
+// ServiceAccountListTypeInput is an input: either a value that you write, or an output such as [ServiceAccountListTypeOutput].
 type ServiceAccountListTypeInput interface {
 	pulumi.Input
 
@@ -29914,15 +30932,16 @@ type ServiceAccountListTypeInput interface {
 	ToServiceAccountListTypeOutputWithContext(context.Context) ServiceAccountListTypeOutput
 }
 
-// ServiceAccountListTypeArgs is [ServiceAccountListType] as an input.
+// ServiceAccountListTypeArgs is the input form of [ServiceAccountListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountListTypeArgs`.
 type ServiceAccountListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ServiceAccountTypeArray{...}.
 	Items ServiceAccountTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -29941,7 +30960,7 @@ func (i ServiceAccountListTypeArgs) ToServiceAccountListTypeOutputWithContext(ct
 	return ServiceAccountListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountListTypeOutput is an output of ServiceAccountListType.
+// ServiceAccountListTypeOutput is an output whose value, of type ServiceAccountListType, becomes known during the deployment.
 type ServiceAccountListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29974,20 +30993,20 @@ func (o ServiceAccountListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceAccountTokenProjection is the plain form of ServiceAccountTokenProjection in core/v1.
+// ServiceAccountTokenProjection holds plain Go values, as ApplyT receives them. To set one, write [ServiceAccountTokenProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources.serviceAccountToken --api-version=v1`.
 type ServiceAccountTokenProjection struct {
-	// "audience", optional.
+	// The optional field "audience".
 	Audience *string `pulumi:"audience" json:"audience,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
-	// "path", required.
+	// The required field "path".
 	Path string `pulumi:"path" json:"path"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// ServiceAccountTokenProjectionInput is accepted wherever a ServiceAccountTokenProjectionOutput is.
+// ServiceAccountTokenProjectionInput is an input: either a value that you write, or an output such as [ServiceAccountTokenProjectionOutput].
 type ServiceAccountTokenProjectionInput interface {
 	pulumi.Input
 
@@ -29995,15 +31014,16 @@ type ServiceAccountTokenProjectionInput interface {
 	ToServiceAccountTokenProjectionOutputWithContext(context.Context) ServiceAccountTokenProjectionOutput
 }
 
-// ServiceAccountTokenProjectionArgs is [ServiceAccountTokenProjection] as an input.
+// ServiceAccountTokenProjectionArgs is the input form of [ServiceAccountTokenProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountTokenProjectionArgs`.
 type ServiceAccountTokenProjectionArgs struct {
-	// "audience", optional.
+	// The optional field "audience". Write pulumi.String(...).
 	Audience pulumi.StringPtrInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
-	// "path", required.
+	// The required field "path". Write pulumi.String(...).
 	Path pulumi.StringInput `pulumi:"path"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -30022,7 +31042,7 @@ func (i ServiceAccountTokenProjectionArgs) ToServiceAccountTokenProjectionOutput
 	return ServiceAccountTokenProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTokenProjectionOutput is an output of ServiceAccountTokenProjection.
+// ServiceAccountTokenProjectionOutput is an output whose value, of type ServiceAccountTokenProjection, becomes known during the deployment.
 type ServiceAccountTokenProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30055,7 +31075,7 @@ func (o ServiceAccountTokenProjectionOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceAccountTokenProjectionPtrInput is accepted wherever a ServiceAccountTokenProjectionPtrOutput is.
+// ServiceAccountTokenProjectionPtrInput is an input: either a value that you write, or an output such as [ServiceAccountTokenProjectionPtrOutput].
 type ServiceAccountTokenProjectionPtrInput interface {
 	pulumi.Input
 
@@ -30105,7 +31125,7 @@ func (i *ptrToServiceAccountTokenProjection) ToServiceAccountTokenProjectionPtrO
 	return ServiceAccountTokenProjectionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTokenProjectionPtrOutput is an output of *ServiceAccountTokenProjection.
+// ServiceAccountTokenProjectionPtrOutput is an output whose value, of type *ServiceAccountTokenProjection, becomes known during the deployment.
 type ServiceAccountTokenProjectionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30143,19 +31163,19 @@ func (o ServiceAccountTokenProjectionPtrOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceListType is the plain form of ServiceList in core/v1.
+// ServiceListType holds the kind ServiceList of core/v1 as plain Go values. To set one, write [ServiceListTypeArgs].
 type ServiceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ServiceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ServiceListTypeInput is accepted wherever a ServiceListTypeOutput is.
+// ServiceListTypeInput is an input: either a value that you write, or an output such as [ServiceListTypeOutput].
 type ServiceListTypeInput interface {
 	pulumi.Input
 
@@ -30163,15 +31183,16 @@ type ServiceListTypeInput interface {
 	ToServiceListTypeOutputWithContext(context.Context) ServiceListTypeOutput
 }
 
-// ServiceListTypeArgs is [ServiceListType] as an input.
+// ServiceListTypeArgs is the input form of [ServiceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceListTypeArgs`.
 type ServiceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ServiceTypeArray{...}.
 	Items ServiceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -30188,7 +31209,7 @@ func (i ServiceListTypeArgs) ToServiceListTypeOutputWithContext(ctx context.Cont
 	return ServiceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceListTypeOutput is an output of ServiceListType.
+// ServiceListTypeOutput is an output whose value, of type ServiceListType, becomes known during the deployment.
 type ServiceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30219,24 +31240,24 @@ func (o ServiceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServicePort is the plain form of ServicePort in core/v1.
+// ServicePort holds plain Go values, as ApplyT receives them. To set one, write [ServicePortArgs].
 // See `kubectl explain service.spec.ports --api-version=v1`.
 type ServicePort struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nodePort", optional.
+	// The optional field "nodePort".
 	NodePort *int `pulumi:"nodePort" json:"nodePort,omitzero"`
-	// "port", required.
+	// The required field "port".
 	Port int `pulumi:"port" json:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
-	// "targetPort", optional. An integer or a string.
+	// The optional field "targetPort". It takes integers and strings.
 	TargetPort any `pulumi:"targetPort" json:"targetPort,omitzero"`
 }
 
-// ServicePortInput is accepted wherever a ServicePortOutput is.
+// ServicePortInput is an input: either a value that you write, or an output such as [ServicePortOutput].
 type ServicePortInput interface {
 	pulumi.Input
 
@@ -30244,19 +31265,20 @@ type ServicePortInput interface {
 	ToServicePortOutputWithContext(context.Context) ServicePortOutput
 }
 
-// ServicePortArgs is [ServicePort] as an input.
+// ServicePortArgs is the input form of [ServicePort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServicePortArgs`.
 type ServicePortArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nodePort", optional.
+	// The optional field "nodePort". Write pulumi.Int(...).
 	NodePort pulumi.IntPtrInput `pulumi:"nodePort"`
-	// "port", required.
+	// The required field "port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
-	// "targetPort", optional. An integer or a string.
+	// The optional field "targetPort". Write a pulumi.Int or a pulumi.String.
 	TargetPort pulumi.Input `pulumi:"targetPort"`
 }
 
@@ -30273,7 +31295,7 @@ func (i ServicePortArgs) ToServicePortOutputWithContext(ctx context.Context) Ser
 	return ServicePortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePortOutput is an output of ServicePort.
+// ServicePortOutput is an output whose value, of type ServicePort, becomes known during the deployment.
 type ServicePortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30314,7 +31336,7 @@ func (o ServicePortOutput) TargetPort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServicePortArrayInput is accepted wherever a ServicePortArrayOutput is.
+// ServicePortArrayInput is an input: either a value that you write, or an output such as [ServicePortArrayOutput].
 type ServicePortArrayInput interface {
 	pulumi.Input
 
@@ -30322,7 +31344,7 @@ type ServicePortArrayInput interface {
 	ToServicePortArrayOutputWithContext(context.Context) ServicePortArrayOutput
 }
 
-// ServicePortArray is an input of []ServicePort.
+// ServicePortArray is the input form of []ServicePort. Its elements are values or outputs.
 type ServicePortArray []ServicePortInput
 
 //go:noinline
@@ -30338,7 +31360,7 @@ func (i ServicePortArray) ToServicePortArrayOutputWithContext(ctx context.Contex
 	return ServicePortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePortArrayOutput is an output of []ServicePort.
+// ServicePortArrayOutput is an output whose value, of type []ServicePort, becomes known during the deployment.
 type ServicePortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30354,56 +31376,56 @@ func (o ServicePortArrayOutput) Index(i pulumi.IntInput) ServicePortOutput {
 	return ServicePortOutput{impl.Index(o, i)}
 }
 
-// ServiceSpec is the plain form of ServiceSpec in core/v1.
+// ServiceSpec holds plain Go values, as ApplyT receives them. To set one, write [ServiceSpecArgs].
 // See `kubectl explain service.spec --api-version=v1`.
 type ServiceSpec struct {
-	// "allocateLoadBalancerNodePorts", optional.
+	// The optional field "allocateLoadBalancerNodePorts".
 	AllocateLoadBalancerNodePorts *bool `pulumi:"allocateLoadBalancerNodePorts" json:"allocateLoadBalancerNodePorts,omitzero"`
-	// "clusterIP", optional.
+	// The optional field "clusterIP".
 	ClusterIP *string `pulumi:"clusterIP" json:"clusterIP,omitzero"`
-	// "clusterIPs", optional.
+	// The optional field "clusterIPs".
 	ClusterIPs []string `pulumi:"clusterIPs" json:"clusterIPs,omitzero"`
-	// "externalIPs", optional.
+	// The optional field "externalIPs".
 	ExternalIPs []string `pulumi:"externalIPs" json:"externalIPs,omitzero"`
-	// "externalName", optional.
+	// The optional field "externalName".
 	ExternalName *string `pulumi:"externalName" json:"externalName,omitzero"`
-	// "externalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "externalTrafficPolicy". Allowed values: "Cluster", "Local".
 	ExternalTrafficPolicy *string `pulumi:"externalTrafficPolicy" json:"externalTrafficPolicy,omitzero"`
-	// "healthCheckNodePort", optional.
+	// The optional field "healthCheckNodePort".
 	HealthCheckNodePort *int `pulumi:"healthCheckNodePort" json:"healthCheckNodePort,omitzero"`
-	// "internalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "internalTrafficPolicy". Allowed values: "Cluster", "Local".
 	InternalTrafficPolicy *string `pulumi:"internalTrafficPolicy" json:"internalTrafficPolicy,omitzero"`
-	// "ipFamilies", optional. One of "", "IPv4", "IPv6".
+	// The optional field "ipFamilies". Allowed values: "", "IPv4", "IPv6".
 	IpFamilies []string `pulumi:"ipFamilies" json:"ipFamilies,omitzero"`
-	// "ipFamily", optional.
+	// The optional field "ipFamily".
 	IpFamily *string `pulumi:"ipFamily" json:"ipFamily,omitzero"`
-	// "ipFamilyPolicy", optional. One of "PreferDualStack", "RequireDualStack", "SingleStack".
+	// The optional field "ipFamilyPolicy". Allowed values: "PreferDualStack", "RequireDualStack", "SingleStack".
 	IpFamilyPolicy *string `pulumi:"ipFamilyPolicy" json:"ipFamilyPolicy,omitzero"`
-	// "loadBalancerClass", optional.
+	// The optional field "loadBalancerClass".
 	LoadBalancerClass *string `pulumi:"loadBalancerClass" json:"loadBalancerClass,omitzero"`
-	// "loadBalancerIP", optional.
+	// The optional field "loadBalancerIP".
 	LoadBalancerIP *string `pulumi:"loadBalancerIP" json:"loadBalancerIP,omitzero"`
-	// "loadBalancerSourceRanges", optional.
+	// The optional field "loadBalancerSourceRanges".
 	LoadBalancerSourceRanges []string `pulumi:"loadBalancerSourceRanges" json:"loadBalancerSourceRanges,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ServicePort `pulumi:"ports" json:"ports,omitzero"`
-	// "publishNotReadyAddresses", optional.
+	// The optional field "publishNotReadyAddresses".
 	PublishNotReadyAddresses *bool `pulumi:"publishNotReadyAddresses" json:"publishNotReadyAddresses,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "sessionAffinity", optional. One of "ClientIP", "None".
+	// The optional field "sessionAffinity". Allowed values: "ClientIP", "None".
 	SessionAffinity *string `pulumi:"sessionAffinity" json:"sessionAffinity,omitzero"`
-	// "sessionAffinityConfig", optional.
+	// The optional field "sessionAffinityConfig".
 	SessionAffinityConfig *SessionAffinityConfig `pulumi:"sessionAffinityConfig" json:"sessionAffinityConfig,omitzero"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
-	// "trafficDistribution", optional.
+	// The optional field "trafficDistribution".
 	TrafficDistribution *string `pulumi:"trafficDistribution" json:"trafficDistribution,omitzero"`
-	// "type", optional. One of "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
+	// The optional field "type". Allowed values: "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ServiceSpecInput is accepted wherever a ServiceSpecOutput is.
+// ServiceSpecInput is an input: either a value that you write, or an output such as [ServiceSpecOutput].
 type ServiceSpecInput interface {
 	pulumi.Input
 
@@ -30411,51 +31433,54 @@ type ServiceSpecInput interface {
 	ToServiceSpecOutputWithContext(context.Context) ServiceSpecOutput
 }
 
-// ServiceSpecArgs is [ServiceSpec] as an input.
+// ServiceSpecArgs is the input form of [ServiceSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceSpecArgs`.
 type ServiceSpecArgs struct {
-	// "allocateLoadBalancerNodePorts", optional.
+	// The optional field "allocateLoadBalancerNodePorts". Write pulumi.Bool(...).
 	AllocateLoadBalancerNodePorts pulumi.BoolPtrInput `pulumi:"allocateLoadBalancerNodePorts"`
-	// "clusterIP", optional.
+	// The optional field "clusterIP". Write pulumi.String(...).
 	ClusterIP pulumi.StringPtrInput `pulumi:"clusterIP"`
-	// "clusterIPs", optional.
+	// The optional field "clusterIPs". Write pulumi.StringArray{...}.
 	ClusterIPs pulumi.StringArrayInput `pulumi:"clusterIPs"`
-	// "externalIPs", optional.
+	// The optional field "externalIPs". Write pulumi.StringArray{...}.
 	ExternalIPs pulumi.StringArrayInput `pulumi:"externalIPs"`
-	// "externalName", optional.
+	// The optional field "externalName". Write pulumi.String(...).
 	ExternalName pulumi.StringPtrInput `pulumi:"externalName"`
-	// "externalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "externalTrafficPolicy". Write pulumi.String(...). Allowed values: "Cluster", "Local".
 	ExternalTrafficPolicy pulumi.StringPtrInput `pulumi:"externalTrafficPolicy"`
-	// "healthCheckNodePort", optional.
+	// The optional field "healthCheckNodePort". Write pulumi.Int(...).
 	HealthCheckNodePort pulumi.IntPtrInput `pulumi:"healthCheckNodePort"`
-	// "internalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "internalTrafficPolicy". Write pulumi.String(...). Allowed values: "Cluster", "Local".
 	InternalTrafficPolicy pulumi.StringPtrInput `pulumi:"internalTrafficPolicy"`
-	// "ipFamilies", optional. One of "", "IPv4", "IPv6".
+	// The optional field "ipFamilies". Write pulumi.StringArray{...}. Allowed values: "", "IPv4", "IPv6".
 	IpFamilies pulumi.StringArrayInput `pulumi:"ipFamilies"`
-	// "ipFamily", optional.
+	// The optional field "ipFamily". Write pulumi.String(...).
 	IpFamily pulumi.StringPtrInput `pulumi:"ipFamily"`
-	// "ipFamilyPolicy", optional. One of "PreferDualStack", "RequireDualStack", "SingleStack".
+	// The optional field "ipFamilyPolicy". Write pulumi.String(...). Allowed values: "PreferDualStack",
+	// "RequireDualStack", "SingleStack".
 	IpFamilyPolicy pulumi.StringPtrInput `pulumi:"ipFamilyPolicy"`
-	// "loadBalancerClass", optional.
+	// The optional field "loadBalancerClass". Write pulumi.String(...).
 	LoadBalancerClass pulumi.StringPtrInput `pulumi:"loadBalancerClass"`
-	// "loadBalancerIP", optional.
+	// The optional field "loadBalancerIP". Write pulumi.String(...).
 	LoadBalancerIP pulumi.StringPtrInput `pulumi:"loadBalancerIP"`
-	// "loadBalancerSourceRanges", optional.
+	// The optional field "loadBalancerSourceRanges". Write pulumi.StringArray{...}.
 	LoadBalancerSourceRanges pulumi.StringArrayInput `pulumi:"loadBalancerSourceRanges"`
-	// "ports", optional.
+	// The optional field "ports". Write ServicePortArray{...}.
 	Ports ServicePortArrayInput `pulumi:"ports"`
-	// "publishNotReadyAddresses", optional.
+	// The optional field "publishNotReadyAddresses". Write pulumi.Bool(...).
 	PublishNotReadyAddresses pulumi.BoolPtrInput `pulumi:"publishNotReadyAddresses"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "sessionAffinity", optional. One of "ClientIP", "None".
+	// The optional field "sessionAffinity". Write pulumi.String(...). Allowed values: "ClientIP", "None".
 	SessionAffinity pulumi.StringPtrInput `pulumi:"sessionAffinity"`
-	// "sessionAffinityConfig", optional.
+	// The optional field "sessionAffinityConfig". Write SessionAffinityConfigArgs{...}.
 	SessionAffinityConfig SessionAffinityConfigPtrInput `pulumi:"sessionAffinityConfig"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
-	// "trafficDistribution", optional.
+	// The optional field "trafficDistribution". Write pulumi.String(...).
 	TrafficDistribution pulumi.StringPtrInput `pulumi:"trafficDistribution"`
-	// "type", optional. One of "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "ClusterIP", "ExternalName",
+	// "LoadBalancer", "NodePort".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -30472,7 +31497,7 @@ func (i ServiceSpecArgs) ToServiceSpecOutputWithContext(ctx context.Context) Ser
 	return ServiceSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceSpecOutput is an output of ServiceSpec.
+// ServiceSpecOutput is an output whose value, of type ServiceSpec, becomes known during the deployment.
 type ServiceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30593,7 +31618,7 @@ func (o ServiceSpecOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
-// ServiceSpecPtrInput is accepted wherever a ServiceSpecPtrOutput is.
+// ServiceSpecPtrInput is an input: either a value that you write, or an output such as [ServiceSpecPtrOutput].
 type ServiceSpecPtrInput interface {
 	pulumi.Input
 
@@ -30639,7 +31664,7 @@ func (i *ptrToServiceSpec) ToServiceSpecPtrOutputWithContext(ctx context.Context
 	return ServiceSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceSpecPtrOutput is an output of *ServiceSpec.
+// ServiceSpecPtrOutput is an output whose value, of type *ServiceSpec, becomes known during the deployment.
 type ServiceSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30763,16 +31788,16 @@ func (o ServiceSpecPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
-// ServiceStatus is the plain form of ServiceStatus in core/v1.
+// ServiceStatus holds plain Go values, as ApplyT receives them. To set one, write [ServiceStatusArgs].
 // See `kubectl explain service.status --api-version=v1`.
 type ServiceStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *LoadBalancerStatus `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// ServiceStatusInput is accepted wherever a ServiceStatusOutput is.
+// ServiceStatusInput is an input: either a value that you write, or an output such as [ServiceStatusOutput].
 type ServiceStatusInput interface {
 	pulumi.Input
 
@@ -30780,11 +31805,12 @@ type ServiceStatusInput interface {
 	ToServiceStatusOutputWithContext(context.Context) ServiceStatusOutput
 }
 
-// ServiceStatusArgs is [ServiceStatus] as an input.
+// ServiceStatusArgs is the input form of [ServiceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceStatusArgs`.
 type ServiceStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write LoadBalancerStatusArgs{...}.
 	LoadBalancer LoadBalancerStatusPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -30801,7 +31827,7 @@ func (i ServiceStatusArgs) ToServiceStatusOutputWithContext(ctx context.Context)
 	return ServiceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceStatusOutput is an output of ServiceStatus.
+// ServiceStatusOutput is an output whose value, of type ServiceStatus, becomes known during the deployment.
 type ServiceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30822,7 +31848,7 @@ func (o ServiceStatusOutput) LoadBalancer() LoadBalancerStatusPtrOutput {
 	return LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceStatusPtrInput is accepted wherever a ServiceStatusPtrOutput is.
+// ServiceStatusPtrInput is an input: either a value that you write, or an output such as [ServiceStatusPtrOutput].
 type ServiceStatusPtrInput interface {
 	pulumi.Input
 
@@ -30868,7 +31894,7 @@ func (i *ptrToServiceStatus) ToServiceStatusPtrOutputWithContext(ctx context.Con
 	return ServiceStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceStatusPtrOutput is an output of *ServiceStatus.
+// ServiceStatusPtrOutput is an output whose value, of type *ServiceStatus, becomes known during the deployment.
 type ServiceStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30892,14 +31918,14 @@ func (o ServiceStatusPtrOutput) LoadBalancer() LoadBalancerStatusPtrOutput {
 	return LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SessionAffinityConfig is the plain form of SessionAffinityConfig in core/v1.
+// SessionAffinityConfig holds plain Go values, as ApplyT receives them. To set one, write [SessionAffinityConfigArgs].
 // See `kubectl explain service.spec.sessionAffinityConfig --api-version=v1`.
 type SessionAffinityConfig struct {
-	// "clientIP", optional.
+	// The optional field "clientIP".
 	ClientIP *ClientIPConfig `pulumi:"clientIP" json:"clientIP,omitzero"`
 }
 
-// SessionAffinityConfigInput is accepted wherever a SessionAffinityConfigOutput is.
+// SessionAffinityConfigInput is an input: either a value that you write, or an output such as [SessionAffinityConfigOutput].
 type SessionAffinityConfigInput interface {
 	pulumi.Input
 
@@ -30907,9 +31933,10 @@ type SessionAffinityConfigInput interface {
 	ToSessionAffinityConfigOutputWithContext(context.Context) SessionAffinityConfigOutput
 }
 
-// SessionAffinityConfigArgs is [SessionAffinityConfig] as an input.
+// SessionAffinityConfigArgs is the input form of [SessionAffinityConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SessionAffinityConfigArgs`.
 type SessionAffinityConfigArgs struct {
-	// "clientIP", optional.
+	// The optional field "clientIP". Write ClientIPConfigArgs{...}.
 	ClientIP ClientIPConfigPtrInput `pulumi:"clientIP"`
 }
 
@@ -30928,7 +31955,7 @@ func (i SessionAffinityConfigArgs) ToSessionAffinityConfigOutputWithContext(ctx 
 	return SessionAffinityConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SessionAffinityConfigOutput is an output of SessionAffinityConfig.
+// SessionAffinityConfigOutput is an output whose value, of type SessionAffinityConfig, becomes known during the deployment.
 type SessionAffinityConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30946,7 +31973,7 @@ func (o SessionAffinityConfigOutput) ClientIP() ClientIPConfigPtrOutput {
 	return ClientIPConfigPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SessionAffinityConfigPtrInput is accepted wherever a SessionAffinityConfigPtrOutput is.
+// SessionAffinityConfigPtrInput is an input: either a value that you write, or an output such as [SessionAffinityConfigPtrOutput].
 type SessionAffinityConfigPtrInput interface {
 	pulumi.Input
 
@@ -30996,7 +32023,7 @@ func (i *ptrToSessionAffinityConfig) ToSessionAffinityConfigPtrOutputWithContext
 	return SessionAffinityConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SessionAffinityConfigPtrOutput is an output of *SessionAffinityConfig.
+// SessionAffinityConfigPtrOutput is an output whose value, of type *SessionAffinityConfig, becomes known during the deployment.
 type SessionAffinityConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31019,14 +32046,14 @@ func (o SessionAffinityConfigPtrOutput) ClientIP() ClientIPConfigPtrOutput {
 	return ClientIPConfigPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SleepAction is the plain form of SleepAction in core/v1.
+// SleepAction holds plain Go values, as ApplyT receives them. To set one, write [SleepActionArgs].
 // See `kubectl explain pod.spec.containers.lifecycle.postStart.sleep --api-version=v1`.
 type SleepAction struct {
-	// "seconds", required.
+	// The required field "seconds".
 	Seconds int `pulumi:"seconds" json:"seconds"`
 }
 
-// SleepActionInput is accepted wherever a SleepActionOutput is.
+// SleepActionInput is an input: either a value that you write, or an output such as [SleepActionOutput].
 type SleepActionInput interface {
 	pulumi.Input
 
@@ -31034,9 +32061,10 @@ type SleepActionInput interface {
 	ToSleepActionOutputWithContext(context.Context) SleepActionOutput
 }
 
-// SleepActionArgs is [SleepAction] as an input.
+// SleepActionArgs is the input form of [SleepAction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SleepActionArgs`.
 type SleepActionArgs struct {
-	// "seconds", required.
+	// The required field "seconds". Write pulumi.Int(...).
 	Seconds pulumi.IntInput `pulumi:"seconds"`
 }
 
@@ -31053,7 +32081,7 @@ func (i SleepActionArgs) ToSleepActionOutputWithContext(ctx context.Context) Sle
 	return SleepActionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SleepActionOutput is an output of SleepAction.
+// SleepActionOutput is an output whose value, of type SleepAction, becomes known during the deployment.
 type SleepActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31069,7 +32097,7 @@ func (o SleepActionOutput) Seconds() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SleepActionPtrInput is accepted wherever a SleepActionPtrOutput is.
+// SleepActionPtrInput is an input: either a value that you write, or an output such as [SleepActionPtrOutput].
 type SleepActionPtrInput interface {
 	pulumi.Input
 
@@ -31115,7 +32143,7 @@ func (i *ptrToSleepAction) ToSleepActionPtrOutputWithContext(ctx context.Context
 	return SleepActionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SleepActionPtrOutput is an output of *SleepAction.
+// SleepActionPtrOutput is an output whose value, of type *SleepAction, becomes known during the deployment.
 type SleepActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31134,22 +32162,22 @@ func (o SleepActionPtrOutput) Seconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StorageOSPersistentVolumeSource is the plain form of StorageOSPersistentVolumeSource in core/v1.
+// StorageOSPersistentVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [StorageOSPersistentVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.storageos --api-version=v1`.
 type StorageOSPersistentVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *ObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace".
 	VolumeNamespace *string `pulumi:"volumeNamespace" json:"volumeNamespace,omitzero"`
 }
 
-// StorageOSPersistentVolumeSourceInput is accepted wherever a StorageOSPersistentVolumeSourceOutput is.
+// StorageOSPersistentVolumeSourceInput is an input: either a value that you write, or an output such as [StorageOSPersistentVolumeSourceOutput].
 type StorageOSPersistentVolumeSourceInput interface {
 	pulumi.Input
 
@@ -31157,17 +32185,18 @@ type StorageOSPersistentVolumeSourceInput interface {
 	ToStorageOSPersistentVolumeSourceOutputWithContext(context.Context) StorageOSPersistentVolumeSourceOutput
 }
 
-// StorageOSPersistentVolumeSourceArgs is [StorageOSPersistentVolumeSource] as an input.
+// StorageOSPersistentVolumeSourceArgs is the input form of [StorageOSPersistentVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.StorageOSPersistentVolumeSourceArgs`.
 type StorageOSPersistentVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write ObjectReferenceArgs{...}.
 	SecretRef ObjectReferencePtrInput `pulumi:"secretRef"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace". Write pulumi.String(...).
 	VolumeNamespace pulumi.StringPtrInput `pulumi:"volumeNamespace"`
 }
 
@@ -31186,7 +32215,7 @@ func (i StorageOSPersistentVolumeSourceArgs) ToStorageOSPersistentVolumeSourceOu
 	return StorageOSPersistentVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSPersistentVolumeSourceOutput is an output of StorageOSPersistentVolumeSource.
+// StorageOSPersistentVolumeSourceOutput is an output whose value, of type StorageOSPersistentVolumeSource, becomes known during the deployment.
 type StorageOSPersistentVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31224,7 +32253,7 @@ func (o StorageOSPersistentVolumeSourceOutput) VolumeNamespace() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageOSPersistentVolumeSourcePtrInput is accepted wherever a StorageOSPersistentVolumeSourcePtrOutput is.
+// StorageOSPersistentVolumeSourcePtrInput is an input: either a value that you write, or an output such as [StorageOSPersistentVolumeSourcePtrOutput].
 type StorageOSPersistentVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -31274,7 +32303,7 @@ func (i *ptrToStorageOSPersistentVolumeSource) ToStorageOSPersistentVolumeSource
 	return StorageOSPersistentVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSPersistentVolumeSourcePtrOutput is an output of *StorageOSPersistentVolumeSource.
+// StorageOSPersistentVolumeSourcePtrOutput is an output whose value, of type *StorageOSPersistentVolumeSource, becomes known during the deployment.
 type StorageOSPersistentVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31317,22 +32346,22 @@ func (o StorageOSPersistentVolumeSourcePtrOutput) VolumeNamespace() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageOSVolumeSource is the plain form of StorageOSVolumeSource in core/v1.
+// StorageOSVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [StorageOSVolumeSourceArgs].
 // See `kubectl explain pod.spec.volumes.storageos --api-version=v1`.
 type StorageOSVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReference `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace".
 	VolumeNamespace *string `pulumi:"volumeNamespace" json:"volumeNamespace,omitzero"`
 }
 
-// StorageOSVolumeSourceInput is accepted wherever a StorageOSVolumeSourceOutput is.
+// StorageOSVolumeSourceInput is an input: either a value that you write, or an output such as [StorageOSVolumeSourceOutput].
 type StorageOSVolumeSourceInput interface {
 	pulumi.Input
 
@@ -31340,17 +32369,18 @@ type StorageOSVolumeSourceInput interface {
 	ToStorageOSVolumeSourceOutputWithContext(context.Context) StorageOSVolumeSourceOutput
 }
 
-// StorageOSVolumeSourceArgs is [StorageOSVolumeSource] as an input.
+// StorageOSVolumeSourceArgs is the input form of [StorageOSVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.StorageOSVolumeSourceArgs`.
 type StorageOSVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferenceArgs{...}.
 	SecretRef LocalObjectReferencePtrInput `pulumi:"secretRef"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace". Write pulumi.String(...).
 	VolumeNamespace pulumi.StringPtrInput `pulumi:"volumeNamespace"`
 }
 
@@ -31369,7 +32399,7 @@ func (i StorageOSVolumeSourceArgs) ToStorageOSVolumeSourceOutputWithContext(ctx 
 	return StorageOSVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSVolumeSourceOutput is an output of StorageOSVolumeSource.
+// StorageOSVolumeSourceOutput is an output whose value, of type StorageOSVolumeSource, becomes known during the deployment.
 type StorageOSVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31407,7 +32437,7 @@ func (o StorageOSVolumeSourceOutput) VolumeNamespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageOSVolumeSourcePtrInput is accepted wherever a StorageOSVolumeSourcePtrOutput is.
+// StorageOSVolumeSourcePtrInput is an input: either a value that you write, or an output such as [StorageOSVolumeSourcePtrOutput].
 type StorageOSVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -31457,7 +32487,7 @@ func (i *ptrToStorageOSVolumeSource) ToStorageOSVolumeSourcePtrOutputWithContext
 	return StorageOSVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSVolumeSourcePtrOutput is an output of *StorageOSVolumeSource.
+// StorageOSVolumeSourcePtrOutput is an output whose value, of type *StorageOSVolumeSource, becomes known during the deployment.
 type StorageOSVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31500,16 +32530,16 @@ func (o StorageOSVolumeSourcePtrOutput) VolumeNamespace() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// Sysctl is the plain form of Sysctl in core/v1.
+// Sysctl holds plain Go values, as ApplyT receives them. To set one, write [SysctlArgs].
 // See `kubectl explain pod.spec.securityContext.sysctls --api-version=v1`.
 type Sysctl struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "value", required.
+	// The required field "value".
 	Value string `pulumi:"value" json:"value"`
 }
 
-// SysctlInput is accepted wherever a SysctlOutput is.
+// SysctlInput is an input: either a value that you write, or an output such as [SysctlOutput].
 type SysctlInput interface {
 	pulumi.Input
 
@@ -31517,11 +32547,12 @@ type SysctlInput interface {
 	ToSysctlOutputWithContext(context.Context) SysctlOutput
 }
 
-// SysctlArgs is [Sysctl] as an input.
+// SysctlArgs is the input form of [Sysctl]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SysctlArgs`.
 type SysctlArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "value", required.
+	// The required field "value". Write pulumi.String(...).
 	Value pulumi.StringInput `pulumi:"value"`
 }
 
@@ -31536,7 +32567,7 @@ func (i SysctlArgs) ToSysctlOutputWithContext(ctx context.Context) SysctlOutput 
 	return SysctlOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SysctlOutput is an output of Sysctl.
+// SysctlOutput is an output whose value, of type Sysctl, becomes known during the deployment.
 type SysctlOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31555,7 +32586,7 @@ func (o SysctlOutput) Value() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SysctlArrayInput is accepted wherever a SysctlArrayOutput is.
+// SysctlArrayInput is an input: either a value that you write, or an output such as [SysctlArrayOutput].
 type SysctlArrayInput interface {
 	pulumi.Input
 
@@ -31563,7 +32594,7 @@ type SysctlArrayInput interface {
 	ToSysctlArrayOutputWithContext(context.Context) SysctlArrayOutput
 }
 
-// SysctlArray is an input of []Sysctl.
+// SysctlArray is the input form of []Sysctl. Its elements are values or outputs.
 type SysctlArray []SysctlInput
 
 //go:noinline
@@ -31579,7 +32610,7 @@ func (i SysctlArray) ToSysctlArrayOutputWithContext(ctx context.Context) SysctlA
 	return SysctlArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SysctlArrayOutput is an output of []Sysctl.
+// SysctlArrayOutput is an output whose value, of type []Sysctl, becomes known during the deployment.
 type SysctlArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31595,16 +32626,16 @@ func (o SysctlArrayOutput) Index(i pulumi.IntInput) SysctlOutput {
 	return SysctlOutput{impl.Index(o, i)}
 }
 
-// TCPSocketAction is the plain form of TCPSocketAction in core/v1.
+// TCPSocketAction holds plain Go values, as ApplyT receives them. To set one, write [TCPSocketActionArgs].
 // See `kubectl explain pod.spec.containers.livenessProbe.tcpSocket --api-version=v1`.
 type TCPSocketAction struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "port", required. An integer or a string.
+	// The required field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port"`
 }
 
-// TCPSocketActionInput is accepted wherever a TCPSocketActionOutput is.
+// TCPSocketActionInput is an input: either a value that you write, or an output such as [TCPSocketActionOutput].
 type TCPSocketActionInput interface {
 	pulumi.Input
 
@@ -31612,11 +32643,12 @@ type TCPSocketActionInput interface {
 	ToTCPSocketActionOutputWithContext(context.Context) TCPSocketActionOutput
 }
 
-// TCPSocketActionArgs is [TCPSocketAction] as an input.
+// TCPSocketActionArgs is the input form of [TCPSocketAction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TCPSocketActionArgs`.
 type TCPSocketActionArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "port", required. An integer or a string.
+	// The required field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
 }
 
@@ -31633,7 +32665,7 @@ func (i TCPSocketActionArgs) ToTCPSocketActionOutputWithContext(ctx context.Cont
 	return TCPSocketActionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TCPSocketActionOutput is an output of TCPSocketAction.
+// TCPSocketActionOutput is an output whose value, of type TCPSocketAction, becomes known during the deployment.
 type TCPSocketActionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31654,7 +32686,7 @@ func (o TCPSocketActionOutput) Port() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TCPSocketActionPtrInput is accepted wherever a TCPSocketActionPtrOutput is.
+// TCPSocketActionPtrInput is an input: either a value that you write, or an output such as [TCPSocketActionPtrOutput].
 type TCPSocketActionPtrInput interface {
 	pulumi.Input
 
@@ -31702,7 +32734,7 @@ func (i *ptrToTCPSocketAction) ToTCPSocketActionPtrOutputWithContext(ctx context
 	return TCPSocketActionPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TCPSocketActionPtrOutput is an output of *TCPSocketAction.
+// TCPSocketActionPtrOutput is an output whose value, of type *TCPSocketAction, becomes known during the deployment.
 type TCPSocketActionPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31728,20 +32760,20 @@ func (o TCPSocketActionPtrOutput) Port() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// Taint is the plain form of Taint in core/v1.
+// Taint holds plain Go values, as ApplyT receives them. To set one, write [TaintArgs].
 // See `kubectl explain node.spec.taints --api-version=v1`.
 type Taint struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The required field "effect". Allowed values: "NoExecute", "NoSchedule", "PreferNoSchedule".
 	Effect string `pulumi:"effect" json:"effect"`
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// TaintInput is accepted wherever a TaintOutput is.
+// TaintInput is an input: either a value that you write, or an output such as [TaintOutput].
 type TaintInput interface {
 	pulumi.Input
 
@@ -31749,15 +32781,17 @@ type TaintInput interface {
 	ToTaintOutputWithContext(context.Context) TaintOutput
 }
 
-// TaintArgs is [Taint] as an input.
+// TaintArgs is the input form of [Taint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TaintArgs`.
 type TaintArgs struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The required field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule",
+	// "PreferNoSchedule".
 	Effect pulumi.StringInput `pulumi:"effect"`
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -31772,7 +32806,7 @@ func (i TaintArgs) ToTaintOutputWithContext(ctx context.Context) TaintOutput {
 	return TaintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TaintOutput is an output of Taint.
+// TaintOutput is an output whose value, of type Taint, becomes known during the deployment.
 type TaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31801,7 +32835,7 @@ func (o TaintOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TaintArrayInput is accepted wherever a TaintArrayOutput is.
+// TaintArrayInput is an input: either a value that you write, or an output such as [TaintArrayOutput].
 type TaintArrayInput interface {
 	pulumi.Input
 
@@ -31809,7 +32843,7 @@ type TaintArrayInput interface {
 	ToTaintArrayOutputWithContext(context.Context) TaintArrayOutput
 }
 
-// TaintArray is an input of []Taint.
+// TaintArray is the input form of []Taint. Its elements are values or outputs.
 type TaintArray []TaintInput
 
 //go:noinline
@@ -31823,7 +32857,7 @@ func (i TaintArray) ToTaintArrayOutputWithContext(ctx context.Context) TaintArra
 	return TaintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TaintArrayOutput is an output of []Taint.
+// TaintArrayOutput is an output whose value, of type []Taint, becomes known during the deployment.
 type TaintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31835,22 +32869,22 @@ func (o TaintArrayOutput) ToTaintArrayOutputWithContext(context.Context) TaintAr
 //go:noinline
 func (o TaintArrayOutput) Index(i pulumi.IntInput) TaintOutput { return TaintOutput{impl.Index(o, i)} }
 
-// Toleration is the plain form of Toleration in core/v1.
+// Toleration holds plain Go values, as ApplyT receives them. To set one, write [TolerationArgs].
 // See `kubectl explain pod.spec.tolerations --api-version=v1`.
 type Toleration struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "PreferNoSchedule".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional. One of "Equal", "Exists", "Gt", "Lt".
+	// The optional field "operator". Allowed values: "Equal", "Exists", "Gt", "Lt".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds".
 	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// TolerationInput is accepted wherever a TolerationOutput is.
+// TolerationInput is an input: either a value that you write, or an output such as [TolerationOutput].
 type TolerationInput interface {
 	pulumi.Input
 
@@ -31858,17 +32892,19 @@ type TolerationInput interface {
 	ToTolerationOutputWithContext(context.Context) TolerationOutput
 }
 
-// TolerationArgs is [Toleration] as an input.
+// TolerationArgs is the input form of [Toleration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TolerationArgs`.
 type TolerationArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule",
+	// "PreferNoSchedule".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional. One of "Equal", "Exists", "Gt", "Lt".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "Equal", "Exists", "Gt", "Lt".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds". Write pulumi.Int(...).
 	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -31885,7 +32921,7 @@ func (i TolerationArgs) ToTolerationOutputWithContext(ctx context.Context) Toler
 	return TolerationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TolerationOutput is an output of Toleration.
+// TolerationOutput is an output whose value, of type Toleration, becomes known during the deployment.
 type TolerationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31919,7 +32955,7 @@ func (o TolerationOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// TolerationArrayInput is accepted wherever a TolerationArrayOutput is.
+// TolerationArrayInput is an input: either a value that you write, or an output such as [TolerationArrayOutput].
 type TolerationArrayInput interface {
 	pulumi.Input
 
@@ -31927,7 +32963,7 @@ type TolerationArrayInput interface {
 	ToTolerationArrayOutputWithContext(context.Context) TolerationArrayOutput
 }
 
-// TolerationArray is an input of []Toleration.
+// TolerationArray is the input form of []Toleration. Its elements are values or outputs.
 type TolerationArray []TolerationInput
 
 //go:noinline
@@ -31943,7 +32979,7 @@ func (i TolerationArray) ToTolerationArrayOutputWithContext(ctx context.Context)
 	return TolerationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TolerationArrayOutput is an output of []Toleration.
+// TolerationArrayOutput is an output whose value, of type []Toleration, becomes known during the deployment.
 type TolerationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31959,16 +32995,16 @@ func (o TolerationArrayOutput) Index(i pulumi.IntInput) TolerationOutput {
 	return TolerationOutput{impl.Index(o, i)}
 }
 
-// TopologySelectorLabelRequirement is the plain form of TopologySelectorLabelRequirement in core/v1.
+// TopologySelectorLabelRequirement holds plain Go values, as ApplyT receives them. To set one, write [TopologySelectorLabelRequirementArgs].
 // See `kubectl explain storageclass.allowedTopologies.matchLabelExpressions --api-version=storage.k8s.io/v1`.
 type TopologySelectorLabelRequirement struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "values", required.
+	// The required field "values".
 	Values []string `pulumi:"values" json:"values"`
 }
 
-// TopologySelectorLabelRequirementInput is accepted wherever a TopologySelectorLabelRequirementOutput is.
+// TopologySelectorLabelRequirementInput is an input: either a value that you write, or an output such as [TopologySelectorLabelRequirementOutput].
 type TopologySelectorLabelRequirementInput interface {
 	pulumi.Input
 
@@ -31976,11 +33012,12 @@ type TopologySelectorLabelRequirementInput interface {
 	ToTopologySelectorLabelRequirementOutputWithContext(context.Context) TopologySelectorLabelRequirementOutput
 }
 
-// TopologySelectorLabelRequirementArgs is [TopologySelectorLabelRequirement] as an input.
+// TopologySelectorLabelRequirementArgs is the input form of [TopologySelectorLabelRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySelectorLabelRequirementArgs`.
 type TopologySelectorLabelRequirementArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "values", required.
+	// The required field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -31999,7 +33036,7 @@ func (i TopologySelectorLabelRequirementArgs) ToTopologySelectorLabelRequirement
 	return TopologySelectorLabelRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorLabelRequirementOutput is an output of TopologySelectorLabelRequirement.
+// TopologySelectorLabelRequirementOutput is an output whose value, of type TopologySelectorLabelRequirement, becomes known during the deployment.
 type TopologySelectorLabelRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32022,7 +33059,7 @@ func (o TopologySelectorLabelRequirementOutput) Values() pulumi.StringArrayOutpu
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TopologySelectorLabelRequirementArrayInput is accepted wherever a TopologySelectorLabelRequirementArrayOutput is.
+// TopologySelectorLabelRequirementArrayInput is an input: either a value that you write, or an output such as [TopologySelectorLabelRequirementArrayOutput].
 type TopologySelectorLabelRequirementArrayInput interface {
 	pulumi.Input
 
@@ -32030,7 +33067,7 @@ type TopologySelectorLabelRequirementArrayInput interface {
 	ToTopologySelectorLabelRequirementArrayOutputWithContext(context.Context) TopologySelectorLabelRequirementArrayOutput
 }
 
-// TopologySelectorLabelRequirementArray is an input of []TopologySelectorLabelRequirement.
+// TopologySelectorLabelRequirementArray is the input form of []TopologySelectorLabelRequirement. Its elements are values or outputs.
 type TopologySelectorLabelRequirementArray []TopologySelectorLabelRequirementInput
 
 //go:noinline
@@ -32048,7 +33085,7 @@ func (i TopologySelectorLabelRequirementArray) ToTopologySelectorLabelRequiremen
 	return TopologySelectorLabelRequirementArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorLabelRequirementArrayOutput is an output of []TopologySelectorLabelRequirement.
+// TopologySelectorLabelRequirementArrayOutput is an output whose value, of type []TopologySelectorLabelRequirement, becomes known during the deployment.
 type TopologySelectorLabelRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32066,14 +33103,14 @@ func (o TopologySelectorLabelRequirementArrayOutput) Index(i pulumi.IntInput) To
 	return TopologySelectorLabelRequirementOutput{impl.Index(o, i)}
 }
 
-// TopologySelectorTerm is the plain form of TopologySelectorTerm in core/v1.
+// TopologySelectorTerm holds plain Go values, as ApplyT receives them. To set one, write [TopologySelectorTermArgs].
 // See `kubectl explain storageclass.allowedTopologies --api-version=storage.k8s.io/v1`.
 type TopologySelectorTerm struct {
-	// "matchLabelExpressions", optional.
+	// The optional field "matchLabelExpressions".
 	MatchLabelExpressions []TopologySelectorLabelRequirement `pulumi:"matchLabelExpressions" json:"matchLabelExpressions,omitzero"`
 }
 
-// TopologySelectorTermInput is accepted wherever a TopologySelectorTermOutput is.
+// TopologySelectorTermInput is an input: either a value that you write, or an output such as [TopologySelectorTermOutput].
 type TopologySelectorTermInput interface {
 	pulumi.Input
 
@@ -32081,9 +33118,10 @@ type TopologySelectorTermInput interface {
 	ToTopologySelectorTermOutputWithContext(context.Context) TopologySelectorTermOutput
 }
 
-// TopologySelectorTermArgs is [TopologySelectorTerm] as an input.
+// TopologySelectorTermArgs is the input form of [TopologySelectorTerm]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySelectorTermArgs`.
 type TopologySelectorTermArgs struct {
-	// "matchLabelExpressions", optional.
+	// The optional field "matchLabelExpressions". Write TopologySelectorLabelRequirementArray{...}.
 	MatchLabelExpressions TopologySelectorLabelRequirementArrayInput `pulumi:"matchLabelExpressions"`
 }
 
@@ -32102,7 +33140,7 @@ func (i TopologySelectorTermArgs) ToTopologySelectorTermOutputWithContext(ctx co
 	return TopologySelectorTermOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorTermOutput is an output of TopologySelectorTerm.
+// TopologySelectorTermOutput is an output whose value, of type TopologySelectorTerm, becomes known during the deployment.
 type TopologySelectorTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32120,7 +33158,7 @@ func (o TopologySelectorTermOutput) MatchLabelExpressions() TopologySelectorLabe
 	return TopologySelectorLabelRequirementArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologySelectorTermArrayInput is accepted wherever a TopologySelectorTermArrayOutput is.
+// TopologySelectorTermArrayInput is an input: either a value that you write, or an output such as [TopologySelectorTermArrayOutput].
 type TopologySelectorTermArrayInput interface {
 	pulumi.Input
 
@@ -32128,7 +33166,7 @@ type TopologySelectorTermArrayInput interface {
 	ToTopologySelectorTermArrayOutputWithContext(context.Context) TopologySelectorTermArrayOutput
 }
 
-// TopologySelectorTermArray is an input of []TopologySelectorTerm.
+// TopologySelectorTermArray is the input form of []TopologySelectorTerm. Its elements are values or outputs.
 type TopologySelectorTermArray []TopologySelectorTermInput
 
 //go:noinline
@@ -32146,7 +33184,7 @@ func (i TopologySelectorTermArray) ToTopologySelectorTermArrayOutputWithContext(
 	return TopologySelectorTermArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorTermArrayOutput is an output of []TopologySelectorTerm.
+// TopologySelectorTermArrayOutput is an output whose value, of type []TopologySelectorTerm, becomes known during the deployment.
 type TopologySelectorTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32164,28 +33202,28 @@ func (o TopologySelectorTermArrayOutput) Index(i pulumi.IntInput) TopologySelect
 	return TopologySelectorTermOutput{impl.Index(o, i)}
 }
 
-// TopologySpreadConstraint is the plain form of TopologySpreadConstraint in core/v1.
+// TopologySpreadConstraint holds plain Go values, as ApplyT receives them. To set one, write [TopologySpreadConstraintArgs].
 // See `kubectl explain pod.spec.topologySpreadConstraints --api-version=v1`.
 type TopologySpreadConstraint struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1.LabelSelector `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys".
 	MatchLabelKeys []string `pulumi:"matchLabelKeys" json:"matchLabelKeys,omitzero"`
-	// "maxSkew", required.
+	// The required field "maxSkew".
 	MaxSkew int `pulumi:"maxSkew" json:"maxSkew"`
-	// "minDomains", optional.
+	// The optional field "minDomains".
 	MinDomains *int `pulumi:"minDomains" json:"minDomains,omitzero"`
-	// "nodeAffinityPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeAffinityPolicy". Allowed values: "Honor", "Ignore".
 	NodeAffinityPolicy *string `pulumi:"nodeAffinityPolicy" json:"nodeAffinityPolicy,omitzero"`
-	// "nodeTaintsPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeTaintsPolicy". Allowed values: "Honor", "Ignore".
 	NodeTaintsPolicy *string `pulumi:"nodeTaintsPolicy" json:"nodeTaintsPolicy,omitzero"`
-	// "topologyKey", required.
+	// The required field "topologyKey".
 	TopologyKey string `pulumi:"topologyKey" json:"topologyKey"`
-	// "whenUnsatisfiable", required. One of "DoNotSchedule", "ScheduleAnyway".
+	// The required field "whenUnsatisfiable". Allowed values: "DoNotSchedule", "ScheduleAnyway".
 	WhenUnsatisfiable string `pulumi:"whenUnsatisfiable" json:"whenUnsatisfiable"`
 }
 
-// TopologySpreadConstraintInput is accepted wherever a TopologySpreadConstraintOutput is.
+// TopologySpreadConstraintInput is an input: either a value that you write, or an output such as [TopologySpreadConstraintOutput].
 type TopologySpreadConstraintInput interface {
 	pulumi.Input
 
@@ -32193,23 +33231,25 @@ type TopologySpreadConstraintInput interface {
 	ToTopologySpreadConstraintOutputWithContext(context.Context) TopologySpreadConstraintOutput
 }
 
-// TopologySpreadConstraintArgs is [TopologySpreadConstraint] as an input.
+// TopologySpreadConstraintArgs is the input form of [TopologySpreadConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySpreadConstraintArgs`.
 type TopologySpreadConstraintArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1.LabelSelectorArgs{...}.
 	LabelSelector metav1.LabelSelectorPtrInput `pulumi:"labelSelector"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys". Write pulumi.StringArray{...}.
 	MatchLabelKeys pulumi.StringArrayInput `pulumi:"matchLabelKeys"`
-	// "maxSkew", required.
+	// The required field "maxSkew". Write pulumi.Int(...).
 	MaxSkew pulumi.IntInput `pulumi:"maxSkew"`
-	// "minDomains", optional.
+	// The optional field "minDomains". Write pulumi.Int(...).
 	MinDomains pulumi.IntPtrInput `pulumi:"minDomains"`
-	// "nodeAffinityPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeAffinityPolicy". Write pulumi.String(...). Allowed values: "Honor", "Ignore".
 	NodeAffinityPolicy pulumi.StringPtrInput `pulumi:"nodeAffinityPolicy"`
-	// "nodeTaintsPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeTaintsPolicy". Write pulumi.String(...). Allowed values: "Honor", "Ignore".
 	NodeTaintsPolicy pulumi.StringPtrInput `pulumi:"nodeTaintsPolicy"`
-	// "topologyKey", required.
+	// The required field "topologyKey". Write pulumi.String(...).
 	TopologyKey pulumi.StringInput `pulumi:"topologyKey"`
-	// "whenUnsatisfiable", required. One of "DoNotSchedule", "ScheduleAnyway".
+	// The required field "whenUnsatisfiable". Write pulumi.String(...). Allowed values: "DoNotSchedule",
+	// "ScheduleAnyway".
 	WhenUnsatisfiable pulumi.StringInput `pulumi:"whenUnsatisfiable"`
 }
 
@@ -32228,7 +33268,7 @@ func (i TopologySpreadConstraintArgs) ToTopologySpreadConstraintOutputWithContex
 	return TopologySpreadConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySpreadConstraintOutput is an output of TopologySpreadConstraint.
+// TopologySpreadConstraintOutput is an output whose value, of type TopologySpreadConstraint, becomes known during the deployment.
 type TopologySpreadConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32281,7 +33321,7 @@ func (o TopologySpreadConstraintOutput) WhenUnsatisfiable() pulumi.StringOutput 
 	return pulumi.StringOutput{OutputState: impl.Field(o, 7)}
 }
 
-// TopologySpreadConstraintArrayInput is accepted wherever a TopologySpreadConstraintArrayOutput is.
+// TopologySpreadConstraintArrayInput is an input: either a value that you write, or an output such as [TopologySpreadConstraintArrayOutput].
 type TopologySpreadConstraintArrayInput interface {
 	pulumi.Input
 
@@ -32289,7 +33329,7 @@ type TopologySpreadConstraintArrayInput interface {
 	ToTopologySpreadConstraintArrayOutputWithContext(context.Context) TopologySpreadConstraintArrayOutput
 }
 
-// TopologySpreadConstraintArray is an input of []TopologySpreadConstraint.
+// TopologySpreadConstraintArray is the input form of []TopologySpreadConstraint. Its elements are values or outputs.
 type TopologySpreadConstraintArray []TopologySpreadConstraintInput
 
 //go:noinline
@@ -32307,7 +33347,7 @@ func (i TopologySpreadConstraintArray) ToTopologySpreadConstraintArrayOutputWith
 	return TopologySpreadConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySpreadConstraintArrayOutput is an output of []TopologySpreadConstraint.
+// TopologySpreadConstraintArrayOutput is an output whose value, of type []TopologySpreadConstraint, becomes known during the deployment.
 type TopologySpreadConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32325,18 +33365,18 @@ func (o TopologySpreadConstraintArrayOutput) Index(i pulumi.IntInput) TopologySp
 	return TopologySpreadConstraintOutput{impl.Index(o, i)}
 }
 
-// TypedLocalObjectReference is the plain form of TypedLocalObjectReference in core/v1.
+// TypedLocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedLocalObjectReferenceArgs].
 // See `kubectl explain persistentvolumeclaim.spec.dataSource --api-version=v1`.
 type TypedLocalObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// TypedLocalObjectReferenceInput is accepted wherever a TypedLocalObjectReferenceOutput is.
+// TypedLocalObjectReferenceInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferenceOutput].
 type TypedLocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -32344,13 +33384,14 @@ type TypedLocalObjectReferenceInput interface {
 	ToTypedLocalObjectReferenceOutputWithContext(context.Context) TypedLocalObjectReferenceOutput
 }
 
-// TypedLocalObjectReferenceArgs is [TypedLocalObjectReference] as an input.
+// TypedLocalObjectReferenceArgs is the input form of [TypedLocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -32369,7 +33410,7 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 	return TypedLocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
+// TypedLocalObjectReferenceOutput is an output whose value, of type TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32397,7 +33438,7 @@ func (o TypedLocalObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePtrInput is accepted wherever a TypedLocalObjectReferencePtrOutput is.
+// TypedLocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePtrOutput].
 type TypedLocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -32447,7 +33488,7 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 	return TypedLocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
+// TypedLocalObjectReferencePtrOutput is an output whose value, of type *TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32480,20 +33521,20 @@ func (o TypedLocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedObjectReference is the plain form of TypedObjectReference in core/v1.
+// TypedObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedObjectReferenceArgs].
 // See `kubectl explain persistentvolumeclaim.spec.dataSourceRef --api-version=v1`.
 type TypedObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// TypedObjectReferenceInput is accepted wherever a TypedObjectReferenceOutput is.
+// TypedObjectReferenceInput is an input: either a value that you write, or an output such as [TypedObjectReferenceOutput].
 type TypedObjectReferenceInput interface {
 	pulumi.Input
 
@@ -32501,15 +33542,16 @@ type TypedObjectReferenceInput interface {
 	ToTypedObjectReferenceOutputWithContext(context.Context) TypedObjectReferenceOutput
 }
 
-// TypedObjectReferenceArgs is [TypedObjectReference] as an input.
+// TypedObjectReferenceArgs is the input form of [TypedObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TypedObjectReferenceArgs`.
 type TypedObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -32528,7 +33570,7 @@ func (i TypedObjectReferenceArgs) ToTypedObjectReferenceOutputWithContext(ctx co
 	return TypedObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedObjectReferenceOutput is an output of TypedObjectReference.
+// TypedObjectReferenceOutput is an output whose value, of type TypedObjectReference, becomes known during the deployment.
 type TypedObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32561,7 +33603,7 @@ func (o TypedObjectReferenceOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TypedObjectReferencePtrInput is accepted wherever a TypedObjectReferencePtrOutput is.
+// TypedObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedObjectReferencePtrOutput].
 type TypedObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -32611,7 +33653,7 @@ func (i *ptrToTypedObjectReference) ToTypedObjectReferencePtrOutputWithContext(c
 	return TypedObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedObjectReferencePtrOutput is an output of *TypedObjectReference.
+// TypedObjectReferencePtrOutput is an output whose value, of type *TypedObjectReference, becomes known during the deployment.
 type TypedObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32649,74 +33691,74 @@ func (o TypedObjectReferencePtrOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// Volume is the plain form of Volume in core/v1.
+// Volume holds plain Go values, as ApplyT receives them. To set one, write [VolumeArgs].
 // See `kubectl explain pod.spec.volumes --api-version=v1`.
 type Volume struct {
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore".
 	AwsElasticBlockStore *AWSElasticBlockStoreVolumeSource `pulumi:"awsElasticBlockStore" json:"awsElasticBlockStore,omitzero"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk".
 	AzureDisk *AzureDiskVolumeSource `pulumi:"azureDisk" json:"azureDisk,omitzero"`
-	// "azureFile", optional.
+	// The optional field "azureFile".
 	AzureFile *AzureFileVolumeSource `pulumi:"azureFile" json:"azureFile,omitzero"`
-	// "cephfs", optional.
+	// The optional field "cephfs".
 	Cephfs *CephFSVolumeSource `pulumi:"cephfs" json:"cephfs,omitzero"`
-	// "cinder", optional.
+	// The optional field "cinder".
 	Cinder *CinderVolumeSource `pulumi:"cinder" json:"cinder,omitzero"`
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapVolumeSource `pulumi:"configMap" json:"configMap,omitzero"`
-	// "csi", optional.
+	// The optional field "csi".
 	Csi *CSIVolumeSource `pulumi:"csi" json:"csi,omitzero"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI".
 	DownwardAPI *DownwardAPIVolumeSource `pulumi:"downwardAPI" json:"downwardAPI,omitzero"`
-	// "emptyDir", optional.
+	// The optional field "emptyDir".
 	EmptyDir *EmptyDirVolumeSource `pulumi:"emptyDir" json:"emptyDir,omitzero"`
-	// "ephemeral", optional.
+	// The optional field "ephemeral".
 	Ephemeral *EphemeralVolumeSource `pulumi:"ephemeral" json:"ephemeral,omitzero"`
-	// "fc", optional.
+	// The optional field "fc".
 	Fc *FCVolumeSource `pulumi:"fc" json:"fc,omitzero"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume".
 	FlexVolume *FlexVolumeSource `pulumi:"flexVolume" json:"flexVolume,omitzero"`
-	// "flocker", optional.
+	// The optional field "flocker".
 	Flocker *FlockerVolumeSource `pulumi:"flocker" json:"flocker,omitzero"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk".
 	GcePersistentDisk *GCEPersistentDiskVolumeSource `pulumi:"gcePersistentDisk" json:"gcePersistentDisk,omitzero"`
-	// "gitRepo", optional.
+	// The optional field "gitRepo".
 	GitRepo *GitRepoVolumeSource `pulumi:"gitRepo" json:"gitRepo,omitzero"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs".
 	Glusterfs *GlusterfsVolumeSource `pulumi:"glusterfs" json:"glusterfs,omitzero"`
-	// "hostPath", optional.
+	// The optional field "hostPath".
 	HostPath *HostPathVolumeSource `pulumi:"hostPath" json:"hostPath,omitzero"`
-	// "image", optional.
+	// The optional field "image".
 	Image *ImageVolumeSource `pulumi:"image" json:"image,omitzero"`
-	// "iscsi", optional.
+	// The optional field "iscsi".
 	Iscsi *ISCSIVolumeSource `pulumi:"iscsi" json:"iscsi,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "nfs", optional.
+	// The optional field "nfs".
 	Nfs *NFSVolumeSource `pulumi:"nfs" json:"nfs,omitzero"`
-	// "persistentVolumeClaim", optional.
+	// The optional field "persistentVolumeClaim".
 	PersistentVolumeClaim *PersistentVolumeClaimVolumeSource `pulumi:"persistentVolumeClaim" json:"persistentVolumeClaim,omitzero"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk".
 	PhotonPersistentDisk *PhotonPersistentDiskVolumeSource `pulumi:"photonPersistentDisk" json:"photonPersistentDisk,omitzero"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume".
 	PortworxVolume *PortworxVolumeSource `pulumi:"portworxVolume" json:"portworxVolume,omitzero"`
-	// "projected", optional.
+	// The optional field "projected".
 	Projected *ProjectedVolumeSource `pulumi:"projected" json:"projected,omitzero"`
-	// "quobyte", optional.
+	// The optional field "quobyte".
 	Quobyte *QuobyteVolumeSource `pulumi:"quobyte" json:"quobyte,omitzero"`
-	// "rbd", optional.
+	// The optional field "rbd".
 	Rbd *RBDVolumeSource `pulumi:"rbd" json:"rbd,omitzero"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO".
 	ScaleIO *ScaleIOVolumeSource `pulumi:"scaleIO" json:"scaleIO,omitzero"`
-	// "secret", optional.
+	// The optional field "secret".
 	Secret *SecretVolumeSource `pulumi:"secret" json:"secret,omitzero"`
-	// "storageos", optional.
+	// The optional field "storageos".
 	Storageos *StorageOSVolumeSource `pulumi:"storageos" json:"storageos,omitzero"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume".
 	VsphereVolume *VsphereVirtualDiskVolumeSource `pulumi:"vsphereVolume" json:"vsphereVolume,omitzero"`
 }
 
-// VolumeInput is accepted wherever a VolumeOutput is.
+// VolumeInput is an input: either a value that you write, or an output such as [VolumeOutput].
 type VolumeInput interface {
 	pulumi.Input
 
@@ -32724,69 +33766,70 @@ type VolumeInput interface {
 	ToVolumeOutputWithContext(context.Context) VolumeOutput
 }
 
-// VolumeArgs is [Volume] as an input.
+// VolumeArgs is the input form of [Volume]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeArgs`.
 type VolumeArgs struct {
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore". Write AWSElasticBlockStoreVolumeSourceArgs{...}.
 	AwsElasticBlockStore AWSElasticBlockStoreVolumeSourcePtrInput `pulumi:"awsElasticBlockStore"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk". Write AzureDiskVolumeSourceArgs{...}.
 	AzureDisk AzureDiskVolumeSourcePtrInput `pulumi:"azureDisk"`
-	// "azureFile", optional.
+	// The optional field "azureFile". Write AzureFileVolumeSourceArgs{...}.
 	AzureFile AzureFileVolumeSourcePtrInput `pulumi:"azureFile"`
-	// "cephfs", optional.
+	// The optional field "cephfs". Write CephFSVolumeSourceArgs{...}.
 	Cephfs CephFSVolumeSourcePtrInput `pulumi:"cephfs"`
-	// "cinder", optional.
+	// The optional field "cinder". Write CinderVolumeSourceArgs{...}.
 	Cinder CinderVolumeSourcePtrInput `pulumi:"cinder"`
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapVolumeSourceArgs{...}.
 	ConfigMap ConfigMapVolumeSourcePtrInput `pulumi:"configMap"`
-	// "csi", optional.
+	// The optional field "csi". Write CSIVolumeSourceArgs{...}.
 	Csi CSIVolumeSourcePtrInput `pulumi:"csi"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI". Write DownwardAPIVolumeSourceArgs{...}.
 	DownwardAPI DownwardAPIVolumeSourcePtrInput `pulumi:"downwardAPI"`
-	// "emptyDir", optional.
+	// The optional field "emptyDir". Write EmptyDirVolumeSourceArgs{...}.
 	EmptyDir EmptyDirVolumeSourcePtrInput `pulumi:"emptyDir"`
-	// "ephemeral", optional.
+	// The optional field "ephemeral". Write EphemeralVolumeSourceArgs{...}.
 	Ephemeral EphemeralVolumeSourcePtrInput `pulumi:"ephemeral"`
-	// "fc", optional.
+	// The optional field "fc". Write FCVolumeSourceArgs{...}.
 	Fc FCVolumeSourcePtrInput `pulumi:"fc"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume". Write FlexVolumeSourceArgs{...}.
 	FlexVolume FlexVolumeSourcePtrInput `pulumi:"flexVolume"`
-	// "flocker", optional.
+	// The optional field "flocker". Write FlockerVolumeSourceArgs{...}.
 	Flocker FlockerVolumeSourcePtrInput `pulumi:"flocker"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk". Write GCEPersistentDiskVolumeSourceArgs{...}.
 	GcePersistentDisk GCEPersistentDiskVolumeSourcePtrInput `pulumi:"gcePersistentDisk"`
-	// "gitRepo", optional.
+	// The optional field "gitRepo". Write GitRepoVolumeSourceArgs{...}.
 	GitRepo GitRepoVolumeSourcePtrInput `pulumi:"gitRepo"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs". Write GlusterfsVolumeSourceArgs{...}.
 	Glusterfs GlusterfsVolumeSourcePtrInput `pulumi:"glusterfs"`
-	// "hostPath", optional.
+	// The optional field "hostPath". Write HostPathVolumeSourceArgs{...}.
 	HostPath HostPathVolumeSourcePtrInput `pulumi:"hostPath"`
-	// "image", optional.
+	// The optional field "image". Write ImageVolumeSourceArgs{...}.
 	Image ImageVolumeSourcePtrInput `pulumi:"image"`
-	// "iscsi", optional.
+	// The optional field "iscsi". Write ISCSIVolumeSourceArgs{...}.
 	Iscsi ISCSIVolumeSourcePtrInput `pulumi:"iscsi"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "nfs", optional.
+	// The optional field "nfs". Write NFSVolumeSourceArgs{...}.
 	Nfs NFSVolumeSourcePtrInput `pulumi:"nfs"`
-	// "persistentVolumeClaim", optional.
+	// The optional field "persistentVolumeClaim". Write PersistentVolumeClaimVolumeSourceArgs{...}.
 	PersistentVolumeClaim PersistentVolumeClaimVolumeSourcePtrInput `pulumi:"persistentVolumeClaim"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk". Write PhotonPersistentDiskVolumeSourceArgs{...}.
 	PhotonPersistentDisk PhotonPersistentDiskVolumeSourcePtrInput `pulumi:"photonPersistentDisk"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume". Write PortworxVolumeSourceArgs{...}.
 	PortworxVolume PortworxVolumeSourcePtrInput `pulumi:"portworxVolume"`
-	// "projected", optional.
+	// The optional field "projected". Write ProjectedVolumeSourceArgs{...}.
 	Projected ProjectedVolumeSourcePtrInput `pulumi:"projected"`
-	// "quobyte", optional.
+	// The optional field "quobyte". Write QuobyteVolumeSourceArgs{...}.
 	Quobyte QuobyteVolumeSourcePtrInput `pulumi:"quobyte"`
-	// "rbd", optional.
+	// The optional field "rbd". Write RBDVolumeSourceArgs{...}.
 	Rbd RBDVolumeSourcePtrInput `pulumi:"rbd"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO". Write ScaleIOVolumeSourceArgs{...}.
 	ScaleIO ScaleIOVolumeSourcePtrInput `pulumi:"scaleIO"`
-	// "secret", optional.
+	// The optional field "secret". Write SecretVolumeSourceArgs{...}.
 	Secret SecretVolumeSourcePtrInput `pulumi:"secret"`
-	// "storageos", optional.
+	// The optional field "storageos". Write StorageOSVolumeSourceArgs{...}.
 	Storageos StorageOSVolumeSourcePtrInput `pulumi:"storageos"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume". Write VsphereVirtualDiskVolumeSourceArgs{...}.
 	VsphereVolume VsphereVirtualDiskVolumeSourcePtrInput `pulumi:"vsphereVolume"`
 }
 
@@ -32801,7 +33844,7 @@ func (i VolumeArgs) ToVolumeOutputWithContext(ctx context.Context) VolumeOutput 
 	return VolumeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeOutput is an output of Volume.
+// VolumeOutput is an output whose value, of type Volume, becomes known during the deployment.
 type VolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32965,7 +34008,7 @@ func (o VolumeOutput) VsphereVolume() VsphereVirtualDiskVolumeSourcePtrOutput {
 	return VsphereVirtualDiskVolumeSourcePtrOutput{OutputState: impl.Field(o, 30)}
 }
 
-// VolumeArrayInput is accepted wherever a VolumeArrayOutput is.
+// VolumeArrayInput is an input: either a value that you write, or an output such as [VolumeArrayOutput].
 type VolumeArrayInput interface {
 	pulumi.Input
 
@@ -32973,7 +34016,7 @@ type VolumeArrayInput interface {
 	ToVolumeArrayOutputWithContext(context.Context) VolumeArrayOutput
 }
 
-// VolumeArray is an input of []Volume.
+// VolumeArray is the input form of []Volume. Its elements are values or outputs.
 type VolumeArray []VolumeInput
 
 //go:noinline
@@ -32989,7 +34032,7 @@ func (i VolumeArray) ToVolumeArrayOutputWithContext(ctx context.Context) VolumeA
 	return VolumeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeArrayOutput is an output of []Volume.
+// VolumeArrayOutput is an output whose value, of type []Volume, becomes known during the deployment.
 type VolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33005,16 +34048,16 @@ func (o VolumeArrayOutput) Index(i pulumi.IntInput) VolumeOutput {
 	return VolumeOutput{impl.Index(o, i)}
 }
 
-// VolumeDevice is the plain form of VolumeDevice in core/v1.
+// VolumeDevice holds plain Go values, as ApplyT receives them. To set one, write [VolumeDeviceArgs].
 // See `kubectl explain pod.spec.containers.volumeDevices --api-version=v1`.
 type VolumeDevice struct {
-	// "devicePath", required.
+	// The required field "devicePath".
 	DevicePath string `pulumi:"devicePath" json:"devicePath"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// VolumeDeviceInput is accepted wherever a VolumeDeviceOutput is.
+// VolumeDeviceInput is an input: either a value that you write, or an output such as [VolumeDeviceOutput].
 type VolumeDeviceInput interface {
 	pulumi.Input
 
@@ -33022,11 +34065,12 @@ type VolumeDeviceInput interface {
 	ToVolumeDeviceOutputWithContext(context.Context) VolumeDeviceOutput
 }
 
-// VolumeDeviceArgs is [VolumeDevice] as an input.
+// VolumeDeviceArgs is the input form of [VolumeDevice]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeDeviceArgs`.
 type VolumeDeviceArgs struct {
-	// "devicePath", required.
+	// The required field "devicePath". Write pulumi.String(...).
 	DevicePath pulumi.StringInput `pulumi:"devicePath"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -33043,7 +34087,7 @@ func (i VolumeDeviceArgs) ToVolumeDeviceOutputWithContext(ctx context.Context) V
 	return VolumeDeviceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeDeviceOutput is an output of VolumeDevice.
+// VolumeDeviceOutput is an output whose value, of type VolumeDevice, becomes known during the deployment.
 type VolumeDeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33064,7 +34108,7 @@ func (o VolumeDeviceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeDeviceArrayInput is accepted wherever a VolumeDeviceArrayOutput is.
+// VolumeDeviceArrayInput is an input: either a value that you write, or an output such as [VolumeDeviceArrayOutput].
 type VolumeDeviceArrayInput interface {
 	pulumi.Input
 
@@ -33072,7 +34116,7 @@ type VolumeDeviceArrayInput interface {
 	ToVolumeDeviceArrayOutputWithContext(context.Context) VolumeDeviceArrayOutput
 }
 
-// VolumeDeviceArray is an input of []VolumeDevice.
+// VolumeDeviceArray is the input form of []VolumeDevice. Its elements are values or outputs.
 type VolumeDeviceArray []VolumeDeviceInput
 
 //go:noinline
@@ -33088,7 +34132,7 @@ func (i VolumeDeviceArray) ToVolumeDeviceArrayOutputWithContext(ctx context.Cont
 	return VolumeDeviceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeDeviceArrayOutput is an output of []VolumeDevice.
+// VolumeDeviceArrayOutput is an output whose value, of type []VolumeDevice, becomes known during the deployment.
 type VolumeDeviceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33104,18 +34148,18 @@ func (o VolumeDeviceArrayOutput) Index(i pulumi.IntInput) VolumeDeviceOutput {
 	return VolumeDeviceOutput{impl.Index(o, i)}
 }
 
-// VolumeHealthCondition is the plain form of VolumeHealthCondition in core/v1.
+// VolumeHealthCondition holds plain Go values, as ApplyT receives them. To set one, write [VolumeHealthConditionArgs].
 // See `kubectl explain persistentvolumeclaim.status.healthStatus.healthConditions --api-version=v1`.
 type VolumeHealthCondition struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", required.
+	// The required field "reason".
 	Reason string `pulumi:"reason" json:"reason"`
-	// "status", required. One of "DataLoss", "Degraded", "Inaccessible".
+	// The required field "status". Allowed values: "DataLoss", "Degraded", "Healthy", "Inaccessible", "Unknown".
 	Status string `pulumi:"status" json:"status"`
 }
 
-// VolumeHealthConditionInput is accepted wherever a VolumeHealthConditionOutput is.
+// VolumeHealthConditionInput is an input: either a value that you write, or an output such as [VolumeHealthConditionOutput].
 type VolumeHealthConditionInput interface {
 	pulumi.Input
 
@@ -33123,13 +34167,15 @@ type VolumeHealthConditionInput interface {
 	ToVolumeHealthConditionOutputWithContext(context.Context) VolumeHealthConditionOutput
 }
 
-// VolumeHealthConditionArgs is [VolumeHealthCondition] as an input.
+// VolumeHealthConditionArgs is the input form of [VolumeHealthCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeHealthConditionArgs`.
 type VolumeHealthConditionArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", required.
+	// The required field "reason". Write pulumi.String(...).
 	Reason pulumi.StringInput `pulumi:"reason"`
-	// "status", required. One of "DataLoss", "Degraded", "Inaccessible".
+	// The required field "status". Write pulumi.String(...). Allowed values: "DataLoss", "Degraded", "Healthy",
+	// "Inaccessible", "Unknown".
 	Status pulumi.StringInput `pulumi:"status"`
 }
 
@@ -33148,7 +34194,7 @@ func (i VolumeHealthConditionArgs) ToVolumeHealthConditionOutputWithContext(ctx 
 	return VolumeHealthConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthConditionOutput is an output of VolumeHealthCondition.
+// VolumeHealthConditionOutput is an output whose value, of type VolumeHealthCondition, becomes known during the deployment.
 type VolumeHealthConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33176,7 +34222,7 @@ func (o VolumeHealthConditionOutput) Status() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeHealthConditionArrayInput is accepted wherever a VolumeHealthConditionArrayOutput is.
+// VolumeHealthConditionArrayInput is an input: either a value that you write, or an output such as [VolumeHealthConditionArrayOutput].
 type VolumeHealthConditionArrayInput interface {
 	pulumi.Input
 
@@ -33184,7 +34230,7 @@ type VolumeHealthConditionArrayInput interface {
 	ToVolumeHealthConditionArrayOutputWithContext(context.Context) VolumeHealthConditionArrayOutput
 }
 
-// VolumeHealthConditionArray is an input of []VolumeHealthCondition.
+// VolumeHealthConditionArray is the input form of []VolumeHealthCondition. Its elements are values or outputs.
 type VolumeHealthConditionArray []VolumeHealthConditionInput
 
 //go:noinline
@@ -33202,7 +34248,7 @@ func (i VolumeHealthConditionArray) ToVolumeHealthConditionArrayOutputWithContex
 	return VolumeHealthConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthConditionArrayOutput is an output of []VolumeHealthCondition.
+// VolumeHealthConditionArrayOutput is an output whose value, of type []VolumeHealthCondition, becomes known during the deployment.
 type VolumeHealthConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33220,16 +34266,16 @@ func (o VolumeHealthConditionArrayOutput) Index(i pulumi.IntInput) VolumeHealthC
 	return VolumeHealthConditionOutput{impl.Index(o, i)}
 }
 
-// VolumeHealthStatus is the plain form of VolumeHealthStatus in core/v1.
+// VolumeHealthStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeHealthStatusArgs].
 // See `kubectl explain persistentvolumeclaim.status.healthStatus --api-version=v1`.
 type VolumeHealthStatus struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []VolumeHealthCondition `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
 }
 
-// VolumeHealthStatusInput is accepted wherever a VolumeHealthStatusOutput is.
+// VolumeHealthStatusInput is an input: either a value that you write, or an output such as [VolumeHealthStatusOutput].
 type VolumeHealthStatusInput interface {
 	pulumi.Input
 
@@ -33237,11 +34283,12 @@ type VolumeHealthStatusInput interface {
 	ToVolumeHealthStatusOutputWithContext(context.Context) VolumeHealthStatusOutput
 }
 
-// VolumeHealthStatusArgs is [VolumeHealthStatus] as an input.
+// VolumeHealthStatusArgs is the input form of [VolumeHealthStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeHealthStatusArgs`.
 type VolumeHealthStatusArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write VolumeHealthConditionArray{...}.
 	HealthConditions VolumeHealthConditionArrayInput `pulumi:"healthConditions"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
 }
 
@@ -33260,7 +34307,7 @@ func (i VolumeHealthStatusArgs) ToVolumeHealthStatusOutputWithContext(ctx contex
 	return VolumeHealthStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthStatusOutput is an output of VolumeHealthStatus.
+// VolumeHealthStatusOutput is an output whose value, of type VolumeHealthStatus, becomes known during the deployment.
 type VolumeHealthStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33281,7 +34328,7 @@ func (o VolumeHealthStatusOutput) LastTransitionTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeHealthStatusPtrInput is accepted wherever a VolumeHealthStatusPtrOutput is.
+// VolumeHealthStatusPtrInput is an input: either a value that you write, or an output such as [VolumeHealthStatusPtrOutput].
 type VolumeHealthStatusPtrInput interface {
 	pulumi.Input
 
@@ -33331,7 +34378,7 @@ func (i *ptrToVolumeHealthStatus) ToVolumeHealthStatusPtrOutputWithContext(ctx c
 	return VolumeHealthStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthStatusPtrOutput is an output of *VolumeHealthStatus.
+// VolumeHealthStatusPtrOutput is an output whose value, of type *VolumeHealthStatus, becomes known during the deployment.
 type VolumeHealthStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33359,28 +34406,28 @@ func (o VolumeHealthStatusPtrOutput) LastTransitionTime() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeMount is the plain form of VolumeMount in core/v1.
+// VolumeMount holds plain Go values, as ApplyT receives them. To set one, write [VolumeMountArgs].
 // See `kubectl explain pod.spec.containers.volumeMounts --api-version=v1`.
 type VolumeMount struct {
-	// "bindMountOptions", optional.
+	// The optional field "bindMountOptions".
 	BindMountOptions []string `pulumi:"bindMountOptions" json:"bindMountOptions,omitzero"`
-	// "mountPath", required.
+	// The required field "mountPath".
 	MountPath string `pulumi:"mountPath" json:"mountPath"`
-	// "mountPropagation", optional. One of "Bidirectional", "HostToContainer", "None".
+	// The optional field "mountPropagation". Allowed values: "Bidirectional", "HostToContainer", "None".
 	MountPropagation *string `pulumi:"mountPropagation" json:"mountPropagation,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly".
 	RecursiveReadOnly *string `pulumi:"recursiveReadOnly" json:"recursiveReadOnly,omitzero"`
-	// "subPath", optional.
+	// The optional field "subPath".
 	SubPath *string `pulumi:"subPath" json:"subPath,omitzero"`
-	// "subPathExpr", optional.
+	// The optional field "subPathExpr".
 	SubPathExpr *string `pulumi:"subPathExpr" json:"subPathExpr,omitzero"`
 }
 
-// VolumeMountInput is accepted wherever a VolumeMountOutput is.
+// VolumeMountInput is an input: either a value that you write, or an output such as [VolumeMountOutput].
 type VolumeMountInput interface {
 	pulumi.Input
 
@@ -33388,23 +34435,25 @@ type VolumeMountInput interface {
 	ToVolumeMountOutputWithContext(context.Context) VolumeMountOutput
 }
 
-// VolumeMountArgs is [VolumeMount] as an input.
+// VolumeMountArgs is the input form of [VolumeMount]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeMountArgs`.
 type VolumeMountArgs struct {
-	// "bindMountOptions", optional.
+	// The optional field "bindMountOptions". Write pulumi.StringArray{...}.
 	BindMountOptions pulumi.StringArrayInput `pulumi:"bindMountOptions"`
-	// "mountPath", required.
+	// The required field "mountPath". Write pulumi.String(...).
 	MountPath pulumi.StringInput `pulumi:"mountPath"`
-	// "mountPropagation", optional. One of "Bidirectional", "HostToContainer", "None".
+	// The optional field "mountPropagation". Write pulumi.String(...). Allowed values: "Bidirectional",
+	// "HostToContainer", "None".
 	MountPropagation pulumi.StringPtrInput `pulumi:"mountPropagation"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly". Write pulumi.String(...).
 	RecursiveReadOnly pulumi.StringPtrInput `pulumi:"recursiveReadOnly"`
-	// "subPath", optional.
+	// The optional field "subPath". Write pulumi.String(...).
 	SubPath pulumi.StringPtrInput `pulumi:"subPath"`
-	// "subPathExpr", optional.
+	// The optional field "subPathExpr". Write pulumi.String(...).
 	SubPathExpr pulumi.StringPtrInput `pulumi:"subPathExpr"`
 }
 
@@ -33421,7 +34470,7 @@ func (i VolumeMountArgs) ToVolumeMountOutputWithContext(ctx context.Context) Vol
 	return VolumeMountOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountOutput is an output of VolumeMount.
+// VolumeMountOutput is an output whose value, of type VolumeMount, becomes known during the deployment.
 type VolumeMountOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33472,7 +34521,7 @@ func (o VolumeMountOutput) SubPathExpr() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// VolumeMountArrayInput is accepted wherever a VolumeMountArrayOutput is.
+// VolumeMountArrayInput is an input: either a value that you write, or an output such as [VolumeMountArrayOutput].
 type VolumeMountArrayInput interface {
 	pulumi.Input
 
@@ -33480,7 +34529,7 @@ type VolumeMountArrayInput interface {
 	ToVolumeMountArrayOutputWithContext(context.Context) VolumeMountArrayOutput
 }
 
-// VolumeMountArray is an input of []VolumeMount.
+// VolumeMountArray is the input form of []VolumeMount. Its elements are values or outputs.
 type VolumeMountArray []VolumeMountInput
 
 //go:noinline
@@ -33496,7 +34545,7 @@ func (i VolumeMountArray) ToVolumeMountArrayOutputWithContext(ctx context.Contex
 	return VolumeMountArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountArrayOutput is an output of []VolumeMount.
+// VolumeMountArrayOutput is an output whose value, of type []VolumeMount, becomes known during the deployment.
 type VolumeMountArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33512,22 +34561,22 @@ func (o VolumeMountArrayOutput) Index(i pulumi.IntInput) VolumeMountOutput {
 	return VolumeMountOutput{impl.Index(o, i)}
 }
 
-// VolumeMountStatus is the plain form of VolumeMountStatus in core/v1.
+// VolumeMountStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeMountStatusArgs].
 // See `kubectl explain pod.status.containerStatuses.volumeMounts --api-version=v1`.
 type VolumeMountStatus struct {
-	// "mountPath", required.
+	// The required field "mountPath".
 	MountPath string `pulumi:"mountPath" json:"mountPath"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly".
 	RecursiveReadOnly *string `pulumi:"recursiveReadOnly" json:"recursiveReadOnly,omitzero"`
-	// "volumeStatus", optional.
+	// The optional field "volumeStatus".
 	VolumeStatus *VolumeStatus `pulumi:"volumeStatus" json:"volumeStatus,omitzero"`
 }
 
-// VolumeMountStatusInput is accepted wherever a VolumeMountStatusOutput is.
+// VolumeMountStatusInput is an input: either a value that you write, or an output such as [VolumeMountStatusOutput].
 type VolumeMountStatusInput interface {
 	pulumi.Input
 
@@ -33535,17 +34584,18 @@ type VolumeMountStatusInput interface {
 	ToVolumeMountStatusOutputWithContext(context.Context) VolumeMountStatusOutput
 }
 
-// VolumeMountStatusArgs is [VolumeMountStatus] as an input.
+// VolumeMountStatusArgs is the input form of [VolumeMountStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeMountStatusArgs`.
 type VolumeMountStatusArgs struct {
-	// "mountPath", required.
+	// The required field "mountPath". Write pulumi.String(...).
 	MountPath pulumi.StringInput `pulumi:"mountPath"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly". Write pulumi.String(...).
 	RecursiveReadOnly pulumi.StringPtrInput `pulumi:"recursiveReadOnly"`
-	// "volumeStatus", optional.
+	// The optional field "volumeStatus". Write VolumeStatusArgs{...}.
 	VolumeStatus VolumeStatusPtrInput `pulumi:"volumeStatus"`
 }
 
@@ -33564,7 +34614,7 @@ func (i VolumeMountStatusArgs) ToVolumeMountStatusOutputWithContext(ctx context.
 	return VolumeMountStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountStatusOutput is an output of VolumeMountStatus.
+// VolumeMountStatusOutput is an output whose value, of type VolumeMountStatus, becomes known during the deployment.
 type VolumeMountStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33600,7 +34650,7 @@ func (o VolumeMountStatusOutput) VolumeStatus() VolumeStatusPtrOutput {
 	return VolumeStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeMountStatusArrayInput is accepted wherever a VolumeMountStatusArrayOutput is.
+// VolumeMountStatusArrayInput is an input: either a value that you write, or an output such as [VolumeMountStatusArrayOutput].
 type VolumeMountStatusArrayInput interface {
 	pulumi.Input
 
@@ -33608,7 +34658,7 @@ type VolumeMountStatusArrayInput interface {
 	ToVolumeMountStatusArrayOutputWithContext(context.Context) VolumeMountStatusArrayOutput
 }
 
-// VolumeMountStatusArray is an input of []VolumeMountStatus.
+// VolumeMountStatusArray is the input form of []VolumeMountStatus. Its elements are values or outputs.
 type VolumeMountStatusArray []VolumeMountStatusInput
 
 //go:noinline
@@ -33626,7 +34676,7 @@ func (i VolumeMountStatusArray) ToVolumeMountStatusArrayOutputWithContext(ctx co
 	return VolumeMountStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountStatusArrayOutput is an output of []VolumeMountStatus.
+// VolumeMountStatusArrayOutput is an output whose value, of type []VolumeMountStatus, becomes known during the deployment.
 type VolumeMountStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33644,14 +34694,14 @@ func (o VolumeMountStatusArrayOutput) Index(i pulumi.IntInput) VolumeMountStatus
 	return VolumeMountStatusOutput{impl.Index(o, i)}
 }
 
-// VolumeNodeAffinity is the plain form of VolumeNodeAffinity in core/v1.
+// VolumeNodeAffinity holds plain Go values, as ApplyT receives them. To set one, write [VolumeNodeAffinityArgs].
 // See `kubectl explain persistentvolume.spec.nodeAffinity --api-version=v1`.
 type VolumeNodeAffinity struct {
-	// "required", optional.
+	// The optional field "required".
 	Required *NodeSelector `pulumi:"required" json:"required,omitzero"`
 }
 
-// VolumeNodeAffinityInput is accepted wherever a VolumeNodeAffinityOutput is.
+// VolumeNodeAffinityInput is an input: either a value that you write, or an output such as [VolumeNodeAffinityOutput].
 type VolumeNodeAffinityInput interface {
 	pulumi.Input
 
@@ -33659,9 +34709,10 @@ type VolumeNodeAffinityInput interface {
 	ToVolumeNodeAffinityOutputWithContext(context.Context) VolumeNodeAffinityOutput
 }
 
-// VolumeNodeAffinityArgs is [VolumeNodeAffinity] as an input.
+// VolumeNodeAffinityArgs is the input form of [VolumeNodeAffinity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeNodeAffinityArgs`.
 type VolumeNodeAffinityArgs struct {
-	// "required", optional.
+	// The optional field "required". Write NodeSelectorArgs{...}.
 	Required NodeSelectorPtrInput `pulumi:"required"`
 }
 
@@ -33680,7 +34731,7 @@ func (i VolumeNodeAffinityArgs) ToVolumeNodeAffinityOutputWithContext(ctx contex
 	return VolumeNodeAffinityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeAffinityOutput is an output of VolumeNodeAffinity.
+// VolumeNodeAffinityOutput is an output whose value, of type VolumeNodeAffinity, becomes known during the deployment.
 type VolumeNodeAffinityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33696,7 +34747,7 @@ func (o VolumeNodeAffinityOutput) Required() NodeSelectorPtrOutput {
 	return NodeSelectorPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeAffinityPtrInput is accepted wherever a VolumeNodeAffinityPtrOutput is.
+// VolumeNodeAffinityPtrInput is an input: either a value that you write, or an output such as [VolumeNodeAffinityPtrOutput].
 type VolumeNodeAffinityPtrInput interface {
 	pulumi.Input
 
@@ -33746,7 +34797,7 @@ func (i *ptrToVolumeNodeAffinity) ToVolumeNodeAffinityPtrOutputWithContext(ctx c
 	return VolumeNodeAffinityPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeAffinityPtrOutput is an output of *VolumeNodeAffinity.
+// VolumeNodeAffinityPtrOutput is an output whose value, of type *VolumeNodeAffinity, becomes known during the deployment.
 type VolumeNodeAffinityPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33769,24 +34820,24 @@ func (o VolumeNodeAffinityPtrOutput) Required() NodeSelectorPtrOutput {
 	return NodeSelectorPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeProjection is the plain form of VolumeProjection in core/v1.
+// VolumeProjection holds plain Go values, as ApplyT receives them. To set one, write [VolumeProjectionArgs].
 // See `kubectl explain pod.spec.volumes.projected.sources --api-version=v1`.
 type VolumeProjection struct {
-	// "clusterTrustBundle", optional.
+	// The optional field "clusterTrustBundle".
 	ClusterTrustBundle *ClusterTrustBundleProjection `pulumi:"clusterTrustBundle" json:"clusterTrustBundle,omitzero"`
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapProjection `pulumi:"configMap" json:"configMap,omitzero"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI".
 	DownwardAPI *DownwardAPIProjection `pulumi:"downwardAPI" json:"downwardAPI,omitzero"`
-	// "podCertificate", optional.
+	// The optional field "podCertificate".
 	PodCertificate *PodCertificateProjection `pulumi:"podCertificate" json:"podCertificate,omitzero"`
-	// "secret", optional.
+	// The optional field "secret".
 	Secret *SecretProjection `pulumi:"secret" json:"secret,omitzero"`
-	// "serviceAccountToken", optional.
+	// The optional field "serviceAccountToken".
 	ServiceAccountToken *ServiceAccountTokenProjection `pulumi:"serviceAccountToken" json:"serviceAccountToken,omitzero"`
 }
 
-// VolumeProjectionInput is accepted wherever a VolumeProjectionOutput is.
+// VolumeProjectionInput is an input: either a value that you write, or an output such as [VolumeProjectionOutput].
 type VolumeProjectionInput interface {
 	pulumi.Input
 
@@ -33794,19 +34845,20 @@ type VolumeProjectionInput interface {
 	ToVolumeProjectionOutputWithContext(context.Context) VolumeProjectionOutput
 }
 
-// VolumeProjectionArgs is [VolumeProjection] as an input.
+// VolumeProjectionArgs is the input form of [VolumeProjection]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeProjectionArgs`.
 type VolumeProjectionArgs struct {
-	// "clusterTrustBundle", optional.
+	// The optional field "clusterTrustBundle". Write ClusterTrustBundleProjectionArgs{...}.
 	ClusterTrustBundle ClusterTrustBundleProjectionPtrInput `pulumi:"clusterTrustBundle"`
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapProjectionArgs{...}.
 	ConfigMap ConfigMapProjectionPtrInput `pulumi:"configMap"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI". Write DownwardAPIProjectionArgs{...}.
 	DownwardAPI DownwardAPIProjectionPtrInput `pulumi:"downwardAPI"`
-	// "podCertificate", optional.
+	// The optional field "podCertificate". Write PodCertificateProjectionArgs{...}.
 	PodCertificate PodCertificateProjectionPtrInput `pulumi:"podCertificate"`
-	// "secret", optional.
+	// The optional field "secret". Write SecretProjectionArgs{...}.
 	Secret SecretProjectionPtrInput `pulumi:"secret"`
-	// "serviceAccountToken", optional.
+	// The optional field "serviceAccountToken". Write ServiceAccountTokenProjectionArgs{...}.
 	ServiceAccountToken ServiceAccountTokenProjectionPtrInput `pulumi:"serviceAccountToken"`
 }
 
@@ -33823,7 +34875,7 @@ func (i VolumeProjectionArgs) ToVolumeProjectionOutputWithContext(ctx context.Co
 	return VolumeProjectionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeProjectionOutput is an output of VolumeProjection.
+// VolumeProjectionOutput is an output whose value, of type VolumeProjection, becomes known during the deployment.
 type VolumeProjectionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33864,7 +34916,7 @@ func (o VolumeProjectionOutput) ServiceAccountToken() ServiceAccountTokenProject
 	return ServiceAccountTokenProjectionPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeProjectionArrayInput is accepted wherever a VolumeProjectionArrayOutput is.
+// VolumeProjectionArrayInput is an input: either a value that you write, or an output such as [VolumeProjectionArrayOutput].
 type VolumeProjectionArrayInput interface {
 	pulumi.Input
 
@@ -33872,7 +34924,7 @@ type VolumeProjectionArrayInput interface {
 	ToVolumeProjectionArrayOutputWithContext(context.Context) VolumeProjectionArrayOutput
 }
 
-// VolumeProjectionArray is an input of []VolumeProjection.
+// VolumeProjectionArray is the input form of []VolumeProjection. Its elements are values or outputs.
 type VolumeProjectionArray []VolumeProjectionInput
 
 //go:noinline
@@ -33890,7 +34942,7 @@ func (i VolumeProjectionArray) ToVolumeProjectionArrayOutputWithContext(ctx cont
 	return VolumeProjectionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeProjectionArrayOutput is an output of []VolumeProjection.
+// VolumeProjectionArrayOutput is an output whose value, of type []VolumeProjection, becomes known during the deployment.
 type VolumeProjectionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33908,16 +34960,16 @@ func (o VolumeProjectionArrayOutput) Index(i pulumi.IntInput) VolumeProjectionOu
 	return VolumeProjectionOutput{impl.Index(o, i)}
 }
 
-// VolumeResourceRequirements is the plain form of VolumeResourceRequirements in core/v1.
+// VolumeResourceRequirements holds plain Go values, as ApplyT receives them. To set one, write [VolumeResourceRequirementsArgs].
 // See `kubectl explain persistentvolumeclaim.spec.resources --api-version=v1`.
 type VolumeResourceRequirements struct {
-	// "limits", optional.
+	// The optional field "limits".
 	Limits map[string]string `pulumi:"limits" json:"limits,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// VolumeResourceRequirementsInput is accepted wherever a VolumeResourceRequirementsOutput is.
+// VolumeResourceRequirementsInput is an input: either a value that you write, or an output such as [VolumeResourceRequirementsOutput].
 type VolumeResourceRequirementsInput interface {
 	pulumi.Input
 
@@ -33925,11 +34977,12 @@ type VolumeResourceRequirementsInput interface {
 	ToVolumeResourceRequirementsOutputWithContext(context.Context) VolumeResourceRequirementsOutput
 }
 
-// VolumeResourceRequirementsArgs is [VolumeResourceRequirements] as an input.
+// VolumeResourceRequirementsArgs is the input form of [VolumeResourceRequirements]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeResourceRequirementsArgs`.
 type VolumeResourceRequirementsArgs struct {
-	// "limits", optional.
+	// The optional field "limits". Write pulumi.StringMap{...}.
 	Limits pulumi.StringMapInput `pulumi:"limits"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -33948,7 +35001,7 @@ func (i VolumeResourceRequirementsArgs) ToVolumeResourceRequirementsOutputWithCo
 	return VolumeResourceRequirementsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeResourceRequirementsOutput is an output of VolumeResourceRequirements.
+// VolumeResourceRequirementsOutput is an output whose value, of type VolumeResourceRequirements, becomes known during the deployment.
 type VolumeResourceRequirementsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33971,7 +35024,7 @@ func (o VolumeResourceRequirementsOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeResourceRequirementsPtrInput is accepted wherever a VolumeResourceRequirementsPtrOutput is.
+// VolumeResourceRequirementsPtrInput is an input: either a value that you write, or an output such as [VolumeResourceRequirementsPtrOutput].
 type VolumeResourceRequirementsPtrInput interface {
 	pulumi.Input
 
@@ -34021,7 +35074,7 @@ func (i *ptrToVolumeResourceRequirements) ToVolumeResourceRequirementsPtrOutputW
 	return VolumeResourceRequirementsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeResourceRequirementsPtrOutput is an output of *VolumeResourceRequirements.
+// VolumeResourceRequirementsPtrOutput is an output whose value, of type *VolumeResourceRequirements, becomes known during the deployment.
 type VolumeResourceRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34049,14 +35102,14 @@ func (o VolumeResourceRequirementsPtrOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeStatus is the plain form of VolumeStatus in core/v1.
+// VolumeStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeStatusArgs].
 // See `kubectl explain pod.status.containerStatuses.volumeMounts.volumeStatus --api-version=v1`.
 type VolumeStatus struct {
-	// "image", optional.
+	// The optional field "image".
 	Image *ImageVolumeStatus `pulumi:"image" json:"image,omitzero"`
 }
 
-// VolumeStatusInput is accepted wherever a VolumeStatusOutput is.
+// VolumeStatusInput is an input: either a value that you write, or an output such as [VolumeStatusOutput].
 type VolumeStatusInput interface {
 	pulumi.Input
 
@@ -34064,9 +35117,10 @@ type VolumeStatusInput interface {
 	ToVolumeStatusOutputWithContext(context.Context) VolumeStatusOutput
 }
 
-// VolumeStatusArgs is [VolumeStatus] as an input.
+// VolumeStatusArgs is the input form of [VolumeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeStatusArgs`.
 type VolumeStatusArgs struct {
-	// "image", optional.
+	// The optional field "image". Write ImageVolumeStatusArgs{...}.
 	Image ImageVolumeStatusPtrInput `pulumi:"image"`
 }
 
@@ -34083,7 +35137,7 @@ func (i VolumeStatusArgs) ToVolumeStatusOutputWithContext(ctx context.Context) V
 	return VolumeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeStatusOutput is an output of VolumeStatus.
+// VolumeStatusOutput is an output whose value, of type VolumeStatus, becomes known during the deployment.
 type VolumeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34099,7 +35153,7 @@ func (o VolumeStatusOutput) Image() ImageVolumeStatusPtrOutput {
 	return ImageVolumeStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeStatusPtrInput is accepted wherever a VolumeStatusPtrOutput is.
+// VolumeStatusPtrInput is an input: either a value that you write, or an output such as [VolumeStatusPtrOutput].
 type VolumeStatusPtrInput interface {
 	pulumi.Input
 
@@ -34145,7 +35199,7 @@ func (i *ptrToVolumeStatus) ToVolumeStatusPtrOutputWithContext(ctx context.Conte
 	return VolumeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeStatusPtrOutput is an output of *VolumeStatus.
+// VolumeStatusPtrOutput is an output whose value, of type *VolumeStatus, becomes known during the deployment.
 type VolumeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34164,20 +35218,20 @@ func (o VolumeStatusPtrOutput) Image() ImageVolumeStatusPtrOutput {
 	return ImageVolumeStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VsphereVirtualDiskVolumeSource is the plain form of VsphereVirtualDiskVolumeSource in core/v1.
+// VsphereVirtualDiskVolumeSource holds plain Go values, as ApplyT receives them. To set one, write [VsphereVirtualDiskVolumeSourceArgs].
 // See `kubectl explain persistentvolume.spec.vsphereVolume --api-version=v1`.
 type VsphereVirtualDiskVolumeSource struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "storagePolicyID", optional.
+	// The optional field "storagePolicyID".
 	StoragePolicyID *string `pulumi:"storagePolicyID" json:"storagePolicyID,omitzero"`
-	// "storagePolicyName", optional.
+	// The optional field "storagePolicyName".
 	StoragePolicyName *string `pulumi:"storagePolicyName" json:"storagePolicyName,omitzero"`
-	// "volumePath", required.
+	// The required field "volumePath".
 	VolumePath string `pulumi:"volumePath" json:"volumePath"`
 }
 
-// VsphereVirtualDiskVolumeSourceInput is accepted wherever a VsphereVirtualDiskVolumeSourceOutput is.
+// VsphereVirtualDiskVolumeSourceInput is an input: either a value that you write, or an output such as [VsphereVirtualDiskVolumeSourceOutput].
 type VsphereVirtualDiskVolumeSourceInput interface {
 	pulumi.Input
 
@@ -34185,15 +35239,16 @@ type VsphereVirtualDiskVolumeSourceInput interface {
 	ToVsphereVirtualDiskVolumeSourceOutputWithContext(context.Context) VsphereVirtualDiskVolumeSourceOutput
 }
 
-// VsphereVirtualDiskVolumeSourceArgs is [VsphereVirtualDiskVolumeSource] as an input.
+// VsphereVirtualDiskVolumeSourceArgs is the input form of [VsphereVirtualDiskVolumeSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VsphereVirtualDiskVolumeSourceArgs`.
 type VsphereVirtualDiskVolumeSourceArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "storagePolicyID", optional.
+	// The optional field "storagePolicyID". Write pulumi.String(...).
 	StoragePolicyID pulumi.StringPtrInput `pulumi:"storagePolicyID"`
-	// "storagePolicyName", optional.
+	// The optional field "storagePolicyName". Write pulumi.String(...).
 	StoragePolicyName pulumi.StringPtrInput `pulumi:"storagePolicyName"`
-	// "volumePath", required.
+	// The required field "volumePath". Write pulumi.String(...).
 	VolumePath pulumi.StringInput `pulumi:"volumePath"`
 }
 
@@ -34212,7 +35267,7 @@ func (i VsphereVirtualDiskVolumeSourceArgs) ToVsphereVirtualDiskVolumeSourceOutp
 	return VsphereVirtualDiskVolumeSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VsphereVirtualDiskVolumeSourceOutput is an output of VsphereVirtualDiskVolumeSource.
+// VsphereVirtualDiskVolumeSourceOutput is an output whose value, of type VsphereVirtualDiskVolumeSource, becomes known during the deployment.
 type VsphereVirtualDiskVolumeSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34245,7 +35300,7 @@ func (o VsphereVirtualDiskVolumeSourceOutput) VolumePath() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VsphereVirtualDiskVolumeSourcePtrInput is accepted wherever a VsphereVirtualDiskVolumeSourcePtrOutput is.
+// VsphereVirtualDiskVolumeSourcePtrInput is an input: either a value that you write, or an output such as [VsphereVirtualDiskVolumeSourcePtrOutput].
 type VsphereVirtualDiskVolumeSourcePtrInput interface {
 	pulumi.Input
 
@@ -34295,7 +35350,7 @@ func (i *ptrToVsphereVirtualDiskVolumeSource) ToVsphereVirtualDiskVolumeSourcePt
 	return VsphereVirtualDiskVolumeSourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VsphereVirtualDiskVolumeSourcePtrOutput is an output of *VsphereVirtualDiskVolumeSource.
+// VsphereVirtualDiskVolumeSourcePtrOutput is an output whose value, of type *VsphereVirtualDiskVolumeSource, becomes known during the deployment.
 type VsphereVirtualDiskVolumeSourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34333,16 +35388,16 @@ func (o VsphereVirtualDiskVolumeSourcePtrOutput) VolumePath() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WeightedPodAffinityTerm is the plain form of WeightedPodAffinityTerm in core/v1.
+// WeightedPodAffinityTerm holds plain Go values, as ApplyT receives them. To set one, write [WeightedPodAffinityTermArgs].
 // See `kubectl explain pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type WeightedPodAffinityTerm struct {
-	// "podAffinityTerm", required.
+	// The required field "podAffinityTerm".
 	PodAffinityTerm PodAffinityTerm `pulumi:"podAffinityTerm" json:"podAffinityTerm"`
-	// "weight", required.
+	// The required field "weight".
 	Weight int `pulumi:"weight" json:"weight"`
 }
 
-// WeightedPodAffinityTermInput is accepted wherever a WeightedPodAffinityTermOutput is.
+// WeightedPodAffinityTermInput is an input: either a value that you write, or an output such as [WeightedPodAffinityTermOutput].
 type WeightedPodAffinityTermInput interface {
 	pulumi.Input
 
@@ -34350,11 +35405,12 @@ type WeightedPodAffinityTermInput interface {
 	ToWeightedPodAffinityTermOutputWithContext(context.Context) WeightedPodAffinityTermOutput
 }
 
-// WeightedPodAffinityTermArgs is [WeightedPodAffinityTerm] as an input.
+// WeightedPodAffinityTermArgs is the input form of [WeightedPodAffinityTerm]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WeightedPodAffinityTermArgs`.
 type WeightedPodAffinityTermArgs struct {
-	// "podAffinityTerm", required.
+	// The required field "podAffinityTerm". Write PodAffinityTermArgs{...}.
 	PodAffinityTerm PodAffinityTermInput `pulumi:"podAffinityTerm"`
-	// "weight", required.
+	// The required field "weight". Write pulumi.Int(...).
 	Weight pulumi.IntInput `pulumi:"weight"`
 }
 
@@ -34373,7 +35429,7 @@ func (i WeightedPodAffinityTermArgs) ToWeightedPodAffinityTermOutputWithContext(
 	return WeightedPodAffinityTermOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WeightedPodAffinityTermOutput is an output of WeightedPodAffinityTerm.
+// WeightedPodAffinityTermOutput is an output whose value, of type WeightedPodAffinityTerm, becomes known during the deployment.
 type WeightedPodAffinityTermOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34396,7 +35452,7 @@ func (o WeightedPodAffinityTermOutput) Weight() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WeightedPodAffinityTermArrayInput is accepted wherever a WeightedPodAffinityTermArrayOutput is.
+// WeightedPodAffinityTermArrayInput is an input: either a value that you write, or an output such as [WeightedPodAffinityTermArrayOutput].
 type WeightedPodAffinityTermArrayInput interface {
 	pulumi.Input
 
@@ -34404,7 +35460,7 @@ type WeightedPodAffinityTermArrayInput interface {
 	ToWeightedPodAffinityTermArrayOutputWithContext(context.Context) WeightedPodAffinityTermArrayOutput
 }
 
-// WeightedPodAffinityTermArray is an input of []WeightedPodAffinityTerm.
+// WeightedPodAffinityTermArray is the input form of []WeightedPodAffinityTerm. Its elements are values or outputs.
 type WeightedPodAffinityTermArray []WeightedPodAffinityTermInput
 
 //go:noinline
@@ -34422,7 +35478,7 @@ func (i WeightedPodAffinityTermArray) ToWeightedPodAffinityTermArrayOutputWithCo
 	return WeightedPodAffinityTermArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WeightedPodAffinityTermArrayOutput is an output of []WeightedPodAffinityTerm.
+// WeightedPodAffinityTermArrayOutput is an output whose value, of type []WeightedPodAffinityTerm, becomes known during the deployment.
 type WeightedPodAffinityTermArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34440,20 +35496,20 @@ func (o WeightedPodAffinityTermArrayOutput) Index(i pulumi.IntInput) WeightedPod
 	return WeightedPodAffinityTermOutput{impl.Index(o, i)}
 }
 
-// WindowsSecurityContextOptions is the plain form of WindowsSecurityContextOptions in core/v1.
+// WindowsSecurityContextOptions holds plain Go values, as ApplyT receives them. To set one, write [WindowsSecurityContextOptionsArgs].
 // See `kubectl explain pod.spec.securityContext.windowsOptions --api-version=v1`.
 type WindowsSecurityContextOptions struct {
-	// "gmsaCredentialSpec", optional.
+	// The optional field "gmsaCredentialSpec".
 	GmsaCredentialSpec *string `pulumi:"gmsaCredentialSpec" json:"gmsaCredentialSpec,omitzero"`
-	// "gmsaCredentialSpecName", optional.
+	// The optional field "gmsaCredentialSpecName".
 	GmsaCredentialSpecName *string `pulumi:"gmsaCredentialSpecName" json:"gmsaCredentialSpecName,omitzero"`
-	// "hostProcess", optional.
+	// The optional field "hostProcess".
 	HostProcess *bool `pulumi:"hostProcess" json:"hostProcess,omitzero"`
-	// "runAsUserName", optional.
+	// The optional field "runAsUserName".
 	RunAsUserName *string `pulumi:"runAsUserName" json:"runAsUserName,omitzero"`
 }
 
-// WindowsSecurityContextOptionsInput is accepted wherever a WindowsSecurityContextOptionsOutput is.
+// WindowsSecurityContextOptionsInput is an input: either a value that you write, or an output such as [WindowsSecurityContextOptionsOutput].
 type WindowsSecurityContextOptionsInput interface {
 	pulumi.Input
 
@@ -34461,15 +35517,16 @@ type WindowsSecurityContextOptionsInput interface {
 	ToWindowsSecurityContextOptionsOutputWithContext(context.Context) WindowsSecurityContextOptionsOutput
 }
 
-// WindowsSecurityContextOptionsArgs is [WindowsSecurityContextOptions] as an input.
+// WindowsSecurityContextOptionsArgs is the input form of [WindowsSecurityContextOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WindowsSecurityContextOptionsArgs`.
 type WindowsSecurityContextOptionsArgs struct {
-	// "gmsaCredentialSpec", optional.
+	// The optional field "gmsaCredentialSpec". Write pulumi.String(...).
 	GmsaCredentialSpec pulumi.StringPtrInput `pulumi:"gmsaCredentialSpec"`
-	// "gmsaCredentialSpecName", optional.
+	// The optional field "gmsaCredentialSpecName". Write pulumi.String(...).
 	GmsaCredentialSpecName pulumi.StringPtrInput `pulumi:"gmsaCredentialSpecName"`
-	// "hostProcess", optional.
+	// The optional field "hostProcess". Write pulumi.Bool(...).
 	HostProcess pulumi.BoolPtrInput `pulumi:"hostProcess"`
-	// "runAsUserName", optional.
+	// The optional field "runAsUserName". Write pulumi.String(...).
 	RunAsUserName pulumi.StringPtrInput `pulumi:"runAsUserName"`
 }
 
@@ -34488,7 +35545,7 @@ func (i WindowsSecurityContextOptionsArgs) ToWindowsSecurityContextOptionsOutput
 	return WindowsSecurityContextOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WindowsSecurityContextOptionsOutput is an output of WindowsSecurityContextOptions.
+// WindowsSecurityContextOptionsOutput is an output whose value, of type WindowsSecurityContextOptions, becomes known during the deployment.
 type WindowsSecurityContextOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34521,7 +35578,7 @@ func (o WindowsSecurityContextOptionsOutput) RunAsUserName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WindowsSecurityContextOptionsPtrInput is accepted wherever a WindowsSecurityContextOptionsPtrOutput is.
+// WindowsSecurityContextOptionsPtrInput is an input: either a value that you write, or an output such as [WindowsSecurityContextOptionsPtrOutput].
 type WindowsSecurityContextOptionsPtrInput interface {
 	pulumi.Input
 
@@ -34571,7 +35628,7 @@ func (i *ptrToWindowsSecurityContextOptions) ToWindowsSecurityContextOptionsPtrO
 	return WindowsSecurityContextOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WindowsSecurityContextOptionsPtrOutput is an output of *WindowsSecurityContextOptions.
+// WindowsSecurityContextOptionsPtrOutput is an output whose value, of type *WindowsSecurityContextOptions, becomes known during the deployment.
 type WindowsSecurityContextOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34609,18 +35666,18 @@ func (o WindowsSecurityContextOptionsPtrOutput) RunAsUserName() pulumi.StringPtr
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadReference is the plain form of WorkloadReference in core/v1.
+// WorkloadReference holds plain Go values, as ApplyT receives them. To set one, write [WorkloadReferenceArgs].
 // See `kubectl explain pod.spec.workloadRef --api-version=v1`.
 type WorkloadReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "podGroup", required.
+	// The required field "podGroup".
 	PodGroup string `pulumi:"podGroup" json:"podGroup"`
-	// "podGroupReplicaKey", optional.
+	// The optional field "podGroupReplicaKey".
 	PodGroupReplicaKey *string `pulumi:"podGroupReplicaKey" json:"podGroupReplicaKey,omitzero"`
 }
 
-// WorkloadReferenceInput is accepted wherever a WorkloadReferenceOutput is.
+// WorkloadReferenceInput is an input: either a value that you write, or an output such as [WorkloadReferenceOutput].
 type WorkloadReferenceInput interface {
 	pulumi.Input
 
@@ -34628,13 +35685,14 @@ type WorkloadReferenceInput interface {
 	ToWorkloadReferenceOutputWithContext(context.Context) WorkloadReferenceOutput
 }
 
-// WorkloadReferenceArgs is [WorkloadReference] as an input.
+// WorkloadReferenceArgs is the input form of [WorkloadReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WorkloadReferenceArgs`.
 type WorkloadReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "podGroup", required.
+	// The required field "podGroup". Write pulumi.String(...).
 	PodGroup pulumi.StringInput `pulumi:"podGroup"`
-	// "podGroupReplicaKey", optional.
+	// The optional field "podGroupReplicaKey". Write pulumi.String(...).
 	PodGroupReplicaKey pulumi.StringPtrInput `pulumi:"podGroupReplicaKey"`
 }
 
@@ -34653,7 +35711,7 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 	return WorkloadReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferenceOutput is an output of WorkloadReference.
+// WorkloadReferenceOutput is an output whose value, of type WorkloadReference, becomes known during the deployment.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -34679,7 +35737,7 @@ func (o WorkloadReferenceOutput) PodGroupReplicaKey() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadReferencePtrInput is accepted wherever a WorkloadReferencePtrOutput is.
+// WorkloadReferencePtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePtrOutput].
 type WorkloadReferencePtrInput interface {
 	pulumi.Input
 
@@ -34729,7 +35787,7 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 	return WorkloadReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePtrOutput is an output of *WorkloadReference.
+// WorkloadReferencePtrOutput is an output whose value, of type *WorkloadReference, becomes known during the deployment.
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// EndpointSlice is a namespaced EndpointSlice of discovery.k8s.io/v1.
+// EndpointSlice manages a namespaced EndpointSlice of discovery.k8s.io/v1.
 type EndpointSlice struct {
 	pulumi.CustomResourceState
 
@@ -24,25 +24,26 @@ type EndpointSlice struct {
 }
 
 // EndpointSliceArgs holds the arguments of [NewEndpointSlice].
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceArgs`.
 type EndpointSliceArgs struct {
-	// "addressType", required. One of "FQDN".
+	// The required field "addressType". Write pulumi.String(...). Allowed values: "FQDN".
 	AddressType pulumi.StringInput
-	// "apiVersion" is always sent as "discovery.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "discovery.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "endpoints", optional.
+	// The optional field "endpoints". Write EndpointArray{...}.
 	Endpoints EndpointArrayInput
-	// "kind" is always sent as "EndpointSlice".
+	// The constructor always sets "kind" to "EndpointSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortArray{...}.
 	Ports EndpointPortArrayInput
 }
 
 //go:noinline
 func (EndpointSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*EndpointSliceType)(nil)) }
 
-// NewEndpointSlice registers a [EndpointSlice]. It modifies neither args nor opts.
+// NewEndpointSlice adds a new [EndpointSlice] to the stack. It does not change args or opts.
 func NewEndpointSlice(ctx *pulumi.Context, name string, args *EndpointSliceArgs, opts ...pulumi.ResourceOption) (*EndpointSlice, error) {
 	resource := new(EndpointSlice)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewEndpointSlice(ctx *pulumi.Context, name string, args *EndpointSliceArgs,
 	return resource, nil
 }
 
-// GetEndpointSlice reads an existing EndpointSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointSlice reads an existing EndpointSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointSliceState, opts ...pulumi.ResourceOption) (*EndpointSlice, error) {
 	resource := new(EndpointSlice)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetEndpointSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// EndpointSliceState is empty: [GetEndpointSlice] needs only an id.
+// EndpointSliceState has no fields, because [GetEndpointSlice] needs only an id.
 type EndpointSliceState struct{}
 
 //go:noinline
 func (EndpointSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointSliceInput is accepted wherever a EndpointSliceOutput is.
+// EndpointSliceInput is an input: either a value that you write, or an output such as [EndpointSliceOutput].
 type EndpointSliceInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *EndpointSlice) ToEndpointSliceOutputWithContext(ctx context.Context) En
 	return EndpointSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceOutput is an output of *EndpointSlice.
+// EndpointSliceOutput is an output whose value, of type *EndpointSlice, becomes known during the deployment.
 type EndpointSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -137,7 +138,7 @@ func (o EndpointSliceOutput) Ports() EndpointPortArrayOutput {
 	return EndpointPortArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// EndpointSliceArrayInput is accepted wherever a EndpointSliceArrayOutput is.
+// EndpointSliceArrayInput is an input: either a value that you write, or an output such as [EndpointSliceArrayOutput].
 type EndpointSliceArrayInput interface {
 	pulumi.Input
 
@@ -145,7 +146,7 @@ type EndpointSliceArrayInput interface {
 	ToEndpointSliceArrayOutputWithContext(context.Context) EndpointSliceArrayOutput
 }
 
-// EndpointSliceArray is an input of []*EndpointSlice.
+// EndpointSliceArray is the input form of []*EndpointSlice. Its elements are values or outputs.
 type EndpointSliceArray []EndpointSliceInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i EndpointSliceArray) ToEndpointSliceArrayOutputWithContext(ctx context.Co
 	return EndpointSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceArrayOutput is an output of []*EndpointSlice.
+// EndpointSliceArrayOutput is an output whose value, of type []*EndpointSlice, becomes known during the deployment.
 type EndpointSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -177,7 +178,7 @@ func (o EndpointSliceArrayOutput) Index(i pulumi.IntInput) EndpointSliceOutput {
 	return EndpointSliceOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceMapInput is accepted wherever a EndpointSliceMapOutput is.
+// EndpointSliceMapInput is an input: either a value that you write, or an output such as [EndpointSliceMapOutput].
 type EndpointSliceMapInput interface {
 	pulumi.Input
 
@@ -185,7 +186,7 @@ type EndpointSliceMapInput interface {
 	ToEndpointSliceMapOutputWithContext(context.Context) EndpointSliceMapOutput
 }
 
-// EndpointSliceMap is an input of map[string]*EndpointSlice.
+// EndpointSliceMap is the input form of map[string]*EndpointSlice. Its elements are values or outputs.
 type EndpointSliceMap map[string]EndpointSliceInput
 
 //go:noinline
@@ -203,7 +204,7 @@ func (i EndpointSliceMap) ToEndpointSliceMapOutputWithContext(ctx context.Contex
 	return EndpointSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceMapOutput is an output of map[string]*EndpointSlice.
+// EndpointSliceMapOutput is an output whose value, of type map[string]*EndpointSlice, becomes known during the deployment.
 type EndpointSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +220,8 @@ func (o EndpointSliceMapOutput) MapIndex(k pulumi.StringInput) EndpointSliceOutp
 	return EndpointSliceOutput{impl.MapIndex(o, k)}
 }
 
-// EndpointSliceList is a EndpointSliceList of discovery.k8s.io/v1: several objects as one resource.
+// EndpointSliceList is the kind EndpointSliceList of discovery.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type EndpointSliceList struct {
 	pulumi.CustomResourceState
 
@@ -230,14 +232,15 @@ type EndpointSliceList struct {
 }
 
 // EndpointSliceListArgs holds the arguments of [NewEndpointSliceList].
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceListArgs`.
 type EndpointSliceListArgs struct {
-	// "apiVersion" is always sent as "discovery.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "discovery.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EndpointSliceTypeArray{...}.
 	Items EndpointSliceTypeArrayInput
-	// "kind" is always sent as "EndpointSliceList".
+	// The constructor always sets "kind" to "EndpointSliceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -246,7 +249,7 @@ func (EndpointSliceListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EndpointSliceListType)(nil))
 }
 
-// NewEndpointSliceList registers a [EndpointSliceList]. It modifies neither args nor opts.
+// NewEndpointSliceList adds a new [EndpointSliceList] to the stack. It does not change args or opts.
 func NewEndpointSliceList(ctx *pulumi.Context, name string, args *EndpointSliceListArgs, opts ...pulumi.ResourceOption) (*EndpointSliceList, error) {
 	resource := new(EndpointSliceList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +262,8 @@ func NewEndpointSliceList(ctx *pulumi.Context, name string, args *EndpointSliceL
 	return resource, nil
 }
 
-// GetEndpointSliceList reads an existing EndpointSliceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointSliceList reads an existing EndpointSliceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointSliceListState, opts ...pulumi.ResourceOption) (*EndpointSliceList, error) {
 	resource := new(EndpointSliceList)
 	request, err := declarations.Read(1, opts)
@@ -273,13 +276,13 @@ func GetEndpointSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// EndpointSliceListState is empty: [GetEndpointSliceList] needs only an id.
+// EndpointSliceListState has no fields, because [GetEndpointSliceList] needs only an id.
 type EndpointSliceListState struct{}
 
 //go:noinline
 func (EndpointSliceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointSliceListInput is accepted wherever a EndpointSliceListOutput is.
+// EndpointSliceListInput is an input: either a value that you write, or an output such as [EndpointSliceListOutput].
 type EndpointSliceListInput interface {
 	pulumi.Input
 
@@ -300,7 +303,7 @@ func (i *EndpointSliceList) ToEndpointSliceListOutputWithContext(ctx context.Con
 	return EndpointSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListOutput is an output of *EndpointSliceList.
+// EndpointSliceListOutput is an output whose value, of type *EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -331,7 +334,7 @@ func (o EndpointSliceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EndpointSliceListArrayInput is accepted wherever a EndpointSliceListArrayOutput is.
+// EndpointSliceListArrayInput is an input: either a value that you write, or an output such as [EndpointSliceListArrayOutput].
 type EndpointSliceListArrayInput interface {
 	pulumi.Input
 
@@ -339,7 +342,7 @@ type EndpointSliceListArrayInput interface {
 	ToEndpointSliceListArrayOutputWithContext(context.Context) EndpointSliceListArrayOutput
 }
 
-// EndpointSliceListArray is an input of []*EndpointSliceList.
+// EndpointSliceListArray is the input form of []*EndpointSliceList. Its elements are values or outputs.
 type EndpointSliceListArray []EndpointSliceListInput
 
 //go:noinline
@@ -357,7 +360,7 @@ func (i EndpointSliceListArray) ToEndpointSliceListArrayOutputWithContext(ctx co
 	return EndpointSliceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListArrayOutput is an output of []*EndpointSliceList.
+// EndpointSliceListArrayOutput is an output whose value, of type []*EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -375,7 +378,7 @@ func (o EndpointSliceListArrayOutput) Index(i pulumi.IntInput) EndpointSliceList
 	return EndpointSliceListOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceListMapInput is accepted wherever a EndpointSliceListMapOutput is.
+// EndpointSliceListMapInput is an input: either a value that you write, or an output such as [EndpointSliceListMapOutput].
 type EndpointSliceListMapInput interface {
 	pulumi.Input
 
@@ -383,7 +386,7 @@ type EndpointSliceListMapInput interface {
 	ToEndpointSliceListMapOutputWithContext(context.Context) EndpointSliceListMapOutput
 }
 
-// EndpointSliceListMap is an input of map[string]*EndpointSliceList.
+// EndpointSliceListMap is the input form of map[string]*EndpointSliceList. Its elements are values or outputs.
 type EndpointSliceListMap map[string]EndpointSliceListInput
 
 //go:noinline
@@ -401,7 +404,7 @@ func (i EndpointSliceListMap) ToEndpointSliceListMapOutputWithContext(ctx contex
 	return EndpointSliceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListMapOutput is an output of map[string]*EndpointSliceList.
+// EndpointSliceListMapOutput is an output whose value, of type map[string]*EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,28 +12,28 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Endpoint is the plain form of Endpoint in discovery.k8s.io/v1.
+// Endpoint holds plain Go values, as ApplyT receives them. To set one, write [EndpointArgs].
 // See `kubectl explain endpointslice.endpoints --api-version=discovery.k8s.io/v1`.
 type Endpoint struct {
-	// "addresses", required.
+	// The required field "addresses".
 	Addresses []string `pulumi:"addresses" json:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions *EndpointConditions `pulumi:"conditions" json:"conditions,omitzero"`
-	// "deprecatedTopology", optional.
+	// The optional field "deprecatedTopology".
 	DeprecatedTopology map[string]string `pulumi:"deprecatedTopology" json:"deprecatedTopology,omitzero"`
-	// "hints", optional.
+	// The optional field "hints".
 	Hints *EndpointHints `pulumi:"hints" json:"hints,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *corev1.ObjectReference `pulumi:"targetRef" json:"targetRef,omitzero"`
-	// "zone", optional.
+	// The optional field "zone".
 	Zone *string `pulumi:"zone" json:"zone,omitzero"`
 }
 
-// EndpointInput is accepted wherever a EndpointOutput is.
+// EndpointInput is an input: either a value that you write, or an output such as [EndpointOutput].
 type EndpointInput interface {
 	pulumi.Input
 
@@ -41,23 +41,24 @@ type EndpointInput interface {
 	ToEndpointOutputWithContext(context.Context) EndpointOutput
 }
 
-// EndpointArgs is [Endpoint] as an input.
+// EndpointArgs is the input form of [Endpoint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointArgs`.
 type EndpointArgs struct {
-	// "addresses", required.
+	// The required field "addresses". Write pulumi.StringArray{...}.
 	Addresses pulumi.StringArrayInput `pulumi:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions". Write EndpointConditionsArgs{...}.
 	Conditions EndpointConditionsPtrInput `pulumi:"conditions"`
-	// "deprecatedTopology", optional.
+	// The optional field "deprecatedTopology". Write pulumi.StringMap{...}.
 	DeprecatedTopology pulumi.StringMapInput `pulumi:"deprecatedTopology"`
-	// "hints", optional.
+	// The optional field "hints". Write EndpointHintsArgs{...}.
 	Hints EndpointHintsPtrInput `pulumi:"hints"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write corev1.ObjectReferenceArgs{...}.
 	TargetRef corev1.ObjectReferencePtrInput `pulumi:"targetRef"`
-	// "zone", optional.
+	// The optional field "zone". Write pulumi.String(...).
 	Zone pulumi.StringPtrInput `pulumi:"zone"`
 }
 
@@ -72,7 +73,7 @@ func (i EndpointArgs) ToEndpointOutputWithContext(ctx context.Context) EndpointO
 	return EndpointOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointOutput is an output of Endpoint.
+// EndpointOutput is an output whose value, of type Endpoint, becomes known during the deployment.
 type EndpointOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o EndpointOutput) Zone() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// EndpointArrayInput is accepted wherever a EndpointArrayOutput is.
+// EndpointArrayInput is an input: either a value that you write, or an output such as [EndpointArrayOutput].
 type EndpointArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type EndpointArrayInput interface {
 	ToEndpointArrayOutputWithContext(context.Context) EndpointArrayOutput
 }
 
-// EndpointArray is an input of []Endpoint.
+// EndpointArray is the input form of []Endpoint. Its elements are values or outputs.
 type EndpointArray []EndpointInput
 
 //go:noinline
@@ -145,7 +146,7 @@ func (i EndpointArray) ToEndpointArrayOutputWithContext(ctx context.Context) End
 	return EndpointArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointArrayOutput is an output of []Endpoint.
+// EndpointArrayOutput is an output whose value, of type []Endpoint, becomes known during the deployment.
 type EndpointArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,18 +162,18 @@ func (o EndpointArrayOutput) Index(i pulumi.IntInput) EndpointOutput {
 	return EndpointOutput{impl.Index(o, i)}
 }
 
-// EndpointConditions is the plain form of EndpointConditions in discovery.k8s.io/v1.
+// EndpointConditions holds plain Go values, as ApplyT receives them. To set one, write [EndpointConditionsArgs].
 // See `kubectl explain endpointslice.endpoints.conditions --api-version=discovery.k8s.io/v1`.
 type EndpointConditions struct {
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *bool `pulumi:"ready" json:"ready,omitzero"`
-	// "serving", optional.
+	// The optional field "serving".
 	Serving *bool `pulumi:"serving" json:"serving,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *bool `pulumi:"terminating" json:"terminating,omitzero"`
 }
 
-// EndpointConditionsInput is accepted wherever a EndpointConditionsOutput is.
+// EndpointConditionsInput is an input: either a value that you write, or an output such as [EndpointConditionsOutput].
 type EndpointConditionsInput interface {
 	pulumi.Input
 
@@ -180,13 +181,14 @@ type EndpointConditionsInput interface {
 	ToEndpointConditionsOutputWithContext(context.Context) EndpointConditionsOutput
 }
 
-// EndpointConditionsArgs is [EndpointConditions] as an input.
+// EndpointConditionsArgs is the input form of [EndpointConditions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointConditionsArgs`.
 type EndpointConditionsArgs struct {
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolPtrInput `pulumi:"ready"`
-	// "serving", optional.
+	// The optional field "serving". Write pulumi.Bool(...).
 	Serving pulumi.BoolPtrInput `pulumi:"serving"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Bool(...).
 	Terminating pulumi.BoolPtrInput `pulumi:"terminating"`
 }
 
@@ -205,7 +207,7 @@ func (i EndpointConditionsArgs) ToEndpointConditionsOutputWithContext(ctx contex
 	return EndpointConditionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsOutput is an output of EndpointConditions.
+// EndpointConditionsOutput is an output whose value, of type EndpointConditions, becomes known during the deployment.
 type EndpointConditionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -231,7 +233,7 @@ func (o EndpointConditionsOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointConditionsPtrInput is accepted wherever a EndpointConditionsPtrOutput is.
+// EndpointConditionsPtrInput is an input: either a value that you write, or an output such as [EndpointConditionsPtrOutput].
 type EndpointConditionsPtrInput interface {
 	pulumi.Input
 
@@ -281,7 +283,7 @@ func (i *ptrToEndpointConditions) ToEndpointConditionsPtrOutputWithContext(ctx c
 	return EndpointConditionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPtrOutput is an output of *EndpointConditions.
+// EndpointConditionsPtrOutput is an output whose value, of type *EndpointConditions, becomes known during the deployment.
 type EndpointConditionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -314,16 +316,16 @@ func (o EndpointConditionsPtrOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointHints is the plain form of EndpointHints in discovery.k8s.io/v1.
+// EndpointHints holds plain Go values, as ApplyT receives them. To set one, write [EndpointHintsArgs].
 // See `kubectl explain endpointslice.endpoints.hints --api-version=discovery.k8s.io/v1`.
 type EndpointHints struct {
-	// "forNodes", optional.
+	// The optional field "forNodes".
 	ForNodes []ForNode `pulumi:"forNodes" json:"forNodes,omitzero"`
-	// "forZones", optional.
+	// The optional field "forZones".
 	ForZones []ForZone `pulumi:"forZones" json:"forZones,omitzero"`
 }
 
-// EndpointHintsInput is accepted wherever a EndpointHintsOutput is.
+// EndpointHintsInput is an input: either a value that you write, or an output such as [EndpointHintsOutput].
 type EndpointHintsInput interface {
 	pulumi.Input
 
@@ -331,11 +333,12 @@ type EndpointHintsInput interface {
 	ToEndpointHintsOutputWithContext(context.Context) EndpointHintsOutput
 }
 
-// EndpointHintsArgs is [EndpointHints] as an input.
+// EndpointHintsArgs is the input form of [EndpointHints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointHintsArgs`.
 type EndpointHintsArgs struct {
-	// "forNodes", optional.
+	// The optional field "forNodes". Write ForNodeArray{...}.
 	ForNodes ForNodeArrayInput `pulumi:"forNodes"`
-	// "forZones", optional.
+	// The optional field "forZones". Write ForZoneArray{...}.
 	ForZones ForZoneArrayInput `pulumi:"forZones"`
 }
 
@@ -352,7 +355,7 @@ func (i EndpointHintsArgs) ToEndpointHintsOutputWithContext(ctx context.Context)
 	return EndpointHintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointHintsOutput is an output of EndpointHints.
+// EndpointHintsOutput is an output whose value, of type EndpointHints, becomes known during the deployment.
 type EndpointHintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -373,7 +376,7 @@ func (o EndpointHintsOutput) ForZones() ForZoneArrayOutput {
 	return ForZoneArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EndpointHintsPtrInput is accepted wherever a EndpointHintsPtrOutput is.
+// EndpointHintsPtrInput is an input: either a value that you write, or an output such as [EndpointHintsPtrOutput].
 type EndpointHintsPtrInput interface {
 	pulumi.Input
 
@@ -419,7 +422,7 @@ func (i *ptrToEndpointHints) ToEndpointHintsPtrOutputWithContext(ctx context.Con
 	return EndpointHintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointHintsPtrOutput is an output of *EndpointHints.
+// EndpointHintsPtrOutput is an output whose value, of type *EndpointHints, becomes known during the deployment.
 type EndpointHintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -443,20 +446,20 @@ func (o EndpointHintsPtrOutput) ForZones() ForZoneArrayOutput {
 	return ForZoneArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EndpointPort is the plain form of EndpointPort in discovery.k8s.io/v1.
+// EndpointPort holds plain Go values, as ApplyT receives them. To set one, write [EndpointPortArgs].
 // See `kubectl explain endpointslice.ports --api-version=discovery.k8s.io/v1`.
 type EndpointPort struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortInput is accepted wherever a EndpointPortOutput is.
+// EndpointPortInput is an input: either a value that you write, or an output such as [EndpointPortOutput].
 type EndpointPortInput interface {
 	pulumi.Input
 
@@ -464,15 +467,16 @@ type EndpointPortInput interface {
 	ToEndpointPortOutputWithContext(context.Context) EndpointPortOutput
 }
 
-// EndpointPortArgs is [EndpointPort] as an input.
+// EndpointPortArgs is the input form of [EndpointPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointPortArgs`.
 type EndpointPortArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -489,7 +493,7 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 	return EndpointPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortOutput is an output of EndpointPort.
+// EndpointPortOutput is an output whose value, of type EndpointPort, becomes known during the deployment.
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -520,7 +524,7 @@ func (o EndpointPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortArrayInput is accepted wherever a EndpointPortArrayOutput is.
+// EndpointPortArrayInput is an input: either a value that you write, or an output such as [EndpointPortArrayOutput].
 type EndpointPortArrayInput interface {
 	pulumi.Input
 
@@ -528,7 +532,7 @@ type EndpointPortArrayInput interface {
 	ToEndpointPortArrayOutputWithContext(context.Context) EndpointPortArrayOutput
 }
 
-// EndpointPortArray is an input of []EndpointPort.
+// EndpointPortArray is the input form of []EndpointPort. Its elements are values or outputs.
 type EndpointPortArray []EndpointPortInput
 
 //go:noinline
@@ -544,7 +548,7 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 	return EndpointPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortArrayOutput is an output of []EndpointPort.
+// EndpointPortArrayOutput is an output whose value, of type []EndpointPort, becomes known during the deployment.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -560,24 +564,24 @@ func (o EndpointPortArrayOutput) Index(i pulumi.IntInput) EndpointPortOutput {
 	return EndpointPortOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceType is the plain form of EndpointSlice in discovery.k8s.io/v1.
+// EndpointSliceType holds the kind EndpointSlice of discovery.k8s.io/v1 as plain Go values. To set one, write [EndpointSliceTypeArgs].
 // See `kubectl explain endpointslice --api-version=discovery.k8s.io/v1`.
 type EndpointSliceType struct {
-	// "addressType", required. One of "FQDN".
+	// The required field "addressType". Allowed values: "FQDN".
 	AddressType string `pulumi:"addressType" json:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "endpoints", optional.
+	// The optional field "endpoints".
 	Endpoints []Endpoint `pulumi:"endpoints" json:"endpoints,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPort `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSliceTypeInput is accepted wherever a EndpointSliceTypeOutput is.
+// EndpointSliceTypeInput is an input: either a value that you write, or an output such as [EndpointSliceTypeOutput].
 type EndpointSliceTypeInput interface {
 	pulumi.Input
 
@@ -585,19 +589,20 @@ type EndpointSliceTypeInput interface {
 	ToEndpointSliceTypeOutputWithContext(context.Context) EndpointSliceTypeOutput
 }
 
-// EndpointSliceTypeArgs is [EndpointSliceType] as an input.
+// EndpointSliceTypeArgs is the input form of [EndpointSliceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceTypeArgs`.
 type EndpointSliceTypeArgs struct {
-	// "addressType", required. One of "FQDN".
+	// The required field "addressType". Write pulumi.String(...). Allowed values: "FQDN".
 	AddressType pulumi.StringInput `pulumi:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "endpoints", optional.
+	// The optional field "endpoints". Write EndpointArray{...}.
 	Endpoints EndpointArrayInput `pulumi:"endpoints"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortArray{...}.
 	Ports EndpointPortArrayInput `pulumi:"ports"`
 }
 
@@ -616,7 +621,7 @@ func (i EndpointSliceTypeArgs) ToEndpointSliceTypeOutputWithContext(ctx context.
 	return EndpointSliceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceTypeOutput is an output of EndpointSliceType.
+// EndpointSliceTypeOutput is an output whose value, of type EndpointSliceType, becomes known during the deployment.
 type EndpointSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -657,7 +662,7 @@ func (o EndpointSliceTypeOutput) Ports() EndpointPortArrayOutput {
 	return EndpointPortArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EndpointSliceTypeArrayInput is accepted wherever a EndpointSliceTypeArrayOutput is.
+// EndpointSliceTypeArrayInput is an input: either a value that you write, or an output such as [EndpointSliceTypeArrayOutput].
 type EndpointSliceTypeArrayInput interface {
 	pulumi.Input
 
@@ -665,7 +670,7 @@ type EndpointSliceTypeArrayInput interface {
 	ToEndpointSliceTypeArrayOutputWithContext(context.Context) EndpointSliceTypeArrayOutput
 }
 
-// EndpointSliceTypeArray is an input of []EndpointSliceType.
+// EndpointSliceTypeArray is the input form of []EndpointSliceType. Its elements are values or outputs.
 type EndpointSliceTypeArray []EndpointSliceTypeInput
 
 //go:noinline
@@ -683,7 +688,7 @@ func (i EndpointSliceTypeArray) ToEndpointSliceTypeArrayOutputWithContext(ctx co
 	return EndpointSliceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceTypeArrayOutput is an output of []EndpointSliceType.
+// EndpointSliceTypeArrayOutput is an output whose value, of type []EndpointSliceType, becomes known during the deployment.
 type EndpointSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -701,19 +706,19 @@ func (o EndpointSliceTypeArrayOutput) Index(i pulumi.IntInput) EndpointSliceType
 	return EndpointSliceTypeOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceListType is the plain form of EndpointSliceList in discovery.k8s.io/v1.
+// EndpointSliceListType holds the kind EndpointSliceList of discovery.k8s.io/v1 as plain Go values. To set one, write [EndpointSliceListTypeArgs].
 type EndpointSliceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EndpointSliceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EndpointSliceListTypeInput is accepted wherever a EndpointSliceListTypeOutput is.
+// EndpointSliceListTypeInput is an input: either a value that you write, or an output such as [EndpointSliceListTypeOutput].
 type EndpointSliceListTypeInput interface {
 	pulumi.Input
 
@@ -721,15 +726,16 @@ type EndpointSliceListTypeInput interface {
 	ToEndpointSliceListTypeOutputWithContext(context.Context) EndpointSliceListTypeOutput
 }
 
-// EndpointSliceListTypeArgs is [EndpointSliceListType] as an input.
+// EndpointSliceListTypeArgs is the input form of [EndpointSliceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceListTypeArgs`.
 type EndpointSliceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EndpointSliceTypeArray{...}.
 	Items EndpointSliceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -748,7 +754,7 @@ func (i EndpointSliceListTypeArgs) ToEndpointSliceListTypeOutputWithContext(ctx 
 	return EndpointSliceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListTypeOutput is an output of EndpointSliceListType.
+// EndpointSliceListTypeOutput is an output whose value, of type EndpointSliceListType, becomes known during the deployment.
 type EndpointSliceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -781,14 +787,14 @@ func (o EndpointSliceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ForNode is the plain form of ForNode in discovery.k8s.io/v1.
+// ForNode holds plain Go values, as ApplyT receives them. To set one, write [ForNodeArgs].
 // See `kubectl explain endpointslice.endpoints.hints.forNodes --api-version=discovery.k8s.io/v1`.
 type ForNode struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ForNodeInput is accepted wherever a ForNodeOutput is.
+// ForNodeInput is an input: either a value that you write, or an output such as [ForNodeOutput].
 type ForNodeInput interface {
 	pulumi.Input
 
@@ -796,9 +802,10 @@ type ForNodeInput interface {
 	ToForNodeOutputWithContext(context.Context) ForNodeOutput
 }
 
-// ForNodeArgs is [ForNode] as an input.
+// ForNodeArgs is the input form of [ForNode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.ForNodeArgs`.
 type ForNodeArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -813,7 +820,7 @@ func (i ForNodeArgs) ToForNodeOutputWithContext(ctx context.Context) ForNodeOutp
 	return ForNodeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForNodeOutput is an output of ForNode.
+// ForNodeOutput is an output whose value, of type ForNode, becomes known during the deployment.
 type ForNodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -827,7 +834,7 @@ func (o ForNodeOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ForNodeArrayInput is accepted wherever a ForNodeArrayOutput is.
+// ForNodeArrayInput is an input: either a value that you write, or an output such as [ForNodeArrayOutput].
 type ForNodeArrayInput interface {
 	pulumi.Input
 
@@ -835,7 +842,7 @@ type ForNodeArrayInput interface {
 	ToForNodeArrayOutputWithContext(context.Context) ForNodeArrayOutput
 }
 
-// ForNodeArray is an input of []ForNode.
+// ForNodeArray is the input form of []ForNode. Its elements are values or outputs.
 type ForNodeArray []ForNodeInput
 
 //go:noinline
@@ -851,7 +858,7 @@ func (i ForNodeArray) ToForNodeArrayOutputWithContext(ctx context.Context) ForNo
 	return ForNodeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForNodeArrayOutput is an output of []ForNode.
+// ForNodeArrayOutput is an output whose value, of type []ForNode, becomes known during the deployment.
 type ForNodeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,14 +874,14 @@ func (o ForNodeArrayOutput) Index(i pulumi.IntInput) ForNodeOutput {
 	return ForNodeOutput{impl.Index(o, i)}
 }
 
-// ForZone is the plain form of ForZone in discovery.k8s.io/v1.
+// ForZone holds plain Go values, as ApplyT receives them. To set one, write [ForZoneArgs].
 // See `kubectl explain endpointslice.endpoints.hints.forZones --api-version=discovery.k8s.io/v1`.
 type ForZone struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ForZoneInput is accepted wherever a ForZoneOutput is.
+// ForZoneInput is an input: either a value that you write, or an output such as [ForZoneOutput].
 type ForZoneInput interface {
 	pulumi.Input
 
@@ -882,9 +889,10 @@ type ForZoneInput interface {
 	ToForZoneOutputWithContext(context.Context) ForZoneOutput
 }
 
-// ForZoneArgs is [ForZone] as an input.
+// ForZoneArgs is the input form of [ForZone]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.ForZoneArgs`.
 type ForZoneArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -899,7 +907,7 @@ func (i ForZoneArgs) ToForZoneOutputWithContext(ctx context.Context) ForZoneOutp
 	return ForZoneOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForZoneOutput is an output of ForZone.
+// ForZoneOutput is an output whose value, of type ForZone, becomes known during the deployment.
 type ForZoneOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -913,7 +921,7 @@ func (o ForZoneOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ForZoneArrayInput is accepted wherever a ForZoneArrayOutput is.
+// ForZoneArrayInput is an input: either a value that you write, or an output such as [ForZoneArrayOutput].
 type ForZoneArrayInput interface {
 	pulumi.Input
 
@@ -921,7 +929,7 @@ type ForZoneArrayInput interface {
 	ToForZoneArrayOutputWithContext(context.Context) ForZoneArrayOutput
 }
 
-// ForZoneArray is an input of []ForZone.
+// ForZoneArray is the input form of []ForZone. Its elements are values or outputs.
 type ForZoneArray []ForZoneInput
 
 //go:noinline
@@ -937,7 +945,7 @@ func (i ForZoneArray) ToForZoneArrayOutputWithContext(ctx context.Context) ForZo
 	return ForZoneArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForZoneArrayOutput is an output of []ForZone.
+// ForZoneArrayOutput is an output whose value, of type []ForZone, becomes known during the deployment.
 type ForZoneArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// EndpointSlice is a namespaced EndpointSlice of discovery.k8s.io/v1beta1.
+// EndpointSlice manages a namespaced EndpointSlice of discovery.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 type EndpointSlice struct {
 	pulumi.CustomResourceState
 
@@ -26,27 +26,28 @@ type EndpointSlice struct {
 }
 
 // EndpointSliceArgs holds the arguments of [NewEndpointSlice].
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointSliceArgs`.
 type EndpointSliceArgs struct {
-	// "addressType", required.
+	// The required field "addressType". Write pulumi.String(...).
 	AddressType pulumi.StringInput
-	// "apiVersion" is always sent as "discovery.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "discovery.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "endpoints", required.
+	// The required field "endpoints". Write EndpointArray{...}.
 	Endpoints EndpointArrayInput
-	// "kind" is always sent as "EndpointSlice".
+	// The constructor always sets "kind" to "EndpointSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortArray{...}.
 	Ports EndpointPortArrayInput
 }
 
 //go:noinline
 func (EndpointSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*EndpointSliceType)(nil)) }
 
-// NewEndpointSlice registers a [EndpointSlice]. It modifies neither args nor opts.
+// NewEndpointSlice adds a new [EndpointSlice] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 func NewEndpointSlice(ctx *pulumi.Context, name string, args *EndpointSliceArgs, opts ...pulumi.ResourceOption) (*EndpointSlice, error) {
 	resource := new(EndpointSlice)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -59,8 +60,8 @@ func NewEndpointSlice(ctx *pulumi.Context, name string, args *EndpointSliceArgs,
 	return resource, nil
 }
 
-// GetEndpointSlice reads an existing EndpointSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointSlice reads an existing EndpointSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointSliceState, opts ...pulumi.ResourceOption) (*EndpointSlice, error) {
 	resource := new(EndpointSlice)
 	request, err := declarations.Read(0, opts)
@@ -73,13 +74,13 @@ func GetEndpointSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// EndpointSliceState is empty: [GetEndpointSlice] needs only an id.
+// EndpointSliceState has no fields, because [GetEndpointSlice] needs only an id.
 type EndpointSliceState struct{}
 
 //go:noinline
 func (EndpointSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointSliceInput is accepted wherever a EndpointSliceOutput is.
+// EndpointSliceInput is an input: either a value that you write, or an output such as [EndpointSliceOutput].
 type EndpointSliceInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *EndpointSlice) ToEndpointSliceOutputWithContext(ctx context.Context) En
 	return EndpointSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceOutput is an output of *EndpointSlice.
+// EndpointSliceOutput is an output whose value, of type *EndpointSlice, becomes known during the deployment.
 type EndpointSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -141,7 +142,7 @@ func (o EndpointSliceOutput) Ports() EndpointPortArrayOutput {
 	return EndpointPortArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// EndpointSliceArrayInput is accepted wherever a EndpointSliceArrayOutput is.
+// EndpointSliceArrayInput is an input: either a value that you write, or an output such as [EndpointSliceArrayOutput].
 type EndpointSliceArrayInput interface {
 	pulumi.Input
 
@@ -149,7 +150,7 @@ type EndpointSliceArrayInput interface {
 	ToEndpointSliceArrayOutputWithContext(context.Context) EndpointSliceArrayOutput
 }
 
-// EndpointSliceArray is an input of []*EndpointSlice.
+// EndpointSliceArray is the input form of []*EndpointSlice. Its elements are values or outputs.
 type EndpointSliceArray []EndpointSliceInput
 
 //go:noinline
@@ -165,7 +166,7 @@ func (i EndpointSliceArray) ToEndpointSliceArrayOutputWithContext(ctx context.Co
 	return EndpointSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceArrayOutput is an output of []*EndpointSlice.
+// EndpointSliceArrayOutput is an output whose value, of type []*EndpointSlice, becomes known during the deployment.
 type EndpointSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -181,7 +182,7 @@ func (o EndpointSliceArrayOutput) Index(i pulumi.IntInput) EndpointSliceOutput {
 	return EndpointSliceOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceMapInput is accepted wherever a EndpointSliceMapOutput is.
+// EndpointSliceMapInput is an input: either a value that you write, or an output such as [EndpointSliceMapOutput].
 type EndpointSliceMapInput interface {
 	pulumi.Input
 
@@ -189,7 +190,7 @@ type EndpointSliceMapInput interface {
 	ToEndpointSliceMapOutputWithContext(context.Context) EndpointSliceMapOutput
 }
 
-// EndpointSliceMap is an input of map[string]*EndpointSlice.
+// EndpointSliceMap is the input form of map[string]*EndpointSlice. Its elements are values or outputs.
 type EndpointSliceMap map[string]EndpointSliceInput
 
 //go:noinline
@@ -207,7 +208,7 @@ func (i EndpointSliceMap) ToEndpointSliceMapOutputWithContext(ctx context.Contex
 	return EndpointSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceMapOutput is an output of map[string]*EndpointSlice.
+// EndpointSliceMapOutput is an output whose value, of type map[string]*EndpointSlice, becomes known during the deployment.
 type EndpointSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,10 @@ func (o EndpointSliceMapOutput) MapIndex(k pulumi.StringInput) EndpointSliceOutp
 	return EndpointSliceOutput{impl.MapIndex(o, k)}
 }
 
-// EndpointSliceList is a EndpointSliceList of discovery.k8s.io/v1beta1: several objects as one resource.
+// EndpointSliceList is the kind EndpointSliceList of discovery.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 type EndpointSliceList struct {
 	pulumi.CustomResourceState
 
@@ -236,14 +238,15 @@ type EndpointSliceList struct {
 }
 
 // EndpointSliceListArgs holds the arguments of [NewEndpointSliceList].
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointSliceListArgs`.
 type EndpointSliceListArgs struct {
-	// "apiVersion" is always sent as "discovery.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "discovery.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EndpointSliceTypeArray{...}.
 	Items EndpointSliceTypeArrayInput
-	// "kind" is always sent as "EndpointSliceList".
+	// The constructor always sets "kind" to "EndpointSliceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -252,9 +255,9 @@ func (EndpointSliceListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EndpointSliceListType)(nil))
 }
 
-// NewEndpointSliceList registers a [EndpointSliceList]. It modifies neither args nor opts.
+// NewEndpointSliceList adds a new [EndpointSliceList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 func NewEndpointSliceList(ctx *pulumi.Context, name string, args *EndpointSliceListArgs, opts ...pulumi.ResourceOption) (*EndpointSliceList, error) {
 	resource := new(EndpointSliceList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +270,8 @@ func NewEndpointSliceList(ctx *pulumi.Context, name string, args *EndpointSliceL
 	return resource, nil
 }
 
-// GetEndpointSliceList reads an existing EndpointSliceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointSliceList reads an existing EndpointSliceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointSliceListState, opts ...pulumi.ResourceOption) (*EndpointSliceList, error) {
 	resource := new(EndpointSliceList)
 	request, err := declarations.Read(1, opts)
@@ -281,13 +284,13 @@ func GetEndpointSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// EndpointSliceListState is empty: [GetEndpointSliceList] needs only an id.
+// EndpointSliceListState has no fields, because [GetEndpointSliceList] needs only an id.
 type EndpointSliceListState struct{}
 
 //go:noinline
 func (EndpointSliceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointSliceListInput is accepted wherever a EndpointSliceListOutput is.
+// EndpointSliceListInput is an input: either a value that you write, or an output such as [EndpointSliceListOutput].
 type EndpointSliceListInput interface {
 	pulumi.Input
 
@@ -308,7 +311,7 @@ func (i *EndpointSliceList) ToEndpointSliceListOutputWithContext(ctx context.Con
 	return EndpointSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListOutput is an output of *EndpointSliceList.
+// EndpointSliceListOutput is an output whose value, of type *EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -339,7 +342,7 @@ func (o EndpointSliceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EndpointSliceListArrayInput is accepted wherever a EndpointSliceListArrayOutput is.
+// EndpointSliceListArrayInput is an input: either a value that you write, or an output such as [EndpointSliceListArrayOutput].
 type EndpointSliceListArrayInput interface {
 	pulumi.Input
 
@@ -347,7 +350,7 @@ type EndpointSliceListArrayInput interface {
 	ToEndpointSliceListArrayOutputWithContext(context.Context) EndpointSliceListArrayOutput
 }
 
-// EndpointSliceListArray is an input of []*EndpointSliceList.
+// EndpointSliceListArray is the input form of []*EndpointSliceList. Its elements are values or outputs.
 type EndpointSliceListArray []EndpointSliceListInput
 
 //go:noinline
@@ -365,7 +368,7 @@ func (i EndpointSliceListArray) ToEndpointSliceListArrayOutputWithContext(ctx co
 	return EndpointSliceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListArrayOutput is an output of []*EndpointSliceList.
+// EndpointSliceListArrayOutput is an output whose value, of type []*EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,7 +386,7 @@ func (o EndpointSliceListArrayOutput) Index(i pulumi.IntInput) EndpointSliceList
 	return EndpointSliceListOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceListMapInput is accepted wherever a EndpointSliceListMapOutput is.
+// EndpointSliceListMapInput is an input: either a value that you write, or an output such as [EndpointSliceListMapOutput].
 type EndpointSliceListMapInput interface {
 	pulumi.Input
 
@@ -391,7 +394,7 @@ type EndpointSliceListMapInput interface {
 	ToEndpointSliceListMapOutputWithContext(context.Context) EndpointSliceListMapOutput
 }
 
-// EndpointSliceListMap is an input of map[string]*EndpointSliceList.
+// EndpointSliceListMap is the input form of map[string]*EndpointSliceList. Its elements are values or outputs.
 type EndpointSliceListMap map[string]EndpointSliceListInput
 
 //go:noinline
@@ -409,7 +412,7 @@ func (i EndpointSliceListMap) ToEndpointSliceListMapOutputWithContext(ctx contex
 	return EndpointSliceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListMapOutput is an output of map[string]*EndpointSliceList.
+// EndpointSliceListMapOutput is an output whose value, of type map[string]*EndpointSliceList, becomes known during the deployment.
 type EndpointSliceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

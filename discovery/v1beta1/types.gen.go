@@ -12,24 +12,24 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Endpoint is the plain form of Endpoint in discovery.k8s.io/v1beta1.
+// Endpoint holds plain Go values, as ApplyT receives them. To set one, write [EndpointArgs].
 // See `kubectl explain endpointslice.endpoints --api-version=discovery.k8s.io/v1beta1`.
 type Endpoint struct {
-	// "addresses", required.
+	// The required field "addresses".
 	Addresses []string `pulumi:"addresses" json:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions *EndpointConditions `pulumi:"conditions" json:"conditions,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *corev1.ObjectReference `pulumi:"targetRef" json:"targetRef,omitzero"`
-	// "topology", optional.
+	// The optional field "topology".
 	Topology map[string]string `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// EndpointInput is accepted wherever a EndpointOutput is.
+// EndpointInput is an input: either a value that you write, or an output such as [EndpointOutput].
 type EndpointInput interface {
 	pulumi.Input
 
@@ -37,19 +37,20 @@ type EndpointInput interface {
 	ToEndpointOutputWithContext(context.Context) EndpointOutput
 }
 
-// EndpointArgs is [Endpoint] as an input.
+// EndpointArgs is the input form of [Endpoint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointArgs`.
 type EndpointArgs struct {
-	// "addresses", required.
+	// The required field "addresses". Write pulumi.StringArray{...}.
 	Addresses pulumi.StringArrayInput `pulumi:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions". Write EndpointConditionsArgs{...}.
 	Conditions EndpointConditionsPtrInput `pulumi:"conditions"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write corev1.ObjectReferenceArgs{...}.
 	TargetRef corev1.ObjectReferencePtrInput `pulumi:"targetRef"`
-	// "topology", optional.
+	// The optional field "topology". Write pulumi.StringMap{...}.
 	Topology pulumi.StringMapInput `pulumi:"topology"`
 }
 
@@ -64,7 +65,7 @@ func (i EndpointArgs) ToEndpointOutputWithContext(ctx context.Context) EndpointO
 	return EndpointOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointOutput is an output of Endpoint.
+// EndpointOutput is an output whose value, of type Endpoint, becomes known during the deployment.
 type EndpointOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -103,7 +104,7 @@ func (o EndpointOutput) Topology() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EndpointArrayInput is accepted wherever a EndpointArrayOutput is.
+// EndpointArrayInput is an input: either a value that you write, or an output such as [EndpointArrayOutput].
 type EndpointArrayInput interface {
 	pulumi.Input
 
@@ -111,7 +112,7 @@ type EndpointArrayInput interface {
 	ToEndpointArrayOutputWithContext(context.Context) EndpointArrayOutput
 }
 
-// EndpointArray is an input of []Endpoint.
+// EndpointArray is the input form of []Endpoint. Its elements are values or outputs.
 type EndpointArray []EndpointInput
 
 //go:noinline
@@ -127,7 +128,7 @@ func (i EndpointArray) ToEndpointArrayOutputWithContext(ctx context.Context) End
 	return EndpointArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointArrayOutput is an output of []Endpoint.
+// EndpointArrayOutput is an output whose value, of type []Endpoint, becomes known during the deployment.
 type EndpointArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -143,18 +144,18 @@ func (o EndpointArrayOutput) Index(i pulumi.IntInput) EndpointOutput {
 	return EndpointOutput{impl.Index(o, i)}
 }
 
-// EndpointConditions is the plain form of EndpointConditions in discovery.k8s.io/v1beta1.
+// EndpointConditions holds plain Go values, as ApplyT receives them. To set one, write [EndpointConditionsArgs].
 // See `kubectl explain endpointslice.endpoints.conditions --api-version=discovery.k8s.io/v1beta1`.
 type EndpointConditions struct {
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *bool `pulumi:"ready" json:"ready,omitzero"`
-	// "serving", optional.
+	// The optional field "serving".
 	Serving *bool `pulumi:"serving" json:"serving,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *bool `pulumi:"terminating" json:"terminating,omitzero"`
 }
 
-// EndpointConditionsInput is accepted wherever a EndpointConditionsOutput is.
+// EndpointConditionsInput is an input: either a value that you write, or an output such as [EndpointConditionsOutput].
 type EndpointConditionsInput interface {
 	pulumi.Input
 
@@ -162,13 +163,14 @@ type EndpointConditionsInput interface {
 	ToEndpointConditionsOutputWithContext(context.Context) EndpointConditionsOutput
 }
 
-// EndpointConditionsArgs is [EndpointConditions] as an input.
+// EndpointConditionsArgs is the input form of [EndpointConditions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointConditionsArgs`.
 type EndpointConditionsArgs struct {
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolPtrInput `pulumi:"ready"`
-	// "serving", optional.
+	// The optional field "serving". Write pulumi.Bool(...).
 	Serving pulumi.BoolPtrInput `pulumi:"serving"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Bool(...).
 	Terminating pulumi.BoolPtrInput `pulumi:"terminating"`
 }
 
@@ -187,7 +189,7 @@ func (i EndpointConditionsArgs) ToEndpointConditionsOutputWithContext(ctx contex
 	return EndpointConditionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsOutput is an output of EndpointConditions.
+// EndpointConditionsOutput is an output whose value, of type EndpointConditions, becomes known during the deployment.
 type EndpointConditionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -213,7 +215,7 @@ func (o EndpointConditionsOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointConditionsPtrInput is accepted wherever a EndpointConditionsPtrOutput is.
+// EndpointConditionsPtrInput is an input: either a value that you write, or an output such as [EndpointConditionsPtrOutput].
 type EndpointConditionsPtrInput interface {
 	pulumi.Input
 
@@ -263,7 +265,7 @@ func (i *ptrToEndpointConditions) ToEndpointConditionsPtrOutputWithContext(ctx c
 	return EndpointConditionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPtrOutput is an output of *EndpointConditions.
+// EndpointConditionsPtrOutput is an output whose value, of type *EndpointConditions, becomes known during the deployment.
 type EndpointConditionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -296,20 +298,20 @@ func (o EndpointConditionsPtrOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointPort is the plain form of EndpointPort in discovery.k8s.io/v1beta1.
+// EndpointPort holds plain Go values, as ApplyT receives them. To set one, write [EndpointPortArgs].
 // See `kubectl explain endpointslice.ports --api-version=discovery.k8s.io/v1beta1`.
 type EndpointPort struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional.
+	// The optional field "protocol".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortInput is accepted wherever a EndpointPortOutput is.
+// EndpointPortInput is an input: either a value that you write, or an output such as [EndpointPortOutput].
 type EndpointPortInput interface {
 	pulumi.Input
 
@@ -317,15 +319,16 @@ type EndpointPortInput interface {
 	ToEndpointPortOutputWithContext(context.Context) EndpointPortOutput
 }
 
-// EndpointPortArgs is [EndpointPort] as an input.
+// EndpointPortArgs is the input form of [EndpointPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointPortArgs`.
 type EndpointPortArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional.
+	// The optional field "protocol". Write pulumi.String(...).
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -342,7 +345,7 @@ func (i EndpointPortArgs) ToEndpointPortOutputWithContext(ctx context.Context) E
 	return EndpointPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortOutput is an output of EndpointPort.
+// EndpointPortOutput is an output whose value, of type EndpointPort, becomes known during the deployment.
 type EndpointPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -373,7 +376,7 @@ func (o EndpointPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortArrayInput is accepted wherever a EndpointPortArrayOutput is.
+// EndpointPortArrayInput is an input: either a value that you write, or an output such as [EndpointPortArrayOutput].
 type EndpointPortArrayInput interface {
 	pulumi.Input
 
@@ -381,7 +384,7 @@ type EndpointPortArrayInput interface {
 	ToEndpointPortArrayOutputWithContext(context.Context) EndpointPortArrayOutput
 }
 
-// EndpointPortArray is an input of []EndpointPort.
+// EndpointPortArray is the input form of []EndpointPort. Its elements are values or outputs.
 type EndpointPortArray []EndpointPortInput
 
 //go:noinline
@@ -397,7 +400,7 @@ func (i EndpointPortArray) ToEndpointPortArrayOutputWithContext(ctx context.Cont
 	return EndpointPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortArrayOutput is an output of []EndpointPort.
+// EndpointPortArrayOutput is an output whose value, of type []EndpointPort, becomes known during the deployment.
 type EndpointPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -413,24 +416,24 @@ func (o EndpointPortArrayOutput) Index(i pulumi.IntInput) EndpointPortOutput {
 	return EndpointPortOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceType is the plain form of EndpointSlice in discovery.k8s.io/v1beta1.
+// EndpointSliceType holds the kind EndpointSlice of discovery.k8s.io/v1beta1 as plain Go values. To set one, write [EndpointSliceTypeArgs].
 // See `kubectl explain endpointslice --api-version=discovery.k8s.io/v1beta1`.
 type EndpointSliceType struct {
-	// "addressType", required.
+	// The required field "addressType".
 	AddressType string `pulumi:"addressType" json:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "endpoints", required.
+	// The required field "endpoints".
 	Endpoints []Endpoint `pulumi:"endpoints" json:"endpoints"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPort `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSliceTypeInput is accepted wherever a EndpointSliceTypeOutput is.
+// EndpointSliceTypeInput is an input: either a value that you write, or an output such as [EndpointSliceTypeOutput].
 type EndpointSliceTypeInput interface {
 	pulumi.Input
 
@@ -438,19 +441,20 @@ type EndpointSliceTypeInput interface {
 	ToEndpointSliceTypeOutputWithContext(context.Context) EndpointSliceTypeOutput
 }
 
-// EndpointSliceTypeArgs is [EndpointSliceType] as an input.
+// EndpointSliceTypeArgs is the input form of [EndpointSliceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointSliceTypeArgs`.
 type EndpointSliceTypeArgs struct {
-	// "addressType", required.
+	// The required field "addressType". Write pulumi.String(...).
 	AddressType pulumi.StringInput `pulumi:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "endpoints", required.
+	// The required field "endpoints". Write EndpointArray{...}.
 	Endpoints EndpointArrayInput `pulumi:"endpoints"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortArray{...}.
 	Ports EndpointPortArrayInput `pulumi:"ports"`
 }
 
@@ -469,7 +473,7 @@ func (i EndpointSliceTypeArgs) ToEndpointSliceTypeOutputWithContext(ctx context.
 	return EndpointSliceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceTypeOutput is an output of EndpointSliceType.
+// EndpointSliceTypeOutput is an output whose value, of type EndpointSliceType, becomes known during the deployment.
 type EndpointSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -510,7 +514,7 @@ func (o EndpointSliceTypeOutput) Ports() EndpointPortArrayOutput {
 	return EndpointPortArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EndpointSliceTypeArrayInput is accepted wherever a EndpointSliceTypeArrayOutput is.
+// EndpointSliceTypeArrayInput is an input: either a value that you write, or an output such as [EndpointSliceTypeArrayOutput].
 type EndpointSliceTypeArrayInput interface {
 	pulumi.Input
 
@@ -518,7 +522,7 @@ type EndpointSliceTypeArrayInput interface {
 	ToEndpointSliceTypeArrayOutputWithContext(context.Context) EndpointSliceTypeArrayOutput
 }
 
-// EndpointSliceTypeArray is an input of []EndpointSliceType.
+// EndpointSliceTypeArray is the input form of []EndpointSliceType. Its elements are values or outputs.
 type EndpointSliceTypeArray []EndpointSliceTypeInput
 
 //go:noinline
@@ -536,7 +540,7 @@ func (i EndpointSliceTypeArray) ToEndpointSliceTypeArrayOutputWithContext(ctx co
 	return EndpointSliceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceTypeArrayOutput is an output of []EndpointSliceType.
+// EndpointSliceTypeArrayOutput is an output whose value, of type []EndpointSliceType, becomes known during the deployment.
 type EndpointSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -554,19 +558,19 @@ func (o EndpointSliceTypeArrayOutput) Index(i pulumi.IntInput) EndpointSliceType
 	return EndpointSliceTypeOutput{impl.Index(o, i)}
 }
 
-// EndpointSliceListType is the plain form of EndpointSliceList in discovery.k8s.io/v1beta1.
+// EndpointSliceListType holds the kind EndpointSliceList of discovery.k8s.io/v1beta1 as plain Go values. To set one, write [EndpointSliceListTypeArgs].
 type EndpointSliceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EndpointSliceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EndpointSliceListTypeInput is accepted wherever a EndpointSliceListTypeOutput is.
+// EndpointSliceListTypeInput is an input: either a value that you write, or an output such as [EndpointSliceListTypeOutput].
 type EndpointSliceListTypeInput interface {
 	pulumi.Input
 
@@ -574,15 +578,16 @@ type EndpointSliceListTypeInput interface {
 	ToEndpointSliceListTypeOutputWithContext(context.Context) EndpointSliceListTypeOutput
 }
 
-// EndpointSliceListTypeArgs is [EndpointSliceListType] as an input.
+// EndpointSliceListTypeArgs is the input form of [EndpointSliceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointSliceListTypeArgs`.
 type EndpointSliceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EndpointSliceTypeArray{...}.
 	Items EndpointSliceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -601,7 +606,7 @@ func (i EndpointSliceListTypeArgs) ToEndpointSliceListTypeOutputWithContext(ctx 
 	return EndpointSliceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSliceListTypeOutput is an output of EndpointSliceListType.
+// EndpointSliceListTypeOutput is an output whose value, of type EndpointSliceListType, becomes known during the deployment.
 type EndpointSliceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline

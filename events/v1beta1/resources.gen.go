@@ -12,9 +12,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Event is a namespaced Event of events.k8s.io/v1beta1.
+// Event manages a namespaced Event of events.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 type Event struct {
 	pulumi.CustomResourceState
 
@@ -38,49 +38,50 @@ type Event struct {
 }
 
 // EventArgs holds the arguments of [NewEvent].
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventArgs`.
 type EventArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput
-	// "apiVersion" is always sent as "events.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "events.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount". Write pulumi.Int(...).
 	DeprecatedCount pulumi.IntPtrInput
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp". Write pulumi.String(...).
 	DeprecatedFirstTimestamp pulumi.StringPtrInput
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp". Write pulumi.String(...).
 	DeprecatedLastTimestamp pulumi.StringPtrInput
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource". Write corev1.EventSourceArgs{...}.
 	DeprecatedSource corev1.EventSourcePtrInput
-	// "eventTime", required.
+	// The required field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringInput
-	// "kind" is always sent as "Event".
+	// The constructor always sets "kind" to "Event".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "note", optional.
+	// The optional field "note". Write pulumi.String(...).
 	Note pulumi.StringPtrInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
-	// "regarding", optional.
+	// The optional field "regarding". Write corev1.ObjectReferenceArgs{...}.
 	Regarding corev1.ObjectReferencePtrInput
-	// "related", optional.
+	// The optional field "related". Write corev1.ObjectReferenceArgs{...}.
 	Related corev1.ObjectReferencePtrInput
-	// "reportingController", optional.
+	// The optional field "reportingController". Write pulumi.String(...).
 	ReportingController pulumi.StringPtrInput
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput
-	// "series", optional.
+	// The optional field "series". Write EventSeriesArgs{...}.
 	Series EventSeriesPtrInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (EventArgs) ElementType() reflect.Type { return impl.ElemOf((*EventType)(nil)) }
 
-// NewEvent registers a [Event]. It modifies neither args nor opts.
+// NewEvent adds a new [Event] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 func NewEvent(ctx *pulumi.Context, name string, args *EventArgs, opts ...pulumi.ResourceOption) (*Event, error) {
 	resource := new(Event)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -93,8 +94,8 @@ func NewEvent(ctx *pulumi.Context, name string, args *EventArgs, opts ...pulumi.
 	return resource, nil
 }
 
-// GetEvent reads an existing Event without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvent reads an existing Event without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvent(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventState, opts ...pulumi.ResourceOption) (*Event, error) {
 	resource := new(Event)
 	request, err := declarations.Read(0, opts)
@@ -107,13 +108,13 @@ func GetEvent(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventS
 	return resource, nil
 }
 
-// EventState is empty: [GetEvent] needs only an id.
+// EventState has no fields, because [GetEvent] needs only an id.
 type EventState struct{}
 
 //go:noinline
 func (EventState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventInput is accepted wherever a EventOutput is.
+// EventInput is an input: either a value that you write, or an output such as [EventOutput].
 type EventInput interface {
 	pulumi.Input
 
@@ -132,7 +133,7 @@ func (i *Event) ToEventOutputWithContext(ctx context.Context) EventOutput {
 	return EventOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventOutput is an output of *Event.
+// EventOutput is an output whose value, of type *Event, becomes known during the deployment.
 type EventOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,7 +227,7 @@ func (o EventOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 17)}
 }
 
-// EventArrayInput is accepted wherever a EventArrayOutput is.
+// EventArrayInput is an input: either a value that you write, or an output such as [EventArrayOutput].
 type EventArrayInput interface {
 	pulumi.Input
 
@@ -234,7 +235,7 @@ type EventArrayInput interface {
 	ToEventArrayOutputWithContext(context.Context) EventArrayOutput
 }
 
-// EventArray is an input of []*Event.
+// EventArray is the input form of []*Event. Its elements are values or outputs.
 type EventArray []EventInput
 
 //go:noinline
@@ -248,7 +249,7 @@ func (i EventArray) ToEventArrayOutputWithContext(ctx context.Context) EventArra
 	return EventArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventArrayOutput is an output of []*Event.
+// EventArrayOutput is an output whose value, of type []*Event, becomes known during the deployment.
 type EventArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -260,7 +261,7 @@ func (o EventArrayOutput) ToEventArrayOutputWithContext(context.Context) EventAr
 //go:noinline
 func (o EventArrayOutput) Index(i pulumi.IntInput) EventOutput { return EventOutput{impl.Index(o, i)} }
 
-// EventMapInput is accepted wherever a EventMapOutput is.
+// EventMapInput is an input: either a value that you write, or an output such as [EventMapOutput].
 type EventMapInput interface {
 	pulumi.Input
 
@@ -268,7 +269,7 @@ type EventMapInput interface {
 	ToEventMapOutputWithContext(context.Context) EventMapOutput
 }
 
-// EventMap is an input of map[string]*Event.
+// EventMap is the input form of map[string]*Event. Its elements are values or outputs.
 type EventMap map[string]EventInput
 
 //go:noinline
@@ -282,7 +283,7 @@ func (i EventMap) ToEventMapOutputWithContext(ctx context.Context) EventMapOutpu
 	return EventMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventMapOutput is an output of map[string]*Event.
+// EventMapOutput is an output whose value, of type map[string]*Event, becomes known during the deployment.
 type EventMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -296,9 +297,10 @@ func (o EventMapOutput) MapIndex(k pulumi.StringInput) EventOutput {
 	return EventOutput{impl.MapIndex(o, k)}
 }
 
-// EventList is a EventList of events.k8s.io/v1beta1: several objects as one resource.
+// EventList is the kind EventList of events.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 type EventList struct {
 	pulumi.CustomResourceState
 
@@ -309,23 +311,24 @@ type EventList struct {
 }
 
 // EventListArgs holds the arguments of [NewEventList].
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventListArgs`.
 type EventListArgs struct {
-	// "apiVersion" is always sent as "events.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "events.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EventTypeArray{...}.
 	Items EventTypeArrayInput
-	// "kind" is always sent as "EventList".
+	// The constructor always sets "kind" to "EventList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (EventListArgs) ElementType() reflect.Type { return impl.ElemOf((*EventListType)(nil)) }
 
-// NewEventList registers a [EventList]. It modifies neither args nor opts.
+// NewEventList adds a new [EventList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 func NewEventList(ctx *pulumi.Context, name string, args *EventListArgs, opts ...pulumi.ResourceOption) (*EventList, error) {
 	resource := new(EventList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -338,8 +341,8 @@ func NewEventList(ctx *pulumi.Context, name string, args *EventListArgs, opts ..
 	return resource, nil
 }
 
-// GetEventList reads an existing EventList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEventList reads an existing EventList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEventList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventListState, opts ...pulumi.ResourceOption) (*EventList, error) {
 	resource := new(EventList)
 	request, err := declarations.Read(1, opts)
@@ -352,13 +355,13 @@ func GetEventList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ev
 	return resource, nil
 }
 
-// EventListState is empty: [GetEventList] needs only an id.
+// EventListState has no fields, because [GetEventList] needs only an id.
 type EventListState struct{}
 
 //go:noinline
 func (EventListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventListInput is accepted wherever a EventListOutput is.
+// EventListInput is an input: either a value that you write, or an output such as [EventListOutput].
 type EventListInput interface {
 	pulumi.Input
 
@@ -377,7 +380,7 @@ func (i *EventList) ToEventListOutputWithContext(ctx context.Context) EventListO
 	return EventListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListOutput is an output of *EventList.
+// EventListOutput is an output whose value, of type *EventList, becomes known during the deployment.
 type EventListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -406,7 +409,7 @@ func (o EventListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EventListArrayInput is accepted wherever a EventListArrayOutput is.
+// EventListArrayInput is an input: either a value that you write, or an output such as [EventListArrayOutput].
 type EventListArrayInput interface {
 	pulumi.Input
 
@@ -414,7 +417,7 @@ type EventListArrayInput interface {
 	ToEventListArrayOutputWithContext(context.Context) EventListArrayOutput
 }
 
-// EventListArray is an input of []*EventList.
+// EventListArray is the input form of []*EventList. Its elements are values or outputs.
 type EventListArray []EventListInput
 
 //go:noinline
@@ -430,7 +433,7 @@ func (i EventListArray) ToEventListArrayOutputWithContext(ctx context.Context) E
 	return EventListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListArrayOutput is an output of []*EventList.
+// EventListArrayOutput is an output whose value, of type []*EventList, becomes known during the deployment.
 type EventListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -446,7 +449,7 @@ func (o EventListArrayOutput) Index(i pulumi.IntInput) EventListOutput {
 	return EventListOutput{impl.Index(o, i)}
 }
 
-// EventListMapInput is accepted wherever a EventListMapOutput is.
+// EventListMapInput is an input: either a value that you write, or an output such as [EventListMapOutput].
 type EventListMapInput interface {
 	pulumi.Input
 
@@ -454,7 +457,7 @@ type EventListMapInput interface {
 	ToEventListMapOutputWithContext(context.Context) EventListMapOutput
 }
 
-// EventListMap is an input of map[string]*EventList.
+// EventListMap is the input form of map[string]*EventList. Its elements are values or outputs.
 type EventListMap map[string]EventListInput
 
 //go:noinline
@@ -470,7 +473,7 @@ func (i EventListMap) ToEventListMapOutputWithContext(ctx context.Context) Event
 	return EventListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListMapOutput is an output of map[string]*EventList.
+// EventListMapOutput is an output whose value, of type map[string]*EventList, becomes known during the deployment.
 type EventListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,46 +12,46 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// EventType is the plain form of Event in events.k8s.io/v1beta1.
+// EventType holds the kind Event of events.k8s.io/v1beta1 as plain Go values. To set one, write [EventTypeArgs].
 // See `kubectl explain event --api-version=events.k8s.io/v1beta1`.
 type EventType struct {
-	// "action", optional.
+	// The optional field "action".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount".
 	DeprecatedCount *int `pulumi:"deprecatedCount" json:"deprecatedCount,omitzero"`
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp".
 	DeprecatedFirstTimestamp *string `pulumi:"deprecatedFirstTimestamp" json:"deprecatedFirstTimestamp,omitzero"`
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp".
 	DeprecatedLastTimestamp *string `pulumi:"deprecatedLastTimestamp" json:"deprecatedLastTimestamp,omitzero"`
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource".
 	DeprecatedSource *corev1.EventSource `pulumi:"deprecatedSource" json:"deprecatedSource,omitzero"`
-	// "eventTime", required.
+	// The required field "eventTime".
 	EventTime string `pulumi:"eventTime" json:"eventTime"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "note", optional.
+	// The optional field "note".
 	Note *string `pulumi:"note" json:"note,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "regarding", optional.
+	// The optional field "regarding".
 	Regarding *corev1.ObjectReference `pulumi:"regarding" json:"regarding,omitzero"`
-	// "related", optional.
+	// The optional field "related".
 	Related *corev1.ObjectReference `pulumi:"related" json:"related,omitzero"`
-	// "reportingController", optional.
+	// The optional field "reportingController".
 	ReportingController *string `pulumi:"reportingController" json:"reportingController,omitzero"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance".
 	ReportingInstance *string `pulumi:"reportingInstance" json:"reportingInstance,omitzero"`
-	// "series", optional.
+	// The optional field "series".
 	Series *EventSeries `pulumi:"series" json:"series,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// EventTypeInput is accepted wherever a EventTypeOutput is.
+// EventTypeInput is an input: either a value that you write, or an output such as [EventTypeOutput].
 type EventTypeInput interface {
 	pulumi.Input
 
@@ -59,41 +59,42 @@ type EventTypeInput interface {
 	ToEventTypeOutputWithContext(context.Context) EventTypeOutput
 }
 
-// EventTypeArgs is [EventType] as an input.
+// EventTypeArgs is the input form of [EventType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventTypeArgs`.
 type EventTypeArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount". Write pulumi.Int(...).
 	DeprecatedCount pulumi.IntPtrInput `pulumi:"deprecatedCount"`
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp". Write pulumi.String(...).
 	DeprecatedFirstTimestamp pulumi.StringPtrInput `pulumi:"deprecatedFirstTimestamp"`
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp". Write pulumi.String(...).
 	DeprecatedLastTimestamp pulumi.StringPtrInput `pulumi:"deprecatedLastTimestamp"`
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource". Write corev1.EventSourceArgs{...}.
 	DeprecatedSource corev1.EventSourcePtrInput `pulumi:"deprecatedSource"`
-	// "eventTime", required.
+	// The required field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringInput `pulumi:"eventTime"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "note", optional.
+	// The optional field "note". Write pulumi.String(...).
 	Note pulumi.StringPtrInput `pulumi:"note"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "regarding", optional.
+	// The optional field "regarding". Write corev1.ObjectReferenceArgs{...}.
 	Regarding corev1.ObjectReferencePtrInput `pulumi:"regarding"`
-	// "related", optional.
+	// The optional field "related". Write corev1.ObjectReferenceArgs{...}.
 	Related corev1.ObjectReferencePtrInput `pulumi:"related"`
-	// "reportingController", optional.
+	// The optional field "reportingController". Write pulumi.String(...).
 	ReportingController pulumi.StringPtrInput `pulumi:"reportingController"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput `pulumi:"reportingInstance"`
-	// "series", optional.
+	// The optional field "series". Write EventSeriesArgs{...}.
 	Series EventSeriesPtrInput `pulumi:"series"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -108,7 +109,7 @@ func (i EventTypeArgs) ToEventTypeOutputWithContext(ctx context.Context) EventTy
 	return EventTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventTypeOutput is an output of EventType.
+// EventTypeOutput is an output whose value, of type EventType, becomes known during the deployment.
 type EventTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -202,7 +203,7 @@ func (o EventTypeOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
-// EventTypeArrayInput is accepted wherever a EventTypeArrayOutput is.
+// EventTypeArrayInput is an input: either a value that you write, or an output such as [EventTypeArrayOutput].
 type EventTypeArrayInput interface {
 	pulumi.Input
 
@@ -210,7 +211,7 @@ type EventTypeArrayInput interface {
 	ToEventTypeArrayOutputWithContext(context.Context) EventTypeArrayOutput
 }
 
-// EventTypeArray is an input of []EventType.
+// EventTypeArray is the input form of []EventType. Its elements are values or outputs.
 type EventTypeArray []EventTypeInput
 
 //go:noinline
@@ -226,7 +227,7 @@ func (i EventTypeArray) ToEventTypeArrayOutputWithContext(ctx context.Context) E
 	return EventTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventTypeArrayOutput is an output of []EventType.
+// EventTypeArrayOutput is an output whose value, of type []EventType, becomes known during the deployment.
 type EventTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -242,19 +243,19 @@ func (o EventTypeArrayOutput) Index(i pulumi.IntInput) EventTypeOutput {
 	return EventTypeOutput{impl.Index(o, i)}
 }
 
-// EventListType is the plain form of EventList in events.k8s.io/v1beta1.
+// EventListType holds the kind EventList of events.k8s.io/v1beta1 as plain Go values. To set one, write [EventListTypeArgs].
 type EventListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EventType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EventListTypeInput is accepted wherever a EventListTypeOutput is.
+// EventListTypeInput is an input: either a value that you write, or an output such as [EventListTypeOutput].
 type EventListTypeInput interface {
 	pulumi.Input
 
@@ -262,15 +263,16 @@ type EventListTypeInput interface {
 	ToEventListTypeOutputWithContext(context.Context) EventListTypeOutput
 }
 
-// EventListTypeArgs is [EventListType] as an input.
+// EventListTypeArgs is the input form of [EventListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventListTypeArgs`.
 type EventListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EventTypeArray{...}.
 	Items EventTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -287,7 +289,7 @@ func (i EventListTypeArgs) ToEventListTypeOutputWithContext(ctx context.Context)
 	return EventListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventListTypeOutput is an output of EventListType.
+// EventListTypeOutput is an output whose value, of type EventListType, becomes known during the deployment.
 type EventListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -318,18 +320,18 @@ func (o EventListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EventSeries is the plain form of EventSeries in events.k8s.io/v1beta1.
+// EventSeries holds plain Go values, as ApplyT receives them. To set one, write [EventSeriesArgs].
 // See `kubectl explain event.series --api-version=events.k8s.io/v1beta1`.
 type EventSeries struct {
-	// "count", required.
+	// The required field "count".
 	Count int `pulumi:"count" json:"count"`
-	// "lastObservedTime", required.
+	// The required field "lastObservedTime".
 	LastObservedTime string `pulumi:"lastObservedTime" json:"lastObservedTime"`
-	// "state", required.
+	// The required field "state".
 	State string `pulumi:"state" json:"state"`
 }
 
-// EventSeriesInput is accepted wherever a EventSeriesOutput is.
+// EventSeriesInput is an input: either a value that you write, or an output such as [EventSeriesOutput].
 type EventSeriesInput interface {
 	pulumi.Input
 
@@ -337,13 +339,14 @@ type EventSeriesInput interface {
 	ToEventSeriesOutputWithContext(context.Context) EventSeriesOutput
 }
 
-// EventSeriesArgs is [EventSeries] as an input.
+// EventSeriesArgs is the input form of [EventSeries]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventSeriesArgs`.
 type EventSeriesArgs struct {
-	// "count", required.
+	// The required field "count". Write pulumi.Int(...).
 	Count pulumi.IntInput `pulumi:"count"`
-	// "lastObservedTime", required.
+	// The required field "lastObservedTime". Write pulumi.String(...).
 	LastObservedTime pulumi.StringInput `pulumi:"lastObservedTime"`
-	// "state", required.
+	// The required field "state". Write pulumi.String(...).
 	State pulumi.StringInput `pulumi:"state"`
 }
 
@@ -360,7 +363,7 @@ func (i EventSeriesArgs) ToEventSeriesOutputWithContext(ctx context.Context) Eve
 	return EventSeriesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesOutput is an output of EventSeries.
+// EventSeriesOutput is an output whose value, of type EventSeries, becomes known during the deployment.
 type EventSeriesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -386,7 +389,7 @@ func (o EventSeriesOutput) State() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EventSeriesPtrInput is accepted wherever a EventSeriesPtrOutput is.
+// EventSeriesPtrInput is an input: either a value that you write, or an output such as [EventSeriesPtrOutput].
 type EventSeriesPtrInput interface {
 	pulumi.Input
 
@@ -432,7 +435,7 @@ func (i *ptrToEventSeries) ToEventSeriesPtrOutputWithContext(ctx context.Context
 	return EventSeriesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPtrOutput is an output of *EventSeries.
+// EventSeriesPtrOutput is an output whose value, of type *EventSeries, becomes known during the deployment.
 type EventSeriesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

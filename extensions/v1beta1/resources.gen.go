@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// DaemonSet is a namespaced DaemonSet of extensions/v1beta1.
+// DaemonSet manages a namespaced DaemonSet of extensions/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 type DaemonSet struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type DaemonSet struct {
 }
 
 // DaemonSetArgs holds the arguments of [NewDaemonSet].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetArgs`.
 type DaemonSetArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecPtrInput
 }
 
 //go:noinline
 func (DaemonSetArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetType)(nil)) }
 
-// NewDaemonSet registers a [DaemonSet]. It modifies neither args nor opts.
+// NewDaemonSet adds a new [DaemonSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewDaemonSet(ctx *pulumi.Context, name string, args *DaemonSetArgs, opts ..
 	return resource, nil
 }
 
-// GetDaemonSet reads an existing DaemonSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSet reads an existing DaemonSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetState, opts ...pulumi.ResourceOption) (*DaemonSet, error) {
 	resource := new(DaemonSet)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetDaemonSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Da
 	return resource, nil
 }
 
-// DaemonSetState is empty: [GetDaemonSet] needs only an id.
+// DaemonSetState has no fields, because [GetDaemonSet] needs only an id.
 type DaemonSetState struct{}
 
 //go:noinline
 func (DaemonSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetInput is accepted wherever a DaemonSetOutput is.
+// DaemonSetInput is an input: either a value that you write, or an output such as [DaemonSetOutput].
 type DaemonSetInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *DaemonSet) ToDaemonSetOutputWithContext(ctx context.Context) DaemonSetO
 	return DaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetOutput is an output of *DaemonSet.
+// DaemonSetOutput is an output whose value, of type *DaemonSet, becomes known during the deployment.
 type DaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +128,7 @@ func (o DaemonSetOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetArrayInput is accepted wherever a DaemonSetArrayOutput is.
+// DaemonSetArrayInput is an input: either a value that you write, or an output such as [DaemonSetArrayOutput].
 type DaemonSetArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ type DaemonSetArrayInput interface {
 	ToDaemonSetArrayOutputWithContext(context.Context) DaemonSetArrayOutput
 }
 
-// DaemonSetArray is an input of []*DaemonSet.
+// DaemonSetArray is the input form of []*DaemonSet. Its elements are values or outputs.
 type DaemonSetArray []DaemonSetInput
 
 //go:noinline
@@ -151,7 +152,7 @@ func (i DaemonSetArray) ToDaemonSetArrayOutputWithContext(ctx context.Context) D
 	return DaemonSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetArrayOutput is an output of []*DaemonSet.
+// DaemonSetArrayOutput is an output whose value, of type []*DaemonSet, becomes known during the deployment.
 type DaemonSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +168,7 @@ func (o DaemonSetArrayOutput) Index(i pulumi.IntInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.Index(o, i)}
 }
 
-// DaemonSetMapInput is accepted wherever a DaemonSetMapOutput is.
+// DaemonSetMapInput is an input: either a value that you write, or an output such as [DaemonSetMapOutput].
 type DaemonSetMapInput interface {
 	pulumi.Input
 
@@ -175,7 +176,7 @@ type DaemonSetMapInput interface {
 	ToDaemonSetMapOutputWithContext(context.Context) DaemonSetMapOutput
 }
 
-// DaemonSetMap is an input of map[string]*DaemonSet.
+// DaemonSetMap is the input form of map[string]*DaemonSet. Its elements are values or outputs.
 type DaemonSetMap map[string]DaemonSetInput
 
 //go:noinline
@@ -191,7 +192,7 @@ func (i DaemonSetMap) ToDaemonSetMapOutputWithContext(ctx context.Context) Daemo
 	return DaemonSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetMapOutput is an output of map[string]*DaemonSet.
+// DaemonSetMapOutput is an output whose value, of type map[string]*DaemonSet, becomes known during the deployment.
 type DaemonSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,9 +208,10 @@ func (o DaemonSetMapOutput) MapIndex(k pulumi.StringInput) DaemonSetOutput {
 	return DaemonSetOutput{impl.MapIndex(o, k)}
 }
 
-// DaemonSetList is a DaemonSetList of extensions/v1beta1: several objects as one resource.
+// DaemonSetList is the kind DaemonSetList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSetList instead.
 type DaemonSetList struct {
 	pulumi.CustomResourceState
 
@@ -220,23 +222,24 @@ type DaemonSetList struct {
 }
 
 // DaemonSetListArgs holds the arguments of [NewDaemonSetList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetListArgs`.
 type DaemonSetListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput
-	// "kind" is always sent as "DaemonSetList".
+	// The constructor always sets "kind" to "DaemonSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DaemonSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetListType)(nil)) }
 
-// NewDaemonSetList registers a [DaemonSetList]. It modifies neither args nor opts.
+// NewDaemonSetList adds a new [DaemonSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSetList instead.
 func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +252,8 @@ func NewDaemonSetList(ctx *pulumi.Context, name string, args *DaemonSetListArgs,
 	return resource, nil
 }
 
-// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetList reads an existing DaemonSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetListState, opts ...pulumi.ResourceOption) (*DaemonSetList, error) {
 	resource := new(DaemonSetList)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +266,13 @@ func GetDaemonSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// DaemonSetListState is empty: [GetDaemonSetList] needs only an id.
+// DaemonSetListState has no fields, because [GetDaemonSetList] needs only an id.
 type DaemonSetListState struct{}
 
 //go:noinline
 func (DaemonSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetListInput is accepted wherever a DaemonSetListOutput is.
+// DaemonSetListInput is an input: either a value that you write, or an output such as [DaemonSetListOutput].
 type DaemonSetListInput interface {
 	pulumi.Input
 
@@ -290,7 +293,7 @@ func (i *DaemonSetList) ToDaemonSetListOutputWithContext(ctx context.Context) Da
 	return DaemonSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListOutput is an output of *DaemonSetList.
+// DaemonSetListOutput is an output whose value, of type *DaemonSetList, becomes known during the deployment.
 type DaemonSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +324,7 @@ func (o DaemonSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetListArrayInput is accepted wherever a DaemonSetListArrayOutput is.
+// DaemonSetListArrayInput is an input: either a value that you write, or an output such as [DaemonSetListArrayOutput].
 type DaemonSetListArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +332,7 @@ type DaemonSetListArrayInput interface {
 	ToDaemonSetListArrayOutputWithContext(context.Context) DaemonSetListArrayOutput
 }
 
-// DaemonSetListArray is an input of []*DaemonSetList.
+// DaemonSetListArray is the input form of []*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListArray []DaemonSetListInput
 
 //go:noinline
@@ -345,7 +348,7 @@ func (i DaemonSetListArray) ToDaemonSetListArrayOutputWithContext(ctx context.Co
 	return DaemonSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListArrayOutput is an output of []*DaemonSetList.
+// DaemonSetListArrayOutput is an output whose value, of type []*DaemonSetList, becomes known during the deployment.
 type DaemonSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +364,7 @@ func (o DaemonSetListArrayOutput) Index(i pulumi.IntInput) DaemonSetListOutput {
 	return DaemonSetListOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListMapInput is accepted wherever a DaemonSetListMapOutput is.
+// DaemonSetListMapInput is an input: either a value that you write, or an output such as [DaemonSetListMapOutput].
 type DaemonSetListMapInput interface {
 	pulumi.Input
 
@@ -369,7 +372,7 @@ type DaemonSetListMapInput interface {
 	ToDaemonSetListMapOutputWithContext(context.Context) DaemonSetListMapOutput
 }
 
-// DaemonSetListMap is an input of map[string]*DaemonSetList.
+// DaemonSetListMap is the input form of map[string]*DaemonSetList. Its elements are values or outputs.
 type DaemonSetListMap map[string]DaemonSetListInput
 
 //go:noinline
@@ -387,7 +390,7 @@ func (i DaemonSetListMap) ToDaemonSetListMapOutputWithContext(ctx context.Contex
 	return DaemonSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListMapOutput is an output of map[string]*DaemonSetList.
+// DaemonSetListMapOutput is an output whose value, of type map[string]*DaemonSetList, becomes known during the deployment.
 type DaemonSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,9 +406,9 @@ func (o DaemonSetListMapOutput) MapIndex(k pulumi.StringInput) DaemonSetListOutp
 	return DaemonSetListOutput{impl.MapIndex(o, k)}
 }
 
-// Deployment is a namespaced Deployment of extensions/v1beta1.
+// Deployment manages a namespaced Deployment of extensions/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type Deployment struct {
 	pulumi.CustomResourceState
 
@@ -417,23 +420,24 @@ type Deployment struct {
 }
 
 // DeploymentArgs holds the arguments of [NewDeployment].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentArgs`.
 type DeploymentArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput
 }
 
 //go:noinline
 func (DeploymentArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentType)(nil)) }
 
-// NewDeployment registers a [Deployment]. It modifies neither args nor opts.
+// NewDeployment adds a new [Deployment] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -446,8 +450,8 @@ func NewDeployment(ctx *pulumi.Context, name string, args *DeploymentArgs, opts 
 	return resource, nil
 }
 
-// GetDeployment reads an existing Deployment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeployment reads an existing Deployment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentState, opts ...pulumi.ResourceOption) (*Deployment, error) {
 	resource := new(Deployment)
 	request, err := declarations.Read(2, opts)
@@ -460,13 +464,13 @@ func GetDeployment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *D
 	return resource, nil
 }
 
-// DeploymentState is empty: [GetDeployment] needs only an id.
+// DeploymentState has no fields, because [GetDeployment] needs only an id.
 type DeploymentState struct{}
 
 //go:noinline
 func (DeploymentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentInput is accepted wherever a DeploymentOutput is.
+// DeploymentInput is an input: either a value that you write, or an output such as [DeploymentOutput].
 type DeploymentInput interface {
 	pulumi.Input
 
@@ -485,7 +489,7 @@ func (i *Deployment) ToDeploymentOutputWithContext(ctx context.Context) Deployme
 	return DeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentOutput is an output of *Deployment.
+// DeploymentOutput is an output whose value, of type *Deployment, becomes known during the deployment.
 type DeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -519,7 +523,7 @@ func (o DeploymentOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentArrayInput is accepted wherever a DeploymentArrayOutput is.
+// DeploymentArrayInput is an input: either a value that you write, or an output such as [DeploymentArrayOutput].
 type DeploymentArrayInput interface {
 	pulumi.Input
 
@@ -527,7 +531,7 @@ type DeploymentArrayInput interface {
 	ToDeploymentArrayOutputWithContext(context.Context) DeploymentArrayOutput
 }
 
-// DeploymentArray is an input of []*Deployment.
+// DeploymentArray is the input form of []*Deployment. Its elements are values or outputs.
 type DeploymentArray []DeploymentInput
 
 //go:noinline
@@ -543,7 +547,7 @@ func (i DeploymentArray) ToDeploymentArrayOutputWithContext(ctx context.Context)
 	return DeploymentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentArrayOutput is an output of []*Deployment.
+// DeploymentArrayOutput is an output whose value, of type []*Deployment, becomes known during the deployment.
 type DeploymentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -559,7 +563,7 @@ func (o DeploymentArrayOutput) Index(i pulumi.IntInput) DeploymentOutput {
 	return DeploymentOutput{impl.Index(o, i)}
 }
 
-// DeploymentMapInput is accepted wherever a DeploymentMapOutput is.
+// DeploymentMapInput is an input: either a value that you write, or an output such as [DeploymentMapOutput].
 type DeploymentMapInput interface {
 	pulumi.Input
 
@@ -567,7 +571,7 @@ type DeploymentMapInput interface {
 	ToDeploymentMapOutputWithContext(context.Context) DeploymentMapOutput
 }
 
-// DeploymentMap is an input of map[string]*Deployment.
+// DeploymentMap is the input form of map[string]*Deployment. Its elements are values or outputs.
 type DeploymentMap map[string]DeploymentInput
 
 //go:noinline
@@ -583,7 +587,7 @@ func (i DeploymentMap) ToDeploymentMapOutputWithContext(ctx context.Context) Dep
 	return DeploymentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentMapOutput is an output of map[string]*Deployment.
+// DeploymentMapOutput is an output whose value, of type map[string]*Deployment, becomes known during the deployment.
 type DeploymentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -599,9 +603,10 @@ func (o DeploymentMapOutput) MapIndex(k pulumi.StringInput) DeploymentOutput {
 	return DeploymentOutput{impl.MapIndex(o, k)}
 }
 
-// DeploymentList is a DeploymentList of extensions/v1beta1: several objects as one resource.
+// DeploymentList is the kind DeploymentList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 type DeploymentList struct {
 	pulumi.CustomResourceState
 
@@ -612,23 +617,24 @@ type DeploymentList struct {
 }
 
 // DeploymentListArgs holds the arguments of [NewDeploymentList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentListArgs`.
 type DeploymentListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput
-	// "kind" is always sent as "DeploymentList".
+	// The constructor always sets "kind" to "DeploymentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (DeploymentListArgs) ElementType() reflect.Type { return impl.ElemOf((*DeploymentListType)(nil)) }
 
-// NewDeploymentList registers a [DeploymentList]. It modifies neither args nor opts.
+// NewDeploymentList adds a new [DeploymentList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DeploymentList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DeploymentList instead.
 func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArgs, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -641,8 +647,8 @@ func NewDeploymentList(ctx *pulumi.Context, name string, args *DeploymentListArg
 	return resource, nil
 }
 
-// GetDeploymentList reads an existing DeploymentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentList reads an existing DeploymentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentListState, opts ...pulumi.ResourceOption) (*DeploymentList, error) {
 	resource := new(DeploymentList)
 	request, err := declarations.Read(3, opts)
@@ -655,13 +661,13 @@ func GetDeploymentList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DeploymentListState is empty: [GetDeploymentList] needs only an id.
+// DeploymentListState has no fields, because [GetDeploymentList] needs only an id.
 type DeploymentListState struct{}
 
 //go:noinline
 func (DeploymentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentListInput is accepted wherever a DeploymentListOutput is.
+// DeploymentListInput is an input: either a value that you write, or an output such as [DeploymentListOutput].
 type DeploymentListInput interface {
 	pulumi.Input
 
@@ -682,7 +688,7 @@ func (i *DeploymentList) ToDeploymentListOutputWithContext(ctx context.Context) 
 	return DeploymentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListOutput is an output of *DeploymentList.
+// DeploymentListOutput is an output whose value, of type *DeploymentList, becomes known during the deployment.
 type DeploymentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -713,7 +719,7 @@ func (o DeploymentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentListArrayInput is accepted wherever a DeploymentListArrayOutput is.
+// DeploymentListArrayInput is an input: either a value that you write, or an output such as [DeploymentListArrayOutput].
 type DeploymentListArrayInput interface {
 	pulumi.Input
 
@@ -721,7 +727,7 @@ type DeploymentListArrayInput interface {
 	ToDeploymentListArrayOutputWithContext(context.Context) DeploymentListArrayOutput
 }
 
-// DeploymentListArray is an input of []*DeploymentList.
+// DeploymentListArray is the input form of []*DeploymentList. Its elements are values or outputs.
 type DeploymentListArray []DeploymentListInput
 
 //go:noinline
@@ -737,7 +743,7 @@ func (i DeploymentListArray) ToDeploymentListArrayOutputWithContext(ctx context.
 	return DeploymentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListArrayOutput is an output of []*DeploymentList.
+// DeploymentListArrayOutput is an output whose value, of type []*DeploymentList, becomes known during the deployment.
 type DeploymentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -753,7 +759,7 @@ func (o DeploymentListArrayOutput) Index(i pulumi.IntInput) DeploymentListOutput
 	return DeploymentListOutput{impl.Index(o, i)}
 }
 
-// DeploymentListMapInput is accepted wherever a DeploymentListMapOutput is.
+// DeploymentListMapInput is an input: either a value that you write, or an output such as [DeploymentListMapOutput].
 type DeploymentListMapInput interface {
 	pulumi.Input
 
@@ -761,7 +767,7 @@ type DeploymentListMapInput interface {
 	ToDeploymentListMapOutputWithContext(context.Context) DeploymentListMapOutput
 }
 
-// DeploymentListMap is an input of map[string]*DeploymentList.
+// DeploymentListMap is the input form of map[string]*DeploymentList. Its elements are values or outputs.
 type DeploymentListMap map[string]DeploymentListInput
 
 //go:noinline
@@ -779,7 +785,7 @@ func (i DeploymentListMap) ToDeploymentListMapOutputWithContext(ctx context.Cont
 	return DeploymentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListMapOutput is an output of map[string]*DeploymentList.
+// DeploymentListMapOutput is an output whose value, of type map[string]*DeploymentList, becomes known during the deployment.
 type DeploymentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -795,9 +801,9 @@ func (o DeploymentListMapOutput) MapIndex(k pulumi.StringInput) DeploymentListOu
 	return DeploymentListOutput{impl.MapIndex(o, k)}
 }
 
-// Ingress is a namespaced Ingress of extensions/v1beta1.
+// Ingress manages a namespaced Ingress of extensions/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 type Ingress struct {
 	pulumi.CustomResourceState
 
@@ -809,23 +815,24 @@ type Ingress struct {
 }
 
 // IngressArgs holds the arguments of [NewIngress].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressArgs`.
 type IngressArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput
 }
 
 //go:noinline
 func (IngressArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
 
-// NewIngress registers a [Ingress]. It modifies neither args nor opts.
+// NewIngress adds a new [Ingress] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -838,8 +845,8 @@ func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pul
 	return resource, nil
 }
 
-// GetIngress reads an existing Ingress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngress reads an existing Ingress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressState, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Read(4, opts)
@@ -852,13 +859,13 @@ func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ingr
 	return resource, nil
 }
 
-// IngressState is empty: [GetIngress] needs only an id.
+// IngressState has no fields, because [GetIngress] needs only an id.
 type IngressState struct{}
 
 //go:noinline
 func (IngressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressInput is accepted wherever a IngressOutput is.
+// IngressInput is an input: either a value that you write, or an output such as [IngressOutput].
 type IngressInput interface {
 	pulumi.Input
 
@@ -877,7 +884,7 @@ func (i *Ingress) ToIngressOutputWithContext(ctx context.Context) IngressOutput 
 	return IngressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressOutput is an output of *Ingress.
+// IngressOutput is an output whose value, of type *Ingress, becomes known during the deployment.
 type IngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -911,7 +918,7 @@ func (o IngressOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressArrayInput is accepted wherever a IngressArrayOutput is.
+// IngressArrayInput is an input: either a value that you write, or an output such as [IngressArrayOutput].
 type IngressArrayInput interface {
 	pulumi.Input
 
@@ -919,7 +926,7 @@ type IngressArrayInput interface {
 	ToIngressArrayOutputWithContext(context.Context) IngressArrayOutput
 }
 
-// IngressArray is an input of []*Ingress.
+// IngressArray is the input form of []*Ingress. Its elements are values or outputs.
 type IngressArray []IngressInput
 
 //go:noinline
@@ -935,7 +942,7 @@ func (i IngressArray) ToIngressArrayOutputWithContext(ctx context.Context) Ingre
 	return IngressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressArrayOutput is an output of []*Ingress.
+// IngressArrayOutput is an output whose value, of type []*Ingress, becomes known during the deployment.
 type IngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -951,7 +958,7 @@ func (o IngressArrayOutput) Index(i pulumi.IntInput) IngressOutput {
 	return IngressOutput{impl.Index(o, i)}
 }
 
-// IngressMapInput is accepted wherever a IngressMapOutput is.
+// IngressMapInput is an input: either a value that you write, or an output such as [IngressMapOutput].
 type IngressMapInput interface {
 	pulumi.Input
 
@@ -959,7 +966,7 @@ type IngressMapInput interface {
 	ToIngressMapOutputWithContext(context.Context) IngressMapOutput
 }
 
-// IngressMap is an input of map[string]*Ingress.
+// IngressMap is the input form of map[string]*Ingress. Its elements are values or outputs.
 type IngressMap map[string]IngressInput
 
 //go:noinline
@@ -973,7 +980,7 @@ func (i IngressMap) ToIngressMapOutputWithContext(ctx context.Context) IngressMa
 	return IngressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressMapOutput is an output of map[string]*Ingress.
+// IngressMapOutput is an output whose value, of type map[string]*Ingress, becomes known during the deployment.
 type IngressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -987,9 +994,10 @@ func (o IngressMapOutput) MapIndex(k pulumi.StringInput) IngressOutput {
 	return IngressOutput{impl.MapIndex(o, k)}
 }
 
-// IngressList is a IngressList of extensions/v1beta1: several objects as one resource.
+// IngressList is the kind IngressList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressList instead.
 type IngressList struct {
 	pulumi.CustomResourceState
 
@@ -1000,23 +1008,24 @@ type IngressList struct {
 }
 
 // IngressListArgs holds the arguments of [NewIngressList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressListArgs`.
 type IngressListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput
-	// "kind" is always sent as "IngressList".
+	// The constructor always sets "kind" to "IngressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IngressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
 
-// NewIngressList registers a [IngressList]. It modifies neither args nor opts.
+// NewIngressList adds a new [IngressList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressList instead.
 func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1029,8 +1038,8 @@ func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opt
 	return resource, nil
 }
 
-// GetIngressList reads an existing IngressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressList reads an existing IngressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressListState, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Read(5, opts)
@@ -1043,13 +1052,13 @@ func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// IngressListState is empty: [GetIngressList] needs only an id.
+// IngressListState has no fields, because [GetIngressList] needs only an id.
 type IngressListState struct{}
 
 //go:noinline
 func (IngressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressListInput is accepted wherever a IngressListOutput is.
+// IngressListInput is an input: either a value that you write, or an output such as [IngressListOutput].
 type IngressListInput interface {
 	pulumi.Input
 
@@ -1070,7 +1079,7 @@ func (i *IngressList) ToIngressListOutputWithContext(ctx context.Context) Ingres
 	return IngressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListOutput is an output of *IngressList.
+// IngressListOutput is an output whose value, of type *IngressList, becomes known during the deployment.
 type IngressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1101,7 +1110,7 @@ func (o IngressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressListArrayInput is accepted wherever a IngressListArrayOutput is.
+// IngressListArrayInput is an input: either a value that you write, or an output such as [IngressListArrayOutput].
 type IngressListArrayInput interface {
 	pulumi.Input
 
@@ -1109,7 +1118,7 @@ type IngressListArrayInput interface {
 	ToIngressListArrayOutputWithContext(context.Context) IngressListArrayOutput
 }
 
-// IngressListArray is an input of []*IngressList.
+// IngressListArray is the input form of []*IngressList. Its elements are values or outputs.
 type IngressListArray []IngressListInput
 
 //go:noinline
@@ -1125,7 +1134,7 @@ func (i IngressListArray) ToIngressListArrayOutputWithContext(ctx context.Contex
 	return IngressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListArrayOutput is an output of []*IngressList.
+// IngressListArrayOutput is an output whose value, of type []*IngressList, becomes known during the deployment.
 type IngressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1141,7 +1150,7 @@ func (o IngressListArrayOutput) Index(i pulumi.IntInput) IngressListOutput {
 	return IngressListOutput{impl.Index(o, i)}
 }
 
-// IngressListMapInput is accepted wherever a IngressListMapOutput is.
+// IngressListMapInput is an input: either a value that you write, or an output such as [IngressListMapOutput].
 type IngressListMapInput interface {
 	pulumi.Input
 
@@ -1149,7 +1158,7 @@ type IngressListMapInput interface {
 	ToIngressListMapOutputWithContext(context.Context) IngressListMapOutput
 }
 
-// IngressListMap is an input of map[string]*IngressList.
+// IngressListMap is the input form of map[string]*IngressList. Its elements are values or outputs.
 type IngressListMap map[string]IngressListInput
 
 //go:noinline
@@ -1165,7 +1174,7 @@ func (i IngressListMap) ToIngressListMapOutputWithContext(ctx context.Context) I
 	return IngressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListMapOutput is an output of map[string]*IngressList.
+// IngressListMapOutput is an output whose value, of type map[string]*IngressList, becomes known during the deployment.
 type IngressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,9 +1190,9 @@ func (o IngressListMapOutput) MapIndex(k pulumi.StringInput) IngressListOutput {
 	return IngressListOutput{impl.MapIndex(o, k)}
 }
 
-// NetworkPolicy is a namespaced NetworkPolicy of extensions/v1beta1.
+// NetworkPolicy manages a namespaced NetworkPolicy of extensions/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicy.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicy instead.
 type NetworkPolicy struct {
 	pulumi.CustomResourceState
 
@@ -1194,23 +1203,24 @@ type NetworkPolicy struct {
 }
 
 // NetworkPolicyArgs holds the arguments of [NewNetworkPolicy].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyArgs`.
 type NetworkPolicyArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "NetworkPolicy".
+	// The constructor always sets "kind" to "NetworkPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecArgs{...}.
 	Spec NetworkPolicySpecPtrInput
 }
 
 //go:noinline
 func (NetworkPolicyArgs) ElementType() reflect.Type { return impl.ElemOf((*NetworkPolicyType)(nil)) }
 
-// NewNetworkPolicy registers a [NetworkPolicy]. It modifies neither args nor opts.
+// NewNetworkPolicy adds a new [NetworkPolicy] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicy.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicy instead.
 func NewNetworkPolicy(ctx *pulumi.Context, name string, args *NetworkPolicyArgs, opts ...pulumi.ResourceOption) (*NetworkPolicy, error) {
 	resource := new(NetworkPolicy)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1223,8 +1233,8 @@ func NewNetworkPolicy(ctx *pulumi.Context, name string, args *NetworkPolicyArgs,
 	return resource, nil
 }
 
-// GetNetworkPolicy reads an existing NetworkPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicy reads an existing NetworkPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyState, opts ...pulumi.ResourceOption) (*NetworkPolicy, error) {
 	resource := new(NetworkPolicy)
 	request, err := declarations.Read(6, opts)
@@ -1237,13 +1247,13 @@ func GetNetworkPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// NetworkPolicyState is empty: [GetNetworkPolicy] needs only an id.
+// NetworkPolicyState has no fields, because [GetNetworkPolicy] needs only an id.
 type NetworkPolicyState struct{}
 
 //go:noinline
 func (NetworkPolicyState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyInput is accepted wherever a NetworkPolicyOutput is.
+// NetworkPolicyInput is an input: either a value that you write, or an output such as [NetworkPolicyOutput].
 type NetworkPolicyInput interface {
 	pulumi.Input
 
@@ -1264,7 +1274,7 @@ func (i *NetworkPolicy) ToNetworkPolicyOutputWithContext(ctx context.Context) Ne
 	return NetworkPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyOutput is an output of *NetworkPolicy.
+// NetworkPolicyOutput is an output whose value, of type *NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1295,7 +1305,7 @@ func (o NetworkPolicyOutput) Spec() NetworkPolicySpecOutput {
 	return NetworkPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NetworkPolicyArrayInput is accepted wherever a NetworkPolicyArrayOutput is.
+// NetworkPolicyArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyArrayOutput].
 type NetworkPolicyArrayInput interface {
 	pulumi.Input
 
@@ -1303,7 +1313,7 @@ type NetworkPolicyArrayInput interface {
 	ToNetworkPolicyArrayOutputWithContext(context.Context) NetworkPolicyArrayOutput
 }
 
-// NetworkPolicyArray is an input of []*NetworkPolicy.
+// NetworkPolicyArray is the input form of []*NetworkPolicy. Its elements are values or outputs.
 type NetworkPolicyArray []NetworkPolicyInput
 
 //go:noinline
@@ -1319,7 +1329,7 @@ func (i NetworkPolicyArray) ToNetworkPolicyArrayOutputWithContext(ctx context.Co
 	return NetworkPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyArrayOutput is an output of []*NetworkPolicy.
+// NetworkPolicyArrayOutput is an output whose value, of type []*NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1335,7 +1345,7 @@ func (o NetworkPolicyArrayOutput) Index(i pulumi.IntInput) NetworkPolicyOutput {
 	return NetworkPolicyOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyMapInput is accepted wherever a NetworkPolicyMapOutput is.
+// NetworkPolicyMapInput is an input: either a value that you write, or an output such as [NetworkPolicyMapOutput].
 type NetworkPolicyMapInput interface {
 	pulumi.Input
 
@@ -1343,7 +1353,7 @@ type NetworkPolicyMapInput interface {
 	ToNetworkPolicyMapOutputWithContext(context.Context) NetworkPolicyMapOutput
 }
 
-// NetworkPolicyMap is an input of map[string]*NetworkPolicy.
+// NetworkPolicyMap is the input form of map[string]*NetworkPolicy. Its elements are values or outputs.
 type NetworkPolicyMap map[string]NetworkPolicyInput
 
 //go:noinline
@@ -1361,7 +1371,7 @@ func (i NetworkPolicyMap) ToNetworkPolicyMapOutputWithContext(ctx context.Contex
 	return NetworkPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyMapOutput is an output of map[string]*NetworkPolicy.
+// NetworkPolicyMapOutput is an output whose value, of type map[string]*NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1377,9 +1387,10 @@ func (o NetworkPolicyMapOutput) MapIndex(k pulumi.StringInput) NetworkPolicyOutp
 	return NetworkPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// NetworkPolicyList is a NetworkPolicyList of extensions/v1beta1: several objects as one resource.
+// NetworkPolicyList is the kind NetworkPolicyList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicyList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicyList instead.
 type NetworkPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1390,14 +1401,15 @@ type NetworkPolicyList struct {
 }
 
 // NetworkPolicyListArgs holds the arguments of [NewNetworkPolicyList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyListArgs`.
 type NetworkPolicyListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write NetworkPolicyTypeArray{...}.
 	Items NetworkPolicyTypeArrayInput
-	// "kind" is always sent as "NetworkPolicyList".
+	// The constructor always sets "kind" to "NetworkPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1406,9 +1418,9 @@ func (NetworkPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*NetworkPolicyListType)(nil))
 }
 
-// NewNetworkPolicyList registers a [NetworkPolicyList]. It modifies neither args nor opts.
+// NewNetworkPolicyList adds a new [NetworkPolicyList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicyList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicyList instead.
 func NewNetworkPolicyList(ctx *pulumi.Context, name string, args *NetworkPolicyListArgs, opts ...pulumi.ResourceOption) (*NetworkPolicyList, error) {
 	resource := new(NetworkPolicyList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1421,8 +1433,8 @@ func NewNetworkPolicyList(ctx *pulumi.Context, name string, args *NetworkPolicyL
 	return resource, nil
 }
 
-// GetNetworkPolicyList reads an existing NetworkPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicyList reads an existing NetworkPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyListState, opts ...pulumi.ResourceOption) (*NetworkPolicyList, error) {
 	resource := new(NetworkPolicyList)
 	request, err := declarations.Read(7, opts)
@@ -1435,13 +1447,13 @@ func GetNetworkPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// NetworkPolicyListState is empty: [GetNetworkPolicyList] needs only an id.
+// NetworkPolicyListState has no fields, because [GetNetworkPolicyList] needs only an id.
 type NetworkPolicyListState struct{}
 
 //go:noinline
 func (NetworkPolicyListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyListInput is accepted wherever a NetworkPolicyListOutput is.
+// NetworkPolicyListInput is an input: either a value that you write, or an output such as [NetworkPolicyListOutput].
 type NetworkPolicyListInput interface {
 	pulumi.Input
 
@@ -1462,7 +1474,7 @@ func (i *NetworkPolicyList) ToNetworkPolicyListOutputWithContext(ctx context.Con
 	return NetworkPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListOutput is an output of *NetworkPolicyList.
+// NetworkPolicyListOutput is an output whose value, of type *NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1493,7 +1505,7 @@ func (o NetworkPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NetworkPolicyListArrayInput is accepted wherever a NetworkPolicyListArrayOutput is.
+// NetworkPolicyListArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyListArrayOutput].
 type NetworkPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -1501,7 +1513,7 @@ type NetworkPolicyListArrayInput interface {
 	ToNetworkPolicyListArrayOutputWithContext(context.Context) NetworkPolicyListArrayOutput
 }
 
-// NetworkPolicyListArray is an input of []*NetworkPolicyList.
+// NetworkPolicyListArray is the input form of []*NetworkPolicyList. Its elements are values or outputs.
 type NetworkPolicyListArray []NetworkPolicyListInput
 
 //go:noinline
@@ -1519,7 +1531,7 @@ func (i NetworkPolicyListArray) ToNetworkPolicyListArrayOutputWithContext(ctx co
 	return NetworkPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListArrayOutput is an output of []*NetworkPolicyList.
+// NetworkPolicyListArrayOutput is an output whose value, of type []*NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1537,7 +1549,7 @@ func (o NetworkPolicyListArrayOutput) Index(i pulumi.IntInput) NetworkPolicyList
 	return NetworkPolicyListOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyListMapInput is accepted wherever a NetworkPolicyListMapOutput is.
+// NetworkPolicyListMapInput is an input: either a value that you write, or an output such as [NetworkPolicyListMapOutput].
 type NetworkPolicyListMapInput interface {
 	pulumi.Input
 
@@ -1545,7 +1557,7 @@ type NetworkPolicyListMapInput interface {
 	ToNetworkPolicyListMapOutputWithContext(context.Context) NetworkPolicyListMapOutput
 }
 
-// NetworkPolicyListMap is an input of map[string]*NetworkPolicyList.
+// NetworkPolicyListMap is the input form of map[string]*NetworkPolicyList. Its elements are values or outputs.
 type NetworkPolicyListMap map[string]NetworkPolicyListInput
 
 //go:noinline
@@ -1563,7 +1575,7 @@ func (i NetworkPolicyListMap) ToNetworkPolicyListMapOutputWithContext(ctx contex
 	return NetworkPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListMapOutput is an output of map[string]*NetworkPolicyList.
+// NetworkPolicyListMapOutput is an output whose value, of type map[string]*NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1581,7 +1593,7 @@ func (o NetworkPolicyListMapOutput) MapIndex(k pulumi.StringInput) NetworkPolicy
 	return NetworkPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// PodSecurityPolicy is a cluster-wide PodSecurityPolicy of extensions/v1beta1.
+// PodSecurityPolicy manages a cluster-scoped PodSecurityPolicy of extensions/v1beta1.
 type PodSecurityPolicy struct {
 	pulumi.CustomResourceState
 
@@ -1592,14 +1604,15 @@ type PodSecurityPolicy struct {
 }
 
 // PodSecurityPolicyArgs holds the arguments of [NewPodSecurityPolicy].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyArgs`.
 type PodSecurityPolicyArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSecurityPolicy".
+	// The constructor always sets "kind" to "PodSecurityPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecArgs{...}.
 	Spec PodSecurityPolicySpecPtrInput
 }
 
@@ -1608,7 +1621,7 @@ func (PodSecurityPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyType)(nil))
 }
 
-// NewPodSecurityPolicy registers a [PodSecurityPolicy]. It modifies neither args nor opts.
+// NewPodSecurityPolicy adds a new [PodSecurityPolicy] to the stack. It does not change args or opts.
 func NewPodSecurityPolicy(ctx *pulumi.Context, name string, args *PodSecurityPolicyArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicy, error) {
 	resource := new(PodSecurityPolicy)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1621,8 +1634,8 @@ func NewPodSecurityPolicy(ctx *pulumi.Context, name string, args *PodSecurityPol
 	return resource, nil
 }
 
-// GetPodSecurityPolicy reads an existing PodSecurityPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicy reads an existing PodSecurityPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyState, opts ...pulumi.ResourceOption) (*PodSecurityPolicy, error) {
 	resource := new(PodSecurityPolicy)
 	request, err := declarations.Read(8, opts)
@@ -1635,13 +1648,13 @@ func GetPodSecurityPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// PodSecurityPolicyState is empty: [GetPodSecurityPolicy] needs only an id.
+// PodSecurityPolicyState has no fields, because [GetPodSecurityPolicy] needs only an id.
 type PodSecurityPolicyState struct{}
 
 //go:noinline
 func (PodSecurityPolicyState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSecurityPolicyInput is accepted wherever a PodSecurityPolicyOutput is.
+// PodSecurityPolicyInput is an input: either a value that you write, or an output such as [PodSecurityPolicyOutput].
 type PodSecurityPolicyInput interface {
 	pulumi.Input
 
@@ -1662,7 +1675,7 @@ func (i *PodSecurityPolicy) ToPodSecurityPolicyOutputWithContext(ctx context.Con
 	return PodSecurityPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyOutput is an output of *PodSecurityPolicy.
+// PodSecurityPolicyOutput is an output whose value, of type *PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1693,7 +1706,7 @@ func (o PodSecurityPolicyOutput) Spec() PodSecurityPolicySpecOutput {
 	return PodSecurityPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyArrayInput is accepted wherever a PodSecurityPolicyArrayOutput is.
+// PodSecurityPolicyArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyArrayOutput].
 type PodSecurityPolicyArrayInput interface {
 	pulumi.Input
 
@@ -1701,7 +1714,7 @@ type PodSecurityPolicyArrayInput interface {
 	ToPodSecurityPolicyArrayOutputWithContext(context.Context) PodSecurityPolicyArrayOutput
 }
 
-// PodSecurityPolicyArray is an input of []*PodSecurityPolicy.
+// PodSecurityPolicyArray is the input form of []*PodSecurityPolicy. Its elements are values or outputs.
 type PodSecurityPolicyArray []PodSecurityPolicyInput
 
 //go:noinline
@@ -1719,7 +1732,7 @@ func (i PodSecurityPolicyArray) ToPodSecurityPolicyArrayOutputWithContext(ctx co
 	return PodSecurityPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyArrayOutput is an output of []*PodSecurityPolicy.
+// PodSecurityPolicyArrayOutput is an output whose value, of type []*PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1737,7 +1750,7 @@ func (o PodSecurityPolicyArrayOutput) Index(i pulumi.IntInput) PodSecurityPolicy
 	return PodSecurityPolicyOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyMapInput is accepted wherever a PodSecurityPolicyMapOutput is.
+// PodSecurityPolicyMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyMapOutput].
 type PodSecurityPolicyMapInput interface {
 	pulumi.Input
 
@@ -1745,7 +1758,7 @@ type PodSecurityPolicyMapInput interface {
 	ToPodSecurityPolicyMapOutputWithContext(context.Context) PodSecurityPolicyMapOutput
 }
 
-// PodSecurityPolicyMap is an input of map[string]*PodSecurityPolicy.
+// PodSecurityPolicyMap is the input form of map[string]*PodSecurityPolicy. Its elements are values or outputs.
 type PodSecurityPolicyMap map[string]PodSecurityPolicyInput
 
 //go:noinline
@@ -1763,7 +1776,7 @@ func (i PodSecurityPolicyMap) ToPodSecurityPolicyMapOutputWithContext(ctx contex
 	return PodSecurityPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyMapOutput is an output of map[string]*PodSecurityPolicy.
+// PodSecurityPolicyMapOutput is an output whose value, of type map[string]*PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1781,7 +1794,8 @@ func (o PodSecurityPolicyMapOutput) MapIndex(k pulumi.StringInput) PodSecurityPo
 	return PodSecurityPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// PodSecurityPolicyList is a PodSecurityPolicyList of extensions/v1beta1: several objects as one resource.
+// PodSecurityPolicyList is the kind PodSecurityPolicyList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodSecurityPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1792,14 +1806,15 @@ type PodSecurityPolicyList struct {
 }
 
 // PodSecurityPolicyListArgs holds the arguments of [NewPodSecurityPolicyList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyListArgs`.
 type PodSecurityPolicyListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodSecurityPolicyTypeArray{...}.
 	Items PodSecurityPolicyTypeArrayInput
-	// "kind" is always sent as "PodSecurityPolicyList".
+	// The constructor always sets "kind" to "PodSecurityPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1808,7 +1823,7 @@ func (PodSecurityPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
 }
 
-// NewPodSecurityPolicyList registers a [PodSecurityPolicyList]. It modifies neither args nor opts.
+// NewPodSecurityPolicyList adds a new [PodSecurityPolicyList] to the stack. It does not change args or opts.
 func NewPodSecurityPolicyList(ctx *pulumi.Context, name string, args *PodSecurityPolicyListArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicyList, error) {
 	resource := new(PodSecurityPolicyList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1821,8 +1836,8 @@ func NewPodSecurityPolicyList(ctx *pulumi.Context, name string, args *PodSecurit
 	return resource, nil
 }
 
-// GetPodSecurityPolicyList reads an existing PodSecurityPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicyList reads an existing PodSecurityPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyListState, opts ...pulumi.ResourceOption) (*PodSecurityPolicyList, error) {
 	resource := new(PodSecurityPolicyList)
 	request, err := declarations.Read(9, opts)
@@ -1835,7 +1850,7 @@ func GetPodSecurityPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// PodSecurityPolicyListState is empty: [GetPodSecurityPolicyList] needs only an id.
+// PodSecurityPolicyListState has no fields, because [GetPodSecurityPolicyList] needs only an id.
 type PodSecurityPolicyListState struct{}
 
 //go:noinline
@@ -1843,7 +1858,7 @@ func (PodSecurityPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSecurityPolicyListInput is accepted wherever a PodSecurityPolicyListOutput is.
+// PodSecurityPolicyListInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListOutput].
 type PodSecurityPolicyListInput interface {
 	pulumi.Input
 
@@ -1866,7 +1881,7 @@ func (i *PodSecurityPolicyList) ToPodSecurityPolicyListOutputWithContext(ctx con
 	return PodSecurityPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListOutput is an output of *PodSecurityPolicyList.
+// PodSecurityPolicyListOutput is an output whose value, of type *PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1899,7 +1914,7 @@ func (o PodSecurityPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyListArrayInput is accepted wherever a PodSecurityPolicyListArrayOutput is.
+// PodSecurityPolicyListArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListArrayOutput].
 type PodSecurityPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -1907,7 +1922,7 @@ type PodSecurityPolicyListArrayInput interface {
 	ToPodSecurityPolicyListArrayOutputWithContext(context.Context) PodSecurityPolicyListArrayOutput
 }
 
-// PodSecurityPolicyListArray is an input of []*PodSecurityPolicyList.
+// PodSecurityPolicyListArray is the input form of []*PodSecurityPolicyList. Its elements are values or outputs.
 type PodSecurityPolicyListArray []PodSecurityPolicyListInput
 
 //go:noinline
@@ -1925,7 +1940,7 @@ func (i PodSecurityPolicyListArray) ToPodSecurityPolicyListArrayOutputWithContex
 	return PodSecurityPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListArrayOutput is an output of []*PodSecurityPolicyList.
+// PodSecurityPolicyListArrayOutput is an output whose value, of type []*PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1943,7 +1958,7 @@ func (o PodSecurityPolicyListArrayOutput) Index(i pulumi.IntInput) PodSecurityPo
 	return PodSecurityPolicyListOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyListMapInput is accepted wherever a PodSecurityPolicyListMapOutput is.
+// PodSecurityPolicyListMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListMapOutput].
 type PodSecurityPolicyListMapInput interface {
 	pulumi.Input
 
@@ -1951,7 +1966,7 @@ type PodSecurityPolicyListMapInput interface {
 	ToPodSecurityPolicyListMapOutputWithContext(context.Context) PodSecurityPolicyListMapOutput
 }
 
-// PodSecurityPolicyListMap is an input of map[string]*PodSecurityPolicyList.
+// PodSecurityPolicyListMap is the input form of map[string]*PodSecurityPolicyList. Its elements are values or outputs.
 type PodSecurityPolicyListMap map[string]PodSecurityPolicyListInput
 
 //go:noinline
@@ -1969,7 +1984,7 @@ func (i PodSecurityPolicyListMap) ToPodSecurityPolicyListMapOutputWithContext(ct
 	return PodSecurityPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListMapOutput is an output of map[string]*PodSecurityPolicyList.
+// PodSecurityPolicyListMapOutput is an output whose value, of type map[string]*PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1987,9 +2002,9 @@ func (o PodSecurityPolicyListMapOutput) MapIndex(k pulumi.StringInput) PodSecuri
 	return PodSecurityPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSet is a namespaced ReplicaSet of extensions/v1beta1.
+// ReplicaSet manages a namespaced ReplicaSet of extensions/v1beta1.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 type ReplicaSet struct {
 	pulumi.CustomResourceState
 
@@ -2001,23 +2016,24 @@ type ReplicaSet struct {
 }
 
 // ReplicaSetArgs holds the arguments of [NewReplicaSet].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetArgs`.
 type ReplicaSetArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecPtrInput
 }
 
 //go:noinline
 func (ReplicaSetArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetType)(nil)) }
 
-// NewReplicaSet registers a [ReplicaSet]. It modifies neither args nor opts.
+// NewReplicaSet adds a new [ReplicaSet] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2030,8 +2046,8 @@ func NewReplicaSet(ctx *pulumi.Context, name string, args *ReplicaSetArgs, opts 
 	return resource, nil
 }
 
-// GetReplicaSet reads an existing ReplicaSet without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSet reads an existing ReplicaSet without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetState, opts ...pulumi.ResourceOption) (*ReplicaSet, error) {
 	resource := new(ReplicaSet)
 	request, err := declarations.Read(10, opts)
@@ -2044,13 +2060,13 @@ func GetReplicaSet(ctx *pulumi.Context, name string, id pulumi.IDInput, state *R
 	return resource, nil
 }
 
-// ReplicaSetState is empty: [GetReplicaSet] needs only an id.
+// ReplicaSetState has no fields, because [GetReplicaSet] needs only an id.
 type ReplicaSetState struct{}
 
 //go:noinline
 func (ReplicaSetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetInput is accepted wherever a ReplicaSetOutput is.
+// ReplicaSetInput is an input: either a value that you write, or an output such as [ReplicaSetOutput].
 type ReplicaSetInput interface {
 	pulumi.Input
 
@@ -2069,7 +2085,7 @@ func (i *ReplicaSet) ToReplicaSetOutputWithContext(ctx context.Context) ReplicaS
 	return ReplicaSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetOutput is an output of *ReplicaSet.
+// ReplicaSetOutput is an output whose value, of type *ReplicaSet, becomes known during the deployment.
 type ReplicaSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2103,7 +2119,7 @@ func (o ReplicaSetOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetArrayInput is accepted wherever a ReplicaSetArrayOutput is.
+// ReplicaSetArrayInput is an input: either a value that you write, or an output such as [ReplicaSetArrayOutput].
 type ReplicaSetArrayInput interface {
 	pulumi.Input
 
@@ -2111,7 +2127,7 @@ type ReplicaSetArrayInput interface {
 	ToReplicaSetArrayOutputWithContext(context.Context) ReplicaSetArrayOutput
 }
 
-// ReplicaSetArray is an input of []*ReplicaSet.
+// ReplicaSetArray is the input form of []*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetArray []ReplicaSetInput
 
 //go:noinline
@@ -2127,7 +2143,7 @@ func (i ReplicaSetArray) ToReplicaSetArrayOutputWithContext(ctx context.Context)
 	return ReplicaSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetArrayOutput is an output of []*ReplicaSet.
+// ReplicaSetArrayOutput is an output whose value, of type []*ReplicaSet, becomes known during the deployment.
 type ReplicaSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2143,7 +2159,7 @@ func (o ReplicaSetArrayOutput) Index(i pulumi.IntInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetMapInput is accepted wherever a ReplicaSetMapOutput is.
+// ReplicaSetMapInput is an input: either a value that you write, or an output such as [ReplicaSetMapOutput].
 type ReplicaSetMapInput interface {
 	pulumi.Input
 
@@ -2151,7 +2167,7 @@ type ReplicaSetMapInput interface {
 	ToReplicaSetMapOutputWithContext(context.Context) ReplicaSetMapOutput
 }
 
-// ReplicaSetMap is an input of map[string]*ReplicaSet.
+// ReplicaSetMap is the input form of map[string]*ReplicaSet. Its elements are values or outputs.
 type ReplicaSetMap map[string]ReplicaSetInput
 
 //go:noinline
@@ -2167,7 +2183,7 @@ func (i ReplicaSetMap) ToReplicaSetMapOutputWithContext(ctx context.Context) Rep
 	return ReplicaSetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetMapOutput is an output of map[string]*ReplicaSet.
+// ReplicaSetMapOutput is an output whose value, of type map[string]*ReplicaSet, becomes known during the deployment.
 type ReplicaSetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2183,9 +2199,10 @@ func (o ReplicaSetMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetOutput {
 	return ReplicaSetOutput{impl.MapIndex(o, k)}
 }
 
-// ReplicaSetList is a ReplicaSetList of extensions/v1beta1: several objects as one resource.
+// ReplicaSetList is the kind ReplicaSetList of extensions/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSetList instead.
 type ReplicaSetList struct {
 	pulumi.CustomResourceState
 
@@ -2196,23 +2213,24 @@ type ReplicaSetList struct {
 }
 
 // ReplicaSetListArgs holds the arguments of [NewReplicaSetList].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetListArgs`.
 type ReplicaSetListArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput
-	// "kind" is always sent as "ReplicaSetList".
+	// The constructor always sets "kind" to "ReplicaSetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (ReplicaSetListArgs) ElementType() reflect.Type { return impl.ElemOf((*ReplicaSetListType)(nil)) }
 
-// NewReplicaSetList registers a [ReplicaSetList]. It modifies neither args nor opts.
+// NewReplicaSetList adds a new [ReplicaSetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSetList.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSetList instead.
 func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArgs, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2225,8 +2243,8 @@ func NewReplicaSetList(ctx *pulumi.Context, name string, args *ReplicaSetListArg
 	return resource, nil
 }
 
-// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetList reads an existing ReplicaSetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetListState, opts ...pulumi.ResourceOption) (*ReplicaSetList, error) {
 	resource := new(ReplicaSetList)
 	request, err := declarations.Read(11, opts)
@@ -2239,13 +2257,13 @@ func GetReplicaSetList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// ReplicaSetListState is empty: [GetReplicaSetList] needs only an id.
+// ReplicaSetListState has no fields, because [GetReplicaSetList] needs only an id.
 type ReplicaSetListState struct{}
 
 //go:noinline
 func (ReplicaSetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetListInput is accepted wherever a ReplicaSetListOutput is.
+// ReplicaSetListInput is an input: either a value that you write, or an output such as [ReplicaSetListOutput].
 type ReplicaSetListInput interface {
 	pulumi.Input
 
@@ -2266,7 +2284,7 @@ func (i *ReplicaSetList) ToReplicaSetListOutputWithContext(ctx context.Context) 
 	return ReplicaSetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListOutput is an output of *ReplicaSetList.
+// ReplicaSetListOutput is an output whose value, of type *ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2297,7 +2315,7 @@ func (o ReplicaSetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetListArrayInput is accepted wherever a ReplicaSetListArrayOutput is.
+// ReplicaSetListArrayInput is an input: either a value that you write, or an output such as [ReplicaSetListArrayOutput].
 type ReplicaSetListArrayInput interface {
 	pulumi.Input
 
@@ -2305,7 +2323,7 @@ type ReplicaSetListArrayInput interface {
 	ToReplicaSetListArrayOutputWithContext(context.Context) ReplicaSetListArrayOutput
 }
 
-// ReplicaSetListArray is an input of []*ReplicaSetList.
+// ReplicaSetListArray is the input form of []*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListArray []ReplicaSetListInput
 
 //go:noinline
@@ -2321,7 +2339,7 @@ func (i ReplicaSetListArray) ToReplicaSetListArrayOutputWithContext(ctx context.
 	return ReplicaSetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListArrayOutput is an output of []*ReplicaSetList.
+// ReplicaSetListArrayOutput is an output whose value, of type []*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2337,7 +2355,7 @@ func (o ReplicaSetListArrayOutput) Index(i pulumi.IntInput) ReplicaSetListOutput
 	return ReplicaSetListOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListMapInput is accepted wherever a ReplicaSetListMapOutput is.
+// ReplicaSetListMapInput is an input: either a value that you write, or an output such as [ReplicaSetListMapOutput].
 type ReplicaSetListMapInput interface {
 	pulumi.Input
 
@@ -2345,7 +2363,7 @@ type ReplicaSetListMapInput interface {
 	ToReplicaSetListMapOutputWithContext(context.Context) ReplicaSetListMapOutput
 }
 
-// ReplicaSetListMap is an input of map[string]*ReplicaSetList.
+// ReplicaSetListMap is the input form of map[string]*ReplicaSetList. Its elements are values or outputs.
 type ReplicaSetListMap map[string]ReplicaSetListInput
 
 //go:noinline
@@ -2363,7 +2381,7 @@ func (i ReplicaSetListMap) ToReplicaSetListMapOutputWithContext(ctx context.Cont
 	return ReplicaSetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListMapOutput is an output of map[string]*ReplicaSetList.
+// ReplicaSetListMapOutput is an output whose value, of type map[string]*ReplicaSetList, becomes known during the deployment.
 type ReplicaSetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

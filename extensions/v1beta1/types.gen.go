@@ -12,14 +12,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllowedCSIDriver is the plain form of AllowedCSIDriver in extensions/v1beta1.
+// AllowedCSIDriver holds plain Go values, as ApplyT receives them. To set one, write [AllowedCSIDriverArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedCSIDrivers --api-version=extensions/v1beta1`.
 type AllowedCSIDriver struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// AllowedCSIDriverInput is accepted wherever a AllowedCSIDriverOutput is.
+// AllowedCSIDriverInput is an input: either a value that you write, or an output such as [AllowedCSIDriverOutput].
 type AllowedCSIDriverInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type AllowedCSIDriverInput interface {
 	ToAllowedCSIDriverOutputWithContext(context.Context) AllowedCSIDriverOutput
 }
 
-// AllowedCSIDriverArgs is [AllowedCSIDriver] as an input.
+// AllowedCSIDriverArgs is the input form of [AllowedCSIDriver]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedCSIDriverArgs`.
 type AllowedCSIDriverArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -46,7 +47,7 @@ func (i AllowedCSIDriverArgs) ToAllowedCSIDriverOutputWithContext(ctx context.Co
 	return AllowedCSIDriverOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverOutput is an output of AllowedCSIDriver.
+// AllowedCSIDriverOutput is an output whose value, of type AllowedCSIDriver, becomes known during the deployment.
 type AllowedCSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -62,7 +63,7 @@ func (o AllowedCSIDriverOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedCSIDriverArrayInput is accepted wherever a AllowedCSIDriverArrayOutput is.
+// AllowedCSIDriverArrayInput is an input: either a value that you write, or an output such as [AllowedCSIDriverArrayOutput].
 type AllowedCSIDriverArrayInput interface {
 	pulumi.Input
 
@@ -70,7 +71,7 @@ type AllowedCSIDriverArrayInput interface {
 	ToAllowedCSIDriverArrayOutputWithContext(context.Context) AllowedCSIDriverArrayOutput
 }
 
-// AllowedCSIDriverArray is an input of []AllowedCSIDriver.
+// AllowedCSIDriverArray is the input form of []AllowedCSIDriver. Its elements are values or outputs.
 type AllowedCSIDriverArray []AllowedCSIDriverInput
 
 //go:noinline
@@ -88,7 +89,7 @@ func (i AllowedCSIDriverArray) ToAllowedCSIDriverArrayOutputWithContext(ctx cont
 	return AllowedCSIDriverArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverArrayOutput is an output of []AllowedCSIDriver.
+// AllowedCSIDriverArrayOutput is an output whose value, of type []AllowedCSIDriver, becomes known during the deployment.
 type AllowedCSIDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -106,14 +107,14 @@ func (o AllowedCSIDriverArrayOutput) Index(i pulumi.IntInput) AllowedCSIDriverOu
 	return AllowedCSIDriverOutput{impl.Index(o, i)}
 }
 
-// AllowedFlexVolume is the plain form of AllowedFlexVolume in extensions/v1beta1.
+// AllowedFlexVolume holds plain Go values, as ApplyT receives them. To set one, write [AllowedFlexVolumeArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedFlexVolumes --api-version=extensions/v1beta1`.
 type AllowedFlexVolume struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
 }
 
-// AllowedFlexVolumeInput is accepted wherever a AllowedFlexVolumeOutput is.
+// AllowedFlexVolumeInput is an input: either a value that you write, or an output such as [AllowedFlexVolumeOutput].
 type AllowedFlexVolumeInput interface {
 	pulumi.Input
 
@@ -121,9 +122,10 @@ type AllowedFlexVolumeInput interface {
 	ToAllowedFlexVolumeOutputWithContext(context.Context) AllowedFlexVolumeOutput
 }
 
-// AllowedFlexVolumeArgs is [AllowedFlexVolume] as an input.
+// AllowedFlexVolumeArgs is the input form of [AllowedFlexVolume]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedFlexVolumeArgs`.
 type AllowedFlexVolumeArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
 }
 
@@ -142,7 +144,7 @@ func (i AllowedFlexVolumeArgs) ToAllowedFlexVolumeOutputWithContext(ctx context.
 	return AllowedFlexVolumeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumeOutput is an output of AllowedFlexVolume.
+// AllowedFlexVolumeOutput is an output whose value, of type AllowedFlexVolume, becomes known during the deployment.
 type AllowedFlexVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -158,7 +160,7 @@ func (o AllowedFlexVolumeOutput) Driver() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedFlexVolumeArrayInput is accepted wherever a AllowedFlexVolumeArrayOutput is.
+// AllowedFlexVolumeArrayInput is an input: either a value that you write, or an output such as [AllowedFlexVolumeArrayOutput].
 type AllowedFlexVolumeArrayInput interface {
 	pulumi.Input
 
@@ -166,7 +168,7 @@ type AllowedFlexVolumeArrayInput interface {
 	ToAllowedFlexVolumeArrayOutputWithContext(context.Context) AllowedFlexVolumeArrayOutput
 }
 
-// AllowedFlexVolumeArray is an input of []AllowedFlexVolume.
+// AllowedFlexVolumeArray is the input form of []AllowedFlexVolume. Its elements are values or outputs.
 type AllowedFlexVolumeArray []AllowedFlexVolumeInput
 
 //go:noinline
@@ -184,7 +186,7 @@ func (i AllowedFlexVolumeArray) ToAllowedFlexVolumeArrayOutputWithContext(ctx co
 	return AllowedFlexVolumeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumeArrayOutput is an output of []AllowedFlexVolume.
+// AllowedFlexVolumeArrayOutput is an output whose value, of type []AllowedFlexVolume, becomes known during the deployment.
 type AllowedFlexVolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -202,16 +204,16 @@ func (o AllowedFlexVolumeArrayOutput) Index(i pulumi.IntInput) AllowedFlexVolume
 	return AllowedFlexVolumeOutput{impl.Index(o, i)}
 }
 
-// AllowedHostPath is the plain form of AllowedHostPath in extensions/v1beta1.
+// AllowedHostPath holds plain Go values, as ApplyT receives them. To set one, write [AllowedHostPathArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedHostPaths --api-version=extensions/v1beta1`.
 type AllowedHostPath struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix".
 	PathPrefix *string `pulumi:"pathPrefix" json:"pathPrefix,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AllowedHostPathInput is accepted wherever a AllowedHostPathOutput is.
+// AllowedHostPathInput is an input: either a value that you write, or an output such as [AllowedHostPathOutput].
 type AllowedHostPathInput interface {
 	pulumi.Input
 
@@ -219,11 +221,12 @@ type AllowedHostPathInput interface {
 	ToAllowedHostPathOutputWithContext(context.Context) AllowedHostPathOutput
 }
 
-// AllowedHostPathArgs is [AllowedHostPath] as an input.
+// AllowedHostPathArgs is the input form of [AllowedHostPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedHostPathArgs`.
 type AllowedHostPathArgs struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix". Write pulumi.String(...).
 	PathPrefix pulumi.StringPtrInput `pulumi:"pathPrefix"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -240,7 +243,7 @@ func (i AllowedHostPathArgs) ToAllowedHostPathOutputWithContext(ctx context.Cont
 	return AllowedHostPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathOutput is an output of AllowedHostPath.
+// AllowedHostPathOutput is an output whose value, of type AllowedHostPath, becomes known during the deployment.
 type AllowedHostPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -261,7 +264,7 @@ func (o AllowedHostPathOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AllowedHostPathArrayInput is accepted wherever a AllowedHostPathArrayOutput is.
+// AllowedHostPathArrayInput is an input: either a value that you write, or an output such as [AllowedHostPathArrayOutput].
 type AllowedHostPathArrayInput interface {
 	pulumi.Input
 
@@ -269,7 +272,7 @@ type AllowedHostPathArrayInput interface {
 	ToAllowedHostPathArrayOutputWithContext(context.Context) AllowedHostPathArrayOutput
 }
 
-// AllowedHostPathArray is an input of []AllowedHostPath.
+// AllowedHostPathArray is the input form of []AllowedHostPath. Its elements are values or outputs.
 type AllowedHostPathArray []AllowedHostPathInput
 
 //go:noinline
@@ -285,7 +288,7 @@ func (i AllowedHostPathArray) ToAllowedHostPathArrayOutputWithContext(ctx contex
 	return AllowedHostPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathArrayOutput is an output of []AllowedHostPath.
+// AllowedHostPathArrayOutput is an output whose value, of type []AllowedHostPath, becomes known during the deployment.
 type AllowedHostPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -303,22 +306,22 @@ func (o AllowedHostPathArrayOutput) Index(i pulumi.IntInput) AllowedHostPathOutp
 	return AllowedHostPathOutput{impl.Index(o, i)}
 }
 
-// DaemonSetType is the plain form of DaemonSet in extensions/v1beta1.
+// DaemonSetType holds the kind DaemonSet of extensions/v1beta1 as plain Go values. To set one, write [DaemonSetTypeArgs].
 // See `kubectl explain daemonset --api-version=extensions/v1beta1`.
 type DaemonSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DaemonSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetTypeInput is accepted wherever a DaemonSetTypeOutput is.
+// DaemonSetTypeInput is an input: either a value that you write, or an output such as [DaemonSetTypeOutput].
 type DaemonSetTypeInput interface {
 	pulumi.Input
 
@@ -326,17 +329,18 @@ type DaemonSetTypeInput interface {
 	ToDaemonSetTypeOutputWithContext(context.Context) DaemonSetTypeOutput
 }
 
-// DaemonSetTypeArgs is [DaemonSetType] as an input.
+// DaemonSetTypeArgs is the input form of [DaemonSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetTypeArgs`.
 type DaemonSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecArgs{...}.
 	Spec DaemonSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusArgs{...}.
 	Status DaemonSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -353,7 +357,7 @@ func (i DaemonSetTypeArgs) ToDaemonSetTypeOutputWithContext(ctx context.Context)
 	return DaemonSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeOutput is an output of DaemonSetType.
+// DaemonSetTypeOutput is an output whose value, of type DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +393,7 @@ func (o DaemonSetTypeOutput) Status() DaemonSetStatusPtrOutput {
 	return DaemonSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetTypeArrayInput is accepted wherever a DaemonSetTypeArrayOutput is.
+// DaemonSetTypeArrayInput is an input: either a value that you write, or an output such as [DaemonSetTypeArrayOutput].
 type DaemonSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -397,7 +401,7 @@ type DaemonSetTypeArrayInput interface {
 	ToDaemonSetTypeArrayOutputWithContext(context.Context) DaemonSetTypeArrayOutput
 }
 
-// DaemonSetTypeArray is an input of []DaemonSetType.
+// DaemonSetTypeArray is the input form of []DaemonSetType. Its elements are values or outputs.
 type DaemonSetTypeArray []DaemonSetTypeInput
 
 //go:noinline
@@ -413,7 +417,7 @@ func (i DaemonSetTypeArray) ToDaemonSetTypeArrayOutputWithContext(ctx context.Co
 	return DaemonSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetTypeArrayOutput is an output of []DaemonSetType.
+// DaemonSetTypeArrayOutput is an output whose value, of type []DaemonSetType, becomes known during the deployment.
 type DaemonSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -429,22 +433,22 @@ func (o DaemonSetTypeArrayOutput) Index(i pulumi.IntInput) DaemonSetTypeOutput {
 	return DaemonSetTypeOutput{impl.Index(o, i)}
 }
 
-// DaemonSetCondition is the plain form of DaemonSetCondition in extensions/v1beta1.
+// DaemonSetCondition holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetConditionArgs].
 // See `kubectl explain daemonset.status.conditions --api-version=extensions/v1beta1`.
 type DaemonSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DaemonSetConditionInput is accepted wherever a DaemonSetConditionOutput is.
+// DaemonSetConditionInput is an input: either a value that you write, or an output such as [DaemonSetConditionOutput].
 type DaemonSetConditionInput interface {
 	pulumi.Input
 
@@ -452,17 +456,18 @@ type DaemonSetConditionInput interface {
 	ToDaemonSetConditionOutputWithContext(context.Context) DaemonSetConditionOutput
 }
 
-// DaemonSetConditionArgs is [DaemonSetCondition] as an input.
+// DaemonSetConditionArgs is the input form of [DaemonSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetConditionArgs`.
 type DaemonSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -481,7 +486,7 @@ func (i DaemonSetConditionArgs) ToDaemonSetConditionOutputWithContext(ctx contex
 	return DaemonSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionOutput is an output of DaemonSetCondition.
+// DaemonSetConditionOutput is an output whose value, of type DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -517,7 +522,7 @@ func (o DaemonSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionArrayInput is accepted wherever a DaemonSetConditionArrayOutput is.
+// DaemonSetConditionArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionArrayOutput].
 type DaemonSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -525,7 +530,7 @@ type DaemonSetConditionArrayInput interface {
 	ToDaemonSetConditionArrayOutputWithContext(context.Context) DaemonSetConditionArrayOutput
 }
 
-// DaemonSetConditionArray is an input of []DaemonSetCondition.
+// DaemonSetConditionArray is the input form of []DaemonSetCondition. Its elements are values or outputs.
 type DaemonSetConditionArray []DaemonSetConditionInput
 
 //go:noinline
@@ -543,7 +548,7 @@ func (i DaemonSetConditionArray) ToDaemonSetConditionArrayOutputWithContext(ctx 
 	return DaemonSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionArrayOutput is an output of []DaemonSetCondition.
+// DaemonSetConditionArrayOutput is an output whose value, of type []DaemonSetCondition, becomes known during the deployment.
 type DaemonSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -561,19 +566,19 @@ func (o DaemonSetConditionArrayOutput) Index(i pulumi.IntInput) DaemonSetConditi
 	return DaemonSetConditionOutput{impl.Index(o, i)}
 }
 
-// DaemonSetListType is the plain form of DaemonSetList in extensions/v1beta1.
+// DaemonSetListType holds the kind DaemonSetList of extensions/v1beta1 as plain Go values. To set one, write [DaemonSetListTypeArgs].
 type DaemonSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DaemonSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DaemonSetListTypeInput is accepted wherever a DaemonSetListTypeOutput is.
+// DaemonSetListTypeInput is an input: either a value that you write, or an output such as [DaemonSetListTypeOutput].
 type DaemonSetListTypeInput interface {
 	pulumi.Input
 
@@ -581,15 +586,16 @@ type DaemonSetListTypeInput interface {
 	ToDaemonSetListTypeOutputWithContext(context.Context) DaemonSetListTypeOutput
 }
 
-// DaemonSetListTypeArgs is [DaemonSetListType] as an input.
+// DaemonSetListTypeArgs is the input form of [DaemonSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetListTypeArgs`.
 type DaemonSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DaemonSetTypeArray{...}.
 	Items DaemonSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -608,7 +614,7 @@ func (i DaemonSetListTypeArgs) ToDaemonSetListTypeOutputWithContext(ctx context.
 	return DaemonSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetListTypeOutput is an output of DaemonSetListType.
+// DaemonSetListTypeOutput is an output whose value, of type DaemonSetListType, becomes known during the deployment.
 type DaemonSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -639,24 +645,24 @@ func (o DaemonSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DaemonSetSpec is the plain form of DaemonSetSpec in extensions/v1beta1.
+// DaemonSetSpec holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetSpecArgs].
 // See `kubectl explain daemonset.spec --api-version=extensions/v1beta1`.
 type DaemonSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
-	// "templateGeneration", optional.
+	// The optional field "templateGeneration".
 	TemplateGeneration *int `pulumi:"templateGeneration" json:"templateGeneration,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategy `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecInput is accepted wherever a DaemonSetSpecOutput is.
+// DaemonSetSpecInput is an input: either a value that you write, or an output such as [DaemonSetSpecOutput].
 type DaemonSetSpecInput interface {
 	pulumi.Input
 
@@ -664,19 +670,20 @@ type DaemonSetSpecInput interface {
 	ToDaemonSetSpecOutputWithContext(context.Context) DaemonSetSpecOutput
 }
 
-// DaemonSetSpecArgs is [DaemonSetSpec] as an input.
+// DaemonSetSpecArgs is the input form of [DaemonSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetSpecArgs`.
 type DaemonSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
-	// "templateGeneration", optional.
+	// The optional field "templateGeneration". Write pulumi.Int(...).
 	TemplateGeneration pulumi.IntPtrInput `pulumi:"templateGeneration"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -693,7 +700,7 @@ func (i DaemonSetSpecArgs) ToDaemonSetSpecOutputWithContext(ctx context.Context)
 	return DaemonSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecOutput is an output of DaemonSetSpec.
+// DaemonSetSpecOutput is an output whose value, of type DaemonSetSpec, becomes known during the deployment.
 type DaemonSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -734,7 +741,7 @@ func (o DaemonSetSpecOutput) UpdateStrategy() DaemonSetUpdateStrategyPtrOutput {
 	return DaemonSetUpdateStrategyPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetSpecPtrInput is accepted wherever a DaemonSetSpecPtrOutput is.
+// DaemonSetSpecPtrInput is an input: either a value that you write, or an output such as [DaemonSetSpecPtrOutput].
 type DaemonSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -780,7 +787,7 @@ func (i *ptrToDaemonSetSpec) ToDaemonSetSpecPtrOutputWithContext(ctx context.Con
 	return DaemonSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPtrOutput is an output of *DaemonSetSpec.
+// DaemonSetSpecPtrOutput is an output whose value, of type *DaemonSetSpec, becomes known during the deployment.
 type DaemonSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -824,32 +831,32 @@ func (o DaemonSetSpecPtrOutput) UpdateStrategy() DaemonSetUpdateStrategyPtrOutpu
 	return DaemonSetUpdateStrategyPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetStatus is the plain form of DaemonSetStatus in extensions/v1beta1.
+// DaemonSetStatus holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetStatusArgs].
 // See `kubectl explain daemonset.status --api-version=extensions/v1beta1`.
 type DaemonSetStatus struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled".
 	CurrentNumberScheduled int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled".
 	DesiredNumberScheduled int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled".
 	NumberMisscheduled int `pulumi:"numberMisscheduled" json:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady".
 	NumberReady int `pulumi:"numberReady" json:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusInput is accepted wherever a DaemonSetStatusOutput is.
+// DaemonSetStatusInput is an input: either a value that you write, or an output such as [DaemonSetStatusOutput].
 type DaemonSetStatusInput interface {
 	pulumi.Input
 
@@ -857,27 +864,28 @@ type DaemonSetStatusInput interface {
 	ToDaemonSetStatusOutputWithContext(context.Context) DaemonSetStatusOutput
 }
 
-// DaemonSetStatusArgs is [DaemonSetStatus] as an input.
+// DaemonSetStatusArgs is the input form of [DaemonSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetStatusArgs`.
 type DaemonSetStatusArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionArray{...}.
 	Conditions DaemonSetConditionArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", required.
+	// The required field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", required.
+	// The required field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", required.
+	// The required field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntInput `pulumi:"numberMisscheduled"`
-	// "numberReady", required.
+	// The required field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -894,7 +902,7 @@ func (i DaemonSetStatusArgs) ToDaemonSetStatusOutputWithContext(ctx context.Cont
 	return DaemonSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusOutput is an output of DaemonSetStatus.
+// DaemonSetStatusOutput is an output whose value, of type DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -955,7 +963,7 @@ func (o DaemonSetStatusOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPtrInput is accepted wherever a DaemonSetStatusPtrOutput is.
+// DaemonSetStatusPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPtrOutput].
 type DaemonSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -1003,7 +1011,7 @@ func (i *ptrToDaemonSetStatus) ToDaemonSetStatusPtrOutputWithContext(ctx context
 	return DaemonSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPtrOutput is an output of *DaemonSetStatus.
+// DaemonSetStatusPtrOutput is an output whose value, of type *DaemonSetStatus, becomes known during the deployment.
 type DaemonSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1069,16 +1077,16 @@ func (o DaemonSetStatusPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetUpdateStrategy is the plain form of DaemonSetUpdateStrategy in extensions/v1beta1.
+// DaemonSetUpdateStrategy holds plain Go values, as ApplyT receives them. To set one, write [DaemonSetUpdateStrategyArgs].
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=extensions/v1beta1`.
 type DaemonSetUpdateStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSet `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyInput is accepted wherever a DaemonSetUpdateStrategyOutput is.
+// DaemonSetUpdateStrategyInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyOutput].
 type DaemonSetUpdateStrategyInput interface {
 	pulumi.Input
 
@@ -1086,11 +1094,12 @@ type DaemonSetUpdateStrategyInput interface {
 	ToDaemonSetUpdateStrategyOutputWithContext(context.Context) DaemonSetUpdateStrategyOutput
 }
 
-// DaemonSetUpdateStrategyArgs is [DaemonSetUpdateStrategy] as an input.
+// DaemonSetUpdateStrategyArgs is the input form of [DaemonSetUpdateStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1109,7 +1118,7 @@ func (i DaemonSetUpdateStrategyArgs) ToDaemonSetUpdateStrategyOutputWithContext(
 	return DaemonSetUpdateStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyOutput is an output of DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyOutput is an output whose value, of type DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1132,7 +1141,7 @@ func (o DaemonSetUpdateStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPtrInput is accepted wherever a DaemonSetUpdateStrategyPtrOutput is.
+// DaemonSetUpdateStrategyPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPtrOutput].
 type DaemonSetUpdateStrategyPtrInput interface {
 	pulumi.Input
 
@@ -1182,7 +1191,7 @@ func (i *ptrToDaemonSetUpdateStrategy) ToDaemonSetUpdateStrategyPtrOutputWithCon
 	return DaemonSetUpdateStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPtrOutput is an output of *DaemonSetUpdateStrategy.
+// DaemonSetUpdateStrategyPtrOutput is an output whose value, of type *DaemonSetUpdateStrategy, becomes known during the deployment.
 type DaemonSetUpdateStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1210,22 +1219,22 @@ func (o DaemonSetUpdateStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentType is the plain form of Deployment in extensions/v1beta1.
+// DeploymentType holds the kind Deployment of extensions/v1beta1 as plain Go values. To set one, write [DeploymentTypeArgs].
 // See `kubectl explain deployment --api-version=extensions/v1beta1`.
 type DeploymentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentTypeInput is accepted wherever a DeploymentTypeOutput is.
+// DeploymentTypeInput is an input: either a value that you write, or an output such as [DeploymentTypeOutput].
 type DeploymentTypeInput interface {
 	pulumi.Input
 
@@ -1233,17 +1242,18 @@ type DeploymentTypeInput interface {
 	ToDeploymentTypeOutputWithContext(context.Context) DeploymentTypeOutput
 }
 
-// DeploymentTypeArgs is [DeploymentType] as an input.
+// DeploymentTypeArgs is the input form of [DeploymentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentTypeArgs`.
 type DeploymentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecArgs{...}.
 	Spec DeploymentSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusArgs{...}.
 	Status DeploymentStatusPtrInput `pulumi:"status"`
 }
 
@@ -1260,7 +1270,7 @@ func (i DeploymentTypeArgs) ToDeploymentTypeOutputWithContext(ctx context.Contex
 	return DeploymentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeOutput is an output of DeploymentType.
+// DeploymentTypeOutput is an output whose value, of type DeploymentType, becomes known during the deployment.
 type DeploymentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1296,7 +1306,7 @@ func (o DeploymentTypeOutput) Status() DeploymentStatusPtrOutput {
 	return DeploymentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentTypeArrayInput is accepted wherever a DeploymentTypeArrayOutput is.
+// DeploymentTypeArrayInput is an input: either a value that you write, or an output such as [DeploymentTypeArrayOutput].
 type DeploymentTypeArrayInput interface {
 	pulumi.Input
 
@@ -1304,7 +1314,7 @@ type DeploymentTypeArrayInput interface {
 	ToDeploymentTypeArrayOutputWithContext(context.Context) DeploymentTypeArrayOutput
 }
 
-// DeploymentTypeArray is an input of []DeploymentType.
+// DeploymentTypeArray is the input form of []DeploymentType. Its elements are values or outputs.
 type DeploymentTypeArray []DeploymentTypeInput
 
 //go:noinline
@@ -1320,7 +1330,7 @@ func (i DeploymentTypeArray) ToDeploymentTypeArrayOutputWithContext(ctx context.
 	return DeploymentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentTypeArrayOutput is an output of []DeploymentType.
+// DeploymentTypeArrayOutput is an output whose value, of type []DeploymentType, becomes known during the deployment.
 type DeploymentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1336,24 +1346,24 @@ func (o DeploymentTypeArrayOutput) Index(i pulumi.IntInput) DeploymentTypeOutput
 	return DeploymentTypeOutput{impl.Index(o, i)}
 }
 
-// DeploymentCondition is the plain form of DeploymentCondition in extensions/v1beta1.
+// DeploymentCondition holds plain Go values, as ApplyT receives them. To set one, write [DeploymentConditionArgs].
 // See `kubectl explain deployment.status.conditions --api-version=extensions/v1beta1`.
 type DeploymentCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// DeploymentConditionInput is accepted wherever a DeploymentConditionOutput is.
+// DeploymentConditionInput is an input: either a value that you write, or an output such as [DeploymentConditionOutput].
 type DeploymentConditionInput interface {
 	pulumi.Input
 
@@ -1361,19 +1371,20 @@ type DeploymentConditionInput interface {
 	ToDeploymentConditionOutputWithContext(context.Context) DeploymentConditionOutput
 }
 
-// DeploymentConditionArgs is [DeploymentCondition] as an input.
+// DeploymentConditionArgs is the input form of [DeploymentCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentConditionArgs`.
 type DeploymentConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1392,7 +1403,7 @@ func (i DeploymentConditionArgs) ToDeploymentConditionOutputWithContext(ctx cont
 	return DeploymentConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionOutput is an output of DeploymentCondition.
+// DeploymentConditionOutput is an output whose value, of type DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1433,7 +1444,7 @@ func (o DeploymentConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionArrayInput is accepted wherever a DeploymentConditionArrayOutput is.
+// DeploymentConditionArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionArrayOutput].
 type DeploymentConditionArrayInput interface {
 	pulumi.Input
 
@@ -1441,7 +1452,7 @@ type DeploymentConditionArrayInput interface {
 	ToDeploymentConditionArrayOutputWithContext(context.Context) DeploymentConditionArrayOutput
 }
 
-// DeploymentConditionArray is an input of []DeploymentCondition.
+// DeploymentConditionArray is the input form of []DeploymentCondition. Its elements are values or outputs.
 type DeploymentConditionArray []DeploymentConditionInput
 
 //go:noinline
@@ -1459,7 +1470,7 @@ func (i DeploymentConditionArray) ToDeploymentConditionArrayOutputWithContext(ct
 	return DeploymentConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionArrayOutput is an output of []DeploymentCondition.
+// DeploymentConditionArrayOutput is an output whose value, of type []DeploymentCondition, becomes known during the deployment.
 type DeploymentConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1477,19 +1488,19 @@ func (o DeploymentConditionArrayOutput) Index(i pulumi.IntInput) DeploymentCondi
 	return DeploymentConditionOutput{impl.Index(o, i)}
 }
 
-// DeploymentListType is the plain form of DeploymentList in extensions/v1beta1.
+// DeploymentListType holds the kind DeploymentList of extensions/v1beta1 as plain Go values. To set one, write [DeploymentListTypeArgs].
 type DeploymentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeploymentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeploymentListTypeInput is accepted wherever a DeploymentListTypeOutput is.
+// DeploymentListTypeInput is an input: either a value that you write, or an output such as [DeploymentListTypeOutput].
 type DeploymentListTypeInput interface {
 	pulumi.Input
 
@@ -1497,15 +1508,16 @@ type DeploymentListTypeInput interface {
 	ToDeploymentListTypeOutputWithContext(context.Context) DeploymentListTypeOutput
 }
 
-// DeploymentListTypeArgs is [DeploymentListType] as an input.
+// DeploymentListTypeArgs is the input form of [DeploymentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentListTypeArgs`.
 type DeploymentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeploymentTypeArray{...}.
 	Items DeploymentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1524,7 +1536,7 @@ func (i DeploymentListTypeArgs) ToDeploymentListTypeOutputWithContext(ctx contex
 	return DeploymentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentListTypeOutput is an output of DeploymentListType.
+// DeploymentListTypeOutput is an output whose value, of type DeploymentListType, becomes known during the deployment.
 type DeploymentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1555,21 +1567,21 @@ func (o DeploymentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeploymentRollback is the plain form of DeploymentRollback in extensions/v1beta1.
+// DeploymentRollback holds plain Go values, as ApplyT receives them. To set one, write [DeploymentRollbackArgs].
 type DeploymentRollback struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "rollbackTo", required.
+	// The required field "rollbackTo".
 	RollbackTo RollbackConfig `pulumi:"rollbackTo" json:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations".
 	UpdatedAnnotations map[string]string `pulumi:"updatedAnnotations" json:"updatedAnnotations,omitzero"`
 }
 
-// DeploymentRollbackInput is accepted wherever a DeploymentRollbackOutput is.
+// DeploymentRollbackInput is an input: either a value that you write, or an output such as [DeploymentRollbackOutput].
 type DeploymentRollbackInput interface {
 	pulumi.Input
 
@@ -1577,17 +1589,18 @@ type DeploymentRollbackInput interface {
 	ToDeploymentRollbackOutputWithContext(context.Context) DeploymentRollbackOutput
 }
 
-// DeploymentRollbackArgs is [DeploymentRollback] as an input.
+// DeploymentRollbackArgs is the input form of [DeploymentRollback]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentRollbackArgs`.
 type DeploymentRollbackArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "rollbackTo", required.
+	// The required field "rollbackTo". Write RollbackConfigArgs{...}.
 	RollbackTo RollbackConfigInput `pulumi:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations". Write pulumi.StringMap{...}.
 	UpdatedAnnotations pulumi.StringMapInput `pulumi:"updatedAnnotations"`
 }
 
@@ -1606,7 +1619,7 @@ func (i DeploymentRollbackArgs) ToDeploymentRollbackOutputWithContext(ctx contex
 	return DeploymentRollbackOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentRollbackOutput is an output of DeploymentRollback.
+// DeploymentRollbackOutput is an output whose value, of type DeploymentRollback, becomes known during the deployment.
 type DeploymentRollbackOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1642,30 +1655,30 @@ func (o DeploymentRollbackOutput) UpdatedAnnotations() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeploymentSpec is the plain form of DeploymentSpec in extensions/v1beta1.
+// DeploymentSpec holds plain Go values, as ApplyT receives them. To set one, write [DeploymentSpecArgs].
 // See `kubectl explain deployment.spec --api-version=extensions/v1beta1`.
 type DeploymentSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfig `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategy `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", required.
+	// The required field "template".
 	Template corev1.PodTemplateSpec `pulumi:"template" json:"template"`
 }
 
-// DeploymentSpecInput is accepted wherever a DeploymentSpecOutput is.
+// DeploymentSpecInput is an input: either a value that you write, or an output such as [DeploymentSpecOutput].
 type DeploymentSpecInput interface {
 	pulumi.Input
 
@@ -1673,25 +1686,26 @@ type DeploymentSpecInput interface {
 	ToDeploymentSpecOutputWithContext(context.Context) DeploymentSpecOutput
 }
 
-// DeploymentSpecArgs is [DeploymentSpec] as an input.
+// DeploymentSpecArgs is the input form of [DeploymentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentSpecArgs`.
 type DeploymentSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigArgs{...}.
 	RollbackTo RollbackConfigPtrInput `pulumi:"rollbackTo"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyArgs{...}.
 	Strategy DeploymentStrategyPtrInput `pulumi:"strategy"`
-	// "template", required.
+	// The required field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecInput `pulumi:"template"`
 }
 
@@ -1708,7 +1722,7 @@ func (i DeploymentSpecArgs) ToDeploymentSpecOutputWithContext(ctx context.Contex
 	return DeploymentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecOutput is an output of DeploymentSpec.
+// DeploymentSpecOutput is an output whose value, of type DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1764,7 +1778,7 @@ func (o DeploymentSpecOutput) Template() corev1.PodTemplateSpecOutput {
 	return corev1.PodTemplateSpecOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentSpecPtrInput is accepted wherever a DeploymentSpecPtrOutput is.
+// DeploymentSpecPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPtrOutput].
 type DeploymentSpecPtrInput interface {
 	pulumi.Input
 
@@ -1812,7 +1826,7 @@ func (i *ptrToDeploymentSpec) ToDeploymentSpecPtrOutputWithContext(ctx context.C
 	return DeploymentSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPtrOutput is an output of *DeploymentSpec.
+// DeploymentSpecPtrOutput is an output whose value, of type *DeploymentSpec, becomes known during the deployment.
 type DeploymentSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1873,28 +1887,28 @@ func (o DeploymentSpecPtrOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStatus is the plain form of DeploymentStatus in extensions/v1beta1.
+// DeploymentStatus holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStatusArgs].
 // See `kubectl explain deployment.status --api-version=extensions/v1beta1`.
 type DeploymentStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusInput is accepted wherever a DeploymentStatusOutput is.
+// DeploymentStatusInput is an input: either a value that you write, or an output such as [DeploymentStatusOutput].
 type DeploymentStatusInput interface {
 	pulumi.Input
 
@@ -1902,23 +1916,24 @@ type DeploymentStatusInput interface {
 	ToDeploymentStatusOutputWithContext(context.Context) DeploymentStatusOutput
 }
 
-// DeploymentStatusArgs is [DeploymentStatus] as an input.
+// DeploymentStatusArgs is the input form of [DeploymentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentStatusArgs`.
 type DeploymentStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionArray{...}.
 	Conditions DeploymentConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1935,7 +1950,7 @@ func (i DeploymentStatusArgs) ToDeploymentStatusOutputWithContext(ctx context.Co
 	return DeploymentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusOutput is an output of DeploymentStatus.
+// DeploymentStatusOutput is an output whose value, of type DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1986,7 +2001,7 @@ func (o DeploymentStatusOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPtrInput is accepted wherever a DeploymentStatusPtrOutput is.
+// DeploymentStatusPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPtrOutput].
 type DeploymentStatusPtrInput interface {
 	pulumi.Input
 
@@ -2036,7 +2051,7 @@ func (i *ptrToDeploymentStatus) ToDeploymentStatusPtrOutputWithContext(ctx conte
 	return DeploymentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPtrOutput is an output of *DeploymentStatus.
+// DeploymentStatusPtrOutput is an output whose value, of type *DeploymentStatus, becomes known during the deployment.
 type DeploymentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2092,16 +2107,16 @@ func (o DeploymentStatusPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStrategy is the plain form of DeploymentStrategy in extensions/v1beta1.
+// DeploymentStrategy holds plain Go values, as ApplyT receives them. To set one, write [DeploymentStrategyArgs].
 // See `kubectl explain deployment.spec.strategy --api-version=extensions/v1beta1`.
 type DeploymentStrategy struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeployment `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyInput is accepted wherever a DeploymentStrategyOutput is.
+// DeploymentStrategyInput is an input: either a value that you write, or an output such as [DeploymentStrategyOutput].
 type DeploymentStrategyInput interface {
 	pulumi.Input
 
@@ -2109,11 +2124,12 @@ type DeploymentStrategyInput interface {
 	ToDeploymentStrategyOutputWithContext(context.Context) DeploymentStrategyOutput
 }
 
-// DeploymentStrategyArgs is [DeploymentStrategy] as an input.
+// DeploymentStrategyArgs is the input form of [DeploymentStrategy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentStrategyArgs`.
 type DeploymentStrategyArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2132,7 +2148,7 @@ func (i DeploymentStrategyArgs) ToDeploymentStrategyOutputWithContext(ctx contex
 	return DeploymentStrategyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyOutput is an output of DeploymentStrategy.
+// DeploymentStrategyOutput is an output whose value, of type DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2153,7 +2169,7 @@ func (o DeploymentStrategyOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPtrInput is accepted wherever a DeploymentStrategyPtrOutput is.
+// DeploymentStrategyPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPtrOutput].
 type DeploymentStrategyPtrInput interface {
 	pulumi.Input
 
@@ -2203,7 +2219,7 @@ func (i *ptrToDeploymentStrategy) ToDeploymentStrategyPtrOutputWithContext(ctx c
 	return DeploymentStrategyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPtrOutput is an output of *DeploymentStrategy.
+// DeploymentStrategyPtrOutput is an output whose value, of type *DeploymentStrategy, becomes known during the deployment.
 type DeploymentStrategyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2231,16 +2247,16 @@ func (o DeploymentStrategyPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FSGroupStrategyOptions is the plain form of FSGroupStrategyOptions in extensions/v1beta1.
+// FSGroupStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [FSGroupStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.fsGroup --api-version=extensions/v1beta1`.
 type FSGroupStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// FSGroupStrategyOptionsInput is accepted wherever a FSGroupStrategyOptionsOutput is.
+// FSGroupStrategyOptionsInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsOutput].
 type FSGroupStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -2248,11 +2264,12 @@ type FSGroupStrategyOptionsInput interface {
 	ToFSGroupStrategyOptionsOutputWithContext(context.Context) FSGroupStrategyOptionsOutput
 }
 
-// FSGroupStrategyOptionsArgs is [FSGroupStrategyOptions] as an input.
+// FSGroupStrategyOptionsArgs is the input form of [FSGroupStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.FSGroupStrategyOptionsArgs`.
 type FSGroupStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -2271,7 +2288,7 @@ func (i FSGroupStrategyOptionsArgs) ToFSGroupStrategyOptionsOutputWithContext(ct
 	return FSGroupStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsOutput is an output of FSGroupStrategyOptions.
+// FSGroupStrategyOptionsOutput is an output whose value, of type FSGroupStrategyOptions, becomes known during the deployment.
 type FSGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2294,7 +2311,7 @@ func (o FSGroupStrategyOptionsOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FSGroupStrategyOptionsPtrInput is accepted wherever a FSGroupStrategyOptionsPtrOutput is.
+// FSGroupStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPtrOutput].
 type FSGroupStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2344,7 +2361,7 @@ func (i *ptrToFSGroupStrategyOptions) ToFSGroupStrategyOptionsPtrOutputWithConte
 	return FSGroupStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPtrOutput is an output of *FSGroupStrategyOptions.
+// FSGroupStrategyOptionsPtrOutput is an output whose value, of type *FSGroupStrategyOptions, becomes known during the deployment.
 type FSGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2372,18 +2389,18 @@ func (o FSGroupStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HTTPIngressPath is the plain form of HTTPIngressPath in extensions/v1beta1.
+// HTTPIngressPath holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressPathArgs].
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=extensions/v1beta1`.
 type HTTPIngressPath struct {
-	// "backend", required.
+	// The required field "backend".
 	Backend IngressBackend `pulumi:"backend" json:"backend"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", optional.
+	// The optional field "pathType".
 	PathType *string `pulumi:"pathType" json:"pathType,omitzero"`
 }
 
-// HTTPIngressPathInput is accepted wherever a HTTPIngressPathOutput is.
+// HTTPIngressPathInput is an input: either a value that you write, or an output such as [HTTPIngressPathOutput].
 type HTTPIngressPathInput interface {
 	pulumi.Input
 
@@ -2391,13 +2408,14 @@ type HTTPIngressPathInput interface {
 	ToHTTPIngressPathOutputWithContext(context.Context) HTTPIngressPathOutput
 }
 
-// HTTPIngressPathArgs is [HTTPIngressPath] as an input.
+// HTTPIngressPathArgs is the input form of [HTTPIngressPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HTTPIngressPathArgs`.
 type HTTPIngressPathArgs struct {
-	// "backend", required.
+	// The required field "backend". Write IngressBackendArgs{...}.
 	Backend IngressBackendInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", optional.
+	// The optional field "pathType". Write pulumi.String(...).
 	PathType pulumi.StringPtrInput `pulumi:"pathType"`
 }
 
@@ -2414,7 +2432,7 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 	return HTTPIngressPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathOutput is an output of HTTPIngressPath.
+// HTTPIngressPathOutput is an output whose value, of type HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2440,7 +2458,7 @@ func (o HTTPIngressPathOutput) PathType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathArrayInput is accepted wherever a HTTPIngressPathArrayOutput is.
+// HTTPIngressPathArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathArrayOutput].
 type HTTPIngressPathArrayInput interface {
 	pulumi.Input
 
@@ -2448,7 +2466,7 @@ type HTTPIngressPathArrayInput interface {
 	ToHTTPIngressPathArrayOutputWithContext(context.Context) HTTPIngressPathArrayOutput
 }
 
-// HTTPIngressPathArray is an input of []HTTPIngressPath.
+// HTTPIngressPathArray is the input form of []HTTPIngressPath. Its elements are values or outputs.
 type HTTPIngressPathArray []HTTPIngressPathInput
 
 //go:noinline
@@ -2464,7 +2482,7 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 	return HTTPIngressPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
+// HTTPIngressPathArrayOutput is an output whose value, of type []HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2482,14 +2500,14 @@ func (o HTTPIngressPathArrayOutput) Index(i pulumi.IntInput) HTTPIngressPathOutp
 	return HTTPIngressPathOutput{impl.Index(o, i)}
 }
 
-// HTTPIngressRuleValue is the plain form of HTTPIngressRuleValue in extensions/v1beta1.
+// HTTPIngressRuleValue holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressRuleValueArgs].
 // See `kubectl explain ingress.spec.rules.http --api-version=extensions/v1beta1`.
 type HTTPIngressRuleValue struct {
-	// "paths", required.
+	// The required field "paths".
 	Paths []HTTPIngressPath `pulumi:"paths" json:"paths"`
 }
 
-// HTTPIngressRuleValueInput is accepted wherever a HTTPIngressRuleValueOutput is.
+// HTTPIngressRuleValueInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValueOutput].
 type HTTPIngressRuleValueInput interface {
 	pulumi.Input
 
@@ -2497,9 +2515,10 @@ type HTTPIngressRuleValueInput interface {
 	ToHTTPIngressRuleValueOutputWithContext(context.Context) HTTPIngressRuleValueOutput
 }
 
-// HTTPIngressRuleValueArgs is [HTTPIngressRuleValue] as an input.
+// HTTPIngressRuleValueArgs is the input form of [HTTPIngressRuleValue]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValueArgs struct {
-	// "paths", required.
+	// The required field "paths". Write HTTPIngressPathArray{...}.
 	Paths HTTPIngressPathArrayInput `pulumi:"paths"`
 }
 
@@ -2518,7 +2537,7 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 	return HTTPIngressRuleValueOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
+// HTTPIngressRuleValueOutput is an output whose value, of type HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2536,7 +2555,7 @@ func (o HTTPIngressRuleValueOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePtrInput is accepted wherever a HTTPIngressRuleValuePtrOutput is.
+// HTTPIngressRuleValuePtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePtrOutput].
 type HTTPIngressRuleValuePtrInput interface {
 	pulumi.Input
 
@@ -2586,7 +2605,7 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 	return HTTPIngressRuleValuePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePtrOutput is an output of *HTTPIngressRuleValue.
+// HTTPIngressRuleValuePtrOutput is an output whose value, of type *HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2609,16 +2628,16 @@ func (o HTTPIngressRuleValuePtrOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HostPortRange is the plain form of HostPortRange in extensions/v1beta1.
+// HostPortRange holds plain Go values, as ApplyT receives them. To set one, write [HostPortRangeArgs].
 // See `kubectl explain podsecuritypolicy.spec.hostPorts --api-version=extensions/v1beta1`.
 type HostPortRange struct {
-	// "max", required.
+	// The required field "max".
 	Max int `pulumi:"max" json:"max"`
-	// "min", required.
+	// The required field "min".
 	Min int `pulumi:"min" json:"min"`
 }
 
-// HostPortRangeInput is accepted wherever a HostPortRangeOutput is.
+// HostPortRangeInput is an input: either a value that you write, or an output such as [HostPortRangeOutput].
 type HostPortRangeInput interface {
 	pulumi.Input
 
@@ -2626,11 +2645,12 @@ type HostPortRangeInput interface {
 	ToHostPortRangeOutputWithContext(context.Context) HostPortRangeOutput
 }
 
-// HostPortRangeArgs is [HostPortRange] as an input.
+// HostPortRangeArgs is the input form of [HostPortRange]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HostPortRangeArgs`.
 type HostPortRangeArgs struct {
-	// "max", required.
+	// The required field "max". Write pulumi.Int(...).
 	Max pulumi.IntInput `pulumi:"max"`
-	// "min", required.
+	// The required field "min". Write pulumi.Int(...).
 	Min pulumi.IntInput `pulumi:"min"`
 }
 
@@ -2647,7 +2667,7 @@ func (i HostPortRangeArgs) ToHostPortRangeOutputWithContext(ctx context.Context)
 	return HostPortRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangeOutput is an output of HostPortRange.
+// HostPortRangeOutput is an output whose value, of type HostPortRange, becomes known during the deployment.
 type HostPortRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2668,7 +2688,7 @@ func (o HostPortRangeOutput) Min() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPortRangeArrayInput is accepted wherever a HostPortRangeArrayOutput is.
+// HostPortRangeArrayInput is an input: either a value that you write, or an output such as [HostPortRangeArrayOutput].
 type HostPortRangeArrayInput interface {
 	pulumi.Input
 
@@ -2676,7 +2696,7 @@ type HostPortRangeArrayInput interface {
 	ToHostPortRangeArrayOutputWithContext(context.Context) HostPortRangeArrayOutput
 }
 
-// HostPortRangeArray is an input of []HostPortRange.
+// HostPortRangeArray is the input form of []HostPortRange. Its elements are values or outputs.
 type HostPortRangeArray []HostPortRangeInput
 
 //go:noinline
@@ -2692,7 +2712,7 @@ func (i HostPortRangeArray) ToHostPortRangeArrayOutputWithContext(ctx context.Co
 	return HostPortRangeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangeArrayOutput is an output of []HostPortRange.
+// HostPortRangeArrayOutput is an output whose value, of type []HostPortRange, becomes known during the deployment.
 type HostPortRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2708,16 +2728,16 @@ func (o HostPortRangeArrayOutput) Index(i pulumi.IntInput) HostPortRangeOutput {
 	return HostPortRangeOutput{impl.Index(o, i)}
 }
 
-// IDRange is the plain form of IDRange in extensions/v1beta1.
+// IDRange holds plain Go values, as ApplyT receives them. To set one, write [IDRangeArgs].
 // See `kubectl explain podsecuritypolicy.spec.fsGroup.ranges --api-version=extensions/v1beta1`.
 type IDRange struct {
-	// "max", required.
+	// The required field "max".
 	Max int `pulumi:"max" json:"max"`
-	// "min", required.
+	// The required field "min".
 	Min int `pulumi:"min" json:"min"`
 }
 
-// IDRangeInput is accepted wherever a IDRangeOutput is.
+// IDRangeInput is an input: either a value that you write, or an output such as [IDRangeOutput].
 type IDRangeInput interface {
 	pulumi.Input
 
@@ -2725,11 +2745,12 @@ type IDRangeInput interface {
 	ToIDRangeOutputWithContext(context.Context) IDRangeOutput
 }
 
-// IDRangeArgs is [IDRange] as an input.
+// IDRangeArgs is the input form of [IDRange]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IDRangeArgs`.
 type IDRangeArgs struct {
-	// "max", required.
+	// The required field "max". Write pulumi.Int(...).
 	Max pulumi.IntInput `pulumi:"max"`
-	// "min", required.
+	// The required field "min". Write pulumi.Int(...).
 	Min pulumi.IntInput `pulumi:"min"`
 }
 
@@ -2744,7 +2765,7 @@ func (i IDRangeArgs) ToIDRangeOutputWithContext(ctx context.Context) IDRangeOutp
 	return IDRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangeOutput is an output of IDRange.
+// IDRangeOutput is an output whose value, of type IDRange, becomes known during the deployment.
 type IDRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2759,7 +2780,7 @@ func (o IDRangeOutput) Max() pulumi.IntOutput { return pulumi.IntOutput{OutputSt
 //go:noinline
 func (o IDRangeOutput) Min() pulumi.IntOutput { return pulumi.IntOutput{OutputState: impl.Field(o, 1)} }
 
-// IDRangeArrayInput is accepted wherever a IDRangeArrayOutput is.
+// IDRangeArrayInput is an input: either a value that you write, or an output such as [IDRangeArrayOutput].
 type IDRangeArrayInput interface {
 	pulumi.Input
 
@@ -2767,7 +2788,7 @@ type IDRangeArrayInput interface {
 	ToIDRangeArrayOutputWithContext(context.Context) IDRangeArrayOutput
 }
 
-// IDRangeArray is an input of []IDRange.
+// IDRangeArray is the input form of []IDRange. Its elements are values or outputs.
 type IDRangeArray []IDRangeInput
 
 //go:noinline
@@ -2783,7 +2804,7 @@ func (i IDRangeArray) ToIDRangeArrayOutputWithContext(ctx context.Context) IDRan
 	return IDRangeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangeArrayOutput is an output of []IDRange.
+// IDRangeArrayOutput is an output whose value, of type []IDRange, becomes known during the deployment.
 type IDRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2799,16 +2820,16 @@ func (o IDRangeArrayOutput) Index(i pulumi.IntInput) IDRangeOutput {
 	return IDRangeOutput{impl.Index(o, i)}
 }
 
-// IPBlock is the plain form of IPBlock in extensions/v1beta1.
+// IPBlock holds plain Go values, as ApplyT receives them. To set one, write [IPBlockArgs].
 // See `kubectl explain networkpolicy.spec.egress.to.ipBlock --api-version=extensions/v1beta1`.
 type IPBlock struct {
-	// "cidr", required.
+	// The required field "cidr".
 	Cidr string `pulumi:"cidr" json:"cidr"`
-	// "except", optional.
+	// The optional field "except".
 	Except []string `pulumi:"except" json:"except,omitzero"`
 }
 
-// IPBlockInput is accepted wherever a IPBlockOutput is.
+// IPBlockInput is an input: either a value that you write, or an output such as [IPBlockOutput].
 type IPBlockInput interface {
 	pulumi.Input
 
@@ -2816,11 +2837,12 @@ type IPBlockInput interface {
 	ToIPBlockOutputWithContext(context.Context) IPBlockOutput
 }
 
-// IPBlockArgs is [IPBlock] as an input.
+// IPBlockArgs is the input form of [IPBlock]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IPBlockArgs`.
 type IPBlockArgs struct {
-	// "cidr", required.
+	// The required field "cidr". Write pulumi.String(...).
 	Cidr pulumi.StringInput `pulumi:"cidr"`
-	// "except", optional.
+	// The optional field "except". Write pulumi.StringArray{...}.
 	Except pulumi.StringArrayInput `pulumi:"except"`
 }
 
@@ -2835,7 +2857,7 @@ func (i IPBlockArgs) ToIPBlockOutputWithContext(ctx context.Context) IPBlockOutp
 	return IPBlockOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockOutput is an output of IPBlock.
+// IPBlockOutput is an output whose value, of type IPBlock, becomes known during the deployment.
 type IPBlockOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2854,7 +2876,7 @@ func (o IPBlockOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IPBlockPtrInput is accepted wherever a IPBlockPtrOutput is.
+// IPBlockPtrInput is an input: either a value that you write, or an output such as [IPBlockPtrOutput].
 type IPBlockPtrInput interface {
 	pulumi.Input
 
@@ -2898,7 +2920,7 @@ func (i *ptrToIPBlock) ToIPBlockPtrOutputWithContext(ctx context.Context) IPBloc
 	return IPBlockPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPtrOutput is an output of *IPBlock.
+// IPBlockPtrOutput is an output whose value, of type *IPBlock, becomes known during the deployment.
 type IPBlockPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2920,22 +2942,22 @@ func (o IPBlockPtrOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressType is the plain form of Ingress in extensions/v1beta1.
+// IngressType holds the kind Ingress of extensions/v1beta1 as plain Go values. To set one, write [IngressTypeArgs].
 // See `kubectl explain ingress --api-version=extensions/v1beta1`.
 type IngressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressTypeInput is accepted wherever a IngressTypeOutput is.
+// IngressTypeInput is an input: either a value that you write, or an output such as [IngressTypeOutput].
 type IngressTypeInput interface {
 	pulumi.Input
 
@@ -2943,17 +2965,18 @@ type IngressTypeInput interface {
 	ToIngressTypeOutputWithContext(context.Context) IngressTypeOutput
 }
 
-// IngressTypeArgs is [IngressType] as an input.
+// IngressTypeArgs is the input form of [IngressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressTypeArgs`.
 type IngressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusArgs{...}.
 	Status IngressStatusPtrInput `pulumi:"status"`
 }
 
@@ -2970,7 +2993,7 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 	return IngressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeOutput is an output of IngressType.
+// IngressTypeOutput is an output whose value, of type IngressType, becomes known during the deployment.
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3006,7 +3029,7 @@ func (o IngressTypeOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressTypeArrayInput is accepted wherever a IngressTypeArrayOutput is.
+// IngressTypeArrayInput is an input: either a value that you write, or an output such as [IngressTypeArrayOutput].
 type IngressTypeArrayInput interface {
 	pulumi.Input
 
@@ -3014,7 +3037,7 @@ type IngressTypeArrayInput interface {
 	ToIngressTypeArrayOutputWithContext(context.Context) IngressTypeArrayOutput
 }
 
-// IngressTypeArray is an input of []IngressType.
+// IngressTypeArray is the input form of []IngressType. Its elements are values or outputs.
 type IngressTypeArray []IngressTypeInput
 
 //go:noinline
@@ -3030,7 +3053,7 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 	return IngressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeArrayOutput is an output of []IngressType.
+// IngressTypeArrayOutput is an output whose value, of type []IngressType, becomes known during the deployment.
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3046,18 +3069,18 @@ func (o IngressTypeArrayOutput) Index(i pulumi.IntInput) IngressTypeOutput {
 	return IngressTypeOutput{impl.Index(o, i)}
 }
 
-// IngressBackend is the plain form of IngressBackend in extensions/v1beta1.
+// IngressBackend holds plain Go values, as ApplyT receives them. To set one, write [IngressBackendArgs].
 // See `kubectl explain ingress.spec.backend --api-version=extensions/v1beta1`.
 type IngressBackend struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1.TypedLocalObjectReference `pulumi:"resource" json:"resource,omitzero"`
-	// "serviceName", required.
+	// The required field "serviceName".
 	ServiceName string `pulumi:"serviceName" json:"serviceName"`
-	// "servicePort", required. An integer or a string.
+	// The required field "servicePort". It takes integers and strings.
 	ServicePort any `pulumi:"servicePort" json:"servicePort"`
 }
 
-// IngressBackendInput is accepted wherever a IngressBackendOutput is.
+// IngressBackendInput is an input: either a value that you write, or an output such as [IngressBackendOutput].
 type IngressBackendInput interface {
 	pulumi.Input
 
@@ -3065,13 +3088,14 @@ type IngressBackendInput interface {
 	ToIngressBackendOutputWithContext(context.Context) IngressBackendOutput
 }
 
-// IngressBackendArgs is [IngressBackend] as an input.
+// IngressBackendArgs is the input form of [IngressBackend]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressBackendArgs`.
 type IngressBackendArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1.TypedLocalObjectReferenceArgs{...}.
 	Resource corev1.TypedLocalObjectReferencePtrInput `pulumi:"resource"`
-	// "serviceName", required.
+	// The required field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringInput `pulumi:"serviceName"`
-	// "servicePort", required. An integer or a string.
+	// The required field "servicePort". Write a pulumi.Int or a pulumi.String.
 	ServicePort pulumi.Input `pulumi:"servicePort"`
 }
 
@@ -3088,7 +3112,7 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 	return IngressBackendOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendOutput is an output of IngressBackend.
+// IngressBackendOutput is an output whose value, of type IngressBackend, becomes known during the deployment.
 type IngressBackendOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3114,7 +3138,7 @@ func (o IngressBackendOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressBackendPtrInput is accepted wherever a IngressBackendPtrOutput is.
+// IngressBackendPtrInput is an input: either a value that you write, or an output such as [IngressBackendPtrOutput].
 type IngressBackendPtrInput interface {
 	pulumi.Input
 
@@ -3162,7 +3186,7 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 	return IngressBackendPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPtrOutput is an output of *IngressBackend.
+// IngressBackendPtrOutput is an output whose value, of type *IngressBackend, becomes known during the deployment.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3193,19 +3217,19 @@ func (o IngressBackendPtrOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressListType is the plain form of IngressList in extensions/v1beta1.
+// IngressListType holds the kind IngressList of extensions/v1beta1 as plain Go values. To set one, write [IngressListTypeArgs].
 type IngressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IngressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IngressListTypeInput is accepted wherever a IngressListTypeOutput is.
+// IngressListTypeInput is an input: either a value that you write, or an output such as [IngressListTypeOutput].
 type IngressListTypeInput interface {
 	pulumi.Input
 
@@ -3213,15 +3237,16 @@ type IngressListTypeInput interface {
 	ToIngressListTypeOutputWithContext(context.Context) IngressListTypeOutput
 }
 
-// IngressListTypeArgs is [IngressListType] as an input.
+// IngressListTypeArgs is the input form of [IngressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressListTypeArgs`.
 type IngressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3238,7 +3263,7 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 	return IngressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListTypeOutput is an output of IngressListType.
+// IngressListTypeOutput is an output whose value, of type IngressListType, becomes known during the deployment.
 type IngressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3269,16 +3294,16 @@ func (o IngressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressRule is the plain form of IngressRule in extensions/v1beta1.
+// IngressRule holds plain Go values, as ApplyT receives them. To set one, write [IngressRuleArgs].
 // See `kubectl explain ingress.spec.rules --api-version=extensions/v1beta1`.
 type IngressRule struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValue `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRuleInput is accepted wherever a IngressRuleOutput is.
+// IngressRuleInput is an input: either a value that you write, or an output such as [IngressRuleOutput].
 type IngressRuleInput interface {
 	pulumi.Input
 
@@ -3286,11 +3311,12 @@ type IngressRuleInput interface {
 	ToIngressRuleOutputWithContext(context.Context) IngressRuleOutput
 }
 
-// IngressRuleArgs is [IngressRule] as an input.
+// IngressRuleArgs is the input form of [IngressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressRuleArgs`.
 type IngressRuleArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValueArgs{...}.
 	Http HTTPIngressRuleValuePtrInput `pulumi:"http"`
 }
 
@@ -3307,7 +3333,7 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 	return IngressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleOutput is an output of IngressRule.
+// IngressRuleOutput is an output whose value, of type IngressRule, becomes known during the deployment.
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3328,7 +3354,7 @@ func (o IngressRuleOutput) Http() HTTPIngressRuleValuePtrOutput {
 	return HTTPIngressRuleValuePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRuleArrayInput is accepted wherever a IngressRuleArrayOutput is.
+// IngressRuleArrayInput is an input: either a value that you write, or an output such as [IngressRuleArrayOutput].
 type IngressRuleArrayInput interface {
 	pulumi.Input
 
@@ -3336,7 +3362,7 @@ type IngressRuleArrayInput interface {
 	ToIngressRuleArrayOutputWithContext(context.Context) IngressRuleArrayOutput
 }
 
-// IngressRuleArray is an input of []IngressRule.
+// IngressRuleArray is the input form of []IngressRule. Its elements are values or outputs.
 type IngressRuleArray []IngressRuleInput
 
 //go:noinline
@@ -3352,7 +3378,7 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 	return IngressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleArrayOutput is an output of []IngressRule.
+// IngressRuleArrayOutput is an output whose value, of type []IngressRule, becomes known during the deployment.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3368,20 +3394,20 @@ func (o IngressRuleArrayOutput) Index(i pulumi.IntInput) IngressRuleOutput {
 	return IngressRuleOutput{impl.Index(o, i)}
 }
 
-// IngressSpec is the plain form of IngressSpec in extensions/v1beta1.
+// IngressSpec holds plain Go values, as ApplyT receives them. To set one, write [IngressSpecArgs].
 // See `kubectl explain ingress.spec --api-version=extensions/v1beta1`.
 type IngressSpec struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackend `pulumi:"backend" json:"backend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRule `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLS `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecInput is accepted wherever a IngressSpecOutput is.
+// IngressSpecInput is an input: either a value that you write, or an output such as [IngressSpecOutput].
 type IngressSpecInput interface {
 	pulumi.Input
 
@@ -3389,15 +3415,16 @@ type IngressSpecInput interface {
 	ToIngressSpecOutputWithContext(context.Context) IngressSpecOutput
 }
 
-// IngressSpecArgs is [IngressSpec] as an input.
+// IngressSpecArgs is the input form of [IngressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressSpecArgs`.
 type IngressSpecArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendArgs{...}.
 	Backend IngressBackendPtrInput `pulumi:"backend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRuleArray{...}.
 	Rules IngressRuleArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSArray{...}.
 	Tls IngressTLSArrayInput `pulumi:"tls"`
 }
 
@@ -3414,7 +3441,7 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 	return IngressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecOutput is an output of IngressSpec.
+// IngressSpecOutput is an output whose value, of type IngressSpec, becomes known during the deployment.
 type IngressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3445,7 +3472,7 @@ func (o IngressSpecOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPtrInput is accepted wherever a IngressSpecPtrOutput is.
+// IngressSpecPtrInput is an input: either a value that you write, or an output such as [IngressSpecPtrOutput].
 type IngressSpecPtrInput interface {
 	pulumi.Input
 
@@ -3491,7 +3518,7 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 	return IngressSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPtrOutput is an output of *IngressSpec.
+// IngressSpecPtrOutput is an output whose value, of type *IngressSpec, becomes known during the deployment.
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3525,14 +3552,14 @@ func (o IngressSpecPtrOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressStatus is the plain form of IngressStatus in extensions/v1beta1.
+// IngressStatus holds plain Go values, as ApplyT receives them. To set one, write [IngressStatusArgs].
 // See `kubectl explain ingress.status --api-version=extensions/v1beta1`.
 type IngressStatus struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *corev1.LoadBalancerStatus `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusInput is accepted wherever a IngressStatusOutput is.
+// IngressStatusInput is an input: either a value that you write, or an output such as [IngressStatusOutput].
 type IngressStatusInput interface {
 	pulumi.Input
 
@@ -3540,9 +3567,10 @@ type IngressStatusInput interface {
 	ToIngressStatusOutputWithContext(context.Context) IngressStatusOutput
 }
 
-// IngressStatusArgs is [IngressStatus] as an input.
+// IngressStatusArgs is the input form of [IngressStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressStatusArgs`.
 type IngressStatusArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write corev1.LoadBalancerStatusArgs{...}.
 	LoadBalancer corev1.LoadBalancerStatusPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -3559,7 +3587,7 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 	return IngressStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusOutput is an output of IngressStatus.
+// IngressStatusOutput is an output whose value, of type IngressStatus, becomes known during the deployment.
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3575,7 +3603,7 @@ func (o IngressStatusOutput) LoadBalancer() corev1.LoadBalancerStatusPtrOutput {
 	return corev1.LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPtrInput is accepted wherever a IngressStatusPtrOutput is.
+// IngressStatusPtrInput is an input: either a value that you write, or an output such as [IngressStatusPtrOutput].
 type IngressStatusPtrInput interface {
 	pulumi.Input
 
@@ -3621,7 +3649,7 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 	return IngressStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPtrOutput is an output of *IngressStatus.
+// IngressStatusPtrOutput is an output whose value, of type *IngressStatus, becomes known during the deployment.
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3640,16 +3668,16 @@ func (o IngressStatusPtrOutput) LoadBalancer() corev1.LoadBalancerStatusPtrOutpu
 	return corev1.LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressTLS is the plain form of IngressTLS in extensions/v1beta1.
+// IngressTLS holds plain Go values, as ApplyT receives them. To set one, write [IngressTLSArgs].
 // See `kubectl explain ingress.spec.tls --api-version=extensions/v1beta1`.
 type IngressTLS struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSInput is accepted wherever a IngressTLSOutput is.
+// IngressTLSInput is an input: either a value that you write, or an output such as [IngressTLSOutput].
 type IngressTLSInput interface {
 	pulumi.Input
 
@@ -3657,11 +3685,12 @@ type IngressTLSInput interface {
 	ToIngressTLSOutputWithContext(context.Context) IngressTLSOutput
 }
 
-// IngressTLSArgs is [IngressTLS] as an input.
+// IngressTLSArgs is the input form of [IngressTLS]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressTLSArgs`.
 type IngressTLSArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -3678,7 +3707,7 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 	return IngressTLSOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSOutput is an output of IngressTLS.
+// IngressTLSOutput is an output whose value, of type IngressTLS, becomes known during the deployment.
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3697,7 +3726,7 @@ func (o IngressTLSOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSArrayInput is accepted wherever a IngressTLSArrayOutput is.
+// IngressTLSArrayInput is an input: either a value that you write, or an output such as [IngressTLSArrayOutput].
 type IngressTLSArrayInput interface {
 	pulumi.Input
 
@@ -3705,7 +3734,7 @@ type IngressTLSArrayInput interface {
 	ToIngressTLSArrayOutputWithContext(context.Context) IngressTLSArrayOutput
 }
 
-// IngressTLSArray is an input of []IngressTLS.
+// IngressTLSArray is the input form of []IngressTLS. Its elements are values or outputs.
 type IngressTLSArray []IngressTLSInput
 
 //go:noinline
@@ -3721,7 +3750,7 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 	return IngressTLSArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSArrayOutput is an output of []IngressTLS.
+// IngressTLSArrayOutput is an output whose value, of type []IngressTLS, becomes known during the deployment.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3737,20 +3766,20 @@ func (o IngressTLSArrayOutput) Index(i pulumi.IntInput) IngressTLSOutput {
 	return IngressTLSOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyType is the plain form of NetworkPolicy in extensions/v1beta1.
+// NetworkPolicyType holds the kind NetworkPolicy of extensions/v1beta1 as plain Go values. To set one, write [NetworkPolicyTypeArgs].
 // See `kubectl explain networkpolicy --api-version=extensions/v1beta1`.
 type NetworkPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NetworkPolicySpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// NetworkPolicyTypeInput is accepted wherever a NetworkPolicyTypeOutput is.
+// NetworkPolicyTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyTypeOutput].
 type NetworkPolicyTypeInput interface {
 	pulumi.Input
 
@@ -3758,15 +3787,16 @@ type NetworkPolicyTypeInput interface {
 	ToNetworkPolicyTypeOutputWithContext(context.Context) NetworkPolicyTypeOutput
 }
 
-// NetworkPolicyTypeArgs is [NetworkPolicyType] as an input.
+// NetworkPolicyTypeArgs is the input form of [NetworkPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyTypeArgs`.
 type NetworkPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecArgs{...}.
 	Spec NetworkPolicySpecPtrInput `pulumi:"spec"`
 }
 
@@ -3785,7 +3815,7 @@ func (i NetworkPolicyTypeArgs) ToNetworkPolicyTypeOutputWithContext(ctx context.
 	return NetworkPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyTypeOutput is an output of NetworkPolicyType.
+// NetworkPolicyTypeOutput is an output whose value, of type NetworkPolicyType, becomes known during the deployment.
 type NetworkPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3816,7 +3846,7 @@ func (o NetworkPolicyTypeOutput) Spec() NetworkPolicySpecPtrOutput {
 	return NetworkPolicySpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicyTypeArrayInput is accepted wherever a NetworkPolicyTypeArrayOutput is.
+// NetworkPolicyTypeArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyTypeArrayOutput].
 type NetworkPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -3824,7 +3854,7 @@ type NetworkPolicyTypeArrayInput interface {
 	ToNetworkPolicyTypeArrayOutputWithContext(context.Context) NetworkPolicyTypeArrayOutput
 }
 
-// NetworkPolicyTypeArray is an input of []NetworkPolicyType.
+// NetworkPolicyTypeArray is the input form of []NetworkPolicyType. Its elements are values or outputs.
 type NetworkPolicyTypeArray []NetworkPolicyTypeInput
 
 //go:noinline
@@ -3842,7 +3872,7 @@ func (i NetworkPolicyTypeArray) ToNetworkPolicyTypeArrayOutputWithContext(ctx co
 	return NetworkPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyTypeArrayOutput is an output of []NetworkPolicyType.
+// NetworkPolicyTypeArrayOutput is an output whose value, of type []NetworkPolicyType, becomes known during the deployment.
 type NetworkPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3860,16 +3890,16 @@ func (o NetworkPolicyTypeArrayOutput) Index(i pulumi.IntInput) NetworkPolicyType
 	return NetworkPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyEgressRule is the plain form of NetworkPolicyEgressRule in extensions/v1beta1.
+// NetworkPolicyEgressRule holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyEgressRuleArgs].
 // See `kubectl explain networkpolicy.spec.egress --api-version=extensions/v1beta1`.
 type NetworkPolicyEgressRule struct {
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPort `pulumi:"ports" json:"ports,omitzero"`
-	// "to", optional.
+	// The optional field "to".
 	To []NetworkPolicyPeer `pulumi:"to" json:"to,omitzero"`
 }
 
-// NetworkPolicyEgressRuleInput is accepted wherever a NetworkPolicyEgressRuleOutput is.
+// NetworkPolicyEgressRuleInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRuleOutput].
 type NetworkPolicyEgressRuleInput interface {
 	pulumi.Input
 
@@ -3877,11 +3907,12 @@ type NetworkPolicyEgressRuleInput interface {
 	ToNetworkPolicyEgressRuleOutputWithContext(context.Context) NetworkPolicyEgressRuleOutput
 }
 
-// NetworkPolicyEgressRuleArgs is [NetworkPolicyEgressRule] as an input.
+// NetworkPolicyEgressRuleArgs is the input form of [NetworkPolicyEgressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyEgressRuleArgs`.
 type NetworkPolicyEgressRuleArgs struct {
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortArray{...}.
 	Ports NetworkPolicyPortArrayInput `pulumi:"ports"`
-	// "to", optional.
+	// The optional field "to". Write NetworkPolicyPeerArray{...}.
 	To NetworkPolicyPeerArrayInput `pulumi:"to"`
 }
 
@@ -3900,7 +3931,7 @@ func (i NetworkPolicyEgressRuleArgs) ToNetworkPolicyEgressRuleOutputWithContext(
 	return NetworkPolicyEgressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRuleOutput is an output of NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleOutput is an output whose value, of type NetworkPolicyEgressRule, becomes known during the deployment.
 type NetworkPolicyEgressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3923,7 +3954,7 @@ func (o NetworkPolicyEgressRuleOutput) To() NetworkPolicyPeerArrayOutput {
 	return NetworkPolicyPeerArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyEgressRuleArrayInput is accepted wherever a NetworkPolicyEgressRuleArrayOutput is.
+// NetworkPolicyEgressRuleArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRuleArrayOutput].
 type NetworkPolicyEgressRuleArrayInput interface {
 	pulumi.Input
 
@@ -3931,7 +3962,7 @@ type NetworkPolicyEgressRuleArrayInput interface {
 	ToNetworkPolicyEgressRuleArrayOutputWithContext(context.Context) NetworkPolicyEgressRuleArrayOutput
 }
 
-// NetworkPolicyEgressRuleArray is an input of []NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleArray is the input form of []NetworkPolicyEgressRule. Its elements are values or outputs.
 type NetworkPolicyEgressRuleArray []NetworkPolicyEgressRuleInput
 
 //go:noinline
@@ -3949,7 +3980,7 @@ func (i NetworkPolicyEgressRuleArray) ToNetworkPolicyEgressRuleArrayOutputWithCo
 	return NetworkPolicyEgressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRuleArrayOutput is an output of []NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleArrayOutput is an output whose value, of type []NetworkPolicyEgressRule, becomes known during the deployment.
 type NetworkPolicyEgressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3967,16 +3998,16 @@ func (o NetworkPolicyEgressRuleArrayOutput) Index(i pulumi.IntInput) NetworkPoli
 	return NetworkPolicyEgressRuleOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyIngressRule is the plain form of NetworkPolicyIngressRule in extensions/v1beta1.
+// NetworkPolicyIngressRule holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyIngressRuleArgs].
 // See `kubectl explain networkpolicy.spec.ingress --api-version=extensions/v1beta1`.
 type NetworkPolicyIngressRule struct {
-	// "from", optional.
+	// The optional field "from".
 	From []NetworkPolicyPeer `pulumi:"from" json:"from,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPort `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// NetworkPolicyIngressRuleInput is accepted wherever a NetworkPolicyIngressRuleOutput is.
+// NetworkPolicyIngressRuleInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRuleOutput].
 type NetworkPolicyIngressRuleInput interface {
 	pulumi.Input
 
@@ -3984,11 +4015,12 @@ type NetworkPolicyIngressRuleInput interface {
 	ToNetworkPolicyIngressRuleOutputWithContext(context.Context) NetworkPolicyIngressRuleOutput
 }
 
-// NetworkPolicyIngressRuleArgs is [NetworkPolicyIngressRule] as an input.
+// NetworkPolicyIngressRuleArgs is the input form of [NetworkPolicyIngressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyIngressRuleArgs`.
 type NetworkPolicyIngressRuleArgs struct {
-	// "from", optional.
+	// The optional field "from". Write NetworkPolicyPeerArray{...}.
 	From NetworkPolicyPeerArrayInput `pulumi:"from"`
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortArray{...}.
 	Ports NetworkPolicyPortArrayInput `pulumi:"ports"`
 }
 
@@ -4007,7 +4039,7 @@ func (i NetworkPolicyIngressRuleArgs) ToNetworkPolicyIngressRuleOutputWithContex
 	return NetworkPolicyIngressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRuleOutput is an output of NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleOutput is an output whose value, of type NetworkPolicyIngressRule, becomes known during the deployment.
 type NetworkPolicyIngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4030,7 +4062,7 @@ func (o NetworkPolicyIngressRuleOutput) Ports() NetworkPolicyPortArrayOutput {
 	return NetworkPolicyPortArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyIngressRuleArrayInput is accepted wherever a NetworkPolicyIngressRuleArrayOutput is.
+// NetworkPolicyIngressRuleArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRuleArrayOutput].
 type NetworkPolicyIngressRuleArrayInput interface {
 	pulumi.Input
 
@@ -4038,7 +4070,7 @@ type NetworkPolicyIngressRuleArrayInput interface {
 	ToNetworkPolicyIngressRuleArrayOutputWithContext(context.Context) NetworkPolicyIngressRuleArrayOutput
 }
 
-// NetworkPolicyIngressRuleArray is an input of []NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleArray is the input form of []NetworkPolicyIngressRule. Its elements are values or outputs.
 type NetworkPolicyIngressRuleArray []NetworkPolicyIngressRuleInput
 
 //go:noinline
@@ -4056,7 +4088,7 @@ func (i NetworkPolicyIngressRuleArray) ToNetworkPolicyIngressRuleArrayOutputWith
 	return NetworkPolicyIngressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRuleArrayOutput is an output of []NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleArrayOutput is an output whose value, of type []NetworkPolicyIngressRule, becomes known during the deployment.
 type NetworkPolicyIngressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4074,19 +4106,19 @@ func (o NetworkPolicyIngressRuleArrayOutput) Index(i pulumi.IntInput) NetworkPol
 	return NetworkPolicyIngressRuleOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyListType is the plain form of NetworkPolicyList in extensions/v1beta1.
+// NetworkPolicyListType holds the kind NetworkPolicyList of extensions/v1beta1 as plain Go values. To set one, write [NetworkPolicyListTypeArgs].
 type NetworkPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []NetworkPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// NetworkPolicyListTypeInput is accepted wherever a NetworkPolicyListTypeOutput is.
+// NetworkPolicyListTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyListTypeOutput].
 type NetworkPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -4094,15 +4126,16 @@ type NetworkPolicyListTypeInput interface {
 	ToNetworkPolicyListTypeOutputWithContext(context.Context) NetworkPolicyListTypeOutput
 }
 
-// NetworkPolicyListTypeArgs is [NetworkPolicyListType] as an input.
+// NetworkPolicyListTypeArgs is the input form of [NetworkPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyListTypeArgs`.
 type NetworkPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write NetworkPolicyTypeArray{...}.
 	Items NetworkPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4121,7 +4154,7 @@ func (i NetworkPolicyListTypeArgs) ToNetworkPolicyListTypeOutputWithContext(ctx 
 	return NetworkPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListTypeOutput is an output of NetworkPolicyListType.
+// NetworkPolicyListTypeOutput is an output whose value, of type NetworkPolicyListType, becomes known during the deployment.
 type NetworkPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4154,18 +4187,18 @@ func (o NetworkPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicyPeer is the plain form of NetworkPolicyPeer in extensions/v1beta1.
+// NetworkPolicyPeer holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyPeerArgs].
 // See `kubectl explain networkpolicy.spec.egress.to --api-version=extensions/v1beta1`.
 type NetworkPolicyPeer struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock".
 	IpBlock *IPBlock `pulumi:"ipBlock" json:"ipBlock,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1.LabelSelector `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1.LabelSelector `pulumi:"podSelector" json:"podSelector,omitzero"`
 }
 
-// NetworkPolicyPeerInput is accepted wherever a NetworkPolicyPeerOutput is.
+// NetworkPolicyPeerInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerOutput].
 type NetworkPolicyPeerInput interface {
 	pulumi.Input
 
@@ -4173,13 +4206,14 @@ type NetworkPolicyPeerInput interface {
 	ToNetworkPolicyPeerOutputWithContext(context.Context) NetworkPolicyPeerOutput
 }
 
-// NetworkPolicyPeerArgs is [NetworkPolicyPeer] as an input.
+// NetworkPolicyPeerArgs is the input form of [NetworkPolicyPeer]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyPeerArgs`.
 type NetworkPolicyPeerArgs struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock". Write IPBlockArgs{...}.
 	IpBlock IPBlockPtrInput `pulumi:"ipBlock"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1.LabelSelectorArgs{...}.
 	NamespaceSelector metav1.LabelSelectorPtrInput `pulumi:"namespaceSelector"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1.LabelSelectorArgs{...}.
 	PodSelector metav1.LabelSelectorPtrInput `pulumi:"podSelector"`
 }
 
@@ -4198,7 +4232,7 @@ func (i NetworkPolicyPeerArgs) ToNetworkPolicyPeerOutputWithContext(ctx context.
 	return NetworkPolicyPeerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerOutput is an output of NetworkPolicyPeer.
+// NetworkPolicyPeerOutput is an output whose value, of type NetworkPolicyPeer, becomes known during the deployment.
 type NetworkPolicyPeerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4224,7 +4258,7 @@ func (o NetworkPolicyPeerOutput) PodSelector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPeerArrayInput is accepted wherever a NetworkPolicyPeerArrayOutput is.
+// NetworkPolicyPeerArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerArrayOutput].
 type NetworkPolicyPeerArrayInput interface {
 	pulumi.Input
 
@@ -4232,7 +4266,7 @@ type NetworkPolicyPeerArrayInput interface {
 	ToNetworkPolicyPeerArrayOutputWithContext(context.Context) NetworkPolicyPeerArrayOutput
 }
 
-// NetworkPolicyPeerArray is an input of []NetworkPolicyPeer.
+// NetworkPolicyPeerArray is the input form of []NetworkPolicyPeer. Its elements are values or outputs.
 type NetworkPolicyPeerArray []NetworkPolicyPeerInput
 
 //go:noinline
@@ -4250,7 +4284,7 @@ func (i NetworkPolicyPeerArray) ToNetworkPolicyPeerArrayOutputWithContext(ctx co
 	return NetworkPolicyPeerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerArrayOutput is an output of []NetworkPolicyPeer.
+// NetworkPolicyPeerArrayOutput is an output whose value, of type []NetworkPolicyPeer, becomes known during the deployment.
 type NetworkPolicyPeerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4268,16 +4302,16 @@ func (o NetworkPolicyPeerArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPeer
 	return NetworkPolicyPeerOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyPort is the plain form of NetworkPolicyPort in extensions/v1beta1.
+// NetworkPolicyPort holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyPortArgs].
 // See `kubectl explain networkpolicy.spec.egress.ports --api-version=extensions/v1beta1`.
 type NetworkPolicyPort struct {
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional.
+	// The optional field "protocol".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// NetworkPolicyPortInput is accepted wherever a NetworkPolicyPortOutput is.
+// NetworkPolicyPortInput is an input: either a value that you write, or an output such as [NetworkPolicyPortOutput].
 type NetworkPolicyPortInput interface {
 	pulumi.Input
 
@@ -4285,11 +4319,12 @@ type NetworkPolicyPortInput interface {
 	ToNetworkPolicyPortOutputWithContext(context.Context) NetworkPolicyPortOutput
 }
 
-// NetworkPolicyPortArgs is [NetworkPolicyPort] as an input.
+// NetworkPolicyPortArgs is the input form of [NetworkPolicyPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyPortArgs`.
 type NetworkPolicyPortArgs struct {
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional.
+	// The optional field "protocol". Write pulumi.String(...).
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -4308,7 +4343,7 @@ func (i NetworkPolicyPortArgs) ToNetworkPolicyPortOutputWithContext(ctx context.
 	return NetworkPolicyPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortOutput is an output of NetworkPolicyPort.
+// NetworkPolicyPortOutput is an output whose value, of type NetworkPolicyPort, becomes known during the deployment.
 type NetworkPolicyPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4329,7 +4364,7 @@ func (o NetworkPolicyPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyPortArrayInput is accepted wherever a NetworkPolicyPortArrayOutput is.
+// NetworkPolicyPortArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPortArrayOutput].
 type NetworkPolicyPortArrayInput interface {
 	pulumi.Input
 
@@ -4337,7 +4372,7 @@ type NetworkPolicyPortArrayInput interface {
 	ToNetworkPolicyPortArrayOutputWithContext(context.Context) NetworkPolicyPortArrayOutput
 }
 
-// NetworkPolicyPortArray is an input of []NetworkPolicyPort.
+// NetworkPolicyPortArray is the input form of []NetworkPolicyPort. Its elements are values or outputs.
 type NetworkPolicyPortArray []NetworkPolicyPortInput
 
 //go:noinline
@@ -4355,7 +4390,7 @@ func (i NetworkPolicyPortArray) ToNetworkPolicyPortArrayOutputWithContext(ctx co
 	return NetworkPolicyPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortArrayOutput is an output of []NetworkPolicyPort.
+// NetworkPolicyPortArrayOutput is an output whose value, of type []NetworkPolicyPort, becomes known during the deployment.
 type NetworkPolicyPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4373,20 +4408,20 @@ func (o NetworkPolicyPortArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPort
 	return NetworkPolicyPortOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicySpec is the plain form of NetworkPolicySpec in extensions/v1beta1.
+// NetworkPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicySpecArgs].
 // See `kubectl explain networkpolicy.spec --api-version=extensions/v1beta1`.
 type NetworkPolicySpec struct {
-	// "egress", optional.
+	// The optional field "egress".
 	Egress []NetworkPolicyEgressRule `pulumi:"egress" json:"egress,omitzero"`
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []NetworkPolicyIngressRule `pulumi:"ingress" json:"ingress,omitzero"`
-	// "podSelector", required.
+	// The required field "podSelector".
 	PodSelector metav1.LabelSelector `pulumi:"podSelector" json:"podSelector"`
-	// "policyTypes", optional.
+	// The optional field "policyTypes".
 	PolicyTypes []string `pulumi:"policyTypes" json:"policyTypes,omitzero"`
 }
 
-// NetworkPolicySpecInput is accepted wherever a NetworkPolicySpecOutput is.
+// NetworkPolicySpecInput is an input: either a value that you write, or an output such as [NetworkPolicySpecOutput].
 type NetworkPolicySpecInput interface {
 	pulumi.Input
 
@@ -4394,15 +4429,16 @@ type NetworkPolicySpecInput interface {
 	ToNetworkPolicySpecOutputWithContext(context.Context) NetworkPolicySpecOutput
 }
 
-// NetworkPolicySpecArgs is [NetworkPolicySpec] as an input.
+// NetworkPolicySpecArgs is the input form of [NetworkPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicySpecArgs`.
 type NetworkPolicySpecArgs struct {
-	// "egress", optional.
+	// The optional field "egress". Write NetworkPolicyEgressRuleArray{...}.
 	Egress NetworkPolicyEgressRuleArrayInput `pulumi:"egress"`
-	// "ingress", optional.
+	// The optional field "ingress". Write NetworkPolicyIngressRuleArray{...}.
 	Ingress NetworkPolicyIngressRuleArrayInput `pulumi:"ingress"`
-	// "podSelector", required.
+	// The required field "podSelector". Write metav1.LabelSelectorArgs{...}.
 	PodSelector metav1.LabelSelectorInput `pulumi:"podSelector"`
-	// "policyTypes", optional.
+	// The optional field "policyTypes". Write pulumi.StringArray{...}.
 	PolicyTypes pulumi.StringArrayInput `pulumi:"policyTypes"`
 }
 
@@ -4421,7 +4457,7 @@ func (i NetworkPolicySpecArgs) ToNetworkPolicySpecOutputWithContext(ctx context.
 	return NetworkPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecOutput is an output of NetworkPolicySpec.
+// NetworkPolicySpecOutput is an output whose value, of type NetworkPolicySpec, becomes known during the deployment.
 type NetworkPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4452,7 +4488,7 @@ func (o NetworkPolicySpecOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicySpecPtrInput is accepted wherever a NetworkPolicySpecPtrOutput is.
+// NetworkPolicySpecPtrInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPtrOutput].
 type NetworkPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -4502,7 +4538,7 @@ func (i *ptrToNetworkPolicySpec) ToNetworkPolicySpecPtrOutputWithContext(ctx con
 	return NetworkPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPtrOutput is an output of *NetworkPolicySpec.
+// NetworkPolicySpecPtrOutput is an output whose value, of type *NetworkPolicySpec, becomes known during the deployment.
 type NetworkPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4540,20 +4576,20 @@ func (o NetworkPolicySpecPtrOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSecurityPolicyType is the plain form of PodSecurityPolicy in extensions/v1beta1.
+// PodSecurityPolicyType holds the kind PodSecurityPolicy of extensions/v1beta1 as plain Go values. To set one, write [PodSecurityPolicyTypeArgs].
 // See `kubectl explain podsecuritypolicy --api-version=extensions/v1beta1`.
 type PodSecurityPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSecurityPolicySpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodSecurityPolicyTypeInput is accepted wherever a PodSecurityPolicyTypeOutput is.
+// PodSecurityPolicyTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyTypeOutput].
 type PodSecurityPolicyTypeInput interface {
 	pulumi.Input
 
@@ -4561,15 +4597,16 @@ type PodSecurityPolicyTypeInput interface {
 	ToPodSecurityPolicyTypeOutputWithContext(context.Context) PodSecurityPolicyTypeOutput
 }
 
-// PodSecurityPolicyTypeArgs is [PodSecurityPolicyType] as an input.
+// PodSecurityPolicyTypeArgs is the input form of [PodSecurityPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyTypeArgs`.
 type PodSecurityPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecArgs{...}.
 	Spec PodSecurityPolicySpecPtrInput `pulumi:"spec"`
 }
 
@@ -4588,7 +4625,7 @@ func (i PodSecurityPolicyTypeArgs) ToPodSecurityPolicyTypeOutputWithContext(ctx 
 	return PodSecurityPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyTypeOutput is an output of PodSecurityPolicyType.
+// PodSecurityPolicyTypeOutput is an output whose value, of type PodSecurityPolicyType, becomes known during the deployment.
 type PodSecurityPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4621,7 +4658,7 @@ func (o PodSecurityPolicyTypeOutput) Spec() PodSecurityPolicySpecPtrOutput {
 	return PodSecurityPolicySpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSecurityPolicyTypeArrayInput is accepted wherever a PodSecurityPolicyTypeArrayOutput is.
+// PodSecurityPolicyTypeArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyTypeArrayOutput].
 type PodSecurityPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -4629,7 +4666,7 @@ type PodSecurityPolicyTypeArrayInput interface {
 	ToPodSecurityPolicyTypeArrayOutputWithContext(context.Context) PodSecurityPolicyTypeArrayOutput
 }
 
-// PodSecurityPolicyTypeArray is an input of []PodSecurityPolicyType.
+// PodSecurityPolicyTypeArray is the input form of []PodSecurityPolicyType. Its elements are values or outputs.
 type PodSecurityPolicyTypeArray []PodSecurityPolicyTypeInput
 
 //go:noinline
@@ -4647,7 +4684,7 @@ func (i PodSecurityPolicyTypeArray) ToPodSecurityPolicyTypeArrayOutputWithContex
 	return PodSecurityPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyTypeArrayOutput is an output of []PodSecurityPolicyType.
+// PodSecurityPolicyTypeArrayOutput is an output whose value, of type []PodSecurityPolicyType, becomes known during the deployment.
 type PodSecurityPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4665,19 +4702,19 @@ func (o PodSecurityPolicyTypeArrayOutput) Index(i pulumi.IntInput) PodSecurityPo
 	return PodSecurityPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyListType is the plain form of PodSecurityPolicyList in extensions/v1beta1.
+// PodSecurityPolicyListType holds the kind PodSecurityPolicyList of extensions/v1beta1 as plain Go values. To set one, write [PodSecurityPolicyListTypeArgs].
 type PodSecurityPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodSecurityPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodSecurityPolicyListTypeInput is accepted wherever a PodSecurityPolicyListTypeOutput is.
+// PodSecurityPolicyListTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListTypeOutput].
 type PodSecurityPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -4685,15 +4722,16 @@ type PodSecurityPolicyListTypeInput interface {
 	ToPodSecurityPolicyListTypeOutputWithContext(context.Context) PodSecurityPolicyListTypeOutput
 }
 
-// PodSecurityPolicyListTypeArgs is [PodSecurityPolicyListType] as an input.
+// PodSecurityPolicyListTypeArgs is the input form of [PodSecurityPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyListTypeArgs`.
 type PodSecurityPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodSecurityPolicyTypeArray{...}.
 	Items PodSecurityPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4712,7 +4750,7 @@ func (i PodSecurityPolicyListTypeArgs) ToPodSecurityPolicyListTypeOutputWithCont
 	return PodSecurityPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListTypeOutput is an output of PodSecurityPolicyListType.
+// PodSecurityPolicyListTypeOutput is an output whose value, of type PodSecurityPolicyListType, becomes known during the deployment.
 type PodSecurityPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4745,60 +4783,60 @@ func (o PodSecurityPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSecurityPolicySpec is the plain form of PodSecurityPolicySpec in extensions/v1beta1.
+// PodSecurityPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [PodSecurityPolicySpecArgs].
 // See `kubectl explain podsecuritypolicy.spec --api-version=extensions/v1beta1`.
 type PodSecurityPolicySpec struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers".
 	AllowedCSIDrivers []AllowedCSIDriver `pulumi:"allowedCSIDrivers" json:"allowedCSIDrivers,omitzero"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities".
 	AllowedCapabilities []string `pulumi:"allowedCapabilities" json:"allowedCapabilities,omitzero"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes".
 	AllowedFlexVolumes []AllowedFlexVolume `pulumi:"allowedFlexVolumes" json:"allowedFlexVolumes,omitzero"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths".
 	AllowedHostPaths []AllowedHostPath `pulumi:"allowedHostPaths" json:"allowedHostPaths,omitzero"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes".
 	AllowedProcMountTypes []string `pulumi:"allowedProcMountTypes" json:"allowedProcMountTypes,omitzero"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls".
 	AllowedUnsafeSysctls []string `pulumi:"allowedUnsafeSysctls" json:"allowedUnsafeSysctls,omitzero"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities".
 	DefaultAddCapabilities []string `pulumi:"defaultAddCapabilities" json:"defaultAddCapabilities,omitzero"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation".
 	DefaultAllowPrivilegeEscalation *bool `pulumi:"defaultAllowPrivilegeEscalation" json:"defaultAllowPrivilegeEscalation,omitzero"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls".
 	ForbiddenSysctls []string `pulumi:"forbiddenSysctls" json:"forbiddenSysctls,omitzero"`
-	// "fsGroup", required.
+	// The required field "fsGroup".
 	FsGroup FSGroupStrategyOptions `pulumi:"fsGroup" json:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts".
 	HostPorts []HostPortRange `pulumi:"hostPorts" json:"hostPorts,omitzero"`
-	// "privileged", optional.
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities".
 	RequiredDropCapabilities []string `pulumi:"requiredDropCapabilities" json:"requiredDropCapabilities,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *RunAsGroupStrategyOptions `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsUser", required.
+	// The required field "runAsUser".
 	RunAsUser RunAsUserStrategyOptions `pulumi:"runAsUser" json:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass".
 	RuntimeClass *RuntimeClassStrategyOptions `pulumi:"runtimeClass" json:"runtimeClass,omitzero"`
-	// "seLinux", required.
+	// The required field "seLinux".
 	SeLinux SELinuxStrategyOptions `pulumi:"seLinux" json:"seLinux"`
-	// "supplementalGroups", required.
+	// The required field "supplementalGroups".
 	SupplementalGroups SupplementalGroupsStrategyOptions `pulumi:"supplementalGroups" json:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []string `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodSecurityPolicySpecInput is accepted wherever a PodSecurityPolicySpecOutput is.
+// PodSecurityPolicySpecInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecOutput].
 type PodSecurityPolicySpecInput interface {
 	pulumi.Input
 
@@ -4806,55 +4844,56 @@ type PodSecurityPolicySpecInput interface {
 	ToPodSecurityPolicySpecOutputWithContext(context.Context) PodSecurityPolicySpecOutput
 }
 
-// PodSecurityPolicySpecArgs is [PodSecurityPolicySpec] as an input.
+// PodSecurityPolicySpecArgs is the input form of [PodSecurityPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicySpecArgs`.
 type PodSecurityPolicySpecArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers". Write AllowedCSIDriverArray{...}.
 	AllowedCSIDrivers AllowedCSIDriverArrayInput `pulumi:"allowedCSIDrivers"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities". Write pulumi.StringArray{...}.
 	AllowedCapabilities pulumi.StringArrayInput `pulumi:"allowedCapabilities"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes". Write AllowedFlexVolumeArray{...}.
 	AllowedFlexVolumes AllowedFlexVolumeArrayInput `pulumi:"allowedFlexVolumes"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths". Write AllowedHostPathArray{...}.
 	AllowedHostPaths AllowedHostPathArrayInput `pulumi:"allowedHostPaths"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes". Write pulumi.StringArray{...}.
 	AllowedProcMountTypes pulumi.StringArrayInput `pulumi:"allowedProcMountTypes"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls". Write pulumi.StringArray{...}.
 	AllowedUnsafeSysctls pulumi.StringArrayInput `pulumi:"allowedUnsafeSysctls"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities". Write pulumi.StringArray{...}.
 	DefaultAddCapabilities pulumi.StringArrayInput `pulumi:"defaultAddCapabilities"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation". Write pulumi.Bool(...).
 	DefaultAllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"defaultAllowPrivilegeEscalation"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls". Write pulumi.StringArray{...}.
 	ForbiddenSysctls pulumi.StringArrayInput `pulumi:"forbiddenSysctls"`
-	// "fsGroup", required.
+	// The required field "fsGroup". Write FSGroupStrategyOptionsArgs{...}.
 	FsGroup FSGroupStrategyOptionsInput `pulumi:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts". Write HostPortRangeArray{...}.
 	HostPorts HostPortRangeArrayInput `pulumi:"hostPorts"`
-	// "privileged", optional.
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities". Write pulumi.StringArray{...}.
 	RequiredDropCapabilities pulumi.StringArrayInput `pulumi:"requiredDropCapabilities"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write RunAsGroupStrategyOptionsArgs{...}.
 	RunAsGroup RunAsGroupStrategyOptionsPtrInput `pulumi:"runAsGroup"`
-	// "runAsUser", required.
+	// The required field "runAsUser". Write RunAsUserStrategyOptionsArgs{...}.
 	RunAsUser RunAsUserStrategyOptionsInput `pulumi:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass". Write RuntimeClassStrategyOptionsArgs{...}.
 	RuntimeClass RuntimeClassStrategyOptionsPtrInput `pulumi:"runtimeClass"`
-	// "seLinux", required.
+	// The required field "seLinux". Write SELinuxStrategyOptionsArgs{...}.
 	SeLinux SELinuxStrategyOptionsInput `pulumi:"seLinux"`
-	// "supplementalGroups", required.
+	// The required field "supplementalGroups". Write SupplementalGroupsStrategyOptionsArgs{...}.
 	SupplementalGroups SupplementalGroupsStrategyOptionsInput `pulumi:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes". Write pulumi.StringArray{...}.
 	Volumes pulumi.StringArrayInput `pulumi:"volumes"`
 }
 
@@ -4873,7 +4912,7 @@ func (i PodSecurityPolicySpecArgs) ToPodSecurityPolicySpecOutputWithContext(ctx 
 	return PodSecurityPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecOutput is an output of PodSecurityPolicySpec.
+// PodSecurityPolicySpecOutput is an output whose value, of type PodSecurityPolicySpec, becomes known during the deployment.
 type PodSecurityPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5006,7 +5045,7 @@ func (o PodSecurityPolicySpecOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// PodSecurityPolicySpecPtrInput is accepted wherever a PodSecurityPolicySpecPtrOutput is.
+// PodSecurityPolicySpecPtrInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPtrOutput].
 type PodSecurityPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -5056,7 +5095,7 @@ func (i *ptrToPodSecurityPolicySpec) ToPodSecurityPolicySpecPtrOutputWithContext
 	return PodSecurityPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPtrOutput is an output of *PodSecurityPolicySpec.
+// PodSecurityPolicySpecPtrOutput is an output whose value, of type *PodSecurityPolicySpec, becomes known during the deployment.
 type PodSecurityPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5194,22 +5233,22 @@ func (o PodSecurityPolicySpecPtrOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// ReplicaSetType is the plain form of ReplicaSet in extensions/v1beta1.
+// ReplicaSetType holds the kind ReplicaSet of extensions/v1beta1 as plain Go values. To set one, write [ReplicaSetTypeArgs].
 // See `kubectl explain replicaset --api-version=extensions/v1beta1`.
 type ReplicaSetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicaSetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetTypeInput is accepted wherever a ReplicaSetTypeOutput is.
+// ReplicaSetTypeInput is an input: either a value that you write, or an output such as [ReplicaSetTypeOutput].
 type ReplicaSetTypeInput interface {
 	pulumi.Input
 
@@ -5217,17 +5256,18 @@ type ReplicaSetTypeInput interface {
 	ToReplicaSetTypeOutputWithContext(context.Context) ReplicaSetTypeOutput
 }
 
-// ReplicaSetTypeArgs is [ReplicaSetType] as an input.
+// ReplicaSetTypeArgs is the input form of [ReplicaSetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetTypeArgs`.
 type ReplicaSetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecArgs{...}.
 	Spec ReplicaSetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusArgs{...}.
 	Status ReplicaSetStatusPtrInput `pulumi:"status"`
 }
 
@@ -5244,7 +5284,7 @@ func (i ReplicaSetTypeArgs) ToReplicaSetTypeOutputWithContext(ctx context.Contex
 	return ReplicaSetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeOutput is an output of ReplicaSetType.
+// ReplicaSetTypeOutput is an output whose value, of type ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5280,7 +5320,7 @@ func (o ReplicaSetTypeOutput) Status() ReplicaSetStatusPtrOutput {
 	return ReplicaSetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetTypeArrayInput is accepted wherever a ReplicaSetTypeArrayOutput is.
+// ReplicaSetTypeArrayInput is an input: either a value that you write, or an output such as [ReplicaSetTypeArrayOutput].
 type ReplicaSetTypeArrayInput interface {
 	pulumi.Input
 
@@ -5288,7 +5328,7 @@ type ReplicaSetTypeArrayInput interface {
 	ToReplicaSetTypeArrayOutputWithContext(context.Context) ReplicaSetTypeArrayOutput
 }
 
-// ReplicaSetTypeArray is an input of []ReplicaSetType.
+// ReplicaSetTypeArray is the input form of []ReplicaSetType. Its elements are values or outputs.
 type ReplicaSetTypeArray []ReplicaSetTypeInput
 
 //go:noinline
@@ -5304,7 +5344,7 @@ func (i ReplicaSetTypeArray) ToReplicaSetTypeArrayOutputWithContext(ctx context.
 	return ReplicaSetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetTypeArrayOutput is an output of []ReplicaSetType.
+// ReplicaSetTypeArrayOutput is an output whose value, of type []ReplicaSetType, becomes known during the deployment.
 type ReplicaSetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5320,22 +5360,22 @@ func (o ReplicaSetTypeArrayOutput) Index(i pulumi.IntInput) ReplicaSetTypeOutput
 	return ReplicaSetTypeOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetCondition is the plain form of ReplicaSetCondition in extensions/v1beta1.
+// ReplicaSetCondition holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetConditionArgs].
 // See `kubectl explain replicaset.status.conditions --api-version=extensions/v1beta1`.
 type ReplicaSetCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ReplicaSetConditionInput is accepted wherever a ReplicaSetConditionOutput is.
+// ReplicaSetConditionInput is an input: either a value that you write, or an output such as [ReplicaSetConditionOutput].
 type ReplicaSetConditionInput interface {
 	pulumi.Input
 
@@ -5343,17 +5383,18 @@ type ReplicaSetConditionInput interface {
 	ToReplicaSetConditionOutputWithContext(context.Context) ReplicaSetConditionOutput
 }
 
-// ReplicaSetConditionArgs is [ReplicaSetCondition] as an input.
+// ReplicaSetConditionArgs is the input form of [ReplicaSetCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetConditionArgs`.
 type ReplicaSetConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -5372,7 +5413,7 @@ func (i ReplicaSetConditionArgs) ToReplicaSetConditionOutputWithContext(ctx cont
 	return ReplicaSetConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionOutput is an output of ReplicaSetCondition.
+// ReplicaSetConditionOutput is an output whose value, of type ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5408,7 +5449,7 @@ func (o ReplicaSetConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionArrayInput is accepted wherever a ReplicaSetConditionArrayOutput is.
+// ReplicaSetConditionArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionArrayOutput].
 type ReplicaSetConditionArrayInput interface {
 	pulumi.Input
 
@@ -5416,7 +5457,7 @@ type ReplicaSetConditionArrayInput interface {
 	ToReplicaSetConditionArrayOutputWithContext(context.Context) ReplicaSetConditionArrayOutput
 }
 
-// ReplicaSetConditionArray is an input of []ReplicaSetCondition.
+// ReplicaSetConditionArray is the input form of []ReplicaSetCondition. Its elements are values or outputs.
 type ReplicaSetConditionArray []ReplicaSetConditionInput
 
 //go:noinline
@@ -5434,7 +5475,7 @@ func (i ReplicaSetConditionArray) ToReplicaSetConditionArrayOutputWithContext(ct
 	return ReplicaSetConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionArrayOutput is an output of []ReplicaSetCondition.
+// ReplicaSetConditionArrayOutput is an output whose value, of type []ReplicaSetCondition, becomes known during the deployment.
 type ReplicaSetConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5452,19 +5493,19 @@ func (o ReplicaSetConditionArrayOutput) Index(i pulumi.IntInput) ReplicaSetCondi
 	return ReplicaSetConditionOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetListType is the plain form of ReplicaSetList in extensions/v1beta1.
+// ReplicaSetListType holds the kind ReplicaSetList of extensions/v1beta1 as plain Go values. To set one, write [ReplicaSetListTypeArgs].
 type ReplicaSetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ReplicaSetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ReplicaSetListTypeInput is accepted wherever a ReplicaSetListTypeOutput is.
+// ReplicaSetListTypeInput is an input: either a value that you write, or an output such as [ReplicaSetListTypeOutput].
 type ReplicaSetListTypeInput interface {
 	pulumi.Input
 
@@ -5472,15 +5513,16 @@ type ReplicaSetListTypeInput interface {
 	ToReplicaSetListTypeOutputWithContext(context.Context) ReplicaSetListTypeOutput
 }
 
-// ReplicaSetListTypeArgs is [ReplicaSetListType] as an input.
+// ReplicaSetListTypeArgs is the input form of [ReplicaSetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetListTypeArgs`.
 type ReplicaSetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ReplicaSetTypeArray{...}.
 	Items ReplicaSetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -5499,7 +5541,7 @@ func (i ReplicaSetListTypeArgs) ToReplicaSetListTypeOutputWithContext(ctx contex
 	return ReplicaSetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetListTypeOutput is an output of ReplicaSetListType.
+// ReplicaSetListTypeOutput is an output whose value, of type ReplicaSetListType, becomes known during the deployment.
 type ReplicaSetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5530,20 +5572,20 @@ func (o ReplicaSetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpec is the plain form of ReplicaSetSpec in extensions/v1beta1.
+// ReplicaSetSpec holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetSpecArgs].
 // See `kubectl explain replicaset.spec --api-version=extensions/v1beta1`.
 type ReplicaSetSpec struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1.PodTemplateSpec `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecInput is accepted wherever a ReplicaSetSpecOutput is.
+// ReplicaSetSpecInput is an input: either a value that you write, or an output such as [ReplicaSetSpecOutput].
 type ReplicaSetSpecInput interface {
 	pulumi.Input
 
@@ -5551,15 +5593,16 @@ type ReplicaSetSpecInput interface {
 	ToReplicaSetSpecOutputWithContext(context.Context) ReplicaSetSpecOutput
 }
 
-// ReplicaSetSpecArgs is [ReplicaSetSpec] as an input.
+// ReplicaSetSpecArgs is the input form of [ReplicaSetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetSpecArgs`.
 type ReplicaSetSpecArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1.PodTemplateSpecArgs{...}.
 	Template corev1.PodTemplateSpecPtrInput `pulumi:"template"`
 }
 
@@ -5576,7 +5619,7 @@ func (i ReplicaSetSpecArgs) ToReplicaSetSpecOutputWithContext(ctx context.Contex
 	return ReplicaSetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecOutput is an output of ReplicaSetSpec.
+// ReplicaSetSpecOutput is an output whose value, of type ReplicaSetSpec, becomes known during the deployment.
 type ReplicaSetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5607,7 +5650,7 @@ func (o ReplicaSetSpecOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpecPtrInput is accepted wherever a ReplicaSetSpecPtrOutput is.
+// ReplicaSetSpecPtrInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPtrOutput].
 type ReplicaSetSpecPtrInput interface {
 	pulumi.Input
 
@@ -5655,7 +5698,7 @@ func (i *ptrToReplicaSetSpec) ToReplicaSetSpecPtrOutputWithContext(ctx context.C
 	return ReplicaSetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPtrOutput is an output of *ReplicaSetSpec.
+// ReplicaSetSpecPtrOutput is an output whose value, of type *ReplicaSetSpec, becomes known during the deployment.
 type ReplicaSetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5691,24 +5734,24 @@ func (o ReplicaSetSpecPtrOutput) Template() corev1.PodTemplateSpecPtrOutput {
 	return corev1.PodTemplateSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetStatus is the plain form of ReplicaSetStatus in extensions/v1beta1.
+// ReplicaSetStatus holds plain Go values, as ApplyT receives them. To set one, write [ReplicaSetStatusArgs].
 // See `kubectl explain replicaset.status --api-version=extensions/v1beta1`.
 type ReplicaSetStatus struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
 }
 
-// ReplicaSetStatusInput is accepted wherever a ReplicaSetStatusOutput is.
+// ReplicaSetStatusInput is an input: either a value that you write, or an output such as [ReplicaSetStatusOutput].
 type ReplicaSetStatusInput interface {
 	pulumi.Input
 
@@ -5716,19 +5759,20 @@ type ReplicaSetStatusInput interface {
 	ToReplicaSetStatusOutputWithContext(context.Context) ReplicaSetStatusOutput
 }
 
-// ReplicaSetStatusArgs is [ReplicaSetStatus] as an input.
+// ReplicaSetStatusArgs is the input form of [ReplicaSetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetStatusArgs`.
 type ReplicaSetStatusArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionArray{...}.
 	Conditions ReplicaSetConditionArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
 }
 
@@ -5745,7 +5789,7 @@ func (i ReplicaSetStatusArgs) ToReplicaSetStatusOutputWithContext(ctx context.Co
 	return ReplicaSetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusOutput is an output of ReplicaSetStatus.
+// ReplicaSetStatusOutput is an output whose value, of type ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5786,7 +5830,7 @@ func (o ReplicaSetStatusOutput) Replicas() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetStatusPtrInput is accepted wherever a ReplicaSetStatusPtrOutput is.
+// ReplicaSetStatusPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPtrOutput].
 type ReplicaSetStatusPtrInput interface {
 	pulumi.Input
 
@@ -5836,7 +5880,7 @@ func (i *ptrToReplicaSetStatus) ToReplicaSetStatusPtrOutputWithContext(ctx conte
 	return ReplicaSetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPtrOutput is an output of *ReplicaSetStatus.
+// ReplicaSetStatusPtrOutput is an output whose value, of type *ReplicaSetStatus, becomes known during the deployment.
 type ReplicaSetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5882,14 +5926,14 @@ func (o ReplicaSetStatusPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RollbackConfig is the plain form of RollbackConfig in extensions/v1beta1.
+// RollbackConfig holds plain Go values, as ApplyT receives them. To set one, write [RollbackConfigArgs].
 // See `kubectl explain deployment.spec.rollbackTo --api-version=extensions/v1beta1`.
 type RollbackConfig struct {
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// RollbackConfigInput is accepted wherever a RollbackConfigOutput is.
+// RollbackConfigInput is an input: either a value that you write, or an output such as [RollbackConfigOutput].
 type RollbackConfigInput interface {
 	pulumi.Input
 
@@ -5897,9 +5941,10 @@ type RollbackConfigInput interface {
 	ToRollbackConfigOutputWithContext(context.Context) RollbackConfigOutput
 }
 
-// RollbackConfigArgs is [RollbackConfig] as an input.
+// RollbackConfigArgs is the input form of [RollbackConfig]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollbackConfigArgs`.
 type RollbackConfigArgs struct {
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -5916,7 +5961,7 @@ func (i RollbackConfigArgs) ToRollbackConfigOutputWithContext(ctx context.Contex
 	return RollbackConfigOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigOutput is an output of RollbackConfig.
+// RollbackConfigOutput is an output whose value, of type RollbackConfig, becomes known during the deployment.
 type RollbackConfigOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5932,7 +5977,7 @@ func (o RollbackConfigOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollbackConfigPtrInput is accepted wherever a RollbackConfigPtrOutput is.
+// RollbackConfigPtrInput is an input: either a value that you write, or an output such as [RollbackConfigPtrOutput].
 type RollbackConfigPtrInput interface {
 	pulumi.Input
 
@@ -5980,7 +6025,7 @@ func (i *ptrToRollbackConfig) ToRollbackConfigPtrOutputWithContext(ctx context.C
 	return RollbackConfigPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPtrOutput is an output of *RollbackConfig.
+// RollbackConfigPtrOutput is an output whose value, of type *RollbackConfig, becomes known during the deployment.
 type RollbackConfigPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6001,14 +6046,14 @@ func (o RollbackConfigPtrOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDaemonSet is the plain form of RollingUpdateDaemonSet in extensions/v1beta1.
+// RollingUpdateDaemonSet holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDaemonSetArgs].
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=extensions/v1beta1`.
 type RollingUpdateDaemonSet struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetInput is accepted wherever a RollingUpdateDaemonSetOutput is.
+// RollingUpdateDaemonSetInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetOutput].
 type RollingUpdateDaemonSetInput interface {
 	pulumi.Input
 
@@ -6016,9 +6061,10 @@ type RollingUpdateDaemonSetInput interface {
 	ToRollingUpdateDaemonSetOutputWithContext(context.Context) RollingUpdateDaemonSetOutput
 }
 
-// RollingUpdateDaemonSetArgs is [RollingUpdateDaemonSet] as an input.
+// RollingUpdateDaemonSetArgs is the input form of [RollingUpdateDaemonSet]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -6037,7 +6083,7 @@ func (i RollingUpdateDaemonSetArgs) ToRollingUpdateDaemonSetOutputWithContext(ct
 	return RollingUpdateDaemonSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetOutput is an output of RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetOutput is an output whose value, of type RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6055,7 +6101,7 @@ func (o RollingUpdateDaemonSetOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDaemonSetPtrInput is accepted wherever a RollingUpdateDaemonSetPtrOutput is.
+// RollingUpdateDaemonSetPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPtrOutput].
 type RollingUpdateDaemonSetPtrInput interface {
 	pulumi.Input
 
@@ -6105,7 +6151,7 @@ func (i *ptrToRollingUpdateDaemonSet) ToRollingUpdateDaemonSetPtrOutputWithConte
 	return RollingUpdateDaemonSetPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPtrOutput is an output of *RollingUpdateDaemonSet.
+// RollingUpdateDaemonSetPtrOutput is an output whose value, of type *RollingUpdateDaemonSet, becomes known during the deployment.
 type RollingUpdateDaemonSetPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6128,16 +6174,16 @@ func (o RollingUpdateDaemonSetPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDeployment is the plain form of RollingUpdateDeployment in extensions/v1beta1.
+// RollingUpdateDeployment holds plain Go values, as ApplyT receives them. To set one, write [RollingUpdateDeploymentArgs].
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=extensions/v1beta1`.
 type RollingUpdateDeployment struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentInput is accepted wherever a RollingUpdateDeploymentOutput is.
+// RollingUpdateDeploymentInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentOutput].
 type RollingUpdateDeploymentInput interface {
 	pulumi.Input
 
@@ -6145,11 +6191,12 @@ type RollingUpdateDeploymentInput interface {
 	ToRollingUpdateDeploymentOutputWithContext(context.Context) RollingUpdateDeploymentOutput
 }
 
-// RollingUpdateDeploymentArgs is [RollingUpdateDeployment] as an input.
+// RollingUpdateDeploymentArgs is the input form of [RollingUpdateDeployment]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -6168,7 +6215,7 @@ func (i RollingUpdateDeploymentArgs) ToRollingUpdateDeploymentOutputWithContext(
 	return RollingUpdateDeploymentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentOutput is an output of RollingUpdateDeployment.
+// RollingUpdateDeploymentOutput is an output whose value, of type RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6191,7 +6238,7 @@ func (o RollingUpdateDeploymentOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPtrInput is accepted wherever a RollingUpdateDeploymentPtrOutput is.
+// RollingUpdateDeploymentPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPtrOutput].
 type RollingUpdateDeploymentPtrInput interface {
 	pulumi.Input
 
@@ -6241,7 +6288,7 @@ func (i *ptrToRollingUpdateDeployment) ToRollingUpdateDeploymentPtrOutputWithCon
 	return RollingUpdateDeploymentPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPtrOutput is an output of *RollingUpdateDeployment.
+// RollingUpdateDeploymentPtrOutput is an output whose value, of type *RollingUpdateDeployment, becomes known during the deployment.
 type RollingUpdateDeploymentPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6269,16 +6316,16 @@ func (o RollingUpdateDeploymentPtrOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsGroupStrategyOptions is the plain form of RunAsGroupStrategyOptions in extensions/v1beta1.
+// RunAsGroupStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RunAsGroupStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runAsGroup --api-version=extensions/v1beta1`.
 type RunAsGroupStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
 }
 
-// RunAsGroupStrategyOptionsInput is accepted wherever a RunAsGroupStrategyOptionsOutput is.
+// RunAsGroupStrategyOptionsInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsOutput].
 type RunAsGroupStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -6286,11 +6333,12 @@ type RunAsGroupStrategyOptionsInput interface {
 	ToRunAsGroupStrategyOptionsOutputWithContext(context.Context) RunAsGroupStrategyOptionsOutput
 }
 
-// RunAsGroupStrategyOptionsArgs is [RunAsGroupStrategyOptions] as an input.
+// RunAsGroupStrategyOptionsArgs is the input form of [RunAsGroupStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RunAsGroupStrategyOptionsArgs`.
 type RunAsGroupStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
 }
 
@@ -6309,7 +6357,7 @@ func (i RunAsGroupStrategyOptionsArgs) ToRunAsGroupStrategyOptionsOutputWithCont
 	return RunAsGroupStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsOutput is an output of RunAsGroupStrategyOptions.
+// RunAsGroupStrategyOptionsOutput is an output whose value, of type RunAsGroupStrategyOptions, becomes known during the deployment.
 type RunAsGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6332,7 +6380,7 @@ func (o RunAsGroupStrategyOptionsOutput) Rule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsGroupStrategyOptionsPtrInput is accepted wherever a RunAsGroupStrategyOptionsPtrOutput is.
+// RunAsGroupStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPtrOutput].
 type RunAsGroupStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -6382,7 +6430,7 @@ func (i *ptrToRunAsGroupStrategyOptions) ToRunAsGroupStrategyOptionsPtrOutputWit
 	return RunAsGroupStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPtrOutput is an output of *RunAsGroupStrategyOptions.
+// RunAsGroupStrategyOptionsPtrOutput is an output whose value, of type *RunAsGroupStrategyOptions, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6410,16 +6458,16 @@ func (o RunAsGroupStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptions is the plain form of RunAsUserStrategyOptions in extensions/v1beta1.
+// RunAsUserStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RunAsUserStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runAsUser --api-version=extensions/v1beta1`.
 type RunAsUserStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
 }
 
-// RunAsUserStrategyOptionsInput is accepted wherever a RunAsUserStrategyOptionsOutput is.
+// RunAsUserStrategyOptionsInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsOutput].
 type RunAsUserStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -6427,11 +6475,12 @@ type RunAsUserStrategyOptionsInput interface {
 	ToRunAsUserStrategyOptionsOutputWithContext(context.Context) RunAsUserStrategyOptionsOutput
 }
 
-// RunAsUserStrategyOptionsArgs is [RunAsUserStrategyOptions] as an input.
+// RunAsUserStrategyOptionsArgs is the input form of [RunAsUserStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RunAsUserStrategyOptionsArgs`.
 type RunAsUserStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
 }
 
@@ -6450,7 +6499,7 @@ func (i RunAsUserStrategyOptionsArgs) ToRunAsUserStrategyOptionsOutputWithContex
 	return RunAsUserStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsOutput is an output of RunAsUserStrategyOptions.
+// RunAsUserStrategyOptionsOutput is an output whose value, of type RunAsUserStrategyOptions, becomes known during the deployment.
 type RunAsUserStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6473,7 +6522,7 @@ func (o RunAsUserStrategyOptionsOutput) Rule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptionsPtrInput is accepted wherever a RunAsUserStrategyOptionsPtrOutput is.
+// RunAsUserStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPtrOutput].
 type RunAsUserStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -6523,7 +6572,7 @@ func (i *ptrToRunAsUserStrategyOptions) ToRunAsUserStrategyOptionsPtrOutputWithC
 	return RunAsUserStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPtrOutput is an output of *RunAsUserStrategyOptions.
+// RunAsUserStrategyOptionsPtrOutput is an output whose value, of type *RunAsUserStrategyOptions, becomes known during the deployment.
 type RunAsUserStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6551,16 +6600,16 @@ func (o RunAsUserStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptions is the plain form of RuntimeClassStrategyOptions in extensions/v1beta1.
+// RuntimeClassStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RuntimeClassStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runtimeClass --api-version=extensions/v1beta1`.
 type RuntimeClassStrategyOptions struct {
-	// "allowedRuntimeClassNames", required.
+	// The required field "allowedRuntimeClassNames".
 	AllowedRuntimeClassNames []string `pulumi:"allowedRuntimeClassNames" json:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName".
 	DefaultRuntimeClassName *string `pulumi:"defaultRuntimeClassName" json:"defaultRuntimeClassName,omitzero"`
 }
 
-// RuntimeClassStrategyOptionsInput is accepted wherever a RuntimeClassStrategyOptionsOutput is.
+// RuntimeClassStrategyOptionsInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsOutput].
 type RuntimeClassStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -6568,11 +6617,12 @@ type RuntimeClassStrategyOptionsInput interface {
 	ToRuntimeClassStrategyOptionsOutputWithContext(context.Context) RuntimeClassStrategyOptionsOutput
 }
 
-// RuntimeClassStrategyOptionsArgs is [RuntimeClassStrategyOptions] as an input.
+// RuntimeClassStrategyOptionsArgs is the input form of [RuntimeClassStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RuntimeClassStrategyOptionsArgs`.
 type RuntimeClassStrategyOptionsArgs struct {
-	// "allowedRuntimeClassNames", required.
+	// The required field "allowedRuntimeClassNames". Write pulumi.StringArray{...}.
 	AllowedRuntimeClassNames pulumi.StringArrayInput `pulumi:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName". Write pulumi.String(...).
 	DefaultRuntimeClassName pulumi.StringPtrInput `pulumi:"defaultRuntimeClassName"`
 }
 
@@ -6591,7 +6641,7 @@ func (i RuntimeClassStrategyOptionsArgs) ToRuntimeClassStrategyOptionsOutputWith
 	return RuntimeClassStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsOutput is an output of RuntimeClassStrategyOptions.
+// RuntimeClassStrategyOptionsOutput is an output whose value, of type RuntimeClassStrategyOptions, becomes known during the deployment.
 type RuntimeClassStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6614,7 +6664,7 @@ func (o RuntimeClassStrategyOptionsOutput) DefaultRuntimeClassName() pulumi.Stri
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptionsPtrInput is accepted wherever a RuntimeClassStrategyOptionsPtrOutput is.
+// RuntimeClassStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPtrOutput].
 type RuntimeClassStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -6664,7 +6714,7 @@ func (i *ptrToRuntimeClassStrategyOptions) ToRuntimeClassStrategyOptionsPtrOutpu
 	return RuntimeClassStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPtrOutput is an output of *RuntimeClassStrategyOptions.
+// RuntimeClassStrategyOptionsPtrOutput is an output whose value, of type *RuntimeClassStrategyOptions, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6692,16 +6742,16 @@ func (o RuntimeClassStrategyOptionsPtrOutput) DefaultRuntimeClassName() pulumi.S
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptions is the plain form of SELinuxStrategyOptions in extensions/v1beta1.
+// SELinuxStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [SELinuxStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.seLinux --api-version=extensions/v1beta1`.
 type SELinuxStrategyOptions struct {
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *corev1.SELinuxOptions `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
 }
 
-// SELinuxStrategyOptionsInput is accepted wherever a SELinuxStrategyOptionsOutput is.
+// SELinuxStrategyOptionsInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsOutput].
 type SELinuxStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -6709,11 +6759,12 @@ type SELinuxStrategyOptionsInput interface {
 	ToSELinuxStrategyOptionsOutputWithContext(context.Context) SELinuxStrategyOptionsOutput
 }
 
-// SELinuxStrategyOptionsArgs is [SELinuxStrategyOptions] as an input.
+// SELinuxStrategyOptionsArgs is the input form of [SELinuxStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.SELinuxStrategyOptionsArgs`.
 type SELinuxStrategyOptionsArgs struct {
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write corev1.SELinuxOptionsArgs{...}.
 	SeLinuxOptions corev1.SELinuxOptionsPtrInput `pulumi:"seLinuxOptions"`
 }
 
@@ -6732,7 +6783,7 @@ func (i SELinuxStrategyOptionsArgs) ToSELinuxStrategyOptionsOutputWithContext(ct
 	return SELinuxStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsOutput is an output of SELinuxStrategyOptions.
+// SELinuxStrategyOptionsOutput is an output whose value, of type SELinuxStrategyOptions, becomes known during the deployment.
 type SELinuxStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6755,7 +6806,7 @@ func (o SELinuxStrategyOptionsOutput) SeLinuxOptions() corev1.SELinuxOptionsPtrO
 	return corev1.SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptionsPtrInput is accepted wherever a SELinuxStrategyOptionsPtrOutput is.
+// SELinuxStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPtrOutput].
 type SELinuxStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -6805,7 +6856,7 @@ func (i *ptrToSELinuxStrategyOptions) ToSELinuxStrategyOptionsPtrOutputWithConte
 	return SELinuxStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPtrOutput is an output of *SELinuxStrategyOptions.
+// SELinuxStrategyOptionsPtrOutput is an output whose value, of type *SELinuxStrategyOptions, becomes known during the deployment.
 type SELinuxStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6833,21 +6884,21 @@ func (o SELinuxStrategyOptionsPtrOutput) SeLinuxOptions() corev1.SELinuxOptionsP
 	return corev1.SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// Scale is the plain form of Scale in extensions/v1beta1.
+// Scale holds plain Go values, as ApplyT receives them. To set one, write [ScaleArgs].
 type Scale struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScaleInput is accepted wherever a ScaleOutput is.
+// ScaleInput is an input: either a value that you write, or an output such as [ScaleOutput].
 type ScaleInput interface {
 	pulumi.Input
 
@@ -6855,17 +6906,18 @@ type ScaleInput interface {
 	ToScaleOutputWithContext(context.Context) ScaleOutput
 }
 
-// ScaleArgs is [Scale] as an input.
+// ScaleArgs is the input form of [Scale]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleArgs`.
 type ScaleArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecArgs{...}.
 	Spec ScaleSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusArgs{...}.
 	Status ScaleStatusPtrInput `pulumi:"status"`
 }
 
@@ -6880,7 +6932,7 @@ func (i ScaleArgs) ToScaleOutputWithContext(ctx context.Context) ScaleOutput {
 	return ScaleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleOutput is an output of Scale.
+// ScaleOutput is an output whose value, of type Scale, becomes known during the deployment.
 type ScaleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6914,13 +6966,13 @@ func (o ScaleOutput) Status() ScaleStatusPtrOutput {
 	return ScaleStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ScaleSpec is the plain form of ScaleSpec in extensions/v1beta1.
+// ScaleSpec holds plain Go values, as ApplyT receives them. To set one, write [ScaleSpecArgs].
 type ScaleSpec struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecInput is accepted wherever a ScaleSpecOutput is.
+// ScaleSpecInput is an input: either a value that you write, or an output such as [ScaleSpecOutput].
 type ScaleSpecInput interface {
 	pulumi.Input
 
@@ -6928,9 +6980,10 @@ type ScaleSpecInput interface {
 	ToScaleSpecOutputWithContext(context.Context) ScaleSpecOutput
 }
 
-// ScaleSpecArgs is [ScaleSpec] as an input.
+// ScaleSpecArgs is the input form of [ScaleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleSpecArgs`.
 type ScaleSpecArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -6945,7 +6998,7 @@ func (i ScaleSpecArgs) ToScaleSpecOutputWithContext(ctx context.Context) ScaleSp
 	return ScaleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecOutput is an output of ScaleSpec.
+// ScaleSpecOutput is an output whose value, of type ScaleSpec, becomes known during the deployment.
 type ScaleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6959,7 +7012,7 @@ func (o ScaleSpecOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPtrInput is accepted wherever a ScaleSpecPtrOutput is.
+// ScaleSpecPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPtrOutput].
 type ScaleSpecPtrInput interface {
 	pulumi.Input
 
@@ -7005,7 +7058,7 @@ func (i *ptrToScaleSpec) ToScaleSpecPtrOutputWithContext(ctx context.Context) Sc
 	return ScaleSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPtrOutput is an output of *ScaleSpec.
+// ScaleSpecPtrOutput is an output whose value, of type *ScaleSpec, becomes known during the deployment.
 type ScaleSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7024,17 +7077,17 @@ func (o ScaleSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleStatus is the plain form of ScaleStatus in extensions/v1beta1.
+// ScaleStatus holds plain Go values, as ApplyT receives them. To set one, write [ScaleStatusArgs].
 type ScaleStatus struct {
-	// "replicas", required.
+	// The required field "replicas".
 	Replicas int `pulumi:"replicas" json:"replicas"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusInput is accepted wherever a ScaleStatusOutput is.
+// ScaleStatusInput is an input: either a value that you write, or an output such as [ScaleStatusOutput].
 type ScaleStatusInput interface {
 	pulumi.Input
 
@@ -7042,13 +7095,14 @@ type ScaleStatusInput interface {
 	ToScaleStatusOutputWithContext(context.Context) ScaleStatusOutput
 }
 
-// ScaleStatusArgs is [ScaleStatus] as an input.
+// ScaleStatusArgs is the input form of [ScaleStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleStatusArgs`.
 type ScaleStatusArgs struct {
-	// "replicas", required.
+	// The required field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -7065,7 +7119,7 @@ func (i ScaleStatusArgs) ToScaleStatusOutputWithContext(ctx context.Context) Sca
 	return ScaleStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusOutput is an output of ScaleStatus.
+// ScaleStatusOutput is an output whose value, of type ScaleStatus, becomes known during the deployment.
 type ScaleStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7091,7 +7145,7 @@ func (o ScaleStatusOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPtrInput is accepted wherever a ScaleStatusPtrOutput is.
+// ScaleStatusPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPtrOutput].
 type ScaleStatusPtrInput interface {
 	pulumi.Input
 
@@ -7137,7 +7191,7 @@ func (i *ptrToScaleStatus) ToScaleStatusPtrOutputWithContext(ctx context.Context
 	return ScaleStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPtrOutput is an output of *ScaleStatus.
+// ScaleStatusPtrOutput is an output whose value, of type *ScaleStatus, becomes known during the deployment.
 type ScaleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7166,16 +7220,16 @@ func (o ScaleStatusPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SupplementalGroupsStrategyOptions is the plain form of SupplementalGroupsStrategyOptions in extensions/v1beta1.
+// SupplementalGroupsStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [SupplementalGroupsStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.supplementalGroups --api-version=extensions/v1beta1`.
 type SupplementalGroupsStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// SupplementalGroupsStrategyOptionsInput is accepted wherever a SupplementalGroupsStrategyOptionsOutput is.
+// SupplementalGroupsStrategyOptionsInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsOutput].
 type SupplementalGroupsStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -7183,11 +7237,12 @@ type SupplementalGroupsStrategyOptionsInput interface {
 	ToSupplementalGroupsStrategyOptionsOutputWithContext(context.Context) SupplementalGroupsStrategyOptionsOutput
 }
 
-// SupplementalGroupsStrategyOptionsArgs is [SupplementalGroupsStrategyOptions] as an input.
+// SupplementalGroupsStrategyOptionsArgs is the input form of [SupplementalGroupsStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.SupplementalGroupsStrategyOptionsArgs`.
 type SupplementalGroupsStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -7206,7 +7261,7 @@ func (i SupplementalGroupsStrategyOptionsArgs) ToSupplementalGroupsStrategyOptio
 	return SupplementalGroupsStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsOutput is an output of SupplementalGroupsStrategyOptions.
+// SupplementalGroupsStrategyOptionsOutput is an output whose value, of type SupplementalGroupsStrategyOptions, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7229,7 +7284,7 @@ func (o SupplementalGroupsStrategyOptionsOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SupplementalGroupsStrategyOptionsPtrInput is accepted wherever a SupplementalGroupsStrategyOptionsPtrOutput is.
+// SupplementalGroupsStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPtrOutput].
 type SupplementalGroupsStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -7279,7 +7334,7 @@ func (i *ptrToSupplementalGroupsStrategyOptions) ToSupplementalGroupsStrategyOpt
 	return SupplementalGroupsStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPtrOutput is an output of *SupplementalGroupsStrategyOptions.
+// SupplementalGroupsStrategyOptionsPtrOutput is an output whose value, of type *SupplementalGroupsStrategyOptions, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

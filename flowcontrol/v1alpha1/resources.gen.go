@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// FlowSchema is a cluster-wide FlowSchema of flowcontrol.apiserver.k8s.io/v1alpha1.
+// FlowSchema manages a cluster-scoped FlowSchema of flowcontrol.apiserver.k8s.io/v1alpha1.
 type FlowSchema struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type FlowSchema struct {
 }
 
 // FlowSchemaArgs holds the arguments of [NewFlowSchema].
+// For help with its fields, run `lazyk8s explain flowcontrolv1alpha1.FlowSchemaArgs`.
 type FlowSchemaArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "FlowSchema".
+	// The constructor always sets "kind" to "FlowSchema".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecArgs{...}.
 	Spec FlowSchemaSpecPtrInput
 }
 
 //go:noinline
 func (FlowSchemaArgs) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaType)(nil)) }
 
-// NewFlowSchema registers a [FlowSchema]. It modifies neither args nor opts.
+// NewFlowSchema adds a new [FlowSchema] to the stack. It does not change args or opts.
 func NewFlowSchema(ctx *pulumi.Context, name string, args *FlowSchemaArgs, opts ...pulumi.ResourceOption) (*FlowSchema, error) {
 	resource := new(FlowSchema)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewFlowSchema(ctx *pulumi.Context, name string, args *FlowSchemaArgs, opts 
 	return resource, nil
 }
 
-// GetFlowSchema reads an existing FlowSchema without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetFlowSchema reads an existing FlowSchema without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetFlowSchema(ctx *pulumi.Context, name string, id pulumi.IDInput, state *FlowSchemaState, opts ...pulumi.ResourceOption) (*FlowSchema, error) {
 	resource := new(FlowSchema)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetFlowSchema(ctx *pulumi.Context, name string, id pulumi.IDInput, state *F
 	return resource, nil
 }
 
-// FlowSchemaState is empty: [GetFlowSchema] needs only an id.
+// FlowSchemaState has no fields, because [GetFlowSchema] needs only an id.
 type FlowSchemaState struct{}
 
 //go:noinline
 func (FlowSchemaState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// FlowSchemaInput is accepted wherever a FlowSchemaOutput is.
+// FlowSchemaInput is an input: either a value that you write, or an output such as [FlowSchemaOutput].
 type FlowSchemaInput interface {
 	pulumi.Input
 
@@ -89,7 +90,7 @@ func (i *FlowSchema) ToFlowSchemaOutputWithContext(ctx context.Context) FlowSche
 	return FlowSchemaOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaOutput is an output of *FlowSchema.
+// FlowSchemaOutput is an output whose value, of type *FlowSchema, becomes known during the deployment.
 type FlowSchemaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,7 +124,7 @@ func (o FlowSchemaOutput) Status() FlowSchemaStatusPtrOutput {
 	return FlowSchemaStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// FlowSchemaArrayInput is accepted wherever a FlowSchemaArrayOutput is.
+// FlowSchemaArrayInput is an input: either a value that you write, or an output such as [FlowSchemaArrayOutput].
 type FlowSchemaArrayInput interface {
 	pulumi.Input
 
@@ -131,7 +132,7 @@ type FlowSchemaArrayInput interface {
 	ToFlowSchemaArrayOutputWithContext(context.Context) FlowSchemaArrayOutput
 }
 
-// FlowSchemaArray is an input of []*FlowSchema.
+// FlowSchemaArray is the input form of []*FlowSchema. Its elements are values or outputs.
 type FlowSchemaArray []FlowSchemaInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i FlowSchemaArray) ToFlowSchemaArrayOutputWithContext(ctx context.Context)
 	return FlowSchemaArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaArrayOutput is an output of []*FlowSchema.
+// FlowSchemaArrayOutput is an output whose value, of type []*FlowSchema, becomes known during the deployment.
 type FlowSchemaArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -163,7 +164,7 @@ func (o FlowSchemaArrayOutput) Index(i pulumi.IntInput) FlowSchemaOutput {
 	return FlowSchemaOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaMapInput is accepted wherever a FlowSchemaMapOutput is.
+// FlowSchemaMapInput is an input: either a value that you write, or an output such as [FlowSchemaMapOutput].
 type FlowSchemaMapInput interface {
 	pulumi.Input
 
@@ -171,7 +172,7 @@ type FlowSchemaMapInput interface {
 	ToFlowSchemaMapOutputWithContext(context.Context) FlowSchemaMapOutput
 }
 
-// FlowSchemaMap is an input of map[string]*FlowSchema.
+// FlowSchemaMap is the input form of map[string]*FlowSchema. Its elements are values or outputs.
 type FlowSchemaMap map[string]FlowSchemaInput
 
 //go:noinline
@@ -187,7 +188,7 @@ func (i FlowSchemaMap) ToFlowSchemaMapOutputWithContext(ctx context.Context) Flo
 	return FlowSchemaMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaMapOutput is an output of map[string]*FlowSchema.
+// FlowSchemaMapOutput is an output whose value, of type map[string]*FlowSchema, becomes known during the deployment.
 type FlowSchemaMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,7 +204,8 @@ func (o FlowSchemaMapOutput) MapIndex(k pulumi.StringInput) FlowSchemaOutput {
 	return FlowSchemaOutput{impl.MapIndex(o, k)}
 }
 
-// FlowSchemaList is a FlowSchemaList of flowcontrol.apiserver.k8s.io/v1alpha1: several objects as one resource.
+// FlowSchemaList is the kind FlowSchemaList of flowcontrol.apiserver.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type FlowSchemaList struct {
 	pulumi.CustomResourceState
 
@@ -214,21 +216,22 @@ type FlowSchemaList struct {
 }
 
 // FlowSchemaListArgs holds the arguments of [NewFlowSchemaList].
+// For help with its fields, run `lazyk8s explain flowcontrolv1alpha1.FlowSchemaListArgs`.
 type FlowSchemaListArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write FlowSchemaTypeArray{...}.
 	Items FlowSchemaTypeArrayInput
-	// "kind" is always sent as "FlowSchemaList".
+	// The constructor always sets "kind" to "FlowSchemaList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (FlowSchemaListArgs) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaListType)(nil)) }
 
-// NewFlowSchemaList registers a [FlowSchemaList]. It modifies neither args nor opts.
+// NewFlowSchemaList adds a new [FlowSchemaList] to the stack. It does not change args or opts.
 func NewFlowSchemaList(ctx *pulumi.Context, name string, args *FlowSchemaListArgs, opts ...pulumi.ResourceOption) (*FlowSchemaList, error) {
 	resource := new(FlowSchemaList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewFlowSchemaList(ctx *pulumi.Context, name string, args *FlowSchemaListArg
 	return resource, nil
 }
 
-// GetFlowSchemaList reads an existing FlowSchemaList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetFlowSchemaList reads an existing FlowSchemaList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetFlowSchemaList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *FlowSchemaListState, opts ...pulumi.ResourceOption) (*FlowSchemaList, error) {
 	resource := new(FlowSchemaList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetFlowSchemaList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// FlowSchemaListState is empty: [GetFlowSchemaList] needs only an id.
+// FlowSchemaListState has no fields, because [GetFlowSchemaList] needs only an id.
 type FlowSchemaListState struct{}
 
 //go:noinline
 func (FlowSchemaListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// FlowSchemaListInput is accepted wherever a FlowSchemaListOutput is.
+// FlowSchemaListInput is an input: either a value that you write, or an output such as [FlowSchemaListOutput].
 type FlowSchemaListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *FlowSchemaList) ToFlowSchemaListOutputWithContext(ctx context.Context) 
 	return FlowSchemaListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListOutput is an output of *FlowSchemaList.
+// FlowSchemaListOutput is an output whose value, of type *FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o FlowSchemaListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaListArrayInput is accepted wherever a FlowSchemaListArrayOutput is.
+// FlowSchemaListArrayInput is an input: either a value that you write, or an output such as [FlowSchemaListArrayOutput].
 type FlowSchemaListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type FlowSchemaListArrayInput interface {
 	ToFlowSchemaListArrayOutputWithContext(context.Context) FlowSchemaListArrayOutput
 }
 
-// FlowSchemaListArray is an input of []*FlowSchemaList.
+// FlowSchemaListArray is the input form of []*FlowSchemaList. Its elements are values or outputs.
 type FlowSchemaListArray []FlowSchemaListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i FlowSchemaListArray) ToFlowSchemaListArrayOutputWithContext(ctx context.
 	return FlowSchemaListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListArrayOutput is an output of []*FlowSchemaList.
+// FlowSchemaListArrayOutput is an output whose value, of type []*FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,7 +356,7 @@ func (o FlowSchemaListArrayOutput) Index(i pulumi.IntInput) FlowSchemaListOutput
 	return FlowSchemaListOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaListMapInput is accepted wherever a FlowSchemaListMapOutput is.
+// FlowSchemaListMapInput is an input: either a value that you write, or an output such as [FlowSchemaListMapOutput].
 type FlowSchemaListMapInput interface {
 	pulumi.Input
 
@@ -361,7 +364,7 @@ type FlowSchemaListMapInput interface {
 	ToFlowSchemaListMapOutputWithContext(context.Context) FlowSchemaListMapOutput
 }
 
-// FlowSchemaListMap is an input of map[string]*FlowSchemaList.
+// FlowSchemaListMap is the input form of map[string]*FlowSchemaList. Its elements are values or outputs.
 type FlowSchemaListMap map[string]FlowSchemaListInput
 
 //go:noinline
@@ -379,7 +382,7 @@ func (i FlowSchemaListMap) ToFlowSchemaListMapOutputWithContext(ctx context.Cont
 	return FlowSchemaListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListMapOutput is an output of map[string]*FlowSchemaList.
+// FlowSchemaListMapOutput is an output whose value, of type map[string]*FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +398,7 @@ func (o FlowSchemaListMapOutput) MapIndex(k pulumi.StringInput) FlowSchemaListOu
 	return FlowSchemaListOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityLevelConfiguration is a cluster-wide PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1alpha1.
+// PriorityLevelConfiguration manages a cluster-scoped PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1alpha1.
 type PriorityLevelConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -407,14 +410,15 @@ type PriorityLevelConfiguration struct {
 }
 
 // PriorityLevelConfigurationArgs holds the arguments of [NewPriorityLevelConfiguration].
+// For help with its fields, run `lazyk8s explain flowcontrolv1alpha1.PriorityLevelConfigurationArgs`.
 type PriorityLevelConfigurationArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PriorityLevelConfiguration".
+	// The constructor always sets "kind" to "PriorityLevelConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecArgs{...}.
 	Spec PriorityLevelConfigurationSpecPtrInput
 }
 
@@ -423,7 +427,7 @@ func (PriorityLevelConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityLevelConfigurationType)(nil))
 }
 
-// NewPriorityLevelConfiguration registers a [PriorityLevelConfiguration]. It modifies neither args nor opts.
+// NewPriorityLevelConfiguration adds a new [PriorityLevelConfiguration] to the stack. It does not change args or opts.
 func NewPriorityLevelConfiguration(ctx *pulumi.Context, name string, args *PriorityLevelConfigurationArgs, opts ...pulumi.ResourceOption) (*PriorityLevelConfiguration, error) {
 	resource := new(PriorityLevelConfiguration)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -436,8 +440,8 @@ func NewPriorityLevelConfiguration(ctx *pulumi.Context, name string, args *Prior
 	return resource, nil
 }
 
-// GetPriorityLevelConfiguration reads an existing PriorityLevelConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityLevelConfiguration reads an existing PriorityLevelConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityLevelConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityLevelConfigurationState, opts ...pulumi.ResourceOption) (*PriorityLevelConfiguration, error) {
 	resource := new(PriorityLevelConfiguration)
 	request, err := declarations.Read(2, opts)
@@ -450,7 +454,7 @@ func GetPriorityLevelConfiguration(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// PriorityLevelConfigurationState is empty: [GetPriorityLevelConfiguration] needs only an id.
+// PriorityLevelConfigurationState has no fields, because [GetPriorityLevelConfiguration] needs only an id.
 type PriorityLevelConfigurationState struct{}
 
 //go:noinline
@@ -458,7 +462,7 @@ func (PriorityLevelConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PriorityLevelConfigurationInput is accepted wherever a PriorityLevelConfigurationOutput is.
+// PriorityLevelConfigurationInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationOutput].
 type PriorityLevelConfigurationInput interface {
 	pulumi.Input
 
@@ -481,7 +485,7 @@ func (i *PriorityLevelConfiguration) ToPriorityLevelConfigurationOutputWithConte
 	return PriorityLevelConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationOutput is an output of *PriorityLevelConfiguration.
+// PriorityLevelConfigurationOutput is an output whose value, of type *PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -519,7 +523,7 @@ func (o PriorityLevelConfigurationOutput) Status() PriorityLevelConfigurationSta
 	return PriorityLevelConfigurationStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PriorityLevelConfigurationArrayInput is accepted wherever a PriorityLevelConfigurationArrayOutput is.
+// PriorityLevelConfigurationArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationArrayOutput].
 type PriorityLevelConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -527,7 +531,7 @@ type PriorityLevelConfigurationArrayInput interface {
 	ToPriorityLevelConfigurationArrayOutputWithContext(context.Context) PriorityLevelConfigurationArrayOutput
 }
 
-// PriorityLevelConfigurationArray is an input of []*PriorityLevelConfiguration.
+// PriorityLevelConfigurationArray is the input form of []*PriorityLevelConfiguration. Its elements are values or outputs.
 type PriorityLevelConfigurationArray []PriorityLevelConfigurationInput
 
 //go:noinline
@@ -545,7 +549,7 @@ func (i PriorityLevelConfigurationArray) ToPriorityLevelConfigurationArrayOutput
 	return PriorityLevelConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationArrayOutput is an output of []*PriorityLevelConfiguration.
+// PriorityLevelConfigurationArrayOutput is an output whose value, of type []*PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -563,7 +567,7 @@ func (o PriorityLevelConfigurationArrayOutput) Index(i pulumi.IntInput) Priority
 	return PriorityLevelConfigurationOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationMapInput is accepted wherever a PriorityLevelConfigurationMapOutput is.
+// PriorityLevelConfigurationMapInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationMapOutput].
 type PriorityLevelConfigurationMapInput interface {
 	pulumi.Input
 
@@ -571,7 +575,7 @@ type PriorityLevelConfigurationMapInput interface {
 	ToPriorityLevelConfigurationMapOutputWithContext(context.Context) PriorityLevelConfigurationMapOutput
 }
 
-// PriorityLevelConfigurationMap is an input of map[string]*PriorityLevelConfiguration.
+// PriorityLevelConfigurationMap is the input form of map[string]*PriorityLevelConfiguration. Its elements are values or outputs.
 type PriorityLevelConfigurationMap map[string]PriorityLevelConfigurationInput
 
 //go:noinline
@@ -589,7 +593,7 @@ func (i PriorityLevelConfigurationMap) ToPriorityLevelConfigurationMapOutputWith
 	return PriorityLevelConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationMapOutput is an output of map[string]*PriorityLevelConfiguration.
+// PriorityLevelConfigurationMapOutput is an output whose value, of type map[string]*PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -607,7 +611,8 @@ func (o PriorityLevelConfigurationMapOutput) MapIndex(k pulumi.StringInput) Prio
 	return PriorityLevelConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityLevelConfigurationList is a PriorityLevelConfigurationList of flowcontrol.apiserver.k8s.io/v1alpha1: several objects as one resource.
+// PriorityLevelConfigurationList is the kind PriorityLevelConfigurationList of flowcontrol.apiserver.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PriorityLevelConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -618,14 +623,15 @@ type PriorityLevelConfigurationList struct {
 }
 
 // PriorityLevelConfigurationListArgs holds the arguments of [NewPriorityLevelConfigurationList].
+// For help with its fields, run `lazyk8s explain flowcontrolv1alpha1.PriorityLevelConfigurationListArgs`.
 type PriorityLevelConfigurationListArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PriorityLevelConfigurationTypeArray{...}.
 	Items PriorityLevelConfigurationTypeArrayInput
-	// "kind" is always sent as "PriorityLevelConfigurationList".
+	// The constructor always sets "kind" to "PriorityLevelConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -634,7 +640,7 @@ func (PriorityLevelConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityLevelConfigurationListType)(nil))
 }
 
-// NewPriorityLevelConfigurationList registers a [PriorityLevelConfigurationList]. It modifies neither args nor opts.
+// NewPriorityLevelConfigurationList adds a new [PriorityLevelConfigurationList] to the stack. It does not change args or opts.
 func NewPriorityLevelConfigurationList(ctx *pulumi.Context, name string, args *PriorityLevelConfigurationListArgs, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationList, error) {
 	resource := new(PriorityLevelConfigurationList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -647,8 +653,8 @@ func NewPriorityLevelConfigurationList(ctx *pulumi.Context, name string, args *P
 	return resource, nil
 }
 
-// GetPriorityLevelConfigurationList reads an existing PriorityLevelConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityLevelConfigurationList reads an existing PriorityLevelConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityLevelConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityLevelConfigurationListState, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationList, error) {
 	resource := new(PriorityLevelConfigurationList)
 	request, err := declarations.Read(3, opts)
@@ -661,7 +667,7 @@ func GetPriorityLevelConfigurationList(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// PriorityLevelConfigurationListState is empty: [GetPriorityLevelConfigurationList] needs only an id.
+// PriorityLevelConfigurationListState has no fields, because [GetPriorityLevelConfigurationList] needs only an id.
 type PriorityLevelConfigurationListState struct{}
 
 //go:noinline
@@ -669,7 +675,7 @@ func (PriorityLevelConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PriorityLevelConfigurationListInput is accepted wherever a PriorityLevelConfigurationListOutput is.
+// PriorityLevelConfigurationListInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListOutput].
 type PriorityLevelConfigurationListInput interface {
 	pulumi.Input
 
@@ -692,7 +698,7 @@ func (i *PriorityLevelConfigurationList) ToPriorityLevelConfigurationListOutputW
 	return PriorityLevelConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListOutput is an output of *PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListOutput is an output whose value, of type *PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -725,7 +731,7 @@ func (o PriorityLevelConfigurationListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationListArrayInput is accepted wherever a PriorityLevelConfigurationListArrayOutput is.
+// PriorityLevelConfigurationListArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListArrayOutput].
 type PriorityLevelConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -733,7 +739,7 @@ type PriorityLevelConfigurationListArrayInput interface {
 	ToPriorityLevelConfigurationListArrayOutputWithContext(context.Context) PriorityLevelConfigurationListArrayOutput
 }
 
-// PriorityLevelConfigurationListArray is an input of []*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListArray is the input form of []*PriorityLevelConfigurationList. Its elements are values or outputs.
 type PriorityLevelConfigurationListArray []PriorityLevelConfigurationListInput
 
 //go:noinline
@@ -751,7 +757,7 @@ func (i PriorityLevelConfigurationListArray) ToPriorityLevelConfigurationListArr
 	return PriorityLevelConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListArrayOutput is an output of []*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListArrayOutput is an output whose value, of type []*PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -769,7 +775,7 @@ func (o PriorityLevelConfigurationListArrayOutput) Index(i pulumi.IntInput) Prio
 	return PriorityLevelConfigurationListOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationListMapInput is accepted wherever a PriorityLevelConfigurationListMapOutput is.
+// PriorityLevelConfigurationListMapInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListMapOutput].
 type PriorityLevelConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -777,7 +783,7 @@ type PriorityLevelConfigurationListMapInput interface {
 	ToPriorityLevelConfigurationListMapOutputWithContext(context.Context) PriorityLevelConfigurationListMapOutput
 }
 
-// PriorityLevelConfigurationListMap is an input of map[string]*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListMap is the input form of map[string]*PriorityLevelConfigurationList. Its elements are values or outputs.
 type PriorityLevelConfigurationListMap map[string]PriorityLevelConfigurationListInput
 
 //go:noinline
@@ -795,7 +801,7 @@ func (i PriorityLevelConfigurationListMap) ToPriorityLevelConfigurationListMapOu
 	return PriorityLevelConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListMapOutput is an output of map[string]*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListMapOutput is an output whose value, of type map[string]*PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// FlowSchema is a cluster-wide FlowSchema of flowcontrol.apiserver.k8s.io/v1beta1.
+// FlowSchema manages a cluster-scoped FlowSchema of flowcontrol.apiserver.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema instead.
 type FlowSchema struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type FlowSchema struct {
 }
 
 // FlowSchemaArgs holds the arguments of [NewFlowSchema].
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaArgs`.
 type FlowSchemaArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "FlowSchema".
+	// The constructor always sets "kind" to "FlowSchema".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecArgs{...}.
 	Spec FlowSchemaSpecPtrInput
 }
 
 //go:noinline
 func (FlowSchemaArgs) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaType)(nil)) }
 
-// NewFlowSchema registers a [FlowSchema]. It modifies neither args nor opts.
+// NewFlowSchema adds a new [FlowSchema] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema instead.
 func NewFlowSchema(ctx *pulumi.Context, name string, args *FlowSchemaArgs, opts ...pulumi.ResourceOption) (*FlowSchema, error) {
 	resource := new(FlowSchema)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewFlowSchema(ctx *pulumi.Context, name string, args *FlowSchemaArgs, opts 
 	return resource, nil
 }
 
-// GetFlowSchema reads an existing FlowSchema without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetFlowSchema reads an existing FlowSchema without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetFlowSchema(ctx *pulumi.Context, name string, id pulumi.IDInput, state *FlowSchemaState, opts ...pulumi.ResourceOption) (*FlowSchema, error) {
 	resource := new(FlowSchema)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetFlowSchema(ctx *pulumi.Context, name string, id pulumi.IDInput, state *F
 	return resource, nil
 }
 
-// FlowSchemaState is empty: [GetFlowSchema] needs only an id.
+// FlowSchemaState has no fields, because [GetFlowSchema] needs only an id.
 type FlowSchemaState struct{}
 
 //go:noinline
 func (FlowSchemaState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// FlowSchemaInput is accepted wherever a FlowSchemaOutput is.
+// FlowSchemaInput is an input: either a value that you write, or an output such as [FlowSchemaOutput].
 type FlowSchemaInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *FlowSchema) ToFlowSchemaOutputWithContext(ctx context.Context) FlowSche
 	return FlowSchemaOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaOutput is an output of *FlowSchema.
+// FlowSchemaOutput is an output whose value, of type *FlowSchema, becomes known during the deployment.
 type FlowSchemaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +128,7 @@ func (o FlowSchemaOutput) Status() FlowSchemaStatusPtrOutput {
 	return FlowSchemaStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// FlowSchemaArrayInput is accepted wherever a FlowSchemaArrayOutput is.
+// FlowSchemaArrayInput is an input: either a value that you write, or an output such as [FlowSchemaArrayOutput].
 type FlowSchemaArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ type FlowSchemaArrayInput interface {
 	ToFlowSchemaArrayOutputWithContext(context.Context) FlowSchemaArrayOutput
 }
 
-// FlowSchemaArray is an input of []*FlowSchema.
+// FlowSchemaArray is the input form of []*FlowSchema. Its elements are values or outputs.
 type FlowSchemaArray []FlowSchemaInput
 
 //go:noinline
@@ -151,7 +152,7 @@ func (i FlowSchemaArray) ToFlowSchemaArrayOutputWithContext(ctx context.Context)
 	return FlowSchemaArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaArrayOutput is an output of []*FlowSchema.
+// FlowSchemaArrayOutput is an output whose value, of type []*FlowSchema, becomes known during the deployment.
 type FlowSchemaArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +168,7 @@ func (o FlowSchemaArrayOutput) Index(i pulumi.IntInput) FlowSchemaOutput {
 	return FlowSchemaOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaMapInput is accepted wherever a FlowSchemaMapOutput is.
+// FlowSchemaMapInput is an input: either a value that you write, or an output such as [FlowSchemaMapOutput].
 type FlowSchemaMapInput interface {
 	pulumi.Input
 
@@ -175,7 +176,7 @@ type FlowSchemaMapInput interface {
 	ToFlowSchemaMapOutputWithContext(context.Context) FlowSchemaMapOutput
 }
 
-// FlowSchemaMap is an input of map[string]*FlowSchema.
+// FlowSchemaMap is the input form of map[string]*FlowSchema. Its elements are values or outputs.
 type FlowSchemaMap map[string]FlowSchemaInput
 
 //go:noinline
@@ -191,7 +192,7 @@ func (i FlowSchemaMap) ToFlowSchemaMapOutputWithContext(ctx context.Context) Flo
 	return FlowSchemaMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaMapOutput is an output of map[string]*FlowSchema.
+// FlowSchemaMapOutput is an output whose value, of type map[string]*FlowSchema, becomes known during the deployment.
 type FlowSchemaMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,9 +208,10 @@ func (o FlowSchemaMapOutput) MapIndex(k pulumi.StringInput) FlowSchemaOutput {
 	return FlowSchemaOutput{impl.MapIndex(o, k)}
 }
 
-// FlowSchemaList is a FlowSchemaList of flowcontrol.apiserver.k8s.io/v1beta1: several objects as one resource.
+// FlowSchemaList is the kind FlowSchemaList of flowcontrol.apiserver.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchemaList.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchemaList instead.
 type FlowSchemaList struct {
 	pulumi.CustomResourceState
 
@@ -220,23 +222,24 @@ type FlowSchemaList struct {
 }
 
 // FlowSchemaListArgs holds the arguments of [NewFlowSchemaList].
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaListArgs`.
 type FlowSchemaListArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write FlowSchemaTypeArray{...}.
 	Items FlowSchemaTypeArrayInput
-	// "kind" is always sent as "FlowSchemaList".
+	// The constructor always sets "kind" to "FlowSchemaList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (FlowSchemaListArgs) ElementType() reflect.Type { return impl.ElemOf((*FlowSchemaListType)(nil)) }
 
-// NewFlowSchemaList registers a [FlowSchemaList]. It modifies neither args nor opts.
+// NewFlowSchemaList adds a new [FlowSchemaList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchemaList.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 FlowSchemaList instead.
 func NewFlowSchemaList(ctx *pulumi.Context, name string, args *FlowSchemaListArgs, opts ...pulumi.ResourceOption) (*FlowSchemaList, error) {
 	resource := new(FlowSchemaList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +252,8 @@ func NewFlowSchemaList(ctx *pulumi.Context, name string, args *FlowSchemaListArg
 	return resource, nil
 }
 
-// GetFlowSchemaList reads an existing FlowSchemaList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetFlowSchemaList reads an existing FlowSchemaList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetFlowSchemaList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *FlowSchemaListState, opts ...pulumi.ResourceOption) (*FlowSchemaList, error) {
 	resource := new(FlowSchemaList)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +266,13 @@ func GetFlowSchemaList(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// FlowSchemaListState is empty: [GetFlowSchemaList] needs only an id.
+// FlowSchemaListState has no fields, because [GetFlowSchemaList] needs only an id.
 type FlowSchemaListState struct{}
 
 //go:noinline
 func (FlowSchemaListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// FlowSchemaListInput is accepted wherever a FlowSchemaListOutput is.
+// FlowSchemaListInput is an input: either a value that you write, or an output such as [FlowSchemaListOutput].
 type FlowSchemaListInput interface {
 	pulumi.Input
 
@@ -290,7 +293,7 @@ func (i *FlowSchemaList) ToFlowSchemaListOutputWithContext(ctx context.Context) 
 	return FlowSchemaListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListOutput is an output of *FlowSchemaList.
+// FlowSchemaListOutput is an output whose value, of type *FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +324,7 @@ func (o FlowSchemaListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaListArrayInput is accepted wherever a FlowSchemaListArrayOutput is.
+// FlowSchemaListArrayInput is an input: either a value that you write, or an output such as [FlowSchemaListArrayOutput].
 type FlowSchemaListArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +332,7 @@ type FlowSchemaListArrayInput interface {
 	ToFlowSchemaListArrayOutputWithContext(context.Context) FlowSchemaListArrayOutput
 }
 
-// FlowSchemaListArray is an input of []*FlowSchemaList.
+// FlowSchemaListArray is the input form of []*FlowSchemaList. Its elements are values or outputs.
 type FlowSchemaListArray []FlowSchemaListInput
 
 //go:noinline
@@ -345,7 +348,7 @@ func (i FlowSchemaListArray) ToFlowSchemaListArrayOutputWithContext(ctx context.
 	return FlowSchemaListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListArrayOutput is an output of []*FlowSchemaList.
+// FlowSchemaListArrayOutput is an output whose value, of type []*FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +364,7 @@ func (o FlowSchemaListArrayOutput) Index(i pulumi.IntInput) FlowSchemaListOutput
 	return FlowSchemaListOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaListMapInput is accepted wherever a FlowSchemaListMapOutput is.
+// FlowSchemaListMapInput is an input: either a value that you write, or an output such as [FlowSchemaListMapOutput].
 type FlowSchemaListMapInput interface {
 	pulumi.Input
 
@@ -369,7 +372,7 @@ type FlowSchemaListMapInput interface {
 	ToFlowSchemaListMapOutputWithContext(context.Context) FlowSchemaListMapOutput
 }
 
-// FlowSchemaListMap is an input of map[string]*FlowSchemaList.
+// FlowSchemaListMap is the input form of map[string]*FlowSchemaList. Its elements are values or outputs.
 type FlowSchemaListMap map[string]FlowSchemaListInput
 
 //go:noinline
@@ -387,7 +390,7 @@ func (i FlowSchemaListMap) ToFlowSchemaListMapOutputWithContext(ctx context.Cont
 	return FlowSchemaListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListMapOutput is an output of map[string]*FlowSchemaList.
+// FlowSchemaListMapOutput is an output whose value, of type map[string]*FlowSchemaList, becomes known during the deployment.
 type FlowSchemaListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,9 +406,9 @@ func (o FlowSchemaListMapOutput) MapIndex(k pulumi.StringInput) FlowSchemaListOu
 	return FlowSchemaListOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityLevelConfiguration is a cluster-wide PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1beta1.
+// PriorityLevelConfiguration manages a cluster-scoped PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration instead.
 type PriorityLevelConfiguration struct {
 	pulumi.CustomResourceState
 
@@ -417,14 +420,15 @@ type PriorityLevelConfiguration struct {
 }
 
 // PriorityLevelConfigurationArgs holds the arguments of [NewPriorityLevelConfiguration].
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationArgs`.
 type PriorityLevelConfigurationArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PriorityLevelConfiguration".
+	// The constructor always sets "kind" to "PriorityLevelConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecArgs{...}.
 	Spec PriorityLevelConfigurationSpecPtrInput
 }
 
@@ -433,9 +437,9 @@ func (PriorityLevelConfigurationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityLevelConfigurationType)(nil))
 }
 
-// NewPriorityLevelConfiguration registers a [PriorityLevelConfiguration]. It modifies neither args nor opts.
+// NewPriorityLevelConfiguration adds a new [PriorityLevelConfiguration] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfiguration instead.
 func NewPriorityLevelConfiguration(ctx *pulumi.Context, name string, args *PriorityLevelConfigurationArgs, opts ...pulumi.ResourceOption) (*PriorityLevelConfiguration, error) {
 	resource := new(PriorityLevelConfiguration)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -448,8 +452,8 @@ func NewPriorityLevelConfiguration(ctx *pulumi.Context, name string, args *Prior
 	return resource, nil
 }
 
-// GetPriorityLevelConfiguration reads an existing PriorityLevelConfiguration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityLevelConfiguration reads an existing PriorityLevelConfiguration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityLevelConfiguration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityLevelConfigurationState, opts ...pulumi.ResourceOption) (*PriorityLevelConfiguration, error) {
 	resource := new(PriorityLevelConfiguration)
 	request, err := declarations.Read(2, opts)
@@ -462,7 +466,7 @@ func GetPriorityLevelConfiguration(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// PriorityLevelConfigurationState is empty: [GetPriorityLevelConfiguration] needs only an id.
+// PriorityLevelConfigurationState has no fields, because [GetPriorityLevelConfiguration] needs only an id.
 type PriorityLevelConfigurationState struct{}
 
 //go:noinline
@@ -470,7 +474,7 @@ func (PriorityLevelConfigurationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PriorityLevelConfigurationInput is accepted wherever a PriorityLevelConfigurationOutput is.
+// PriorityLevelConfigurationInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationOutput].
 type PriorityLevelConfigurationInput interface {
 	pulumi.Input
 
@@ -493,7 +497,7 @@ func (i *PriorityLevelConfiguration) ToPriorityLevelConfigurationOutputWithConte
 	return PriorityLevelConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationOutput is an output of *PriorityLevelConfiguration.
+// PriorityLevelConfigurationOutput is an output whose value, of type *PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -531,7 +535,7 @@ func (o PriorityLevelConfigurationOutput) Status() PriorityLevelConfigurationSta
 	return PriorityLevelConfigurationStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PriorityLevelConfigurationArrayInput is accepted wherever a PriorityLevelConfigurationArrayOutput is.
+// PriorityLevelConfigurationArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationArrayOutput].
 type PriorityLevelConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -539,7 +543,7 @@ type PriorityLevelConfigurationArrayInput interface {
 	ToPriorityLevelConfigurationArrayOutputWithContext(context.Context) PriorityLevelConfigurationArrayOutput
 }
 
-// PriorityLevelConfigurationArray is an input of []*PriorityLevelConfiguration.
+// PriorityLevelConfigurationArray is the input form of []*PriorityLevelConfiguration. Its elements are values or outputs.
 type PriorityLevelConfigurationArray []PriorityLevelConfigurationInput
 
 //go:noinline
@@ -557,7 +561,7 @@ func (i PriorityLevelConfigurationArray) ToPriorityLevelConfigurationArrayOutput
 	return PriorityLevelConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationArrayOutput is an output of []*PriorityLevelConfiguration.
+// PriorityLevelConfigurationArrayOutput is an output whose value, of type []*PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -575,7 +579,7 @@ func (o PriorityLevelConfigurationArrayOutput) Index(i pulumi.IntInput) Priority
 	return PriorityLevelConfigurationOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationMapInput is accepted wherever a PriorityLevelConfigurationMapOutput is.
+// PriorityLevelConfigurationMapInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationMapOutput].
 type PriorityLevelConfigurationMapInput interface {
 	pulumi.Input
 
@@ -583,7 +587,7 @@ type PriorityLevelConfigurationMapInput interface {
 	ToPriorityLevelConfigurationMapOutputWithContext(context.Context) PriorityLevelConfigurationMapOutput
 }
 
-// PriorityLevelConfigurationMap is an input of map[string]*PriorityLevelConfiguration.
+// PriorityLevelConfigurationMap is the input form of map[string]*PriorityLevelConfiguration. Its elements are values or outputs.
 type PriorityLevelConfigurationMap map[string]PriorityLevelConfigurationInput
 
 //go:noinline
@@ -601,7 +605,7 @@ func (i PriorityLevelConfigurationMap) ToPriorityLevelConfigurationMapOutputWith
 	return PriorityLevelConfigurationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationMapOutput is an output of map[string]*PriorityLevelConfiguration.
+// PriorityLevelConfigurationMapOutput is an output whose value, of type map[string]*PriorityLevelConfiguration, becomes known during the deployment.
 type PriorityLevelConfigurationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -619,9 +623,10 @@ func (o PriorityLevelConfigurationMapOutput) MapIndex(k pulumi.StringInput) Prio
 	return PriorityLevelConfigurationOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityLevelConfigurationList is a PriorityLevelConfigurationList of flowcontrol.apiserver.k8s.io/v1beta1: several objects as one resource.
+// PriorityLevelConfigurationList is the kind PriorityLevelConfigurationList of flowcontrol.apiserver.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfigurationList.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfigurationList instead.
 type PriorityLevelConfigurationList struct {
 	pulumi.CustomResourceState
 
@@ -632,14 +637,15 @@ type PriorityLevelConfigurationList struct {
 }
 
 // PriorityLevelConfigurationListArgs holds the arguments of [NewPriorityLevelConfigurationList].
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationListArgs`.
 type PriorityLevelConfigurationListArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PriorityLevelConfigurationTypeArray{...}.
 	Items PriorityLevelConfigurationTypeArrayInput
-	// "kind" is always sent as "PriorityLevelConfigurationList".
+	// The constructor always sets "kind" to "PriorityLevelConfigurationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -648,9 +654,9 @@ func (PriorityLevelConfigurationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityLevelConfigurationListType)(nil))
 }
 
-// NewPriorityLevelConfigurationList registers a [PriorityLevelConfigurationList]. It modifies neither args nor opts.
+// NewPriorityLevelConfigurationList adds a new [PriorityLevelConfigurationList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.26 removes this version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfigurationList.
+// Deprecated: Kubernetes 1.26 and later do not serve this API version. Use flowcontrol.apiserver.k8s.io/v1beta3 PriorityLevelConfigurationList instead.
 func NewPriorityLevelConfigurationList(ctx *pulumi.Context, name string, args *PriorityLevelConfigurationListArgs, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationList, error) {
 	resource := new(PriorityLevelConfigurationList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -663,8 +669,8 @@ func NewPriorityLevelConfigurationList(ctx *pulumi.Context, name string, args *P
 	return resource, nil
 }
 
-// GetPriorityLevelConfigurationList reads an existing PriorityLevelConfigurationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityLevelConfigurationList reads an existing PriorityLevelConfigurationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityLevelConfigurationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityLevelConfigurationListState, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationList, error) {
 	resource := new(PriorityLevelConfigurationList)
 	request, err := declarations.Read(3, opts)
@@ -677,7 +683,7 @@ func GetPriorityLevelConfigurationList(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// PriorityLevelConfigurationListState is empty: [GetPriorityLevelConfigurationList] needs only an id.
+// PriorityLevelConfigurationListState has no fields, because [GetPriorityLevelConfigurationList] needs only an id.
 type PriorityLevelConfigurationListState struct{}
 
 //go:noinline
@@ -685,7 +691,7 @@ func (PriorityLevelConfigurationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PriorityLevelConfigurationListInput is accepted wherever a PriorityLevelConfigurationListOutput is.
+// PriorityLevelConfigurationListInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListOutput].
 type PriorityLevelConfigurationListInput interface {
 	pulumi.Input
 
@@ -708,7 +714,7 @@ func (i *PriorityLevelConfigurationList) ToPriorityLevelConfigurationListOutputW
 	return PriorityLevelConfigurationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListOutput is an output of *PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListOutput is an output whose value, of type *PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -741,7 +747,7 @@ func (o PriorityLevelConfigurationListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationListArrayInput is accepted wherever a PriorityLevelConfigurationListArrayOutput is.
+// PriorityLevelConfigurationListArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListArrayOutput].
 type PriorityLevelConfigurationListArrayInput interface {
 	pulumi.Input
 
@@ -749,7 +755,7 @@ type PriorityLevelConfigurationListArrayInput interface {
 	ToPriorityLevelConfigurationListArrayOutputWithContext(context.Context) PriorityLevelConfigurationListArrayOutput
 }
 
-// PriorityLevelConfigurationListArray is an input of []*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListArray is the input form of []*PriorityLevelConfigurationList. Its elements are values or outputs.
 type PriorityLevelConfigurationListArray []PriorityLevelConfigurationListInput
 
 //go:noinline
@@ -767,7 +773,7 @@ func (i PriorityLevelConfigurationListArray) ToPriorityLevelConfigurationListArr
 	return PriorityLevelConfigurationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListArrayOutput is an output of []*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListArrayOutput is an output whose value, of type []*PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -785,7 +791,7 @@ func (o PriorityLevelConfigurationListArrayOutput) Index(i pulumi.IntInput) Prio
 	return PriorityLevelConfigurationListOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationListMapInput is accepted wherever a PriorityLevelConfigurationListMapOutput is.
+// PriorityLevelConfigurationListMapInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListMapOutput].
 type PriorityLevelConfigurationListMapInput interface {
 	pulumi.Input
 
@@ -793,7 +799,7 @@ type PriorityLevelConfigurationListMapInput interface {
 	ToPriorityLevelConfigurationListMapOutputWithContext(context.Context) PriorityLevelConfigurationListMapOutput
 }
 
-// PriorityLevelConfigurationListMap is an input of map[string]*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListMap is the input form of map[string]*PriorityLevelConfigurationList. Its elements are values or outputs.
 type PriorityLevelConfigurationListMap map[string]PriorityLevelConfigurationListInput
 
 //go:noinline
@@ -811,7 +817,7 @@ func (i PriorityLevelConfigurationListMap) ToPriorityLevelConfigurationListMapOu
 	return PriorityLevelConfigurationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListMapOutput is an output of map[string]*PriorityLevelConfigurationList.
+// PriorityLevelConfigurationListMapOutput is an output whose value, of type map[string]*PriorityLevelConfigurationList, becomes known during the deployment.
 type PriorityLevelConfigurationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,16 +11,16 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ExemptPriorityLevelConfiguration is the plain form of ExemptPriorityLevelConfiguration in flowcontrol.apiserver.k8s.io/v1beta2.
+// ExemptPriorityLevelConfiguration holds plain Go values, as ApplyT receives them. To set one, write [ExemptPriorityLevelConfigurationArgs].
 // See `kubectl explain prioritylevelconfiguration.spec.exempt --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type ExemptPriorityLevelConfiguration struct {
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent".
 	LendablePercent *int `pulumi:"lendablePercent" json:"lendablePercent,omitzero"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares".
 	NominalConcurrencyShares *int `pulumi:"nominalConcurrencyShares" json:"nominalConcurrencyShares,omitzero"`
 }
 
-// ExemptPriorityLevelConfigurationInput is accepted wherever a ExemptPriorityLevelConfigurationOutput is.
+// ExemptPriorityLevelConfigurationInput is an input: either a value that you write, or an output such as [ExemptPriorityLevelConfigurationOutput].
 type ExemptPriorityLevelConfigurationInput interface {
 	pulumi.Input
 
@@ -28,11 +28,12 @@ type ExemptPriorityLevelConfigurationInput interface {
 	ToExemptPriorityLevelConfigurationOutputWithContext(context.Context) ExemptPriorityLevelConfigurationOutput
 }
 
-// ExemptPriorityLevelConfigurationArgs is [ExemptPriorityLevelConfiguration] as an input.
+// ExemptPriorityLevelConfigurationArgs is the input form of [ExemptPriorityLevelConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.ExemptPriorityLevelConfigurationArgs`.
 type ExemptPriorityLevelConfigurationArgs struct {
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent". Write pulumi.Int(...).
 	LendablePercent pulumi.IntPtrInput `pulumi:"lendablePercent"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares". Write pulumi.Int(...).
 	NominalConcurrencyShares pulumi.IntPtrInput `pulumi:"nominalConcurrencyShares"`
 }
 
@@ -51,7 +52,7 @@ func (i ExemptPriorityLevelConfigurationArgs) ToExemptPriorityLevelConfiguration
 	return ExemptPriorityLevelConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExemptPriorityLevelConfigurationOutput is an output of ExemptPriorityLevelConfiguration.
+// ExemptPriorityLevelConfigurationOutput is an output whose value, of type ExemptPriorityLevelConfiguration, becomes known during the deployment.
 type ExemptPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -74,7 +75,7 @@ func (o ExemptPriorityLevelConfigurationOutput) NominalConcurrencyShares() pulum
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExemptPriorityLevelConfigurationPtrInput is accepted wherever a ExemptPriorityLevelConfigurationPtrOutput is.
+// ExemptPriorityLevelConfigurationPtrInput is an input: either a value that you write, or an output such as [ExemptPriorityLevelConfigurationPtrOutput].
 type ExemptPriorityLevelConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -124,7 +125,7 @@ func (i *ptrToExemptPriorityLevelConfiguration) ToExemptPriorityLevelConfigurati
 	return ExemptPriorityLevelConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExemptPriorityLevelConfigurationPtrOutput is an output of *ExemptPriorityLevelConfiguration.
+// ExemptPriorityLevelConfigurationPtrOutput is an output whose value, of type *ExemptPriorityLevelConfiguration, becomes known during the deployment.
 type ExemptPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -152,14 +153,14 @@ func (o ExemptPriorityLevelConfigurationPtrOutput) NominalConcurrencyShares() pu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FlowDistinguisherMethod is the plain form of FlowDistinguisherMethod in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowDistinguisherMethod holds plain Go values, as ApplyT receives them. To set one, write [FlowDistinguisherMethodArgs].
 // See `kubectl explain flowschema.spec.distinguisherMethod --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type FlowDistinguisherMethod struct {
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// FlowDistinguisherMethodInput is accepted wherever a FlowDistinguisherMethodOutput is.
+// FlowDistinguisherMethodInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodOutput].
 type FlowDistinguisherMethodInput interface {
 	pulumi.Input
 
@@ -167,9 +168,10 @@ type FlowDistinguisherMethodInput interface {
 	ToFlowDistinguisherMethodOutputWithContext(context.Context) FlowDistinguisherMethodOutput
 }
 
-// FlowDistinguisherMethodArgs is [FlowDistinguisherMethod] as an input.
+// FlowDistinguisherMethodArgs is the input form of [FlowDistinguisherMethod]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowDistinguisherMethodArgs`.
 type FlowDistinguisherMethodArgs struct {
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -188,7 +190,7 @@ func (i FlowDistinguisherMethodArgs) ToFlowDistinguisherMethodOutputWithContext(
 	return FlowDistinguisherMethodOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodOutput is an output of FlowDistinguisherMethod.
+// FlowDistinguisherMethodOutput is an output whose value, of type FlowDistinguisherMethod, becomes known during the deployment.
 type FlowDistinguisherMethodOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -206,7 +208,7 @@ func (o FlowDistinguisherMethodOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowDistinguisherMethodPtrInput is accepted wherever a FlowDistinguisherMethodPtrOutput is.
+// FlowDistinguisherMethodPtrInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodPtrOutput].
 type FlowDistinguisherMethodPtrInput interface {
 	pulumi.Input
 
@@ -256,7 +258,7 @@ func (i *ptrToFlowDistinguisherMethod) ToFlowDistinguisherMethodPtrOutputWithCon
 	return FlowDistinguisherMethodPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodPtrOutput is an output of *FlowDistinguisherMethod.
+// FlowDistinguisherMethodPtrOutput is an output whose value, of type *FlowDistinguisherMethod, becomes known during the deployment.
 type FlowDistinguisherMethodPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -279,22 +281,22 @@ func (o FlowDistinguisherMethodPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowSchemaType is the plain form of FlowSchema in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowSchemaType holds the kind FlowSchema of flowcontrol.apiserver.k8s.io/v1beta2 as plain Go values. To set one, write [FlowSchemaTypeArgs].
 // See `kubectl explain flowschema --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type FlowSchemaType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *FlowSchemaSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *FlowSchemaStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// FlowSchemaTypeInput is accepted wherever a FlowSchemaTypeOutput is.
+// FlowSchemaTypeInput is an input: either a value that you write, or an output such as [FlowSchemaTypeOutput].
 type FlowSchemaTypeInput interface {
 	pulumi.Input
 
@@ -302,17 +304,18 @@ type FlowSchemaTypeInput interface {
 	ToFlowSchemaTypeOutputWithContext(context.Context) FlowSchemaTypeOutput
 }
 
-// FlowSchemaTypeArgs is [FlowSchemaType] as an input.
+// FlowSchemaTypeArgs is the input form of [FlowSchemaType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowSchemaTypeArgs`.
 type FlowSchemaTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecArgs{...}.
 	Spec FlowSchemaSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write FlowSchemaStatusArgs{...}.
 	Status FlowSchemaStatusPtrInput `pulumi:"status"`
 }
 
@@ -329,7 +332,7 @@ func (i FlowSchemaTypeArgs) ToFlowSchemaTypeOutputWithContext(ctx context.Contex
 	return FlowSchemaTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaTypeOutput is an output of FlowSchemaType.
+// FlowSchemaTypeOutput is an output whose value, of type FlowSchemaType, becomes known during the deployment.
 type FlowSchemaTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -365,7 +368,7 @@ func (o FlowSchemaTypeOutput) Status() FlowSchemaStatusPtrOutput {
 	return FlowSchemaStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaTypeArrayInput is accepted wherever a FlowSchemaTypeArrayOutput is.
+// FlowSchemaTypeArrayInput is an input: either a value that you write, or an output such as [FlowSchemaTypeArrayOutput].
 type FlowSchemaTypeArrayInput interface {
 	pulumi.Input
 
@@ -373,7 +376,7 @@ type FlowSchemaTypeArrayInput interface {
 	ToFlowSchemaTypeArrayOutputWithContext(context.Context) FlowSchemaTypeArrayOutput
 }
 
-// FlowSchemaTypeArray is an input of []FlowSchemaType.
+// FlowSchemaTypeArray is the input form of []FlowSchemaType. Its elements are values or outputs.
 type FlowSchemaTypeArray []FlowSchemaTypeInput
 
 //go:noinline
@@ -389,7 +392,7 @@ func (i FlowSchemaTypeArray) ToFlowSchemaTypeArrayOutputWithContext(ctx context.
 	return FlowSchemaTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaTypeArrayOutput is an output of []FlowSchemaType.
+// FlowSchemaTypeArrayOutput is an output whose value, of type []FlowSchemaType, becomes known during the deployment.
 type FlowSchemaTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -405,22 +408,22 @@ func (o FlowSchemaTypeArrayOutput) Index(i pulumi.IntInput) FlowSchemaTypeOutput
 	return FlowSchemaTypeOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaCondition is the plain form of FlowSchemaCondition in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowSchemaCondition holds plain Go values, as ApplyT receives them. To set one, write [FlowSchemaConditionArgs].
 // See `kubectl explain flowschema.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type FlowSchemaCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// FlowSchemaConditionInput is accepted wherever a FlowSchemaConditionOutput is.
+// FlowSchemaConditionInput is an input: either a value that you write, or an output such as [FlowSchemaConditionOutput].
 type FlowSchemaConditionInput interface {
 	pulumi.Input
 
@@ -428,17 +431,18 @@ type FlowSchemaConditionInput interface {
 	ToFlowSchemaConditionOutputWithContext(context.Context) FlowSchemaConditionOutput
 }
 
-// FlowSchemaConditionArgs is [FlowSchemaCondition] as an input.
+// FlowSchemaConditionArgs is the input form of [FlowSchemaCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowSchemaConditionArgs`.
 type FlowSchemaConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -457,7 +461,7 @@ func (i FlowSchemaConditionArgs) ToFlowSchemaConditionOutputWithContext(ctx cont
 	return FlowSchemaConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionOutput is an output of FlowSchemaCondition.
+// FlowSchemaConditionOutput is an output whose value, of type FlowSchemaCondition, becomes known during the deployment.
 type FlowSchemaConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -493,7 +497,7 @@ func (o FlowSchemaConditionOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaConditionArrayInput is accepted wherever a FlowSchemaConditionArrayOutput is.
+// FlowSchemaConditionArrayInput is an input: either a value that you write, or an output such as [FlowSchemaConditionArrayOutput].
 type FlowSchemaConditionArrayInput interface {
 	pulumi.Input
 
@@ -501,7 +505,7 @@ type FlowSchemaConditionArrayInput interface {
 	ToFlowSchemaConditionArrayOutputWithContext(context.Context) FlowSchemaConditionArrayOutput
 }
 
-// FlowSchemaConditionArray is an input of []FlowSchemaCondition.
+// FlowSchemaConditionArray is the input form of []FlowSchemaCondition. Its elements are values or outputs.
 type FlowSchemaConditionArray []FlowSchemaConditionInput
 
 //go:noinline
@@ -519,7 +523,7 @@ func (i FlowSchemaConditionArray) ToFlowSchemaConditionArrayOutputWithContext(ct
 	return FlowSchemaConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionArrayOutput is an output of []FlowSchemaCondition.
+// FlowSchemaConditionArrayOutput is an output whose value, of type []FlowSchemaCondition, becomes known during the deployment.
 type FlowSchemaConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -537,19 +541,19 @@ func (o FlowSchemaConditionArrayOutput) Index(i pulumi.IntInput) FlowSchemaCondi
 	return FlowSchemaConditionOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaListType is the plain form of FlowSchemaList in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowSchemaListType holds the kind FlowSchemaList of flowcontrol.apiserver.k8s.io/v1beta2 as plain Go values. To set one, write [FlowSchemaListTypeArgs].
 type FlowSchemaListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []FlowSchemaType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// FlowSchemaListTypeInput is accepted wherever a FlowSchemaListTypeOutput is.
+// FlowSchemaListTypeInput is an input: either a value that you write, or an output such as [FlowSchemaListTypeOutput].
 type FlowSchemaListTypeInput interface {
 	pulumi.Input
 
@@ -557,15 +561,16 @@ type FlowSchemaListTypeInput interface {
 	ToFlowSchemaListTypeOutputWithContext(context.Context) FlowSchemaListTypeOutput
 }
 
-// FlowSchemaListTypeArgs is [FlowSchemaListType] as an input.
+// FlowSchemaListTypeArgs is the input form of [FlowSchemaListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowSchemaListTypeArgs`.
 type FlowSchemaListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write FlowSchemaTypeArray{...}.
 	Items FlowSchemaTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -584,7 +589,7 @@ func (i FlowSchemaListTypeArgs) ToFlowSchemaListTypeOutputWithContext(ctx contex
 	return FlowSchemaListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaListTypeOutput is an output of FlowSchemaListType.
+// FlowSchemaListTypeOutput is an output whose value, of type FlowSchemaListType, becomes known during the deployment.
 type FlowSchemaListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,20 +620,20 @@ func (o FlowSchemaListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlowSchemaSpec is the plain form of FlowSchemaSpec in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowSchemaSpec holds plain Go values, as ApplyT receives them. To set one, write [FlowSchemaSpecArgs].
 // See `kubectl explain flowschema.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type FlowSchemaSpec struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod".
 	DistinguisherMethod *FlowDistinguisherMethod `pulumi:"distinguisherMethod" json:"distinguisherMethod,omitzero"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence".
 	MatchingPrecedence *int `pulumi:"matchingPrecedence" json:"matchingPrecedence,omitzero"`
-	// "priorityLevelConfiguration", required.
+	// The required field "priorityLevelConfiguration".
 	PriorityLevelConfiguration PriorityLevelConfigurationReference `pulumi:"priorityLevelConfiguration" json:"priorityLevelConfiguration"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRulesWithSubjects `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// FlowSchemaSpecInput is accepted wherever a FlowSchemaSpecOutput is.
+// FlowSchemaSpecInput is an input: either a value that you write, or an output such as [FlowSchemaSpecOutput].
 type FlowSchemaSpecInput interface {
 	pulumi.Input
 
@@ -636,15 +641,16 @@ type FlowSchemaSpecInput interface {
 	ToFlowSchemaSpecOutputWithContext(context.Context) FlowSchemaSpecOutput
 }
 
-// FlowSchemaSpecArgs is [FlowSchemaSpec] as an input.
+// FlowSchemaSpecArgs is the input form of [FlowSchemaSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowSchemaSpecArgs`.
 type FlowSchemaSpecArgs struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod". Write FlowDistinguisherMethodArgs{...}.
 	DistinguisherMethod FlowDistinguisherMethodPtrInput `pulumi:"distinguisherMethod"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence". Write pulumi.Int(...).
 	MatchingPrecedence pulumi.IntPtrInput `pulumi:"matchingPrecedence"`
-	// "priorityLevelConfiguration", required.
+	// The required field "priorityLevelConfiguration". Write PriorityLevelConfigurationReferenceArgs{...}.
 	PriorityLevelConfiguration PriorityLevelConfigurationReferenceInput `pulumi:"priorityLevelConfiguration"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulesWithSubjectsArray{...}.
 	Rules PolicyRulesWithSubjectsArrayInput `pulumi:"rules"`
 }
 
@@ -661,7 +667,7 @@ func (i FlowSchemaSpecArgs) ToFlowSchemaSpecOutputWithContext(ctx context.Contex
 	return FlowSchemaSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecOutput is an output of FlowSchemaSpec.
+// FlowSchemaSpecOutput is an output whose value, of type FlowSchemaSpec, becomes known during the deployment.
 type FlowSchemaSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -692,7 +698,7 @@ func (o FlowSchemaSpecOutput) Rules() PolicyRulesWithSubjectsArrayOutput {
 	return PolicyRulesWithSubjectsArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlowSchemaSpecPtrInput is accepted wherever a FlowSchemaSpecPtrOutput is.
+// FlowSchemaSpecPtrInput is an input: either a value that you write, or an output such as [FlowSchemaSpecPtrOutput].
 type FlowSchemaSpecPtrInput interface {
 	pulumi.Input
 
@@ -740,7 +746,7 @@ func (i *ptrToFlowSchemaSpec) ToFlowSchemaSpecPtrOutputWithContext(ctx context.C
 	return FlowSchemaSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecPtrOutput is an output of *FlowSchemaSpec.
+// FlowSchemaSpecPtrOutput is an output whose value, of type *FlowSchemaSpec, becomes known during the deployment.
 type FlowSchemaSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -776,14 +782,14 @@ func (o FlowSchemaSpecPtrOutput) Rules() PolicyRulesWithSubjectsArrayOutput {
 	return PolicyRulesWithSubjectsArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlowSchemaStatus is the plain form of FlowSchemaStatus in flowcontrol.apiserver.k8s.io/v1beta2.
+// FlowSchemaStatus holds plain Go values, as ApplyT receives them. To set one, write [FlowSchemaStatusArgs].
 // See `kubectl explain flowschema.status --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type FlowSchemaStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []FlowSchemaCondition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// FlowSchemaStatusInput is accepted wherever a FlowSchemaStatusOutput is.
+// FlowSchemaStatusInput is an input: either a value that you write, or an output such as [FlowSchemaStatusOutput].
 type FlowSchemaStatusInput interface {
 	pulumi.Input
 
@@ -791,9 +797,10 @@ type FlowSchemaStatusInput interface {
 	ToFlowSchemaStatusOutputWithContext(context.Context) FlowSchemaStatusOutput
 }
 
-// FlowSchemaStatusArgs is [FlowSchemaStatus] as an input.
+// FlowSchemaStatusArgs is the input form of [FlowSchemaStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.FlowSchemaStatusArgs`.
 type FlowSchemaStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write FlowSchemaConditionArray{...}.
 	Conditions FlowSchemaConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -810,7 +817,7 @@ func (i FlowSchemaStatusArgs) ToFlowSchemaStatusOutputWithContext(ctx context.Co
 	return FlowSchemaStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusOutput is an output of FlowSchemaStatus.
+// FlowSchemaStatusOutput is an output whose value, of type FlowSchemaStatus, becomes known during the deployment.
 type FlowSchemaStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -826,7 +833,7 @@ func (o FlowSchemaStatusOutput) Conditions() FlowSchemaConditionArrayOutput {
 	return FlowSchemaConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowSchemaStatusPtrInput is accepted wherever a FlowSchemaStatusPtrOutput is.
+// FlowSchemaStatusPtrInput is an input: either a value that you write, or an output such as [FlowSchemaStatusPtrOutput].
 type FlowSchemaStatusPtrInput interface {
 	pulumi.Input
 
@@ -876,7 +883,7 @@ func (i *ptrToFlowSchemaStatus) ToFlowSchemaStatusPtrOutputWithContext(ctx conte
 	return FlowSchemaStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusPtrOutput is an output of *FlowSchemaStatus.
+// FlowSchemaStatusPtrOutput is an output whose value, of type *FlowSchemaStatus, becomes known during the deployment.
 type FlowSchemaStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -897,14 +904,14 @@ func (o FlowSchemaStatusPtrOutput) Conditions() FlowSchemaConditionArrayOutput {
 	return FlowSchemaConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GroupSubject is the plain form of GroupSubject in flowcontrol.apiserver.k8s.io/v1beta2.
+// GroupSubject holds plain Go values, as ApplyT receives them. To set one, write [GroupSubjectArgs].
 // See `kubectl explain flowschema.spec.rules.subjects.group --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type GroupSubject struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// GroupSubjectInput is accepted wherever a GroupSubjectOutput is.
+// GroupSubjectInput is an input: either a value that you write, or an output such as [GroupSubjectOutput].
 type GroupSubjectInput interface {
 	pulumi.Input
 
@@ -912,9 +919,10 @@ type GroupSubjectInput interface {
 	ToGroupSubjectOutputWithContext(context.Context) GroupSubjectOutput
 }
 
-// GroupSubjectArgs is [GroupSubject] as an input.
+// GroupSubjectArgs is the input form of [GroupSubject]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.GroupSubjectArgs`.
 type GroupSubjectArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -931,7 +939,7 @@ func (i GroupSubjectArgs) ToGroupSubjectOutputWithContext(ctx context.Context) G
 	return GroupSubjectOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectOutput is an output of GroupSubject.
+// GroupSubjectOutput is an output whose value, of type GroupSubject, becomes known during the deployment.
 type GroupSubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -947,7 +955,7 @@ func (o GroupSubjectOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GroupSubjectPtrInput is accepted wherever a GroupSubjectPtrOutput is.
+// GroupSubjectPtrInput is an input: either a value that you write, or an output such as [GroupSubjectPtrOutput].
 type GroupSubjectPtrInput interface {
 	pulumi.Input
 
@@ -993,7 +1001,7 @@ func (i *ptrToGroupSubject) ToGroupSubjectPtrOutputWithContext(ctx context.Conte
 	return GroupSubjectPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectPtrOutput is an output of *GroupSubject.
+// GroupSubjectPtrOutput is an output whose value, of type *GroupSubject, becomes known during the deployment.
 type GroupSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1012,16 +1020,16 @@ func (o GroupSubjectPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LimitResponse is the plain form of LimitResponse in flowcontrol.apiserver.k8s.io/v1beta2.
+// LimitResponse holds plain Go values, as ApplyT receives them. To set one, write [LimitResponseArgs].
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type LimitResponse struct {
-	// "queuing", optional.
+	// The optional field "queuing".
 	Queuing *QueuingConfiguration `pulumi:"queuing" json:"queuing,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// LimitResponseInput is accepted wherever a LimitResponseOutput is.
+// LimitResponseInput is an input: either a value that you write, or an output such as [LimitResponseOutput].
 type LimitResponseInput interface {
 	pulumi.Input
 
@@ -1029,11 +1037,12 @@ type LimitResponseInput interface {
 	ToLimitResponseOutputWithContext(context.Context) LimitResponseOutput
 }
 
-// LimitResponseArgs is [LimitResponse] as an input.
+// LimitResponseArgs is the input form of [LimitResponse]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.LimitResponseArgs`.
 type LimitResponseArgs struct {
-	// "queuing", optional.
+	// The optional field "queuing". Write QueuingConfigurationArgs{...}.
 	Queuing QueuingConfigurationPtrInput `pulumi:"queuing"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1050,7 +1059,7 @@ func (i LimitResponseArgs) ToLimitResponseOutputWithContext(ctx context.Context)
 	return LimitResponseOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponseOutput is an output of LimitResponse.
+// LimitResponseOutput is an output whose value, of type LimitResponse, becomes known during the deployment.
 type LimitResponseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1071,7 +1080,7 @@ func (o LimitResponseOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LimitResponsePtrInput is accepted wherever a LimitResponsePtrOutput is.
+// LimitResponsePtrInput is an input: either a value that you write, or an output such as [LimitResponsePtrOutput].
 type LimitResponsePtrInput interface {
 	pulumi.Input
 
@@ -1117,7 +1126,7 @@ func (i *ptrToLimitResponse) ToLimitResponsePtrOutputWithContext(ctx context.Con
 	return LimitResponsePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponsePtrOutput is an output of *LimitResponse.
+// LimitResponsePtrOutput is an output whose value, of type *LimitResponse, becomes known during the deployment.
 type LimitResponsePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1141,20 +1150,20 @@ func (o LimitResponsePtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LimitedPriorityLevelConfiguration is the plain form of LimitedPriorityLevelConfiguration in flowcontrol.apiserver.k8s.io/v1beta2.
+// LimitedPriorityLevelConfiguration holds plain Go values, as ApplyT receives them. To set one, write [LimitedPriorityLevelConfigurationArgs].
 // See `kubectl explain prioritylevelconfiguration.spec.limited --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type LimitedPriorityLevelConfiguration struct {
-	// "assuredConcurrencyShares", optional.
+	// The optional field "assuredConcurrencyShares".
 	AssuredConcurrencyShares *int `pulumi:"assuredConcurrencyShares" json:"assuredConcurrencyShares,omitzero"`
-	// "borrowingLimitPercent", optional.
+	// The optional field "borrowingLimitPercent".
 	BorrowingLimitPercent *int `pulumi:"borrowingLimitPercent" json:"borrowingLimitPercent,omitzero"`
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent".
 	LendablePercent *int `pulumi:"lendablePercent" json:"lendablePercent,omitzero"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse".
 	LimitResponse *LimitResponse `pulumi:"limitResponse" json:"limitResponse,omitzero"`
 }
 
-// LimitedPriorityLevelConfigurationInput is accepted wherever a LimitedPriorityLevelConfigurationOutput is.
+// LimitedPriorityLevelConfigurationInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationOutput].
 type LimitedPriorityLevelConfigurationInput interface {
 	pulumi.Input
 
@@ -1162,15 +1171,16 @@ type LimitedPriorityLevelConfigurationInput interface {
 	ToLimitedPriorityLevelConfigurationOutputWithContext(context.Context) LimitedPriorityLevelConfigurationOutput
 }
 
-// LimitedPriorityLevelConfigurationArgs is [LimitedPriorityLevelConfiguration] as an input.
+// LimitedPriorityLevelConfigurationArgs is the input form of [LimitedPriorityLevelConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.LimitedPriorityLevelConfigurationArgs`.
 type LimitedPriorityLevelConfigurationArgs struct {
-	// "assuredConcurrencyShares", optional.
+	// The optional field "assuredConcurrencyShares". Write pulumi.Int(...).
 	AssuredConcurrencyShares pulumi.IntPtrInput `pulumi:"assuredConcurrencyShares"`
-	// "borrowingLimitPercent", optional.
+	// The optional field "borrowingLimitPercent". Write pulumi.Int(...).
 	BorrowingLimitPercent pulumi.IntPtrInput `pulumi:"borrowingLimitPercent"`
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent". Write pulumi.Int(...).
 	LendablePercent pulumi.IntPtrInput `pulumi:"lendablePercent"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse". Write LimitResponseArgs{...}.
 	LimitResponse LimitResponsePtrInput `pulumi:"limitResponse"`
 }
 
@@ -1189,7 +1199,7 @@ func (i LimitedPriorityLevelConfigurationArgs) ToLimitedPriorityLevelConfigurati
 	return LimitedPriorityLevelConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationOutput is an output of LimitedPriorityLevelConfiguration.
+// LimitedPriorityLevelConfigurationOutput is an output whose value, of type LimitedPriorityLevelConfiguration, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1222,7 +1232,7 @@ func (o LimitedPriorityLevelConfigurationOutput) LimitResponse() LimitResponsePt
 	return LimitResponsePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LimitedPriorityLevelConfigurationPtrInput is accepted wherever a LimitedPriorityLevelConfigurationPtrOutput is.
+// LimitedPriorityLevelConfigurationPtrInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationPtrOutput].
 type LimitedPriorityLevelConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -1272,7 +1282,7 @@ func (i *ptrToLimitedPriorityLevelConfiguration) ToLimitedPriorityLevelConfigura
 	return LimitedPriorityLevelConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationPtrOutput is an output of *LimitedPriorityLevelConfiguration.
+// LimitedPriorityLevelConfigurationPtrOutput is an output whose value, of type *LimitedPriorityLevelConfiguration, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1310,16 +1320,16 @@ func (o LimitedPriorityLevelConfigurationPtrOutput) LimitResponse() LimitRespons
 	return LimitResponsePtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NonResourcePolicyRule is the plain form of NonResourcePolicyRule in flowcontrol.apiserver.k8s.io/v1beta2.
+// NonResourcePolicyRule holds plain Go values, as ApplyT receives them. To set one, write [NonResourcePolicyRuleArgs].
 // See `kubectl explain flowschema.spec.rules.nonResourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type NonResourcePolicyRule struct {
-	// "nonResourceURLs", required.
+	// The required field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// NonResourcePolicyRuleInput is accepted wherever a NonResourcePolicyRuleOutput is.
+// NonResourcePolicyRuleInput is an input: either a value that you write, or an output such as [NonResourcePolicyRuleOutput].
 type NonResourcePolicyRuleInput interface {
 	pulumi.Input
 
@@ -1327,11 +1337,12 @@ type NonResourcePolicyRuleInput interface {
 	ToNonResourcePolicyRuleOutputWithContext(context.Context) NonResourcePolicyRuleOutput
 }
 
-// NonResourcePolicyRuleArgs is [NonResourcePolicyRule] as an input.
+// NonResourcePolicyRuleArgs is the input form of [NonResourcePolicyRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.NonResourcePolicyRuleArgs`.
 type NonResourcePolicyRuleArgs struct {
-	// "nonResourceURLs", required.
+	// The required field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -1350,7 +1361,7 @@ func (i NonResourcePolicyRuleArgs) ToNonResourcePolicyRuleOutputWithContext(ctx 
 	return NonResourcePolicyRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRuleOutput is an output of NonResourcePolicyRule.
+// NonResourcePolicyRuleOutput is an output whose value, of type NonResourcePolicyRule, becomes known during the deployment.
 type NonResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1373,7 +1384,7 @@ func (o NonResourcePolicyRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourcePolicyRuleArrayInput is accepted wherever a NonResourcePolicyRuleArrayOutput is.
+// NonResourcePolicyRuleArrayInput is an input: either a value that you write, or an output such as [NonResourcePolicyRuleArrayOutput].
 type NonResourcePolicyRuleArrayInput interface {
 	pulumi.Input
 
@@ -1381,7 +1392,7 @@ type NonResourcePolicyRuleArrayInput interface {
 	ToNonResourcePolicyRuleArrayOutputWithContext(context.Context) NonResourcePolicyRuleArrayOutput
 }
 
-// NonResourcePolicyRuleArray is an input of []NonResourcePolicyRule.
+// NonResourcePolicyRuleArray is the input form of []NonResourcePolicyRule. Its elements are values or outputs.
 type NonResourcePolicyRuleArray []NonResourcePolicyRuleInput
 
 //go:noinline
@@ -1399,7 +1410,7 @@ func (i NonResourcePolicyRuleArray) ToNonResourcePolicyRuleArrayOutputWithContex
 	return NonResourcePolicyRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRuleArrayOutput is an output of []NonResourcePolicyRule.
+// NonResourcePolicyRuleArrayOutput is an output whose value, of type []NonResourcePolicyRule, becomes known during the deployment.
 type NonResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1417,18 +1428,18 @@ func (o NonResourcePolicyRuleArrayOutput) Index(i pulumi.IntInput) NonResourcePo
 	return NonResourcePolicyRuleOutput{impl.Index(o, i)}
 }
 
-// PolicyRulesWithSubjects is the plain form of PolicyRulesWithSubjects in flowcontrol.apiserver.k8s.io/v1beta2.
+// PolicyRulesWithSubjects holds plain Go values, as ApplyT receives them. To set one, write [PolicyRulesWithSubjectsArgs].
 // See `kubectl explain flowschema.spec.rules --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PolicyRulesWithSubjects struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules".
 	NonResourceRules []NonResourcePolicyRule `pulumi:"nonResourceRules" json:"nonResourceRules,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []ResourcePolicyRule `pulumi:"resourceRules" json:"resourceRules,omitzero"`
-	// "subjects", required.
+	// The required field "subjects".
 	Subjects []Subject `pulumi:"subjects" json:"subjects"`
 }
 
-// PolicyRulesWithSubjectsInput is accepted wherever a PolicyRulesWithSubjectsOutput is.
+// PolicyRulesWithSubjectsInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsOutput].
 type PolicyRulesWithSubjectsInput interface {
 	pulumi.Input
 
@@ -1436,13 +1447,14 @@ type PolicyRulesWithSubjectsInput interface {
 	ToPolicyRulesWithSubjectsOutputWithContext(context.Context) PolicyRulesWithSubjectsOutput
 }
 
-// PolicyRulesWithSubjectsArgs is [PolicyRulesWithSubjects] as an input.
+// PolicyRulesWithSubjectsArgs is the input form of [PolicyRulesWithSubjects]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PolicyRulesWithSubjectsArgs`.
 type PolicyRulesWithSubjectsArgs struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules". Write NonResourcePolicyRuleArray{...}.
 	NonResourceRules NonResourcePolicyRuleArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write ResourcePolicyRuleArray{...}.
 	ResourceRules ResourcePolicyRuleArrayInput `pulumi:"resourceRules"`
-	// "subjects", required.
+	// The required field "subjects". Write SubjectArray{...}.
 	Subjects SubjectArrayInput `pulumi:"subjects"`
 }
 
@@ -1461,7 +1473,7 @@ func (i PolicyRulesWithSubjectsArgs) ToPolicyRulesWithSubjectsOutputWithContext(
 	return PolicyRulesWithSubjectsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsOutput is an output of PolicyRulesWithSubjects.
+// PolicyRulesWithSubjectsOutput is an output whose value, of type PolicyRulesWithSubjects, becomes known during the deployment.
 type PolicyRulesWithSubjectsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1489,7 +1501,7 @@ func (o PolicyRulesWithSubjectsOutput) Subjects() SubjectArrayOutput {
 	return SubjectArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PolicyRulesWithSubjectsArrayInput is accepted wherever a PolicyRulesWithSubjectsArrayOutput is.
+// PolicyRulesWithSubjectsArrayInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsArrayOutput].
 type PolicyRulesWithSubjectsArrayInput interface {
 	pulumi.Input
 
@@ -1497,7 +1509,7 @@ type PolicyRulesWithSubjectsArrayInput interface {
 	ToPolicyRulesWithSubjectsArrayOutputWithContext(context.Context) PolicyRulesWithSubjectsArrayOutput
 }
 
-// PolicyRulesWithSubjectsArray is an input of []PolicyRulesWithSubjects.
+// PolicyRulesWithSubjectsArray is the input form of []PolicyRulesWithSubjects. Its elements are values or outputs.
 type PolicyRulesWithSubjectsArray []PolicyRulesWithSubjectsInput
 
 //go:noinline
@@ -1515,7 +1527,7 @@ func (i PolicyRulesWithSubjectsArray) ToPolicyRulesWithSubjectsArrayOutputWithCo
 	return PolicyRulesWithSubjectsArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsArrayOutput is an output of []PolicyRulesWithSubjects.
+// PolicyRulesWithSubjectsArrayOutput is an output whose value, of type []PolicyRulesWithSubjects, becomes known during the deployment.
 type PolicyRulesWithSubjectsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1533,22 +1545,22 @@ func (o PolicyRulesWithSubjectsArrayOutput) Index(i pulumi.IntInput) PolicyRules
 	return PolicyRulesWithSubjectsOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationType is the plain form of PriorityLevelConfiguration in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationType holds the kind PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1beta2 as plain Go values. To set one, write [PriorityLevelConfigurationTypeArgs].
 // See `kubectl explain prioritylevelconfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PriorityLevelConfigurationType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PriorityLevelConfigurationSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PriorityLevelConfigurationStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PriorityLevelConfigurationTypeInput is accepted wherever a PriorityLevelConfigurationTypeOutput is.
+// PriorityLevelConfigurationTypeInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationTypeOutput].
 type PriorityLevelConfigurationTypeInput interface {
 	pulumi.Input
 
@@ -1556,17 +1568,18 @@ type PriorityLevelConfigurationTypeInput interface {
 	ToPriorityLevelConfigurationTypeOutputWithContext(context.Context) PriorityLevelConfigurationTypeOutput
 }
 
-// PriorityLevelConfigurationTypeArgs is [PriorityLevelConfigurationType] as an input.
+// PriorityLevelConfigurationTypeArgs is the input form of [PriorityLevelConfigurationType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationTypeArgs`.
 type PriorityLevelConfigurationTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecArgs{...}.
 	Spec PriorityLevelConfigurationSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PriorityLevelConfigurationStatusArgs{...}.
 	Status PriorityLevelConfigurationStatusPtrInput `pulumi:"status"`
 }
 
@@ -1585,7 +1598,7 @@ func (i PriorityLevelConfigurationTypeArgs) ToPriorityLevelConfigurationTypeOutp
 	return PriorityLevelConfigurationTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationTypeOutput is an output of PriorityLevelConfigurationType.
+// PriorityLevelConfigurationTypeOutput is an output whose value, of type PriorityLevelConfigurationType, becomes known during the deployment.
 type PriorityLevelConfigurationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1623,7 +1636,7 @@ func (o PriorityLevelConfigurationTypeOutput) Status() PriorityLevelConfiguratio
 	return PriorityLevelConfigurationStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationTypeArrayInput is accepted wherever a PriorityLevelConfigurationTypeArrayOutput is.
+// PriorityLevelConfigurationTypeArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationTypeArrayOutput].
 type PriorityLevelConfigurationTypeArrayInput interface {
 	pulumi.Input
 
@@ -1631,7 +1644,7 @@ type PriorityLevelConfigurationTypeArrayInput interface {
 	ToPriorityLevelConfigurationTypeArrayOutputWithContext(context.Context) PriorityLevelConfigurationTypeArrayOutput
 }
 
-// PriorityLevelConfigurationTypeArray is an input of []PriorityLevelConfigurationType.
+// PriorityLevelConfigurationTypeArray is the input form of []PriorityLevelConfigurationType. Its elements are values or outputs.
 type PriorityLevelConfigurationTypeArray []PriorityLevelConfigurationTypeInput
 
 //go:noinline
@@ -1649,7 +1662,7 @@ func (i PriorityLevelConfigurationTypeArray) ToPriorityLevelConfigurationTypeArr
 	return PriorityLevelConfigurationTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationTypeArrayOutput is an output of []PriorityLevelConfigurationType.
+// PriorityLevelConfigurationTypeArrayOutput is an output whose value, of type []PriorityLevelConfigurationType, becomes known during the deployment.
 type PriorityLevelConfigurationTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1667,22 +1680,22 @@ func (o PriorityLevelConfigurationTypeArrayOutput) Index(i pulumi.IntInput) Prio
 	return PriorityLevelConfigurationTypeOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationCondition is the plain form of PriorityLevelConfigurationCondition in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationCondition holds plain Go values, as ApplyT receives them. To set one, write [PriorityLevelConfigurationConditionArgs].
 // See `kubectl explain prioritylevelconfiguration.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PriorityLevelConfigurationCondition struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PriorityLevelConfigurationConditionInput is accepted wherever a PriorityLevelConfigurationConditionOutput is.
+// PriorityLevelConfigurationConditionInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionOutput].
 type PriorityLevelConfigurationConditionInput interface {
 	pulumi.Input
 
@@ -1690,17 +1703,18 @@ type PriorityLevelConfigurationConditionInput interface {
 	ToPriorityLevelConfigurationConditionOutputWithContext(context.Context) PriorityLevelConfigurationConditionOutput
 }
 
-// PriorityLevelConfigurationConditionArgs is [PriorityLevelConfigurationCondition] as an input.
+// PriorityLevelConfigurationConditionArgs is the input form of [PriorityLevelConfigurationCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationConditionArgs`.
 type PriorityLevelConfigurationConditionArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1719,7 +1733,7 @@ func (i PriorityLevelConfigurationConditionArgs) ToPriorityLevelConfigurationCon
 	return PriorityLevelConfigurationConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionOutput is an output of PriorityLevelConfigurationCondition.
+// PriorityLevelConfigurationConditionOutput is an output whose value, of type PriorityLevelConfigurationCondition, becomes known during the deployment.
 type PriorityLevelConfigurationConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1757,7 +1771,7 @@ func (o PriorityLevelConfigurationConditionOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationConditionArrayInput is accepted wherever a PriorityLevelConfigurationConditionArrayOutput is.
+// PriorityLevelConfigurationConditionArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionArrayOutput].
 type PriorityLevelConfigurationConditionArrayInput interface {
 	pulumi.Input
 
@@ -1765,7 +1779,7 @@ type PriorityLevelConfigurationConditionArrayInput interface {
 	ToPriorityLevelConfigurationConditionArrayOutputWithContext(context.Context) PriorityLevelConfigurationConditionArrayOutput
 }
 
-// PriorityLevelConfigurationConditionArray is an input of []PriorityLevelConfigurationCondition.
+// PriorityLevelConfigurationConditionArray is the input form of []PriorityLevelConfigurationCondition. Its elements are values or outputs.
 type PriorityLevelConfigurationConditionArray []PriorityLevelConfigurationConditionInput
 
 //go:noinline
@@ -1783,7 +1797,7 @@ func (i PriorityLevelConfigurationConditionArray) ToPriorityLevelConfigurationCo
 	return PriorityLevelConfigurationConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionArrayOutput is an output of []PriorityLevelConfigurationCondition.
+// PriorityLevelConfigurationConditionArrayOutput is an output whose value, of type []PriorityLevelConfigurationCondition, becomes known during the deployment.
 type PriorityLevelConfigurationConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1801,19 +1815,19 @@ func (o PriorityLevelConfigurationConditionArrayOutput) Index(i pulumi.IntInput)
 	return PriorityLevelConfigurationConditionOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationListType is the plain form of PriorityLevelConfigurationList in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationListType holds the kind PriorityLevelConfigurationList of flowcontrol.apiserver.k8s.io/v1beta2 as plain Go values. To set one, write [PriorityLevelConfigurationListTypeArgs].
 type PriorityLevelConfigurationListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PriorityLevelConfigurationType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PriorityLevelConfigurationListTypeInput is accepted wherever a PriorityLevelConfigurationListTypeOutput is.
+// PriorityLevelConfigurationListTypeInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationListTypeOutput].
 type PriorityLevelConfigurationListTypeInput interface {
 	pulumi.Input
 
@@ -1821,15 +1835,16 @@ type PriorityLevelConfigurationListTypeInput interface {
 	ToPriorityLevelConfigurationListTypeOutputWithContext(context.Context) PriorityLevelConfigurationListTypeOutput
 }
 
-// PriorityLevelConfigurationListTypeArgs is [PriorityLevelConfigurationListType] as an input.
+// PriorityLevelConfigurationListTypeArgs is the input form of [PriorityLevelConfigurationListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationListTypeArgs`.
 type PriorityLevelConfigurationListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PriorityLevelConfigurationTypeArray{...}.
 	Items PriorityLevelConfigurationTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1848,7 +1863,7 @@ func (i PriorityLevelConfigurationListTypeArgs) ToPriorityLevelConfigurationList
 	return PriorityLevelConfigurationListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationListTypeOutput is an output of PriorityLevelConfigurationListType.
+// PriorityLevelConfigurationListTypeOutput is an output whose value, of type PriorityLevelConfigurationListType, becomes known during the deployment.
 type PriorityLevelConfigurationListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1881,14 +1896,14 @@ func (o PriorityLevelConfigurationListTypeOutput) Metadata() metav1.ListMetaPtrO
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PriorityLevelConfigurationReference is the plain form of PriorityLevelConfigurationReference in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationReference holds plain Go values, as ApplyT receives them. To set one, write [PriorityLevelConfigurationReferenceArgs].
 // See `kubectl explain flowschema.spec.priorityLevelConfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PriorityLevelConfigurationReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// PriorityLevelConfigurationReferenceInput is accepted wherever a PriorityLevelConfigurationReferenceOutput is.
+// PriorityLevelConfigurationReferenceInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferenceOutput].
 type PriorityLevelConfigurationReferenceInput interface {
 	pulumi.Input
 
@@ -1896,9 +1911,10 @@ type PriorityLevelConfigurationReferenceInput interface {
 	ToPriorityLevelConfigurationReferenceOutputWithContext(context.Context) PriorityLevelConfigurationReferenceOutput
 }
 
-// PriorityLevelConfigurationReferenceArgs is [PriorityLevelConfigurationReference] as an input.
+// PriorityLevelConfigurationReferenceArgs is the input form of [PriorityLevelConfigurationReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationReferenceArgs`.
 type PriorityLevelConfigurationReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1917,7 +1933,7 @@ func (i PriorityLevelConfigurationReferenceArgs) ToPriorityLevelConfigurationRef
 	return PriorityLevelConfigurationReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferenceOutput is an output of PriorityLevelConfigurationReference.
+// PriorityLevelConfigurationReferenceOutput is an output whose value, of type PriorityLevelConfigurationReference, becomes known during the deployment.
 type PriorityLevelConfigurationReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1935,7 +1951,7 @@ func (o PriorityLevelConfigurationReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationReferencePtrInput is accepted wherever a PriorityLevelConfigurationReferencePtrOutput is.
+// PriorityLevelConfigurationReferencePtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferencePtrOutput].
 type PriorityLevelConfigurationReferencePtrInput interface {
 	pulumi.Input
 
@@ -1985,7 +2001,7 @@ func (i *ptrToPriorityLevelConfigurationReference) ToPriorityLevelConfigurationR
 	return PriorityLevelConfigurationReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferencePtrOutput is an output of *PriorityLevelConfigurationReference.
+// PriorityLevelConfigurationReferencePtrOutput is an output whose value, of type *PriorityLevelConfigurationReference, becomes known during the deployment.
 type PriorityLevelConfigurationReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2008,18 +2024,18 @@ func (o PriorityLevelConfigurationReferencePtrOutput) Name() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationSpec is the plain form of PriorityLevelConfigurationSpec in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationSpec holds plain Go values, as ApplyT receives them. To set one, write [PriorityLevelConfigurationSpecArgs].
 // See `kubectl explain prioritylevelconfiguration.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PriorityLevelConfigurationSpec struct {
-	// "exempt", optional.
+	// The optional field "exempt".
 	Exempt *ExemptPriorityLevelConfiguration `pulumi:"exempt" json:"exempt,omitzero"`
-	// "limited", optional.
+	// The optional field "limited".
 	Limited *LimitedPriorityLevelConfiguration `pulumi:"limited" json:"limited,omitzero"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// PriorityLevelConfigurationSpecInput is accepted wherever a PriorityLevelConfigurationSpecOutput is.
+// PriorityLevelConfigurationSpecInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecOutput].
 type PriorityLevelConfigurationSpecInput interface {
 	pulumi.Input
 
@@ -2027,13 +2043,14 @@ type PriorityLevelConfigurationSpecInput interface {
 	ToPriorityLevelConfigurationSpecOutputWithContext(context.Context) PriorityLevelConfigurationSpecOutput
 }
 
-// PriorityLevelConfigurationSpecArgs is [PriorityLevelConfigurationSpec] as an input.
+// PriorityLevelConfigurationSpecArgs is the input form of [PriorityLevelConfigurationSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationSpecArgs`.
 type PriorityLevelConfigurationSpecArgs struct {
-	// "exempt", optional.
+	// The optional field "exempt". Write ExemptPriorityLevelConfigurationArgs{...}.
 	Exempt ExemptPriorityLevelConfigurationPtrInput `pulumi:"exempt"`
-	// "limited", optional.
+	// The optional field "limited". Write LimitedPriorityLevelConfigurationArgs{...}.
 	Limited LimitedPriorityLevelConfigurationPtrInput `pulumi:"limited"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2052,7 +2069,7 @@ func (i PriorityLevelConfigurationSpecArgs) ToPriorityLevelConfigurationSpecOutp
 	return PriorityLevelConfigurationSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecOutput is an output of PriorityLevelConfigurationSpec.
+// PriorityLevelConfigurationSpecOutput is an output whose value, of type PriorityLevelConfigurationSpec, becomes known during the deployment.
 type PriorityLevelConfigurationSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2080,7 +2097,7 @@ func (o PriorityLevelConfigurationSpecOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PriorityLevelConfigurationSpecPtrInput is accepted wherever a PriorityLevelConfigurationSpecPtrOutput is.
+// PriorityLevelConfigurationSpecPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecPtrOutput].
 type PriorityLevelConfigurationSpecPtrInput interface {
 	pulumi.Input
 
@@ -2130,7 +2147,7 @@ func (i *ptrToPriorityLevelConfigurationSpec) ToPriorityLevelConfigurationSpecPt
 	return PriorityLevelConfigurationSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecPtrOutput is an output of *PriorityLevelConfigurationSpec.
+// PriorityLevelConfigurationSpecPtrOutput is an output whose value, of type *PriorityLevelConfigurationSpec, becomes known during the deployment.
 type PriorityLevelConfigurationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2163,14 +2180,14 @@ func (o PriorityLevelConfigurationSpecPtrOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PriorityLevelConfigurationStatus is the plain form of PriorityLevelConfigurationStatus in flowcontrol.apiserver.k8s.io/v1beta2.
+// PriorityLevelConfigurationStatus holds plain Go values, as ApplyT receives them. To set one, write [PriorityLevelConfigurationStatusArgs].
 // See `kubectl explain prioritylevelconfiguration.status --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type PriorityLevelConfigurationStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PriorityLevelConfigurationCondition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// PriorityLevelConfigurationStatusInput is accepted wherever a PriorityLevelConfigurationStatusOutput is.
+// PriorityLevelConfigurationStatusInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusOutput].
 type PriorityLevelConfigurationStatusInput interface {
 	pulumi.Input
 
@@ -2178,9 +2195,10 @@ type PriorityLevelConfigurationStatusInput interface {
 	ToPriorityLevelConfigurationStatusOutputWithContext(context.Context) PriorityLevelConfigurationStatusOutput
 }
 
-// PriorityLevelConfigurationStatusArgs is [PriorityLevelConfigurationStatus] as an input.
+// PriorityLevelConfigurationStatusArgs is the input form of [PriorityLevelConfigurationStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.PriorityLevelConfigurationStatusArgs`.
 type PriorityLevelConfigurationStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write PriorityLevelConfigurationConditionArray{...}.
 	Conditions PriorityLevelConfigurationConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -2199,7 +2217,7 @@ func (i PriorityLevelConfigurationStatusArgs) ToPriorityLevelConfigurationStatus
 	return PriorityLevelConfigurationStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusOutput is an output of PriorityLevelConfigurationStatus.
+// PriorityLevelConfigurationStatusOutput is an output whose value, of type PriorityLevelConfigurationStatus, becomes known during the deployment.
 type PriorityLevelConfigurationStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2217,7 +2235,7 @@ func (o PriorityLevelConfigurationStatusOutput) Conditions() PriorityLevelConfig
 	return PriorityLevelConfigurationConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationStatusPtrInput is accepted wherever a PriorityLevelConfigurationStatusPtrOutput is.
+// PriorityLevelConfigurationStatusPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusPtrOutput].
 type PriorityLevelConfigurationStatusPtrInput interface {
 	pulumi.Input
 
@@ -2267,7 +2285,7 @@ func (i *ptrToPriorityLevelConfigurationStatus) ToPriorityLevelConfigurationStat
 	return PriorityLevelConfigurationStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusPtrOutput is an output of *PriorityLevelConfigurationStatus.
+// PriorityLevelConfigurationStatusPtrOutput is an output whose value, of type *PriorityLevelConfigurationStatus, becomes known during the deployment.
 type PriorityLevelConfigurationStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2290,18 +2308,18 @@ func (o PriorityLevelConfigurationStatusPtrOutput) Conditions() PriorityLevelCon
 	return PriorityLevelConfigurationConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// QueuingConfiguration is the plain form of QueuingConfiguration in flowcontrol.apiserver.k8s.io/v1beta2.
+// QueuingConfiguration holds plain Go values, as ApplyT receives them. To set one, write [QueuingConfigurationArgs].
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse.queuing --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type QueuingConfiguration struct {
-	// "handSize", optional.
+	// The optional field "handSize".
 	HandSize *int `pulumi:"handSize" json:"handSize,omitzero"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit".
 	QueueLengthLimit *int `pulumi:"queueLengthLimit" json:"queueLengthLimit,omitzero"`
-	// "queues", optional.
+	// The optional field "queues".
 	Queues *int `pulumi:"queues" json:"queues,omitzero"`
 }
 
-// QueuingConfigurationInput is accepted wherever a QueuingConfigurationOutput is.
+// QueuingConfigurationInput is an input: either a value that you write, or an output such as [QueuingConfigurationOutput].
 type QueuingConfigurationInput interface {
 	pulumi.Input
 
@@ -2309,13 +2327,14 @@ type QueuingConfigurationInput interface {
 	ToQueuingConfigurationOutputWithContext(context.Context) QueuingConfigurationOutput
 }
 
-// QueuingConfigurationArgs is [QueuingConfiguration] as an input.
+// QueuingConfigurationArgs is the input form of [QueuingConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.QueuingConfigurationArgs`.
 type QueuingConfigurationArgs struct {
-	// "handSize", optional.
+	// The optional field "handSize". Write pulumi.Int(...).
 	HandSize pulumi.IntPtrInput `pulumi:"handSize"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit". Write pulumi.Int(...).
 	QueueLengthLimit pulumi.IntPtrInput `pulumi:"queueLengthLimit"`
-	// "queues", optional.
+	// The optional field "queues". Write pulumi.Int(...).
 	Queues pulumi.IntPtrInput `pulumi:"queues"`
 }
 
@@ -2334,7 +2353,7 @@ func (i QueuingConfigurationArgs) ToQueuingConfigurationOutputWithContext(ctx co
 	return QueuingConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationOutput is an output of QueuingConfiguration.
+// QueuingConfigurationOutput is an output whose value, of type QueuingConfiguration, becomes known during the deployment.
 type QueuingConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2362,7 +2381,7 @@ func (o QueuingConfigurationOutput) Queues() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// QueuingConfigurationPtrInput is accepted wherever a QueuingConfigurationPtrOutput is.
+// QueuingConfigurationPtrInput is an input: either a value that you write, or an output such as [QueuingConfigurationPtrOutput].
 type QueuingConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -2412,7 +2431,7 @@ func (i *ptrToQueuingConfiguration) ToQueuingConfigurationPtrOutputWithContext(c
 	return QueuingConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationPtrOutput is an output of *QueuingConfiguration.
+// QueuingConfigurationPtrOutput is an output whose value, of type *QueuingConfiguration, becomes known during the deployment.
 type QueuingConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2445,22 +2464,22 @@ func (o QueuingConfigurationPtrOutput) Queues() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePolicyRule is the plain form of ResourcePolicyRule in flowcontrol.apiserver.k8s.io/v1beta2.
+// ResourcePolicyRule holds plain Go values, as ApplyT receives them. To set one, write [ResourcePolicyRuleArgs].
 // See `kubectl explain flowschema.spec.rules.resourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type ResourcePolicyRule struct {
-	// "apiGroups", required.
+	// The required field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope".
 	ClusterScope *bool `pulumi:"clusterScope" json:"clusterScope,omitzero"`
-	// "namespaces", optional.
+	// The optional field "namespaces".
 	Namespaces []string `pulumi:"namespaces" json:"namespaces,omitzero"`
-	// "resources", required.
+	// The required field "resources".
 	Resources []string `pulumi:"resources" json:"resources"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// ResourcePolicyRuleInput is accepted wherever a ResourcePolicyRuleOutput is.
+// ResourcePolicyRuleInput is an input: either a value that you write, or an output such as [ResourcePolicyRuleOutput].
 type ResourcePolicyRuleInput interface {
 	pulumi.Input
 
@@ -2468,17 +2487,18 @@ type ResourcePolicyRuleInput interface {
 	ToResourcePolicyRuleOutputWithContext(context.Context) ResourcePolicyRuleOutput
 }
 
-// ResourcePolicyRuleArgs is [ResourcePolicyRule] as an input.
+// ResourcePolicyRuleArgs is the input form of [ResourcePolicyRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.ResourcePolicyRuleArgs`.
 type ResourcePolicyRuleArgs struct {
-	// "apiGroups", required.
+	// The required field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope". Write pulumi.Bool(...).
 	ClusterScope pulumi.BoolPtrInput `pulumi:"clusterScope"`
-	// "namespaces", optional.
+	// The optional field "namespaces". Write pulumi.StringArray{...}.
 	Namespaces pulumi.StringArrayInput `pulumi:"namespaces"`
-	// "resources", required.
+	// The required field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -2497,7 +2517,7 @@ func (i ResourcePolicyRuleArgs) ToResourcePolicyRuleOutputWithContext(ctx contex
 	return ResourcePolicyRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRuleOutput is an output of ResourcePolicyRule.
+// ResourcePolicyRuleOutput is an output whose value, of type ResourcePolicyRule, becomes known during the deployment.
 type ResourcePolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2533,7 +2553,7 @@ func (o ResourcePolicyRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourcePolicyRuleArrayInput is accepted wherever a ResourcePolicyRuleArrayOutput is.
+// ResourcePolicyRuleArrayInput is an input: either a value that you write, or an output such as [ResourcePolicyRuleArrayOutput].
 type ResourcePolicyRuleArrayInput interface {
 	pulumi.Input
 
@@ -2541,7 +2561,7 @@ type ResourcePolicyRuleArrayInput interface {
 	ToResourcePolicyRuleArrayOutputWithContext(context.Context) ResourcePolicyRuleArrayOutput
 }
 
-// ResourcePolicyRuleArray is an input of []ResourcePolicyRule.
+// ResourcePolicyRuleArray is the input form of []ResourcePolicyRule. Its elements are values or outputs.
 type ResourcePolicyRuleArray []ResourcePolicyRuleInput
 
 //go:noinline
@@ -2559,7 +2579,7 @@ func (i ResourcePolicyRuleArray) ToResourcePolicyRuleArrayOutputWithContext(ctx 
 	return ResourcePolicyRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRuleArrayOutput is an output of []ResourcePolicyRule.
+// ResourcePolicyRuleArrayOutput is an output whose value, of type []ResourcePolicyRule, becomes known during the deployment.
 type ResourcePolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2577,16 +2597,16 @@ func (o ResourcePolicyRuleArrayOutput) Index(i pulumi.IntInput) ResourcePolicyRu
 	return ResourcePolicyRuleOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountSubject is the plain form of ServiceAccountSubject in flowcontrol.apiserver.k8s.io/v1beta2.
+// ServiceAccountSubject holds plain Go values, as ApplyT receives them. To set one, write [ServiceAccountSubjectArgs].
 // See `kubectl explain flowschema.spec.rules.subjects.serviceAccount --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type ServiceAccountSubject struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", required.
+	// The required field "namespace".
 	Namespace string `pulumi:"namespace" json:"namespace"`
 }
 
-// ServiceAccountSubjectInput is accepted wherever a ServiceAccountSubjectOutput is.
+// ServiceAccountSubjectInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectOutput].
 type ServiceAccountSubjectInput interface {
 	pulumi.Input
 
@@ -2594,11 +2614,12 @@ type ServiceAccountSubjectInput interface {
 	ToServiceAccountSubjectOutputWithContext(context.Context) ServiceAccountSubjectOutput
 }
 
-// ServiceAccountSubjectArgs is [ServiceAccountSubject] as an input.
+// ServiceAccountSubjectArgs is the input form of [ServiceAccountSubject]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.ServiceAccountSubjectArgs`.
 type ServiceAccountSubjectArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", required.
+	// The required field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringInput `pulumi:"namespace"`
 }
 
@@ -2617,7 +2638,7 @@ func (i ServiceAccountSubjectArgs) ToServiceAccountSubjectOutputWithContext(ctx 
 	return ServiceAccountSubjectOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectOutput is an output of ServiceAccountSubject.
+// ServiceAccountSubjectOutput is an output whose value, of type ServiceAccountSubject, becomes known during the deployment.
 type ServiceAccountSubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2640,7 +2661,7 @@ func (o ServiceAccountSubjectOutput) Namespace() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceAccountSubjectPtrInput is accepted wherever a ServiceAccountSubjectPtrOutput is.
+// ServiceAccountSubjectPtrInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectPtrOutput].
 type ServiceAccountSubjectPtrInput interface {
 	pulumi.Input
 
@@ -2690,7 +2711,7 @@ func (i *ptrToServiceAccountSubject) ToServiceAccountSubjectPtrOutputWithContext
 	return ServiceAccountSubjectPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectPtrOutput is an output of *ServiceAccountSubject.
+// ServiceAccountSubjectPtrOutput is an output whose value, of type *ServiceAccountSubject, becomes known during the deployment.
 type ServiceAccountSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2718,20 +2739,20 @@ func (o ServiceAccountSubjectPtrOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// Subject is the plain form of Subject in flowcontrol.apiserver.k8s.io/v1beta2.
+// Subject holds plain Go values, as ApplyT receives them. To set one, write [SubjectArgs].
 // See `kubectl explain flowschema.spec.rules.subjects --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type Subject struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *GroupSubject `pulumi:"group" json:"group,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount".
 	ServiceAccount *ServiceAccountSubject `pulumi:"serviceAccount" json:"serviceAccount,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserSubject `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectInput is accepted wherever a SubjectOutput is.
+// SubjectInput is an input: either a value that you write, or an output such as [SubjectOutput].
 type SubjectInput interface {
 	pulumi.Input
 
@@ -2739,15 +2760,16 @@ type SubjectInput interface {
 	ToSubjectOutputWithContext(context.Context) SubjectOutput
 }
 
-// SubjectArgs is [Subject] as an input.
+// SubjectArgs is the input form of [Subject]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.SubjectArgs`.
 type SubjectArgs struct {
-	// "group", optional.
+	// The optional field "group". Write GroupSubjectArgs{...}.
 	Group GroupSubjectPtrInput `pulumi:"group"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount". Write ServiceAccountSubjectArgs{...}.
 	ServiceAccount ServiceAccountSubjectPtrInput `pulumi:"serviceAccount"`
-	// "user", optional.
+	// The optional field "user". Write UserSubjectArgs{...}.
 	User UserSubjectPtrInput `pulumi:"user"`
 }
 
@@ -2762,7 +2784,7 @@ func (i SubjectArgs) ToSubjectOutputWithContext(ctx context.Context) SubjectOutp
 	return SubjectOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectOutput is an output of Subject.
+// SubjectOutput is an output whose value, of type Subject, becomes known during the deployment.
 type SubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2791,7 +2813,7 @@ func (o SubjectOutput) User() UserSubjectPtrOutput {
 	return UserSubjectPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectArrayInput is accepted wherever a SubjectArrayOutput is.
+// SubjectArrayInput is an input: either a value that you write, or an output such as [SubjectArrayOutput].
 type SubjectArrayInput interface {
 	pulumi.Input
 
@@ -2799,7 +2821,7 @@ type SubjectArrayInput interface {
 	ToSubjectArrayOutputWithContext(context.Context) SubjectArrayOutput
 }
 
-// SubjectArray is an input of []Subject.
+// SubjectArray is the input form of []Subject. Its elements are values or outputs.
 type SubjectArray []SubjectInput
 
 //go:noinline
@@ -2815,7 +2837,7 @@ func (i SubjectArray) ToSubjectArrayOutputWithContext(ctx context.Context) Subje
 	return SubjectArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectArrayOutput is an output of []Subject.
+// SubjectArrayOutput is an output whose value, of type []Subject, becomes known during the deployment.
 type SubjectArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2831,14 +2853,14 @@ func (o SubjectArrayOutput) Index(i pulumi.IntInput) SubjectOutput {
 	return SubjectOutput{impl.Index(o, i)}
 }
 
-// UserSubject is the plain form of UserSubject in flowcontrol.apiserver.k8s.io/v1beta2.
+// UserSubject holds plain Go values, as ApplyT receives them. To set one, write [UserSubjectArgs].
 // See `kubectl explain flowschema.spec.rules.subjects.user --api-version=flowcontrol.apiserver.k8s.io/v1beta2`.
 type UserSubject struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// UserSubjectInput is accepted wherever a UserSubjectOutput is.
+// UserSubjectInput is an input: either a value that you write, or an output such as [UserSubjectOutput].
 type UserSubjectInput interface {
 	pulumi.Input
 
@@ -2846,9 +2868,10 @@ type UserSubjectInput interface {
 	ToUserSubjectOutputWithContext(context.Context) UserSubjectOutput
 }
 
-// UserSubjectArgs is [UserSubject] as an input.
+// UserSubjectArgs is the input form of [UserSubject]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta2.UserSubjectArgs`.
 type UserSubjectArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -2865,7 +2888,7 @@ func (i UserSubjectArgs) ToUserSubjectOutputWithContext(ctx context.Context) Use
 	return UserSubjectOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectOutput is an output of UserSubject.
+// UserSubjectOutput is an output whose value, of type UserSubject, becomes known during the deployment.
 type UserSubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2881,7 +2904,7 @@ func (o UserSubjectOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// UserSubjectPtrInput is accepted wherever a UserSubjectPtrOutput is.
+// UserSubjectPtrInput is an input: either a value that you write, or an output such as [UserSubjectPtrOutput].
 type UserSubjectPtrInput interface {
 	pulumi.Input
 
@@ -2927,7 +2950,7 @@ func (i *ptrToUserSubject) ToUserSubjectPtrOutputWithContext(ctx context.Context
 	return UserSubjectPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectPtrOutput is an output of *UserSubject.
+// UserSubjectPtrOutput is an output whose value, of type *UserSubject, becomes known during the deployment.
 type UserSubjectPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

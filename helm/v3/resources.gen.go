@@ -10,121 +10,241 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Release is the plugin's custom resource kubernetes:helm.sh/v3:Release.
+// A Release installs a chart as `helm install` does, hooks included. Helm manages the chart's objects, and
+// Pulumi sees only this one resource.
+//
+// Its Pulumi type is kubernetes:helm.sh/v3:Release.
 type Release struct {
 	pulumi.CustomResourceState
 
-	AllowNullValues          pulumi.BoolPtrOutput             `pulumi:"allowNullValues"`
-	Atomic                   pulumi.BoolPtrOutput             `pulumi:"atomic"`
-	Chart                    pulumi.StringOutput              `pulumi:"chart"`
-	CleanupOnFail            pulumi.BoolPtrOutput             `pulumi:"cleanupOnFail"`
-	CreateNamespace          pulumi.BoolPtrOutput             `pulumi:"createNamespace"`
-	DependencyUpdate         pulumi.BoolPtrOutput             `pulumi:"dependencyUpdate"`
-	Description              pulumi.StringPtrOutput           `pulumi:"description"`
-	Devel                    pulumi.BoolPtrOutput             `pulumi:"devel"`
-	DisableCRDHooks          pulumi.BoolPtrOutput             `pulumi:"disableCRDHooks"`
-	DisableOpenapiValidation pulumi.BoolPtrOutput             `pulumi:"disableOpenapiValidation"`
-	DisableWebhooks          pulumi.BoolPtrOutput             `pulumi:"disableWebhooks"`
-	ForceUpdate              pulumi.BoolPtrOutput             `pulumi:"forceUpdate"`
-	Keyring                  pulumi.StringPtrOutput           `pulumi:"keyring"`
-	Lint                     pulumi.BoolPtrOutput             `pulumi:"lint"`
-	Manifest                 pulumi.MapOutput                 `pulumi:"manifest"`
-	MaxHistory               pulumi.IntPtrOutput              `pulumi:"maxHistory"`
-	Name                     pulumi.StringPtrOutput           `pulumi:"name"`
-	Namespace                pulumi.StringPtrOutput           `pulumi:"namespace"`
-	Postrender               pulumi.StringPtrOutput           `pulumi:"postrender"`
-	RecreatePods             pulumi.BoolPtrOutput             `pulumi:"recreatePods"`
-	RenderSubchartNotes      pulumi.BoolPtrOutput             `pulumi:"renderSubchartNotes"`
-	Replace                  pulumi.BoolPtrOutput             `pulumi:"replace"`
-	RepositoryOpts           RepositoryOptsPtrOutput          `pulumi:"repositoryOpts"`
-	ResetValues              pulumi.BoolPtrOutput             `pulumi:"resetValues"`
-	ResourceNames            pulumi.StringArrayMapOutput      `pulumi:"resourceNames"`
-	ReuseValues              pulumi.BoolPtrOutput             `pulumi:"reuseValues"`
-	SkipAwait                pulumi.BoolPtrOutput             `pulumi:"skipAwait"`
-	SkipCrds                 pulumi.BoolPtrOutput             `pulumi:"skipCrds"`
-	Status                   ReleaseStatusOutput              `pulumi:"status"`
-	TakeOwnership            pulumi.BoolPtrOutput             `pulumi:"takeOwnership"`
-	Timeout                  pulumi.IntPtrOutput              `pulumi:"timeout"`
-	ValueYamlFiles           pulumi.AssetOrArchiveArrayOutput `pulumi:"valueYamlFiles"`
-	Values                   pulumi.MapOutput                 `pulumi:"values"`
-	Verify                   pulumi.BoolPtrOutput             `pulumi:"verify"`
-	Version                  pulumi.StringPtrOutput           `pulumi:"version"`
-	WaitForJobs              pulumi.BoolPtrOutput             `pulumi:"waitForJobs"`
+	// Keeps the nulls in the chart's values, which the provider otherwise removes before it calls Helm.
+	AllowNullValues pulumi.BoolPtrOutput `pulumi:"allowNullValues"`
+	// Undoes an install or upgrade that fails, like Helm's --atomic. Helm then waits for the objects even with
+	// SkipAwait.
+	Atomic pulumi.BoolPtrOutput `pulumi:"atomic"`
+	// The chart to install: its name in a repository, an oci:// reference, a URL or a local path.
+	Chart pulumi.StringOutput `pulumi:"chart"`
+	// Deletes the objects that a failed upgrade created, like Helm's --cleanup-on-fail.
+	CleanupOnFail pulumi.BoolPtrOutput `pulumi:"cleanupOnFail"`
+	// Creates Namespace first if the cluster does not have it.
+	CreateNamespace pulumi.BoolPtrOutput `pulumi:"createNamespace"`
+	// Downloads the charts that this chart depends on first, like `helm dependency update`.
+	DependencyUpdate pulumi.BoolPtrOutput `pulumi:"dependencyUpdate"`
+	// A note that `helm history` shows for this revision.
+	Description pulumi.StringPtrOutput `pulumi:"description"`
+	// Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.
+	Devel pulumi.BoolPtrOutput `pulumi:"devel"`
+	// Skips all of the chart's Helm hooks during an upgrade. Despite its name, it is not limited to CRDs.
+	DisableCRDHooks pulumi.BoolPtrOutput `pulumi:"disableCRDHooks"`
+	// Skips checking the chart's objects against the cluster's OpenAPI schema.
+	DisableOpenapiValidation pulumi.BoolPtrOutput `pulumi:"disableOpenapiValidation"`
+	// Skips all of the chart's Helm hooks during the install, like Helm's --no-hooks. It has nothing to do with
+	// admission webhooks.
+	DisableWebhooks pulumi.BoolPtrOutput `pulumi:"disableWebhooks"`
+	// Replaces changed objects instead of patching them, like Helm's --force.
+	ForceUpdate pulumi.BoolPtrOutput `pulumi:"forceUpdate"`
+	// The file of public keys that Verify checks the chart's signature with.
+	Keyring pulumi.StringPtrOutput `pulumi:"keyring"`
+	// Checks the chart with `helm lint` before an upgrade.
+	Lint pulumi.BoolPtrOutput `pulumi:"lint"`
+	// Meant for the chart's objects as JSON. The provider does not support it yet.
+	Manifest pulumi.MapOutput `pulumi:"manifest"`
+	// How many revisions of the release Helm keeps. With 0 it keeps them all.
+	MaxHistory pulumi.IntPtrOutput `pulumi:"maxHistory"`
+	// The name of the Helm release. Without one, Pulumi adds a random suffix to the resource's name.
+	Name pulumi.StringPtrOutput `pulumi:"name"`
+	// The namespace of the release, which templates see as .Release.Namespace.
+	Namespace pulumi.StringPtrOutput `pulumi:"namespace"`
+	// A program that reads the chart's YAML on standard input and prints what to install instead.
+	Postrender pulumi.StringPtrOutput `pulumi:"postrender"`
+	// Restarts the release's pods after an upgrade or a rollback.
+	RecreatePods pulumi.BoolPtrOutput `pulumi:"recreatePods"`
+	// Includes the NOTES.txt of subcharts in the release's notes.
+	RenderSubchartNotes pulumi.BoolPtrOutput `pulumi:"renderSubchartNotes"`
+	// Reuses the name of a release that was uninstalled or has failed but is still in Helm's history. Avoid it in
+	// production.
+	Replace pulumi.BoolPtrOutput `pulumi:"replace"`
+	// The repository to fetch the chart from, and how to log in to it.
+	RepositoryOpts RepositoryOptsPtrOutput `pulumi:"repositoryOpts"`
+	// Starts each upgrade from the chart's default values, like Helm's --reset-values.
+	ResetValues pulumi.BoolPtrOutput `pulumi:"resetValues"`
+	// The names of the release's objects, by kind and API version. The provider fills it in.
+	ResourceNames pulumi.StringArrayMapOutput `pulumi:"resourceNames"`
+	// Starts each upgrade from the values of the last revision, like Helm's --reuse-values. ResetValues overrides
+	// it.
+	ReuseValues pulumi.BoolPtrOutput `pulumi:"reuseValues"`
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	SkipAwait pulumi.BoolPtrOutput `pulumi:"skipAwait"`
+	// Leaves out the CRDs in the chart's crds folder.
+	SkipCrds pulumi.BoolPtrOutput `pulumi:"skipCrds"`
+	// What Helm reports about the installed release.
+	Status ReleaseStatusOutput `pulumi:"status"`
+	// Adopts objects that are already in the cluster instead of failing on them, like Helm's --take-ownership.
+	TakeOwnership pulumi.BoolPtrOutput `pulumi:"takeOwnership"`
+	// How many seconds Helm waits for each step, such as a hook or the objects becoming ready.
+	Timeout pulumi.IntPtrOutput `pulumi:"timeout"`
+	// Files of values, like Helm's --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values
+	// overrides them.
+	ValueYamlFiles pulumi.AssetOrArchiveArrayOutput `pulumi:"valueYamlFiles"`
+	// Values for the chart's templates, which override its values.yaml.
+	Values pulumi.MapOutput `pulumi:"values"`
+	// Refuses a chart whose signature does not match a key in Keyring.
+	Verify pulumi.BoolPtrOutput `pulumi:"verify"`
+	// The version of the chart. Without one, Helm takes the newest.
+	Version pulumi.StringPtrOutput `pulumi:"version"`
+	// Also waits for the release's Jobs to complete. It has no effect with SkipAwait.
+	WaitForJobs pulumi.BoolPtrOutput `pulumi:"waitForJobs"`
 }
 
 // ReleaseArgs holds the arguments of [NewRelease].
+// For help with its fields, run `lazyk8s explain helmv3.ReleaseArgs`.
 type ReleaseArgs struct {
-	// "allowNullValues", optional.
+	// Keeps the nulls in the chart's values, which the provider otherwise removes before it calls Helm.
+	//
+	// The optional field "allowNullValues". Write pulumi.Bool(...).
 	AllowNullValues pulumi.BoolPtrInput
-	// "atomic", optional.
+	// Undoes an install or upgrade that fails, like Helm's --atomic. Helm then waits for the objects even with
+	// SkipAwait.
+	//
+	// The optional field "atomic". Write pulumi.Bool(...).
 	Atomic pulumi.BoolPtrInput
-	// "chart", required.
+	// The chart to install: its name in a repository, an oci:// reference, a URL or a local path.
+	//
+	// The required field "chart". Write pulumi.String(...).
 	Chart pulumi.StringInput
-	// "cleanupOnFail", optional.
+	// Deletes the objects that a failed upgrade created, like Helm's --cleanup-on-fail.
+	//
+	// The optional field "cleanupOnFail". Write pulumi.Bool(...).
 	CleanupOnFail pulumi.BoolPtrInput
-	// "compat" is always sent as "true".
+	// The constructor always sets "compat" to "true".
 	Compat pulumi.StringPtrInput
-	// "createNamespace", optional.
+	// Creates Namespace first if the cluster does not have it.
+	//
+	// The optional field "createNamespace". Write pulumi.Bool(...).
 	CreateNamespace pulumi.BoolPtrInput
-	// "dependencyUpdate", optional.
+	// Downloads the charts that this chart depends on first, like `helm dependency update`.
+	//
+	// The optional field "dependencyUpdate". Write pulumi.Bool(...).
 	DependencyUpdate pulumi.BoolPtrInput
-	// "description", optional.
+	// A note that `helm history` shows for this revision.
+	//
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "devel", optional.
+	// Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.
+	//
+	// The optional field "devel". Write pulumi.Bool(...).
 	Devel pulumi.BoolPtrInput
-	// "disableCRDHooks", optional.
+	// Skips all of the chart's Helm hooks during an upgrade. Despite its name, it is not limited to CRDs.
+	//
+	// The optional field "disableCRDHooks". Write pulumi.Bool(...).
 	DisableCRDHooks pulumi.BoolPtrInput
-	// "disableOpenapiValidation", optional.
+	// Skips checking the chart's objects against the cluster's OpenAPI schema.
+	//
+	// The optional field "disableOpenapiValidation". Write pulumi.Bool(...).
 	DisableOpenapiValidation pulumi.BoolPtrInput
-	// "disableWebhooks", optional.
+	// Skips all of the chart's Helm hooks during the install, like Helm's --no-hooks. It has nothing to do with
+	// admission webhooks.
+	//
+	// The optional field "disableWebhooks". Write pulumi.Bool(...).
 	DisableWebhooks pulumi.BoolPtrInput
-	// "forceUpdate", optional.
+	// Replaces changed objects instead of patching them, like Helm's --force.
+	//
+	// The optional field "forceUpdate". Write pulumi.Bool(...).
 	ForceUpdate pulumi.BoolPtrInput
-	// "keyring", optional.
+	// The file of public keys that Verify checks the chart's signature with.
+	//
+	// The optional field "keyring". Write pulumi.String(...).
 	Keyring pulumi.StringPtrInput
-	// "lint", optional.
+	// Checks the chart with `helm lint` before an upgrade.
+	//
+	// The optional field "lint". Write pulumi.Bool(...).
 	Lint pulumi.BoolPtrInput
-	// "manifest", optional.
+	// Meant for the chart's objects as JSON. The provider does not support it yet.
+	//
+	// The optional field "manifest". Write pulumi.Map{...}.
 	Manifest pulumi.MapInput
-	// "maxHistory", optional.
+	// How many revisions of the release Helm keeps. With 0 it keeps them all.
+	//
+	// The optional field "maxHistory". Write pulumi.Int(...).
 	MaxHistory pulumi.IntPtrInput
-	// "name", optional.
+	// The name of the Helm release. Without one, Pulumi adds a random suffix to the resource's name.
+	//
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput
-	// "namespace", optional.
+	// The namespace of the release, which templates see as .Release.Namespace.
+	//
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput
-	// "postrender", optional.
+	// A program that reads the chart's YAML on standard input and prints what to install instead.
+	//
+	// The optional field "postrender". Write pulumi.String(...).
 	Postrender pulumi.StringPtrInput
-	// "recreatePods", optional.
+	// Restarts the release's pods after an upgrade or a rollback.
+	//
+	// The optional field "recreatePods". Write pulumi.Bool(...).
 	RecreatePods pulumi.BoolPtrInput
-	// "renderSubchartNotes", optional.
+	// Includes the NOTES.txt of subcharts in the release's notes.
+	//
+	// The optional field "renderSubchartNotes". Write pulumi.Bool(...).
 	RenderSubchartNotes pulumi.BoolPtrInput
-	// "replace", optional.
+	// Reuses the name of a release that was uninstalled or has failed but is still in Helm's history. Avoid it in
+	// production.
+	//
+	// The optional field "replace". Write pulumi.Bool(...).
 	Replace pulumi.BoolPtrInput
-	// "repositoryOpts", optional.
+	// The repository to fetch the chart from, and how to log in to it.
+	//
+	// The optional field "repositoryOpts". Write RepositoryOptsArgs{...}.
 	RepositoryOpts RepositoryOptsPtrInput
-	// "resetValues", optional.
+	// Starts each upgrade from the chart's default values, like Helm's --reset-values.
+	//
+	// The optional field "resetValues". Write pulumi.Bool(...).
 	ResetValues pulumi.BoolPtrInput
-	// "resourceNames", optional.
+	// The names of the release's objects, by kind and API version. The provider fills it in.
+	//
+	// The optional field "resourceNames". Write pulumi.StringArrayMap{...}.
 	ResourceNames pulumi.StringArrayMapInput
-	// "reuseValues", optional.
+	// Starts each upgrade from the values of the last revision, like Helm's --reuse-values. ResetValues overrides
+	// it.
+	//
+	// The optional field "reuseValues". Write pulumi.Bool(...).
 	ReuseValues pulumi.BoolPtrInput
-	// "skipAwait", optional.
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	//
+	// The optional field "skipAwait". Write pulumi.Bool(...).
 	SkipAwait pulumi.BoolPtrInput
-	// "skipCrds", optional.
+	// Leaves out the CRDs in the chart's crds folder.
+	//
+	// The optional field "skipCrds". Write pulumi.Bool(...).
 	SkipCrds pulumi.BoolPtrInput
-	// "takeOwnership", optional.
+	// Adopts objects that are already in the cluster instead of failing on them, like Helm's --take-ownership.
+	//
+	// The optional field "takeOwnership". Write pulumi.Bool(...).
 	TakeOwnership pulumi.BoolPtrInput
-	// "timeout", optional.
+	// How many seconds Helm waits for each step, such as a hook or the objects becoming ready.
+	//
+	// The optional field "timeout". Write pulumi.Int(...).
 	Timeout pulumi.IntPtrInput
-	// "valueYamlFiles", optional.
+	// Files of values, like Helm's --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values
+	// overrides them.
+	//
+	// The optional field "valueYamlFiles". Write pulumi.AssetOrArchiveArray{...}.
 	ValueYamlFiles pulumi.AssetOrArchiveArrayInput
-	// "values", optional.
+	// Values for the chart's templates, which override its values.yaml.
+	//
+	// The optional field "values". Write pulumi.Map{...}.
 	Values pulumi.MapInput
-	// "verify", optional.
+	// Refuses a chart whose signature does not match a key in Keyring.
+	//
+	// The optional field "verify". Write pulumi.Bool(...).
 	Verify pulumi.BoolPtrInput
-	// "version", optional.
+	// The version of the chart. Without one, Helm takes the newest.
+	//
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput
-	// "waitForJobs", optional.
+	// Also waits for the release's Jobs to complete. It has no effect with SkipAwait.
+	//
+	// The optional field "waitForJobs". Write pulumi.Bool(...).
 	WaitForJobs pulumi.BoolPtrInput
 }
 
@@ -170,7 +290,7 @@ type argsOfRelease struct {
 //go:noinline
 func (ReleaseArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfRelease)(nil)) }
 
-// NewRelease registers a [Release]. It modifies neither args nor opts.
+// NewRelease adds a new [Release] to the stack. It does not change args or opts.
 func NewRelease(ctx *pulumi.Context, name string, args *ReleaseArgs, opts ...pulumi.ResourceOption) (*Release, error) {
 	resource := new(Release)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -183,8 +303,8 @@ func NewRelease(ctx *pulumi.Context, name string, args *ReleaseArgs, opts ...pul
 	return resource, nil
 }
 
-// GetRelease reads an existing Release without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRelease reads an existing Release without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRelease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReleaseState, opts ...pulumi.ResourceOption) (*Release, error) {
 	resource := new(Release)
 	request, err := declarations.Read(0, opts)
@@ -197,13 +317,13 @@ func GetRelease(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Rele
 	return resource, nil
 }
 
-// ReleaseState is empty: [GetRelease] needs only an id.
+// ReleaseState has no fields, because [GetRelease] needs only an id.
 type ReleaseState struct{}
 
 //go:noinline
 func (ReleaseState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReleaseInput is accepted wherever a ReleaseOutput is.
+// ReleaseInput is an input: either a value that you write, or an output such as [ReleaseOutput].
 type ReleaseInput interface {
 	pulumi.Input
 
@@ -222,7 +342,7 @@ func (i *Release) ToReleaseOutputWithContext(ctx context.Context) ReleaseOutput 
 	return ReleaseOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReleaseOutput is an output of *Release.
+// ReleaseOutput is an output whose value, of type *Release, becomes known during the deployment.
 type ReleaseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -411,7 +531,7 @@ func (o ReleaseOutput) WaitForJobs() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 36)}
 }
 
-// ReleaseArrayInput is accepted wherever a ReleaseArrayOutput is.
+// ReleaseArrayInput is an input: either a value that you write, or an output such as [ReleaseArrayOutput].
 type ReleaseArrayInput interface {
 	pulumi.Input
 
@@ -419,7 +539,7 @@ type ReleaseArrayInput interface {
 	ToReleaseArrayOutputWithContext(context.Context) ReleaseArrayOutput
 }
 
-// ReleaseArray is an input of []*Release.
+// ReleaseArray is the input form of []*Release. Its elements are values or outputs.
 type ReleaseArray []ReleaseInput
 
 //go:noinline
@@ -435,7 +555,7 @@ func (i ReleaseArray) ToReleaseArrayOutputWithContext(ctx context.Context) Relea
 	return ReleaseArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReleaseArrayOutput is an output of []*Release.
+// ReleaseArrayOutput is an output whose value, of type []*Release, becomes known during the deployment.
 type ReleaseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -451,7 +571,7 @@ func (o ReleaseArrayOutput) Index(i pulumi.IntInput) ReleaseOutput {
 	return ReleaseOutput{impl.Index(o, i)}
 }
 
-// ReleaseMapInput is accepted wherever a ReleaseMapOutput is.
+// ReleaseMapInput is an input: either a value that you write, or an output such as [ReleaseMapOutput].
 type ReleaseMapInput interface {
 	pulumi.Input
 
@@ -459,7 +579,7 @@ type ReleaseMapInput interface {
 	ToReleaseMapOutputWithContext(context.Context) ReleaseMapOutput
 }
 
-// ReleaseMap is an input of map[string]*Release.
+// ReleaseMap is the input form of map[string]*Release. Its elements are values or outputs.
 type ReleaseMap map[string]ReleaseInput
 
 //go:noinline
@@ -473,7 +593,7 @@ func (i ReleaseMap) ToReleaseMapOutputWithContext(ctx context.Context) ReleaseMa
 	return ReleaseMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReleaseMapOutput is an output of map[string]*Release.
+// ReleaseMapOutput is an output whose value, of type map[string]*Release, becomes known during the deployment.
 type ReleaseMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

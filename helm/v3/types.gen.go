@@ -10,25 +10,39 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ReleaseStatus is the plain form of ReleaseStatus in helm.sh/v3.
+// ReleaseStatus holds plain Go values, as ApplyT receives them. To set one, write [ReleaseStatusArgs].
 type ReleaseStatus struct {
-	// "appVersion", optional.
+	// The version of the application, from the chart's Chart.yaml.
+	//
+	// The optional field "appVersion".
 	AppVersion *string `pulumi:"appVersion" json:"appVersion,omitzero"`
-	// "chart", optional.
+	// The name of the installed chart.
+	//
+	// The optional field "chart".
 	Chart *string `pulumi:"chart" json:"chart,omitzero"`
-	// "name", optional.
+	// The name of the Helm release.
+	//
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The namespace of the release.
+	//
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "revision", optional.
+	// The number of the current revision. It starts at 1, and each upgrade adds one.
+	//
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
-	// "status", required.
+	// Helm's word for the state of the release, such as "deployed" or "failed".
+	//
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "version", optional.
+	// The version of the installed chart.
+	//
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// ReleaseStatusInput is accepted wherever a ReleaseStatusOutput is.
+// ReleaseStatusInput is an input: either a value that you write, or an output such as [ReleaseStatusOutput].
 type ReleaseStatusInput interface {
 	pulumi.Input
 
@@ -36,21 +50,36 @@ type ReleaseStatusInput interface {
 	ToReleaseStatusOutputWithContext(context.Context) ReleaseStatusOutput
 }
 
-// ReleaseStatusArgs is [ReleaseStatus] as an input.
+// ReleaseStatusArgs is the input form of [ReleaseStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain helmv3.ReleaseStatusArgs`.
 type ReleaseStatusArgs struct {
-	// "appVersion", optional.
+	// The version of the application, from the chart's Chart.yaml.
+	//
+	// The optional field "appVersion". Write pulumi.String(...).
 	AppVersion pulumi.StringPtrInput `pulumi:"appVersion"`
-	// "chart", optional.
+	// The name of the installed chart.
+	//
+	// The optional field "chart". Write pulumi.String(...).
 	Chart pulumi.StringPtrInput `pulumi:"chart"`
-	// "name", optional.
+	// The name of the Helm release.
+	//
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The namespace of the release.
+	//
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "revision", optional.
+	// The number of the current revision. It starts at 1, and each upgrade adds one.
+	//
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
-	// "status", required.
+	// Helm's word for the state of the release, such as "deployed" or "failed".
+	//
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "version", optional.
+	// The version of the installed chart.
+	//
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -67,7 +96,7 @@ func (i ReleaseStatusArgs) ToReleaseStatusOutputWithContext(ctx context.Context)
 	return ReleaseStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReleaseStatusOutput is an output of ReleaseStatus.
+// ReleaseStatusOutput is an output whose value, of type ReleaseStatus, becomes known during the deployment.
 type ReleaseStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -113,23 +142,35 @@ func (o ReleaseStatusOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// RepositoryOpts is the plain form of RepositoryOpts in helm.sh/v3.
+// RepositoryOpts holds plain Go values, as ApplyT receives them. To set one, write [RepositoryOptsArgs].
 type RepositoryOpts struct {
-	// "caFile", optional.
+	// The file of CA certificates to check the repository's TLS certificate with.
+	//
+	// The optional field "caFile".
 	CaFile *string `pulumi:"caFile" json:"caFile,omitzero"`
-	// "certFile", optional.
+	// The file of the TLS client certificate to log in with.
+	//
+	// The optional field "certFile".
 	CertFile *string `pulumi:"certFile" json:"certFile,omitzero"`
-	// "keyFile", optional.
+	// The file of the private key that belongs to CertFile.
+	//
+	// The optional field "keyFile".
 	KeyFile *string `pulumi:"keyFile" json:"keyFile,omitzero"`
-	// "password", optional. Secret.
+	// The password to log in to the repository with.
+	//
+	// The optional field "password". Pulumi keeps its value secret.
 	Password *string `pulumi:"password" json:"password,omitzero"`
-	// "repo", optional.
+	// The URL of the chart repository.
+	//
+	// The optional field "repo".
 	Repo *string `pulumi:"repo" json:"repo,omitzero"`
-	// "username", optional.
+	// The user name to log in to the repository with.
+	//
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// RepositoryOptsInput is accepted wherever a RepositoryOptsOutput is.
+// RepositoryOptsInput is an input: either a value that you write, or an output such as [RepositoryOptsOutput].
 type RepositoryOptsInput interface {
 	pulumi.Input
 
@@ -137,19 +178,32 @@ type RepositoryOptsInput interface {
 	ToRepositoryOptsOutputWithContext(context.Context) RepositoryOptsOutput
 }
 
-// RepositoryOptsArgs is [RepositoryOpts] as an input.
+// RepositoryOptsArgs is the input form of [RepositoryOpts]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain helmv3.RepositoryOptsArgs`.
 type RepositoryOptsArgs struct {
-	// "caFile", optional.
+	// The file of CA certificates to check the repository's TLS certificate with.
+	//
+	// The optional field "caFile". Write pulumi.String(...).
 	CaFile pulumi.StringPtrInput `pulumi:"caFile"`
-	// "certFile", optional.
+	// The file of the TLS client certificate to log in with.
+	//
+	// The optional field "certFile". Write pulumi.String(...).
 	CertFile pulumi.StringPtrInput `pulumi:"certFile"`
-	// "keyFile", optional.
+	// The file of the private key that belongs to CertFile.
+	//
+	// The optional field "keyFile". Write pulumi.String(...).
 	KeyFile pulumi.StringPtrInput `pulumi:"keyFile"`
-	// "password", optional. Secret.
+	// The password to log in to the repository with.
+	//
+	// The optional field "password". Write pulumi.String(...). Pulumi keeps its value secret.
 	Password pulumi.StringPtrInput `pulumi:"password"`
-	// "repo", optional.
+	// The URL of the chart repository.
+	//
+	// The optional field "repo". Write pulumi.String(...).
 	Repo pulumi.StringPtrInput `pulumi:"repo"`
-	// "username", optional.
+	// The user name to log in to the repository with.
+	//
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -166,7 +220,7 @@ func (i RepositoryOptsArgs) ToRepositoryOptsOutputWithContext(ctx context.Contex
 	return RepositoryOptsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RepositoryOptsOutput is an output of RepositoryOpts.
+// RepositoryOptsOutput is an output whose value, of type RepositoryOpts, becomes known during the deployment.
 type RepositoryOptsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,7 +261,7 @@ func (o RepositoryOptsOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RepositoryOptsPtrInput is accepted wherever a RepositoryOptsPtrOutput is.
+// RepositoryOptsPtrInput is an input: either a value that you write, or an output such as [RepositoryOptsPtrOutput].
 type RepositoryOptsPtrInput interface {
 	pulumi.Input
 
@@ -255,7 +309,7 @@ func (i *ptrToRepositoryOpts) ToRepositoryOptsPtrOutputWithContext(ctx context.C
 	return RepositoryOptsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RepositoryOptsPtrOutput is an output of *RepositoryOpts.
+// RepositoryOptsPtrOutput is an output whose value, of type *RepositoryOpts, becomes known during the deployment.
 type RepositoryOptsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -10,50 +10,92 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Chart is the plugin's component resource kubernetes:helm.sh/v4:Chart.
+// A Chart expands a Helm chart as `helm template` does, and makes each of its objects a Pulumi resource. It runs
+// no hooks, and `helm list` does not show it.
+//
+// Its Pulumi type is kubernetes:helm.sh/v4:Chart.
 type Chart struct {
 	pulumi.ResourceState
 
+	// The child resources, one for each object.
 	Resources pulumi.ArrayOutput `pulumi:"resources"`
 
 	childList
 }
 
 // ChartArgs holds the arguments of [NewChart].
+// For help with its fields, run `lazyk8s explain helmv4.ChartArgs`.
 type ChartArgs struct {
-	// "chart", required.
+	// The chart to install: its name in a repository, an oci:// reference, a URL or a local path.
+	//
+	// The required field "chart". Write pulumi.String(...).
 	Chart pulumi.StringInput
-	// "dependencyUpdate", optional.
+	// Downloads the charts that this chart depends on first, like `helm dependency update`.
+	//
+	// The optional field "dependencyUpdate". Write pulumi.Bool(...).
 	DependencyUpdate pulumi.BoolPtrInput
-	// "devel", optional.
+	// Lets Helm choose a pre-release as the newest version. It has no effect when Version is set.
+	//
+	// The optional field "devel". Write pulumi.Bool(...).
 	Devel pulumi.BoolPtrInput
-	// "includeHooks", optional.
+	// When the provider has RenderYamlToDirectory, also writes the chart's hooks, except test hooks. Otherwise it
+	// has no effect.
+	//
+	// The optional field "includeHooks". Write pulumi.Bool(...).
 	IncludeHooks pulumi.BoolPtrInput
-	// "keyring", optional.
+	// The file of public keys that Verify checks the chart's signature with.
+	//
+	// The optional field "keyring". Write an asset, such as pulumi.NewFileAsset(path).
 	Keyring pulumi.AssetOrArchiveInput
-	// "name", optional.
+	// The release name that templates see as .Release.Name. The default is the resource's name.
+	//
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput
-	// "namespace", optional.
+	// The namespace of the release, which templates see as .Release.Namespace.
+	//
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput
-	// "plainHttp", optional.
+	// Downloads the chart over HTTP instead of HTTPS.
+	//
+	// The optional field "plainHttp". Write pulumi.Bool(...).
 	PlainHttp pulumi.BoolPtrInput
-	// "postRenderer", optional.
+	// A program that changes the chart's YAML before it is applied.
+	//
+	// The optional field "postRenderer". Write PostRendererArgs{...}.
 	PostRenderer PostRendererPtrInput
-	// "repositoryOpts", optional.
+	// The repository to fetch the chart from, and how to log in to it.
+	//
+	// The optional field "repositoryOpts". Write RepositoryOptsArgs{...}.
 	RepositoryOpts RepositoryOptsPtrInput
-	// "resourcePrefix", optional.
+	// The start of each child resource's Pulumi name. The default is this resource's name. It does not change the
+	// names of objects in the cluster.
+	//
+	// The optional field "resourcePrefix". Write pulumi.String(...).
 	ResourcePrefix pulumi.StringPtrInput
-	// "skipAwait", optional.
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	//
+	// The optional field "skipAwait". Write pulumi.Bool(...).
 	SkipAwait pulumi.BoolPtrInput
-	// "skipCrds", optional.
+	// Leaves out the CRDs in the chart's crds folder.
+	//
+	// The optional field "skipCrds". Write pulumi.Bool(...).
 	SkipCrds pulumi.BoolPtrInput
-	// "valueYamlFiles", optional.
+	// Files of values, like Helm's --values. Make each with pulumi.NewFileAsset or pulumi.NewStringAsset. Values
+	// overrides them.
+	//
+	// The optional field "valueYamlFiles". Write pulumi.AssetOrArchiveArray{...}.
 	ValueYamlFiles pulumi.AssetOrArchiveArrayInput
-	// "values", optional.
+	// Values for the chart's templates, which override its values.yaml.
+	//
+	// The optional field "values". Write pulumi.Map{...}.
 	Values pulumi.MapInput
-	// "verify", optional.
+	// Refuses a chart whose signature does not match a key in Keyring.
+	//
+	// The optional field "verify". Write pulumi.Bool(...).
 	Verify pulumi.BoolPtrInput
-	// "version", optional.
+	// The version of the chart. Without one, Helm takes the newest.
+	//
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput
 }
 
@@ -80,7 +122,7 @@ type argsOfChart struct {
 //go:noinline
 func (ChartArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfChart)(nil)) }
 
-// NewChart registers a [Chart]. It modifies neither args nor opts.
+// NewChart adds a new [Chart] to the stack. It does not change args or opts.
 func NewChart(ctx *pulumi.Context, name string, args *ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	resource := new(Chart)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -94,7 +136,7 @@ func NewChart(ctx *pulumi.Context, name string, args *ChartArgs, opts ...pulumi.
 	return resource, nil
 }
 
-// ChartInput is accepted wherever a ChartOutput is.
+// ChartInput is an input: either a value that you write, or an output such as [ChartOutput].
 type ChartInput interface {
 	pulumi.Input
 
@@ -113,7 +155,7 @@ func (i *Chart) ToChartOutputWithContext(ctx context.Context) ChartOutput {
 	return ChartOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ChartOutput is an output of *Chart.
+// ChartOutput is an output whose value, of type *Chart, becomes known during the deployment.
 type ChartOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +169,7 @@ func (o ChartOutput) Resources() pulumi.ArrayOutput {
 	return pulumi.ArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ChartArrayInput is accepted wherever a ChartArrayOutput is.
+// ChartArrayInput is an input: either a value that you write, or an output such as [ChartArrayOutput].
 type ChartArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +177,7 @@ type ChartArrayInput interface {
 	ToChartArrayOutputWithContext(context.Context) ChartArrayOutput
 }
 
-// ChartArray is an input of []*Chart.
+// ChartArray is the input form of []*Chart. Its elements are values or outputs.
 type ChartArray []ChartInput
 
 //go:noinline
@@ -149,7 +191,7 @@ func (i ChartArray) ToChartArrayOutputWithContext(ctx context.Context) ChartArra
 	return ChartArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ChartArrayOutput is an output of []*Chart.
+// ChartArrayOutput is an output whose value, of type []*Chart, becomes known during the deployment.
 type ChartArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,7 +203,7 @@ func (o ChartArrayOutput) ToChartArrayOutputWithContext(context.Context) ChartAr
 //go:noinline
 func (o ChartArrayOutput) Index(i pulumi.IntInput) ChartOutput { return ChartOutput{impl.Index(o, i)} }
 
-// ChartMapInput is accepted wherever a ChartMapOutput is.
+// ChartMapInput is an input: either a value that you write, or an output such as [ChartMapOutput].
 type ChartMapInput interface {
 	pulumi.Input
 
@@ -169,7 +211,7 @@ type ChartMapInput interface {
 	ToChartMapOutputWithContext(context.Context) ChartMapOutput
 }
 
-// ChartMap is an input of map[string]*Chart.
+// ChartMap is the input form of map[string]*Chart. Its elements are values or outputs.
 type ChartMap map[string]ChartInput
 
 //go:noinline
@@ -183,7 +225,7 @@ func (i ChartMap) ToChartMapOutputWithContext(ctx context.Context) ChartMapOutpu
 	return ChartMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ChartMapOutput is an output of map[string]*Chart.
+// ChartMapOutput is an output whose value, of type map[string]*Chart, becomes known during the deployment.
 type ChartMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -10,15 +10,19 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PostRenderer is the plain form of PostRenderer in helm.sh/v4.
+// PostRenderer holds plain Go values, as ApplyT receives them. To set one, write [PostRendererArgs].
 type PostRenderer struct {
-	// "args", optional.
+	// The arguments for Command.
+	//
+	// The optional field "args".
 	Args []string `pulumi:"args" json:"args,omitzero"`
-	// "command", required.
+	// The program to run. It reads the chart's YAML on standard input, and prints what to apply instead.
+	//
+	// The required field "command".
 	Command string `pulumi:"command" json:"command"`
 }
 
-// PostRendererInput is accepted wherever a PostRendererOutput is.
+// PostRendererInput is an input: either a value that you write, or an output such as [PostRendererOutput].
 type PostRendererInput interface {
 	pulumi.Input
 
@@ -26,11 +30,16 @@ type PostRendererInput interface {
 	ToPostRendererOutputWithContext(context.Context) PostRendererOutput
 }
 
-// PostRendererArgs is [PostRenderer] as an input.
+// PostRendererArgs is the input form of [PostRenderer]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain helmv4.PostRendererArgs`.
 type PostRendererArgs struct {
-	// "args", optional.
+	// The arguments for Command.
+	//
+	// The optional field "args". Write pulumi.StringArray{...}.
 	Args pulumi.StringArrayInput `pulumi:"args"`
-	// "command", required.
+	// The program to run. It reads the chart's YAML on standard input, and prints what to apply instead.
+	//
+	// The required field "command". Write pulumi.String(...).
 	Command pulumi.StringInput `pulumi:"command"`
 }
 
@@ -47,7 +56,7 @@ func (i PostRendererArgs) ToPostRendererOutputWithContext(ctx context.Context) P
 	return PostRendererOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PostRendererOutput is an output of PostRenderer.
+// PostRendererOutput is an output whose value, of type PostRenderer, becomes known during the deployment.
 type PostRendererOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -68,7 +77,7 @@ func (o PostRendererOutput) Command() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PostRendererPtrInput is accepted wherever a PostRendererPtrOutput is.
+// PostRendererPtrInput is an input: either a value that you write, or an output such as [PostRendererPtrOutput].
 type PostRendererPtrInput interface {
 	pulumi.Input
 
@@ -114,7 +123,7 @@ func (i *ptrToPostRenderer) ToPostRendererPtrOutputWithContext(ctx context.Conte
 	return PostRendererPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PostRendererPtrOutput is an output of *PostRenderer.
+// PostRendererPtrOutput is an output whose value, of type *PostRenderer, becomes known during the deployment.
 type PostRendererPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -138,23 +147,35 @@ func (o PostRendererPtrOutput) Command() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RepositoryOpts is the plain form of RepositoryOpts in helm.sh/v4.
+// RepositoryOpts holds plain Go values, as ApplyT receives them. To set one, write [RepositoryOptsArgs].
 type RepositoryOpts struct {
-	// "caFile", optional.
+	// The file of CA certificates to check the repository's TLS certificate with.
+	//
+	// The optional field "caFile".
 	CaFile pulumi.AssetOrArchive `pulumi:"caFile" json:"caFile,omitzero"`
-	// "certFile", optional.
+	// The file of the TLS client certificate to log in with.
+	//
+	// The optional field "certFile".
 	CertFile pulumi.AssetOrArchive `pulumi:"certFile" json:"certFile,omitzero"`
-	// "keyFile", optional.
+	// The file of the private key that belongs to CertFile.
+	//
+	// The optional field "keyFile".
 	KeyFile pulumi.AssetOrArchive `pulumi:"keyFile" json:"keyFile,omitzero"`
-	// "password", optional. Secret.
+	// The password to log in to the repository with.
+	//
+	// The optional field "password". Pulumi keeps its value secret.
 	Password *string `pulumi:"password" json:"password,omitzero"`
-	// "repo", optional.
+	// The URL of the chart repository.
+	//
+	// The optional field "repo".
 	Repo *string `pulumi:"repo" json:"repo,omitzero"`
-	// "username", optional.
+	// The user name to log in to the repository with.
+	//
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// RepositoryOptsInput is accepted wherever a RepositoryOptsOutput is.
+// RepositoryOptsInput is an input: either a value that you write, or an output such as [RepositoryOptsOutput].
 type RepositoryOptsInput interface {
 	pulumi.Input
 
@@ -162,19 +183,32 @@ type RepositoryOptsInput interface {
 	ToRepositoryOptsOutputWithContext(context.Context) RepositoryOptsOutput
 }
 
-// RepositoryOptsArgs is [RepositoryOpts] as an input.
+// RepositoryOptsArgs is the input form of [RepositoryOpts]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain helmv4.RepositoryOptsArgs`.
 type RepositoryOptsArgs struct {
-	// "caFile", optional.
+	// The file of CA certificates to check the repository's TLS certificate with.
+	//
+	// The optional field "caFile". Write an asset, such as pulumi.NewFileAsset(path).
 	CaFile pulumi.AssetOrArchiveInput `pulumi:"caFile"`
-	// "certFile", optional.
+	// The file of the TLS client certificate to log in with.
+	//
+	// The optional field "certFile". Write an asset, such as pulumi.NewFileAsset(path).
 	CertFile pulumi.AssetOrArchiveInput `pulumi:"certFile"`
-	// "keyFile", optional.
+	// The file of the private key that belongs to CertFile.
+	//
+	// The optional field "keyFile". Write an asset, such as pulumi.NewFileAsset(path).
 	KeyFile pulumi.AssetOrArchiveInput `pulumi:"keyFile"`
-	// "password", optional. Secret.
+	// The password to log in to the repository with.
+	//
+	// The optional field "password". Write pulumi.String(...). Pulumi keeps its value secret.
 	Password pulumi.StringPtrInput `pulumi:"password"`
-	// "repo", optional.
+	// The URL of the chart repository.
+	//
+	// The optional field "repo". Write pulumi.String(...).
 	Repo pulumi.StringPtrInput `pulumi:"repo"`
-	// "username", optional.
+	// The user name to log in to the repository with.
+	//
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -191,7 +225,7 @@ func (i RepositoryOptsArgs) ToRepositoryOptsOutputWithContext(ctx context.Contex
 	return RepositoryOptsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RepositoryOptsOutput is an output of RepositoryOpts.
+// RepositoryOptsOutput is an output whose value, of type RepositoryOpts, becomes known during the deployment.
 type RepositoryOptsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -232,7 +266,7 @@ func (o RepositoryOptsOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RepositoryOptsPtrInput is accepted wherever a RepositoryOptsPtrOutput is.
+// RepositoryOptsPtrInput is an input: either a value that you write, or an output such as [RepositoryOptsPtrOutput].
 type RepositoryOptsPtrInput interface {
 	pulumi.Input
 
@@ -280,7 +314,7 @@ func (i *ptrToRepositoryOpts) ToRepositoryOptsPtrOutputWithContext(ctx context.C
 	return RepositoryOptsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RepositoryOptsPtrOutput is an output of *RepositoryOpts.
+// RepositoryOptsPtrOutput is an output whose value, of type *RepositoryOpts, becomes known during the deployment.
 type RepositoryOptsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -10,24 +10,37 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Directory is the plugin's component resource kubernetes:kustomize/v2:Directory.
+// A Directory builds a kustomization as `kustomize build` does, and makes each of its objects a Pulumi resource.
+//
+// Its Pulumi type is kubernetes:kustomize/v2:Directory.
 type Directory struct {
 	pulumi.ResourceState
 
+	// The child resources, one for each object.
 	Resources pulumi.ArrayOutput `pulumi:"resources"`
 
 	childList
 }
 
 // DirectoryArgs holds the arguments of [NewDirectory].
+// For help with its fields, run `lazyk8s explain kustomizev2.DirectoryArgs`.
 type DirectoryArgs struct {
-	// "directory", required.
+	// The folder that holds kustomization.yaml, as a local path or as the URL of a folder in a git repository.
+	//
+	// The required field "directory". Write pulumi.String(...).
 	Directory pulumi.StringInput
-	// "namespace", optional.
+	// The namespace for namespaced objects that name none. The default is the provider's namespace.
+	//
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput
-	// "resourcePrefix", optional.
+	// The start of each child resource's Pulumi name. The default is this resource's name. It does not change the
+	// names of objects in the cluster.
+	//
+	// The optional field "resourcePrefix". Write pulumi.String(...).
 	ResourcePrefix pulumi.StringPtrInput
-	// "skipAwait", optional.
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	//
+	// The optional field "skipAwait". Write pulumi.Bool(...).
 	SkipAwait pulumi.BoolPtrInput
 }
 
@@ -41,7 +54,7 @@ type argsOfDirectory struct {
 //go:noinline
 func (DirectoryArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfDirectory)(nil)) }
 
-// NewDirectory registers a [Directory]. It modifies neither args nor opts.
+// NewDirectory adds a new [Directory] to the stack. It does not change args or opts.
 func NewDirectory(ctx *pulumi.Context, name string, args *DirectoryArgs, opts ...pulumi.ResourceOption) (*Directory, error) {
 	resource := new(Directory)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,7 +68,7 @@ func NewDirectory(ctx *pulumi.Context, name string, args *DirectoryArgs, opts ..
 	return resource, nil
 }
 
-// DirectoryInput is accepted wherever a DirectoryOutput is.
+// DirectoryInput is an input: either a value that you write, or an output such as [DirectoryOutput].
 type DirectoryInput interface {
 	pulumi.Input
 
@@ -74,7 +87,7 @@ func (i *Directory) ToDirectoryOutputWithContext(ctx context.Context) DirectoryO
 	return DirectoryOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DirectoryOutput is an output of *Directory.
+// DirectoryOutput is an output whose value, of type *Directory, becomes known during the deployment.
 type DirectoryOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -88,7 +101,7 @@ func (o DirectoryOutput) Resources() pulumi.ArrayOutput {
 	return pulumi.ArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DirectoryArrayInput is accepted wherever a DirectoryArrayOutput is.
+// DirectoryArrayInput is an input: either a value that you write, or an output such as [DirectoryArrayOutput].
 type DirectoryArrayInput interface {
 	pulumi.Input
 
@@ -96,7 +109,7 @@ type DirectoryArrayInput interface {
 	ToDirectoryArrayOutputWithContext(context.Context) DirectoryArrayOutput
 }
 
-// DirectoryArray is an input of []*Directory.
+// DirectoryArray is the input form of []*Directory. Its elements are values or outputs.
 type DirectoryArray []DirectoryInput
 
 //go:noinline
@@ -112,7 +125,7 @@ func (i DirectoryArray) ToDirectoryArrayOutputWithContext(ctx context.Context) D
 	return DirectoryArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DirectoryArrayOutput is an output of []*Directory.
+// DirectoryArrayOutput is an output whose value, of type []*Directory, becomes known during the deployment.
 type DirectoryArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -128,7 +141,7 @@ func (o DirectoryArrayOutput) Index(i pulumi.IntInput) DirectoryOutput {
 	return DirectoryOutput{impl.Index(o, i)}
 }
 
-// DirectoryMapInput is accepted wherever a DirectoryMapOutput is.
+// DirectoryMapInput is an input: either a value that you write, or an output such as [DirectoryMapOutput].
 type DirectoryMapInput interface {
 	pulumi.Input
 
@@ -136,7 +149,7 @@ type DirectoryMapInput interface {
 	ToDirectoryMapOutputWithContext(context.Context) DirectoryMapOutput
 }
 
-// DirectoryMap is an input of map[string]*Directory.
+// DirectoryMap is the input form of map[string]*Directory. Its elements are values or outputs.
 type DirectoryMap map[string]DirectoryInput
 
 //go:noinline
@@ -152,7 +165,7 @@ func (i DirectoryMap) ToDirectoryMapOutputWithContext(ctx context.Context) Direc
 	return DirectoryMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DirectoryMapOutput is an output of map[string]*Directory.
+// DirectoryMapOutput is an output whose value, of type map[string]*Directory, becomes known during the deployment.
 type DirectoryMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Eviction is a namespaced Eviction of lifecycle.k8s.io/v1alpha1.
+// Eviction manages a namespaced Eviction of lifecycle.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type Eviction struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type Eviction struct {
 }
 
 // EvictionArgs holds the arguments of [NewEviction].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionArgs`.
 type EvictionArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Eviction".
+	// The constructor always sets "kind" to "Eviction".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write EvictionSpecArgs{...}.
 	Spec EvictionSpecInput
 }
 
 //go:noinline
 func (EvictionArgs) ElementType() reflect.Type { return impl.ElemOf((*EvictionType)(nil)) }
 
-// NewEviction registers a [Eviction]. It modifies neither args nor opts.
+// NewEviction adds a new [Eviction] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEviction(ctx *pulumi.Context, name string, args *EvictionArgs, opts ...pulumi.ResourceOption) (*Eviction, error) {
 	resource := new(Eviction)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewEviction(ctx *pulumi.Context, name string, args *EvictionArgs, opts ...p
 	return resource, nil
 }
 
-// GetEviction reads an existing Eviction without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEviction reads an existing Eviction without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEviction(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionState, opts ...pulumi.ResourceOption) (*Eviction, error) {
 	resource := new(Eviction)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetEviction(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Evi
 	return resource, nil
 }
 
-// EvictionState is empty: [GetEviction] needs only an id.
+// EvictionState has no fields, because [GetEviction] needs only an id.
 type EvictionState struct{}
 
 //go:noinline
 func (EvictionState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionInput is accepted wherever a EvictionOutput is.
+// EvictionInput is an input: either a value that you write, or an output such as [EvictionOutput].
 type EvictionInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *Eviction) ToEvictionOutputWithContext(ctx context.Context) EvictionOutp
 	return EvictionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionOutput is an output of *Eviction.
+// EvictionOutput is an output whose value, of type *Eviction, becomes known during the deployment.
 type EvictionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +128,7 @@ func (o EvictionOutput) Status() EvictionStatusPtrOutput {
 	return EvictionStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EvictionArrayInput is accepted wherever a EvictionArrayOutput is.
+// EvictionArrayInput is an input: either a value that you write, or an output such as [EvictionArrayOutput].
 type EvictionArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ type EvictionArrayInput interface {
 	ToEvictionArrayOutputWithContext(context.Context) EvictionArrayOutput
 }
 
-// EvictionArray is an input of []*Eviction.
+// EvictionArray is the input form of []*Eviction. Its elements are values or outputs.
 type EvictionArray []EvictionInput
 
 //go:noinline
@@ -151,7 +152,7 @@ func (i EvictionArray) ToEvictionArrayOutputWithContext(ctx context.Context) Evi
 	return EvictionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionArrayOutput is an output of []*Eviction.
+// EvictionArrayOutput is an output whose value, of type []*Eviction, becomes known during the deployment.
 type EvictionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +168,7 @@ func (o EvictionArrayOutput) Index(i pulumi.IntInput) EvictionOutput {
 	return EvictionOutput{impl.Index(o, i)}
 }
 
-// EvictionMapInput is accepted wherever a EvictionMapOutput is.
+// EvictionMapInput is an input: either a value that you write, or an output such as [EvictionMapOutput].
 type EvictionMapInput interface {
 	pulumi.Input
 
@@ -175,7 +176,7 @@ type EvictionMapInput interface {
 	ToEvictionMapOutputWithContext(context.Context) EvictionMapOutput
 }
 
-// EvictionMap is an input of map[string]*Eviction.
+// EvictionMap is the input form of map[string]*Eviction. Its elements are values or outputs.
 type EvictionMap map[string]EvictionInput
 
 //go:noinline
@@ -191,7 +192,7 @@ func (i EvictionMap) ToEvictionMapOutputWithContext(ctx context.Context) Evictio
 	return EvictionMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionMapOutput is an output of map[string]*Eviction.
+// EvictionMapOutput is an output whose value, of type map[string]*Eviction, becomes known during the deployment.
 type EvictionMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,9 +208,10 @@ func (o EvictionMapOutput) MapIndex(k pulumi.StringInput) EvictionOutput {
 	return EvictionOutput{impl.MapIndex(o, k)}
 }
 
-// EvictionList is a EvictionList of lifecycle.k8s.io/v1alpha1: several objects as one resource.
+// EvictionList is the kind EvictionList of lifecycle.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type EvictionList struct {
 	pulumi.CustomResourceState
 
@@ -220,23 +222,24 @@ type EvictionList struct {
 }
 
 // EvictionListArgs holds the arguments of [NewEvictionList].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionListArgs`.
 type EvictionListArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EvictionTypeArray{...}.
 	Items EvictionTypeArrayInput
-	// "kind" is always sent as "EvictionList".
+	// The constructor always sets "kind" to "EvictionList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (EvictionListArgs) ElementType() reflect.Type { return impl.ElemOf((*EvictionListType)(nil)) }
 
-// NewEvictionList registers a [EvictionList]. It modifies neither args nor opts.
+// NewEvictionList adds a new [EvictionList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEvictionList(ctx *pulumi.Context, name string, args *EvictionListArgs, opts ...pulumi.ResourceOption) (*EvictionList, error) {
 	resource := new(EvictionList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +252,8 @@ func NewEvictionList(ctx *pulumi.Context, name string, args *EvictionListArgs, o
 	return resource, nil
 }
 
-// GetEvictionList reads an existing EvictionList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvictionList reads an existing EvictionList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvictionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionListState, opts ...pulumi.ResourceOption) (*EvictionList, error) {
 	resource := new(EvictionList)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +266,13 @@ func GetEvictionList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// EvictionListState is empty: [GetEvictionList] needs only an id.
+// EvictionListState has no fields, because [GetEvictionList] needs only an id.
 type EvictionListState struct{}
 
 //go:noinline
 func (EvictionListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionListInput is accepted wherever a EvictionListOutput is.
+// EvictionListInput is an input: either a value that you write, or an output such as [EvictionListOutput].
 type EvictionListInput interface {
 	pulumi.Input
 
@@ -290,7 +293,7 @@ func (i *EvictionList) ToEvictionListOutputWithContext(ctx context.Context) Evic
 	return EvictionListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionListOutput is an output of *EvictionList.
+// EvictionListOutput is an output whose value, of type *EvictionList, becomes known during the deployment.
 type EvictionListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +324,7 @@ func (o EvictionListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionListArrayInput is accepted wherever a EvictionListArrayOutput is.
+// EvictionListArrayInput is an input: either a value that you write, or an output such as [EvictionListArrayOutput].
 type EvictionListArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +332,7 @@ type EvictionListArrayInput interface {
 	ToEvictionListArrayOutputWithContext(context.Context) EvictionListArrayOutput
 }
 
-// EvictionListArray is an input of []*EvictionList.
+// EvictionListArray is the input form of []*EvictionList. Its elements are values or outputs.
 type EvictionListArray []EvictionListInput
 
 //go:noinline
@@ -345,7 +348,7 @@ func (i EvictionListArray) ToEvictionListArrayOutputWithContext(ctx context.Cont
 	return EvictionListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionListArrayOutput is an output of []*EvictionList.
+// EvictionListArrayOutput is an output whose value, of type []*EvictionList, becomes known during the deployment.
 type EvictionListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +364,7 @@ func (o EvictionListArrayOutput) Index(i pulumi.IntInput) EvictionListOutput {
 	return EvictionListOutput{impl.Index(o, i)}
 }
 
-// EvictionListMapInput is accepted wherever a EvictionListMapOutput is.
+// EvictionListMapInput is an input: either a value that you write, or an output such as [EvictionListMapOutput].
 type EvictionListMapInput interface {
 	pulumi.Input
 
@@ -369,7 +372,7 @@ type EvictionListMapInput interface {
 	ToEvictionListMapOutputWithContext(context.Context) EvictionListMapOutput
 }
 
-// EvictionListMap is an input of map[string]*EvictionList.
+// EvictionListMap is the input form of map[string]*EvictionList. Its elements are values or outputs.
 type EvictionListMap map[string]EvictionListInput
 
 //go:noinline
@@ -387,7 +390,7 @@ func (i EvictionListMap) ToEvictionListMapOutputWithContext(ctx context.Context)
 	return EvictionListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionListMapOutput is an output of map[string]*EvictionList.
+// EvictionListMapOutput is an output whose value, of type map[string]*EvictionList, becomes known during the deployment.
 type EvictionListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,9 +406,9 @@ func (o EvictionListMapOutput) MapIndex(k pulumi.StringInput) EvictionListOutput
 	return EvictionListOutput{impl.MapIndex(o, k)}
 }
 
-// EvictionRequest is a namespaced EvictionRequest of lifecycle.k8s.io/v1alpha1.
+// EvictionRequest manages a namespaced EvictionRequest of lifecycle.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type EvictionRequest struct {
 	pulumi.CustomResourceState
 
@@ -417,14 +420,15 @@ type EvictionRequest struct {
 }
 
 // EvictionRequestArgs holds the arguments of [NewEvictionRequest].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestArgs`.
 type EvictionRequestArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "EvictionRequest".
+	// The constructor always sets "kind" to "EvictionRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write EvictionRequestSpecArgs{...}.
 	Spec EvictionRequestSpecInput
 }
 
@@ -433,9 +437,9 @@ func (EvictionRequestArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EvictionRequestType)(nil))
 }
 
-// NewEvictionRequest registers a [EvictionRequest]. It modifies neither args nor opts.
+// NewEvictionRequest adds a new [EvictionRequest] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEvictionRequest(ctx *pulumi.Context, name string, args *EvictionRequestArgs, opts ...pulumi.ResourceOption) (*EvictionRequest, error) {
 	resource := new(EvictionRequest)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -448,8 +452,8 @@ func NewEvictionRequest(ctx *pulumi.Context, name string, args *EvictionRequestA
 	return resource, nil
 }
 
-// GetEvictionRequest reads an existing EvictionRequest without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvictionRequest reads an existing EvictionRequest without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvictionRequest(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionRequestState, opts ...pulumi.ResourceOption) (*EvictionRequest, error) {
 	resource := new(EvictionRequest)
 	request, err := declarations.Read(2, opts)
@@ -462,13 +466,13 @@ func GetEvictionRequest(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// EvictionRequestState is empty: [GetEvictionRequest] needs only an id.
+// EvictionRequestState has no fields, because [GetEvictionRequest] needs only an id.
 type EvictionRequestState struct{}
 
 //go:noinline
 func (EvictionRequestState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionRequestInput is accepted wherever a EvictionRequestOutput is.
+// EvictionRequestInput is an input: either a value that you write, or an output such as [EvictionRequestOutput].
 type EvictionRequestInput interface {
 	pulumi.Input
 
@@ -489,7 +493,7 @@ func (i *EvictionRequest) ToEvictionRequestOutputWithContext(ctx context.Context
 	return EvictionRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestOutput is an output of *EvictionRequest.
+// EvictionRequestOutput is an output whose value, of type *EvictionRequest, becomes known during the deployment.
 type EvictionRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -525,7 +529,7 @@ func (o EvictionRequestOutput) Status() EvictionRequestStatusPtrOutput {
 	return EvictionRequestStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EvictionRequestArrayInput is accepted wherever a EvictionRequestArrayOutput is.
+// EvictionRequestArrayInput is an input: either a value that you write, or an output such as [EvictionRequestArrayOutput].
 type EvictionRequestArrayInput interface {
 	pulumi.Input
 
@@ -533,7 +537,7 @@ type EvictionRequestArrayInput interface {
 	ToEvictionRequestArrayOutputWithContext(context.Context) EvictionRequestArrayOutput
 }
 
-// EvictionRequestArray is an input of []*EvictionRequest.
+// EvictionRequestArray is the input form of []*EvictionRequest. Its elements are values or outputs.
 type EvictionRequestArray []EvictionRequestInput
 
 //go:noinline
@@ -549,7 +553,7 @@ func (i EvictionRequestArray) ToEvictionRequestArrayOutputWithContext(ctx contex
 	return EvictionRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestArrayOutput is an output of []*EvictionRequest.
+// EvictionRequestArrayOutput is an output whose value, of type []*EvictionRequest, becomes known during the deployment.
 type EvictionRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -567,7 +571,7 @@ func (o EvictionRequestArrayOutput) Index(i pulumi.IntInput) EvictionRequestOutp
 	return EvictionRequestOutput{impl.Index(o, i)}
 }
 
-// EvictionRequestMapInput is accepted wherever a EvictionRequestMapOutput is.
+// EvictionRequestMapInput is an input: either a value that you write, or an output such as [EvictionRequestMapOutput].
 type EvictionRequestMapInput interface {
 	pulumi.Input
 
@@ -575,7 +579,7 @@ type EvictionRequestMapInput interface {
 	ToEvictionRequestMapOutputWithContext(context.Context) EvictionRequestMapOutput
 }
 
-// EvictionRequestMap is an input of map[string]*EvictionRequest.
+// EvictionRequestMap is the input form of map[string]*EvictionRequest. Its elements are values or outputs.
 type EvictionRequestMap map[string]EvictionRequestInput
 
 //go:noinline
@@ -593,7 +597,7 @@ func (i EvictionRequestMap) ToEvictionRequestMapOutputWithContext(ctx context.Co
 	return EvictionRequestMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestMapOutput is an output of map[string]*EvictionRequest.
+// EvictionRequestMapOutput is an output whose value, of type map[string]*EvictionRequest, becomes known during the deployment.
 type EvictionRequestMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -609,9 +613,10 @@ func (o EvictionRequestMapOutput) MapIndex(k pulumi.StringInput) EvictionRequest
 	return EvictionRequestOutput{impl.MapIndex(o, k)}
 }
 
-// EvictionRequestList is a EvictionRequestList of lifecycle.k8s.io/v1alpha1: several objects as one resource.
+// EvictionRequestList is the kind EvictionRequestList of lifecycle.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type EvictionRequestList struct {
 	pulumi.CustomResourceState
 
@@ -622,14 +627,15 @@ type EvictionRequestList struct {
 }
 
 // EvictionRequestListArgs holds the arguments of [NewEvictionRequestList].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestListArgs`.
 type EvictionRequestListArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write EvictionRequestTypeArray{...}.
 	Items EvictionRequestTypeArrayInput
-	// "kind" is always sent as "EvictionRequestList".
+	// The constructor always sets "kind" to "EvictionRequestList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -638,9 +644,9 @@ func (EvictionRequestListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EvictionRequestListType)(nil))
 }
 
-// NewEvictionRequestList registers a [EvictionRequestList]. It modifies neither args nor opts.
+// NewEvictionRequestList adds a new [EvictionRequestList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEvictionRequestList(ctx *pulumi.Context, name string, args *EvictionRequestListArgs, opts ...pulumi.ResourceOption) (*EvictionRequestList, error) {
 	resource := new(EvictionRequestList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -653,8 +659,8 @@ func NewEvictionRequestList(ctx *pulumi.Context, name string, args *EvictionRequ
 	return resource, nil
 }
 
-// GetEvictionRequestList reads an existing EvictionRequestList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvictionRequestList reads an existing EvictionRequestList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvictionRequestList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionRequestListState, opts ...pulumi.ResourceOption) (*EvictionRequestList, error) {
 	resource := new(EvictionRequestList)
 	request, err := declarations.Read(3, opts)
@@ -667,13 +673,13 @@ func GetEvictionRequestList(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// EvictionRequestListState is empty: [GetEvictionRequestList] needs only an id.
+// EvictionRequestListState has no fields, because [GetEvictionRequestList] needs only an id.
 type EvictionRequestListState struct{}
 
 //go:noinline
 func (EvictionRequestListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionRequestListInput is accepted wherever a EvictionRequestListOutput is.
+// EvictionRequestListInput is an input: either a value that you write, or an output such as [EvictionRequestListOutput].
 type EvictionRequestListInput interface {
 	pulumi.Input
 
@@ -696,7 +702,7 @@ func (i *EvictionRequestList) ToEvictionRequestListOutputWithContext(ctx context
 	return EvictionRequestListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestListOutput is an output of *EvictionRequestList.
+// EvictionRequestListOutput is an output whose value, of type *EvictionRequestList, becomes known during the deployment.
 type EvictionRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -727,7 +733,7 @@ func (o EvictionRequestListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionRequestListArrayInput is accepted wherever a EvictionRequestListArrayOutput is.
+// EvictionRequestListArrayInput is an input: either a value that you write, or an output such as [EvictionRequestListArrayOutput].
 type EvictionRequestListArrayInput interface {
 	pulumi.Input
 
@@ -735,7 +741,7 @@ type EvictionRequestListArrayInput interface {
 	ToEvictionRequestListArrayOutputWithContext(context.Context) EvictionRequestListArrayOutput
 }
 
-// EvictionRequestListArray is an input of []*EvictionRequestList.
+// EvictionRequestListArray is the input form of []*EvictionRequestList. Its elements are values or outputs.
 type EvictionRequestListArray []EvictionRequestListInput
 
 //go:noinline
@@ -753,7 +759,7 @@ func (i EvictionRequestListArray) ToEvictionRequestListArrayOutputWithContext(ct
 	return EvictionRequestListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestListArrayOutput is an output of []*EvictionRequestList.
+// EvictionRequestListArrayOutput is an output whose value, of type []*EvictionRequestList, becomes known during the deployment.
 type EvictionRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -771,7 +777,7 @@ func (o EvictionRequestListArrayOutput) Index(i pulumi.IntInput) EvictionRequest
 	return EvictionRequestListOutput{impl.Index(o, i)}
 }
 
-// EvictionRequestListMapInput is accepted wherever a EvictionRequestListMapOutput is.
+// EvictionRequestListMapInput is an input: either a value that you write, or an output such as [EvictionRequestListMapOutput].
 type EvictionRequestListMapInput interface {
 	pulumi.Input
 
@@ -779,7 +785,7 @@ type EvictionRequestListMapInput interface {
 	ToEvictionRequestListMapOutputWithContext(context.Context) EvictionRequestListMapOutput
 }
 
-// EvictionRequestListMap is an input of map[string]*EvictionRequestList.
+// EvictionRequestListMap is the input form of map[string]*EvictionRequestList. Its elements are values or outputs.
 type EvictionRequestListMap map[string]EvictionRequestListInput
 
 //go:noinline
@@ -797,7 +803,7 @@ func (i EvictionRequestListMap) ToEvictionRequestListMapOutputWithContext(ctx co
 	return EvictionRequestListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestListMapOutput is an output of map[string]*EvictionRequestList.
+// EvictionRequestListMapOutput is an output whose value, of type map[string]*EvictionRequestList, becomes known during the deployment.
 type EvictionRequestListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

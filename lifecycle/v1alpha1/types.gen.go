@@ -11,22 +11,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// EvictionType is the plain form of Eviction in lifecycle.k8s.io/v1alpha1.
+// EvictionType holds the kind Eviction of lifecycle.k8s.io/v1alpha1 as plain Go values. To set one, write [EvictionTypeArgs].
 // See `kubectl explain eviction --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec EvictionSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *EvictionStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// EvictionTypeInput is accepted wherever a EvictionTypeOutput is.
+// EvictionTypeInput is an input: either a value that you write, or an output such as [EvictionTypeOutput].
 type EvictionTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type EvictionTypeInput interface {
 	ToEvictionTypeOutputWithContext(context.Context) EvictionTypeOutput
 }
 
-// EvictionTypeArgs is [EvictionType] as an input.
+// EvictionTypeArgs is the input form of [EvictionType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionTypeArgs`.
 type EvictionTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write EvictionSpecArgs{...}.
 	Spec EvictionSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write EvictionStatusArgs{...}.
 	Status EvictionStatusPtrInput `pulumi:"status"`
 }
 
@@ -61,7 +62,7 @@ func (i EvictionTypeArgs) ToEvictionTypeOutputWithContext(ctx context.Context) E
 	return EvictionTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionTypeOutput is an output of EvictionType.
+// EvictionTypeOutput is an output whose value, of type EvictionType, becomes known during the deployment.
 type EvictionTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -97,7 +98,7 @@ func (o EvictionTypeOutput) Status() EvictionStatusPtrOutput {
 	return EvictionStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionTypeArrayInput is accepted wherever a EvictionTypeArrayOutput is.
+// EvictionTypeArrayInput is an input: either a value that you write, or an output such as [EvictionTypeArrayOutput].
 type EvictionTypeArrayInput interface {
 	pulumi.Input
 
@@ -105,7 +106,7 @@ type EvictionTypeArrayInput interface {
 	ToEvictionTypeArrayOutputWithContext(context.Context) EvictionTypeArrayOutput
 }
 
-// EvictionTypeArray is an input of []EvictionType.
+// EvictionTypeArray is the input form of []EvictionType. Its elements are values or outputs.
 type EvictionTypeArray []EvictionTypeInput
 
 //go:noinline
@@ -121,7 +122,7 @@ func (i EvictionTypeArray) ToEvictionTypeArrayOutputWithContext(ctx context.Cont
 	return EvictionTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionTypeArrayOutput is an output of []EvictionType.
+// EvictionTypeArrayOutput is an output whose value, of type []EvictionType, becomes known during the deployment.
 type EvictionTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -137,19 +138,19 @@ func (o EvictionTypeArrayOutput) Index(i pulumi.IntInput) EvictionTypeOutput {
 	return EvictionTypeOutput{impl.Index(o, i)}
 }
 
-// EvictionListType is the plain form of EvictionList in lifecycle.k8s.io/v1alpha1.
+// EvictionListType holds the kind EvictionList of lifecycle.k8s.io/v1alpha1 as plain Go values. To set one, write [EvictionListTypeArgs].
 type EvictionListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EvictionType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionListTypeInput is accepted wherever a EvictionListTypeOutput is.
+// EvictionListTypeInput is an input: either a value that you write, or an output such as [EvictionListTypeOutput].
 type EvictionListTypeInput interface {
 	pulumi.Input
 
@@ -157,15 +158,16 @@ type EvictionListTypeInput interface {
 	ToEvictionListTypeOutputWithContext(context.Context) EvictionListTypeOutput
 }
 
-// EvictionListTypeArgs is [EvictionListType] as an input.
+// EvictionListTypeArgs is the input form of [EvictionListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionListTypeArgs`.
 type EvictionListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EvictionTypeArray{...}.
 	Items EvictionTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -182,7 +184,7 @@ func (i EvictionListTypeArgs) ToEvictionListTypeOutputWithContext(ctx context.Co
 	return EvictionListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionListTypeOutput is an output of EvictionListType.
+// EvictionListTypeOutput is an output whose value, of type EvictionListType, becomes known during the deployment.
 type EvictionListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -213,16 +215,16 @@ func (o EvictionListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EvictionPodReference is the plain form of EvictionPodReference in lifecycle.k8s.io/v1alpha1.
+// EvictionPodReference holds plain Go values, as ApplyT receives them. To set one, write [EvictionPodReferenceArgs].
 // See `kubectl explain eviction.spec.target.pod --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionPodReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// EvictionPodReferenceInput is accepted wherever a EvictionPodReferenceOutput is.
+// EvictionPodReferenceInput is an input: either a value that you write, or an output such as [EvictionPodReferenceOutput].
 type EvictionPodReferenceInput interface {
 	pulumi.Input
 
@@ -230,11 +232,12 @@ type EvictionPodReferenceInput interface {
 	ToEvictionPodReferenceOutputWithContext(context.Context) EvictionPodReferenceOutput
 }
 
-// EvictionPodReferenceArgs is [EvictionPodReference] as an input.
+// EvictionPodReferenceArgs is the input form of [EvictionPodReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionPodReferenceArgs`.
 type EvictionPodReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -253,7 +256,7 @@ func (i EvictionPodReferenceArgs) ToEvictionPodReferenceOutputWithContext(ctx co
 	return EvictionPodReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPodReferenceOutput is an output of EvictionPodReference.
+// EvictionPodReferenceOutput is an output whose value, of type EvictionPodReference, becomes known during the deployment.
 type EvictionPodReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -276,7 +279,7 @@ func (o EvictionPodReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionPodReferencePtrInput is accepted wherever a EvictionPodReferencePtrOutput is.
+// EvictionPodReferencePtrInput is an input: either a value that you write, or an output such as [EvictionPodReferencePtrOutput].
 type EvictionPodReferencePtrInput interface {
 	pulumi.Input
 
@@ -326,7 +329,7 @@ func (i *ptrToEvictionPodReference) ToEvictionPodReferencePtrOutputWithContext(c
 	return EvictionPodReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPodReferencePtrOutput is an output of *EvictionPodReference.
+// EvictionPodReferencePtrOutput is an output whose value, of type *EvictionPodReference, becomes known during the deployment.
 type EvictionPodReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -354,22 +357,22 @@ func (o EvictionPodReferencePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestType is the plain form of EvictionRequest in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestType holds the kind EvictionRequest of lifecycle.k8s.io/v1alpha1 as plain Go values. To set one, write [EvictionRequestTypeArgs].
 // See `kubectl explain evictionrequest --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec EvictionRequestSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *EvictionRequestStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// EvictionRequestTypeInput is accepted wherever a EvictionRequestTypeOutput is.
+// EvictionRequestTypeInput is an input: either a value that you write, or an output such as [EvictionRequestTypeOutput].
 type EvictionRequestTypeInput interface {
 	pulumi.Input
 
@@ -377,17 +380,18 @@ type EvictionRequestTypeInput interface {
 	ToEvictionRequestTypeOutputWithContext(context.Context) EvictionRequestTypeOutput
 }
 
-// EvictionRequestTypeArgs is [EvictionRequestType] as an input.
+// EvictionRequestTypeArgs is the input form of [EvictionRequestType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestTypeArgs`.
 type EvictionRequestTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write EvictionRequestSpecArgs{...}.
 	Spec EvictionRequestSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write EvictionRequestStatusArgs{...}.
 	Status EvictionRequestStatusPtrInput `pulumi:"status"`
 }
 
@@ -406,7 +410,7 @@ func (i EvictionRequestTypeArgs) ToEvictionRequestTypeOutputWithContext(ctx cont
 	return EvictionRequestTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestTypeOutput is an output of EvictionRequestType.
+// EvictionRequestTypeOutput is an output whose value, of type EvictionRequestType, becomes known during the deployment.
 type EvictionRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,7 +446,7 @@ func (o EvictionRequestTypeOutput) Status() EvictionRequestStatusPtrOutput {
 	return EvictionRequestStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionRequestTypeArrayInput is accepted wherever a EvictionRequestTypeArrayOutput is.
+// EvictionRequestTypeArrayInput is an input: either a value that you write, or an output such as [EvictionRequestTypeArrayOutput].
 type EvictionRequestTypeArrayInput interface {
 	pulumi.Input
 
@@ -450,7 +454,7 @@ type EvictionRequestTypeArrayInput interface {
 	ToEvictionRequestTypeArrayOutputWithContext(context.Context) EvictionRequestTypeArrayOutput
 }
 
-// EvictionRequestTypeArray is an input of []EvictionRequestType.
+// EvictionRequestTypeArray is the input form of []EvictionRequestType. Its elements are values or outputs.
 type EvictionRequestTypeArray []EvictionRequestTypeInput
 
 //go:noinline
@@ -468,7 +472,7 @@ func (i EvictionRequestTypeArray) ToEvictionRequestTypeArrayOutputWithContext(ct
 	return EvictionRequestTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestTypeArrayOutput is an output of []EvictionRequestType.
+// EvictionRequestTypeArrayOutput is an output whose value, of type []EvictionRequestType, becomes known during the deployment.
 type EvictionRequestTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -486,19 +490,19 @@ func (o EvictionRequestTypeArrayOutput) Index(i pulumi.IntInput) EvictionRequest
 	return EvictionRequestTypeOutput{impl.Index(o, i)}
 }
 
-// EvictionRequestListType is the plain form of EvictionRequestList in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestListType holds the kind EvictionRequestList of lifecycle.k8s.io/v1alpha1 as plain Go values. To set one, write [EvictionRequestListTypeArgs].
 type EvictionRequestListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []EvictionRequestType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionRequestListTypeInput is accepted wherever a EvictionRequestListTypeOutput is.
+// EvictionRequestListTypeInput is an input: either a value that you write, or an output such as [EvictionRequestListTypeOutput].
 type EvictionRequestListTypeInput interface {
 	pulumi.Input
 
@@ -506,15 +510,16 @@ type EvictionRequestListTypeInput interface {
 	ToEvictionRequestListTypeOutputWithContext(context.Context) EvictionRequestListTypeOutput
 }
 
-// EvictionRequestListTypeArgs is [EvictionRequestListType] as an input.
+// EvictionRequestListTypeArgs is the input form of [EvictionRequestListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestListTypeArgs`.
 type EvictionRequestListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write EvictionRequestTypeArray{...}.
 	Items EvictionRequestTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -533,7 +538,7 @@ func (i EvictionRequestListTypeArgs) ToEvictionRequestListTypeOutputWithContext(
 	return EvictionRequestListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestListTypeOutput is an output of EvictionRequestListType.
+// EvictionRequestListTypeOutput is an output whose value, of type EvictionRequestListType, becomes known during the deployment.
 type EvictionRequestListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -566,16 +571,16 @@ func (o EvictionRequestListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EvictionRequestPodReference is the plain form of EvictionRequestPodReference in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestPodReference holds plain Go values, as ApplyT receives them. To set one, write [EvictionRequestPodReferenceArgs].
 // See `kubectl explain evictionrequest.spec.target.pod --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestPodReference struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// EvictionRequestPodReferenceInput is accepted wherever a EvictionRequestPodReferenceOutput is.
+// EvictionRequestPodReferenceInput is an input: either a value that you write, or an output such as [EvictionRequestPodReferenceOutput].
 type EvictionRequestPodReferenceInput interface {
 	pulumi.Input
 
@@ -583,11 +588,12 @@ type EvictionRequestPodReferenceInput interface {
 	ToEvictionRequestPodReferenceOutputWithContext(context.Context) EvictionRequestPodReferenceOutput
 }
 
-// EvictionRequestPodReferenceArgs is [EvictionRequestPodReference] as an input.
+// EvictionRequestPodReferenceArgs is the input form of [EvictionRequestPodReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestPodReferenceArgs`.
 type EvictionRequestPodReferenceArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -606,7 +612,7 @@ func (i EvictionRequestPodReferenceArgs) ToEvictionRequestPodReferenceOutputWith
 	return EvictionRequestPodReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPodReferenceOutput is an output of EvictionRequestPodReference.
+// EvictionRequestPodReferenceOutput is an output whose value, of type EvictionRequestPodReference, becomes known during the deployment.
 type EvictionRequestPodReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,7 +635,7 @@ func (o EvictionRequestPodReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestPodReferencePtrInput is accepted wherever a EvictionRequestPodReferencePtrOutput is.
+// EvictionRequestPodReferencePtrInput is an input: either a value that you write, or an output such as [EvictionRequestPodReferencePtrOutput].
 type EvictionRequestPodReferencePtrInput interface {
 	pulumi.Input
 
@@ -679,7 +685,7 @@ func (i *ptrToEvictionRequestPodReference) ToEvictionRequestPodReferencePtrOutpu
 	return EvictionRequestPodReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPodReferencePtrOutput is an output of *EvictionRequestPodReference.
+// EvictionRequestPodReferencePtrOutput is an output whose value, of type *EvictionRequestPodReference, becomes known during the deployment.
 type EvictionRequestPodReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -707,18 +713,18 @@ func (o EvictionRequestPodReferencePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestSpec is the plain form of EvictionRequestSpec in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestSpec holds plain Go values, as ApplyT receives them. To set one, write [EvictionRequestSpecArgs].
 // See `kubectl explain evictionrequest.spec --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestSpec struct {
-	// "intent", required. One of "Eviction", "Withdrawn".
+	// The required field "intent". Allowed values: "Eviction", "Withdrawn".
 	Intent string `pulumi:"intent" json:"intent"`
-	// "requester", required.
+	// The required field "requester".
 	Requester string `pulumi:"requester" json:"requester"`
-	// "target", required.
+	// The required field "target".
 	Target EvictionRequestTarget `pulumi:"target" json:"target"`
 }
 
-// EvictionRequestSpecInput is accepted wherever a EvictionRequestSpecOutput is.
+// EvictionRequestSpecInput is an input: either a value that you write, or an output such as [EvictionRequestSpecOutput].
 type EvictionRequestSpecInput interface {
 	pulumi.Input
 
@@ -726,13 +732,14 @@ type EvictionRequestSpecInput interface {
 	ToEvictionRequestSpecOutputWithContext(context.Context) EvictionRequestSpecOutput
 }
 
-// EvictionRequestSpecArgs is [EvictionRequestSpec] as an input.
+// EvictionRequestSpecArgs is the input form of [EvictionRequestSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestSpecArgs`.
 type EvictionRequestSpecArgs struct {
-	// "intent", required. One of "Eviction", "Withdrawn".
+	// The required field "intent". Write pulumi.String(...). Allowed values: "Eviction", "Withdrawn".
 	Intent pulumi.StringInput `pulumi:"intent"`
-	// "requester", required.
+	// The required field "requester". Write pulumi.String(...).
 	Requester pulumi.StringInput `pulumi:"requester"`
-	// "target", required.
+	// The required field "target". Write EvictionRequestTargetArgs{...}.
 	Target EvictionRequestTargetInput `pulumi:"target"`
 }
 
@@ -751,7 +758,7 @@ func (i EvictionRequestSpecArgs) ToEvictionRequestSpecOutputWithContext(ctx cont
 	return EvictionRequestSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestSpecOutput is an output of EvictionRequestSpec.
+// EvictionRequestSpecOutput is an output whose value, of type EvictionRequestSpec, becomes known during the deployment.
 type EvictionRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -777,16 +784,16 @@ func (o EvictionRequestSpecOutput) Target() EvictionRequestTargetOutput {
 	return EvictionRequestTargetOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EvictionRequestStatus is the plain form of EvictionRequestStatus in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestStatus holds plain Go values, as ApplyT receives them. To set one, write [EvictionRequestStatusArgs].
 // See `kubectl explain evictionrequest.status --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// EvictionRequestStatusInput is accepted wherever a EvictionRequestStatusOutput is.
+// EvictionRequestStatusInput is an input: either a value that you write, or an output such as [EvictionRequestStatusOutput].
 type EvictionRequestStatusInput interface {
 	pulumi.Input
 
@@ -794,11 +801,12 @@ type EvictionRequestStatusInput interface {
 	ToEvictionRequestStatusOutputWithContext(context.Context) EvictionRequestStatusOutput
 }
 
-// EvictionRequestStatusArgs is [EvictionRequestStatus] as an input.
+// EvictionRequestStatusArgs is the input form of [EvictionRequestStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestStatusArgs`.
 type EvictionRequestStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -817,7 +825,7 @@ func (i EvictionRequestStatusArgs) ToEvictionRequestStatusOutputWithContext(ctx 
 	return EvictionRequestStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestStatusOutput is an output of EvictionRequestStatus.
+// EvictionRequestStatusOutput is an output whose value, of type EvictionRequestStatus, becomes known during the deployment.
 type EvictionRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -840,7 +848,7 @@ func (o EvictionRequestStatusOutput) ObservedGeneration() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestStatusPtrInput is accepted wherever a EvictionRequestStatusPtrOutput is.
+// EvictionRequestStatusPtrInput is an input: either a value that you write, or an output such as [EvictionRequestStatusPtrOutput].
 type EvictionRequestStatusPtrInput interface {
 	pulumi.Input
 
@@ -890,7 +898,7 @@ func (i *ptrToEvictionRequestStatus) ToEvictionRequestStatusPtrOutputWithContext
 	return EvictionRequestStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestStatusPtrOutput is an output of *EvictionRequestStatus.
+// EvictionRequestStatusPtrOutput is an output whose value, of type *EvictionRequestStatus, becomes known during the deployment.
 type EvictionRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -918,14 +926,14 @@ func (o EvictionRequestStatusPtrOutput) ObservedGeneration() pulumi.IntPtrOutput
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestTarget is the plain form of EvictionRequestTarget in lifecycle.k8s.io/v1alpha1.
+// EvictionRequestTarget holds plain Go values, as ApplyT receives them. To set one, write [EvictionRequestTargetArgs].
 // See `kubectl explain evictionrequest.spec.target --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestTarget struct {
-	// "pod", optional.
+	// The optional field "pod".
 	Pod *EvictionRequestPodReference `pulumi:"pod" json:"pod,omitzero"`
 }
 
-// EvictionRequestTargetInput is accepted wherever a EvictionRequestTargetOutput is.
+// EvictionRequestTargetInput is an input: either a value that you write, or an output such as [EvictionRequestTargetOutput].
 type EvictionRequestTargetInput interface {
 	pulumi.Input
 
@@ -933,9 +941,10 @@ type EvictionRequestTargetInput interface {
 	ToEvictionRequestTargetOutputWithContext(context.Context) EvictionRequestTargetOutput
 }
 
-// EvictionRequestTargetArgs is [EvictionRequestTarget] as an input.
+// EvictionRequestTargetArgs is the input form of [EvictionRequestTarget]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestTargetArgs`.
 type EvictionRequestTargetArgs struct {
-	// "pod", optional.
+	// The optional field "pod". Write EvictionRequestPodReferenceArgs{...}.
 	Pod EvictionRequestPodReferencePtrInput `pulumi:"pod"`
 }
 
@@ -954,7 +963,7 @@ func (i EvictionRequestTargetArgs) ToEvictionRequestTargetOutputWithContext(ctx 
 	return EvictionRequestTargetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestTargetOutput is an output of EvictionRequestTarget.
+// EvictionRequestTargetOutput is an output whose value, of type EvictionRequestTarget, becomes known during the deployment.
 type EvictionRequestTargetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -972,14 +981,14 @@ func (o EvictionRequestTargetOutput) Pod() EvictionRequestPodReferencePtrOutput 
 	return EvictionRequestPodReferencePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// EvictionSpec is the plain form of EvictionSpec in lifecycle.k8s.io/v1alpha1.
+// EvictionSpec holds plain Go values, as ApplyT receives them. To set one, write [EvictionSpecArgs].
 // See `kubectl explain eviction.spec --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionSpec struct {
-	// "target", required.
+	// The required field "target".
 	Target EvictionTarget `pulumi:"target" json:"target"`
 }
 
-// EvictionSpecInput is accepted wherever a EvictionSpecOutput is.
+// EvictionSpecInput is an input: either a value that you write, or an output such as [EvictionSpecOutput].
 type EvictionSpecInput interface {
 	pulumi.Input
 
@@ -987,9 +996,10 @@ type EvictionSpecInput interface {
 	ToEvictionSpecOutputWithContext(context.Context) EvictionSpecOutput
 }
 
-// EvictionSpecArgs is [EvictionSpec] as an input.
+// EvictionSpecArgs is the input form of [EvictionSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionSpecArgs`.
 type EvictionSpecArgs struct {
-	// "target", required.
+	// The required field "target". Write EvictionTargetArgs{...}.
 	Target EvictionTargetInput `pulumi:"target"`
 }
 
@@ -1006,7 +1016,7 @@ func (i EvictionSpecArgs) ToEvictionSpecOutputWithContext(ctx context.Context) E
 	return EvictionSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionSpecOutput is an output of EvictionSpec.
+// EvictionSpecOutput is an output whose value, of type EvictionSpec, becomes known during the deployment.
 type EvictionSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1022,22 +1032,22 @@ func (o EvictionSpecOutput) Target() EvictionTargetOutput {
 	return EvictionTargetOutput{OutputState: impl.Field(o, 0)}
 }
 
-// EvictionStatus is the plain form of EvictionStatus in lifecycle.k8s.io/v1alpha1.
+// EvictionStatus holds plain Go values, as ApplyT receives them. To set one, write [EvictionStatusArgs].
 // See `kubectl explain eviction.status --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "requesters", optional.
+	// The optional field "requesters".
 	Requesters []Requester `pulumi:"requesters" json:"requesters,omitzero"`
-	// "responders", optional.
+	// The optional field "responders".
 	Responders []ResponderStatus `pulumi:"responders" json:"responders,omitzero"`
-	// "targetResponders", optional.
+	// The optional field "targetResponders".
 	TargetResponders []TargetResponder `pulumi:"targetResponders" json:"targetResponders,omitzero"`
 }
 
-// EvictionStatusInput is accepted wherever a EvictionStatusOutput is.
+// EvictionStatusInput is an input: either a value that you write, or an output such as [EvictionStatusOutput].
 type EvictionStatusInput interface {
 	pulumi.Input
 
@@ -1045,17 +1055,18 @@ type EvictionStatusInput interface {
 	ToEvictionStatusOutputWithContext(context.Context) EvictionStatusOutput
 }
 
-// EvictionStatusArgs is [EvictionStatus] as an input.
+// EvictionStatusArgs is the input form of [EvictionStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionStatusArgs`.
 type EvictionStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "requesters", optional.
+	// The optional field "requesters". Write RequesterArray{...}.
 	Requesters RequesterArrayInput `pulumi:"requesters"`
-	// "responders", optional.
+	// The optional field "responders". Write ResponderStatusArray{...}.
 	Responders ResponderStatusArrayInput `pulumi:"responders"`
-	// "targetResponders", optional.
+	// The optional field "targetResponders". Write TargetResponderArray{...}.
 	TargetResponders TargetResponderArrayInput `pulumi:"targetResponders"`
 }
 
@@ -1072,7 +1083,7 @@ func (i EvictionStatusArgs) ToEvictionStatusOutputWithContext(ctx context.Contex
 	return EvictionStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionStatusOutput is an output of EvictionStatus.
+// EvictionStatusOutput is an output whose value, of type EvictionStatus, becomes known during the deployment.
 type EvictionStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1108,7 +1119,7 @@ func (o EvictionStatusOutput) TargetResponders() TargetResponderArrayOutput {
 	return TargetResponderArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionStatusPtrInput is accepted wherever a EvictionStatusPtrOutput is.
+// EvictionStatusPtrInput is an input: either a value that you write, or an output such as [EvictionStatusPtrOutput].
 type EvictionStatusPtrInput interface {
 	pulumi.Input
 
@@ -1156,7 +1167,7 @@ func (i *ptrToEvictionStatus) ToEvictionStatusPtrOutputWithContext(ctx context.C
 	return EvictionStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionStatusPtrOutput is an output of *EvictionStatus.
+// EvictionStatusPtrOutput is an output whose value, of type *EvictionStatus, becomes known during the deployment.
 type EvictionStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1197,14 +1208,14 @@ func (o EvictionStatusPtrOutput) TargetResponders() TargetResponderArrayOutput {
 	return TargetResponderArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionTarget is the plain form of EvictionTarget in lifecycle.k8s.io/v1alpha1.
+// EvictionTarget holds plain Go values, as ApplyT receives them. To set one, write [EvictionTargetArgs].
 // See `kubectl explain eviction.spec.target --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionTarget struct {
-	// "pod", optional.
+	// The optional field "pod".
 	Pod *EvictionPodReference `pulumi:"pod" json:"pod,omitzero"`
 }
 
-// EvictionTargetInput is accepted wherever a EvictionTargetOutput is.
+// EvictionTargetInput is an input: either a value that you write, or an output such as [EvictionTargetOutput].
 type EvictionTargetInput interface {
 	pulumi.Input
 
@@ -1212,9 +1223,10 @@ type EvictionTargetInput interface {
 	ToEvictionTargetOutputWithContext(context.Context) EvictionTargetOutput
 }
 
-// EvictionTargetArgs is [EvictionTarget] as an input.
+// EvictionTargetArgs is the input form of [EvictionTarget]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionTargetArgs`.
 type EvictionTargetArgs struct {
-	// "pod", optional.
+	// The optional field "pod". Write EvictionPodReferenceArgs{...}.
 	Pod EvictionPodReferencePtrInput `pulumi:"pod"`
 }
 
@@ -1231,7 +1243,7 @@ func (i EvictionTargetArgs) ToEvictionTargetOutputWithContext(ctx context.Contex
 	return EvictionTargetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionTargetOutput is an output of EvictionTarget.
+// EvictionTargetOutput is an output whose value, of type EvictionTarget, becomes known during the deployment.
 type EvictionTargetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1247,16 +1259,16 @@ func (o EvictionTargetOutput) Pod() EvictionPodReferencePtrOutput {
 	return EvictionPodReferencePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// Requester is the plain form of Requester in lifecycle.k8s.io/v1alpha1.
+// Requester holds plain Go values, as ApplyT receives them. To set one, write [RequesterArgs].
 // See `kubectl explain eviction.status.requesters --api-version=lifecycle.k8s.io/v1alpha1`.
 type Requester struct {
-	// "intent", required. One of "Eviction", "Withdrawn".
+	// The required field "intent". Allowed values: "Eviction", "Withdrawn".
 	Intent string `pulumi:"intent" json:"intent"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// RequesterInput is accepted wherever a RequesterOutput is.
+// RequesterInput is an input: either a value that you write, or an output such as [RequesterOutput].
 type RequesterInput interface {
 	pulumi.Input
 
@@ -1264,11 +1276,12 @@ type RequesterInput interface {
 	ToRequesterOutputWithContext(context.Context) RequesterOutput
 }
 
-// RequesterArgs is [Requester] as an input.
+// RequesterArgs is the input form of [Requester]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.RequesterArgs`.
 type RequesterArgs struct {
-	// "intent", required. One of "Eviction", "Withdrawn".
+	// The required field "intent". Write pulumi.String(...). Allowed values: "Eviction", "Withdrawn".
 	Intent pulumi.StringInput `pulumi:"intent"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1283,7 +1296,7 @@ func (i RequesterArgs) ToRequesterOutputWithContext(ctx context.Context) Request
 	return RequesterOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RequesterOutput is an output of Requester.
+// RequesterOutput is an output whose value, of type Requester, becomes known during the deployment.
 type RequesterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1302,7 +1315,7 @@ func (o RequesterOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RequesterArrayInput is accepted wherever a RequesterArrayOutput is.
+// RequesterArrayInput is an input: either a value that you write, or an output such as [RequesterArrayOutput].
 type RequesterArrayInput interface {
 	pulumi.Input
 
@@ -1310,7 +1323,7 @@ type RequesterArrayInput interface {
 	ToRequesterArrayOutputWithContext(context.Context) RequesterArrayOutput
 }
 
-// RequesterArray is an input of []Requester.
+// RequesterArray is the input form of []Requester. Its elements are values or outputs.
 type RequesterArray []RequesterInput
 
 //go:noinline
@@ -1326,7 +1339,7 @@ func (i RequesterArray) ToRequesterArrayOutputWithContext(ctx context.Context) R
 	return RequesterArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RequesterArrayOutput is an output of []Requester.
+// RequesterArrayOutput is an output whose value, of type []Requester, becomes known during the deployment.
 type RequesterArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1342,24 +1355,24 @@ func (o RequesterArrayOutput) Index(i pulumi.IntInput) RequesterOutput {
 	return RequesterOutput{impl.Index(o, i)}
 }
 
-// ResponderStatus is the plain form of ResponderStatus in lifecycle.k8s.io/v1alpha1.
+// ResponderStatus holds plain Go values, as ApplyT receives them. To set one, write [ResponderStatusArgs].
 // See `kubectl explain eviction.status.responders --api-version=lifecycle.k8s.io/v1alpha1`.
 type ResponderStatus struct {
-	// "completionTime", optional.
+	// The optional field "completionTime".
 	CompletionTime *string `pulumi:"completionTime" json:"completionTime,omitzero"`
-	// "expectedCompletionTime", optional.
+	// The optional field "expectedCompletionTime".
 	ExpectedCompletionTime *string `pulumi:"expectedCompletionTime" json:"expectedCompletionTime,omitzero"`
-	// "heartbeatTime", optional.
+	// The optional field "heartbeatTime".
 	HeartbeatTime *string `pulumi:"heartbeatTime" json:"heartbeatTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
 }
 
-// ResponderStatusInput is accepted wherever a ResponderStatusOutput is.
+// ResponderStatusInput is an input: either a value that you write, or an output such as [ResponderStatusOutput].
 type ResponderStatusInput interface {
 	pulumi.Input
 
@@ -1367,19 +1380,20 @@ type ResponderStatusInput interface {
 	ToResponderStatusOutputWithContext(context.Context) ResponderStatusOutput
 }
 
-// ResponderStatusArgs is [ResponderStatus] as an input.
+// ResponderStatusArgs is the input form of [ResponderStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.ResponderStatusArgs`.
 type ResponderStatusArgs struct {
-	// "completionTime", optional.
+	// The optional field "completionTime". Write pulumi.String(...).
 	CompletionTime pulumi.StringPtrInput `pulumi:"completionTime"`
-	// "expectedCompletionTime", optional.
+	// The optional field "expectedCompletionTime". Write pulumi.String(...).
 	ExpectedCompletionTime pulumi.StringPtrInput `pulumi:"expectedCompletionTime"`
-	// "heartbeatTime", optional.
+	// The optional field "heartbeatTime". Write pulumi.String(...).
 	HeartbeatTime pulumi.StringPtrInput `pulumi:"heartbeatTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
 }
 
@@ -1396,7 +1410,7 @@ func (i ResponderStatusArgs) ToResponderStatusOutputWithContext(ctx context.Cont
 	return ResponderStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResponderStatusOutput is an output of ResponderStatus.
+// ResponderStatusOutput is an output whose value, of type ResponderStatus, becomes known during the deployment.
 type ResponderStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1437,7 +1451,7 @@ func (o ResponderStatusOutput) StartTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResponderStatusArrayInput is accepted wherever a ResponderStatusArrayOutput is.
+// ResponderStatusArrayInput is an input: either a value that you write, or an output such as [ResponderStatusArrayOutput].
 type ResponderStatusArrayInput interface {
 	pulumi.Input
 
@@ -1445,7 +1459,7 @@ type ResponderStatusArrayInput interface {
 	ToResponderStatusArrayOutputWithContext(context.Context) ResponderStatusArrayOutput
 }
 
-// ResponderStatusArray is an input of []ResponderStatus.
+// ResponderStatusArray is the input form of []ResponderStatus. Its elements are values or outputs.
 type ResponderStatusArray []ResponderStatusInput
 
 //go:noinline
@@ -1461,7 +1475,7 @@ func (i ResponderStatusArray) ToResponderStatusArrayOutputWithContext(ctx contex
 	return ResponderStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResponderStatusArrayOutput is an output of []ResponderStatus.
+// ResponderStatusArrayOutput is an output whose value, of type []ResponderStatus, becomes known during the deployment.
 type ResponderStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1479,18 +1493,18 @@ func (o ResponderStatusArrayOutput) Index(i pulumi.IntInput) ResponderStatusOutp
 	return ResponderStatusOutput{impl.Index(o, i)}
 }
 
-// TargetResponder is the plain form of TargetResponder in lifecycle.k8s.io/v1alpha1.
+// TargetResponder holds plain Go values, as ApplyT receives them. To set one, write [TargetResponderArgs].
 // See `kubectl explain eviction.status.targetResponders --api-version=lifecycle.k8s.io/v1alpha1`.
 type TargetResponder struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "priority", required.
+	// The required field "priority".
 	Priority int `pulumi:"priority" json:"priority"`
-	// "state", required. One of "Active", "Canceled", "Completed", "Inactive", "Interrupted".
+	// The required field "state". Allowed values: "Active", "Canceled", "Completed", "Inactive", "Interrupted".
 	State string `pulumi:"state" json:"state"`
 }
 
-// TargetResponderInput is accepted wherever a TargetResponderOutput is.
+// TargetResponderInput is an input: either a value that you write, or an output such as [TargetResponderOutput].
 type TargetResponderInput interface {
 	pulumi.Input
 
@@ -1498,13 +1512,15 @@ type TargetResponderInput interface {
 	ToTargetResponderOutputWithContext(context.Context) TargetResponderOutput
 }
 
-// TargetResponderArgs is [TargetResponder] as an input.
+// TargetResponderArgs is the input form of [TargetResponder]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.TargetResponderArgs`.
 type TargetResponderArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "priority", required.
+	// The required field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntInput `pulumi:"priority"`
-	// "state", required. One of "Active", "Canceled", "Completed", "Inactive", "Interrupted".
+	// The required field "state". Write pulumi.String(...). Allowed values: "Active", "Canceled", "Completed",
+	// "Inactive", "Interrupted".
 	State pulumi.StringInput `pulumi:"state"`
 }
 
@@ -1521,7 +1537,7 @@ func (i TargetResponderArgs) ToTargetResponderOutputWithContext(ctx context.Cont
 	return TargetResponderOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TargetResponderOutput is an output of TargetResponder.
+// TargetResponderOutput is an output whose value, of type TargetResponder, becomes known during the deployment.
 type TargetResponderOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1547,7 +1563,7 @@ func (o TargetResponderOutput) State() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TargetResponderArrayInput is accepted wherever a TargetResponderArrayOutput is.
+// TargetResponderArrayInput is an input: either a value that you write, or an output such as [TargetResponderArrayOutput].
 type TargetResponderArrayInput interface {
 	pulumi.Input
 
@@ -1555,7 +1571,7 @@ type TargetResponderArrayInput interface {
 	ToTargetResponderArrayOutputWithContext(context.Context) TargetResponderArrayOutput
 }
 
-// TargetResponderArray is an input of []TargetResponder.
+// TargetResponderArray is the input form of []TargetResponder. Its elements are values or outputs.
 type TargetResponderArray []TargetResponderInput
 
 //go:noinline
@@ -1571,7 +1587,7 @@ func (i TargetResponderArray) ToTargetResponderArrayOutputWithContext(ctx contex
 	return TargetResponderArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TargetResponderArrayOutput is an output of []TargetResponder.
+// TargetResponderArrayOutput is an output whose value, of type []TargetResponder, becomes known during the deployment.
 type TargetResponderArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

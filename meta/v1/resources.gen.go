@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Status is a cluster-wide Status of v1.
+// Status manages a cluster-scoped Status of v1.
 type Status struct {
 	pulumi.CustomResourceState
 
@@ -25,27 +25,28 @@ type Status struct {
 }
 
 // StatusArgs holds the arguments of [NewStatus].
+// For help with its fields, run `lazyk8s explain metav1.StatusArgs`.
 type StatusArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "code", optional.
+	// The optional field "code". Write pulumi.Int(...).
 	Code pulumi.IntPtrInput
-	// "details", optional.
+	// The optional field "details". Write StatusDetailsArgs{...}.
 	Details StatusDetailsPtrInput
-	// "kind" is always sent as "Status".
+	// The constructor always sets "kind" to "Status".
 	Kind pulumi.StringPtrInput
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write ListMetaArgs{...}.
 	Metadata ListMetaPtrInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
 }
 
 //go:noinline
 func (StatusArgs) ElementType() reflect.Type { return impl.ElemOf((*StatusType)(nil)) }
 
-// NewStatus registers a [Status]. It modifies neither args nor opts.
+// NewStatus adds a new [Status] to the stack. It does not change args or opts.
 func NewStatus(ctx *pulumi.Context, name string, args *StatusArgs, opts ...pulumi.ResourceOption) (*Status, error) {
 	resource := new(Status)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -58,8 +59,8 @@ func NewStatus(ctx *pulumi.Context, name string, args *StatusArgs, opts ...pulum
 	return resource, nil
 }
 
-// GetStatus reads an existing Status without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatus reads an existing Status without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatus(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatusState, opts ...pulumi.ResourceOption) (*Status, error) {
 	resource := new(Status)
 	request, err := declarations.Read(0, opts)
@@ -72,13 +73,13 @@ func GetStatus(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Statu
 	return resource, nil
 }
 
-// StatusState is empty: [GetStatus] needs only an id.
+// StatusState has no fields, because [GetStatus] needs only an id.
 type StatusState struct{}
 
 //go:noinline
 func (StatusState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatusInput is accepted wherever a StatusOutput is.
+// StatusInput is an input: either a value that you write, or an output such as [StatusOutput].
 type StatusInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *Status) ToStatusOutputWithContext(ctx context.Context) StatusOutput {
 	return StatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusOutput is an output of *Status.
+// StatusOutput is an output whose value, of type *Status, becomes known during the deployment.
 type StatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -142,7 +143,7 @@ func (o StatusOutput) Status() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatusArrayInput is accepted wherever a StatusArrayOutput is.
+// StatusArrayInput is an input: either a value that you write, or an output such as [StatusArrayOutput].
 type StatusArrayInput interface {
 	pulumi.Input
 
@@ -150,7 +151,7 @@ type StatusArrayInput interface {
 	ToStatusArrayOutputWithContext(context.Context) StatusArrayOutput
 }
 
-// StatusArray is an input of []*Status.
+// StatusArray is the input form of []*Status. Its elements are values or outputs.
 type StatusArray []StatusInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i StatusArray) ToStatusArrayOutputWithContext(ctx context.Context) StatusA
 	return StatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusArrayOutput is an output of []*Status.
+// StatusArrayOutput is an output whose value, of type []*Status, becomes known during the deployment.
 type StatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -182,7 +183,7 @@ func (o StatusArrayOutput) Index(i pulumi.IntInput) StatusOutput {
 	return StatusOutput{impl.Index(o, i)}
 }
 
-// StatusMapInput is accepted wherever a StatusMapOutput is.
+// StatusMapInput is an input: either a value that you write, or an output such as [StatusMapOutput].
 type StatusMapInput interface {
 	pulumi.Input
 
@@ -190,7 +191,7 @@ type StatusMapInput interface {
 	ToStatusMapOutputWithContext(context.Context) StatusMapOutput
 }
 
-// StatusMap is an input of map[string]*Status.
+// StatusMap is the input form of map[string]*Status. Its elements are values or outputs.
 type StatusMap map[string]StatusInput
 
 //go:noinline
@@ -204,7 +205,7 @@ func (i StatusMap) ToStatusMapOutputWithContext(ctx context.Context) StatusMapOu
 	return StatusMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusMapOutput is an output of map[string]*Status.
+// StatusMapOutput is an output whose value, of type map[string]*Status, becomes known during the deployment.
 type StatusMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

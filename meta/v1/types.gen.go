@@ -10,23 +10,23 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// APIGroup is the plain form of APIGroup in meta/v1.
+// APIGroup holds plain Go values, as ApplyT receives them. To set one, write [APIGroupArgs].
 type APIGroup struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "preferredVersion", optional.
+	// The optional field "preferredVersion".
 	PreferredVersion *GroupVersionForDiscovery `pulumi:"preferredVersion" json:"preferredVersion,omitzero"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs".
 	ServerAddressByClientCIDRs []ServerAddressByClientCIDR `pulumi:"serverAddressByClientCIDRs" json:"serverAddressByClientCIDRs,omitzero"`
-	// "versions", required.
+	// The required field "versions".
 	Versions []GroupVersionForDiscovery `pulumi:"versions" json:"versions"`
 }
 
-// APIGroupInput is accepted wherever a APIGroupOutput is.
+// APIGroupInput is an input: either a value that you write, or an output such as [APIGroupOutput].
 type APIGroupInput interface {
 	pulumi.Input
 
@@ -34,19 +34,20 @@ type APIGroupInput interface {
 	ToAPIGroupOutputWithContext(context.Context) APIGroupOutput
 }
 
-// APIGroupArgs is [APIGroup] as an input.
+// APIGroupArgs is the input form of [APIGroup]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIGroupArgs`.
 type APIGroupArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "preferredVersion", optional.
+	// The optional field "preferredVersion". Write GroupVersionForDiscoveryArgs{...}.
 	PreferredVersion GroupVersionForDiscoveryPtrInput `pulumi:"preferredVersion"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs". Write ServerAddressByClientCIDRArray{...}.
 	ServerAddressByClientCIDRs ServerAddressByClientCIDRArrayInput `pulumi:"serverAddressByClientCIDRs"`
-	// "versions", required.
+	// The required field "versions". Write GroupVersionForDiscoveryArray{...}.
 	Versions GroupVersionForDiscoveryArrayInput `pulumi:"versions"`
 }
 
@@ -61,7 +62,7 @@ func (i APIGroupArgs) ToAPIGroupOutputWithContext(ctx context.Context) APIGroupO
 	return APIGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIGroupOutput is an output of APIGroup.
+// APIGroupOutput is an output whose value, of type APIGroup, becomes known during the deployment.
 type APIGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -100,7 +101,7 @@ func (o APIGroupOutput) Versions() GroupVersionForDiscoveryArrayOutput {
 	return GroupVersionForDiscoveryArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// APIGroupArrayInput is accepted wherever a APIGroupArrayOutput is.
+// APIGroupArrayInput is an input: either a value that you write, or an output such as [APIGroupArrayOutput].
 type APIGroupArrayInput interface {
 	pulumi.Input
 
@@ -108,7 +109,7 @@ type APIGroupArrayInput interface {
 	ToAPIGroupArrayOutputWithContext(context.Context) APIGroupArrayOutput
 }
 
-// APIGroupArray is an input of []APIGroup.
+// APIGroupArray is the input form of []APIGroup. Its elements are values or outputs.
 type APIGroupArray []APIGroupInput
 
 //go:noinline
@@ -124,7 +125,7 @@ func (i APIGroupArray) ToAPIGroupArrayOutputWithContext(ctx context.Context) API
 	return APIGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIGroupArrayOutput is an output of []APIGroup.
+// APIGroupArrayOutput is an output whose value, of type []APIGroup, becomes known during the deployment.
 type APIGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,17 +141,17 @@ func (o APIGroupArrayOutput) Index(i pulumi.IntInput) APIGroupOutput {
 	return APIGroupOutput{impl.Index(o, i)}
 }
 
-// APIGroupList is the plain form of APIGroupList in meta/v1.
+// APIGroupList holds plain Go values, as ApplyT receives them. To set one, write [APIGroupListArgs].
 type APIGroupList struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "groups", required.
+	// The required field "groups".
 	Groups []APIGroup `pulumi:"groups" json:"groups"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
 }
 
-// APIGroupListInput is accepted wherever a APIGroupListOutput is.
+// APIGroupListInput is an input: either a value that you write, or an output such as [APIGroupListOutput].
 type APIGroupListInput interface {
 	pulumi.Input
 
@@ -158,13 +159,14 @@ type APIGroupListInput interface {
 	ToAPIGroupListOutputWithContext(context.Context) APIGroupListOutput
 }
 
-// APIGroupListArgs is [APIGroupList] as an input.
+// APIGroupListArgs is the input form of [APIGroupList]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIGroupListArgs`.
 type APIGroupListArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "groups", required.
+	// The required field "groups". Write APIGroupArray{...}.
 	Groups APIGroupArrayInput `pulumi:"groups"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
 }
 
@@ -181,7 +183,7 @@ func (i APIGroupListArgs) ToAPIGroupListOutputWithContext(ctx context.Context) A
 	return APIGroupListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIGroupListOutput is an output of APIGroupList.
+// APIGroupListOutput is an output whose value, of type APIGroupList, becomes known during the deployment.
 type APIGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,31 +209,31 @@ func (o APIGroupListOutput) Kind() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// APIResource is the plain form of APIResource in meta/v1.
+// APIResource holds plain Go values, as ApplyT receives them. To set one, write [APIResourceArgs].
 type APIResource struct {
-	// "categories", optional.
+	// The optional field "categories".
 	Categories []string `pulumi:"categories" json:"categories,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespaced", required.
+	// The required field "namespaced".
 	Namespaced bool `pulumi:"namespaced" json:"namespaced"`
-	// "shortNames", optional.
+	// The optional field "shortNames".
 	ShortNames []string `pulumi:"shortNames" json:"shortNames,omitzero"`
-	// "singularName", required.
+	// The required field "singularName".
 	SingularName string `pulumi:"singularName" json:"singularName"`
-	// "storageVersionHash", optional.
+	// The optional field "storageVersionHash".
 	StorageVersionHash *string `pulumi:"storageVersionHash" json:"storageVersionHash,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// APIResourceInput is accepted wherever a APIResourceOutput is.
+// APIResourceInput is an input: either a value that you write, or an output such as [APIResourceOutput].
 type APIResourceInput interface {
 	pulumi.Input
 
@@ -239,27 +241,28 @@ type APIResourceInput interface {
 	ToAPIResourceOutputWithContext(context.Context) APIResourceOutput
 }
 
-// APIResourceArgs is [APIResource] as an input.
+// APIResourceArgs is the input form of [APIResource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIResourceArgs`.
 type APIResourceArgs struct {
-	// "categories", optional.
+	// The optional field "categories". Write pulumi.StringArray{...}.
 	Categories pulumi.StringArrayInput `pulumi:"categories"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespaced", required.
+	// The required field "namespaced". Write pulumi.Bool(...).
 	Namespaced pulumi.BoolInput `pulumi:"namespaced"`
-	// "shortNames", optional.
+	// The optional field "shortNames". Write pulumi.StringArray{...}.
 	ShortNames pulumi.StringArrayInput `pulumi:"shortNames"`
-	// "singularName", required.
+	// The required field "singularName". Write pulumi.String(...).
 	SingularName pulumi.StringInput `pulumi:"singularName"`
-	// "storageVersionHash", optional.
+	// The optional field "storageVersionHash". Write pulumi.String(...).
 	StorageVersionHash pulumi.StringPtrInput `pulumi:"storageVersionHash"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -276,7 +279,7 @@ func (i APIResourceArgs) ToAPIResourceOutputWithContext(ctx context.Context) API
 	return APIResourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIResourceOutput is an output of APIResource.
+// APIResourceOutput is an output whose value, of type APIResource, becomes known during the deployment.
 type APIResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o APIResourceOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// APIResourceArrayInput is accepted wherever a APIResourceArrayOutput is.
+// APIResourceArrayInput is an input: either a value that you write, or an output such as [APIResourceArrayOutput].
 type APIResourceArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +348,7 @@ type APIResourceArrayInput interface {
 	ToAPIResourceArrayOutputWithContext(context.Context) APIResourceArrayOutput
 }
 
-// APIResourceArray is an input of []APIResource.
+// APIResourceArray is the input form of []APIResource. Its elements are values or outputs.
 type APIResourceArray []APIResourceInput
 
 //go:noinline
@@ -361,7 +364,7 @@ func (i APIResourceArray) ToAPIResourceArrayOutputWithContext(ctx context.Contex
 	return APIResourceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIResourceArrayOutput is an output of []APIResource.
+// APIResourceArrayOutput is an output whose value, of type []APIResource, becomes known during the deployment.
 type APIResourceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -377,19 +380,19 @@ func (o APIResourceArrayOutput) Index(i pulumi.IntInput) APIResourceOutput {
 	return APIResourceOutput{impl.Index(o, i)}
 }
 
-// APIResourceList is the plain form of APIResourceList in meta/v1.
+// APIResourceList holds plain Go values, as ApplyT receives them. To set one, write [APIResourceListArgs].
 type APIResourceList struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "groupVersion", required.
+	// The required field "groupVersion".
 	GroupVersion string `pulumi:"groupVersion" json:"groupVersion"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "resources", required.
+	// The required field "resources".
 	Resources []APIResource `pulumi:"resources" json:"resources"`
 }
 
-// APIResourceListInput is accepted wherever a APIResourceListOutput is.
+// APIResourceListInput is an input: either a value that you write, or an output such as [APIResourceListOutput].
 type APIResourceListInput interface {
 	pulumi.Input
 
@@ -397,15 +400,16 @@ type APIResourceListInput interface {
 	ToAPIResourceListOutputWithContext(context.Context) APIResourceListOutput
 }
 
-// APIResourceListArgs is [APIResourceList] as an input.
+// APIResourceListArgs is the input form of [APIResourceList]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIResourceListArgs`.
 type APIResourceListArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "groupVersion", required.
+	// The required field "groupVersion". Write pulumi.String(...).
 	GroupVersion pulumi.StringInput `pulumi:"groupVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "resources", required.
+	// The required field "resources". Write APIResourceArray{...}.
 	Resources APIResourceArrayInput `pulumi:"resources"`
 }
 
@@ -422,7 +426,7 @@ func (i APIResourceListArgs) ToAPIResourceListOutputWithContext(ctx context.Cont
 	return APIResourceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIResourceListOutput is an output of APIResourceList.
+// APIResourceListOutput is an output whose value, of type APIResourceList, becomes known during the deployment.
 type APIResourceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -453,19 +457,19 @@ func (o APIResourceListOutput) Resources() APIResourceArrayOutput {
 	return APIResourceArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// APIVersions is the plain form of APIVersions in meta/v1.
+// APIVersions holds plain Go values, as ApplyT receives them. To set one, write [APIVersionsArgs].
 type APIVersions struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "serverAddressByClientCIDRs", required.
+	// The required field "serverAddressByClientCIDRs".
 	ServerAddressByClientCIDRs []ServerAddressByClientCIDR `pulumi:"serverAddressByClientCIDRs" json:"serverAddressByClientCIDRs"`
-	// "versions", required.
+	// The required field "versions".
 	Versions []string `pulumi:"versions" json:"versions"`
 }
 
-// APIVersionsInput is accepted wherever a APIVersionsOutput is.
+// APIVersionsInput is an input: either a value that you write, or an output such as [APIVersionsOutput].
 type APIVersionsInput interface {
 	pulumi.Input
 
@@ -473,15 +477,16 @@ type APIVersionsInput interface {
 	ToAPIVersionsOutputWithContext(context.Context) APIVersionsOutput
 }
 
-// APIVersionsArgs is [APIVersions] as an input.
+// APIVersionsArgs is the input form of [APIVersions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIVersionsArgs`.
 type APIVersionsArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "serverAddressByClientCIDRs", required.
+	// The required field "serverAddressByClientCIDRs". Write ServerAddressByClientCIDRArray{...}.
 	ServerAddressByClientCIDRs ServerAddressByClientCIDRArrayInput `pulumi:"serverAddressByClientCIDRs"`
-	// "versions", required.
+	// The required field "versions". Write pulumi.StringArray{...}.
 	Versions pulumi.StringArrayInput `pulumi:"versions"`
 }
 
@@ -498,7 +503,7 @@ func (i APIVersionsArgs) ToAPIVersionsOutputWithContext(ctx context.Context) API
 	return APIVersionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIVersionsOutput is an output of APIVersions.
+// APIVersionsOutput is an output whose value, of type APIVersions, becomes known during the deployment.
 type APIVersionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -529,24 +534,24 @@ func (o APIVersionsOutput) Versions() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// Condition is the plain form of Condition in meta/v1.
+// Condition holds plain Go values, as ApplyT receives them. To set one, write [ConditionArgs].
 // See `kubectl explain validatingadmissionpolicy.status.conditions --api-version=admissionregistration.k8s.io/v1`.
 type Condition struct {
-	// "lastTransitionTime", required.
+	// The required field "lastTransitionTime".
 	LastTransitionTime string `pulumi:"lastTransitionTime" json:"lastTransitionTime"`
-	// "message", required.
+	// The required field "message".
 	Message string `pulumi:"message" json:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", required.
+	// The required field "reason".
 	Reason string `pulumi:"reason" json:"reason"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// ConditionInput is accepted wherever a ConditionOutput is.
+// ConditionInput is an input: either a value that you write, or an output such as [ConditionOutput].
 type ConditionInput interface {
 	pulumi.Input
 
@@ -554,19 +559,20 @@ type ConditionInput interface {
 	ToConditionOutputWithContext(context.Context) ConditionOutput
 }
 
-// ConditionArgs is [Condition] as an input.
+// ConditionArgs is the input form of [Condition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ConditionArgs`.
 type ConditionArgs struct {
-	// "lastTransitionTime", required.
+	// The required field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringInput `pulumi:"lastTransitionTime"`
-	// "message", required.
+	// The required field "message". Write pulumi.String(...).
 	Message pulumi.StringInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", required.
+	// The required field "reason". Write pulumi.String(...).
 	Reason pulumi.StringInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -581,7 +587,7 @@ func (i ConditionArgs) ToConditionOutputWithContext(ctx context.Context) Conditi
 	return ConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConditionOutput is an output of Condition.
+// ConditionOutput is an output whose value, of type Condition, becomes known during the deployment.
 type ConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,7 +626,7 @@ func (o ConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ConditionArrayInput is accepted wherever a ConditionArrayOutput is.
+// ConditionArrayInput is an input: either a value that you write, or an output such as [ConditionArrayOutput].
 type ConditionArrayInput interface {
 	pulumi.Input
 
@@ -628,7 +634,7 @@ type ConditionArrayInput interface {
 	ToConditionArrayOutputWithContext(context.Context) ConditionArrayOutput
 }
 
-// ConditionArray is an input of []Condition.
+// ConditionArray is the input form of []Condition. Its elements are values or outputs.
 type ConditionArray []ConditionInput
 
 //go:noinline
@@ -644,7 +650,7 @@ func (i ConditionArray) ToConditionArrayOutputWithContext(ctx context.Context) C
 	return ConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConditionArrayOutput is an output of []Condition.
+// ConditionArrayOutput is an output whose value, of type []Condition, becomes known during the deployment.
 type ConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -660,27 +666,27 @@ func (o ConditionArrayOutput) Index(i pulumi.IntInput) ConditionOutput {
 	return ConditionOutput{impl.Index(o, i)}
 }
 
-// DeleteOptions is the plain form of DeleteOptions in meta/v1.
+// DeleteOptions holds plain Go values, as ApplyT receives them. To set one, write [DeleteOptionsArgs].
 type DeleteOptions struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "dryRun", optional.
+	// The optional field "dryRun".
 	DryRun []string `pulumi:"dryRun" json:"dryRun,omitzero"`
-	// "gracePeriodSeconds", optional.
+	// The optional field "gracePeriodSeconds".
 	GracePeriodSeconds *int `pulumi:"gracePeriodSeconds" json:"gracePeriodSeconds,omitzero"`
-	// "ignoreStoreReadErrorWithClusterBreakingPotential", optional.
+	// The optional field "ignoreStoreReadErrorWithClusterBreakingPotential".
 	IgnoreStoreReadErrorWithClusterBreakingPotential *bool `pulumi:"ignoreStoreReadErrorWithClusterBreakingPotential" json:"ignoreStoreReadErrorWithClusterBreakingPotential,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "orphanDependents", optional.
+	// The optional field "orphanDependents".
 	OrphanDependents *bool `pulumi:"orphanDependents" json:"orphanDependents,omitzero"`
-	// "preconditions", optional.
+	// The optional field "preconditions".
 	Preconditions *Preconditions `pulumi:"preconditions" json:"preconditions,omitzero"`
-	// "propagationPolicy", optional.
+	// The optional field "propagationPolicy".
 	PropagationPolicy *string `pulumi:"propagationPolicy" json:"propagationPolicy,omitzero"`
 }
 
-// DeleteOptionsInput is accepted wherever a DeleteOptionsOutput is.
+// DeleteOptionsInput is an input: either a value that you write, or an output such as [DeleteOptionsOutput].
 type DeleteOptionsInput interface {
 	pulumi.Input
 
@@ -688,23 +694,24 @@ type DeleteOptionsInput interface {
 	ToDeleteOptionsOutputWithContext(context.Context) DeleteOptionsOutput
 }
 
-// DeleteOptionsArgs is [DeleteOptions] as an input.
+// DeleteOptionsArgs is the input form of [DeleteOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.DeleteOptionsArgs`.
 type DeleteOptionsArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "dryRun", optional.
+	// The optional field "dryRun". Write pulumi.StringArray{...}.
 	DryRun pulumi.StringArrayInput `pulumi:"dryRun"`
-	// "gracePeriodSeconds", optional.
+	// The optional field "gracePeriodSeconds". Write pulumi.Int(...).
 	GracePeriodSeconds pulumi.IntPtrInput `pulumi:"gracePeriodSeconds"`
-	// "ignoreStoreReadErrorWithClusterBreakingPotential", optional.
+	// The optional field "ignoreStoreReadErrorWithClusterBreakingPotential". Write pulumi.Bool(...).
 	IgnoreStoreReadErrorWithClusterBreakingPotential pulumi.BoolPtrInput `pulumi:"ignoreStoreReadErrorWithClusterBreakingPotential"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "orphanDependents", optional.
+	// The optional field "orphanDependents". Write pulumi.Bool(...).
 	OrphanDependents pulumi.BoolPtrInput `pulumi:"orphanDependents"`
-	// "preconditions", optional.
+	// The optional field "preconditions". Write PreconditionsArgs{...}.
 	Preconditions PreconditionsPtrInput `pulumi:"preconditions"`
-	// "propagationPolicy", optional.
+	// The optional field "propagationPolicy". Write pulumi.String(...).
 	PropagationPolicy pulumi.StringPtrInput `pulumi:"propagationPolicy"`
 }
 
@@ -721,7 +728,7 @@ func (i DeleteOptionsArgs) ToDeleteOptionsOutputWithContext(ctx context.Context)
 	return DeleteOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeleteOptionsOutput is an output of DeleteOptions.
+// DeleteOptionsOutput is an output whose value, of type DeleteOptions, becomes known during the deployment.
 type DeleteOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -772,7 +779,7 @@ func (o DeleteOptionsOutput) PropagationPolicy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeleteOptionsPtrInput is accepted wherever a DeleteOptionsPtrOutput is.
+// DeleteOptionsPtrInput is an input: either a value that you write, or an output such as [DeleteOptionsPtrOutput].
 type DeleteOptionsPtrInput interface {
 	pulumi.Input
 
@@ -818,7 +825,7 @@ func (i *ptrToDeleteOptions) ToDeleteOptionsPtrOutputWithContext(ctx context.Con
 	return DeleteOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeleteOptionsPtrOutput is an output of *DeleteOptions.
+// DeleteOptionsPtrOutput is an output whose value, of type *DeleteOptions, becomes known during the deployment.
 type DeleteOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -872,17 +879,17 @@ func (o DeleteOptionsPtrOutput) PropagationPolicy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// FieldSelectorRequirement is the plain form of FieldSelectorRequirement in meta/v1.
+// FieldSelectorRequirement holds plain Go values, as ApplyT receives them. To set one, write [FieldSelectorRequirementArgs].
 type FieldSelectorRequirement struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "operator", required.
+	// The required field "operator".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// FieldSelectorRequirementInput is accepted wherever a FieldSelectorRequirementOutput is.
+// FieldSelectorRequirementInput is an input: either a value that you write, or an output such as [FieldSelectorRequirementOutput].
 type FieldSelectorRequirementInput interface {
 	pulumi.Input
 
@@ -890,13 +897,14 @@ type FieldSelectorRequirementInput interface {
 	ToFieldSelectorRequirementOutputWithContext(context.Context) FieldSelectorRequirementOutput
 }
 
-// FieldSelectorRequirementArgs is [FieldSelectorRequirement] as an input.
+// FieldSelectorRequirementArgs is the input form of [FieldSelectorRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.FieldSelectorRequirementArgs`.
 type FieldSelectorRequirementArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "operator", required.
+	// The required field "operator". Write pulumi.String(...).
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -915,7 +923,7 @@ func (i FieldSelectorRequirementArgs) ToFieldSelectorRequirementOutputWithContex
 	return FieldSelectorRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorRequirementOutput is an output of FieldSelectorRequirement.
+// FieldSelectorRequirementOutput is an output whose value, of type FieldSelectorRequirement, becomes known during the deployment.
 type FieldSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -943,7 +951,7 @@ func (o FieldSelectorRequirementOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// FieldSelectorRequirementArrayInput is accepted wherever a FieldSelectorRequirementArrayOutput is.
+// FieldSelectorRequirementArrayInput is an input: either a value that you write, or an output such as [FieldSelectorRequirementArrayOutput].
 type FieldSelectorRequirementArrayInput interface {
 	pulumi.Input
 
@@ -951,7 +959,7 @@ type FieldSelectorRequirementArrayInput interface {
 	ToFieldSelectorRequirementArrayOutputWithContext(context.Context) FieldSelectorRequirementArrayOutput
 }
 
-// FieldSelectorRequirementArray is an input of []FieldSelectorRequirement.
+// FieldSelectorRequirementArray is the input form of []FieldSelectorRequirement. Its elements are values or outputs.
 type FieldSelectorRequirementArray []FieldSelectorRequirementInput
 
 //go:noinline
@@ -969,7 +977,7 @@ func (i FieldSelectorRequirementArray) ToFieldSelectorRequirementArrayOutputWith
 	return FieldSelectorRequirementArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorRequirementArrayOutput is an output of []FieldSelectorRequirement.
+// FieldSelectorRequirementArrayOutput is an output whose value, of type []FieldSelectorRequirement, becomes known during the deployment.
 type FieldSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -987,11 +995,11 @@ func (o FieldSelectorRequirementArrayOutput) Index(i pulumi.IntInput) FieldSelec
 	return FieldSelectorRequirementOutput{impl.Index(o, i)}
 }
 
-// FieldsV1 is the plain form of FieldsV1 in meta/v1.
+// FieldsV1 holds plain Go values, as ApplyT receives them. To set one, write [FieldsV1Args].
 type FieldsV1 struct {
 }
 
-// FieldsV1Input is accepted wherever a FieldsV1Output is.
+// FieldsV1Input is an input: either a value that you write, or an output such as [FieldsV1Output].
 type FieldsV1Input interface {
 	pulumi.Input
 
@@ -999,7 +1007,8 @@ type FieldsV1Input interface {
 	ToFieldsV1OutputWithContext(context.Context) FieldsV1Output
 }
 
-// FieldsV1Args is [FieldsV1] as an input.
+// FieldsV1Args is the input form of [FieldsV1]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.FieldsV1Args`.
 type FieldsV1Args struct {
 }
 
@@ -1014,7 +1023,7 @@ func (i FieldsV1Args) ToFieldsV1OutputWithContext(ctx context.Context) FieldsV1O
 	return FieldsV1Output{impl.ResolveContext(ctx, i)}
 }
 
-// FieldsV1Output is an output of FieldsV1.
+// FieldsV1Output is an output whose value, of type FieldsV1, becomes known during the deployment.
 type FieldsV1Output struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1023,16 +1032,16 @@ func (o FieldsV1Output) ToFieldsV1Output() FieldsV1Output { return o }
 //go:noinline
 func (o FieldsV1Output) ToFieldsV1OutputWithContext(context.Context) FieldsV1Output { return o }
 
-// GroupResource is the plain form of GroupResource in meta/v1.
+// GroupResource holds plain Go values, as ApplyT receives them. To set one, write [GroupResourceArgs].
 // See `kubectl explain storageversionmigration.spec.resource --api-version=storagemigration.k8s.io/v1`.
 type GroupResource struct {
-	// "group", required.
+	// The required field "group".
 	Group string `pulumi:"group" json:"group"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
 }
 
-// GroupResourceInput is accepted wherever a GroupResourceOutput is.
+// GroupResourceInput is an input: either a value that you write, or an output such as [GroupResourceOutput].
 type GroupResourceInput interface {
 	pulumi.Input
 
@@ -1040,11 +1049,12 @@ type GroupResourceInput interface {
 	ToGroupResourceOutputWithContext(context.Context) GroupResourceOutput
 }
 
-// GroupResourceArgs is [GroupResource] as an input.
+// GroupResourceArgs is the input form of [GroupResource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.GroupResourceArgs`.
 type GroupResourceArgs struct {
-	// "group", required.
+	// The required field "group". Write pulumi.String(...).
 	Group pulumi.StringInput `pulumi:"group"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
 }
 
@@ -1061,7 +1071,7 @@ func (i GroupResourceArgs) ToGroupResourceOutputWithContext(ctx context.Context)
 	return GroupResourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupResourceOutput is an output of GroupResource.
+// GroupResourceOutput is an output whose value, of type GroupResource, becomes known during the deployment.
 type GroupResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1082,7 +1092,7 @@ func (o GroupResourceOutput) Resource() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupResourcePtrInput is accepted wherever a GroupResourcePtrOutput is.
+// GroupResourcePtrInput is an input: either a value that you write, or an output such as [GroupResourcePtrOutput].
 type GroupResourcePtrInput interface {
 	pulumi.Input
 
@@ -1128,7 +1138,7 @@ func (i *ptrToGroupResource) ToGroupResourcePtrOutputWithContext(ctx context.Con
 	return GroupResourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupResourcePtrOutput is an output of *GroupResource.
+// GroupResourcePtrOutput is an output whose value, of type *GroupResource, becomes known during the deployment.
 type GroupResourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1152,15 +1162,15 @@ func (o GroupResourcePtrOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupVersionForDiscovery is the plain form of GroupVersionForDiscovery in meta/v1.
+// GroupVersionForDiscovery holds plain Go values, as ApplyT receives them. To set one, write [GroupVersionForDiscoveryArgs].
 type GroupVersionForDiscovery struct {
-	// "groupVersion", required.
+	// The required field "groupVersion".
 	GroupVersion string `pulumi:"groupVersion" json:"groupVersion"`
-	// "version", required.
+	// The required field "version".
 	Version string `pulumi:"version" json:"version"`
 }
 
-// GroupVersionForDiscoveryInput is accepted wherever a GroupVersionForDiscoveryOutput is.
+// GroupVersionForDiscoveryInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryOutput].
 type GroupVersionForDiscoveryInput interface {
 	pulumi.Input
 
@@ -1168,11 +1178,12 @@ type GroupVersionForDiscoveryInput interface {
 	ToGroupVersionForDiscoveryOutputWithContext(context.Context) GroupVersionForDiscoveryOutput
 }
 
-// GroupVersionForDiscoveryArgs is [GroupVersionForDiscovery] as an input.
+// GroupVersionForDiscoveryArgs is the input form of [GroupVersionForDiscovery]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionForDiscoveryArgs`.
 type GroupVersionForDiscoveryArgs struct {
-	// "groupVersion", required.
+	// The required field "groupVersion". Write pulumi.String(...).
 	GroupVersion pulumi.StringInput `pulumi:"groupVersion"`
-	// "version", required.
+	// The required field "version". Write pulumi.String(...).
 	Version pulumi.StringInput `pulumi:"version"`
 }
 
@@ -1191,7 +1202,7 @@ func (i GroupVersionForDiscoveryArgs) ToGroupVersionForDiscoveryOutputWithContex
 	return GroupVersionForDiscoveryOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryOutput is an output of GroupVersionForDiscovery.
+// GroupVersionForDiscoveryOutput is an output whose value, of type GroupVersionForDiscovery, becomes known during the deployment.
 type GroupVersionForDiscoveryOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1214,7 +1225,7 @@ func (o GroupVersionForDiscoveryOutput) Version() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupVersionForDiscoveryPtrInput is accepted wherever a GroupVersionForDiscoveryPtrOutput is.
+// GroupVersionForDiscoveryPtrInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryPtrOutput].
 type GroupVersionForDiscoveryPtrInput interface {
 	pulumi.Input
 
@@ -1264,7 +1275,7 @@ func (i *ptrToGroupVersionForDiscovery) ToGroupVersionForDiscoveryPtrOutputWithC
 	return GroupVersionForDiscoveryPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryPtrOutput is an output of *GroupVersionForDiscovery.
+// GroupVersionForDiscoveryPtrOutput is an output whose value, of type *GroupVersionForDiscovery, becomes known during the deployment.
 type GroupVersionForDiscoveryPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1292,7 +1303,7 @@ func (o GroupVersionForDiscoveryPtrOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupVersionForDiscoveryArrayInput is accepted wherever a GroupVersionForDiscoveryArrayOutput is.
+// GroupVersionForDiscoveryArrayInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryArrayOutput].
 type GroupVersionForDiscoveryArrayInput interface {
 	pulumi.Input
 
@@ -1300,7 +1311,7 @@ type GroupVersionForDiscoveryArrayInput interface {
 	ToGroupVersionForDiscoveryArrayOutputWithContext(context.Context) GroupVersionForDiscoveryArrayOutput
 }
 
-// GroupVersionForDiscoveryArray is an input of []GroupVersionForDiscovery.
+// GroupVersionForDiscoveryArray is the input form of []GroupVersionForDiscovery. Its elements are values or outputs.
 type GroupVersionForDiscoveryArray []GroupVersionForDiscoveryInput
 
 //go:noinline
@@ -1318,7 +1329,7 @@ func (i GroupVersionForDiscoveryArray) ToGroupVersionForDiscoveryArrayOutputWith
 	return GroupVersionForDiscoveryArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryArrayOutput is an output of []GroupVersionForDiscovery.
+// GroupVersionForDiscoveryArrayOutput is an output whose value, of type []GroupVersionForDiscovery, becomes known during the deployment.
 type GroupVersionForDiscoveryArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1336,16 +1347,324 @@ func (o GroupVersionForDiscoveryArrayOutput) Index(i pulumi.IntInput) GroupVersi
 	return GroupVersionForDiscoveryOutput{impl.Index(o, i)}
 }
 
-// LabelSelector is the plain form of LabelSelector in meta/v1.
+// GroupVersionKind holds plain Go values, as ApplyT receives them. To set one, write [GroupVersionKindArgs].
+// It is new in Kubernetes 1.38.
+type GroupVersionKind struct {
+	// The required field "group".
+	Group string `pulumi:"group" json:"group"`
+	// The required field "kind".
+	Kind string `pulumi:"kind" json:"kind"`
+	// The required field "version".
+	Version string `pulumi:"version" json:"version"`
+}
+
+// GroupVersionKindInput is an input: either a value that you write, or an output such as [GroupVersionKindOutput].
+type GroupVersionKindInput interface {
+	pulumi.Input
+
+	ToGroupVersionKindOutput() GroupVersionKindOutput
+	ToGroupVersionKindOutputWithContext(context.Context) GroupVersionKindOutput
+}
+
+// GroupVersionKindArgs is the input form of [GroupVersionKind]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionKindArgs`.
+type GroupVersionKindArgs struct {
+	// The required field "group". Write pulumi.String(...).
+	Group pulumi.StringInput `pulumi:"group"`
+	// The required field "kind". Write pulumi.String(...).
+	Kind pulumi.StringInput `pulumi:"kind"`
+	// The required field "version". Write pulumi.String(...).
+	Version pulumi.StringInput `pulumi:"version"`
+}
+
+//go:noinline
+func (GroupVersionKindArgs) ElementType() reflect.Type { return impl.ElemOf((*GroupVersionKind)(nil)) }
+
+//go:noinline
+func (i GroupVersionKindArgs) ToGroupVersionKindOutput() GroupVersionKindOutput {
+	return GroupVersionKindOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindArgs) ToGroupVersionKindOutputWithContext(ctx context.Context) GroupVersionKindOutput {
+	return GroupVersionKindOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionKindOutput is an output whose value, of type GroupVersionKind, becomes known during the deployment.
+type GroupVersionKindOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionKindOutput) ToGroupVersionKindOutput() GroupVersionKindOutput { return o }
+
+//go:noinline
+func (o GroupVersionKindOutput) ToGroupVersionKindOutputWithContext(context.Context) GroupVersionKindOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindOutput) Group() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionKindOutput) Kind() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionKindOutput) Version() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionKindPtrInput is an input: either a value that you write, or an output such as [GroupVersionKindPtrOutput].
+type GroupVersionKindPtrInput interface {
+	pulumi.Input
+
+	ToGroupVersionKindPtrOutput() GroupVersionKindPtrOutput
+	ToGroupVersionKindPtrOutputWithContext(context.Context) GroupVersionKindPtrOutput
+}
+
+//go:noinline
+func (i GroupVersionKindArgs) ToGroupVersionKindPtrOutput() GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindArgs) ToGroupVersionKindPtrOutputWithContext(ctx context.Context) GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i GroupVersionKindOutput) ToGroupVersionKindPtrOutput() GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindOutput) ToGroupVersionKindPtrOutputWithContext(ctx context.Context) GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToGroupVersionKind GroupVersionKindArgs
+
+// GroupVersionKindPtr returns v as an optional input.
+func GroupVersionKindPtr(v *GroupVersionKindArgs) GroupVersionKindPtrInput {
+	return (*ptrToGroupVersionKind)(v)
+}
+
+//go:noinline
+func (*ptrToGroupVersionKind) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionKind)(nil))
+}
+
+//go:noinline
+func (i *ptrToGroupVersionKind) ToGroupVersionKindPtrOutput() GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToGroupVersionKind) ToGroupVersionKindPtrOutputWithContext(ctx context.Context) GroupVersionKindPtrOutput {
+	return GroupVersionKindPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionKindPtrOutput is an output whose value, of type *GroupVersionKind, becomes known during the deployment.
+type GroupVersionKindPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) ToGroupVersionKindPtrOutput() GroupVersionKindPtrOutput { return o }
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) ToGroupVersionKindPtrOutputWithContext(context.Context) GroupVersionKindPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) Elem() GroupVersionKindOutput {
+	return GroupVersionKindOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionKindPtrOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionResource holds plain Go values, as ApplyT receives them. To set one, write [GroupVersionResourceArgs].
+// It is new in Kubernetes 1.38.
+type GroupVersionResource struct {
+	// The required field "group".
+	Group string `pulumi:"group" json:"group"`
+	// The required field "resource".
+	Resource string `pulumi:"resource" json:"resource"`
+	// The required field "version".
+	Version string `pulumi:"version" json:"version"`
+}
+
+// GroupVersionResourceInput is an input: either a value that you write, or an output such as [GroupVersionResourceOutput].
+type GroupVersionResourceInput interface {
+	pulumi.Input
+
+	ToGroupVersionResourceOutput() GroupVersionResourceOutput
+	ToGroupVersionResourceOutputWithContext(context.Context) GroupVersionResourceOutput
+}
+
+// GroupVersionResourceArgs is the input form of [GroupVersionResource]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionResourceArgs`.
+type GroupVersionResourceArgs struct {
+	// The required field "group". Write pulumi.String(...).
+	Group pulumi.StringInput `pulumi:"group"`
+	// The required field "resource". Write pulumi.String(...).
+	Resource pulumi.StringInput `pulumi:"resource"`
+	// The required field "version". Write pulumi.String(...).
+	Version pulumi.StringInput `pulumi:"version"`
+}
+
+//go:noinline
+func (GroupVersionResourceArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionResource)(nil))
+}
+
+//go:noinline
+func (i GroupVersionResourceArgs) ToGroupVersionResourceOutput() GroupVersionResourceOutput {
+	return GroupVersionResourceOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourceArgs) ToGroupVersionResourceOutputWithContext(ctx context.Context) GroupVersionResourceOutput {
+	return GroupVersionResourceOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionResourceOutput is an output whose value, of type GroupVersionResource, becomes known during the deployment.
+type GroupVersionResourceOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionResourceOutput) ToGroupVersionResourceOutput() GroupVersionResourceOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourceOutput) ToGroupVersionResourceOutputWithContext(context.Context) GroupVersionResourceOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourceOutput) Group() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionResourceOutput) Resource() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionResourceOutput) Version() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionResourcePtrInput is an input: either a value that you write, or an output such as [GroupVersionResourcePtrOutput].
+type GroupVersionResourcePtrInput interface {
+	pulumi.Input
+
+	ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput
+	ToGroupVersionResourcePtrOutputWithContext(context.Context) GroupVersionResourcePtrOutput
+}
+
+//go:noinline
+func (i GroupVersionResourceArgs) ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourceArgs) ToGroupVersionResourcePtrOutputWithContext(ctx context.Context) GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i GroupVersionResourceOutput) ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourceOutput) ToGroupVersionResourcePtrOutputWithContext(ctx context.Context) GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToGroupVersionResource GroupVersionResourceArgs
+
+// GroupVersionResourcePtr returns v as an optional input.
+func GroupVersionResourcePtr(v *GroupVersionResourceArgs) GroupVersionResourcePtrInput {
+	return (*ptrToGroupVersionResource)(v)
+}
+
+//go:noinline
+func (*ptrToGroupVersionResource) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionResource)(nil))
+}
+
+//go:noinline
+func (i *ptrToGroupVersionResource) ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToGroupVersionResource) ToGroupVersionResourcePtrOutputWithContext(ctx context.Context) GroupVersionResourcePtrOutput {
+	return GroupVersionResourcePtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionResourcePtrOutput is an output whose value, of type *GroupVersionResource, becomes known during the deployment.
+type GroupVersionResourcePtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) ToGroupVersionResourcePtrOutput() GroupVersionResourcePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) ToGroupVersionResourcePtrOutputWithContext(context.Context) GroupVersionResourcePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) Elem() GroupVersionResourceOutput {
+	return GroupVersionResourceOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) Resource() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePtrOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// LabelSelector holds plain Go values, as ApplyT receives them. To set one, write [LabelSelectorArgs].
 // See `kubectl explain csistoragecapacity.nodeTopology --api-version=storage.k8s.io/v1`.
 type LabelSelector struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []LabelSelectorRequirement `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
-	// "matchLabels", optional.
+	// The optional field "matchLabels".
 	MatchLabels map[string]string `pulumi:"matchLabels" json:"matchLabels,omitzero"`
 }
 
-// LabelSelectorInput is accepted wherever a LabelSelectorOutput is.
+// LabelSelectorInput is an input: either a value that you write, or an output such as [LabelSelectorOutput].
 type LabelSelectorInput interface {
 	pulumi.Input
 
@@ -1353,11 +1672,12 @@ type LabelSelectorInput interface {
 	ToLabelSelectorOutputWithContext(context.Context) LabelSelectorOutput
 }
 
-// LabelSelectorArgs is [LabelSelector] as an input.
+// LabelSelectorArgs is the input form of [LabelSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.LabelSelectorArgs`.
 type LabelSelectorArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write LabelSelectorRequirementArray{...}.
 	MatchExpressions LabelSelectorRequirementArrayInput `pulumi:"matchExpressions"`
-	// "matchLabels", optional.
+	// The optional field "matchLabels". Write pulumi.StringMap{...}.
 	MatchLabels pulumi.StringMapInput `pulumi:"matchLabels"`
 }
 
@@ -1374,7 +1694,7 @@ func (i LabelSelectorArgs) ToLabelSelectorOutputWithContext(ctx context.Context)
 	return LabelSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorOutput is an output of LabelSelector.
+// LabelSelectorOutput is an output whose value, of type LabelSelector, becomes known during the deployment.
 type LabelSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1395,7 +1715,7 @@ func (o LabelSelectorOutput) MatchLabels() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorPtrInput is accepted wherever a LabelSelectorPtrOutput is.
+// LabelSelectorPtrInput is an input: either a value that you write, or an output such as [LabelSelectorPtrOutput].
 type LabelSelectorPtrInput interface {
 	pulumi.Input
 
@@ -1441,7 +1761,7 @@ func (i *ptrToLabelSelector) ToLabelSelectorPtrOutputWithContext(ctx context.Con
 	return LabelSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorPtrOutput is an output of *LabelSelector.
+// LabelSelectorPtrOutput is an output whose value, of type *LabelSelector, becomes known during the deployment.
 type LabelSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1465,7 +1785,7 @@ func (o LabelSelectorPtrOutput) MatchLabels() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorArrayInput is accepted wherever a LabelSelectorArrayOutput is.
+// LabelSelectorArrayInput is an input: either a value that you write, or an output such as [LabelSelectorArrayOutput].
 type LabelSelectorArrayInput interface {
 	pulumi.Input
 
@@ -1473,7 +1793,7 @@ type LabelSelectorArrayInput interface {
 	ToLabelSelectorArrayOutputWithContext(context.Context) LabelSelectorArrayOutput
 }
 
-// LabelSelectorArray is an input of []LabelSelector.
+// LabelSelectorArray is the input form of []LabelSelector. Its elements are values or outputs.
 type LabelSelectorArray []LabelSelectorInput
 
 //go:noinline
@@ -1489,7 +1809,7 @@ func (i LabelSelectorArray) ToLabelSelectorArrayOutputWithContext(ctx context.Co
 	return LabelSelectorArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorArrayOutput is an output of []LabelSelector.
+// LabelSelectorArrayOutput is an output whose value, of type []LabelSelector, becomes known during the deployment.
 type LabelSelectorArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1505,18 +1825,18 @@ func (o LabelSelectorArrayOutput) Index(i pulumi.IntInput) LabelSelectorOutput {
 	return LabelSelectorOutput{impl.Index(o, i)}
 }
 
-// LabelSelectorRequirement is the plain form of LabelSelectorRequirement in meta/v1.
+// LabelSelectorRequirement holds plain Go values, as ApplyT receives them. To set one, write [LabelSelectorRequirementArgs].
 // See `kubectl explain csistoragecapacity.nodeTopology.matchExpressions --api-version=storage.k8s.io/v1`.
 type LabelSelectorRequirement struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "operator", required.
+	// The required field "operator".
 	Operator string `pulumi:"operator" json:"operator"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// LabelSelectorRequirementInput is accepted wherever a LabelSelectorRequirementOutput is.
+// LabelSelectorRequirementInput is an input: either a value that you write, or an output such as [LabelSelectorRequirementOutput].
 type LabelSelectorRequirementInput interface {
 	pulumi.Input
 
@@ -1524,13 +1844,14 @@ type LabelSelectorRequirementInput interface {
 	ToLabelSelectorRequirementOutputWithContext(context.Context) LabelSelectorRequirementOutput
 }
 
-// LabelSelectorRequirementArgs is [LabelSelectorRequirement] as an input.
+// LabelSelectorRequirementArgs is the input form of [LabelSelectorRequirement]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.LabelSelectorRequirementArgs`.
 type LabelSelectorRequirementArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "operator", required.
+	// The required field "operator". Write pulumi.String(...).
 	Operator pulumi.StringInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -1549,7 +1870,7 @@ func (i LabelSelectorRequirementArgs) ToLabelSelectorRequirementOutputWithContex
 	return LabelSelectorRequirementOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorRequirementOutput is an output of LabelSelectorRequirement.
+// LabelSelectorRequirementOutput is an output whose value, of type LabelSelectorRequirement, becomes known during the deployment.
 type LabelSelectorRequirementOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,7 +1898,7 @@ func (o LabelSelectorRequirementOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LabelSelectorRequirementArrayInput is accepted wherever a LabelSelectorRequirementArrayOutput is.
+// LabelSelectorRequirementArrayInput is an input: either a value that you write, or an output such as [LabelSelectorRequirementArrayOutput].
 type LabelSelectorRequirementArrayInput interface {
 	pulumi.Input
 
@@ -1585,7 +1906,7 @@ type LabelSelectorRequirementArrayInput interface {
 	ToLabelSelectorRequirementArrayOutputWithContext(context.Context) LabelSelectorRequirementArrayOutput
 }
 
-// LabelSelectorRequirementArray is an input of []LabelSelectorRequirement.
+// LabelSelectorRequirementArray is the input form of []LabelSelectorRequirement. Its elements are values or outputs.
 type LabelSelectorRequirementArray []LabelSelectorRequirementInput
 
 //go:noinline
@@ -1603,7 +1924,7 @@ func (i LabelSelectorRequirementArray) ToLabelSelectorRequirementArrayOutputWith
 	return LabelSelectorRequirementArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorRequirementArrayOutput is an output of []LabelSelectorRequirement.
+// LabelSelectorRequirementArrayOutput is an output whose value, of type []LabelSelectorRequirement, becomes known during the deployment.
 type LabelSelectorRequirementArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1621,22 +1942,22 @@ func (o LabelSelectorRequirementArrayOutput) Index(i pulumi.IntInput) LabelSelec
 	return LabelSelectorRequirementOutput{impl.Index(o, i)}
 }
 
-// ListMeta is the plain form of ListMeta in meta/v1.
+// ListMeta holds plain Go values, as ApplyT receives them. To set one, write [ListMetaArgs].
 // See `kubectl explain status.metadata --api-version=v1`.
 type ListMeta struct {
-	// "continue", optional.
+	// The optional field "continue".
 	Continue *string `pulumi:"continue" json:"continue,omitzero"`
-	// "remainingItemCount", optional.
+	// The optional field "remainingItemCount".
 	RemainingItemCount *int `pulumi:"remainingItemCount" json:"remainingItemCount,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "selfLink", optional.
+	// The optional field "selfLink".
 	SelfLink *string `pulumi:"selfLink" json:"selfLink,omitzero"`
-	// "shardInfo", optional.
+	// The optional field "shardInfo".
 	ShardInfo *ShardInfo `pulumi:"shardInfo" json:"shardInfo,omitzero"`
 }
 
-// ListMetaInput is accepted wherever a ListMetaOutput is.
+// ListMetaInput is an input: either a value that you write, or an output such as [ListMetaOutput].
 type ListMetaInput interface {
 	pulumi.Input
 
@@ -1644,17 +1965,18 @@ type ListMetaInput interface {
 	ToListMetaOutputWithContext(context.Context) ListMetaOutput
 }
 
-// ListMetaArgs is [ListMeta] as an input.
+// ListMetaArgs is the input form of [ListMeta]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ListMetaArgs`.
 type ListMetaArgs struct {
-	// "continue", optional.
+	// The optional field "continue". Write pulumi.String(...).
 	Continue pulumi.StringPtrInput `pulumi:"continue"`
-	// "remainingItemCount", optional.
+	// The optional field "remainingItemCount". Write pulumi.Int(...).
 	RemainingItemCount pulumi.IntPtrInput `pulumi:"remainingItemCount"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "selfLink", optional.
+	// The optional field "selfLink". Write pulumi.String(...).
 	SelfLink pulumi.StringPtrInput `pulumi:"selfLink"`
-	// "shardInfo", optional.
+	// The optional field "shardInfo". Write ShardInfoArgs{...}.
 	ShardInfo ShardInfoPtrInput `pulumi:"shardInfo"`
 }
 
@@ -1669,7 +1991,7 @@ func (i ListMetaArgs) ToListMetaOutputWithContext(ctx context.Context) ListMetaO
 	return ListMetaOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ListMetaOutput is an output of ListMeta.
+// ListMetaOutput is an output whose value, of type ListMeta, becomes known during the deployment.
 type ListMetaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1703,7 +2025,7 @@ func (o ListMetaOutput) ShardInfo() ShardInfoPtrOutput {
 	return ShardInfoPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ListMetaPtrInput is accepted wherever a ListMetaPtrOutput is.
+// ListMetaPtrInput is an input: either a value that you write, or an output such as [ListMetaPtrOutput].
 type ListMetaPtrInput interface {
 	pulumi.Input
 
@@ -1749,7 +2071,7 @@ func (i *ptrToListMeta) ToListMetaPtrOutputWithContext(ctx context.Context) List
 	return ListMetaPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ListMetaPtrOutput is an output of *ListMeta.
+// ListMetaPtrOutput is an output whose value, of type *ListMeta, becomes known during the deployment.
 type ListMetaPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1788,26 +2110,26 @@ func (o ListMetaPtrOutput) ShardInfo() ShardInfoPtrOutput {
 	return ShardInfoPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ManagedFieldsEntry is the plain form of ManagedFieldsEntry in meta/v1.
+// ManagedFieldsEntry holds plain Go values, as ApplyT receives them. To set one, write [ManagedFieldsEntryArgs].
 // See `kubectl explain mutatingadmissionpolicy.metadata.managedFields --api-version=admissionregistration.k8s.io/v1`.
 type ManagedFieldsEntry struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldsType", optional.
+	// The optional field "fieldsType".
 	FieldsType *string `pulumi:"fieldsType" json:"fieldsType,omitzero"`
-	// "fieldsV1", optional.
+	// The optional field "fieldsV1".
 	FieldsV1 any `pulumi:"fieldsV1" json:"fieldsV1,omitzero"`
-	// "manager", optional.
+	// The optional field "manager".
 	Manager *string `pulumi:"manager" json:"manager,omitzero"`
-	// "operation", optional.
+	// The optional field "operation".
 	Operation *string `pulumi:"operation" json:"operation,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// ManagedFieldsEntryInput is accepted wherever a ManagedFieldsEntryOutput is.
+// ManagedFieldsEntryInput is an input: either a value that you write, or an output such as [ManagedFieldsEntryOutput].
 type ManagedFieldsEntryInput interface {
 	pulumi.Input
 
@@ -1815,21 +2137,22 @@ type ManagedFieldsEntryInput interface {
 	ToManagedFieldsEntryOutputWithContext(context.Context) ManagedFieldsEntryOutput
 }
 
-// ManagedFieldsEntryArgs is [ManagedFieldsEntry] as an input.
+// ManagedFieldsEntryArgs is the input form of [ManagedFieldsEntry]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ManagedFieldsEntryArgs`.
 type ManagedFieldsEntryArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldsType", optional.
+	// The optional field "fieldsType". Write pulumi.String(...).
 	FieldsType pulumi.StringPtrInput `pulumi:"fieldsType"`
-	// "fieldsV1", optional.
+	// The optional field "fieldsV1". Write any input, such as a pulumi.Map.
 	FieldsV1 pulumi.Input `pulumi:"fieldsV1"`
-	// "manager", optional.
+	// The optional field "manager". Write pulumi.String(...).
 	Manager pulumi.StringPtrInput `pulumi:"manager"`
-	// "operation", optional.
+	// The optional field "operation". Write pulumi.String(...).
 	Operation pulumi.StringPtrInput `pulumi:"operation"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -1848,7 +2171,7 @@ func (i ManagedFieldsEntryArgs) ToManagedFieldsEntryOutputWithContext(ctx contex
 	return ManagedFieldsEntryOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ManagedFieldsEntryOutput is an output of ManagedFieldsEntry.
+// ManagedFieldsEntryOutput is an output whose value, of type ManagedFieldsEntry, becomes known during the deployment.
 type ManagedFieldsEntryOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1894,7 +2217,7 @@ func (o ManagedFieldsEntryOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ManagedFieldsEntryArrayInput is accepted wherever a ManagedFieldsEntryArrayOutput is.
+// ManagedFieldsEntryArrayInput is an input: either a value that you write, or an output such as [ManagedFieldsEntryArrayOutput].
 type ManagedFieldsEntryArrayInput interface {
 	pulumi.Input
 
@@ -1902,7 +2225,7 @@ type ManagedFieldsEntryArrayInput interface {
 	ToManagedFieldsEntryArrayOutputWithContext(context.Context) ManagedFieldsEntryArrayOutput
 }
 
-// ManagedFieldsEntryArray is an input of []ManagedFieldsEntry.
+// ManagedFieldsEntryArray is the input form of []ManagedFieldsEntry. Its elements are values or outputs.
 type ManagedFieldsEntryArray []ManagedFieldsEntryInput
 
 //go:noinline
@@ -1920,7 +2243,7 @@ func (i ManagedFieldsEntryArray) ToManagedFieldsEntryArrayOutputWithContext(ctx 
 	return ManagedFieldsEntryArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ManagedFieldsEntryArrayOutput is an output of []ManagedFieldsEntry.
+// ManagedFieldsEntryArrayOutput is an output whose value, of type []ManagedFieldsEntry, becomes known during the deployment.
 type ManagedFieldsEntryArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1938,11 +2261,11 @@ func (o ManagedFieldsEntryArrayOutput) Index(i pulumi.IntInput) ManagedFieldsEnt
 	return ManagedFieldsEntryOutput{impl.Index(o, i)}
 }
 
-// MicroTime is the plain form of MicroTime in meta/v1.
+// MicroTime holds plain Go values, as ApplyT receives them. To set one, write [MicroTimeArgs].
 type MicroTime struct {
 }
 
-// MicroTimeInput is accepted wherever a MicroTimeOutput is.
+// MicroTimeInput is an input: either a value that you write, or an output such as [MicroTimeOutput].
 type MicroTimeInput interface {
 	pulumi.Input
 
@@ -1950,7 +2273,8 @@ type MicroTimeInput interface {
 	ToMicroTimeOutputWithContext(context.Context) MicroTimeOutput
 }
 
-// MicroTimeArgs is [MicroTime] as an input.
+// MicroTimeArgs is the input form of [MicroTime]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.MicroTimeArgs`.
 type MicroTimeArgs struct {
 }
 
@@ -1965,7 +2289,7 @@ func (i MicroTimeArgs) ToMicroTimeOutputWithContext(ctx context.Context) MicroTi
 	return MicroTimeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MicroTimeOutput is an output of MicroTime.
+// MicroTimeOutput is an output whose value, of type MicroTime, becomes known during the deployment.
 type MicroTimeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1974,44 +2298,44 @@ func (o MicroTimeOutput) ToMicroTimeOutput() MicroTimeOutput { return o }
 //go:noinline
 func (o MicroTimeOutput) ToMicroTimeOutputWithContext(context.Context) MicroTimeOutput { return o }
 
-// ObjectMeta is the plain form of ObjectMeta in meta/v1.
+// ObjectMeta holds plain Go values, as ApplyT receives them. To set one, write [ObjectMetaArgs].
 // See `kubectl explain mutatingadmissionpolicy.metadata --api-version=admissionregistration.k8s.io/v1`.
 type ObjectMeta struct {
-	// "annotations", optional.
+	// The optional field "annotations".
 	Annotations map[string]string `pulumi:"annotations" json:"annotations,omitzero"`
-	// "clusterName", optional.
+	// The optional field "clusterName".
 	ClusterName *string `pulumi:"clusterName" json:"clusterName,omitzero"`
-	// "creationTimestamp", optional.
+	// The optional field "creationTimestamp".
 	CreationTimestamp *string `pulumi:"creationTimestamp" json:"creationTimestamp,omitzero"`
-	// "deletionGracePeriodSeconds", optional.
+	// The optional field "deletionGracePeriodSeconds".
 	DeletionGracePeriodSeconds *int `pulumi:"deletionGracePeriodSeconds" json:"deletionGracePeriodSeconds,omitzero"`
-	// "deletionTimestamp", optional.
+	// The optional field "deletionTimestamp".
 	DeletionTimestamp *string `pulumi:"deletionTimestamp" json:"deletionTimestamp,omitzero"`
-	// "finalizers", optional.
+	// The optional field "finalizers".
 	Finalizers []string `pulumi:"finalizers" json:"finalizers,omitzero"`
-	// "generateName", optional.
+	// The optional field "generateName".
 	GenerateName *string `pulumi:"generateName" json:"generateName,omitzero"`
-	// "generation", optional.
+	// The optional field "generation".
 	Generation *int `pulumi:"generation" json:"generation,omitzero"`
-	// "labels", optional.
+	// The optional field "labels".
 	Labels map[string]string `pulumi:"labels" json:"labels,omitzero"`
-	// "managedFields", optional.
+	// The optional field "managedFields".
 	ManagedFields []ManagedFieldsEntry `pulumi:"managedFields" json:"managedFields,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "ownerReferences", optional.
+	// The optional field "ownerReferences".
 	OwnerReferences []OwnerReference `pulumi:"ownerReferences" json:"ownerReferences,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "selfLink", optional.
+	// The optional field "selfLink".
 	SelfLink *string `pulumi:"selfLink" json:"selfLink,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ObjectMetaInput is accepted wherever a ObjectMetaOutput is.
+// ObjectMetaInput is an input: either a value that you write, or an output such as [ObjectMetaOutput].
 type ObjectMetaInput interface {
 	pulumi.Input
 
@@ -2019,39 +2343,40 @@ type ObjectMetaInput interface {
 	ToObjectMetaOutputWithContext(context.Context) ObjectMetaOutput
 }
 
-// ObjectMetaArgs is [ObjectMeta] as an input.
+// ObjectMetaArgs is the input form of [ObjectMeta]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ObjectMetaArgs`.
 type ObjectMetaArgs struct {
-	// "annotations", optional.
+	// The optional field "annotations". Write pulumi.StringMap{...}.
 	Annotations pulumi.StringMapInput `pulumi:"annotations"`
-	// "clusterName", optional.
+	// The optional field "clusterName". Write pulumi.String(...).
 	ClusterName pulumi.StringPtrInput `pulumi:"clusterName"`
-	// "creationTimestamp", optional.
+	// The optional field "creationTimestamp". Write pulumi.String(...).
 	CreationTimestamp pulumi.StringPtrInput `pulumi:"creationTimestamp"`
-	// "deletionGracePeriodSeconds", optional.
+	// The optional field "deletionGracePeriodSeconds". Write pulumi.Int(...).
 	DeletionGracePeriodSeconds pulumi.IntPtrInput `pulumi:"deletionGracePeriodSeconds"`
-	// "deletionTimestamp", optional.
+	// The optional field "deletionTimestamp". Write pulumi.String(...).
 	DeletionTimestamp pulumi.StringPtrInput `pulumi:"deletionTimestamp"`
-	// "finalizers", optional.
+	// The optional field "finalizers". Write pulumi.StringArray{...}.
 	Finalizers pulumi.StringArrayInput `pulumi:"finalizers"`
-	// "generateName", optional.
+	// The optional field "generateName". Write pulumi.String(...).
 	GenerateName pulumi.StringPtrInput `pulumi:"generateName"`
-	// "generation", optional.
+	// The optional field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntPtrInput `pulumi:"generation"`
-	// "labels", optional.
+	// The optional field "labels". Write pulumi.StringMap{...}.
 	Labels pulumi.StringMapInput `pulumi:"labels"`
-	// "managedFields", optional.
+	// The optional field "managedFields". Write ManagedFieldsEntryArray{...}.
 	ManagedFields ManagedFieldsEntryArrayInput `pulumi:"managedFields"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "ownerReferences", optional.
+	// The optional field "ownerReferences". Write OwnerReferenceArray{...}.
 	OwnerReferences OwnerReferenceArrayInput `pulumi:"ownerReferences"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "selfLink", optional.
+	// The optional field "selfLink". Write pulumi.String(...).
 	SelfLink pulumi.StringPtrInput `pulumi:"selfLink"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -2068,7 +2393,7 @@ func (i ObjectMetaArgs) ToObjectMetaOutputWithContext(ctx context.Context) Objec
 	return ObjectMetaOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetaOutput is an output of ObjectMeta.
+// ObjectMetaOutput is an output whose value, of type ObjectMeta, becomes known during the deployment.
 type ObjectMetaOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2157,7 +2482,7 @@ func (o ObjectMetaOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
 }
 
-// ObjectMetaPtrInput is accepted wherever a ObjectMetaPtrOutput is.
+// ObjectMetaPtrInput is an input: either a value that you write, or an output such as [ObjectMetaPtrOutput].
 type ObjectMetaPtrInput interface {
 	pulumi.Input
 
@@ -2203,7 +2528,7 @@ func (i *ptrToObjectMeta) ToObjectMetaPtrOutputWithContext(ctx context.Context) 
 	return ObjectMetaPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetaPtrOutput is an output of *ObjectMeta.
+// ObjectMetaPtrOutput is an output whose value, of type *ObjectMeta, becomes known during the deployment.
 type ObjectMetaPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2297,24 +2622,24 @@ func (o ObjectMetaPtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
 }
 
-// OwnerReference is the plain form of OwnerReference in meta/v1.
+// OwnerReference holds plain Go values, as ApplyT receives them. To set one, write [OwnerReferenceArgs].
 // See `kubectl explain mutatingadmissionpolicy.metadata.ownerReferences --api-version=admissionregistration.k8s.io/v1`.
 type OwnerReference struct {
-	// "apiVersion", required.
+	// The required field "apiVersion".
 	ApiVersion string `pulumi:"apiVersion" json:"apiVersion"`
-	// "blockOwnerDeletion", optional.
+	// The optional field "blockOwnerDeletion".
 	BlockOwnerDeletion *bool `pulumi:"blockOwnerDeletion" json:"blockOwnerDeletion,omitzero"`
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *bool `pulumi:"controller" json:"controller,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// OwnerReferenceInput is accepted wherever a OwnerReferenceOutput is.
+// OwnerReferenceInput is an input: either a value that you write, or an output such as [OwnerReferenceOutput].
 type OwnerReferenceInput interface {
 	pulumi.Input
 
@@ -2322,19 +2647,20 @@ type OwnerReferenceInput interface {
 	ToOwnerReferenceOutputWithContext(context.Context) OwnerReferenceOutput
 }
 
-// OwnerReferenceArgs is [OwnerReference] as an input.
+// OwnerReferenceArgs is the input form of [OwnerReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.OwnerReferenceArgs`.
 type OwnerReferenceArgs struct {
-	// "apiVersion", required.
+	// The required field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringInput `pulumi:"apiVersion"`
-	// "blockOwnerDeletion", optional.
+	// The optional field "blockOwnerDeletion". Write pulumi.Bool(...).
 	BlockOwnerDeletion pulumi.BoolPtrInput `pulumi:"blockOwnerDeletion"`
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.Bool(...).
 	Controller pulumi.BoolPtrInput `pulumi:"controller"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -2351,7 +2677,7 @@ func (i OwnerReferenceArgs) ToOwnerReferenceOutputWithContext(ctx context.Contex
 	return OwnerReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OwnerReferenceOutput is an output of OwnerReference.
+// OwnerReferenceOutput is an output whose value, of type OwnerReference, becomes known during the deployment.
 type OwnerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2392,7 +2718,7 @@ func (o OwnerReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 5)}
 }
 
-// OwnerReferenceArrayInput is accepted wherever a OwnerReferenceArrayOutput is.
+// OwnerReferenceArrayInput is an input: either a value that you write, or an output such as [OwnerReferenceArrayOutput].
 type OwnerReferenceArrayInput interface {
 	pulumi.Input
 
@@ -2400,7 +2726,7 @@ type OwnerReferenceArrayInput interface {
 	ToOwnerReferenceArrayOutputWithContext(context.Context) OwnerReferenceArrayOutput
 }
 
-// OwnerReferenceArray is an input of []OwnerReference.
+// OwnerReferenceArray is the input form of []OwnerReference. Its elements are values or outputs.
 type OwnerReferenceArray []OwnerReferenceInput
 
 //go:noinline
@@ -2416,7 +2742,7 @@ func (i OwnerReferenceArray) ToOwnerReferenceArrayOutputWithContext(ctx context.
 	return OwnerReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OwnerReferenceArrayOutput is an output of []OwnerReference.
+// OwnerReferenceArrayOutput is an output whose value, of type []OwnerReference, becomes known during the deployment.
 type OwnerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2432,11 +2758,11 @@ func (o OwnerReferenceArrayOutput) Index(i pulumi.IntInput) OwnerReferenceOutput
 	return OwnerReferenceOutput{impl.Index(o, i)}
 }
 
-// Patch is the plain form of Patch in meta/v1.
+// Patch holds plain Go values, as ApplyT receives them. To set one, write [PatchArgs].
 type Patch struct {
 }
 
-// PatchInput is accepted wherever a PatchOutput is.
+// PatchInput is an input: either a value that you write, or an output such as [PatchOutput].
 type PatchInput interface {
 	pulumi.Input
 
@@ -2444,7 +2770,8 @@ type PatchInput interface {
 	ToPatchOutputWithContext(context.Context) PatchOutput
 }
 
-// PatchArgs is [Patch] as an input.
+// PatchArgs is the input form of [Patch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.PatchArgs`.
 type PatchArgs struct {
 }
 
@@ -2459,7 +2786,7 @@ func (i PatchArgs) ToPatchOutputWithContext(ctx context.Context) PatchOutput {
 	return PatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PatchOutput is an output of Patch.
+// PatchOutput is an output whose value, of type Patch, becomes known during the deployment.
 type PatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2468,15 +2795,15 @@ func (o PatchOutput) ToPatchOutput() PatchOutput { return o }
 //go:noinline
 func (o PatchOutput) ToPatchOutputWithContext(context.Context) PatchOutput { return o }
 
-// Preconditions is the plain form of Preconditions in meta/v1.
+// Preconditions holds plain Go values, as ApplyT receives them. To set one, write [PreconditionsArgs].
 type Preconditions struct {
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// PreconditionsInput is accepted wherever a PreconditionsOutput is.
+// PreconditionsInput is an input: either a value that you write, or an output such as [PreconditionsOutput].
 type PreconditionsInput interface {
 	pulumi.Input
 
@@ -2484,11 +2811,12 @@ type PreconditionsInput interface {
 	ToPreconditionsOutputWithContext(context.Context) PreconditionsOutput
 }
 
-// PreconditionsArgs is [Preconditions] as an input.
+// PreconditionsArgs is the input form of [Preconditions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.PreconditionsArgs`.
 type PreconditionsArgs struct {
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -2505,7 +2833,7 @@ func (i PreconditionsArgs) ToPreconditionsOutputWithContext(ctx context.Context)
 	return PreconditionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreconditionsOutput is an output of Preconditions.
+// PreconditionsOutput is an output whose value, of type Preconditions, becomes known during the deployment.
 type PreconditionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2526,7 +2854,7 @@ func (o PreconditionsOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PreconditionsPtrInput is accepted wherever a PreconditionsPtrOutput is.
+// PreconditionsPtrInput is an input: either a value that you write, or an output such as [PreconditionsPtrOutput].
 type PreconditionsPtrInput interface {
 	pulumi.Input
 
@@ -2572,7 +2900,7 @@ func (i *ptrToPreconditions) ToPreconditionsPtrOutputWithContext(ctx context.Con
 	return PreconditionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreconditionsPtrOutput is an output of *Preconditions.
+// PreconditionsPtrOutput is an output whose value, of type *Preconditions, becomes known during the deployment.
 type PreconditionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2596,15 +2924,15 @@ func (o PreconditionsPtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServerAddressByClientCIDR is the plain form of ServerAddressByClientCIDR in meta/v1.
+// ServerAddressByClientCIDR holds plain Go values, as ApplyT receives them. To set one, write [ServerAddressByClientCIDRArgs].
 type ServerAddressByClientCIDR struct {
-	// "clientCIDR", required.
+	// The required field "clientCIDR".
 	ClientCIDR string `pulumi:"clientCIDR" json:"clientCIDR"`
-	// "serverAddress", required.
+	// The required field "serverAddress".
 	ServerAddress string `pulumi:"serverAddress" json:"serverAddress"`
 }
 
-// ServerAddressByClientCIDRInput is accepted wherever a ServerAddressByClientCIDROutput is.
+// ServerAddressByClientCIDRInput is an input: either a value that you write, or an output such as [ServerAddressByClientCIDROutput].
 type ServerAddressByClientCIDRInput interface {
 	pulumi.Input
 
@@ -2612,11 +2940,12 @@ type ServerAddressByClientCIDRInput interface {
 	ToServerAddressByClientCIDROutputWithContext(context.Context) ServerAddressByClientCIDROutput
 }
 
-// ServerAddressByClientCIDRArgs is [ServerAddressByClientCIDR] as an input.
+// ServerAddressByClientCIDRArgs is the input form of [ServerAddressByClientCIDR]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ServerAddressByClientCIDRArgs`.
 type ServerAddressByClientCIDRArgs struct {
-	// "clientCIDR", required.
+	// The required field "clientCIDR". Write pulumi.String(...).
 	ClientCIDR pulumi.StringInput `pulumi:"clientCIDR"`
-	// "serverAddress", required.
+	// The required field "serverAddress". Write pulumi.String(...).
 	ServerAddress pulumi.StringInput `pulumi:"serverAddress"`
 }
 
@@ -2635,7 +2964,7 @@ func (i ServerAddressByClientCIDRArgs) ToServerAddressByClientCIDROutputWithCont
 	return ServerAddressByClientCIDROutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServerAddressByClientCIDROutput is an output of ServerAddressByClientCIDR.
+// ServerAddressByClientCIDROutput is an output whose value, of type ServerAddressByClientCIDR, becomes known during the deployment.
 type ServerAddressByClientCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2658,7 +2987,7 @@ func (o ServerAddressByClientCIDROutput) ServerAddress() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServerAddressByClientCIDRArrayInput is accepted wherever a ServerAddressByClientCIDRArrayOutput is.
+// ServerAddressByClientCIDRArrayInput is an input: either a value that you write, or an output such as [ServerAddressByClientCIDRArrayOutput].
 type ServerAddressByClientCIDRArrayInput interface {
 	pulumi.Input
 
@@ -2666,7 +2995,7 @@ type ServerAddressByClientCIDRArrayInput interface {
 	ToServerAddressByClientCIDRArrayOutputWithContext(context.Context) ServerAddressByClientCIDRArrayOutput
 }
 
-// ServerAddressByClientCIDRArray is an input of []ServerAddressByClientCIDR.
+// ServerAddressByClientCIDRArray is the input form of []ServerAddressByClientCIDR. Its elements are values or outputs.
 type ServerAddressByClientCIDRArray []ServerAddressByClientCIDRInput
 
 //go:noinline
@@ -2684,7 +3013,7 @@ func (i ServerAddressByClientCIDRArray) ToServerAddressByClientCIDRArrayOutputWi
 	return ServerAddressByClientCIDRArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServerAddressByClientCIDRArrayOutput is an output of []ServerAddressByClientCIDR.
+// ServerAddressByClientCIDRArrayOutput is an output whose value, of type []ServerAddressByClientCIDR, becomes known during the deployment.
 type ServerAddressByClientCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2702,14 +3031,14 @@ func (o ServerAddressByClientCIDRArrayOutput) Index(i pulumi.IntInput) ServerAdd
 	return ServerAddressByClientCIDROutput{impl.Index(o, i)}
 }
 
-// ShardInfo is the plain form of ShardInfo in meta/v1.
+// ShardInfo holds plain Go values, as ApplyT receives them. To set one, write [ShardInfoArgs].
 // See `kubectl explain status.metadata.shardInfo --api-version=v1`.
 type ShardInfo struct {
-	// "selector", required.
+	// The required field "selector".
 	Selector string `pulumi:"selector" json:"selector"`
 }
 
-// ShardInfoInput is accepted wherever a ShardInfoOutput is.
+// ShardInfoInput is an input: either a value that you write, or an output such as [ShardInfoOutput].
 type ShardInfoInput interface {
 	pulumi.Input
 
@@ -2717,9 +3046,10 @@ type ShardInfoInput interface {
 	ToShardInfoOutputWithContext(context.Context) ShardInfoOutput
 }
 
-// ShardInfoArgs is [ShardInfo] as an input.
+// ShardInfoArgs is the input form of [ShardInfo]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ShardInfoArgs`.
 type ShardInfoArgs struct {
-	// "selector", required.
+	// The required field "selector". Write pulumi.String(...).
 	Selector pulumi.StringInput `pulumi:"selector"`
 }
 
@@ -2734,7 +3064,7 @@ func (i ShardInfoArgs) ToShardInfoOutputWithContext(ctx context.Context) ShardIn
 	return ShardInfoOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShardInfoOutput is an output of ShardInfo.
+// ShardInfoOutput is an output whose value, of type ShardInfo, becomes known during the deployment.
 type ShardInfoOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2748,7 +3078,7 @@ func (o ShardInfoOutput) Selector() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ShardInfoPtrInput is accepted wherever a ShardInfoPtrOutput is.
+// ShardInfoPtrInput is an input: either a value that you write, or an output such as [ShardInfoPtrOutput].
 type ShardInfoPtrInput interface {
 	pulumi.Input
 
@@ -2794,7 +3124,7 @@ func (i *ptrToShardInfo) ToShardInfoPtrOutputWithContext(ctx context.Context) Sh
 	return ShardInfoPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShardInfoPtrOutput is an output of *ShardInfo.
+// ShardInfoPtrOutput is an output whose value, of type *ShardInfo, becomes known during the deployment.
 type ShardInfoPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2813,28 +3143,28 @@ func (o ShardInfoPtrOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StatusType is the plain form of Status in meta/v1.
+// StatusType holds the kind Status of meta/v1 as plain Go values. To set one, write [StatusTypeArgs].
 // See `kubectl explain status --api-version=v1`.
 type StatusType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "code", optional.
+	// The optional field "code".
 	Code *int `pulumi:"code" json:"code,omitzero"`
-	// "details", optional.
+	// The optional field "details".
 	Details *StatusDetails `pulumi:"details" json:"details,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatusTypeInput is accepted wherever a StatusTypeOutput is.
+// StatusTypeInput is an input: either a value that you write, or an output such as [StatusTypeOutput].
 type StatusTypeInput interface {
 	pulumi.Input
 
@@ -2842,23 +3172,24 @@ type StatusTypeInput interface {
 	ToStatusTypeOutputWithContext(context.Context) StatusTypeOutput
 }
 
-// StatusTypeArgs is [StatusType] as an input.
+// StatusTypeArgs is the input form of [StatusType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusTypeArgs`.
 type StatusTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "code", optional.
+	// The optional field "code". Write pulumi.Int(...).
 	Code pulumi.IntPtrInput `pulumi:"code"`
-	// "details", optional.
+	// The optional field "details". Write StatusDetailsArgs{...}.
 	Details StatusDetailsPtrInput `pulumi:"details"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "metadata", optional.
+	// The optional field "metadata". Write ListMetaArgs{...}.
 	Metadata ListMetaPtrInput `pulumi:"metadata"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
 }
 
@@ -2875,7 +3206,7 @@ func (i StatusTypeArgs) ToStatusTypeOutputWithContext(ctx context.Context) Statu
 	return StatusTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusTypeOutput is an output of StatusType.
+// StatusTypeOutput is an output whose value, of type StatusType, becomes known during the deployment.
 type StatusTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2924,18 +3255,18 @@ func (o StatusTypeOutput) Status() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatusCause is the plain form of StatusCause in meta/v1.
+// StatusCause holds plain Go values, as ApplyT receives them. To set one, write [StatusCauseArgs].
 // See `kubectl explain status.details.causes --api-version=v1`.
 type StatusCause struct {
-	// "field", optional.
+	// The optional field "field".
 	Field *string `pulumi:"field" json:"field,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// StatusCauseInput is accepted wherever a StatusCauseOutput is.
+// StatusCauseInput is an input: either a value that you write, or an output such as [StatusCauseOutput].
 type StatusCauseInput interface {
 	pulumi.Input
 
@@ -2943,13 +3274,14 @@ type StatusCauseInput interface {
 	ToStatusCauseOutputWithContext(context.Context) StatusCauseOutput
 }
 
-// StatusCauseArgs is [StatusCause] as an input.
+// StatusCauseArgs is the input form of [StatusCause]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusCauseArgs`.
 type StatusCauseArgs struct {
-	// "field", optional.
+	// The optional field "field". Write pulumi.String(...).
 	Field pulumi.StringPtrInput `pulumi:"field"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -2966,7 +3298,7 @@ func (i StatusCauseArgs) ToStatusCauseOutputWithContext(ctx context.Context) Sta
 	return StatusCauseOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusCauseOutput is an output of StatusCause.
+// StatusCauseOutput is an output whose value, of type StatusCause, becomes known during the deployment.
 type StatusCauseOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2992,7 +3324,7 @@ func (o StatusCauseOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// StatusCauseArrayInput is accepted wherever a StatusCauseArrayOutput is.
+// StatusCauseArrayInput is an input: either a value that you write, or an output such as [StatusCauseArrayOutput].
 type StatusCauseArrayInput interface {
 	pulumi.Input
 
@@ -3000,7 +3332,7 @@ type StatusCauseArrayInput interface {
 	ToStatusCauseArrayOutputWithContext(context.Context) StatusCauseArrayOutput
 }
 
-// StatusCauseArray is an input of []StatusCause.
+// StatusCauseArray is the input form of []StatusCause. Its elements are values or outputs.
 type StatusCauseArray []StatusCauseInput
 
 //go:noinline
@@ -3016,7 +3348,7 @@ func (i StatusCauseArray) ToStatusCauseArrayOutputWithContext(ctx context.Contex
 	return StatusCauseArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusCauseArrayOutput is an output of []StatusCause.
+// StatusCauseArrayOutput is an output whose value, of type []StatusCause, becomes known during the deployment.
 type StatusCauseArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3032,24 +3364,24 @@ func (o StatusCauseArrayOutput) Index(i pulumi.IntInput) StatusCauseOutput {
 	return StatusCauseOutput{impl.Index(o, i)}
 }
 
-// StatusDetails is the plain form of StatusDetails in meta/v1.
+// StatusDetails holds plain Go values, as ApplyT receives them. To set one, write [StatusDetailsArgs].
 // See `kubectl explain status.details --api-version=v1`.
 type StatusDetails struct {
-	// "causes", optional.
+	// The optional field "causes".
 	Causes []StatusCause `pulumi:"causes" json:"causes,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "retryAfterSeconds", optional.
+	// The optional field "retryAfterSeconds".
 	RetryAfterSeconds *int `pulumi:"retryAfterSeconds" json:"retryAfterSeconds,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// StatusDetailsInput is accepted wherever a StatusDetailsOutput is.
+// StatusDetailsInput is an input: either a value that you write, or an output such as [StatusDetailsOutput].
 type StatusDetailsInput interface {
 	pulumi.Input
 
@@ -3057,19 +3389,20 @@ type StatusDetailsInput interface {
 	ToStatusDetailsOutputWithContext(context.Context) StatusDetailsOutput
 }
 
-// StatusDetailsArgs is [StatusDetails] as an input.
+// StatusDetailsArgs is the input form of [StatusDetails]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusDetailsArgs`.
 type StatusDetailsArgs struct {
-	// "causes", optional.
+	// The optional field "causes". Write StatusCauseArray{...}.
 	Causes StatusCauseArrayInput `pulumi:"causes"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "retryAfterSeconds", optional.
+	// The optional field "retryAfterSeconds". Write pulumi.Int(...).
 	RetryAfterSeconds pulumi.IntPtrInput `pulumi:"retryAfterSeconds"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -3086,7 +3419,7 @@ func (i StatusDetailsArgs) ToStatusDetailsOutputWithContext(ctx context.Context)
 	return StatusDetailsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusDetailsOutput is an output of StatusDetails.
+// StatusDetailsOutput is an output whose value, of type StatusDetails, becomes known during the deployment.
 type StatusDetailsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3127,7 +3460,7 @@ func (o StatusDetailsOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatusDetailsPtrInput is accepted wherever a StatusDetailsPtrOutput is.
+// StatusDetailsPtrInput is an input: either a value that you write, or an output such as [StatusDetailsPtrOutput].
 type StatusDetailsPtrInput interface {
 	pulumi.Input
 
@@ -3173,7 +3506,7 @@ func (i *ptrToStatusDetails) ToStatusDetailsPtrOutputWithContext(ctx context.Con
 	return StatusDetailsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusDetailsPtrOutput is an output of *StatusDetails.
+// StatusDetailsPtrOutput is an output whose value, of type *StatusDetails, becomes known during the deployment.
 type StatusDetailsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3217,11 +3550,11 @@ func (o StatusDetailsPtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// Time is the plain form of Time in meta/v1.
+// Time holds plain Go values, as ApplyT receives them. To set one, write [TimeArgs].
 type Time struct {
 }
 
-// TimeInput is accepted wherever a TimeOutput is.
+// TimeInput is an input: either a value that you write, or an output such as [TimeOutput].
 type TimeInput interface {
 	pulumi.Input
 
@@ -3229,7 +3562,8 @@ type TimeInput interface {
 	ToTimeOutputWithContext(context.Context) TimeOutput
 }
 
-// TimeArgs is [Time] as an input.
+// TimeArgs is the input form of [Time]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.TimeArgs`.
 type TimeArgs struct {
 }
 
@@ -3244,7 +3578,7 @@ func (i TimeArgs) ToTimeOutputWithContext(ctx context.Context) TimeOutput {
 	return TimeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TimeOutput is an output of Time.
+// TimeOutput is an output whose value, of type Time, becomes known during the deployment.
 type TimeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3253,15 +3587,15 @@ func (o TimeOutput) ToTimeOutput() TimeOutput { return o }
 //go:noinline
 func (o TimeOutput) ToTimeOutputWithContext(context.Context) TimeOutput { return o }
 
-// WatchEvent is the plain form of WatchEvent in meta/v1.
+// WatchEvent holds plain Go values, as ApplyT receives them. To set one, write [WatchEventArgs].
 type WatchEvent struct {
-	// "object", required.
+	// The required field "object".
 	Object any `pulumi:"object" json:"object"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// WatchEventInput is accepted wherever a WatchEventOutput is.
+// WatchEventInput is an input: either a value that you write, or an output such as [WatchEventOutput].
 type WatchEventInput interface {
 	pulumi.Input
 
@@ -3269,11 +3603,12 @@ type WatchEventInput interface {
 	ToWatchEventOutputWithContext(context.Context) WatchEventOutput
 }
 
-// WatchEventArgs is [WatchEvent] as an input.
+// WatchEventArgs is the input form of [WatchEvent]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.WatchEventArgs`.
 type WatchEventArgs struct {
-	// "object", required.
+	// The required field "object". Write any input, such as a pulumi.Map.
 	Object pulumi.Input `pulumi:"object"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -3290,7 +3625,7 @@ func (i WatchEventArgs) ToWatchEventOutputWithContext(ctx context.Context) Watch
 	return WatchEventOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WatchEventOutput is an output of WatchEvent.
+// WatchEventOutput is an output whose value, of type WatchEvent, becomes known during the deployment.
 type WatchEventOutput struct{ *pulumi.OutputState }
 
 //go:noinline

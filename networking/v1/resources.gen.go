@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// IPAddress is a cluster-wide IPAddress of networking.k8s.io/v1.
+// IPAddress manages a cluster-scoped IPAddress of networking.k8s.io/v1.
 type IPAddress struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type IPAddress struct {
 }
 
 // IPAddressArgs holds the arguments of [NewIPAddress].
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressArgs`.
 type IPAddressArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecInput
 }
 
 //go:noinline
 func (IPAddressArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
 
-// NewIPAddress registers a [IPAddress]. It modifies neither args nor opts.
+// NewIPAddress adds a new [IPAddress] to the stack. It does not change args or opts.
 func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ..
 	return resource, nil
 }
 
-// GetIPAddress reads an existing IPAddress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddress reads an existing IPAddress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressState, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IP
 	return resource, nil
 }
 
-// IPAddressState is empty: [GetIPAddress] needs only an id.
+// IPAddressState has no fields, because [GetIPAddress] needs only an id.
 type IPAddressState struct{}
 
 //go:noinline
 func (IPAddressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressInput is accepted wherever a IPAddressOutput is.
+// IPAddressInput is an input: either a value that you write, or an output such as [IPAddressOutput].
 type IPAddressInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ func (i *IPAddress) ToIPAddressOutputWithContext(ctx context.Context) IPAddressO
 	return IPAddressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressOutput is an output of *IPAddress.
+// IPAddressOutput is an output whose value, of type *IPAddress, becomes known during the deployment.
 type IPAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,7 +118,7 @@ func (o IPAddressOutput) Spec() IPAddressSpecOutput {
 	return IPAddressSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressArrayInput is accepted wherever a IPAddressArrayOutput is.
+// IPAddressArrayInput is an input: either a value that you write, or an output such as [IPAddressArrayOutput].
 type IPAddressArrayInput interface {
 	pulumi.Input
 
@@ -125,7 +126,7 @@ type IPAddressArrayInput interface {
 	ToIPAddressArrayOutputWithContext(context.Context) IPAddressArrayOutput
 }
 
-// IPAddressArray is an input of []*IPAddress.
+// IPAddressArray is the input form of []*IPAddress. Its elements are values or outputs.
 type IPAddressArray []IPAddressInput
 
 //go:noinline
@@ -141,7 +142,7 @@ func (i IPAddressArray) ToIPAddressArrayOutputWithContext(ctx context.Context) I
 	return IPAddressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressArrayOutput is an output of []*IPAddress.
+// IPAddressArrayOutput is an output whose value, of type []*IPAddress, becomes known during the deployment.
 type IPAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -157,7 +158,7 @@ func (o IPAddressArrayOutput) Index(i pulumi.IntInput) IPAddressOutput {
 	return IPAddressOutput{impl.Index(o, i)}
 }
 
-// IPAddressMapInput is accepted wherever a IPAddressMapOutput is.
+// IPAddressMapInput is an input: either a value that you write, or an output such as [IPAddressMapOutput].
 type IPAddressMapInput interface {
 	pulumi.Input
 
@@ -165,7 +166,7 @@ type IPAddressMapInput interface {
 	ToIPAddressMapOutputWithContext(context.Context) IPAddressMapOutput
 }
 
-// IPAddressMap is an input of map[string]*IPAddress.
+// IPAddressMap is the input form of map[string]*IPAddress. Its elements are values or outputs.
 type IPAddressMap map[string]IPAddressInput
 
 //go:noinline
@@ -181,7 +182,7 @@ func (i IPAddressMap) ToIPAddressMapOutputWithContext(ctx context.Context) IPAdd
 	return IPAddressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressMapOutput is an output of map[string]*IPAddress.
+// IPAddressMapOutput is an output whose value, of type map[string]*IPAddress, becomes known during the deployment.
 type IPAddressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -197,7 +198,8 @@ func (o IPAddressMapOutput) MapIndex(k pulumi.StringInput) IPAddressOutput {
 	return IPAddressOutput{impl.MapIndex(o, k)}
 }
 
-// IPAddressList is a IPAddressList of networking.k8s.io/v1: several objects as one resource.
+// IPAddressList is the kind IPAddressList of networking.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type IPAddressList struct {
 	pulumi.CustomResourceState
 
@@ -208,21 +210,22 @@ type IPAddressList struct {
 }
 
 // IPAddressListArgs holds the arguments of [NewIPAddressList].
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressListArgs`.
 type IPAddressListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput
-	// "kind" is always sent as "IPAddressList".
+	// The constructor always sets "kind" to "IPAddressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IPAddressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressListType)(nil)) }
 
-// NewIPAddressList registers a [IPAddressList]. It modifies neither args nor opts.
+// NewIPAddressList adds a new [IPAddressList] to the stack. It does not change args or opts.
 func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -235,8 +238,8 @@ func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs,
 	return resource, nil
 }
 
-// GetIPAddressList reads an existing IPAddressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressList reads an existing IPAddressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressListState, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Read(1, opts)
@@ -249,13 +252,13 @@ func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// IPAddressListState is empty: [GetIPAddressList] needs only an id.
+// IPAddressListState has no fields, because [GetIPAddressList] needs only an id.
 type IPAddressListState struct{}
 
 //go:noinline
 func (IPAddressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressListInput is accepted wherever a IPAddressListOutput is.
+// IPAddressListInput is an input: either a value that you write, or an output such as [IPAddressListOutput].
 type IPAddressListInput interface {
 	pulumi.Input
 
@@ -276,7 +279,7 @@ func (i *IPAddressList) ToIPAddressListOutputWithContext(ctx context.Context) IP
 	return IPAddressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListOutput is an output of *IPAddressList.
+// IPAddressListOutput is an output whose value, of type *IPAddressList, becomes known during the deployment.
 type IPAddressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -307,7 +310,7 @@ func (o IPAddressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressListArrayInput is accepted wherever a IPAddressListArrayOutput is.
+// IPAddressListArrayInput is an input: either a value that you write, or an output such as [IPAddressListArrayOutput].
 type IPAddressListArrayInput interface {
 	pulumi.Input
 
@@ -315,7 +318,7 @@ type IPAddressListArrayInput interface {
 	ToIPAddressListArrayOutputWithContext(context.Context) IPAddressListArrayOutput
 }
 
-// IPAddressListArray is an input of []*IPAddressList.
+// IPAddressListArray is the input form of []*IPAddressList. Its elements are values or outputs.
 type IPAddressListArray []IPAddressListInput
 
 //go:noinline
@@ -331,7 +334,7 @@ func (i IPAddressListArray) ToIPAddressListArrayOutputWithContext(ctx context.Co
 	return IPAddressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListArrayOutput is an output of []*IPAddressList.
+// IPAddressListArrayOutput is an output whose value, of type []*IPAddressList, becomes known during the deployment.
 type IPAddressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,7 +350,7 @@ func (o IPAddressListArrayOutput) Index(i pulumi.IntInput) IPAddressListOutput {
 	return IPAddressListOutput{impl.Index(o, i)}
 }
 
-// IPAddressListMapInput is accepted wherever a IPAddressListMapOutput is.
+// IPAddressListMapInput is an input: either a value that you write, or an output such as [IPAddressListMapOutput].
 type IPAddressListMapInput interface {
 	pulumi.Input
 
@@ -355,7 +358,7 @@ type IPAddressListMapInput interface {
 	ToIPAddressListMapOutputWithContext(context.Context) IPAddressListMapOutput
 }
 
-// IPAddressListMap is an input of map[string]*IPAddressList.
+// IPAddressListMap is the input form of map[string]*IPAddressList. Its elements are values or outputs.
 type IPAddressListMap map[string]IPAddressListInput
 
 //go:noinline
@@ -373,7 +376,7 @@ func (i IPAddressListMap) ToIPAddressListMapOutputWithContext(ctx context.Contex
 	return IPAddressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListMapOutput is an output of map[string]*IPAddressList.
+// IPAddressListMapOutput is an output whose value, of type map[string]*IPAddressList, becomes known during the deployment.
 type IPAddressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +392,7 @@ func (o IPAddressListMapOutput) MapIndex(k pulumi.StringInput) IPAddressListOutp
 	return IPAddressListOutput{impl.MapIndex(o, k)}
 }
 
-// Ingress is a namespaced Ingress of networking.k8s.io/v1.
+// Ingress manages a namespaced Ingress of networking.k8s.io/v1.
 type Ingress struct {
 	pulumi.CustomResourceState
 
@@ -401,21 +404,22 @@ type Ingress struct {
 }
 
 // IngressArgs holds the arguments of [NewIngress].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressArgs`.
 type IngressArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput
 }
 
 //go:noinline
 func (IngressArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
 
-// NewIngress registers a [Ingress]. It modifies neither args nor opts.
+// NewIngress adds a new [Ingress] to the stack. It does not change args or opts.
 func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -428,8 +432,8 @@ func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pul
 	return resource, nil
 }
 
-// GetIngress reads an existing Ingress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngress reads an existing Ingress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressState, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Read(2, opts)
@@ -442,13 +446,13 @@ func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ingr
 	return resource, nil
 }
 
-// IngressState is empty: [GetIngress] needs only an id.
+// IngressState has no fields, because [GetIngress] needs only an id.
 type IngressState struct{}
 
 //go:noinline
 func (IngressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressInput is accepted wherever a IngressOutput is.
+// IngressInput is an input: either a value that you write, or an output such as [IngressOutput].
 type IngressInput interface {
 	pulumi.Input
 
@@ -467,7 +471,7 @@ func (i *Ingress) ToIngressOutputWithContext(ctx context.Context) IngressOutput 
 	return IngressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressOutput is an output of *Ingress.
+// IngressOutput is an output whose value, of type *Ingress, becomes known during the deployment.
 type IngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -501,7 +505,7 @@ func (o IngressOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressArrayInput is accepted wherever a IngressArrayOutput is.
+// IngressArrayInput is an input: either a value that you write, or an output such as [IngressArrayOutput].
 type IngressArrayInput interface {
 	pulumi.Input
 
@@ -509,7 +513,7 @@ type IngressArrayInput interface {
 	ToIngressArrayOutputWithContext(context.Context) IngressArrayOutput
 }
 
-// IngressArray is an input of []*Ingress.
+// IngressArray is the input form of []*Ingress. Its elements are values or outputs.
 type IngressArray []IngressInput
 
 //go:noinline
@@ -525,7 +529,7 @@ func (i IngressArray) ToIngressArrayOutputWithContext(ctx context.Context) Ingre
 	return IngressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressArrayOutput is an output of []*Ingress.
+// IngressArrayOutput is an output whose value, of type []*Ingress, becomes known during the deployment.
 type IngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -541,7 +545,7 @@ func (o IngressArrayOutput) Index(i pulumi.IntInput) IngressOutput {
 	return IngressOutput{impl.Index(o, i)}
 }
 
-// IngressMapInput is accepted wherever a IngressMapOutput is.
+// IngressMapInput is an input: either a value that you write, or an output such as [IngressMapOutput].
 type IngressMapInput interface {
 	pulumi.Input
 
@@ -549,7 +553,7 @@ type IngressMapInput interface {
 	ToIngressMapOutputWithContext(context.Context) IngressMapOutput
 }
 
-// IngressMap is an input of map[string]*Ingress.
+// IngressMap is the input form of map[string]*Ingress. Its elements are values or outputs.
 type IngressMap map[string]IngressInput
 
 //go:noinline
@@ -563,7 +567,7 @@ func (i IngressMap) ToIngressMapOutputWithContext(ctx context.Context) IngressMa
 	return IngressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressMapOutput is an output of map[string]*Ingress.
+// IngressMapOutput is an output whose value, of type map[string]*Ingress, becomes known during the deployment.
 type IngressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -577,7 +581,7 @@ func (o IngressMapOutput) MapIndex(k pulumi.StringInput) IngressOutput {
 	return IngressOutput{impl.MapIndex(o, k)}
 }
 
-// IngressClass is a cluster-wide IngressClass of networking.k8s.io/v1.
+// IngressClass manages a cluster-scoped IngressClass of networking.k8s.io/v1.
 type IngressClass struct {
 	pulumi.CustomResourceState
 
@@ -588,21 +592,22 @@ type IngressClass struct {
 }
 
 // IngressClassArgs holds the arguments of [NewIngressClass].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassArgs`.
 type IngressClassArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IngressClass".
+	// The constructor always sets "kind" to "IngressClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecArgs{...}.
 	Spec IngressClassSpecPtrInput
 }
 
 //go:noinline
 func (IngressClassArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressClassType)(nil)) }
 
-// NewIngressClass registers a [IngressClass]. It modifies neither args nor opts.
+// NewIngressClass adds a new [IngressClass] to the stack. It does not change args or opts.
 func NewIngressClass(ctx *pulumi.Context, name string, args *IngressClassArgs, opts ...pulumi.ResourceOption) (*IngressClass, error) {
 	resource := new(IngressClass)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -615,8 +620,8 @@ func NewIngressClass(ctx *pulumi.Context, name string, args *IngressClassArgs, o
 	return resource, nil
 }
 
-// GetIngressClass reads an existing IngressClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClass reads an existing IngressClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassState, opts ...pulumi.ResourceOption) (*IngressClass, error) {
 	resource := new(IngressClass)
 	request, err := declarations.Read(3, opts)
@@ -629,13 +634,13 @@ func GetIngressClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// IngressClassState is empty: [GetIngressClass] needs only an id.
+// IngressClassState has no fields, because [GetIngressClass] needs only an id.
 type IngressClassState struct{}
 
 //go:noinline
 func (IngressClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassInput is accepted wherever a IngressClassOutput is.
+// IngressClassInput is an input: either a value that you write, or an output such as [IngressClassOutput].
 type IngressClassInput interface {
 	pulumi.Input
 
@@ -656,7 +661,7 @@ func (i *IngressClass) ToIngressClassOutputWithContext(ctx context.Context) Ingr
 	return IngressClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassOutput is an output of *IngressClass.
+// IngressClassOutput is an output whose value, of type *IngressClass, becomes known during the deployment.
 type IngressClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -687,7 +692,7 @@ func (o IngressClassOutput) Spec() IngressClassSpecOutput {
 	return IngressClassSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassArrayInput is accepted wherever a IngressClassArrayOutput is.
+// IngressClassArrayInput is an input: either a value that you write, or an output such as [IngressClassArrayOutput].
 type IngressClassArrayInput interface {
 	pulumi.Input
 
@@ -695,7 +700,7 @@ type IngressClassArrayInput interface {
 	ToIngressClassArrayOutputWithContext(context.Context) IngressClassArrayOutput
 }
 
-// IngressClassArray is an input of []*IngressClass.
+// IngressClassArray is the input form of []*IngressClass. Its elements are values or outputs.
 type IngressClassArray []IngressClassInput
 
 //go:noinline
@@ -711,7 +716,7 @@ func (i IngressClassArray) ToIngressClassArrayOutputWithContext(ctx context.Cont
 	return IngressClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassArrayOutput is an output of []*IngressClass.
+// IngressClassArrayOutput is an output whose value, of type []*IngressClass, becomes known during the deployment.
 type IngressClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -727,7 +732,7 @@ func (o IngressClassArrayOutput) Index(i pulumi.IntInput) IngressClassOutput {
 	return IngressClassOutput{impl.Index(o, i)}
 }
 
-// IngressClassMapInput is accepted wherever a IngressClassMapOutput is.
+// IngressClassMapInput is an input: either a value that you write, or an output such as [IngressClassMapOutput].
 type IngressClassMapInput interface {
 	pulumi.Input
 
@@ -735,7 +740,7 @@ type IngressClassMapInput interface {
 	ToIngressClassMapOutputWithContext(context.Context) IngressClassMapOutput
 }
 
-// IngressClassMap is an input of map[string]*IngressClass.
+// IngressClassMap is the input form of map[string]*IngressClass. Its elements are values or outputs.
 type IngressClassMap map[string]IngressClassInput
 
 //go:noinline
@@ -753,7 +758,7 @@ func (i IngressClassMap) ToIngressClassMapOutputWithContext(ctx context.Context)
 	return IngressClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassMapOutput is an output of map[string]*IngressClass.
+// IngressClassMapOutput is an output whose value, of type map[string]*IngressClass, becomes known during the deployment.
 type IngressClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -769,7 +774,8 @@ func (o IngressClassMapOutput) MapIndex(k pulumi.StringInput) IngressClassOutput
 	return IngressClassOutput{impl.MapIndex(o, k)}
 }
 
-// IngressClassList is a IngressClassList of networking.k8s.io/v1: several objects as one resource.
+// IngressClassList is the kind IngressClassList of networking.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type IngressClassList struct {
 	pulumi.CustomResourceState
 
@@ -780,14 +786,15 @@ type IngressClassList struct {
 }
 
 // IngressClassListArgs holds the arguments of [NewIngressClassList].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassListArgs`.
 type IngressClassListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IngressClassTypeArray{...}.
 	Items IngressClassTypeArrayInput
-	// "kind" is always sent as "IngressClassList".
+	// The constructor always sets "kind" to "IngressClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -796,7 +803,7 @@ func (IngressClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*IngressClassListType)(nil))
 }
 
-// NewIngressClassList registers a [IngressClassList]. It modifies neither args nor opts.
+// NewIngressClassList adds a new [IngressClassList] to the stack. It does not change args or opts.
 func NewIngressClassList(ctx *pulumi.Context, name string, args *IngressClassListArgs, opts ...pulumi.ResourceOption) (*IngressClassList, error) {
 	resource := new(IngressClassList)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -809,8 +816,8 @@ func NewIngressClassList(ctx *pulumi.Context, name string, args *IngressClassLis
 	return resource, nil
 }
 
-// GetIngressClassList reads an existing IngressClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClassList reads an existing IngressClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassListState, opts ...pulumi.ResourceOption) (*IngressClassList, error) {
 	resource := new(IngressClassList)
 	request, err := declarations.Read(4, opts)
@@ -823,13 +830,13 @@ func GetIngressClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// IngressClassListState is empty: [GetIngressClassList] needs only an id.
+// IngressClassListState has no fields, because [GetIngressClassList] needs only an id.
 type IngressClassListState struct{}
 
 //go:noinline
 func (IngressClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassListInput is accepted wherever a IngressClassListOutput is.
+// IngressClassListInput is an input: either a value that you write, or an output such as [IngressClassListOutput].
 type IngressClassListInput interface {
 	pulumi.Input
 
@@ -850,7 +857,7 @@ func (i *IngressClassList) ToIngressClassListOutputWithContext(ctx context.Conte
 	return IngressClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListOutput is an output of *IngressClassList.
+// IngressClassListOutput is an output whose value, of type *IngressClassList, becomes known during the deployment.
 type IngressClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -881,7 +888,7 @@ func (o IngressClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassListArrayInput is accepted wherever a IngressClassListArrayOutput is.
+// IngressClassListArrayInput is an input: either a value that you write, or an output such as [IngressClassListArrayOutput].
 type IngressClassListArrayInput interface {
 	pulumi.Input
 
@@ -889,7 +896,7 @@ type IngressClassListArrayInput interface {
 	ToIngressClassListArrayOutputWithContext(context.Context) IngressClassListArrayOutput
 }
 
-// IngressClassListArray is an input of []*IngressClassList.
+// IngressClassListArray is the input form of []*IngressClassList. Its elements are values or outputs.
 type IngressClassListArray []IngressClassListInput
 
 //go:noinline
@@ -907,7 +914,7 @@ func (i IngressClassListArray) ToIngressClassListArrayOutputWithContext(ctx cont
 	return IngressClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListArrayOutput is an output of []*IngressClassList.
+// IngressClassListArrayOutput is an output whose value, of type []*IngressClassList, becomes known during the deployment.
 type IngressClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -925,7 +932,7 @@ func (o IngressClassListArrayOutput) Index(i pulumi.IntInput) IngressClassListOu
 	return IngressClassListOutput{impl.Index(o, i)}
 }
 
-// IngressClassListMapInput is accepted wherever a IngressClassListMapOutput is.
+// IngressClassListMapInput is an input: either a value that you write, or an output such as [IngressClassListMapOutput].
 type IngressClassListMapInput interface {
 	pulumi.Input
 
@@ -933,7 +940,7 @@ type IngressClassListMapInput interface {
 	ToIngressClassListMapOutputWithContext(context.Context) IngressClassListMapOutput
 }
 
-// IngressClassListMap is an input of map[string]*IngressClassList.
+// IngressClassListMap is the input form of map[string]*IngressClassList. Its elements are values or outputs.
 type IngressClassListMap map[string]IngressClassListInput
 
 //go:noinline
@@ -951,7 +958,7 @@ func (i IngressClassListMap) ToIngressClassListMapOutputWithContext(ctx context.
 	return IngressClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListMapOutput is an output of map[string]*IngressClassList.
+// IngressClassListMapOutput is an output whose value, of type map[string]*IngressClassList, becomes known during the deployment.
 type IngressClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -967,7 +974,8 @@ func (o IngressClassListMapOutput) MapIndex(k pulumi.StringInput) IngressClassLi
 	return IngressClassListOutput{impl.MapIndex(o, k)}
 }
 
-// IngressList is a IngressList of networking.k8s.io/v1: several objects as one resource.
+// IngressList is the kind IngressList of networking.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type IngressList struct {
 	pulumi.CustomResourceState
 
@@ -978,21 +986,22 @@ type IngressList struct {
 }
 
 // IngressListArgs holds the arguments of [NewIngressList].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressListArgs`.
 type IngressListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput
-	// "kind" is always sent as "IngressList".
+	// The constructor always sets "kind" to "IngressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IngressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
 
-// NewIngressList registers a [IngressList]. It modifies neither args nor opts.
+// NewIngressList adds a new [IngressList] to the stack. It does not change args or opts.
 func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1005,8 +1014,8 @@ func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opt
 	return resource, nil
 }
 
-// GetIngressList reads an existing IngressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressList reads an existing IngressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressListState, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Read(5, opts)
@@ -1019,13 +1028,13 @@ func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// IngressListState is empty: [GetIngressList] needs only an id.
+// IngressListState has no fields, because [GetIngressList] needs only an id.
 type IngressListState struct{}
 
 //go:noinline
 func (IngressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressListInput is accepted wherever a IngressListOutput is.
+// IngressListInput is an input: either a value that you write, or an output such as [IngressListOutput].
 type IngressListInput interface {
 	pulumi.Input
 
@@ -1046,7 +1055,7 @@ func (i *IngressList) ToIngressListOutputWithContext(ctx context.Context) Ingres
 	return IngressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListOutput is an output of *IngressList.
+// IngressListOutput is an output whose value, of type *IngressList, becomes known during the deployment.
 type IngressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1077,7 +1086,7 @@ func (o IngressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressListArrayInput is accepted wherever a IngressListArrayOutput is.
+// IngressListArrayInput is an input: either a value that you write, or an output such as [IngressListArrayOutput].
 type IngressListArrayInput interface {
 	pulumi.Input
 
@@ -1085,7 +1094,7 @@ type IngressListArrayInput interface {
 	ToIngressListArrayOutputWithContext(context.Context) IngressListArrayOutput
 }
 
-// IngressListArray is an input of []*IngressList.
+// IngressListArray is the input form of []*IngressList. Its elements are values or outputs.
 type IngressListArray []IngressListInput
 
 //go:noinline
@@ -1101,7 +1110,7 @@ func (i IngressListArray) ToIngressListArrayOutputWithContext(ctx context.Contex
 	return IngressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListArrayOutput is an output of []*IngressList.
+// IngressListArrayOutput is an output whose value, of type []*IngressList, becomes known during the deployment.
 type IngressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1117,7 +1126,7 @@ func (o IngressListArrayOutput) Index(i pulumi.IntInput) IngressListOutput {
 	return IngressListOutput{impl.Index(o, i)}
 }
 
-// IngressListMapInput is accepted wherever a IngressListMapOutput is.
+// IngressListMapInput is an input: either a value that you write, or an output such as [IngressListMapOutput].
 type IngressListMapInput interface {
 	pulumi.Input
 
@@ -1125,7 +1134,7 @@ type IngressListMapInput interface {
 	ToIngressListMapOutputWithContext(context.Context) IngressListMapOutput
 }
 
-// IngressListMap is an input of map[string]*IngressList.
+// IngressListMap is the input form of map[string]*IngressList. Its elements are values or outputs.
 type IngressListMap map[string]IngressListInput
 
 //go:noinline
@@ -1141,7 +1150,7 @@ func (i IngressListMap) ToIngressListMapOutputWithContext(ctx context.Context) I
 	return IngressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListMapOutput is an output of map[string]*IngressList.
+// IngressListMapOutput is an output whose value, of type map[string]*IngressList, becomes known during the deployment.
 type IngressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1157,7 +1166,7 @@ func (o IngressListMapOutput) MapIndex(k pulumi.StringInput) IngressListOutput {
 	return IngressListOutput{impl.MapIndex(o, k)}
 }
 
-// NetworkPolicy is a namespaced NetworkPolicy of networking.k8s.io/v1.
+// NetworkPolicy manages a namespaced NetworkPolicy of networking.k8s.io/v1.
 type NetworkPolicy struct {
 	pulumi.CustomResourceState
 
@@ -1169,21 +1178,22 @@ type NetworkPolicy struct {
 }
 
 // NetworkPolicyArgs holds the arguments of [NewNetworkPolicy].
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyArgs`.
 type NetworkPolicyArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "NetworkPolicy".
+	// The constructor always sets "kind" to "NetworkPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecArgs{...}.
 	Spec NetworkPolicySpecPtrInput
 }
 
 //go:noinline
 func (NetworkPolicyArgs) ElementType() reflect.Type { return impl.ElemOf((*NetworkPolicyType)(nil)) }
 
-// NewNetworkPolicy registers a [NetworkPolicy]. It modifies neither args nor opts.
+// NewNetworkPolicy adds a new [NetworkPolicy] to the stack. It does not change args or opts.
 func NewNetworkPolicy(ctx *pulumi.Context, name string, args *NetworkPolicyArgs, opts ...pulumi.ResourceOption) (*NetworkPolicy, error) {
 	resource := new(NetworkPolicy)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1196,8 +1206,8 @@ func NewNetworkPolicy(ctx *pulumi.Context, name string, args *NetworkPolicyArgs,
 	return resource, nil
 }
 
-// GetNetworkPolicy reads an existing NetworkPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicy reads an existing NetworkPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyState, opts ...pulumi.ResourceOption) (*NetworkPolicy, error) {
 	resource := new(NetworkPolicy)
 	request, err := declarations.Read(6, opts)
@@ -1210,13 +1220,13 @@ func GetNetworkPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// NetworkPolicyState is empty: [GetNetworkPolicy] needs only an id.
+// NetworkPolicyState has no fields, because [GetNetworkPolicy] needs only an id.
 type NetworkPolicyState struct{}
 
 //go:noinline
 func (NetworkPolicyState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyInput is accepted wherever a NetworkPolicyOutput is.
+// NetworkPolicyInput is an input: either a value that you write, or an output such as [NetworkPolicyOutput].
 type NetworkPolicyInput interface {
 	pulumi.Input
 
@@ -1237,7 +1247,7 @@ func (i *NetworkPolicy) ToNetworkPolicyOutputWithContext(ctx context.Context) Ne
 	return NetworkPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyOutput is an output of *NetworkPolicy.
+// NetworkPolicyOutput is an output whose value, of type *NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1273,7 +1283,7 @@ func (o NetworkPolicyOutput) Status() NetworkPolicyStatusPtrOutput {
 	return NetworkPolicyStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NetworkPolicyArrayInput is accepted wherever a NetworkPolicyArrayOutput is.
+// NetworkPolicyArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyArrayOutput].
 type NetworkPolicyArrayInput interface {
 	pulumi.Input
 
@@ -1281,7 +1291,7 @@ type NetworkPolicyArrayInput interface {
 	ToNetworkPolicyArrayOutputWithContext(context.Context) NetworkPolicyArrayOutput
 }
 
-// NetworkPolicyArray is an input of []*NetworkPolicy.
+// NetworkPolicyArray is the input form of []*NetworkPolicy. Its elements are values or outputs.
 type NetworkPolicyArray []NetworkPolicyInput
 
 //go:noinline
@@ -1297,7 +1307,7 @@ func (i NetworkPolicyArray) ToNetworkPolicyArrayOutputWithContext(ctx context.Co
 	return NetworkPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyArrayOutput is an output of []*NetworkPolicy.
+// NetworkPolicyArrayOutput is an output whose value, of type []*NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1313,7 +1323,7 @@ func (o NetworkPolicyArrayOutput) Index(i pulumi.IntInput) NetworkPolicyOutput {
 	return NetworkPolicyOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyMapInput is accepted wherever a NetworkPolicyMapOutput is.
+// NetworkPolicyMapInput is an input: either a value that you write, or an output such as [NetworkPolicyMapOutput].
 type NetworkPolicyMapInput interface {
 	pulumi.Input
 
@@ -1321,7 +1331,7 @@ type NetworkPolicyMapInput interface {
 	ToNetworkPolicyMapOutputWithContext(context.Context) NetworkPolicyMapOutput
 }
 
-// NetworkPolicyMap is an input of map[string]*NetworkPolicy.
+// NetworkPolicyMap is the input form of map[string]*NetworkPolicy. Its elements are values or outputs.
 type NetworkPolicyMap map[string]NetworkPolicyInput
 
 //go:noinline
@@ -1339,7 +1349,7 @@ func (i NetworkPolicyMap) ToNetworkPolicyMapOutputWithContext(ctx context.Contex
 	return NetworkPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyMapOutput is an output of map[string]*NetworkPolicy.
+// NetworkPolicyMapOutput is an output whose value, of type map[string]*NetworkPolicy, becomes known during the deployment.
 type NetworkPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1355,7 +1365,8 @@ func (o NetworkPolicyMapOutput) MapIndex(k pulumi.StringInput) NetworkPolicyOutp
 	return NetworkPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// NetworkPolicyList is a NetworkPolicyList of networking.k8s.io/v1: several objects as one resource.
+// NetworkPolicyList is the kind NetworkPolicyList of networking.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type NetworkPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -1366,14 +1377,15 @@ type NetworkPolicyList struct {
 }
 
 // NetworkPolicyListArgs holds the arguments of [NewNetworkPolicyList].
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyListArgs`.
 type NetworkPolicyListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write NetworkPolicyTypeArray{...}.
 	Items NetworkPolicyTypeArrayInput
-	// "kind" is always sent as "NetworkPolicyList".
+	// The constructor always sets "kind" to "NetworkPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1382,7 +1394,7 @@ func (NetworkPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*NetworkPolicyListType)(nil))
 }
 
-// NewNetworkPolicyList registers a [NetworkPolicyList]. It modifies neither args nor opts.
+// NewNetworkPolicyList adds a new [NetworkPolicyList] to the stack. It does not change args or opts.
 func NewNetworkPolicyList(ctx *pulumi.Context, name string, args *NetworkPolicyListArgs, opts ...pulumi.ResourceOption) (*NetworkPolicyList, error) {
 	resource := new(NetworkPolicyList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1395,8 +1407,8 @@ func NewNetworkPolicyList(ctx *pulumi.Context, name string, args *NetworkPolicyL
 	return resource, nil
 }
 
-// GetNetworkPolicyList reads an existing NetworkPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicyList reads an existing NetworkPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyListState, opts ...pulumi.ResourceOption) (*NetworkPolicyList, error) {
 	resource := new(NetworkPolicyList)
 	request, err := declarations.Read(7, opts)
@@ -1409,13 +1421,13 @@ func GetNetworkPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// NetworkPolicyListState is empty: [GetNetworkPolicyList] needs only an id.
+// NetworkPolicyListState has no fields, because [GetNetworkPolicyList] needs only an id.
 type NetworkPolicyListState struct{}
 
 //go:noinline
 func (NetworkPolicyListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyListInput is accepted wherever a NetworkPolicyListOutput is.
+// NetworkPolicyListInput is an input: either a value that you write, or an output such as [NetworkPolicyListOutput].
 type NetworkPolicyListInput interface {
 	pulumi.Input
 
@@ -1436,7 +1448,7 @@ func (i *NetworkPolicyList) ToNetworkPolicyListOutputWithContext(ctx context.Con
 	return NetworkPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListOutput is an output of *NetworkPolicyList.
+// NetworkPolicyListOutput is an output whose value, of type *NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1467,7 +1479,7 @@ func (o NetworkPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NetworkPolicyListArrayInput is accepted wherever a NetworkPolicyListArrayOutput is.
+// NetworkPolicyListArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyListArrayOutput].
 type NetworkPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -1475,7 +1487,7 @@ type NetworkPolicyListArrayInput interface {
 	ToNetworkPolicyListArrayOutputWithContext(context.Context) NetworkPolicyListArrayOutput
 }
 
-// NetworkPolicyListArray is an input of []*NetworkPolicyList.
+// NetworkPolicyListArray is the input form of []*NetworkPolicyList. Its elements are values or outputs.
 type NetworkPolicyListArray []NetworkPolicyListInput
 
 //go:noinline
@@ -1493,7 +1505,7 @@ func (i NetworkPolicyListArray) ToNetworkPolicyListArrayOutputWithContext(ctx co
 	return NetworkPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListArrayOutput is an output of []*NetworkPolicyList.
+// NetworkPolicyListArrayOutput is an output whose value, of type []*NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1511,7 +1523,7 @@ func (o NetworkPolicyListArrayOutput) Index(i pulumi.IntInput) NetworkPolicyList
 	return NetworkPolicyListOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyListMapInput is accepted wherever a NetworkPolicyListMapOutput is.
+// NetworkPolicyListMapInput is an input: either a value that you write, or an output such as [NetworkPolicyListMapOutput].
 type NetworkPolicyListMapInput interface {
 	pulumi.Input
 
@@ -1519,7 +1531,7 @@ type NetworkPolicyListMapInput interface {
 	ToNetworkPolicyListMapOutputWithContext(context.Context) NetworkPolicyListMapOutput
 }
 
-// NetworkPolicyListMap is an input of map[string]*NetworkPolicyList.
+// NetworkPolicyListMap is the input form of map[string]*NetworkPolicyList. Its elements are values or outputs.
 type NetworkPolicyListMap map[string]NetworkPolicyListInput
 
 //go:noinline
@@ -1537,7 +1549,7 @@ func (i NetworkPolicyListMap) ToNetworkPolicyListMapOutputWithContext(ctx contex
 	return NetworkPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListMapOutput is an output of map[string]*NetworkPolicyList.
+// NetworkPolicyListMapOutput is an output whose value, of type map[string]*NetworkPolicyList, becomes known during the deployment.
 type NetworkPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1555,7 +1567,7 @@ func (o NetworkPolicyListMapOutput) MapIndex(k pulumi.StringInput) NetworkPolicy
 	return NetworkPolicyListOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDR is a cluster-wide ServiceCIDR of networking.k8s.io/v1.
+// ServiceCIDR manages a cluster-scoped ServiceCIDR of networking.k8s.io/v1.
 type ServiceCIDR struct {
 	pulumi.CustomResourceState
 
@@ -1567,21 +1579,22 @@ type ServiceCIDR struct {
 }
 
 // ServiceCIDRArgs holds the arguments of [NewServiceCIDR].
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRArgs`.
 type ServiceCIDRArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput
 }
 
 //go:noinline
 func (ServiceCIDRArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
 
-// NewServiceCIDR registers a [ServiceCIDR]. It modifies neither args nor opts.
+// NewServiceCIDR adds a new [ServiceCIDR] to the stack. It does not change args or opts.
 func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1594,8 +1607,8 @@ func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opt
 	return resource, nil
 }
 
-// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRState, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Read(8, opts)
@@ -1608,13 +1621,13 @@ func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ServiceCIDRState is empty: [GetServiceCIDR] needs only an id.
+// ServiceCIDRState has no fields, because [GetServiceCIDR] needs only an id.
 type ServiceCIDRState struct{}
 
 //go:noinline
 func (ServiceCIDRState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRInput is accepted wherever a ServiceCIDROutput is.
+// ServiceCIDRInput is an input: either a value that you write, or an output such as [ServiceCIDROutput].
 type ServiceCIDRInput interface {
 	pulumi.Input
 
@@ -1635,7 +1648,7 @@ func (i *ServiceCIDR) ToServiceCIDROutputWithContext(ctx context.Context) Servic
 	return ServiceCIDROutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDROutput is an output of *ServiceCIDR.
+// ServiceCIDROutput is an output whose value, of type *ServiceCIDR, becomes known during the deployment.
 type ServiceCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1671,7 +1684,7 @@ func (o ServiceCIDROutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRArrayInput is accepted wherever a ServiceCIDRArrayOutput is.
+// ServiceCIDRArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRArrayOutput].
 type ServiceCIDRArrayInput interface {
 	pulumi.Input
 
@@ -1679,7 +1692,7 @@ type ServiceCIDRArrayInput interface {
 	ToServiceCIDRArrayOutputWithContext(context.Context) ServiceCIDRArrayOutput
 }
 
-// ServiceCIDRArray is an input of []*ServiceCIDR.
+// ServiceCIDRArray is the input form of []*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRArray []ServiceCIDRInput
 
 //go:noinline
@@ -1695,7 +1708,7 @@ func (i ServiceCIDRArray) ToServiceCIDRArrayOutputWithContext(ctx context.Contex
 	return ServiceCIDRArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRArrayOutput is an output of []*ServiceCIDR.
+// ServiceCIDRArrayOutput is an output whose value, of type []*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1711,7 +1724,7 @@ func (o ServiceCIDRArrayOutput) Index(i pulumi.IntInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRMapInput is accepted wherever a ServiceCIDRMapOutput is.
+// ServiceCIDRMapInput is an input: either a value that you write, or an output such as [ServiceCIDRMapOutput].
 type ServiceCIDRMapInput interface {
 	pulumi.Input
 
@@ -1719,7 +1732,7 @@ type ServiceCIDRMapInput interface {
 	ToServiceCIDRMapOutputWithContext(context.Context) ServiceCIDRMapOutput
 }
 
-// ServiceCIDRMap is an input of map[string]*ServiceCIDR.
+// ServiceCIDRMap is the input form of map[string]*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRMap map[string]ServiceCIDRInput
 
 //go:noinline
@@ -1735,7 +1748,7 @@ func (i ServiceCIDRMap) ToServiceCIDRMapOutputWithContext(ctx context.Context) S
 	return ServiceCIDRMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRMapOutput is an output of map[string]*ServiceCIDR.
+// ServiceCIDRMapOutput is an output whose value, of type map[string]*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1751,7 +1764,8 @@ func (o ServiceCIDRMapOutput) MapIndex(k pulumi.StringInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDRList is a ServiceCIDRList of networking.k8s.io/v1: several objects as one resource.
+// ServiceCIDRList is the kind ServiceCIDRList of networking.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ServiceCIDRList struct {
 	pulumi.CustomResourceState
 
@@ -1762,14 +1776,15 @@ type ServiceCIDRList struct {
 }
 
 // ServiceCIDRListArgs holds the arguments of [NewServiceCIDRList].
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRListArgs`.
 type ServiceCIDRListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput
-	// "kind" is always sent as "ServiceCIDRList".
+	// The constructor always sets "kind" to "ServiceCIDRList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1778,7 +1793,7 @@ func (ServiceCIDRListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRListType)(nil))
 }
 
-// NewServiceCIDRList registers a [ServiceCIDRList]. It modifies neither args nor opts.
+// NewServiceCIDRList adds a new [ServiceCIDRList] to the stack. It does not change args or opts.
 func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1791,8 +1806,8 @@ func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListA
 	return resource, nil
 }
 
-// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRListState, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Read(9, opts)
@@ -1805,13 +1820,13 @@ func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ServiceCIDRListState is empty: [GetServiceCIDRList] needs only an id.
+// ServiceCIDRListState has no fields, because [GetServiceCIDRList] needs only an id.
 type ServiceCIDRListState struct{}
 
 //go:noinline
 func (ServiceCIDRListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRListInput is accepted wherever a ServiceCIDRListOutput is.
+// ServiceCIDRListInput is an input: either a value that you write, or an output such as [ServiceCIDRListOutput].
 type ServiceCIDRListInput interface {
 	pulumi.Input
 
@@ -1832,7 +1847,7 @@ func (i *ServiceCIDRList) ToServiceCIDRListOutputWithContext(ctx context.Context
 	return ServiceCIDRListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListOutput is an output of *ServiceCIDRList.
+// ServiceCIDRListOutput is an output whose value, of type *ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1863,7 +1878,7 @@ func (o ServiceCIDRListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRListArrayInput is accepted wherever a ServiceCIDRListArrayOutput is.
+// ServiceCIDRListArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRListArrayOutput].
 type ServiceCIDRListArrayInput interface {
 	pulumi.Input
 
@@ -1871,7 +1886,7 @@ type ServiceCIDRListArrayInput interface {
 	ToServiceCIDRListArrayOutputWithContext(context.Context) ServiceCIDRListArrayOutput
 }
 
-// ServiceCIDRListArray is an input of []*ServiceCIDRList.
+// ServiceCIDRListArray is the input form of []*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListArray []ServiceCIDRListInput
 
 //go:noinline
@@ -1887,7 +1902,7 @@ func (i ServiceCIDRListArray) ToServiceCIDRListArrayOutputWithContext(ctx contex
 	return ServiceCIDRListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListArrayOutput is an output of []*ServiceCIDRList.
+// ServiceCIDRListArrayOutput is an output whose value, of type []*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1905,7 +1920,7 @@ func (o ServiceCIDRListArrayOutput) Index(i pulumi.IntInput) ServiceCIDRListOutp
 	return ServiceCIDRListOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListMapInput is accepted wherever a ServiceCIDRListMapOutput is.
+// ServiceCIDRListMapInput is an input: either a value that you write, or an output such as [ServiceCIDRListMapOutput].
 type ServiceCIDRListMapInput interface {
 	pulumi.Input
 
@@ -1913,7 +1928,7 @@ type ServiceCIDRListMapInput interface {
 	ToServiceCIDRListMapOutputWithContext(context.Context) ServiceCIDRListMapOutput
 }
 
-// ServiceCIDRListMap is an input of map[string]*ServiceCIDRList.
+// ServiceCIDRListMap is the input form of map[string]*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListMap map[string]ServiceCIDRListInput
 
 //go:noinline
@@ -1931,7 +1946,7 @@ func (i ServiceCIDRListMap) ToServiceCIDRListMapOutputWithContext(ctx context.Co
 	return ServiceCIDRListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListMapOutput is an output of map[string]*ServiceCIDRList.
+// ServiceCIDRListMapOutput is an output whose value, of type map[string]*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

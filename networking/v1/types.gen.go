@@ -12,18 +12,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// HTTPIngressPath is the plain form of HTTPIngressPath in networking.k8s.io/v1.
+// HTTPIngressPath holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressPathArgs].
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=networking.k8s.io/v1`.
 type HTTPIngressPath struct {
-	// "backend", required.
+	// The required field "backend".
 	Backend IngressBackend `pulumi:"backend" json:"backend"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", required. One of "Exact", "ImplementationSpecific", "Prefix".
+	// The required field "pathType". Allowed values: "Exact", "ImplementationSpecific", "Prefix".
 	PathType string `pulumi:"pathType" json:"pathType"`
 }
 
-// HTTPIngressPathInput is accepted wherever a HTTPIngressPathOutput is.
+// HTTPIngressPathInput is an input: either a value that you write, or an output such as [HTTPIngressPathOutput].
 type HTTPIngressPathInput interface {
 	pulumi.Input
 
@@ -31,13 +31,15 @@ type HTTPIngressPathInput interface {
 	ToHTTPIngressPathOutputWithContext(context.Context) HTTPIngressPathOutput
 }
 
-// HTTPIngressPathArgs is [HTTPIngressPath] as an input.
+// HTTPIngressPathArgs is the input form of [HTTPIngressPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.HTTPIngressPathArgs`.
 type HTTPIngressPathArgs struct {
-	// "backend", required.
+	// The required field "backend". Write IngressBackendArgs{...}.
 	Backend IngressBackendInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", required. One of "Exact", "ImplementationSpecific", "Prefix".
+	// The required field "pathType". Write pulumi.String(...). Allowed values: "Exact", "ImplementationSpecific",
+	// "Prefix".
 	PathType pulumi.StringInput `pulumi:"pathType"`
 }
 
@@ -54,7 +56,7 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 	return HTTPIngressPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathOutput is an output of HTTPIngressPath.
+// HTTPIngressPathOutput is an output whose value, of type HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -80,7 +82,7 @@ func (o HTTPIngressPathOutput) PathType() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathArrayInput is accepted wherever a HTTPIngressPathArrayOutput is.
+// HTTPIngressPathArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathArrayOutput].
 type HTTPIngressPathArrayInput interface {
 	pulumi.Input
 
@@ -88,7 +90,7 @@ type HTTPIngressPathArrayInput interface {
 	ToHTTPIngressPathArrayOutputWithContext(context.Context) HTTPIngressPathArrayOutput
 }
 
-// HTTPIngressPathArray is an input of []HTTPIngressPath.
+// HTTPIngressPathArray is the input form of []HTTPIngressPath. Its elements are values or outputs.
 type HTTPIngressPathArray []HTTPIngressPathInput
 
 //go:noinline
@@ -104,7 +106,7 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 	return HTTPIngressPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
+// HTTPIngressPathArrayOutput is an output whose value, of type []HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,14 +124,14 @@ func (o HTTPIngressPathArrayOutput) Index(i pulumi.IntInput) HTTPIngressPathOutp
 	return HTTPIngressPathOutput{impl.Index(o, i)}
 }
 
-// HTTPIngressRuleValue is the plain form of HTTPIngressRuleValue in networking.k8s.io/v1.
+// HTTPIngressRuleValue holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressRuleValueArgs].
 // See `kubectl explain ingress.spec.rules.http --api-version=networking.k8s.io/v1`.
 type HTTPIngressRuleValue struct {
-	// "paths", required.
+	// The required field "paths".
 	Paths []HTTPIngressPath `pulumi:"paths" json:"paths"`
 }
 
-// HTTPIngressRuleValueInput is accepted wherever a HTTPIngressRuleValueOutput is.
+// HTTPIngressRuleValueInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValueOutput].
 type HTTPIngressRuleValueInput interface {
 	pulumi.Input
 
@@ -137,9 +139,10 @@ type HTTPIngressRuleValueInput interface {
 	ToHTTPIngressRuleValueOutputWithContext(context.Context) HTTPIngressRuleValueOutput
 }
 
-// HTTPIngressRuleValueArgs is [HTTPIngressRuleValue] as an input.
+// HTTPIngressRuleValueArgs is the input form of [HTTPIngressRuleValue]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValueArgs struct {
-	// "paths", required.
+	// The required field "paths". Write HTTPIngressPathArray{...}.
 	Paths HTTPIngressPathArrayInput `pulumi:"paths"`
 }
 
@@ -158,7 +161,7 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 	return HTTPIngressRuleValueOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
+// HTTPIngressRuleValueOutput is an output whose value, of type HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -176,7 +179,7 @@ func (o HTTPIngressRuleValueOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePtrInput is accepted wherever a HTTPIngressRuleValuePtrOutput is.
+// HTTPIngressRuleValuePtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePtrOutput].
 type HTTPIngressRuleValuePtrInput interface {
 	pulumi.Input
 
@@ -226,7 +229,7 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 	return HTTPIngressRuleValuePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePtrOutput is an output of *HTTPIngressRuleValue.
+// HTTPIngressRuleValuePtrOutput is an output whose value, of type *HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -249,20 +252,20 @@ func (o HTTPIngressRuleValuePtrOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressType is the plain form of IPAddress in networking.k8s.io/v1.
+// IPAddressType holds the kind IPAddress of networking.k8s.io/v1 as plain Go values. To set one, write [IPAddressTypeArgs].
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1`.
 type IPAddressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec IPAddressSpec `pulumi:"spec" json:"spec"`
 }
 
-// IPAddressTypeInput is accepted wherever a IPAddressTypeOutput is.
+// IPAddressTypeInput is an input: either a value that you write, or an output such as [IPAddressTypeOutput].
 type IPAddressTypeInput interface {
 	pulumi.Input
 
@@ -270,15 +273,16 @@ type IPAddressTypeInput interface {
 	ToIPAddressTypeOutputWithContext(context.Context) IPAddressTypeOutput
 }
 
-// IPAddressTypeArgs is [IPAddressType] as an input.
+// IPAddressTypeArgs is the input form of [IPAddressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressTypeArgs`.
 type IPAddressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecInput `pulumi:"spec"`
 }
 
@@ -295,7 +299,7 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 	return IPAddressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeOutput is an output of IPAddressType.
+// IPAddressTypeOutput is an output whose value, of type IPAddressType, becomes known during the deployment.
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -326,7 +330,7 @@ func (o IPAddressTypeOutput) Spec() IPAddressSpecOutput {
 	return IPAddressSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressTypeArrayInput is accepted wherever a IPAddressTypeArrayOutput is.
+// IPAddressTypeArrayInput is an input: either a value that you write, or an output such as [IPAddressTypeArrayOutput].
 type IPAddressTypeArrayInput interface {
 	pulumi.Input
 
@@ -334,7 +338,7 @@ type IPAddressTypeArrayInput interface {
 	ToIPAddressTypeArrayOutputWithContext(context.Context) IPAddressTypeArrayOutput
 }
 
-// IPAddressTypeArray is an input of []IPAddressType.
+// IPAddressTypeArray is the input form of []IPAddressType. Its elements are values or outputs.
 type IPAddressTypeArray []IPAddressTypeInput
 
 //go:noinline
@@ -350,7 +354,7 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 	return IPAddressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeArrayOutput is an output of []IPAddressType.
+// IPAddressTypeArrayOutput is an output whose value, of type []IPAddressType, becomes known during the deployment.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -366,19 +370,19 @@ func (o IPAddressTypeArrayOutput) Index(i pulumi.IntInput) IPAddressTypeOutput {
 	return IPAddressTypeOutput{impl.Index(o, i)}
 }
 
-// IPAddressListType is the plain form of IPAddressList in networking.k8s.io/v1.
+// IPAddressListType holds the kind IPAddressList of networking.k8s.io/v1 as plain Go values. To set one, write [IPAddressListTypeArgs].
 type IPAddressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IPAddressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IPAddressListTypeInput is accepted wherever a IPAddressListTypeOutput is.
+// IPAddressListTypeInput is an input: either a value that you write, or an output such as [IPAddressListTypeOutput].
 type IPAddressListTypeInput interface {
 	pulumi.Input
 
@@ -386,15 +390,16 @@ type IPAddressListTypeInput interface {
 	ToIPAddressListTypeOutputWithContext(context.Context) IPAddressListTypeOutput
 }
 
-// IPAddressListTypeArgs is [IPAddressListType] as an input.
+// IPAddressListTypeArgs is the input form of [IPAddressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressListTypeArgs`.
 type IPAddressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -413,7 +418,7 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 	return IPAddressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListTypeOutput is an output of IPAddressListType.
+// IPAddressListTypeOutput is an output whose value, of type IPAddressListType, becomes known during the deployment.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -444,14 +449,14 @@ func (o IPAddressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressSpec is the plain form of IPAddressSpec in networking.k8s.io/v1.
+// IPAddressSpec holds plain Go values, as ApplyT receives them. To set one, write [IPAddressSpecArgs].
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1`.
 type IPAddressSpec struct {
-	// "parentRef", required.
+	// The required field "parentRef".
 	ParentRef ParentReference `pulumi:"parentRef" json:"parentRef"`
 }
 
-// IPAddressSpecInput is accepted wherever a IPAddressSpecOutput is.
+// IPAddressSpecInput is an input: either a value that you write, or an output such as [IPAddressSpecOutput].
 type IPAddressSpecInput interface {
 	pulumi.Input
 
@@ -459,9 +464,10 @@ type IPAddressSpecInput interface {
 	ToIPAddressSpecOutputWithContext(context.Context) IPAddressSpecOutput
 }
 
-// IPAddressSpecArgs is [IPAddressSpec] as an input.
+// IPAddressSpecArgs is the input form of [IPAddressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressSpecArgs`.
 type IPAddressSpecArgs struct {
-	// "parentRef", required.
+	// The required field "parentRef". Write ParentReferenceArgs{...}.
 	ParentRef ParentReferenceInput `pulumi:"parentRef"`
 }
 
@@ -478,7 +484,7 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 	return IPAddressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecOutput is an output of IPAddressSpec.
+// IPAddressSpecOutput is an output whose value, of type IPAddressSpec, becomes known during the deployment.
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -494,16 +500,16 @@ func (o IPAddressSpecOutput) ParentRef() ParentReferenceOutput {
 	return ParentReferenceOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPBlock is the plain form of IPBlock in networking.k8s.io/v1.
+// IPBlock holds plain Go values, as ApplyT receives them. To set one, write [IPBlockArgs].
 // See `kubectl explain networkpolicy.spec.egress.to.ipBlock --api-version=networking.k8s.io/v1`.
 type IPBlock struct {
-	// "cidr", required.
+	// The required field "cidr".
 	Cidr string `pulumi:"cidr" json:"cidr"`
-	// "except", optional.
+	// The optional field "except".
 	Except []string `pulumi:"except" json:"except,omitzero"`
 }
 
-// IPBlockInput is accepted wherever a IPBlockOutput is.
+// IPBlockInput is an input: either a value that you write, or an output such as [IPBlockOutput].
 type IPBlockInput interface {
 	pulumi.Input
 
@@ -511,11 +517,12 @@ type IPBlockInput interface {
 	ToIPBlockOutputWithContext(context.Context) IPBlockOutput
 }
 
-// IPBlockArgs is [IPBlock] as an input.
+// IPBlockArgs is the input form of [IPBlock]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPBlockArgs`.
 type IPBlockArgs struct {
-	// "cidr", required.
+	// The required field "cidr". Write pulumi.String(...).
 	Cidr pulumi.StringInput `pulumi:"cidr"`
-	// "except", optional.
+	// The optional field "except". Write pulumi.StringArray{...}.
 	Except pulumi.StringArrayInput `pulumi:"except"`
 }
 
@@ -530,7 +537,7 @@ func (i IPBlockArgs) ToIPBlockOutputWithContext(ctx context.Context) IPBlockOutp
 	return IPBlockOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockOutput is an output of IPBlock.
+// IPBlockOutput is an output whose value, of type IPBlock, becomes known during the deployment.
 type IPBlockOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -549,7 +556,7 @@ func (o IPBlockOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IPBlockPtrInput is accepted wherever a IPBlockPtrOutput is.
+// IPBlockPtrInput is an input: either a value that you write, or an output such as [IPBlockPtrOutput].
 type IPBlockPtrInput interface {
 	pulumi.Input
 
@@ -593,7 +600,7 @@ func (i *ptrToIPBlock) ToIPBlockPtrOutputWithContext(ctx context.Context) IPBloc
 	return IPBlockPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPtrOutput is an output of *IPBlock.
+// IPBlockPtrOutput is an output whose value, of type *IPBlock, becomes known during the deployment.
 type IPBlockPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,22 +622,22 @@ func (o IPBlockPtrOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressType is the plain form of Ingress in networking.k8s.io/v1.
+// IngressType holds the kind Ingress of networking.k8s.io/v1 as plain Go values. To set one, write [IngressTypeArgs].
 // See `kubectl explain ingress --api-version=networking.k8s.io/v1`.
 type IngressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressTypeInput is accepted wherever a IngressTypeOutput is.
+// IngressTypeInput is an input: either a value that you write, or an output such as [IngressTypeOutput].
 type IngressTypeInput interface {
 	pulumi.Input
 
@@ -638,17 +645,18 @@ type IngressTypeInput interface {
 	ToIngressTypeOutputWithContext(context.Context) IngressTypeOutput
 }
 
-// IngressTypeArgs is [IngressType] as an input.
+// IngressTypeArgs is the input form of [IngressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressTypeArgs`.
 type IngressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusArgs{...}.
 	Status IngressStatusPtrInput `pulumi:"status"`
 }
 
@@ -665,7 +673,7 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 	return IngressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeOutput is an output of IngressType.
+// IngressTypeOutput is an output whose value, of type IngressType, becomes known during the deployment.
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -701,7 +709,7 @@ func (o IngressTypeOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressTypeArrayInput is accepted wherever a IngressTypeArrayOutput is.
+// IngressTypeArrayInput is an input: either a value that you write, or an output such as [IngressTypeArrayOutput].
 type IngressTypeArrayInput interface {
 	pulumi.Input
 
@@ -709,7 +717,7 @@ type IngressTypeArrayInput interface {
 	ToIngressTypeArrayOutputWithContext(context.Context) IngressTypeArrayOutput
 }
 
-// IngressTypeArray is an input of []IngressType.
+// IngressTypeArray is the input form of []IngressType. Its elements are values or outputs.
 type IngressTypeArray []IngressTypeInput
 
 //go:noinline
@@ -725,7 +733,7 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 	return IngressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeArrayOutput is an output of []IngressType.
+// IngressTypeArrayOutput is an output whose value, of type []IngressType, becomes known during the deployment.
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -741,16 +749,16 @@ func (o IngressTypeArrayOutput) Index(i pulumi.IntInput) IngressTypeOutput {
 	return IngressTypeOutput{impl.Index(o, i)}
 }
 
-// IngressBackend is the plain form of IngressBackend in networking.k8s.io/v1.
+// IngressBackend holds plain Go values, as ApplyT receives them. To set one, write [IngressBackendArgs].
 // See `kubectl explain ingress.spec.defaultBackend --api-version=networking.k8s.io/v1`.
 type IngressBackend struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1.TypedLocalObjectReference `pulumi:"resource" json:"resource,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *IngressServiceBackend `pulumi:"service" json:"service,omitzero"`
 }
 
-// IngressBackendInput is accepted wherever a IngressBackendOutput is.
+// IngressBackendInput is an input: either a value that you write, or an output such as [IngressBackendOutput].
 type IngressBackendInput interface {
 	pulumi.Input
 
@@ -758,11 +766,12 @@ type IngressBackendInput interface {
 	ToIngressBackendOutputWithContext(context.Context) IngressBackendOutput
 }
 
-// IngressBackendArgs is [IngressBackend] as an input.
+// IngressBackendArgs is the input form of [IngressBackend]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressBackendArgs`.
 type IngressBackendArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1.TypedLocalObjectReferenceArgs{...}.
 	Resource corev1.TypedLocalObjectReferencePtrInput `pulumi:"resource"`
-	// "service", optional.
+	// The optional field "service". Write IngressServiceBackendArgs{...}.
 	Service IngressServiceBackendPtrInput `pulumi:"service"`
 }
 
@@ -779,7 +788,7 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 	return IngressBackendOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendOutput is an output of IngressBackend.
+// IngressBackendOutput is an output whose value, of type IngressBackend, becomes known during the deployment.
 type IngressBackendOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -800,7 +809,7 @@ func (o IngressBackendOutput) Service() IngressServiceBackendPtrOutput {
 	return IngressServiceBackendPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressBackendPtrInput is accepted wherever a IngressBackendPtrOutput is.
+// IngressBackendPtrInput is an input: either a value that you write, or an output such as [IngressBackendPtrOutput].
 type IngressBackendPtrInput interface {
 	pulumi.Input
 
@@ -848,7 +857,7 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 	return IngressBackendPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPtrOutput is an output of *IngressBackend.
+// IngressBackendPtrOutput is an output whose value, of type *IngressBackend, becomes known during the deployment.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -874,20 +883,20 @@ func (o IngressBackendPtrOutput) Service() IngressServiceBackendPtrOutput {
 	return IngressServiceBackendPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressClassType is the plain form of IngressClass in networking.k8s.io/v1.
+// IngressClassType holds the kind IngressClass of networking.k8s.io/v1 as plain Go values. To set one, write [IngressClassTypeArgs].
 // See `kubectl explain ingressclass --api-version=networking.k8s.io/v1`.
 type IngressClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressClassSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IngressClassTypeInput is accepted wherever a IngressClassTypeOutput is.
+// IngressClassTypeInput is an input: either a value that you write, or an output such as [IngressClassTypeOutput].
 type IngressClassTypeInput interface {
 	pulumi.Input
 
@@ -895,15 +904,16 @@ type IngressClassTypeInput interface {
 	ToIngressClassTypeOutputWithContext(context.Context) IngressClassTypeOutput
 }
 
-// IngressClassTypeArgs is [IngressClassType] as an input.
+// IngressClassTypeArgs is the input form of [IngressClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassTypeArgs`.
 type IngressClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecArgs{...}.
 	Spec IngressClassSpecPtrInput `pulumi:"spec"`
 }
 
@@ -920,7 +930,7 @@ func (i IngressClassTypeArgs) ToIngressClassTypeOutputWithContext(ctx context.Co
 	return IngressClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassTypeOutput is an output of IngressClassType.
+// IngressClassTypeOutput is an output whose value, of type IngressClassType, becomes known during the deployment.
 type IngressClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -951,7 +961,7 @@ func (o IngressClassTypeOutput) Spec() IngressClassSpecPtrOutput {
 	return IngressClassSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressClassTypeArrayInput is accepted wherever a IngressClassTypeArrayOutput is.
+// IngressClassTypeArrayInput is an input: either a value that you write, or an output such as [IngressClassTypeArrayOutput].
 type IngressClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -959,7 +969,7 @@ type IngressClassTypeArrayInput interface {
 	ToIngressClassTypeArrayOutputWithContext(context.Context) IngressClassTypeArrayOutput
 }
 
-// IngressClassTypeArray is an input of []IngressClassType.
+// IngressClassTypeArray is the input form of []IngressClassType. Its elements are values or outputs.
 type IngressClassTypeArray []IngressClassTypeInput
 
 //go:noinline
@@ -977,7 +987,7 @@ func (i IngressClassTypeArray) ToIngressClassTypeArrayOutputWithContext(ctx cont
 	return IngressClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassTypeArrayOutput is an output of []IngressClassType.
+// IngressClassTypeArrayOutput is an output whose value, of type []IngressClassType, becomes known during the deployment.
 type IngressClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -995,19 +1005,19 @@ func (o IngressClassTypeArrayOutput) Index(i pulumi.IntInput) IngressClassTypeOu
 	return IngressClassTypeOutput{impl.Index(o, i)}
 }
 
-// IngressClassListType is the plain form of IngressClassList in networking.k8s.io/v1.
+// IngressClassListType holds the kind IngressClassList of networking.k8s.io/v1 as plain Go values. To set one, write [IngressClassListTypeArgs].
 type IngressClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IngressClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IngressClassListTypeInput is accepted wherever a IngressClassListTypeOutput is.
+// IngressClassListTypeInput is an input: either a value that you write, or an output such as [IngressClassListTypeOutput].
 type IngressClassListTypeInput interface {
 	pulumi.Input
 
@@ -1015,15 +1025,16 @@ type IngressClassListTypeInput interface {
 	ToIngressClassListTypeOutputWithContext(context.Context) IngressClassListTypeOutput
 }
 
-// IngressClassListTypeArgs is [IngressClassListType] as an input.
+// IngressClassListTypeArgs is the input form of [IngressClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassListTypeArgs`.
 type IngressClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IngressClassTypeArray{...}.
 	Items IngressClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1042,7 +1053,7 @@ func (i IngressClassListTypeArgs) ToIngressClassListTypeOutputWithContext(ctx co
 	return IngressClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListTypeOutput is an output of IngressClassListType.
+// IngressClassListTypeOutput is an output whose value, of type IngressClassListType, becomes known during the deployment.
 type IngressClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1075,22 +1086,22 @@ func (o IngressClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressClassParametersReference is the plain form of IngressClassParametersReference in networking.k8s.io/v1.
+// IngressClassParametersReference holds plain Go values, as ApplyT receives them. To set one, write [IngressClassParametersReferenceArgs].
 // See `kubectl explain ingressclass.spec.parameters --api-version=networking.k8s.io/v1`.
 type IngressClassParametersReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "scope", optional.
+	// The optional field "scope".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
 }
 
-// IngressClassParametersReferenceInput is accepted wherever a IngressClassParametersReferenceOutput is.
+// IngressClassParametersReferenceInput is an input: either a value that you write, or an output such as [IngressClassParametersReferenceOutput].
 type IngressClassParametersReferenceInput interface {
 	pulumi.Input
 
@@ -1098,17 +1109,18 @@ type IngressClassParametersReferenceInput interface {
 	ToIngressClassParametersReferenceOutputWithContext(context.Context) IngressClassParametersReferenceOutput
 }
 
-// IngressClassParametersReferenceArgs is [IngressClassParametersReference] as an input.
+// IngressClassParametersReferenceArgs is the input form of [IngressClassParametersReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassParametersReferenceArgs`.
 type IngressClassParametersReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "scope", optional.
+	// The optional field "scope". Write pulumi.String(...).
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
 }
 
@@ -1127,7 +1139,7 @@ func (i IngressClassParametersReferenceArgs) ToIngressClassParametersReferenceOu
 	return IngressClassParametersReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassParametersReferenceOutput is an output of IngressClassParametersReference.
+// IngressClassParametersReferenceOutput is an output whose value, of type IngressClassParametersReference, becomes known during the deployment.
 type IngressClassParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1165,7 +1177,7 @@ func (o IngressClassParametersReferenceOutput) Scope() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassParametersReferencePtrInput is accepted wherever a IngressClassParametersReferencePtrOutput is.
+// IngressClassParametersReferencePtrInput is an input: either a value that you write, or an output such as [IngressClassParametersReferencePtrOutput].
 type IngressClassParametersReferencePtrInput interface {
 	pulumi.Input
 
@@ -1215,7 +1227,7 @@ func (i *ptrToIngressClassParametersReference) ToIngressClassParametersReference
 	return IngressClassParametersReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassParametersReferencePtrOutput is an output of *IngressClassParametersReference.
+// IngressClassParametersReferencePtrOutput is an output whose value, of type *IngressClassParametersReference, becomes known during the deployment.
 type IngressClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1258,16 +1270,16 @@ func (o IngressClassParametersReferencePtrOutput) Scope() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassSpec is the plain form of IngressClassSpec in networking.k8s.io/v1.
+// IngressClassSpec holds plain Go values, as ApplyT receives them. To set one, write [IngressClassSpecArgs].
 // See `kubectl explain ingressclass.spec --api-version=networking.k8s.io/v1`.
 type IngressClassSpec struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters *IngressClassParametersReference `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// IngressClassSpecInput is accepted wherever a IngressClassSpecOutput is.
+// IngressClassSpecInput is an input: either a value that you write, or an output such as [IngressClassSpecOutput].
 type IngressClassSpecInput interface {
 	pulumi.Input
 
@@ -1275,11 +1287,12 @@ type IngressClassSpecInput interface {
 	ToIngressClassSpecOutputWithContext(context.Context) IngressClassSpecOutput
 }
 
-// IngressClassSpecArgs is [IngressClassSpec] as an input.
+// IngressClassSpecArgs is the input form of [IngressClassSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassSpecArgs`.
 type IngressClassSpecArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "parameters", optional.
+	// The optional field "parameters". Write IngressClassParametersReferenceArgs{...}.
 	Parameters IngressClassParametersReferencePtrInput `pulumi:"parameters"`
 }
 
@@ -1296,7 +1309,7 @@ func (i IngressClassSpecArgs) ToIngressClassSpecOutputWithContext(ctx context.Co
 	return IngressClassSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecOutput is an output of IngressClassSpec.
+// IngressClassSpecOutput is an output whose value, of type IngressClassSpec, becomes known during the deployment.
 type IngressClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1317,7 +1330,7 @@ func (o IngressClassSpecOutput) Parameters() IngressClassParametersReferencePtrO
 	return IngressClassParametersReferencePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressClassSpecPtrInput is accepted wherever a IngressClassSpecPtrOutput is.
+// IngressClassSpecPtrInput is an input: either a value that you write, or an output such as [IngressClassSpecPtrOutput].
 type IngressClassSpecPtrInput interface {
 	pulumi.Input
 
@@ -1367,7 +1380,7 @@ func (i *ptrToIngressClassSpec) ToIngressClassSpecPtrOutputWithContext(ctx conte
 	return IngressClassSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPtrOutput is an output of *IngressClassSpec.
+// IngressClassSpecPtrOutput is an output whose value, of type *IngressClassSpec, becomes known during the deployment.
 type IngressClassSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1393,19 +1406,19 @@ func (o IngressClassSpecPtrOutput) Parameters() IngressClassParametersReferenceP
 	return IngressClassParametersReferencePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressListType is the plain form of IngressList in networking.k8s.io/v1.
+// IngressListType holds the kind IngressList of networking.k8s.io/v1 as plain Go values. To set one, write [IngressListTypeArgs].
 type IngressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IngressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IngressListTypeInput is accepted wherever a IngressListTypeOutput is.
+// IngressListTypeInput is an input: either a value that you write, or an output such as [IngressListTypeOutput].
 type IngressListTypeInput interface {
 	pulumi.Input
 
@@ -1413,15 +1426,16 @@ type IngressListTypeInput interface {
 	ToIngressListTypeOutputWithContext(context.Context) IngressListTypeOutput
 }
 
-// IngressListTypeArgs is [IngressListType] as an input.
+// IngressListTypeArgs is the input form of [IngressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressListTypeArgs`.
 type IngressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1438,7 +1452,7 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 	return IngressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListTypeOutput is an output of IngressListType.
+// IngressListTypeOutput is an output whose value, of type IngressListType, becomes known during the deployment.
 type IngressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1469,18 +1483,18 @@ func (o IngressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressLoadBalancerIngress is the plain form of IngressLoadBalancerIngress in networking.k8s.io/v1.
+// IngressLoadBalancerIngress holds plain Go values, as ApplyT receives them. To set one, write [IngressLoadBalancerIngressArgs].
 // See `kubectl explain ingress.status.loadBalancer.ingress --api-version=networking.k8s.io/v1`.
 type IngressLoadBalancerIngress struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []IngressPortStatus `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// IngressLoadBalancerIngressInput is accepted wherever a IngressLoadBalancerIngressOutput is.
+// IngressLoadBalancerIngressInput is an input: either a value that you write, or an output such as [IngressLoadBalancerIngressOutput].
 type IngressLoadBalancerIngressInput interface {
 	pulumi.Input
 
@@ -1488,13 +1502,14 @@ type IngressLoadBalancerIngressInput interface {
 	ToIngressLoadBalancerIngressOutputWithContext(context.Context) IngressLoadBalancerIngressOutput
 }
 
-// IngressLoadBalancerIngressArgs is [IngressLoadBalancerIngress] as an input.
+// IngressLoadBalancerIngressArgs is the input form of [IngressLoadBalancerIngress]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressLoadBalancerIngressArgs`.
 type IngressLoadBalancerIngressArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
-	// "ports", optional.
+	// The optional field "ports". Write IngressPortStatusArray{...}.
 	Ports IngressPortStatusArrayInput `pulumi:"ports"`
 }
 
@@ -1513,7 +1528,7 @@ func (i IngressLoadBalancerIngressArgs) ToIngressLoadBalancerIngressOutputWithCo
 	return IngressLoadBalancerIngressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerIngressOutput is an output of IngressLoadBalancerIngress.
+// IngressLoadBalancerIngressOutput is an output whose value, of type IngressLoadBalancerIngress, becomes known during the deployment.
 type IngressLoadBalancerIngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1541,7 +1556,7 @@ func (o IngressLoadBalancerIngressOutput) Ports() IngressPortStatusArrayOutput {
 	return IngressPortStatusArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressLoadBalancerIngressArrayInput is accepted wherever a IngressLoadBalancerIngressArrayOutput is.
+// IngressLoadBalancerIngressArrayInput is an input: either a value that you write, or an output such as [IngressLoadBalancerIngressArrayOutput].
 type IngressLoadBalancerIngressArrayInput interface {
 	pulumi.Input
 
@@ -1549,7 +1564,7 @@ type IngressLoadBalancerIngressArrayInput interface {
 	ToIngressLoadBalancerIngressArrayOutputWithContext(context.Context) IngressLoadBalancerIngressArrayOutput
 }
 
-// IngressLoadBalancerIngressArray is an input of []IngressLoadBalancerIngress.
+// IngressLoadBalancerIngressArray is the input form of []IngressLoadBalancerIngress. Its elements are values or outputs.
 type IngressLoadBalancerIngressArray []IngressLoadBalancerIngressInput
 
 //go:noinline
@@ -1567,7 +1582,7 @@ func (i IngressLoadBalancerIngressArray) ToIngressLoadBalancerIngressArrayOutput
 	return IngressLoadBalancerIngressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerIngressArrayOutput is an output of []IngressLoadBalancerIngress.
+// IngressLoadBalancerIngressArrayOutput is an output whose value, of type []IngressLoadBalancerIngress, becomes known during the deployment.
 type IngressLoadBalancerIngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1585,14 +1600,14 @@ func (o IngressLoadBalancerIngressArrayOutput) Index(i pulumi.IntInput) IngressL
 	return IngressLoadBalancerIngressOutput{impl.Index(o, i)}
 }
 
-// IngressLoadBalancerStatus is the plain form of IngressLoadBalancerStatus in networking.k8s.io/v1.
+// IngressLoadBalancerStatus holds plain Go values, as ApplyT receives them. To set one, write [IngressLoadBalancerStatusArgs].
 // See `kubectl explain ingress.status.loadBalancer --api-version=networking.k8s.io/v1`.
 type IngressLoadBalancerStatus struct {
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []IngressLoadBalancerIngress `pulumi:"ingress" json:"ingress,omitzero"`
 }
 
-// IngressLoadBalancerStatusInput is accepted wherever a IngressLoadBalancerStatusOutput is.
+// IngressLoadBalancerStatusInput is an input: either a value that you write, or an output such as [IngressLoadBalancerStatusOutput].
 type IngressLoadBalancerStatusInput interface {
 	pulumi.Input
 
@@ -1600,9 +1615,10 @@ type IngressLoadBalancerStatusInput interface {
 	ToIngressLoadBalancerStatusOutputWithContext(context.Context) IngressLoadBalancerStatusOutput
 }
 
-// IngressLoadBalancerStatusArgs is [IngressLoadBalancerStatus] as an input.
+// IngressLoadBalancerStatusArgs is the input form of [IngressLoadBalancerStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressLoadBalancerStatusArgs`.
 type IngressLoadBalancerStatusArgs struct {
-	// "ingress", optional.
+	// The optional field "ingress". Write IngressLoadBalancerIngressArray{...}.
 	Ingress IngressLoadBalancerIngressArrayInput `pulumi:"ingress"`
 }
 
@@ -1621,7 +1637,7 @@ func (i IngressLoadBalancerStatusArgs) ToIngressLoadBalancerStatusOutputWithCont
 	return IngressLoadBalancerStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerStatusOutput is an output of IngressLoadBalancerStatus.
+// IngressLoadBalancerStatusOutput is an output whose value, of type IngressLoadBalancerStatus, becomes known during the deployment.
 type IngressLoadBalancerStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1639,7 +1655,7 @@ func (o IngressLoadBalancerStatusOutput) Ingress() IngressLoadBalancerIngressArr
 	return IngressLoadBalancerIngressArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressLoadBalancerStatusPtrInput is accepted wherever a IngressLoadBalancerStatusPtrOutput is.
+// IngressLoadBalancerStatusPtrInput is an input: either a value that you write, or an output such as [IngressLoadBalancerStatusPtrOutput].
 type IngressLoadBalancerStatusPtrInput interface {
 	pulumi.Input
 
@@ -1689,7 +1705,7 @@ func (i *ptrToIngressLoadBalancerStatus) ToIngressLoadBalancerStatusPtrOutputWit
 	return IngressLoadBalancerStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerStatusPtrOutput is an output of *IngressLoadBalancerStatus.
+// IngressLoadBalancerStatusPtrOutput is an output whose value, of type *IngressLoadBalancerStatus, becomes known during the deployment.
 type IngressLoadBalancerStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1712,18 +1728,18 @@ func (o IngressLoadBalancerStatusPtrOutput) Ingress() IngressLoadBalancerIngress
 	return IngressLoadBalancerIngressArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressPortStatus is the plain form of IngressPortStatus in networking.k8s.io/v1.
+// IngressPortStatus holds plain Go values, as ApplyT receives them. To set one, write [IngressPortStatusArgs].
 // See `kubectl explain ingress.status.loadBalancer.ingress.ports --api-version=networking.k8s.io/v1`.
 type IngressPortStatus struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "port", required.
+	// The required field "port".
 	Port int `pulumi:"port" json:"port"`
-	// "protocol", required. One of "SCTP", "TCP", "UDP".
+	// The required field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol string `pulumi:"protocol" json:"protocol"`
 }
 
-// IngressPortStatusInput is accepted wherever a IngressPortStatusOutput is.
+// IngressPortStatusInput is an input: either a value that you write, or an output such as [IngressPortStatusOutput].
 type IngressPortStatusInput interface {
 	pulumi.Input
 
@@ -1731,13 +1747,14 @@ type IngressPortStatusInput interface {
 	ToIngressPortStatusOutputWithContext(context.Context) IngressPortStatusOutput
 }
 
-// IngressPortStatusArgs is [IngressPortStatus] as an input.
+// IngressPortStatusArgs is the input form of [IngressPortStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressPortStatusArgs`.
 type IngressPortStatusArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "port", required.
+	// The required field "port". Write pulumi.Int(...).
 	Port pulumi.IntInput `pulumi:"port"`
-	// "protocol", required. One of "SCTP", "TCP", "UDP".
+	// The required field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringInput `pulumi:"protocol"`
 }
 
@@ -1756,7 +1773,7 @@ func (i IngressPortStatusArgs) ToIngressPortStatusOutputWithContext(ctx context.
 	return IngressPortStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPortStatusOutput is an output of IngressPortStatus.
+// IngressPortStatusOutput is an output whose value, of type IngressPortStatus, becomes known during the deployment.
 type IngressPortStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1782,7 +1799,7 @@ func (o IngressPortStatusOutput) Protocol() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressPortStatusArrayInput is accepted wherever a IngressPortStatusArrayOutput is.
+// IngressPortStatusArrayInput is an input: either a value that you write, or an output such as [IngressPortStatusArrayOutput].
 type IngressPortStatusArrayInput interface {
 	pulumi.Input
 
@@ -1790,7 +1807,7 @@ type IngressPortStatusArrayInput interface {
 	ToIngressPortStatusArrayOutputWithContext(context.Context) IngressPortStatusArrayOutput
 }
 
-// IngressPortStatusArray is an input of []IngressPortStatus.
+// IngressPortStatusArray is the input form of []IngressPortStatus. Its elements are values or outputs.
 type IngressPortStatusArray []IngressPortStatusInput
 
 //go:noinline
@@ -1808,7 +1825,7 @@ func (i IngressPortStatusArray) ToIngressPortStatusArrayOutputWithContext(ctx co
 	return IngressPortStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPortStatusArrayOutput is an output of []IngressPortStatus.
+// IngressPortStatusArrayOutput is an output whose value, of type []IngressPortStatus, becomes known during the deployment.
 type IngressPortStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1826,16 +1843,16 @@ func (o IngressPortStatusArrayOutput) Index(i pulumi.IntInput) IngressPortStatus
 	return IngressPortStatusOutput{impl.Index(o, i)}
 }
 
-// IngressRule is the plain form of IngressRule in networking.k8s.io/v1.
+// IngressRule holds plain Go values, as ApplyT receives them. To set one, write [IngressRuleArgs].
 // See `kubectl explain ingress.spec.rules --api-version=networking.k8s.io/v1`.
 type IngressRule struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValue `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRuleInput is accepted wherever a IngressRuleOutput is.
+// IngressRuleInput is an input: either a value that you write, or an output such as [IngressRuleOutput].
 type IngressRuleInput interface {
 	pulumi.Input
 
@@ -1843,11 +1860,12 @@ type IngressRuleInput interface {
 	ToIngressRuleOutputWithContext(context.Context) IngressRuleOutput
 }
 
-// IngressRuleArgs is [IngressRule] as an input.
+// IngressRuleArgs is the input form of [IngressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressRuleArgs`.
 type IngressRuleArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValueArgs{...}.
 	Http HTTPIngressRuleValuePtrInput `pulumi:"http"`
 }
 
@@ -1864,7 +1882,7 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 	return IngressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleOutput is an output of IngressRule.
+// IngressRuleOutput is an output whose value, of type IngressRule, becomes known during the deployment.
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1885,7 +1903,7 @@ func (o IngressRuleOutput) Http() HTTPIngressRuleValuePtrOutput {
 	return HTTPIngressRuleValuePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRuleArrayInput is accepted wherever a IngressRuleArrayOutput is.
+// IngressRuleArrayInput is an input: either a value that you write, or an output such as [IngressRuleArrayOutput].
 type IngressRuleArrayInput interface {
 	pulumi.Input
 
@@ -1893,7 +1911,7 @@ type IngressRuleArrayInput interface {
 	ToIngressRuleArrayOutputWithContext(context.Context) IngressRuleArrayOutput
 }
 
-// IngressRuleArray is an input of []IngressRule.
+// IngressRuleArray is the input form of []IngressRule. Its elements are values or outputs.
 type IngressRuleArray []IngressRuleInput
 
 //go:noinline
@@ -1909,7 +1927,7 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 	return IngressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleArrayOutput is an output of []IngressRule.
+// IngressRuleArrayOutput is an output whose value, of type []IngressRule, becomes known during the deployment.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1925,16 +1943,16 @@ func (o IngressRuleArrayOutput) Index(i pulumi.IntInput) IngressRuleOutput {
 	return IngressRuleOutput{impl.Index(o, i)}
 }
 
-// IngressServiceBackend is the plain form of IngressServiceBackend in networking.k8s.io/v1.
+// IngressServiceBackend holds plain Go values, as ApplyT receives them. To set one, write [IngressServiceBackendArgs].
 // See `kubectl explain ingress.spec.defaultBackend.service --api-version=networking.k8s.io/v1`.
 type IngressServiceBackend struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "port", optional.
+	// The optional field "port".
 	Port *ServiceBackendPort `pulumi:"port" json:"port,omitzero"`
 }
 
-// IngressServiceBackendInput is accepted wherever a IngressServiceBackendOutput is.
+// IngressServiceBackendInput is an input: either a value that you write, or an output such as [IngressServiceBackendOutput].
 type IngressServiceBackendInput interface {
 	pulumi.Input
 
@@ -1942,11 +1960,12 @@ type IngressServiceBackendInput interface {
 	ToIngressServiceBackendOutputWithContext(context.Context) IngressServiceBackendOutput
 }
 
-// IngressServiceBackendArgs is [IngressServiceBackend] as an input.
+// IngressServiceBackendArgs is the input form of [IngressServiceBackend]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressServiceBackendArgs`.
 type IngressServiceBackendArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write ServiceBackendPortArgs{...}.
 	Port ServiceBackendPortPtrInput `pulumi:"port"`
 }
 
@@ -1965,7 +1984,7 @@ func (i IngressServiceBackendArgs) ToIngressServiceBackendOutputWithContext(ctx 
 	return IngressServiceBackendOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressServiceBackendOutput is an output of IngressServiceBackend.
+// IngressServiceBackendOutput is an output whose value, of type IngressServiceBackend, becomes known during the deployment.
 type IngressServiceBackendOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1988,7 +2007,7 @@ func (o IngressServiceBackendOutput) Port() ServiceBackendPortPtrOutput {
 	return ServiceBackendPortPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressServiceBackendPtrInput is accepted wherever a IngressServiceBackendPtrOutput is.
+// IngressServiceBackendPtrInput is an input: either a value that you write, or an output such as [IngressServiceBackendPtrOutput].
 type IngressServiceBackendPtrInput interface {
 	pulumi.Input
 
@@ -2038,7 +2057,7 @@ func (i *ptrToIngressServiceBackend) ToIngressServiceBackendPtrOutputWithContext
 	return IngressServiceBackendPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressServiceBackendPtrOutput is an output of *IngressServiceBackend.
+// IngressServiceBackendPtrOutput is an output whose value, of type *IngressServiceBackend, becomes known during the deployment.
 type IngressServiceBackendPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2066,20 +2085,20 @@ func (o IngressServiceBackendPtrOutput) Port() ServiceBackendPortPtrOutput {
 	return ServiceBackendPortPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressSpec is the plain form of IngressSpec in networking.k8s.io/v1.
+// IngressSpec holds plain Go values, as ApplyT receives them. To set one, write [IngressSpecArgs].
 // See `kubectl explain ingress.spec --api-version=networking.k8s.io/v1`.
 type IngressSpec struct {
-	// "defaultBackend", optional.
+	// The optional field "defaultBackend".
 	DefaultBackend *IngressBackend `pulumi:"defaultBackend" json:"defaultBackend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRule `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLS `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecInput is accepted wherever a IngressSpecOutput is.
+// IngressSpecInput is an input: either a value that you write, or an output such as [IngressSpecOutput].
 type IngressSpecInput interface {
 	pulumi.Input
 
@@ -2087,15 +2106,16 @@ type IngressSpecInput interface {
 	ToIngressSpecOutputWithContext(context.Context) IngressSpecOutput
 }
 
-// IngressSpecArgs is [IngressSpec] as an input.
+// IngressSpecArgs is the input form of [IngressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressSpecArgs`.
 type IngressSpecArgs struct {
-	// "defaultBackend", optional.
+	// The optional field "defaultBackend". Write IngressBackendArgs{...}.
 	DefaultBackend IngressBackendPtrInput `pulumi:"defaultBackend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRuleArray{...}.
 	Rules IngressRuleArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSArray{...}.
 	Tls IngressTLSArrayInput `pulumi:"tls"`
 }
 
@@ -2112,7 +2132,7 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 	return IngressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecOutput is an output of IngressSpec.
+// IngressSpecOutput is an output whose value, of type IngressSpec, becomes known during the deployment.
 type IngressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2143,7 +2163,7 @@ func (o IngressSpecOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPtrInput is accepted wherever a IngressSpecPtrOutput is.
+// IngressSpecPtrInput is an input: either a value that you write, or an output such as [IngressSpecPtrOutput].
 type IngressSpecPtrInput interface {
 	pulumi.Input
 
@@ -2189,7 +2209,7 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 	return IngressSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPtrOutput is an output of *IngressSpec.
+// IngressSpecPtrOutput is an output whose value, of type *IngressSpec, becomes known during the deployment.
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2223,14 +2243,14 @@ func (o IngressSpecPtrOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressStatus is the plain form of IngressStatus in networking.k8s.io/v1.
+// IngressStatus holds plain Go values, as ApplyT receives them. To set one, write [IngressStatusArgs].
 // See `kubectl explain ingress.status --api-version=networking.k8s.io/v1`.
 type IngressStatus struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *IngressLoadBalancerStatus `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusInput is accepted wherever a IngressStatusOutput is.
+// IngressStatusInput is an input: either a value that you write, or an output such as [IngressStatusOutput].
 type IngressStatusInput interface {
 	pulumi.Input
 
@@ -2238,9 +2258,10 @@ type IngressStatusInput interface {
 	ToIngressStatusOutputWithContext(context.Context) IngressStatusOutput
 }
 
-// IngressStatusArgs is [IngressStatus] as an input.
+// IngressStatusArgs is the input form of [IngressStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressStatusArgs`.
 type IngressStatusArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write IngressLoadBalancerStatusArgs{...}.
 	LoadBalancer IngressLoadBalancerStatusPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -2257,7 +2278,7 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 	return IngressStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusOutput is an output of IngressStatus.
+// IngressStatusOutput is an output whose value, of type IngressStatus, becomes known during the deployment.
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2273,7 +2294,7 @@ func (o IngressStatusOutput) LoadBalancer() IngressLoadBalancerStatusPtrOutput {
 	return IngressLoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPtrInput is accepted wherever a IngressStatusPtrOutput is.
+// IngressStatusPtrInput is an input: either a value that you write, or an output such as [IngressStatusPtrOutput].
 type IngressStatusPtrInput interface {
 	pulumi.Input
 
@@ -2319,7 +2340,7 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 	return IngressStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPtrOutput is an output of *IngressStatus.
+// IngressStatusPtrOutput is an output whose value, of type *IngressStatus, becomes known during the deployment.
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2338,16 +2359,16 @@ func (o IngressStatusPtrOutput) LoadBalancer() IngressLoadBalancerStatusPtrOutpu
 	return IngressLoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressTLS is the plain form of IngressTLS in networking.k8s.io/v1.
+// IngressTLS holds plain Go values, as ApplyT receives them. To set one, write [IngressTLSArgs].
 // See `kubectl explain ingress.spec.tls --api-version=networking.k8s.io/v1`.
 type IngressTLS struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSInput is accepted wherever a IngressTLSOutput is.
+// IngressTLSInput is an input: either a value that you write, or an output such as [IngressTLSOutput].
 type IngressTLSInput interface {
 	pulumi.Input
 
@@ -2355,11 +2376,12 @@ type IngressTLSInput interface {
 	ToIngressTLSOutputWithContext(context.Context) IngressTLSOutput
 }
 
-// IngressTLSArgs is [IngressTLS] as an input.
+// IngressTLSArgs is the input form of [IngressTLS]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressTLSArgs`.
 type IngressTLSArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -2376,7 +2398,7 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 	return IngressTLSOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSOutput is an output of IngressTLS.
+// IngressTLSOutput is an output whose value, of type IngressTLS, becomes known during the deployment.
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2395,7 +2417,7 @@ func (o IngressTLSOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSArrayInput is accepted wherever a IngressTLSArrayOutput is.
+// IngressTLSArrayInput is an input: either a value that you write, or an output such as [IngressTLSArrayOutput].
 type IngressTLSArrayInput interface {
 	pulumi.Input
 
@@ -2403,7 +2425,7 @@ type IngressTLSArrayInput interface {
 	ToIngressTLSArrayOutputWithContext(context.Context) IngressTLSArrayOutput
 }
 
-// IngressTLSArray is an input of []IngressTLS.
+// IngressTLSArray is the input form of []IngressTLS. Its elements are values or outputs.
 type IngressTLSArray []IngressTLSInput
 
 //go:noinline
@@ -2419,7 +2441,7 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 	return IngressTLSArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSArrayOutput is an output of []IngressTLS.
+// IngressTLSArrayOutput is an output whose value, of type []IngressTLS, becomes known during the deployment.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2435,22 +2457,22 @@ func (o IngressTLSArrayOutput) Index(i pulumi.IntInput) IngressTLSOutput {
 	return IngressTLSOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyType is the plain form of NetworkPolicy in networking.k8s.io/v1.
+// NetworkPolicyType holds the kind NetworkPolicy of networking.k8s.io/v1 as plain Go values. To set one, write [NetworkPolicyTypeArgs].
 // See `kubectl explain networkpolicy --api-version=networking.k8s.io/v1`.
 type NetworkPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NetworkPolicySpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NetworkPolicyStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// NetworkPolicyTypeInput is accepted wherever a NetworkPolicyTypeOutput is.
+// NetworkPolicyTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyTypeOutput].
 type NetworkPolicyTypeInput interface {
 	pulumi.Input
 
@@ -2458,17 +2480,18 @@ type NetworkPolicyTypeInput interface {
 	ToNetworkPolicyTypeOutputWithContext(context.Context) NetworkPolicyTypeOutput
 }
 
-// NetworkPolicyTypeArgs is [NetworkPolicyType] as an input.
+// NetworkPolicyTypeArgs is the input form of [NetworkPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyTypeArgs`.
 type NetworkPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecArgs{...}.
 	Spec NetworkPolicySpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NetworkPolicyStatusArgs{...}.
 	Status NetworkPolicyStatusPtrInput `pulumi:"status"`
 }
 
@@ -2487,7 +2510,7 @@ func (i NetworkPolicyTypeArgs) ToNetworkPolicyTypeOutputWithContext(ctx context.
 	return NetworkPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyTypeOutput is an output of NetworkPolicyType.
+// NetworkPolicyTypeOutput is an output whose value, of type NetworkPolicyType, becomes known during the deployment.
 type NetworkPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2523,7 +2546,7 @@ func (o NetworkPolicyTypeOutput) Status() NetworkPolicyStatusPtrOutput {
 	return NetworkPolicyStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NetworkPolicyTypeArrayInput is accepted wherever a NetworkPolicyTypeArrayOutput is.
+// NetworkPolicyTypeArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyTypeArrayOutput].
 type NetworkPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -2531,7 +2554,7 @@ type NetworkPolicyTypeArrayInput interface {
 	ToNetworkPolicyTypeArrayOutputWithContext(context.Context) NetworkPolicyTypeArrayOutput
 }
 
-// NetworkPolicyTypeArray is an input of []NetworkPolicyType.
+// NetworkPolicyTypeArray is the input form of []NetworkPolicyType. Its elements are values or outputs.
 type NetworkPolicyTypeArray []NetworkPolicyTypeInput
 
 //go:noinline
@@ -2549,7 +2572,7 @@ func (i NetworkPolicyTypeArray) ToNetworkPolicyTypeArrayOutputWithContext(ctx co
 	return NetworkPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyTypeArrayOutput is an output of []NetworkPolicyType.
+// NetworkPolicyTypeArrayOutput is an output whose value, of type []NetworkPolicyType, becomes known during the deployment.
 type NetworkPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2567,16 +2590,16 @@ func (o NetworkPolicyTypeArrayOutput) Index(i pulumi.IntInput) NetworkPolicyType
 	return NetworkPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyEgressRule is the plain form of NetworkPolicyEgressRule in networking.k8s.io/v1.
+// NetworkPolicyEgressRule holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyEgressRuleArgs].
 // See `kubectl explain networkpolicy.spec.egress --api-version=networking.k8s.io/v1`.
 type NetworkPolicyEgressRule struct {
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPort `pulumi:"ports" json:"ports,omitzero"`
-	// "to", optional.
+	// The optional field "to".
 	To []NetworkPolicyPeer `pulumi:"to" json:"to,omitzero"`
 }
 
-// NetworkPolicyEgressRuleInput is accepted wherever a NetworkPolicyEgressRuleOutput is.
+// NetworkPolicyEgressRuleInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRuleOutput].
 type NetworkPolicyEgressRuleInput interface {
 	pulumi.Input
 
@@ -2584,11 +2607,12 @@ type NetworkPolicyEgressRuleInput interface {
 	ToNetworkPolicyEgressRuleOutputWithContext(context.Context) NetworkPolicyEgressRuleOutput
 }
 
-// NetworkPolicyEgressRuleArgs is [NetworkPolicyEgressRule] as an input.
+// NetworkPolicyEgressRuleArgs is the input form of [NetworkPolicyEgressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyEgressRuleArgs`.
 type NetworkPolicyEgressRuleArgs struct {
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortArray{...}.
 	Ports NetworkPolicyPortArrayInput `pulumi:"ports"`
-	// "to", optional.
+	// The optional field "to". Write NetworkPolicyPeerArray{...}.
 	To NetworkPolicyPeerArrayInput `pulumi:"to"`
 }
 
@@ -2607,7 +2631,7 @@ func (i NetworkPolicyEgressRuleArgs) ToNetworkPolicyEgressRuleOutputWithContext(
 	return NetworkPolicyEgressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRuleOutput is an output of NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleOutput is an output whose value, of type NetworkPolicyEgressRule, becomes known during the deployment.
 type NetworkPolicyEgressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2630,7 +2654,7 @@ func (o NetworkPolicyEgressRuleOutput) To() NetworkPolicyPeerArrayOutput {
 	return NetworkPolicyPeerArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyEgressRuleArrayInput is accepted wherever a NetworkPolicyEgressRuleArrayOutput is.
+// NetworkPolicyEgressRuleArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRuleArrayOutput].
 type NetworkPolicyEgressRuleArrayInput interface {
 	pulumi.Input
 
@@ -2638,7 +2662,7 @@ type NetworkPolicyEgressRuleArrayInput interface {
 	ToNetworkPolicyEgressRuleArrayOutputWithContext(context.Context) NetworkPolicyEgressRuleArrayOutput
 }
 
-// NetworkPolicyEgressRuleArray is an input of []NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleArray is the input form of []NetworkPolicyEgressRule. Its elements are values or outputs.
 type NetworkPolicyEgressRuleArray []NetworkPolicyEgressRuleInput
 
 //go:noinline
@@ -2656,7 +2680,7 @@ func (i NetworkPolicyEgressRuleArray) ToNetworkPolicyEgressRuleArrayOutputWithCo
 	return NetworkPolicyEgressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRuleArrayOutput is an output of []NetworkPolicyEgressRule.
+// NetworkPolicyEgressRuleArrayOutput is an output whose value, of type []NetworkPolicyEgressRule, becomes known during the deployment.
 type NetworkPolicyEgressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2674,16 +2698,16 @@ func (o NetworkPolicyEgressRuleArrayOutput) Index(i pulumi.IntInput) NetworkPoli
 	return NetworkPolicyEgressRuleOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyIngressRule is the plain form of NetworkPolicyIngressRule in networking.k8s.io/v1.
+// NetworkPolicyIngressRule holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyIngressRuleArgs].
 // See `kubectl explain networkpolicy.spec.ingress --api-version=networking.k8s.io/v1`.
 type NetworkPolicyIngressRule struct {
-	// "from", optional.
+	// The optional field "from".
 	From []NetworkPolicyPeer `pulumi:"from" json:"from,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPort `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// NetworkPolicyIngressRuleInput is accepted wherever a NetworkPolicyIngressRuleOutput is.
+// NetworkPolicyIngressRuleInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRuleOutput].
 type NetworkPolicyIngressRuleInput interface {
 	pulumi.Input
 
@@ -2691,11 +2715,12 @@ type NetworkPolicyIngressRuleInput interface {
 	ToNetworkPolicyIngressRuleOutputWithContext(context.Context) NetworkPolicyIngressRuleOutput
 }
 
-// NetworkPolicyIngressRuleArgs is [NetworkPolicyIngressRule] as an input.
+// NetworkPolicyIngressRuleArgs is the input form of [NetworkPolicyIngressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyIngressRuleArgs`.
 type NetworkPolicyIngressRuleArgs struct {
-	// "from", optional.
+	// The optional field "from". Write NetworkPolicyPeerArray{...}.
 	From NetworkPolicyPeerArrayInput `pulumi:"from"`
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortArray{...}.
 	Ports NetworkPolicyPortArrayInput `pulumi:"ports"`
 }
 
@@ -2714,7 +2739,7 @@ func (i NetworkPolicyIngressRuleArgs) ToNetworkPolicyIngressRuleOutputWithContex
 	return NetworkPolicyIngressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRuleOutput is an output of NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleOutput is an output whose value, of type NetworkPolicyIngressRule, becomes known during the deployment.
 type NetworkPolicyIngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2737,7 +2762,7 @@ func (o NetworkPolicyIngressRuleOutput) Ports() NetworkPolicyPortArrayOutput {
 	return NetworkPolicyPortArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyIngressRuleArrayInput is accepted wherever a NetworkPolicyIngressRuleArrayOutput is.
+// NetworkPolicyIngressRuleArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRuleArrayOutput].
 type NetworkPolicyIngressRuleArrayInput interface {
 	pulumi.Input
 
@@ -2745,7 +2770,7 @@ type NetworkPolicyIngressRuleArrayInput interface {
 	ToNetworkPolicyIngressRuleArrayOutputWithContext(context.Context) NetworkPolicyIngressRuleArrayOutput
 }
 
-// NetworkPolicyIngressRuleArray is an input of []NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleArray is the input form of []NetworkPolicyIngressRule. Its elements are values or outputs.
 type NetworkPolicyIngressRuleArray []NetworkPolicyIngressRuleInput
 
 //go:noinline
@@ -2763,7 +2788,7 @@ func (i NetworkPolicyIngressRuleArray) ToNetworkPolicyIngressRuleArrayOutputWith
 	return NetworkPolicyIngressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRuleArrayOutput is an output of []NetworkPolicyIngressRule.
+// NetworkPolicyIngressRuleArrayOutput is an output whose value, of type []NetworkPolicyIngressRule, becomes known during the deployment.
 type NetworkPolicyIngressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2781,19 +2806,19 @@ func (o NetworkPolicyIngressRuleArrayOutput) Index(i pulumi.IntInput) NetworkPol
 	return NetworkPolicyIngressRuleOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyListType is the plain form of NetworkPolicyList in networking.k8s.io/v1.
+// NetworkPolicyListType holds the kind NetworkPolicyList of networking.k8s.io/v1 as plain Go values. To set one, write [NetworkPolicyListTypeArgs].
 type NetworkPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []NetworkPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// NetworkPolicyListTypeInput is accepted wherever a NetworkPolicyListTypeOutput is.
+// NetworkPolicyListTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyListTypeOutput].
 type NetworkPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -2801,15 +2826,16 @@ type NetworkPolicyListTypeInput interface {
 	ToNetworkPolicyListTypeOutputWithContext(context.Context) NetworkPolicyListTypeOutput
 }
 
-// NetworkPolicyListTypeArgs is [NetworkPolicyListType] as an input.
+// NetworkPolicyListTypeArgs is the input form of [NetworkPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyListTypeArgs`.
 type NetworkPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write NetworkPolicyTypeArray{...}.
 	Items NetworkPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2828,7 +2854,7 @@ func (i NetworkPolicyListTypeArgs) ToNetworkPolicyListTypeOutputWithContext(ctx 
 	return NetworkPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyListTypeOutput is an output of NetworkPolicyListType.
+// NetworkPolicyListTypeOutput is an output whose value, of type NetworkPolicyListType, becomes known during the deployment.
 type NetworkPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2861,18 +2887,18 @@ func (o NetworkPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicyPeer is the plain form of NetworkPolicyPeer in networking.k8s.io/v1.
+// NetworkPolicyPeer holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyPeerArgs].
 // See `kubectl explain networkpolicy.spec.egress.to --api-version=networking.k8s.io/v1`.
 type NetworkPolicyPeer struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock".
 	IpBlock *IPBlock `pulumi:"ipBlock" json:"ipBlock,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1.LabelSelector `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1.LabelSelector `pulumi:"podSelector" json:"podSelector,omitzero"`
 }
 
-// NetworkPolicyPeerInput is accepted wherever a NetworkPolicyPeerOutput is.
+// NetworkPolicyPeerInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerOutput].
 type NetworkPolicyPeerInput interface {
 	pulumi.Input
 
@@ -2880,13 +2906,14 @@ type NetworkPolicyPeerInput interface {
 	ToNetworkPolicyPeerOutputWithContext(context.Context) NetworkPolicyPeerOutput
 }
 
-// NetworkPolicyPeerArgs is [NetworkPolicyPeer] as an input.
+// NetworkPolicyPeerArgs is the input form of [NetworkPolicyPeer]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyPeerArgs`.
 type NetworkPolicyPeerArgs struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock". Write IPBlockArgs{...}.
 	IpBlock IPBlockPtrInput `pulumi:"ipBlock"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1.LabelSelectorArgs{...}.
 	NamespaceSelector metav1.LabelSelectorPtrInput `pulumi:"namespaceSelector"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1.LabelSelectorArgs{...}.
 	PodSelector metav1.LabelSelectorPtrInput `pulumi:"podSelector"`
 }
 
@@ -2905,7 +2932,7 @@ func (i NetworkPolicyPeerArgs) ToNetworkPolicyPeerOutputWithContext(ctx context.
 	return NetworkPolicyPeerOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerOutput is an output of NetworkPolicyPeer.
+// NetworkPolicyPeerOutput is an output whose value, of type NetworkPolicyPeer, becomes known during the deployment.
 type NetworkPolicyPeerOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2931,7 +2958,7 @@ func (o NetworkPolicyPeerOutput) PodSelector() metav1.LabelSelectorPtrOutput {
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPeerArrayInput is accepted wherever a NetworkPolicyPeerArrayOutput is.
+// NetworkPolicyPeerArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerArrayOutput].
 type NetworkPolicyPeerArrayInput interface {
 	pulumi.Input
 
@@ -2939,7 +2966,7 @@ type NetworkPolicyPeerArrayInput interface {
 	ToNetworkPolicyPeerArrayOutputWithContext(context.Context) NetworkPolicyPeerArrayOutput
 }
 
-// NetworkPolicyPeerArray is an input of []NetworkPolicyPeer.
+// NetworkPolicyPeerArray is the input form of []NetworkPolicyPeer. Its elements are values or outputs.
 type NetworkPolicyPeerArray []NetworkPolicyPeerInput
 
 //go:noinline
@@ -2957,7 +2984,7 @@ func (i NetworkPolicyPeerArray) ToNetworkPolicyPeerArrayOutputWithContext(ctx co
 	return NetworkPolicyPeerArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerArrayOutput is an output of []NetworkPolicyPeer.
+// NetworkPolicyPeerArrayOutput is an output whose value, of type []NetworkPolicyPeer, becomes known during the deployment.
 type NetworkPolicyPeerArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2975,18 +3002,18 @@ func (o NetworkPolicyPeerArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPeer
 	return NetworkPolicyPeerOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyPort is the plain form of NetworkPolicyPort in networking.k8s.io/v1.
+// NetworkPolicyPort holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyPortArgs].
 // See `kubectl explain networkpolicy.spec.egress.ports --api-version=networking.k8s.io/v1`.
 type NetworkPolicyPort struct {
-	// "endPort", optional.
+	// The optional field "endPort".
 	EndPort *int `pulumi:"endPort" json:"endPort,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// NetworkPolicyPortInput is accepted wherever a NetworkPolicyPortOutput is.
+// NetworkPolicyPortInput is an input: either a value that you write, or an output such as [NetworkPolicyPortOutput].
 type NetworkPolicyPortInput interface {
 	pulumi.Input
 
@@ -2994,13 +3021,14 @@ type NetworkPolicyPortInput interface {
 	ToNetworkPolicyPortOutputWithContext(context.Context) NetworkPolicyPortOutput
 }
 
-// NetworkPolicyPortArgs is [NetworkPolicyPort] as an input.
+// NetworkPolicyPortArgs is the input form of [NetworkPolicyPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyPortArgs`.
 type NetworkPolicyPortArgs struct {
-	// "endPort", optional.
+	// The optional field "endPort". Write pulumi.Int(...).
 	EndPort pulumi.IntPtrInput `pulumi:"endPort"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -3019,7 +3047,7 @@ func (i NetworkPolicyPortArgs) ToNetworkPolicyPortOutputWithContext(ctx context.
 	return NetworkPolicyPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortOutput is an output of NetworkPolicyPort.
+// NetworkPolicyPortOutput is an output whose value, of type NetworkPolicyPort, becomes known during the deployment.
 type NetworkPolicyPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3045,7 +3073,7 @@ func (o NetworkPolicyPortOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPortArrayInput is accepted wherever a NetworkPolicyPortArrayOutput is.
+// NetworkPolicyPortArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPortArrayOutput].
 type NetworkPolicyPortArrayInput interface {
 	pulumi.Input
 
@@ -3053,7 +3081,7 @@ type NetworkPolicyPortArrayInput interface {
 	ToNetworkPolicyPortArrayOutputWithContext(context.Context) NetworkPolicyPortArrayOutput
 }
 
-// NetworkPolicyPortArray is an input of []NetworkPolicyPort.
+// NetworkPolicyPortArray is the input form of []NetworkPolicyPort. Its elements are values or outputs.
 type NetworkPolicyPortArray []NetworkPolicyPortInput
 
 //go:noinline
@@ -3071,7 +3099,7 @@ func (i NetworkPolicyPortArray) ToNetworkPolicyPortArrayOutputWithContext(ctx co
 	return NetworkPolicyPortArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortArrayOutput is an output of []NetworkPolicyPort.
+// NetworkPolicyPortArrayOutput is an output whose value, of type []NetworkPolicyPort, becomes known during the deployment.
 type NetworkPolicyPortArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3089,20 +3117,20 @@ func (o NetworkPolicyPortArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPort
 	return NetworkPolicyPortOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicySpec is the plain form of NetworkPolicySpec in networking.k8s.io/v1.
+// NetworkPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicySpecArgs].
 // See `kubectl explain networkpolicy.spec --api-version=networking.k8s.io/v1`.
 type NetworkPolicySpec struct {
-	// "egress", optional.
+	// The optional field "egress".
 	Egress []NetworkPolicyEgressRule `pulumi:"egress" json:"egress,omitzero"`
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []NetworkPolicyIngressRule `pulumi:"ingress" json:"ingress,omitzero"`
-	// "podSelector", required.
+	// The required field "podSelector".
 	PodSelector metav1.LabelSelector `pulumi:"podSelector" json:"podSelector"`
-	// "policyTypes", optional. One of "Egress", "Ingress".
+	// The optional field "policyTypes". Allowed values: "Egress", "Ingress".
 	PolicyTypes []string `pulumi:"policyTypes" json:"policyTypes,omitzero"`
 }
 
-// NetworkPolicySpecInput is accepted wherever a NetworkPolicySpecOutput is.
+// NetworkPolicySpecInput is an input: either a value that you write, or an output such as [NetworkPolicySpecOutput].
 type NetworkPolicySpecInput interface {
 	pulumi.Input
 
@@ -3110,15 +3138,16 @@ type NetworkPolicySpecInput interface {
 	ToNetworkPolicySpecOutputWithContext(context.Context) NetworkPolicySpecOutput
 }
 
-// NetworkPolicySpecArgs is [NetworkPolicySpec] as an input.
+// NetworkPolicySpecArgs is the input form of [NetworkPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicySpecArgs`.
 type NetworkPolicySpecArgs struct {
-	// "egress", optional.
+	// The optional field "egress". Write NetworkPolicyEgressRuleArray{...}.
 	Egress NetworkPolicyEgressRuleArrayInput `pulumi:"egress"`
-	// "ingress", optional.
+	// The optional field "ingress". Write NetworkPolicyIngressRuleArray{...}.
 	Ingress NetworkPolicyIngressRuleArrayInput `pulumi:"ingress"`
-	// "podSelector", required.
+	// The required field "podSelector". Write metav1.LabelSelectorArgs{...}.
 	PodSelector metav1.LabelSelectorInput `pulumi:"podSelector"`
-	// "policyTypes", optional. One of "Egress", "Ingress".
+	// The optional field "policyTypes". Write pulumi.StringArray{...}. Allowed values: "Egress", "Ingress".
 	PolicyTypes pulumi.StringArrayInput `pulumi:"policyTypes"`
 }
 
@@ -3137,7 +3166,7 @@ func (i NetworkPolicySpecArgs) ToNetworkPolicySpecOutputWithContext(ctx context.
 	return NetworkPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecOutput is an output of NetworkPolicySpec.
+// NetworkPolicySpecOutput is an output whose value, of type NetworkPolicySpec, becomes known during the deployment.
 type NetworkPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3168,7 +3197,7 @@ func (o NetworkPolicySpecOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicySpecPtrInput is accepted wherever a NetworkPolicySpecPtrOutput is.
+// NetworkPolicySpecPtrInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPtrOutput].
 type NetworkPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -3218,7 +3247,7 @@ func (i *ptrToNetworkPolicySpec) ToNetworkPolicySpecPtrOutputWithContext(ctx con
 	return NetworkPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPtrOutput is an output of *NetworkPolicySpec.
+// NetworkPolicySpecPtrOutput is an output whose value, of type *NetworkPolicySpec, becomes known during the deployment.
 type NetworkPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3256,14 +3285,14 @@ func (o NetworkPolicySpecPtrOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicyStatus is the plain form of NetworkPolicyStatus in networking.k8s.io/v1.
+// NetworkPolicyStatus holds plain Go values, as ApplyT receives them. To set one, write [NetworkPolicyStatusArgs].
 // See `kubectl explain networkpolicy.status --api-version=networking.k8s.io/v1`.
 type NetworkPolicyStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// NetworkPolicyStatusInput is accepted wherever a NetworkPolicyStatusOutput is.
+// NetworkPolicyStatusInput is an input: either a value that you write, or an output such as [NetworkPolicyStatusOutput].
 type NetworkPolicyStatusInput interface {
 	pulumi.Input
 
@@ -3271,9 +3300,10 @@ type NetworkPolicyStatusInput interface {
 	ToNetworkPolicyStatusOutputWithContext(context.Context) NetworkPolicyStatusOutput
 }
 
-// NetworkPolicyStatusArgs is [NetworkPolicyStatus] as an input.
+// NetworkPolicyStatusArgs is the input form of [NetworkPolicyStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyStatusArgs`.
 type NetworkPolicyStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -3292,7 +3322,7 @@ func (i NetworkPolicyStatusArgs) ToNetworkPolicyStatusOutputWithContext(ctx cont
 	return NetworkPolicyStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyStatusOutput is an output of NetworkPolicyStatus.
+// NetworkPolicyStatusOutput is an output whose value, of type NetworkPolicyStatus, becomes known during the deployment.
 type NetworkPolicyStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3308,7 +3338,7 @@ func (o NetworkPolicyStatusOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NetworkPolicyStatusPtrInput is accepted wherever a NetworkPolicyStatusPtrOutput is.
+// NetworkPolicyStatusPtrInput is an input: either a value that you write, or an output such as [NetworkPolicyStatusPtrOutput].
 type NetworkPolicyStatusPtrInput interface {
 	pulumi.Input
 
@@ -3358,7 +3388,7 @@ func (i *ptrToNetworkPolicyStatus) ToNetworkPolicyStatusPtrOutputWithContext(ctx
 	return NetworkPolicyStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyStatusPtrOutput is an output of *NetworkPolicyStatus.
+// NetworkPolicyStatusPtrOutput is an output whose value, of type *NetworkPolicyStatus, becomes known during the deployment.
 type NetworkPolicyStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3381,20 +3411,20 @@ func (o NetworkPolicyStatusPtrOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ParentReference is the plain form of ParentReference in networking.k8s.io/v1.
+// ParentReference holds plain Go values, as ApplyT receives them. To set one, write [ParentReferenceArgs].
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1`.
 type ParentReference struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
 }
 
-// ParentReferenceInput is accepted wherever a ParentReferenceOutput is.
+// ParentReferenceInput is an input: either a value that you write, or an output such as [ParentReferenceOutput].
 type ParentReferenceInput interface {
 	pulumi.Input
 
@@ -3402,15 +3432,16 @@ type ParentReferenceInput interface {
 	ToParentReferenceOutputWithContext(context.Context) ParentReferenceOutput
 }
 
-// ParentReferenceArgs is [ParentReference] as an input.
+// ParentReferenceArgs is the input form of [ParentReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ParentReferenceArgs`.
 type ParentReferenceArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
 }
 
@@ -3427,7 +3458,7 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 	return ParentReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferenceOutput is an output of ParentReference.
+// ParentReferenceOutput is an output whose value, of type ParentReference, becomes known during the deployment.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3458,16 +3489,16 @@ func (o ParentReferenceOutput) Resource() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceBackendPort is the plain form of ServiceBackendPort in networking.k8s.io/v1.
+// ServiceBackendPort holds plain Go values, as ApplyT receives them. To set one, write [ServiceBackendPortArgs].
 // See `kubectl explain ingress.spec.defaultBackend.service.port --api-version=networking.k8s.io/v1`.
 type ServiceBackendPort struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "number", optional.
+	// The optional field "number".
 	Number *int `pulumi:"number" json:"number,omitzero"`
 }
 
-// ServiceBackendPortInput is accepted wherever a ServiceBackendPortOutput is.
+// ServiceBackendPortInput is an input: either a value that you write, or an output such as [ServiceBackendPortOutput].
 type ServiceBackendPortInput interface {
 	pulumi.Input
 
@@ -3475,11 +3506,12 @@ type ServiceBackendPortInput interface {
 	ToServiceBackendPortOutputWithContext(context.Context) ServiceBackendPortOutput
 }
 
-// ServiceBackendPortArgs is [ServiceBackendPort] as an input.
+// ServiceBackendPortArgs is the input form of [ServiceBackendPort]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceBackendPortArgs`.
 type ServiceBackendPortArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "number", optional.
+	// The optional field "number". Write pulumi.Int(...).
 	Number pulumi.IntPtrInput `pulumi:"number"`
 }
 
@@ -3498,7 +3530,7 @@ func (i ServiceBackendPortArgs) ToServiceBackendPortOutputWithContext(ctx contex
 	return ServiceBackendPortOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceBackendPortOutput is an output of ServiceBackendPort.
+// ServiceBackendPortOutput is an output whose value, of type ServiceBackendPort, becomes known during the deployment.
 type ServiceBackendPortOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3519,7 +3551,7 @@ func (o ServiceBackendPortOutput) Number() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceBackendPortPtrInput is accepted wherever a ServiceBackendPortPtrOutput is.
+// ServiceBackendPortPtrInput is an input: either a value that you write, or an output such as [ServiceBackendPortPtrOutput].
 type ServiceBackendPortPtrInput interface {
 	pulumi.Input
 
@@ -3569,7 +3601,7 @@ func (i *ptrToServiceBackendPort) ToServiceBackendPortPtrOutputWithContext(ctx c
 	return ServiceBackendPortPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceBackendPortPtrOutput is an output of *ServiceBackendPort.
+// ServiceBackendPortPtrOutput is an output whose value, of type *ServiceBackendPort, becomes known during the deployment.
 type ServiceBackendPortPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3597,22 +3629,22 @@ func (o ServiceBackendPortPtrOutput) Number() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceCIDRType is the plain form of ServiceCIDR in networking.k8s.io/v1.
+// ServiceCIDRType holds the kind ServiceCIDR of networking.k8s.io/v1 as plain Go values. To set one, write [ServiceCIDRTypeArgs].
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1`.
 type ServiceCIDRType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRTypeInput is accepted wherever a ServiceCIDRTypeOutput is.
+// ServiceCIDRTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeOutput].
 type ServiceCIDRTypeInput interface {
 	pulumi.Input
 
@@ -3620,17 +3652,18 @@ type ServiceCIDRTypeInput interface {
 	ToServiceCIDRTypeOutputWithContext(context.Context) ServiceCIDRTypeOutput
 }
 
-// ServiceCIDRTypeArgs is [ServiceCIDRType] as an input.
+// ServiceCIDRTypeArgs is the input form of [ServiceCIDRType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRTypeArgs`.
 type ServiceCIDRTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusArgs{...}.
 	Status ServiceCIDRStatusPtrInput `pulumi:"status"`
 }
 
@@ -3647,7 +3680,7 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 	return ServiceCIDRTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeOutput is an output of ServiceCIDRType.
+// ServiceCIDRTypeOutput is an output whose value, of type ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3683,7 +3716,7 @@ func (o ServiceCIDRTypeOutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRTypeArrayInput is accepted wherever a ServiceCIDRTypeArrayOutput is.
+// ServiceCIDRTypeArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeArrayOutput].
 type ServiceCIDRTypeArrayInput interface {
 	pulumi.Input
 
@@ -3691,7 +3724,7 @@ type ServiceCIDRTypeArrayInput interface {
 	ToServiceCIDRTypeArrayOutputWithContext(context.Context) ServiceCIDRTypeArrayOutput
 }
 
-// ServiceCIDRTypeArray is an input of []ServiceCIDRType.
+// ServiceCIDRTypeArray is the input form of []ServiceCIDRType. Its elements are values or outputs.
 type ServiceCIDRTypeArray []ServiceCIDRTypeInput
 
 //go:noinline
@@ -3707,7 +3740,7 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 	return ServiceCIDRTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
+// ServiceCIDRTypeArrayOutput is an output whose value, of type []ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3725,19 +3758,19 @@ func (o ServiceCIDRTypeArrayOutput) Index(i pulumi.IntInput) ServiceCIDRTypeOutp
 	return ServiceCIDRTypeOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListType is the plain form of ServiceCIDRList in networking.k8s.io/v1.
+// ServiceCIDRListType holds the kind ServiceCIDRList of networking.k8s.io/v1 as plain Go values. To set one, write [ServiceCIDRListTypeArgs].
 type ServiceCIDRListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ServiceCIDRType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ServiceCIDRListTypeInput is accepted wherever a ServiceCIDRListTypeOutput is.
+// ServiceCIDRListTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRListTypeOutput].
 type ServiceCIDRListTypeInput interface {
 	pulumi.Input
 
@@ -3745,15 +3778,16 @@ type ServiceCIDRListTypeInput interface {
 	ToServiceCIDRListTypeOutputWithContext(context.Context) ServiceCIDRListTypeOutput
 }
 
-// ServiceCIDRListTypeArgs is [ServiceCIDRListType] as an input.
+// ServiceCIDRListTypeArgs is the input form of [ServiceCIDRListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRListTypeArgs`.
 type ServiceCIDRListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3772,7 +3806,7 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 	return ServiceCIDRListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListTypeOutput is an output of ServiceCIDRListType.
+// ServiceCIDRListTypeOutput is an output whose value, of type ServiceCIDRListType, becomes known during the deployment.
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3803,14 +3837,14 @@ func (o ServiceCIDRListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceCIDRSpec is the plain form of ServiceCIDRSpec in networking.k8s.io/v1.
+// ServiceCIDRSpec holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRSpecArgs].
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1`.
 type ServiceCIDRSpec struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecInput is accepted wherever a ServiceCIDRSpecOutput is.
+// ServiceCIDRSpecInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecOutput].
 type ServiceCIDRSpecInput interface {
 	pulumi.Input
 
@@ -3818,9 +3852,10 @@ type ServiceCIDRSpecInput interface {
 	ToServiceCIDRSpecOutputWithContext(context.Context) ServiceCIDRSpecOutput
 }
 
-// ServiceCIDRSpecArgs is [ServiceCIDRSpec] as an input.
+// ServiceCIDRSpecArgs is the input form of [ServiceCIDRSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -3837,7 +3872,7 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 	return ServiceCIDRSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
+// ServiceCIDRSpecOutput is an output whose value, of type ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3853,7 +3888,7 @@ func (o ServiceCIDRSpecOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPtrInput is accepted wherever a ServiceCIDRSpecPtrOutput is.
+// ServiceCIDRSpecPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPtrOutput].
 type ServiceCIDRSpecPtrInput interface {
 	pulumi.Input
 
@@ -3901,7 +3936,7 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 	return ServiceCIDRSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPtrOutput is an output of *ServiceCIDRSpec.
+// ServiceCIDRSpecPtrOutput is an output whose value, of type *ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3922,14 +3957,14 @@ func (o ServiceCIDRSpecPtrOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatus is the plain form of ServiceCIDRStatus in networking.k8s.io/v1.
+// ServiceCIDRStatus holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRStatusArgs].
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1`.
 type ServiceCIDRStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusInput is accepted wherever a ServiceCIDRStatusOutput is.
+// ServiceCIDRStatusInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusOutput].
 type ServiceCIDRStatusInput interface {
 	pulumi.Input
 
@@ -3937,9 +3972,10 @@ type ServiceCIDRStatusInput interface {
 	ToServiceCIDRStatusOutputWithContext(context.Context) ServiceCIDRStatusOutput
 }
 
-// ServiceCIDRStatusArgs is [ServiceCIDRStatus] as an input.
+// ServiceCIDRStatusArgs is the input form of [ServiceCIDRStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -3958,7 +3994,7 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 	return ServiceCIDRStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
+// ServiceCIDRStatusOutput is an output whose value, of type ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3974,7 +4010,7 @@ func (o ServiceCIDRStatusOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPtrInput is accepted wherever a ServiceCIDRStatusPtrOutput is.
+// ServiceCIDRStatusPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPtrOutput].
 type ServiceCIDRStatusPtrInput interface {
 	pulumi.Input
 
@@ -4024,7 +4060,7 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 	return ServiceCIDRStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
+// ServiceCIDRStatusPtrOutput is an output whose value, of type *ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ClusterCIDR is a cluster-wide ClusterCIDR of networking.k8s.io/v1alpha1.
+// ClusterCIDR manages a cluster-scoped ClusterCIDR of networking.k8s.io/v1alpha1.
 type ClusterCIDR struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type ClusterCIDR struct {
 }
 
 // ClusterCIDRArgs holds the arguments of [NewClusterCIDR].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRArgs`.
 type ClusterCIDRArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterCIDR".
+	// The constructor always sets "kind" to "ClusterCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ClusterCIDRSpecArgs{...}.
 	Spec ClusterCIDRSpecPtrInput
 }
 
 //go:noinline
 func (ClusterCIDRArgs) ElementType() reflect.Type { return impl.ElemOf((*ClusterCIDRType)(nil)) }
 
-// NewClusterCIDR registers a [ClusterCIDR]. It modifies neither args nor opts.
+// NewClusterCIDR adds a new [ClusterCIDR] to the stack. It does not change args or opts.
 func NewClusterCIDR(ctx *pulumi.Context, name string, args *ClusterCIDRArgs, opts ...pulumi.ResourceOption) (*ClusterCIDR, error) {
 	resource := new(ClusterCIDR)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewClusterCIDR(ctx *pulumi.Context, name string, args *ClusterCIDRArgs, opt
 	return resource, nil
 }
 
-// GetClusterCIDR reads an existing ClusterCIDR without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterCIDR reads an existing ClusterCIDR without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterCIDRState, opts ...pulumi.ResourceOption) (*ClusterCIDR, error) {
 	resource := new(ClusterCIDR)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetClusterCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ClusterCIDRState is empty: [GetClusterCIDR] needs only an id.
+// ClusterCIDRState has no fields, because [GetClusterCIDR] needs only an id.
 type ClusterCIDRState struct{}
 
 //go:noinline
 func (ClusterCIDRState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterCIDRInput is accepted wherever a ClusterCIDROutput is.
+// ClusterCIDRInput is an input: either a value that you write, or an output such as [ClusterCIDROutput].
 type ClusterCIDRInput interface {
 	pulumi.Input
 
@@ -90,7 +91,7 @@ func (i *ClusterCIDR) ToClusterCIDROutputWithContext(ctx context.Context) Cluste
 	return ClusterCIDROutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDROutput is an output of *ClusterCIDR.
+// ClusterCIDROutput is an output whose value, of type *ClusterCIDR, becomes known during the deployment.
 type ClusterCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o ClusterCIDROutput) Spec() ClusterCIDRSpecOutput {
 	return ClusterCIDRSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterCIDRArrayInput is accepted wherever a ClusterCIDRArrayOutput is.
+// ClusterCIDRArrayInput is an input: either a value that you write, or an output such as [ClusterCIDRArrayOutput].
 type ClusterCIDRArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type ClusterCIDRArrayInput interface {
 	ToClusterCIDRArrayOutputWithContext(context.Context) ClusterCIDRArrayOutput
 }
 
-// ClusterCIDRArray is an input of []*ClusterCIDR.
+// ClusterCIDRArray is the input form of []*ClusterCIDR. Its elements are values or outputs.
 type ClusterCIDRArray []ClusterCIDRInput
 
 //go:noinline
@@ -145,7 +146,7 @@ func (i ClusterCIDRArray) ToClusterCIDRArrayOutputWithContext(ctx context.Contex
 	return ClusterCIDRArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRArrayOutput is an output of []*ClusterCIDR.
+// ClusterCIDRArrayOutput is an output whose value, of type []*ClusterCIDR, becomes known during the deployment.
 type ClusterCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,7 +162,7 @@ func (o ClusterCIDRArrayOutput) Index(i pulumi.IntInput) ClusterCIDROutput {
 	return ClusterCIDROutput{impl.Index(o, i)}
 }
 
-// ClusterCIDRMapInput is accepted wherever a ClusterCIDRMapOutput is.
+// ClusterCIDRMapInput is an input: either a value that you write, or an output such as [ClusterCIDRMapOutput].
 type ClusterCIDRMapInput interface {
 	pulumi.Input
 
@@ -169,7 +170,7 @@ type ClusterCIDRMapInput interface {
 	ToClusterCIDRMapOutputWithContext(context.Context) ClusterCIDRMapOutput
 }
 
-// ClusterCIDRMap is an input of map[string]*ClusterCIDR.
+// ClusterCIDRMap is the input form of map[string]*ClusterCIDR. Its elements are values or outputs.
 type ClusterCIDRMap map[string]ClusterCIDRInput
 
 //go:noinline
@@ -185,7 +186,7 @@ func (i ClusterCIDRMap) ToClusterCIDRMapOutputWithContext(ctx context.Context) C
 	return ClusterCIDRMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRMapOutput is an output of map[string]*ClusterCIDR.
+// ClusterCIDRMapOutput is an output whose value, of type map[string]*ClusterCIDR, becomes known during the deployment.
 type ClusterCIDRMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -201,7 +202,8 @@ func (o ClusterCIDRMapOutput) MapIndex(k pulumi.StringInput) ClusterCIDROutput {
 	return ClusterCIDROutput{impl.MapIndex(o, k)}
 }
 
-// ClusterCIDRList is a ClusterCIDRList of networking.k8s.io/v1alpha1: several objects as one resource.
+// ClusterCIDRList is the kind ClusterCIDRList of networking.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ClusterCIDRList struct {
 	pulumi.CustomResourceState
 
@@ -212,14 +214,15 @@ type ClusterCIDRList struct {
 }
 
 // ClusterCIDRListArgs holds the arguments of [NewClusterCIDRList].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRListArgs`.
 type ClusterCIDRListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ClusterCIDRTypeArray{...}.
 	Items ClusterCIDRTypeArrayInput
-	// "kind" is always sent as "ClusterCIDRList".
+	// The constructor always sets "kind" to "ClusterCIDRList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -228,7 +231,7 @@ func (ClusterCIDRListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterCIDRListType)(nil))
 }
 
-// NewClusterCIDRList registers a [ClusterCIDRList]. It modifies neither args nor opts.
+// NewClusterCIDRList adds a new [ClusterCIDRList] to the stack. It does not change args or opts.
 func NewClusterCIDRList(ctx *pulumi.Context, name string, args *ClusterCIDRListArgs, opts ...pulumi.ResourceOption) (*ClusterCIDRList, error) {
 	resource := new(ClusterCIDRList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewClusterCIDRList(ctx *pulumi.Context, name string, args *ClusterCIDRListA
 	return resource, nil
 }
 
-// GetClusterCIDRList reads an existing ClusterCIDRList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterCIDRList reads an existing ClusterCIDRList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterCIDRListState, opts ...pulumi.ResourceOption) (*ClusterCIDRList, error) {
 	resource := new(ClusterCIDRList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetClusterCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ClusterCIDRListState is empty: [GetClusterCIDRList] needs only an id.
+// ClusterCIDRListState has no fields, because [GetClusterCIDRList] needs only an id.
 type ClusterCIDRListState struct{}
 
 //go:noinline
 func (ClusterCIDRListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterCIDRListInput is accepted wherever a ClusterCIDRListOutput is.
+// ClusterCIDRListInput is an input: either a value that you write, or an output such as [ClusterCIDRListOutput].
 type ClusterCIDRListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *ClusterCIDRList) ToClusterCIDRListOutputWithContext(ctx context.Context
 	return ClusterCIDRListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRListOutput is an output of *ClusterCIDRList.
+// ClusterCIDRListOutput is an output whose value, of type *ClusterCIDRList, becomes known during the deployment.
 type ClusterCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o ClusterCIDRListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterCIDRListArrayInput is accepted wherever a ClusterCIDRListArrayOutput is.
+// ClusterCIDRListArrayInput is an input: either a value that you write, or an output such as [ClusterCIDRListArrayOutput].
 type ClusterCIDRListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type ClusterCIDRListArrayInput interface {
 	ToClusterCIDRListArrayOutputWithContext(context.Context) ClusterCIDRListArrayOutput
 }
 
-// ClusterCIDRListArray is an input of []*ClusterCIDRList.
+// ClusterCIDRListArray is the input form of []*ClusterCIDRList. Its elements are values or outputs.
 type ClusterCIDRListArray []ClusterCIDRListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i ClusterCIDRListArray) ToClusterCIDRListArrayOutputWithContext(ctx contex
 	return ClusterCIDRListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRListArrayOutput is an output of []*ClusterCIDRList.
+// ClusterCIDRListArrayOutput is an output whose value, of type []*ClusterCIDRList, becomes known during the deployment.
 type ClusterCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +358,7 @@ func (o ClusterCIDRListArrayOutput) Index(i pulumi.IntInput) ClusterCIDRListOutp
 	return ClusterCIDRListOutput{impl.Index(o, i)}
 }
 
-// ClusterCIDRListMapInput is accepted wherever a ClusterCIDRListMapOutput is.
+// ClusterCIDRListMapInput is an input: either a value that you write, or an output such as [ClusterCIDRListMapOutput].
 type ClusterCIDRListMapInput interface {
 	pulumi.Input
 
@@ -363,7 +366,7 @@ type ClusterCIDRListMapInput interface {
 	ToClusterCIDRListMapOutputWithContext(context.Context) ClusterCIDRListMapOutput
 }
 
-// ClusterCIDRListMap is an input of map[string]*ClusterCIDRList.
+// ClusterCIDRListMap is the input form of map[string]*ClusterCIDRList. Its elements are values or outputs.
 type ClusterCIDRListMap map[string]ClusterCIDRListInput
 
 //go:noinline
@@ -381,7 +384,7 @@ func (i ClusterCIDRListMap) ToClusterCIDRListMapOutputWithContext(ctx context.Co
 	return ClusterCIDRListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRListMapOutput is an output of map[string]*ClusterCIDRList.
+// ClusterCIDRListMapOutput is an output whose value, of type map[string]*ClusterCIDRList, becomes known during the deployment.
 type ClusterCIDRListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -397,7 +400,7 @@ func (o ClusterCIDRListMapOutput) MapIndex(k pulumi.StringInput) ClusterCIDRList
 	return ClusterCIDRListOutput{impl.MapIndex(o, k)}
 }
 
-// IPAddress is a cluster-wide IPAddress of networking.k8s.io/v1alpha1.
+// IPAddress manages a cluster-scoped IPAddress of networking.k8s.io/v1alpha1.
 type IPAddress struct {
 	pulumi.CustomResourceState
 
@@ -408,21 +411,22 @@ type IPAddress struct {
 }
 
 // IPAddressArgs holds the arguments of [NewIPAddress].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressArgs`.
 type IPAddressArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecPtrInput
 }
 
 //go:noinline
 func (IPAddressArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
 
-// NewIPAddress registers a [IPAddress]. It modifies neither args nor opts.
+// NewIPAddress adds a new [IPAddress] to the stack. It does not change args or opts.
 func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -435,8 +439,8 @@ func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ..
 	return resource, nil
 }
 
-// GetIPAddress reads an existing IPAddress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddress reads an existing IPAddress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressState, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Read(2, opts)
@@ -449,13 +453,13 @@ func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IP
 	return resource, nil
 }
 
-// IPAddressState is empty: [GetIPAddress] needs only an id.
+// IPAddressState has no fields, because [GetIPAddress] needs only an id.
 type IPAddressState struct{}
 
 //go:noinline
 func (IPAddressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressInput is accepted wherever a IPAddressOutput is.
+// IPAddressInput is an input: either a value that you write, or an output such as [IPAddressOutput].
 type IPAddressInput interface {
 	pulumi.Input
 
@@ -474,7 +478,7 @@ func (i *IPAddress) ToIPAddressOutputWithContext(ctx context.Context) IPAddressO
 	return IPAddressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressOutput is an output of *IPAddress.
+// IPAddressOutput is an output whose value, of type *IPAddress, becomes known during the deployment.
 type IPAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -503,7 +507,7 @@ func (o IPAddressOutput) Spec() IPAddressSpecOutput {
 	return IPAddressSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressArrayInput is accepted wherever a IPAddressArrayOutput is.
+// IPAddressArrayInput is an input: either a value that you write, or an output such as [IPAddressArrayOutput].
 type IPAddressArrayInput interface {
 	pulumi.Input
 
@@ -511,7 +515,7 @@ type IPAddressArrayInput interface {
 	ToIPAddressArrayOutputWithContext(context.Context) IPAddressArrayOutput
 }
 
-// IPAddressArray is an input of []*IPAddress.
+// IPAddressArray is the input form of []*IPAddress. Its elements are values or outputs.
 type IPAddressArray []IPAddressInput
 
 //go:noinline
@@ -527,7 +531,7 @@ func (i IPAddressArray) ToIPAddressArrayOutputWithContext(ctx context.Context) I
 	return IPAddressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressArrayOutput is an output of []*IPAddress.
+// IPAddressArrayOutput is an output whose value, of type []*IPAddress, becomes known during the deployment.
 type IPAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -543,7 +547,7 @@ func (o IPAddressArrayOutput) Index(i pulumi.IntInput) IPAddressOutput {
 	return IPAddressOutput{impl.Index(o, i)}
 }
 
-// IPAddressMapInput is accepted wherever a IPAddressMapOutput is.
+// IPAddressMapInput is an input: either a value that you write, or an output such as [IPAddressMapOutput].
 type IPAddressMapInput interface {
 	pulumi.Input
 
@@ -551,7 +555,7 @@ type IPAddressMapInput interface {
 	ToIPAddressMapOutputWithContext(context.Context) IPAddressMapOutput
 }
 
-// IPAddressMap is an input of map[string]*IPAddress.
+// IPAddressMap is the input form of map[string]*IPAddress. Its elements are values or outputs.
 type IPAddressMap map[string]IPAddressInput
 
 //go:noinline
@@ -567,7 +571,7 @@ func (i IPAddressMap) ToIPAddressMapOutputWithContext(ctx context.Context) IPAdd
 	return IPAddressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressMapOutput is an output of map[string]*IPAddress.
+// IPAddressMapOutput is an output whose value, of type map[string]*IPAddress, becomes known during the deployment.
 type IPAddressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -583,7 +587,8 @@ func (o IPAddressMapOutput) MapIndex(k pulumi.StringInput) IPAddressOutput {
 	return IPAddressOutput{impl.MapIndex(o, k)}
 }
 
-// IPAddressList is a IPAddressList of networking.k8s.io/v1alpha1: several objects as one resource.
+// IPAddressList is the kind IPAddressList of networking.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type IPAddressList struct {
 	pulumi.CustomResourceState
 
@@ -594,21 +599,22 @@ type IPAddressList struct {
 }
 
 // IPAddressListArgs holds the arguments of [NewIPAddressList].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressListArgs`.
 type IPAddressListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput
-	// "kind" is always sent as "IPAddressList".
+	// The constructor always sets "kind" to "IPAddressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IPAddressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressListType)(nil)) }
 
-// NewIPAddressList registers a [IPAddressList]. It modifies neither args nor opts.
+// NewIPAddressList adds a new [IPAddressList] to the stack. It does not change args or opts.
 func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -621,8 +627,8 @@ func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs,
 	return resource, nil
 }
 
-// GetIPAddressList reads an existing IPAddressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressList reads an existing IPAddressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressListState, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Read(3, opts)
@@ -635,13 +641,13 @@ func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// IPAddressListState is empty: [GetIPAddressList] needs only an id.
+// IPAddressListState has no fields, because [GetIPAddressList] needs only an id.
 type IPAddressListState struct{}
 
 //go:noinline
 func (IPAddressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressListInput is accepted wherever a IPAddressListOutput is.
+// IPAddressListInput is an input: either a value that you write, or an output such as [IPAddressListOutput].
 type IPAddressListInput interface {
 	pulumi.Input
 
@@ -662,7 +668,7 @@ func (i *IPAddressList) ToIPAddressListOutputWithContext(ctx context.Context) IP
 	return IPAddressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListOutput is an output of *IPAddressList.
+// IPAddressListOutput is an output whose value, of type *IPAddressList, becomes known during the deployment.
 type IPAddressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -693,7 +699,7 @@ func (o IPAddressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressListArrayInput is accepted wherever a IPAddressListArrayOutput is.
+// IPAddressListArrayInput is an input: either a value that you write, or an output such as [IPAddressListArrayOutput].
 type IPAddressListArrayInput interface {
 	pulumi.Input
 
@@ -701,7 +707,7 @@ type IPAddressListArrayInput interface {
 	ToIPAddressListArrayOutputWithContext(context.Context) IPAddressListArrayOutput
 }
 
-// IPAddressListArray is an input of []*IPAddressList.
+// IPAddressListArray is the input form of []*IPAddressList. Its elements are values or outputs.
 type IPAddressListArray []IPAddressListInput
 
 //go:noinline
@@ -717,7 +723,7 @@ func (i IPAddressListArray) ToIPAddressListArrayOutputWithContext(ctx context.Co
 	return IPAddressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListArrayOutput is an output of []*IPAddressList.
+// IPAddressListArrayOutput is an output whose value, of type []*IPAddressList, becomes known during the deployment.
 type IPAddressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -733,7 +739,7 @@ func (o IPAddressListArrayOutput) Index(i pulumi.IntInput) IPAddressListOutput {
 	return IPAddressListOutput{impl.Index(o, i)}
 }
 
-// IPAddressListMapInput is accepted wherever a IPAddressListMapOutput is.
+// IPAddressListMapInput is an input: either a value that you write, or an output such as [IPAddressListMapOutput].
 type IPAddressListMapInput interface {
 	pulumi.Input
 
@@ -741,7 +747,7 @@ type IPAddressListMapInput interface {
 	ToIPAddressListMapOutputWithContext(context.Context) IPAddressListMapOutput
 }
 
-// IPAddressListMap is an input of map[string]*IPAddressList.
+// IPAddressListMap is the input form of map[string]*IPAddressList. Its elements are values or outputs.
 type IPAddressListMap map[string]IPAddressListInput
 
 //go:noinline
@@ -759,7 +765,7 @@ func (i IPAddressListMap) ToIPAddressListMapOutputWithContext(ctx context.Contex
 	return IPAddressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListMapOutput is an output of map[string]*IPAddressList.
+// IPAddressListMapOutput is an output whose value, of type map[string]*IPAddressList, becomes known during the deployment.
 type IPAddressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -775,7 +781,7 @@ func (o IPAddressListMapOutput) MapIndex(k pulumi.StringInput) IPAddressListOutp
 	return IPAddressListOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDR is a cluster-wide ServiceCIDR of networking.k8s.io/v1alpha1.
+// ServiceCIDR manages a cluster-scoped ServiceCIDR of networking.k8s.io/v1alpha1.
 type ServiceCIDR struct {
 	pulumi.CustomResourceState
 
@@ -787,21 +793,22 @@ type ServiceCIDR struct {
 }
 
 // ServiceCIDRArgs holds the arguments of [NewServiceCIDR].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRArgs`.
 type ServiceCIDRArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput
 }
 
 //go:noinline
 func (ServiceCIDRArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
 
-// NewServiceCIDR registers a [ServiceCIDR]. It modifies neither args nor opts.
+// NewServiceCIDR adds a new [ServiceCIDR] to the stack. It does not change args or opts.
 func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -814,8 +821,8 @@ func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opt
 	return resource, nil
 }
 
-// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRState, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Read(4, opts)
@@ -828,13 +835,13 @@ func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ServiceCIDRState is empty: [GetServiceCIDR] needs only an id.
+// ServiceCIDRState has no fields, because [GetServiceCIDR] needs only an id.
 type ServiceCIDRState struct{}
 
 //go:noinline
 func (ServiceCIDRState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRInput is accepted wherever a ServiceCIDROutput is.
+// ServiceCIDRInput is an input: either a value that you write, or an output such as [ServiceCIDROutput].
 type ServiceCIDRInput interface {
 	pulumi.Input
 
@@ -855,7 +862,7 @@ func (i *ServiceCIDR) ToServiceCIDROutputWithContext(ctx context.Context) Servic
 	return ServiceCIDROutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDROutput is an output of *ServiceCIDR.
+// ServiceCIDROutput is an output whose value, of type *ServiceCIDR, becomes known during the deployment.
 type ServiceCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -891,7 +898,7 @@ func (o ServiceCIDROutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRArrayInput is accepted wherever a ServiceCIDRArrayOutput is.
+// ServiceCIDRArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRArrayOutput].
 type ServiceCIDRArrayInput interface {
 	pulumi.Input
 
@@ -899,7 +906,7 @@ type ServiceCIDRArrayInput interface {
 	ToServiceCIDRArrayOutputWithContext(context.Context) ServiceCIDRArrayOutput
 }
 
-// ServiceCIDRArray is an input of []*ServiceCIDR.
+// ServiceCIDRArray is the input form of []*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRArray []ServiceCIDRInput
 
 //go:noinline
@@ -915,7 +922,7 @@ func (i ServiceCIDRArray) ToServiceCIDRArrayOutputWithContext(ctx context.Contex
 	return ServiceCIDRArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRArrayOutput is an output of []*ServiceCIDR.
+// ServiceCIDRArrayOutput is an output whose value, of type []*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -931,7 +938,7 @@ func (o ServiceCIDRArrayOutput) Index(i pulumi.IntInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRMapInput is accepted wherever a ServiceCIDRMapOutput is.
+// ServiceCIDRMapInput is an input: either a value that you write, or an output such as [ServiceCIDRMapOutput].
 type ServiceCIDRMapInput interface {
 	pulumi.Input
 
@@ -939,7 +946,7 @@ type ServiceCIDRMapInput interface {
 	ToServiceCIDRMapOutputWithContext(context.Context) ServiceCIDRMapOutput
 }
 
-// ServiceCIDRMap is an input of map[string]*ServiceCIDR.
+// ServiceCIDRMap is the input form of map[string]*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRMap map[string]ServiceCIDRInput
 
 //go:noinline
@@ -955,7 +962,7 @@ func (i ServiceCIDRMap) ToServiceCIDRMapOutputWithContext(ctx context.Context) S
 	return ServiceCIDRMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRMapOutput is an output of map[string]*ServiceCIDR.
+// ServiceCIDRMapOutput is an output whose value, of type map[string]*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -971,7 +978,8 @@ func (o ServiceCIDRMapOutput) MapIndex(k pulumi.StringInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDRList is a ServiceCIDRList of networking.k8s.io/v1alpha1: several objects as one resource.
+// ServiceCIDRList is the kind ServiceCIDRList of networking.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ServiceCIDRList struct {
 	pulumi.CustomResourceState
 
@@ -982,14 +990,15 @@ type ServiceCIDRList struct {
 }
 
 // ServiceCIDRListArgs holds the arguments of [NewServiceCIDRList].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRListArgs`.
 type ServiceCIDRListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput
-	// "kind" is always sent as "ServiceCIDRList".
+	// The constructor always sets "kind" to "ServiceCIDRList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -998,7 +1007,7 @@ func (ServiceCIDRListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRListType)(nil))
 }
 
-// NewServiceCIDRList registers a [ServiceCIDRList]. It modifies neither args nor opts.
+// NewServiceCIDRList adds a new [ServiceCIDRList] to the stack. It does not change args or opts.
 func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1011,8 +1020,8 @@ func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListA
 	return resource, nil
 }
 
-// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRListState, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Read(5, opts)
@@ -1025,13 +1034,13 @@ func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ServiceCIDRListState is empty: [GetServiceCIDRList] needs only an id.
+// ServiceCIDRListState has no fields, because [GetServiceCIDRList] needs only an id.
 type ServiceCIDRListState struct{}
 
 //go:noinline
 func (ServiceCIDRListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRListInput is accepted wherever a ServiceCIDRListOutput is.
+// ServiceCIDRListInput is an input: either a value that you write, or an output such as [ServiceCIDRListOutput].
 type ServiceCIDRListInput interface {
 	pulumi.Input
 
@@ -1052,7 +1061,7 @@ func (i *ServiceCIDRList) ToServiceCIDRListOutputWithContext(ctx context.Context
 	return ServiceCIDRListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListOutput is an output of *ServiceCIDRList.
+// ServiceCIDRListOutput is an output whose value, of type *ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1083,7 +1092,7 @@ func (o ServiceCIDRListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRListArrayInput is accepted wherever a ServiceCIDRListArrayOutput is.
+// ServiceCIDRListArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRListArrayOutput].
 type ServiceCIDRListArrayInput interface {
 	pulumi.Input
 
@@ -1091,7 +1100,7 @@ type ServiceCIDRListArrayInput interface {
 	ToServiceCIDRListArrayOutputWithContext(context.Context) ServiceCIDRListArrayOutput
 }
 
-// ServiceCIDRListArray is an input of []*ServiceCIDRList.
+// ServiceCIDRListArray is the input form of []*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListArray []ServiceCIDRListInput
 
 //go:noinline
@@ -1107,7 +1116,7 @@ func (i ServiceCIDRListArray) ToServiceCIDRListArrayOutputWithContext(ctx contex
 	return ServiceCIDRListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListArrayOutput is an output of []*ServiceCIDRList.
+// ServiceCIDRListArrayOutput is an output whose value, of type []*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1125,7 +1134,7 @@ func (o ServiceCIDRListArrayOutput) Index(i pulumi.IntInput) ServiceCIDRListOutp
 	return ServiceCIDRListOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListMapInput is accepted wherever a ServiceCIDRListMapOutput is.
+// ServiceCIDRListMapInput is an input: either a value that you write, or an output such as [ServiceCIDRListMapOutput].
 type ServiceCIDRListMapInput interface {
 	pulumi.Input
 
@@ -1133,7 +1142,7 @@ type ServiceCIDRListMapInput interface {
 	ToServiceCIDRListMapOutputWithContext(context.Context) ServiceCIDRListMapOutput
 }
 
-// ServiceCIDRListMap is an input of map[string]*ServiceCIDRList.
+// ServiceCIDRListMap is the input form of map[string]*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListMap map[string]ServiceCIDRListInput
 
 //go:noinline
@@ -1151,7 +1160,7 @@ func (i ServiceCIDRListMap) ToServiceCIDRListMapOutputWithContext(ctx context.Co
 	return ServiceCIDRListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListMapOutput is an output of map[string]*ServiceCIDRList.
+// ServiceCIDRListMapOutput is an output whose value, of type map[string]*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

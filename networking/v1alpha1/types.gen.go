@@ -12,20 +12,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ClusterCIDRType is the plain form of ClusterCIDR in networking.k8s.io/v1alpha1.
+// ClusterCIDRType holds the kind ClusterCIDR of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [ClusterCIDRTypeArgs].
 // See `kubectl explain clustercidr --api-version=networking.k8s.io/v1alpha1`.
 type ClusterCIDRType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ClusterCIDRSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ClusterCIDRTypeInput is accepted wherever a ClusterCIDRTypeOutput is.
+// ClusterCIDRTypeInput is an input: either a value that you write, or an output such as [ClusterCIDRTypeOutput].
 type ClusterCIDRTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type ClusterCIDRTypeInput interface {
 	ToClusterCIDRTypeOutputWithContext(context.Context) ClusterCIDRTypeOutput
 }
 
-// ClusterCIDRTypeArgs is [ClusterCIDRType] as an input.
+// ClusterCIDRTypeArgs is the input form of [ClusterCIDRType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRTypeArgs`.
 type ClusterCIDRTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ClusterCIDRSpecArgs{...}.
 	Spec ClusterCIDRSpecPtrInput `pulumi:"spec"`
 }
 
@@ -58,7 +59,7 @@ func (i ClusterCIDRTypeArgs) ToClusterCIDRTypeOutputWithContext(ctx context.Cont
 	return ClusterCIDRTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRTypeOutput is an output of ClusterCIDRType.
+// ClusterCIDRTypeOutput is an output whose value, of type ClusterCIDRType, becomes known during the deployment.
 type ClusterCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -89,7 +90,7 @@ func (o ClusterCIDRTypeOutput) Spec() ClusterCIDRSpecPtrOutput {
 	return ClusterCIDRSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterCIDRTypeArrayInput is accepted wherever a ClusterCIDRTypeArrayOutput is.
+// ClusterCIDRTypeArrayInput is an input: either a value that you write, or an output such as [ClusterCIDRTypeArrayOutput].
 type ClusterCIDRTypeArrayInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ type ClusterCIDRTypeArrayInput interface {
 	ToClusterCIDRTypeArrayOutputWithContext(context.Context) ClusterCIDRTypeArrayOutput
 }
 
-// ClusterCIDRTypeArray is an input of []ClusterCIDRType.
+// ClusterCIDRTypeArray is the input form of []ClusterCIDRType. Its elements are values or outputs.
 type ClusterCIDRTypeArray []ClusterCIDRTypeInput
 
 //go:noinline
@@ -113,7 +114,7 @@ func (i ClusterCIDRTypeArray) ToClusterCIDRTypeArrayOutputWithContext(ctx contex
 	return ClusterCIDRTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRTypeArrayOutput is an output of []ClusterCIDRType.
+// ClusterCIDRTypeArrayOutput is an output whose value, of type []ClusterCIDRType, becomes known during the deployment.
 type ClusterCIDRTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,19 +132,19 @@ func (o ClusterCIDRTypeArrayOutput) Index(i pulumi.IntInput) ClusterCIDRTypeOutp
 	return ClusterCIDRTypeOutput{impl.Index(o, i)}
 }
 
-// ClusterCIDRListType is the plain form of ClusterCIDRList in networking.k8s.io/v1alpha1.
+// ClusterCIDRListType holds the kind ClusterCIDRList of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [ClusterCIDRListTypeArgs].
 type ClusterCIDRListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ClusterCIDRType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ClusterCIDRListTypeInput is accepted wherever a ClusterCIDRListTypeOutput is.
+// ClusterCIDRListTypeInput is an input: either a value that you write, or an output such as [ClusterCIDRListTypeOutput].
 type ClusterCIDRListTypeInput interface {
 	pulumi.Input
 
@@ -151,15 +152,16 @@ type ClusterCIDRListTypeInput interface {
 	ToClusterCIDRListTypeOutputWithContext(context.Context) ClusterCIDRListTypeOutput
 }
 
-// ClusterCIDRListTypeArgs is [ClusterCIDRListType] as an input.
+// ClusterCIDRListTypeArgs is the input form of [ClusterCIDRListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRListTypeArgs`.
 type ClusterCIDRListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ClusterCIDRTypeArray{...}.
 	Items ClusterCIDRTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -178,7 +180,7 @@ func (i ClusterCIDRListTypeArgs) ToClusterCIDRListTypeOutputWithContext(ctx cont
 	return ClusterCIDRListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRListTypeOutput is an output of ClusterCIDRListType.
+// ClusterCIDRListTypeOutput is an output whose value, of type ClusterCIDRListType, becomes known during the deployment.
 type ClusterCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -209,20 +211,20 @@ func (o ClusterCIDRListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterCIDRSpec is the plain form of ClusterCIDRSpec in networking.k8s.io/v1alpha1.
+// ClusterCIDRSpec holds plain Go values, as ApplyT receives them. To set one, write [ClusterCIDRSpecArgs].
 // See `kubectl explain clustercidr.spec --api-version=networking.k8s.io/v1alpha1`.
 type ClusterCIDRSpec struct {
-	// "ipv4", optional.
+	// The optional field "ipv4".
 	Ipv4 *string `pulumi:"ipv4" json:"ipv4,omitzero"`
-	// "ipv6", optional.
+	// The optional field "ipv6".
 	Ipv6 *string `pulumi:"ipv6" json:"ipv6,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "perNodeHostBits", required.
+	// The required field "perNodeHostBits".
 	PerNodeHostBits int `pulumi:"perNodeHostBits" json:"perNodeHostBits"`
 }
 
-// ClusterCIDRSpecInput is accepted wherever a ClusterCIDRSpecOutput is.
+// ClusterCIDRSpecInput is an input: either a value that you write, or an output such as [ClusterCIDRSpecOutput].
 type ClusterCIDRSpecInput interface {
 	pulumi.Input
 
@@ -230,15 +232,16 @@ type ClusterCIDRSpecInput interface {
 	ToClusterCIDRSpecOutputWithContext(context.Context) ClusterCIDRSpecOutput
 }
 
-// ClusterCIDRSpecArgs is [ClusterCIDRSpec] as an input.
+// ClusterCIDRSpecArgs is the input form of [ClusterCIDRSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRSpecArgs`.
 type ClusterCIDRSpecArgs struct {
-	// "ipv4", optional.
+	// The optional field "ipv4". Write pulumi.String(...).
 	Ipv4 pulumi.StringPtrInput `pulumi:"ipv4"`
-	// "ipv6", optional.
+	// The optional field "ipv6". Write pulumi.String(...).
 	Ipv6 pulumi.StringPtrInput `pulumi:"ipv6"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "perNodeHostBits", required.
+	// The required field "perNodeHostBits". Write pulumi.Int(...).
 	PerNodeHostBits pulumi.IntInput `pulumi:"perNodeHostBits"`
 }
 
@@ -255,7 +258,7 @@ func (i ClusterCIDRSpecArgs) ToClusterCIDRSpecOutputWithContext(ctx context.Cont
 	return ClusterCIDRSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRSpecOutput is an output of ClusterCIDRSpec.
+// ClusterCIDRSpecOutput is an output whose value, of type ClusterCIDRSpec, becomes known during the deployment.
 type ClusterCIDRSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -286,7 +289,7 @@ func (o ClusterCIDRSpecOutput) PerNodeHostBits() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterCIDRSpecPtrInput is accepted wherever a ClusterCIDRSpecPtrOutput is.
+// ClusterCIDRSpecPtrInput is an input: either a value that you write, or an output such as [ClusterCIDRSpecPtrOutput].
 type ClusterCIDRSpecPtrInput interface {
 	pulumi.Input
 
@@ -334,7 +337,7 @@ func (i *ptrToClusterCIDRSpec) ToClusterCIDRSpecPtrOutputWithContext(ctx context
 	return ClusterCIDRSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRSpecPtrOutput is an output of *ClusterCIDRSpec.
+// ClusterCIDRSpecPtrOutput is an output whose value, of type *ClusterCIDRSpec, becomes known during the deployment.
 type ClusterCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -370,20 +373,20 @@ func (o ClusterCIDRSpecPtrOutput) PerNodeHostBits() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressType is the plain form of IPAddress in networking.k8s.io/v1alpha1.
+// IPAddressType holds the kind IPAddress of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [IPAddressTypeArgs].
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1alpha1`.
 type IPAddressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IPAddressSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IPAddressTypeInput is accepted wherever a IPAddressTypeOutput is.
+// IPAddressTypeInput is an input: either a value that you write, or an output such as [IPAddressTypeOutput].
 type IPAddressTypeInput interface {
 	pulumi.Input
 
@@ -391,15 +394,16 @@ type IPAddressTypeInput interface {
 	ToIPAddressTypeOutputWithContext(context.Context) IPAddressTypeOutput
 }
 
-// IPAddressTypeArgs is [IPAddressType] as an input.
+// IPAddressTypeArgs is the input form of [IPAddressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressTypeArgs`.
 type IPAddressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecPtrInput `pulumi:"spec"`
 }
 
@@ -416,7 +420,7 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 	return IPAddressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeOutput is an output of IPAddressType.
+// IPAddressTypeOutput is an output whose value, of type IPAddressType, becomes known during the deployment.
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -447,7 +451,7 @@ func (o IPAddressTypeOutput) Spec() IPAddressSpecPtrOutput {
 	return IPAddressSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressTypeArrayInput is accepted wherever a IPAddressTypeArrayOutput is.
+// IPAddressTypeArrayInput is an input: either a value that you write, or an output such as [IPAddressTypeArrayOutput].
 type IPAddressTypeArrayInput interface {
 	pulumi.Input
 
@@ -455,7 +459,7 @@ type IPAddressTypeArrayInput interface {
 	ToIPAddressTypeArrayOutputWithContext(context.Context) IPAddressTypeArrayOutput
 }
 
-// IPAddressTypeArray is an input of []IPAddressType.
+// IPAddressTypeArray is the input form of []IPAddressType. Its elements are values or outputs.
 type IPAddressTypeArray []IPAddressTypeInput
 
 //go:noinline
@@ -471,7 +475,7 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 	return IPAddressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeArrayOutput is an output of []IPAddressType.
+// IPAddressTypeArrayOutput is an output whose value, of type []IPAddressType, becomes known during the deployment.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -487,19 +491,19 @@ func (o IPAddressTypeArrayOutput) Index(i pulumi.IntInput) IPAddressTypeOutput {
 	return IPAddressTypeOutput{impl.Index(o, i)}
 }
 
-// IPAddressListType is the plain form of IPAddressList in networking.k8s.io/v1alpha1.
+// IPAddressListType holds the kind IPAddressList of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [IPAddressListTypeArgs].
 type IPAddressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IPAddressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IPAddressListTypeInput is accepted wherever a IPAddressListTypeOutput is.
+// IPAddressListTypeInput is an input: either a value that you write, or an output such as [IPAddressListTypeOutput].
 type IPAddressListTypeInput interface {
 	pulumi.Input
 
@@ -507,15 +511,16 @@ type IPAddressListTypeInput interface {
 	ToIPAddressListTypeOutputWithContext(context.Context) IPAddressListTypeOutput
 }
 
-// IPAddressListTypeArgs is [IPAddressListType] as an input.
+// IPAddressListTypeArgs is the input form of [IPAddressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressListTypeArgs`.
 type IPAddressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -534,7 +539,7 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 	return IPAddressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListTypeOutput is an output of IPAddressListType.
+// IPAddressListTypeOutput is an output whose value, of type IPAddressListType, becomes known during the deployment.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -565,14 +570,14 @@ func (o IPAddressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressSpec is the plain form of IPAddressSpec in networking.k8s.io/v1alpha1.
+// IPAddressSpec holds plain Go values, as ApplyT receives them. To set one, write [IPAddressSpecArgs].
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1alpha1`.
 type IPAddressSpec struct {
-	// "parentRef", required.
+	// The required field "parentRef".
 	ParentRef ParentReference `pulumi:"parentRef" json:"parentRef"`
 }
 
-// IPAddressSpecInput is accepted wherever a IPAddressSpecOutput is.
+// IPAddressSpecInput is an input: either a value that you write, or an output such as [IPAddressSpecOutput].
 type IPAddressSpecInput interface {
 	pulumi.Input
 
@@ -580,9 +585,10 @@ type IPAddressSpecInput interface {
 	ToIPAddressSpecOutputWithContext(context.Context) IPAddressSpecOutput
 }
 
-// IPAddressSpecArgs is [IPAddressSpec] as an input.
+// IPAddressSpecArgs is the input form of [IPAddressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressSpecArgs`.
 type IPAddressSpecArgs struct {
-	// "parentRef", required.
+	// The required field "parentRef". Write ParentReferenceArgs{...}.
 	ParentRef ParentReferenceInput `pulumi:"parentRef"`
 }
 
@@ -599,7 +605,7 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 	return IPAddressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecOutput is an output of IPAddressSpec.
+// IPAddressSpecOutput is an output whose value, of type IPAddressSpec, becomes known during the deployment.
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,7 +621,7 @@ func (o IPAddressSpecOutput) ParentRef() ParentReferenceOutput {
 	return ParentReferenceOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressSpecPtrInput is accepted wherever a IPAddressSpecPtrOutput is.
+// IPAddressSpecPtrInput is an input: either a value that you write, or an output such as [IPAddressSpecPtrOutput].
 type IPAddressSpecPtrInput interface {
 	pulumi.Input
 
@@ -661,7 +667,7 @@ func (i *ptrToIPAddressSpec) ToIPAddressSpecPtrOutputWithContext(ctx context.Con
 	return IPAddressSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPtrOutput is an output of *IPAddressSpec.
+// IPAddressSpecPtrOutput is an output whose value, of type *IPAddressSpec, becomes known during the deployment.
 type IPAddressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -680,22 +686,22 @@ func (o IPAddressSpecPtrOutput) ParentRef() ParentReferencePtrOutput {
 	return ParentReferencePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ParentReference is the plain form of ParentReference in networking.k8s.io/v1alpha1.
+// ParentReference holds plain Go values, as ApplyT receives them. To set one, write [ParentReferenceArgs].
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1alpha1`.
 type ParentReference struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ParentReferenceInput is accepted wherever a ParentReferenceOutput is.
+// ParentReferenceInput is an input: either a value that you write, or an output such as [ParentReferenceOutput].
 type ParentReferenceInput interface {
 	pulumi.Input
 
@@ -703,17 +709,18 @@ type ParentReferenceInput interface {
 	ToParentReferenceOutputWithContext(context.Context) ParentReferenceOutput
 }
 
-// ParentReferenceArgs is [ParentReference] as an input.
+// ParentReferenceArgs is the input form of [ParentReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ParentReferenceArgs`.
 type ParentReferenceArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -730,7 +737,7 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 	return ParentReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferenceOutput is an output of ParentReference.
+// ParentReferenceOutput is an output whose value, of type ParentReference, becomes known during the deployment.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -766,7 +773,7 @@ func (o ParentReferenceOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ParentReferencePtrInput is accepted wherever a ParentReferencePtrOutput is.
+// ParentReferencePtrInput is an input: either a value that you write, or an output such as [ParentReferencePtrOutput].
 type ParentReferencePtrInput interface {
 	pulumi.Input
 
@@ -814,7 +821,7 @@ func (i *ptrToParentReference) ToParentReferencePtrOutputWithContext(ctx context
 	return ParentReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePtrOutput is an output of *ParentReference.
+// ParentReferencePtrOutput is an output whose value, of type *ParentReference, becomes known during the deployment.
 type ParentReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -855,22 +862,22 @@ func (o ParentReferencePtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRType is the plain form of ServiceCIDR in networking.k8s.io/v1alpha1.
+// ServiceCIDRType holds the kind ServiceCIDR of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [ServiceCIDRTypeArgs].
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRTypeInput is accepted wherever a ServiceCIDRTypeOutput is.
+// ServiceCIDRTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeOutput].
 type ServiceCIDRTypeInput interface {
 	pulumi.Input
 
@@ -878,17 +885,18 @@ type ServiceCIDRTypeInput interface {
 	ToServiceCIDRTypeOutputWithContext(context.Context) ServiceCIDRTypeOutput
 }
 
-// ServiceCIDRTypeArgs is [ServiceCIDRType] as an input.
+// ServiceCIDRTypeArgs is the input form of [ServiceCIDRType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRTypeArgs`.
 type ServiceCIDRTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusArgs{...}.
 	Status ServiceCIDRStatusPtrInput `pulumi:"status"`
 }
 
@@ -905,7 +913,7 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 	return ServiceCIDRTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeOutput is an output of ServiceCIDRType.
+// ServiceCIDRTypeOutput is an output whose value, of type ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -941,7 +949,7 @@ func (o ServiceCIDRTypeOutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRTypeArrayInput is accepted wherever a ServiceCIDRTypeArrayOutput is.
+// ServiceCIDRTypeArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeArrayOutput].
 type ServiceCIDRTypeArrayInput interface {
 	pulumi.Input
 
@@ -949,7 +957,7 @@ type ServiceCIDRTypeArrayInput interface {
 	ToServiceCIDRTypeArrayOutputWithContext(context.Context) ServiceCIDRTypeArrayOutput
 }
 
-// ServiceCIDRTypeArray is an input of []ServiceCIDRType.
+// ServiceCIDRTypeArray is the input form of []ServiceCIDRType. Its elements are values or outputs.
 type ServiceCIDRTypeArray []ServiceCIDRTypeInput
 
 //go:noinline
@@ -965,7 +973,7 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 	return ServiceCIDRTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
+// ServiceCIDRTypeArrayOutput is an output whose value, of type []ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -983,19 +991,19 @@ func (o ServiceCIDRTypeArrayOutput) Index(i pulumi.IntInput) ServiceCIDRTypeOutp
 	return ServiceCIDRTypeOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListType is the plain form of ServiceCIDRList in networking.k8s.io/v1alpha1.
+// ServiceCIDRListType holds the kind ServiceCIDRList of networking.k8s.io/v1alpha1 as plain Go values. To set one, write [ServiceCIDRListTypeArgs].
 type ServiceCIDRListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ServiceCIDRType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ServiceCIDRListTypeInput is accepted wherever a ServiceCIDRListTypeOutput is.
+// ServiceCIDRListTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRListTypeOutput].
 type ServiceCIDRListTypeInput interface {
 	pulumi.Input
 
@@ -1003,15 +1011,16 @@ type ServiceCIDRListTypeInput interface {
 	ToServiceCIDRListTypeOutputWithContext(context.Context) ServiceCIDRListTypeOutput
 }
 
-// ServiceCIDRListTypeArgs is [ServiceCIDRListType] as an input.
+// ServiceCIDRListTypeArgs is the input form of [ServiceCIDRListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRListTypeArgs`.
 type ServiceCIDRListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1030,7 +1039,7 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 	return ServiceCIDRListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListTypeOutput is an output of ServiceCIDRListType.
+// ServiceCIDRListTypeOutput is an output whose value, of type ServiceCIDRListType, becomes known during the deployment.
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1061,14 +1070,14 @@ func (o ServiceCIDRListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceCIDRSpec is the plain form of ServiceCIDRSpec in networking.k8s.io/v1alpha1.
+// ServiceCIDRSpec holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRSpecArgs].
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRSpec struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecInput is accepted wherever a ServiceCIDRSpecOutput is.
+// ServiceCIDRSpecInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecOutput].
 type ServiceCIDRSpecInput interface {
 	pulumi.Input
 
@@ -1076,9 +1085,10 @@ type ServiceCIDRSpecInput interface {
 	ToServiceCIDRSpecOutputWithContext(context.Context) ServiceCIDRSpecOutput
 }
 
-// ServiceCIDRSpecArgs is [ServiceCIDRSpec] as an input.
+// ServiceCIDRSpecArgs is the input form of [ServiceCIDRSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -1095,7 +1105,7 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 	return ServiceCIDRSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
+// ServiceCIDRSpecOutput is an output whose value, of type ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1111,7 +1121,7 @@ func (o ServiceCIDRSpecOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPtrInput is accepted wherever a ServiceCIDRSpecPtrOutput is.
+// ServiceCIDRSpecPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPtrOutput].
 type ServiceCIDRSpecPtrInput interface {
 	pulumi.Input
 
@@ -1159,7 +1169,7 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 	return ServiceCIDRSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPtrOutput is an output of *ServiceCIDRSpec.
+// ServiceCIDRSpecPtrOutput is an output whose value, of type *ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1180,14 +1190,14 @@ func (o ServiceCIDRSpecPtrOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatus is the plain form of ServiceCIDRStatus in networking.k8s.io/v1alpha1.
+// ServiceCIDRStatus holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRStatusArgs].
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusInput is accepted wherever a ServiceCIDRStatusOutput is.
+// ServiceCIDRStatusInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusOutput].
 type ServiceCIDRStatusInput interface {
 	pulumi.Input
 
@@ -1195,9 +1205,10 @@ type ServiceCIDRStatusInput interface {
 	ToServiceCIDRStatusOutputWithContext(context.Context) ServiceCIDRStatusOutput
 }
 
-// ServiceCIDRStatusArgs is [ServiceCIDRStatus] as an input.
+// ServiceCIDRStatusArgs is the input form of [ServiceCIDRStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -1216,7 +1227,7 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 	return ServiceCIDRStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
+// ServiceCIDRStatusOutput is an output whose value, of type ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1232,7 +1243,7 @@ func (o ServiceCIDRStatusOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPtrInput is accepted wherever a ServiceCIDRStatusPtrOutput is.
+// ServiceCIDRStatusPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPtrOutput].
 type ServiceCIDRStatusPtrInput interface {
 	pulumi.Input
 
@@ -1282,7 +1293,7 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 	return ServiceCIDRStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
+// ServiceCIDRStatusPtrOutput is an output whose value, of type *ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

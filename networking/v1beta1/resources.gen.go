@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// IPAddress is a cluster-wide IPAddress of networking.k8s.io/v1beta1.
+// IPAddress manages a cluster-scoped IPAddress of networking.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type IPAddress struct {
 	pulumi.CustomResourceState
 
@@ -24,23 +24,24 @@ type IPAddress struct {
 }
 
 // IPAddressArgs holds the arguments of [NewIPAddress].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressArgs`.
 type IPAddressArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecInput
 }
 
 //go:noinline
 func (IPAddressArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressType)(nil)) }
 
-// NewIPAddress registers a [IPAddress]. It modifies neither args nor opts.
+// NewIPAddress adds a new [IPAddress] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewIPAddress(ctx *pulumi.Context, name string, args *IPAddressArgs, opts ..
 	return resource, nil
 }
 
-// GetIPAddress reads an existing IPAddress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddress reads an existing IPAddress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressState, opts ...pulumi.ResourceOption) (*IPAddress, error) {
 	resource := new(IPAddress)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetIPAddress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IP
 	return resource, nil
 }
 
-// IPAddressState is empty: [GetIPAddress] needs only an id.
+// IPAddressState has no fields, because [GetIPAddress] needs only an id.
 type IPAddressState struct{}
 
 //go:noinline
 func (IPAddressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressInput is accepted wherever a IPAddressOutput is.
+// IPAddressInput is an input: either a value that you write, or an output such as [IPAddressOutput].
 type IPAddressInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *IPAddress) ToIPAddressOutputWithContext(ctx context.Context) IPAddressO
 	return IPAddressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressOutput is an output of *IPAddress.
+// IPAddressOutput is an output whose value, of type *IPAddress, becomes known during the deployment.
 type IPAddressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o IPAddressOutput) Spec() IPAddressSpecOutput {
 	return IPAddressSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressArrayInput is accepted wherever a IPAddressArrayOutput is.
+// IPAddressArrayInput is an input: either a value that you write, or an output such as [IPAddressArrayOutput].
 type IPAddressArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type IPAddressArrayInput interface {
 	ToIPAddressArrayOutputWithContext(context.Context) IPAddressArrayOutput
 }
 
-// IPAddressArray is an input of []*IPAddress.
+// IPAddressArray is the input form of []*IPAddress. Its elements are values or outputs.
 type IPAddressArray []IPAddressInput
 
 //go:noinline
@@ -145,7 +146,7 @@ func (i IPAddressArray) ToIPAddressArrayOutputWithContext(ctx context.Context) I
 	return IPAddressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressArrayOutput is an output of []*IPAddress.
+// IPAddressArrayOutput is an output whose value, of type []*IPAddress, becomes known during the deployment.
 type IPAddressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,7 +162,7 @@ func (o IPAddressArrayOutput) Index(i pulumi.IntInput) IPAddressOutput {
 	return IPAddressOutput{impl.Index(o, i)}
 }
 
-// IPAddressMapInput is accepted wherever a IPAddressMapOutput is.
+// IPAddressMapInput is an input: either a value that you write, or an output such as [IPAddressMapOutput].
 type IPAddressMapInput interface {
 	pulumi.Input
 
@@ -169,7 +170,7 @@ type IPAddressMapInput interface {
 	ToIPAddressMapOutputWithContext(context.Context) IPAddressMapOutput
 }
 
-// IPAddressMap is an input of map[string]*IPAddress.
+// IPAddressMap is the input form of map[string]*IPAddress. Its elements are values or outputs.
 type IPAddressMap map[string]IPAddressInput
 
 //go:noinline
@@ -185,7 +186,7 @@ func (i IPAddressMap) ToIPAddressMapOutputWithContext(ctx context.Context) IPAdd
 	return IPAddressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressMapOutput is an output of map[string]*IPAddress.
+// IPAddressMapOutput is an output whose value, of type map[string]*IPAddress, becomes known during the deployment.
 type IPAddressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -201,9 +202,10 @@ func (o IPAddressMapOutput) MapIndex(k pulumi.StringInput) IPAddressOutput {
 	return IPAddressOutput{impl.MapIndex(o, k)}
 }
 
-// IPAddressList is a IPAddressList of networking.k8s.io/v1beta1: several objects as one resource.
+// IPAddressList is the kind IPAddressList of networking.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type IPAddressList struct {
 	pulumi.CustomResourceState
 
@@ -214,23 +216,24 @@ type IPAddressList struct {
 }
 
 // IPAddressListArgs holds the arguments of [NewIPAddressList].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressListArgs`.
 type IPAddressListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput
-	// "kind" is always sent as "IPAddressList".
+	// The constructor always sets "kind" to "IPAddressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IPAddressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressListType)(nil)) }
 
-// NewIPAddressList registers a [IPAddressList]. It modifies neither args nor opts.
+// NewIPAddressList adds a new [IPAddressList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -243,8 +246,8 @@ func NewIPAddressList(ctx *pulumi.Context, name string, args *IPAddressListArgs,
 	return resource, nil
 }
 
-// GetIPAddressList reads an existing IPAddressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressList reads an existing IPAddressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressListState, opts ...pulumi.ResourceOption) (*IPAddressList, error) {
 	resource := new(IPAddressList)
 	request, err := declarations.Read(1, opts)
@@ -257,13 +260,13 @@ func GetIPAddressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// IPAddressListState is empty: [GetIPAddressList] needs only an id.
+// IPAddressListState has no fields, because [GetIPAddressList] needs only an id.
 type IPAddressListState struct{}
 
 //go:noinline
 func (IPAddressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressListInput is accepted wherever a IPAddressListOutput is.
+// IPAddressListInput is an input: either a value that you write, or an output such as [IPAddressListOutput].
 type IPAddressListInput interface {
 	pulumi.Input
 
@@ -284,7 +287,7 @@ func (i *IPAddressList) ToIPAddressListOutputWithContext(ctx context.Context) IP
 	return IPAddressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListOutput is an output of *IPAddressList.
+// IPAddressListOutput is an output whose value, of type *IPAddressList, becomes known during the deployment.
 type IPAddressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -315,7 +318,7 @@ func (o IPAddressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressListArrayInput is accepted wherever a IPAddressListArrayOutput is.
+// IPAddressListArrayInput is an input: either a value that you write, or an output such as [IPAddressListArrayOutput].
 type IPAddressListArrayInput interface {
 	pulumi.Input
 
@@ -323,7 +326,7 @@ type IPAddressListArrayInput interface {
 	ToIPAddressListArrayOutputWithContext(context.Context) IPAddressListArrayOutput
 }
 
-// IPAddressListArray is an input of []*IPAddressList.
+// IPAddressListArray is the input form of []*IPAddressList. Its elements are values or outputs.
 type IPAddressListArray []IPAddressListInput
 
 //go:noinline
@@ -339,7 +342,7 @@ func (i IPAddressListArray) ToIPAddressListArrayOutputWithContext(ctx context.Co
 	return IPAddressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListArrayOutput is an output of []*IPAddressList.
+// IPAddressListArrayOutput is an output whose value, of type []*IPAddressList, becomes known during the deployment.
 type IPAddressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +358,7 @@ func (o IPAddressListArrayOutput) Index(i pulumi.IntInput) IPAddressListOutput {
 	return IPAddressListOutput{impl.Index(o, i)}
 }
 
-// IPAddressListMapInput is accepted wherever a IPAddressListMapOutput is.
+// IPAddressListMapInput is an input: either a value that you write, or an output such as [IPAddressListMapOutput].
 type IPAddressListMapInput interface {
 	pulumi.Input
 
@@ -363,7 +366,7 @@ type IPAddressListMapInput interface {
 	ToIPAddressListMapOutputWithContext(context.Context) IPAddressListMapOutput
 }
 
-// IPAddressListMap is an input of map[string]*IPAddressList.
+// IPAddressListMap is the input form of map[string]*IPAddressList. Its elements are values or outputs.
 type IPAddressListMap map[string]IPAddressListInput
 
 //go:noinline
@@ -381,7 +384,7 @@ func (i IPAddressListMap) ToIPAddressListMapOutputWithContext(ctx context.Contex
 	return IPAddressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListMapOutput is an output of map[string]*IPAddressList.
+// IPAddressListMapOutput is an output whose value, of type map[string]*IPAddressList, becomes known during the deployment.
 type IPAddressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -397,9 +400,9 @@ func (o IPAddressListMapOutput) MapIndex(k pulumi.StringInput) IPAddressListOutp
 	return IPAddressListOutput{impl.MapIndex(o, k)}
 }
 
-// Ingress is a namespaced Ingress of networking.k8s.io/v1beta1.
+// Ingress manages a namespaced Ingress of networking.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 type Ingress struct {
 	pulumi.CustomResourceState
 
@@ -411,23 +414,24 @@ type Ingress struct {
 }
 
 // IngressArgs holds the arguments of [NewIngress].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressArgs`.
 type IngressArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput
 }
 
 //go:noinline
 func (IngressArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressType)(nil)) }
 
-// NewIngress registers a [Ingress]. It modifies neither args nor opts.
+// NewIngress adds a new [Ingress] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -440,8 +444,8 @@ func NewIngress(ctx *pulumi.Context, name string, args *IngressArgs, opts ...pul
 	return resource, nil
 }
 
-// GetIngress reads an existing Ingress without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngress reads an existing Ingress without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressState, opts ...pulumi.ResourceOption) (*Ingress, error) {
 	resource := new(Ingress)
 	request, err := declarations.Read(2, opts)
@@ -454,13 +458,13 @@ func GetIngress(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ingr
 	return resource, nil
 }
 
-// IngressState is empty: [GetIngress] needs only an id.
+// IngressState has no fields, because [GetIngress] needs only an id.
 type IngressState struct{}
 
 //go:noinline
 func (IngressState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressInput is accepted wherever a IngressOutput is.
+// IngressInput is an input: either a value that you write, or an output such as [IngressOutput].
 type IngressInput interface {
 	pulumi.Input
 
@@ -479,7 +483,7 @@ func (i *Ingress) ToIngressOutputWithContext(ctx context.Context) IngressOutput 
 	return IngressOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressOutput is an output of *Ingress.
+// IngressOutput is an output whose value, of type *Ingress, becomes known during the deployment.
 type IngressOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -513,7 +517,7 @@ func (o IngressOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressArrayInput is accepted wherever a IngressArrayOutput is.
+// IngressArrayInput is an input: either a value that you write, or an output such as [IngressArrayOutput].
 type IngressArrayInput interface {
 	pulumi.Input
 
@@ -521,7 +525,7 @@ type IngressArrayInput interface {
 	ToIngressArrayOutputWithContext(context.Context) IngressArrayOutput
 }
 
-// IngressArray is an input of []*Ingress.
+// IngressArray is the input form of []*Ingress. Its elements are values or outputs.
 type IngressArray []IngressInput
 
 //go:noinline
@@ -537,7 +541,7 @@ func (i IngressArray) ToIngressArrayOutputWithContext(ctx context.Context) Ingre
 	return IngressArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressArrayOutput is an output of []*Ingress.
+// IngressArrayOutput is an output whose value, of type []*Ingress, becomes known during the deployment.
 type IngressArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -553,7 +557,7 @@ func (o IngressArrayOutput) Index(i pulumi.IntInput) IngressOutput {
 	return IngressOutput{impl.Index(o, i)}
 }
 
-// IngressMapInput is accepted wherever a IngressMapOutput is.
+// IngressMapInput is an input: either a value that you write, or an output such as [IngressMapOutput].
 type IngressMapInput interface {
 	pulumi.Input
 
@@ -561,7 +565,7 @@ type IngressMapInput interface {
 	ToIngressMapOutputWithContext(context.Context) IngressMapOutput
 }
 
-// IngressMap is an input of map[string]*Ingress.
+// IngressMap is the input form of map[string]*Ingress. Its elements are values or outputs.
 type IngressMap map[string]IngressInput
 
 //go:noinline
@@ -575,7 +579,7 @@ func (i IngressMap) ToIngressMapOutputWithContext(ctx context.Context) IngressMa
 	return IngressMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressMapOutput is an output of map[string]*Ingress.
+// IngressMapOutput is an output whose value, of type map[string]*Ingress, becomes known during the deployment.
 type IngressMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,9 +593,9 @@ func (o IngressMapOutput) MapIndex(k pulumi.StringInput) IngressOutput {
 	return IngressOutput{impl.MapIndex(o, k)}
 }
 
-// IngressClass is a cluster-wide IngressClass of networking.k8s.io/v1beta1.
+// IngressClass manages a cluster-scoped IngressClass of networking.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 type IngressClass struct {
 	pulumi.CustomResourceState
 
@@ -602,23 +606,24 @@ type IngressClass struct {
 }
 
 // IngressClassArgs holds the arguments of [NewIngressClass].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassArgs`.
 type IngressClassArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IngressClass".
+	// The constructor always sets "kind" to "IngressClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecArgs{...}.
 	Spec IngressClassSpecPtrInput
 }
 
 //go:noinline
 func (IngressClassArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressClassType)(nil)) }
 
-// NewIngressClass registers a [IngressClass]. It modifies neither args nor opts.
+// NewIngressClass adds a new [IngressClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 func NewIngressClass(ctx *pulumi.Context, name string, args *IngressClassArgs, opts ...pulumi.ResourceOption) (*IngressClass, error) {
 	resource := new(IngressClass)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -631,8 +636,8 @@ func NewIngressClass(ctx *pulumi.Context, name string, args *IngressClassArgs, o
 	return resource, nil
 }
 
-// GetIngressClass reads an existing IngressClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClass reads an existing IngressClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassState, opts ...pulumi.ResourceOption) (*IngressClass, error) {
 	resource := new(IngressClass)
 	request, err := declarations.Read(3, opts)
@@ -645,13 +650,13 @@ func GetIngressClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// IngressClassState is empty: [GetIngressClass] needs only an id.
+// IngressClassState has no fields, because [GetIngressClass] needs only an id.
 type IngressClassState struct{}
 
 //go:noinline
 func (IngressClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassInput is accepted wherever a IngressClassOutput is.
+// IngressClassInput is an input: either a value that you write, or an output such as [IngressClassOutput].
 type IngressClassInput interface {
 	pulumi.Input
 
@@ -672,7 +677,7 @@ func (i *IngressClass) ToIngressClassOutputWithContext(ctx context.Context) Ingr
 	return IngressClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassOutput is an output of *IngressClass.
+// IngressClassOutput is an output whose value, of type *IngressClass, becomes known during the deployment.
 type IngressClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -703,7 +708,7 @@ func (o IngressClassOutput) Spec() IngressClassSpecOutput {
 	return IngressClassSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassArrayInput is accepted wherever a IngressClassArrayOutput is.
+// IngressClassArrayInput is an input: either a value that you write, or an output such as [IngressClassArrayOutput].
 type IngressClassArrayInput interface {
 	pulumi.Input
 
@@ -711,7 +716,7 @@ type IngressClassArrayInput interface {
 	ToIngressClassArrayOutputWithContext(context.Context) IngressClassArrayOutput
 }
 
-// IngressClassArray is an input of []*IngressClass.
+// IngressClassArray is the input form of []*IngressClass. Its elements are values or outputs.
 type IngressClassArray []IngressClassInput
 
 //go:noinline
@@ -727,7 +732,7 @@ func (i IngressClassArray) ToIngressClassArrayOutputWithContext(ctx context.Cont
 	return IngressClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassArrayOutput is an output of []*IngressClass.
+// IngressClassArrayOutput is an output whose value, of type []*IngressClass, becomes known during the deployment.
 type IngressClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -743,7 +748,7 @@ func (o IngressClassArrayOutput) Index(i pulumi.IntInput) IngressClassOutput {
 	return IngressClassOutput{impl.Index(o, i)}
 }
 
-// IngressClassMapInput is accepted wherever a IngressClassMapOutput is.
+// IngressClassMapInput is an input: either a value that you write, or an output such as [IngressClassMapOutput].
 type IngressClassMapInput interface {
 	pulumi.Input
 
@@ -751,7 +756,7 @@ type IngressClassMapInput interface {
 	ToIngressClassMapOutputWithContext(context.Context) IngressClassMapOutput
 }
 
-// IngressClassMap is an input of map[string]*IngressClass.
+// IngressClassMap is the input form of map[string]*IngressClass. Its elements are values or outputs.
 type IngressClassMap map[string]IngressClassInput
 
 //go:noinline
@@ -769,7 +774,7 @@ func (i IngressClassMap) ToIngressClassMapOutputWithContext(ctx context.Context)
 	return IngressClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassMapOutput is an output of map[string]*IngressClass.
+// IngressClassMapOutput is an output whose value, of type map[string]*IngressClass, becomes known during the deployment.
 type IngressClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -785,9 +790,10 @@ func (o IngressClassMapOutput) MapIndex(k pulumi.StringInput) IngressClassOutput
 	return IngressClassOutput{impl.MapIndex(o, k)}
 }
 
-// IngressClassList is a IngressClassList of networking.k8s.io/v1beta1: several objects as one resource.
+// IngressClassList is the kind IngressClassList of networking.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 type IngressClassList struct {
 	pulumi.CustomResourceState
 
@@ -798,14 +804,15 @@ type IngressClassList struct {
 }
 
 // IngressClassListArgs holds the arguments of [NewIngressClassList].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassListArgs`.
 type IngressClassListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IngressClassTypeArray{...}.
 	Items IngressClassTypeArrayInput
-	// "kind" is always sent as "IngressClassList".
+	// The constructor always sets "kind" to "IngressClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -814,9 +821,9 @@ func (IngressClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*IngressClassListType)(nil))
 }
 
-// NewIngressClassList registers a [IngressClassList]. It modifies neither args nor opts.
+// NewIngressClassList adds a new [IngressClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 func NewIngressClassList(ctx *pulumi.Context, name string, args *IngressClassListArgs, opts ...pulumi.ResourceOption) (*IngressClassList, error) {
 	resource := new(IngressClassList)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -829,8 +836,8 @@ func NewIngressClassList(ctx *pulumi.Context, name string, args *IngressClassLis
 	return resource, nil
 }
 
-// GetIngressClassList reads an existing IngressClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClassList reads an existing IngressClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassListState, opts ...pulumi.ResourceOption) (*IngressClassList, error) {
 	resource := new(IngressClassList)
 	request, err := declarations.Read(4, opts)
@@ -843,13 +850,13 @@ func GetIngressClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// IngressClassListState is empty: [GetIngressClassList] needs only an id.
+// IngressClassListState has no fields, because [GetIngressClassList] needs only an id.
 type IngressClassListState struct{}
 
 //go:noinline
 func (IngressClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassListInput is accepted wherever a IngressClassListOutput is.
+// IngressClassListInput is an input: either a value that you write, or an output such as [IngressClassListOutput].
 type IngressClassListInput interface {
 	pulumi.Input
 
@@ -870,7 +877,7 @@ func (i *IngressClassList) ToIngressClassListOutputWithContext(ctx context.Conte
 	return IngressClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListOutput is an output of *IngressClassList.
+// IngressClassListOutput is an output whose value, of type *IngressClassList, becomes known during the deployment.
 type IngressClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -901,7 +908,7 @@ func (o IngressClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassListArrayInput is accepted wherever a IngressClassListArrayOutput is.
+// IngressClassListArrayInput is an input: either a value that you write, or an output such as [IngressClassListArrayOutput].
 type IngressClassListArrayInput interface {
 	pulumi.Input
 
@@ -909,7 +916,7 @@ type IngressClassListArrayInput interface {
 	ToIngressClassListArrayOutputWithContext(context.Context) IngressClassListArrayOutput
 }
 
-// IngressClassListArray is an input of []*IngressClassList.
+// IngressClassListArray is the input form of []*IngressClassList. Its elements are values or outputs.
 type IngressClassListArray []IngressClassListInput
 
 //go:noinline
@@ -927,7 +934,7 @@ func (i IngressClassListArray) ToIngressClassListArrayOutputWithContext(ctx cont
 	return IngressClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListArrayOutput is an output of []*IngressClassList.
+// IngressClassListArrayOutput is an output whose value, of type []*IngressClassList, becomes known during the deployment.
 type IngressClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -945,7 +952,7 @@ func (o IngressClassListArrayOutput) Index(i pulumi.IntInput) IngressClassListOu
 	return IngressClassListOutput{impl.Index(o, i)}
 }
 
-// IngressClassListMapInput is accepted wherever a IngressClassListMapOutput is.
+// IngressClassListMapInput is an input: either a value that you write, or an output such as [IngressClassListMapOutput].
 type IngressClassListMapInput interface {
 	pulumi.Input
 
@@ -953,7 +960,7 @@ type IngressClassListMapInput interface {
 	ToIngressClassListMapOutputWithContext(context.Context) IngressClassListMapOutput
 }
 
-// IngressClassListMap is an input of map[string]*IngressClassList.
+// IngressClassListMap is the input form of map[string]*IngressClassList. Its elements are values or outputs.
 type IngressClassListMap map[string]IngressClassListInput
 
 //go:noinline
@@ -971,7 +978,7 @@ func (i IngressClassListMap) ToIngressClassListMapOutputWithContext(ctx context.
 	return IngressClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListMapOutput is an output of map[string]*IngressClassList.
+// IngressClassListMapOutput is an output whose value, of type map[string]*IngressClassList, becomes known during the deployment.
 type IngressClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -987,9 +994,10 @@ func (o IngressClassListMapOutput) MapIndex(k pulumi.StringInput) IngressClassLi
 	return IngressClassListOutput{impl.MapIndex(o, k)}
 }
 
-// IngressList is a IngressList of networking.k8s.io/v1beta1: several objects as one resource.
+// IngressList is the kind IngressList of networking.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressList instead.
 type IngressList struct {
 	pulumi.CustomResourceState
 
@@ -1000,23 +1008,24 @@ type IngressList struct {
 }
 
 // IngressListArgs holds the arguments of [NewIngressList].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressListArgs`.
 type IngressListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput
-	// "kind" is always sent as "IngressList".
+	// The constructor always sets "kind" to "IngressList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (IngressListArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressListType)(nil)) }
 
-// NewIngressList registers a [IngressList]. It modifies neither args nor opts.
+// NewIngressList adds a new [IngressList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressList instead.
 func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1029,8 +1038,8 @@ func NewIngressList(ctx *pulumi.Context, name string, args *IngressListArgs, opt
 	return resource, nil
 }
 
-// GetIngressList reads an existing IngressList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressList reads an existing IngressList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressListState, opts ...pulumi.ResourceOption) (*IngressList, error) {
 	resource := new(IngressList)
 	request, err := declarations.Read(5, opts)
@@ -1043,13 +1052,13 @@ func GetIngressList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// IngressListState is empty: [GetIngressList] needs only an id.
+// IngressListState has no fields, because [GetIngressList] needs only an id.
 type IngressListState struct{}
 
 //go:noinline
 func (IngressListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressListInput is accepted wherever a IngressListOutput is.
+// IngressListInput is an input: either a value that you write, or an output such as [IngressListOutput].
 type IngressListInput interface {
 	pulumi.Input
 
@@ -1070,7 +1079,7 @@ func (i *IngressList) ToIngressListOutputWithContext(ctx context.Context) Ingres
 	return IngressListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListOutput is an output of *IngressList.
+// IngressListOutput is an output whose value, of type *IngressList, becomes known during the deployment.
 type IngressListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1101,7 +1110,7 @@ func (o IngressListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressListArrayInput is accepted wherever a IngressListArrayOutput is.
+// IngressListArrayInput is an input: either a value that you write, or an output such as [IngressListArrayOutput].
 type IngressListArrayInput interface {
 	pulumi.Input
 
@@ -1109,7 +1118,7 @@ type IngressListArrayInput interface {
 	ToIngressListArrayOutputWithContext(context.Context) IngressListArrayOutput
 }
 
-// IngressListArray is an input of []*IngressList.
+// IngressListArray is the input form of []*IngressList. Its elements are values or outputs.
 type IngressListArray []IngressListInput
 
 //go:noinline
@@ -1125,7 +1134,7 @@ func (i IngressListArray) ToIngressListArrayOutputWithContext(ctx context.Contex
 	return IngressListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListArrayOutput is an output of []*IngressList.
+// IngressListArrayOutput is an output whose value, of type []*IngressList, becomes known during the deployment.
 type IngressListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1141,7 +1150,7 @@ func (o IngressListArrayOutput) Index(i pulumi.IntInput) IngressListOutput {
 	return IngressListOutput{impl.Index(o, i)}
 }
 
-// IngressListMapInput is accepted wherever a IngressListMapOutput is.
+// IngressListMapInput is an input: either a value that you write, or an output such as [IngressListMapOutput].
 type IngressListMapInput interface {
 	pulumi.Input
 
@@ -1149,7 +1158,7 @@ type IngressListMapInput interface {
 	ToIngressListMapOutputWithContext(context.Context) IngressListMapOutput
 }
 
-// IngressListMap is an input of map[string]*IngressList.
+// IngressListMap is the input form of map[string]*IngressList. Its elements are values or outputs.
 type IngressListMap map[string]IngressListInput
 
 //go:noinline
@@ -1165,7 +1174,7 @@ func (i IngressListMap) ToIngressListMapOutputWithContext(ctx context.Context) I
 	return IngressListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListMapOutput is an output of map[string]*IngressList.
+// IngressListMapOutput is an output whose value, of type map[string]*IngressList, becomes known during the deployment.
 type IngressListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,9 +1190,9 @@ func (o IngressListMapOutput) MapIndex(k pulumi.StringInput) IngressListOutput {
 	return IngressListOutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDR is a cluster-wide ServiceCIDR of networking.k8s.io/v1beta1.
+// ServiceCIDR manages a cluster-scoped ServiceCIDR of networking.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type ServiceCIDR struct {
 	pulumi.CustomResourceState
 
@@ -1195,23 +1204,24 @@ type ServiceCIDR struct {
 }
 
 // ServiceCIDRArgs holds the arguments of [NewServiceCIDR].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRArgs`.
 type ServiceCIDRArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput
 }
 
 //go:noinline
 func (ServiceCIDRArgs) ElementType() reflect.Type { return impl.ElemOf((*ServiceCIDRType)(nil)) }
 
-// NewServiceCIDR registers a [ServiceCIDR]. It modifies neither args nor opts.
+// NewServiceCIDR adds a new [ServiceCIDR] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1224,8 +1234,8 @@ func NewServiceCIDR(ctx *pulumi.Context, name string, args *ServiceCIDRArgs, opt
 	return resource, nil
 }
 
-// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDR reads an existing ServiceCIDR without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRState, opts ...pulumi.ResourceOption) (*ServiceCIDR, error) {
 	resource := new(ServiceCIDR)
 	request, err := declarations.Read(6, opts)
@@ -1238,13 +1248,13 @@ func GetServiceCIDR(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ServiceCIDRState is empty: [GetServiceCIDR] needs only an id.
+// ServiceCIDRState has no fields, because [GetServiceCIDR] needs only an id.
 type ServiceCIDRState struct{}
 
 //go:noinline
 func (ServiceCIDRState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRInput is accepted wherever a ServiceCIDROutput is.
+// ServiceCIDRInput is an input: either a value that you write, or an output such as [ServiceCIDROutput].
 type ServiceCIDRInput interface {
 	pulumi.Input
 
@@ -1265,7 +1275,7 @@ func (i *ServiceCIDR) ToServiceCIDROutputWithContext(ctx context.Context) Servic
 	return ServiceCIDROutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDROutput is an output of *ServiceCIDR.
+// ServiceCIDROutput is an output whose value, of type *ServiceCIDR, becomes known during the deployment.
 type ServiceCIDROutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1301,7 +1311,7 @@ func (o ServiceCIDROutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRArrayInput is accepted wherever a ServiceCIDRArrayOutput is.
+// ServiceCIDRArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRArrayOutput].
 type ServiceCIDRArrayInput interface {
 	pulumi.Input
 
@@ -1309,7 +1319,7 @@ type ServiceCIDRArrayInput interface {
 	ToServiceCIDRArrayOutputWithContext(context.Context) ServiceCIDRArrayOutput
 }
 
-// ServiceCIDRArray is an input of []*ServiceCIDR.
+// ServiceCIDRArray is the input form of []*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRArray []ServiceCIDRInput
 
 //go:noinline
@@ -1325,7 +1335,7 @@ func (i ServiceCIDRArray) ToServiceCIDRArrayOutputWithContext(ctx context.Contex
 	return ServiceCIDRArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRArrayOutput is an output of []*ServiceCIDR.
+// ServiceCIDRArrayOutput is an output whose value, of type []*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1341,7 +1351,7 @@ func (o ServiceCIDRArrayOutput) Index(i pulumi.IntInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRMapInput is accepted wherever a ServiceCIDRMapOutput is.
+// ServiceCIDRMapInput is an input: either a value that you write, or an output such as [ServiceCIDRMapOutput].
 type ServiceCIDRMapInput interface {
 	pulumi.Input
 
@@ -1349,7 +1359,7 @@ type ServiceCIDRMapInput interface {
 	ToServiceCIDRMapOutputWithContext(context.Context) ServiceCIDRMapOutput
 }
 
-// ServiceCIDRMap is an input of map[string]*ServiceCIDR.
+// ServiceCIDRMap is the input form of map[string]*ServiceCIDR. Its elements are values or outputs.
 type ServiceCIDRMap map[string]ServiceCIDRInput
 
 //go:noinline
@@ -1365,7 +1375,7 @@ func (i ServiceCIDRMap) ToServiceCIDRMapOutputWithContext(ctx context.Context) S
 	return ServiceCIDRMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRMapOutput is an output of map[string]*ServiceCIDR.
+// ServiceCIDRMapOutput is an output whose value, of type map[string]*ServiceCIDR, becomes known during the deployment.
 type ServiceCIDRMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1381,9 +1391,10 @@ func (o ServiceCIDRMapOutput) MapIndex(k pulumi.StringInput) ServiceCIDROutput {
 	return ServiceCIDROutput{impl.MapIndex(o, k)}
 }
 
-// ServiceCIDRList is a ServiceCIDRList of networking.k8s.io/v1beta1: several objects as one resource.
+// ServiceCIDRList is the kind ServiceCIDRList of networking.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type ServiceCIDRList struct {
 	pulumi.CustomResourceState
 
@@ -1394,14 +1405,15 @@ type ServiceCIDRList struct {
 }
 
 // ServiceCIDRListArgs holds the arguments of [NewServiceCIDRList].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRListArgs`.
 type ServiceCIDRListArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput
-	// "kind" is always sent as "ServiceCIDRList".
+	// The constructor always sets "kind" to "ServiceCIDRList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1410,9 +1422,9 @@ func (ServiceCIDRListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRListType)(nil))
 }
 
-// NewServiceCIDRList registers a [ServiceCIDRList]. It modifies neither args nor opts.
+// NewServiceCIDRList adds a new [ServiceCIDRList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1425,8 +1437,8 @@ func NewServiceCIDRList(ctx *pulumi.Context, name string, args *ServiceCIDRListA
 	return resource, nil
 }
 
-// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRList reads an existing ServiceCIDRList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRListState, opts ...pulumi.ResourceOption) (*ServiceCIDRList, error) {
 	resource := new(ServiceCIDRList)
 	request, err := declarations.Read(7, opts)
@@ -1439,13 +1451,13 @@ func GetServiceCIDRList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ServiceCIDRListState is empty: [GetServiceCIDRList] needs only an id.
+// ServiceCIDRListState has no fields, because [GetServiceCIDRList] needs only an id.
 type ServiceCIDRListState struct{}
 
 //go:noinline
 func (ServiceCIDRListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRListInput is accepted wherever a ServiceCIDRListOutput is.
+// ServiceCIDRListInput is an input: either a value that you write, or an output such as [ServiceCIDRListOutput].
 type ServiceCIDRListInput interface {
 	pulumi.Input
 
@@ -1466,7 +1478,7 @@ func (i *ServiceCIDRList) ToServiceCIDRListOutputWithContext(ctx context.Context
 	return ServiceCIDRListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListOutput is an output of *ServiceCIDRList.
+// ServiceCIDRListOutput is an output whose value, of type *ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1497,7 +1509,7 @@ func (o ServiceCIDRListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRListArrayInput is accepted wherever a ServiceCIDRListArrayOutput is.
+// ServiceCIDRListArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRListArrayOutput].
 type ServiceCIDRListArrayInput interface {
 	pulumi.Input
 
@@ -1505,7 +1517,7 @@ type ServiceCIDRListArrayInput interface {
 	ToServiceCIDRListArrayOutputWithContext(context.Context) ServiceCIDRListArrayOutput
 }
 
-// ServiceCIDRListArray is an input of []*ServiceCIDRList.
+// ServiceCIDRListArray is the input form of []*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListArray []ServiceCIDRListInput
 
 //go:noinline
@@ -1521,7 +1533,7 @@ func (i ServiceCIDRListArray) ToServiceCIDRListArrayOutputWithContext(ctx contex
 	return ServiceCIDRListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListArrayOutput is an output of []*ServiceCIDRList.
+// ServiceCIDRListArrayOutput is an output whose value, of type []*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1539,7 +1551,7 @@ func (o ServiceCIDRListArrayOutput) Index(i pulumi.IntInput) ServiceCIDRListOutp
 	return ServiceCIDRListOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListMapInput is accepted wherever a ServiceCIDRListMapOutput is.
+// ServiceCIDRListMapInput is an input: either a value that you write, or an output such as [ServiceCIDRListMapOutput].
 type ServiceCIDRListMapInput interface {
 	pulumi.Input
 
@@ -1547,7 +1559,7 @@ type ServiceCIDRListMapInput interface {
 	ToServiceCIDRListMapOutputWithContext(context.Context) ServiceCIDRListMapOutput
 }
 
-// ServiceCIDRListMap is an input of map[string]*ServiceCIDRList.
+// ServiceCIDRListMap is the input form of map[string]*ServiceCIDRList. Its elements are values or outputs.
 type ServiceCIDRListMap map[string]ServiceCIDRListInput
 
 //go:noinline
@@ -1565,7 +1577,7 @@ func (i ServiceCIDRListMap) ToServiceCIDRListMapOutputWithContext(ctx context.Co
 	return ServiceCIDRListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListMapOutput is an output of map[string]*ServiceCIDRList.
+// ServiceCIDRListMapOutput is an output whose value, of type map[string]*ServiceCIDRList, becomes known during the deployment.
 type ServiceCIDRListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,18 +12,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// HTTPIngressPath is the plain form of HTTPIngressPath in networking.k8s.io/v1beta1.
+// HTTPIngressPath holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressPathArgs].
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=networking.k8s.io/v1beta1`.
 type HTTPIngressPath struct {
-	// "backend", required.
+	// The required field "backend".
 	Backend IngressBackend `pulumi:"backend" json:"backend"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", optional.
+	// The optional field "pathType".
 	PathType *string `pulumi:"pathType" json:"pathType,omitzero"`
 }
 
-// HTTPIngressPathInput is accepted wherever a HTTPIngressPathOutput is.
+// HTTPIngressPathInput is an input: either a value that you write, or an output such as [HTTPIngressPathOutput].
 type HTTPIngressPathInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type HTTPIngressPathInput interface {
 	ToHTTPIngressPathOutputWithContext(context.Context) HTTPIngressPathOutput
 }
 
-// HTTPIngressPathArgs is [HTTPIngressPath] as an input.
+// HTTPIngressPathArgs is the input form of [HTTPIngressPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.HTTPIngressPathArgs`.
 type HTTPIngressPathArgs struct {
-	// "backend", required.
+	// The required field "backend". Write IngressBackendArgs{...}.
 	Backend IngressBackendInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", optional.
+	// The optional field "pathType". Write pulumi.String(...).
 	PathType pulumi.StringPtrInput `pulumi:"pathType"`
 }
 
@@ -54,7 +55,7 @@ func (i HTTPIngressPathArgs) ToHTTPIngressPathOutputWithContext(ctx context.Cont
 	return HTTPIngressPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathOutput is an output of HTTPIngressPath.
+// HTTPIngressPathOutput is an output whose value, of type HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -80,7 +81,7 @@ func (o HTTPIngressPathOutput) PathType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathArrayInput is accepted wherever a HTTPIngressPathArrayOutput is.
+// HTTPIngressPathArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathArrayOutput].
 type HTTPIngressPathArrayInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ type HTTPIngressPathArrayInput interface {
 	ToHTTPIngressPathArrayOutputWithContext(context.Context) HTTPIngressPathArrayOutput
 }
 
-// HTTPIngressPathArray is an input of []HTTPIngressPath.
+// HTTPIngressPathArray is the input form of []HTTPIngressPath. Its elements are values or outputs.
 type HTTPIngressPathArray []HTTPIngressPathInput
 
 //go:noinline
@@ -104,7 +105,7 @@ func (i HTTPIngressPathArray) ToHTTPIngressPathArrayOutputWithContext(ctx contex
 	return HTTPIngressPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathArrayOutput is an output of []HTTPIngressPath.
+// HTTPIngressPathArrayOutput is an output whose value, of type []HTTPIngressPath, becomes known during the deployment.
 type HTTPIngressPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,14 +123,14 @@ func (o HTTPIngressPathArrayOutput) Index(i pulumi.IntInput) HTTPIngressPathOutp
 	return HTTPIngressPathOutput{impl.Index(o, i)}
 }
 
-// HTTPIngressRuleValue is the plain form of HTTPIngressRuleValue in networking.k8s.io/v1beta1.
+// HTTPIngressRuleValue holds plain Go values, as ApplyT receives them. To set one, write [HTTPIngressRuleValueArgs].
 // See `kubectl explain ingress.spec.rules.http --api-version=networking.k8s.io/v1beta1`.
 type HTTPIngressRuleValue struct {
-	// "paths", required.
+	// The required field "paths".
 	Paths []HTTPIngressPath `pulumi:"paths" json:"paths"`
 }
 
-// HTTPIngressRuleValueInput is accepted wherever a HTTPIngressRuleValueOutput is.
+// HTTPIngressRuleValueInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValueOutput].
 type HTTPIngressRuleValueInput interface {
 	pulumi.Input
 
@@ -137,9 +138,10 @@ type HTTPIngressRuleValueInput interface {
 	ToHTTPIngressRuleValueOutputWithContext(context.Context) HTTPIngressRuleValueOutput
 }
 
-// HTTPIngressRuleValueArgs is [HTTPIngressRuleValue] as an input.
+// HTTPIngressRuleValueArgs is the input form of [HTTPIngressRuleValue]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValueArgs struct {
-	// "paths", required.
+	// The required field "paths". Write HTTPIngressPathArray{...}.
 	Paths HTTPIngressPathArrayInput `pulumi:"paths"`
 }
 
@@ -158,7 +160,7 @@ func (i HTTPIngressRuleValueArgs) ToHTTPIngressRuleValueOutputWithContext(ctx co
 	return HTTPIngressRuleValueOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValueOutput is an output of HTTPIngressRuleValue.
+// HTTPIngressRuleValueOutput is an output whose value, of type HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValueOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -176,7 +178,7 @@ func (o HTTPIngressRuleValueOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePtrInput is accepted wherever a HTTPIngressRuleValuePtrOutput is.
+// HTTPIngressRuleValuePtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePtrOutput].
 type HTTPIngressRuleValuePtrInput interface {
 	pulumi.Input
 
@@ -226,7 +228,7 @@ func (i *ptrToHTTPIngressRuleValue) ToHTTPIngressRuleValuePtrOutputWithContext(c
 	return HTTPIngressRuleValuePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePtrOutput is an output of *HTTPIngressRuleValue.
+// HTTPIngressRuleValuePtrOutput is an output whose value, of type *HTTPIngressRuleValue, becomes known during the deployment.
 type HTTPIngressRuleValuePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -249,20 +251,20 @@ func (o HTTPIngressRuleValuePtrOutput) Paths() HTTPIngressPathArrayOutput {
 	return HTTPIngressPathArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressType is the plain form of IPAddress in networking.k8s.io/v1beta1.
+// IPAddressType holds the kind IPAddress of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IPAddressTypeArgs].
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1beta1`.
 type IPAddressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec IPAddressSpec `pulumi:"spec" json:"spec"`
 }
 
-// IPAddressTypeInput is accepted wherever a IPAddressTypeOutput is.
+// IPAddressTypeInput is an input: either a value that you write, or an output such as [IPAddressTypeOutput].
 type IPAddressTypeInput interface {
 	pulumi.Input
 
@@ -270,15 +272,16 @@ type IPAddressTypeInput interface {
 	ToIPAddressTypeOutputWithContext(context.Context) IPAddressTypeOutput
 }
 
-// IPAddressTypeArgs is [IPAddressType] as an input.
+// IPAddressTypeArgs is the input form of [IPAddressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressTypeArgs`.
 type IPAddressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write IPAddressSpecArgs{...}.
 	Spec IPAddressSpecInput `pulumi:"spec"`
 }
 
@@ -295,7 +298,7 @@ func (i IPAddressTypeArgs) ToIPAddressTypeOutputWithContext(ctx context.Context)
 	return IPAddressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeOutput is an output of IPAddressType.
+// IPAddressTypeOutput is an output whose value, of type IPAddressType, becomes known during the deployment.
 type IPAddressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -326,7 +329,7 @@ func (o IPAddressTypeOutput) Spec() IPAddressSpecOutput {
 	return IPAddressSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressTypeArrayInput is accepted wherever a IPAddressTypeArrayOutput is.
+// IPAddressTypeArrayInput is an input: either a value that you write, or an output such as [IPAddressTypeArrayOutput].
 type IPAddressTypeArrayInput interface {
 	pulumi.Input
 
@@ -334,7 +337,7 @@ type IPAddressTypeArrayInput interface {
 	ToIPAddressTypeArrayOutputWithContext(context.Context) IPAddressTypeArrayOutput
 }
 
-// IPAddressTypeArray is an input of []IPAddressType.
+// IPAddressTypeArray is the input form of []IPAddressType. Its elements are values or outputs.
 type IPAddressTypeArray []IPAddressTypeInput
 
 //go:noinline
@@ -350,7 +353,7 @@ func (i IPAddressTypeArray) ToIPAddressTypeArrayOutputWithContext(ctx context.Co
 	return IPAddressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressTypeArrayOutput is an output of []IPAddressType.
+// IPAddressTypeArrayOutput is an output whose value, of type []IPAddressType, becomes known during the deployment.
 type IPAddressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -366,19 +369,19 @@ func (o IPAddressTypeArrayOutput) Index(i pulumi.IntInput) IPAddressTypeOutput {
 	return IPAddressTypeOutput{impl.Index(o, i)}
 }
 
-// IPAddressListType is the plain form of IPAddressList in networking.k8s.io/v1beta1.
+// IPAddressListType holds the kind IPAddressList of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IPAddressListTypeArgs].
 type IPAddressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IPAddressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IPAddressListTypeInput is accepted wherever a IPAddressListTypeOutput is.
+// IPAddressListTypeInput is an input: either a value that you write, or an output such as [IPAddressListTypeOutput].
 type IPAddressListTypeInput interface {
 	pulumi.Input
 
@@ -386,15 +389,16 @@ type IPAddressListTypeInput interface {
 	ToIPAddressListTypeOutputWithContext(context.Context) IPAddressListTypeOutput
 }
 
-// IPAddressListTypeArgs is [IPAddressListType] as an input.
+// IPAddressListTypeArgs is the input form of [IPAddressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressListTypeArgs`.
 type IPAddressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IPAddressTypeArray{...}.
 	Items IPAddressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -413,7 +417,7 @@ func (i IPAddressListTypeArgs) ToIPAddressListTypeOutputWithContext(ctx context.
 	return IPAddressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressListTypeOutput is an output of IPAddressListType.
+// IPAddressListTypeOutput is an output whose value, of type IPAddressListType, becomes known during the deployment.
 type IPAddressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -444,14 +448,14 @@ func (o IPAddressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IPAddressSpec is the plain form of IPAddressSpec in networking.k8s.io/v1beta1.
+// IPAddressSpec holds plain Go values, as ApplyT receives them. To set one, write [IPAddressSpecArgs].
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1beta1`.
 type IPAddressSpec struct {
-	// "parentRef", required.
+	// The required field "parentRef".
 	ParentRef ParentReference `pulumi:"parentRef" json:"parentRef"`
 }
 
-// IPAddressSpecInput is accepted wherever a IPAddressSpecOutput is.
+// IPAddressSpecInput is an input: either a value that you write, or an output such as [IPAddressSpecOutput].
 type IPAddressSpecInput interface {
 	pulumi.Input
 
@@ -459,9 +463,10 @@ type IPAddressSpecInput interface {
 	ToIPAddressSpecOutputWithContext(context.Context) IPAddressSpecOutput
 }
 
-// IPAddressSpecArgs is [IPAddressSpec] as an input.
+// IPAddressSpecArgs is the input form of [IPAddressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressSpecArgs`.
 type IPAddressSpecArgs struct {
-	// "parentRef", required.
+	// The required field "parentRef". Write ParentReferenceArgs{...}.
 	ParentRef ParentReferenceInput `pulumi:"parentRef"`
 }
 
@@ -478,7 +483,7 @@ func (i IPAddressSpecArgs) ToIPAddressSpecOutputWithContext(ctx context.Context)
 	return IPAddressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecOutput is an output of IPAddressSpec.
+// IPAddressSpecOutput is an output whose value, of type IPAddressSpec, becomes known during the deployment.
 type IPAddressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -494,22 +499,22 @@ func (o IPAddressSpecOutput) ParentRef() ParentReferenceOutput {
 	return ParentReferenceOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressType is the plain form of Ingress in networking.k8s.io/v1beta1.
+// IngressType holds the kind Ingress of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IngressTypeArgs].
 // See `kubectl explain ingress --api-version=networking.k8s.io/v1beta1`.
 type IngressType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressTypeInput is accepted wherever a IngressTypeOutput is.
+// IngressTypeInput is an input: either a value that you write, or an output such as [IngressTypeOutput].
 type IngressTypeInput interface {
 	pulumi.Input
 
@@ -517,17 +522,18 @@ type IngressTypeInput interface {
 	ToIngressTypeOutputWithContext(context.Context) IngressTypeOutput
 }
 
-// IngressTypeArgs is [IngressType] as an input.
+// IngressTypeArgs is the input form of [IngressType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressTypeArgs`.
 type IngressTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecArgs{...}.
 	Spec IngressSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusArgs{...}.
 	Status IngressStatusPtrInput `pulumi:"status"`
 }
 
@@ -544,7 +550,7 @@ func (i IngressTypeArgs) ToIngressTypeOutputWithContext(ctx context.Context) Ing
 	return IngressTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeOutput is an output of IngressType.
+// IngressTypeOutput is an output whose value, of type IngressType, becomes known during the deployment.
 type IngressTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -580,7 +586,7 @@ func (o IngressTypeOutput) Status() IngressStatusPtrOutput {
 	return IngressStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressTypeArrayInput is accepted wherever a IngressTypeArrayOutput is.
+// IngressTypeArrayInput is an input: either a value that you write, or an output such as [IngressTypeArrayOutput].
 type IngressTypeArrayInput interface {
 	pulumi.Input
 
@@ -588,7 +594,7 @@ type IngressTypeArrayInput interface {
 	ToIngressTypeArrayOutputWithContext(context.Context) IngressTypeArrayOutput
 }
 
-// IngressTypeArray is an input of []IngressType.
+// IngressTypeArray is the input form of []IngressType. Its elements are values or outputs.
 type IngressTypeArray []IngressTypeInput
 
 //go:noinline
@@ -604,7 +610,7 @@ func (i IngressTypeArray) ToIngressTypeArrayOutputWithContext(ctx context.Contex
 	return IngressTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTypeArrayOutput is an output of []IngressType.
+// IngressTypeArrayOutput is an output whose value, of type []IngressType, becomes known during the deployment.
 type IngressTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,18 +626,18 @@ func (o IngressTypeArrayOutput) Index(i pulumi.IntInput) IngressTypeOutput {
 	return IngressTypeOutput{impl.Index(o, i)}
 }
 
-// IngressBackend is the plain form of IngressBackend in networking.k8s.io/v1beta1.
+// IngressBackend holds plain Go values, as ApplyT receives them. To set one, write [IngressBackendArgs].
 // See `kubectl explain ingress.spec.backend --api-version=networking.k8s.io/v1beta1`.
 type IngressBackend struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1.TypedLocalObjectReference `pulumi:"resource" json:"resource,omitzero"`
-	// "serviceName", required.
+	// The required field "serviceName".
 	ServiceName string `pulumi:"serviceName" json:"serviceName"`
-	// "servicePort", required. An integer or a string.
+	// The required field "servicePort". It takes integers and strings.
 	ServicePort any `pulumi:"servicePort" json:"servicePort"`
 }
 
-// IngressBackendInput is accepted wherever a IngressBackendOutput is.
+// IngressBackendInput is an input: either a value that you write, or an output such as [IngressBackendOutput].
 type IngressBackendInput interface {
 	pulumi.Input
 
@@ -639,13 +645,14 @@ type IngressBackendInput interface {
 	ToIngressBackendOutputWithContext(context.Context) IngressBackendOutput
 }
 
-// IngressBackendArgs is [IngressBackend] as an input.
+// IngressBackendArgs is the input form of [IngressBackend]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressBackendArgs`.
 type IngressBackendArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1.TypedLocalObjectReferenceArgs{...}.
 	Resource corev1.TypedLocalObjectReferencePtrInput `pulumi:"resource"`
-	// "serviceName", required.
+	// The required field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringInput `pulumi:"serviceName"`
-	// "servicePort", required. An integer or a string.
+	// The required field "servicePort". Write a pulumi.Int or a pulumi.String.
 	ServicePort pulumi.Input `pulumi:"servicePort"`
 }
 
@@ -662,7 +669,7 @@ func (i IngressBackendArgs) ToIngressBackendOutputWithContext(ctx context.Contex
 	return IngressBackendOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendOutput is an output of IngressBackend.
+// IngressBackendOutput is an output whose value, of type IngressBackend, becomes known during the deployment.
 type IngressBackendOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -688,7 +695,7 @@ func (o IngressBackendOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressBackendPtrInput is accepted wherever a IngressBackendPtrOutput is.
+// IngressBackendPtrInput is an input: either a value that you write, or an output such as [IngressBackendPtrOutput].
 type IngressBackendPtrInput interface {
 	pulumi.Input
 
@@ -736,7 +743,7 @@ func (i *ptrToIngressBackend) ToIngressBackendPtrOutputWithContext(ctx context.C
 	return IngressBackendPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPtrOutput is an output of *IngressBackend.
+// IngressBackendPtrOutput is an output whose value, of type *IngressBackend, becomes known during the deployment.
 type IngressBackendPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,20 +774,20 @@ func (o IngressBackendPtrOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressClassType is the plain form of IngressClass in networking.k8s.io/v1beta1.
+// IngressClassType holds the kind IngressClass of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IngressClassTypeArgs].
 // See `kubectl explain ingressclass --api-version=networking.k8s.io/v1beta1`.
 type IngressClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressClassSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IngressClassTypeInput is accepted wherever a IngressClassTypeOutput is.
+// IngressClassTypeInput is an input: either a value that you write, or an output such as [IngressClassTypeOutput].
 type IngressClassTypeInput interface {
 	pulumi.Input
 
@@ -788,15 +795,16 @@ type IngressClassTypeInput interface {
 	ToIngressClassTypeOutputWithContext(context.Context) IngressClassTypeOutput
 }
 
-// IngressClassTypeArgs is [IngressClassType] as an input.
+// IngressClassTypeArgs is the input form of [IngressClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassTypeArgs`.
 type IngressClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecArgs{...}.
 	Spec IngressClassSpecPtrInput `pulumi:"spec"`
 }
 
@@ -813,7 +821,7 @@ func (i IngressClassTypeArgs) ToIngressClassTypeOutputWithContext(ctx context.Co
 	return IngressClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassTypeOutput is an output of IngressClassType.
+// IngressClassTypeOutput is an output whose value, of type IngressClassType, becomes known during the deployment.
 type IngressClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -844,7 +852,7 @@ func (o IngressClassTypeOutput) Spec() IngressClassSpecPtrOutput {
 	return IngressClassSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressClassTypeArrayInput is accepted wherever a IngressClassTypeArrayOutput is.
+// IngressClassTypeArrayInput is an input: either a value that you write, or an output such as [IngressClassTypeArrayOutput].
 type IngressClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -852,7 +860,7 @@ type IngressClassTypeArrayInput interface {
 	ToIngressClassTypeArrayOutputWithContext(context.Context) IngressClassTypeArrayOutput
 }
 
-// IngressClassTypeArray is an input of []IngressClassType.
+// IngressClassTypeArray is the input form of []IngressClassType. Its elements are values or outputs.
 type IngressClassTypeArray []IngressClassTypeInput
 
 //go:noinline
@@ -870,7 +878,7 @@ func (i IngressClassTypeArray) ToIngressClassTypeArrayOutputWithContext(ctx cont
 	return IngressClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassTypeArrayOutput is an output of []IngressClassType.
+// IngressClassTypeArrayOutput is an output whose value, of type []IngressClassType, becomes known during the deployment.
 type IngressClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -888,19 +896,19 @@ func (o IngressClassTypeArrayOutput) Index(i pulumi.IntInput) IngressClassTypeOu
 	return IngressClassTypeOutput{impl.Index(o, i)}
 }
 
-// IngressClassListType is the plain form of IngressClassList in networking.k8s.io/v1beta1.
+// IngressClassListType holds the kind IngressClassList of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IngressClassListTypeArgs].
 type IngressClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IngressClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IngressClassListTypeInput is accepted wherever a IngressClassListTypeOutput is.
+// IngressClassListTypeInput is an input: either a value that you write, or an output such as [IngressClassListTypeOutput].
 type IngressClassListTypeInput interface {
 	pulumi.Input
 
@@ -908,15 +916,16 @@ type IngressClassListTypeInput interface {
 	ToIngressClassListTypeOutputWithContext(context.Context) IngressClassListTypeOutput
 }
 
-// IngressClassListTypeArgs is [IngressClassListType] as an input.
+// IngressClassListTypeArgs is the input form of [IngressClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassListTypeArgs`.
 type IngressClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IngressClassTypeArray{...}.
 	Items IngressClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -935,7 +944,7 @@ func (i IngressClassListTypeArgs) ToIngressClassListTypeOutputWithContext(ctx co
 	return IngressClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassListTypeOutput is an output of IngressClassListType.
+// IngressClassListTypeOutput is an output whose value, of type IngressClassListType, becomes known during the deployment.
 type IngressClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -968,16 +977,16 @@ func (o IngressClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressClassSpec is the plain form of IngressClassSpec in networking.k8s.io/v1beta1.
+// IngressClassSpec holds plain Go values, as ApplyT receives them. To set one, write [IngressClassSpecArgs].
 // See `kubectl explain ingressclass.spec --api-version=networking.k8s.io/v1beta1`.
 type IngressClassSpec struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters *corev1.TypedLocalObjectReference `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// IngressClassSpecInput is accepted wherever a IngressClassSpecOutput is.
+// IngressClassSpecInput is an input: either a value that you write, or an output such as [IngressClassSpecOutput].
 type IngressClassSpecInput interface {
 	pulumi.Input
 
@@ -985,11 +994,12 @@ type IngressClassSpecInput interface {
 	ToIngressClassSpecOutputWithContext(context.Context) IngressClassSpecOutput
 }
 
-// IngressClassSpecArgs is [IngressClassSpec] as an input.
+// IngressClassSpecArgs is the input form of [IngressClassSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassSpecArgs`.
 type IngressClassSpecArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "parameters", optional.
+	// The optional field "parameters". Write corev1.TypedLocalObjectReferenceArgs{...}.
 	Parameters corev1.TypedLocalObjectReferencePtrInput `pulumi:"parameters"`
 }
 
@@ -1006,7 +1016,7 @@ func (i IngressClassSpecArgs) ToIngressClassSpecOutputWithContext(ctx context.Co
 	return IngressClassSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecOutput is an output of IngressClassSpec.
+// IngressClassSpecOutput is an output whose value, of type IngressClassSpec, becomes known during the deployment.
 type IngressClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1027,7 +1037,7 @@ func (o IngressClassSpecOutput) Parameters() corev1.TypedLocalObjectReferencePtr
 	return corev1.TypedLocalObjectReferencePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressClassSpecPtrInput is accepted wherever a IngressClassSpecPtrOutput is.
+// IngressClassSpecPtrInput is an input: either a value that you write, or an output such as [IngressClassSpecPtrOutput].
 type IngressClassSpecPtrInput interface {
 	pulumi.Input
 
@@ -1077,7 +1087,7 @@ func (i *ptrToIngressClassSpec) ToIngressClassSpecPtrOutputWithContext(ctx conte
 	return IngressClassSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPtrOutput is an output of *IngressClassSpec.
+// IngressClassSpecPtrOutput is an output whose value, of type *IngressClassSpec, becomes known during the deployment.
 type IngressClassSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1103,19 +1113,19 @@ func (o IngressClassSpecPtrOutput) Parameters() corev1.TypedLocalObjectReference
 	return corev1.TypedLocalObjectReferencePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressListType is the plain form of IngressList in networking.k8s.io/v1beta1.
+// IngressListType holds the kind IngressList of networking.k8s.io/v1beta1 as plain Go values. To set one, write [IngressListTypeArgs].
 type IngressListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []IngressType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// IngressListTypeInput is accepted wherever a IngressListTypeOutput is.
+// IngressListTypeInput is an input: either a value that you write, or an output such as [IngressListTypeOutput].
 type IngressListTypeInput interface {
 	pulumi.Input
 
@@ -1123,15 +1133,16 @@ type IngressListTypeInput interface {
 	ToIngressListTypeOutputWithContext(context.Context) IngressListTypeOutput
 }
 
-// IngressListTypeArgs is [IngressListType] as an input.
+// IngressListTypeArgs is the input form of [IngressListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressListTypeArgs`.
 type IngressListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write IngressTypeArray{...}.
 	Items IngressTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1148,7 +1159,7 @@ func (i IngressListTypeArgs) ToIngressListTypeOutputWithContext(ctx context.Cont
 	return IngressListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressListTypeOutput is an output of IngressListType.
+// IngressListTypeOutput is an output whose value, of type IngressListType, becomes known during the deployment.
 type IngressListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1179,16 +1190,16 @@ func (o IngressListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressRule is the plain form of IngressRule in networking.k8s.io/v1beta1.
+// IngressRule holds plain Go values, as ApplyT receives them. To set one, write [IngressRuleArgs].
 // See `kubectl explain ingress.spec.rules --api-version=networking.k8s.io/v1beta1`.
 type IngressRule struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValue `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRuleInput is accepted wherever a IngressRuleOutput is.
+// IngressRuleInput is an input: either a value that you write, or an output such as [IngressRuleOutput].
 type IngressRuleInput interface {
 	pulumi.Input
 
@@ -1196,11 +1207,12 @@ type IngressRuleInput interface {
 	ToIngressRuleOutputWithContext(context.Context) IngressRuleOutput
 }
 
-// IngressRuleArgs is [IngressRule] as an input.
+// IngressRuleArgs is the input form of [IngressRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressRuleArgs`.
 type IngressRuleArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValueArgs{...}.
 	Http HTTPIngressRuleValuePtrInput `pulumi:"http"`
 }
 
@@ -1217,7 +1229,7 @@ func (i IngressRuleArgs) ToIngressRuleOutputWithContext(ctx context.Context) Ing
 	return IngressRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleOutput is an output of IngressRule.
+// IngressRuleOutput is an output whose value, of type IngressRule, becomes known during the deployment.
 type IngressRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,7 +1250,7 @@ func (o IngressRuleOutput) Http() HTTPIngressRuleValuePtrOutput {
 	return HTTPIngressRuleValuePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRuleArrayInput is accepted wherever a IngressRuleArrayOutput is.
+// IngressRuleArrayInput is an input: either a value that you write, or an output such as [IngressRuleArrayOutput].
 type IngressRuleArrayInput interface {
 	pulumi.Input
 
@@ -1246,7 +1258,7 @@ type IngressRuleArrayInput interface {
 	ToIngressRuleArrayOutputWithContext(context.Context) IngressRuleArrayOutput
 }
 
-// IngressRuleArray is an input of []IngressRule.
+// IngressRuleArray is the input form of []IngressRule. Its elements are values or outputs.
 type IngressRuleArray []IngressRuleInput
 
 //go:noinline
@@ -1262,7 +1274,7 @@ func (i IngressRuleArray) ToIngressRuleArrayOutputWithContext(ctx context.Contex
 	return IngressRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRuleArrayOutput is an output of []IngressRule.
+// IngressRuleArrayOutput is an output whose value, of type []IngressRule, becomes known during the deployment.
 type IngressRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1278,20 +1290,20 @@ func (o IngressRuleArrayOutput) Index(i pulumi.IntInput) IngressRuleOutput {
 	return IngressRuleOutput{impl.Index(o, i)}
 }
 
-// IngressSpec is the plain form of IngressSpec in networking.k8s.io/v1beta1.
+// IngressSpec holds plain Go values, as ApplyT receives them. To set one, write [IngressSpecArgs].
 // See `kubectl explain ingress.spec --api-version=networking.k8s.io/v1beta1`.
 type IngressSpec struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackend `pulumi:"backend" json:"backend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRule `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLS `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecInput is accepted wherever a IngressSpecOutput is.
+// IngressSpecInput is an input: either a value that you write, or an output such as [IngressSpecOutput].
 type IngressSpecInput interface {
 	pulumi.Input
 
@@ -1299,15 +1311,16 @@ type IngressSpecInput interface {
 	ToIngressSpecOutputWithContext(context.Context) IngressSpecOutput
 }
 
-// IngressSpecArgs is [IngressSpec] as an input.
+// IngressSpecArgs is the input form of [IngressSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressSpecArgs`.
 type IngressSpecArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendArgs{...}.
 	Backend IngressBackendPtrInput `pulumi:"backend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRuleArray{...}.
 	Rules IngressRuleArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSArray{...}.
 	Tls IngressTLSArrayInput `pulumi:"tls"`
 }
 
@@ -1324,7 +1337,7 @@ func (i IngressSpecArgs) ToIngressSpecOutputWithContext(ctx context.Context) Ing
 	return IngressSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecOutput is an output of IngressSpec.
+// IngressSpecOutput is an output whose value, of type IngressSpec, becomes known during the deployment.
 type IngressSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1355,7 +1368,7 @@ func (o IngressSpecOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPtrInput is accepted wherever a IngressSpecPtrOutput is.
+// IngressSpecPtrInput is an input: either a value that you write, or an output such as [IngressSpecPtrOutput].
 type IngressSpecPtrInput interface {
 	pulumi.Input
 
@@ -1401,7 +1414,7 @@ func (i *ptrToIngressSpec) ToIngressSpecPtrOutputWithContext(ctx context.Context
 	return IngressSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPtrOutput is an output of *IngressSpec.
+// IngressSpecPtrOutput is an output whose value, of type *IngressSpec, becomes known during the deployment.
 type IngressSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1435,14 +1448,14 @@ func (o IngressSpecPtrOutput) Tls() IngressTLSArrayOutput {
 	return IngressTLSArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressStatus is the plain form of IngressStatus in networking.k8s.io/v1beta1.
+// IngressStatus holds plain Go values, as ApplyT receives them. To set one, write [IngressStatusArgs].
 // See `kubectl explain ingress.status --api-version=networking.k8s.io/v1beta1`.
 type IngressStatus struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *corev1.LoadBalancerStatus `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusInput is accepted wherever a IngressStatusOutput is.
+// IngressStatusInput is an input: either a value that you write, or an output such as [IngressStatusOutput].
 type IngressStatusInput interface {
 	pulumi.Input
 
@@ -1450,9 +1463,10 @@ type IngressStatusInput interface {
 	ToIngressStatusOutputWithContext(context.Context) IngressStatusOutput
 }
 
-// IngressStatusArgs is [IngressStatus] as an input.
+// IngressStatusArgs is the input form of [IngressStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressStatusArgs`.
 type IngressStatusArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write corev1.LoadBalancerStatusArgs{...}.
 	LoadBalancer corev1.LoadBalancerStatusPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -1469,7 +1483,7 @@ func (i IngressStatusArgs) ToIngressStatusOutputWithContext(ctx context.Context)
 	return IngressStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusOutput is an output of IngressStatus.
+// IngressStatusOutput is an output whose value, of type IngressStatus, becomes known during the deployment.
 type IngressStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1485,7 +1499,7 @@ func (o IngressStatusOutput) LoadBalancer() corev1.LoadBalancerStatusPtrOutput {
 	return corev1.LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPtrInput is accepted wherever a IngressStatusPtrOutput is.
+// IngressStatusPtrInput is an input: either a value that you write, or an output such as [IngressStatusPtrOutput].
 type IngressStatusPtrInput interface {
 	pulumi.Input
 
@@ -1531,7 +1545,7 @@ func (i *ptrToIngressStatus) ToIngressStatusPtrOutputWithContext(ctx context.Con
 	return IngressStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPtrOutput is an output of *IngressStatus.
+// IngressStatusPtrOutput is an output whose value, of type *IngressStatus, becomes known during the deployment.
 type IngressStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1550,16 +1564,16 @@ func (o IngressStatusPtrOutput) LoadBalancer() corev1.LoadBalancerStatusPtrOutpu
 	return corev1.LoadBalancerStatusPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressTLS is the plain form of IngressTLS in networking.k8s.io/v1beta1.
+// IngressTLS holds plain Go values, as ApplyT receives them. To set one, write [IngressTLSArgs].
 // See `kubectl explain ingress.spec.tls --api-version=networking.k8s.io/v1beta1`.
 type IngressTLS struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSInput is accepted wherever a IngressTLSOutput is.
+// IngressTLSInput is an input: either a value that you write, or an output such as [IngressTLSOutput].
 type IngressTLSInput interface {
 	pulumi.Input
 
@@ -1567,11 +1581,12 @@ type IngressTLSInput interface {
 	ToIngressTLSOutputWithContext(context.Context) IngressTLSOutput
 }
 
-// IngressTLSArgs is [IngressTLS] as an input.
+// IngressTLSArgs is the input form of [IngressTLS]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressTLSArgs`.
 type IngressTLSArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -1588,7 +1603,7 @@ func (i IngressTLSArgs) ToIngressTLSOutputWithContext(ctx context.Context) Ingre
 	return IngressTLSOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSOutput is an output of IngressTLS.
+// IngressTLSOutput is an output whose value, of type IngressTLS, becomes known during the deployment.
 type IngressTLSOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1607,7 +1622,7 @@ func (o IngressTLSOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSArrayInput is accepted wherever a IngressTLSArrayOutput is.
+// IngressTLSArrayInput is an input: either a value that you write, or an output such as [IngressTLSArrayOutput].
 type IngressTLSArrayInput interface {
 	pulumi.Input
 
@@ -1615,7 +1630,7 @@ type IngressTLSArrayInput interface {
 	ToIngressTLSArrayOutputWithContext(context.Context) IngressTLSArrayOutput
 }
 
-// IngressTLSArray is an input of []IngressTLS.
+// IngressTLSArray is the input form of []IngressTLS. Its elements are values or outputs.
 type IngressTLSArray []IngressTLSInput
 
 //go:noinline
@@ -1631,7 +1646,7 @@ func (i IngressTLSArray) ToIngressTLSArrayOutputWithContext(ctx context.Context)
 	return IngressTLSArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSArrayOutput is an output of []IngressTLS.
+// IngressTLSArrayOutput is an output whose value, of type []IngressTLS, becomes known during the deployment.
 type IngressTLSArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1647,20 +1662,20 @@ func (o IngressTLSArrayOutput) Index(i pulumi.IntInput) IngressTLSOutput {
 	return IngressTLSOutput{impl.Index(o, i)}
 }
 
-// ParentReference is the plain form of ParentReference in networking.k8s.io/v1beta1.
+// ParentReference holds plain Go values, as ApplyT receives them. To set one, write [ParentReferenceArgs].
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1beta1`.
 type ParentReference struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
 }
 
-// ParentReferenceInput is accepted wherever a ParentReferenceOutput is.
+// ParentReferenceInput is an input: either a value that you write, or an output such as [ParentReferenceOutput].
 type ParentReferenceInput interface {
 	pulumi.Input
 
@@ -1668,15 +1683,16 @@ type ParentReferenceInput interface {
 	ToParentReferenceOutputWithContext(context.Context) ParentReferenceOutput
 }
 
-// ParentReferenceArgs is [ParentReference] as an input.
+// ParentReferenceArgs is the input form of [ParentReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ParentReferenceArgs`.
 type ParentReferenceArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
 }
 
@@ -1693,7 +1709,7 @@ func (i ParentReferenceArgs) ToParentReferenceOutputWithContext(ctx context.Cont
 	return ParentReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferenceOutput is an output of ParentReference.
+// ParentReferenceOutput is an output whose value, of type ParentReference, becomes known during the deployment.
 type ParentReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1724,22 +1740,22 @@ func (o ParentReferenceOutput) Resource() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceCIDRType is the plain form of ServiceCIDR in networking.k8s.io/v1beta1.
+// ServiceCIDRType holds the kind ServiceCIDR of networking.k8s.io/v1beta1 as plain Go values. To set one, write [ServiceCIDRTypeArgs].
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRTypeInput is accepted wherever a ServiceCIDRTypeOutput is.
+// ServiceCIDRTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeOutput].
 type ServiceCIDRTypeInput interface {
 	pulumi.Input
 
@@ -1747,17 +1763,18 @@ type ServiceCIDRTypeInput interface {
 	ToServiceCIDRTypeOutputWithContext(context.Context) ServiceCIDRTypeOutput
 }
 
-// ServiceCIDRTypeArgs is [ServiceCIDRType] as an input.
+// ServiceCIDRTypeArgs is the input form of [ServiceCIDRType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRTypeArgs`.
 type ServiceCIDRTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecArgs{...}.
 	Spec ServiceCIDRSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusArgs{...}.
 	Status ServiceCIDRStatusPtrInput `pulumi:"status"`
 }
 
@@ -1774,7 +1791,7 @@ func (i ServiceCIDRTypeArgs) ToServiceCIDRTypeOutputWithContext(ctx context.Cont
 	return ServiceCIDRTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeOutput is an output of ServiceCIDRType.
+// ServiceCIDRTypeOutput is an output whose value, of type ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1810,7 +1827,7 @@ func (o ServiceCIDRTypeOutput) Status() ServiceCIDRStatusPtrOutput {
 	return ServiceCIDRStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ServiceCIDRTypeArrayInput is accepted wherever a ServiceCIDRTypeArrayOutput is.
+// ServiceCIDRTypeArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRTypeArrayOutput].
 type ServiceCIDRTypeArrayInput interface {
 	pulumi.Input
 
@@ -1818,7 +1835,7 @@ type ServiceCIDRTypeArrayInput interface {
 	ToServiceCIDRTypeArrayOutputWithContext(context.Context) ServiceCIDRTypeArrayOutput
 }
 
-// ServiceCIDRTypeArray is an input of []ServiceCIDRType.
+// ServiceCIDRTypeArray is the input form of []ServiceCIDRType. Its elements are values or outputs.
 type ServiceCIDRTypeArray []ServiceCIDRTypeInput
 
 //go:noinline
@@ -1834,7 +1851,7 @@ func (i ServiceCIDRTypeArray) ToServiceCIDRTypeArrayOutputWithContext(ctx contex
 	return ServiceCIDRTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRTypeArrayOutput is an output of []ServiceCIDRType.
+// ServiceCIDRTypeArrayOutput is an output whose value, of type []ServiceCIDRType, becomes known during the deployment.
 type ServiceCIDRTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1852,19 +1869,19 @@ func (o ServiceCIDRTypeArrayOutput) Index(i pulumi.IntInput) ServiceCIDRTypeOutp
 	return ServiceCIDRTypeOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRListType is the plain form of ServiceCIDRList in networking.k8s.io/v1beta1.
+// ServiceCIDRListType holds the kind ServiceCIDRList of networking.k8s.io/v1beta1 as plain Go values. To set one, write [ServiceCIDRListTypeArgs].
 type ServiceCIDRListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ServiceCIDRType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ServiceCIDRListTypeInput is accepted wherever a ServiceCIDRListTypeOutput is.
+// ServiceCIDRListTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRListTypeOutput].
 type ServiceCIDRListTypeInput interface {
 	pulumi.Input
 
@@ -1872,15 +1889,16 @@ type ServiceCIDRListTypeInput interface {
 	ToServiceCIDRListTypeOutputWithContext(context.Context) ServiceCIDRListTypeOutput
 }
 
-// ServiceCIDRListTypeArgs is [ServiceCIDRListType] as an input.
+// ServiceCIDRListTypeArgs is the input form of [ServiceCIDRListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRListTypeArgs`.
 type ServiceCIDRListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ServiceCIDRTypeArray{...}.
 	Items ServiceCIDRTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1899,7 +1917,7 @@ func (i ServiceCIDRListTypeArgs) ToServiceCIDRListTypeOutputWithContext(ctx cont
 	return ServiceCIDRListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRListTypeOutput is an output of ServiceCIDRListType.
+// ServiceCIDRListTypeOutput is an output whose value, of type ServiceCIDRListType, becomes known during the deployment.
 type ServiceCIDRListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1930,14 +1948,14 @@ func (o ServiceCIDRListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceCIDRSpec is the plain form of ServiceCIDRSpec in networking.k8s.io/v1beta1.
+// ServiceCIDRSpec holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRSpecArgs].
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRSpec struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecInput is accepted wherever a ServiceCIDRSpecOutput is.
+// ServiceCIDRSpecInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecOutput].
 type ServiceCIDRSpecInput interface {
 	pulumi.Input
 
@@ -1945,9 +1963,10 @@ type ServiceCIDRSpecInput interface {
 	ToServiceCIDRSpecOutputWithContext(context.Context) ServiceCIDRSpecOutput
 }
 
-// ServiceCIDRSpecArgs is [ServiceCIDRSpec] as an input.
+// ServiceCIDRSpecArgs is the input form of [ServiceCIDRSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -1964,7 +1983,7 @@ func (i ServiceCIDRSpecArgs) ToServiceCIDRSpecOutputWithContext(ctx context.Cont
 	return ServiceCIDRSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecOutput is an output of ServiceCIDRSpec.
+// ServiceCIDRSpecOutput is an output whose value, of type ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1980,7 +1999,7 @@ func (o ServiceCIDRSpecOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPtrInput is accepted wherever a ServiceCIDRSpecPtrOutput is.
+// ServiceCIDRSpecPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPtrOutput].
 type ServiceCIDRSpecPtrInput interface {
 	pulumi.Input
 
@@ -2028,7 +2047,7 @@ func (i *ptrToServiceCIDRSpec) ToServiceCIDRSpecPtrOutputWithContext(ctx context
 	return ServiceCIDRSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPtrOutput is an output of *ServiceCIDRSpec.
+// ServiceCIDRSpecPtrOutput is an output whose value, of type *ServiceCIDRSpec, becomes known during the deployment.
 type ServiceCIDRSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2049,14 +2068,14 @@ func (o ServiceCIDRSpecPtrOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatus is the plain form of ServiceCIDRStatus in networking.k8s.io/v1beta1.
+// ServiceCIDRStatus holds plain Go values, as ApplyT receives them. To set one, write [ServiceCIDRStatusArgs].
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusInput is accepted wherever a ServiceCIDRStatusOutput is.
+// ServiceCIDRStatusInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusOutput].
 type ServiceCIDRStatusInput interface {
 	pulumi.Input
 
@@ -2064,9 +2083,10 @@ type ServiceCIDRStatusInput interface {
 	ToServiceCIDRStatusOutputWithContext(context.Context) ServiceCIDRStatusOutput
 }
 
-// ServiceCIDRStatusArgs is [ServiceCIDRStatus] as an input.
+// ServiceCIDRStatusArgs is the input form of [ServiceCIDRStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -2085,7 +2105,7 @@ func (i ServiceCIDRStatusArgs) ToServiceCIDRStatusOutputWithContext(ctx context.
 	return ServiceCIDRStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusOutput is an output of ServiceCIDRStatus.
+// ServiceCIDRStatusOutput is an output whose value, of type ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2101,7 +2121,7 @@ func (o ServiceCIDRStatusOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPtrInput is accepted wherever a ServiceCIDRStatusPtrOutput is.
+// ServiceCIDRStatusPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPtrOutput].
 type ServiceCIDRStatusPtrInput interface {
 	pulumi.Input
 
@@ -2151,7 +2171,7 @@ func (i *ptrToServiceCIDRStatus) ToServiceCIDRStatusPtrOutputWithContext(ctx con
 	return ServiceCIDRStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPtrOutput is an output of *ServiceCIDRStatus.
+// ServiceCIDRStatusPtrOutput is an output whose value, of type *ServiceCIDRStatus, becomes known during the deployment.
 type ServiceCIDRStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

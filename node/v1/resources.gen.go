@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// RuntimeClass is a cluster-wide RuntimeClass of node.k8s.io/v1.
+// RuntimeClass manages a cluster-scoped RuntimeClass of node.k8s.io/v1.
 type RuntimeClass struct {
 	pulumi.CustomResourceState
 
@@ -24,25 +24,26 @@ type RuntimeClass struct {
 }
 
 // RuntimeClassArgs holds the arguments of [NewRuntimeClass].
+// For help with its fields, run `lazyk8s explain nodev1.RuntimeClassArgs`.
 type RuntimeClassArgs struct {
-	// "apiVersion" is always sent as "node.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "node.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "handler", required.
+	// The required field "handler". Write pulumi.String(...).
 	Handler pulumi.StringInput
-	// "kind" is always sent as "RuntimeClass".
+	// The constructor always sets "kind" to "RuntimeClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "overhead", optional.
+	// The optional field "overhead". Write OverheadArgs{...}.
 	Overhead OverheadPtrInput
-	// "scheduling", optional.
+	// The optional field "scheduling". Write SchedulingArgs{...}.
 	Scheduling SchedulingPtrInput
 }
 
 //go:noinline
 func (RuntimeClassArgs) ElementType() reflect.Type { return impl.ElemOf((*RuntimeClassType)(nil)) }
 
-// NewRuntimeClass registers a [RuntimeClass]. It modifies neither args nor opts.
+// NewRuntimeClass adds a new [RuntimeClass] to the stack. It does not change args or opts.
 func NewRuntimeClass(ctx *pulumi.Context, name string, args *RuntimeClassArgs, opts ...pulumi.ResourceOption) (*RuntimeClass, error) {
 	resource := new(RuntimeClass)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewRuntimeClass(ctx *pulumi.Context, name string, args *RuntimeClassArgs, o
 	return resource, nil
 }
 
-// GetRuntimeClass reads an existing RuntimeClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRuntimeClass reads an existing RuntimeClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRuntimeClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RuntimeClassState, opts ...pulumi.ResourceOption) (*RuntimeClass, error) {
 	resource := new(RuntimeClass)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetRuntimeClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// RuntimeClassState is empty: [GetRuntimeClass] needs only an id.
+// RuntimeClassState has no fields, because [GetRuntimeClass] needs only an id.
 type RuntimeClassState struct{}
 
 //go:noinline
 func (RuntimeClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RuntimeClassInput is accepted wherever a RuntimeClassOutput is.
+// RuntimeClassInput is an input: either a value that you write, or an output such as [RuntimeClassOutput].
 type RuntimeClassInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *RuntimeClass) ToRuntimeClassOutputWithContext(ctx context.Context) Runt
 	return RuntimeClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassOutput is an output of *RuntimeClass.
+// RuntimeClassOutput is an output whose value, of type *RuntimeClass, becomes known during the deployment.
 type RuntimeClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -137,7 +138,7 @@ func (o RuntimeClassOutput) Scheduling() SchedulingOutput {
 	return SchedulingOutput{OutputState: impl.Field(o, 6)}
 }
 
-// RuntimeClassArrayInput is accepted wherever a RuntimeClassArrayOutput is.
+// RuntimeClassArrayInput is an input: either a value that you write, or an output such as [RuntimeClassArrayOutput].
 type RuntimeClassArrayInput interface {
 	pulumi.Input
 
@@ -145,7 +146,7 @@ type RuntimeClassArrayInput interface {
 	ToRuntimeClassArrayOutputWithContext(context.Context) RuntimeClassArrayOutput
 }
 
-// RuntimeClassArray is an input of []*RuntimeClass.
+// RuntimeClassArray is the input form of []*RuntimeClass. Its elements are values or outputs.
 type RuntimeClassArray []RuntimeClassInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i RuntimeClassArray) ToRuntimeClassArrayOutputWithContext(ctx context.Cont
 	return RuntimeClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassArrayOutput is an output of []*RuntimeClass.
+// RuntimeClassArrayOutput is an output whose value, of type []*RuntimeClass, becomes known during the deployment.
 type RuntimeClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -177,7 +178,7 @@ func (o RuntimeClassArrayOutput) Index(i pulumi.IntInput) RuntimeClassOutput {
 	return RuntimeClassOutput{impl.Index(o, i)}
 }
 
-// RuntimeClassMapInput is accepted wherever a RuntimeClassMapOutput is.
+// RuntimeClassMapInput is an input: either a value that you write, or an output such as [RuntimeClassMapOutput].
 type RuntimeClassMapInput interface {
 	pulumi.Input
 
@@ -185,7 +186,7 @@ type RuntimeClassMapInput interface {
 	ToRuntimeClassMapOutputWithContext(context.Context) RuntimeClassMapOutput
 }
 
-// RuntimeClassMap is an input of map[string]*RuntimeClass.
+// RuntimeClassMap is the input form of map[string]*RuntimeClass. Its elements are values or outputs.
 type RuntimeClassMap map[string]RuntimeClassInput
 
 //go:noinline
@@ -203,7 +204,7 @@ func (i RuntimeClassMap) ToRuntimeClassMapOutputWithContext(ctx context.Context)
 	return RuntimeClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassMapOutput is an output of map[string]*RuntimeClass.
+// RuntimeClassMapOutput is an output whose value, of type map[string]*RuntimeClass, becomes known during the deployment.
 type RuntimeClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +220,8 @@ func (o RuntimeClassMapOutput) MapIndex(k pulumi.StringInput) RuntimeClassOutput
 	return RuntimeClassOutput{impl.MapIndex(o, k)}
 }
 
-// RuntimeClassList is a RuntimeClassList of node.k8s.io/v1: several objects as one resource.
+// RuntimeClassList is the kind RuntimeClassList of node.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type RuntimeClassList struct {
 	pulumi.CustomResourceState
 
@@ -230,14 +232,15 @@ type RuntimeClassList struct {
 }
 
 // RuntimeClassListArgs holds the arguments of [NewRuntimeClassList].
+// For help with its fields, run `lazyk8s explain nodev1.RuntimeClassListArgs`.
 type RuntimeClassListArgs struct {
-	// "apiVersion" is always sent as "node.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "node.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write RuntimeClassTypeArray{...}.
 	Items RuntimeClassTypeArrayInput
-	// "kind" is always sent as "RuntimeClassList".
+	// The constructor always sets "kind" to "RuntimeClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -246,7 +249,7 @@ func (RuntimeClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*RuntimeClassListType)(nil))
 }
 
-// NewRuntimeClassList registers a [RuntimeClassList]. It modifies neither args nor opts.
+// NewRuntimeClassList adds a new [RuntimeClassList] to the stack. It does not change args or opts.
 func NewRuntimeClassList(ctx *pulumi.Context, name string, args *RuntimeClassListArgs, opts ...pulumi.ResourceOption) (*RuntimeClassList, error) {
 	resource := new(RuntimeClassList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +262,8 @@ func NewRuntimeClassList(ctx *pulumi.Context, name string, args *RuntimeClassLis
 	return resource, nil
 }
 
-// GetRuntimeClassList reads an existing RuntimeClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRuntimeClassList reads an existing RuntimeClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRuntimeClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RuntimeClassListState, opts ...pulumi.ResourceOption) (*RuntimeClassList, error) {
 	resource := new(RuntimeClassList)
 	request, err := declarations.Read(1, opts)
@@ -273,13 +276,13 @@ func GetRuntimeClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// RuntimeClassListState is empty: [GetRuntimeClassList] needs only an id.
+// RuntimeClassListState has no fields, because [GetRuntimeClassList] needs only an id.
 type RuntimeClassListState struct{}
 
 //go:noinline
 func (RuntimeClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RuntimeClassListInput is accepted wherever a RuntimeClassListOutput is.
+// RuntimeClassListInput is an input: either a value that you write, or an output such as [RuntimeClassListOutput].
 type RuntimeClassListInput interface {
 	pulumi.Input
 
@@ -300,7 +303,7 @@ func (i *RuntimeClassList) ToRuntimeClassListOutputWithContext(ctx context.Conte
 	return RuntimeClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassListOutput is an output of *RuntimeClassList.
+// RuntimeClassListOutput is an output whose value, of type *RuntimeClassList, becomes known during the deployment.
 type RuntimeClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -331,7 +334,7 @@ func (o RuntimeClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RuntimeClassListArrayInput is accepted wherever a RuntimeClassListArrayOutput is.
+// RuntimeClassListArrayInput is an input: either a value that you write, or an output such as [RuntimeClassListArrayOutput].
 type RuntimeClassListArrayInput interface {
 	pulumi.Input
 
@@ -339,7 +342,7 @@ type RuntimeClassListArrayInput interface {
 	ToRuntimeClassListArrayOutputWithContext(context.Context) RuntimeClassListArrayOutput
 }
 
-// RuntimeClassListArray is an input of []*RuntimeClassList.
+// RuntimeClassListArray is the input form of []*RuntimeClassList. Its elements are values or outputs.
 type RuntimeClassListArray []RuntimeClassListInput
 
 //go:noinline
@@ -357,7 +360,7 @@ func (i RuntimeClassListArray) ToRuntimeClassListArrayOutputWithContext(ctx cont
 	return RuntimeClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassListArrayOutput is an output of []*RuntimeClassList.
+// RuntimeClassListArrayOutput is an output whose value, of type []*RuntimeClassList, becomes known during the deployment.
 type RuntimeClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -375,7 +378,7 @@ func (o RuntimeClassListArrayOutput) Index(i pulumi.IntInput) RuntimeClassListOu
 	return RuntimeClassListOutput{impl.Index(o, i)}
 }
 
-// RuntimeClassListMapInput is accepted wherever a RuntimeClassListMapOutput is.
+// RuntimeClassListMapInput is an input: either a value that you write, or an output such as [RuntimeClassListMapOutput].
 type RuntimeClassListMapInput interface {
 	pulumi.Input
 
@@ -383,7 +386,7 @@ type RuntimeClassListMapInput interface {
 	ToRuntimeClassListMapOutputWithContext(context.Context) RuntimeClassListMapOutput
 }
 
-// RuntimeClassListMap is an input of map[string]*RuntimeClassList.
+// RuntimeClassListMap is the input form of map[string]*RuntimeClassList. Its elements are values or outputs.
 type RuntimeClassListMap map[string]RuntimeClassListInput
 
 //go:noinline
@@ -401,7 +404,7 @@ func (i RuntimeClassListMap) ToRuntimeClassListMapOutputWithContext(ctx context.
 	return RuntimeClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassListMapOutput is an output of map[string]*RuntimeClassList.
+// RuntimeClassListMapOutput is an output whose value, of type map[string]*RuntimeClassList, becomes known during the deployment.
 type RuntimeClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,14 +12,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Overhead is the plain form of Overhead in node.k8s.io/v1alpha1.
+// Overhead holds plain Go values, as ApplyT receives them. To set one, write [OverheadArgs].
 // See `kubectl explain runtimeclass.spec.overhead --api-version=node.k8s.io/v1alpha1`.
 type Overhead struct {
-	// "podFixed", optional.
+	// The optional field "podFixed".
 	PodFixed map[string]string `pulumi:"podFixed" json:"podFixed,omitzero"`
 }
 
-// OverheadInput is accepted wherever a OverheadOutput is.
+// OverheadInput is an input: either a value that you write, or an output such as [OverheadOutput].
 type OverheadInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type OverheadInput interface {
 	ToOverheadOutputWithContext(context.Context) OverheadOutput
 }
 
-// OverheadArgs is [Overhead] as an input.
+// OverheadArgs is the input form of [Overhead]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.OverheadArgs`.
 type OverheadArgs struct {
-	// "podFixed", optional.
+	// The optional field "podFixed". Write pulumi.StringMap{...}.
 	PodFixed pulumi.StringMapInput `pulumi:"podFixed"`
 }
 
@@ -44,7 +45,7 @@ func (i OverheadArgs) ToOverheadOutputWithContext(ctx context.Context) OverheadO
 	return OverheadOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadOutput is an output of Overhead.
+// OverheadOutput is an output whose value, of type Overhead, becomes known during the deployment.
 type OverheadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -58,7 +59,7 @@ func (o OverheadOutput) PodFixed() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// OverheadPtrInput is accepted wherever a OverheadPtrOutput is.
+// OverheadPtrInput is an input: either a value that you write, or an output such as [OverheadPtrOutput].
 type OverheadPtrInput interface {
 	pulumi.Input
 
@@ -104,7 +105,7 @@ func (i *ptrToOverhead) ToOverheadPtrOutputWithContext(ctx context.Context) Over
 	return OverheadPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadPtrOutput is an output of *Overhead.
+// OverheadPtrOutput is an output whose value, of type *Overhead, becomes known during the deployment.
 type OverheadPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,20 +124,20 @@ func (o OverheadPtrOutput) PodFixed() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RuntimeClassType is the plain form of RuntimeClass in node.k8s.io/v1alpha1.
+// RuntimeClassType holds the kind RuntimeClass of node.k8s.io/v1alpha1 as plain Go values. To set one, write [RuntimeClassTypeArgs].
 // See `kubectl explain runtimeclass --api-version=node.k8s.io/v1alpha1`.
 type RuntimeClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec RuntimeClassSpec `pulumi:"spec" json:"spec"`
 }
 
-// RuntimeClassTypeInput is accepted wherever a RuntimeClassTypeOutput is.
+// RuntimeClassTypeInput is an input: either a value that you write, or an output such as [RuntimeClassTypeOutput].
 type RuntimeClassTypeInput interface {
 	pulumi.Input
 
@@ -144,15 +145,16 @@ type RuntimeClassTypeInput interface {
 	ToRuntimeClassTypeOutputWithContext(context.Context) RuntimeClassTypeOutput
 }
 
-// RuntimeClassTypeArgs is [RuntimeClassType] as an input.
+// RuntimeClassTypeArgs is the input form of [RuntimeClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.RuntimeClassTypeArgs`.
 type RuntimeClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write RuntimeClassSpecArgs{...}.
 	Spec RuntimeClassSpecInput `pulumi:"spec"`
 }
 
@@ -169,7 +171,7 @@ func (i RuntimeClassTypeArgs) ToRuntimeClassTypeOutputWithContext(ctx context.Co
 	return RuntimeClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassTypeOutput is an output of RuntimeClassType.
+// RuntimeClassTypeOutput is an output whose value, of type RuntimeClassType, becomes known during the deployment.
 type RuntimeClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -200,7 +202,7 @@ func (o RuntimeClassTypeOutput) Spec() RuntimeClassSpecOutput {
 	return RuntimeClassSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// RuntimeClassTypeArrayInput is accepted wherever a RuntimeClassTypeArrayOutput is.
+// RuntimeClassTypeArrayInput is an input: either a value that you write, or an output such as [RuntimeClassTypeArrayOutput].
 type RuntimeClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -208,7 +210,7 @@ type RuntimeClassTypeArrayInput interface {
 	ToRuntimeClassTypeArrayOutputWithContext(context.Context) RuntimeClassTypeArrayOutput
 }
 
-// RuntimeClassTypeArray is an input of []RuntimeClassType.
+// RuntimeClassTypeArray is the input form of []RuntimeClassType. Its elements are values or outputs.
 type RuntimeClassTypeArray []RuntimeClassTypeInput
 
 //go:noinline
@@ -226,7 +228,7 @@ func (i RuntimeClassTypeArray) ToRuntimeClassTypeArrayOutputWithContext(ctx cont
 	return RuntimeClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassTypeArrayOutput is an output of []RuntimeClassType.
+// RuntimeClassTypeArrayOutput is an output whose value, of type []RuntimeClassType, becomes known during the deployment.
 type RuntimeClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -244,19 +246,19 @@ func (o RuntimeClassTypeArrayOutput) Index(i pulumi.IntInput) RuntimeClassTypeOu
 	return RuntimeClassTypeOutput{impl.Index(o, i)}
 }
 
-// RuntimeClassListType is the plain form of RuntimeClassList in node.k8s.io/v1alpha1.
+// RuntimeClassListType holds the kind RuntimeClassList of node.k8s.io/v1alpha1 as plain Go values. To set one, write [RuntimeClassListTypeArgs].
 type RuntimeClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []RuntimeClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// RuntimeClassListTypeInput is accepted wherever a RuntimeClassListTypeOutput is.
+// RuntimeClassListTypeInput is an input: either a value that you write, or an output such as [RuntimeClassListTypeOutput].
 type RuntimeClassListTypeInput interface {
 	pulumi.Input
 
@@ -264,15 +266,16 @@ type RuntimeClassListTypeInput interface {
 	ToRuntimeClassListTypeOutputWithContext(context.Context) RuntimeClassListTypeOutput
 }
 
-// RuntimeClassListTypeArgs is [RuntimeClassListType] as an input.
+// RuntimeClassListTypeArgs is the input form of [RuntimeClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.RuntimeClassListTypeArgs`.
 type RuntimeClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write RuntimeClassTypeArray{...}.
 	Items RuntimeClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -291,7 +294,7 @@ func (i RuntimeClassListTypeArgs) ToRuntimeClassListTypeOutputWithContext(ctx co
 	return RuntimeClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassListTypeOutput is an output of RuntimeClassListType.
+// RuntimeClassListTypeOutput is an output whose value, of type RuntimeClassListType, becomes known during the deployment.
 type RuntimeClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -324,18 +327,18 @@ func (o RuntimeClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// RuntimeClassSpec is the plain form of RuntimeClassSpec in node.k8s.io/v1alpha1.
+// RuntimeClassSpec holds plain Go values, as ApplyT receives them. To set one, write [RuntimeClassSpecArgs].
 // See `kubectl explain runtimeclass.spec --api-version=node.k8s.io/v1alpha1`.
 type RuntimeClassSpec struct {
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead *Overhead `pulumi:"overhead" json:"overhead,omitzero"`
-	// "runtimeHandler", required.
+	// The required field "runtimeHandler".
 	RuntimeHandler string `pulumi:"runtimeHandler" json:"runtimeHandler"`
-	// "scheduling", optional.
+	// The optional field "scheduling".
 	Scheduling *Scheduling `pulumi:"scheduling" json:"scheduling,omitzero"`
 }
 
-// RuntimeClassSpecInput is accepted wherever a RuntimeClassSpecOutput is.
+// RuntimeClassSpecInput is an input: either a value that you write, or an output such as [RuntimeClassSpecOutput].
 type RuntimeClassSpecInput interface {
 	pulumi.Input
 
@@ -343,13 +346,14 @@ type RuntimeClassSpecInput interface {
 	ToRuntimeClassSpecOutputWithContext(context.Context) RuntimeClassSpecOutput
 }
 
-// RuntimeClassSpecArgs is [RuntimeClassSpec] as an input.
+// RuntimeClassSpecArgs is the input form of [RuntimeClassSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.RuntimeClassSpecArgs`.
 type RuntimeClassSpecArgs struct {
-	// "overhead", optional.
+	// The optional field "overhead". Write OverheadArgs{...}.
 	Overhead OverheadPtrInput `pulumi:"overhead"`
-	// "runtimeHandler", required.
+	// The required field "runtimeHandler". Write pulumi.String(...).
 	RuntimeHandler pulumi.StringInput `pulumi:"runtimeHandler"`
-	// "scheduling", optional.
+	// The optional field "scheduling". Write SchedulingArgs{...}.
 	Scheduling SchedulingPtrInput `pulumi:"scheduling"`
 }
 
@@ -366,7 +370,7 @@ func (i RuntimeClassSpecArgs) ToRuntimeClassSpecOutputWithContext(ctx context.Co
 	return RuntimeClassSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassSpecOutput is an output of RuntimeClassSpec.
+// RuntimeClassSpecOutput is an output whose value, of type RuntimeClassSpec, becomes known during the deployment.
 type RuntimeClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -392,16 +396,16 @@ func (o RuntimeClassSpecOutput) Scheduling() SchedulingPtrOutput {
 	return SchedulingPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// Scheduling is the plain form of Scheduling in node.k8s.io/v1alpha1.
+// Scheduling holds plain Go values, as ApplyT receives them. To set one, write [SchedulingArgs].
 // See `kubectl explain runtimeclass.spec.scheduling --api-version=node.k8s.io/v1alpha1`.
 type Scheduling struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector map[string]string `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []corev1.Toleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// SchedulingInput is accepted wherever a SchedulingOutput is.
+// SchedulingInput is an input: either a value that you write, or an output such as [SchedulingOutput].
 type SchedulingInput interface {
 	pulumi.Input
 
@@ -409,11 +413,12 @@ type SchedulingInput interface {
 	ToSchedulingOutputWithContext(context.Context) SchedulingOutput
 }
 
-// SchedulingArgs is [Scheduling] as an input.
+// SchedulingArgs is the input form of [Scheduling]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.SchedulingArgs`.
 type SchedulingArgs struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write pulumi.StringMap{...}.
 	NodeSelector pulumi.StringMapInput `pulumi:"nodeSelector"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write corev1.TolerationArray{...}.
 	Tolerations corev1.TolerationArrayInput `pulumi:"tolerations"`
 }
 
@@ -430,7 +435,7 @@ func (i SchedulingArgs) ToSchedulingOutputWithContext(ctx context.Context) Sched
 	return SchedulingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingOutput is an output of Scheduling.
+// SchedulingOutput is an output whose value, of type Scheduling, becomes known during the deployment.
 type SchedulingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -449,7 +454,7 @@ func (o SchedulingOutput) Tolerations() corev1.TolerationArrayOutput {
 	return corev1.TolerationArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SchedulingPtrInput is accepted wherever a SchedulingPtrOutput is.
+// SchedulingPtrInput is an input: either a value that you write, or an output such as [SchedulingPtrOutput].
 type SchedulingPtrInput interface {
 	pulumi.Input
 
@@ -495,7 +500,7 @@ func (i *ptrToScheduling) ToSchedulingPtrOutputWithContext(ctx context.Context) 
 	return SchedulingPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingPtrOutput is an output of *Scheduling.
+// SchedulingPtrOutput is an output whose value, of type *Scheduling, becomes known during the deployment.
 type SchedulingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodDisruptionBudget is a namespaced PodDisruptionBudget of policy/v1.
+// PodDisruptionBudget manages a namespaced PodDisruptionBudget of policy/v1.
 type PodDisruptionBudget struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type PodDisruptionBudget struct {
 }
 
 // PodDisruptionBudgetArgs holds the arguments of [NewPodDisruptionBudget].
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetArgs`.
 type PodDisruptionBudgetArgs struct {
-	// "apiVersion" is always sent as "policy/v1".
+	// The constructor always sets "apiVersion" to "policy/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodDisruptionBudget".
+	// The constructor always sets "kind" to "PodDisruptionBudget".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecArgs{...}.
 	Spec PodDisruptionBudgetSpecPtrInput
 }
 
@@ -39,7 +40,7 @@ func (PodDisruptionBudgetArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
 }
 
-// NewPodDisruptionBudget registers a [PodDisruptionBudget]. It modifies neither args nor opts.
+// NewPodDisruptionBudget adds a new [PodDisruptionBudget] to the stack. It does not change args or opts.
 func NewPodDisruptionBudget(ctx *pulumi.Context, name string, args *PodDisruptionBudgetArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudget, error) {
 	resource := new(PodDisruptionBudget)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewPodDisruptionBudget(ctx *pulumi.Context, name string, args *PodDisruptio
 	return resource, nil
 }
 
-// GetPodDisruptionBudget reads an existing PodDisruptionBudget without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudget reads an existing PodDisruptionBudget without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetState, opts ...pulumi.ResourceOption) (*PodDisruptionBudget, error) {
 	resource := new(PodDisruptionBudget)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetPodDisruptionBudget(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// PodDisruptionBudgetState is empty: [GetPodDisruptionBudget] needs only an id.
+// PodDisruptionBudgetState has no fields, because [GetPodDisruptionBudget] needs only an id.
 type PodDisruptionBudgetState struct{}
 
 //go:noinline
 func (PodDisruptionBudgetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodDisruptionBudgetInput is accepted wherever a PodDisruptionBudgetOutput is.
+// PodDisruptionBudgetInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetOutput].
 type PodDisruptionBudgetInput interface {
 	pulumi.Input
 
@@ -95,7 +96,7 @@ func (i *PodDisruptionBudget) ToPodDisruptionBudgetOutputWithContext(ctx context
 	return PodDisruptionBudgetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetOutput is an output of *PodDisruptionBudget.
+// PodDisruptionBudgetOutput is an output whose value, of type *PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,7 +132,7 @@ func (o PodDisruptionBudgetOutput) Status() PodDisruptionBudgetStatusPtrOutput {
 	return PodDisruptionBudgetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetArrayInput is accepted wherever a PodDisruptionBudgetArrayOutput is.
+// PodDisruptionBudgetArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetArrayOutput].
 type PodDisruptionBudgetArrayInput interface {
 	pulumi.Input
 
@@ -139,7 +140,7 @@ type PodDisruptionBudgetArrayInput interface {
 	ToPodDisruptionBudgetArrayOutputWithContext(context.Context) PodDisruptionBudgetArrayOutput
 }
 
-// PodDisruptionBudgetArray is an input of []*PodDisruptionBudget.
+// PodDisruptionBudgetArray is the input form of []*PodDisruptionBudget. Its elements are values or outputs.
 type PodDisruptionBudgetArray []PodDisruptionBudgetInput
 
 //go:noinline
@@ -157,7 +158,7 @@ func (i PodDisruptionBudgetArray) ToPodDisruptionBudgetArrayOutputWithContext(ct
 	return PodDisruptionBudgetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetArrayOutput is an output of []*PodDisruptionBudget.
+// PodDisruptionBudgetArrayOutput is an output whose value, of type []*PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -175,7 +176,7 @@ func (o PodDisruptionBudgetArrayOutput) Index(i pulumi.IntInput) PodDisruptionBu
 	return PodDisruptionBudgetOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetMapInput is accepted wherever a PodDisruptionBudgetMapOutput is.
+// PodDisruptionBudgetMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetMapOutput].
 type PodDisruptionBudgetMapInput interface {
 	pulumi.Input
 
@@ -183,7 +184,7 @@ type PodDisruptionBudgetMapInput interface {
 	ToPodDisruptionBudgetMapOutputWithContext(context.Context) PodDisruptionBudgetMapOutput
 }
 
-// PodDisruptionBudgetMap is an input of map[string]*PodDisruptionBudget.
+// PodDisruptionBudgetMap is the input form of map[string]*PodDisruptionBudget. Its elements are values or outputs.
 type PodDisruptionBudgetMap map[string]PodDisruptionBudgetInput
 
 //go:noinline
@@ -201,7 +202,7 @@ func (i PodDisruptionBudgetMap) ToPodDisruptionBudgetMapOutputWithContext(ctx co
 	return PodDisruptionBudgetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetMapOutput is an output of map[string]*PodDisruptionBudget.
+// PodDisruptionBudgetMapOutput is an output whose value, of type map[string]*PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +220,8 @@ func (o PodDisruptionBudgetMapOutput) MapIndex(k pulumi.StringInput) PodDisrupti
 	return PodDisruptionBudgetOutput{impl.MapIndex(o, k)}
 }
 
-// PodDisruptionBudgetList is a PodDisruptionBudgetList of policy/v1: several objects as one resource.
+// PodDisruptionBudgetList is the kind PodDisruptionBudgetList of policy/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodDisruptionBudgetList struct {
 	pulumi.CustomResourceState
 
@@ -230,14 +232,15 @@ type PodDisruptionBudgetList struct {
 }
 
 // PodDisruptionBudgetListArgs holds the arguments of [NewPodDisruptionBudgetList].
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetListArgs`.
 type PodDisruptionBudgetListArgs struct {
-	// "apiVersion" is always sent as "policy/v1".
+	// The constructor always sets "apiVersion" to "policy/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodDisruptionBudgetTypeArray{...}.
 	Items PodDisruptionBudgetTypeArrayInput
-	// "kind" is always sent as "PodDisruptionBudgetList".
+	// The constructor always sets "kind" to "PodDisruptionBudgetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -246,7 +249,7 @@ func (PodDisruptionBudgetListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
 }
 
-// NewPodDisruptionBudgetList registers a [PodDisruptionBudgetList]. It modifies neither args nor opts.
+// NewPodDisruptionBudgetList adds a new [PodDisruptionBudgetList] to the stack. It does not change args or opts.
 func NewPodDisruptionBudgetList(ctx *pulumi.Context, name string, args *PodDisruptionBudgetListArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetList, error) {
 	resource := new(PodDisruptionBudgetList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +262,8 @@ func NewPodDisruptionBudgetList(ctx *pulumi.Context, name string, args *PodDisru
 	return resource, nil
 }
 
-// GetPodDisruptionBudgetList reads an existing PodDisruptionBudgetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudgetList reads an existing PodDisruptionBudgetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetListState, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetList, error) {
 	resource := new(PodDisruptionBudgetList)
 	request, err := declarations.Read(1, opts)
@@ -273,7 +276,7 @@ func GetPodDisruptionBudgetList(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// PodDisruptionBudgetListState is empty: [GetPodDisruptionBudgetList] needs only an id.
+// PodDisruptionBudgetListState has no fields, because [GetPodDisruptionBudgetList] needs only an id.
 type PodDisruptionBudgetListState struct{}
 
 //go:noinline
@@ -281,7 +284,7 @@ func (PodDisruptionBudgetListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodDisruptionBudgetListInput is accepted wherever a PodDisruptionBudgetListOutput is.
+// PodDisruptionBudgetListInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListOutput].
 type PodDisruptionBudgetListInput interface {
 	pulumi.Input
 
@@ -304,7 +307,7 @@ func (i *PodDisruptionBudgetList) ToPodDisruptionBudgetListOutputWithContext(ctx
 	return PodDisruptionBudgetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListOutput is an output of *PodDisruptionBudgetList.
+// PodDisruptionBudgetListOutput is an output whose value, of type *PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o PodDisruptionBudgetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodDisruptionBudgetListArrayInput is accepted wherever a PodDisruptionBudgetListArrayOutput is.
+// PodDisruptionBudgetListArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListArrayOutput].
 type PodDisruptionBudgetListArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +348,7 @@ type PodDisruptionBudgetListArrayInput interface {
 	ToPodDisruptionBudgetListArrayOutputWithContext(context.Context) PodDisruptionBudgetListArrayOutput
 }
 
-// PodDisruptionBudgetListArray is an input of []*PodDisruptionBudgetList.
+// PodDisruptionBudgetListArray is the input form of []*PodDisruptionBudgetList. Its elements are values or outputs.
 type PodDisruptionBudgetListArray []PodDisruptionBudgetListInput
 
 //go:noinline
@@ -363,7 +366,7 @@ func (i PodDisruptionBudgetListArray) ToPodDisruptionBudgetListArrayOutputWithCo
 	return PodDisruptionBudgetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListArrayOutput is an output of []*PodDisruptionBudgetList.
+// PodDisruptionBudgetListArrayOutput is an output whose value, of type []*PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +384,7 @@ func (o PodDisruptionBudgetListArrayOutput) Index(i pulumi.IntInput) PodDisrupti
 	return PodDisruptionBudgetListOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetListMapInput is accepted wherever a PodDisruptionBudgetListMapOutput is.
+// PodDisruptionBudgetListMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListMapOutput].
 type PodDisruptionBudgetListMapInput interface {
 	pulumi.Input
 
@@ -389,7 +392,7 @@ type PodDisruptionBudgetListMapInput interface {
 	ToPodDisruptionBudgetListMapOutputWithContext(context.Context) PodDisruptionBudgetListMapOutput
 }
 
-// PodDisruptionBudgetListMap is an input of map[string]*PodDisruptionBudgetList.
+// PodDisruptionBudgetListMap is the input form of map[string]*PodDisruptionBudgetList. Its elements are values or outputs.
 type PodDisruptionBudgetListMap map[string]PodDisruptionBudgetListInput
 
 //go:noinline
@@ -407,7 +410,7 @@ func (i PodDisruptionBudgetListMap) ToPodDisruptionBudgetListMapOutputWithContex
 	return PodDisruptionBudgetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListMapOutput is an output of map[string]*PodDisruptionBudgetList.
+// PodDisruptionBudgetListMapOutput is an output whose value, of type map[string]*PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,19 +11,19 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// Eviction is the plain form of Eviction in policy/v1.
+// Eviction holds plain Go values, as ApplyT receives them. To set one, write [EvictionArgs].
 type Eviction struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions".
 	DeleteOptions *metav1.DeleteOptions `pulumi:"deleteOptions" json:"deleteOptions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionInput is accepted wherever a EvictionOutput is.
+// EvictionInput is an input: either a value that you write, or an output such as [EvictionOutput].
 type EvictionInput interface {
 	pulumi.Input
 
@@ -31,15 +31,16 @@ type EvictionInput interface {
 	ToEvictionOutputWithContext(context.Context) EvictionOutput
 }
 
-// EvictionArgs is [Eviction] as an input.
+// EvictionArgs is the input form of [Eviction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.EvictionArgs`.
 type EvictionArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions". Write metav1.DeleteOptionsArgs{...}.
 	DeleteOptions metav1.DeleteOptionsPtrInput `pulumi:"deleteOptions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -54,7 +55,7 @@ func (i EvictionArgs) ToEvictionOutputWithContext(ctx context.Context) EvictionO
 	return EvictionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionOutput is an output of Eviction.
+// EvictionOutput is an output whose value, of type Eviction, becomes known during the deployment.
 type EvictionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,22 +84,22 @@ func (o EvictionOutput) Metadata() metav1.ObjectMetaPtrOutput {
 	return metav1.ObjectMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetType is the plain form of PodDisruptionBudget in policy/v1.
+// PodDisruptionBudgetType holds the kind PodDisruptionBudget of policy/v1 as plain Go values. To set one, write [PodDisruptionBudgetTypeArgs].
 // See `kubectl explain poddisruptionbudget --api-version=policy/v1`.
 type PodDisruptionBudgetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodDisruptionBudgetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodDisruptionBudgetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodDisruptionBudgetTypeInput is accepted wherever a PodDisruptionBudgetTypeOutput is.
+// PodDisruptionBudgetTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetTypeOutput].
 type PodDisruptionBudgetTypeInput interface {
 	pulumi.Input
 
@@ -106,17 +107,18 @@ type PodDisruptionBudgetTypeInput interface {
 	ToPodDisruptionBudgetTypeOutputWithContext(context.Context) PodDisruptionBudgetTypeOutput
 }
 
-// PodDisruptionBudgetTypeArgs is [PodDisruptionBudgetType] as an input.
+// PodDisruptionBudgetTypeArgs is the input form of [PodDisruptionBudgetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetTypeArgs`.
 type PodDisruptionBudgetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecArgs{...}.
 	Spec PodDisruptionBudgetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodDisruptionBudgetStatusArgs{...}.
 	Status PodDisruptionBudgetStatusPtrInput `pulumi:"status"`
 }
 
@@ -135,7 +137,7 @@ func (i PodDisruptionBudgetTypeArgs) ToPodDisruptionBudgetTypeOutputWithContext(
 	return PodDisruptionBudgetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetTypeOutput is an output of PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeOutput is an output whose value, of type PodDisruptionBudgetType, becomes known during the deployment.
 type PodDisruptionBudgetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -173,7 +175,7 @@ func (o PodDisruptionBudgetTypeOutput) Status() PodDisruptionBudgetStatusPtrOutp
 	return PodDisruptionBudgetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodDisruptionBudgetTypeArrayInput is accepted wherever a PodDisruptionBudgetTypeArrayOutput is.
+// PodDisruptionBudgetTypeArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetTypeArrayOutput].
 type PodDisruptionBudgetTypeArrayInput interface {
 	pulumi.Input
 
@@ -181,7 +183,7 @@ type PodDisruptionBudgetTypeArrayInput interface {
 	ToPodDisruptionBudgetTypeArrayOutputWithContext(context.Context) PodDisruptionBudgetTypeArrayOutput
 }
 
-// PodDisruptionBudgetTypeArray is an input of []PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeArray is the input form of []PodDisruptionBudgetType. Its elements are values or outputs.
 type PodDisruptionBudgetTypeArray []PodDisruptionBudgetTypeInput
 
 //go:noinline
@@ -199,7 +201,7 @@ func (i PodDisruptionBudgetTypeArray) ToPodDisruptionBudgetTypeArrayOutputWithCo
 	return PodDisruptionBudgetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetTypeArrayOutput is an output of []PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeArrayOutput is an output whose value, of type []PodDisruptionBudgetType, becomes known during the deployment.
 type PodDisruptionBudgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -217,19 +219,19 @@ func (o PodDisruptionBudgetTypeArrayOutput) Index(i pulumi.IntInput) PodDisrupti
 	return PodDisruptionBudgetTypeOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetListType is the plain form of PodDisruptionBudgetList in policy/v1.
+// PodDisruptionBudgetListType holds the kind PodDisruptionBudgetList of policy/v1 as plain Go values. To set one, write [PodDisruptionBudgetListTypeArgs].
 type PodDisruptionBudgetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodDisruptionBudgetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodDisruptionBudgetListTypeInput is accepted wherever a PodDisruptionBudgetListTypeOutput is.
+// PodDisruptionBudgetListTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListTypeOutput].
 type PodDisruptionBudgetListTypeInput interface {
 	pulumi.Input
 
@@ -237,15 +239,16 @@ type PodDisruptionBudgetListTypeInput interface {
 	ToPodDisruptionBudgetListTypeOutputWithContext(context.Context) PodDisruptionBudgetListTypeOutput
 }
 
-// PodDisruptionBudgetListTypeArgs is [PodDisruptionBudgetListType] as an input.
+// PodDisruptionBudgetListTypeArgs is the input form of [PodDisruptionBudgetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetListTypeArgs`.
 type PodDisruptionBudgetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodDisruptionBudgetTypeArray{...}.
 	Items PodDisruptionBudgetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -264,7 +267,7 @@ func (i PodDisruptionBudgetListTypeArgs) ToPodDisruptionBudgetListTypeOutputWith
 	return PodDisruptionBudgetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListTypeOutput is an output of PodDisruptionBudgetListType.
+// PodDisruptionBudgetListTypeOutput is an output whose value, of type PodDisruptionBudgetListType, becomes known during the deployment.
 type PodDisruptionBudgetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -297,20 +300,20 @@ func (o PodDisruptionBudgetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetSpec is the plain form of PodDisruptionBudgetSpec in policy/v1.
+// PodDisruptionBudgetSpec holds plain Go values, as ApplyT receives them. To set one, write [PodDisruptionBudgetSpecArgs].
 // See `kubectl explain poddisruptionbudget.spec --api-version=policy/v1`.
 type PodDisruptionBudgetSpec struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". It takes integers and strings.
 	MinAvailable any `pulumi:"minAvailable" json:"minAvailable,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "unhealthyPodEvictionPolicy", optional. One of "AlwaysAllow", "IfHealthyBudget".
+	// The optional field "unhealthyPodEvictionPolicy". Allowed values: "AlwaysAllow", "IfHealthyBudget".
 	UnhealthyPodEvictionPolicy *string `pulumi:"unhealthyPodEvictionPolicy" json:"unhealthyPodEvictionPolicy,omitzero"`
 }
 
-// PodDisruptionBudgetSpecInput is accepted wherever a PodDisruptionBudgetSpecOutput is.
+// PodDisruptionBudgetSpecInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecOutput].
 type PodDisruptionBudgetSpecInput interface {
 	pulumi.Input
 
@@ -318,15 +321,17 @@ type PodDisruptionBudgetSpecInput interface {
 	ToPodDisruptionBudgetSpecOutputWithContext(context.Context) PodDisruptionBudgetSpecOutput
 }
 
-// PodDisruptionBudgetSpecArgs is [PodDisruptionBudgetSpec] as an input.
+// PodDisruptionBudgetSpecArgs is the input form of [PodDisruptionBudgetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetSpecArgs`.
 type PodDisruptionBudgetSpecArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". Write a pulumi.Int or a pulumi.String.
 	MinAvailable pulumi.Input `pulumi:"minAvailable"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "unhealthyPodEvictionPolicy", optional. One of "AlwaysAllow", "IfHealthyBudget".
+	// The optional field "unhealthyPodEvictionPolicy". Write pulumi.String(...). Allowed values: "AlwaysAllow",
+	// "IfHealthyBudget".
 	UnhealthyPodEvictionPolicy pulumi.StringPtrInput `pulumi:"unhealthyPodEvictionPolicy"`
 }
 
@@ -345,7 +350,7 @@ func (i PodDisruptionBudgetSpecArgs) ToPodDisruptionBudgetSpecOutputWithContext(
 	return PodDisruptionBudgetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecOutput is an output of PodDisruptionBudgetSpec.
+// PodDisruptionBudgetSpecOutput is an output whose value, of type PodDisruptionBudgetSpec, becomes known during the deployment.
 type PodDisruptionBudgetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -378,7 +383,7 @@ func (o PodDisruptionBudgetSpecOutput) UnhealthyPodEvictionPolicy() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetSpecPtrInput is accepted wherever a PodDisruptionBudgetSpecPtrOutput is.
+// PodDisruptionBudgetSpecPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPtrOutput].
 type PodDisruptionBudgetSpecPtrInput interface {
 	pulumi.Input
 
@@ -428,7 +433,7 @@ func (i *ptrToPodDisruptionBudgetSpec) ToPodDisruptionBudgetSpecPtrOutputWithCon
 	return PodDisruptionBudgetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPtrOutput is an output of *PodDisruptionBudgetSpec.
+// PodDisruptionBudgetSpecPtrOutput is an output whose value, of type *PodDisruptionBudgetSpec, becomes known during the deployment.
 type PodDisruptionBudgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -466,26 +471,26 @@ func (o PodDisruptionBudgetSpecPtrOutput) UnhealthyPodEvictionPolicy() pulumi.St
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetStatus is the plain form of PodDisruptionBudgetStatus in policy/v1.
+// PodDisruptionBudgetStatus holds plain Go values, as ApplyT receives them. To set one, write [PodDisruptionBudgetStatusArgs].
 // See `kubectl explain poddisruptionbudget.status --api-version=policy/v1`.
 type PodDisruptionBudgetStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentHealthy", required.
+	// The required field "currentHealthy".
 	CurrentHealthy int `pulumi:"currentHealthy" json:"currentHealthy"`
-	// "desiredHealthy", required.
+	// The required field "desiredHealthy".
 	DesiredHealthy int `pulumi:"desiredHealthy" json:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods".
 	DisruptedPods map[string]string `pulumi:"disruptedPods" json:"disruptedPods,omitzero"`
-	// "disruptionsAllowed", required.
+	// The required field "disruptionsAllowed".
 	DisruptionsAllowed int `pulumi:"disruptionsAllowed" json:"disruptionsAllowed"`
-	// "expectedPods", required.
+	// The required field "expectedPods".
 	ExpectedPods int `pulumi:"expectedPods" json:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// PodDisruptionBudgetStatusInput is accepted wherever a PodDisruptionBudgetStatusOutput is.
+// PodDisruptionBudgetStatusInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusOutput].
 type PodDisruptionBudgetStatusInput interface {
 	pulumi.Input
 
@@ -493,21 +498,22 @@ type PodDisruptionBudgetStatusInput interface {
 	ToPodDisruptionBudgetStatusOutputWithContext(context.Context) PodDisruptionBudgetStatusOutput
 }
 
-// PodDisruptionBudgetStatusArgs is [PodDisruptionBudgetStatus] as an input.
+// PodDisruptionBudgetStatusArgs is the input form of [PodDisruptionBudgetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetStatusArgs`.
 type PodDisruptionBudgetStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "currentHealthy", required.
+	// The required field "currentHealthy". Write pulumi.Int(...).
 	CurrentHealthy pulumi.IntInput `pulumi:"currentHealthy"`
-	// "desiredHealthy", required.
+	// The required field "desiredHealthy". Write pulumi.Int(...).
 	DesiredHealthy pulumi.IntInput `pulumi:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods". Write pulumi.StringMap{...}.
 	DisruptedPods pulumi.StringMapInput `pulumi:"disruptedPods"`
-	// "disruptionsAllowed", required.
+	// The required field "disruptionsAllowed". Write pulumi.Int(...).
 	DisruptionsAllowed pulumi.IntInput `pulumi:"disruptionsAllowed"`
-	// "expectedPods", required.
+	// The required field "expectedPods". Write pulumi.Int(...).
 	ExpectedPods pulumi.IntInput `pulumi:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -526,7 +532,7 @@ func (i PodDisruptionBudgetStatusArgs) ToPodDisruptionBudgetStatusOutputWithCont
 	return PodDisruptionBudgetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusOutput is an output of PodDisruptionBudgetStatus.
+// PodDisruptionBudgetStatusOutput is an output whose value, of type PodDisruptionBudgetStatus, becomes known during the deployment.
 type PodDisruptionBudgetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -574,7 +580,7 @@ func (o PodDisruptionBudgetStatusOutput) ObservedGeneration() pulumi.IntPtrOutpu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodDisruptionBudgetStatusPtrInput is accepted wherever a PodDisruptionBudgetStatusPtrOutput is.
+// PodDisruptionBudgetStatusPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPtrOutput].
 type PodDisruptionBudgetStatusPtrInput interface {
 	pulumi.Input
 
@@ -624,7 +630,7 @@ func (i *ptrToPodDisruptionBudgetStatus) ToPodDisruptionBudgetStatusPtrOutputWit
 	return PodDisruptionBudgetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPtrOutput is an output of *PodDisruptionBudgetStatus.
+// PodDisruptionBudgetStatusPtrOutput is an output whose value, of type *PodDisruptionBudgetStatus, becomes known during the deployment.
 type PodDisruptionBudgetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodDisruptionBudget is a namespaced PodDisruptionBudget of policy/v1beta1.
+// PodDisruptionBudget manages a namespaced PodDisruptionBudget of policy/v1beta1.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudget.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudget instead.
 type PodDisruptionBudget struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type PodDisruptionBudget struct {
 }
 
 // PodDisruptionBudgetArgs holds the arguments of [NewPodDisruptionBudget].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetArgs`.
 type PodDisruptionBudgetArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodDisruptionBudget".
+	// The constructor always sets "kind" to "PodDisruptionBudget".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecArgs{...}.
 	Spec PodDisruptionBudgetSpecPtrInput
 }
 
@@ -41,9 +42,9 @@ func (PodDisruptionBudgetArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetType)(nil))
 }
 
-// NewPodDisruptionBudget registers a [PodDisruptionBudget]. It modifies neither args nor opts.
+// NewPodDisruptionBudget adds a new [PodDisruptionBudget] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudget.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudget instead.
 func NewPodDisruptionBudget(ctx *pulumi.Context, name string, args *PodDisruptionBudgetArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudget, error) {
 	resource := new(PodDisruptionBudget)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -56,8 +57,8 @@ func NewPodDisruptionBudget(ctx *pulumi.Context, name string, args *PodDisruptio
 	return resource, nil
 }
 
-// GetPodDisruptionBudget reads an existing PodDisruptionBudget without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudget reads an existing PodDisruptionBudget without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetState, opts ...pulumi.ResourceOption) (*PodDisruptionBudget, error) {
 	resource := new(PodDisruptionBudget)
 	request, err := declarations.Read(0, opts)
@@ -70,13 +71,13 @@ func GetPodDisruptionBudget(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// PodDisruptionBudgetState is empty: [GetPodDisruptionBudget] needs only an id.
+// PodDisruptionBudgetState has no fields, because [GetPodDisruptionBudget] needs only an id.
 type PodDisruptionBudgetState struct{}
 
 //go:noinline
 func (PodDisruptionBudgetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodDisruptionBudgetInput is accepted wherever a PodDisruptionBudgetOutput is.
+// PodDisruptionBudgetInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetOutput].
 type PodDisruptionBudgetInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *PodDisruptionBudget) ToPodDisruptionBudgetOutputWithContext(ctx context
 	return PodDisruptionBudgetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetOutput is an output of *PodDisruptionBudget.
+// PodDisruptionBudgetOutput is an output whose value, of type *PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o PodDisruptionBudgetOutput) Status() PodDisruptionBudgetStatusPtrOutput {
 	return PodDisruptionBudgetStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetArrayInput is accepted wherever a PodDisruptionBudgetArrayOutput is.
+// PodDisruptionBudgetArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetArrayOutput].
 type PodDisruptionBudgetArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type PodDisruptionBudgetArrayInput interface {
 	ToPodDisruptionBudgetArrayOutputWithContext(context.Context) PodDisruptionBudgetArrayOutput
 }
 
-// PodDisruptionBudgetArray is an input of []*PodDisruptionBudget.
+// PodDisruptionBudgetArray is the input form of []*PodDisruptionBudget. Its elements are values or outputs.
 type PodDisruptionBudgetArray []PodDisruptionBudgetInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i PodDisruptionBudgetArray) ToPodDisruptionBudgetArrayOutputWithContext(ct
 	return PodDisruptionBudgetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetArrayOutput is an output of []*PodDisruptionBudget.
+// PodDisruptionBudgetArrayOutput is an output whose value, of type []*PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o PodDisruptionBudgetArrayOutput) Index(i pulumi.IntInput) PodDisruptionBu
 	return PodDisruptionBudgetOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetMapInput is accepted wherever a PodDisruptionBudgetMapOutput is.
+// PodDisruptionBudgetMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetMapOutput].
 type PodDisruptionBudgetMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type PodDisruptionBudgetMapInput interface {
 	ToPodDisruptionBudgetMapOutputWithContext(context.Context) PodDisruptionBudgetMapOutput
 }
 
-// PodDisruptionBudgetMap is an input of map[string]*PodDisruptionBudget.
+// PodDisruptionBudgetMap is the input form of map[string]*PodDisruptionBudget. Its elements are values or outputs.
 type PodDisruptionBudgetMap map[string]PodDisruptionBudgetInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i PodDisruptionBudgetMap) ToPodDisruptionBudgetMapOutputWithContext(ctx co
 	return PodDisruptionBudgetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetMapOutput is an output of map[string]*PodDisruptionBudget.
+// PodDisruptionBudgetMapOutput is an output whose value, of type map[string]*PodDisruptionBudget, becomes known during the deployment.
 type PodDisruptionBudgetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,10 @@ func (o PodDisruptionBudgetMapOutput) MapIndex(k pulumi.StringInput) PodDisrupti
 	return PodDisruptionBudgetOutput{impl.MapIndex(o, k)}
 }
 
-// PodDisruptionBudgetList is a PodDisruptionBudgetList of policy/v1beta1: several objects as one resource.
+// PodDisruptionBudgetList is the kind PodDisruptionBudgetList of policy/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudgetList.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudgetList instead.
 type PodDisruptionBudgetList struct {
 	pulumi.CustomResourceState
 
@@ -236,14 +238,15 @@ type PodDisruptionBudgetList struct {
 }
 
 // PodDisruptionBudgetListArgs holds the arguments of [NewPodDisruptionBudgetList].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetListArgs`.
 type PodDisruptionBudgetListArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodDisruptionBudgetTypeArray{...}.
 	Items PodDisruptionBudgetTypeArrayInput
-	// "kind" is always sent as "PodDisruptionBudgetList".
+	// The constructor always sets "kind" to "PodDisruptionBudgetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -252,9 +255,9 @@ func (PodDisruptionBudgetListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetListType)(nil))
 }
 
-// NewPodDisruptionBudgetList registers a [PodDisruptionBudgetList]. It modifies neither args nor opts.
+// NewPodDisruptionBudgetList adds a new [PodDisruptionBudgetList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudgetList.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudgetList instead.
 func NewPodDisruptionBudgetList(ctx *pulumi.Context, name string, args *PodDisruptionBudgetListArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetList, error) {
 	resource := new(PodDisruptionBudgetList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +270,8 @@ func NewPodDisruptionBudgetList(ctx *pulumi.Context, name string, args *PodDisru
 	return resource, nil
 }
 
-// GetPodDisruptionBudgetList reads an existing PodDisruptionBudgetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudgetList reads an existing PodDisruptionBudgetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetListState, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetList, error) {
 	resource := new(PodDisruptionBudgetList)
 	request, err := declarations.Read(1, opts)
@@ -281,7 +284,7 @@ func GetPodDisruptionBudgetList(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// PodDisruptionBudgetListState is empty: [GetPodDisruptionBudgetList] needs only an id.
+// PodDisruptionBudgetListState has no fields, because [GetPodDisruptionBudgetList] needs only an id.
 type PodDisruptionBudgetListState struct{}
 
 //go:noinline
@@ -289,7 +292,7 @@ func (PodDisruptionBudgetListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodDisruptionBudgetListInput is accepted wherever a PodDisruptionBudgetListOutput is.
+// PodDisruptionBudgetListInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListOutput].
 type PodDisruptionBudgetListInput interface {
 	pulumi.Input
 
@@ -312,7 +315,7 @@ func (i *PodDisruptionBudgetList) ToPodDisruptionBudgetListOutputWithContext(ctx
 	return PodDisruptionBudgetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListOutput is an output of *PodDisruptionBudgetList.
+// PodDisruptionBudgetListOutput is an output whose value, of type *PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -345,7 +348,7 @@ func (o PodDisruptionBudgetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodDisruptionBudgetListArrayInput is accepted wherever a PodDisruptionBudgetListArrayOutput is.
+// PodDisruptionBudgetListArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListArrayOutput].
 type PodDisruptionBudgetListArrayInput interface {
 	pulumi.Input
 
@@ -353,7 +356,7 @@ type PodDisruptionBudgetListArrayInput interface {
 	ToPodDisruptionBudgetListArrayOutputWithContext(context.Context) PodDisruptionBudgetListArrayOutput
 }
 
-// PodDisruptionBudgetListArray is an input of []*PodDisruptionBudgetList.
+// PodDisruptionBudgetListArray is the input form of []*PodDisruptionBudgetList. Its elements are values or outputs.
 type PodDisruptionBudgetListArray []PodDisruptionBudgetListInput
 
 //go:noinline
@@ -371,7 +374,7 @@ func (i PodDisruptionBudgetListArray) ToPodDisruptionBudgetListArrayOutputWithCo
 	return PodDisruptionBudgetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListArrayOutput is an output of []*PodDisruptionBudgetList.
+// PodDisruptionBudgetListArrayOutput is an output whose value, of type []*PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +392,7 @@ func (o PodDisruptionBudgetListArrayOutput) Index(i pulumi.IntInput) PodDisrupti
 	return PodDisruptionBudgetListOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetListMapInput is accepted wherever a PodDisruptionBudgetListMapOutput is.
+// PodDisruptionBudgetListMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListMapOutput].
 type PodDisruptionBudgetListMapInput interface {
 	pulumi.Input
 
@@ -397,7 +400,7 @@ type PodDisruptionBudgetListMapInput interface {
 	ToPodDisruptionBudgetListMapOutputWithContext(context.Context) PodDisruptionBudgetListMapOutput
 }
 
-// PodDisruptionBudgetListMap is an input of map[string]*PodDisruptionBudgetList.
+// PodDisruptionBudgetListMap is the input form of map[string]*PodDisruptionBudgetList. Its elements are values or outputs.
 type PodDisruptionBudgetListMap map[string]PodDisruptionBudgetListInput
 
 //go:noinline
@@ -415,7 +418,7 @@ func (i PodDisruptionBudgetListMap) ToPodDisruptionBudgetListMapOutputWithContex
 	return PodDisruptionBudgetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListMapOutput is an output of map[string]*PodDisruptionBudgetList.
+// PodDisruptionBudgetListMapOutput is an output whose value, of type map[string]*PodDisruptionBudgetList, becomes known during the deployment.
 type PodDisruptionBudgetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,7 +436,7 @@ func (o PodDisruptionBudgetListMapOutput) MapIndex(k pulumi.StringInput) PodDisr
 	return PodDisruptionBudgetListOutput{impl.MapIndex(o, k)}
 }
 
-// PodSecurityPolicy is a cluster-wide PodSecurityPolicy of policy/v1beta1.
+// PodSecurityPolicy manages a cluster-scoped PodSecurityPolicy of policy/v1beta1.
 type PodSecurityPolicy struct {
 	pulumi.CustomResourceState
 
@@ -444,14 +447,15 @@ type PodSecurityPolicy struct {
 }
 
 // PodSecurityPolicyArgs holds the arguments of [NewPodSecurityPolicy].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyArgs`.
 type PodSecurityPolicyArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSecurityPolicy".
+	// The constructor always sets "kind" to "PodSecurityPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecArgs{...}.
 	Spec PodSecurityPolicySpecPtrInput
 }
 
@@ -460,7 +464,7 @@ func (PodSecurityPolicyArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyType)(nil))
 }
 
-// NewPodSecurityPolicy registers a [PodSecurityPolicy]. It modifies neither args nor opts.
+// NewPodSecurityPolicy adds a new [PodSecurityPolicy] to the stack. It does not change args or opts.
 func NewPodSecurityPolicy(ctx *pulumi.Context, name string, args *PodSecurityPolicyArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicy, error) {
 	resource := new(PodSecurityPolicy)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -473,8 +477,8 @@ func NewPodSecurityPolicy(ctx *pulumi.Context, name string, args *PodSecurityPol
 	return resource, nil
 }
 
-// GetPodSecurityPolicy reads an existing PodSecurityPolicy without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicy reads an existing PodSecurityPolicy without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyState, opts ...pulumi.ResourceOption) (*PodSecurityPolicy, error) {
 	resource := new(PodSecurityPolicy)
 	request, err := declarations.Read(2, opts)
@@ -487,13 +491,13 @@ func GetPodSecurityPolicy(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// PodSecurityPolicyState is empty: [GetPodSecurityPolicy] needs only an id.
+// PodSecurityPolicyState has no fields, because [GetPodSecurityPolicy] needs only an id.
 type PodSecurityPolicyState struct{}
 
 //go:noinline
 func (PodSecurityPolicyState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSecurityPolicyInput is accepted wherever a PodSecurityPolicyOutput is.
+// PodSecurityPolicyInput is an input: either a value that you write, or an output such as [PodSecurityPolicyOutput].
 type PodSecurityPolicyInput interface {
 	pulumi.Input
 
@@ -514,7 +518,7 @@ func (i *PodSecurityPolicy) ToPodSecurityPolicyOutputWithContext(ctx context.Con
 	return PodSecurityPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyOutput is an output of *PodSecurityPolicy.
+// PodSecurityPolicyOutput is an output whose value, of type *PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -545,7 +549,7 @@ func (o PodSecurityPolicyOutput) Spec() PodSecurityPolicySpecOutput {
 	return PodSecurityPolicySpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyArrayInput is accepted wherever a PodSecurityPolicyArrayOutput is.
+// PodSecurityPolicyArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyArrayOutput].
 type PodSecurityPolicyArrayInput interface {
 	pulumi.Input
 
@@ -553,7 +557,7 @@ type PodSecurityPolicyArrayInput interface {
 	ToPodSecurityPolicyArrayOutputWithContext(context.Context) PodSecurityPolicyArrayOutput
 }
 
-// PodSecurityPolicyArray is an input of []*PodSecurityPolicy.
+// PodSecurityPolicyArray is the input form of []*PodSecurityPolicy. Its elements are values or outputs.
 type PodSecurityPolicyArray []PodSecurityPolicyInput
 
 //go:noinline
@@ -571,7 +575,7 @@ func (i PodSecurityPolicyArray) ToPodSecurityPolicyArrayOutputWithContext(ctx co
 	return PodSecurityPolicyArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyArrayOutput is an output of []*PodSecurityPolicy.
+// PodSecurityPolicyArrayOutput is an output whose value, of type []*PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,7 +593,7 @@ func (o PodSecurityPolicyArrayOutput) Index(i pulumi.IntInput) PodSecurityPolicy
 	return PodSecurityPolicyOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyMapInput is accepted wherever a PodSecurityPolicyMapOutput is.
+// PodSecurityPolicyMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyMapOutput].
 type PodSecurityPolicyMapInput interface {
 	pulumi.Input
 
@@ -597,7 +601,7 @@ type PodSecurityPolicyMapInput interface {
 	ToPodSecurityPolicyMapOutputWithContext(context.Context) PodSecurityPolicyMapOutput
 }
 
-// PodSecurityPolicyMap is an input of map[string]*PodSecurityPolicy.
+// PodSecurityPolicyMap is the input form of map[string]*PodSecurityPolicy. Its elements are values or outputs.
 type PodSecurityPolicyMap map[string]PodSecurityPolicyInput
 
 //go:noinline
@@ -615,7 +619,7 @@ func (i PodSecurityPolicyMap) ToPodSecurityPolicyMapOutputWithContext(ctx contex
 	return PodSecurityPolicyMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyMapOutput is an output of map[string]*PodSecurityPolicy.
+// PodSecurityPolicyMapOutput is an output whose value, of type map[string]*PodSecurityPolicy, becomes known during the deployment.
 type PodSecurityPolicyMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -633,7 +637,8 @@ func (o PodSecurityPolicyMapOutput) MapIndex(k pulumi.StringInput) PodSecurityPo
 	return PodSecurityPolicyOutput{impl.MapIndex(o, k)}
 }
 
-// PodSecurityPolicyList is a PodSecurityPolicyList of policy/v1beta1: several objects as one resource.
+// PodSecurityPolicyList is the kind PodSecurityPolicyList of policy/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodSecurityPolicyList struct {
 	pulumi.CustomResourceState
 
@@ -644,14 +649,15 @@ type PodSecurityPolicyList struct {
 }
 
 // PodSecurityPolicyListArgs holds the arguments of [NewPodSecurityPolicyList].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyListArgs`.
 type PodSecurityPolicyListArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodSecurityPolicyTypeArray{...}.
 	Items PodSecurityPolicyTypeArrayInput
-	// "kind" is always sent as "PodSecurityPolicyList".
+	// The constructor always sets "kind" to "PodSecurityPolicyList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -660,7 +666,7 @@ func (PodSecurityPolicyListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyListType)(nil))
 }
 
-// NewPodSecurityPolicyList registers a [PodSecurityPolicyList]. It modifies neither args nor opts.
+// NewPodSecurityPolicyList adds a new [PodSecurityPolicyList] to the stack. It does not change args or opts.
 func NewPodSecurityPolicyList(ctx *pulumi.Context, name string, args *PodSecurityPolicyListArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicyList, error) {
 	resource := new(PodSecurityPolicyList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -673,8 +679,8 @@ func NewPodSecurityPolicyList(ctx *pulumi.Context, name string, args *PodSecurit
 	return resource, nil
 }
 
-// GetPodSecurityPolicyList reads an existing PodSecurityPolicyList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicyList reads an existing PodSecurityPolicyList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyListState, opts ...pulumi.ResourceOption) (*PodSecurityPolicyList, error) {
 	resource := new(PodSecurityPolicyList)
 	request, err := declarations.Read(3, opts)
@@ -687,7 +693,7 @@ func GetPodSecurityPolicyList(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// PodSecurityPolicyListState is empty: [GetPodSecurityPolicyList] needs only an id.
+// PodSecurityPolicyListState has no fields, because [GetPodSecurityPolicyList] needs only an id.
 type PodSecurityPolicyListState struct{}
 
 //go:noinline
@@ -695,7 +701,7 @@ func (PodSecurityPolicyListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSecurityPolicyListInput is accepted wherever a PodSecurityPolicyListOutput is.
+// PodSecurityPolicyListInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListOutput].
 type PodSecurityPolicyListInput interface {
 	pulumi.Input
 
@@ -718,7 +724,7 @@ func (i *PodSecurityPolicyList) ToPodSecurityPolicyListOutputWithContext(ctx con
 	return PodSecurityPolicyListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListOutput is an output of *PodSecurityPolicyList.
+// PodSecurityPolicyListOutput is an output whose value, of type *PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -751,7 +757,7 @@ func (o PodSecurityPolicyListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyListArrayInput is accepted wherever a PodSecurityPolicyListArrayOutput is.
+// PodSecurityPolicyListArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListArrayOutput].
 type PodSecurityPolicyListArrayInput interface {
 	pulumi.Input
 
@@ -759,7 +765,7 @@ type PodSecurityPolicyListArrayInput interface {
 	ToPodSecurityPolicyListArrayOutputWithContext(context.Context) PodSecurityPolicyListArrayOutput
 }
 
-// PodSecurityPolicyListArray is an input of []*PodSecurityPolicyList.
+// PodSecurityPolicyListArray is the input form of []*PodSecurityPolicyList. Its elements are values or outputs.
 type PodSecurityPolicyListArray []PodSecurityPolicyListInput
 
 //go:noinline
@@ -777,7 +783,7 @@ func (i PodSecurityPolicyListArray) ToPodSecurityPolicyListArrayOutputWithContex
 	return PodSecurityPolicyListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListArrayOutput is an output of []*PodSecurityPolicyList.
+// PodSecurityPolicyListArrayOutput is an output whose value, of type []*PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -795,7 +801,7 @@ func (o PodSecurityPolicyListArrayOutput) Index(i pulumi.IntInput) PodSecurityPo
 	return PodSecurityPolicyListOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyListMapInput is accepted wherever a PodSecurityPolicyListMapOutput is.
+// PodSecurityPolicyListMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListMapOutput].
 type PodSecurityPolicyListMapInput interface {
 	pulumi.Input
 
@@ -803,7 +809,7 @@ type PodSecurityPolicyListMapInput interface {
 	ToPodSecurityPolicyListMapOutputWithContext(context.Context) PodSecurityPolicyListMapOutput
 }
 
-// PodSecurityPolicyListMap is an input of map[string]*PodSecurityPolicyList.
+// PodSecurityPolicyListMap is the input form of map[string]*PodSecurityPolicyList. Its elements are values or outputs.
 type PodSecurityPolicyListMap map[string]PodSecurityPolicyListInput
 
 //go:noinline
@@ -821,7 +827,7 @@ func (i PodSecurityPolicyListMap) ToPodSecurityPolicyListMapOutputWithContext(ct
 	return PodSecurityPolicyListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListMapOutput is an output of map[string]*PodSecurityPolicyList.
+// PodSecurityPolicyListMapOutput is an output whose value, of type map[string]*PodSecurityPolicyList, becomes known during the deployment.
 type PodSecurityPolicyListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

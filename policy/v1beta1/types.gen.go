@@ -12,14 +12,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllowedCSIDriver is the plain form of AllowedCSIDriver in policy/v1beta1.
+// AllowedCSIDriver holds plain Go values, as ApplyT receives them. To set one, write [AllowedCSIDriverArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedCSIDrivers --api-version=policy/v1beta1`.
 type AllowedCSIDriver struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// AllowedCSIDriverInput is accepted wherever a AllowedCSIDriverOutput is.
+// AllowedCSIDriverInput is an input: either a value that you write, or an output such as [AllowedCSIDriverOutput].
 type AllowedCSIDriverInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type AllowedCSIDriverInput interface {
 	ToAllowedCSIDriverOutputWithContext(context.Context) AllowedCSIDriverOutput
 }
 
-// AllowedCSIDriverArgs is [AllowedCSIDriver] as an input.
+// AllowedCSIDriverArgs is the input form of [AllowedCSIDriver]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedCSIDriverArgs`.
 type AllowedCSIDriverArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -46,7 +47,7 @@ func (i AllowedCSIDriverArgs) ToAllowedCSIDriverOutputWithContext(ctx context.Co
 	return AllowedCSIDriverOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverOutput is an output of AllowedCSIDriver.
+// AllowedCSIDriverOutput is an output whose value, of type AllowedCSIDriver, becomes known during the deployment.
 type AllowedCSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -62,7 +63,7 @@ func (o AllowedCSIDriverOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedCSIDriverArrayInput is accepted wherever a AllowedCSIDriverArrayOutput is.
+// AllowedCSIDriverArrayInput is an input: either a value that you write, or an output such as [AllowedCSIDriverArrayOutput].
 type AllowedCSIDriverArrayInput interface {
 	pulumi.Input
 
@@ -70,7 +71,7 @@ type AllowedCSIDriverArrayInput interface {
 	ToAllowedCSIDriverArrayOutputWithContext(context.Context) AllowedCSIDriverArrayOutput
 }
 
-// AllowedCSIDriverArray is an input of []AllowedCSIDriver.
+// AllowedCSIDriverArray is the input form of []AllowedCSIDriver. Its elements are values or outputs.
 type AllowedCSIDriverArray []AllowedCSIDriverInput
 
 //go:noinline
@@ -88,7 +89,7 @@ func (i AllowedCSIDriverArray) ToAllowedCSIDriverArrayOutputWithContext(ctx cont
 	return AllowedCSIDriverArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverArrayOutput is an output of []AllowedCSIDriver.
+// AllowedCSIDriverArrayOutput is an output whose value, of type []AllowedCSIDriver, becomes known during the deployment.
 type AllowedCSIDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -106,14 +107,14 @@ func (o AllowedCSIDriverArrayOutput) Index(i pulumi.IntInput) AllowedCSIDriverOu
 	return AllowedCSIDriverOutput{impl.Index(o, i)}
 }
 
-// AllowedFlexVolume is the plain form of AllowedFlexVolume in policy/v1beta1.
+// AllowedFlexVolume holds plain Go values, as ApplyT receives them. To set one, write [AllowedFlexVolumeArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedFlexVolumes --api-version=policy/v1beta1`.
 type AllowedFlexVolume struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
 }
 
-// AllowedFlexVolumeInput is accepted wherever a AllowedFlexVolumeOutput is.
+// AllowedFlexVolumeInput is an input: either a value that you write, or an output such as [AllowedFlexVolumeOutput].
 type AllowedFlexVolumeInput interface {
 	pulumi.Input
 
@@ -121,9 +122,10 @@ type AllowedFlexVolumeInput interface {
 	ToAllowedFlexVolumeOutputWithContext(context.Context) AllowedFlexVolumeOutput
 }
 
-// AllowedFlexVolumeArgs is [AllowedFlexVolume] as an input.
+// AllowedFlexVolumeArgs is the input form of [AllowedFlexVolume]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedFlexVolumeArgs`.
 type AllowedFlexVolumeArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
 }
 
@@ -142,7 +144,7 @@ func (i AllowedFlexVolumeArgs) ToAllowedFlexVolumeOutputWithContext(ctx context.
 	return AllowedFlexVolumeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumeOutput is an output of AllowedFlexVolume.
+// AllowedFlexVolumeOutput is an output whose value, of type AllowedFlexVolume, becomes known during the deployment.
 type AllowedFlexVolumeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -158,7 +160,7 @@ func (o AllowedFlexVolumeOutput) Driver() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedFlexVolumeArrayInput is accepted wherever a AllowedFlexVolumeArrayOutput is.
+// AllowedFlexVolumeArrayInput is an input: either a value that you write, or an output such as [AllowedFlexVolumeArrayOutput].
 type AllowedFlexVolumeArrayInput interface {
 	pulumi.Input
 
@@ -166,7 +168,7 @@ type AllowedFlexVolumeArrayInput interface {
 	ToAllowedFlexVolumeArrayOutputWithContext(context.Context) AllowedFlexVolumeArrayOutput
 }
 
-// AllowedFlexVolumeArray is an input of []AllowedFlexVolume.
+// AllowedFlexVolumeArray is the input form of []AllowedFlexVolume. Its elements are values or outputs.
 type AllowedFlexVolumeArray []AllowedFlexVolumeInput
 
 //go:noinline
@@ -184,7 +186,7 @@ func (i AllowedFlexVolumeArray) ToAllowedFlexVolumeArrayOutputWithContext(ctx co
 	return AllowedFlexVolumeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumeArrayOutput is an output of []AllowedFlexVolume.
+// AllowedFlexVolumeArrayOutput is an output whose value, of type []AllowedFlexVolume, becomes known during the deployment.
 type AllowedFlexVolumeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -202,16 +204,16 @@ func (o AllowedFlexVolumeArrayOutput) Index(i pulumi.IntInput) AllowedFlexVolume
 	return AllowedFlexVolumeOutput{impl.Index(o, i)}
 }
 
-// AllowedHostPath is the plain form of AllowedHostPath in policy/v1beta1.
+// AllowedHostPath holds plain Go values, as ApplyT receives them. To set one, write [AllowedHostPathArgs].
 // See `kubectl explain podsecuritypolicy.spec.allowedHostPaths --api-version=policy/v1beta1`.
 type AllowedHostPath struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix".
 	PathPrefix *string `pulumi:"pathPrefix" json:"pathPrefix,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AllowedHostPathInput is accepted wherever a AllowedHostPathOutput is.
+// AllowedHostPathInput is an input: either a value that you write, or an output such as [AllowedHostPathOutput].
 type AllowedHostPathInput interface {
 	pulumi.Input
 
@@ -219,11 +221,12 @@ type AllowedHostPathInput interface {
 	ToAllowedHostPathOutputWithContext(context.Context) AllowedHostPathOutput
 }
 
-// AllowedHostPathArgs is [AllowedHostPath] as an input.
+// AllowedHostPathArgs is the input form of [AllowedHostPath]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedHostPathArgs`.
 type AllowedHostPathArgs struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix". Write pulumi.String(...).
 	PathPrefix pulumi.StringPtrInput `pulumi:"pathPrefix"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -240,7 +243,7 @@ func (i AllowedHostPathArgs) ToAllowedHostPathOutputWithContext(ctx context.Cont
 	return AllowedHostPathOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathOutput is an output of AllowedHostPath.
+// AllowedHostPathOutput is an output whose value, of type AllowedHostPath, becomes known during the deployment.
 type AllowedHostPathOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -261,7 +264,7 @@ func (o AllowedHostPathOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AllowedHostPathArrayInput is accepted wherever a AllowedHostPathArrayOutput is.
+// AllowedHostPathArrayInput is an input: either a value that you write, or an output such as [AllowedHostPathArrayOutput].
 type AllowedHostPathArrayInput interface {
 	pulumi.Input
 
@@ -269,7 +272,7 @@ type AllowedHostPathArrayInput interface {
 	ToAllowedHostPathArrayOutputWithContext(context.Context) AllowedHostPathArrayOutput
 }
 
-// AllowedHostPathArray is an input of []AllowedHostPath.
+// AllowedHostPathArray is the input form of []AllowedHostPath. Its elements are values or outputs.
 type AllowedHostPathArray []AllowedHostPathInput
 
 //go:noinline
@@ -285,7 +288,7 @@ func (i AllowedHostPathArray) ToAllowedHostPathArrayOutputWithContext(ctx contex
 	return AllowedHostPathArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathArrayOutput is an output of []AllowedHostPath.
+// AllowedHostPathArrayOutput is an output whose value, of type []AllowedHostPath, becomes known during the deployment.
 type AllowedHostPathArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -303,19 +306,19 @@ func (o AllowedHostPathArrayOutput) Index(i pulumi.IntInput) AllowedHostPathOutp
 	return AllowedHostPathOutput{impl.Index(o, i)}
 }
 
-// Eviction is the plain form of Eviction in policy/v1beta1.
+// Eviction holds plain Go values, as ApplyT receives them. To set one, write [EvictionArgs].
 type Eviction struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions".
 	DeleteOptions *metav1.DeleteOptions `pulumi:"deleteOptions" json:"deleteOptions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionInput is accepted wherever a EvictionOutput is.
+// EvictionInput is an input: either a value that you write, or an output such as [EvictionOutput].
 type EvictionInput interface {
 	pulumi.Input
 
@@ -323,15 +326,16 @@ type EvictionInput interface {
 	ToEvictionOutputWithContext(context.Context) EvictionOutput
 }
 
-// EvictionArgs is [Eviction] as an input.
+// EvictionArgs is the input form of [Eviction]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.EvictionArgs`.
 type EvictionArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions". Write metav1.DeleteOptionsArgs{...}.
 	DeleteOptions metav1.DeleteOptionsPtrInput `pulumi:"deleteOptions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -346,7 +350,7 @@ func (i EvictionArgs) ToEvictionOutputWithContext(ctx context.Context) EvictionO
 	return EvictionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionOutput is an output of Eviction.
+// EvictionOutput is an output whose value, of type Eviction, becomes known during the deployment.
 type EvictionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -375,16 +379,16 @@ func (o EvictionOutput) Metadata() metav1.ObjectMetaPtrOutput {
 	return metav1.ObjectMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FSGroupStrategyOptions is the plain form of FSGroupStrategyOptions in policy/v1beta1.
+// FSGroupStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [FSGroupStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.fsGroup --api-version=policy/v1beta1`.
 type FSGroupStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// FSGroupStrategyOptionsInput is accepted wherever a FSGroupStrategyOptionsOutput is.
+// FSGroupStrategyOptionsInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsOutput].
 type FSGroupStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -392,11 +396,12 @@ type FSGroupStrategyOptionsInput interface {
 	ToFSGroupStrategyOptionsOutputWithContext(context.Context) FSGroupStrategyOptionsOutput
 }
 
-// FSGroupStrategyOptionsArgs is [FSGroupStrategyOptions] as an input.
+// FSGroupStrategyOptionsArgs is the input form of [FSGroupStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.FSGroupStrategyOptionsArgs`.
 type FSGroupStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -415,7 +420,7 @@ func (i FSGroupStrategyOptionsArgs) ToFSGroupStrategyOptionsOutputWithContext(ct
 	return FSGroupStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsOutput is an output of FSGroupStrategyOptions.
+// FSGroupStrategyOptionsOutput is an output whose value, of type FSGroupStrategyOptions, becomes known during the deployment.
 type FSGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -438,7 +443,7 @@ func (o FSGroupStrategyOptionsOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FSGroupStrategyOptionsPtrInput is accepted wherever a FSGroupStrategyOptionsPtrOutput is.
+// FSGroupStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPtrOutput].
 type FSGroupStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -488,7 +493,7 @@ func (i *ptrToFSGroupStrategyOptions) ToFSGroupStrategyOptionsPtrOutputWithConte
 	return FSGroupStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPtrOutput is an output of *FSGroupStrategyOptions.
+// FSGroupStrategyOptionsPtrOutput is an output whose value, of type *FSGroupStrategyOptions, becomes known during the deployment.
 type FSGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -516,16 +521,16 @@ func (o FSGroupStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPortRange is the plain form of HostPortRange in policy/v1beta1.
+// HostPortRange holds plain Go values, as ApplyT receives them. To set one, write [HostPortRangeArgs].
 // See `kubectl explain podsecuritypolicy.spec.hostPorts --api-version=policy/v1beta1`.
 type HostPortRange struct {
-	// "max", required.
+	// The required field "max".
 	Max int `pulumi:"max" json:"max"`
-	// "min", required.
+	// The required field "min".
 	Min int `pulumi:"min" json:"min"`
 }
 
-// HostPortRangeInput is accepted wherever a HostPortRangeOutput is.
+// HostPortRangeInput is an input: either a value that you write, or an output such as [HostPortRangeOutput].
 type HostPortRangeInput interface {
 	pulumi.Input
 
@@ -533,11 +538,12 @@ type HostPortRangeInput interface {
 	ToHostPortRangeOutputWithContext(context.Context) HostPortRangeOutput
 }
 
-// HostPortRangeArgs is [HostPortRange] as an input.
+// HostPortRangeArgs is the input form of [HostPortRange]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.HostPortRangeArgs`.
 type HostPortRangeArgs struct {
-	// "max", required.
+	// The required field "max". Write pulumi.Int(...).
 	Max pulumi.IntInput `pulumi:"max"`
-	// "min", required.
+	// The required field "min". Write pulumi.Int(...).
 	Min pulumi.IntInput `pulumi:"min"`
 }
 
@@ -554,7 +560,7 @@ func (i HostPortRangeArgs) ToHostPortRangeOutputWithContext(ctx context.Context)
 	return HostPortRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangeOutput is an output of HostPortRange.
+// HostPortRangeOutput is an output whose value, of type HostPortRange, becomes known during the deployment.
 type HostPortRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -575,7 +581,7 @@ func (o HostPortRangeOutput) Min() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPortRangeArrayInput is accepted wherever a HostPortRangeArrayOutput is.
+// HostPortRangeArrayInput is an input: either a value that you write, or an output such as [HostPortRangeArrayOutput].
 type HostPortRangeArrayInput interface {
 	pulumi.Input
 
@@ -583,7 +589,7 @@ type HostPortRangeArrayInput interface {
 	ToHostPortRangeArrayOutputWithContext(context.Context) HostPortRangeArrayOutput
 }
 
-// HostPortRangeArray is an input of []HostPortRange.
+// HostPortRangeArray is the input form of []HostPortRange. Its elements are values or outputs.
 type HostPortRangeArray []HostPortRangeInput
 
 //go:noinline
@@ -599,7 +605,7 @@ func (i HostPortRangeArray) ToHostPortRangeArrayOutputWithContext(ctx context.Co
 	return HostPortRangeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangeArrayOutput is an output of []HostPortRange.
+// HostPortRangeArrayOutput is an output whose value, of type []HostPortRange, becomes known during the deployment.
 type HostPortRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,16 +621,16 @@ func (o HostPortRangeArrayOutput) Index(i pulumi.IntInput) HostPortRangeOutput {
 	return HostPortRangeOutput{impl.Index(o, i)}
 }
 
-// IDRange is the plain form of IDRange in policy/v1beta1.
+// IDRange holds plain Go values, as ApplyT receives them. To set one, write [IDRangeArgs].
 // See `kubectl explain podsecuritypolicy.spec.fsGroup.ranges --api-version=policy/v1beta1`.
 type IDRange struct {
-	// "max", required.
+	// The required field "max".
 	Max int `pulumi:"max" json:"max"`
-	// "min", required.
+	// The required field "min".
 	Min int `pulumi:"min" json:"min"`
 }
 
-// IDRangeInput is accepted wherever a IDRangeOutput is.
+// IDRangeInput is an input: either a value that you write, or an output such as [IDRangeOutput].
 type IDRangeInput interface {
 	pulumi.Input
 
@@ -632,11 +638,12 @@ type IDRangeInput interface {
 	ToIDRangeOutputWithContext(context.Context) IDRangeOutput
 }
 
-// IDRangeArgs is [IDRange] as an input.
+// IDRangeArgs is the input form of [IDRange]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.IDRangeArgs`.
 type IDRangeArgs struct {
-	// "max", required.
+	// The required field "max". Write pulumi.Int(...).
 	Max pulumi.IntInput `pulumi:"max"`
-	// "min", required.
+	// The required field "min". Write pulumi.Int(...).
 	Min pulumi.IntInput `pulumi:"min"`
 }
 
@@ -651,7 +658,7 @@ func (i IDRangeArgs) ToIDRangeOutputWithContext(ctx context.Context) IDRangeOutp
 	return IDRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangeOutput is an output of IDRange.
+// IDRangeOutput is an output whose value, of type IDRange, becomes known during the deployment.
 type IDRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -666,7 +673,7 @@ func (o IDRangeOutput) Max() pulumi.IntOutput { return pulumi.IntOutput{OutputSt
 //go:noinline
 func (o IDRangeOutput) Min() pulumi.IntOutput { return pulumi.IntOutput{OutputState: impl.Field(o, 1)} }
 
-// IDRangeArrayInput is accepted wherever a IDRangeArrayOutput is.
+// IDRangeArrayInput is an input: either a value that you write, or an output such as [IDRangeArrayOutput].
 type IDRangeArrayInput interface {
 	pulumi.Input
 
@@ -674,7 +681,7 @@ type IDRangeArrayInput interface {
 	ToIDRangeArrayOutputWithContext(context.Context) IDRangeArrayOutput
 }
 
-// IDRangeArray is an input of []IDRange.
+// IDRangeArray is the input form of []IDRange. Its elements are values or outputs.
 type IDRangeArray []IDRangeInput
 
 //go:noinline
@@ -690,7 +697,7 @@ func (i IDRangeArray) ToIDRangeArrayOutputWithContext(ctx context.Context) IDRan
 	return IDRangeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangeArrayOutput is an output of []IDRange.
+// IDRangeArrayOutput is an output whose value, of type []IDRange, becomes known during the deployment.
 type IDRangeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -706,22 +713,22 @@ func (o IDRangeArrayOutput) Index(i pulumi.IntInput) IDRangeOutput {
 	return IDRangeOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetType is the plain form of PodDisruptionBudget in policy/v1beta1.
+// PodDisruptionBudgetType holds the kind PodDisruptionBudget of policy/v1beta1 as plain Go values. To set one, write [PodDisruptionBudgetTypeArgs].
 // See `kubectl explain poddisruptionbudget --api-version=policy/v1beta1`.
 type PodDisruptionBudgetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodDisruptionBudgetSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodDisruptionBudgetStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodDisruptionBudgetTypeInput is accepted wherever a PodDisruptionBudgetTypeOutput is.
+// PodDisruptionBudgetTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetTypeOutput].
 type PodDisruptionBudgetTypeInput interface {
 	pulumi.Input
 
@@ -729,17 +736,18 @@ type PodDisruptionBudgetTypeInput interface {
 	ToPodDisruptionBudgetTypeOutputWithContext(context.Context) PodDisruptionBudgetTypeOutput
 }
 
-// PodDisruptionBudgetTypeArgs is [PodDisruptionBudgetType] as an input.
+// PodDisruptionBudgetTypeArgs is the input form of [PodDisruptionBudgetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetTypeArgs`.
 type PodDisruptionBudgetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecArgs{...}.
 	Spec PodDisruptionBudgetSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodDisruptionBudgetStatusArgs{...}.
 	Status PodDisruptionBudgetStatusPtrInput `pulumi:"status"`
 }
 
@@ -758,7 +766,7 @@ func (i PodDisruptionBudgetTypeArgs) ToPodDisruptionBudgetTypeOutputWithContext(
 	return PodDisruptionBudgetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetTypeOutput is an output of PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeOutput is an output whose value, of type PodDisruptionBudgetType, becomes known during the deployment.
 type PodDisruptionBudgetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -796,7 +804,7 @@ func (o PodDisruptionBudgetTypeOutput) Status() PodDisruptionBudgetStatusPtrOutp
 	return PodDisruptionBudgetStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodDisruptionBudgetTypeArrayInput is accepted wherever a PodDisruptionBudgetTypeArrayOutput is.
+// PodDisruptionBudgetTypeArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetTypeArrayOutput].
 type PodDisruptionBudgetTypeArrayInput interface {
 	pulumi.Input
 
@@ -804,7 +812,7 @@ type PodDisruptionBudgetTypeArrayInput interface {
 	ToPodDisruptionBudgetTypeArrayOutputWithContext(context.Context) PodDisruptionBudgetTypeArrayOutput
 }
 
-// PodDisruptionBudgetTypeArray is an input of []PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeArray is the input form of []PodDisruptionBudgetType. Its elements are values or outputs.
 type PodDisruptionBudgetTypeArray []PodDisruptionBudgetTypeInput
 
 //go:noinline
@@ -822,7 +830,7 @@ func (i PodDisruptionBudgetTypeArray) ToPodDisruptionBudgetTypeArrayOutputWithCo
 	return PodDisruptionBudgetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetTypeArrayOutput is an output of []PodDisruptionBudgetType.
+// PodDisruptionBudgetTypeArrayOutput is an output whose value, of type []PodDisruptionBudgetType, becomes known during the deployment.
 type PodDisruptionBudgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -840,19 +848,19 @@ func (o PodDisruptionBudgetTypeArrayOutput) Index(i pulumi.IntInput) PodDisrupti
 	return PodDisruptionBudgetTypeOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetListType is the plain form of PodDisruptionBudgetList in policy/v1beta1.
+// PodDisruptionBudgetListType holds the kind PodDisruptionBudgetList of policy/v1beta1 as plain Go values. To set one, write [PodDisruptionBudgetListTypeArgs].
 type PodDisruptionBudgetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodDisruptionBudgetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodDisruptionBudgetListTypeInput is accepted wherever a PodDisruptionBudgetListTypeOutput is.
+// PodDisruptionBudgetListTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetListTypeOutput].
 type PodDisruptionBudgetListTypeInput interface {
 	pulumi.Input
 
@@ -860,15 +868,16 @@ type PodDisruptionBudgetListTypeInput interface {
 	ToPodDisruptionBudgetListTypeOutputWithContext(context.Context) PodDisruptionBudgetListTypeOutput
 }
 
-// PodDisruptionBudgetListTypeArgs is [PodDisruptionBudgetListType] as an input.
+// PodDisruptionBudgetListTypeArgs is the input form of [PodDisruptionBudgetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetListTypeArgs`.
 type PodDisruptionBudgetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodDisruptionBudgetTypeArray{...}.
 	Items PodDisruptionBudgetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -887,7 +896,7 @@ func (i PodDisruptionBudgetListTypeArgs) ToPodDisruptionBudgetListTypeOutputWith
 	return PodDisruptionBudgetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetListTypeOutput is an output of PodDisruptionBudgetListType.
+// PodDisruptionBudgetListTypeOutput is an output whose value, of type PodDisruptionBudgetListType, becomes known during the deployment.
 type PodDisruptionBudgetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -920,18 +929,18 @@ func (o PodDisruptionBudgetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetSpec is the plain form of PodDisruptionBudgetSpec in policy/v1beta1.
+// PodDisruptionBudgetSpec holds plain Go values, as ApplyT receives them. To set one, write [PodDisruptionBudgetSpecArgs].
 // See `kubectl explain poddisruptionbudget.spec --api-version=policy/v1beta1`.
 type PodDisruptionBudgetSpec struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". It takes integers and strings.
 	MinAvailable any `pulumi:"minAvailable" json:"minAvailable,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// PodDisruptionBudgetSpecInput is accepted wherever a PodDisruptionBudgetSpecOutput is.
+// PodDisruptionBudgetSpecInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecOutput].
 type PodDisruptionBudgetSpecInput interface {
 	pulumi.Input
 
@@ -939,13 +948,14 @@ type PodDisruptionBudgetSpecInput interface {
 	ToPodDisruptionBudgetSpecOutputWithContext(context.Context) PodDisruptionBudgetSpecOutput
 }
 
-// PodDisruptionBudgetSpecArgs is [PodDisruptionBudgetSpec] as an input.
+// PodDisruptionBudgetSpecArgs is the input form of [PodDisruptionBudgetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetSpecArgs`.
 type PodDisruptionBudgetSpecArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". Write a pulumi.Int or a pulumi.String.
 	MinAvailable pulumi.Input `pulumi:"minAvailable"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
 }
 
@@ -964,7 +974,7 @@ func (i PodDisruptionBudgetSpecArgs) ToPodDisruptionBudgetSpecOutputWithContext(
 	return PodDisruptionBudgetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecOutput is an output of PodDisruptionBudgetSpec.
+// PodDisruptionBudgetSpecOutput is an output whose value, of type PodDisruptionBudgetSpec, becomes known during the deployment.
 type PodDisruptionBudgetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -992,7 +1002,7 @@ func (o PodDisruptionBudgetSpecOutput) Selector() metav1.LabelSelectorPtrOutput 
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDisruptionBudgetSpecPtrInput is accepted wherever a PodDisruptionBudgetSpecPtrOutput is.
+// PodDisruptionBudgetSpecPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPtrOutput].
 type PodDisruptionBudgetSpecPtrInput interface {
 	pulumi.Input
 
@@ -1042,7 +1052,7 @@ func (i *ptrToPodDisruptionBudgetSpec) ToPodDisruptionBudgetSpecPtrOutputWithCon
 	return PodDisruptionBudgetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPtrOutput is an output of *PodDisruptionBudgetSpec.
+// PodDisruptionBudgetSpecPtrOutput is an output whose value, of type *PodDisruptionBudgetSpec, becomes known during the deployment.
 type PodDisruptionBudgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1075,24 +1085,24 @@ func (o PodDisruptionBudgetSpecPtrOutput) Selector() metav1.LabelSelectorPtrOutp
 	return metav1.LabelSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDisruptionBudgetStatus is the plain form of PodDisruptionBudgetStatus in policy/v1beta1.
+// PodDisruptionBudgetStatus holds plain Go values, as ApplyT receives them. To set one, write [PodDisruptionBudgetStatusArgs].
 // See `kubectl explain poddisruptionbudget.status --api-version=policy/v1beta1`.
 type PodDisruptionBudgetStatus struct {
-	// "currentHealthy", required.
+	// The required field "currentHealthy".
 	CurrentHealthy int `pulumi:"currentHealthy" json:"currentHealthy"`
-	// "desiredHealthy", required.
+	// The required field "desiredHealthy".
 	DesiredHealthy int `pulumi:"desiredHealthy" json:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods".
 	DisruptedPods map[string]string `pulumi:"disruptedPods" json:"disruptedPods,omitzero"`
-	// "disruptionsAllowed", required.
+	// The required field "disruptionsAllowed".
 	DisruptionsAllowed int `pulumi:"disruptionsAllowed" json:"disruptionsAllowed"`
-	// "expectedPods", required.
+	// The required field "expectedPods".
 	ExpectedPods int `pulumi:"expectedPods" json:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// PodDisruptionBudgetStatusInput is accepted wherever a PodDisruptionBudgetStatusOutput is.
+// PodDisruptionBudgetStatusInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusOutput].
 type PodDisruptionBudgetStatusInput interface {
 	pulumi.Input
 
@@ -1100,19 +1110,20 @@ type PodDisruptionBudgetStatusInput interface {
 	ToPodDisruptionBudgetStatusOutputWithContext(context.Context) PodDisruptionBudgetStatusOutput
 }
 
-// PodDisruptionBudgetStatusArgs is [PodDisruptionBudgetStatus] as an input.
+// PodDisruptionBudgetStatusArgs is the input form of [PodDisruptionBudgetStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetStatusArgs`.
 type PodDisruptionBudgetStatusArgs struct {
-	// "currentHealthy", required.
+	// The required field "currentHealthy". Write pulumi.Int(...).
 	CurrentHealthy pulumi.IntInput `pulumi:"currentHealthy"`
-	// "desiredHealthy", required.
+	// The required field "desiredHealthy". Write pulumi.Int(...).
 	DesiredHealthy pulumi.IntInput `pulumi:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods". Write pulumi.StringMap{...}.
 	DisruptedPods pulumi.StringMapInput `pulumi:"disruptedPods"`
-	// "disruptionsAllowed", required.
+	// The required field "disruptionsAllowed". Write pulumi.Int(...).
 	DisruptionsAllowed pulumi.IntInput `pulumi:"disruptionsAllowed"`
-	// "expectedPods", required.
+	// The required field "expectedPods". Write pulumi.Int(...).
 	ExpectedPods pulumi.IntInput `pulumi:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1131,7 +1142,7 @@ func (i PodDisruptionBudgetStatusArgs) ToPodDisruptionBudgetStatusOutputWithCont
 	return PodDisruptionBudgetStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusOutput is an output of PodDisruptionBudgetStatus.
+// PodDisruptionBudgetStatusOutput is an output whose value, of type PodDisruptionBudgetStatus, becomes known during the deployment.
 type PodDisruptionBudgetStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1174,7 +1185,7 @@ func (o PodDisruptionBudgetStatusOutput) ObservedGeneration() pulumi.IntPtrOutpu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetStatusPtrInput is accepted wherever a PodDisruptionBudgetStatusPtrOutput is.
+// PodDisruptionBudgetStatusPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPtrOutput].
 type PodDisruptionBudgetStatusPtrInput interface {
 	pulumi.Input
 
@@ -1224,7 +1235,7 @@ func (i *ptrToPodDisruptionBudgetStatus) ToPodDisruptionBudgetStatusPtrOutputWit
 	return PodDisruptionBudgetStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPtrOutput is an output of *PodDisruptionBudgetStatus.
+// PodDisruptionBudgetStatusPtrOutput is an output whose value, of type *PodDisruptionBudgetStatus, becomes known during the deployment.
 type PodDisruptionBudgetStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1272,20 +1283,20 @@ func (o PodDisruptionBudgetStatusPtrOutput) ObservedGeneration() pulumi.IntPtrOu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSecurityPolicyType is the plain form of PodSecurityPolicy in policy/v1beta1.
+// PodSecurityPolicyType holds the kind PodSecurityPolicy of policy/v1beta1 as plain Go values. To set one, write [PodSecurityPolicyTypeArgs].
 // See `kubectl explain podsecuritypolicy --api-version=policy/v1beta1`.
 type PodSecurityPolicyType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSecurityPolicySpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodSecurityPolicyTypeInput is accepted wherever a PodSecurityPolicyTypeOutput is.
+// PodSecurityPolicyTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyTypeOutput].
 type PodSecurityPolicyTypeInput interface {
 	pulumi.Input
 
@@ -1293,15 +1304,16 @@ type PodSecurityPolicyTypeInput interface {
 	ToPodSecurityPolicyTypeOutputWithContext(context.Context) PodSecurityPolicyTypeOutput
 }
 
-// PodSecurityPolicyTypeArgs is [PodSecurityPolicyType] as an input.
+// PodSecurityPolicyTypeArgs is the input form of [PodSecurityPolicyType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyTypeArgs`.
 type PodSecurityPolicyTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecArgs{...}.
 	Spec PodSecurityPolicySpecPtrInput `pulumi:"spec"`
 }
 
@@ -1320,7 +1332,7 @@ func (i PodSecurityPolicyTypeArgs) ToPodSecurityPolicyTypeOutputWithContext(ctx 
 	return PodSecurityPolicyTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyTypeOutput is an output of PodSecurityPolicyType.
+// PodSecurityPolicyTypeOutput is an output whose value, of type PodSecurityPolicyType, becomes known during the deployment.
 type PodSecurityPolicyTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1353,7 +1365,7 @@ func (o PodSecurityPolicyTypeOutput) Spec() PodSecurityPolicySpecPtrOutput {
 	return PodSecurityPolicySpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSecurityPolicyTypeArrayInput is accepted wherever a PodSecurityPolicyTypeArrayOutput is.
+// PodSecurityPolicyTypeArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyTypeArrayOutput].
 type PodSecurityPolicyTypeArrayInput interface {
 	pulumi.Input
 
@@ -1361,7 +1373,7 @@ type PodSecurityPolicyTypeArrayInput interface {
 	ToPodSecurityPolicyTypeArrayOutputWithContext(context.Context) PodSecurityPolicyTypeArrayOutput
 }
 
-// PodSecurityPolicyTypeArray is an input of []PodSecurityPolicyType.
+// PodSecurityPolicyTypeArray is the input form of []PodSecurityPolicyType. Its elements are values or outputs.
 type PodSecurityPolicyTypeArray []PodSecurityPolicyTypeInput
 
 //go:noinline
@@ -1379,7 +1391,7 @@ func (i PodSecurityPolicyTypeArray) ToPodSecurityPolicyTypeArrayOutputWithContex
 	return PodSecurityPolicyTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyTypeArrayOutput is an output of []PodSecurityPolicyType.
+// PodSecurityPolicyTypeArrayOutput is an output whose value, of type []PodSecurityPolicyType, becomes known during the deployment.
 type PodSecurityPolicyTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1397,19 +1409,19 @@ func (o PodSecurityPolicyTypeArrayOutput) Index(i pulumi.IntInput) PodSecurityPo
 	return PodSecurityPolicyTypeOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyListType is the plain form of PodSecurityPolicyList in policy/v1beta1.
+// PodSecurityPolicyListType holds the kind PodSecurityPolicyList of policy/v1beta1 as plain Go values. To set one, write [PodSecurityPolicyListTypeArgs].
 type PodSecurityPolicyListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodSecurityPolicyType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodSecurityPolicyListTypeInput is accepted wherever a PodSecurityPolicyListTypeOutput is.
+// PodSecurityPolicyListTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyListTypeOutput].
 type PodSecurityPolicyListTypeInput interface {
 	pulumi.Input
 
@@ -1417,15 +1429,16 @@ type PodSecurityPolicyListTypeInput interface {
 	ToPodSecurityPolicyListTypeOutputWithContext(context.Context) PodSecurityPolicyListTypeOutput
 }
 
-// PodSecurityPolicyListTypeArgs is [PodSecurityPolicyListType] as an input.
+// PodSecurityPolicyListTypeArgs is the input form of [PodSecurityPolicyListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyListTypeArgs`.
 type PodSecurityPolicyListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodSecurityPolicyTypeArray{...}.
 	Items PodSecurityPolicyTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1444,7 +1457,7 @@ func (i PodSecurityPolicyListTypeArgs) ToPodSecurityPolicyListTypeOutputWithCont
 	return PodSecurityPolicyListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyListTypeOutput is an output of PodSecurityPolicyListType.
+// PodSecurityPolicyListTypeOutput is an output whose value, of type PodSecurityPolicyListType, becomes known during the deployment.
 type PodSecurityPolicyListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1477,60 +1490,60 @@ func (o PodSecurityPolicyListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSecurityPolicySpec is the plain form of PodSecurityPolicySpec in policy/v1beta1.
+// PodSecurityPolicySpec holds plain Go values, as ApplyT receives them. To set one, write [PodSecurityPolicySpecArgs].
 // See `kubectl explain podsecuritypolicy.spec --api-version=policy/v1beta1`.
 type PodSecurityPolicySpec struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers".
 	AllowedCSIDrivers []AllowedCSIDriver `pulumi:"allowedCSIDrivers" json:"allowedCSIDrivers,omitzero"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities".
 	AllowedCapabilities []string `pulumi:"allowedCapabilities" json:"allowedCapabilities,omitzero"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes".
 	AllowedFlexVolumes []AllowedFlexVolume `pulumi:"allowedFlexVolumes" json:"allowedFlexVolumes,omitzero"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths".
 	AllowedHostPaths []AllowedHostPath `pulumi:"allowedHostPaths" json:"allowedHostPaths,omitzero"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes".
 	AllowedProcMountTypes []string `pulumi:"allowedProcMountTypes" json:"allowedProcMountTypes,omitzero"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls".
 	AllowedUnsafeSysctls []string `pulumi:"allowedUnsafeSysctls" json:"allowedUnsafeSysctls,omitzero"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities".
 	DefaultAddCapabilities []string `pulumi:"defaultAddCapabilities" json:"defaultAddCapabilities,omitzero"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation".
 	DefaultAllowPrivilegeEscalation *bool `pulumi:"defaultAllowPrivilegeEscalation" json:"defaultAllowPrivilegeEscalation,omitzero"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls".
 	ForbiddenSysctls []string `pulumi:"forbiddenSysctls" json:"forbiddenSysctls,omitzero"`
-	// "fsGroup", required.
+	// The required field "fsGroup".
 	FsGroup FSGroupStrategyOptions `pulumi:"fsGroup" json:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts".
 	HostPorts []HostPortRange `pulumi:"hostPorts" json:"hostPorts,omitzero"`
-	// "privileged", optional.
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities".
 	RequiredDropCapabilities []string `pulumi:"requiredDropCapabilities" json:"requiredDropCapabilities,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *RunAsGroupStrategyOptions `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsUser", required.
+	// The required field "runAsUser".
 	RunAsUser RunAsUserStrategyOptions `pulumi:"runAsUser" json:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass".
 	RuntimeClass *RuntimeClassStrategyOptions `pulumi:"runtimeClass" json:"runtimeClass,omitzero"`
-	// "seLinux", required.
+	// The required field "seLinux".
 	SeLinux SELinuxStrategyOptions `pulumi:"seLinux" json:"seLinux"`
-	// "supplementalGroups", required.
+	// The required field "supplementalGroups".
 	SupplementalGroups SupplementalGroupsStrategyOptions `pulumi:"supplementalGroups" json:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []string `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodSecurityPolicySpecInput is accepted wherever a PodSecurityPolicySpecOutput is.
+// PodSecurityPolicySpecInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecOutput].
 type PodSecurityPolicySpecInput interface {
 	pulumi.Input
 
@@ -1538,55 +1551,56 @@ type PodSecurityPolicySpecInput interface {
 	ToPodSecurityPolicySpecOutputWithContext(context.Context) PodSecurityPolicySpecOutput
 }
 
-// PodSecurityPolicySpecArgs is [PodSecurityPolicySpec] as an input.
+// PodSecurityPolicySpecArgs is the input form of [PodSecurityPolicySpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicySpecArgs`.
 type PodSecurityPolicySpecArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers". Write AllowedCSIDriverArray{...}.
 	AllowedCSIDrivers AllowedCSIDriverArrayInput `pulumi:"allowedCSIDrivers"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities". Write pulumi.StringArray{...}.
 	AllowedCapabilities pulumi.StringArrayInput `pulumi:"allowedCapabilities"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes". Write AllowedFlexVolumeArray{...}.
 	AllowedFlexVolumes AllowedFlexVolumeArrayInput `pulumi:"allowedFlexVolumes"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths". Write AllowedHostPathArray{...}.
 	AllowedHostPaths AllowedHostPathArrayInput `pulumi:"allowedHostPaths"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes". Write pulumi.StringArray{...}.
 	AllowedProcMountTypes pulumi.StringArrayInput `pulumi:"allowedProcMountTypes"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls". Write pulumi.StringArray{...}.
 	AllowedUnsafeSysctls pulumi.StringArrayInput `pulumi:"allowedUnsafeSysctls"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities". Write pulumi.StringArray{...}.
 	DefaultAddCapabilities pulumi.StringArrayInput `pulumi:"defaultAddCapabilities"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation". Write pulumi.Bool(...).
 	DefaultAllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"defaultAllowPrivilegeEscalation"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls". Write pulumi.StringArray{...}.
 	ForbiddenSysctls pulumi.StringArrayInput `pulumi:"forbiddenSysctls"`
-	// "fsGroup", required.
+	// The required field "fsGroup". Write FSGroupStrategyOptionsArgs{...}.
 	FsGroup FSGroupStrategyOptionsInput `pulumi:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts". Write HostPortRangeArray{...}.
 	HostPorts HostPortRangeArrayInput `pulumi:"hostPorts"`
-	// "privileged", optional.
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities". Write pulumi.StringArray{...}.
 	RequiredDropCapabilities pulumi.StringArrayInput `pulumi:"requiredDropCapabilities"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write RunAsGroupStrategyOptionsArgs{...}.
 	RunAsGroup RunAsGroupStrategyOptionsPtrInput `pulumi:"runAsGroup"`
-	// "runAsUser", required.
+	// The required field "runAsUser". Write RunAsUserStrategyOptionsArgs{...}.
 	RunAsUser RunAsUserStrategyOptionsInput `pulumi:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass". Write RuntimeClassStrategyOptionsArgs{...}.
 	RuntimeClass RuntimeClassStrategyOptionsPtrInput `pulumi:"runtimeClass"`
-	// "seLinux", required.
+	// The required field "seLinux". Write SELinuxStrategyOptionsArgs{...}.
 	SeLinux SELinuxStrategyOptionsInput `pulumi:"seLinux"`
-	// "supplementalGroups", required.
+	// The required field "supplementalGroups". Write SupplementalGroupsStrategyOptionsArgs{...}.
 	SupplementalGroups SupplementalGroupsStrategyOptionsInput `pulumi:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes". Write pulumi.StringArray{...}.
 	Volumes pulumi.StringArrayInput `pulumi:"volumes"`
 }
 
@@ -1605,7 +1619,7 @@ func (i PodSecurityPolicySpecArgs) ToPodSecurityPolicySpecOutputWithContext(ctx 
 	return PodSecurityPolicySpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecOutput is an output of PodSecurityPolicySpec.
+// PodSecurityPolicySpecOutput is an output whose value, of type PodSecurityPolicySpec, becomes known during the deployment.
 type PodSecurityPolicySpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1738,7 +1752,7 @@ func (o PodSecurityPolicySpecOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// PodSecurityPolicySpecPtrInput is accepted wherever a PodSecurityPolicySpecPtrOutput is.
+// PodSecurityPolicySpecPtrInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPtrOutput].
 type PodSecurityPolicySpecPtrInput interface {
 	pulumi.Input
 
@@ -1788,7 +1802,7 @@ func (i *ptrToPodSecurityPolicySpec) ToPodSecurityPolicySpecPtrOutputWithContext
 	return PodSecurityPolicySpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPtrOutput is an output of *PodSecurityPolicySpec.
+// PodSecurityPolicySpecPtrOutput is an output whose value, of type *PodSecurityPolicySpec, becomes known during the deployment.
 type PodSecurityPolicySpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1926,16 +1940,16 @@ func (o PodSecurityPolicySpecPtrOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// RunAsGroupStrategyOptions is the plain form of RunAsGroupStrategyOptions in policy/v1beta1.
+// RunAsGroupStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RunAsGroupStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runAsGroup --api-version=policy/v1beta1`.
 type RunAsGroupStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
 }
 
-// RunAsGroupStrategyOptionsInput is accepted wherever a RunAsGroupStrategyOptionsOutput is.
+// RunAsGroupStrategyOptionsInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsOutput].
 type RunAsGroupStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -1943,11 +1957,12 @@ type RunAsGroupStrategyOptionsInput interface {
 	ToRunAsGroupStrategyOptionsOutputWithContext(context.Context) RunAsGroupStrategyOptionsOutput
 }
 
-// RunAsGroupStrategyOptionsArgs is [RunAsGroupStrategyOptions] as an input.
+// RunAsGroupStrategyOptionsArgs is the input form of [RunAsGroupStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RunAsGroupStrategyOptionsArgs`.
 type RunAsGroupStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
 }
 
@@ -1966,7 +1981,7 @@ func (i RunAsGroupStrategyOptionsArgs) ToRunAsGroupStrategyOptionsOutputWithCont
 	return RunAsGroupStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsOutput is an output of RunAsGroupStrategyOptions.
+// RunAsGroupStrategyOptionsOutput is an output whose value, of type RunAsGroupStrategyOptions, becomes known during the deployment.
 type RunAsGroupStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1989,7 +2004,7 @@ func (o RunAsGroupStrategyOptionsOutput) Rule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsGroupStrategyOptionsPtrInput is accepted wherever a RunAsGroupStrategyOptionsPtrOutput is.
+// RunAsGroupStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPtrOutput].
 type RunAsGroupStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2039,7 +2054,7 @@ func (i *ptrToRunAsGroupStrategyOptions) ToRunAsGroupStrategyOptionsPtrOutputWit
 	return RunAsGroupStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPtrOutput is an output of *RunAsGroupStrategyOptions.
+// RunAsGroupStrategyOptionsPtrOutput is an output whose value, of type *RunAsGroupStrategyOptions, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2067,16 +2082,16 @@ func (o RunAsGroupStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptions is the plain form of RunAsUserStrategyOptions in policy/v1beta1.
+// RunAsUserStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RunAsUserStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runAsUser --api-version=policy/v1beta1`.
 type RunAsUserStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
 }
 
-// RunAsUserStrategyOptionsInput is accepted wherever a RunAsUserStrategyOptionsOutput is.
+// RunAsUserStrategyOptionsInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsOutput].
 type RunAsUserStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -2084,11 +2099,12 @@ type RunAsUserStrategyOptionsInput interface {
 	ToRunAsUserStrategyOptionsOutputWithContext(context.Context) RunAsUserStrategyOptionsOutput
 }
 
-// RunAsUserStrategyOptionsArgs is [RunAsUserStrategyOptions] as an input.
+// RunAsUserStrategyOptionsArgs is the input form of [RunAsUserStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RunAsUserStrategyOptionsArgs`.
 type RunAsUserStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
 }
 
@@ -2107,7 +2123,7 @@ func (i RunAsUserStrategyOptionsArgs) ToRunAsUserStrategyOptionsOutputWithContex
 	return RunAsUserStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsOutput is an output of RunAsUserStrategyOptions.
+// RunAsUserStrategyOptionsOutput is an output whose value, of type RunAsUserStrategyOptions, becomes known during the deployment.
 type RunAsUserStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2130,7 +2146,7 @@ func (o RunAsUserStrategyOptionsOutput) Rule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptionsPtrInput is accepted wherever a RunAsUserStrategyOptionsPtrOutput is.
+// RunAsUserStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPtrOutput].
 type RunAsUserStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2180,7 +2196,7 @@ func (i *ptrToRunAsUserStrategyOptions) ToRunAsUserStrategyOptionsPtrOutputWithC
 	return RunAsUserStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPtrOutput is an output of *RunAsUserStrategyOptions.
+// RunAsUserStrategyOptionsPtrOutput is an output whose value, of type *RunAsUserStrategyOptions, becomes known during the deployment.
 type RunAsUserStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2208,16 +2224,16 @@ func (o RunAsUserStrategyOptionsPtrOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptions is the plain form of RuntimeClassStrategyOptions in policy/v1beta1.
+// RuntimeClassStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [RuntimeClassStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.runtimeClass --api-version=policy/v1beta1`.
 type RuntimeClassStrategyOptions struct {
-	// "allowedRuntimeClassNames", required.
+	// The required field "allowedRuntimeClassNames".
 	AllowedRuntimeClassNames []string `pulumi:"allowedRuntimeClassNames" json:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName".
 	DefaultRuntimeClassName *string `pulumi:"defaultRuntimeClassName" json:"defaultRuntimeClassName,omitzero"`
 }
 
-// RuntimeClassStrategyOptionsInput is accepted wherever a RuntimeClassStrategyOptionsOutput is.
+// RuntimeClassStrategyOptionsInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsOutput].
 type RuntimeClassStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -2225,11 +2241,12 @@ type RuntimeClassStrategyOptionsInput interface {
 	ToRuntimeClassStrategyOptionsOutputWithContext(context.Context) RuntimeClassStrategyOptionsOutput
 }
 
-// RuntimeClassStrategyOptionsArgs is [RuntimeClassStrategyOptions] as an input.
+// RuntimeClassStrategyOptionsArgs is the input form of [RuntimeClassStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RuntimeClassStrategyOptionsArgs`.
 type RuntimeClassStrategyOptionsArgs struct {
-	// "allowedRuntimeClassNames", required.
+	// The required field "allowedRuntimeClassNames". Write pulumi.StringArray{...}.
 	AllowedRuntimeClassNames pulumi.StringArrayInput `pulumi:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName". Write pulumi.String(...).
 	DefaultRuntimeClassName pulumi.StringPtrInput `pulumi:"defaultRuntimeClassName"`
 }
 
@@ -2248,7 +2265,7 @@ func (i RuntimeClassStrategyOptionsArgs) ToRuntimeClassStrategyOptionsOutputWith
 	return RuntimeClassStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsOutput is an output of RuntimeClassStrategyOptions.
+// RuntimeClassStrategyOptionsOutput is an output whose value, of type RuntimeClassStrategyOptions, becomes known during the deployment.
 type RuntimeClassStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2271,7 +2288,7 @@ func (o RuntimeClassStrategyOptionsOutput) DefaultRuntimeClassName() pulumi.Stri
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptionsPtrInput is accepted wherever a RuntimeClassStrategyOptionsPtrOutput is.
+// RuntimeClassStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPtrOutput].
 type RuntimeClassStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2321,7 +2338,7 @@ func (i *ptrToRuntimeClassStrategyOptions) ToRuntimeClassStrategyOptionsPtrOutpu
 	return RuntimeClassStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPtrOutput is an output of *RuntimeClassStrategyOptions.
+// RuntimeClassStrategyOptionsPtrOutput is an output whose value, of type *RuntimeClassStrategyOptions, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2349,16 +2366,16 @@ func (o RuntimeClassStrategyOptionsPtrOutput) DefaultRuntimeClassName() pulumi.S
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptions is the plain form of SELinuxStrategyOptions in policy/v1beta1.
+// SELinuxStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [SELinuxStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.seLinux --api-version=policy/v1beta1`.
 type SELinuxStrategyOptions struct {
-	// "rule", required.
+	// The required field "rule".
 	Rule string `pulumi:"rule" json:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *corev1.SELinuxOptions `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
 }
 
-// SELinuxStrategyOptionsInput is accepted wherever a SELinuxStrategyOptionsOutput is.
+// SELinuxStrategyOptionsInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsOutput].
 type SELinuxStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -2366,11 +2383,12 @@ type SELinuxStrategyOptionsInput interface {
 	ToSELinuxStrategyOptionsOutputWithContext(context.Context) SELinuxStrategyOptionsOutput
 }
 
-// SELinuxStrategyOptionsArgs is [SELinuxStrategyOptions] as an input.
+// SELinuxStrategyOptionsArgs is the input form of [SELinuxStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.SELinuxStrategyOptionsArgs`.
 type SELinuxStrategyOptionsArgs struct {
-	// "rule", required.
+	// The required field "rule". Write pulumi.String(...).
 	Rule pulumi.StringInput `pulumi:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write corev1.SELinuxOptionsArgs{...}.
 	SeLinuxOptions corev1.SELinuxOptionsPtrInput `pulumi:"seLinuxOptions"`
 }
 
@@ -2389,7 +2407,7 @@ func (i SELinuxStrategyOptionsArgs) ToSELinuxStrategyOptionsOutputWithContext(ct
 	return SELinuxStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsOutput is an output of SELinuxStrategyOptions.
+// SELinuxStrategyOptionsOutput is an output whose value, of type SELinuxStrategyOptions, becomes known during the deployment.
 type SELinuxStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2412,7 +2430,7 @@ func (o SELinuxStrategyOptionsOutput) SeLinuxOptions() corev1.SELinuxOptionsPtrO
 	return corev1.SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptionsPtrInput is accepted wherever a SELinuxStrategyOptionsPtrOutput is.
+// SELinuxStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPtrOutput].
 type SELinuxStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2462,7 +2480,7 @@ func (i *ptrToSELinuxStrategyOptions) ToSELinuxStrategyOptionsPtrOutputWithConte
 	return SELinuxStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPtrOutput is an output of *SELinuxStrategyOptions.
+// SELinuxStrategyOptionsPtrOutput is an output whose value, of type *SELinuxStrategyOptions, becomes known during the deployment.
 type SELinuxStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2490,16 +2508,16 @@ func (o SELinuxStrategyOptionsPtrOutput) SeLinuxOptions() corev1.SELinuxOptionsP
 	return corev1.SELinuxOptionsPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SupplementalGroupsStrategyOptions is the plain form of SupplementalGroupsStrategyOptions in policy/v1beta1.
+// SupplementalGroupsStrategyOptions holds plain Go values, as ApplyT receives them. To set one, write [SupplementalGroupsStrategyOptionsArgs].
 // See `kubectl explain podsecuritypolicy.spec.supplementalGroups --api-version=policy/v1beta1`.
 type SupplementalGroupsStrategyOptions struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRange `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// SupplementalGroupsStrategyOptionsInput is accepted wherever a SupplementalGroupsStrategyOptionsOutput is.
+// SupplementalGroupsStrategyOptionsInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsOutput].
 type SupplementalGroupsStrategyOptionsInput interface {
 	pulumi.Input
 
@@ -2507,11 +2525,12 @@ type SupplementalGroupsStrategyOptionsInput interface {
 	ToSupplementalGroupsStrategyOptionsOutputWithContext(context.Context) SupplementalGroupsStrategyOptionsOutput
 }
 
-// SupplementalGroupsStrategyOptionsArgs is [SupplementalGroupsStrategyOptions] as an input.
+// SupplementalGroupsStrategyOptionsArgs is the input form of [SupplementalGroupsStrategyOptions]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.SupplementalGroupsStrategyOptionsArgs`.
 type SupplementalGroupsStrategyOptionsArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangeArray{...}.
 	Ranges IDRangeArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -2530,7 +2549,7 @@ func (i SupplementalGroupsStrategyOptionsArgs) ToSupplementalGroupsStrategyOptio
 	return SupplementalGroupsStrategyOptionsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsOutput is an output of SupplementalGroupsStrategyOptions.
+// SupplementalGroupsStrategyOptionsOutput is an output whose value, of type SupplementalGroupsStrategyOptions, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2553,7 +2572,7 @@ func (o SupplementalGroupsStrategyOptionsOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SupplementalGroupsStrategyOptionsPtrInput is accepted wherever a SupplementalGroupsStrategyOptionsPtrOutput is.
+// SupplementalGroupsStrategyOptionsPtrInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPtrOutput].
 type SupplementalGroupsStrategyOptionsPtrInput interface {
 	pulumi.Input
 
@@ -2603,7 +2622,7 @@ func (i *ptrToSupplementalGroupsStrategyOptions) ToSupplementalGroupsStrategyOpt
 	return SupplementalGroupsStrategyOptionsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPtrOutput is an output of *SupplementalGroupsStrategyOptions.
+// SupplementalGroupsStrategyOptionsPtrOutput is an output whose value, of type *SupplementalGroupsStrategyOptions, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

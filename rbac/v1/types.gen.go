@@ -11,14 +11,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AggregationRule is the plain form of AggregationRule in rbac.authorization.k8s.io/v1.
+// AggregationRule holds plain Go values, as ApplyT receives them. To set one, write [AggregationRuleArgs].
 // See `kubectl explain clusterrole.aggregationRule --api-version=rbac.authorization.k8s.io/v1`.
 type AggregationRule struct {
-	// "clusterRoleSelectors", optional.
+	// The optional field "clusterRoleSelectors".
 	ClusterRoleSelectors []metav1.LabelSelector `pulumi:"clusterRoleSelectors" json:"clusterRoleSelectors,omitzero"`
 }
 
-// AggregationRuleInput is accepted wherever a AggregationRuleOutput is.
+// AggregationRuleInput is an input: either a value that you write, or an output such as [AggregationRuleOutput].
 type AggregationRuleInput interface {
 	pulumi.Input
 
@@ -26,9 +26,10 @@ type AggregationRuleInput interface {
 	ToAggregationRuleOutputWithContext(context.Context) AggregationRuleOutput
 }
 
-// AggregationRuleArgs is [AggregationRule] as an input.
+// AggregationRuleArgs is the input form of [AggregationRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.AggregationRuleArgs`.
 type AggregationRuleArgs struct {
-	// "clusterRoleSelectors", optional.
+	// The optional field "clusterRoleSelectors". Write metav1.LabelSelectorArray{...}.
 	ClusterRoleSelectors metav1.LabelSelectorArrayInput `pulumi:"clusterRoleSelectors"`
 }
 
@@ -45,7 +46,7 @@ func (i AggregationRuleArgs) ToAggregationRuleOutputWithContext(ctx context.Cont
 	return AggregationRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AggregationRuleOutput is an output of AggregationRule.
+// AggregationRuleOutput is an output whose value, of type AggregationRule, becomes known during the deployment.
 type AggregationRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -61,7 +62,7 @@ func (o AggregationRuleOutput) ClusterRoleSelectors() metav1.LabelSelectorArrayO
 	return metav1.LabelSelectorArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AggregationRulePtrInput is accepted wherever a AggregationRulePtrOutput is.
+// AggregationRulePtrInput is an input: either a value that you write, or an output such as [AggregationRulePtrOutput].
 type AggregationRulePtrInput interface {
 	pulumi.Input
 
@@ -109,7 +110,7 @@ func (i *ptrToAggregationRule) ToAggregationRulePtrOutputWithContext(ctx context
 	return AggregationRulePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AggregationRulePtrOutput is an output of *AggregationRule.
+// AggregationRulePtrOutput is an output whose value, of type *AggregationRule, becomes known during the deployment.
 type AggregationRulePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,22 +131,22 @@ func (o AggregationRulePtrOutput) ClusterRoleSelectors() metav1.LabelSelectorArr
 	return metav1.LabelSelectorArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ClusterRoleType is the plain form of ClusterRole in rbac.authorization.k8s.io/v1.
+// ClusterRoleType holds the kind ClusterRole of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [ClusterRoleTypeArgs].
 // See `kubectl explain clusterrole --api-version=rbac.authorization.k8s.io/v1`.
 type ClusterRoleType struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule".
 	AggregationRule *AggregationRule `pulumi:"aggregationRule" json:"aggregationRule,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRule `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// ClusterRoleTypeInput is accepted wherever a ClusterRoleTypeOutput is.
+// ClusterRoleTypeInput is an input: either a value that you write, or an output such as [ClusterRoleTypeOutput].
 type ClusterRoleTypeInput interface {
 	pulumi.Input
 
@@ -153,17 +154,18 @@ type ClusterRoleTypeInput interface {
 	ToClusterRoleTypeOutputWithContext(context.Context) ClusterRoleTypeOutput
 }
 
-// ClusterRoleTypeArgs is [ClusterRoleType] as an input.
+// ClusterRoleTypeArgs is the input form of [ClusterRoleType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleTypeArgs`.
 type ClusterRoleTypeArgs struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule". Write AggregationRuleArgs{...}.
 	AggregationRule AggregationRulePtrInput `pulumi:"aggregationRule"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRuleArray{...}.
 	Rules PolicyRuleArrayInput `pulumi:"rules"`
 }
 
@@ -180,7 +182,7 @@ func (i ClusterRoleTypeArgs) ToClusterRoleTypeOutputWithContext(ctx context.Cont
 	return ClusterRoleTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleTypeOutput is an output of ClusterRoleType.
+// ClusterRoleTypeOutput is an output whose value, of type ClusterRoleType, becomes known during the deployment.
 type ClusterRoleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -216,7 +218,7 @@ func (o ClusterRoleTypeOutput) Rules() PolicyRuleArrayOutput {
 	return PolicyRuleArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterRoleTypeArrayInput is accepted wherever a ClusterRoleTypeArrayOutput is.
+// ClusterRoleTypeArrayInput is an input: either a value that you write, or an output such as [ClusterRoleTypeArrayOutput].
 type ClusterRoleTypeArrayInput interface {
 	pulumi.Input
 
@@ -224,7 +226,7 @@ type ClusterRoleTypeArrayInput interface {
 	ToClusterRoleTypeArrayOutputWithContext(context.Context) ClusterRoleTypeArrayOutput
 }
 
-// ClusterRoleTypeArray is an input of []ClusterRoleType.
+// ClusterRoleTypeArray is the input form of []ClusterRoleType. Its elements are values or outputs.
 type ClusterRoleTypeArray []ClusterRoleTypeInput
 
 //go:noinline
@@ -240,7 +242,7 @@ func (i ClusterRoleTypeArray) ToClusterRoleTypeArrayOutputWithContext(ctx contex
 	return ClusterRoleTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleTypeArrayOutput is an output of []ClusterRoleType.
+// ClusterRoleTypeArrayOutput is an output whose value, of type []ClusterRoleType, becomes known during the deployment.
 type ClusterRoleTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -258,22 +260,22 @@ func (o ClusterRoleTypeArrayOutput) Index(i pulumi.IntInput) ClusterRoleTypeOutp
 	return ClusterRoleTypeOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleBindingType is the plain form of ClusterRoleBinding in rbac.authorization.k8s.io/v1.
+// ClusterRoleBindingType holds the kind ClusterRoleBinding of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [ClusterRoleBindingTypeArgs].
 // See `kubectl explain clusterrolebinding --api-version=rbac.authorization.k8s.io/v1`.
 type ClusterRoleBindingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "roleRef", required.
+	// The required field "roleRef".
 	RoleRef RoleRef `pulumi:"roleRef" json:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []Subject `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// ClusterRoleBindingTypeInput is accepted wherever a ClusterRoleBindingTypeOutput is.
+// ClusterRoleBindingTypeInput is an input: either a value that you write, or an output such as [ClusterRoleBindingTypeOutput].
 type ClusterRoleBindingTypeInput interface {
 	pulumi.Input
 
@@ -281,17 +283,18 @@ type ClusterRoleBindingTypeInput interface {
 	ToClusterRoleBindingTypeOutputWithContext(context.Context) ClusterRoleBindingTypeOutput
 }
 
-// ClusterRoleBindingTypeArgs is [ClusterRoleBindingType] as an input.
+// ClusterRoleBindingTypeArgs is the input form of [ClusterRoleBindingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleBindingTypeArgs`.
 type ClusterRoleBindingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "roleRef", required.
+	// The required field "roleRef". Write RoleRefArgs{...}.
 	RoleRef RoleRefInput `pulumi:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectArray{...}.
 	Subjects SubjectArrayInput `pulumi:"subjects"`
 }
 
@@ -310,7 +313,7 @@ func (i ClusterRoleBindingTypeArgs) ToClusterRoleBindingTypeOutputWithContext(ct
 	return ClusterRoleBindingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingTypeOutput is an output of ClusterRoleBindingType.
+// ClusterRoleBindingTypeOutput is an output whose value, of type ClusterRoleBindingType, becomes known during the deployment.
 type ClusterRoleBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -348,7 +351,7 @@ func (o ClusterRoleBindingTypeOutput) Subjects() SubjectArrayOutput {
 	return SubjectArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterRoleBindingTypeArrayInput is accepted wherever a ClusterRoleBindingTypeArrayOutput is.
+// ClusterRoleBindingTypeArrayInput is an input: either a value that you write, or an output such as [ClusterRoleBindingTypeArrayOutput].
 type ClusterRoleBindingTypeArrayInput interface {
 	pulumi.Input
 
@@ -356,7 +359,7 @@ type ClusterRoleBindingTypeArrayInput interface {
 	ToClusterRoleBindingTypeArrayOutputWithContext(context.Context) ClusterRoleBindingTypeArrayOutput
 }
 
-// ClusterRoleBindingTypeArray is an input of []ClusterRoleBindingType.
+// ClusterRoleBindingTypeArray is the input form of []ClusterRoleBindingType. Its elements are values or outputs.
 type ClusterRoleBindingTypeArray []ClusterRoleBindingTypeInput
 
 //go:noinline
@@ -374,7 +377,7 @@ func (i ClusterRoleBindingTypeArray) ToClusterRoleBindingTypeArrayOutputWithCont
 	return ClusterRoleBindingTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingTypeArrayOutput is an output of []ClusterRoleBindingType.
+// ClusterRoleBindingTypeArrayOutput is an output whose value, of type []ClusterRoleBindingType, becomes known during the deployment.
 type ClusterRoleBindingTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -392,19 +395,19 @@ func (o ClusterRoleBindingTypeArrayOutput) Index(i pulumi.IntInput) ClusterRoleB
 	return ClusterRoleBindingTypeOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleBindingListType is the plain form of ClusterRoleBindingList in rbac.authorization.k8s.io/v1.
+// ClusterRoleBindingListType holds the kind ClusterRoleBindingList of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [ClusterRoleBindingListTypeArgs].
 type ClusterRoleBindingListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ClusterRoleBindingType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ClusterRoleBindingListTypeInput is accepted wherever a ClusterRoleBindingListTypeOutput is.
+// ClusterRoleBindingListTypeInput is an input: either a value that you write, or an output such as [ClusterRoleBindingListTypeOutput].
 type ClusterRoleBindingListTypeInput interface {
 	pulumi.Input
 
@@ -412,15 +415,16 @@ type ClusterRoleBindingListTypeInput interface {
 	ToClusterRoleBindingListTypeOutputWithContext(context.Context) ClusterRoleBindingListTypeOutput
 }
 
-// ClusterRoleBindingListTypeArgs is [ClusterRoleBindingListType] as an input.
+// ClusterRoleBindingListTypeArgs is the input form of [ClusterRoleBindingListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleBindingListTypeArgs`.
 type ClusterRoleBindingListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ClusterRoleBindingTypeArray{...}.
 	Items ClusterRoleBindingTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -439,7 +443,7 @@ func (i ClusterRoleBindingListTypeArgs) ToClusterRoleBindingListTypeOutputWithCo
 	return ClusterRoleBindingListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingListTypeOutput is an output of ClusterRoleBindingListType.
+// ClusterRoleBindingListTypeOutput is an output whose value, of type ClusterRoleBindingListType, becomes known during the deployment.
 type ClusterRoleBindingListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -472,19 +476,19 @@ func (o ClusterRoleBindingListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterRoleListType is the plain form of ClusterRoleList in rbac.authorization.k8s.io/v1.
+// ClusterRoleListType holds the kind ClusterRoleList of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [ClusterRoleListTypeArgs].
 type ClusterRoleListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ClusterRoleType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ClusterRoleListTypeInput is accepted wherever a ClusterRoleListTypeOutput is.
+// ClusterRoleListTypeInput is an input: either a value that you write, or an output such as [ClusterRoleListTypeOutput].
 type ClusterRoleListTypeInput interface {
 	pulumi.Input
 
@@ -492,15 +496,16 @@ type ClusterRoleListTypeInput interface {
 	ToClusterRoleListTypeOutputWithContext(context.Context) ClusterRoleListTypeOutput
 }
 
-// ClusterRoleListTypeArgs is [ClusterRoleListType] as an input.
+// ClusterRoleListTypeArgs is the input form of [ClusterRoleListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleListTypeArgs`.
 type ClusterRoleListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ClusterRoleTypeArray{...}.
 	Items ClusterRoleTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -519,7 +524,7 @@ func (i ClusterRoleListTypeArgs) ToClusterRoleListTypeOutputWithContext(ctx cont
 	return ClusterRoleListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleListTypeOutput is an output of ClusterRoleListType.
+// ClusterRoleListTypeOutput is an output whose value, of type ClusterRoleListType, becomes known during the deployment.
 type ClusterRoleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -550,22 +555,22 @@ func (o ClusterRoleListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PolicyRule is the plain form of PolicyRule in rbac.authorization.k8s.io/v1.
+// PolicyRule holds plain Go values, as ApplyT receives them. To set one, write [PolicyRuleArgs].
 // See `kubectl explain clusterrole.rules --api-version=rbac.authorization.k8s.io/v1`.
 type PolicyRule struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", required.
+	// The required field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs"`
 }
 
-// PolicyRuleInput is accepted wherever a PolicyRuleOutput is.
+// PolicyRuleInput is an input: either a value that you write, or an output such as [PolicyRuleOutput].
 type PolicyRuleInput interface {
 	pulumi.Input
 
@@ -573,17 +578,18 @@ type PolicyRuleInput interface {
 	ToPolicyRuleOutputWithContext(context.Context) PolicyRuleOutput
 }
 
-// PolicyRuleArgs is [PolicyRule] as an input.
+// PolicyRuleArgs is the input form of [PolicyRule]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.PolicyRuleArgs`.
 type PolicyRuleArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", required.
+	// The required field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -600,7 +606,7 @@ func (i PolicyRuleArgs) ToPolicyRuleOutputWithContext(ctx context.Context) Polic
 	return PolicyRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRuleOutput is an output of PolicyRule.
+// PolicyRuleOutput is an output whose value, of type PolicyRule, becomes known during the deployment.
 type PolicyRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -634,7 +640,7 @@ func (o PolicyRuleOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PolicyRuleArrayInput is accepted wherever a PolicyRuleArrayOutput is.
+// PolicyRuleArrayInput is an input: either a value that you write, or an output such as [PolicyRuleArrayOutput].
 type PolicyRuleArrayInput interface {
 	pulumi.Input
 
@@ -642,7 +648,7 @@ type PolicyRuleArrayInput interface {
 	ToPolicyRuleArrayOutputWithContext(context.Context) PolicyRuleArrayOutput
 }
 
-// PolicyRuleArray is an input of []PolicyRule.
+// PolicyRuleArray is the input form of []PolicyRule. Its elements are values or outputs.
 type PolicyRuleArray []PolicyRuleInput
 
 //go:noinline
@@ -658,7 +664,7 @@ func (i PolicyRuleArray) ToPolicyRuleArrayOutputWithContext(ctx context.Context)
 	return PolicyRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRuleArrayOutput is an output of []PolicyRule.
+// PolicyRuleArrayOutput is an output whose value, of type []PolicyRule, becomes known during the deployment.
 type PolicyRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -674,20 +680,20 @@ func (o PolicyRuleArrayOutput) Index(i pulumi.IntInput) PolicyRuleOutput {
 	return PolicyRuleOutput{impl.Index(o, i)}
 }
 
-// RoleType is the plain form of Role in rbac.authorization.k8s.io/v1.
+// RoleType holds the kind Role of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [RoleTypeArgs].
 // See `kubectl explain role --api-version=rbac.authorization.k8s.io/v1`.
 type RoleType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRule `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// RoleTypeInput is accepted wherever a RoleTypeOutput is.
+// RoleTypeInput is an input: either a value that you write, or an output such as [RoleTypeOutput].
 type RoleTypeInput interface {
 	pulumi.Input
 
@@ -695,15 +701,16 @@ type RoleTypeInput interface {
 	ToRoleTypeOutputWithContext(context.Context) RoleTypeOutput
 }
 
-// RoleTypeArgs is [RoleType] as an input.
+// RoleTypeArgs is the input form of [RoleType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleTypeArgs`.
 type RoleTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRuleArray{...}.
 	Rules PolicyRuleArrayInput `pulumi:"rules"`
 }
 
@@ -718,7 +725,7 @@ func (i RoleTypeArgs) ToRoleTypeOutputWithContext(ctx context.Context) RoleTypeO
 	return RoleTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleTypeOutput is an output of RoleType.
+// RoleTypeOutput is an output whose value, of type RoleType, becomes known during the deployment.
 type RoleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -747,7 +754,7 @@ func (o RoleTypeOutput) Rules() PolicyRuleArrayOutput {
 	return PolicyRuleArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// RoleTypeArrayInput is accepted wherever a RoleTypeArrayOutput is.
+// RoleTypeArrayInput is an input: either a value that you write, or an output such as [RoleTypeArrayOutput].
 type RoleTypeArrayInput interface {
 	pulumi.Input
 
@@ -755,7 +762,7 @@ type RoleTypeArrayInput interface {
 	ToRoleTypeArrayOutputWithContext(context.Context) RoleTypeArrayOutput
 }
 
-// RoleTypeArray is an input of []RoleType.
+// RoleTypeArray is the input form of []RoleType. Its elements are values or outputs.
 type RoleTypeArray []RoleTypeInput
 
 //go:noinline
@@ -771,7 +778,7 @@ func (i RoleTypeArray) ToRoleTypeArrayOutputWithContext(ctx context.Context) Rol
 	return RoleTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleTypeArrayOutput is an output of []RoleType.
+// RoleTypeArrayOutput is an output whose value, of type []RoleType, becomes known during the deployment.
 type RoleTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -787,22 +794,22 @@ func (o RoleTypeArrayOutput) Index(i pulumi.IntInput) RoleTypeOutput {
 	return RoleTypeOutput{impl.Index(o, i)}
 }
 
-// RoleBindingType is the plain form of RoleBinding in rbac.authorization.k8s.io/v1.
+// RoleBindingType holds the kind RoleBinding of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [RoleBindingTypeArgs].
 // See `kubectl explain rolebinding --api-version=rbac.authorization.k8s.io/v1`.
 type RoleBindingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "roleRef", required.
+	// The required field "roleRef".
 	RoleRef RoleRef `pulumi:"roleRef" json:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []Subject `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// RoleBindingTypeInput is accepted wherever a RoleBindingTypeOutput is.
+// RoleBindingTypeInput is an input: either a value that you write, or an output such as [RoleBindingTypeOutput].
 type RoleBindingTypeInput interface {
 	pulumi.Input
 
@@ -810,17 +817,18 @@ type RoleBindingTypeInput interface {
 	ToRoleBindingTypeOutputWithContext(context.Context) RoleBindingTypeOutput
 }
 
-// RoleBindingTypeArgs is [RoleBindingType] as an input.
+// RoleBindingTypeArgs is the input form of [RoleBindingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleBindingTypeArgs`.
 type RoleBindingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "roleRef", required.
+	// The required field "roleRef". Write RoleRefArgs{...}.
 	RoleRef RoleRefInput `pulumi:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectArray{...}.
 	Subjects SubjectArrayInput `pulumi:"subjects"`
 }
 
@@ -837,7 +845,7 @@ func (i RoleBindingTypeArgs) ToRoleBindingTypeOutputWithContext(ctx context.Cont
 	return RoleBindingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingTypeOutput is an output of RoleBindingType.
+// RoleBindingTypeOutput is an output whose value, of type RoleBindingType, becomes known during the deployment.
 type RoleBindingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -873,7 +881,7 @@ func (o RoleBindingTypeOutput) Subjects() SubjectArrayOutput {
 	return SubjectArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RoleBindingTypeArrayInput is accepted wherever a RoleBindingTypeArrayOutput is.
+// RoleBindingTypeArrayInput is an input: either a value that you write, or an output such as [RoleBindingTypeArrayOutput].
 type RoleBindingTypeArrayInput interface {
 	pulumi.Input
 
@@ -881,7 +889,7 @@ type RoleBindingTypeArrayInput interface {
 	ToRoleBindingTypeArrayOutputWithContext(context.Context) RoleBindingTypeArrayOutput
 }
 
-// RoleBindingTypeArray is an input of []RoleBindingType.
+// RoleBindingTypeArray is the input form of []RoleBindingType. Its elements are values or outputs.
 type RoleBindingTypeArray []RoleBindingTypeInput
 
 //go:noinline
@@ -897,7 +905,7 @@ func (i RoleBindingTypeArray) ToRoleBindingTypeArrayOutputWithContext(ctx contex
 	return RoleBindingTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingTypeArrayOutput is an output of []RoleBindingType.
+// RoleBindingTypeArrayOutput is an output whose value, of type []RoleBindingType, becomes known during the deployment.
 type RoleBindingTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -915,19 +923,19 @@ func (o RoleBindingTypeArrayOutput) Index(i pulumi.IntInput) RoleBindingTypeOutp
 	return RoleBindingTypeOutput{impl.Index(o, i)}
 }
 
-// RoleBindingListType is the plain form of RoleBindingList in rbac.authorization.k8s.io/v1.
+// RoleBindingListType holds the kind RoleBindingList of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [RoleBindingListTypeArgs].
 type RoleBindingListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []RoleBindingType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// RoleBindingListTypeInput is accepted wherever a RoleBindingListTypeOutput is.
+// RoleBindingListTypeInput is an input: either a value that you write, or an output such as [RoleBindingListTypeOutput].
 type RoleBindingListTypeInput interface {
 	pulumi.Input
 
@@ -935,15 +943,16 @@ type RoleBindingListTypeInput interface {
 	ToRoleBindingListTypeOutputWithContext(context.Context) RoleBindingListTypeOutput
 }
 
-// RoleBindingListTypeArgs is [RoleBindingListType] as an input.
+// RoleBindingListTypeArgs is the input form of [RoleBindingListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleBindingListTypeArgs`.
 type RoleBindingListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write RoleBindingTypeArray{...}.
 	Items RoleBindingTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -962,7 +971,7 @@ func (i RoleBindingListTypeArgs) ToRoleBindingListTypeOutputWithContext(ctx cont
 	return RoleBindingListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingListTypeOutput is an output of RoleBindingListType.
+// RoleBindingListTypeOutput is an output whose value, of type RoleBindingListType, becomes known during the deployment.
 type RoleBindingListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -993,19 +1002,19 @@ func (o RoleBindingListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// RoleListType is the plain form of RoleList in rbac.authorization.k8s.io/v1.
+// RoleListType holds the kind RoleList of rbac.authorization.k8s.io/v1 as plain Go values. To set one, write [RoleListTypeArgs].
 type RoleListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []RoleType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// RoleListTypeInput is accepted wherever a RoleListTypeOutput is.
+// RoleListTypeInput is an input: either a value that you write, or an output such as [RoleListTypeOutput].
 type RoleListTypeInput interface {
 	pulumi.Input
 
@@ -1013,15 +1022,16 @@ type RoleListTypeInput interface {
 	ToRoleListTypeOutputWithContext(context.Context) RoleListTypeOutput
 }
 
-// RoleListTypeArgs is [RoleListType] as an input.
+// RoleListTypeArgs is the input form of [RoleListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleListTypeArgs`.
 type RoleListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write RoleTypeArray{...}.
 	Items RoleTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1038,7 +1048,7 @@ func (i RoleListTypeArgs) ToRoleListTypeOutputWithContext(ctx context.Context) R
 	return RoleListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleListTypeOutput is an output of RoleListType.
+// RoleListTypeOutput is an output whose value, of type RoleListType, becomes known during the deployment.
 type RoleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1069,18 +1079,18 @@ func (o RoleListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// RoleRef is the plain form of RoleRef in rbac.authorization.k8s.io/v1.
+// RoleRef holds plain Go values, as ApplyT receives them. To set one, write [RoleRefArgs].
 // See `kubectl explain clusterrolebinding.roleRef --api-version=rbac.authorization.k8s.io/v1`.
 type RoleRef struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// RoleRefInput is accepted wherever a RoleRefOutput is.
+// RoleRefInput is an input: either a value that you write, or an output such as [RoleRefOutput].
 type RoleRefInput interface {
 	pulumi.Input
 
@@ -1088,13 +1098,14 @@ type RoleRefInput interface {
 	ToRoleRefOutputWithContext(context.Context) RoleRefOutput
 }
 
-// RoleRefArgs is [RoleRef] as an input.
+// RoleRefArgs is the input form of [RoleRef]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleRefArgs`.
 type RoleRefArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1109,7 +1120,7 @@ func (i RoleRefArgs) ToRoleRefOutputWithContext(ctx context.Context) RoleRefOutp
 	return RoleRefOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleRefOutput is an output of RoleRef.
+// RoleRefOutput is an output whose value, of type RoleRef, becomes known during the deployment.
 type RoleRefOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1133,20 +1144,20 @@ func (o RoleRefOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// Subject is the plain form of Subject in rbac.authorization.k8s.io/v1.
+// Subject holds plain Go values, as ApplyT receives them. To set one, write [SubjectArgs].
 // See `kubectl explain clusterrolebinding.subjects --api-version=rbac.authorization.k8s.io/v1`.
 type Subject struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SubjectInput is accepted wherever a SubjectOutput is.
+// SubjectInput is an input: either a value that you write, or an output such as [SubjectOutput].
 type SubjectInput interface {
 	pulumi.Input
 
@@ -1154,15 +1165,16 @@ type SubjectInput interface {
 	ToSubjectOutputWithContext(context.Context) SubjectOutput
 }
 
-// SubjectArgs is [Subject] as an input.
+// SubjectArgs is the input form of [Subject]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.SubjectArgs`.
 type SubjectArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1177,7 +1189,7 @@ func (i SubjectArgs) ToSubjectOutputWithContext(ctx context.Context) SubjectOutp
 	return SubjectOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectOutput is an output of Subject.
+// SubjectOutput is an output whose value, of type Subject, becomes known during the deployment.
 type SubjectOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1206,7 +1218,7 @@ func (o SubjectOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectArrayInput is accepted wherever a SubjectArrayOutput is.
+// SubjectArrayInput is an input: either a value that you write, or an output such as [SubjectArrayOutput].
 type SubjectArrayInput interface {
 	pulumi.Input
 
@@ -1214,7 +1226,7 @@ type SubjectArrayInput interface {
 	ToSubjectArrayOutputWithContext(context.Context) SubjectArrayOutput
 }
 
-// SubjectArray is an input of []Subject.
+// SubjectArray is the input form of []Subject. Its elements are values or outputs.
 type SubjectArray []SubjectInput
 
 //go:noinline
@@ -1230,7 +1242,7 @@ func (i SubjectArray) ToSubjectArrayOutputWithContext(ctx context.Context) Subje
 	return SubjectArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectArrayOutput is an output of []Subject.
+// SubjectArrayOutput is an output whose value, of type []Subject, becomes known during the deployment.
 type SubjectArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

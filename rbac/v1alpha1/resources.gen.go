@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ClusterRole is a cluster-wide ClusterRole of rbac.authorization.k8s.io/v1alpha1.
+// ClusterRole manages a cluster-scoped ClusterRole of rbac.authorization.k8s.io/v1alpha1.
 type ClusterRole struct {
 	pulumi.CustomResourceState
 
@@ -23,23 +23,24 @@ type ClusterRole struct {
 }
 
 // ClusterRoleArgs holds the arguments of [NewClusterRole].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.ClusterRoleArgs`.
 type ClusterRoleArgs struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule". Write AggregationRuleArgs{...}.
 	AggregationRule AggregationRulePtrInput
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterRole".
+	// The constructor always sets "kind" to "ClusterRole".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRuleArray{...}.
 	Rules PolicyRuleArrayInput
 }
 
 //go:noinline
 func (ClusterRoleArgs) ElementType() reflect.Type { return impl.ElemOf((*ClusterRoleType)(nil)) }
 
-// NewClusterRole registers a [ClusterRole]. It modifies neither args nor opts.
+// NewClusterRole adds a new [ClusterRole] to the stack. It does not change args or opts.
 func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opts ...pulumi.ResourceOption) (*ClusterRole, error) {
 	resource := new(ClusterRole)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewClusterRole(ctx *pulumi.Context, name string, args *ClusterRoleArgs, opt
 	return resource, nil
 }
 
-// GetClusterRole reads an existing ClusterRole without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRole reads an existing ClusterRole without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRole(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRoleState, opts ...pulumi.ResourceOption) (*ClusterRole, error) {
 	resource := new(ClusterRole)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetClusterRole(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// ClusterRoleState is empty: [GetClusterRole] needs only an id.
+// ClusterRoleState has no fields, because [GetClusterRole] needs only an id.
 type ClusterRoleState struct{}
 
 //go:noinline
 func (ClusterRoleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterRoleInput is accepted wherever a ClusterRoleOutput is.
+// ClusterRoleInput is an input: either a value that you write, or an output such as [ClusterRoleOutput].
 type ClusterRoleInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *ClusterRole) ToClusterRoleOutputWithContext(ctx context.Context) Cluste
 	return ClusterRoleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleOutput is an output of *ClusterRole.
+// ClusterRoleOutput is an output whose value, of type *ClusterRole, becomes known during the deployment.
 type ClusterRoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o ClusterRoleOutput) Rules() PolicyRuleArrayOutput {
 	return PolicyRuleArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterRoleArrayInput is accepted wherever a ClusterRoleArrayOutput is.
+// ClusterRoleArrayInput is an input: either a value that you write, or an output such as [ClusterRoleArrayOutput].
 type ClusterRoleArrayInput interface {
 	pulumi.Input
 
@@ -137,7 +138,7 @@ type ClusterRoleArrayInput interface {
 	ToClusterRoleArrayOutputWithContext(context.Context) ClusterRoleArrayOutput
 }
 
-// ClusterRoleArray is an input of []*ClusterRole.
+// ClusterRoleArray is the input form of []*ClusterRole. Its elements are values or outputs.
 type ClusterRoleArray []ClusterRoleInput
 
 //go:noinline
@@ -153,7 +154,7 @@ func (i ClusterRoleArray) ToClusterRoleArrayOutputWithContext(ctx context.Contex
 	return ClusterRoleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleArrayOutput is an output of []*ClusterRole.
+// ClusterRoleArrayOutput is an output whose value, of type []*ClusterRole, becomes known during the deployment.
 type ClusterRoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,7 +170,7 @@ func (o ClusterRoleArrayOutput) Index(i pulumi.IntInput) ClusterRoleOutput {
 	return ClusterRoleOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleMapInput is accepted wherever a ClusterRoleMapOutput is.
+// ClusterRoleMapInput is an input: either a value that you write, or an output such as [ClusterRoleMapOutput].
 type ClusterRoleMapInput interface {
 	pulumi.Input
 
@@ -177,7 +178,7 @@ type ClusterRoleMapInput interface {
 	ToClusterRoleMapOutputWithContext(context.Context) ClusterRoleMapOutput
 }
 
-// ClusterRoleMap is an input of map[string]*ClusterRole.
+// ClusterRoleMap is the input form of map[string]*ClusterRole. Its elements are values or outputs.
 type ClusterRoleMap map[string]ClusterRoleInput
 
 //go:noinline
@@ -193,7 +194,7 @@ func (i ClusterRoleMap) ToClusterRoleMapOutputWithContext(ctx context.Context) C
 	return ClusterRoleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleMapOutput is an output of map[string]*ClusterRole.
+// ClusterRoleMapOutput is an output whose value, of type map[string]*ClusterRole, becomes known during the deployment.
 type ClusterRoleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -209,7 +210,7 @@ func (o ClusterRoleMapOutput) MapIndex(k pulumi.StringInput) ClusterRoleOutput {
 	return ClusterRoleOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterRoleBinding is a cluster-wide ClusterRoleBinding of rbac.authorization.k8s.io/v1alpha1.
+// ClusterRoleBinding manages a cluster-scoped ClusterRoleBinding of rbac.authorization.k8s.io/v1alpha1.
 type ClusterRoleBinding struct {
 	pulumi.CustomResourceState
 
@@ -221,16 +222,17 @@ type ClusterRoleBinding struct {
 }
 
 // ClusterRoleBindingArgs holds the arguments of [NewClusterRoleBinding].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.ClusterRoleBindingArgs`.
 type ClusterRoleBindingArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterRoleBinding".
+	// The constructor always sets "kind" to "ClusterRoleBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "roleRef", required.
+	// The required field "roleRef". Write RoleRefArgs{...}.
 	RoleRef RoleRefInput
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectArray{...}.
 	Subjects SubjectArrayInput
 }
 
@@ -239,7 +241,7 @@ func (ClusterRoleBindingArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterRoleBindingType)(nil))
 }
 
-// NewClusterRoleBinding registers a [ClusterRoleBinding]. It modifies neither args nor opts.
+// NewClusterRoleBinding adds a new [ClusterRoleBinding] to the stack. It does not change args or opts.
 func NewClusterRoleBinding(ctx *pulumi.Context, name string, args *ClusterRoleBindingArgs, opts ...pulumi.ResourceOption) (*ClusterRoleBinding, error) {
 	resource := new(ClusterRoleBinding)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -252,8 +254,8 @@ func NewClusterRoleBinding(ctx *pulumi.Context, name string, args *ClusterRoleBi
 	return resource, nil
 }
 
-// GetClusterRoleBinding reads an existing ClusterRoleBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRoleBinding reads an existing ClusterRoleBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRoleBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRoleBindingState, opts ...pulumi.ResourceOption) (*ClusterRoleBinding, error) {
 	resource := new(ClusterRoleBinding)
 	request, err := declarations.Read(1, opts)
@@ -266,13 +268,13 @@ func GetClusterRoleBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ClusterRoleBindingState is empty: [GetClusterRoleBinding] needs only an id.
+// ClusterRoleBindingState has no fields, because [GetClusterRoleBinding] needs only an id.
 type ClusterRoleBindingState struct{}
 
 //go:noinline
 func (ClusterRoleBindingState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterRoleBindingInput is accepted wherever a ClusterRoleBindingOutput is.
+// ClusterRoleBindingInput is an input: either a value that you write, or an output such as [ClusterRoleBindingOutput].
 type ClusterRoleBindingInput interface {
 	pulumi.Input
 
@@ -293,7 +295,7 @@ func (i *ClusterRoleBinding) ToClusterRoleBindingOutputWithContext(ctx context.C
 	return ClusterRoleBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingOutput is an output of *ClusterRoleBinding.
+// ClusterRoleBindingOutput is an output whose value, of type *ClusterRoleBinding, becomes known during the deployment.
 type ClusterRoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -329,7 +331,7 @@ func (o ClusterRoleBindingOutput) Subjects() SubjectArrayOutput {
 	return SubjectArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterRoleBindingArrayInput is accepted wherever a ClusterRoleBindingArrayOutput is.
+// ClusterRoleBindingArrayInput is an input: either a value that you write, or an output such as [ClusterRoleBindingArrayOutput].
 type ClusterRoleBindingArrayInput interface {
 	pulumi.Input
 
@@ -337,7 +339,7 @@ type ClusterRoleBindingArrayInput interface {
 	ToClusterRoleBindingArrayOutputWithContext(context.Context) ClusterRoleBindingArrayOutput
 }
 
-// ClusterRoleBindingArray is an input of []*ClusterRoleBinding.
+// ClusterRoleBindingArray is the input form of []*ClusterRoleBinding. Its elements are values or outputs.
 type ClusterRoleBindingArray []ClusterRoleBindingInput
 
 //go:noinline
@@ -355,7 +357,7 @@ func (i ClusterRoleBindingArray) ToClusterRoleBindingArrayOutputWithContext(ctx 
 	return ClusterRoleBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingArrayOutput is an output of []*ClusterRoleBinding.
+// ClusterRoleBindingArrayOutput is an output whose value, of type []*ClusterRoleBinding, becomes known during the deployment.
 type ClusterRoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -373,7 +375,7 @@ func (o ClusterRoleBindingArrayOutput) Index(i pulumi.IntInput) ClusterRoleBindi
 	return ClusterRoleBindingOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleBindingMapInput is accepted wherever a ClusterRoleBindingMapOutput is.
+// ClusterRoleBindingMapInput is an input: either a value that you write, or an output such as [ClusterRoleBindingMapOutput].
 type ClusterRoleBindingMapInput interface {
 	pulumi.Input
 
@@ -381,7 +383,7 @@ type ClusterRoleBindingMapInput interface {
 	ToClusterRoleBindingMapOutputWithContext(context.Context) ClusterRoleBindingMapOutput
 }
 
-// ClusterRoleBindingMap is an input of map[string]*ClusterRoleBinding.
+// ClusterRoleBindingMap is the input form of map[string]*ClusterRoleBinding. Its elements are values or outputs.
 type ClusterRoleBindingMap map[string]ClusterRoleBindingInput
 
 //go:noinline
@@ -399,7 +401,7 @@ func (i ClusterRoleBindingMap) ToClusterRoleBindingMapOutputWithContext(ctx cont
 	return ClusterRoleBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingMapOutput is an output of map[string]*ClusterRoleBinding.
+// ClusterRoleBindingMapOutput is an output whose value, of type map[string]*ClusterRoleBinding, becomes known during the deployment.
 type ClusterRoleBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -417,7 +419,8 @@ func (o ClusterRoleBindingMapOutput) MapIndex(k pulumi.StringInput) ClusterRoleB
 	return ClusterRoleBindingOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterRoleBindingList is a ClusterRoleBindingList of rbac.authorization.k8s.io/v1alpha1: several objects as one resource.
+// ClusterRoleBindingList is the kind ClusterRoleBindingList of rbac.authorization.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ClusterRoleBindingList struct {
 	pulumi.CustomResourceState
 
@@ -428,14 +431,15 @@ type ClusterRoleBindingList struct {
 }
 
 // ClusterRoleBindingListArgs holds the arguments of [NewClusterRoleBindingList].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.ClusterRoleBindingListArgs`.
 type ClusterRoleBindingListArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ClusterRoleBindingTypeArray{...}.
 	Items ClusterRoleBindingTypeArrayInput
-	// "kind" is always sent as "ClusterRoleBindingList".
+	// The constructor always sets "kind" to "ClusterRoleBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -444,7 +448,7 @@ func (ClusterRoleBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterRoleBindingListType)(nil))
 }
 
-// NewClusterRoleBindingList registers a [ClusterRoleBindingList]. It modifies neither args nor opts.
+// NewClusterRoleBindingList adds a new [ClusterRoleBindingList] to the stack. It does not change args or opts.
 func NewClusterRoleBindingList(ctx *pulumi.Context, name string, args *ClusterRoleBindingListArgs, opts ...pulumi.ResourceOption) (*ClusterRoleBindingList, error) {
 	resource := new(ClusterRoleBindingList)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -457,8 +461,8 @@ func NewClusterRoleBindingList(ctx *pulumi.Context, name string, args *ClusterRo
 	return resource, nil
 }
 
-// GetClusterRoleBindingList reads an existing ClusterRoleBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRoleBindingList reads an existing ClusterRoleBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRoleBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRoleBindingListState, opts ...pulumi.ResourceOption) (*ClusterRoleBindingList, error) {
 	resource := new(ClusterRoleBindingList)
 	request, err := declarations.Read(2, opts)
@@ -471,7 +475,7 @@ func GetClusterRoleBindingList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// ClusterRoleBindingListState is empty: [GetClusterRoleBindingList] needs only an id.
+// ClusterRoleBindingListState has no fields, because [GetClusterRoleBindingList] needs only an id.
 type ClusterRoleBindingListState struct{}
 
 //go:noinline
@@ -479,7 +483,7 @@ func (ClusterRoleBindingListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterRoleBindingListInput is accepted wherever a ClusterRoleBindingListOutput is.
+// ClusterRoleBindingListInput is an input: either a value that you write, or an output such as [ClusterRoleBindingListOutput].
 type ClusterRoleBindingListInput interface {
 	pulumi.Input
 
@@ -502,7 +506,7 @@ func (i *ClusterRoleBindingList) ToClusterRoleBindingListOutputWithContext(ctx c
 	return ClusterRoleBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingListOutput is an output of *ClusterRoleBindingList.
+// ClusterRoleBindingListOutput is an output whose value, of type *ClusterRoleBindingList, becomes known during the deployment.
 type ClusterRoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -535,7 +539,7 @@ func (o ClusterRoleBindingListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterRoleBindingListArrayInput is accepted wherever a ClusterRoleBindingListArrayOutput is.
+// ClusterRoleBindingListArrayInput is an input: either a value that you write, or an output such as [ClusterRoleBindingListArrayOutput].
 type ClusterRoleBindingListArrayInput interface {
 	pulumi.Input
 
@@ -543,7 +547,7 @@ type ClusterRoleBindingListArrayInput interface {
 	ToClusterRoleBindingListArrayOutputWithContext(context.Context) ClusterRoleBindingListArrayOutput
 }
 
-// ClusterRoleBindingListArray is an input of []*ClusterRoleBindingList.
+// ClusterRoleBindingListArray is the input form of []*ClusterRoleBindingList. Its elements are values or outputs.
 type ClusterRoleBindingListArray []ClusterRoleBindingListInput
 
 //go:noinline
@@ -561,7 +565,7 @@ func (i ClusterRoleBindingListArray) ToClusterRoleBindingListArrayOutputWithCont
 	return ClusterRoleBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingListArrayOutput is an output of []*ClusterRoleBindingList.
+// ClusterRoleBindingListArrayOutput is an output whose value, of type []*ClusterRoleBindingList, becomes known during the deployment.
 type ClusterRoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -579,7 +583,7 @@ func (o ClusterRoleBindingListArrayOutput) Index(i pulumi.IntInput) ClusterRoleB
 	return ClusterRoleBindingListOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleBindingListMapInput is accepted wherever a ClusterRoleBindingListMapOutput is.
+// ClusterRoleBindingListMapInput is an input: either a value that you write, or an output such as [ClusterRoleBindingListMapOutput].
 type ClusterRoleBindingListMapInput interface {
 	pulumi.Input
 
@@ -587,7 +591,7 @@ type ClusterRoleBindingListMapInput interface {
 	ToClusterRoleBindingListMapOutputWithContext(context.Context) ClusterRoleBindingListMapOutput
 }
 
-// ClusterRoleBindingListMap is an input of map[string]*ClusterRoleBindingList.
+// ClusterRoleBindingListMap is the input form of map[string]*ClusterRoleBindingList. Its elements are values or outputs.
 type ClusterRoleBindingListMap map[string]ClusterRoleBindingListInput
 
 //go:noinline
@@ -605,7 +609,7 @@ func (i ClusterRoleBindingListMap) ToClusterRoleBindingListMapOutputWithContext(
 	return ClusterRoleBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingListMapOutput is an output of map[string]*ClusterRoleBindingList.
+// ClusterRoleBindingListMapOutput is an output whose value, of type map[string]*ClusterRoleBindingList, becomes known during the deployment.
 type ClusterRoleBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -623,7 +627,8 @@ func (o ClusterRoleBindingListMapOutput) MapIndex(k pulumi.StringInput) ClusterR
 	return ClusterRoleBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// ClusterRoleList is a ClusterRoleList of rbac.authorization.k8s.io/v1alpha1: several objects as one resource.
+// ClusterRoleList is the kind ClusterRoleList of rbac.authorization.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ClusterRoleList struct {
 	pulumi.CustomResourceState
 
@@ -634,14 +639,15 @@ type ClusterRoleList struct {
 }
 
 // ClusterRoleListArgs holds the arguments of [NewClusterRoleList].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.ClusterRoleListArgs`.
 type ClusterRoleListArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ClusterRoleTypeArray{...}.
 	Items ClusterRoleTypeArrayInput
-	// "kind" is always sent as "ClusterRoleList".
+	// The constructor always sets "kind" to "ClusterRoleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -650,7 +656,7 @@ func (ClusterRoleListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterRoleListType)(nil))
 }
 
-// NewClusterRoleList registers a [ClusterRoleList]. It modifies neither args nor opts.
+// NewClusterRoleList adds a new [ClusterRoleList] to the stack. It does not change args or opts.
 func NewClusterRoleList(ctx *pulumi.Context, name string, args *ClusterRoleListArgs, opts ...pulumi.ResourceOption) (*ClusterRoleList, error) {
 	resource := new(ClusterRoleList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -663,8 +669,8 @@ func NewClusterRoleList(ctx *pulumi.Context, name string, args *ClusterRoleListA
 	return resource, nil
 }
 
-// GetClusterRoleList reads an existing ClusterRoleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRoleList reads an existing ClusterRoleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRoleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRoleListState, opts ...pulumi.ResourceOption) (*ClusterRoleList, error) {
 	resource := new(ClusterRoleList)
 	request, err := declarations.Read(3, opts)
@@ -677,13 +683,13 @@ func GetClusterRoleList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ClusterRoleListState is empty: [GetClusterRoleList] needs only an id.
+// ClusterRoleListState has no fields, because [GetClusterRoleList] needs only an id.
 type ClusterRoleListState struct{}
 
 //go:noinline
 func (ClusterRoleListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterRoleListInput is accepted wherever a ClusterRoleListOutput is.
+// ClusterRoleListInput is an input: either a value that you write, or an output such as [ClusterRoleListOutput].
 type ClusterRoleListInput interface {
 	pulumi.Input
 
@@ -704,7 +710,7 @@ func (i *ClusterRoleList) ToClusterRoleListOutputWithContext(ctx context.Context
 	return ClusterRoleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleListOutput is an output of *ClusterRoleList.
+// ClusterRoleListOutput is an output whose value, of type *ClusterRoleList, becomes known during the deployment.
 type ClusterRoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -735,7 +741,7 @@ func (o ClusterRoleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterRoleListArrayInput is accepted wherever a ClusterRoleListArrayOutput is.
+// ClusterRoleListArrayInput is an input: either a value that you write, or an output such as [ClusterRoleListArrayOutput].
 type ClusterRoleListArrayInput interface {
 	pulumi.Input
 
@@ -743,7 +749,7 @@ type ClusterRoleListArrayInput interface {
 	ToClusterRoleListArrayOutputWithContext(context.Context) ClusterRoleListArrayOutput
 }
 
-// ClusterRoleListArray is an input of []*ClusterRoleList.
+// ClusterRoleListArray is the input form of []*ClusterRoleList. Its elements are values or outputs.
 type ClusterRoleListArray []ClusterRoleListInput
 
 //go:noinline
@@ -759,7 +765,7 @@ func (i ClusterRoleListArray) ToClusterRoleListArrayOutputWithContext(ctx contex
 	return ClusterRoleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleListArrayOutput is an output of []*ClusterRoleList.
+// ClusterRoleListArrayOutput is an output whose value, of type []*ClusterRoleList, becomes known during the deployment.
 type ClusterRoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -777,7 +783,7 @@ func (o ClusterRoleListArrayOutput) Index(i pulumi.IntInput) ClusterRoleListOutp
 	return ClusterRoleListOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleListMapInput is accepted wherever a ClusterRoleListMapOutput is.
+// ClusterRoleListMapInput is an input: either a value that you write, or an output such as [ClusterRoleListMapOutput].
 type ClusterRoleListMapInput interface {
 	pulumi.Input
 
@@ -785,7 +791,7 @@ type ClusterRoleListMapInput interface {
 	ToClusterRoleListMapOutputWithContext(context.Context) ClusterRoleListMapOutput
 }
 
-// ClusterRoleListMap is an input of map[string]*ClusterRoleList.
+// ClusterRoleListMap is the input form of map[string]*ClusterRoleList. Its elements are values or outputs.
 type ClusterRoleListMap map[string]ClusterRoleListInput
 
 //go:noinline
@@ -803,7 +809,7 @@ func (i ClusterRoleListMap) ToClusterRoleListMapOutputWithContext(ctx context.Co
 	return ClusterRoleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleListMapOutput is an output of map[string]*ClusterRoleList.
+// ClusterRoleListMapOutput is an output whose value, of type map[string]*ClusterRoleList, becomes known during the deployment.
 type ClusterRoleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -819,7 +825,7 @@ func (o ClusterRoleListMapOutput) MapIndex(k pulumi.StringInput) ClusterRoleList
 	return ClusterRoleListOutput{impl.MapIndex(o, k)}
 }
 
-// Role is a namespaced Role of rbac.authorization.k8s.io/v1alpha1.
+// Role manages a namespaced Role of rbac.authorization.k8s.io/v1alpha1.
 type Role struct {
 	pulumi.CustomResourceState
 
@@ -830,21 +836,22 @@ type Role struct {
 }
 
 // RoleArgs holds the arguments of [NewRole].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.RoleArgs`.
 type RoleArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Role".
+	// The constructor always sets "kind" to "Role".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRuleArray{...}.
 	Rules PolicyRuleArrayInput
 }
 
 //go:noinline
 func (RoleArgs) ElementType() reflect.Type { return impl.ElemOf((*RoleType)(nil)) }
 
-// NewRole registers a [Role]. It modifies neither args nor opts.
+// NewRole adds a new [Role] to the stack. It does not change args or opts.
 func NewRole(ctx *pulumi.Context, name string, args *RoleArgs, opts ...pulumi.ResourceOption) (*Role, error) {
 	resource := new(Role)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -857,8 +864,8 @@ func NewRole(ctx *pulumi.Context, name string, args *RoleArgs, opts ...pulumi.Re
 	return resource, nil
 }
 
-// GetRole reads an existing Role without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRole reads an existing Role without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRole(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleState, opts ...pulumi.ResourceOption) (*Role, error) {
 	resource := new(Role)
 	request, err := declarations.Read(4, opts)
@@ -871,13 +878,13 @@ func GetRole(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleSta
 	return resource, nil
 }
 
-// RoleState is empty: [GetRole] needs only an id.
+// RoleState has no fields, because [GetRole] needs only an id.
 type RoleState struct{}
 
 //go:noinline
 func (RoleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RoleInput is accepted wherever a RoleOutput is.
+// RoleInput is an input: either a value that you write, or an output such as [RoleOutput].
 type RoleInput interface {
 	pulumi.Input
 
@@ -896,7 +903,7 @@ func (i *Role) ToRoleOutputWithContext(ctx context.Context) RoleOutput {
 	return RoleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleOutput is an output of *Role.
+// RoleOutput is an output whose value, of type *Role, becomes known during the deployment.
 type RoleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -925,7 +932,7 @@ func (o RoleOutput) Rules() PolicyRuleArrayOutput {
 	return PolicyRuleArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RoleArrayInput is accepted wherever a RoleArrayOutput is.
+// RoleArrayInput is an input: either a value that you write, or an output such as [RoleArrayOutput].
 type RoleArrayInput interface {
 	pulumi.Input
 
@@ -933,7 +940,7 @@ type RoleArrayInput interface {
 	ToRoleArrayOutputWithContext(context.Context) RoleArrayOutput
 }
 
-// RoleArray is an input of []*Role.
+// RoleArray is the input form of []*Role. Its elements are values or outputs.
 type RoleArray []RoleInput
 
 //go:noinline
@@ -947,7 +954,7 @@ func (i RoleArray) ToRoleArrayOutputWithContext(ctx context.Context) RoleArrayOu
 	return RoleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleArrayOutput is an output of []*Role.
+// RoleArrayOutput is an output whose value, of type []*Role, becomes known during the deployment.
 type RoleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -959,7 +966,7 @@ func (o RoleArrayOutput) ToRoleArrayOutputWithContext(context.Context) RoleArray
 //go:noinline
 func (o RoleArrayOutput) Index(i pulumi.IntInput) RoleOutput { return RoleOutput{impl.Index(o, i)} }
 
-// RoleMapInput is accepted wherever a RoleMapOutput is.
+// RoleMapInput is an input: either a value that you write, or an output such as [RoleMapOutput].
 type RoleMapInput interface {
 	pulumi.Input
 
@@ -967,7 +974,7 @@ type RoleMapInput interface {
 	ToRoleMapOutputWithContext(context.Context) RoleMapOutput
 }
 
-// RoleMap is an input of map[string]*Role.
+// RoleMap is the input form of map[string]*Role. Its elements are values or outputs.
 type RoleMap map[string]RoleInput
 
 //go:noinline
@@ -981,7 +988,7 @@ func (i RoleMap) ToRoleMapOutputWithContext(ctx context.Context) RoleMapOutput {
 	return RoleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleMapOutput is an output of map[string]*Role.
+// RoleMapOutput is an output whose value, of type map[string]*Role, becomes known during the deployment.
 type RoleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -995,7 +1002,7 @@ func (o RoleMapOutput) MapIndex(k pulumi.StringInput) RoleOutput {
 	return RoleOutput{impl.MapIndex(o, k)}
 }
 
-// RoleBinding is a namespaced RoleBinding of rbac.authorization.k8s.io/v1alpha1.
+// RoleBinding manages a namespaced RoleBinding of rbac.authorization.k8s.io/v1alpha1.
 type RoleBinding struct {
 	pulumi.CustomResourceState
 
@@ -1007,23 +1014,24 @@ type RoleBinding struct {
 }
 
 // RoleBindingArgs holds the arguments of [NewRoleBinding].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.RoleBindingArgs`.
 type RoleBindingArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "RoleBinding".
+	// The constructor always sets "kind" to "RoleBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "roleRef", required.
+	// The required field "roleRef". Write RoleRefArgs{...}.
 	RoleRef RoleRefInput
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectArray{...}.
 	Subjects SubjectArrayInput
 }
 
 //go:noinline
 func (RoleBindingArgs) ElementType() reflect.Type { return impl.ElemOf((*RoleBindingType)(nil)) }
 
-// NewRoleBinding registers a [RoleBinding]. It modifies neither args nor opts.
+// NewRoleBinding adds a new [RoleBinding] to the stack. It does not change args or opts.
 func NewRoleBinding(ctx *pulumi.Context, name string, args *RoleBindingArgs, opts ...pulumi.ResourceOption) (*RoleBinding, error) {
 	resource := new(RoleBinding)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1036,8 +1044,8 @@ func NewRoleBinding(ctx *pulumi.Context, name string, args *RoleBindingArgs, opt
 	return resource, nil
 }
 
-// GetRoleBinding reads an existing RoleBinding without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRoleBinding reads an existing RoleBinding without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRoleBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleBindingState, opts ...pulumi.ResourceOption) (*RoleBinding, error) {
 	resource := new(RoleBinding)
 	request, err := declarations.Read(5, opts)
@@ -1050,13 +1058,13 @@ func GetRoleBinding(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// RoleBindingState is empty: [GetRoleBinding] needs only an id.
+// RoleBindingState has no fields, because [GetRoleBinding] needs only an id.
 type RoleBindingState struct{}
 
 //go:noinline
 func (RoleBindingState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RoleBindingInput is accepted wherever a RoleBindingOutput is.
+// RoleBindingInput is an input: either a value that you write, or an output such as [RoleBindingOutput].
 type RoleBindingInput interface {
 	pulumi.Input
 
@@ -1077,7 +1085,7 @@ func (i *RoleBinding) ToRoleBindingOutputWithContext(ctx context.Context) RoleBi
 	return RoleBindingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingOutput is an output of *RoleBinding.
+// RoleBindingOutput is an output whose value, of type *RoleBinding, becomes known during the deployment.
 type RoleBindingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1113,7 +1121,7 @@ func (o RoleBindingOutput) Subjects() SubjectArrayOutput {
 	return SubjectArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RoleBindingArrayInput is accepted wherever a RoleBindingArrayOutput is.
+// RoleBindingArrayInput is an input: either a value that you write, or an output such as [RoleBindingArrayOutput].
 type RoleBindingArrayInput interface {
 	pulumi.Input
 
@@ -1121,7 +1129,7 @@ type RoleBindingArrayInput interface {
 	ToRoleBindingArrayOutputWithContext(context.Context) RoleBindingArrayOutput
 }
 
-// RoleBindingArray is an input of []*RoleBinding.
+// RoleBindingArray is the input form of []*RoleBinding. Its elements are values or outputs.
 type RoleBindingArray []RoleBindingInput
 
 //go:noinline
@@ -1137,7 +1145,7 @@ func (i RoleBindingArray) ToRoleBindingArrayOutputWithContext(ctx context.Contex
 	return RoleBindingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingArrayOutput is an output of []*RoleBinding.
+// RoleBindingArrayOutput is an output whose value, of type []*RoleBinding, becomes known during the deployment.
 type RoleBindingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1153,7 +1161,7 @@ func (o RoleBindingArrayOutput) Index(i pulumi.IntInput) RoleBindingOutput {
 	return RoleBindingOutput{impl.Index(o, i)}
 }
 
-// RoleBindingMapInput is accepted wherever a RoleBindingMapOutput is.
+// RoleBindingMapInput is an input: either a value that you write, or an output such as [RoleBindingMapOutput].
 type RoleBindingMapInput interface {
 	pulumi.Input
 
@@ -1161,7 +1169,7 @@ type RoleBindingMapInput interface {
 	ToRoleBindingMapOutputWithContext(context.Context) RoleBindingMapOutput
 }
 
-// RoleBindingMap is an input of map[string]*RoleBinding.
+// RoleBindingMap is the input form of map[string]*RoleBinding. Its elements are values or outputs.
 type RoleBindingMap map[string]RoleBindingInput
 
 //go:noinline
@@ -1177,7 +1185,7 @@ func (i RoleBindingMap) ToRoleBindingMapOutputWithContext(ctx context.Context) R
 	return RoleBindingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingMapOutput is an output of map[string]*RoleBinding.
+// RoleBindingMapOutput is an output whose value, of type map[string]*RoleBinding, becomes known during the deployment.
 type RoleBindingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1193,7 +1201,8 @@ func (o RoleBindingMapOutput) MapIndex(k pulumi.StringInput) RoleBindingOutput {
 	return RoleBindingOutput{impl.MapIndex(o, k)}
 }
 
-// RoleBindingList is a RoleBindingList of rbac.authorization.k8s.io/v1alpha1: several objects as one resource.
+// RoleBindingList is the kind RoleBindingList of rbac.authorization.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type RoleBindingList struct {
 	pulumi.CustomResourceState
 
@@ -1204,14 +1213,15 @@ type RoleBindingList struct {
 }
 
 // RoleBindingListArgs holds the arguments of [NewRoleBindingList].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.RoleBindingListArgs`.
 type RoleBindingListArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write RoleBindingTypeArray{...}.
 	Items RoleBindingTypeArrayInput
-	// "kind" is always sent as "RoleBindingList".
+	// The constructor always sets "kind" to "RoleBindingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1220,7 +1230,7 @@ func (RoleBindingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*RoleBindingListType)(nil))
 }
 
-// NewRoleBindingList registers a [RoleBindingList]. It modifies neither args nor opts.
+// NewRoleBindingList adds a new [RoleBindingList] to the stack. It does not change args or opts.
 func NewRoleBindingList(ctx *pulumi.Context, name string, args *RoleBindingListArgs, opts ...pulumi.ResourceOption) (*RoleBindingList, error) {
 	resource := new(RoleBindingList)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1233,8 +1243,8 @@ func NewRoleBindingList(ctx *pulumi.Context, name string, args *RoleBindingListA
 	return resource, nil
 }
 
-// GetRoleBindingList reads an existing RoleBindingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRoleBindingList reads an existing RoleBindingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRoleBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleBindingListState, opts ...pulumi.ResourceOption) (*RoleBindingList, error) {
 	resource := new(RoleBindingList)
 	request, err := declarations.Read(6, opts)
@@ -1247,13 +1257,13 @@ func GetRoleBindingList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// RoleBindingListState is empty: [GetRoleBindingList] needs only an id.
+// RoleBindingListState has no fields, because [GetRoleBindingList] needs only an id.
 type RoleBindingListState struct{}
 
 //go:noinline
 func (RoleBindingListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RoleBindingListInput is accepted wherever a RoleBindingListOutput is.
+// RoleBindingListInput is an input: either a value that you write, or an output such as [RoleBindingListOutput].
 type RoleBindingListInput interface {
 	pulumi.Input
 
@@ -1274,7 +1284,7 @@ func (i *RoleBindingList) ToRoleBindingListOutputWithContext(ctx context.Context
 	return RoleBindingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingListOutput is an output of *RoleBindingList.
+// RoleBindingListOutput is an output whose value, of type *RoleBindingList, becomes known during the deployment.
 type RoleBindingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1305,7 +1315,7 @@ func (o RoleBindingListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RoleBindingListArrayInput is accepted wherever a RoleBindingListArrayOutput is.
+// RoleBindingListArrayInput is an input: either a value that you write, or an output such as [RoleBindingListArrayOutput].
 type RoleBindingListArrayInput interface {
 	pulumi.Input
 
@@ -1313,7 +1323,7 @@ type RoleBindingListArrayInput interface {
 	ToRoleBindingListArrayOutputWithContext(context.Context) RoleBindingListArrayOutput
 }
 
-// RoleBindingListArray is an input of []*RoleBindingList.
+// RoleBindingListArray is the input form of []*RoleBindingList. Its elements are values or outputs.
 type RoleBindingListArray []RoleBindingListInput
 
 //go:noinline
@@ -1329,7 +1339,7 @@ func (i RoleBindingListArray) ToRoleBindingListArrayOutputWithContext(ctx contex
 	return RoleBindingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingListArrayOutput is an output of []*RoleBindingList.
+// RoleBindingListArrayOutput is an output whose value, of type []*RoleBindingList, becomes known during the deployment.
 type RoleBindingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1347,7 +1357,7 @@ func (o RoleBindingListArrayOutput) Index(i pulumi.IntInput) RoleBindingListOutp
 	return RoleBindingListOutput{impl.Index(o, i)}
 }
 
-// RoleBindingListMapInput is accepted wherever a RoleBindingListMapOutput is.
+// RoleBindingListMapInput is an input: either a value that you write, or an output such as [RoleBindingListMapOutput].
 type RoleBindingListMapInput interface {
 	pulumi.Input
 
@@ -1355,7 +1365,7 @@ type RoleBindingListMapInput interface {
 	ToRoleBindingListMapOutputWithContext(context.Context) RoleBindingListMapOutput
 }
 
-// RoleBindingListMap is an input of map[string]*RoleBindingList.
+// RoleBindingListMap is the input form of map[string]*RoleBindingList. Its elements are values or outputs.
 type RoleBindingListMap map[string]RoleBindingListInput
 
 //go:noinline
@@ -1373,7 +1383,7 @@ func (i RoleBindingListMap) ToRoleBindingListMapOutputWithContext(ctx context.Co
 	return RoleBindingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingListMapOutput is an output of map[string]*RoleBindingList.
+// RoleBindingListMapOutput is an output whose value, of type map[string]*RoleBindingList, becomes known during the deployment.
 type RoleBindingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1389,7 +1399,8 @@ func (o RoleBindingListMapOutput) MapIndex(k pulumi.StringInput) RoleBindingList
 	return RoleBindingListOutput{impl.MapIndex(o, k)}
 }
 
-// RoleList is a RoleList of rbac.authorization.k8s.io/v1alpha1: several objects as one resource.
+// RoleList is the kind RoleList of rbac.authorization.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type RoleList struct {
 	pulumi.CustomResourceState
 
@@ -1400,21 +1411,22 @@ type RoleList struct {
 }
 
 // RoleListArgs holds the arguments of [NewRoleList].
+// For help with its fields, run `lazyk8s explain rbacv1alpha1.RoleListArgs`.
 type RoleListArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write RoleTypeArray{...}.
 	Items RoleTypeArrayInput
-	// "kind" is always sent as "RoleList".
+	// The constructor always sets "kind" to "RoleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (RoleListArgs) ElementType() reflect.Type { return impl.ElemOf((*RoleListType)(nil)) }
 
-// NewRoleList registers a [RoleList]. It modifies neither args nor opts.
+// NewRoleList adds a new [RoleList] to the stack. It does not change args or opts.
 func NewRoleList(ctx *pulumi.Context, name string, args *RoleListArgs, opts ...pulumi.ResourceOption) (*RoleList, error) {
 	resource := new(RoleList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1427,8 +1439,8 @@ func NewRoleList(ctx *pulumi.Context, name string, args *RoleListArgs, opts ...p
 	return resource, nil
 }
 
-// GetRoleList reads an existing RoleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRoleList reads an existing RoleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRoleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleListState, opts ...pulumi.ResourceOption) (*RoleList, error) {
 	resource := new(RoleList)
 	request, err := declarations.Read(7, opts)
@@ -1441,13 +1453,13 @@ func GetRoleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Rol
 	return resource, nil
 }
 
-// RoleListState is empty: [GetRoleList] needs only an id.
+// RoleListState has no fields, because [GetRoleList] needs only an id.
 type RoleListState struct{}
 
 //go:noinline
 func (RoleListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RoleListInput is accepted wherever a RoleListOutput is.
+// RoleListInput is an input: either a value that you write, or an output such as [RoleListOutput].
 type RoleListInput interface {
 	pulumi.Input
 
@@ -1466,7 +1478,7 @@ func (i *RoleList) ToRoleListOutputWithContext(ctx context.Context) RoleListOutp
 	return RoleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleListOutput is an output of *RoleList.
+// RoleListOutput is an output whose value, of type *RoleList, becomes known during the deployment.
 type RoleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1495,7 +1507,7 @@ func (o RoleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RoleListArrayInput is accepted wherever a RoleListArrayOutput is.
+// RoleListArrayInput is an input: either a value that you write, or an output such as [RoleListArrayOutput].
 type RoleListArrayInput interface {
 	pulumi.Input
 
@@ -1503,7 +1515,7 @@ type RoleListArrayInput interface {
 	ToRoleListArrayOutputWithContext(context.Context) RoleListArrayOutput
 }
 
-// RoleListArray is an input of []*RoleList.
+// RoleListArray is the input form of []*RoleList. Its elements are values or outputs.
 type RoleListArray []RoleListInput
 
 //go:noinline
@@ -1519,7 +1531,7 @@ func (i RoleListArray) ToRoleListArrayOutputWithContext(ctx context.Context) Rol
 	return RoleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleListArrayOutput is an output of []*RoleList.
+// RoleListArrayOutput is an output whose value, of type []*RoleList, becomes known during the deployment.
 type RoleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1535,7 +1547,7 @@ func (o RoleListArrayOutput) Index(i pulumi.IntInput) RoleListOutput {
 	return RoleListOutput{impl.Index(o, i)}
 }
 
-// RoleListMapInput is accepted wherever a RoleListMapOutput is.
+// RoleListMapInput is an input: either a value that you write, or an output such as [RoleListMapOutput].
 type RoleListMapInput interface {
 	pulumi.Input
 
@@ -1543,7 +1555,7 @@ type RoleListMapInput interface {
 	ToRoleListMapOutputWithContext(context.Context) RoleListMapOutput
 }
 
-// RoleListMap is an input of map[string]*RoleList.
+// RoleListMap is the input form of map[string]*RoleList. Its elements are values or outputs.
 type RoleListMap map[string]RoleListInput
 
 //go:noinline
@@ -1559,7 +1571,7 @@ func (i RoleListMap) ToRoleListMapOutputWithContext(ctx context.Context) RoleLis
 	return RoleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleListMapOutput is an output of map[string]*RoleList.
+// RoleListMapOutput is an output whose value, of type map[string]*RoleList, becomes known during the deployment.
 type RoleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

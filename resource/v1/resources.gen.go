@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// DeviceClass is a cluster-wide DeviceClass of resource.k8s.io/v1.
+// DeviceClass manages a cluster-scoped DeviceClass of resource.k8s.io/v1.
 type DeviceClass struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type DeviceClass struct {
 }
 
 // DeviceClassArgs holds the arguments of [NewDeviceClass].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassArgs`.
 type DeviceClassArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceClass".
+	// The constructor always sets "kind" to "DeviceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeviceClassSpecArgs{...}.
 	Spec DeviceClassSpecInput
 }
 
 //go:noinline
 func (DeviceClassArgs) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
 
-// NewDeviceClass registers a [DeviceClass]. It modifies neither args nor opts.
+// NewDeviceClass adds a new [DeviceClass] to the stack. It does not change args or opts.
 func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opt
 	return resource, nil
 }
 
-// GetDeviceClass reads an existing DeviceClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClass reads an existing DeviceClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassState, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// DeviceClassState is empty: [GetDeviceClass] needs only an id.
+// DeviceClassState has no fields, because [GetDeviceClass] needs only an id.
 type DeviceClassState struct{}
 
 //go:noinline
 func (DeviceClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassInput is accepted wherever a DeviceClassOutput is.
+// DeviceClassInput is an input: either a value that you write, or an output such as [DeviceClassOutput].
 type DeviceClassInput interface {
 	pulumi.Input
 
@@ -90,7 +91,7 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 	return DeviceClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassOutput is an output of *DeviceClass.
+// DeviceClassOutput is an output whose value, of type *DeviceClass, becomes known during the deployment.
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o DeviceClassOutput) Spec() DeviceClassSpecOutput {
 	return DeviceClassSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassArrayInput is accepted wherever a DeviceClassArrayOutput is.
+// DeviceClassArrayInput is an input: either a value that you write, or an output such as [DeviceClassArrayOutput].
 type DeviceClassArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type DeviceClassArrayInput interface {
 	ToDeviceClassArrayOutputWithContext(context.Context) DeviceClassArrayOutput
 }
 
-// DeviceClassArray is an input of []*DeviceClass.
+// DeviceClassArray is the input form of []*DeviceClass. Its elements are values or outputs.
 type DeviceClassArray []DeviceClassInput
 
 //go:noinline
@@ -145,7 +146,7 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 	return DeviceClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassArrayOutput is an output of []*DeviceClass.
+// DeviceClassArrayOutput is an output whose value, of type []*DeviceClass, becomes known during the deployment.
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,7 +162,7 @@ func (o DeviceClassArrayOutput) Index(i pulumi.IntInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.Index(o, i)}
 }
 
-// DeviceClassMapInput is accepted wherever a DeviceClassMapOutput is.
+// DeviceClassMapInput is an input: either a value that you write, or an output such as [DeviceClassMapOutput].
 type DeviceClassMapInput interface {
 	pulumi.Input
 
@@ -169,7 +170,7 @@ type DeviceClassMapInput interface {
 	ToDeviceClassMapOutputWithContext(context.Context) DeviceClassMapOutput
 }
 
-// DeviceClassMap is an input of map[string]*DeviceClass.
+// DeviceClassMap is the input form of map[string]*DeviceClass. Its elements are values or outputs.
 type DeviceClassMap map[string]DeviceClassInput
 
 //go:noinline
@@ -185,7 +186,7 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 	return DeviceClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassMapOutput is an output of map[string]*DeviceClass.
+// DeviceClassMapOutput is an output whose value, of type map[string]*DeviceClass, becomes known during the deployment.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -201,7 +202,8 @@ func (o DeviceClassMapOutput) MapIndex(k pulumi.StringInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceClassList is a DeviceClassList of resource.k8s.io/v1: several objects as one resource.
+// DeviceClassList is the kind DeviceClassList of resource.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type DeviceClassList struct {
 	pulumi.CustomResourceState
 
@@ -212,14 +214,15 @@ type DeviceClassList struct {
 }
 
 // DeviceClassListArgs holds the arguments of [NewDeviceClassList].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassListArgs`.
 type DeviceClassListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeviceClassTypeArray{...}.
 	Items DeviceClassTypeArrayInput
-	// "kind" is always sent as "DeviceClassList".
+	// The constructor always sets "kind" to "DeviceClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -228,7 +231,7 @@ func (DeviceClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceClassListType)(nil))
 }
 
-// NewDeviceClassList registers a [DeviceClassList]. It modifies neither args nor opts.
+// NewDeviceClassList adds a new [DeviceClassList] to the stack. It does not change args or opts.
 func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListArgs, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListA
 	return resource, nil
 }
 
-// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassListState, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeviceClassListState is empty: [GetDeviceClassList] needs only an id.
+// DeviceClassListState has no fields, because [GetDeviceClassList] needs only an id.
 type DeviceClassListState struct{}
 
 //go:noinline
 func (DeviceClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassListInput is accepted wherever a DeviceClassListOutput is.
+// DeviceClassListInput is an input: either a value that you write, or an output such as [DeviceClassListOutput].
 type DeviceClassListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 	return DeviceClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListOutput is an output of *DeviceClassList.
+// DeviceClassListOutput is an output whose value, of type *DeviceClassList, becomes known during the deployment.
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o DeviceClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassListArrayInput is accepted wherever a DeviceClassListArrayOutput is.
+// DeviceClassListArrayInput is an input: either a value that you write, or an output such as [DeviceClassListArrayOutput].
 type DeviceClassListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type DeviceClassListArrayInput interface {
 	ToDeviceClassListArrayOutputWithContext(context.Context) DeviceClassListArrayOutput
 }
 
-// DeviceClassListArray is an input of []*DeviceClassList.
+// DeviceClassListArray is the input form of []*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListArray []DeviceClassListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 	return DeviceClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListArrayOutput is an output of []*DeviceClassList.
+// DeviceClassListArrayOutput is an output whose value, of type []*DeviceClassList, becomes known during the deployment.
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +358,7 @@ func (o DeviceClassListArrayOutput) Index(i pulumi.IntInput) DeviceClassListOutp
 	return DeviceClassListOutput{impl.Index(o, i)}
 }
 
-// DeviceClassListMapInput is accepted wherever a DeviceClassListMapOutput is.
+// DeviceClassListMapInput is an input: either a value that you write, or an output such as [DeviceClassListMapOutput].
 type DeviceClassListMapInput interface {
 	pulumi.Input
 
@@ -363,7 +366,7 @@ type DeviceClassListMapInput interface {
 	ToDeviceClassListMapOutputWithContext(context.Context) DeviceClassListMapOutput
 }
 
-// DeviceClassListMap is an input of map[string]*DeviceClassList.
+// DeviceClassListMap is the input form of map[string]*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListMap map[string]DeviceClassListInput
 
 //go:noinline
@@ -381,7 +384,7 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 	return DeviceClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
+// DeviceClassListMapOutput is an output whose value, of type map[string]*DeviceClassList, becomes known during the deployment.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -397,7 +400,7 @@ func (o DeviceClassListMapOutput) MapIndex(k pulumi.StringInput) DeviceClassList
 	return DeviceClassListOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceTaintRule is a cluster-wide DeviceTaintRule of resource.k8s.io/v1.
+// DeviceTaintRule manages a cluster-scoped DeviceTaintRule of resource.k8s.io/v1.
 type DeviceTaintRule struct {
 	pulumi.CustomResourceState
 
@@ -409,14 +412,15 @@ type DeviceTaintRule struct {
 }
 
 // DeviceTaintRuleArgs holds the arguments of [NewDeviceTaintRule].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleArgs`.
 type DeviceTaintRuleArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceTaintRule".
+	// The constructor always sets "kind" to "DeviceTaintRule".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeviceTaintRuleSpecArgs{...}.
 	Spec DeviceTaintRuleSpecInput
 }
 
@@ -425,7 +429,7 @@ func (DeviceTaintRuleArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRuleType)(nil))
 }
 
-// NewDeviceTaintRule registers a [DeviceTaintRule]. It modifies neither args nor opts.
+// NewDeviceTaintRule adds a new [DeviceTaintRule] to the stack. It does not change args or opts.
 func NewDeviceTaintRule(ctx *pulumi.Context, name string, args *DeviceTaintRuleArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRule, error) {
 	resource := new(DeviceTaintRule)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -438,8 +442,8 @@ func NewDeviceTaintRule(ctx *pulumi.Context, name string, args *DeviceTaintRuleA
 	return resource, nil
 }
 
-// GetDeviceTaintRule reads an existing DeviceTaintRule without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRule reads an existing DeviceTaintRule without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRule(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRuleState, opts ...pulumi.ResourceOption) (*DeviceTaintRule, error) {
 	resource := new(DeviceTaintRule)
 	request, err := declarations.Read(2, opts)
@@ -452,13 +456,13 @@ func GetDeviceTaintRule(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeviceTaintRuleState is empty: [GetDeviceTaintRule] needs only an id.
+// DeviceTaintRuleState has no fields, because [GetDeviceTaintRule] needs only an id.
 type DeviceTaintRuleState struct{}
 
 //go:noinline
 func (DeviceTaintRuleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRuleInput is accepted wherever a DeviceTaintRuleOutput is.
+// DeviceTaintRuleInput is an input: either a value that you write, or an output such as [DeviceTaintRuleOutput].
 type DeviceTaintRuleInput interface {
 	pulumi.Input
 
@@ -479,7 +483,7 @@ func (i *DeviceTaintRule) ToDeviceTaintRuleOutputWithContext(ctx context.Context
 	return DeviceTaintRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleOutput is an output of *DeviceTaintRule.
+// DeviceTaintRuleOutput is an output whose value, of type *DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -515,7 +519,7 @@ func (o DeviceTaintRuleOutput) Status() DeviceTaintRuleStatusPtrOutput {
 	return DeviceTaintRuleStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceTaintRuleArrayInput is accepted wherever a DeviceTaintRuleArrayOutput is.
+// DeviceTaintRuleArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRuleArrayOutput].
 type DeviceTaintRuleArrayInput interface {
 	pulumi.Input
 
@@ -523,7 +527,7 @@ type DeviceTaintRuleArrayInput interface {
 	ToDeviceTaintRuleArrayOutputWithContext(context.Context) DeviceTaintRuleArrayOutput
 }
 
-// DeviceTaintRuleArray is an input of []*DeviceTaintRule.
+// DeviceTaintRuleArray is the input form of []*DeviceTaintRule. Its elements are values or outputs.
 type DeviceTaintRuleArray []DeviceTaintRuleInput
 
 //go:noinline
@@ -539,7 +543,7 @@ func (i DeviceTaintRuleArray) ToDeviceTaintRuleArrayOutputWithContext(ctx contex
 	return DeviceTaintRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleArrayOutput is an output of []*DeviceTaintRule.
+// DeviceTaintRuleArrayOutput is an output whose value, of type []*DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -557,7 +561,7 @@ func (o DeviceTaintRuleArrayOutput) Index(i pulumi.IntInput) DeviceTaintRuleOutp
 	return DeviceTaintRuleOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRuleMapInput is accepted wherever a DeviceTaintRuleMapOutput is.
+// DeviceTaintRuleMapInput is an input: either a value that you write, or an output such as [DeviceTaintRuleMapOutput].
 type DeviceTaintRuleMapInput interface {
 	pulumi.Input
 
@@ -565,7 +569,7 @@ type DeviceTaintRuleMapInput interface {
 	ToDeviceTaintRuleMapOutputWithContext(context.Context) DeviceTaintRuleMapOutput
 }
 
-// DeviceTaintRuleMap is an input of map[string]*DeviceTaintRule.
+// DeviceTaintRuleMap is the input form of map[string]*DeviceTaintRule. Its elements are values or outputs.
 type DeviceTaintRuleMap map[string]DeviceTaintRuleInput
 
 //go:noinline
@@ -583,7 +587,7 @@ func (i DeviceTaintRuleMap) ToDeviceTaintRuleMapOutputWithContext(ctx context.Co
 	return DeviceTaintRuleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleMapOutput is an output of map[string]*DeviceTaintRule.
+// DeviceTaintRuleMapOutput is an output whose value, of type map[string]*DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -599,7 +603,8 @@ func (o DeviceTaintRuleMapOutput) MapIndex(k pulumi.StringInput) DeviceTaintRule
 	return DeviceTaintRuleOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceTaintRuleList is a DeviceTaintRuleList of resource.k8s.io/v1: several objects as one resource.
+// DeviceTaintRuleList is the kind DeviceTaintRuleList of resource.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type DeviceTaintRuleList struct {
 	pulumi.CustomResourceState
 
@@ -610,14 +615,15 @@ type DeviceTaintRuleList struct {
 }
 
 // DeviceTaintRuleListArgs holds the arguments of [NewDeviceTaintRuleList].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleListArgs`.
 type DeviceTaintRuleListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeviceTaintRuleTypeArray{...}.
 	Items DeviceTaintRuleTypeArrayInput
-	// "kind" is always sent as "DeviceTaintRuleList".
+	// The constructor always sets "kind" to "DeviceTaintRuleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -626,7 +632,7 @@ func (DeviceTaintRuleListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
 }
 
-// NewDeviceTaintRuleList registers a [DeviceTaintRuleList]. It modifies neither args nor opts.
+// NewDeviceTaintRuleList adds a new [DeviceTaintRuleList] to the stack. It does not change args or opts.
 func NewDeviceTaintRuleList(ctx *pulumi.Context, name string, args *DeviceTaintRuleListArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRuleList, error) {
 	resource := new(DeviceTaintRuleList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -639,8 +645,8 @@ func NewDeviceTaintRuleList(ctx *pulumi.Context, name string, args *DeviceTaintR
 	return resource, nil
 }
 
-// GetDeviceTaintRuleList reads an existing DeviceTaintRuleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRuleList reads an existing DeviceTaintRuleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRuleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRuleListState, opts ...pulumi.ResourceOption) (*DeviceTaintRuleList, error) {
 	resource := new(DeviceTaintRuleList)
 	request, err := declarations.Read(3, opts)
@@ -653,13 +659,13 @@ func GetDeviceTaintRuleList(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// DeviceTaintRuleListState is empty: [GetDeviceTaintRuleList] needs only an id.
+// DeviceTaintRuleListState has no fields, because [GetDeviceTaintRuleList] needs only an id.
 type DeviceTaintRuleListState struct{}
 
 //go:noinline
 func (DeviceTaintRuleListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRuleListInput is accepted wherever a DeviceTaintRuleListOutput is.
+// DeviceTaintRuleListInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListOutput].
 type DeviceTaintRuleListInput interface {
 	pulumi.Input
 
@@ -682,7 +688,7 @@ func (i *DeviceTaintRuleList) ToDeviceTaintRuleListOutputWithContext(ctx context
 	return DeviceTaintRuleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListOutput is an output of *DeviceTaintRuleList.
+// DeviceTaintRuleListOutput is an output whose value, of type *DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -713,7 +719,7 @@ func (o DeviceTaintRuleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceTaintRuleListArrayInput is accepted wherever a DeviceTaintRuleListArrayOutput is.
+// DeviceTaintRuleListArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListArrayOutput].
 type DeviceTaintRuleListArrayInput interface {
 	pulumi.Input
 
@@ -721,7 +727,7 @@ type DeviceTaintRuleListArrayInput interface {
 	ToDeviceTaintRuleListArrayOutputWithContext(context.Context) DeviceTaintRuleListArrayOutput
 }
 
-// DeviceTaintRuleListArray is an input of []*DeviceTaintRuleList.
+// DeviceTaintRuleListArray is the input form of []*DeviceTaintRuleList. Its elements are values or outputs.
 type DeviceTaintRuleListArray []DeviceTaintRuleListInput
 
 //go:noinline
@@ -739,7 +745,7 @@ func (i DeviceTaintRuleListArray) ToDeviceTaintRuleListArrayOutputWithContext(ct
 	return DeviceTaintRuleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListArrayOutput is an output of []*DeviceTaintRuleList.
+// DeviceTaintRuleListArrayOutput is an output whose value, of type []*DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -757,7 +763,7 @@ func (o DeviceTaintRuleListArrayOutput) Index(i pulumi.IntInput) DeviceTaintRule
 	return DeviceTaintRuleListOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRuleListMapInput is accepted wherever a DeviceTaintRuleListMapOutput is.
+// DeviceTaintRuleListMapInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListMapOutput].
 type DeviceTaintRuleListMapInput interface {
 	pulumi.Input
 
@@ -765,7 +771,7 @@ type DeviceTaintRuleListMapInput interface {
 	ToDeviceTaintRuleListMapOutputWithContext(context.Context) DeviceTaintRuleListMapOutput
 }
 
-// DeviceTaintRuleListMap is an input of map[string]*DeviceTaintRuleList.
+// DeviceTaintRuleListMap is the input form of map[string]*DeviceTaintRuleList. Its elements are values or outputs.
 type DeviceTaintRuleListMap map[string]DeviceTaintRuleListInput
 
 //go:noinline
@@ -783,7 +789,7 @@ func (i DeviceTaintRuleListMap) ToDeviceTaintRuleListMapOutputWithContext(ctx co
 	return DeviceTaintRuleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListMapOutput is an output of map[string]*DeviceTaintRuleList.
+// DeviceTaintRuleListMapOutput is an output whose value, of type map[string]*DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -801,7 +807,7 @@ func (o DeviceTaintRuleListMapOutput) MapIndex(k pulumi.StringInput) DeviceTaint
 	return DeviceTaintRuleListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaim is a namespaced ResourceClaim of resource.k8s.io/v1.
+// ResourceClaim manages a namespaced ResourceClaim of resource.k8s.io/v1.
 type ResourceClaim struct {
 	pulumi.CustomResourceState
 
@@ -813,21 +819,22 @@ type ResourceClaim struct {
 }
 
 // ResourceClaimArgs holds the arguments of [NewResourceClaim].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput
 }
 
 //go:noinline
 func (ResourceClaimArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaimType)(nil)) }
 
-// NewResourceClaim registers a [ResourceClaim]. It modifies neither args nor opts.
+// NewResourceClaim adds a new [ResourceClaim] to the stack. It does not change args or opts.
 func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -840,8 +847,8 @@ func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs,
 	return resource, nil
 }
 
-// GetResourceClaim reads an existing ResourceClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaim reads an existing ResourceClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimState, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Read(4, opts)
@@ -854,13 +861,13 @@ func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClaimState is empty: [GetResourceClaim] needs only an id.
+// ResourceClaimState has no fields, because [GetResourceClaim] needs only an id.
 type ResourceClaimState struct{}
 
 //go:noinline
 func (ResourceClaimState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -881,7 +888,7 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of *ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type *ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -917,7 +924,7 @@ func (o ResourceClaimOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -925,7 +932,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []*ResourceClaim.
+// ResourceClaimArray is the input form of []*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -941,7 +948,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []*ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []*ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -957,7 +964,7 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimMapInput is accepted wherever a ResourceClaimMapOutput is.
+// ResourceClaimMapInput is an input: either a value that you write, or an output such as [ResourceClaimMapOutput].
 type ResourceClaimMapInput interface {
 	pulumi.Input
 
@@ -965,7 +972,7 @@ type ResourceClaimMapInput interface {
 	ToResourceClaimMapOutputWithContext(context.Context) ResourceClaimMapOutput
 }
 
-// ResourceClaimMap is an input of map[string]*ResourceClaim.
+// ResourceClaimMap is the input form of map[string]*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimMap map[string]ResourceClaimInput
 
 //go:noinline
@@ -983,7 +990,7 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 	return ResourceClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
+// ResourceClaimMapOutput is an output whose value, of type map[string]*ResourceClaim, becomes known during the deployment.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -999,7 +1006,8 @@ func (o ResourceClaimMapOutput) MapIndex(k pulumi.StringInput) ResourceClaimOutp
 	return ResourceClaimOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimList is a ResourceClaimList of resource.k8s.io/v1: several objects as one resource.
+// ResourceClaimList is the kind ResourceClaimList of resource.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimList struct {
 	pulumi.CustomResourceState
 
@@ -1010,14 +1018,15 @@ type ResourceClaimList struct {
 }
 
 // ResourceClaimListArgs holds the arguments of [NewResourceClaimList].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimListArgs`.
 type ResourceClaimListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput
-	// "kind" is always sent as "ResourceClaimList".
+	// The constructor always sets "kind" to "ResourceClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1026,7 +1035,7 @@ func (ResourceClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimListType)(nil))
 }
 
-// NewResourceClaimList registers a [ResourceClaimList]. It modifies neither args nor opts.
+// NewResourceClaimList adds a new [ResourceClaimList] to the stack. It does not change args or opts.
 func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1039,8 +1048,8 @@ func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimL
 	return resource, nil
 }
 
-// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimListState, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Read(5, opts)
@@ -1053,13 +1062,13 @@ func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClaimListState is empty: [GetResourceClaimList] needs only an id.
+// ResourceClaimListState has no fields, because [GetResourceClaimList] needs only an id.
 type ResourceClaimListState struct{}
 
 //go:noinline
 func (ResourceClaimListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimListInput is accepted wherever a ResourceClaimListOutput is.
+// ResourceClaimListInput is an input: either a value that you write, or an output such as [ResourceClaimListOutput].
 type ResourceClaimListInput interface {
 	pulumi.Input
 
@@ -1080,7 +1089,7 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 	return ResourceClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListOutput is an output of *ResourceClaimList.
+// ResourceClaimListOutput is an output whose value, of type *ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1111,7 +1120,7 @@ func (o ResourceClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimListArrayInput is accepted wherever a ResourceClaimListArrayOutput is.
+// ResourceClaimListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimListArrayOutput].
 type ResourceClaimListArrayInput interface {
 	pulumi.Input
 
@@ -1119,7 +1128,7 @@ type ResourceClaimListArrayInput interface {
 	ToResourceClaimListArrayOutputWithContext(context.Context) ResourceClaimListArrayOutput
 }
 
-// ResourceClaimListArray is an input of []*ResourceClaimList.
+// ResourceClaimListArray is the input form of []*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListArray []ResourceClaimListInput
 
 //go:noinline
@@ -1137,7 +1146,7 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 	return ResourceClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListArrayOutput is an output of []*ResourceClaimList.
+// ResourceClaimListArrayOutput is an output whose value, of type []*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1155,7 +1164,7 @@ func (o ResourceClaimListArrayOutput) Index(i pulumi.IntInput) ResourceClaimList
 	return ResourceClaimListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListMapInput is accepted wherever a ResourceClaimListMapOutput is.
+// ResourceClaimListMapInput is an input: either a value that you write, or an output such as [ResourceClaimListMapOutput].
 type ResourceClaimListMapInput interface {
 	pulumi.Input
 
@@ -1163,7 +1172,7 @@ type ResourceClaimListMapInput interface {
 	ToResourceClaimListMapOutputWithContext(context.Context) ResourceClaimListMapOutput
 }
 
-// ResourceClaimListMap is an input of map[string]*ResourceClaimList.
+// ResourceClaimListMap is the input form of map[string]*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListMap map[string]ResourceClaimListInput
 
 //go:noinline
@@ -1181,7 +1190,7 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 	return ResourceClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
+// ResourceClaimListMapOutput is an output whose value, of type map[string]*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1199,7 +1208,7 @@ func (o ResourceClaimListMapOutput) MapIndex(k pulumi.StringInput) ResourceClaim
 	return ResourceClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplate is a namespaced ResourceClaimTemplate of resource.k8s.io/v1.
+// ResourceClaimTemplate manages a namespaced ResourceClaimTemplate of resource.k8s.io/v1.
 type ResourceClaimTemplate struct {
 	pulumi.CustomResourceState
 
@@ -1210,14 +1219,15 @@ type ResourceClaimTemplate struct {
 }
 
 // ResourceClaimTemplateArgs holds the arguments of [NewResourceClaimTemplate].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplateArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput
 }
 
@@ -1226,7 +1236,7 @@ func (ResourceClaimTemplateArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
 }
 
-// NewResourceClaimTemplate registers a [ResourceClaimTemplate]. It modifies neither args nor opts.
+// NewResourceClaimTemplate adds a new [ResourceClaimTemplate] to the stack. It does not change args or opts.
 func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceClaimTemplateArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1239,8 +1249,8 @@ func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceCl
 	return resource, nil
 }
 
-// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Read(6, opts)
@@ -1253,7 +1263,7 @@ func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ResourceClaimTemplateState is empty: [GetResourceClaimTemplate] needs only an id.
+// ResourceClaimTemplateState has no fields, because [GetResourceClaimTemplate] needs only an id.
 type ResourceClaimTemplateState struct{}
 
 //go:noinline
@@ -1261,7 +1271,7 @@ func (ResourceClaimTemplateState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateInput is accepted wherever a ResourceClaimTemplateOutput is.
+// ResourceClaimTemplateInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateOutput].
 type ResourceClaimTemplateInput interface {
 	pulumi.Input
 
@@ -1284,7 +1294,7 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 	return ResourceClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateOutput is an output of *ResourceClaimTemplate.
+// ResourceClaimTemplateOutput is an output whose value, of type *ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1317,7 +1327,7 @@ func (o ResourceClaimTemplateOutput) Spec() ResourceClaimTemplateSpecOutput {
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateArrayInput is accepted wherever a ResourceClaimTemplateArrayOutput is.
+// ResourceClaimTemplateArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateArrayOutput].
 type ResourceClaimTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1325,7 +1335,7 @@ type ResourceClaimTemplateArrayInput interface {
 	ToResourceClaimTemplateArrayOutputWithContext(context.Context) ResourceClaimTemplateArrayOutput
 }
 
-// ResourceClaimTemplateArray is an input of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArray is the input form of []*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateArray []ResourceClaimTemplateInput
 
 //go:noinline
@@ -1343,7 +1353,7 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 	return ResourceClaimTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateArrayOutput is an output of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArrayOutput is an output whose value, of type []*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1361,7 +1371,7 @@ func (o ResourceClaimTemplateArrayOutput) Index(i pulumi.IntInput) ResourceClaim
 	return ResourceClaimTemplateOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateMapInput is accepted wherever a ResourceClaimTemplateMapOutput is.
+// ResourceClaimTemplateMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateMapOutput].
 type ResourceClaimTemplateMapInput interface {
 	pulumi.Input
 
@@ -1369,7 +1379,7 @@ type ResourceClaimTemplateMapInput interface {
 	ToResourceClaimTemplateMapOutputWithContext(context.Context) ResourceClaimTemplateMapOutput
 }
 
-// ResourceClaimTemplateMap is an input of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMap is the input form of map[string]*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateMap map[string]ResourceClaimTemplateInput
 
 //go:noinline
@@ -1387,7 +1397,7 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 	return ResourceClaimTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMapOutput is an output whose value, of type map[string]*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1405,7 +1415,8 @@ func (o ResourceClaimTemplateMapOutput) MapIndex(k pulumi.StringInput) ResourceC
 	return ResourceClaimTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplateList is a ResourceClaimTemplateList of resource.k8s.io/v1: several objects as one resource.
+// ResourceClaimTemplateList is the kind ResourceClaimTemplateList of resource.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -1416,14 +1427,15 @@ type ResourceClaimTemplateList struct {
 }
 
 // ResourceClaimTemplateListArgs holds the arguments of [NewResourceClaimTemplateList].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTemplateListArgs`.
 type ResourceClaimTemplateListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput
-	// "kind" is always sent as "ResourceClaimTemplateList".
+	// The constructor always sets "kind" to "ResourceClaimTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1432,7 +1444,7 @@ func (ResourceClaimTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
 }
 
-// NewResourceClaimTemplateList registers a [ResourceClaimTemplateList]. It modifies neither args nor opts.
+// NewResourceClaimTemplateList adds a new [ResourceClaimTemplateList] to the stack. It does not change args or opts.
 func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *ResourceClaimTemplateListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1445,8 +1457,8 @@ func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateListState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Read(7, opts)
@@ -1459,7 +1471,7 @@ func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourceClaimTemplateListState is empty: [GetResourceClaimTemplateList] needs only an id.
+// ResourceClaimTemplateListState has no fields, because [GetResourceClaimTemplateList] needs only an id.
 type ResourceClaimTemplateListState struct{}
 
 //go:noinline
@@ -1467,7 +1479,7 @@ func (ResourceClaimTemplateListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateListInput is accepted wherever a ResourceClaimTemplateListOutput is.
+// ResourceClaimTemplateListInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListOutput].
 type ResourceClaimTemplateListInput interface {
 	pulumi.Input
 
@@ -1490,7 +1502,7 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 	return ResourceClaimTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListOutput is an output of *ResourceClaimTemplateList.
+// ResourceClaimTemplateListOutput is an output whose value, of type *ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1523,7 +1535,7 @@ func (o ResourceClaimTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateListArrayInput is accepted wherever a ResourceClaimTemplateListArrayOutput is.
+// ResourceClaimTemplateListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListArrayOutput].
 type ResourceClaimTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -1531,7 +1543,7 @@ type ResourceClaimTemplateListArrayInput interface {
 	ToResourceClaimTemplateListArrayOutputWithContext(context.Context) ResourceClaimTemplateListArrayOutput
 }
 
-// ResourceClaimTemplateListArray is an input of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArray is the input form of []*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListArray []ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1549,7 +1561,7 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 	return ResourceClaimTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListArrayOutput is an output of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArrayOutput is an output whose value, of type []*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1567,7 +1579,7 @@ func (o ResourceClaimTemplateListArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListMapInput is accepted wherever a ResourceClaimTemplateListMapOutput is.
+// ResourceClaimTemplateListMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListMapOutput].
 type ResourceClaimTemplateListMapInput interface {
 	pulumi.Input
 
@@ -1575,7 +1587,7 @@ type ResourceClaimTemplateListMapInput interface {
 	ToResourceClaimTemplateListMapOutputWithContext(context.Context) ResourceClaimTemplateListMapOutput
 }
 
-// ResourceClaimTemplateListMap is an input of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMap is the input form of map[string]*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListMap map[string]ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1593,7 +1605,7 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 	return ResourceClaimTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMapOutput is an output whose value, of type map[string]*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1611,7 +1623,7 @@ func (o ResourceClaimTemplateListMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourceClaimTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSlice is a cluster-wide ResourceSlice of resource.k8s.io/v1.
+// ResourceSlice manages a cluster-scoped ResourceSlice of resource.k8s.io/v1.
 type ResourceSlice struct {
 	pulumi.CustomResourceState
 
@@ -1622,21 +1634,22 @@ type ResourceSlice struct {
 }
 
 // ResourceSliceArgs holds the arguments of [NewResourceSlice].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceSliceArgs`.
 type ResourceSliceArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceSliceSpecArgs{...}.
 	Spec ResourceSliceSpecInput
 }
 
 //go:noinline
 func (ResourceSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceSliceType)(nil)) }
 
-// NewResourceSlice registers a [ResourceSlice]. It modifies neither args nor opts.
+// NewResourceSlice adds a new [ResourceSlice] to the stack. It does not change args or opts.
 func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1649,8 +1662,8 @@ func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs,
 	return resource, nil
 }
 
-// GetResourceSlice reads an existing ResourceSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlice reads an existing ResourceSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceState, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Read(8, opts)
@@ -1663,13 +1676,13 @@ func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceSliceState is empty: [GetResourceSlice] needs only an id.
+// ResourceSliceState has no fields, because [GetResourceSlice] needs only an id.
 type ResourceSliceState struct{}
 
 //go:noinline
 func (ResourceSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceInput is accepted wherever a ResourceSliceOutput is.
+// ResourceSliceInput is an input: either a value that you write, or an output such as [ResourceSliceOutput].
 type ResourceSliceInput interface {
 	pulumi.Input
 
@@ -1690,7 +1703,7 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 	return ResourceSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceOutput is an output of *ResourceSlice.
+// ResourceSliceOutput is an output whose value, of type *ResourceSlice, becomes known during the deployment.
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1721,7 +1734,7 @@ func (o ResourceSliceOutput) Spec() ResourceSliceSpecOutput {
 	return ResourceSliceSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceArrayInput is accepted wherever a ResourceSliceArrayOutput is.
+// ResourceSliceArrayInput is an input: either a value that you write, or an output such as [ResourceSliceArrayOutput].
 type ResourceSliceArrayInput interface {
 	pulumi.Input
 
@@ -1729,7 +1742,7 @@ type ResourceSliceArrayInput interface {
 	ToResourceSliceArrayOutputWithContext(context.Context) ResourceSliceArrayOutput
 }
 
-// ResourceSliceArray is an input of []*ResourceSlice.
+// ResourceSliceArray is the input form of []*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceArray []ResourceSliceInput
 
 //go:noinline
@@ -1745,7 +1758,7 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 	return ResourceSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceArrayOutput is an output of []*ResourceSlice.
+// ResourceSliceArrayOutput is an output whose value, of type []*ResourceSlice, becomes known during the deployment.
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1761,7 +1774,7 @@ func (o ResourceSliceArrayOutput) Index(i pulumi.IntInput) ResourceSliceOutput {
 	return ResourceSliceOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceMapInput is accepted wherever a ResourceSliceMapOutput is.
+// ResourceSliceMapInput is an input: either a value that you write, or an output such as [ResourceSliceMapOutput].
 type ResourceSliceMapInput interface {
 	pulumi.Input
 
@@ -1769,7 +1782,7 @@ type ResourceSliceMapInput interface {
 	ToResourceSliceMapOutputWithContext(context.Context) ResourceSliceMapOutput
 }
 
-// ResourceSliceMap is an input of map[string]*ResourceSlice.
+// ResourceSliceMap is the input form of map[string]*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceMap map[string]ResourceSliceInput
 
 //go:noinline
@@ -1787,7 +1800,7 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 	return ResourceSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
+// ResourceSliceMapOutput is an output whose value, of type map[string]*ResourceSlice, becomes known during the deployment.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1803,7 +1816,8 @@ func (o ResourceSliceMapOutput) MapIndex(k pulumi.StringInput) ResourceSliceOutp
 	return ResourceSliceOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSliceList is a ResourceSliceList of resource.k8s.io/v1: several objects as one resource.
+// ResourceSliceList is the kind ResourceSliceList of resource.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceSliceList struct {
 	pulumi.CustomResourceState
 
@@ -1814,14 +1828,15 @@ type ResourceSliceList struct {
 }
 
 // ResourceSliceListArgs holds the arguments of [NewResourceSliceList].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceSliceListArgs`.
 type ResourceSliceListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput
-	// "kind" is always sent as "ResourceSliceList".
+	// The constructor always sets "kind" to "ResourceSliceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1830,7 +1845,7 @@ func (ResourceSliceListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSliceListType)(nil))
 }
 
-// NewResourceSliceList registers a [ResourceSliceList]. It modifies neither args nor opts.
+// NewResourceSliceList adds a new [ResourceSliceList] to the stack. It does not change args or opts.
 func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceListArgs, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1843,8 +1858,8 @@ func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceL
 	return resource, nil
 }
 
-// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceListState, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Read(9, opts)
@@ -1857,13 +1872,13 @@ func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceSliceListState is empty: [GetResourceSliceList] needs only an id.
+// ResourceSliceListState has no fields, because [GetResourceSliceList] needs only an id.
 type ResourceSliceListState struct{}
 
 //go:noinline
 func (ResourceSliceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceListInput is accepted wherever a ResourceSliceListOutput is.
+// ResourceSliceListInput is an input: either a value that you write, or an output such as [ResourceSliceListOutput].
 type ResourceSliceListInput interface {
 	pulumi.Input
 
@@ -1884,7 +1899,7 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 	return ResourceSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListOutput is an output of *ResourceSliceList.
+// ResourceSliceListOutput is an output whose value, of type *ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1915,7 +1930,7 @@ func (o ResourceSliceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceListArrayInput is accepted wherever a ResourceSliceListArrayOutput is.
+// ResourceSliceListArrayInput is an input: either a value that you write, or an output such as [ResourceSliceListArrayOutput].
 type ResourceSliceListArrayInput interface {
 	pulumi.Input
 
@@ -1923,7 +1938,7 @@ type ResourceSliceListArrayInput interface {
 	ToResourceSliceListArrayOutputWithContext(context.Context) ResourceSliceListArrayOutput
 }
 
-// ResourceSliceListArray is an input of []*ResourceSliceList.
+// ResourceSliceListArray is the input form of []*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListArray []ResourceSliceListInput
 
 //go:noinline
@@ -1941,7 +1956,7 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 	return ResourceSliceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListArrayOutput is an output of []*ResourceSliceList.
+// ResourceSliceListArrayOutput is an output whose value, of type []*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1959,7 +1974,7 @@ func (o ResourceSliceListArrayOutput) Index(i pulumi.IntInput) ResourceSliceList
 	return ResourceSliceListOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceListMapInput is accepted wherever a ResourceSliceListMapOutput is.
+// ResourceSliceListMapInput is an input: either a value that you write, or an output such as [ResourceSliceListMapOutput].
 type ResourceSliceListMapInput interface {
 	pulumi.Input
 
@@ -1967,7 +1982,7 @@ type ResourceSliceListMapInput interface {
 	ToResourceSliceListMapOutputWithContext(context.Context) ResourceSliceListMapOutput
 }
 
-// ResourceSliceListMap is an input of map[string]*ResourceSliceList.
+// ResourceSliceListMap is the input form of map[string]*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListMap map[string]ResourceSliceListInput
 
 //go:noinline
@@ -1985,7 +2000,7 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 	return ResourceSliceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
+// ResourceSliceListMapOutput is an output whose value, of type map[string]*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

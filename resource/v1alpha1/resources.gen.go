@@ -12,7 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodScheduling is a namespaced PodScheduling of resource.k8s.io/v1alpha1.
+// PodScheduling manages a namespaced PodScheduling of resource.k8s.io/v1alpha1.
 type PodScheduling struct {
 	pulumi.CustomResourceState
 
@@ -24,21 +24,22 @@ type PodScheduling struct {
 }
 
 // PodSchedulingArgs holds the arguments of [NewPodScheduling].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingArgs`.
 type PodSchedulingArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodScheduling".
+	// The constructor always sets "kind" to "PodScheduling".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingSpecArgs{...}.
 	Spec PodSchedulingSpecInput
 }
 
 //go:noinline
 func (PodSchedulingArgs) ElementType() reflect.Type { return impl.ElemOf((*PodSchedulingType)(nil)) }
 
-// NewPodScheduling registers a [PodScheduling]. It modifies neither args nor opts.
+// NewPodScheduling adds a new [PodScheduling] to the stack. It does not change args or opts.
 func NewPodScheduling(ctx *pulumi.Context, name string, args *PodSchedulingArgs, opts ...pulumi.ResourceOption) (*PodScheduling, error) {
 	resource := new(PodScheduling)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -51,8 +52,8 @@ func NewPodScheduling(ctx *pulumi.Context, name string, args *PodSchedulingArgs,
 	return resource, nil
 }
 
-// GetPodScheduling reads an existing PodScheduling without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodScheduling reads an existing PodScheduling without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodScheduling(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingState, opts ...pulumi.ResourceOption) (*PodScheduling, error) {
 	resource := new(PodScheduling)
 	request, err := declarations.Read(0, opts)
@@ -65,13 +66,13 @@ func GetPodScheduling(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PodSchedulingState is empty: [GetPodScheduling] needs only an id.
+// PodSchedulingState has no fields, because [GetPodScheduling] needs only an id.
 type PodSchedulingState struct{}
 
 //go:noinline
 func (PodSchedulingState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSchedulingInput is accepted wherever a PodSchedulingOutput is.
+// PodSchedulingInput is an input: either a value that you write, or an output such as [PodSchedulingOutput].
 type PodSchedulingInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *PodScheduling) ToPodSchedulingOutputWithContext(ctx context.Context) Po
 	return PodSchedulingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingOutput is an output of *PodScheduling.
+// PodSchedulingOutput is an output whose value, of type *PodScheduling, becomes known during the deployment.
 type PodSchedulingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -128,7 +129,7 @@ func (o PodSchedulingOutput) Status() PodSchedulingStatusPtrOutput {
 	return PodSchedulingStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingArrayInput is accepted wherever a PodSchedulingArrayOutput is.
+// PodSchedulingArrayInput is an input: either a value that you write, or an output such as [PodSchedulingArrayOutput].
 type PodSchedulingArrayInput interface {
 	pulumi.Input
 
@@ -136,7 +137,7 @@ type PodSchedulingArrayInput interface {
 	ToPodSchedulingArrayOutputWithContext(context.Context) PodSchedulingArrayOutput
 }
 
-// PodSchedulingArray is an input of []*PodScheduling.
+// PodSchedulingArray is the input form of []*PodScheduling. Its elements are values or outputs.
 type PodSchedulingArray []PodSchedulingInput
 
 //go:noinline
@@ -152,7 +153,7 @@ func (i PodSchedulingArray) ToPodSchedulingArrayOutputWithContext(ctx context.Co
 	return PodSchedulingArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingArrayOutput is an output of []*PodScheduling.
+// PodSchedulingArrayOutput is an output whose value, of type []*PodScheduling, becomes known during the deployment.
 type PodSchedulingArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o PodSchedulingArrayOutput) Index(i pulumi.IntInput) PodSchedulingOutput {
 	return PodSchedulingOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingMapInput is accepted wherever a PodSchedulingMapOutput is.
+// PodSchedulingMapInput is an input: either a value that you write, or an output such as [PodSchedulingMapOutput].
 type PodSchedulingMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type PodSchedulingMapInput interface {
 	ToPodSchedulingMapOutputWithContext(context.Context) PodSchedulingMapOutput
 }
 
-// PodSchedulingMap is an input of map[string]*PodScheduling.
+// PodSchedulingMap is the input form of map[string]*PodScheduling. Its elements are values or outputs.
 type PodSchedulingMap map[string]PodSchedulingInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i PodSchedulingMap) ToPodSchedulingMapOutputWithContext(ctx context.Contex
 	return PodSchedulingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingMapOutput is an output of map[string]*PodScheduling.
+// PodSchedulingMapOutput is an output whose value, of type map[string]*PodScheduling, becomes known during the deployment.
 type PodSchedulingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -210,7 +211,8 @@ func (o PodSchedulingMapOutput) MapIndex(k pulumi.StringInput) PodSchedulingOutp
 	return PodSchedulingOutput{impl.MapIndex(o, k)}
 }
 
-// PodSchedulingList is a PodSchedulingList of resource.k8s.io/v1alpha1: several objects as one resource.
+// PodSchedulingList is the kind PodSchedulingList of resource.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodSchedulingList struct {
 	pulumi.CustomResourceState
 
@@ -221,14 +223,15 @@ type PodSchedulingList struct {
 }
 
 // PodSchedulingListArgs holds the arguments of [NewPodSchedulingList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingListArgs`.
 type PodSchedulingListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodSchedulingTypeArray{...}.
 	Items PodSchedulingTypeArrayInput
-	// "kind" is always sent as "PodSchedulingList".
+	// The constructor always sets "kind" to "PodSchedulingList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -237,7 +240,7 @@ func (PodSchedulingListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingListType)(nil))
 }
 
-// NewPodSchedulingList registers a [PodSchedulingList]. It modifies neither args nor opts.
+// NewPodSchedulingList adds a new [PodSchedulingList] to the stack. It does not change args or opts.
 func NewPodSchedulingList(ctx *pulumi.Context, name string, args *PodSchedulingListArgs, opts ...pulumi.ResourceOption) (*PodSchedulingList, error) {
 	resource := new(PodSchedulingList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -250,8 +253,8 @@ func NewPodSchedulingList(ctx *pulumi.Context, name string, args *PodSchedulingL
 	return resource, nil
 }
 
-// GetPodSchedulingList reads an existing PodSchedulingList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingList reads an existing PodSchedulingList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingListState, opts ...pulumi.ResourceOption) (*PodSchedulingList, error) {
 	resource := new(PodSchedulingList)
 	request, err := declarations.Read(1, opts)
@@ -264,13 +267,13 @@ func GetPodSchedulingList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// PodSchedulingListState is empty: [GetPodSchedulingList] needs only an id.
+// PodSchedulingListState has no fields, because [GetPodSchedulingList] needs only an id.
 type PodSchedulingListState struct{}
 
 //go:noinline
 func (PodSchedulingListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSchedulingListInput is accepted wherever a PodSchedulingListOutput is.
+// PodSchedulingListInput is an input: either a value that you write, or an output such as [PodSchedulingListOutput].
 type PodSchedulingListInput interface {
 	pulumi.Input
 
@@ -291,7 +294,7 @@ func (i *PodSchedulingList) ToPodSchedulingListOutputWithContext(ctx context.Con
 	return PodSchedulingListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingListOutput is an output of *PodSchedulingList.
+// PodSchedulingListOutput is an output whose value, of type *PodSchedulingList, becomes known during the deployment.
 type PodSchedulingListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -322,7 +325,7 @@ func (o PodSchedulingListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingListArrayInput is accepted wherever a PodSchedulingListArrayOutput is.
+// PodSchedulingListArrayInput is an input: either a value that you write, or an output such as [PodSchedulingListArrayOutput].
 type PodSchedulingListArrayInput interface {
 	pulumi.Input
 
@@ -330,7 +333,7 @@ type PodSchedulingListArrayInput interface {
 	ToPodSchedulingListArrayOutputWithContext(context.Context) PodSchedulingListArrayOutput
 }
 
-// PodSchedulingListArray is an input of []*PodSchedulingList.
+// PodSchedulingListArray is the input form of []*PodSchedulingList. Its elements are values or outputs.
 type PodSchedulingListArray []PodSchedulingListInput
 
 //go:noinline
@@ -348,7 +351,7 @@ func (i PodSchedulingListArray) ToPodSchedulingListArrayOutputWithContext(ctx co
 	return PodSchedulingListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingListArrayOutput is an output of []*PodSchedulingList.
+// PodSchedulingListArrayOutput is an output whose value, of type []*PodSchedulingList, becomes known during the deployment.
 type PodSchedulingListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -366,7 +369,7 @@ func (o PodSchedulingListArrayOutput) Index(i pulumi.IntInput) PodSchedulingList
 	return PodSchedulingListOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingListMapInput is accepted wherever a PodSchedulingListMapOutput is.
+// PodSchedulingListMapInput is an input: either a value that you write, or an output such as [PodSchedulingListMapOutput].
 type PodSchedulingListMapInput interface {
 	pulumi.Input
 
@@ -374,7 +377,7 @@ type PodSchedulingListMapInput interface {
 	ToPodSchedulingListMapOutputWithContext(context.Context) PodSchedulingListMapOutput
 }
 
-// PodSchedulingListMap is an input of map[string]*PodSchedulingList.
+// PodSchedulingListMap is the input form of map[string]*PodSchedulingList. Its elements are values or outputs.
 type PodSchedulingListMap map[string]PodSchedulingListInput
 
 //go:noinline
@@ -392,7 +395,7 @@ func (i PodSchedulingListMap) ToPodSchedulingListMapOutputWithContext(ctx contex
 	return PodSchedulingListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingListMapOutput is an output of map[string]*PodSchedulingList.
+// PodSchedulingListMapOutput is an output whose value, of type map[string]*PodSchedulingList, becomes known during the deployment.
 type PodSchedulingListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -410,7 +413,7 @@ func (o PodSchedulingListMapOutput) MapIndex(k pulumi.StringInput) PodScheduling
 	return PodSchedulingListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaim is a namespaced ResourceClaim of resource.k8s.io/v1alpha1.
+// ResourceClaim manages a namespaced ResourceClaim of resource.k8s.io/v1alpha1.
 type ResourceClaim struct {
 	pulumi.CustomResourceState
 
@@ -422,21 +425,22 @@ type ResourceClaim struct {
 }
 
 // ResourceClaimArgs holds the arguments of [NewResourceClaim].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput
 }
 
 //go:noinline
 func (ResourceClaimArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaimType)(nil)) }
 
-// NewResourceClaim registers a [ResourceClaim]. It modifies neither args nor opts.
+// NewResourceClaim adds a new [ResourceClaim] to the stack. It does not change args or opts.
 func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -449,8 +453,8 @@ func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs,
 	return resource, nil
 }
 
-// GetResourceClaim reads an existing ResourceClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaim reads an existing ResourceClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimState, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Read(2, opts)
@@ -463,13 +467,13 @@ func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClaimState is empty: [GetResourceClaim] needs only an id.
+// ResourceClaimState has no fields, because [GetResourceClaim] needs only an id.
 type ResourceClaimState struct{}
 
 //go:noinline
 func (ResourceClaimState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -490,7 +494,7 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of *ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type *ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -526,7 +530,7 @@ func (o ResourceClaimOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -534,7 +538,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []*ResourceClaim.
+// ResourceClaimArray is the input form of []*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -550,7 +554,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []*ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []*ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -566,7 +570,7 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimMapInput is accepted wherever a ResourceClaimMapOutput is.
+// ResourceClaimMapInput is an input: either a value that you write, or an output such as [ResourceClaimMapOutput].
 type ResourceClaimMapInput interface {
 	pulumi.Input
 
@@ -574,7 +578,7 @@ type ResourceClaimMapInput interface {
 	ToResourceClaimMapOutputWithContext(context.Context) ResourceClaimMapOutput
 }
 
-// ResourceClaimMap is an input of map[string]*ResourceClaim.
+// ResourceClaimMap is the input form of map[string]*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimMap map[string]ResourceClaimInput
 
 //go:noinline
@@ -592,7 +596,7 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 	return ResourceClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
+// ResourceClaimMapOutput is an output whose value, of type map[string]*ResourceClaim, becomes known during the deployment.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -608,7 +612,8 @@ func (o ResourceClaimMapOutput) MapIndex(k pulumi.StringInput) ResourceClaimOutp
 	return ResourceClaimOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimList is a ResourceClaimList of resource.k8s.io/v1alpha1: several objects as one resource.
+// ResourceClaimList is the kind ResourceClaimList of resource.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimList struct {
 	pulumi.CustomResourceState
 
@@ -619,14 +624,15 @@ type ResourceClaimList struct {
 }
 
 // ResourceClaimListArgs holds the arguments of [NewResourceClaimList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimListArgs`.
 type ResourceClaimListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput
-	// "kind" is always sent as "ResourceClaimList".
+	// The constructor always sets "kind" to "ResourceClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -635,7 +641,7 @@ func (ResourceClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimListType)(nil))
 }
 
-// NewResourceClaimList registers a [ResourceClaimList]. It modifies neither args nor opts.
+// NewResourceClaimList adds a new [ResourceClaimList] to the stack. It does not change args or opts.
 func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -648,8 +654,8 @@ func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimL
 	return resource, nil
 }
 
-// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimListState, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Read(3, opts)
@@ -662,13 +668,13 @@ func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClaimListState is empty: [GetResourceClaimList] needs only an id.
+// ResourceClaimListState has no fields, because [GetResourceClaimList] needs only an id.
 type ResourceClaimListState struct{}
 
 //go:noinline
 func (ResourceClaimListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimListInput is accepted wherever a ResourceClaimListOutput is.
+// ResourceClaimListInput is an input: either a value that you write, or an output such as [ResourceClaimListOutput].
 type ResourceClaimListInput interface {
 	pulumi.Input
 
@@ -689,7 +695,7 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 	return ResourceClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListOutput is an output of *ResourceClaimList.
+// ResourceClaimListOutput is an output whose value, of type *ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -720,7 +726,7 @@ func (o ResourceClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimListArrayInput is accepted wherever a ResourceClaimListArrayOutput is.
+// ResourceClaimListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimListArrayOutput].
 type ResourceClaimListArrayInput interface {
 	pulumi.Input
 
@@ -728,7 +734,7 @@ type ResourceClaimListArrayInput interface {
 	ToResourceClaimListArrayOutputWithContext(context.Context) ResourceClaimListArrayOutput
 }
 
-// ResourceClaimListArray is an input of []*ResourceClaimList.
+// ResourceClaimListArray is the input form of []*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListArray []ResourceClaimListInput
 
 //go:noinline
@@ -746,7 +752,7 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 	return ResourceClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListArrayOutput is an output of []*ResourceClaimList.
+// ResourceClaimListArrayOutput is an output whose value, of type []*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -764,7 +770,7 @@ func (o ResourceClaimListArrayOutput) Index(i pulumi.IntInput) ResourceClaimList
 	return ResourceClaimListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListMapInput is accepted wherever a ResourceClaimListMapOutput is.
+// ResourceClaimListMapInput is an input: either a value that you write, or an output such as [ResourceClaimListMapOutput].
 type ResourceClaimListMapInput interface {
 	pulumi.Input
 
@@ -772,7 +778,7 @@ type ResourceClaimListMapInput interface {
 	ToResourceClaimListMapOutputWithContext(context.Context) ResourceClaimListMapOutput
 }
 
-// ResourceClaimListMap is an input of map[string]*ResourceClaimList.
+// ResourceClaimListMap is the input form of map[string]*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListMap map[string]ResourceClaimListInput
 
 //go:noinline
@@ -790,7 +796,7 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 	return ResourceClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
+// ResourceClaimListMapOutput is an output whose value, of type map[string]*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -808,7 +814,7 @@ func (o ResourceClaimListMapOutput) MapIndex(k pulumi.StringInput) ResourceClaim
 	return ResourceClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplate is a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha1.
+// ResourceClaimTemplate manages a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha1.
 type ResourceClaimTemplate struct {
 	pulumi.CustomResourceState
 
@@ -819,14 +825,15 @@ type ResourceClaimTemplate struct {
 }
 
 // ResourceClaimTemplateArgs holds the arguments of [NewResourceClaimTemplate].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplateArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput
 }
 
@@ -835,7 +842,7 @@ func (ResourceClaimTemplateArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
 }
 
-// NewResourceClaimTemplate registers a [ResourceClaimTemplate]. It modifies neither args nor opts.
+// NewResourceClaimTemplate adds a new [ResourceClaimTemplate] to the stack. It does not change args or opts.
 func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceClaimTemplateArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -848,8 +855,8 @@ func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceCl
 	return resource, nil
 }
 
-// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Read(4, opts)
@@ -862,7 +869,7 @@ func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ResourceClaimTemplateState is empty: [GetResourceClaimTemplate] needs only an id.
+// ResourceClaimTemplateState has no fields, because [GetResourceClaimTemplate] needs only an id.
 type ResourceClaimTemplateState struct{}
 
 //go:noinline
@@ -870,7 +877,7 @@ func (ResourceClaimTemplateState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateInput is accepted wherever a ResourceClaimTemplateOutput is.
+// ResourceClaimTemplateInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateOutput].
 type ResourceClaimTemplateInput interface {
 	pulumi.Input
 
@@ -893,7 +900,7 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 	return ResourceClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateOutput is an output of *ResourceClaimTemplate.
+// ResourceClaimTemplateOutput is an output whose value, of type *ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -926,7 +933,7 @@ func (o ResourceClaimTemplateOutput) Spec() ResourceClaimTemplateSpecOutput {
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateArrayInput is accepted wherever a ResourceClaimTemplateArrayOutput is.
+// ResourceClaimTemplateArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateArrayOutput].
 type ResourceClaimTemplateArrayInput interface {
 	pulumi.Input
 
@@ -934,7 +941,7 @@ type ResourceClaimTemplateArrayInput interface {
 	ToResourceClaimTemplateArrayOutputWithContext(context.Context) ResourceClaimTemplateArrayOutput
 }
 
-// ResourceClaimTemplateArray is an input of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArray is the input form of []*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateArray []ResourceClaimTemplateInput
 
 //go:noinline
@@ -952,7 +959,7 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 	return ResourceClaimTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateArrayOutput is an output of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArrayOutput is an output whose value, of type []*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -970,7 +977,7 @@ func (o ResourceClaimTemplateArrayOutput) Index(i pulumi.IntInput) ResourceClaim
 	return ResourceClaimTemplateOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateMapInput is accepted wherever a ResourceClaimTemplateMapOutput is.
+// ResourceClaimTemplateMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateMapOutput].
 type ResourceClaimTemplateMapInput interface {
 	pulumi.Input
 
@@ -978,7 +985,7 @@ type ResourceClaimTemplateMapInput interface {
 	ToResourceClaimTemplateMapOutputWithContext(context.Context) ResourceClaimTemplateMapOutput
 }
 
-// ResourceClaimTemplateMap is an input of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMap is the input form of map[string]*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateMap map[string]ResourceClaimTemplateInput
 
 //go:noinline
@@ -996,7 +1003,7 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 	return ResourceClaimTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMapOutput is an output whose value, of type map[string]*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1014,7 +1021,8 @@ func (o ResourceClaimTemplateMapOutput) MapIndex(k pulumi.StringInput) ResourceC
 	return ResourceClaimTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplateList is a ResourceClaimTemplateList of resource.k8s.io/v1alpha1: several objects as one resource.
+// ResourceClaimTemplateList is the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -1025,14 +1033,15 @@ type ResourceClaimTemplateList struct {
 }
 
 // ResourceClaimTemplateListArgs holds the arguments of [NewResourceClaimTemplateList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateListArgs`.
 type ResourceClaimTemplateListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput
-	// "kind" is always sent as "ResourceClaimTemplateList".
+	// The constructor always sets "kind" to "ResourceClaimTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1041,7 +1050,7 @@ func (ResourceClaimTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
 }
 
-// NewResourceClaimTemplateList registers a [ResourceClaimTemplateList]. It modifies neither args nor opts.
+// NewResourceClaimTemplateList adds a new [ResourceClaimTemplateList] to the stack. It does not change args or opts.
 func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *ResourceClaimTemplateListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1054,8 +1063,8 @@ func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateListState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Read(5, opts)
@@ -1068,7 +1077,7 @@ func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourceClaimTemplateListState is empty: [GetResourceClaimTemplateList] needs only an id.
+// ResourceClaimTemplateListState has no fields, because [GetResourceClaimTemplateList] needs only an id.
 type ResourceClaimTemplateListState struct{}
 
 //go:noinline
@@ -1076,7 +1085,7 @@ func (ResourceClaimTemplateListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateListInput is accepted wherever a ResourceClaimTemplateListOutput is.
+// ResourceClaimTemplateListInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListOutput].
 type ResourceClaimTemplateListInput interface {
 	pulumi.Input
 
@@ -1099,7 +1108,7 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 	return ResourceClaimTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListOutput is an output of *ResourceClaimTemplateList.
+// ResourceClaimTemplateListOutput is an output whose value, of type *ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1132,7 +1141,7 @@ func (o ResourceClaimTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateListArrayInput is accepted wherever a ResourceClaimTemplateListArrayOutput is.
+// ResourceClaimTemplateListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListArrayOutput].
 type ResourceClaimTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -1140,7 +1149,7 @@ type ResourceClaimTemplateListArrayInput interface {
 	ToResourceClaimTemplateListArrayOutputWithContext(context.Context) ResourceClaimTemplateListArrayOutput
 }
 
-// ResourceClaimTemplateListArray is an input of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArray is the input form of []*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListArray []ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1158,7 +1167,7 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 	return ResourceClaimTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListArrayOutput is an output of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArrayOutput is an output whose value, of type []*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1176,7 +1185,7 @@ func (o ResourceClaimTemplateListArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListMapInput is accepted wherever a ResourceClaimTemplateListMapOutput is.
+// ResourceClaimTemplateListMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListMapOutput].
 type ResourceClaimTemplateListMapInput interface {
 	pulumi.Input
 
@@ -1184,7 +1193,7 @@ type ResourceClaimTemplateListMapInput interface {
 	ToResourceClaimTemplateListMapOutputWithContext(context.Context) ResourceClaimTemplateListMapOutput
 }
 
-// ResourceClaimTemplateListMap is an input of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMap is the input form of map[string]*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListMap map[string]ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1202,7 +1211,7 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 	return ResourceClaimTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMapOutput is an output whose value, of type map[string]*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1220,7 +1229,7 @@ func (o ResourceClaimTemplateListMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourceClaimTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClass is a cluster-wide ResourceClass of resource.k8s.io/v1alpha1.
+// ResourceClass manages a cluster-scoped ResourceClass of resource.k8s.io/v1alpha1.
 type ResourceClass struct {
 	pulumi.CustomResourceState
 
@@ -1233,25 +1242,26 @@ type ResourceClass struct {
 }
 
 // ResourceClassArgs holds the arguments of [NewResourceClass].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassArgs`.
 type ResourceClassArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput
-	// "kind" is always sent as "ResourceClass".
+	// The constructor always sets "kind" to "ResourceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferenceArgs{...}.
 	ParametersRef ResourceClassParametersReferencePtrInput
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1.NodeSelectorArgs{...}.
 	SuitableNodes corev1.NodeSelectorPtrInput
 }
 
 //go:noinline
 func (ResourceClassArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClassType)(nil)) }
 
-// NewResourceClass registers a [ResourceClass]. It modifies neither args nor opts.
+// NewResourceClass adds a new [ResourceClass] to the stack. It does not change args or opts.
 func NewResourceClass(ctx *pulumi.Context, name string, args *ResourceClassArgs, opts ...pulumi.ResourceOption) (*ResourceClass, error) {
 	resource := new(ResourceClass)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1264,8 +1274,8 @@ func NewResourceClass(ctx *pulumi.Context, name string, args *ResourceClassArgs,
 	return resource, nil
 }
 
-// GetResourceClass reads an existing ResourceClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClass reads an existing ResourceClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassState, opts ...pulumi.ResourceOption) (*ResourceClass, error) {
 	resource := new(ResourceClass)
 	request, err := declarations.Read(6, opts)
@@ -1278,13 +1288,13 @@ func GetResourceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClassState is empty: [GetResourceClass] needs only an id.
+// ResourceClassState has no fields, because [GetResourceClass] needs only an id.
 type ResourceClassState struct{}
 
 //go:noinline
 func (ResourceClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassInput is accepted wherever a ResourceClassOutput is.
+// ResourceClassInput is an input: either a value that you write, or an output such as [ResourceClassOutput].
 type ResourceClassInput interface {
 	pulumi.Input
 
@@ -1305,7 +1315,7 @@ func (i *ResourceClass) ToResourceClassOutputWithContext(ctx context.Context) Re
 	return ResourceClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassOutput is an output of *ResourceClass.
+// ResourceClassOutput is an output whose value, of type *ResourceClass, becomes known during the deployment.
 type ResourceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1346,7 +1356,7 @@ func (o ResourceClassOutput) SuitableNodes() corev1.NodeSelectorOutput {
 	return corev1.NodeSelectorOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClassArrayInput is accepted wherever a ResourceClassArrayOutput is.
+// ResourceClassArrayInput is an input: either a value that you write, or an output such as [ResourceClassArrayOutput].
 type ResourceClassArrayInput interface {
 	pulumi.Input
 
@@ -1354,7 +1364,7 @@ type ResourceClassArrayInput interface {
 	ToResourceClassArrayOutputWithContext(context.Context) ResourceClassArrayOutput
 }
 
-// ResourceClassArray is an input of []*ResourceClass.
+// ResourceClassArray is the input form of []*ResourceClass. Its elements are values or outputs.
 type ResourceClassArray []ResourceClassInput
 
 //go:noinline
@@ -1370,7 +1380,7 @@ func (i ResourceClassArray) ToResourceClassArrayOutputWithContext(ctx context.Co
 	return ResourceClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassArrayOutput is an output of []*ResourceClass.
+// ResourceClassArrayOutput is an output whose value, of type []*ResourceClass, becomes known during the deployment.
 type ResourceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1386,7 +1396,7 @@ func (o ResourceClassArrayOutput) Index(i pulumi.IntInput) ResourceClassOutput {
 	return ResourceClassOutput{impl.Index(o, i)}
 }
 
-// ResourceClassMapInput is accepted wherever a ResourceClassMapOutput is.
+// ResourceClassMapInput is an input: either a value that you write, or an output such as [ResourceClassMapOutput].
 type ResourceClassMapInput interface {
 	pulumi.Input
 
@@ -1394,7 +1404,7 @@ type ResourceClassMapInput interface {
 	ToResourceClassMapOutputWithContext(context.Context) ResourceClassMapOutput
 }
 
-// ResourceClassMap is an input of map[string]*ResourceClass.
+// ResourceClassMap is the input form of map[string]*ResourceClass. Its elements are values or outputs.
 type ResourceClassMap map[string]ResourceClassInput
 
 //go:noinline
@@ -1412,7 +1422,7 @@ func (i ResourceClassMap) ToResourceClassMapOutputWithContext(ctx context.Contex
 	return ResourceClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassMapOutput is an output of map[string]*ResourceClass.
+// ResourceClassMapOutput is an output whose value, of type map[string]*ResourceClass, becomes known during the deployment.
 type ResourceClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1428,7 +1438,8 @@ func (o ResourceClassMapOutput) MapIndex(k pulumi.StringInput) ResourceClassOutp
 	return ResourceClassOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClassList is a ResourceClassList of resource.k8s.io/v1alpha1: several objects as one resource.
+// ResourceClassList is the kind ResourceClassList of resource.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClassList struct {
 	pulumi.CustomResourceState
 
@@ -1439,14 +1450,15 @@ type ResourceClassList struct {
 }
 
 // ResourceClassListArgs holds the arguments of [NewResourceClassList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassListArgs`.
 type ResourceClassListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClassTypeArray{...}.
 	Items ResourceClassTypeArrayInput
-	// "kind" is always sent as "ResourceClassList".
+	// The constructor always sets "kind" to "ResourceClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1455,7 +1467,7 @@ func (ResourceClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassListType)(nil))
 }
 
-// NewResourceClassList registers a [ResourceClassList]. It modifies neither args nor opts.
+// NewResourceClassList adds a new [ResourceClassList] to the stack. It does not change args or opts.
 func NewResourceClassList(ctx *pulumi.Context, name string, args *ResourceClassListArgs, opts ...pulumi.ResourceOption) (*ResourceClassList, error) {
 	resource := new(ResourceClassList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1468,8 +1480,8 @@ func NewResourceClassList(ctx *pulumi.Context, name string, args *ResourceClassL
 	return resource, nil
 }
 
-// GetResourceClassList reads an existing ResourceClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassList reads an existing ResourceClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassListState, opts ...pulumi.ResourceOption) (*ResourceClassList, error) {
 	resource := new(ResourceClassList)
 	request, err := declarations.Read(7, opts)
@@ -1482,13 +1494,13 @@ func GetResourceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClassListState is empty: [GetResourceClassList] needs only an id.
+// ResourceClassListState has no fields, because [GetResourceClassList] needs only an id.
 type ResourceClassListState struct{}
 
 //go:noinline
 func (ResourceClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassListInput is accepted wherever a ResourceClassListOutput is.
+// ResourceClassListInput is an input: either a value that you write, or an output such as [ResourceClassListOutput].
 type ResourceClassListInput interface {
 	pulumi.Input
 
@@ -1509,7 +1521,7 @@ func (i *ResourceClassList) ToResourceClassListOutputWithContext(ctx context.Con
 	return ResourceClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListOutput is an output of *ResourceClassList.
+// ResourceClassListOutput is an output whose value, of type *ResourceClassList, becomes known during the deployment.
 type ResourceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1540,7 +1552,7 @@ func (o ResourceClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClassListArrayInput is accepted wherever a ResourceClassListArrayOutput is.
+// ResourceClassListArrayInput is an input: either a value that you write, or an output such as [ResourceClassListArrayOutput].
 type ResourceClassListArrayInput interface {
 	pulumi.Input
 
@@ -1548,7 +1560,7 @@ type ResourceClassListArrayInput interface {
 	ToResourceClassListArrayOutputWithContext(context.Context) ResourceClassListArrayOutput
 }
 
-// ResourceClassListArray is an input of []*ResourceClassList.
+// ResourceClassListArray is the input form of []*ResourceClassList. Its elements are values or outputs.
 type ResourceClassListArray []ResourceClassListInput
 
 //go:noinline
@@ -1566,7 +1578,7 @@ func (i ResourceClassListArray) ToResourceClassListArrayOutputWithContext(ctx co
 	return ResourceClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListArrayOutput is an output of []*ResourceClassList.
+// ResourceClassListArrayOutput is an output whose value, of type []*ResourceClassList, becomes known during the deployment.
 type ResourceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1584,7 +1596,7 @@ func (o ResourceClassListArrayOutput) Index(i pulumi.IntInput) ResourceClassList
 	return ResourceClassListOutput{impl.Index(o, i)}
 }
 
-// ResourceClassListMapInput is accepted wherever a ResourceClassListMapOutput is.
+// ResourceClassListMapInput is an input: either a value that you write, or an output such as [ResourceClassListMapOutput].
 type ResourceClassListMapInput interface {
 	pulumi.Input
 
@@ -1592,7 +1604,7 @@ type ResourceClassListMapInput interface {
 	ToResourceClassListMapOutputWithContext(context.Context) ResourceClassListMapOutput
 }
 
-// ResourceClassListMap is an input of map[string]*ResourceClassList.
+// ResourceClassListMap is the input form of map[string]*ResourceClassList. Its elements are values or outputs.
 type ResourceClassListMap map[string]ResourceClassListInput
 
 //go:noinline
@@ -1610,7 +1622,7 @@ func (i ResourceClassListMap) ToResourceClassListMapOutputWithContext(ctx contex
 	return ResourceClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListMapOutput is an output of map[string]*ResourceClassList.
+// ResourceClassListMapOutput is an output whose value, of type map[string]*ResourceClassList, becomes known during the deployment.
 type ResourceClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

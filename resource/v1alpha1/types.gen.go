@@ -12,18 +12,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocationResult is the plain form of AllocationResult in resource.k8s.io/v1alpha1.
+// AllocationResult holds plain Go values, as ApplyT receives them. To set one, write [AllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha1`.
 type AllocationResult struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes".
 	AvailableOnNodes *corev1.NodeSelector `pulumi:"availableOnNodes" json:"availableOnNodes,omitzero"`
-	// "resourceHandle", optional.
+	// The optional field "resourceHandle".
 	ResourceHandle *string `pulumi:"resourceHandle" json:"resourceHandle,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// AllocationResultInput is accepted wherever a AllocationResultOutput is.
+// AllocationResultInput is an input: either a value that you write, or an output such as [AllocationResultOutput].
 type AllocationResultInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type AllocationResultInput interface {
 	ToAllocationResultOutputWithContext(context.Context) AllocationResultOutput
 }
 
-// AllocationResultArgs is [AllocationResult] as an input.
+// AllocationResultArgs is the input form of [AllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.AllocationResultArgs`.
 type AllocationResultArgs struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes". Write corev1.NodeSelectorArgs{...}.
 	AvailableOnNodes corev1.NodeSelectorPtrInput `pulumi:"availableOnNodes"`
-	// "resourceHandle", optional.
+	// The optional field "resourceHandle". Write pulumi.String(...).
 	ResourceHandle pulumi.StringPtrInput `pulumi:"resourceHandle"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -54,7 +55,7 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 	return AllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultOutput is an output of AllocationResult.
+// AllocationResultOutput is an output whose value, of type AllocationResult, becomes known during the deployment.
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -80,7 +81,7 @@ func (o AllocationResultOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPtrInput is accepted wherever a AllocationResultPtrOutput is.
+// AllocationResultPtrInput is an input: either a value that you write, or an output such as [AllocationResultPtrOutput].
 type AllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 	return AllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPtrOutput is an output of *AllocationResult.
+// AllocationResultPtrOutput is an output whose value, of type *AllocationResult, becomes known during the deployment.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,22 +162,22 @@ func (o AllocationResultPtrOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodSchedulingType is the plain form of PodScheduling in resource.k8s.io/v1alpha1.
+// PodSchedulingType holds the kind PodScheduling of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [PodSchedulingTypeArgs].
 // See `kubectl explain podscheduling --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodSchedulingSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingTypeInput is accepted wherever a PodSchedulingTypeOutput is.
+// PodSchedulingTypeInput is an input: either a value that you write, or an output such as [PodSchedulingTypeOutput].
 type PodSchedulingTypeInput interface {
 	pulumi.Input
 
@@ -184,17 +185,18 @@ type PodSchedulingTypeInput interface {
 	ToPodSchedulingTypeOutputWithContext(context.Context) PodSchedulingTypeOutput
 }
 
-// PodSchedulingTypeArgs is [PodSchedulingType] as an input.
+// PodSchedulingTypeArgs is the input form of [PodSchedulingType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingTypeArgs`.
 type PodSchedulingTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingSpecArgs{...}.
 	Spec PodSchedulingSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingStatusArgs{...}.
 	Status PodSchedulingStatusPtrInput `pulumi:"status"`
 }
 
@@ -213,7 +215,7 @@ func (i PodSchedulingTypeArgs) ToPodSchedulingTypeOutputWithContext(ctx context.
 	return PodSchedulingTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingTypeOutput is an output of PodSchedulingType.
+// PodSchedulingTypeOutput is an output whose value, of type PodSchedulingType, becomes known during the deployment.
 type PodSchedulingTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -249,7 +251,7 @@ func (o PodSchedulingTypeOutput) Status() PodSchedulingStatusPtrOutput {
 	return PodSchedulingStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingTypeArrayInput is accepted wherever a PodSchedulingTypeArrayOutput is.
+// PodSchedulingTypeArrayInput is an input: either a value that you write, or an output such as [PodSchedulingTypeArrayOutput].
 type PodSchedulingTypeArrayInput interface {
 	pulumi.Input
 
@@ -257,7 +259,7 @@ type PodSchedulingTypeArrayInput interface {
 	ToPodSchedulingTypeArrayOutputWithContext(context.Context) PodSchedulingTypeArrayOutput
 }
 
-// PodSchedulingTypeArray is an input of []PodSchedulingType.
+// PodSchedulingTypeArray is the input form of []PodSchedulingType. Its elements are values or outputs.
 type PodSchedulingTypeArray []PodSchedulingTypeInput
 
 //go:noinline
@@ -275,7 +277,7 @@ func (i PodSchedulingTypeArray) ToPodSchedulingTypeArrayOutputWithContext(ctx co
 	return PodSchedulingTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingTypeArrayOutput is an output of []PodSchedulingType.
+// PodSchedulingTypeArrayOutput is an output whose value, of type []PodSchedulingType, becomes known during the deployment.
 type PodSchedulingTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -293,19 +295,19 @@ func (o PodSchedulingTypeArrayOutput) Index(i pulumi.IntInput) PodSchedulingType
 	return PodSchedulingTypeOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingListType is the plain form of PodSchedulingList in resource.k8s.io/v1alpha1.
+// PodSchedulingListType holds the kind PodSchedulingList of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [PodSchedulingListTypeArgs].
 type PodSchedulingListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodSchedulingType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodSchedulingListTypeInput is accepted wherever a PodSchedulingListTypeOutput is.
+// PodSchedulingListTypeInput is an input: either a value that you write, or an output such as [PodSchedulingListTypeOutput].
 type PodSchedulingListTypeInput interface {
 	pulumi.Input
 
@@ -313,15 +315,16 @@ type PodSchedulingListTypeInput interface {
 	ToPodSchedulingListTypeOutputWithContext(context.Context) PodSchedulingListTypeOutput
 }
 
-// PodSchedulingListTypeArgs is [PodSchedulingListType] as an input.
+// PodSchedulingListTypeArgs is the input form of [PodSchedulingListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingListTypeArgs`.
 type PodSchedulingListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodSchedulingTypeArray{...}.
 	Items PodSchedulingTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -340,7 +343,7 @@ func (i PodSchedulingListTypeArgs) ToPodSchedulingListTypeOutputWithContext(ctx 
 	return PodSchedulingListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingListTypeOutput is an output of PodSchedulingListType.
+// PodSchedulingListTypeOutput is an output whose value, of type PodSchedulingListType, becomes known during the deployment.
 type PodSchedulingListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -373,16 +376,16 @@ func (o PodSchedulingListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSchedulingSpec is the plain form of PodSchedulingSpec in resource.k8s.io/v1alpha1.
+// PodSchedulingSpec holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingSpecArgs].
 // See `kubectl explain podscheduling.spec --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingSpec struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingSpecInput is accepted wherever a PodSchedulingSpecOutput is.
+// PodSchedulingSpecInput is an input: either a value that you write, or an output such as [PodSchedulingSpecOutput].
 type PodSchedulingSpecInput interface {
 	pulumi.Input
 
@@ -390,11 +393,12 @@ type PodSchedulingSpecInput interface {
 	ToPodSchedulingSpecOutputWithContext(context.Context) PodSchedulingSpecOutput
 }
 
-// PodSchedulingSpecArgs is [PodSchedulingSpec] as an input.
+// PodSchedulingSpecArgs is the input form of [PodSchedulingSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingSpecArgs`.
 type PodSchedulingSpecArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -413,7 +417,7 @@ func (i PodSchedulingSpecArgs) ToPodSchedulingSpecOutputWithContext(ctx context.
 	return PodSchedulingSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingSpecOutput is an output of PodSchedulingSpec.
+// PodSchedulingSpecOutput is an output whose value, of type PodSchedulingSpec, becomes known during the deployment.
 type PodSchedulingSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -434,14 +438,14 @@ func (o PodSchedulingSpecOutput) SelectedNode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingStatus is the plain form of PodSchedulingStatus in resource.k8s.io/v1alpha1.
+// PodSchedulingStatus holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingStatusArgs].
 // See `kubectl explain podscheduling.status --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingStatus struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatus `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingStatusInput is accepted wherever a PodSchedulingStatusOutput is.
+// PodSchedulingStatusInput is an input: either a value that you write, or an output such as [PodSchedulingStatusOutput].
 type PodSchedulingStatusInput interface {
 	pulumi.Input
 
@@ -449,9 +453,10 @@ type PodSchedulingStatusInput interface {
 	ToPodSchedulingStatusOutputWithContext(context.Context) PodSchedulingStatusOutput
 }
 
-// PodSchedulingStatusArgs is [PodSchedulingStatus] as an input.
+// PodSchedulingStatusArgs is the input form of [PodSchedulingStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingStatusArgs`.
 type PodSchedulingStatusArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -470,7 +475,7 @@ func (i PodSchedulingStatusArgs) ToPodSchedulingStatusOutputWithContext(ctx cont
 	return PodSchedulingStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingStatusOutput is an output of PodSchedulingStatus.
+// PodSchedulingStatusOutput is an output whose value, of type PodSchedulingStatus, becomes known during the deployment.
 type PodSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -486,7 +491,7 @@ func (o PodSchedulingStatusOutput) ResourceClaims() ResourceClaimSchedulingStatu
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingStatusPtrInput is accepted wherever a PodSchedulingStatusPtrOutput is.
+// PodSchedulingStatusPtrInput is an input: either a value that you write, or an output such as [PodSchedulingStatusPtrOutput].
 type PodSchedulingStatusPtrInput interface {
 	pulumi.Input
 
@@ -536,7 +541,7 @@ func (i *ptrToPodSchedulingStatus) ToPodSchedulingStatusPtrOutputWithContext(ctx
 	return PodSchedulingStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingStatusPtrOutput is an output of *PodSchedulingStatus.
+// PodSchedulingStatusPtrOutput is an output whose value, of type *PodSchedulingStatus, becomes known during the deployment.
 type PodSchedulingStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -559,22 +564,22 @@ func (o PodSchedulingStatusPtrOutput) ResourceClaims() ResourceClaimSchedulingSt
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ResourceClaimType is the plain form of ResourceClaim in resource.k8s.io/v1alpha1.
+// ResourceClaimType holds the kind ResourceClaim of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClaimTypeArgs].
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimTypeInput is accepted wherever a ResourceClaimTypeOutput is.
+// ResourceClaimTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTypeOutput].
 type ResourceClaimTypeInput interface {
 	pulumi.Input
 
@@ -582,17 +587,18 @@ type ResourceClaimTypeInput interface {
 	ToResourceClaimTypeOutputWithContext(context.Context) ResourceClaimTypeOutput
 }
 
-// ResourceClaimTypeArgs is [ResourceClaimType] as an input.
+// ResourceClaimTypeArgs is the input form of [ResourceClaimType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTypeArgs`.
 type ResourceClaimTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusArgs{...}.
 	Status ResourceClaimStatusPtrInput `pulumi:"status"`
 }
 
@@ -611,7 +617,7 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 	return ResourceClaimTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeOutput is an output of ResourceClaimType.
+// ResourceClaimTypeOutput is an output whose value, of type ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -647,7 +653,7 @@ func (o ResourceClaimTypeOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTypeArrayInput is accepted wherever a ResourceClaimTypeArrayOutput is.
+// ResourceClaimTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTypeArrayOutput].
 type ResourceClaimTypeArrayInput interface {
 	pulumi.Input
 
@@ -655,7 +661,7 @@ type ResourceClaimTypeArrayInput interface {
 	ToResourceClaimTypeArrayOutputWithContext(context.Context) ResourceClaimTypeArrayOutput
 }
 
-// ResourceClaimTypeArray is an input of []ResourceClaimType.
+// ResourceClaimTypeArray is the input form of []ResourceClaimType. Its elements are values or outputs.
 type ResourceClaimTypeArray []ResourceClaimTypeInput
 
 //go:noinline
@@ -673,7 +679,7 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 	return ResourceClaimTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
+// ResourceClaimTypeArrayOutput is an output whose value, of type []ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -691,20 +697,20 @@ func (o ResourceClaimTypeArrayOutput) Index(i pulumi.IntInput) ResourceClaimType
 	return ResourceClaimTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimConsumerReference is the plain form of ResourceClaimConsumerReference in resource.k8s.io/v1alpha1.
+// ResourceClaimConsumerReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimConsumerReferenceArgs].
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimConsumerReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// ResourceClaimConsumerReferenceInput is accepted wherever a ResourceClaimConsumerReferenceOutput is.
+// ResourceClaimConsumerReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceOutput].
 type ResourceClaimConsumerReferenceInput interface {
 	pulumi.Input
 
@@ -712,15 +718,16 @@ type ResourceClaimConsumerReferenceInput interface {
 	ToResourceClaimConsumerReferenceOutputWithContext(context.Context) ResourceClaimConsumerReferenceOutput
 }
 
-// ResourceClaimConsumerReferenceArgs is [ResourceClaimConsumerReference] as an input.
+// ResourceClaimConsumerReferenceArgs is the input form of [ResourceClaimConsumerReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -739,7 +746,7 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 	return ResourceClaimConsumerReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceOutput is an output of ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceOutput is an output whose value, of type ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -772,7 +779,7 @@ func (o ResourceClaimConsumerReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferenceArrayInput is accepted wherever a ResourceClaimConsumerReferenceArrayOutput is.
+// ResourceClaimConsumerReferenceArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceArrayOutput].
 type ResourceClaimConsumerReferenceArrayInput interface {
 	pulumi.Input
 
@@ -780,7 +787,7 @@ type ResourceClaimConsumerReferenceArrayInput interface {
 	ToResourceClaimConsumerReferenceArrayOutputWithContext(context.Context) ResourceClaimConsumerReferenceArrayOutput
 }
 
-// ResourceClaimConsumerReferenceArray is an input of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArray is the input form of []ResourceClaimConsumerReference. Its elements are values or outputs.
 type ResourceClaimConsumerReferenceArray []ResourceClaimConsumerReferenceInput
 
 //go:noinline
@@ -798,7 +805,7 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 	return ResourceClaimConsumerReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArrayOutput is an output whose value, of type []ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -816,19 +823,19 @@ func (o ResourceClaimConsumerReferenceArrayOutput) Index(i pulumi.IntInput) Reso
 	return ResourceClaimConsumerReferenceOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListType is the plain form of ResourceClaimList in resource.k8s.io/v1alpha1.
+// ResourceClaimListType holds the kind ResourceClaimList of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClaimListTypeArgs].
 type ResourceClaimListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimListTypeInput is accepted wherever a ResourceClaimListTypeOutput is.
+// ResourceClaimListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimListTypeOutput].
 type ResourceClaimListTypeInput interface {
 	pulumi.Input
 
@@ -836,15 +843,16 @@ type ResourceClaimListTypeInput interface {
 	ToResourceClaimListTypeOutputWithContext(context.Context) ResourceClaimListTypeOutput
 }
 
-// ResourceClaimListTypeArgs is [ResourceClaimListType] as an input.
+// ResourceClaimListTypeArgs is the input form of [ResourceClaimListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimListTypeArgs`.
 type ResourceClaimListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -863,7 +871,7 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 	return ResourceClaimListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListTypeOutput is an output of ResourceClaimListType.
+// ResourceClaimListTypeOutput is an output whose value, of type ResourceClaimListType, becomes known during the deployment.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -896,18 +904,18 @@ func (o ResourceClaimListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimParametersReference is the plain form of ResourceClaimParametersReference in resource.k8s.io/v1alpha1.
+// ResourceClaimParametersReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimParametersReferenceArgs].
 // See `kubectl explain resourceclaim.spec.parametersRef --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimParametersReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ResourceClaimParametersReferenceInput is accepted wherever a ResourceClaimParametersReferenceOutput is.
+// ResourceClaimParametersReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferenceOutput].
 type ResourceClaimParametersReferenceInput interface {
 	pulumi.Input
 
@@ -915,13 +923,14 @@ type ResourceClaimParametersReferenceInput interface {
 	ToResourceClaimParametersReferenceOutputWithContext(context.Context) ResourceClaimParametersReferenceOutput
 }
 
-// ResourceClaimParametersReferenceArgs is [ResourceClaimParametersReference] as an input.
+// ResourceClaimParametersReferenceArgs is the input form of [ResourceClaimParametersReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimParametersReferenceArgs`.
 type ResourceClaimParametersReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -940,7 +949,7 @@ func (i ResourceClaimParametersReferenceArgs) ToResourceClaimParametersReference
 	return ResourceClaimParametersReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferenceOutput is an output of ResourceClaimParametersReference.
+// ResourceClaimParametersReferenceOutput is an output whose value, of type ResourceClaimParametersReference, becomes known during the deployment.
 type ResourceClaimParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -968,7 +977,7 @@ func (o ResourceClaimParametersReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimParametersReferencePtrInput is accepted wherever a ResourceClaimParametersReferencePtrOutput is.
+// ResourceClaimParametersReferencePtrInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePtrOutput].
 type ResourceClaimParametersReferencePtrInput interface {
 	pulumi.Input
 
@@ -1018,7 +1027,7 @@ func (i *ptrToResourceClaimParametersReference) ToResourceClaimParametersReferen
 	return ResourceClaimParametersReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePtrOutput is an output of *ResourceClaimParametersReference.
+// ResourceClaimParametersReferencePtrOutput is an output whose value, of type *ResourceClaimParametersReference, becomes known during the deployment.
 type ResourceClaimParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1051,16 +1060,16 @@ func (o ResourceClaimParametersReferencePtrOutput) Name() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimSchedulingStatus is the plain form of ResourceClaimSchedulingStatus in resource.k8s.io/v1alpha1.
+// ResourceClaimSchedulingStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSchedulingStatusArgs].
 // See `kubectl explain podscheduling.status.resourceClaims --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimSchedulingStatus struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusInput is accepted wherever a ResourceClaimSchedulingStatusOutput is.
+// ResourceClaimSchedulingStatusInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusOutput].
 type ResourceClaimSchedulingStatusInput interface {
 	pulumi.Input
 
@@ -1068,11 +1077,12 @@ type ResourceClaimSchedulingStatusInput interface {
 	ToResourceClaimSchedulingStatusOutputWithContext(context.Context) ResourceClaimSchedulingStatusOutput
 }
 
-// ResourceClaimSchedulingStatusArgs is [ResourceClaimSchedulingStatus] as an input.
+// ResourceClaimSchedulingStatusArgs is the input form of [ResourceClaimSchedulingStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -1091,7 +1101,7 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 	return ResourceClaimSchedulingStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusOutput is an output of ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusOutput is an output whose value, of type ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1114,7 +1124,7 @@ func (o ResourceClaimSchedulingStatusOutput) UnsuitableNodes() pulumi.StringArra
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusArrayInput is accepted wherever a ResourceClaimSchedulingStatusArrayOutput is.
+// ResourceClaimSchedulingStatusArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusArrayOutput].
 type ResourceClaimSchedulingStatusArrayInput interface {
 	pulumi.Input
 
@@ -1122,7 +1132,7 @@ type ResourceClaimSchedulingStatusArrayInput interface {
 	ToResourceClaimSchedulingStatusArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusArrayOutput
 }
 
-// ResourceClaimSchedulingStatusArray is an input of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArray is the input form of []ResourceClaimSchedulingStatus. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusArray []ResourceClaimSchedulingStatusInput
 
 //go:noinline
@@ -1140,7 +1150,7 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 	return ResourceClaimSchedulingStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1158,18 +1168,18 @@ func (o ResourceClaimSchedulingStatusArrayOutput) Index(i pulumi.IntInput) Resou
 	return ResourceClaimSchedulingStatusOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimSpec is the plain form of ResourceClaimSpec in resource.k8s.io/v1alpha1.
+// ResourceClaimSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSpecArgs].
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimSpec struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClaimParametersReference `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "resourceClassName", required.
+	// The required field "resourceClassName".
 	ResourceClassName string `pulumi:"resourceClassName" json:"resourceClassName"`
 }
 
-// ResourceClaimSpecInput is accepted wherever a ResourceClaimSpecOutput is.
+// ResourceClaimSpecInput is an input: either a value that you write, or an output such as [ResourceClaimSpecOutput].
 type ResourceClaimSpecInput interface {
 	pulumi.Input
 
@@ -1177,13 +1187,14 @@ type ResourceClaimSpecInput interface {
 	ToResourceClaimSpecOutputWithContext(context.Context) ResourceClaimSpecOutput
 }
 
-// ResourceClaimSpecArgs is [ResourceClaimSpec] as an input.
+// ResourceClaimSpecArgs is the input form of [ResourceClaimSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimSpecArgs`.
 type ResourceClaimSpecArgs struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClaimParametersReferenceArgs{...}.
 	ParametersRef ResourceClaimParametersReferencePtrInput `pulumi:"parametersRef"`
-	// "resourceClassName", required.
+	// The required field "resourceClassName". Write pulumi.String(...).
 	ResourceClassName pulumi.StringInput `pulumi:"resourceClassName"`
 }
 
@@ -1202,7 +1213,7 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 	return ResourceClaimSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecOutput is an output of ResourceClaimSpec.
+// ResourceClaimSpecOutput is an output whose value, of type ResourceClaimSpec, becomes known during the deployment.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1228,20 +1239,20 @@ func (o ResourceClaimSpecOutput) ResourceClassName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatus is the plain form of ResourceClaimStatus in resource.k8s.io/v1alpha1.
+// ResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimStatusArgs].
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimStatus struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResult `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReference `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusInput is accepted wherever a ResourceClaimStatusOutput is.
+// ResourceClaimStatusInput is an input: either a value that you write, or an output such as [ResourceClaimStatusOutput].
 type ResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -1249,15 +1260,16 @@ type ResourceClaimStatusInput interface {
 	ToResourceClaimStatusOutputWithContext(context.Context) ResourceClaimStatusOutput
 }
 
-// ResourceClaimStatusArgs is [ResourceClaimStatus] as an input.
+// ResourceClaimStatusArgs is the input form of [ResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimStatusArgs`.
 type ResourceClaimStatusArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultArgs{...}.
 	Allocation AllocationResultPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferenceArray{...}.
 	ReservedFor ResourceClaimConsumerReferenceArrayInput `pulumi:"reservedFor"`
 }
 
@@ -1276,7 +1288,7 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 	return ResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusOutput is an output of ResourceClaimStatus.
+// ResourceClaimStatusOutput is an output whose value, of type ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1307,7 +1319,7 @@ func (o ResourceClaimStatusOutput) ReservedFor() ResourceClaimConsumerReferenceA
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimStatusPtrInput is accepted wherever a ResourceClaimStatusPtrOutput is.
+// ResourceClaimStatusPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPtrOutput].
 type ResourceClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -1357,7 +1369,7 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 	return ResourceClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
+// ResourceClaimStatusPtrOutput is an output whose value, of type *ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1395,20 +1407,20 @@ func (o ResourceClaimStatusPtrOutput) ReservedFor() ResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateType is the plain form of ResourceClaimTemplate in resource.k8s.io/v1alpha1.
+// ResourceClaimTemplateType holds the kind ResourceClaimTemplate of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClaimTemplateTypeArgs].
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimTemplateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimTemplateSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateTypeInput is accepted wherever a ResourceClaimTemplateTypeOutput is.
+// ResourceClaimTemplateTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeOutput].
 type ResourceClaimTemplateTypeInput interface {
 	pulumi.Input
 
@@ -1416,15 +1428,16 @@ type ResourceClaimTemplateTypeInput interface {
 	ToResourceClaimTemplateTypeOutputWithContext(context.Context) ResourceClaimTemplateTypeOutput
 }
 
-// ResourceClaimTemplateTypeArgs is [ResourceClaimTemplateType] as an input.
+// ResourceClaimTemplateTypeArgs is the input form of [ResourceClaimTemplateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput `pulumi:"spec"`
 }
 
@@ -1443,7 +1456,7 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 	return ResourceClaimTemplateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeOutput is an output of ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeOutput is an output whose value, of type ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1476,7 +1489,7 @@ func (o ResourceClaimTemplateTypeOutput) Spec() ResourceClaimTemplateSpecOutput 
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateTypeArrayInput is accepted wherever a ResourceClaimTemplateTypeArrayOutput is.
+// ResourceClaimTemplateTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeArrayOutput].
 type ResourceClaimTemplateTypeArrayInput interface {
 	pulumi.Input
 
@@ -1484,7 +1497,7 @@ type ResourceClaimTemplateTypeArrayInput interface {
 	ToResourceClaimTemplateTypeArrayOutputWithContext(context.Context) ResourceClaimTemplateTypeArrayOutput
 }
 
-// ResourceClaimTemplateTypeArray is an input of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArray is the input form of []ResourceClaimTemplateType. Its elements are values or outputs.
 type ResourceClaimTemplateTypeArray []ResourceClaimTemplateTypeInput
 
 //go:noinline
@@ -1502,7 +1515,7 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 	return ResourceClaimTemplateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArrayOutput is an output whose value, of type []ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1520,19 +1533,19 @@ func (o ResourceClaimTemplateTypeArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListType is the plain form of ResourceClaimTemplateList in resource.k8s.io/v1alpha1.
+// ResourceClaimTemplateListType holds the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClaimTemplateListTypeArgs].
 type ResourceClaimTemplateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimTemplateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimTemplateListTypeInput is accepted wherever a ResourceClaimTemplateListTypeOutput is.
+// ResourceClaimTemplateListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListTypeOutput].
 type ResourceClaimTemplateListTypeInput interface {
 	pulumi.Input
 
@@ -1540,15 +1553,16 @@ type ResourceClaimTemplateListTypeInput interface {
 	ToResourceClaimTemplateListTypeOutputWithContext(context.Context) ResourceClaimTemplateListTypeOutput
 }
 
-// ResourceClaimTemplateListTypeArgs is [ResourceClaimTemplateListType] as an input.
+// ResourceClaimTemplateListTypeArgs is the input form of [ResourceClaimTemplateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateListTypeArgs`.
 type ResourceClaimTemplateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1567,7 +1581,7 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 	return ResourceClaimTemplateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
+// ResourceClaimTemplateListTypeOutput is an output whose value, of type ResourceClaimTemplateListType, becomes known during the deployment.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1600,16 +1614,16 @@ func (o ResourceClaimTemplateListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateSpec is the plain form of ResourceClaimTemplateSpec in resource.k8s.io/v1alpha1.
+// ResourceClaimTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimTemplateSpecArgs].
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateSpecInput is accepted wherever a ResourceClaimTemplateSpecOutput is.
+// ResourceClaimTemplateSpecInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecOutput].
 type ResourceClaimTemplateSpecInput interface {
 	pulumi.Input
 
@@ -1617,11 +1631,12 @@ type ResourceClaimTemplateSpecInput interface {
 	ToResourceClaimTemplateSpecOutputWithContext(context.Context) ResourceClaimTemplateSpecOutput
 }
 
-// ResourceClaimTemplateSpecArgs is [ResourceClaimTemplateSpec] as an input.
+// ResourceClaimTemplateSpecArgs is the input form of [ResourceClaimTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
 }
 
@@ -1640,7 +1655,7 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 	return ResourceClaimTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
+// ResourceClaimTemplateSpecOutput is an output whose value, of type ResourceClaimTemplateSpec, becomes known during the deployment.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1663,24 +1678,24 @@ func (o ResourceClaimTemplateSpecOutput) Spec() ResourceClaimSpecOutput {
 	return ResourceClaimSpecOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClassType is the plain form of ResourceClass in resource.k8s.io/v1alpha1.
+// ResourceClassType holds the kind ResourceClass of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClassTypeArgs].
 // See `kubectl explain resourceclass --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClassParametersReference `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1.NodeSelector `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// ResourceClassTypeInput is accepted wherever a ResourceClassTypeOutput is.
+// ResourceClassTypeInput is an input: either a value that you write, or an output such as [ResourceClassTypeOutput].
 type ResourceClassTypeInput interface {
 	pulumi.Input
 
@@ -1688,19 +1703,20 @@ type ResourceClassTypeInput interface {
 	ToResourceClassTypeOutputWithContext(context.Context) ResourceClassTypeOutput
 }
 
-// ResourceClassTypeArgs is [ResourceClassType] as an input.
+// ResourceClassTypeArgs is the input form of [ResourceClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassTypeArgs`.
 type ResourceClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferenceArgs{...}.
 	ParametersRef ResourceClassParametersReferencePtrInput `pulumi:"parametersRef"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1.NodeSelectorArgs{...}.
 	SuitableNodes corev1.NodeSelectorPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -1719,7 +1735,7 @@ func (i ResourceClassTypeArgs) ToResourceClassTypeOutputWithContext(ctx context.
 	return ResourceClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassTypeOutput is an output of ResourceClassType.
+// ResourceClassTypeOutput is an output whose value, of type ResourceClassType, becomes known during the deployment.
 type ResourceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1760,7 +1776,7 @@ func (o ResourceClassTypeOutput) SuitableNodes() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClassTypeArrayInput is accepted wherever a ResourceClassTypeArrayOutput is.
+// ResourceClassTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClassTypeArrayOutput].
 type ResourceClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -1768,7 +1784,7 @@ type ResourceClassTypeArrayInput interface {
 	ToResourceClassTypeArrayOutputWithContext(context.Context) ResourceClassTypeArrayOutput
 }
 
-// ResourceClassTypeArray is an input of []ResourceClassType.
+// ResourceClassTypeArray is the input form of []ResourceClassType. Its elements are values or outputs.
 type ResourceClassTypeArray []ResourceClassTypeInput
 
 //go:noinline
@@ -1786,7 +1802,7 @@ func (i ResourceClassTypeArray) ToResourceClassTypeArrayOutputWithContext(ctx co
 	return ResourceClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassTypeArrayOutput is an output of []ResourceClassType.
+// ResourceClassTypeArrayOutput is an output whose value, of type []ResourceClassType, becomes known during the deployment.
 type ResourceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1804,19 +1820,19 @@ func (o ResourceClassTypeArrayOutput) Index(i pulumi.IntInput) ResourceClassType
 	return ResourceClassTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClassListType is the plain form of ResourceClassList in resource.k8s.io/v1alpha1.
+// ResourceClassListType holds the kind ResourceClassList of resource.k8s.io/v1alpha1 as plain Go values. To set one, write [ResourceClassListTypeArgs].
 type ResourceClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClassListTypeInput is accepted wherever a ResourceClassListTypeOutput is.
+// ResourceClassListTypeInput is an input: either a value that you write, or an output such as [ResourceClassListTypeOutput].
 type ResourceClassListTypeInput interface {
 	pulumi.Input
 
@@ -1824,15 +1840,16 @@ type ResourceClassListTypeInput interface {
 	ToResourceClassListTypeOutputWithContext(context.Context) ResourceClassListTypeOutput
 }
 
-// ResourceClassListTypeArgs is [ResourceClassListType] as an input.
+// ResourceClassListTypeArgs is the input form of [ResourceClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassListTypeArgs`.
 type ResourceClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClassTypeArray{...}.
 	Items ResourceClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1851,7 +1868,7 @@ func (i ResourceClassListTypeArgs) ToResourceClassListTypeOutputWithContext(ctx 
 	return ResourceClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListTypeOutput is an output of ResourceClassListType.
+// ResourceClassListTypeOutput is an output whose value, of type ResourceClassListType, becomes known during the deployment.
 type ResourceClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1884,20 +1901,20 @@ func (o ResourceClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReference is the plain form of ResourceClassParametersReference in resource.k8s.io/v1alpha1.
+// ResourceClassParametersReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClassParametersReferenceArgs].
 // See `kubectl explain resourceclass.parametersRef --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClassParametersReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ResourceClassParametersReferenceInput is accepted wherever a ResourceClassParametersReferenceOutput is.
+// ResourceClassParametersReferenceInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferenceOutput].
 type ResourceClassParametersReferenceInput interface {
 	pulumi.Input
 
@@ -1905,15 +1922,16 @@ type ResourceClassParametersReferenceInput interface {
 	ToResourceClassParametersReferenceOutputWithContext(context.Context) ResourceClassParametersReferenceOutput
 }
 
-// ResourceClassParametersReferenceArgs is [ResourceClassParametersReference] as an input.
+// ResourceClassParametersReferenceArgs is the input form of [ResourceClassParametersReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassParametersReferenceArgs`.
 type ResourceClassParametersReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1932,7 +1950,7 @@ func (i ResourceClassParametersReferenceArgs) ToResourceClassParametersReference
 	return ResourceClassParametersReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferenceOutput is an output of ResourceClassParametersReference.
+// ResourceClassParametersReferenceOutput is an output whose value, of type ResourceClassParametersReference, becomes known during the deployment.
 type ResourceClassParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1965,7 +1983,7 @@ func (o ResourceClassParametersReferenceOutput) Namespace() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReferencePtrInput is accepted wherever a ResourceClassParametersReferencePtrOutput is.
+// ResourceClassParametersReferencePtrInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePtrOutput].
 type ResourceClassParametersReferencePtrInput interface {
 	pulumi.Input
 
@@ -2015,7 +2033,7 @@ func (i *ptrToResourceClassParametersReference) ToResourceClassParametersReferen
 	return ResourceClassParametersReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePtrOutput is an output of *ResourceClassParametersReference.
+// ResourceClassParametersReferencePtrOutput is an output whose value, of type *ResourceClassParametersReference, becomes known during the deployment.
 type ResourceClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodSchedulingContext is a namespaced PodSchedulingContext of resource.k8s.io/v1alpha2.
+// PodSchedulingContext manages a namespaced PodSchedulingContext of resource.k8s.io/v1alpha2.
 type PodSchedulingContext struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type PodSchedulingContext struct {
 }
 
 // PodSchedulingContextArgs holds the arguments of [NewPodSchedulingContext].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextArgs`.
 type PodSchedulingContextArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSchedulingContext".
+	// The constructor always sets "kind" to "PodSchedulingContext".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingContextSpecArgs{...}.
 	Spec PodSchedulingContextSpecInput
 }
 
@@ -40,7 +41,7 @@ func (PodSchedulingContextArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextType)(nil))
 }
 
-// NewPodSchedulingContext registers a [PodSchedulingContext]. It modifies neither args nor opts.
+// NewPodSchedulingContext adds a new [PodSchedulingContext] to the stack. It does not change args or opts.
 func NewPodSchedulingContext(ctx *pulumi.Context, name string, args *PodSchedulingContextArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContext, error) {
 	resource := new(PodSchedulingContext)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewPodSchedulingContext(ctx *pulumi.Context, name string, args *PodScheduli
 	return resource, nil
 }
 
-// GetPodSchedulingContext reads an existing PodSchedulingContext without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContext reads an existing PodSchedulingContext without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContext(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextState, opts ...pulumi.ResourceOption) (*PodSchedulingContext, error) {
 	resource := new(PodSchedulingContext)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetPodSchedulingContext(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// PodSchedulingContextState is empty: [GetPodSchedulingContext] needs only an id.
+// PodSchedulingContextState has no fields, because [GetPodSchedulingContext] needs only an id.
 type PodSchedulingContextState struct{}
 
 //go:noinline
 func (PodSchedulingContextState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSchedulingContextInput is accepted wherever a PodSchedulingContextOutput is.
+// PodSchedulingContextInput is an input: either a value that you write, or an output such as [PodSchedulingContextOutput].
 type PodSchedulingContextInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *PodSchedulingContext) ToPodSchedulingContextOutputWithContext(ctx conte
 	return PodSchedulingContextOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextOutput is an output of *PodSchedulingContext.
+// PodSchedulingContextOutput is an output whose value, of type *PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -134,7 +135,7 @@ func (o PodSchedulingContextOutput) Status() PodSchedulingContextStatusPtrOutput
 	return PodSchedulingContextStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingContextArrayInput is accepted wherever a PodSchedulingContextArrayOutput is.
+// PodSchedulingContextArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextArrayOutput].
 type PodSchedulingContextArrayInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ type PodSchedulingContextArrayInput interface {
 	ToPodSchedulingContextArrayOutputWithContext(context.Context) PodSchedulingContextArrayOutput
 }
 
-// PodSchedulingContextArray is an input of []*PodSchedulingContext.
+// PodSchedulingContextArray is the input form of []*PodSchedulingContext. Its elements are values or outputs.
 type PodSchedulingContextArray []PodSchedulingContextInput
 
 //go:noinline
@@ -160,7 +161,7 @@ func (i PodSchedulingContextArray) ToPodSchedulingContextArrayOutputWithContext(
 	return PodSchedulingContextArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextArrayOutput is an output of []*PodSchedulingContext.
+// PodSchedulingContextArrayOutput is an output whose value, of type []*PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +179,7 @@ func (o PodSchedulingContextArrayOutput) Index(i pulumi.IntInput) PodSchedulingC
 	return PodSchedulingContextOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextMapInput is accepted wherever a PodSchedulingContextMapOutput is.
+// PodSchedulingContextMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextMapOutput].
 type PodSchedulingContextMapInput interface {
 	pulumi.Input
 
@@ -186,7 +187,7 @@ type PodSchedulingContextMapInput interface {
 	ToPodSchedulingContextMapOutputWithContext(context.Context) PodSchedulingContextMapOutput
 }
 
-// PodSchedulingContextMap is an input of map[string]*PodSchedulingContext.
+// PodSchedulingContextMap is the input form of map[string]*PodSchedulingContext. Its elements are values or outputs.
 type PodSchedulingContextMap map[string]PodSchedulingContextInput
 
 //go:noinline
@@ -204,7 +205,7 @@ func (i PodSchedulingContextMap) ToPodSchedulingContextMapOutputWithContext(ctx 
 	return PodSchedulingContextMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextMapOutput is an output of map[string]*PodSchedulingContext.
+// PodSchedulingContextMapOutput is an output whose value, of type map[string]*PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -222,7 +223,8 @@ func (o PodSchedulingContextMapOutput) MapIndex(k pulumi.StringInput) PodSchedul
 	return PodSchedulingContextOutput{impl.MapIndex(o, k)}
 }
 
-// PodSchedulingContextList is a PodSchedulingContextList of resource.k8s.io/v1alpha2: several objects as one resource.
+// PodSchedulingContextList is the kind PodSchedulingContextList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodSchedulingContextList struct {
 	pulumi.CustomResourceState
 
@@ -233,14 +235,15 @@ type PodSchedulingContextList struct {
 }
 
 // PodSchedulingContextListArgs holds the arguments of [NewPodSchedulingContextList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextListArgs`.
 type PodSchedulingContextListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodSchedulingContextTypeArray{...}.
 	Items PodSchedulingContextTypeArrayInput
-	// "kind" is always sent as "PodSchedulingContextList".
+	// The constructor always sets "kind" to "PodSchedulingContextList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -249,7 +252,7 @@ func (PodSchedulingContextListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextListType)(nil))
 }
 
-// NewPodSchedulingContextList registers a [PodSchedulingContextList]. It modifies neither args nor opts.
+// NewPodSchedulingContextList adds a new [PodSchedulingContextList] to the stack. It does not change args or opts.
 func NewPodSchedulingContextList(ctx *pulumi.Context, name string, args *PodSchedulingContextListArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContextList, error) {
 	resource := new(PodSchedulingContextList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -262,8 +265,8 @@ func NewPodSchedulingContextList(ctx *pulumi.Context, name string, args *PodSche
 	return resource, nil
 }
 
-// GetPodSchedulingContextList reads an existing PodSchedulingContextList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContextList reads an existing PodSchedulingContextList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContextList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextListState, opts ...pulumi.ResourceOption) (*PodSchedulingContextList, error) {
 	resource := new(PodSchedulingContextList)
 	request, err := declarations.Read(1, opts)
@@ -276,7 +279,7 @@ func GetPodSchedulingContextList(ctx *pulumi.Context, name string, id pulumi.IDI
 	return resource, nil
 }
 
-// PodSchedulingContextListState is empty: [GetPodSchedulingContextList] needs only an id.
+// PodSchedulingContextListState has no fields, because [GetPodSchedulingContextList] needs only an id.
 type PodSchedulingContextListState struct{}
 
 //go:noinline
@@ -284,7 +287,7 @@ func (PodSchedulingContextListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSchedulingContextListInput is accepted wherever a PodSchedulingContextListOutput is.
+// PodSchedulingContextListInput is an input: either a value that you write, or an output such as [PodSchedulingContextListOutput].
 type PodSchedulingContextListInput interface {
 	pulumi.Input
 
@@ -307,7 +310,7 @@ func (i *PodSchedulingContextList) ToPodSchedulingContextListOutputWithContext(c
 	return PodSchedulingContextListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListOutput is an output of *PodSchedulingContextList.
+// PodSchedulingContextListOutput is an output whose value, of type *PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -340,7 +343,7 @@ func (o PodSchedulingContextListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingContextListArrayInput is accepted wherever a PodSchedulingContextListArrayOutput is.
+// PodSchedulingContextListArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextListArrayOutput].
 type PodSchedulingContextListArrayInput interface {
 	pulumi.Input
 
@@ -348,7 +351,7 @@ type PodSchedulingContextListArrayInput interface {
 	ToPodSchedulingContextListArrayOutputWithContext(context.Context) PodSchedulingContextListArrayOutput
 }
 
-// PodSchedulingContextListArray is an input of []*PodSchedulingContextList.
+// PodSchedulingContextListArray is the input form of []*PodSchedulingContextList. Its elements are values or outputs.
 type PodSchedulingContextListArray []PodSchedulingContextListInput
 
 //go:noinline
@@ -366,7 +369,7 @@ func (i PodSchedulingContextListArray) ToPodSchedulingContextListArrayOutputWith
 	return PodSchedulingContextListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListArrayOutput is an output of []*PodSchedulingContextList.
+// PodSchedulingContextListArrayOutput is an output whose value, of type []*PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -384,7 +387,7 @@ func (o PodSchedulingContextListArrayOutput) Index(i pulumi.IntInput) PodSchedul
 	return PodSchedulingContextListOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextListMapInput is accepted wherever a PodSchedulingContextListMapOutput is.
+// PodSchedulingContextListMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextListMapOutput].
 type PodSchedulingContextListMapInput interface {
 	pulumi.Input
 
@@ -392,7 +395,7 @@ type PodSchedulingContextListMapInput interface {
 	ToPodSchedulingContextListMapOutputWithContext(context.Context) PodSchedulingContextListMapOutput
 }
 
-// PodSchedulingContextListMap is an input of map[string]*PodSchedulingContextList.
+// PodSchedulingContextListMap is the input form of map[string]*PodSchedulingContextList. Its elements are values or outputs.
 type PodSchedulingContextListMap map[string]PodSchedulingContextListInput
 
 //go:noinline
@@ -410,7 +413,7 @@ func (i PodSchedulingContextListMap) ToPodSchedulingContextListMapOutputWithCont
 	return PodSchedulingContextListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListMapOutput is an output of map[string]*PodSchedulingContextList.
+// PodSchedulingContextListMapOutput is an output whose value, of type map[string]*PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -428,7 +431,7 @@ func (o PodSchedulingContextListMapOutput) MapIndex(k pulumi.StringInput) PodSch
 	return PodSchedulingContextListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaim is a namespaced ResourceClaim of resource.k8s.io/v1alpha2.
+// ResourceClaim manages a namespaced ResourceClaim of resource.k8s.io/v1alpha2.
 type ResourceClaim struct {
 	pulumi.CustomResourceState
 
@@ -440,21 +443,22 @@ type ResourceClaim struct {
 }
 
 // ResourceClaimArgs holds the arguments of [NewResourceClaim].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput
 }
 
 //go:noinline
 func (ResourceClaimArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaimType)(nil)) }
 
-// NewResourceClaim registers a [ResourceClaim]. It modifies neither args nor opts.
+// NewResourceClaim adds a new [ResourceClaim] to the stack. It does not change args or opts.
 func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -467,8 +471,8 @@ func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs,
 	return resource, nil
 }
 
-// GetResourceClaim reads an existing ResourceClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaim reads an existing ResourceClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimState, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Read(2, opts)
@@ -481,13 +485,13 @@ func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClaimState is empty: [GetResourceClaim] needs only an id.
+// ResourceClaimState has no fields, because [GetResourceClaim] needs only an id.
 type ResourceClaimState struct{}
 
 //go:noinline
 func (ResourceClaimState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -508,7 +512,7 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of *ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type *ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -544,7 +548,7 @@ func (o ResourceClaimOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -552,7 +556,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []*ResourceClaim.
+// ResourceClaimArray is the input form of []*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -568,7 +572,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []*ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []*ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -584,7 +588,7 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimMapInput is accepted wherever a ResourceClaimMapOutput is.
+// ResourceClaimMapInput is an input: either a value that you write, or an output such as [ResourceClaimMapOutput].
 type ResourceClaimMapInput interface {
 	pulumi.Input
 
@@ -592,7 +596,7 @@ type ResourceClaimMapInput interface {
 	ToResourceClaimMapOutputWithContext(context.Context) ResourceClaimMapOutput
 }
 
-// ResourceClaimMap is an input of map[string]*ResourceClaim.
+// ResourceClaimMap is the input form of map[string]*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimMap map[string]ResourceClaimInput
 
 //go:noinline
@@ -610,7 +614,7 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 	return ResourceClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
+// ResourceClaimMapOutput is an output whose value, of type map[string]*ResourceClaim, becomes known during the deployment.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -626,7 +630,8 @@ func (o ResourceClaimMapOutput) MapIndex(k pulumi.StringInput) ResourceClaimOutp
 	return ResourceClaimOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimList is a ResourceClaimList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceClaimList is the kind ResourceClaimList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimList struct {
 	pulumi.CustomResourceState
 
@@ -637,14 +642,15 @@ type ResourceClaimList struct {
 }
 
 // ResourceClaimListArgs holds the arguments of [NewResourceClaimList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimListArgs`.
 type ResourceClaimListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput
-	// "kind" is always sent as "ResourceClaimList".
+	// The constructor always sets "kind" to "ResourceClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -653,7 +659,7 @@ func (ResourceClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimListType)(nil))
 }
 
-// NewResourceClaimList registers a [ResourceClaimList]. It modifies neither args nor opts.
+// NewResourceClaimList adds a new [ResourceClaimList] to the stack. It does not change args or opts.
 func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -666,8 +672,8 @@ func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimL
 	return resource, nil
 }
 
-// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimListState, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Read(3, opts)
@@ -680,13 +686,13 @@ func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClaimListState is empty: [GetResourceClaimList] needs only an id.
+// ResourceClaimListState has no fields, because [GetResourceClaimList] needs only an id.
 type ResourceClaimListState struct{}
 
 //go:noinline
 func (ResourceClaimListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimListInput is accepted wherever a ResourceClaimListOutput is.
+// ResourceClaimListInput is an input: either a value that you write, or an output such as [ResourceClaimListOutput].
 type ResourceClaimListInput interface {
 	pulumi.Input
 
@@ -707,7 +713,7 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 	return ResourceClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListOutput is an output of *ResourceClaimList.
+// ResourceClaimListOutput is an output whose value, of type *ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -738,7 +744,7 @@ func (o ResourceClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimListArrayInput is accepted wherever a ResourceClaimListArrayOutput is.
+// ResourceClaimListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimListArrayOutput].
 type ResourceClaimListArrayInput interface {
 	pulumi.Input
 
@@ -746,7 +752,7 @@ type ResourceClaimListArrayInput interface {
 	ToResourceClaimListArrayOutputWithContext(context.Context) ResourceClaimListArrayOutput
 }
 
-// ResourceClaimListArray is an input of []*ResourceClaimList.
+// ResourceClaimListArray is the input form of []*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListArray []ResourceClaimListInput
 
 //go:noinline
@@ -764,7 +770,7 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 	return ResourceClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListArrayOutput is an output of []*ResourceClaimList.
+// ResourceClaimListArrayOutput is an output whose value, of type []*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -782,7 +788,7 @@ func (o ResourceClaimListArrayOutput) Index(i pulumi.IntInput) ResourceClaimList
 	return ResourceClaimListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListMapInput is accepted wherever a ResourceClaimListMapOutput is.
+// ResourceClaimListMapInput is an input: either a value that you write, or an output such as [ResourceClaimListMapOutput].
 type ResourceClaimListMapInput interface {
 	pulumi.Input
 
@@ -790,7 +796,7 @@ type ResourceClaimListMapInput interface {
 	ToResourceClaimListMapOutputWithContext(context.Context) ResourceClaimListMapOutput
 }
 
-// ResourceClaimListMap is an input of map[string]*ResourceClaimList.
+// ResourceClaimListMap is the input form of map[string]*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListMap map[string]ResourceClaimListInput
 
 //go:noinline
@@ -808,7 +814,7 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 	return ResourceClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
+// ResourceClaimListMapOutput is an output whose value, of type map[string]*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -826,7 +832,7 @@ func (o ResourceClaimListMapOutput) MapIndex(k pulumi.StringInput) ResourceClaim
 	return ResourceClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimParameters is a namespaced ResourceClaimParameters of resource.k8s.io/v1alpha2.
+// ResourceClaimParameters manages a namespaced ResourceClaimParameters of resource.k8s.io/v1alpha2.
 type ResourceClaimParameters struct {
 	pulumi.CustomResourceState
 
@@ -839,18 +845,19 @@ type ResourceClaimParameters struct {
 }
 
 // ResourceClaimParametersArgs holds the arguments of [NewResourceClaimParameters].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersArgs`.
 type ResourceClaimParametersArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverRequests", optional.
+	// The optional field "driverRequests". Write DriverRequestsArray{...}.
 	DriverRequests DriverRequestsArrayInput
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClaimParametersReferenceArgs{...}.
 	GeneratedFrom ResourceClaimParametersReferencePtrInput
-	// "kind" is always sent as "ResourceClaimParameters".
+	// The constructor always sets "kind" to "ResourceClaimParameters".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput
 }
 
@@ -859,7 +866,7 @@ func (ResourceClaimParametersArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimParametersType)(nil))
 }
 
-// NewResourceClaimParameters registers a [ResourceClaimParameters]. It modifies neither args nor opts.
+// NewResourceClaimParameters adds a new [ResourceClaimParameters] to the stack. It does not change args or opts.
 func NewResourceClaimParameters(ctx *pulumi.Context, name string, args *ResourceClaimParametersArgs, opts ...pulumi.ResourceOption) (*ResourceClaimParameters, error) {
 	resource := new(ResourceClaimParameters)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -872,8 +879,8 @@ func NewResourceClaimParameters(ctx *pulumi.Context, name string, args *Resource
 	return resource, nil
 }
 
-// GetResourceClaimParameters reads an existing ResourceClaimParameters without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimParameters reads an existing ResourceClaimParameters without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimParameters(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimParametersState, opts ...pulumi.ResourceOption) (*ResourceClaimParameters, error) {
 	resource := new(ResourceClaimParameters)
 	request, err := declarations.Read(4, opts)
@@ -886,7 +893,7 @@ func GetResourceClaimParameters(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ResourceClaimParametersState is empty: [GetResourceClaimParameters] needs only an id.
+// ResourceClaimParametersState has no fields, because [GetResourceClaimParameters] needs only an id.
 type ResourceClaimParametersState struct{}
 
 //go:noinline
@@ -894,7 +901,7 @@ func (ResourceClaimParametersState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimParametersInput is accepted wherever a ResourceClaimParametersOutput is.
+// ResourceClaimParametersInput is an input: either a value that you write, or an output such as [ResourceClaimParametersOutput].
 type ResourceClaimParametersInput interface {
 	pulumi.Input
 
@@ -917,7 +924,7 @@ func (i *ResourceClaimParameters) ToResourceClaimParametersOutputWithContext(ctx
 	return ResourceClaimParametersOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersOutput is an output of *ResourceClaimParameters.
+// ResourceClaimParametersOutput is an output whose value, of type *ResourceClaimParameters, becomes known during the deployment.
 type ResourceClaimParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -960,7 +967,7 @@ func (o ResourceClaimParametersOutput) Shareable() pulumi.BoolOutput {
 	return pulumi.BoolOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClaimParametersArrayInput is accepted wherever a ResourceClaimParametersArrayOutput is.
+// ResourceClaimParametersArrayInput is an input: either a value that you write, or an output such as [ResourceClaimParametersArrayOutput].
 type ResourceClaimParametersArrayInput interface {
 	pulumi.Input
 
@@ -968,7 +975,7 @@ type ResourceClaimParametersArrayInput interface {
 	ToResourceClaimParametersArrayOutputWithContext(context.Context) ResourceClaimParametersArrayOutput
 }
 
-// ResourceClaimParametersArray is an input of []*ResourceClaimParameters.
+// ResourceClaimParametersArray is the input form of []*ResourceClaimParameters. Its elements are values or outputs.
 type ResourceClaimParametersArray []ResourceClaimParametersInput
 
 //go:noinline
@@ -986,7 +993,7 @@ func (i ResourceClaimParametersArray) ToResourceClaimParametersArrayOutputWithCo
 	return ResourceClaimParametersArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersArrayOutput is an output of []*ResourceClaimParameters.
+// ResourceClaimParametersArrayOutput is an output whose value, of type []*ResourceClaimParameters, becomes known during the deployment.
 type ResourceClaimParametersArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1004,7 +1011,7 @@ func (o ResourceClaimParametersArrayOutput) Index(i pulumi.IntInput) ResourceCla
 	return ResourceClaimParametersOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimParametersMapInput is accepted wherever a ResourceClaimParametersMapOutput is.
+// ResourceClaimParametersMapInput is an input: either a value that you write, or an output such as [ResourceClaimParametersMapOutput].
 type ResourceClaimParametersMapInput interface {
 	pulumi.Input
 
@@ -1012,7 +1019,7 @@ type ResourceClaimParametersMapInput interface {
 	ToResourceClaimParametersMapOutputWithContext(context.Context) ResourceClaimParametersMapOutput
 }
 
-// ResourceClaimParametersMap is an input of map[string]*ResourceClaimParameters.
+// ResourceClaimParametersMap is the input form of map[string]*ResourceClaimParameters. Its elements are values or outputs.
 type ResourceClaimParametersMap map[string]ResourceClaimParametersInput
 
 //go:noinline
@@ -1030,7 +1037,7 @@ func (i ResourceClaimParametersMap) ToResourceClaimParametersMapOutputWithContex
 	return ResourceClaimParametersMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersMapOutput is an output of map[string]*ResourceClaimParameters.
+// ResourceClaimParametersMapOutput is an output whose value, of type map[string]*ResourceClaimParameters, becomes known during the deployment.
 type ResourceClaimParametersMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1048,7 +1055,8 @@ func (o ResourceClaimParametersMapOutput) MapIndex(k pulumi.StringInput) Resourc
 	return ResourceClaimParametersOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimParametersList is a ResourceClaimParametersList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceClaimParametersList is the kind ResourceClaimParametersList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimParametersList struct {
 	pulumi.CustomResourceState
 
@@ -1059,14 +1067,15 @@ type ResourceClaimParametersList struct {
 }
 
 // ResourceClaimParametersListArgs holds the arguments of [NewResourceClaimParametersList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersListArgs`.
 type ResourceClaimParametersListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimParametersTypeArray{...}.
 	Items ResourceClaimParametersTypeArrayInput
-	// "kind" is always sent as "ResourceClaimParametersList".
+	// The constructor always sets "kind" to "ResourceClaimParametersList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1075,7 +1084,7 @@ func (ResourceClaimParametersListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimParametersListType)(nil))
 }
 
-// NewResourceClaimParametersList registers a [ResourceClaimParametersList]. It modifies neither args nor opts.
+// NewResourceClaimParametersList adds a new [ResourceClaimParametersList] to the stack. It does not change args or opts.
 func NewResourceClaimParametersList(ctx *pulumi.Context, name string, args *ResourceClaimParametersListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimParametersList, error) {
 	resource := new(ResourceClaimParametersList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1088,8 +1097,8 @@ func NewResourceClaimParametersList(ctx *pulumi.Context, name string, args *Reso
 	return resource, nil
 }
 
-// GetResourceClaimParametersList reads an existing ResourceClaimParametersList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimParametersList reads an existing ResourceClaimParametersList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimParametersList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimParametersListState, opts ...pulumi.ResourceOption) (*ResourceClaimParametersList, error) {
 	resource := new(ResourceClaimParametersList)
 	request, err := declarations.Read(5, opts)
@@ -1102,7 +1111,7 @@ func GetResourceClaimParametersList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// ResourceClaimParametersListState is empty: [GetResourceClaimParametersList] needs only an id.
+// ResourceClaimParametersListState has no fields, because [GetResourceClaimParametersList] needs only an id.
 type ResourceClaimParametersListState struct{}
 
 //go:noinline
@@ -1110,7 +1119,7 @@ func (ResourceClaimParametersListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimParametersListInput is accepted wherever a ResourceClaimParametersListOutput is.
+// ResourceClaimParametersListInput is an input: either a value that you write, or an output such as [ResourceClaimParametersListOutput].
 type ResourceClaimParametersListInput interface {
 	pulumi.Input
 
@@ -1133,7 +1142,7 @@ func (i *ResourceClaimParametersList) ToResourceClaimParametersListOutputWithCon
 	return ResourceClaimParametersListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersListOutput is an output of *ResourceClaimParametersList.
+// ResourceClaimParametersListOutput is an output whose value, of type *ResourceClaimParametersList, becomes known during the deployment.
 type ResourceClaimParametersListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1166,7 +1175,7 @@ func (o ResourceClaimParametersListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimParametersListArrayInput is accepted wherever a ResourceClaimParametersListArrayOutput is.
+// ResourceClaimParametersListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimParametersListArrayOutput].
 type ResourceClaimParametersListArrayInput interface {
 	pulumi.Input
 
@@ -1174,7 +1183,7 @@ type ResourceClaimParametersListArrayInput interface {
 	ToResourceClaimParametersListArrayOutputWithContext(context.Context) ResourceClaimParametersListArrayOutput
 }
 
-// ResourceClaimParametersListArray is an input of []*ResourceClaimParametersList.
+// ResourceClaimParametersListArray is the input form of []*ResourceClaimParametersList. Its elements are values or outputs.
 type ResourceClaimParametersListArray []ResourceClaimParametersListInput
 
 //go:noinline
@@ -1192,7 +1201,7 @@ func (i ResourceClaimParametersListArray) ToResourceClaimParametersListArrayOutp
 	return ResourceClaimParametersListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersListArrayOutput is an output of []*ResourceClaimParametersList.
+// ResourceClaimParametersListArrayOutput is an output whose value, of type []*ResourceClaimParametersList, becomes known during the deployment.
 type ResourceClaimParametersListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1210,7 +1219,7 @@ func (o ResourceClaimParametersListArrayOutput) Index(i pulumi.IntInput) Resourc
 	return ResourceClaimParametersListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimParametersListMapInput is accepted wherever a ResourceClaimParametersListMapOutput is.
+// ResourceClaimParametersListMapInput is an input: either a value that you write, or an output such as [ResourceClaimParametersListMapOutput].
 type ResourceClaimParametersListMapInput interface {
 	pulumi.Input
 
@@ -1218,7 +1227,7 @@ type ResourceClaimParametersListMapInput interface {
 	ToResourceClaimParametersListMapOutputWithContext(context.Context) ResourceClaimParametersListMapOutput
 }
 
-// ResourceClaimParametersListMap is an input of map[string]*ResourceClaimParametersList.
+// ResourceClaimParametersListMap is the input form of map[string]*ResourceClaimParametersList. Its elements are values or outputs.
 type ResourceClaimParametersListMap map[string]ResourceClaimParametersListInput
 
 //go:noinline
@@ -1236,7 +1245,7 @@ func (i ResourceClaimParametersListMap) ToResourceClaimParametersListMapOutputWi
 	return ResourceClaimParametersListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersListMapOutput is an output of map[string]*ResourceClaimParametersList.
+// ResourceClaimParametersListMapOutput is an output whose value, of type map[string]*ResourceClaimParametersList, becomes known during the deployment.
 type ResourceClaimParametersListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1254,7 +1263,7 @@ func (o ResourceClaimParametersListMapOutput) MapIndex(k pulumi.StringInput) Res
 	return ResourceClaimParametersListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplate is a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha2.
+// ResourceClaimTemplate manages a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha2.
 type ResourceClaimTemplate struct {
 	pulumi.CustomResourceState
 
@@ -1265,14 +1274,15 @@ type ResourceClaimTemplate struct {
 }
 
 // ResourceClaimTemplateArgs holds the arguments of [NewResourceClaimTemplate].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplateArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput
 }
 
@@ -1281,7 +1291,7 @@ func (ResourceClaimTemplateArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
 }
 
-// NewResourceClaimTemplate registers a [ResourceClaimTemplate]. It modifies neither args nor opts.
+// NewResourceClaimTemplate adds a new [ResourceClaimTemplate] to the stack. It does not change args or opts.
 func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceClaimTemplateArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1294,8 +1304,8 @@ func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceCl
 	return resource, nil
 }
 
-// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Read(6, opts)
@@ -1308,7 +1318,7 @@ func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ResourceClaimTemplateState is empty: [GetResourceClaimTemplate] needs only an id.
+// ResourceClaimTemplateState has no fields, because [GetResourceClaimTemplate] needs only an id.
 type ResourceClaimTemplateState struct{}
 
 //go:noinline
@@ -1316,7 +1326,7 @@ func (ResourceClaimTemplateState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateInput is accepted wherever a ResourceClaimTemplateOutput is.
+// ResourceClaimTemplateInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateOutput].
 type ResourceClaimTemplateInput interface {
 	pulumi.Input
 
@@ -1339,7 +1349,7 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 	return ResourceClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateOutput is an output of *ResourceClaimTemplate.
+// ResourceClaimTemplateOutput is an output whose value, of type *ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1372,7 +1382,7 @@ func (o ResourceClaimTemplateOutput) Spec() ResourceClaimTemplateSpecOutput {
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateArrayInput is accepted wherever a ResourceClaimTemplateArrayOutput is.
+// ResourceClaimTemplateArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateArrayOutput].
 type ResourceClaimTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1380,7 +1390,7 @@ type ResourceClaimTemplateArrayInput interface {
 	ToResourceClaimTemplateArrayOutputWithContext(context.Context) ResourceClaimTemplateArrayOutput
 }
 
-// ResourceClaimTemplateArray is an input of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArray is the input form of []*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateArray []ResourceClaimTemplateInput
 
 //go:noinline
@@ -1398,7 +1408,7 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 	return ResourceClaimTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateArrayOutput is an output of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArrayOutput is an output whose value, of type []*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1416,7 +1426,7 @@ func (o ResourceClaimTemplateArrayOutput) Index(i pulumi.IntInput) ResourceClaim
 	return ResourceClaimTemplateOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateMapInput is accepted wherever a ResourceClaimTemplateMapOutput is.
+// ResourceClaimTemplateMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateMapOutput].
 type ResourceClaimTemplateMapInput interface {
 	pulumi.Input
 
@@ -1424,7 +1434,7 @@ type ResourceClaimTemplateMapInput interface {
 	ToResourceClaimTemplateMapOutputWithContext(context.Context) ResourceClaimTemplateMapOutput
 }
 
-// ResourceClaimTemplateMap is an input of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMap is the input form of map[string]*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateMap map[string]ResourceClaimTemplateInput
 
 //go:noinline
@@ -1442,7 +1452,7 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 	return ResourceClaimTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMapOutput is an output whose value, of type map[string]*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1460,7 +1470,8 @@ func (o ResourceClaimTemplateMapOutput) MapIndex(k pulumi.StringInput) ResourceC
 	return ResourceClaimTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplateList is a ResourceClaimTemplateList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceClaimTemplateList is the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -1471,14 +1482,15 @@ type ResourceClaimTemplateList struct {
 }
 
 // ResourceClaimTemplateListArgs holds the arguments of [NewResourceClaimTemplateList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateListArgs`.
 type ResourceClaimTemplateListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput
-	// "kind" is always sent as "ResourceClaimTemplateList".
+	// The constructor always sets "kind" to "ResourceClaimTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1487,7 +1499,7 @@ func (ResourceClaimTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
 }
 
-// NewResourceClaimTemplateList registers a [ResourceClaimTemplateList]. It modifies neither args nor opts.
+// NewResourceClaimTemplateList adds a new [ResourceClaimTemplateList] to the stack. It does not change args or opts.
 func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *ResourceClaimTemplateListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1500,8 +1512,8 @@ func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateListState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Read(7, opts)
@@ -1514,7 +1526,7 @@ func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourceClaimTemplateListState is empty: [GetResourceClaimTemplateList] needs only an id.
+// ResourceClaimTemplateListState has no fields, because [GetResourceClaimTemplateList] needs only an id.
 type ResourceClaimTemplateListState struct{}
 
 //go:noinline
@@ -1522,7 +1534,7 @@ func (ResourceClaimTemplateListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateListInput is accepted wherever a ResourceClaimTemplateListOutput is.
+// ResourceClaimTemplateListInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListOutput].
 type ResourceClaimTemplateListInput interface {
 	pulumi.Input
 
@@ -1545,7 +1557,7 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 	return ResourceClaimTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListOutput is an output of *ResourceClaimTemplateList.
+// ResourceClaimTemplateListOutput is an output whose value, of type *ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1578,7 +1590,7 @@ func (o ResourceClaimTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateListArrayInput is accepted wherever a ResourceClaimTemplateListArrayOutput is.
+// ResourceClaimTemplateListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListArrayOutput].
 type ResourceClaimTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -1586,7 +1598,7 @@ type ResourceClaimTemplateListArrayInput interface {
 	ToResourceClaimTemplateListArrayOutputWithContext(context.Context) ResourceClaimTemplateListArrayOutput
 }
 
-// ResourceClaimTemplateListArray is an input of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArray is the input form of []*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListArray []ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1604,7 +1616,7 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 	return ResourceClaimTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListArrayOutput is an output of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArrayOutput is an output whose value, of type []*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1622,7 +1634,7 @@ func (o ResourceClaimTemplateListArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListMapInput is accepted wherever a ResourceClaimTemplateListMapOutput is.
+// ResourceClaimTemplateListMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListMapOutput].
 type ResourceClaimTemplateListMapInput interface {
 	pulumi.Input
 
@@ -1630,7 +1642,7 @@ type ResourceClaimTemplateListMapInput interface {
 	ToResourceClaimTemplateListMapOutputWithContext(context.Context) ResourceClaimTemplateListMapOutput
 }
 
-// ResourceClaimTemplateListMap is an input of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMap is the input form of map[string]*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListMap map[string]ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1648,7 +1660,7 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 	return ResourceClaimTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMapOutput is an output whose value, of type map[string]*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1666,7 +1678,7 @@ func (o ResourceClaimTemplateListMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourceClaimTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClass is a cluster-wide ResourceClass of resource.k8s.io/v1alpha2.
+// ResourceClass manages a cluster-scoped ResourceClass of resource.k8s.io/v1alpha2.
 type ResourceClass struct {
 	pulumi.CustomResourceState
 
@@ -1680,27 +1692,28 @@ type ResourceClass struct {
 }
 
 // ResourceClassArgs holds the arguments of [NewResourceClass].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassArgs`.
 type ResourceClassArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput
-	// "kind" is always sent as "ResourceClass".
+	// The constructor always sets "kind" to "ResourceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferenceArgs{...}.
 	ParametersRef ResourceClassParametersReferencePtrInput
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters". Write pulumi.Bool(...).
 	StructuredParameters pulumi.BoolPtrInput
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1.NodeSelectorArgs{...}.
 	SuitableNodes corev1.NodeSelectorPtrInput
 }
 
 //go:noinline
 func (ResourceClassArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClassType)(nil)) }
 
-// NewResourceClass registers a [ResourceClass]. It modifies neither args nor opts.
+// NewResourceClass adds a new [ResourceClass] to the stack. It does not change args or opts.
 func NewResourceClass(ctx *pulumi.Context, name string, args *ResourceClassArgs, opts ...pulumi.ResourceOption) (*ResourceClass, error) {
 	resource := new(ResourceClass)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1713,8 +1726,8 @@ func NewResourceClass(ctx *pulumi.Context, name string, args *ResourceClassArgs,
 	return resource, nil
 }
 
-// GetResourceClass reads an existing ResourceClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClass reads an existing ResourceClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassState, opts ...pulumi.ResourceOption) (*ResourceClass, error) {
 	resource := new(ResourceClass)
 	request, err := declarations.Read(8, opts)
@@ -1727,13 +1740,13 @@ func GetResourceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClassState is empty: [GetResourceClass] needs only an id.
+// ResourceClassState has no fields, because [GetResourceClass] needs only an id.
 type ResourceClassState struct{}
 
 //go:noinline
 func (ResourceClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassInput is accepted wherever a ResourceClassOutput is.
+// ResourceClassInput is an input: either a value that you write, or an output such as [ResourceClassOutput].
 type ResourceClassInput interface {
 	pulumi.Input
 
@@ -1754,7 +1767,7 @@ func (i *ResourceClass) ToResourceClassOutputWithContext(ctx context.Context) Re
 	return ResourceClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassOutput is an output of *ResourceClass.
+// ResourceClassOutput is an output whose value, of type *ResourceClass, becomes known during the deployment.
 type ResourceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1800,7 +1813,7 @@ func (o ResourceClassOutput) SuitableNodes() corev1.NodeSelectorOutput {
 	return corev1.NodeSelectorOutput{OutputState: impl.Field(o, 7)}
 }
 
-// ResourceClassArrayInput is accepted wherever a ResourceClassArrayOutput is.
+// ResourceClassArrayInput is an input: either a value that you write, or an output such as [ResourceClassArrayOutput].
 type ResourceClassArrayInput interface {
 	pulumi.Input
 
@@ -1808,7 +1821,7 @@ type ResourceClassArrayInput interface {
 	ToResourceClassArrayOutputWithContext(context.Context) ResourceClassArrayOutput
 }
 
-// ResourceClassArray is an input of []*ResourceClass.
+// ResourceClassArray is the input form of []*ResourceClass. Its elements are values or outputs.
 type ResourceClassArray []ResourceClassInput
 
 //go:noinline
@@ -1824,7 +1837,7 @@ func (i ResourceClassArray) ToResourceClassArrayOutputWithContext(ctx context.Co
 	return ResourceClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassArrayOutput is an output of []*ResourceClass.
+// ResourceClassArrayOutput is an output whose value, of type []*ResourceClass, becomes known during the deployment.
 type ResourceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1840,7 +1853,7 @@ func (o ResourceClassArrayOutput) Index(i pulumi.IntInput) ResourceClassOutput {
 	return ResourceClassOutput{impl.Index(o, i)}
 }
 
-// ResourceClassMapInput is accepted wherever a ResourceClassMapOutput is.
+// ResourceClassMapInput is an input: either a value that you write, or an output such as [ResourceClassMapOutput].
 type ResourceClassMapInput interface {
 	pulumi.Input
 
@@ -1848,7 +1861,7 @@ type ResourceClassMapInput interface {
 	ToResourceClassMapOutputWithContext(context.Context) ResourceClassMapOutput
 }
 
-// ResourceClassMap is an input of map[string]*ResourceClass.
+// ResourceClassMap is the input form of map[string]*ResourceClass. Its elements are values or outputs.
 type ResourceClassMap map[string]ResourceClassInput
 
 //go:noinline
@@ -1866,7 +1879,7 @@ func (i ResourceClassMap) ToResourceClassMapOutputWithContext(ctx context.Contex
 	return ResourceClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassMapOutput is an output of map[string]*ResourceClass.
+// ResourceClassMapOutput is an output whose value, of type map[string]*ResourceClass, becomes known during the deployment.
 type ResourceClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1882,7 +1895,8 @@ func (o ResourceClassMapOutput) MapIndex(k pulumi.StringInput) ResourceClassOutp
 	return ResourceClassOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClassList is a ResourceClassList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceClassList is the kind ResourceClassList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClassList struct {
 	pulumi.CustomResourceState
 
@@ -1893,14 +1907,15 @@ type ResourceClassList struct {
 }
 
 // ResourceClassListArgs holds the arguments of [NewResourceClassList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassListArgs`.
 type ResourceClassListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClassTypeArray{...}.
 	Items ResourceClassTypeArrayInput
-	// "kind" is always sent as "ResourceClassList".
+	// The constructor always sets "kind" to "ResourceClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1909,7 +1924,7 @@ func (ResourceClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassListType)(nil))
 }
 
-// NewResourceClassList registers a [ResourceClassList]. It modifies neither args nor opts.
+// NewResourceClassList adds a new [ResourceClassList] to the stack. It does not change args or opts.
 func NewResourceClassList(ctx *pulumi.Context, name string, args *ResourceClassListArgs, opts ...pulumi.ResourceOption) (*ResourceClassList, error) {
 	resource := new(ResourceClassList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1922,8 +1937,8 @@ func NewResourceClassList(ctx *pulumi.Context, name string, args *ResourceClassL
 	return resource, nil
 }
 
-// GetResourceClassList reads an existing ResourceClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassList reads an existing ResourceClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassListState, opts ...pulumi.ResourceOption) (*ResourceClassList, error) {
 	resource := new(ResourceClassList)
 	request, err := declarations.Read(9, opts)
@@ -1936,13 +1951,13 @@ func GetResourceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClassListState is empty: [GetResourceClassList] needs only an id.
+// ResourceClassListState has no fields, because [GetResourceClassList] needs only an id.
 type ResourceClassListState struct{}
 
 //go:noinline
 func (ResourceClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassListInput is accepted wherever a ResourceClassListOutput is.
+// ResourceClassListInput is an input: either a value that you write, or an output such as [ResourceClassListOutput].
 type ResourceClassListInput interface {
 	pulumi.Input
 
@@ -1963,7 +1978,7 @@ func (i *ResourceClassList) ToResourceClassListOutputWithContext(ctx context.Con
 	return ResourceClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListOutput is an output of *ResourceClassList.
+// ResourceClassListOutput is an output whose value, of type *ResourceClassList, becomes known during the deployment.
 type ResourceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1994,7 +2009,7 @@ func (o ResourceClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClassListArrayInput is accepted wherever a ResourceClassListArrayOutput is.
+// ResourceClassListArrayInput is an input: either a value that you write, or an output such as [ResourceClassListArrayOutput].
 type ResourceClassListArrayInput interface {
 	pulumi.Input
 
@@ -2002,7 +2017,7 @@ type ResourceClassListArrayInput interface {
 	ToResourceClassListArrayOutputWithContext(context.Context) ResourceClassListArrayOutput
 }
 
-// ResourceClassListArray is an input of []*ResourceClassList.
+// ResourceClassListArray is the input form of []*ResourceClassList. Its elements are values or outputs.
 type ResourceClassListArray []ResourceClassListInput
 
 //go:noinline
@@ -2020,7 +2035,7 @@ func (i ResourceClassListArray) ToResourceClassListArrayOutputWithContext(ctx co
 	return ResourceClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListArrayOutput is an output of []*ResourceClassList.
+// ResourceClassListArrayOutput is an output whose value, of type []*ResourceClassList, becomes known during the deployment.
 type ResourceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2038,7 +2053,7 @@ func (o ResourceClassListArrayOutput) Index(i pulumi.IntInput) ResourceClassList
 	return ResourceClassListOutput{impl.Index(o, i)}
 }
 
-// ResourceClassListMapInput is accepted wherever a ResourceClassListMapOutput is.
+// ResourceClassListMapInput is an input: either a value that you write, or an output such as [ResourceClassListMapOutput].
 type ResourceClassListMapInput interface {
 	pulumi.Input
 
@@ -2046,7 +2061,7 @@ type ResourceClassListMapInput interface {
 	ToResourceClassListMapOutputWithContext(context.Context) ResourceClassListMapOutput
 }
 
-// ResourceClassListMap is an input of map[string]*ResourceClassList.
+// ResourceClassListMap is the input form of map[string]*ResourceClassList. Its elements are values or outputs.
 type ResourceClassListMap map[string]ResourceClassListInput
 
 //go:noinline
@@ -2064,7 +2079,7 @@ func (i ResourceClassListMap) ToResourceClassListMapOutputWithContext(ctx contex
 	return ResourceClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListMapOutput is an output of map[string]*ResourceClassList.
+// ResourceClassListMapOutput is an output whose value, of type map[string]*ResourceClassList, becomes known during the deployment.
 type ResourceClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2082,7 +2097,7 @@ func (o ResourceClassListMapOutput) MapIndex(k pulumi.StringInput) ResourceClass
 	return ResourceClassListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClassParameters is a namespaced ResourceClassParameters of resource.k8s.io/v1alpha2.
+// ResourceClassParameters manages a namespaced ResourceClassParameters of resource.k8s.io/v1alpha2.
 type ResourceClassParameters struct {
 	pulumi.CustomResourceState
 
@@ -2095,18 +2110,19 @@ type ResourceClassParameters struct {
 }
 
 // ResourceClassParametersArgs holds the arguments of [NewResourceClassParameters].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersArgs`.
 type ResourceClassParametersArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "filters", optional.
+	// The optional field "filters". Write ResourceFilterArray{...}.
 	Filters ResourceFilterArrayInput
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClassParametersReferenceArgs{...}.
 	GeneratedFrom ResourceClassParametersReferencePtrInput
-	// "kind" is always sent as "ResourceClassParameters".
+	// The constructor always sets "kind" to "ResourceClassParameters".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write VendorParametersArray{...}.
 	VendorParameters VendorParametersArrayInput
 }
 
@@ -2115,7 +2131,7 @@ func (ResourceClassParametersArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassParametersType)(nil))
 }
 
-// NewResourceClassParameters registers a [ResourceClassParameters]. It modifies neither args nor opts.
+// NewResourceClassParameters adds a new [ResourceClassParameters] to the stack. It does not change args or opts.
 func NewResourceClassParameters(ctx *pulumi.Context, name string, args *ResourceClassParametersArgs, opts ...pulumi.ResourceOption) (*ResourceClassParameters, error) {
 	resource := new(ResourceClassParameters)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2128,8 +2144,8 @@ func NewResourceClassParameters(ctx *pulumi.Context, name string, args *Resource
 	return resource, nil
 }
 
-// GetResourceClassParameters reads an existing ResourceClassParameters without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassParameters reads an existing ResourceClassParameters without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassParameters(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassParametersState, opts ...pulumi.ResourceOption) (*ResourceClassParameters, error) {
 	resource := new(ResourceClassParameters)
 	request, err := declarations.Read(10, opts)
@@ -2142,7 +2158,7 @@ func GetResourceClassParameters(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ResourceClassParametersState is empty: [GetResourceClassParameters] needs only an id.
+// ResourceClassParametersState has no fields, because [GetResourceClassParameters] needs only an id.
 type ResourceClassParametersState struct{}
 
 //go:noinline
@@ -2150,7 +2166,7 @@ func (ResourceClassParametersState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClassParametersInput is accepted wherever a ResourceClassParametersOutput is.
+// ResourceClassParametersInput is an input: either a value that you write, or an output such as [ResourceClassParametersOutput].
 type ResourceClassParametersInput interface {
 	pulumi.Input
 
@@ -2173,7 +2189,7 @@ func (i *ResourceClassParameters) ToResourceClassParametersOutputWithContext(ctx
 	return ResourceClassParametersOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersOutput is an output of *ResourceClassParameters.
+// ResourceClassParametersOutput is an output whose value, of type *ResourceClassParameters, becomes known during the deployment.
 type ResourceClassParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2216,7 +2232,7 @@ func (o ResourceClassParametersOutput) VendorParameters() VendorParametersArrayO
 	return VendorParametersArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClassParametersArrayInput is accepted wherever a ResourceClassParametersArrayOutput is.
+// ResourceClassParametersArrayInput is an input: either a value that you write, or an output such as [ResourceClassParametersArrayOutput].
 type ResourceClassParametersArrayInput interface {
 	pulumi.Input
 
@@ -2224,7 +2240,7 @@ type ResourceClassParametersArrayInput interface {
 	ToResourceClassParametersArrayOutputWithContext(context.Context) ResourceClassParametersArrayOutput
 }
 
-// ResourceClassParametersArray is an input of []*ResourceClassParameters.
+// ResourceClassParametersArray is the input form of []*ResourceClassParameters. Its elements are values or outputs.
 type ResourceClassParametersArray []ResourceClassParametersInput
 
 //go:noinline
@@ -2242,7 +2258,7 @@ func (i ResourceClassParametersArray) ToResourceClassParametersArrayOutputWithCo
 	return ResourceClassParametersArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersArrayOutput is an output of []*ResourceClassParameters.
+// ResourceClassParametersArrayOutput is an output whose value, of type []*ResourceClassParameters, becomes known during the deployment.
 type ResourceClassParametersArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2260,7 +2276,7 @@ func (o ResourceClassParametersArrayOutput) Index(i pulumi.IntInput) ResourceCla
 	return ResourceClassParametersOutput{impl.Index(o, i)}
 }
 
-// ResourceClassParametersMapInput is accepted wherever a ResourceClassParametersMapOutput is.
+// ResourceClassParametersMapInput is an input: either a value that you write, or an output such as [ResourceClassParametersMapOutput].
 type ResourceClassParametersMapInput interface {
 	pulumi.Input
 
@@ -2268,7 +2284,7 @@ type ResourceClassParametersMapInput interface {
 	ToResourceClassParametersMapOutputWithContext(context.Context) ResourceClassParametersMapOutput
 }
 
-// ResourceClassParametersMap is an input of map[string]*ResourceClassParameters.
+// ResourceClassParametersMap is the input form of map[string]*ResourceClassParameters. Its elements are values or outputs.
 type ResourceClassParametersMap map[string]ResourceClassParametersInput
 
 //go:noinline
@@ -2286,7 +2302,7 @@ func (i ResourceClassParametersMap) ToResourceClassParametersMapOutputWithContex
 	return ResourceClassParametersMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersMapOutput is an output of map[string]*ResourceClassParameters.
+// ResourceClassParametersMapOutput is an output whose value, of type map[string]*ResourceClassParameters, becomes known during the deployment.
 type ResourceClassParametersMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2304,7 +2320,8 @@ func (o ResourceClassParametersMapOutput) MapIndex(k pulumi.StringInput) Resourc
 	return ResourceClassParametersOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClassParametersList is a ResourceClassParametersList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceClassParametersList is the kind ResourceClassParametersList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClassParametersList struct {
 	pulumi.CustomResourceState
 
@@ -2315,14 +2332,15 @@ type ResourceClassParametersList struct {
 }
 
 // ResourceClassParametersListArgs holds the arguments of [NewResourceClassParametersList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersListArgs`.
 type ResourceClassParametersListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClassParametersTypeArray{...}.
 	Items ResourceClassParametersTypeArrayInput
-	// "kind" is always sent as "ResourceClassParametersList".
+	// The constructor always sets "kind" to "ResourceClassParametersList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2331,7 +2349,7 @@ func (ResourceClassParametersListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassParametersListType)(nil))
 }
 
-// NewResourceClassParametersList registers a [ResourceClassParametersList]. It modifies neither args nor opts.
+// NewResourceClassParametersList adds a new [ResourceClassParametersList] to the stack. It does not change args or opts.
 func NewResourceClassParametersList(ctx *pulumi.Context, name string, args *ResourceClassParametersListArgs, opts ...pulumi.ResourceOption) (*ResourceClassParametersList, error) {
 	resource := new(ResourceClassParametersList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2344,8 +2362,8 @@ func NewResourceClassParametersList(ctx *pulumi.Context, name string, args *Reso
 	return resource, nil
 }
 
-// GetResourceClassParametersList reads an existing ResourceClassParametersList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassParametersList reads an existing ResourceClassParametersList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassParametersList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassParametersListState, opts ...pulumi.ResourceOption) (*ResourceClassParametersList, error) {
 	resource := new(ResourceClassParametersList)
 	request, err := declarations.Read(11, opts)
@@ -2358,7 +2376,7 @@ func GetResourceClassParametersList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// ResourceClassParametersListState is empty: [GetResourceClassParametersList] needs only an id.
+// ResourceClassParametersListState has no fields, because [GetResourceClassParametersList] needs only an id.
 type ResourceClassParametersListState struct{}
 
 //go:noinline
@@ -2366,7 +2384,7 @@ func (ResourceClassParametersListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClassParametersListInput is accepted wherever a ResourceClassParametersListOutput is.
+// ResourceClassParametersListInput is an input: either a value that you write, or an output such as [ResourceClassParametersListOutput].
 type ResourceClassParametersListInput interface {
 	pulumi.Input
 
@@ -2389,7 +2407,7 @@ func (i *ResourceClassParametersList) ToResourceClassParametersListOutputWithCon
 	return ResourceClassParametersListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersListOutput is an output of *ResourceClassParametersList.
+// ResourceClassParametersListOutput is an output whose value, of type *ResourceClassParametersList, becomes known during the deployment.
 type ResourceClassParametersListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2422,7 +2440,7 @@ func (o ResourceClassParametersListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClassParametersListArrayInput is accepted wherever a ResourceClassParametersListArrayOutput is.
+// ResourceClassParametersListArrayInput is an input: either a value that you write, or an output such as [ResourceClassParametersListArrayOutput].
 type ResourceClassParametersListArrayInput interface {
 	pulumi.Input
 
@@ -2430,7 +2448,7 @@ type ResourceClassParametersListArrayInput interface {
 	ToResourceClassParametersListArrayOutputWithContext(context.Context) ResourceClassParametersListArrayOutput
 }
 
-// ResourceClassParametersListArray is an input of []*ResourceClassParametersList.
+// ResourceClassParametersListArray is the input form of []*ResourceClassParametersList. Its elements are values or outputs.
 type ResourceClassParametersListArray []ResourceClassParametersListInput
 
 //go:noinline
@@ -2448,7 +2466,7 @@ func (i ResourceClassParametersListArray) ToResourceClassParametersListArrayOutp
 	return ResourceClassParametersListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersListArrayOutput is an output of []*ResourceClassParametersList.
+// ResourceClassParametersListArrayOutput is an output whose value, of type []*ResourceClassParametersList, becomes known during the deployment.
 type ResourceClassParametersListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2466,7 +2484,7 @@ func (o ResourceClassParametersListArrayOutput) Index(i pulumi.IntInput) Resourc
 	return ResourceClassParametersListOutput{impl.Index(o, i)}
 }
 
-// ResourceClassParametersListMapInput is accepted wherever a ResourceClassParametersListMapOutput is.
+// ResourceClassParametersListMapInput is an input: either a value that you write, or an output such as [ResourceClassParametersListMapOutput].
 type ResourceClassParametersListMapInput interface {
 	pulumi.Input
 
@@ -2474,7 +2492,7 @@ type ResourceClassParametersListMapInput interface {
 	ToResourceClassParametersListMapOutputWithContext(context.Context) ResourceClassParametersListMapOutput
 }
 
-// ResourceClassParametersListMap is an input of map[string]*ResourceClassParametersList.
+// ResourceClassParametersListMap is the input form of map[string]*ResourceClassParametersList. Its elements are values or outputs.
 type ResourceClassParametersListMap map[string]ResourceClassParametersListInput
 
 //go:noinline
@@ -2492,7 +2510,7 @@ func (i ResourceClassParametersListMap) ToResourceClassParametersListMapOutputWi
 	return ResourceClassParametersListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersListMapOutput is an output of map[string]*ResourceClassParametersList.
+// ResourceClassParametersListMapOutput is an output whose value, of type map[string]*ResourceClassParametersList, becomes known during the deployment.
 type ResourceClassParametersListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2510,7 +2528,7 @@ func (o ResourceClassParametersListMapOutput) MapIndex(k pulumi.StringInput) Res
 	return ResourceClassParametersListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSlice is a cluster-wide ResourceSlice of resource.k8s.io/v1alpha2.
+// ResourceSlice manages a cluster-scoped ResourceSlice of resource.k8s.io/v1alpha2.
 type ResourceSlice struct {
 	pulumi.CustomResourceState
 
@@ -2523,25 +2541,26 @@ type ResourceSlice struct {
 }
 
 // ResourceSliceArgs holds the arguments of [NewResourceSlice].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceArgs`.
 type ResourceSliceArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesResourcesArgs{...}.
 	NamedResources NamedResourcesResourcesPtrInput
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput
 }
 
 //go:noinline
 func (ResourceSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceSliceType)(nil)) }
 
-// NewResourceSlice registers a [ResourceSlice]. It modifies neither args nor opts.
+// NewResourceSlice adds a new [ResourceSlice] to the stack. It does not change args or opts.
 func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Create(ctx, 12, name, args, opts)
@@ -2554,8 +2573,8 @@ func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs,
 	return resource, nil
 }
 
-// GetResourceSlice reads an existing ResourceSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlice reads an existing ResourceSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceState, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Read(12, opts)
@@ -2568,13 +2587,13 @@ func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceSliceState is empty: [GetResourceSlice] needs only an id.
+// ResourceSliceState has no fields, because [GetResourceSlice] needs only an id.
 type ResourceSliceState struct{}
 
 //go:noinline
 func (ResourceSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceInput is accepted wherever a ResourceSliceOutput is.
+// ResourceSliceInput is an input: either a value that you write, or an output such as [ResourceSliceOutput].
 type ResourceSliceInput interface {
 	pulumi.Input
 
@@ -2595,7 +2614,7 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 	return ResourceSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceOutput is an output of *ResourceSlice.
+// ResourceSliceOutput is an output whose value, of type *ResourceSlice, becomes known during the deployment.
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2636,7 +2655,7 @@ func (o ResourceSliceOutput) NodeName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceSliceArrayInput is accepted wherever a ResourceSliceArrayOutput is.
+// ResourceSliceArrayInput is an input: either a value that you write, or an output such as [ResourceSliceArrayOutput].
 type ResourceSliceArrayInput interface {
 	pulumi.Input
 
@@ -2644,7 +2663,7 @@ type ResourceSliceArrayInput interface {
 	ToResourceSliceArrayOutputWithContext(context.Context) ResourceSliceArrayOutput
 }
 
-// ResourceSliceArray is an input of []*ResourceSlice.
+// ResourceSliceArray is the input form of []*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceArray []ResourceSliceInput
 
 //go:noinline
@@ -2660,7 +2679,7 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 	return ResourceSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceArrayOutput is an output of []*ResourceSlice.
+// ResourceSliceArrayOutput is an output whose value, of type []*ResourceSlice, becomes known during the deployment.
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2676,7 +2695,7 @@ func (o ResourceSliceArrayOutput) Index(i pulumi.IntInput) ResourceSliceOutput {
 	return ResourceSliceOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceMapInput is accepted wherever a ResourceSliceMapOutput is.
+// ResourceSliceMapInput is an input: either a value that you write, or an output such as [ResourceSliceMapOutput].
 type ResourceSliceMapInput interface {
 	pulumi.Input
 
@@ -2684,7 +2703,7 @@ type ResourceSliceMapInput interface {
 	ToResourceSliceMapOutputWithContext(context.Context) ResourceSliceMapOutput
 }
 
-// ResourceSliceMap is an input of map[string]*ResourceSlice.
+// ResourceSliceMap is the input form of map[string]*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceMap map[string]ResourceSliceInput
 
 //go:noinline
@@ -2702,7 +2721,7 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 	return ResourceSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
+// ResourceSliceMapOutput is an output whose value, of type map[string]*ResourceSlice, becomes known during the deployment.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2718,7 +2737,8 @@ func (o ResourceSliceMapOutput) MapIndex(k pulumi.StringInput) ResourceSliceOutp
 	return ResourceSliceOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSliceList is a ResourceSliceList of resource.k8s.io/v1alpha2: several objects as one resource.
+// ResourceSliceList is the kind ResourceSliceList of resource.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceSliceList struct {
 	pulumi.CustomResourceState
 
@@ -2729,14 +2749,15 @@ type ResourceSliceList struct {
 }
 
 // ResourceSliceListArgs holds the arguments of [NewResourceSliceList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceListArgs`.
 type ResourceSliceListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput
-	// "kind" is always sent as "ResourceSliceList".
+	// The constructor always sets "kind" to "ResourceSliceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2745,7 +2766,7 @@ func (ResourceSliceListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSliceListType)(nil))
 }
 
-// NewResourceSliceList registers a [ResourceSliceList]. It modifies neither args nor opts.
+// NewResourceSliceList adds a new [ResourceSliceList] to the stack. It does not change args or opts.
 func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceListArgs, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Create(ctx, 13, name, args, opts)
@@ -2758,8 +2779,8 @@ func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceL
 	return resource, nil
 }
 
-// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceListState, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Read(13, opts)
@@ -2772,13 +2793,13 @@ func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceSliceListState is empty: [GetResourceSliceList] needs only an id.
+// ResourceSliceListState has no fields, because [GetResourceSliceList] needs only an id.
 type ResourceSliceListState struct{}
 
 //go:noinline
 func (ResourceSliceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceListInput is accepted wherever a ResourceSliceListOutput is.
+// ResourceSliceListInput is an input: either a value that you write, or an output such as [ResourceSliceListOutput].
 type ResourceSliceListInput interface {
 	pulumi.Input
 
@@ -2799,7 +2820,7 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 	return ResourceSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListOutput is an output of *ResourceSliceList.
+// ResourceSliceListOutput is an output whose value, of type *ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2830,7 +2851,7 @@ func (o ResourceSliceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceListArrayInput is accepted wherever a ResourceSliceListArrayOutput is.
+// ResourceSliceListArrayInput is an input: either a value that you write, or an output such as [ResourceSliceListArrayOutput].
 type ResourceSliceListArrayInput interface {
 	pulumi.Input
 
@@ -2838,7 +2859,7 @@ type ResourceSliceListArrayInput interface {
 	ToResourceSliceListArrayOutputWithContext(context.Context) ResourceSliceListArrayOutput
 }
 
-// ResourceSliceListArray is an input of []*ResourceSliceList.
+// ResourceSliceListArray is the input form of []*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListArray []ResourceSliceListInput
 
 //go:noinline
@@ -2856,7 +2877,7 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 	return ResourceSliceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListArrayOutput is an output of []*ResourceSliceList.
+// ResourceSliceListArrayOutput is an output whose value, of type []*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2874,7 +2895,7 @@ func (o ResourceSliceListArrayOutput) Index(i pulumi.IntInput) ResourceSliceList
 	return ResourceSliceListOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceListMapInput is accepted wherever a ResourceSliceListMapOutput is.
+// ResourceSliceListMapInput is an input: either a value that you write, or an output such as [ResourceSliceListMapOutput].
 type ResourceSliceListMapInput interface {
 	pulumi.Input
 
@@ -2882,7 +2903,7 @@ type ResourceSliceListMapInput interface {
 	ToResourceSliceListMapOutputWithContext(context.Context) ResourceSliceListMapOutput
 }
 
-// ResourceSliceListMap is an input of map[string]*ResourceSliceList.
+// ResourceSliceListMap is the input form of map[string]*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListMap map[string]ResourceSliceListInput
 
 //go:noinline
@@ -2900,7 +2921,7 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 	return ResourceSliceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
+// ResourceSliceListMapOutput is an output whose value, of type map[string]*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

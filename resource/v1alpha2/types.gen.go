@@ -12,18 +12,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocationResult is the plain form of AllocationResult in resource.k8s.io/v1alpha2.
+// AllocationResult holds plain Go values, as ApplyT receives them. To set one, write [AllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha2`.
 type AllocationResult struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes".
 	AvailableOnNodes *corev1.NodeSelector `pulumi:"availableOnNodes" json:"availableOnNodes,omitzero"`
-	// "resourceHandles", optional.
+	// The optional field "resourceHandles".
 	ResourceHandles []ResourceHandle `pulumi:"resourceHandles" json:"resourceHandles,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// AllocationResultInput is accepted wherever a AllocationResultOutput is.
+// AllocationResultInput is an input: either a value that you write, or an output such as [AllocationResultOutput].
 type AllocationResultInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type AllocationResultInput interface {
 	ToAllocationResultOutputWithContext(context.Context) AllocationResultOutput
 }
 
-// AllocationResultArgs is [AllocationResult] as an input.
+// AllocationResultArgs is the input form of [AllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.AllocationResultArgs`.
 type AllocationResultArgs struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes". Write corev1.NodeSelectorArgs{...}.
 	AvailableOnNodes corev1.NodeSelectorPtrInput `pulumi:"availableOnNodes"`
-	// "resourceHandles", optional.
+	// The optional field "resourceHandles". Write ResourceHandleArray{...}.
 	ResourceHandles ResourceHandleArrayInput `pulumi:"resourceHandles"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -54,7 +55,7 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 	return AllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultOutput is an output of AllocationResult.
+// AllocationResultOutput is an output whose value, of type AllocationResult, becomes known during the deployment.
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -80,7 +81,7 @@ func (o AllocationResultOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPtrInput is accepted wherever a AllocationResultPtrOutput is.
+// AllocationResultPtrInput is an input: either a value that you write, or an output such as [AllocationResultPtrOutput].
 type AllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 	return AllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPtrOutput is an output of *AllocationResult.
+// AllocationResultPtrOutput is an output whose value, of type *AllocationResult, becomes known during the deployment.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,16 +162,16 @@ func (o AllocationResultPtrOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DriverAllocationResult is the plain form of DriverAllocationResult in resource.k8s.io/v1alpha2.
+// DriverAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [DriverAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData.results --api-version=resource.k8s.io/v1alpha2`.
 type DriverAllocationResult struct {
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesAllocationResult `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "vendorRequestParameters", optional.
+	// The optional field "vendorRequestParameters".
 	VendorRequestParameters any `pulumi:"vendorRequestParameters" json:"vendorRequestParameters,omitzero"`
 }
 
-// DriverAllocationResultInput is accepted wherever a DriverAllocationResultOutput is.
+// DriverAllocationResultInput is an input: either a value that you write, or an output such as [DriverAllocationResultOutput].
 type DriverAllocationResultInput interface {
 	pulumi.Input
 
@@ -178,11 +179,12 @@ type DriverAllocationResultInput interface {
 	ToDriverAllocationResultOutputWithContext(context.Context) DriverAllocationResultOutput
 }
 
-// DriverAllocationResultArgs is [DriverAllocationResult] as an input.
+// DriverAllocationResultArgs is the input form of [DriverAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.DriverAllocationResultArgs`.
 type DriverAllocationResultArgs struct {
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesAllocationResultArgs{...}.
 	NamedResources NamedResourcesAllocationResultPtrInput `pulumi:"namedResources"`
-	// "vendorRequestParameters", optional.
+	// The optional field "vendorRequestParameters". Write any input, such as a pulumi.Map.
 	VendorRequestParameters pulumi.Input `pulumi:"vendorRequestParameters"`
 }
 
@@ -201,7 +203,7 @@ func (i DriverAllocationResultArgs) ToDriverAllocationResultOutputWithContext(ct
 	return DriverAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverAllocationResultOutput is an output of DriverAllocationResult.
+// DriverAllocationResultOutput is an output whose value, of type DriverAllocationResult, becomes known during the deployment.
 type DriverAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -224,7 +226,7 @@ func (o DriverAllocationResultOutput) VendorRequestParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DriverAllocationResultArrayInput is accepted wherever a DriverAllocationResultArrayOutput is.
+// DriverAllocationResultArrayInput is an input: either a value that you write, or an output such as [DriverAllocationResultArrayOutput].
 type DriverAllocationResultArrayInput interface {
 	pulumi.Input
 
@@ -232,7 +234,7 @@ type DriverAllocationResultArrayInput interface {
 	ToDriverAllocationResultArrayOutputWithContext(context.Context) DriverAllocationResultArrayOutput
 }
 
-// DriverAllocationResultArray is an input of []DriverAllocationResult.
+// DriverAllocationResultArray is the input form of []DriverAllocationResult. Its elements are values or outputs.
 type DriverAllocationResultArray []DriverAllocationResultInput
 
 //go:noinline
@@ -250,7 +252,7 @@ func (i DriverAllocationResultArray) ToDriverAllocationResultArrayOutputWithCont
 	return DriverAllocationResultArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverAllocationResultArrayOutput is an output of []DriverAllocationResult.
+// DriverAllocationResultArrayOutput is an output whose value, of type []DriverAllocationResult, becomes known during the deployment.
 type DriverAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -268,18 +270,18 @@ func (o DriverAllocationResultArrayOutput) Index(i pulumi.IntInput) DriverAlloca
 	return DriverAllocationResultOutput{impl.Index(o, i)}
 }
 
-// DriverRequests is the plain form of DriverRequests in resource.k8s.io/v1alpha2.
+// DriverRequests holds plain Go values, as ApplyT receives them. To set one, write [DriverRequestsArgs].
 // See `kubectl explain resourceclaimparameters.driverRequests --api-version=resource.k8s.io/v1alpha2`.
 type DriverRequests struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []ResourceRequest `pulumi:"requests" json:"requests,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters any `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// DriverRequestsInput is accepted wherever a DriverRequestsOutput is.
+// DriverRequestsInput is an input: either a value that you write, or an output such as [DriverRequestsOutput].
 type DriverRequestsInput interface {
 	pulumi.Input
 
@@ -287,13 +289,14 @@ type DriverRequestsInput interface {
 	ToDriverRequestsOutputWithContext(context.Context) DriverRequestsOutput
 }
 
-// DriverRequestsArgs is [DriverRequests] as an input.
+// DriverRequestsArgs is the input form of [DriverRequests]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.DriverRequestsArgs`.
 type DriverRequestsArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "requests", optional.
+	// The optional field "requests". Write ResourceRequestArray{...}.
 	Requests ResourceRequestArrayInput `pulumi:"requests"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write any input, such as a pulumi.Map.
 	VendorParameters pulumi.Input `pulumi:"vendorParameters"`
 }
 
@@ -310,7 +313,7 @@ func (i DriverRequestsArgs) ToDriverRequestsOutputWithContext(ctx context.Contex
 	return DriverRequestsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverRequestsOutput is an output of DriverRequests.
+// DriverRequestsOutput is an output whose value, of type DriverRequests, becomes known during the deployment.
 type DriverRequestsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -336,7 +339,7 @@ func (o DriverRequestsOutput) VendorParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DriverRequestsArrayInput is accepted wherever a DriverRequestsArrayOutput is.
+// DriverRequestsArrayInput is an input: either a value that you write, or an output such as [DriverRequestsArrayOutput].
 type DriverRequestsArrayInput interface {
 	pulumi.Input
 
@@ -344,7 +347,7 @@ type DriverRequestsArrayInput interface {
 	ToDriverRequestsArrayOutputWithContext(context.Context) DriverRequestsArrayOutput
 }
 
-// DriverRequestsArray is an input of []DriverRequests.
+// DriverRequestsArray is the input form of []DriverRequests. Its elements are values or outputs.
 type DriverRequestsArray []DriverRequestsInput
 
 //go:noinline
@@ -360,7 +363,7 @@ func (i DriverRequestsArray) ToDriverRequestsArrayOutputWithContext(ctx context.
 	return DriverRequestsArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverRequestsArrayOutput is an output of []DriverRequests.
+// DriverRequestsArrayOutput is an output whose value, of type []DriverRequests, becomes known during the deployment.
 type DriverRequestsArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -376,14 +379,14 @@ func (o DriverRequestsArrayOutput) Index(i pulumi.IntInput) DriverRequestsOutput
 	return DriverRequestsOutput{impl.Index(o, i)}
 }
 
-// NamedResourcesAllocationResult is the plain form of NamedResourcesAllocationResult in resource.k8s.io/v1alpha2.
+// NamedResourcesAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData.results.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesAllocationResult struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// NamedResourcesAllocationResultInput is accepted wherever a NamedResourcesAllocationResultOutput is.
+// NamedResourcesAllocationResultInput is an input: either a value that you write, or an output such as [NamedResourcesAllocationResultOutput].
 type NamedResourcesAllocationResultInput interface {
 	pulumi.Input
 
@@ -391,9 +394,10 @@ type NamedResourcesAllocationResultInput interface {
 	ToNamedResourcesAllocationResultOutputWithContext(context.Context) NamedResourcesAllocationResultOutput
 }
 
-// NamedResourcesAllocationResultArgs is [NamedResourcesAllocationResult] as an input.
+// NamedResourcesAllocationResultArgs is the input form of [NamedResourcesAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesAllocationResultArgs`.
 type NamedResourcesAllocationResultArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -412,7 +416,7 @@ func (i NamedResourcesAllocationResultArgs) ToNamedResourcesAllocationResultOutp
 	return NamedResourcesAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAllocationResultOutput is an output of NamedResourcesAllocationResult.
+// NamedResourcesAllocationResultOutput is an output whose value, of type NamedResourcesAllocationResult, becomes known during the deployment.
 type NamedResourcesAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -430,7 +434,7 @@ func (o NamedResourcesAllocationResultOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesAllocationResultPtrInput is accepted wherever a NamedResourcesAllocationResultPtrOutput is.
+// NamedResourcesAllocationResultPtrInput is an input: either a value that you write, or an output such as [NamedResourcesAllocationResultPtrOutput].
 type NamedResourcesAllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -480,7 +484,7 @@ func (i *ptrToNamedResourcesAllocationResult) ToNamedResourcesAllocationResultPt
 	return NamedResourcesAllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAllocationResultPtrOutput is an output of *NamedResourcesAllocationResult.
+// NamedResourcesAllocationResultPtrOutput is an output whose value, of type *NamedResourcesAllocationResult, becomes known during the deployment.
 type NamedResourcesAllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -503,28 +507,28 @@ func (o NamedResourcesAllocationResultPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesAttribute is the plain form of NamedResourcesAttribute in resource.k8s.io/v1alpha2.
+// NamedResourcesAttribute holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesAttributeArgs].
 // See `kubectl explain resourceslice.namedResources.instances.attributes --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesAttribute struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "intSlice", optional.
+	// The optional field "intSlice".
 	IntSlice *NamedResourcesIntSlice `pulumi:"intSlice" json:"intSlice,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "quantity", optional.
+	// The optional field "quantity".
 	Quantity *string `pulumi:"quantity" json:"quantity,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "stringSlice", optional.
+	// The optional field "stringSlice".
 	StringSlice *NamedResourcesStringSlice `pulumi:"stringSlice" json:"stringSlice,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// NamedResourcesAttributeInput is accepted wherever a NamedResourcesAttributeOutput is.
+// NamedResourcesAttributeInput is an input: either a value that you write, or an output such as [NamedResourcesAttributeOutput].
 type NamedResourcesAttributeInput interface {
 	pulumi.Input
 
@@ -532,23 +536,24 @@ type NamedResourcesAttributeInput interface {
 	ToNamedResourcesAttributeOutputWithContext(context.Context) NamedResourcesAttributeOutput
 }
 
-// NamedResourcesAttributeArgs is [NamedResourcesAttribute] as an input.
+// NamedResourcesAttributeArgs is the input form of [NamedResourcesAttribute]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesAttributeArgs`.
 type NamedResourcesAttributeArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "intSlice", optional.
+	// The optional field "intSlice". Write NamedResourcesIntSliceArgs{...}.
 	IntSlice NamedResourcesIntSlicePtrInput `pulumi:"intSlice"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "quantity", optional.
+	// The optional field "quantity". Write pulumi.String(...).
 	Quantity pulumi.StringPtrInput `pulumi:"quantity"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "stringSlice", optional.
+	// The optional field "stringSlice". Write NamedResourcesStringSliceArgs{...}.
 	StringSlice NamedResourcesStringSlicePtrInput `pulumi:"stringSlice"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -567,7 +572,7 @@ func (i NamedResourcesAttributeArgs) ToNamedResourcesAttributeOutputWithContext(
 	return NamedResourcesAttributeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAttributeOutput is an output of NamedResourcesAttribute.
+// NamedResourcesAttributeOutput is an output whose value, of type NamedResourcesAttribute, becomes known during the deployment.
 type NamedResourcesAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,7 +625,7 @@ func (o NamedResourcesAttributeOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// NamedResourcesAttributeArrayInput is accepted wherever a NamedResourcesAttributeArrayOutput is.
+// NamedResourcesAttributeArrayInput is an input: either a value that you write, or an output such as [NamedResourcesAttributeArrayOutput].
 type NamedResourcesAttributeArrayInput interface {
 	pulumi.Input
 
@@ -628,7 +633,7 @@ type NamedResourcesAttributeArrayInput interface {
 	ToNamedResourcesAttributeArrayOutputWithContext(context.Context) NamedResourcesAttributeArrayOutput
 }
 
-// NamedResourcesAttributeArray is an input of []NamedResourcesAttribute.
+// NamedResourcesAttributeArray is the input form of []NamedResourcesAttribute. Its elements are values or outputs.
 type NamedResourcesAttributeArray []NamedResourcesAttributeInput
 
 //go:noinline
@@ -646,7 +651,7 @@ func (i NamedResourcesAttributeArray) ToNamedResourcesAttributeArrayOutputWithCo
 	return NamedResourcesAttributeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAttributeArrayOutput is an output of []NamedResourcesAttribute.
+// NamedResourcesAttributeArrayOutput is an output whose value, of type []NamedResourcesAttribute, becomes known during the deployment.
 type NamedResourcesAttributeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -664,14 +669,14 @@ func (o NamedResourcesAttributeArrayOutput) Index(i pulumi.IntInput) NamedResour
 	return NamedResourcesAttributeOutput{impl.Index(o, i)}
 }
 
-// NamedResourcesFilter is the plain form of NamedResourcesFilter in resource.k8s.io/v1alpha2.
+// NamedResourcesFilter holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesFilterArgs].
 // See `kubectl explain resourceclassparameters.filters.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesFilter struct {
-	// "selector", required.
+	// The required field "selector".
 	Selector string `pulumi:"selector" json:"selector"`
 }
 
-// NamedResourcesFilterInput is accepted wherever a NamedResourcesFilterOutput is.
+// NamedResourcesFilterInput is an input: either a value that you write, or an output such as [NamedResourcesFilterOutput].
 type NamedResourcesFilterInput interface {
 	pulumi.Input
 
@@ -679,9 +684,10 @@ type NamedResourcesFilterInput interface {
 	ToNamedResourcesFilterOutputWithContext(context.Context) NamedResourcesFilterOutput
 }
 
-// NamedResourcesFilterArgs is [NamedResourcesFilter] as an input.
+// NamedResourcesFilterArgs is the input form of [NamedResourcesFilter]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesFilterArgs`.
 type NamedResourcesFilterArgs struct {
-	// "selector", required.
+	// The required field "selector". Write pulumi.String(...).
 	Selector pulumi.StringInput `pulumi:"selector"`
 }
 
@@ -700,7 +706,7 @@ func (i NamedResourcesFilterArgs) ToNamedResourcesFilterOutputWithContext(ctx co
 	return NamedResourcesFilterOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesFilterOutput is an output of NamedResourcesFilter.
+// NamedResourcesFilterOutput is an output whose value, of type NamedResourcesFilter, becomes known during the deployment.
 type NamedResourcesFilterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -718,7 +724,7 @@ func (o NamedResourcesFilterOutput) Selector() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesFilterPtrInput is accepted wherever a NamedResourcesFilterPtrOutput is.
+// NamedResourcesFilterPtrInput is an input: either a value that you write, or an output such as [NamedResourcesFilterPtrOutput].
 type NamedResourcesFilterPtrInput interface {
 	pulumi.Input
 
@@ -768,7 +774,7 @@ func (i *ptrToNamedResourcesFilter) ToNamedResourcesFilterPtrOutputWithContext(c
 	return NamedResourcesFilterPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesFilterPtrOutput is an output of *NamedResourcesFilter.
+// NamedResourcesFilterPtrOutput is an output whose value, of type *NamedResourcesFilter, becomes known during the deployment.
 type NamedResourcesFilterPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -791,16 +797,16 @@ func (o NamedResourcesFilterPtrOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesInstance is the plain form of NamedResourcesInstance in resource.k8s.io/v1alpha2.
+// NamedResourcesInstance holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesInstanceArgs].
 // See `kubectl explain resourceslice.namedResources.instances --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesInstance struct {
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes []NamedResourcesAttribute `pulumi:"attributes" json:"attributes,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// NamedResourcesInstanceInput is accepted wherever a NamedResourcesInstanceOutput is.
+// NamedResourcesInstanceInput is an input: either a value that you write, or an output such as [NamedResourcesInstanceOutput].
 type NamedResourcesInstanceInput interface {
 	pulumi.Input
 
@@ -808,11 +814,12 @@ type NamedResourcesInstanceInput interface {
 	ToNamedResourcesInstanceOutputWithContext(context.Context) NamedResourcesInstanceOutput
 }
 
-// NamedResourcesInstanceArgs is [NamedResourcesInstance] as an input.
+// NamedResourcesInstanceArgs is the input form of [NamedResourcesInstance]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesInstanceArgs`.
 type NamedResourcesInstanceArgs struct {
-	// "attributes", optional.
+	// The optional field "attributes". Write NamedResourcesAttributeArray{...}.
 	Attributes NamedResourcesAttributeArrayInput `pulumi:"attributes"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -831,7 +838,7 @@ func (i NamedResourcesInstanceArgs) ToNamedResourcesInstanceOutputWithContext(ct
 	return NamedResourcesInstanceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesInstanceOutput is an output of NamedResourcesInstance.
+// NamedResourcesInstanceOutput is an output whose value, of type NamedResourcesInstance, becomes known during the deployment.
 type NamedResourcesInstanceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -854,7 +861,7 @@ func (o NamedResourcesInstanceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NamedResourcesInstanceArrayInput is accepted wherever a NamedResourcesInstanceArrayOutput is.
+// NamedResourcesInstanceArrayInput is an input: either a value that you write, or an output such as [NamedResourcesInstanceArrayOutput].
 type NamedResourcesInstanceArrayInput interface {
 	pulumi.Input
 
@@ -862,7 +869,7 @@ type NamedResourcesInstanceArrayInput interface {
 	ToNamedResourcesInstanceArrayOutputWithContext(context.Context) NamedResourcesInstanceArrayOutput
 }
 
-// NamedResourcesInstanceArray is an input of []NamedResourcesInstance.
+// NamedResourcesInstanceArray is the input form of []NamedResourcesInstance. Its elements are values or outputs.
 type NamedResourcesInstanceArray []NamedResourcesInstanceInput
 
 //go:noinline
@@ -880,7 +887,7 @@ func (i NamedResourcesInstanceArray) ToNamedResourcesInstanceArrayOutputWithCont
 	return NamedResourcesInstanceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesInstanceArrayOutput is an output of []NamedResourcesInstance.
+// NamedResourcesInstanceArrayOutput is an output whose value, of type []NamedResourcesInstance, becomes known during the deployment.
 type NamedResourcesInstanceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -898,14 +905,14 @@ func (o NamedResourcesInstanceArrayOutput) Index(i pulumi.IntInput) NamedResourc
 	return NamedResourcesInstanceOutput{impl.Index(o, i)}
 }
 
-// NamedResourcesIntSlice is the plain form of NamedResourcesIntSlice in resource.k8s.io/v1alpha2.
+// NamedResourcesIntSlice holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesIntSliceArgs].
 // See `kubectl explain resourceslice.namedResources.instances.attributes.intSlice --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesIntSlice struct {
-	// "ints", required.
+	// The required field "ints".
 	Ints []int `pulumi:"ints" json:"ints"`
 }
 
-// NamedResourcesIntSliceInput is accepted wherever a NamedResourcesIntSliceOutput is.
+// NamedResourcesIntSliceInput is an input: either a value that you write, or an output such as [NamedResourcesIntSliceOutput].
 type NamedResourcesIntSliceInput interface {
 	pulumi.Input
 
@@ -913,9 +920,10 @@ type NamedResourcesIntSliceInput interface {
 	ToNamedResourcesIntSliceOutputWithContext(context.Context) NamedResourcesIntSliceOutput
 }
 
-// NamedResourcesIntSliceArgs is [NamedResourcesIntSlice] as an input.
+// NamedResourcesIntSliceArgs is the input form of [NamedResourcesIntSlice]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesIntSliceArgs`.
 type NamedResourcesIntSliceArgs struct {
-	// "ints", required.
+	// The required field "ints". Write pulumi.IntArray{...}.
 	Ints pulumi.IntArrayInput `pulumi:"ints"`
 }
 
@@ -934,7 +942,7 @@ func (i NamedResourcesIntSliceArgs) ToNamedResourcesIntSliceOutputWithContext(ct
 	return NamedResourcesIntSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesIntSliceOutput is an output of NamedResourcesIntSlice.
+// NamedResourcesIntSliceOutput is an output whose value, of type NamedResourcesIntSlice, becomes known during the deployment.
 type NamedResourcesIntSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -952,7 +960,7 @@ func (o NamedResourcesIntSliceOutput) Ints() pulumi.IntArrayOutput {
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesIntSlicePtrInput is accepted wherever a NamedResourcesIntSlicePtrOutput is.
+// NamedResourcesIntSlicePtrInput is an input: either a value that you write, or an output such as [NamedResourcesIntSlicePtrOutput].
 type NamedResourcesIntSlicePtrInput interface {
 	pulumi.Input
 
@@ -1002,7 +1010,7 @@ func (i *ptrToNamedResourcesIntSlice) ToNamedResourcesIntSlicePtrOutputWithConte
 	return NamedResourcesIntSlicePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesIntSlicePtrOutput is an output of *NamedResourcesIntSlice.
+// NamedResourcesIntSlicePtrOutput is an output whose value, of type *NamedResourcesIntSlice, becomes known during the deployment.
 type NamedResourcesIntSlicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1025,14 +1033,14 @@ func (o NamedResourcesIntSlicePtrOutput) Ints() pulumi.IntArrayOutput {
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesRequest is the plain form of NamedResourcesRequest in resource.k8s.io/v1alpha2.
+// NamedResourcesRequest holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesRequestArgs].
 // See `kubectl explain resourceclaimparameters.driverRequests.requests.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesRequest struct {
-	// "selector", required.
+	// The required field "selector".
 	Selector string `pulumi:"selector" json:"selector"`
 }
 
-// NamedResourcesRequestInput is accepted wherever a NamedResourcesRequestOutput is.
+// NamedResourcesRequestInput is an input: either a value that you write, or an output such as [NamedResourcesRequestOutput].
 type NamedResourcesRequestInput interface {
 	pulumi.Input
 
@@ -1040,9 +1048,10 @@ type NamedResourcesRequestInput interface {
 	ToNamedResourcesRequestOutputWithContext(context.Context) NamedResourcesRequestOutput
 }
 
-// NamedResourcesRequestArgs is [NamedResourcesRequest] as an input.
+// NamedResourcesRequestArgs is the input form of [NamedResourcesRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesRequestArgs`.
 type NamedResourcesRequestArgs struct {
-	// "selector", required.
+	// The required field "selector". Write pulumi.String(...).
 	Selector pulumi.StringInput `pulumi:"selector"`
 }
 
@@ -1061,7 +1070,7 @@ func (i NamedResourcesRequestArgs) ToNamedResourcesRequestOutputWithContext(ctx 
 	return NamedResourcesRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesRequestOutput is an output of NamedResourcesRequest.
+// NamedResourcesRequestOutput is an output whose value, of type NamedResourcesRequest, becomes known during the deployment.
 type NamedResourcesRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1079,7 +1088,7 @@ func (o NamedResourcesRequestOutput) Selector() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesRequestPtrInput is accepted wherever a NamedResourcesRequestPtrOutput is.
+// NamedResourcesRequestPtrInput is an input: either a value that you write, or an output such as [NamedResourcesRequestPtrOutput].
 type NamedResourcesRequestPtrInput interface {
 	pulumi.Input
 
@@ -1129,7 +1138,7 @@ func (i *ptrToNamedResourcesRequest) ToNamedResourcesRequestPtrOutputWithContext
 	return NamedResourcesRequestPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesRequestPtrOutput is an output of *NamedResourcesRequest.
+// NamedResourcesRequestPtrOutput is an output whose value, of type *NamedResourcesRequest, becomes known during the deployment.
 type NamedResourcesRequestPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1152,14 +1161,14 @@ func (o NamedResourcesRequestPtrOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesResources is the plain form of NamedResourcesResources in resource.k8s.io/v1alpha2.
+// NamedResourcesResources holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesResourcesArgs].
 // See `kubectl explain resourceslice.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesResources struct {
-	// "instances", required.
+	// The required field "instances".
 	Instances []NamedResourcesInstance `pulumi:"instances" json:"instances"`
 }
 
-// NamedResourcesResourcesInput is accepted wherever a NamedResourcesResourcesOutput is.
+// NamedResourcesResourcesInput is an input: either a value that you write, or an output such as [NamedResourcesResourcesOutput].
 type NamedResourcesResourcesInput interface {
 	pulumi.Input
 
@@ -1167,9 +1176,10 @@ type NamedResourcesResourcesInput interface {
 	ToNamedResourcesResourcesOutputWithContext(context.Context) NamedResourcesResourcesOutput
 }
 
-// NamedResourcesResourcesArgs is [NamedResourcesResources] as an input.
+// NamedResourcesResourcesArgs is the input form of [NamedResourcesResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesResourcesArgs`.
 type NamedResourcesResourcesArgs struct {
-	// "instances", required.
+	// The required field "instances". Write NamedResourcesInstanceArray{...}.
 	Instances NamedResourcesInstanceArrayInput `pulumi:"instances"`
 }
 
@@ -1188,7 +1198,7 @@ func (i NamedResourcesResourcesArgs) ToNamedResourcesResourcesOutputWithContext(
 	return NamedResourcesResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesResourcesOutput is an output of NamedResourcesResources.
+// NamedResourcesResourcesOutput is an output whose value, of type NamedResourcesResources, becomes known during the deployment.
 type NamedResourcesResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1206,7 +1216,7 @@ func (o NamedResourcesResourcesOutput) Instances() NamedResourcesInstanceArrayOu
 	return NamedResourcesInstanceArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesResourcesPtrInput is accepted wherever a NamedResourcesResourcesPtrOutput is.
+// NamedResourcesResourcesPtrInput is an input: either a value that you write, or an output such as [NamedResourcesResourcesPtrOutput].
 type NamedResourcesResourcesPtrInput interface {
 	pulumi.Input
 
@@ -1256,7 +1266,7 @@ func (i *ptrToNamedResourcesResources) ToNamedResourcesResourcesPtrOutputWithCon
 	return NamedResourcesResourcesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesResourcesPtrOutput is an output of *NamedResourcesResources.
+// NamedResourcesResourcesPtrOutput is an output whose value, of type *NamedResourcesResources, becomes known during the deployment.
 type NamedResourcesResourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1279,14 +1289,14 @@ func (o NamedResourcesResourcesPtrOutput) Instances() NamedResourcesInstanceArra
 	return NamedResourcesInstanceArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesStringSlice is the plain form of NamedResourcesStringSlice in resource.k8s.io/v1alpha2.
+// NamedResourcesStringSlice holds plain Go values, as ApplyT receives them. To set one, write [NamedResourcesStringSliceArgs].
 // See `kubectl explain resourceslice.namedResources.instances.attributes.stringSlice --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesStringSlice struct {
-	// "strings", required.
+	// The required field "strings".
 	Strings []string `pulumi:"strings" json:"strings"`
 }
 
-// NamedResourcesStringSliceInput is accepted wherever a NamedResourcesStringSliceOutput is.
+// NamedResourcesStringSliceInput is an input: either a value that you write, or an output such as [NamedResourcesStringSliceOutput].
 type NamedResourcesStringSliceInput interface {
 	pulumi.Input
 
@@ -1294,9 +1304,10 @@ type NamedResourcesStringSliceInput interface {
 	ToNamedResourcesStringSliceOutputWithContext(context.Context) NamedResourcesStringSliceOutput
 }
 
-// NamedResourcesStringSliceArgs is [NamedResourcesStringSlice] as an input.
+// NamedResourcesStringSliceArgs is the input form of [NamedResourcesStringSlice]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesStringSliceArgs`.
 type NamedResourcesStringSliceArgs struct {
-	// "strings", required.
+	// The required field "strings". Write pulumi.StringArray{...}.
 	Strings pulumi.StringArrayInput `pulumi:"strings"`
 }
 
@@ -1315,7 +1326,7 @@ func (i NamedResourcesStringSliceArgs) ToNamedResourcesStringSliceOutputWithCont
 	return NamedResourcesStringSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesStringSliceOutput is an output of NamedResourcesStringSlice.
+// NamedResourcesStringSliceOutput is an output whose value, of type NamedResourcesStringSlice, becomes known during the deployment.
 type NamedResourcesStringSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1333,7 +1344,7 @@ func (o NamedResourcesStringSliceOutput) Strings() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesStringSlicePtrInput is accepted wherever a NamedResourcesStringSlicePtrOutput is.
+// NamedResourcesStringSlicePtrInput is an input: either a value that you write, or an output such as [NamedResourcesStringSlicePtrOutput].
 type NamedResourcesStringSlicePtrInput interface {
 	pulumi.Input
 
@@ -1383,7 +1394,7 @@ func (i *ptrToNamedResourcesStringSlice) ToNamedResourcesStringSlicePtrOutputWit
 	return NamedResourcesStringSlicePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesStringSlicePtrOutput is an output of *NamedResourcesStringSlice.
+// NamedResourcesStringSlicePtrOutput is an output whose value, of type *NamedResourcesStringSlice, becomes known during the deployment.
 type NamedResourcesStringSlicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1406,22 +1417,22 @@ func (o NamedResourcesStringSlicePtrOutput) Strings() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingContextType is the plain form of PodSchedulingContext in resource.k8s.io/v1alpha2.
+// PodSchedulingContextType holds the kind PodSchedulingContext of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [PodSchedulingContextTypeArgs].
 // See `kubectl explain podschedulingcontext --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodSchedulingContextSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingContextStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingContextTypeInput is accepted wherever a PodSchedulingContextTypeOutput is.
+// PodSchedulingContextTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextTypeOutput].
 type PodSchedulingContextTypeInput interface {
 	pulumi.Input
 
@@ -1429,17 +1440,18 @@ type PodSchedulingContextTypeInput interface {
 	ToPodSchedulingContextTypeOutputWithContext(context.Context) PodSchedulingContextTypeOutput
 }
 
-// PodSchedulingContextTypeArgs is [PodSchedulingContextType] as an input.
+// PodSchedulingContextTypeArgs is the input form of [PodSchedulingContextType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextTypeArgs`.
 type PodSchedulingContextTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingContextSpecArgs{...}.
 	Spec PodSchedulingContextSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingContextStatusArgs{...}.
 	Status PodSchedulingContextStatusPtrInput `pulumi:"status"`
 }
 
@@ -1458,7 +1470,7 @@ func (i PodSchedulingContextTypeArgs) ToPodSchedulingContextTypeOutputWithContex
 	return PodSchedulingContextTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextTypeOutput is an output of PodSchedulingContextType.
+// PodSchedulingContextTypeOutput is an output whose value, of type PodSchedulingContextType, becomes known during the deployment.
 type PodSchedulingContextTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1496,7 +1508,7 @@ func (o PodSchedulingContextTypeOutput) Status() PodSchedulingContextStatusPtrOu
 	return PodSchedulingContextStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingContextTypeArrayInput is accepted wherever a PodSchedulingContextTypeArrayOutput is.
+// PodSchedulingContextTypeArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextTypeArrayOutput].
 type PodSchedulingContextTypeArrayInput interface {
 	pulumi.Input
 
@@ -1504,7 +1516,7 @@ type PodSchedulingContextTypeArrayInput interface {
 	ToPodSchedulingContextTypeArrayOutputWithContext(context.Context) PodSchedulingContextTypeArrayOutput
 }
 
-// PodSchedulingContextTypeArray is an input of []PodSchedulingContextType.
+// PodSchedulingContextTypeArray is the input form of []PodSchedulingContextType. Its elements are values or outputs.
 type PodSchedulingContextTypeArray []PodSchedulingContextTypeInput
 
 //go:noinline
@@ -1522,7 +1534,7 @@ func (i PodSchedulingContextTypeArray) ToPodSchedulingContextTypeArrayOutputWith
 	return PodSchedulingContextTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextTypeArrayOutput is an output of []PodSchedulingContextType.
+// PodSchedulingContextTypeArrayOutput is an output whose value, of type []PodSchedulingContextType, becomes known during the deployment.
 type PodSchedulingContextTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1540,19 +1552,19 @@ func (o PodSchedulingContextTypeArrayOutput) Index(i pulumi.IntInput) PodSchedul
 	return PodSchedulingContextTypeOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextListType is the plain form of PodSchedulingContextList in resource.k8s.io/v1alpha2.
+// PodSchedulingContextListType holds the kind PodSchedulingContextList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [PodSchedulingContextListTypeArgs].
 type PodSchedulingContextListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodSchedulingContextType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodSchedulingContextListTypeInput is accepted wherever a PodSchedulingContextListTypeOutput is.
+// PodSchedulingContextListTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextListTypeOutput].
 type PodSchedulingContextListTypeInput interface {
 	pulumi.Input
 
@@ -1560,15 +1572,16 @@ type PodSchedulingContextListTypeInput interface {
 	ToPodSchedulingContextListTypeOutputWithContext(context.Context) PodSchedulingContextListTypeOutput
 }
 
-// PodSchedulingContextListTypeArgs is [PodSchedulingContextListType] as an input.
+// PodSchedulingContextListTypeArgs is the input form of [PodSchedulingContextListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextListTypeArgs`.
 type PodSchedulingContextListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodSchedulingContextTypeArray{...}.
 	Items PodSchedulingContextTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1587,7 +1600,7 @@ func (i PodSchedulingContextListTypeArgs) ToPodSchedulingContextListTypeOutputWi
 	return PodSchedulingContextListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListTypeOutput is an output of PodSchedulingContextListType.
+// PodSchedulingContextListTypeOutput is an output whose value, of type PodSchedulingContextListType, becomes known during the deployment.
 type PodSchedulingContextListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1620,16 +1633,16 @@ func (o PodSchedulingContextListTypeOutput) Metadata() metav1.ListMetaPtrOutput 
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSchedulingContextSpec is the plain form of PodSchedulingContextSpec in resource.k8s.io/v1alpha2.
+// PodSchedulingContextSpec holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingContextSpecArgs].
 // See `kubectl explain podschedulingcontext.spec --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextSpec struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingContextSpecInput is accepted wherever a PodSchedulingContextSpecOutput is.
+// PodSchedulingContextSpecInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecOutput].
 type PodSchedulingContextSpecInput interface {
 	pulumi.Input
 
@@ -1637,11 +1650,12 @@ type PodSchedulingContextSpecInput interface {
 	ToPodSchedulingContextSpecOutputWithContext(context.Context) PodSchedulingContextSpecOutput
 }
 
-// PodSchedulingContextSpecArgs is [PodSchedulingContextSpec] as an input.
+// PodSchedulingContextSpecArgs is the input form of [PodSchedulingContextSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextSpecArgs`.
 type PodSchedulingContextSpecArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -1660,7 +1674,7 @@ func (i PodSchedulingContextSpecArgs) ToPodSchedulingContextSpecOutputWithContex
 	return PodSchedulingContextSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecOutput is an output of PodSchedulingContextSpec.
+// PodSchedulingContextSpecOutput is an output whose value, of type PodSchedulingContextSpec, becomes known during the deployment.
 type PodSchedulingContextSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1683,14 +1697,14 @@ func (o PodSchedulingContextSpecOutput) SelectedNode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingContextStatus is the plain form of PodSchedulingContextStatus in resource.k8s.io/v1alpha2.
+// PodSchedulingContextStatus holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingContextStatusArgs].
 // See `kubectl explain podschedulingcontext.status --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextStatus struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatus `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingContextStatusInput is accepted wherever a PodSchedulingContextStatusOutput is.
+// PodSchedulingContextStatusInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusOutput].
 type PodSchedulingContextStatusInput interface {
 	pulumi.Input
 
@@ -1698,9 +1712,10 @@ type PodSchedulingContextStatusInput interface {
 	ToPodSchedulingContextStatusOutputWithContext(context.Context) PodSchedulingContextStatusOutput
 }
 
-// PodSchedulingContextStatusArgs is [PodSchedulingContextStatus] as an input.
+// PodSchedulingContextStatusArgs is the input form of [PodSchedulingContextStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextStatusArgs`.
 type PodSchedulingContextStatusArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -1719,7 +1734,7 @@ func (i PodSchedulingContextStatusArgs) ToPodSchedulingContextStatusOutputWithCo
 	return PodSchedulingContextStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusOutput is an output of PodSchedulingContextStatus.
+// PodSchedulingContextStatusOutput is an output whose value, of type PodSchedulingContextStatus, becomes known during the deployment.
 type PodSchedulingContextStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1737,7 +1752,7 @@ func (o PodSchedulingContextStatusOutput) ResourceClaims() ResourceClaimScheduli
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingContextStatusPtrInput is accepted wherever a PodSchedulingContextStatusPtrOutput is.
+// PodSchedulingContextStatusPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPtrOutput].
 type PodSchedulingContextStatusPtrInput interface {
 	pulumi.Input
 
@@ -1787,7 +1802,7 @@ func (i *ptrToPodSchedulingContextStatus) ToPodSchedulingContextStatusPtrOutputW
 	return PodSchedulingContextStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPtrOutput is an output of *PodSchedulingContextStatus.
+// PodSchedulingContextStatusPtrOutput is an output whose value, of type *PodSchedulingContextStatus, becomes known during the deployment.
 type PodSchedulingContextStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1810,22 +1825,22 @@ func (o PodSchedulingContextStatusPtrOutput) ResourceClaims() ResourceClaimSched
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ResourceClaimType is the plain form of ResourceClaim in resource.k8s.io/v1alpha2.
+// ResourceClaimType holds the kind ResourceClaim of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimTypeArgs].
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimTypeInput is accepted wherever a ResourceClaimTypeOutput is.
+// ResourceClaimTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTypeOutput].
 type ResourceClaimTypeInput interface {
 	pulumi.Input
 
@@ -1833,17 +1848,18 @@ type ResourceClaimTypeInput interface {
 	ToResourceClaimTypeOutputWithContext(context.Context) ResourceClaimTypeOutput
 }
 
-// ResourceClaimTypeArgs is [ResourceClaimType] as an input.
+// ResourceClaimTypeArgs is the input form of [ResourceClaimType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTypeArgs`.
 type ResourceClaimTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusArgs{...}.
 	Status ResourceClaimStatusPtrInput `pulumi:"status"`
 }
 
@@ -1862,7 +1878,7 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 	return ResourceClaimTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeOutput is an output of ResourceClaimType.
+// ResourceClaimTypeOutput is an output whose value, of type ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1898,7 +1914,7 @@ func (o ResourceClaimTypeOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTypeArrayInput is accepted wherever a ResourceClaimTypeArrayOutput is.
+// ResourceClaimTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTypeArrayOutput].
 type ResourceClaimTypeArrayInput interface {
 	pulumi.Input
 
@@ -1906,7 +1922,7 @@ type ResourceClaimTypeArrayInput interface {
 	ToResourceClaimTypeArrayOutputWithContext(context.Context) ResourceClaimTypeArrayOutput
 }
 
-// ResourceClaimTypeArray is an input of []ResourceClaimType.
+// ResourceClaimTypeArray is the input form of []ResourceClaimType. Its elements are values or outputs.
 type ResourceClaimTypeArray []ResourceClaimTypeInput
 
 //go:noinline
@@ -1924,7 +1940,7 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 	return ResourceClaimTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
+// ResourceClaimTypeArrayOutput is an output whose value, of type []ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1942,20 +1958,20 @@ func (o ResourceClaimTypeArrayOutput) Index(i pulumi.IntInput) ResourceClaimType
 	return ResourceClaimTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimConsumerReference is the plain form of ResourceClaimConsumerReference in resource.k8s.io/v1alpha2.
+// ResourceClaimConsumerReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimConsumerReferenceArgs].
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimConsumerReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// ResourceClaimConsumerReferenceInput is accepted wherever a ResourceClaimConsumerReferenceOutput is.
+// ResourceClaimConsumerReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceOutput].
 type ResourceClaimConsumerReferenceInput interface {
 	pulumi.Input
 
@@ -1963,15 +1979,16 @@ type ResourceClaimConsumerReferenceInput interface {
 	ToResourceClaimConsumerReferenceOutputWithContext(context.Context) ResourceClaimConsumerReferenceOutput
 }
 
-// ResourceClaimConsumerReferenceArgs is [ResourceClaimConsumerReference] as an input.
+// ResourceClaimConsumerReferenceArgs is the input form of [ResourceClaimConsumerReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -1990,7 +2007,7 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 	return ResourceClaimConsumerReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceOutput is an output of ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceOutput is an output whose value, of type ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2023,7 +2040,7 @@ func (o ResourceClaimConsumerReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferenceArrayInput is accepted wherever a ResourceClaimConsumerReferenceArrayOutput is.
+// ResourceClaimConsumerReferenceArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceArrayOutput].
 type ResourceClaimConsumerReferenceArrayInput interface {
 	pulumi.Input
 
@@ -2031,7 +2048,7 @@ type ResourceClaimConsumerReferenceArrayInput interface {
 	ToResourceClaimConsumerReferenceArrayOutputWithContext(context.Context) ResourceClaimConsumerReferenceArrayOutput
 }
 
-// ResourceClaimConsumerReferenceArray is an input of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArray is the input form of []ResourceClaimConsumerReference. Its elements are values or outputs.
 type ResourceClaimConsumerReferenceArray []ResourceClaimConsumerReferenceInput
 
 //go:noinline
@@ -2049,7 +2066,7 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 	return ResourceClaimConsumerReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArrayOutput is an output whose value, of type []ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2067,19 +2084,19 @@ func (o ResourceClaimConsumerReferenceArrayOutput) Index(i pulumi.IntInput) Reso
 	return ResourceClaimConsumerReferenceOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListType is the plain form of ResourceClaimList in resource.k8s.io/v1alpha2.
+// ResourceClaimListType holds the kind ResourceClaimList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimListTypeArgs].
 type ResourceClaimListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimListTypeInput is accepted wherever a ResourceClaimListTypeOutput is.
+// ResourceClaimListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimListTypeOutput].
 type ResourceClaimListTypeInput interface {
 	pulumi.Input
 
@@ -2087,15 +2104,16 @@ type ResourceClaimListTypeInput interface {
 	ToResourceClaimListTypeOutputWithContext(context.Context) ResourceClaimListTypeOutput
 }
 
-// ResourceClaimListTypeArgs is [ResourceClaimListType] as an input.
+// ResourceClaimListTypeArgs is the input form of [ResourceClaimListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimListTypeArgs`.
 type ResourceClaimListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2114,7 +2132,7 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 	return ResourceClaimListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListTypeOutput is an output of ResourceClaimListType.
+// ResourceClaimListTypeOutput is an output whose value, of type ResourceClaimListType, becomes known during the deployment.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2147,24 +2165,24 @@ func (o ResourceClaimListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimParametersType is the plain form of ResourceClaimParameters in resource.k8s.io/v1alpha2.
+// ResourceClaimParametersType holds the kind ResourceClaimParameters of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimParametersTypeArgs].
 // See `kubectl explain resourceclaimparameters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimParametersType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverRequests", optional.
+	// The optional field "driverRequests".
 	DriverRequests []DriverRequests `pulumi:"driverRequests" json:"driverRequests,omitzero"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom".
 	GeneratedFrom *ResourceClaimParametersReference `pulumi:"generatedFrom" json:"generatedFrom,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// ResourceClaimParametersTypeInput is accepted wherever a ResourceClaimParametersTypeOutput is.
+// ResourceClaimParametersTypeInput is an input: either a value that you write, or an output such as [ResourceClaimParametersTypeOutput].
 type ResourceClaimParametersTypeInput interface {
 	pulumi.Input
 
@@ -2172,19 +2190,20 @@ type ResourceClaimParametersTypeInput interface {
 	ToResourceClaimParametersTypeOutputWithContext(context.Context) ResourceClaimParametersTypeOutput
 }
 
-// ResourceClaimParametersTypeArgs is [ResourceClaimParametersType] as an input.
+// ResourceClaimParametersTypeArgs is the input form of [ResourceClaimParametersType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersTypeArgs`.
 type ResourceClaimParametersTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverRequests", optional.
+	// The optional field "driverRequests". Write DriverRequestsArray{...}.
 	DriverRequests DriverRequestsArrayInput `pulumi:"driverRequests"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClaimParametersReferenceArgs{...}.
 	GeneratedFrom ResourceClaimParametersReferencePtrInput `pulumi:"generatedFrom"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -2203,7 +2222,7 @@ func (i ResourceClaimParametersTypeArgs) ToResourceClaimParametersTypeOutputWith
 	return ResourceClaimParametersTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersTypeOutput is an output of ResourceClaimParametersType.
+// ResourceClaimParametersTypeOutput is an output whose value, of type ResourceClaimParametersType, becomes known during the deployment.
 type ResourceClaimParametersTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2246,7 +2265,7 @@ func (o ResourceClaimParametersTypeOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimParametersTypeArrayInput is accepted wherever a ResourceClaimParametersTypeArrayOutput is.
+// ResourceClaimParametersTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimParametersTypeArrayOutput].
 type ResourceClaimParametersTypeArrayInput interface {
 	pulumi.Input
 
@@ -2254,7 +2273,7 @@ type ResourceClaimParametersTypeArrayInput interface {
 	ToResourceClaimParametersTypeArrayOutputWithContext(context.Context) ResourceClaimParametersTypeArrayOutput
 }
 
-// ResourceClaimParametersTypeArray is an input of []ResourceClaimParametersType.
+// ResourceClaimParametersTypeArray is the input form of []ResourceClaimParametersType. Its elements are values or outputs.
 type ResourceClaimParametersTypeArray []ResourceClaimParametersTypeInput
 
 //go:noinline
@@ -2272,7 +2291,7 @@ func (i ResourceClaimParametersTypeArray) ToResourceClaimParametersTypeArrayOutp
 	return ResourceClaimParametersTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersTypeArrayOutput is an output of []ResourceClaimParametersType.
+// ResourceClaimParametersTypeArrayOutput is an output whose value, of type []ResourceClaimParametersType, becomes known during the deployment.
 type ResourceClaimParametersTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2290,19 +2309,19 @@ func (o ResourceClaimParametersTypeArrayOutput) Index(i pulumi.IntInput) Resourc
 	return ResourceClaimParametersTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimParametersListType is the plain form of ResourceClaimParametersList in resource.k8s.io/v1alpha2.
+// ResourceClaimParametersListType holds the kind ResourceClaimParametersList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimParametersListTypeArgs].
 type ResourceClaimParametersListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimParametersType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimParametersListTypeInput is accepted wherever a ResourceClaimParametersListTypeOutput is.
+// ResourceClaimParametersListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimParametersListTypeOutput].
 type ResourceClaimParametersListTypeInput interface {
 	pulumi.Input
 
@@ -2310,15 +2329,16 @@ type ResourceClaimParametersListTypeInput interface {
 	ToResourceClaimParametersListTypeOutputWithContext(context.Context) ResourceClaimParametersListTypeOutput
 }
 
-// ResourceClaimParametersListTypeArgs is [ResourceClaimParametersListType] as an input.
+// ResourceClaimParametersListTypeArgs is the input form of [ResourceClaimParametersListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersListTypeArgs`.
 type ResourceClaimParametersListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimParametersTypeArray{...}.
 	Items ResourceClaimParametersTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2337,7 +2357,7 @@ func (i ResourceClaimParametersListTypeArgs) ToResourceClaimParametersListTypeOu
 	return ResourceClaimParametersListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersListTypeOutput is an output of ResourceClaimParametersListType.
+// ResourceClaimParametersListTypeOutput is an output whose value, of type ResourceClaimParametersListType, becomes known during the deployment.
 type ResourceClaimParametersListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2370,18 +2390,18 @@ func (o ResourceClaimParametersListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimParametersReference is the plain form of ResourceClaimParametersReference in resource.k8s.io/v1alpha2.
+// ResourceClaimParametersReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimParametersReferenceArgs].
 // See `kubectl explain resourceclaimparameters.generatedFrom --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimParametersReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// ResourceClaimParametersReferenceInput is accepted wherever a ResourceClaimParametersReferenceOutput is.
+// ResourceClaimParametersReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferenceOutput].
 type ResourceClaimParametersReferenceInput interface {
 	pulumi.Input
 
@@ -2389,13 +2409,14 @@ type ResourceClaimParametersReferenceInput interface {
 	ToResourceClaimParametersReferenceOutputWithContext(context.Context) ResourceClaimParametersReferenceOutput
 }
 
-// ResourceClaimParametersReferenceArgs is [ResourceClaimParametersReference] as an input.
+// ResourceClaimParametersReferenceArgs is the input form of [ResourceClaimParametersReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersReferenceArgs`.
 type ResourceClaimParametersReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -2414,7 +2435,7 @@ func (i ResourceClaimParametersReferenceArgs) ToResourceClaimParametersReference
 	return ResourceClaimParametersReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferenceOutput is an output of ResourceClaimParametersReference.
+// ResourceClaimParametersReferenceOutput is an output whose value, of type ResourceClaimParametersReference, becomes known during the deployment.
 type ResourceClaimParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2442,7 +2463,7 @@ func (o ResourceClaimParametersReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimParametersReferencePtrInput is accepted wherever a ResourceClaimParametersReferencePtrOutput is.
+// ResourceClaimParametersReferencePtrInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePtrOutput].
 type ResourceClaimParametersReferencePtrInput interface {
 	pulumi.Input
 
@@ -2492,7 +2513,7 @@ func (i *ptrToResourceClaimParametersReference) ToResourceClaimParametersReferen
 	return ResourceClaimParametersReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePtrOutput is an output of *ResourceClaimParametersReference.
+// ResourceClaimParametersReferencePtrOutput is an output whose value, of type *ResourceClaimParametersReference, becomes known during the deployment.
 type ResourceClaimParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2525,16 +2546,16 @@ func (o ResourceClaimParametersReferencePtrOutput) Name() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimSchedulingStatus is the plain form of ResourceClaimSchedulingStatus in resource.k8s.io/v1alpha2.
+// ResourceClaimSchedulingStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSchedulingStatusArgs].
 // See `kubectl explain podschedulingcontext.status.resourceClaims --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimSchedulingStatus struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusInput is accepted wherever a ResourceClaimSchedulingStatusOutput is.
+// ResourceClaimSchedulingStatusInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusOutput].
 type ResourceClaimSchedulingStatusInput interface {
 	pulumi.Input
 
@@ -2542,11 +2563,12 @@ type ResourceClaimSchedulingStatusInput interface {
 	ToResourceClaimSchedulingStatusOutputWithContext(context.Context) ResourceClaimSchedulingStatusOutput
 }
 
-// ResourceClaimSchedulingStatusArgs is [ResourceClaimSchedulingStatus] as an input.
+// ResourceClaimSchedulingStatusArgs is the input form of [ResourceClaimSchedulingStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -2565,7 +2587,7 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 	return ResourceClaimSchedulingStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusOutput is an output of ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusOutput is an output whose value, of type ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2588,7 +2610,7 @@ func (o ResourceClaimSchedulingStatusOutput) UnsuitableNodes() pulumi.StringArra
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusArrayInput is accepted wherever a ResourceClaimSchedulingStatusArrayOutput is.
+// ResourceClaimSchedulingStatusArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusArrayOutput].
 type ResourceClaimSchedulingStatusArrayInput interface {
 	pulumi.Input
 
@@ -2596,7 +2618,7 @@ type ResourceClaimSchedulingStatusArrayInput interface {
 	ToResourceClaimSchedulingStatusArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusArrayOutput
 }
 
-// ResourceClaimSchedulingStatusArray is an input of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArray is the input form of []ResourceClaimSchedulingStatus. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusArray []ResourceClaimSchedulingStatusInput
 
 //go:noinline
@@ -2614,7 +2636,7 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 	return ResourceClaimSchedulingStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2632,18 +2654,18 @@ func (o ResourceClaimSchedulingStatusArrayOutput) Index(i pulumi.IntInput) Resou
 	return ResourceClaimSchedulingStatusOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimSpec is the plain form of ResourceClaimSpec in resource.k8s.io/v1alpha2.
+// ResourceClaimSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSpecArgs].
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimSpec struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClaimParametersReference `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "resourceClassName", required.
+	// The required field "resourceClassName".
 	ResourceClassName string `pulumi:"resourceClassName" json:"resourceClassName"`
 }
 
-// ResourceClaimSpecInput is accepted wherever a ResourceClaimSpecOutput is.
+// ResourceClaimSpecInput is an input: either a value that you write, or an output such as [ResourceClaimSpecOutput].
 type ResourceClaimSpecInput interface {
 	pulumi.Input
 
@@ -2651,13 +2673,14 @@ type ResourceClaimSpecInput interface {
 	ToResourceClaimSpecOutputWithContext(context.Context) ResourceClaimSpecOutput
 }
 
-// ResourceClaimSpecArgs is [ResourceClaimSpec] as an input.
+// ResourceClaimSpecArgs is the input form of [ResourceClaimSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimSpecArgs`.
 type ResourceClaimSpecArgs struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClaimParametersReferenceArgs{...}.
 	ParametersRef ResourceClaimParametersReferencePtrInput `pulumi:"parametersRef"`
-	// "resourceClassName", required.
+	// The required field "resourceClassName". Write pulumi.String(...).
 	ResourceClassName pulumi.StringInput `pulumi:"resourceClassName"`
 }
 
@@ -2676,7 +2699,7 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 	return ResourceClaimSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecOutput is an output of ResourceClaimSpec.
+// ResourceClaimSpecOutput is an output whose value, of type ResourceClaimSpec, becomes known during the deployment.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2702,20 +2725,20 @@ func (o ResourceClaimSpecOutput) ResourceClassName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatus is the plain form of ResourceClaimStatus in resource.k8s.io/v1alpha2.
+// ResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimStatusArgs].
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimStatus struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResult `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReference `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusInput is accepted wherever a ResourceClaimStatusOutput is.
+// ResourceClaimStatusInput is an input: either a value that you write, or an output such as [ResourceClaimStatusOutput].
 type ResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -2723,15 +2746,16 @@ type ResourceClaimStatusInput interface {
 	ToResourceClaimStatusOutputWithContext(context.Context) ResourceClaimStatusOutput
 }
 
-// ResourceClaimStatusArgs is [ResourceClaimStatus] as an input.
+// ResourceClaimStatusArgs is the input form of [ResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimStatusArgs`.
 type ResourceClaimStatusArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultArgs{...}.
 	Allocation AllocationResultPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferenceArray{...}.
 	ReservedFor ResourceClaimConsumerReferenceArrayInput `pulumi:"reservedFor"`
 }
 
@@ -2750,7 +2774,7 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 	return ResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusOutput is an output of ResourceClaimStatus.
+// ResourceClaimStatusOutput is an output whose value, of type ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2781,7 +2805,7 @@ func (o ResourceClaimStatusOutput) ReservedFor() ResourceClaimConsumerReferenceA
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimStatusPtrInput is accepted wherever a ResourceClaimStatusPtrOutput is.
+// ResourceClaimStatusPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPtrOutput].
 type ResourceClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -2831,7 +2855,7 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 	return ResourceClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
+// ResourceClaimStatusPtrOutput is an output whose value, of type *ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2869,20 +2893,20 @@ func (o ResourceClaimStatusPtrOutput) ReservedFor() ResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateType is the plain form of ResourceClaimTemplate in resource.k8s.io/v1alpha2.
+// ResourceClaimTemplateType holds the kind ResourceClaimTemplate of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimTemplateTypeArgs].
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimTemplateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimTemplateSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateTypeInput is accepted wherever a ResourceClaimTemplateTypeOutput is.
+// ResourceClaimTemplateTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeOutput].
 type ResourceClaimTemplateTypeInput interface {
 	pulumi.Input
 
@@ -2890,15 +2914,16 @@ type ResourceClaimTemplateTypeInput interface {
 	ToResourceClaimTemplateTypeOutputWithContext(context.Context) ResourceClaimTemplateTypeOutput
 }
 
-// ResourceClaimTemplateTypeArgs is [ResourceClaimTemplateType] as an input.
+// ResourceClaimTemplateTypeArgs is the input form of [ResourceClaimTemplateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput `pulumi:"spec"`
 }
 
@@ -2917,7 +2942,7 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 	return ResourceClaimTemplateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeOutput is an output of ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeOutput is an output whose value, of type ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2950,7 +2975,7 @@ func (o ResourceClaimTemplateTypeOutput) Spec() ResourceClaimTemplateSpecOutput 
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateTypeArrayInput is accepted wherever a ResourceClaimTemplateTypeArrayOutput is.
+// ResourceClaimTemplateTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeArrayOutput].
 type ResourceClaimTemplateTypeArrayInput interface {
 	pulumi.Input
 
@@ -2958,7 +2983,7 @@ type ResourceClaimTemplateTypeArrayInput interface {
 	ToResourceClaimTemplateTypeArrayOutputWithContext(context.Context) ResourceClaimTemplateTypeArrayOutput
 }
 
-// ResourceClaimTemplateTypeArray is an input of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArray is the input form of []ResourceClaimTemplateType. Its elements are values or outputs.
 type ResourceClaimTemplateTypeArray []ResourceClaimTemplateTypeInput
 
 //go:noinline
@@ -2976,7 +3001,7 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 	return ResourceClaimTemplateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArrayOutput is an output whose value, of type []ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2994,19 +3019,19 @@ func (o ResourceClaimTemplateTypeArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListType is the plain form of ResourceClaimTemplateList in resource.k8s.io/v1alpha2.
+// ResourceClaimTemplateListType holds the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClaimTemplateListTypeArgs].
 type ResourceClaimTemplateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimTemplateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimTemplateListTypeInput is accepted wherever a ResourceClaimTemplateListTypeOutput is.
+// ResourceClaimTemplateListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListTypeOutput].
 type ResourceClaimTemplateListTypeInput interface {
 	pulumi.Input
 
@@ -3014,15 +3039,16 @@ type ResourceClaimTemplateListTypeInput interface {
 	ToResourceClaimTemplateListTypeOutputWithContext(context.Context) ResourceClaimTemplateListTypeOutput
 }
 
-// ResourceClaimTemplateListTypeArgs is [ResourceClaimTemplateListType] as an input.
+// ResourceClaimTemplateListTypeArgs is the input form of [ResourceClaimTemplateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateListTypeArgs`.
 type ResourceClaimTemplateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3041,7 +3067,7 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 	return ResourceClaimTemplateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
+// ResourceClaimTemplateListTypeOutput is an output whose value, of type ResourceClaimTemplateListType, becomes known during the deployment.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3074,16 +3100,16 @@ func (o ResourceClaimTemplateListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateSpec is the plain form of ResourceClaimTemplateSpec in resource.k8s.io/v1alpha2.
+// ResourceClaimTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimTemplateSpecArgs].
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateSpecInput is accepted wherever a ResourceClaimTemplateSpecOutput is.
+// ResourceClaimTemplateSpecInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecOutput].
 type ResourceClaimTemplateSpecInput interface {
 	pulumi.Input
 
@@ -3091,11 +3117,12 @@ type ResourceClaimTemplateSpecInput interface {
 	ToResourceClaimTemplateSpecOutputWithContext(context.Context) ResourceClaimTemplateSpecOutput
 }
 
-// ResourceClaimTemplateSpecArgs is [ResourceClaimTemplateSpec] as an input.
+// ResourceClaimTemplateSpecArgs is the input form of [ResourceClaimTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
 }
 
@@ -3114,7 +3141,7 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 	return ResourceClaimTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
+// ResourceClaimTemplateSpecOutput is an output whose value, of type ResourceClaimTemplateSpec, becomes known during the deployment.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3137,26 +3164,26 @@ func (o ResourceClaimTemplateSpecOutput) Spec() ResourceClaimSpecOutput {
 	return ResourceClaimSpecOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClassType is the plain form of ResourceClass in resource.k8s.io/v1alpha2.
+// ResourceClassType holds the kind ResourceClass of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClassTypeArgs].
 // See `kubectl explain resourceclass --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClassParametersReference `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters".
 	StructuredParameters *bool `pulumi:"structuredParameters" json:"structuredParameters,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1.NodeSelector `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// ResourceClassTypeInput is accepted wherever a ResourceClassTypeOutput is.
+// ResourceClassTypeInput is an input: either a value that you write, or an output such as [ResourceClassTypeOutput].
 type ResourceClassTypeInput interface {
 	pulumi.Input
 
@@ -3164,21 +3191,22 @@ type ResourceClassTypeInput interface {
 	ToResourceClassTypeOutputWithContext(context.Context) ResourceClassTypeOutput
 }
 
-// ResourceClassTypeArgs is [ResourceClassType] as an input.
+// ResourceClassTypeArgs is the input form of [ResourceClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassTypeArgs`.
 type ResourceClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferenceArgs{...}.
 	ParametersRef ResourceClassParametersReferencePtrInput `pulumi:"parametersRef"`
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters". Write pulumi.Bool(...).
 	StructuredParameters pulumi.BoolPtrInput `pulumi:"structuredParameters"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1.NodeSelectorArgs{...}.
 	SuitableNodes corev1.NodeSelectorPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -3197,7 +3225,7 @@ func (i ResourceClassTypeArgs) ToResourceClassTypeOutputWithContext(ctx context.
 	return ResourceClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassTypeOutput is an output of ResourceClassType.
+// ResourceClassTypeOutput is an output whose value, of type ResourceClassType, becomes known during the deployment.
 type ResourceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3243,7 +3271,7 @@ func (o ResourceClassTypeOutput) SuitableNodes() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClassTypeArrayInput is accepted wherever a ResourceClassTypeArrayOutput is.
+// ResourceClassTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClassTypeArrayOutput].
 type ResourceClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -3251,7 +3279,7 @@ type ResourceClassTypeArrayInput interface {
 	ToResourceClassTypeArrayOutputWithContext(context.Context) ResourceClassTypeArrayOutput
 }
 
-// ResourceClassTypeArray is an input of []ResourceClassType.
+// ResourceClassTypeArray is the input form of []ResourceClassType. Its elements are values or outputs.
 type ResourceClassTypeArray []ResourceClassTypeInput
 
 //go:noinline
@@ -3269,7 +3297,7 @@ func (i ResourceClassTypeArray) ToResourceClassTypeArrayOutputWithContext(ctx co
 	return ResourceClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassTypeArrayOutput is an output of []ResourceClassType.
+// ResourceClassTypeArrayOutput is an output whose value, of type []ResourceClassType, becomes known during the deployment.
 type ResourceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3287,19 +3315,19 @@ func (o ResourceClassTypeArrayOutput) Index(i pulumi.IntInput) ResourceClassType
 	return ResourceClassTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClassListType is the plain form of ResourceClassList in resource.k8s.io/v1alpha2.
+// ResourceClassListType holds the kind ResourceClassList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClassListTypeArgs].
 type ResourceClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClassListTypeInput is accepted wherever a ResourceClassListTypeOutput is.
+// ResourceClassListTypeInput is an input: either a value that you write, or an output such as [ResourceClassListTypeOutput].
 type ResourceClassListTypeInput interface {
 	pulumi.Input
 
@@ -3307,15 +3335,16 @@ type ResourceClassListTypeInput interface {
 	ToResourceClassListTypeOutputWithContext(context.Context) ResourceClassListTypeOutput
 }
 
-// ResourceClassListTypeArgs is [ResourceClassListType] as an input.
+// ResourceClassListTypeArgs is the input form of [ResourceClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassListTypeArgs`.
 type ResourceClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClassTypeArray{...}.
 	Items ResourceClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3334,7 +3363,7 @@ func (i ResourceClassListTypeArgs) ToResourceClassListTypeOutputWithContext(ctx 
 	return ResourceClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassListTypeOutput is an output of ResourceClassListType.
+// ResourceClassListTypeOutput is an output whose value, of type ResourceClassListType, becomes known during the deployment.
 type ResourceClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3367,24 +3396,24 @@ func (o ResourceClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersType is the plain form of ResourceClassParameters in resource.k8s.io/v1alpha2.
+// ResourceClassParametersType holds the kind ResourceClassParameters of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClassParametersTypeArgs].
 // See `kubectl explain resourceclassparameters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassParametersType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "filters", optional.
+	// The optional field "filters".
 	Filters []ResourceFilter `pulumi:"filters" json:"filters,omitzero"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom".
 	GeneratedFrom *ResourceClassParametersReference `pulumi:"generatedFrom" json:"generatedFrom,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters []VendorParameters `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// ResourceClassParametersTypeInput is accepted wherever a ResourceClassParametersTypeOutput is.
+// ResourceClassParametersTypeInput is an input: either a value that you write, or an output such as [ResourceClassParametersTypeOutput].
 type ResourceClassParametersTypeInput interface {
 	pulumi.Input
 
@@ -3392,19 +3421,20 @@ type ResourceClassParametersTypeInput interface {
 	ToResourceClassParametersTypeOutputWithContext(context.Context) ResourceClassParametersTypeOutput
 }
 
-// ResourceClassParametersTypeArgs is [ResourceClassParametersType] as an input.
+// ResourceClassParametersTypeArgs is the input form of [ResourceClassParametersType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersTypeArgs`.
 type ResourceClassParametersTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "filters", optional.
+	// The optional field "filters". Write ResourceFilterArray{...}.
 	Filters ResourceFilterArrayInput `pulumi:"filters"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClassParametersReferenceArgs{...}.
 	GeneratedFrom ResourceClassParametersReferencePtrInput `pulumi:"generatedFrom"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write VendorParametersArray{...}.
 	VendorParameters VendorParametersArrayInput `pulumi:"vendorParameters"`
 }
 
@@ -3423,7 +3453,7 @@ func (i ResourceClassParametersTypeArgs) ToResourceClassParametersTypeOutputWith
 	return ResourceClassParametersTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersTypeOutput is an output of ResourceClassParametersType.
+// ResourceClassParametersTypeOutput is an output whose value, of type ResourceClassParametersType, becomes known during the deployment.
 type ResourceClassParametersTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3466,7 +3496,7 @@ func (o ResourceClassParametersTypeOutput) VendorParameters() VendorParametersAr
 	return VendorParametersArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClassParametersTypeArrayInput is accepted wherever a ResourceClassParametersTypeArrayOutput is.
+// ResourceClassParametersTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClassParametersTypeArrayOutput].
 type ResourceClassParametersTypeArrayInput interface {
 	pulumi.Input
 
@@ -3474,7 +3504,7 @@ type ResourceClassParametersTypeArrayInput interface {
 	ToResourceClassParametersTypeArrayOutputWithContext(context.Context) ResourceClassParametersTypeArrayOutput
 }
 
-// ResourceClassParametersTypeArray is an input of []ResourceClassParametersType.
+// ResourceClassParametersTypeArray is the input form of []ResourceClassParametersType. Its elements are values or outputs.
 type ResourceClassParametersTypeArray []ResourceClassParametersTypeInput
 
 //go:noinline
@@ -3492,7 +3522,7 @@ func (i ResourceClassParametersTypeArray) ToResourceClassParametersTypeArrayOutp
 	return ResourceClassParametersTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersTypeArrayOutput is an output of []ResourceClassParametersType.
+// ResourceClassParametersTypeArrayOutput is an output whose value, of type []ResourceClassParametersType, becomes known during the deployment.
 type ResourceClassParametersTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3510,19 +3540,19 @@ func (o ResourceClassParametersTypeArrayOutput) Index(i pulumi.IntInput) Resourc
 	return ResourceClassParametersTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClassParametersListType is the plain form of ResourceClassParametersList in resource.k8s.io/v1alpha2.
+// ResourceClassParametersListType holds the kind ResourceClassParametersList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceClassParametersListTypeArgs].
 type ResourceClassParametersListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClassParametersType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClassParametersListTypeInput is accepted wherever a ResourceClassParametersListTypeOutput is.
+// ResourceClassParametersListTypeInput is an input: either a value that you write, or an output such as [ResourceClassParametersListTypeOutput].
 type ResourceClassParametersListTypeInput interface {
 	pulumi.Input
 
@@ -3530,15 +3560,16 @@ type ResourceClassParametersListTypeInput interface {
 	ToResourceClassParametersListTypeOutputWithContext(context.Context) ResourceClassParametersListTypeOutput
 }
 
-// ResourceClassParametersListTypeArgs is [ResourceClassParametersListType] as an input.
+// ResourceClassParametersListTypeArgs is the input form of [ResourceClassParametersListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersListTypeArgs`.
 type ResourceClassParametersListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClassParametersTypeArray{...}.
 	Items ResourceClassParametersTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3557,7 +3588,7 @@ func (i ResourceClassParametersListTypeArgs) ToResourceClassParametersListTypeOu
 	return ResourceClassParametersListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersListTypeOutput is an output of ResourceClassParametersListType.
+// ResourceClassParametersListTypeOutput is an output whose value, of type ResourceClassParametersListType, becomes known during the deployment.
 type ResourceClassParametersListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3590,20 +3621,20 @@ func (o ResourceClassParametersListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReference is the plain form of ResourceClassParametersReference in resource.k8s.io/v1alpha2.
+// ResourceClassParametersReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClassParametersReferenceArgs].
 // See `kubectl explain resourceclass.parametersRef --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassParametersReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ResourceClassParametersReferenceInput is accepted wherever a ResourceClassParametersReferenceOutput is.
+// ResourceClassParametersReferenceInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferenceOutput].
 type ResourceClassParametersReferenceInput interface {
 	pulumi.Input
 
@@ -3611,15 +3642,16 @@ type ResourceClassParametersReferenceInput interface {
 	ToResourceClassParametersReferenceOutputWithContext(context.Context) ResourceClassParametersReferenceOutput
 }
 
-// ResourceClassParametersReferenceArgs is [ResourceClassParametersReference] as an input.
+// ResourceClassParametersReferenceArgs is the input form of [ResourceClassParametersReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersReferenceArgs`.
 type ResourceClassParametersReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -3638,7 +3670,7 @@ func (i ResourceClassParametersReferenceArgs) ToResourceClassParametersReference
 	return ResourceClassParametersReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferenceOutput is an output of ResourceClassParametersReference.
+// ResourceClassParametersReferenceOutput is an output whose value, of type ResourceClassParametersReference, becomes known during the deployment.
 type ResourceClassParametersReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3671,7 +3703,7 @@ func (o ResourceClassParametersReferenceOutput) Namespace() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReferencePtrInput is accepted wherever a ResourceClassParametersReferencePtrOutput is.
+// ResourceClassParametersReferencePtrInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePtrOutput].
 type ResourceClassParametersReferencePtrInput interface {
 	pulumi.Input
 
@@ -3721,7 +3753,7 @@ func (i *ptrToResourceClassParametersReference) ToResourceClassParametersReferen
 	return ResourceClassParametersReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePtrOutput is an output of *ResourceClassParametersReference.
+// ResourceClassParametersReferencePtrOutput is an output whose value, of type *ResourceClassParametersReference, becomes known during the deployment.
 type ResourceClassParametersReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3759,16 +3791,16 @@ func (o ResourceClassParametersReferencePtrOutput) Namespace() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceFilter is the plain form of ResourceFilter in resource.k8s.io/v1alpha2.
+// ResourceFilter holds plain Go values, as ApplyT receives them. To set one, write [ResourceFilterArgs].
 // See `kubectl explain resourceclassparameters.filters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceFilter struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesFilter `pulumi:"namedResources" json:"namedResources,omitzero"`
 }
 
-// ResourceFilterInput is accepted wherever a ResourceFilterOutput is.
+// ResourceFilterInput is an input: either a value that you write, or an output such as [ResourceFilterOutput].
 type ResourceFilterInput interface {
 	pulumi.Input
 
@@ -3776,11 +3808,12 @@ type ResourceFilterInput interface {
 	ToResourceFilterOutputWithContext(context.Context) ResourceFilterOutput
 }
 
-// ResourceFilterArgs is [ResourceFilter] as an input.
+// ResourceFilterArgs is the input form of [ResourceFilter]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceFilterArgs`.
 type ResourceFilterArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesFilterArgs{...}.
 	NamedResources NamedResourcesFilterPtrInput `pulumi:"namedResources"`
 }
 
@@ -3797,7 +3830,7 @@ func (i ResourceFilterArgs) ToResourceFilterOutputWithContext(ctx context.Contex
 	return ResourceFilterOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFilterOutput is an output of ResourceFilter.
+// ResourceFilterOutput is an output whose value, of type ResourceFilter, becomes known during the deployment.
 type ResourceFilterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3818,7 +3851,7 @@ func (o ResourceFilterOutput) NamedResources() NamedResourcesFilterPtrOutput {
 	return NamedResourcesFilterPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceFilterArrayInput is accepted wherever a ResourceFilterArrayOutput is.
+// ResourceFilterArrayInput is an input: either a value that you write, or an output such as [ResourceFilterArrayOutput].
 type ResourceFilterArrayInput interface {
 	pulumi.Input
 
@@ -3826,7 +3859,7 @@ type ResourceFilterArrayInput interface {
 	ToResourceFilterArrayOutputWithContext(context.Context) ResourceFilterArrayOutput
 }
 
-// ResourceFilterArray is an input of []ResourceFilter.
+// ResourceFilterArray is the input form of []ResourceFilter. Its elements are values or outputs.
 type ResourceFilterArray []ResourceFilterInput
 
 //go:noinline
@@ -3842,7 +3875,7 @@ func (i ResourceFilterArray) ToResourceFilterArrayOutputWithContext(ctx context.
 	return ResourceFilterArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFilterArrayOutput is an output of []ResourceFilter.
+// ResourceFilterArrayOutput is an output whose value, of type []ResourceFilter, becomes known during the deployment.
 type ResourceFilterArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3858,18 +3891,18 @@ func (o ResourceFilterArrayOutput) Index(i pulumi.IntInput) ResourceFilterOutput
 	return ResourceFilterOutput{impl.Index(o, i)}
 }
 
-// ResourceHandle is the plain form of ResourceHandle in resource.k8s.io/v1alpha2.
+// ResourceHandle holds plain Go values, as ApplyT receives them. To set one, write [ResourceHandleArgs].
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles --api-version=resource.k8s.io/v1alpha2`.
 type ResourceHandle struct {
-	// "data", optional.
+	// The optional field "data".
 	Data *string `pulumi:"data" json:"data,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "structuredData", optional.
+	// The optional field "structuredData".
 	StructuredData *StructuredResourceHandle `pulumi:"structuredData" json:"structuredData,omitzero"`
 }
 
-// ResourceHandleInput is accepted wherever a ResourceHandleOutput is.
+// ResourceHandleInput is an input: either a value that you write, or an output such as [ResourceHandleOutput].
 type ResourceHandleInput interface {
 	pulumi.Input
 
@@ -3877,13 +3910,14 @@ type ResourceHandleInput interface {
 	ToResourceHandleOutputWithContext(context.Context) ResourceHandleOutput
 }
 
-// ResourceHandleArgs is [ResourceHandle] as an input.
+// ResourceHandleArgs is the input form of [ResourceHandle]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceHandleArgs`.
 type ResourceHandleArgs struct {
-	// "data", optional.
+	// The optional field "data". Write pulumi.String(...).
 	Data pulumi.StringPtrInput `pulumi:"data"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "structuredData", optional.
+	// The optional field "structuredData". Write StructuredResourceHandleArgs{...}.
 	StructuredData StructuredResourceHandlePtrInput `pulumi:"structuredData"`
 }
 
@@ -3900,7 +3934,7 @@ func (i ResourceHandleArgs) ToResourceHandleOutputWithContext(ctx context.Contex
 	return ResourceHandleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHandleOutput is an output of ResourceHandle.
+// ResourceHandleOutput is an output whose value, of type ResourceHandle, becomes known during the deployment.
 type ResourceHandleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3926,7 +3960,7 @@ func (o ResourceHandleOutput) StructuredData() StructuredResourceHandlePtrOutput
 	return StructuredResourceHandlePtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceHandleArrayInput is accepted wherever a ResourceHandleArrayOutput is.
+// ResourceHandleArrayInput is an input: either a value that you write, or an output such as [ResourceHandleArrayOutput].
 type ResourceHandleArrayInput interface {
 	pulumi.Input
 
@@ -3934,7 +3968,7 @@ type ResourceHandleArrayInput interface {
 	ToResourceHandleArrayOutputWithContext(context.Context) ResourceHandleArrayOutput
 }
 
-// ResourceHandleArray is an input of []ResourceHandle.
+// ResourceHandleArray is the input form of []ResourceHandle. Its elements are values or outputs.
 type ResourceHandleArray []ResourceHandleInput
 
 //go:noinline
@@ -3950,7 +3984,7 @@ func (i ResourceHandleArray) ToResourceHandleArrayOutputWithContext(ctx context.
 	return ResourceHandleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHandleArrayOutput is an output of []ResourceHandle.
+// ResourceHandleArrayOutput is an output whose value, of type []ResourceHandle, becomes known during the deployment.
 type ResourceHandleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3966,16 +4000,16 @@ func (o ResourceHandleArrayOutput) Index(i pulumi.IntInput) ResourceHandleOutput
 	return ResourceHandleOutput{impl.Index(o, i)}
 }
 
-// ResourceRequest is the plain form of ResourceRequest in resource.k8s.io/v1alpha2.
+// ResourceRequest holds plain Go values, as ApplyT receives them. To set one, write [ResourceRequestArgs].
 // See `kubectl explain resourceclaimparameters.driverRequests.requests --api-version=resource.k8s.io/v1alpha2`.
 type ResourceRequest struct {
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesRequest `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters any `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// ResourceRequestInput is accepted wherever a ResourceRequestOutput is.
+// ResourceRequestInput is an input: either a value that you write, or an output such as [ResourceRequestOutput].
 type ResourceRequestInput interface {
 	pulumi.Input
 
@@ -3983,11 +4017,12 @@ type ResourceRequestInput interface {
 	ToResourceRequestOutputWithContext(context.Context) ResourceRequestOutput
 }
 
-// ResourceRequestArgs is [ResourceRequest] as an input.
+// ResourceRequestArgs is the input form of [ResourceRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceRequestArgs`.
 type ResourceRequestArgs struct {
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesRequestArgs{...}.
 	NamedResources NamedResourcesRequestPtrInput `pulumi:"namedResources"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write any input, such as a pulumi.Map.
 	VendorParameters pulumi.Input `pulumi:"vendorParameters"`
 }
 
@@ -4004,7 +4039,7 @@ func (i ResourceRequestArgs) ToResourceRequestOutputWithContext(ctx context.Cont
 	return ResourceRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequestOutput is an output of ResourceRequest.
+// ResourceRequestOutput is an output whose value, of type ResourceRequest, becomes known during the deployment.
 type ResourceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4025,7 +4060,7 @@ func (o ResourceRequestOutput) VendorParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceRequestArrayInput is accepted wherever a ResourceRequestArrayOutput is.
+// ResourceRequestArrayInput is an input: either a value that you write, or an output such as [ResourceRequestArrayOutput].
 type ResourceRequestArrayInput interface {
 	pulumi.Input
 
@@ -4033,7 +4068,7 @@ type ResourceRequestArrayInput interface {
 	ToResourceRequestArrayOutputWithContext(context.Context) ResourceRequestArrayOutput
 }
 
-// ResourceRequestArray is an input of []ResourceRequest.
+// ResourceRequestArray is the input form of []ResourceRequest. Its elements are values or outputs.
 type ResourceRequestArray []ResourceRequestInput
 
 //go:noinline
@@ -4049,7 +4084,7 @@ func (i ResourceRequestArray) ToResourceRequestArrayOutputWithContext(ctx contex
 	return ResourceRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequestArrayOutput is an output of []ResourceRequest.
+// ResourceRequestArrayOutput is an output whose value, of type []ResourceRequest, becomes known during the deployment.
 type ResourceRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4067,24 +4102,24 @@ func (o ResourceRequestArrayOutput) Index(i pulumi.IntInput) ResourceRequestOutp
 	return ResourceRequestOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceType is the plain form of ResourceSlice in resource.k8s.io/v1alpha2.
+// ResourceSliceType holds the kind ResourceSlice of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceSliceTypeArgs].
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1alpha2`.
 type ResourceSliceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesResources `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
 }
 
-// ResourceSliceTypeInput is accepted wherever a ResourceSliceTypeOutput is.
+// ResourceSliceTypeInput is an input: either a value that you write, or an output such as [ResourceSliceTypeOutput].
 type ResourceSliceTypeInput interface {
 	pulumi.Input
 
@@ -4092,19 +4127,20 @@ type ResourceSliceTypeInput interface {
 	ToResourceSliceTypeOutputWithContext(context.Context) ResourceSliceTypeOutput
 }
 
-// ResourceSliceTypeArgs is [ResourceSliceType] as an input.
+// ResourceSliceTypeArgs is the input form of [ResourceSliceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceTypeArgs`.
 type ResourceSliceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesResourcesArgs{...}.
 	NamedResources NamedResourcesResourcesPtrInput `pulumi:"namedResources"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
 }
 
@@ -4123,7 +4159,7 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 	return ResourceSliceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeOutput is an output of ResourceSliceType.
+// ResourceSliceTypeOutput is an output whose value, of type ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4164,7 +4200,7 @@ func (o ResourceSliceTypeOutput) NodeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceSliceTypeArrayInput is accepted wherever a ResourceSliceTypeArrayOutput is.
+// ResourceSliceTypeArrayInput is an input: either a value that you write, or an output such as [ResourceSliceTypeArrayOutput].
 type ResourceSliceTypeArrayInput interface {
 	pulumi.Input
 
@@ -4172,7 +4208,7 @@ type ResourceSliceTypeArrayInput interface {
 	ToResourceSliceTypeArrayOutputWithContext(context.Context) ResourceSliceTypeArrayOutput
 }
 
-// ResourceSliceTypeArray is an input of []ResourceSliceType.
+// ResourceSliceTypeArray is the input form of []ResourceSliceType. Its elements are values or outputs.
 type ResourceSliceTypeArray []ResourceSliceTypeInput
 
 //go:noinline
@@ -4190,7 +4226,7 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 	return ResourceSliceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
+// ResourceSliceTypeArrayOutput is an output whose value, of type []ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4208,19 +4244,19 @@ func (o ResourceSliceTypeArrayOutput) Index(i pulumi.IntInput) ResourceSliceType
 	return ResourceSliceTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceListType is the plain form of ResourceSliceList in resource.k8s.io/v1alpha2.
+// ResourceSliceListType holds the kind ResourceSliceList of resource.k8s.io/v1alpha2 as plain Go values. To set one, write [ResourceSliceListTypeArgs].
 type ResourceSliceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceSliceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceSliceListTypeInput is accepted wherever a ResourceSliceListTypeOutput is.
+// ResourceSliceListTypeInput is an input: either a value that you write, or an output such as [ResourceSliceListTypeOutput].
 type ResourceSliceListTypeInput interface {
 	pulumi.Input
 
@@ -4228,15 +4264,16 @@ type ResourceSliceListTypeInput interface {
 	ToResourceSliceListTypeOutputWithContext(context.Context) ResourceSliceListTypeOutput
 }
 
-// ResourceSliceListTypeArgs is [ResourceSliceListType] as an input.
+// ResourceSliceListTypeArgs is the input form of [ResourceSliceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceListTypeArgs`.
 type ResourceSliceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4255,7 +4292,7 @@ func (i ResourceSliceListTypeArgs) ToResourceSliceListTypeOutputWithContext(ctx 
 	return ResourceSliceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListTypeOutput is an output of ResourceSliceListType.
+// ResourceSliceListTypeOutput is an output whose value, of type ResourceSliceListType, becomes known during the deployment.
 type ResourceSliceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4288,20 +4325,20 @@ func (o ResourceSliceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StructuredResourceHandle is the plain form of StructuredResourceHandle in resource.k8s.io/v1alpha2.
+// StructuredResourceHandle holds plain Go values, as ApplyT receives them. To set one, write [StructuredResourceHandleArgs].
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData --api-version=resource.k8s.io/v1alpha2`.
 type StructuredResourceHandle struct {
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "results", required.
+	// The required field "results".
 	Results []DriverAllocationResult `pulumi:"results" json:"results"`
-	// "vendorClaimParameters", optional.
+	// The optional field "vendorClaimParameters".
 	VendorClaimParameters any `pulumi:"vendorClaimParameters" json:"vendorClaimParameters,omitzero"`
-	// "vendorClassParameters", optional.
+	// The optional field "vendorClassParameters".
 	VendorClassParameters any `pulumi:"vendorClassParameters" json:"vendorClassParameters,omitzero"`
 }
 
-// StructuredResourceHandleInput is accepted wherever a StructuredResourceHandleOutput is.
+// StructuredResourceHandleInput is an input: either a value that you write, or an output such as [StructuredResourceHandleOutput].
 type StructuredResourceHandleInput interface {
 	pulumi.Input
 
@@ -4309,15 +4346,16 @@ type StructuredResourceHandleInput interface {
 	ToStructuredResourceHandleOutputWithContext(context.Context) StructuredResourceHandleOutput
 }
 
-// StructuredResourceHandleArgs is [StructuredResourceHandle] as an input.
+// StructuredResourceHandleArgs is the input form of [StructuredResourceHandle]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.StructuredResourceHandleArgs`.
 type StructuredResourceHandleArgs struct {
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "results", required.
+	// The required field "results". Write DriverAllocationResultArray{...}.
 	Results DriverAllocationResultArrayInput `pulumi:"results"`
-	// "vendorClaimParameters", optional.
+	// The optional field "vendorClaimParameters". Write any input, such as a pulumi.Map.
 	VendorClaimParameters pulumi.Input `pulumi:"vendorClaimParameters"`
-	// "vendorClassParameters", optional.
+	// The optional field "vendorClassParameters". Write any input, such as a pulumi.Map.
 	VendorClassParameters pulumi.Input `pulumi:"vendorClassParameters"`
 }
 
@@ -4336,7 +4374,7 @@ func (i StructuredResourceHandleArgs) ToStructuredResourceHandleOutputWithContex
 	return StructuredResourceHandleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StructuredResourceHandleOutput is an output of StructuredResourceHandle.
+// StructuredResourceHandleOutput is an output whose value, of type StructuredResourceHandle, becomes known during the deployment.
 type StructuredResourceHandleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4369,7 +4407,7 @@ func (o StructuredResourceHandleOutput) VendorClassParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StructuredResourceHandlePtrInput is accepted wherever a StructuredResourceHandlePtrOutput is.
+// StructuredResourceHandlePtrInput is an input: either a value that you write, or an output such as [StructuredResourceHandlePtrOutput].
 type StructuredResourceHandlePtrInput interface {
 	pulumi.Input
 
@@ -4419,7 +4457,7 @@ func (i *ptrToStructuredResourceHandle) ToStructuredResourceHandlePtrOutputWithC
 	return StructuredResourceHandlePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StructuredResourceHandlePtrOutput is an output of *StructuredResourceHandle.
+// StructuredResourceHandlePtrOutput is an output whose value, of type *StructuredResourceHandle, becomes known during the deployment.
 type StructuredResourceHandlePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4457,16 +4495,16 @@ func (o StructuredResourceHandlePtrOutput) VendorClassParameters() impl.AnyOutpu
 	return impl.AnyOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VendorParameters is the plain form of VendorParameters in resource.k8s.io/v1alpha2.
+// VendorParameters holds plain Go values, as ApplyT receives them. To set one, write [VendorParametersArgs].
 // See `kubectl explain resourceclassparameters.vendorParameters --api-version=resource.k8s.io/v1alpha2`.
 type VendorParameters struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VendorParametersInput is accepted wherever a VendorParametersOutput is.
+// VendorParametersInput is an input: either a value that you write, or an output such as [VendorParametersOutput].
 type VendorParametersInput interface {
 	pulumi.Input
 
@@ -4474,11 +4512,12 @@ type VendorParametersInput interface {
 	ToVendorParametersOutputWithContext(context.Context) VendorParametersOutput
 }
 
-// VendorParametersArgs is [VendorParameters] as an input.
+// VendorParametersArgs is the input form of [VendorParameters]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.VendorParametersArgs`.
 type VendorParametersArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "parameters", optional.
+	// The optional field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -4495,7 +4534,7 @@ func (i VendorParametersArgs) ToVendorParametersOutputWithContext(ctx context.Co
 	return VendorParametersOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VendorParametersOutput is an output of VendorParameters.
+// VendorParametersOutput is an output whose value, of type VendorParameters, becomes known during the deployment.
 type VendorParametersOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4516,7 +4555,7 @@ func (o VendorParametersOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VendorParametersArrayInput is accepted wherever a VendorParametersArrayOutput is.
+// VendorParametersArrayInput is an input: either a value that you write, or an output such as [VendorParametersArrayOutput].
 type VendorParametersArrayInput interface {
 	pulumi.Input
 
@@ -4524,7 +4563,7 @@ type VendorParametersArrayInput interface {
 	ToVendorParametersArrayOutputWithContext(context.Context) VendorParametersArrayOutput
 }
 
-// VendorParametersArray is an input of []VendorParameters.
+// VendorParametersArray is the input form of []VendorParameters. Its elements are values or outputs.
 type VendorParametersArray []VendorParametersInput
 
 //go:noinline
@@ -4542,7 +4581,7 @@ func (i VendorParametersArray) ToVendorParametersArrayOutputWithContext(ctx cont
 	return VendorParametersArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VendorParametersArrayOutput is an output of []VendorParameters.
+// VendorParametersArrayOutput is an output whose value, of type []VendorParameters, becomes known during the deployment.
 type VendorParametersArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

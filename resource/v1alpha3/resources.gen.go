@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// DeviceClass is a cluster-wide DeviceClass of resource.k8s.io/v1alpha3.
+// DeviceClass manages a cluster-scoped DeviceClass of resource.k8s.io/v1alpha3.
 type DeviceClass struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type DeviceClass struct {
 }
 
 // DeviceClassArgs holds the arguments of [NewDeviceClass].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassArgs`.
 type DeviceClassArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceClass".
+	// The constructor always sets "kind" to "DeviceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeviceClassSpecArgs{...}.
 	Spec DeviceClassSpecInput
 }
 
 //go:noinline
 func (DeviceClassArgs) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
 
-// NewDeviceClass registers a [DeviceClass]. It modifies neither args nor opts.
+// NewDeviceClass adds a new [DeviceClass] to the stack. It does not change args or opts.
 func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opt
 	return resource, nil
 }
 
-// GetDeviceClass reads an existing DeviceClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClass reads an existing DeviceClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassState, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// DeviceClassState is empty: [GetDeviceClass] needs only an id.
+// DeviceClassState has no fields, because [GetDeviceClass] needs only an id.
 type DeviceClassState struct{}
 
 //go:noinline
 func (DeviceClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassInput is accepted wherever a DeviceClassOutput is.
+// DeviceClassInput is an input: either a value that you write, or an output such as [DeviceClassOutput].
 type DeviceClassInput interface {
 	pulumi.Input
 
@@ -90,7 +91,7 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 	return DeviceClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassOutput is an output of *DeviceClass.
+// DeviceClassOutput is an output whose value, of type *DeviceClass, becomes known during the deployment.
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o DeviceClassOutput) Spec() DeviceClassSpecOutput {
 	return DeviceClassSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassArrayInput is accepted wherever a DeviceClassArrayOutput is.
+// DeviceClassArrayInput is an input: either a value that you write, or an output such as [DeviceClassArrayOutput].
 type DeviceClassArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type DeviceClassArrayInput interface {
 	ToDeviceClassArrayOutputWithContext(context.Context) DeviceClassArrayOutput
 }
 
-// DeviceClassArray is an input of []*DeviceClass.
+// DeviceClassArray is the input form of []*DeviceClass. Its elements are values or outputs.
 type DeviceClassArray []DeviceClassInput
 
 //go:noinline
@@ -145,7 +146,7 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 	return DeviceClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassArrayOutput is an output of []*DeviceClass.
+// DeviceClassArrayOutput is an output whose value, of type []*DeviceClass, becomes known during the deployment.
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,7 +162,7 @@ func (o DeviceClassArrayOutput) Index(i pulumi.IntInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.Index(o, i)}
 }
 
-// DeviceClassMapInput is accepted wherever a DeviceClassMapOutput is.
+// DeviceClassMapInput is an input: either a value that you write, or an output such as [DeviceClassMapOutput].
 type DeviceClassMapInput interface {
 	pulumi.Input
 
@@ -169,7 +170,7 @@ type DeviceClassMapInput interface {
 	ToDeviceClassMapOutputWithContext(context.Context) DeviceClassMapOutput
 }
 
-// DeviceClassMap is an input of map[string]*DeviceClass.
+// DeviceClassMap is the input form of map[string]*DeviceClass. Its elements are values or outputs.
 type DeviceClassMap map[string]DeviceClassInput
 
 //go:noinline
@@ -185,7 +186,7 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 	return DeviceClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassMapOutput is an output of map[string]*DeviceClass.
+// DeviceClassMapOutput is an output whose value, of type map[string]*DeviceClass, becomes known during the deployment.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -201,7 +202,8 @@ func (o DeviceClassMapOutput) MapIndex(k pulumi.StringInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceClassList is a DeviceClassList of resource.k8s.io/v1alpha3: several objects as one resource.
+// DeviceClassList is the kind DeviceClassList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type DeviceClassList struct {
 	pulumi.CustomResourceState
 
@@ -212,14 +214,15 @@ type DeviceClassList struct {
 }
 
 // DeviceClassListArgs holds the arguments of [NewDeviceClassList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassListArgs`.
 type DeviceClassListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeviceClassTypeArray{...}.
 	Items DeviceClassTypeArrayInput
-	// "kind" is always sent as "DeviceClassList".
+	// The constructor always sets "kind" to "DeviceClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -228,7 +231,7 @@ func (DeviceClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceClassListType)(nil))
 }
 
-// NewDeviceClassList registers a [DeviceClassList]. It modifies neither args nor opts.
+// NewDeviceClassList adds a new [DeviceClassList] to the stack. It does not change args or opts.
 func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListArgs, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListA
 	return resource, nil
 }
 
-// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassListState, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeviceClassListState is empty: [GetDeviceClassList] needs only an id.
+// DeviceClassListState has no fields, because [GetDeviceClassList] needs only an id.
 type DeviceClassListState struct{}
 
 //go:noinline
 func (DeviceClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassListInput is accepted wherever a DeviceClassListOutput is.
+// DeviceClassListInput is an input: either a value that you write, or an output such as [DeviceClassListOutput].
 type DeviceClassListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 	return DeviceClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListOutput is an output of *DeviceClassList.
+// DeviceClassListOutput is an output whose value, of type *DeviceClassList, becomes known during the deployment.
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o DeviceClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassListArrayInput is accepted wherever a DeviceClassListArrayOutput is.
+// DeviceClassListArrayInput is an input: either a value that you write, or an output such as [DeviceClassListArrayOutput].
 type DeviceClassListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type DeviceClassListArrayInput interface {
 	ToDeviceClassListArrayOutputWithContext(context.Context) DeviceClassListArrayOutput
 }
 
-// DeviceClassListArray is an input of []*DeviceClassList.
+// DeviceClassListArray is the input form of []*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListArray []DeviceClassListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 	return DeviceClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListArrayOutput is an output of []*DeviceClassList.
+// DeviceClassListArrayOutput is an output whose value, of type []*DeviceClassList, becomes known during the deployment.
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +358,7 @@ func (o DeviceClassListArrayOutput) Index(i pulumi.IntInput) DeviceClassListOutp
 	return DeviceClassListOutput{impl.Index(o, i)}
 }
 
-// DeviceClassListMapInput is accepted wherever a DeviceClassListMapOutput is.
+// DeviceClassListMapInput is an input: either a value that you write, or an output such as [DeviceClassListMapOutput].
 type DeviceClassListMapInput interface {
 	pulumi.Input
 
@@ -363,7 +366,7 @@ type DeviceClassListMapInput interface {
 	ToDeviceClassListMapOutputWithContext(context.Context) DeviceClassListMapOutput
 }
 
-// DeviceClassListMap is an input of map[string]*DeviceClassList.
+// DeviceClassListMap is the input form of map[string]*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListMap map[string]DeviceClassListInput
 
 //go:noinline
@@ -381,7 +384,7 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 	return DeviceClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
+// DeviceClassListMapOutput is an output whose value, of type map[string]*DeviceClassList, becomes known during the deployment.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -397,9 +400,9 @@ func (o DeviceClassListMapOutput) MapIndex(k pulumi.StringInput) DeviceClassList
 	return DeviceClassListOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceTaintRule is a cluster-wide DeviceTaintRule of resource.k8s.io/v1alpha3.
+// DeviceTaintRule manages a cluster-scoped DeviceTaintRule of resource.k8s.io/v1alpha3.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type DeviceTaintRule struct {
 	pulumi.CustomResourceState
 
@@ -411,14 +414,15 @@ type DeviceTaintRule struct {
 }
 
 // DeviceTaintRuleArgs holds the arguments of [NewDeviceTaintRule].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleArgs`.
 type DeviceTaintRuleArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceTaintRule".
+	// The constructor always sets "kind" to "DeviceTaintRule".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeviceTaintRuleSpecArgs{...}.
 	Spec DeviceTaintRuleSpecInput
 }
 
@@ -427,9 +431,9 @@ func (DeviceTaintRuleArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRuleType)(nil))
 }
 
-// NewDeviceTaintRule registers a [DeviceTaintRule]. It modifies neither args nor opts.
+// NewDeviceTaintRule adds a new [DeviceTaintRule] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewDeviceTaintRule(ctx *pulumi.Context, name string, args *DeviceTaintRuleArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRule, error) {
 	resource := new(DeviceTaintRule)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -442,8 +446,8 @@ func NewDeviceTaintRule(ctx *pulumi.Context, name string, args *DeviceTaintRuleA
 	return resource, nil
 }
 
-// GetDeviceTaintRule reads an existing DeviceTaintRule without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRule reads an existing DeviceTaintRule without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRule(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRuleState, opts ...pulumi.ResourceOption) (*DeviceTaintRule, error) {
 	resource := new(DeviceTaintRule)
 	request, err := declarations.Read(2, opts)
@@ -456,13 +460,13 @@ func GetDeviceTaintRule(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeviceTaintRuleState is empty: [GetDeviceTaintRule] needs only an id.
+// DeviceTaintRuleState has no fields, because [GetDeviceTaintRule] needs only an id.
 type DeviceTaintRuleState struct{}
 
 //go:noinline
 func (DeviceTaintRuleState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRuleInput is accepted wherever a DeviceTaintRuleOutput is.
+// DeviceTaintRuleInput is an input: either a value that you write, or an output such as [DeviceTaintRuleOutput].
 type DeviceTaintRuleInput interface {
 	pulumi.Input
 
@@ -483,7 +487,7 @@ func (i *DeviceTaintRule) ToDeviceTaintRuleOutputWithContext(ctx context.Context
 	return DeviceTaintRuleOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleOutput is an output of *DeviceTaintRule.
+// DeviceTaintRuleOutput is an output whose value, of type *DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -519,7 +523,7 @@ func (o DeviceTaintRuleOutput) Status() DeviceTaintRuleStatusPtrOutput {
 	return DeviceTaintRuleStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceTaintRuleArrayInput is accepted wherever a DeviceTaintRuleArrayOutput is.
+// DeviceTaintRuleArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRuleArrayOutput].
 type DeviceTaintRuleArrayInput interface {
 	pulumi.Input
 
@@ -527,7 +531,7 @@ type DeviceTaintRuleArrayInput interface {
 	ToDeviceTaintRuleArrayOutputWithContext(context.Context) DeviceTaintRuleArrayOutput
 }
 
-// DeviceTaintRuleArray is an input of []*DeviceTaintRule.
+// DeviceTaintRuleArray is the input form of []*DeviceTaintRule. Its elements are values or outputs.
 type DeviceTaintRuleArray []DeviceTaintRuleInput
 
 //go:noinline
@@ -543,7 +547,7 @@ func (i DeviceTaintRuleArray) ToDeviceTaintRuleArrayOutputWithContext(ctx contex
 	return DeviceTaintRuleArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleArrayOutput is an output of []*DeviceTaintRule.
+// DeviceTaintRuleArrayOutput is an output whose value, of type []*DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -561,7 +565,7 @@ func (o DeviceTaintRuleArrayOutput) Index(i pulumi.IntInput) DeviceTaintRuleOutp
 	return DeviceTaintRuleOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRuleMapInput is accepted wherever a DeviceTaintRuleMapOutput is.
+// DeviceTaintRuleMapInput is an input: either a value that you write, or an output such as [DeviceTaintRuleMapOutput].
 type DeviceTaintRuleMapInput interface {
 	pulumi.Input
 
@@ -569,7 +573,7 @@ type DeviceTaintRuleMapInput interface {
 	ToDeviceTaintRuleMapOutputWithContext(context.Context) DeviceTaintRuleMapOutput
 }
 
-// DeviceTaintRuleMap is an input of map[string]*DeviceTaintRule.
+// DeviceTaintRuleMap is the input form of map[string]*DeviceTaintRule. Its elements are values or outputs.
 type DeviceTaintRuleMap map[string]DeviceTaintRuleInput
 
 //go:noinline
@@ -587,7 +591,7 @@ func (i DeviceTaintRuleMap) ToDeviceTaintRuleMapOutputWithContext(ctx context.Co
 	return DeviceTaintRuleMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleMapOutput is an output of map[string]*DeviceTaintRule.
+// DeviceTaintRuleMapOutput is an output whose value, of type map[string]*DeviceTaintRule, becomes known during the deployment.
 type DeviceTaintRuleMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -603,9 +607,10 @@ func (o DeviceTaintRuleMapOutput) MapIndex(k pulumi.StringInput) DeviceTaintRule
 	return DeviceTaintRuleOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceTaintRuleList is a DeviceTaintRuleList of resource.k8s.io/v1alpha3: several objects as one resource.
+// DeviceTaintRuleList is the kind DeviceTaintRuleList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type DeviceTaintRuleList struct {
 	pulumi.CustomResourceState
 
@@ -616,14 +621,15 @@ type DeviceTaintRuleList struct {
 }
 
 // DeviceTaintRuleListArgs holds the arguments of [NewDeviceTaintRuleList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleListArgs`.
 type DeviceTaintRuleListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeviceTaintRuleTypeArray{...}.
 	Items DeviceTaintRuleTypeArrayInput
-	// "kind" is always sent as "DeviceTaintRuleList".
+	// The constructor always sets "kind" to "DeviceTaintRuleList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -632,9 +638,9 @@ func (DeviceTaintRuleListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRuleListType)(nil))
 }
 
-// NewDeviceTaintRuleList registers a [DeviceTaintRuleList]. It modifies neither args nor opts.
+// NewDeviceTaintRuleList adds a new [DeviceTaintRuleList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewDeviceTaintRuleList(ctx *pulumi.Context, name string, args *DeviceTaintRuleListArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRuleList, error) {
 	resource := new(DeviceTaintRuleList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -647,8 +653,8 @@ func NewDeviceTaintRuleList(ctx *pulumi.Context, name string, args *DeviceTaintR
 	return resource, nil
 }
 
-// GetDeviceTaintRuleList reads an existing DeviceTaintRuleList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRuleList reads an existing DeviceTaintRuleList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRuleList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRuleListState, opts ...pulumi.ResourceOption) (*DeviceTaintRuleList, error) {
 	resource := new(DeviceTaintRuleList)
 	request, err := declarations.Read(3, opts)
@@ -661,13 +667,13 @@ func GetDeviceTaintRuleList(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// DeviceTaintRuleListState is empty: [GetDeviceTaintRuleList] needs only an id.
+// DeviceTaintRuleListState has no fields, because [GetDeviceTaintRuleList] needs only an id.
 type DeviceTaintRuleListState struct{}
 
 //go:noinline
 func (DeviceTaintRuleListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRuleListInput is accepted wherever a DeviceTaintRuleListOutput is.
+// DeviceTaintRuleListInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListOutput].
 type DeviceTaintRuleListInput interface {
 	pulumi.Input
 
@@ -690,7 +696,7 @@ func (i *DeviceTaintRuleList) ToDeviceTaintRuleListOutputWithContext(ctx context
 	return DeviceTaintRuleListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListOutput is an output of *DeviceTaintRuleList.
+// DeviceTaintRuleListOutput is an output whose value, of type *DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -721,7 +727,7 @@ func (o DeviceTaintRuleListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceTaintRuleListArrayInput is accepted wherever a DeviceTaintRuleListArrayOutput is.
+// DeviceTaintRuleListArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListArrayOutput].
 type DeviceTaintRuleListArrayInput interface {
 	pulumi.Input
 
@@ -729,7 +735,7 @@ type DeviceTaintRuleListArrayInput interface {
 	ToDeviceTaintRuleListArrayOutputWithContext(context.Context) DeviceTaintRuleListArrayOutput
 }
 
-// DeviceTaintRuleListArray is an input of []*DeviceTaintRuleList.
+// DeviceTaintRuleListArray is the input form of []*DeviceTaintRuleList. Its elements are values or outputs.
 type DeviceTaintRuleListArray []DeviceTaintRuleListInput
 
 //go:noinline
@@ -747,7 +753,7 @@ func (i DeviceTaintRuleListArray) ToDeviceTaintRuleListArrayOutputWithContext(ct
 	return DeviceTaintRuleListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListArrayOutput is an output of []*DeviceTaintRuleList.
+// DeviceTaintRuleListArrayOutput is an output whose value, of type []*DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -765,7 +771,7 @@ func (o DeviceTaintRuleListArrayOutput) Index(i pulumi.IntInput) DeviceTaintRule
 	return DeviceTaintRuleListOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRuleListMapInput is accepted wherever a DeviceTaintRuleListMapOutput is.
+// DeviceTaintRuleListMapInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListMapOutput].
 type DeviceTaintRuleListMapInput interface {
 	pulumi.Input
 
@@ -773,7 +779,7 @@ type DeviceTaintRuleListMapInput interface {
 	ToDeviceTaintRuleListMapOutputWithContext(context.Context) DeviceTaintRuleListMapOutput
 }
 
-// DeviceTaintRuleListMap is an input of map[string]*DeviceTaintRuleList.
+// DeviceTaintRuleListMap is the input form of map[string]*DeviceTaintRuleList. Its elements are values or outputs.
 type DeviceTaintRuleListMap map[string]DeviceTaintRuleListInput
 
 //go:noinline
@@ -791,7 +797,7 @@ func (i DeviceTaintRuleListMap) ToDeviceTaintRuleListMapOutputWithContext(ctx co
 	return DeviceTaintRuleListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListMapOutput is an output of map[string]*DeviceTaintRuleList.
+// DeviceTaintRuleListMapOutput is an output whose value, of type map[string]*DeviceTaintRuleList, becomes known during the deployment.
 type DeviceTaintRuleListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -809,7 +815,7 @@ func (o DeviceTaintRuleListMapOutput) MapIndex(k pulumi.StringInput) DeviceTaint
 	return DeviceTaintRuleListOutput{impl.MapIndex(o, k)}
 }
 
-// PodSchedulingContext is a namespaced PodSchedulingContext of resource.k8s.io/v1alpha3.
+// PodSchedulingContext manages a namespaced PodSchedulingContext of resource.k8s.io/v1alpha3.
 type PodSchedulingContext struct {
 	pulumi.CustomResourceState
 
@@ -821,14 +827,15 @@ type PodSchedulingContext struct {
 }
 
 // PodSchedulingContextArgs holds the arguments of [NewPodSchedulingContext].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextArgs`.
 type PodSchedulingContextArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSchedulingContext".
+	// The constructor always sets "kind" to "PodSchedulingContext".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingContextSpecArgs{...}.
 	Spec PodSchedulingContextSpecInput
 }
 
@@ -837,7 +844,7 @@ func (PodSchedulingContextArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextType)(nil))
 }
 
-// NewPodSchedulingContext registers a [PodSchedulingContext]. It modifies neither args nor opts.
+// NewPodSchedulingContext adds a new [PodSchedulingContext] to the stack. It does not change args or opts.
 func NewPodSchedulingContext(ctx *pulumi.Context, name string, args *PodSchedulingContextArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContext, error) {
 	resource := new(PodSchedulingContext)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -850,8 +857,8 @@ func NewPodSchedulingContext(ctx *pulumi.Context, name string, args *PodScheduli
 	return resource, nil
 }
 
-// GetPodSchedulingContext reads an existing PodSchedulingContext without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContext reads an existing PodSchedulingContext without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContext(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextState, opts ...pulumi.ResourceOption) (*PodSchedulingContext, error) {
 	resource := new(PodSchedulingContext)
 	request, err := declarations.Read(4, opts)
@@ -864,13 +871,13 @@ func GetPodSchedulingContext(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// PodSchedulingContextState is empty: [GetPodSchedulingContext] needs only an id.
+// PodSchedulingContextState has no fields, because [GetPodSchedulingContext] needs only an id.
 type PodSchedulingContextState struct{}
 
 //go:noinline
 func (PodSchedulingContextState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSchedulingContextInput is accepted wherever a PodSchedulingContextOutput is.
+// PodSchedulingContextInput is an input: either a value that you write, or an output such as [PodSchedulingContextOutput].
 type PodSchedulingContextInput interface {
 	pulumi.Input
 
@@ -893,7 +900,7 @@ func (i *PodSchedulingContext) ToPodSchedulingContextOutputWithContext(ctx conte
 	return PodSchedulingContextOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextOutput is an output of *PodSchedulingContext.
+// PodSchedulingContextOutput is an output whose value, of type *PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -931,7 +938,7 @@ func (o PodSchedulingContextOutput) Status() PodSchedulingContextStatusPtrOutput
 	return PodSchedulingContextStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingContextArrayInput is accepted wherever a PodSchedulingContextArrayOutput is.
+// PodSchedulingContextArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextArrayOutput].
 type PodSchedulingContextArrayInput interface {
 	pulumi.Input
 
@@ -939,7 +946,7 @@ type PodSchedulingContextArrayInput interface {
 	ToPodSchedulingContextArrayOutputWithContext(context.Context) PodSchedulingContextArrayOutput
 }
 
-// PodSchedulingContextArray is an input of []*PodSchedulingContext.
+// PodSchedulingContextArray is the input form of []*PodSchedulingContext. Its elements are values or outputs.
 type PodSchedulingContextArray []PodSchedulingContextInput
 
 //go:noinline
@@ -957,7 +964,7 @@ func (i PodSchedulingContextArray) ToPodSchedulingContextArrayOutputWithContext(
 	return PodSchedulingContextArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextArrayOutput is an output of []*PodSchedulingContext.
+// PodSchedulingContextArrayOutput is an output whose value, of type []*PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -975,7 +982,7 @@ func (o PodSchedulingContextArrayOutput) Index(i pulumi.IntInput) PodSchedulingC
 	return PodSchedulingContextOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextMapInput is accepted wherever a PodSchedulingContextMapOutput is.
+// PodSchedulingContextMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextMapOutput].
 type PodSchedulingContextMapInput interface {
 	pulumi.Input
 
@@ -983,7 +990,7 @@ type PodSchedulingContextMapInput interface {
 	ToPodSchedulingContextMapOutputWithContext(context.Context) PodSchedulingContextMapOutput
 }
 
-// PodSchedulingContextMap is an input of map[string]*PodSchedulingContext.
+// PodSchedulingContextMap is the input form of map[string]*PodSchedulingContext. Its elements are values or outputs.
 type PodSchedulingContextMap map[string]PodSchedulingContextInput
 
 //go:noinline
@@ -1001,7 +1008,7 @@ func (i PodSchedulingContextMap) ToPodSchedulingContextMapOutputWithContext(ctx 
 	return PodSchedulingContextMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextMapOutput is an output of map[string]*PodSchedulingContext.
+// PodSchedulingContextMapOutput is an output whose value, of type map[string]*PodSchedulingContext, becomes known during the deployment.
 type PodSchedulingContextMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1019,7 +1026,8 @@ func (o PodSchedulingContextMapOutput) MapIndex(k pulumi.StringInput) PodSchedul
 	return PodSchedulingContextOutput{impl.MapIndex(o, k)}
 }
 
-// PodSchedulingContextList is a PodSchedulingContextList of resource.k8s.io/v1alpha3: several objects as one resource.
+// PodSchedulingContextList is the kind PodSchedulingContextList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodSchedulingContextList struct {
 	pulumi.CustomResourceState
 
@@ -1030,14 +1038,15 @@ type PodSchedulingContextList struct {
 }
 
 // PodSchedulingContextListArgs holds the arguments of [NewPodSchedulingContextList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextListArgs`.
 type PodSchedulingContextListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodSchedulingContextTypeArray{...}.
 	Items PodSchedulingContextTypeArrayInput
-	// "kind" is always sent as "PodSchedulingContextList".
+	// The constructor always sets "kind" to "PodSchedulingContextList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1046,7 +1055,7 @@ func (PodSchedulingContextListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextListType)(nil))
 }
 
-// NewPodSchedulingContextList registers a [PodSchedulingContextList]. It modifies neither args nor opts.
+// NewPodSchedulingContextList adds a new [PodSchedulingContextList] to the stack. It does not change args or opts.
 func NewPodSchedulingContextList(ctx *pulumi.Context, name string, args *PodSchedulingContextListArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContextList, error) {
 	resource := new(PodSchedulingContextList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1059,8 +1068,8 @@ func NewPodSchedulingContextList(ctx *pulumi.Context, name string, args *PodSche
 	return resource, nil
 }
 
-// GetPodSchedulingContextList reads an existing PodSchedulingContextList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContextList reads an existing PodSchedulingContextList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContextList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextListState, opts ...pulumi.ResourceOption) (*PodSchedulingContextList, error) {
 	resource := new(PodSchedulingContextList)
 	request, err := declarations.Read(5, opts)
@@ -1073,7 +1082,7 @@ func GetPodSchedulingContextList(ctx *pulumi.Context, name string, id pulumi.IDI
 	return resource, nil
 }
 
-// PodSchedulingContextListState is empty: [GetPodSchedulingContextList] needs only an id.
+// PodSchedulingContextListState has no fields, because [GetPodSchedulingContextList] needs only an id.
 type PodSchedulingContextListState struct{}
 
 //go:noinline
@@ -1081,7 +1090,7 @@ func (PodSchedulingContextListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSchedulingContextListInput is accepted wherever a PodSchedulingContextListOutput is.
+// PodSchedulingContextListInput is an input: either a value that you write, or an output such as [PodSchedulingContextListOutput].
 type PodSchedulingContextListInput interface {
 	pulumi.Input
 
@@ -1104,7 +1113,7 @@ func (i *PodSchedulingContextList) ToPodSchedulingContextListOutputWithContext(c
 	return PodSchedulingContextListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListOutput is an output of *PodSchedulingContextList.
+// PodSchedulingContextListOutput is an output whose value, of type *PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1137,7 +1146,7 @@ func (o PodSchedulingContextListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingContextListArrayInput is accepted wherever a PodSchedulingContextListArrayOutput is.
+// PodSchedulingContextListArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextListArrayOutput].
 type PodSchedulingContextListArrayInput interface {
 	pulumi.Input
 
@@ -1145,7 +1154,7 @@ type PodSchedulingContextListArrayInput interface {
 	ToPodSchedulingContextListArrayOutputWithContext(context.Context) PodSchedulingContextListArrayOutput
 }
 
-// PodSchedulingContextListArray is an input of []*PodSchedulingContextList.
+// PodSchedulingContextListArray is the input form of []*PodSchedulingContextList. Its elements are values or outputs.
 type PodSchedulingContextListArray []PodSchedulingContextListInput
 
 //go:noinline
@@ -1163,7 +1172,7 @@ func (i PodSchedulingContextListArray) ToPodSchedulingContextListArrayOutputWith
 	return PodSchedulingContextListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListArrayOutput is an output of []*PodSchedulingContextList.
+// PodSchedulingContextListArrayOutput is an output whose value, of type []*PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,7 +1190,7 @@ func (o PodSchedulingContextListArrayOutput) Index(i pulumi.IntInput) PodSchedul
 	return PodSchedulingContextListOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextListMapInput is accepted wherever a PodSchedulingContextListMapOutput is.
+// PodSchedulingContextListMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextListMapOutput].
 type PodSchedulingContextListMapInput interface {
 	pulumi.Input
 
@@ -1189,7 +1198,7 @@ type PodSchedulingContextListMapInput interface {
 	ToPodSchedulingContextListMapOutputWithContext(context.Context) PodSchedulingContextListMapOutput
 }
 
-// PodSchedulingContextListMap is an input of map[string]*PodSchedulingContextList.
+// PodSchedulingContextListMap is the input form of map[string]*PodSchedulingContextList. Its elements are values or outputs.
 type PodSchedulingContextListMap map[string]PodSchedulingContextListInput
 
 //go:noinline
@@ -1207,7 +1216,7 @@ func (i PodSchedulingContextListMap) ToPodSchedulingContextListMapOutputWithCont
 	return PodSchedulingContextListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListMapOutput is an output of map[string]*PodSchedulingContextList.
+// PodSchedulingContextListMapOutput is an output whose value, of type map[string]*PodSchedulingContextList, becomes known during the deployment.
 type PodSchedulingContextListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1225,7 +1234,7 @@ func (o PodSchedulingContextListMapOutput) MapIndex(k pulumi.StringInput) PodSch
 	return PodSchedulingContextListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaim is a namespaced ResourceClaim of resource.k8s.io/v1alpha3.
+// ResourceClaim manages a namespaced ResourceClaim of resource.k8s.io/v1alpha3.
 type ResourceClaim struct {
 	pulumi.CustomResourceState
 
@@ -1237,21 +1246,22 @@ type ResourceClaim struct {
 }
 
 // ResourceClaimArgs holds the arguments of [NewResourceClaim].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput
 }
 
 //go:noinline
 func (ResourceClaimArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaimType)(nil)) }
 
-// NewResourceClaim registers a [ResourceClaim]. It modifies neither args nor opts.
+// NewResourceClaim adds a new [ResourceClaim] to the stack. It does not change args or opts.
 func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1264,8 +1274,8 @@ func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs,
 	return resource, nil
 }
 
-// GetResourceClaim reads an existing ResourceClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaim reads an existing ResourceClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimState, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Read(6, opts)
@@ -1278,13 +1288,13 @@ func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClaimState is empty: [GetResourceClaim] needs only an id.
+// ResourceClaimState has no fields, because [GetResourceClaim] needs only an id.
 type ResourceClaimState struct{}
 
 //go:noinline
 func (ResourceClaimState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -1305,7 +1315,7 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of *ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type *ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1341,7 +1351,7 @@ func (o ResourceClaimOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -1349,7 +1359,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []*ResourceClaim.
+// ResourceClaimArray is the input form of []*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -1365,7 +1375,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []*ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []*ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1381,7 +1391,7 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimMapInput is accepted wherever a ResourceClaimMapOutput is.
+// ResourceClaimMapInput is an input: either a value that you write, or an output such as [ResourceClaimMapOutput].
 type ResourceClaimMapInput interface {
 	pulumi.Input
 
@@ -1389,7 +1399,7 @@ type ResourceClaimMapInput interface {
 	ToResourceClaimMapOutputWithContext(context.Context) ResourceClaimMapOutput
 }
 
-// ResourceClaimMap is an input of map[string]*ResourceClaim.
+// ResourceClaimMap is the input form of map[string]*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimMap map[string]ResourceClaimInput
 
 //go:noinline
@@ -1407,7 +1417,7 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 	return ResourceClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
+// ResourceClaimMapOutput is an output whose value, of type map[string]*ResourceClaim, becomes known during the deployment.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1423,7 +1433,8 @@ func (o ResourceClaimMapOutput) MapIndex(k pulumi.StringInput) ResourceClaimOutp
 	return ResourceClaimOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimList is a ResourceClaimList of resource.k8s.io/v1alpha3: several objects as one resource.
+// ResourceClaimList is the kind ResourceClaimList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimList struct {
 	pulumi.CustomResourceState
 
@@ -1434,14 +1445,15 @@ type ResourceClaimList struct {
 }
 
 // ResourceClaimListArgs holds the arguments of [NewResourceClaimList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimListArgs`.
 type ResourceClaimListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput
-	// "kind" is always sent as "ResourceClaimList".
+	// The constructor always sets "kind" to "ResourceClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1450,7 +1462,7 @@ func (ResourceClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimListType)(nil))
 }
 
-// NewResourceClaimList registers a [ResourceClaimList]. It modifies neither args nor opts.
+// NewResourceClaimList adds a new [ResourceClaimList] to the stack. It does not change args or opts.
 func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1463,8 +1475,8 @@ func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimL
 	return resource, nil
 }
 
-// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimListState, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Read(7, opts)
@@ -1477,13 +1489,13 @@ func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClaimListState is empty: [GetResourceClaimList] needs only an id.
+// ResourceClaimListState has no fields, because [GetResourceClaimList] needs only an id.
 type ResourceClaimListState struct{}
 
 //go:noinline
 func (ResourceClaimListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimListInput is accepted wherever a ResourceClaimListOutput is.
+// ResourceClaimListInput is an input: either a value that you write, or an output such as [ResourceClaimListOutput].
 type ResourceClaimListInput interface {
 	pulumi.Input
 
@@ -1504,7 +1516,7 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 	return ResourceClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListOutput is an output of *ResourceClaimList.
+// ResourceClaimListOutput is an output whose value, of type *ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1535,7 +1547,7 @@ func (o ResourceClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimListArrayInput is accepted wherever a ResourceClaimListArrayOutput is.
+// ResourceClaimListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimListArrayOutput].
 type ResourceClaimListArrayInput interface {
 	pulumi.Input
 
@@ -1543,7 +1555,7 @@ type ResourceClaimListArrayInput interface {
 	ToResourceClaimListArrayOutputWithContext(context.Context) ResourceClaimListArrayOutput
 }
 
-// ResourceClaimListArray is an input of []*ResourceClaimList.
+// ResourceClaimListArray is the input form of []*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListArray []ResourceClaimListInput
 
 //go:noinline
@@ -1561,7 +1573,7 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 	return ResourceClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListArrayOutput is an output of []*ResourceClaimList.
+// ResourceClaimListArrayOutput is an output whose value, of type []*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1579,7 +1591,7 @@ func (o ResourceClaimListArrayOutput) Index(i pulumi.IntInput) ResourceClaimList
 	return ResourceClaimListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListMapInput is accepted wherever a ResourceClaimListMapOutput is.
+// ResourceClaimListMapInput is an input: either a value that you write, or an output such as [ResourceClaimListMapOutput].
 type ResourceClaimListMapInput interface {
 	pulumi.Input
 
@@ -1587,7 +1599,7 @@ type ResourceClaimListMapInput interface {
 	ToResourceClaimListMapOutputWithContext(context.Context) ResourceClaimListMapOutput
 }
 
-// ResourceClaimListMap is an input of map[string]*ResourceClaimList.
+// ResourceClaimListMap is the input form of map[string]*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListMap map[string]ResourceClaimListInput
 
 //go:noinline
@@ -1605,7 +1617,7 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 	return ResourceClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
+// ResourceClaimListMapOutput is an output whose value, of type map[string]*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1623,7 +1635,7 @@ func (o ResourceClaimListMapOutput) MapIndex(k pulumi.StringInput) ResourceClaim
 	return ResourceClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplate is a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha3.
+// ResourceClaimTemplate manages a namespaced ResourceClaimTemplate of resource.k8s.io/v1alpha3.
 type ResourceClaimTemplate struct {
 	pulumi.CustomResourceState
 
@@ -1634,14 +1646,15 @@ type ResourceClaimTemplate struct {
 }
 
 // ResourceClaimTemplateArgs holds the arguments of [NewResourceClaimTemplate].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplateArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput
 }
 
@@ -1650,7 +1663,7 @@ func (ResourceClaimTemplateArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
 }
 
-// NewResourceClaimTemplate registers a [ResourceClaimTemplate]. It modifies neither args nor opts.
+// NewResourceClaimTemplate adds a new [ResourceClaimTemplate] to the stack. It does not change args or opts.
 func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceClaimTemplateArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1663,8 +1676,8 @@ func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceCl
 	return resource, nil
 }
 
-// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Read(8, opts)
@@ -1677,7 +1690,7 @@ func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ResourceClaimTemplateState is empty: [GetResourceClaimTemplate] needs only an id.
+// ResourceClaimTemplateState has no fields, because [GetResourceClaimTemplate] needs only an id.
 type ResourceClaimTemplateState struct{}
 
 //go:noinline
@@ -1685,7 +1698,7 @@ func (ResourceClaimTemplateState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateInput is accepted wherever a ResourceClaimTemplateOutput is.
+// ResourceClaimTemplateInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateOutput].
 type ResourceClaimTemplateInput interface {
 	pulumi.Input
 
@@ -1708,7 +1721,7 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 	return ResourceClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateOutput is an output of *ResourceClaimTemplate.
+// ResourceClaimTemplateOutput is an output whose value, of type *ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1741,7 +1754,7 @@ func (o ResourceClaimTemplateOutput) Spec() ResourceClaimTemplateSpecOutput {
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateArrayInput is accepted wherever a ResourceClaimTemplateArrayOutput is.
+// ResourceClaimTemplateArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateArrayOutput].
 type ResourceClaimTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1749,7 +1762,7 @@ type ResourceClaimTemplateArrayInput interface {
 	ToResourceClaimTemplateArrayOutputWithContext(context.Context) ResourceClaimTemplateArrayOutput
 }
 
-// ResourceClaimTemplateArray is an input of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArray is the input form of []*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateArray []ResourceClaimTemplateInput
 
 //go:noinline
@@ -1767,7 +1780,7 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 	return ResourceClaimTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateArrayOutput is an output of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArrayOutput is an output whose value, of type []*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1785,7 +1798,7 @@ func (o ResourceClaimTemplateArrayOutput) Index(i pulumi.IntInput) ResourceClaim
 	return ResourceClaimTemplateOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateMapInput is accepted wherever a ResourceClaimTemplateMapOutput is.
+// ResourceClaimTemplateMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateMapOutput].
 type ResourceClaimTemplateMapInput interface {
 	pulumi.Input
 
@@ -1793,7 +1806,7 @@ type ResourceClaimTemplateMapInput interface {
 	ToResourceClaimTemplateMapOutputWithContext(context.Context) ResourceClaimTemplateMapOutput
 }
 
-// ResourceClaimTemplateMap is an input of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMap is the input form of map[string]*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateMap map[string]ResourceClaimTemplateInput
 
 //go:noinline
@@ -1811,7 +1824,7 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 	return ResourceClaimTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMapOutput is an output whose value, of type map[string]*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1829,7 +1842,8 @@ func (o ResourceClaimTemplateMapOutput) MapIndex(k pulumi.StringInput) ResourceC
 	return ResourceClaimTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplateList is a ResourceClaimTemplateList of resource.k8s.io/v1alpha3: several objects as one resource.
+// ResourceClaimTemplateList is the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type ResourceClaimTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -1840,14 +1854,15 @@ type ResourceClaimTemplateList struct {
 }
 
 // ResourceClaimTemplateListArgs holds the arguments of [NewResourceClaimTemplateList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateListArgs`.
 type ResourceClaimTemplateListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput
-	// "kind" is always sent as "ResourceClaimTemplateList".
+	// The constructor always sets "kind" to "ResourceClaimTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1856,7 +1871,7 @@ func (ResourceClaimTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
 }
 
-// NewResourceClaimTemplateList registers a [ResourceClaimTemplateList]. It modifies neither args nor opts.
+// NewResourceClaimTemplateList adds a new [ResourceClaimTemplateList] to the stack. It does not change args or opts.
 func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *ResourceClaimTemplateListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1869,8 +1884,8 @@ func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateListState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Read(9, opts)
@@ -1883,7 +1898,7 @@ func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourceClaimTemplateListState is empty: [GetResourceClaimTemplateList] needs only an id.
+// ResourceClaimTemplateListState has no fields, because [GetResourceClaimTemplateList] needs only an id.
 type ResourceClaimTemplateListState struct{}
 
 //go:noinline
@@ -1891,7 +1906,7 @@ func (ResourceClaimTemplateListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateListInput is accepted wherever a ResourceClaimTemplateListOutput is.
+// ResourceClaimTemplateListInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListOutput].
 type ResourceClaimTemplateListInput interface {
 	pulumi.Input
 
@@ -1914,7 +1929,7 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 	return ResourceClaimTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListOutput is an output of *ResourceClaimTemplateList.
+// ResourceClaimTemplateListOutput is an output whose value, of type *ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1947,7 +1962,7 @@ func (o ResourceClaimTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateListArrayInput is accepted wherever a ResourceClaimTemplateListArrayOutput is.
+// ResourceClaimTemplateListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListArrayOutput].
 type ResourceClaimTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -1955,7 +1970,7 @@ type ResourceClaimTemplateListArrayInput interface {
 	ToResourceClaimTemplateListArrayOutputWithContext(context.Context) ResourceClaimTemplateListArrayOutput
 }
 
-// ResourceClaimTemplateListArray is an input of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArray is the input form of []*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListArray []ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1973,7 +1988,7 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 	return ResourceClaimTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListArrayOutput is an output of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArrayOutput is an output whose value, of type []*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1991,7 +2006,7 @@ func (o ResourceClaimTemplateListArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListMapInput is accepted wherever a ResourceClaimTemplateListMapOutput is.
+// ResourceClaimTemplateListMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListMapOutput].
 type ResourceClaimTemplateListMapInput interface {
 	pulumi.Input
 
@@ -1999,7 +2014,7 @@ type ResourceClaimTemplateListMapInput interface {
 	ToResourceClaimTemplateListMapOutputWithContext(context.Context) ResourceClaimTemplateListMapOutput
 }
 
-// ResourceClaimTemplateListMap is an input of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMap is the input form of map[string]*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListMap map[string]ResourceClaimTemplateListInput
 
 //go:noinline
@@ -2017,7 +2032,7 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 	return ResourceClaimTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMapOutput is an output whose value, of type map[string]*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2035,9 +2050,9 @@ func (o ResourceClaimTemplateListMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourceClaimTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourcePoolStatusRequest is a cluster-wide ResourcePoolStatusRequest of resource.k8s.io/v1alpha3.
+// ResourcePoolStatusRequest manages a cluster-scoped ResourcePoolStatusRequest of resource.k8s.io/v1alpha3.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 type ResourcePoolStatusRequest struct {
 	pulumi.CustomResourceState
 
@@ -2049,14 +2064,15 @@ type ResourcePoolStatusRequest struct {
 }
 
 // ResourcePoolStatusRequestArgs holds the arguments of [NewResourcePoolStatusRequest].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestArgs`.
 type ResourcePoolStatusRequestArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourcePoolStatusRequest".
+	// The constructor always sets "kind" to "ResourcePoolStatusRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", required.
+	// The required field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaInput
-	// "spec", required.
+	// The required field "spec". Write ResourcePoolStatusRequestSpecArgs{...}.
 	Spec ResourcePoolStatusRequestSpecInput
 }
 
@@ -2065,9 +2081,9 @@ func (ResourcePoolStatusRequestArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourcePoolStatusRequestType)(nil))
 }
 
-// NewResourcePoolStatusRequest registers a [ResourcePoolStatusRequest]. It modifies neither args nor opts.
+// NewResourcePoolStatusRequest adds a new [ResourcePoolStatusRequest] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 func NewResourcePoolStatusRequest(ctx *pulumi.Context, name string, args *ResourcePoolStatusRequestArgs, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequest, error) {
 	resource := new(ResourcePoolStatusRequest)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2080,8 +2096,8 @@ func NewResourcePoolStatusRequest(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourcePoolStatusRequest reads an existing ResourcePoolStatusRequest without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourcePoolStatusRequest reads an existing ResourcePoolStatusRequest without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourcePoolStatusRequest(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourcePoolStatusRequestState, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequest, error) {
 	resource := new(ResourcePoolStatusRequest)
 	request, err := declarations.Read(10, opts)
@@ -2094,7 +2110,7 @@ func GetResourcePoolStatusRequest(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourcePoolStatusRequestState is empty: [GetResourcePoolStatusRequest] needs only an id.
+// ResourcePoolStatusRequestState has no fields, because [GetResourcePoolStatusRequest] needs only an id.
 type ResourcePoolStatusRequestState struct{}
 
 //go:noinline
@@ -2102,7 +2118,7 @@ func (ResourcePoolStatusRequestState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourcePoolStatusRequestInput is accepted wherever a ResourcePoolStatusRequestOutput is.
+// ResourcePoolStatusRequestInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestOutput].
 type ResourcePoolStatusRequestInput interface {
 	pulumi.Input
 
@@ -2125,7 +2141,7 @@ func (i *ResourcePoolStatusRequest) ToResourcePoolStatusRequestOutputWithContext
 	return ResourcePoolStatusRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestOutput is an output of *ResourcePoolStatusRequest.
+// ResourcePoolStatusRequestOutput is an output whose value, of type *ResourcePoolStatusRequest, becomes known during the deployment.
 type ResourcePoolStatusRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2163,7 +2179,7 @@ func (o ResourcePoolStatusRequestOutput) Status() ResourcePoolStatusRequestStatu
 	return ResourcePoolStatusRequestStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourcePoolStatusRequestArrayInput is accepted wherever a ResourcePoolStatusRequestArrayOutput is.
+// ResourcePoolStatusRequestArrayInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestArrayOutput].
 type ResourcePoolStatusRequestArrayInput interface {
 	pulumi.Input
 
@@ -2171,7 +2187,7 @@ type ResourcePoolStatusRequestArrayInput interface {
 	ToResourcePoolStatusRequestArrayOutputWithContext(context.Context) ResourcePoolStatusRequestArrayOutput
 }
 
-// ResourcePoolStatusRequestArray is an input of []*ResourcePoolStatusRequest.
+// ResourcePoolStatusRequestArray is the input form of []*ResourcePoolStatusRequest. Its elements are values or outputs.
 type ResourcePoolStatusRequestArray []ResourcePoolStatusRequestInput
 
 //go:noinline
@@ -2189,7 +2205,7 @@ func (i ResourcePoolStatusRequestArray) ToResourcePoolStatusRequestArrayOutputWi
 	return ResourcePoolStatusRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestArrayOutput is an output of []*ResourcePoolStatusRequest.
+// ResourcePoolStatusRequestArrayOutput is an output whose value, of type []*ResourcePoolStatusRequest, becomes known during the deployment.
 type ResourcePoolStatusRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2207,7 +2223,7 @@ func (o ResourcePoolStatusRequestArrayOutput) Index(i pulumi.IntInput) ResourceP
 	return ResourcePoolStatusRequestOutput{impl.Index(o, i)}
 }
 
-// ResourcePoolStatusRequestMapInput is accepted wherever a ResourcePoolStatusRequestMapOutput is.
+// ResourcePoolStatusRequestMapInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestMapOutput].
 type ResourcePoolStatusRequestMapInput interface {
 	pulumi.Input
 
@@ -2215,7 +2231,7 @@ type ResourcePoolStatusRequestMapInput interface {
 	ToResourcePoolStatusRequestMapOutputWithContext(context.Context) ResourcePoolStatusRequestMapOutput
 }
 
-// ResourcePoolStatusRequestMap is an input of map[string]*ResourcePoolStatusRequest.
+// ResourcePoolStatusRequestMap is the input form of map[string]*ResourcePoolStatusRequest. Its elements are values or outputs.
 type ResourcePoolStatusRequestMap map[string]ResourcePoolStatusRequestInput
 
 //go:noinline
@@ -2233,7 +2249,7 @@ func (i ResourcePoolStatusRequestMap) ToResourcePoolStatusRequestMapOutputWithCo
 	return ResourcePoolStatusRequestMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestMapOutput is an output of map[string]*ResourcePoolStatusRequest.
+// ResourcePoolStatusRequestMapOutput is an output whose value, of type map[string]*ResourcePoolStatusRequest, becomes known during the deployment.
 type ResourcePoolStatusRequestMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2251,9 +2267,10 @@ func (o ResourcePoolStatusRequestMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourcePoolStatusRequestOutput{impl.MapIndex(o, k)}
 }
 
-// ResourcePoolStatusRequestList is a ResourcePoolStatusRequestList of resource.k8s.io/v1alpha3: several objects as one resource.
+// ResourcePoolStatusRequestList is the kind ResourcePoolStatusRequestList of resource.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 type ResourcePoolStatusRequestList struct {
 	pulumi.CustomResourceState
 
@@ -2264,14 +2281,15 @@ type ResourcePoolStatusRequestList struct {
 }
 
 // ResourcePoolStatusRequestListArgs holds the arguments of [NewResourcePoolStatusRequestList].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestListArgs`.
 type ResourcePoolStatusRequestListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourcePoolStatusRequestTypeArray{...}.
 	Items ResourcePoolStatusRequestTypeArrayInput
-	// "kind" is always sent as "ResourcePoolStatusRequestList".
+	// The constructor always sets "kind" to "ResourcePoolStatusRequestList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2280,9 +2298,9 @@ func (ResourcePoolStatusRequestListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourcePoolStatusRequestListType)(nil))
 }
 
-// NewResourcePoolStatusRequestList registers a [ResourcePoolStatusRequestList]. It modifies neither args nor opts.
+// NewResourcePoolStatusRequestList adds a new [ResourcePoolStatusRequestList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 func NewResourcePoolStatusRequestList(ctx *pulumi.Context, name string, args *ResourcePoolStatusRequestListArgs, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequestList, error) {
 	resource := new(ResourcePoolStatusRequestList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2295,8 +2313,8 @@ func NewResourcePoolStatusRequestList(ctx *pulumi.Context, name string, args *Re
 	return resource, nil
 }
 
-// GetResourcePoolStatusRequestList reads an existing ResourcePoolStatusRequestList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourcePoolStatusRequestList reads an existing ResourcePoolStatusRequestList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourcePoolStatusRequestList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourcePoolStatusRequestListState, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequestList, error) {
 	resource := new(ResourcePoolStatusRequestList)
 	request, err := declarations.Read(11, opts)
@@ -2309,7 +2327,7 @@ func GetResourcePoolStatusRequestList(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// ResourcePoolStatusRequestListState is empty: [GetResourcePoolStatusRequestList] needs only an id.
+// ResourcePoolStatusRequestListState has no fields, because [GetResourcePoolStatusRequestList] needs only an id.
 type ResourcePoolStatusRequestListState struct{}
 
 //go:noinline
@@ -2317,7 +2335,7 @@ func (ResourcePoolStatusRequestListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourcePoolStatusRequestListInput is accepted wherever a ResourcePoolStatusRequestListOutput is.
+// ResourcePoolStatusRequestListInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestListOutput].
 type ResourcePoolStatusRequestListInput interface {
 	pulumi.Input
 
@@ -2340,7 +2358,7 @@ func (i *ResourcePoolStatusRequestList) ToResourcePoolStatusRequestListOutputWit
 	return ResourcePoolStatusRequestListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestListOutput is an output of *ResourcePoolStatusRequestList.
+// ResourcePoolStatusRequestListOutput is an output whose value, of type *ResourcePoolStatusRequestList, becomes known during the deployment.
 type ResourcePoolStatusRequestListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2373,7 +2391,7 @@ func (o ResourcePoolStatusRequestListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourcePoolStatusRequestListArrayInput is accepted wherever a ResourcePoolStatusRequestListArrayOutput is.
+// ResourcePoolStatusRequestListArrayInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestListArrayOutput].
 type ResourcePoolStatusRequestListArrayInput interface {
 	pulumi.Input
 
@@ -2381,7 +2399,7 @@ type ResourcePoolStatusRequestListArrayInput interface {
 	ToResourcePoolStatusRequestListArrayOutputWithContext(context.Context) ResourcePoolStatusRequestListArrayOutput
 }
 
-// ResourcePoolStatusRequestListArray is an input of []*ResourcePoolStatusRequestList.
+// ResourcePoolStatusRequestListArray is the input form of []*ResourcePoolStatusRequestList. Its elements are values or outputs.
 type ResourcePoolStatusRequestListArray []ResourcePoolStatusRequestListInput
 
 //go:noinline
@@ -2399,7 +2417,7 @@ func (i ResourcePoolStatusRequestListArray) ToResourcePoolStatusRequestListArray
 	return ResourcePoolStatusRequestListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestListArrayOutput is an output of []*ResourcePoolStatusRequestList.
+// ResourcePoolStatusRequestListArrayOutput is an output whose value, of type []*ResourcePoolStatusRequestList, becomes known during the deployment.
 type ResourcePoolStatusRequestListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2417,7 +2435,7 @@ func (o ResourcePoolStatusRequestListArrayOutput) Index(i pulumi.IntInput) Resou
 	return ResourcePoolStatusRequestListOutput{impl.Index(o, i)}
 }
 
-// ResourcePoolStatusRequestListMapInput is accepted wherever a ResourcePoolStatusRequestListMapOutput is.
+// ResourcePoolStatusRequestListMapInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestListMapOutput].
 type ResourcePoolStatusRequestListMapInput interface {
 	pulumi.Input
 
@@ -2425,7 +2443,7 @@ type ResourcePoolStatusRequestListMapInput interface {
 	ToResourcePoolStatusRequestListMapOutputWithContext(context.Context) ResourcePoolStatusRequestListMapOutput
 }
 
-// ResourcePoolStatusRequestListMap is an input of map[string]*ResourcePoolStatusRequestList.
+// ResourcePoolStatusRequestListMap is the input form of map[string]*ResourcePoolStatusRequestList. Its elements are values or outputs.
 type ResourcePoolStatusRequestListMap map[string]ResourcePoolStatusRequestListInput
 
 //go:noinline
@@ -2443,7 +2461,7 @@ func (i ResourcePoolStatusRequestListMap) ToResourcePoolStatusRequestListMapOutp
 	return ResourcePoolStatusRequestListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestListMapOutput is an output of map[string]*ResourcePoolStatusRequestList.
+// ResourcePoolStatusRequestListMapOutput is an output whose value, of type map[string]*ResourcePoolStatusRequestList, becomes known during the deployment.
 type ResourcePoolStatusRequestListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2461,7 +2479,7 @@ func (o ResourcePoolStatusRequestListMapOutput) MapIndex(k pulumi.StringInput) R
 	return ResourcePoolStatusRequestListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSlice is a cluster-wide ResourceSlice of resource.k8s.io/v1alpha3.
+// ResourceSlice manages a cluster-scoped ResourceSlice of resource.k8s.io/v1alpha3.
 type ResourceSlice struct {
 	pulumi.CustomResourceState
 
@@ -2472,21 +2490,22 @@ type ResourceSlice struct {
 }
 
 // ResourceSliceArgs holds the arguments of [NewResourceSlice].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceArgs`.
 type ResourceSliceArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceSliceSpecArgs{...}.
 	Spec ResourceSliceSpecInput
 }
 
 //go:noinline
 func (ResourceSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceSliceType)(nil)) }
 
-// NewResourceSlice registers a [ResourceSlice]. It modifies neither args nor opts.
+// NewResourceSlice adds a new [ResourceSlice] to the stack. It does not change args or opts.
 func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Create(ctx, 12, name, args, opts)
@@ -2499,8 +2518,8 @@ func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs,
 	return resource, nil
 }
 
-// GetResourceSlice reads an existing ResourceSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlice reads an existing ResourceSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceState, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Read(12, opts)
@@ -2513,13 +2532,13 @@ func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceSliceState is empty: [GetResourceSlice] needs only an id.
+// ResourceSliceState has no fields, because [GetResourceSlice] needs only an id.
 type ResourceSliceState struct{}
 
 //go:noinline
 func (ResourceSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceInput is accepted wherever a ResourceSliceOutput is.
+// ResourceSliceInput is an input: either a value that you write, or an output such as [ResourceSliceOutput].
 type ResourceSliceInput interface {
 	pulumi.Input
 
@@ -2540,7 +2559,7 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 	return ResourceSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceOutput is an output of *ResourceSlice.
+// ResourceSliceOutput is an output whose value, of type *ResourceSlice, becomes known during the deployment.
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2571,7 +2590,7 @@ func (o ResourceSliceOutput) Spec() ResourceSliceSpecOutput {
 	return ResourceSliceSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceArrayInput is accepted wherever a ResourceSliceArrayOutput is.
+// ResourceSliceArrayInput is an input: either a value that you write, or an output such as [ResourceSliceArrayOutput].
 type ResourceSliceArrayInput interface {
 	pulumi.Input
 
@@ -2579,7 +2598,7 @@ type ResourceSliceArrayInput interface {
 	ToResourceSliceArrayOutputWithContext(context.Context) ResourceSliceArrayOutput
 }
 
-// ResourceSliceArray is an input of []*ResourceSlice.
+// ResourceSliceArray is the input form of []*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceArray []ResourceSliceInput
 
 //go:noinline
@@ -2595,7 +2614,7 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 	return ResourceSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceArrayOutput is an output of []*ResourceSlice.
+// ResourceSliceArrayOutput is an output whose value, of type []*ResourceSlice, becomes known during the deployment.
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2611,7 +2630,7 @@ func (o ResourceSliceArrayOutput) Index(i pulumi.IntInput) ResourceSliceOutput {
 	return ResourceSliceOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceMapInput is accepted wherever a ResourceSliceMapOutput is.
+// ResourceSliceMapInput is an input: either a value that you write, or an output such as [ResourceSliceMapOutput].
 type ResourceSliceMapInput interface {
 	pulumi.Input
 
@@ -2619,7 +2638,7 @@ type ResourceSliceMapInput interface {
 	ToResourceSliceMapOutputWithContext(context.Context) ResourceSliceMapOutput
 }
 
-// ResourceSliceMap is an input of map[string]*ResourceSlice.
+// ResourceSliceMap is the input form of map[string]*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceMap map[string]ResourceSliceInput
 
 //go:noinline
@@ -2637,7 +2656,7 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 	return ResourceSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
+// ResourceSliceMapOutput is an output whose value, of type map[string]*ResourceSlice, becomes known during the deployment.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

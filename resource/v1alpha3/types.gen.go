@@ -12,18 +12,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocationResult is the plain form of AllocationResult in resource.k8s.io/v1alpha3.
+// AllocationResult holds plain Go values, as ApplyT receives them. To set one, write [AllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha3`.
 type AllocationResult struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceAllocationResult `pulumi:"devices" json:"devices,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
 }
 
-// AllocationResultInput is accepted wherever a AllocationResultOutput is.
+// AllocationResultInput is an input: either a value that you write, or an output such as [AllocationResultOutput].
 type AllocationResultInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type AllocationResultInput interface {
 	ToAllocationResultOutputWithContext(context.Context) AllocationResultOutput
 }
 
-// AllocationResultArgs is [AllocationResult] as an input.
+// AllocationResultArgs is the input form of [AllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.AllocationResultArgs`.
 type AllocationResultArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceAllocationResultArgs{...}.
 	Devices DeviceAllocationResultPtrInput `pulumi:"devices"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
 }
 
@@ -54,7 +55,7 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 	return AllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultOutput is an output of AllocationResult.
+// AllocationResultOutput is an output whose value, of type AllocationResult, becomes known during the deployment.
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -80,7 +81,7 @@ func (o AllocationResultOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPtrInput is accepted wherever a AllocationResultPtrOutput is.
+// AllocationResultPtrInput is an input: either a value that you write, or an output such as [AllocationResultPtrOutput].
 type AllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 	return AllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPtrOutput is an output of *AllocationResult.
+// AllocationResultPtrOutput is an output whose value, of type *AllocationResult, becomes known during the deployment.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,16 +162,16 @@ func (o AllocationResultPtrOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// BasicDevice is the plain form of BasicDevice in resource.k8s.io/v1alpha3.
+// BasicDevice holds plain Go values, as ApplyT receives them. To set one, write [BasicDeviceArgs].
 // See `kubectl explain resourceslice.spec.devices.basic --api-version=resource.k8s.io/v1alpha3`.
 type BasicDevice struct {
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes map[string]DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
 }
 
-// BasicDeviceInput is accepted wherever a BasicDeviceOutput is.
+// BasicDeviceInput is an input: either a value that you write, or an output such as [BasicDeviceOutput].
 type BasicDeviceInput interface {
 	pulumi.Input
 
@@ -178,11 +179,12 @@ type BasicDeviceInput interface {
 	ToBasicDeviceOutputWithContext(context.Context) BasicDeviceOutput
 }
 
-// BasicDeviceArgs is [BasicDevice] as an input.
+// BasicDeviceArgs is the input form of [BasicDevice]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.BasicDeviceArgs`.
 type BasicDeviceArgs struct {
-	// "attributes", optional.
+	// The optional field "attributes". Write DeviceAttributeMap{...}.
 	Attributes DeviceAttributeMapInput `pulumi:"attributes"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
 }
 
@@ -199,7 +201,7 @@ func (i BasicDeviceArgs) ToBasicDeviceOutputWithContext(ctx context.Context) Bas
 	return BasicDeviceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDeviceOutput is an output of BasicDevice.
+// BasicDeviceOutput is an output whose value, of type BasicDevice, becomes known during the deployment.
 type BasicDeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -220,7 +222,7 @@ func (o BasicDeviceOutput) Capacity() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// BasicDevicePtrInput is accepted wherever a BasicDevicePtrOutput is.
+// BasicDevicePtrInput is an input: either a value that you write, or an output such as [BasicDevicePtrOutput].
 type BasicDevicePtrInput interface {
 	pulumi.Input
 
@@ -266,7 +268,7 @@ func (i *ptrToBasicDevice) ToBasicDevicePtrOutputWithContext(ctx context.Context
 	return BasicDevicePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDevicePtrOutput is an output of *BasicDevice.
+// BasicDevicePtrOutput is an output whose value, of type *BasicDevice, becomes known during the deployment.
 type BasicDevicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -290,14 +292,14 @@ func (o BasicDevicePtrOutput) Capacity() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CELDeviceSelector is the plain form of CELDeviceSelector in resource.k8s.io/v1alpha3.
+// CELDeviceSelector holds plain Go values, as ApplyT receives them. To set one, write [CELDeviceSelectorArgs].
 // See `kubectl explain deviceclass.spec.selectors.cel --api-version=resource.k8s.io/v1alpha3`.
 type CELDeviceSelector struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
 }
 
-// CELDeviceSelectorInput is accepted wherever a CELDeviceSelectorOutput is.
+// CELDeviceSelectorInput is an input: either a value that you write, or an output such as [CELDeviceSelectorOutput].
 type CELDeviceSelectorInput interface {
 	pulumi.Input
 
@@ -305,9 +307,10 @@ type CELDeviceSelectorInput interface {
 	ToCELDeviceSelectorOutputWithContext(context.Context) CELDeviceSelectorOutput
 }
 
-// CELDeviceSelectorArgs is [CELDeviceSelector] as an input.
+// CELDeviceSelectorArgs is the input form of [CELDeviceSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.CELDeviceSelectorArgs`.
 type CELDeviceSelectorArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
 }
 
@@ -326,7 +329,7 @@ func (i CELDeviceSelectorArgs) ToCELDeviceSelectorOutputWithContext(ctx context.
 	return CELDeviceSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorOutput is an output of CELDeviceSelector.
+// CELDeviceSelectorOutput is an output whose value, of type CELDeviceSelector, becomes known during the deployment.
 type CELDeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -342,7 +345,7 @@ func (o CELDeviceSelectorOutput) Expression() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CELDeviceSelectorPtrInput is accepted wherever a CELDeviceSelectorPtrOutput is.
+// CELDeviceSelectorPtrInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPtrOutput].
 type CELDeviceSelectorPtrInput interface {
 	pulumi.Input
 
@@ -392,7 +395,7 @@ func (i *ptrToCELDeviceSelector) ToCELDeviceSelectorPtrOutputWithContext(ctx con
 	return CELDeviceSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPtrOutput is an output of *CELDeviceSelector.
+// CELDeviceSelectorPtrOutput is an output whose value, of type *CELDeviceSelector, becomes known during the deployment.
 type CELDeviceSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -415,16 +418,16 @@ func (o CELDeviceSelectorPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// Device is the plain form of Device in resource.k8s.io/v1alpha3.
+// Device holds plain Go values, as ApplyT receives them. To set one, write [DeviceArgs].
 // See `kubectl explain resourceslice.spec.devices --api-version=resource.k8s.io/v1alpha3`.
 type Device struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicDevice `pulumi:"basic" json:"basic,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// DeviceInput is accepted wherever a DeviceOutput is.
+// DeviceInput is an input: either a value that you write, or an output such as [DeviceOutput].
 type DeviceInput interface {
 	pulumi.Input
 
@@ -432,11 +435,12 @@ type DeviceInput interface {
 	ToDeviceOutputWithContext(context.Context) DeviceOutput
 }
 
-// DeviceArgs is [Device] as an input.
+// DeviceArgs is the input form of [Device]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceArgs`.
 type DeviceArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicDeviceArgs{...}.
 	Basic BasicDevicePtrInput `pulumi:"basic"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -451,7 +455,7 @@ func (i DeviceArgs) ToDeviceOutputWithContext(ctx context.Context) DeviceOutput 
 	return DeviceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceOutput is an output of Device.
+// DeviceOutput is an output whose value, of type Device, becomes known during the deployment.
 type DeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -470,7 +474,7 @@ func (o DeviceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceArrayInput is accepted wherever a DeviceArrayOutput is.
+// DeviceArrayInput is an input: either a value that you write, or an output such as [DeviceArrayOutput].
 type DeviceArrayInput interface {
 	pulumi.Input
 
@@ -478,7 +482,7 @@ type DeviceArrayInput interface {
 	ToDeviceArrayOutputWithContext(context.Context) DeviceArrayOutput
 }
 
-// DeviceArray is an input of []Device.
+// DeviceArray is the input form of []Device. Its elements are values or outputs.
 type DeviceArray []DeviceInput
 
 //go:noinline
@@ -494,7 +498,7 @@ func (i DeviceArray) ToDeviceArrayOutputWithContext(ctx context.Context) DeviceA
 	return DeviceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceArrayOutput is an output of []Device.
+// DeviceArrayOutput is an output whose value, of type []Device, becomes known during the deployment.
 type DeviceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -510,18 +514,18 @@ func (o DeviceArrayOutput) Index(i pulumi.IntInput) DeviceOutput {
 	return DeviceOutput{impl.Index(o, i)}
 }
 
-// DeviceAllocationConfiguration is the plain form of DeviceAllocationConfiguration in resource.k8s.io/v1alpha3.
+// DeviceAllocationConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceAllocationConfigurationArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAllocationConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
-	// "source", required.
+	// The required field "source".
 	Source string `pulumi:"source" json:"source"`
 }
 
-// DeviceAllocationConfigurationInput is accepted wherever a DeviceAllocationConfigurationOutput is.
+// DeviceAllocationConfigurationInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationOutput].
 type DeviceAllocationConfigurationInput interface {
 	pulumi.Input
 
@@ -529,13 +533,14 @@ type DeviceAllocationConfigurationInput interface {
 	ToDeviceAllocationConfigurationOutputWithContext(context.Context) DeviceAllocationConfigurationOutput
 }
 
-// DeviceAllocationConfigurationArgs is [DeviceAllocationConfiguration] as an input.
+// DeviceAllocationConfigurationArgs is the input form of [DeviceAllocationConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAllocationConfigurationArgs`.
 type DeviceAllocationConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
-	// "source", required.
+	// The required field "source". Write pulumi.String(...).
 	Source pulumi.StringInput `pulumi:"source"`
 }
 
@@ -554,7 +559,7 @@ func (i DeviceAllocationConfigurationArgs) ToDeviceAllocationConfigurationOutput
 	return DeviceAllocationConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationOutput is an output of DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationOutput is an output whose value, of type DeviceAllocationConfiguration, becomes known during the deployment.
 type DeviceAllocationConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -582,7 +587,7 @@ func (o DeviceAllocationConfigurationOutput) Source() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceAllocationConfigurationArrayInput is accepted wherever a DeviceAllocationConfigurationArrayOutput is.
+// DeviceAllocationConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationArrayOutput].
 type DeviceAllocationConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -590,7 +595,7 @@ type DeviceAllocationConfigurationArrayInput interface {
 	ToDeviceAllocationConfigurationArrayOutputWithContext(context.Context) DeviceAllocationConfigurationArrayOutput
 }
 
-// DeviceAllocationConfigurationArray is an input of []DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationArray is the input form of []DeviceAllocationConfiguration. Its elements are values or outputs.
 type DeviceAllocationConfigurationArray []DeviceAllocationConfigurationInput
 
 //go:noinline
@@ -608,7 +613,7 @@ func (i DeviceAllocationConfigurationArray) ToDeviceAllocationConfigurationArray
 	return DeviceAllocationConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationArrayOutput is an output of []DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationArrayOutput is an output whose value, of type []DeviceAllocationConfiguration, becomes known during the deployment.
 type DeviceAllocationConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -626,16 +631,16 @@ func (o DeviceAllocationConfigurationArrayOutput) Index(i pulumi.IntInput) Devic
 	return DeviceAllocationConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceAllocationResult is the plain form of DeviceAllocationResult in resource.k8s.io/v1alpha3.
+// DeviceAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [DeviceAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAllocationResult struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceAllocationConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "results", optional.
+	// The optional field "results".
 	Results []DeviceRequestAllocationResult `pulumi:"results" json:"results,omitzero"`
 }
 
-// DeviceAllocationResultInput is accepted wherever a DeviceAllocationResultOutput is.
+// DeviceAllocationResultInput is an input: either a value that you write, or an output such as [DeviceAllocationResultOutput].
 type DeviceAllocationResultInput interface {
 	pulumi.Input
 
@@ -643,11 +648,12 @@ type DeviceAllocationResultInput interface {
 	ToDeviceAllocationResultOutputWithContext(context.Context) DeviceAllocationResultOutput
 }
 
-// DeviceAllocationResultArgs is [DeviceAllocationResult] as an input.
+// DeviceAllocationResultArgs is the input form of [DeviceAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAllocationResultArgs`.
 type DeviceAllocationResultArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceAllocationConfigurationArray{...}.
 	Config DeviceAllocationConfigurationArrayInput `pulumi:"config"`
-	// "results", optional.
+	// The optional field "results". Write DeviceRequestAllocationResultArray{...}.
 	Results DeviceRequestAllocationResultArrayInput `pulumi:"results"`
 }
 
@@ -666,7 +672,7 @@ func (i DeviceAllocationResultArgs) ToDeviceAllocationResultOutputWithContext(ct
 	return DeviceAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultOutput is an output of DeviceAllocationResult.
+// DeviceAllocationResultOutput is an output whose value, of type DeviceAllocationResult, becomes known during the deployment.
 type DeviceAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -689,7 +695,7 @@ func (o DeviceAllocationResultOutput) Results() DeviceRequestAllocationResultArr
 	return DeviceRequestAllocationResultArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAllocationResultPtrInput is accepted wherever a DeviceAllocationResultPtrOutput is.
+// DeviceAllocationResultPtrInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPtrOutput].
 type DeviceAllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -739,7 +745,7 @@ func (i *ptrToDeviceAllocationResult) ToDeviceAllocationResultPtrOutputWithConte
 	return DeviceAllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPtrOutput is an output of *DeviceAllocationResult.
+// DeviceAllocationResultPtrOutput is an output whose value, of type *DeviceAllocationResult, becomes known during the deployment.
 type DeviceAllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,20 +773,20 @@ func (o DeviceAllocationResultPtrOutput) Results() DeviceRequestAllocationResult
 	return DeviceRequestAllocationResultArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAttribute is the plain form of DeviceAttribute in resource.k8s.io/v1alpha3.
+// DeviceAttribute holds plain Go values, as ApplyT receives them. To set one, write [DeviceAttributeArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.attributes --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAttribute struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// DeviceAttributeInput is accepted wherever a DeviceAttributeOutput is.
+// DeviceAttributeInput is an input: either a value that you write, or an output such as [DeviceAttributeOutput].
 type DeviceAttributeInput interface {
 	pulumi.Input
 
@@ -788,15 +794,16 @@ type DeviceAttributeInput interface {
 	ToDeviceAttributeOutputWithContext(context.Context) DeviceAttributeOutput
 }
 
-// DeviceAttributeArgs is [DeviceAttribute] as an input.
+// DeviceAttributeArgs is the input form of [DeviceAttribute]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAttributeArgs`.
 type DeviceAttributeArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -813,7 +820,7 @@ func (i DeviceAttributeArgs) ToDeviceAttributeOutputWithContext(ctx context.Cont
 	return DeviceAttributeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributeOutput is an output of DeviceAttribute.
+// DeviceAttributeOutput is an output whose value, of type DeviceAttribute, becomes known during the deployment.
 type DeviceAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -844,7 +851,7 @@ func (o DeviceAttributeOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceAttributeMapInput is accepted wherever a DeviceAttributeMapOutput is.
+// DeviceAttributeMapInput is an input: either a value that you write, or an output such as [DeviceAttributeMapOutput].
 type DeviceAttributeMapInput interface {
 	pulumi.Input
 
@@ -852,7 +859,7 @@ type DeviceAttributeMapInput interface {
 	ToDeviceAttributeMapOutputWithContext(context.Context) DeviceAttributeMapOutput
 }
 
-// DeviceAttributeMap is an input of map[string]DeviceAttribute.
+// DeviceAttributeMap is the input form of map[string]DeviceAttribute. Its elements are values or outputs.
 type DeviceAttributeMap map[string]DeviceAttributeInput
 
 //go:noinline
@@ -870,7 +877,7 @@ func (i DeviceAttributeMap) ToDeviceAttributeMapOutputWithContext(ctx context.Co
 	return DeviceAttributeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributeMapOutput is an output of map[string]DeviceAttribute.
+// DeviceAttributeMapOutput is an output whose value, of type map[string]DeviceAttribute, becomes known during the deployment.
 type DeviceAttributeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -886,18 +893,18 @@ func (o DeviceAttributeMapOutput) MapIndex(k pulumi.StringInput) DeviceAttribute
 	return DeviceAttributeOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceClaim is the plain form of DeviceClaim in resource.k8s.io/v1alpha3.
+// DeviceClaim holds plain Go values, as ApplyT receives them. To set one, write [DeviceClaimArgs].
 // See `kubectl explain resourceclaim.spec.devices --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClaim struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClaimConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "constraints", optional.
+	// The optional field "constraints".
 	Constraints []DeviceConstraint `pulumi:"constraints" json:"constraints,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []DeviceRequest `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimInput is accepted wherever a DeviceClaimOutput is.
+// DeviceClaimInput is an input: either a value that you write, or an output such as [DeviceClaimOutput].
 type DeviceClaimInput interface {
 	pulumi.Input
 
@@ -905,13 +912,14 @@ type DeviceClaimInput interface {
 	ToDeviceClaimOutputWithContext(context.Context) DeviceClaimOutput
 }
 
-// DeviceClaimArgs is [DeviceClaim] as an input.
+// DeviceClaimArgs is the input form of [DeviceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClaimArgs`.
 type DeviceClaimArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClaimConfigurationArray{...}.
 	Config DeviceClaimConfigurationArrayInput `pulumi:"config"`
-	// "constraints", optional.
+	// The optional field "constraints". Write DeviceConstraintArray{...}.
 	Constraints DeviceConstraintArrayInput `pulumi:"constraints"`
-	// "requests", optional.
+	// The optional field "requests". Write DeviceRequestArray{...}.
 	Requests DeviceRequestArrayInput `pulumi:"requests"`
 }
 
@@ -928,7 +936,7 @@ func (i DeviceClaimArgs) ToDeviceClaimOutputWithContext(ctx context.Context) Dev
 	return DeviceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimOutput is an output of DeviceClaim.
+// DeviceClaimOutput is an output whose value, of type DeviceClaim, becomes known during the deployment.
 type DeviceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -954,7 +962,7 @@ func (o DeviceClaimOutput) Requests() DeviceRequestArrayOutput {
 	return DeviceRequestArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimPtrInput is accepted wherever a DeviceClaimPtrOutput is.
+// DeviceClaimPtrInput is an input: either a value that you write, or an output such as [DeviceClaimPtrOutput].
 type DeviceClaimPtrInput interface {
 	pulumi.Input
 
@@ -1000,7 +1008,7 @@ func (i *ptrToDeviceClaim) ToDeviceClaimPtrOutputWithContext(ctx context.Context
 	return DeviceClaimPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPtrOutput is an output of *DeviceClaim.
+// DeviceClaimPtrOutput is an output whose value, of type *DeviceClaim, becomes known during the deployment.
 type DeviceClaimPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1029,16 +1037,16 @@ func (o DeviceClaimPtrOutput) Requests() DeviceRequestArrayOutput {
 	return DeviceRequestArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimConfiguration is the plain form of DeviceClaimConfiguration in resource.k8s.io/v1alpha3.
+// DeviceClaimConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceClaimConfigurationArgs].
 // See `kubectl explain resourceclaim.spec.devices.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClaimConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimConfigurationInput is accepted wherever a DeviceClaimConfigurationOutput is.
+// DeviceClaimConfigurationInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationOutput].
 type DeviceClaimConfigurationInput interface {
 	pulumi.Input
 
@@ -1046,11 +1054,12 @@ type DeviceClaimConfigurationInput interface {
 	ToDeviceClaimConfigurationOutputWithContext(context.Context) DeviceClaimConfigurationOutput
 }
 
-// DeviceClaimConfigurationArgs is [DeviceClaimConfiguration] as an input.
+// DeviceClaimConfigurationArgs is the input form of [DeviceClaimConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClaimConfigurationArgs`.
 type DeviceClaimConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -1069,7 +1078,7 @@ func (i DeviceClaimConfigurationArgs) ToDeviceClaimConfigurationOutputWithContex
 	return DeviceClaimConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationOutput is an output of DeviceClaimConfiguration.
+// DeviceClaimConfigurationOutput is an output whose value, of type DeviceClaimConfiguration, becomes known during the deployment.
 type DeviceClaimConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1092,7 +1101,7 @@ func (o DeviceClaimConfigurationOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceClaimConfigurationArrayInput is accepted wherever a DeviceClaimConfigurationArrayOutput is.
+// DeviceClaimConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationArrayOutput].
 type DeviceClaimConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -1100,7 +1109,7 @@ type DeviceClaimConfigurationArrayInput interface {
 	ToDeviceClaimConfigurationArrayOutputWithContext(context.Context) DeviceClaimConfigurationArrayOutput
 }
 
-// DeviceClaimConfigurationArray is an input of []DeviceClaimConfiguration.
+// DeviceClaimConfigurationArray is the input form of []DeviceClaimConfiguration. Its elements are values or outputs.
 type DeviceClaimConfigurationArray []DeviceClaimConfigurationInput
 
 //go:noinline
@@ -1118,7 +1127,7 @@ func (i DeviceClaimConfigurationArray) ToDeviceClaimConfigurationArrayOutputWith
 	return DeviceClaimConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationArrayOutput is an output of []DeviceClaimConfiguration.
+// DeviceClaimConfigurationArrayOutput is an output whose value, of type []DeviceClaimConfiguration, becomes known during the deployment.
 type DeviceClaimConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1136,20 +1145,20 @@ func (o DeviceClaimConfigurationArrayOutput) Index(i pulumi.IntInput) DeviceClai
 	return DeviceClaimConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceClassType is the plain form of DeviceClass in resource.k8s.io/v1alpha3.
+// DeviceClassType holds the kind DeviceClass of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [DeviceClassTypeArgs].
 // See `kubectl explain deviceclass --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec DeviceClassSpec `pulumi:"spec" json:"spec"`
 }
 
-// DeviceClassTypeInput is accepted wherever a DeviceClassTypeOutput is.
+// DeviceClassTypeInput is an input: either a value that you write, or an output such as [DeviceClassTypeOutput].
 type DeviceClassTypeInput interface {
 	pulumi.Input
 
@@ -1157,15 +1166,16 @@ type DeviceClassTypeInput interface {
 	ToDeviceClassTypeOutputWithContext(context.Context) DeviceClassTypeOutput
 }
 
-// DeviceClassTypeArgs is [DeviceClassType] as an input.
+// DeviceClassTypeArgs is the input form of [DeviceClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassTypeArgs`.
 type DeviceClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write DeviceClassSpecArgs{...}.
 	Spec DeviceClassSpecInput `pulumi:"spec"`
 }
 
@@ -1182,7 +1192,7 @@ func (i DeviceClassTypeArgs) ToDeviceClassTypeOutputWithContext(ctx context.Cont
 	return DeviceClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassTypeOutput is an output of DeviceClassType.
+// DeviceClassTypeOutput is an output whose value, of type DeviceClassType, becomes known during the deployment.
 type DeviceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1213,7 +1223,7 @@ func (o DeviceClassTypeOutput) Spec() DeviceClassSpecOutput {
 	return DeviceClassSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceClassTypeArrayInput is accepted wherever a DeviceClassTypeArrayOutput is.
+// DeviceClassTypeArrayInput is an input: either a value that you write, or an output such as [DeviceClassTypeArrayOutput].
 type DeviceClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -1221,7 +1231,7 @@ type DeviceClassTypeArrayInput interface {
 	ToDeviceClassTypeArrayOutputWithContext(context.Context) DeviceClassTypeArrayOutput
 }
 
-// DeviceClassTypeArray is an input of []DeviceClassType.
+// DeviceClassTypeArray is the input form of []DeviceClassType. Its elements are values or outputs.
 type DeviceClassTypeArray []DeviceClassTypeInput
 
 //go:noinline
@@ -1237,7 +1247,7 @@ func (i DeviceClassTypeArray) ToDeviceClassTypeArrayOutputWithContext(ctx contex
 	return DeviceClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassTypeArrayOutput is an output of []DeviceClassType.
+// DeviceClassTypeArrayOutput is an output whose value, of type []DeviceClassType, becomes known during the deployment.
 type DeviceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1255,14 +1265,14 @@ func (o DeviceClassTypeArrayOutput) Index(i pulumi.IntInput) DeviceClassTypeOutp
 	return DeviceClassTypeOutput{impl.Index(o, i)}
 }
 
-// DeviceClassConfiguration is the plain form of DeviceClassConfiguration in resource.k8s.io/v1alpha3.
+// DeviceClassConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceClassConfigurationArgs].
 // See `kubectl explain deviceclass.spec.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
 }
 
-// DeviceClassConfigurationInput is accepted wherever a DeviceClassConfigurationOutput is.
+// DeviceClassConfigurationInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationOutput].
 type DeviceClassConfigurationInput interface {
 	pulumi.Input
 
@@ -1270,9 +1280,10 @@ type DeviceClassConfigurationInput interface {
 	ToDeviceClassConfigurationOutputWithContext(context.Context) DeviceClassConfigurationOutput
 }
 
-// DeviceClassConfigurationArgs is [DeviceClassConfiguration] as an input.
+// DeviceClassConfigurationArgs is the input form of [DeviceClassConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassConfigurationArgs`.
 type DeviceClassConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
 }
 
@@ -1291,7 +1302,7 @@ func (i DeviceClassConfigurationArgs) ToDeviceClassConfigurationOutputWithContex
 	return DeviceClassConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationOutput is an output of DeviceClassConfiguration.
+// DeviceClassConfigurationOutput is an output whose value, of type DeviceClassConfiguration, becomes known during the deployment.
 type DeviceClassConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1309,7 +1320,7 @@ func (o DeviceClassConfigurationOutput) Opaque() OpaqueDeviceConfigurationPtrOut
 	return OpaqueDeviceConfigurationPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceClassConfigurationArrayInput is accepted wherever a DeviceClassConfigurationArrayOutput is.
+// DeviceClassConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationArrayOutput].
 type DeviceClassConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -1317,7 +1328,7 @@ type DeviceClassConfigurationArrayInput interface {
 	ToDeviceClassConfigurationArrayOutputWithContext(context.Context) DeviceClassConfigurationArrayOutput
 }
 
-// DeviceClassConfigurationArray is an input of []DeviceClassConfiguration.
+// DeviceClassConfigurationArray is the input form of []DeviceClassConfiguration. Its elements are values or outputs.
 type DeviceClassConfigurationArray []DeviceClassConfigurationInput
 
 //go:noinline
@@ -1335,7 +1346,7 @@ func (i DeviceClassConfigurationArray) ToDeviceClassConfigurationArrayOutputWith
 	return DeviceClassConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationArrayOutput is an output of []DeviceClassConfiguration.
+// DeviceClassConfigurationArrayOutput is an output whose value, of type []DeviceClassConfiguration, becomes known during the deployment.
 type DeviceClassConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1353,19 +1364,19 @@ func (o DeviceClassConfigurationArrayOutput) Index(i pulumi.IntInput) DeviceClas
 	return DeviceClassConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceClassListType is the plain form of DeviceClassList in resource.k8s.io/v1alpha3.
+// DeviceClassListType holds the kind DeviceClassList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [DeviceClassListTypeArgs].
 type DeviceClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeviceClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeviceClassListTypeInput is accepted wherever a DeviceClassListTypeOutput is.
+// DeviceClassListTypeInput is an input: either a value that you write, or an output such as [DeviceClassListTypeOutput].
 type DeviceClassListTypeInput interface {
 	pulumi.Input
 
@@ -1373,15 +1384,16 @@ type DeviceClassListTypeInput interface {
 	ToDeviceClassListTypeOutputWithContext(context.Context) DeviceClassListTypeOutput
 }
 
-// DeviceClassListTypeArgs is [DeviceClassListType] as an input.
+// DeviceClassListTypeArgs is the input form of [DeviceClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassListTypeArgs`.
 type DeviceClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeviceClassTypeArray{...}.
 	Items DeviceClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1400,7 +1412,7 @@ func (i DeviceClassListTypeArgs) ToDeviceClassListTypeOutputWithContext(ctx cont
 	return DeviceClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListTypeOutput is an output of DeviceClassListType.
+// DeviceClassListTypeOutput is an output whose value, of type DeviceClassListType, becomes known during the deployment.
 type DeviceClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1431,18 +1443,18 @@ func (o DeviceClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceClassSpec is the plain form of DeviceClassSpec in resource.k8s.io/v1alpha3.
+// DeviceClassSpec holds plain Go values, as ApplyT receives them. To set one, write [DeviceClassSpecArgs].
 // See `kubectl explain deviceclass.spec --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassSpec struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClassConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1.NodeSelector `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// DeviceClassSpecInput is accepted wherever a DeviceClassSpecOutput is.
+// DeviceClassSpecInput is an input: either a value that you write, or an output such as [DeviceClassSpecOutput].
 type DeviceClassSpecInput interface {
 	pulumi.Input
 
@@ -1450,13 +1462,14 @@ type DeviceClassSpecInput interface {
 	ToDeviceClassSpecOutputWithContext(context.Context) DeviceClassSpecOutput
 }
 
-// DeviceClassSpecArgs is [DeviceClassSpec] as an input.
+// DeviceClassSpecArgs is the input form of [DeviceClassSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassSpecArgs`.
 type DeviceClassSpecArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClassConfigurationArray{...}.
 	Config DeviceClassConfigurationArrayInput `pulumi:"config"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorArray{...}.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1.NodeSelectorArgs{...}.
 	SuitableNodes corev1.NodeSelectorPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -1473,7 +1486,7 @@ func (i DeviceClassSpecArgs) ToDeviceClassSpecOutputWithContext(ctx context.Cont
 	return DeviceClassSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecOutput is an output of DeviceClassSpec.
+// DeviceClassSpecOutput is an output whose value, of type DeviceClassSpec, becomes known during the deployment.
 type DeviceClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1499,16 +1512,16 @@ func (o DeviceClassSpecOutput) SuitableNodes() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceConstraint is the plain form of DeviceConstraint in resource.k8s.io/v1alpha3.
+// DeviceConstraint holds plain Go values, as ApplyT receives them. To set one, write [DeviceConstraintArgs].
 // See `kubectl explain resourceclaim.spec.devices.constraints --api-version=resource.k8s.io/v1alpha3`.
 type DeviceConstraint struct {
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute".
 	MatchAttribute *string `pulumi:"matchAttribute" json:"matchAttribute,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceConstraintInput is accepted wherever a DeviceConstraintOutput is.
+// DeviceConstraintInput is an input: either a value that you write, or an output such as [DeviceConstraintOutput].
 type DeviceConstraintInput interface {
 	pulumi.Input
 
@@ -1516,11 +1529,12 @@ type DeviceConstraintInput interface {
 	ToDeviceConstraintOutputWithContext(context.Context) DeviceConstraintOutput
 }
 
-// DeviceConstraintArgs is [DeviceConstraint] as an input.
+// DeviceConstraintArgs is the input form of [DeviceConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceConstraintArgs`.
 type DeviceConstraintArgs struct {
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute". Write pulumi.String(...).
 	MatchAttribute pulumi.StringPtrInput `pulumi:"matchAttribute"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -1537,7 +1551,7 @@ func (i DeviceConstraintArgs) ToDeviceConstraintOutputWithContext(ctx context.Co
 	return DeviceConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintOutput is an output of DeviceConstraint.
+// DeviceConstraintOutput is an output whose value, of type DeviceConstraint, becomes known during the deployment.
 type DeviceConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1558,7 +1572,7 @@ func (o DeviceConstraintOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceConstraintArrayInput is accepted wherever a DeviceConstraintArrayOutput is.
+// DeviceConstraintArrayInput is an input: either a value that you write, or an output such as [DeviceConstraintArrayOutput].
 type DeviceConstraintArrayInput interface {
 	pulumi.Input
 
@@ -1566,7 +1580,7 @@ type DeviceConstraintArrayInput interface {
 	ToDeviceConstraintArrayOutputWithContext(context.Context) DeviceConstraintArrayOutput
 }
 
-// DeviceConstraintArray is an input of []DeviceConstraint.
+// DeviceConstraintArray is the input form of []DeviceConstraint. Its elements are values or outputs.
 type DeviceConstraintArray []DeviceConstraintInput
 
 //go:noinline
@@ -1584,7 +1598,7 @@ func (i DeviceConstraintArray) ToDeviceConstraintArrayOutputWithContext(ctx cont
 	return DeviceConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintArrayOutput is an output of []DeviceConstraint.
+// DeviceConstraintArrayOutput is an output whose value, of type []DeviceConstraint, becomes known during the deployment.
 type DeviceConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1602,24 +1616,24 @@ func (o DeviceConstraintArrayOutput) Index(i pulumi.IntInput) DeviceConstraintOu
 	return DeviceConstraintOutput{impl.Index(o, i)}
 }
 
-// DeviceRequest is the plain form of DeviceRequest in resource.k8s.io/v1alpha3.
+// DeviceRequest holds plain Go values, as ApplyT receives them. To set one, write [DeviceRequestArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequest struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "deviceClassName", required.
+	// The required field "deviceClassName".
 	DeviceClassName string `pulumi:"deviceClassName" json:"deviceClassName"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
-// DeviceRequestInput is accepted wherever a DeviceRequestOutput is.
+// DeviceRequestInput is an input: either a value that you write, or an output such as [DeviceRequestOutput].
 type DeviceRequestInput interface {
 	pulumi.Input
 
@@ -1627,19 +1641,20 @@ type DeviceRequestInput interface {
 	ToDeviceRequestOutputWithContext(context.Context) DeviceRequestOutput
 }
 
-// DeviceRequestArgs is [DeviceRequest] as an input.
+// DeviceRequestArgs is the input form of [DeviceRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceRequestArgs`.
 type DeviceRequestArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "deviceClassName", required.
+	// The required field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringInput `pulumi:"deviceClassName"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorArray{...}.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
 }
 
@@ -1656,7 +1671,7 @@ func (i DeviceRequestArgs) ToDeviceRequestOutputWithContext(ctx context.Context)
 	return DeviceRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestOutput is an output of DeviceRequest.
+// DeviceRequestOutput is an output whose value, of type DeviceRequest, becomes known during the deployment.
 type DeviceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1697,7 +1712,7 @@ func (o DeviceRequestOutput) Selectors() DeviceSelectorArrayOutput {
 	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceRequestArrayInput is accepted wherever a DeviceRequestArrayOutput is.
+// DeviceRequestArrayInput is an input: either a value that you write, or an output such as [DeviceRequestArrayOutput].
 type DeviceRequestArrayInput interface {
 	pulumi.Input
 
@@ -1705,7 +1720,7 @@ type DeviceRequestArrayInput interface {
 	ToDeviceRequestArrayOutputWithContext(context.Context) DeviceRequestArrayOutput
 }
 
-// DeviceRequestArray is an input of []DeviceRequest.
+// DeviceRequestArray is the input form of []DeviceRequest. Its elements are values or outputs.
 type DeviceRequestArray []DeviceRequestInput
 
 //go:noinline
@@ -1721,7 +1736,7 @@ func (i DeviceRequestArray) ToDeviceRequestArrayOutputWithContext(ctx context.Co
 	return DeviceRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestArrayOutput is an output of []DeviceRequest.
+// DeviceRequestArrayOutput is an output whose value, of type []DeviceRequest, becomes known during the deployment.
 type DeviceRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1737,20 +1752,20 @@ func (o DeviceRequestArrayOutput) Index(i pulumi.IntInput) DeviceRequestOutput {
 	return DeviceRequestOutput{impl.Index(o, i)}
 }
 
-// DeviceRequestAllocationResult is the plain form of DeviceRequestAllocationResult in resource.k8s.io/v1alpha3.
+// DeviceRequestAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [DeviceRequestAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestAllocationResult struct {
-	// "device", required.
+	// The required field "device".
 	Device string `pulumi:"device" json:"device"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "pool", required.
+	// The required field "pool".
 	Pool string `pulumi:"pool" json:"pool"`
-	// "request", required.
+	// The required field "request".
 	Request string `pulumi:"request" json:"request"`
 }
 
-// DeviceRequestAllocationResultInput is accepted wherever a DeviceRequestAllocationResultOutput is.
+// DeviceRequestAllocationResultInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultOutput].
 type DeviceRequestAllocationResultInput interface {
 	pulumi.Input
 
@@ -1758,15 +1773,16 @@ type DeviceRequestAllocationResultInput interface {
 	ToDeviceRequestAllocationResultOutputWithContext(context.Context) DeviceRequestAllocationResultOutput
 }
 
-// DeviceRequestAllocationResultArgs is [DeviceRequestAllocationResult] as an input.
+// DeviceRequestAllocationResultArgs is the input form of [DeviceRequestAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceRequestAllocationResultArgs`.
 type DeviceRequestAllocationResultArgs struct {
-	// "device", required.
+	// The required field "device". Write pulumi.String(...).
 	Device pulumi.StringInput `pulumi:"device"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "pool", required.
+	// The required field "pool". Write pulumi.String(...).
 	Pool pulumi.StringInput `pulumi:"pool"`
-	// "request", required.
+	// The required field "request". Write pulumi.String(...).
 	Request pulumi.StringInput `pulumi:"request"`
 }
 
@@ -1785,7 +1801,7 @@ func (i DeviceRequestAllocationResultArgs) ToDeviceRequestAllocationResultOutput
 	return DeviceRequestAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultOutput is an output of DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultOutput is an output whose value, of type DeviceRequestAllocationResult, becomes known during the deployment.
 type DeviceRequestAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1818,7 +1834,7 @@ func (o DeviceRequestAllocationResultOutput) Request() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceRequestAllocationResultArrayInput is accepted wherever a DeviceRequestAllocationResultArrayOutput is.
+// DeviceRequestAllocationResultArrayInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultArrayOutput].
 type DeviceRequestAllocationResultArrayInput interface {
 	pulumi.Input
 
@@ -1826,7 +1842,7 @@ type DeviceRequestAllocationResultArrayInput interface {
 	ToDeviceRequestAllocationResultArrayOutputWithContext(context.Context) DeviceRequestAllocationResultArrayOutput
 }
 
-// DeviceRequestAllocationResultArray is an input of []DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultArray is the input form of []DeviceRequestAllocationResult. Its elements are values or outputs.
 type DeviceRequestAllocationResultArray []DeviceRequestAllocationResultInput
 
 //go:noinline
@@ -1844,7 +1860,7 @@ func (i DeviceRequestAllocationResultArray) ToDeviceRequestAllocationResultArray
 	return DeviceRequestAllocationResultArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultArrayOutput is an output of []DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultArrayOutput is an output whose value, of type []DeviceRequestAllocationResult, becomes known during the deployment.
 type DeviceRequestAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1862,14 +1878,14 @@ func (o DeviceRequestAllocationResultArrayOutput) Index(i pulumi.IntInput) Devic
 	return DeviceRequestAllocationResultOutput{impl.Index(o, i)}
 }
 
-// DeviceSelector is the plain form of DeviceSelector in resource.k8s.io/v1alpha3.
+// DeviceSelector holds plain Go values, as ApplyT receives them. To set one, write [DeviceSelectorArgs].
 // See `kubectl explain deviceclass.spec.selectors --api-version=resource.k8s.io/v1alpha3`.
 type DeviceSelector struct {
-	// "cel", optional.
+	// The optional field "cel".
 	Cel *CELDeviceSelector `pulumi:"cel" json:"cel,omitzero"`
 }
 
-// DeviceSelectorInput is accepted wherever a DeviceSelectorOutput is.
+// DeviceSelectorInput is an input: either a value that you write, or an output such as [DeviceSelectorOutput].
 type DeviceSelectorInput interface {
 	pulumi.Input
 
@@ -1877,9 +1893,10 @@ type DeviceSelectorInput interface {
 	ToDeviceSelectorOutputWithContext(context.Context) DeviceSelectorOutput
 }
 
-// DeviceSelectorArgs is [DeviceSelector] as an input.
+// DeviceSelectorArgs is the input form of [DeviceSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceSelectorArgs`.
 type DeviceSelectorArgs struct {
-	// "cel", optional.
+	// The optional field "cel". Write CELDeviceSelectorArgs{...}.
 	Cel CELDeviceSelectorPtrInput `pulumi:"cel"`
 }
 
@@ -1896,7 +1913,7 @@ func (i DeviceSelectorArgs) ToDeviceSelectorOutputWithContext(ctx context.Contex
 	return DeviceSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorOutput is an output of DeviceSelector.
+// DeviceSelectorOutput is an output whose value, of type DeviceSelector, becomes known during the deployment.
 type DeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1912,7 +1929,7 @@ func (o DeviceSelectorOutput) Cel() CELDeviceSelectorPtrOutput {
 	return CELDeviceSelectorPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceSelectorArrayInput is accepted wherever a DeviceSelectorArrayOutput is.
+// DeviceSelectorArrayInput is an input: either a value that you write, or an output such as [DeviceSelectorArrayOutput].
 type DeviceSelectorArrayInput interface {
 	pulumi.Input
 
@@ -1920,7 +1937,7 @@ type DeviceSelectorArrayInput interface {
 	ToDeviceSelectorArrayOutputWithContext(context.Context) DeviceSelectorArrayOutput
 }
 
-// DeviceSelectorArray is an input of []DeviceSelector.
+// DeviceSelectorArray is the input form of []DeviceSelector. Its elements are values or outputs.
 type DeviceSelectorArray []DeviceSelectorInput
 
 //go:noinline
@@ -1936,7 +1953,7 @@ func (i DeviceSelectorArray) ToDeviceSelectorArrayOutputWithContext(ctx context.
 	return DeviceSelectorArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorArrayOutput is an output of []DeviceSelector.
+// DeviceSelectorArrayOutput is an output whose value, of type []DeviceSelector, becomes known during the deployment.
 type DeviceSelectorArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1952,20 +1969,20 @@ func (o DeviceSelectorArrayOutput) Index(i pulumi.IntInput) DeviceSelectorOutput
 	return DeviceSelectorOutput{impl.Index(o, i)}
 }
 
-// DeviceTaint is the plain form of DeviceTaint in resource.k8s.io/v1alpha3.
+// DeviceTaint holds plain Go values, as ApplyT receives them. To set one, write [DeviceTaintArgs].
 // See `kubectl explain devicetaintrule.spec.taint --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaint struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "None".
+	// The required field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect string `pulumi:"effect" json:"effect"`
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTaintInput is accepted wherever a DeviceTaintOutput is.
+// DeviceTaintInput is an input: either a value that you write, or an output such as [DeviceTaintOutput].
 type DeviceTaintInput interface {
 	pulumi.Input
 
@@ -1973,15 +1990,16 @@ type DeviceTaintInput interface {
 	ToDeviceTaintOutputWithContext(context.Context) DeviceTaintOutput
 }
 
-// DeviceTaintArgs is [DeviceTaint] as an input.
+// DeviceTaintArgs is the input form of [DeviceTaint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintArgs`.
 type DeviceTaintArgs struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "None".
+	// The required field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringInput `pulumi:"effect"`
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -1998,7 +2016,7 @@ func (i DeviceTaintArgs) ToDeviceTaintOutputWithContext(ctx context.Context) Dev
 	return DeviceTaintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintOutput is an output of DeviceTaint.
+// DeviceTaintOutput is an output whose value, of type DeviceTaint, becomes known during the deployment.
 type DeviceTaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2029,22 +2047,22 @@ func (o DeviceTaintOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintRuleType is the plain form of DeviceTaintRule in resource.k8s.io/v1alpha3.
+// DeviceTaintRuleType holds the kind DeviceTaintRule of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [DeviceTaintRuleTypeArgs].
 // See `kubectl explain devicetaintrule --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRuleType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec DeviceTaintRuleSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeviceTaintRuleStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeviceTaintRuleTypeInput is accepted wherever a DeviceTaintRuleTypeOutput is.
+// DeviceTaintRuleTypeInput is an input: either a value that you write, or an output such as [DeviceTaintRuleTypeOutput].
 type DeviceTaintRuleTypeInput interface {
 	pulumi.Input
 
@@ -2052,17 +2070,18 @@ type DeviceTaintRuleTypeInput interface {
 	ToDeviceTaintRuleTypeOutputWithContext(context.Context) DeviceTaintRuleTypeOutput
 }
 
-// DeviceTaintRuleTypeArgs is [DeviceTaintRuleType] as an input.
+// DeviceTaintRuleTypeArgs is the input form of [DeviceTaintRuleType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleTypeArgs`.
 type DeviceTaintRuleTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write DeviceTaintRuleSpecArgs{...}.
 	Spec DeviceTaintRuleSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeviceTaintRuleStatusArgs{...}.
 	Status DeviceTaintRuleStatusPtrInput `pulumi:"status"`
 }
 
@@ -2081,7 +2100,7 @@ func (i DeviceTaintRuleTypeArgs) ToDeviceTaintRuleTypeOutputWithContext(ctx cont
 	return DeviceTaintRuleTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleTypeOutput is an output of DeviceTaintRuleType.
+// DeviceTaintRuleTypeOutput is an output whose value, of type DeviceTaintRuleType, becomes known during the deployment.
 type DeviceTaintRuleTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2117,7 +2136,7 @@ func (o DeviceTaintRuleTypeOutput) Status() DeviceTaintRuleStatusPtrOutput {
 	return DeviceTaintRuleStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceTaintRuleTypeArrayInput is accepted wherever a DeviceTaintRuleTypeArrayOutput is.
+// DeviceTaintRuleTypeArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRuleTypeArrayOutput].
 type DeviceTaintRuleTypeArrayInput interface {
 	pulumi.Input
 
@@ -2125,7 +2144,7 @@ type DeviceTaintRuleTypeArrayInput interface {
 	ToDeviceTaintRuleTypeArrayOutputWithContext(context.Context) DeviceTaintRuleTypeArrayOutput
 }
 
-// DeviceTaintRuleTypeArray is an input of []DeviceTaintRuleType.
+// DeviceTaintRuleTypeArray is the input form of []DeviceTaintRuleType. Its elements are values or outputs.
 type DeviceTaintRuleTypeArray []DeviceTaintRuleTypeInput
 
 //go:noinline
@@ -2143,7 +2162,7 @@ func (i DeviceTaintRuleTypeArray) ToDeviceTaintRuleTypeArrayOutputWithContext(ct
 	return DeviceTaintRuleTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleTypeArrayOutput is an output of []DeviceTaintRuleType.
+// DeviceTaintRuleTypeArrayOutput is an output whose value, of type []DeviceTaintRuleType, becomes known during the deployment.
 type DeviceTaintRuleTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2161,19 +2180,19 @@ func (o DeviceTaintRuleTypeArrayOutput) Index(i pulumi.IntInput) DeviceTaintRule
 	return DeviceTaintRuleTypeOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRuleListType is the plain form of DeviceTaintRuleList in resource.k8s.io/v1alpha3.
+// DeviceTaintRuleListType holds the kind DeviceTaintRuleList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [DeviceTaintRuleListTypeArgs].
 type DeviceTaintRuleListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeviceTaintRuleType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeviceTaintRuleListTypeInput is accepted wherever a DeviceTaintRuleListTypeOutput is.
+// DeviceTaintRuleListTypeInput is an input: either a value that you write, or an output such as [DeviceTaintRuleListTypeOutput].
 type DeviceTaintRuleListTypeInput interface {
 	pulumi.Input
 
@@ -2181,15 +2200,16 @@ type DeviceTaintRuleListTypeInput interface {
 	ToDeviceTaintRuleListTypeOutputWithContext(context.Context) DeviceTaintRuleListTypeOutput
 }
 
-// DeviceTaintRuleListTypeArgs is [DeviceTaintRuleListType] as an input.
+// DeviceTaintRuleListTypeArgs is the input form of [DeviceTaintRuleListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleListTypeArgs`.
 type DeviceTaintRuleListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeviceTaintRuleTypeArray{...}.
 	Items DeviceTaintRuleTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2208,7 +2228,7 @@ func (i DeviceTaintRuleListTypeArgs) ToDeviceTaintRuleListTypeOutputWithContext(
 	return DeviceTaintRuleListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleListTypeOutput is an output of DeviceTaintRuleListType.
+// DeviceTaintRuleListTypeOutput is an output whose value, of type DeviceTaintRuleListType, becomes known during the deployment.
 type DeviceTaintRuleListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2241,16 +2261,16 @@ func (o DeviceTaintRuleListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintRuleSpec is the plain form of DeviceTaintRuleSpec in resource.k8s.io/v1alpha3.
+// DeviceTaintRuleSpec holds plain Go values, as ApplyT receives them. To set one, write [DeviceTaintRuleSpecArgs].
 // See `kubectl explain devicetaintrule.spec --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRuleSpec struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector".
 	DeviceSelector *DeviceTaintSelector `pulumi:"deviceSelector" json:"deviceSelector,omitzero"`
-	// "taint", required.
+	// The required field "taint".
 	Taint DeviceTaint `pulumi:"taint" json:"taint"`
 }
 
-// DeviceTaintRuleSpecInput is accepted wherever a DeviceTaintRuleSpecOutput is.
+// DeviceTaintRuleSpecInput is an input: either a value that you write, or an output such as [DeviceTaintRuleSpecOutput].
 type DeviceTaintRuleSpecInput interface {
 	pulumi.Input
 
@@ -2258,11 +2278,12 @@ type DeviceTaintRuleSpecInput interface {
 	ToDeviceTaintRuleSpecOutputWithContext(context.Context) DeviceTaintRuleSpecOutput
 }
 
-// DeviceTaintRuleSpecArgs is [DeviceTaintRuleSpec] as an input.
+// DeviceTaintRuleSpecArgs is the input form of [DeviceTaintRuleSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleSpecArgs`.
 type DeviceTaintRuleSpecArgs struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector". Write DeviceTaintSelectorArgs{...}.
 	DeviceSelector DeviceTaintSelectorPtrInput `pulumi:"deviceSelector"`
-	// "taint", required.
+	// The required field "taint". Write DeviceTaintArgs{...}.
 	Taint DeviceTaintInput `pulumi:"taint"`
 }
 
@@ -2281,7 +2302,7 @@ func (i DeviceTaintRuleSpecArgs) ToDeviceTaintRuleSpecOutputWithContext(ctx cont
 	return DeviceTaintRuleSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleSpecOutput is an output of DeviceTaintRuleSpec.
+// DeviceTaintRuleSpecOutput is an output whose value, of type DeviceTaintRuleSpec, becomes known during the deployment.
 type DeviceTaintRuleSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2302,14 +2323,14 @@ func (o DeviceTaintRuleSpecOutput) Taint() DeviceTaintOutput {
 	return DeviceTaintOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceTaintRuleStatus is the plain form of DeviceTaintRuleStatus in resource.k8s.io/v1alpha3.
+// DeviceTaintRuleStatus holds plain Go values, as ApplyT receives them. To set one, write [DeviceTaintRuleStatusArgs].
 // See `kubectl explain devicetaintrule.status --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRuleStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// DeviceTaintRuleStatusInput is accepted wherever a DeviceTaintRuleStatusOutput is.
+// DeviceTaintRuleStatusInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusOutput].
 type DeviceTaintRuleStatusInput interface {
 	pulumi.Input
 
@@ -2317,9 +2338,10 @@ type DeviceTaintRuleStatusInput interface {
 	ToDeviceTaintRuleStatusOutputWithContext(context.Context) DeviceTaintRuleStatusOutput
 }
 
-// DeviceTaintRuleStatusArgs is [DeviceTaintRuleStatus] as an input.
+// DeviceTaintRuleStatusArgs is the input form of [DeviceTaintRuleStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleStatusArgs`.
 type DeviceTaintRuleStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -2338,7 +2360,7 @@ func (i DeviceTaintRuleStatusArgs) ToDeviceTaintRuleStatusOutputWithContext(ctx 
 	return DeviceTaintRuleStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusOutput is an output of DeviceTaintRuleStatus.
+// DeviceTaintRuleStatusOutput is an output whose value, of type DeviceTaintRuleStatus, becomes known during the deployment.
 type DeviceTaintRuleStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2356,7 +2378,7 @@ func (o DeviceTaintRuleStatusOutput) Conditions() metav1.ConditionArrayOutput {
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceTaintRuleStatusPtrInput is accepted wherever a DeviceTaintRuleStatusPtrOutput is.
+// DeviceTaintRuleStatusPtrInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusPtrOutput].
 type DeviceTaintRuleStatusPtrInput interface {
 	pulumi.Input
 
@@ -2406,7 +2428,7 @@ func (i *ptrToDeviceTaintRuleStatus) ToDeviceTaintRuleStatusPtrOutputWithContext
 	return DeviceTaintRuleStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusPtrOutput is an output of *DeviceTaintRuleStatus.
+// DeviceTaintRuleStatusPtrOutput is an output whose value, of type *DeviceTaintRuleStatus, becomes known during the deployment.
 type DeviceTaintRuleStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2429,18 +2451,21 @@ func (o DeviceTaintRuleStatusPtrOutput) Conditions() metav1.ConditionArrayOutput
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceTaintSelector is the plain form of DeviceTaintSelector in resource.k8s.io/v1alpha3.
+// DeviceTaintSelector holds plain Go values, as ApplyT receives them. To set one, write [DeviceTaintSelectorArgs].
 // See `kubectl explain devicetaintrule.spec.deviceSelector --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintSelector struct {
-	// "device", optional.
+	// The optional field "all". It is new in Kubernetes 1.38, and a provider plugin built for an older release drops
+	// it without an error.
+	All *bool `pulumi:"all" json:"all,omitzero"`
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
 }
 
-// DeviceTaintSelectorInput is accepted wherever a DeviceTaintSelectorOutput is.
+// DeviceTaintSelectorInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorOutput].
 type DeviceTaintSelectorInput interface {
 	pulumi.Input
 
@@ -2448,13 +2473,17 @@ type DeviceTaintSelectorInput interface {
 	ToDeviceTaintSelectorOutputWithContext(context.Context) DeviceTaintSelectorOutput
 }
 
-// DeviceTaintSelectorArgs is [DeviceTaintSelector] as an input.
+// DeviceTaintSelectorArgs is the input form of [DeviceTaintSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintSelectorArgs`.
 type DeviceTaintSelectorArgs struct {
-	// "device", optional.
+	// The optional field "all". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	All pulumi.BoolPtrInput `pulumi:"all"`
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
 }
 
@@ -2473,7 +2502,7 @@ func (i DeviceTaintSelectorArgs) ToDeviceTaintSelectorOutputWithContext(ctx cont
 	return DeviceTaintSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorOutput is an output of DeviceTaintSelector.
+// DeviceTaintSelectorOutput is an output whose value, of type DeviceTaintSelector, becomes known during the deployment.
 type DeviceTaintSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2485,21 +2514,26 @@ func (o DeviceTaintSelectorOutput) ToDeviceTaintSelectorOutputWithContext(contex
 }
 
 //go:noinline
-func (o DeviceTaintSelectorOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceTaintSelectorPtrInput is accepted wherever a DeviceTaintSelectorPtrOutput is.
+//go:noinline
+func (o DeviceTaintSelectorOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeviceTaintSelectorPtrInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorPtrOutput].
 type DeviceTaintSelectorPtrInput interface {
 	pulumi.Input
 
@@ -2549,7 +2583,7 @@ func (i *ptrToDeviceTaintSelector) ToDeviceTaintSelectorPtrOutputWithContext(ctx
 	return DeviceTaintSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorPtrOutput is an output of *DeviceTaintSelector.
+// DeviceTaintSelectorPtrOutput is an output whose value, of type *DeviceTaintSelector, becomes known during the deployment.
 type DeviceTaintSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2568,30 +2602,35 @@ func (o DeviceTaintSelectorPtrOutput) Elem() DeviceTaintSelectorOutput {
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPtrOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorPtrOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPtrOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPtrOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPtrOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPtrOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// OpaqueDeviceConfiguration is the plain form of OpaqueDeviceConfiguration in resource.k8s.io/v1alpha3.
+//go:noinline
+func (o DeviceTaintSelectorPtrOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// OpaqueDeviceConfiguration holds plain Go values, as ApplyT receives them. To set one, write [OpaqueDeviceConfigurationArgs].
 // See `kubectl explain deviceclass.spec.config.opaque --api-version=resource.k8s.io/v1alpha3`.
 type OpaqueDeviceConfiguration struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "parameters", required.
+	// The required field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters"`
 }
 
-// OpaqueDeviceConfigurationInput is accepted wherever a OpaqueDeviceConfigurationOutput is.
+// OpaqueDeviceConfigurationInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationOutput].
 type OpaqueDeviceConfigurationInput interface {
 	pulumi.Input
 
@@ -2599,11 +2638,12 @@ type OpaqueDeviceConfigurationInput interface {
 	ToOpaqueDeviceConfigurationOutputWithContext(context.Context) OpaqueDeviceConfigurationOutput
 }
 
-// OpaqueDeviceConfigurationArgs is [OpaqueDeviceConfiguration] as an input.
+// OpaqueDeviceConfigurationArgs is the input form of [OpaqueDeviceConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.OpaqueDeviceConfigurationArgs`.
 type OpaqueDeviceConfigurationArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "parameters", required.
+	// The required field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -2622,7 +2662,7 @@ func (i OpaqueDeviceConfigurationArgs) ToOpaqueDeviceConfigurationOutputWithCont
 	return OpaqueDeviceConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationOutput is an output of OpaqueDeviceConfiguration.
+// OpaqueDeviceConfigurationOutput is an output whose value, of type OpaqueDeviceConfiguration, becomes known during the deployment.
 type OpaqueDeviceConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2645,7 +2685,7 @@ func (o OpaqueDeviceConfigurationOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// OpaqueDeviceConfigurationPtrInput is accepted wherever a OpaqueDeviceConfigurationPtrOutput is.
+// OpaqueDeviceConfigurationPtrInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPtrOutput].
 type OpaqueDeviceConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -2695,7 +2735,7 @@ func (i *ptrToOpaqueDeviceConfiguration) ToOpaqueDeviceConfigurationPtrOutputWit
 	return OpaqueDeviceConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPtrOutput is an output of *OpaqueDeviceConfiguration.
+// OpaqueDeviceConfigurationPtrOutput is an output whose value, of type *OpaqueDeviceConfiguration, becomes known during the deployment.
 type OpaqueDeviceConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2723,20 +2763,20 @@ func (o OpaqueDeviceConfigurationPtrOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PartitionTypeStatus is the plain form of PartitionTypeStatus in resource.k8s.io/v1alpha3.
+// PartitionTypeStatus holds plain Go values, as ApplyT receives them. To set one, write [PartitionTypeStatusArgs].
 // See `kubectl explain resourcepoolstatusrequest.status.pools.partitionSummary --api-version=resource.k8s.io/v1alpha3`.
 type PartitionTypeStatus struct {
-	// "allocatable", required.
+	// The required field "allocatable".
 	Allocatable int `pulumi:"allocatable" json:"allocatable"`
-	// "attribute", required.
+	// The required field "attribute".
 	Attribute string `pulumi:"attribute" json:"attribute"`
-	// "total", required.
+	// The required field "total".
 	Total int `pulumi:"total" json:"total"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// PartitionTypeStatusInput is accepted wherever a PartitionTypeStatusOutput is.
+// PartitionTypeStatusInput is an input: either a value that you write, or an output such as [PartitionTypeStatusOutput].
 type PartitionTypeStatusInput interface {
 	pulumi.Input
 
@@ -2744,15 +2784,16 @@ type PartitionTypeStatusInput interface {
 	ToPartitionTypeStatusOutputWithContext(context.Context) PartitionTypeStatusOutput
 }
 
-// PartitionTypeStatusArgs is [PartitionTypeStatus] as an input.
+// PartitionTypeStatusArgs is the input form of [PartitionTypeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PartitionTypeStatusArgs`.
 type PartitionTypeStatusArgs struct {
-	// "allocatable", required.
+	// The required field "allocatable". Write pulumi.Int(...).
 	Allocatable pulumi.IntInput `pulumi:"allocatable"`
-	// "attribute", required.
+	// The required field "attribute". Write pulumi.String(...).
 	Attribute pulumi.StringInput `pulumi:"attribute"`
-	// "total", required.
+	// The required field "total". Write pulumi.Int(...).
 	Total pulumi.IntInput `pulumi:"total"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2771,7 +2812,7 @@ func (i PartitionTypeStatusArgs) ToPartitionTypeStatusOutputWithContext(ctx cont
 	return PartitionTypeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PartitionTypeStatusOutput is an output of PartitionTypeStatus.
+// PartitionTypeStatusOutput is an output whose value, of type PartitionTypeStatus, becomes known during the deployment.
 type PartitionTypeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2802,7 +2843,7 @@ func (o PartitionTypeStatusOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PartitionTypeStatusArrayInput is accepted wherever a PartitionTypeStatusArrayOutput is.
+// PartitionTypeStatusArrayInput is an input: either a value that you write, or an output such as [PartitionTypeStatusArrayOutput].
 type PartitionTypeStatusArrayInput interface {
 	pulumi.Input
 
@@ -2810,7 +2851,7 @@ type PartitionTypeStatusArrayInput interface {
 	ToPartitionTypeStatusArrayOutputWithContext(context.Context) PartitionTypeStatusArrayOutput
 }
 
-// PartitionTypeStatusArray is an input of []PartitionTypeStatus.
+// PartitionTypeStatusArray is the input form of []PartitionTypeStatus. Its elements are values or outputs.
 type PartitionTypeStatusArray []PartitionTypeStatusInput
 
 //go:noinline
@@ -2828,7 +2869,7 @@ func (i PartitionTypeStatusArray) ToPartitionTypeStatusArrayOutputWithContext(ct
 	return PartitionTypeStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PartitionTypeStatusArrayOutput is an output of []PartitionTypeStatus.
+// PartitionTypeStatusArrayOutput is an output whose value, of type []PartitionTypeStatus, becomes known during the deployment.
 type PartitionTypeStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2846,22 +2887,22 @@ func (o PartitionTypeStatusArrayOutput) Index(i pulumi.IntInput) PartitionTypeSt
 	return PartitionTypeStatusOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextType is the plain form of PodSchedulingContext in resource.k8s.io/v1alpha3.
+// PodSchedulingContextType holds the kind PodSchedulingContext of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [PodSchedulingContextTypeArgs].
 // See `kubectl explain podschedulingcontext --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodSchedulingContextSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingContextStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingContextTypeInput is accepted wherever a PodSchedulingContextTypeOutput is.
+// PodSchedulingContextTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextTypeOutput].
 type PodSchedulingContextTypeInput interface {
 	pulumi.Input
 
@@ -2869,17 +2910,18 @@ type PodSchedulingContextTypeInput interface {
 	ToPodSchedulingContextTypeOutputWithContext(context.Context) PodSchedulingContextTypeOutput
 }
 
-// PodSchedulingContextTypeArgs is [PodSchedulingContextType] as an input.
+// PodSchedulingContextTypeArgs is the input form of [PodSchedulingContextType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextTypeArgs`.
 type PodSchedulingContextTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodSchedulingContextSpecArgs{...}.
 	Spec PodSchedulingContextSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingContextStatusArgs{...}.
 	Status PodSchedulingContextStatusPtrInput `pulumi:"status"`
 }
 
@@ -2898,7 +2940,7 @@ func (i PodSchedulingContextTypeArgs) ToPodSchedulingContextTypeOutputWithContex
 	return PodSchedulingContextTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextTypeOutput is an output of PodSchedulingContextType.
+// PodSchedulingContextTypeOutput is an output whose value, of type PodSchedulingContextType, becomes known during the deployment.
 type PodSchedulingContextTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2936,7 +2978,7 @@ func (o PodSchedulingContextTypeOutput) Status() PodSchedulingContextStatusPtrOu
 	return PodSchedulingContextStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSchedulingContextTypeArrayInput is accepted wherever a PodSchedulingContextTypeArrayOutput is.
+// PodSchedulingContextTypeArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextTypeArrayOutput].
 type PodSchedulingContextTypeArrayInput interface {
 	pulumi.Input
 
@@ -2944,7 +2986,7 @@ type PodSchedulingContextTypeArrayInput interface {
 	ToPodSchedulingContextTypeArrayOutputWithContext(context.Context) PodSchedulingContextTypeArrayOutput
 }
 
-// PodSchedulingContextTypeArray is an input of []PodSchedulingContextType.
+// PodSchedulingContextTypeArray is the input form of []PodSchedulingContextType. Its elements are values or outputs.
 type PodSchedulingContextTypeArray []PodSchedulingContextTypeInput
 
 //go:noinline
@@ -2962,7 +3004,7 @@ func (i PodSchedulingContextTypeArray) ToPodSchedulingContextTypeArrayOutputWith
 	return PodSchedulingContextTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextTypeArrayOutput is an output of []PodSchedulingContextType.
+// PodSchedulingContextTypeArrayOutput is an output whose value, of type []PodSchedulingContextType, becomes known during the deployment.
 type PodSchedulingContextTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2980,19 +3022,19 @@ func (o PodSchedulingContextTypeArrayOutput) Index(i pulumi.IntInput) PodSchedul
 	return PodSchedulingContextTypeOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextListType is the plain form of PodSchedulingContextList in resource.k8s.io/v1alpha3.
+// PodSchedulingContextListType holds the kind PodSchedulingContextList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [PodSchedulingContextListTypeArgs].
 type PodSchedulingContextListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodSchedulingContextType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodSchedulingContextListTypeInput is accepted wherever a PodSchedulingContextListTypeOutput is.
+// PodSchedulingContextListTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextListTypeOutput].
 type PodSchedulingContextListTypeInput interface {
 	pulumi.Input
 
@@ -3000,15 +3042,16 @@ type PodSchedulingContextListTypeInput interface {
 	ToPodSchedulingContextListTypeOutputWithContext(context.Context) PodSchedulingContextListTypeOutput
 }
 
-// PodSchedulingContextListTypeArgs is [PodSchedulingContextListType] as an input.
+// PodSchedulingContextListTypeArgs is the input form of [PodSchedulingContextListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextListTypeArgs`.
 type PodSchedulingContextListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodSchedulingContextTypeArray{...}.
 	Items PodSchedulingContextTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3027,7 +3070,7 @@ func (i PodSchedulingContextListTypeArgs) ToPodSchedulingContextListTypeOutputWi
 	return PodSchedulingContextListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextListTypeOutput is an output of PodSchedulingContextListType.
+// PodSchedulingContextListTypeOutput is an output whose value, of type PodSchedulingContextListType, becomes known during the deployment.
 type PodSchedulingContextListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3060,16 +3103,16 @@ func (o PodSchedulingContextListTypeOutput) Metadata() metav1.ListMetaPtrOutput 
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodSchedulingContextSpec is the plain form of PodSchedulingContextSpec in resource.k8s.io/v1alpha3.
+// PodSchedulingContextSpec holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingContextSpecArgs].
 // See `kubectl explain podschedulingcontext.spec --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextSpec struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingContextSpecInput is accepted wherever a PodSchedulingContextSpecOutput is.
+// PodSchedulingContextSpecInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecOutput].
 type PodSchedulingContextSpecInput interface {
 	pulumi.Input
 
@@ -3077,11 +3120,12 @@ type PodSchedulingContextSpecInput interface {
 	ToPodSchedulingContextSpecOutputWithContext(context.Context) PodSchedulingContextSpecOutput
 }
 
-// PodSchedulingContextSpecArgs is [PodSchedulingContextSpec] as an input.
+// PodSchedulingContextSpecArgs is the input form of [PodSchedulingContextSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextSpecArgs`.
 type PodSchedulingContextSpecArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -3100,7 +3144,7 @@ func (i PodSchedulingContextSpecArgs) ToPodSchedulingContextSpecOutputWithContex
 	return PodSchedulingContextSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecOutput is an output of PodSchedulingContextSpec.
+// PodSchedulingContextSpecOutput is an output whose value, of type PodSchedulingContextSpec, becomes known during the deployment.
 type PodSchedulingContextSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3123,14 +3167,14 @@ func (o PodSchedulingContextSpecOutput) SelectedNode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingContextStatus is the plain form of PodSchedulingContextStatus in resource.k8s.io/v1alpha3.
+// PodSchedulingContextStatus holds plain Go values, as ApplyT receives them. To set one, write [PodSchedulingContextStatusArgs].
 // See `kubectl explain podschedulingcontext.status --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextStatus struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatus `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingContextStatusInput is accepted wherever a PodSchedulingContextStatusOutput is.
+// PodSchedulingContextStatusInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusOutput].
 type PodSchedulingContextStatusInput interface {
 	pulumi.Input
 
@@ -3138,9 +3182,10 @@ type PodSchedulingContextStatusInput interface {
 	ToPodSchedulingContextStatusOutputWithContext(context.Context) PodSchedulingContextStatusOutput
 }
 
-// PodSchedulingContextStatusArgs is [PodSchedulingContextStatus] as an input.
+// PodSchedulingContextStatusArgs is the input form of [PodSchedulingContextStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextStatusArgs`.
 type PodSchedulingContextStatusArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -3159,7 +3204,7 @@ func (i PodSchedulingContextStatusArgs) ToPodSchedulingContextStatusOutputWithCo
 	return PodSchedulingContextStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusOutput is an output of PodSchedulingContextStatus.
+// PodSchedulingContextStatusOutput is an output whose value, of type PodSchedulingContextStatus, becomes known during the deployment.
 type PodSchedulingContextStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3177,7 +3222,7 @@ func (o PodSchedulingContextStatusOutput) ResourceClaims() ResourceClaimScheduli
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingContextStatusPtrInput is accepted wherever a PodSchedulingContextStatusPtrOutput is.
+// PodSchedulingContextStatusPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPtrOutput].
 type PodSchedulingContextStatusPtrInput interface {
 	pulumi.Input
 
@@ -3227,7 +3272,7 @@ func (i *ptrToPodSchedulingContextStatus) ToPodSchedulingContextStatusPtrOutputW
 	return PodSchedulingContextStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPtrOutput is an output of *PodSchedulingContextStatus.
+// PodSchedulingContextStatusPtrOutput is an output whose value, of type *PodSchedulingContextStatus, becomes known during the deployment.
 type PodSchedulingContextStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3250,36 +3295,36 @@ func (o PodSchedulingContextStatusPtrOutput) ResourceClaims() ResourceClaimSched
 	return ResourceClaimSchedulingStatusArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PoolStatus is the plain form of PoolStatus in resource.k8s.io/v1alpha3.
+// PoolStatus holds plain Go values, as ApplyT receives them. To set one, write [PoolStatusArgs].
 // See `kubectl explain resourcepoolstatusrequest.status.pools --api-version=resource.k8s.io/v1alpha3`.
 type PoolStatus struct {
-	// "allocatedDevices", optional.
+	// The optional field "allocatedDevices".
 	AllocatedDevices *int `pulumi:"allocatedDevices" json:"allocatedDevices,omitzero"`
-	// "availableDevices", optional.
+	// The optional field "availableDevices".
 	AvailableDevices *int `pulumi:"availableDevices" json:"availableDevices,omitzero"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "generation", required.
+	// The required field "generation".
 	Generation int `pulumi:"generation" json:"generation"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "partitionSummary", optional.
+	// The optional field "partitionSummary".
 	PartitionSummary []PartitionTypeStatus `pulumi:"partitionSummary" json:"partitionSummary,omitzero"`
-	// "poolName", required.
+	// The required field "poolName".
 	PoolName string `pulumi:"poolName" json:"poolName"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount".
 	ResourceSliceCount *int `pulumi:"resourceSliceCount" json:"resourceSliceCount,omitzero"`
-	// "shareableSummary", optional.
+	// The optional field "shareableSummary".
 	ShareableSummary *ShareableSummaryStatus `pulumi:"shareableSummary" json:"shareableSummary,omitzero"`
-	// "totalDevices", optional.
+	// The optional field "totalDevices".
 	TotalDevices *int `pulumi:"totalDevices" json:"totalDevices,omitzero"`
-	// "unavailableDevices", optional.
+	// The optional field "unavailableDevices".
 	UnavailableDevices *int `pulumi:"unavailableDevices" json:"unavailableDevices,omitzero"`
-	// "validationError", optional.
+	// The optional field "validationError".
 	ValidationError *string `pulumi:"validationError" json:"validationError,omitzero"`
 }
 
-// PoolStatusInput is accepted wherever a PoolStatusOutput is.
+// PoolStatusInput is an input: either a value that you write, or an output such as [PoolStatusOutput].
 type PoolStatusInput interface {
 	pulumi.Input
 
@@ -3287,31 +3332,32 @@ type PoolStatusInput interface {
 	ToPoolStatusOutputWithContext(context.Context) PoolStatusOutput
 }
 
-// PoolStatusArgs is [PoolStatus] as an input.
+// PoolStatusArgs is the input form of [PoolStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PoolStatusArgs`.
 type PoolStatusArgs struct {
-	// "allocatedDevices", optional.
+	// The optional field "allocatedDevices". Write pulumi.Int(...).
 	AllocatedDevices pulumi.IntPtrInput `pulumi:"allocatedDevices"`
-	// "availableDevices", optional.
+	// The optional field "availableDevices". Write pulumi.Int(...).
 	AvailableDevices pulumi.IntPtrInput `pulumi:"availableDevices"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "generation", required.
+	// The required field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntInput `pulumi:"generation"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "partitionSummary", optional.
+	// The optional field "partitionSummary". Write PartitionTypeStatusArray{...}.
 	PartitionSummary PartitionTypeStatusArrayInput `pulumi:"partitionSummary"`
-	// "poolName", required.
+	// The required field "poolName". Write pulumi.String(...).
 	PoolName pulumi.StringInput `pulumi:"poolName"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntPtrInput `pulumi:"resourceSliceCount"`
-	// "shareableSummary", optional.
+	// The optional field "shareableSummary". Write ShareableSummaryStatusArgs{...}.
 	ShareableSummary ShareableSummaryStatusPtrInput `pulumi:"shareableSummary"`
-	// "totalDevices", optional.
+	// The optional field "totalDevices". Write pulumi.Int(...).
 	TotalDevices pulumi.IntPtrInput `pulumi:"totalDevices"`
-	// "unavailableDevices", optional.
+	// The optional field "unavailableDevices". Write pulumi.Int(...).
 	UnavailableDevices pulumi.IntPtrInput `pulumi:"unavailableDevices"`
-	// "validationError", optional.
+	// The optional field "validationError". Write pulumi.String(...).
 	ValidationError pulumi.StringPtrInput `pulumi:"validationError"`
 }
 
@@ -3328,7 +3374,7 @@ func (i PoolStatusArgs) ToPoolStatusOutputWithContext(ctx context.Context) PoolS
 	return PoolStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PoolStatusOutput is an output of PoolStatus.
+// PoolStatusOutput is an output whose value, of type PoolStatus, becomes known during the deployment.
 type PoolStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3397,7 +3443,7 @@ func (o PoolStatusOutput) ValidationError() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
-// PoolStatusArrayInput is accepted wherever a PoolStatusArrayOutput is.
+// PoolStatusArrayInput is an input: either a value that you write, or an output such as [PoolStatusArrayOutput].
 type PoolStatusArrayInput interface {
 	pulumi.Input
 
@@ -3405,7 +3451,7 @@ type PoolStatusArrayInput interface {
 	ToPoolStatusArrayOutputWithContext(context.Context) PoolStatusArrayOutput
 }
 
-// PoolStatusArray is an input of []PoolStatus.
+// PoolStatusArray is the input form of []PoolStatus. Its elements are values or outputs.
 type PoolStatusArray []PoolStatusInput
 
 //go:noinline
@@ -3421,7 +3467,7 @@ func (i PoolStatusArray) ToPoolStatusArrayOutputWithContext(ctx context.Context)
 	return PoolStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PoolStatusArrayOutput is an output of []PoolStatus.
+// PoolStatusArrayOutput is an output whose value, of type []PoolStatus, becomes known during the deployment.
 type PoolStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3437,22 +3483,22 @@ func (o PoolStatusArrayOutput) Index(i pulumi.IntInput) PoolStatusOutput {
 	return PoolStatusOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimType is the plain form of ResourceClaim in resource.k8s.io/v1alpha3.
+// ResourceClaimType holds the kind ResourceClaim of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourceClaimTypeArgs].
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimTypeInput is accepted wherever a ResourceClaimTypeOutput is.
+// ResourceClaimTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTypeOutput].
 type ResourceClaimTypeInput interface {
 	pulumi.Input
 
@@ -3460,17 +3506,18 @@ type ResourceClaimTypeInput interface {
 	ToResourceClaimTypeOutputWithContext(context.Context) ResourceClaimTypeOutput
 }
 
-// ResourceClaimTypeArgs is [ResourceClaimType] as an input.
+// ResourceClaimTypeArgs is the input form of [ResourceClaimType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTypeArgs`.
 type ResourceClaimTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusArgs{...}.
 	Status ResourceClaimStatusPtrInput `pulumi:"status"`
 }
 
@@ -3489,7 +3536,7 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 	return ResourceClaimTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeOutput is an output of ResourceClaimType.
+// ResourceClaimTypeOutput is an output whose value, of type ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3525,7 +3572,7 @@ func (o ResourceClaimTypeOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTypeArrayInput is accepted wherever a ResourceClaimTypeArrayOutput is.
+// ResourceClaimTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTypeArrayOutput].
 type ResourceClaimTypeArrayInput interface {
 	pulumi.Input
 
@@ -3533,7 +3580,7 @@ type ResourceClaimTypeArrayInput interface {
 	ToResourceClaimTypeArrayOutputWithContext(context.Context) ResourceClaimTypeArrayOutput
 }
 
-// ResourceClaimTypeArray is an input of []ResourceClaimType.
+// ResourceClaimTypeArray is the input form of []ResourceClaimType. Its elements are values or outputs.
 type ResourceClaimTypeArray []ResourceClaimTypeInput
 
 //go:noinline
@@ -3551,7 +3598,7 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 	return ResourceClaimTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
+// ResourceClaimTypeArrayOutput is an output whose value, of type []ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3569,20 +3616,20 @@ func (o ResourceClaimTypeArrayOutput) Index(i pulumi.IntInput) ResourceClaimType
 	return ResourceClaimTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimConsumerReference is the plain form of ResourceClaimConsumerReference in resource.k8s.io/v1alpha3.
+// ResourceClaimConsumerReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimConsumerReferenceArgs].
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimConsumerReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// ResourceClaimConsumerReferenceInput is accepted wherever a ResourceClaimConsumerReferenceOutput is.
+// ResourceClaimConsumerReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceOutput].
 type ResourceClaimConsumerReferenceInput interface {
 	pulumi.Input
 
@@ -3590,15 +3637,16 @@ type ResourceClaimConsumerReferenceInput interface {
 	ToResourceClaimConsumerReferenceOutputWithContext(context.Context) ResourceClaimConsumerReferenceOutput
 }
 
-// ResourceClaimConsumerReferenceArgs is [ResourceClaimConsumerReference] as an input.
+// ResourceClaimConsumerReferenceArgs is the input form of [ResourceClaimConsumerReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -3617,7 +3665,7 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 	return ResourceClaimConsumerReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceOutput is an output of ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceOutput is an output whose value, of type ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3650,7 +3698,7 @@ func (o ResourceClaimConsumerReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferenceArrayInput is accepted wherever a ResourceClaimConsumerReferenceArrayOutput is.
+// ResourceClaimConsumerReferenceArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceArrayOutput].
 type ResourceClaimConsumerReferenceArrayInput interface {
 	pulumi.Input
 
@@ -3658,7 +3706,7 @@ type ResourceClaimConsumerReferenceArrayInput interface {
 	ToResourceClaimConsumerReferenceArrayOutputWithContext(context.Context) ResourceClaimConsumerReferenceArrayOutput
 }
 
-// ResourceClaimConsumerReferenceArray is an input of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArray is the input form of []ResourceClaimConsumerReference. Its elements are values or outputs.
 type ResourceClaimConsumerReferenceArray []ResourceClaimConsumerReferenceInput
 
 //go:noinline
@@ -3676,7 +3724,7 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 	return ResourceClaimConsumerReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArrayOutput is an output whose value, of type []ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3694,19 +3742,19 @@ func (o ResourceClaimConsumerReferenceArrayOutput) Index(i pulumi.IntInput) Reso
 	return ResourceClaimConsumerReferenceOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListType is the plain form of ResourceClaimList in resource.k8s.io/v1alpha3.
+// ResourceClaimListType holds the kind ResourceClaimList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourceClaimListTypeArgs].
 type ResourceClaimListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimListTypeInput is accepted wherever a ResourceClaimListTypeOutput is.
+// ResourceClaimListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimListTypeOutput].
 type ResourceClaimListTypeInput interface {
 	pulumi.Input
 
@@ -3714,15 +3762,16 @@ type ResourceClaimListTypeInput interface {
 	ToResourceClaimListTypeOutputWithContext(context.Context) ResourceClaimListTypeOutput
 }
 
-// ResourceClaimListTypeArgs is [ResourceClaimListType] as an input.
+// ResourceClaimListTypeArgs is the input form of [ResourceClaimListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimListTypeArgs`.
 type ResourceClaimListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3741,7 +3790,7 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 	return ResourceClaimListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListTypeOutput is an output of ResourceClaimListType.
+// ResourceClaimListTypeOutput is an output whose value, of type ResourceClaimListType, becomes known during the deployment.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3774,16 +3823,16 @@ func (o ResourceClaimListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimSchedulingStatus is the plain form of ResourceClaimSchedulingStatus in resource.k8s.io/v1alpha3.
+// ResourceClaimSchedulingStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSchedulingStatusArgs].
 // See `kubectl explain podschedulingcontext.status.resourceClaims --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimSchedulingStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusInput is accepted wherever a ResourceClaimSchedulingStatusOutput is.
+// ResourceClaimSchedulingStatusInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusOutput].
 type ResourceClaimSchedulingStatusInput interface {
 	pulumi.Input
 
@@ -3791,11 +3840,12 @@ type ResourceClaimSchedulingStatusInput interface {
 	ToResourceClaimSchedulingStatusOutputWithContext(context.Context) ResourceClaimSchedulingStatusOutput
 }
 
-// ResourceClaimSchedulingStatusArgs is [ResourceClaimSchedulingStatus] as an input.
+// ResourceClaimSchedulingStatusArgs is the input form of [ResourceClaimSchedulingStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -3814,7 +3864,7 @@ func (i ResourceClaimSchedulingStatusArgs) ToResourceClaimSchedulingStatusOutput
 	return ResourceClaimSchedulingStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusOutput is an output of ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusOutput is an output whose value, of type ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3837,7 +3887,7 @@ func (o ResourceClaimSchedulingStatusOutput) UnsuitableNodes() pulumi.StringArra
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusArrayInput is accepted wherever a ResourceClaimSchedulingStatusArrayOutput is.
+// ResourceClaimSchedulingStatusArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusArrayOutput].
 type ResourceClaimSchedulingStatusArrayInput interface {
 	pulumi.Input
 
@@ -3845,7 +3895,7 @@ type ResourceClaimSchedulingStatusArrayInput interface {
 	ToResourceClaimSchedulingStatusArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusArrayOutput
 }
 
-// ResourceClaimSchedulingStatusArray is an input of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArray is the input form of []ResourceClaimSchedulingStatus. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusArray []ResourceClaimSchedulingStatusInput
 
 //go:noinline
@@ -3863,7 +3913,7 @@ func (i ResourceClaimSchedulingStatusArray) ToResourceClaimSchedulingStatusArray
 	return ResourceClaimSchedulingStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusArrayOutput is an output of []ResourceClaimSchedulingStatus.
+// ResourceClaimSchedulingStatusArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatus, becomes known during the deployment.
 type ResourceClaimSchedulingStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3881,16 +3931,16 @@ func (o ResourceClaimSchedulingStatusArrayOutput) Index(i pulumi.IntInput) Resou
 	return ResourceClaimSchedulingStatusOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimSpec is the plain form of ResourceClaimSpec in resource.k8s.io/v1alpha3.
+// ResourceClaimSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSpecArgs].
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimSpec struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceClaim `pulumi:"devices" json:"devices,omitzero"`
 }
 
-// ResourceClaimSpecInput is accepted wherever a ResourceClaimSpecOutput is.
+// ResourceClaimSpecInput is an input: either a value that you write, or an output such as [ResourceClaimSpecOutput].
 type ResourceClaimSpecInput interface {
 	pulumi.Input
 
@@ -3898,11 +3948,12 @@ type ResourceClaimSpecInput interface {
 	ToResourceClaimSpecOutputWithContext(context.Context) ResourceClaimSpecOutput
 }
 
-// ResourceClaimSpecArgs is [ResourceClaimSpec] as an input.
+// ResourceClaimSpecArgs is the input form of [ResourceClaimSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimSpecArgs`.
 type ResourceClaimSpecArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceClaimArgs{...}.
 	Devices DeviceClaimPtrInput `pulumi:"devices"`
 }
 
@@ -3921,7 +3972,7 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 	return ResourceClaimSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecOutput is an output of ResourceClaimSpec.
+// ResourceClaimSpecOutput is an output whose value, of type ResourceClaimSpec, becomes known during the deployment.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3942,18 +3993,18 @@ func (o ResourceClaimSpecOutput) Devices() DeviceClaimPtrOutput {
 	return DeviceClaimPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimStatus is the plain form of ResourceClaimStatus in resource.k8s.io/v1alpha3.
+// ResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimStatusArgs].
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimStatus struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResult `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReference `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusInput is accepted wherever a ResourceClaimStatusOutput is.
+// ResourceClaimStatusInput is an input: either a value that you write, or an output such as [ResourceClaimStatusOutput].
 type ResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -3961,13 +4012,14 @@ type ResourceClaimStatusInput interface {
 	ToResourceClaimStatusOutputWithContext(context.Context) ResourceClaimStatusOutput
 }
 
-// ResourceClaimStatusArgs is [ResourceClaimStatus] as an input.
+// ResourceClaimStatusArgs is the input form of [ResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimStatusArgs`.
 type ResourceClaimStatusArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultArgs{...}.
 	Allocation AllocationResultPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferenceArray{...}.
 	ReservedFor ResourceClaimConsumerReferenceArrayInput `pulumi:"reservedFor"`
 }
 
@@ -3986,7 +4038,7 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 	return ResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusOutput is an output of ResourceClaimStatus.
+// ResourceClaimStatusOutput is an output whose value, of type ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4012,7 +4064,7 @@ func (o ResourceClaimStatusOutput) ReservedFor() ResourceClaimConsumerReferenceA
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatusPtrInput is accepted wherever a ResourceClaimStatusPtrOutput is.
+// ResourceClaimStatusPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPtrOutput].
 type ResourceClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -4062,7 +4114,7 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 	return ResourceClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
+// ResourceClaimStatusPtrOutput is an output whose value, of type *ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4095,20 +4147,20 @@ func (o ResourceClaimStatusPtrOutput) ReservedFor() ResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimTemplateType is the plain form of ResourceClaimTemplate in resource.k8s.io/v1alpha3.
+// ResourceClaimTemplateType holds the kind ResourceClaimTemplate of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourceClaimTemplateTypeArgs].
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimTemplateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimTemplateSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateTypeInput is accepted wherever a ResourceClaimTemplateTypeOutput is.
+// ResourceClaimTemplateTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeOutput].
 type ResourceClaimTemplateTypeInput interface {
 	pulumi.Input
 
@@ -4116,15 +4168,16 @@ type ResourceClaimTemplateTypeInput interface {
 	ToResourceClaimTemplateTypeOutputWithContext(context.Context) ResourceClaimTemplateTypeOutput
 }
 
-// ResourceClaimTemplateTypeArgs is [ResourceClaimTemplateType] as an input.
+// ResourceClaimTemplateTypeArgs is the input form of [ResourceClaimTemplateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput `pulumi:"spec"`
 }
 
@@ -4143,7 +4196,7 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 	return ResourceClaimTemplateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeOutput is an output of ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeOutput is an output whose value, of type ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4176,7 +4229,7 @@ func (o ResourceClaimTemplateTypeOutput) Spec() ResourceClaimTemplateSpecOutput 
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateTypeArrayInput is accepted wherever a ResourceClaimTemplateTypeArrayOutput is.
+// ResourceClaimTemplateTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeArrayOutput].
 type ResourceClaimTemplateTypeArrayInput interface {
 	pulumi.Input
 
@@ -4184,7 +4237,7 @@ type ResourceClaimTemplateTypeArrayInput interface {
 	ToResourceClaimTemplateTypeArrayOutputWithContext(context.Context) ResourceClaimTemplateTypeArrayOutput
 }
 
-// ResourceClaimTemplateTypeArray is an input of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArray is the input form of []ResourceClaimTemplateType. Its elements are values or outputs.
 type ResourceClaimTemplateTypeArray []ResourceClaimTemplateTypeInput
 
 //go:noinline
@@ -4202,7 +4255,7 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 	return ResourceClaimTemplateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArrayOutput is an output whose value, of type []ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4220,19 +4273,19 @@ func (o ResourceClaimTemplateTypeArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListType is the plain form of ResourceClaimTemplateList in resource.k8s.io/v1alpha3.
+// ResourceClaimTemplateListType holds the kind ResourceClaimTemplateList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourceClaimTemplateListTypeArgs].
 type ResourceClaimTemplateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimTemplateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimTemplateListTypeInput is accepted wherever a ResourceClaimTemplateListTypeOutput is.
+// ResourceClaimTemplateListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListTypeOutput].
 type ResourceClaimTemplateListTypeInput interface {
 	pulumi.Input
 
@@ -4240,15 +4293,16 @@ type ResourceClaimTemplateListTypeInput interface {
 	ToResourceClaimTemplateListTypeOutputWithContext(context.Context) ResourceClaimTemplateListTypeOutput
 }
 
-// ResourceClaimTemplateListTypeArgs is [ResourceClaimTemplateListType] as an input.
+// ResourceClaimTemplateListTypeArgs is the input form of [ResourceClaimTemplateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateListTypeArgs`.
 type ResourceClaimTemplateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4267,7 +4321,7 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 	return ResourceClaimTemplateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
+// ResourceClaimTemplateListTypeOutput is an output whose value, of type ResourceClaimTemplateListType, becomes known during the deployment.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4300,16 +4354,16 @@ func (o ResourceClaimTemplateListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateSpec is the plain form of ResourceClaimTemplateSpec in resource.k8s.io/v1alpha3.
+// ResourceClaimTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimTemplateSpecArgs].
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateSpecInput is accepted wherever a ResourceClaimTemplateSpecOutput is.
+// ResourceClaimTemplateSpecInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecOutput].
 type ResourceClaimTemplateSpecInput interface {
 	pulumi.Input
 
@@ -4317,11 +4371,12 @@ type ResourceClaimTemplateSpecInput interface {
 	ToResourceClaimTemplateSpecOutputWithContext(context.Context) ResourceClaimTemplateSpecOutput
 }
 
-// ResourceClaimTemplateSpecArgs is [ResourceClaimTemplateSpec] as an input.
+// ResourceClaimTemplateSpecArgs is the input form of [ResourceClaimTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
 }
 
@@ -4340,7 +4395,7 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 	return ResourceClaimTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
+// ResourceClaimTemplateSpecOutput is an output whose value, of type ResourceClaimTemplateSpec, becomes known during the deployment.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4363,18 +4418,18 @@ func (o ResourceClaimTemplateSpecOutput) Spec() ResourceClaimSpecOutput {
 	return ResourceClaimSpecOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourcePool is the plain form of ResourcePool in resource.k8s.io/v1alpha3.
+// ResourcePool holds plain Go values, as ApplyT receives them. To set one, write [ResourcePoolArgs].
 // See `kubectl explain resourceslice.spec.pool --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePool struct {
-	// "generation", required.
+	// The required field "generation".
 	Generation int `pulumi:"generation" json:"generation"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceSliceCount", required.
+	// The required field "resourceSliceCount".
 	ResourceSliceCount int `pulumi:"resourceSliceCount" json:"resourceSliceCount"`
 }
 
-// ResourcePoolInput is accepted wherever a ResourcePoolOutput is.
+// ResourcePoolInput is an input: either a value that you write, or an output such as [ResourcePoolOutput].
 type ResourcePoolInput interface {
 	pulumi.Input
 
@@ -4382,13 +4437,14 @@ type ResourcePoolInput interface {
 	ToResourcePoolOutputWithContext(context.Context) ResourcePoolOutput
 }
 
-// ResourcePoolArgs is [ResourcePool] as an input.
+// ResourcePoolArgs is the input form of [ResourcePool]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolArgs`.
 type ResourcePoolArgs struct {
-	// "generation", required.
+	// The required field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntInput `pulumi:"generation"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceSliceCount", required.
+	// The required field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntInput `pulumi:"resourceSliceCount"`
 }
 
@@ -4405,7 +4461,7 @@ func (i ResourcePoolArgs) ToResourcePoolOutputWithContext(ctx context.Context) R
 	return ResourcePoolOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolOutput is an output of ResourcePool.
+// ResourcePoolOutput is an output whose value, of type ResourcePool, becomes known during the deployment.
 type ResourcePoolOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4431,22 +4487,22 @@ func (o ResourcePoolOutput) ResourceSliceCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePoolStatusRequestType is the plain form of ResourcePoolStatusRequest in resource.k8s.io/v1alpha3.
+// ResourcePoolStatusRequestType holds the kind ResourcePoolStatusRequest of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourcePoolStatusRequestTypeArgs].
 // See `kubectl explain resourcepoolstatusrequest --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", required.
+	// The required field "metadata".
 	Metadata metav1.ObjectMeta `pulumi:"metadata" json:"metadata"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourcePoolStatusRequestSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourcePoolStatusRequestStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourcePoolStatusRequestTypeInput is accepted wherever a ResourcePoolStatusRequestTypeOutput is.
+// ResourcePoolStatusRequestTypeInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestTypeOutput].
 type ResourcePoolStatusRequestTypeInput interface {
 	pulumi.Input
 
@@ -4454,17 +4510,18 @@ type ResourcePoolStatusRequestTypeInput interface {
 	ToResourcePoolStatusRequestTypeOutputWithContext(context.Context) ResourcePoolStatusRequestTypeOutput
 }
 
-// ResourcePoolStatusRequestTypeArgs is [ResourcePoolStatusRequestType] as an input.
+// ResourcePoolStatusRequestTypeArgs is the input form of [ResourcePoolStatusRequestType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestTypeArgs`.
 type ResourcePoolStatusRequestTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", required.
+	// The required field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourcePoolStatusRequestSpecArgs{...}.
 	Spec ResourcePoolStatusRequestSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourcePoolStatusRequestStatusArgs{...}.
 	Status ResourcePoolStatusRequestStatusPtrInput `pulumi:"status"`
 }
 
@@ -4483,7 +4540,7 @@ func (i ResourcePoolStatusRequestTypeArgs) ToResourcePoolStatusRequestTypeOutput
 	return ResourcePoolStatusRequestTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestTypeOutput is an output of ResourcePoolStatusRequestType.
+// ResourcePoolStatusRequestTypeOutput is an output whose value, of type ResourcePoolStatusRequestType, becomes known during the deployment.
 type ResourcePoolStatusRequestTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4521,7 +4578,7 @@ func (o ResourcePoolStatusRequestTypeOutput) Status() ResourcePoolStatusRequestS
 	return ResourcePoolStatusRequestStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourcePoolStatusRequestTypeArrayInput is accepted wherever a ResourcePoolStatusRequestTypeArrayOutput is.
+// ResourcePoolStatusRequestTypeArrayInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestTypeArrayOutput].
 type ResourcePoolStatusRequestTypeArrayInput interface {
 	pulumi.Input
 
@@ -4529,7 +4586,7 @@ type ResourcePoolStatusRequestTypeArrayInput interface {
 	ToResourcePoolStatusRequestTypeArrayOutputWithContext(context.Context) ResourcePoolStatusRequestTypeArrayOutput
 }
 
-// ResourcePoolStatusRequestTypeArray is an input of []ResourcePoolStatusRequestType.
+// ResourcePoolStatusRequestTypeArray is the input form of []ResourcePoolStatusRequestType. Its elements are values or outputs.
 type ResourcePoolStatusRequestTypeArray []ResourcePoolStatusRequestTypeInput
 
 //go:noinline
@@ -4547,7 +4604,7 @@ func (i ResourcePoolStatusRequestTypeArray) ToResourcePoolStatusRequestTypeArray
 	return ResourcePoolStatusRequestTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestTypeArrayOutput is an output of []ResourcePoolStatusRequestType.
+// ResourcePoolStatusRequestTypeArrayOutput is an output whose value, of type []ResourcePoolStatusRequestType, becomes known during the deployment.
 type ResourcePoolStatusRequestTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4565,19 +4622,19 @@ func (o ResourcePoolStatusRequestTypeArrayOutput) Index(i pulumi.IntInput) Resou
 	return ResourcePoolStatusRequestTypeOutput{impl.Index(o, i)}
 }
 
-// ResourcePoolStatusRequestListType is the plain form of ResourcePoolStatusRequestList in resource.k8s.io/v1alpha3.
+// ResourcePoolStatusRequestListType holds the kind ResourcePoolStatusRequestList of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourcePoolStatusRequestListTypeArgs].
 type ResourcePoolStatusRequestListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourcePoolStatusRequestType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourcePoolStatusRequestListTypeInput is accepted wherever a ResourcePoolStatusRequestListTypeOutput is.
+// ResourcePoolStatusRequestListTypeInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestListTypeOutput].
 type ResourcePoolStatusRequestListTypeInput interface {
 	pulumi.Input
 
@@ -4585,15 +4642,16 @@ type ResourcePoolStatusRequestListTypeInput interface {
 	ToResourcePoolStatusRequestListTypeOutputWithContext(context.Context) ResourcePoolStatusRequestListTypeOutput
 }
 
-// ResourcePoolStatusRequestListTypeArgs is [ResourcePoolStatusRequestListType] as an input.
+// ResourcePoolStatusRequestListTypeArgs is the input form of [ResourcePoolStatusRequestListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestListTypeArgs`.
 type ResourcePoolStatusRequestListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourcePoolStatusRequestTypeArray{...}.
 	Items ResourcePoolStatusRequestTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4612,7 +4670,7 @@ func (i ResourcePoolStatusRequestListTypeArgs) ToResourcePoolStatusRequestListTy
 	return ResourcePoolStatusRequestListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestListTypeOutput is an output of ResourcePoolStatusRequestListType.
+// ResourcePoolStatusRequestListTypeOutput is an output whose value, of type ResourcePoolStatusRequestListType, becomes known during the deployment.
 type ResourcePoolStatusRequestListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4645,20 +4703,20 @@ func (o ResourcePoolStatusRequestListTypeOutput) Metadata() metav1.ListMetaPtrOu
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourcePoolStatusRequestSpec is the plain form of ResourcePoolStatusRequestSpec in resource.k8s.io/v1alpha3.
+// ResourcePoolStatusRequestSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourcePoolStatusRequestSpecArgs].
 // See `kubectl explain resourcepoolstatusrequest.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestSpec struct {
-	// "defaultPartitionTypeAttribute", optional.
+	// The optional field "defaultPartitionTypeAttribute".
 	DefaultPartitionTypeAttribute *string `pulumi:"defaultPartitionTypeAttribute" json:"defaultPartitionTypeAttribute,omitzero"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "limit", optional.
+	// The optional field "limit".
 	Limit *int `pulumi:"limit" json:"limit,omitzero"`
-	// "poolName", optional.
+	// The optional field "poolName".
 	PoolName *string `pulumi:"poolName" json:"poolName,omitzero"`
 }
 
-// ResourcePoolStatusRequestSpecInput is accepted wherever a ResourcePoolStatusRequestSpecOutput is.
+// ResourcePoolStatusRequestSpecInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestSpecOutput].
 type ResourcePoolStatusRequestSpecInput interface {
 	pulumi.Input
 
@@ -4666,15 +4724,16 @@ type ResourcePoolStatusRequestSpecInput interface {
 	ToResourcePoolStatusRequestSpecOutputWithContext(context.Context) ResourcePoolStatusRequestSpecOutput
 }
 
-// ResourcePoolStatusRequestSpecArgs is [ResourcePoolStatusRequestSpec] as an input.
+// ResourcePoolStatusRequestSpecArgs is the input form of [ResourcePoolStatusRequestSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestSpecArgs`.
 type ResourcePoolStatusRequestSpecArgs struct {
-	// "defaultPartitionTypeAttribute", optional.
+	// The optional field "defaultPartitionTypeAttribute". Write pulumi.String(...).
 	DefaultPartitionTypeAttribute pulumi.StringPtrInput `pulumi:"defaultPartitionTypeAttribute"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "limit", optional.
+	// The optional field "limit". Write pulumi.Int(...).
 	Limit pulumi.IntPtrInput `pulumi:"limit"`
-	// "poolName", optional.
+	// The optional field "poolName". Write pulumi.String(...).
 	PoolName pulumi.StringPtrInput `pulumi:"poolName"`
 }
 
@@ -4693,7 +4752,7 @@ func (i ResourcePoolStatusRequestSpecArgs) ToResourcePoolStatusRequestSpecOutput
 	return ResourcePoolStatusRequestSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestSpecOutput is an output of ResourcePoolStatusRequestSpec.
+// ResourcePoolStatusRequestSpecOutput is an output whose value, of type ResourcePoolStatusRequestSpec, becomes known during the deployment.
 type ResourcePoolStatusRequestSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4726,18 +4785,18 @@ func (o ResourcePoolStatusRequestSpecOutput) PoolName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourcePoolStatusRequestStatus is the plain form of ResourcePoolStatusRequestStatus in resource.k8s.io/v1alpha3.
+// ResourcePoolStatusRequestStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourcePoolStatusRequestStatusArgs].
 // See `kubectl explain resourcepoolstatusrequest.status --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "poolCount", required.
+	// The required field "poolCount".
 	PoolCount int `pulumi:"poolCount" json:"poolCount"`
-	// "pools", optional.
+	// The optional field "pools".
 	Pools []PoolStatus `pulumi:"pools" json:"pools,omitzero"`
 }
 
-// ResourcePoolStatusRequestStatusInput is accepted wherever a ResourcePoolStatusRequestStatusOutput is.
+// ResourcePoolStatusRequestStatusInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestStatusOutput].
 type ResourcePoolStatusRequestStatusInput interface {
 	pulumi.Input
 
@@ -4745,13 +4804,14 @@ type ResourcePoolStatusRequestStatusInput interface {
 	ToResourcePoolStatusRequestStatusOutputWithContext(context.Context) ResourcePoolStatusRequestStatusOutput
 }
 
-// ResourcePoolStatusRequestStatusArgs is [ResourcePoolStatusRequestStatus] as an input.
+// ResourcePoolStatusRequestStatusArgs is the input form of [ResourcePoolStatusRequestStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestStatusArgs`.
 type ResourcePoolStatusRequestStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "poolCount", required.
+	// The required field "poolCount". Write pulumi.Int(...).
 	PoolCount pulumi.IntInput `pulumi:"poolCount"`
-	// "pools", optional.
+	// The optional field "pools". Write PoolStatusArray{...}.
 	Pools PoolStatusArrayInput `pulumi:"pools"`
 }
 
@@ -4770,7 +4830,7 @@ func (i ResourcePoolStatusRequestStatusArgs) ToResourcePoolStatusRequestStatusOu
 	return ResourcePoolStatusRequestStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestStatusOutput is an output of ResourcePoolStatusRequestStatus.
+// ResourcePoolStatusRequestStatusOutput is an output whose value, of type ResourcePoolStatusRequestStatus, becomes known during the deployment.
 type ResourcePoolStatusRequestStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4798,7 +4858,7 @@ func (o ResourcePoolStatusRequestStatusOutput) Pools() PoolStatusArrayOutput {
 	return PoolStatusArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePoolStatusRequestStatusPtrInput is accepted wherever a ResourcePoolStatusRequestStatusPtrOutput is.
+// ResourcePoolStatusRequestStatusPtrInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestStatusPtrOutput].
 type ResourcePoolStatusRequestStatusPtrInput interface {
 	pulumi.Input
 
@@ -4848,7 +4908,7 @@ func (i *ptrToResourcePoolStatusRequestStatus) ToResourcePoolStatusRequestStatus
 	return ResourcePoolStatusRequestStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestStatusPtrOutput is an output of *ResourcePoolStatusRequestStatus.
+// ResourcePoolStatusRequestStatusPtrOutput is an output whose value, of type *ResourcePoolStatusRequestStatus, becomes known during the deployment.
 type ResourcePoolStatusRequestStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4881,20 +4941,20 @@ func (o ResourcePoolStatusRequestStatusPtrOutput) Pools() PoolStatusArrayOutput 
 	return PoolStatusArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceSliceType is the plain form of ResourceSlice in resource.k8s.io/v1alpha3.
+// ResourceSliceType holds the kind ResourceSlice of resource.k8s.io/v1alpha3 as plain Go values. To set one, write [ResourceSliceTypeArgs].
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1alpha3`.
 type ResourceSliceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceSliceSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceSliceTypeInput is accepted wherever a ResourceSliceTypeOutput is.
+// ResourceSliceTypeInput is an input: either a value that you write, or an output such as [ResourceSliceTypeOutput].
 type ResourceSliceTypeInput interface {
 	pulumi.Input
 
@@ -4902,15 +4962,16 @@ type ResourceSliceTypeInput interface {
 	ToResourceSliceTypeOutputWithContext(context.Context) ResourceSliceTypeOutput
 }
 
-// ResourceSliceTypeArgs is [ResourceSliceType] as an input.
+// ResourceSliceTypeArgs is the input form of [ResourceSliceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceTypeArgs`.
 type ResourceSliceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceSliceSpecArgs{...}.
 	Spec ResourceSliceSpecInput `pulumi:"spec"`
 }
 
@@ -4929,7 +4990,7 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 	return ResourceSliceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeOutput is an output of ResourceSliceType.
+// ResourceSliceTypeOutput is an output whose value, of type ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4960,7 +5021,7 @@ func (o ResourceSliceTypeOutput) Spec() ResourceSliceSpecOutput {
 	return ResourceSliceSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceSliceTypeArrayInput is accepted wherever a ResourceSliceTypeArrayOutput is.
+// ResourceSliceTypeArrayInput is an input: either a value that you write, or an output such as [ResourceSliceTypeArrayOutput].
 type ResourceSliceTypeArrayInput interface {
 	pulumi.Input
 
@@ -4968,7 +5029,7 @@ type ResourceSliceTypeArrayInput interface {
 	ToResourceSliceTypeArrayOutputWithContext(context.Context) ResourceSliceTypeArrayOutput
 }
 
-// ResourceSliceTypeArray is an input of []ResourceSliceType.
+// ResourceSliceTypeArray is the input form of []ResourceSliceType. Its elements are values or outputs.
 type ResourceSliceTypeArray []ResourceSliceTypeInput
 
 //go:noinline
@@ -4986,7 +5047,7 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 	return ResourceSliceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
+// ResourceSliceTypeArrayOutput is an output whose value, of type []ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5004,19 +5065,19 @@ func (o ResourceSliceTypeArrayOutput) Index(i pulumi.IntInput) ResourceSliceType
 	return ResourceSliceTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceList is the plain form of ResourceSliceList in resource.k8s.io/v1alpha3.
+// ResourceSliceList holds plain Go values, as ApplyT receives them. To set one, write [ResourceSliceListArgs].
 type ResourceSliceList struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceSliceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "listMeta", optional.
+	// The optional field "listMeta".
 	ListMeta *metav1.ListMeta `pulumi:"listMeta" json:"listMeta,omitzero"`
 }
 
-// ResourceSliceListInput is accepted wherever a ResourceSliceListOutput is.
+// ResourceSliceListInput is an input: either a value that you write, or an output such as [ResourceSliceListOutput].
 type ResourceSliceListInput interface {
 	pulumi.Input
 
@@ -5024,15 +5085,16 @@ type ResourceSliceListInput interface {
 	ToResourceSliceListOutputWithContext(context.Context) ResourceSliceListOutput
 }
 
-// ResourceSliceListArgs is [ResourceSliceList] as an input.
+// ResourceSliceListArgs is the input form of [ResourceSliceList]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceListArgs`.
 type ResourceSliceListArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "listMeta", optional.
+	// The optional field "listMeta". Write metav1.ListMetaArgs{...}.
 	ListMeta metav1.ListMetaPtrInput `pulumi:"listMeta"`
 }
 
@@ -5051,7 +5113,7 @@ func (i ResourceSliceListArgs) ToResourceSliceListOutputWithContext(ctx context.
 	return ResourceSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListOutput is an output of ResourceSliceList.
+// ResourceSliceListOutput is an output whose value, of type ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5082,24 +5144,24 @@ func (o ResourceSliceListOutput) ListMeta() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceSliceSpec is the plain form of ResourceSliceSpec in resource.k8s.io/v1alpha3.
+// ResourceSliceSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceSliceSpecArgs].
 // See `kubectl explain resourceslice.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceSliceSpec struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []Device `pulumi:"devices" json:"devices,omitzero"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "pool", required.
+	// The required field "pool".
 	Pool ResourcePool `pulumi:"pool" json:"pool"`
 }
 
-// ResourceSliceSpecInput is accepted wherever a ResourceSliceSpecOutput is.
+// ResourceSliceSpecInput is an input: either a value that you write, or an output such as [ResourceSliceSpecOutput].
 type ResourceSliceSpecInput interface {
 	pulumi.Input
 
@@ -5107,19 +5169,20 @@ type ResourceSliceSpecInput interface {
 	ToResourceSliceSpecOutputWithContext(context.Context) ResourceSliceSpecOutput
 }
 
-// ResourceSliceSpecArgs is [ResourceSliceSpec] as an input.
+// ResourceSliceSpecArgs is the input form of [ResourceSliceSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceSpecArgs`.
 type ResourceSliceSpecArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceArray{...}.
 	Devices DeviceArrayInput `pulumi:"devices"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "pool", required.
+	// The required field "pool". Write ResourcePoolArgs{...}.
 	Pool ResourcePoolInput `pulumi:"pool"`
 }
 
@@ -5138,7 +5201,7 @@ func (i ResourceSliceSpecArgs) ToResourceSliceSpecOutputWithContext(ctx context.
 	return ResourceSliceSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecOutput is an output of ResourceSliceSpec.
+// ResourceSliceSpecOutput is an output whose value, of type ResourceSliceSpec, becomes known during the deployment.
 type ResourceSliceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5179,20 +5242,20 @@ func (o ResourceSliceSpecOutput) Pool() ResourcePoolOutput {
 	return ResourcePoolOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ShareableCapacityStatus is the plain form of ShareableCapacityStatus in resource.k8s.io/v1alpha3.
+// ShareableCapacityStatus holds plain Go values, as ApplyT receives them. To set one, write [ShareableCapacityStatusArgs].
 // See `kubectl explain resourcepoolstatusrequest.status.pools.shareableSummary.capacity --api-version=resource.k8s.io/v1alpha3`.
 type ShareableCapacityStatus struct {
-	// "available", required.
+	// The required field "available".
 	Available string `pulumi:"available" json:"available"`
-	// "consumed", required.
+	// The required field "consumed".
 	Consumed string `pulumi:"consumed" json:"consumed"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "total", required.
+	// The required field "total".
 	Total string `pulumi:"total" json:"total"`
 }
 
-// ShareableCapacityStatusInput is accepted wherever a ShareableCapacityStatusOutput is.
+// ShareableCapacityStatusInput is an input: either a value that you write, or an output such as [ShareableCapacityStatusOutput].
 type ShareableCapacityStatusInput interface {
 	pulumi.Input
 
@@ -5200,15 +5263,16 @@ type ShareableCapacityStatusInput interface {
 	ToShareableCapacityStatusOutputWithContext(context.Context) ShareableCapacityStatusOutput
 }
 
-// ShareableCapacityStatusArgs is [ShareableCapacityStatus] as an input.
+// ShareableCapacityStatusArgs is the input form of [ShareableCapacityStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ShareableCapacityStatusArgs`.
 type ShareableCapacityStatusArgs struct {
-	// "available", required.
+	// The required field "available". Write pulumi.String(...).
 	Available pulumi.StringInput `pulumi:"available"`
-	// "consumed", required.
+	// The required field "consumed". Write pulumi.String(...).
 	Consumed pulumi.StringInput `pulumi:"consumed"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "total", required.
+	// The required field "total". Write pulumi.String(...).
 	Total pulumi.StringInput `pulumi:"total"`
 }
 
@@ -5227,7 +5291,7 @@ func (i ShareableCapacityStatusArgs) ToShareableCapacityStatusOutputWithContext(
 	return ShareableCapacityStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableCapacityStatusOutput is an output of ShareableCapacityStatus.
+// ShareableCapacityStatusOutput is an output whose value, of type ShareableCapacityStatus, becomes known during the deployment.
 type ShareableCapacityStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5260,7 +5324,7 @@ func (o ShareableCapacityStatusOutput) Total() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ShareableCapacityStatusArrayInput is accepted wherever a ShareableCapacityStatusArrayOutput is.
+// ShareableCapacityStatusArrayInput is an input: either a value that you write, or an output such as [ShareableCapacityStatusArrayOutput].
 type ShareableCapacityStatusArrayInput interface {
 	pulumi.Input
 
@@ -5268,7 +5332,7 @@ type ShareableCapacityStatusArrayInput interface {
 	ToShareableCapacityStatusArrayOutputWithContext(context.Context) ShareableCapacityStatusArrayOutput
 }
 
-// ShareableCapacityStatusArray is an input of []ShareableCapacityStatus.
+// ShareableCapacityStatusArray is the input form of []ShareableCapacityStatus. Its elements are values or outputs.
 type ShareableCapacityStatusArray []ShareableCapacityStatusInput
 
 //go:noinline
@@ -5286,7 +5350,7 @@ func (i ShareableCapacityStatusArray) ToShareableCapacityStatusArrayOutputWithCo
 	return ShareableCapacityStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableCapacityStatusArrayOutput is an output of []ShareableCapacityStatus.
+// ShareableCapacityStatusArrayOutput is an output whose value, of type []ShareableCapacityStatus, becomes known during the deployment.
 type ShareableCapacityStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5304,18 +5368,18 @@ func (o ShareableCapacityStatusArrayOutput) Index(i pulumi.IntInput) ShareableCa
 	return ShareableCapacityStatusOutput{impl.Index(o, i)}
 }
 
-// ShareableSummaryStatus is the plain form of ShareableSummaryStatus in resource.k8s.io/v1alpha3.
+// ShareableSummaryStatus holds plain Go values, as ApplyT receives them. To set one, write [ShareableSummaryStatusArgs].
 // See `kubectl explain resourcepoolstatusrequest.status.pools.shareableSummary --api-version=resource.k8s.io/v1alpha3`.
 type ShareableSummaryStatus struct {
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity []ShareableCapacityStatus `pulumi:"capacity" json:"capacity,omitzero"`
-	// "fullyAvailableDevices", required.
+	// The required field "fullyAvailableDevices".
 	FullyAvailableDevices int `pulumi:"fullyAvailableDevices" json:"fullyAvailableDevices"`
-	// "partiallyAvailableDevices", required.
+	// The required field "partiallyAvailableDevices".
 	PartiallyAvailableDevices int `pulumi:"partiallyAvailableDevices" json:"partiallyAvailableDevices"`
 }
 
-// ShareableSummaryStatusInput is accepted wherever a ShareableSummaryStatusOutput is.
+// ShareableSummaryStatusInput is an input: either a value that you write, or an output such as [ShareableSummaryStatusOutput].
 type ShareableSummaryStatusInput interface {
 	pulumi.Input
 
@@ -5323,13 +5387,14 @@ type ShareableSummaryStatusInput interface {
 	ToShareableSummaryStatusOutputWithContext(context.Context) ShareableSummaryStatusOutput
 }
 
-// ShareableSummaryStatusArgs is [ShareableSummaryStatus] as an input.
+// ShareableSummaryStatusArgs is the input form of [ShareableSummaryStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ShareableSummaryStatusArgs`.
 type ShareableSummaryStatusArgs struct {
-	// "capacity", optional.
+	// The optional field "capacity". Write ShareableCapacityStatusArray{...}.
 	Capacity ShareableCapacityStatusArrayInput `pulumi:"capacity"`
-	// "fullyAvailableDevices", required.
+	// The required field "fullyAvailableDevices". Write pulumi.Int(...).
 	FullyAvailableDevices pulumi.IntInput `pulumi:"fullyAvailableDevices"`
-	// "partiallyAvailableDevices", required.
+	// The required field "partiallyAvailableDevices". Write pulumi.Int(...).
 	PartiallyAvailableDevices pulumi.IntInput `pulumi:"partiallyAvailableDevices"`
 }
 
@@ -5348,7 +5413,7 @@ func (i ShareableSummaryStatusArgs) ToShareableSummaryStatusOutputWithContext(ct
 	return ShareableSummaryStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableSummaryStatusOutput is an output of ShareableSummaryStatus.
+// ShareableSummaryStatusOutput is an output whose value, of type ShareableSummaryStatus, becomes known during the deployment.
 type ShareableSummaryStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5376,7 +5441,7 @@ func (o ShareableSummaryStatusOutput) PartiallyAvailableDevices() pulumi.IntOutp
 	return pulumi.IntOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ShareableSummaryStatusPtrInput is accepted wherever a ShareableSummaryStatusPtrOutput is.
+// ShareableSummaryStatusPtrInput is an input: either a value that you write, or an output such as [ShareableSummaryStatusPtrOutput].
 type ShareableSummaryStatusPtrInput interface {
 	pulumi.Input
 
@@ -5426,7 +5491,7 @@ func (i *ptrToShareableSummaryStatus) ToShareableSummaryStatusPtrOutputWithConte
 	return ShareableSummaryStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableSummaryStatusPtrOutput is an output of *ShareableSummaryStatus.
+// ShareableSummaryStatusPtrOutput is an output whose value, of type *ShareableSummaryStatus, becomes known during the deployment.
 type ShareableSummaryStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// DeviceClass is a cluster-wide DeviceClass of resource.k8s.io/v1beta1.
+// DeviceClass manages a cluster-scoped DeviceClass of resource.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type DeviceClass struct {
 	pulumi.CustomResourceState
 
@@ -24,23 +24,24 @@ type DeviceClass struct {
 }
 
 // DeviceClassArgs holds the arguments of [NewDeviceClass].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassArgs`.
 type DeviceClassArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceClass".
+	// The constructor always sets "kind" to "DeviceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write DeviceClassSpecArgs{...}.
 	Spec DeviceClassSpecInput
 }
 
 //go:noinline
 func (DeviceClassArgs) ElementType() reflect.Type { return impl.ElemOf((*DeviceClassType)(nil)) }
 
-// NewDeviceClass registers a [DeviceClass]. It modifies neither args nor opts.
+// NewDeviceClass adds a new [DeviceClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewDeviceClass(ctx *pulumi.Context, name string, args *DeviceClassArgs, opt
 	return resource, nil
 }
 
-// GetDeviceClass reads an existing DeviceClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClass reads an existing DeviceClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassState, opts ...pulumi.ResourceOption) (*DeviceClass, error) {
 	resource := new(DeviceClass)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetDeviceClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// DeviceClassState is empty: [GetDeviceClass] needs only an id.
+// DeviceClassState has no fields, because [GetDeviceClass] needs only an id.
 type DeviceClassState struct{}
 
 //go:noinline
 func (DeviceClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassInput is accepted wherever a DeviceClassOutput is.
+// DeviceClassInput is an input: either a value that you write, or an output such as [DeviceClassOutput].
 type DeviceClassInput interface {
 	pulumi.Input
 
@@ -94,7 +95,7 @@ func (i *DeviceClass) ToDeviceClassOutputWithContext(ctx context.Context) Device
 	return DeviceClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassOutput is an output of *DeviceClass.
+// DeviceClassOutput is an output whose value, of type *DeviceClass, becomes known during the deployment.
 type DeviceClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -125,7 +126,7 @@ func (o DeviceClassOutput) Spec() DeviceClassSpecOutput {
 	return DeviceClassSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassArrayInput is accepted wherever a DeviceClassArrayOutput is.
+// DeviceClassArrayInput is an input: either a value that you write, or an output such as [DeviceClassArrayOutput].
 type DeviceClassArrayInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ type DeviceClassArrayInput interface {
 	ToDeviceClassArrayOutputWithContext(context.Context) DeviceClassArrayOutput
 }
 
-// DeviceClassArray is an input of []*DeviceClass.
+// DeviceClassArray is the input form of []*DeviceClass. Its elements are values or outputs.
 type DeviceClassArray []DeviceClassInput
 
 //go:noinline
@@ -149,7 +150,7 @@ func (i DeviceClassArray) ToDeviceClassArrayOutputWithContext(ctx context.Contex
 	return DeviceClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassArrayOutput is an output of []*DeviceClass.
+// DeviceClassArrayOutput is an output whose value, of type []*DeviceClass, becomes known during the deployment.
 type DeviceClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -165,7 +166,7 @@ func (o DeviceClassArrayOutput) Index(i pulumi.IntInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.Index(o, i)}
 }
 
-// DeviceClassMapInput is accepted wherever a DeviceClassMapOutput is.
+// DeviceClassMapInput is an input: either a value that you write, or an output such as [DeviceClassMapOutput].
 type DeviceClassMapInput interface {
 	pulumi.Input
 
@@ -173,7 +174,7 @@ type DeviceClassMapInput interface {
 	ToDeviceClassMapOutputWithContext(context.Context) DeviceClassMapOutput
 }
 
-// DeviceClassMap is an input of map[string]*DeviceClass.
+// DeviceClassMap is the input form of map[string]*DeviceClass. Its elements are values or outputs.
 type DeviceClassMap map[string]DeviceClassInput
 
 //go:noinline
@@ -189,7 +190,7 @@ func (i DeviceClassMap) ToDeviceClassMapOutputWithContext(ctx context.Context) D
 	return DeviceClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassMapOutput is an output of map[string]*DeviceClass.
+// DeviceClassMapOutput is an output whose value, of type map[string]*DeviceClass, becomes known during the deployment.
 type DeviceClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -205,9 +206,10 @@ func (o DeviceClassMapOutput) MapIndex(k pulumi.StringInput) DeviceClassOutput {
 	return DeviceClassOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceClassList is a DeviceClassList of resource.k8s.io/v1beta1: several objects as one resource.
+// DeviceClassList is the kind DeviceClassList of resource.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type DeviceClassList struct {
 	pulumi.CustomResourceState
 
@@ -218,14 +220,15 @@ type DeviceClassList struct {
 }
 
 // DeviceClassListArgs holds the arguments of [NewDeviceClassList].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassListArgs`.
 type DeviceClassListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write DeviceClassTypeArray{...}.
 	Items DeviceClassTypeArrayInput
-	// "kind" is always sent as "DeviceClassList".
+	// The constructor always sets "kind" to "DeviceClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -234,9 +237,9 @@ func (DeviceClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceClassListType)(nil))
 }
 
-// NewDeviceClassList registers a [DeviceClassList]. It modifies neither args nor opts.
+// NewDeviceClassList adds a new [DeviceClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListArgs, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +252,8 @@ func NewDeviceClassList(ctx *pulumi.Context, name string, args *DeviceClassListA
 	return resource, nil
 }
 
-// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClassList reads an existing DeviceClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassListState, opts ...pulumi.ResourceOption) (*DeviceClassList, error) {
 	resource := new(DeviceClassList)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +266,13 @@ func GetDeviceClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeviceClassListState is empty: [GetDeviceClassList] needs only an id.
+// DeviceClassListState has no fields, because [GetDeviceClassList] needs only an id.
 type DeviceClassListState struct{}
 
 //go:noinline
 func (DeviceClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassListInput is accepted wherever a DeviceClassListOutput is.
+// DeviceClassListInput is an input: either a value that you write, or an output such as [DeviceClassListOutput].
 type DeviceClassListInput interface {
 	pulumi.Input
 
@@ -290,7 +293,7 @@ func (i *DeviceClassList) ToDeviceClassListOutputWithContext(ctx context.Context
 	return DeviceClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListOutput is an output of *DeviceClassList.
+// DeviceClassListOutput is an output whose value, of type *DeviceClassList, becomes known during the deployment.
 type DeviceClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +324,7 @@ func (o DeviceClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassListArrayInput is accepted wherever a DeviceClassListArrayOutput is.
+// DeviceClassListArrayInput is an input: either a value that you write, or an output such as [DeviceClassListArrayOutput].
 type DeviceClassListArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +332,7 @@ type DeviceClassListArrayInput interface {
 	ToDeviceClassListArrayOutputWithContext(context.Context) DeviceClassListArrayOutput
 }
 
-// DeviceClassListArray is an input of []*DeviceClassList.
+// DeviceClassListArray is the input form of []*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListArray []DeviceClassListInput
 
 //go:noinline
@@ -345,7 +348,7 @@ func (i DeviceClassListArray) ToDeviceClassListArrayOutputWithContext(ctx contex
 	return DeviceClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListArrayOutput is an output of []*DeviceClassList.
+// DeviceClassListArrayOutput is an output whose value, of type []*DeviceClassList, becomes known during the deployment.
 type DeviceClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -363,7 +366,7 @@ func (o DeviceClassListArrayOutput) Index(i pulumi.IntInput) DeviceClassListOutp
 	return DeviceClassListOutput{impl.Index(o, i)}
 }
 
-// DeviceClassListMapInput is accepted wherever a DeviceClassListMapOutput is.
+// DeviceClassListMapInput is an input: either a value that you write, or an output such as [DeviceClassListMapOutput].
 type DeviceClassListMapInput interface {
 	pulumi.Input
 
@@ -371,7 +374,7 @@ type DeviceClassListMapInput interface {
 	ToDeviceClassListMapOutputWithContext(context.Context) DeviceClassListMapOutput
 }
 
-// DeviceClassListMap is an input of map[string]*DeviceClassList.
+// DeviceClassListMap is the input form of map[string]*DeviceClassList. Its elements are values or outputs.
 type DeviceClassListMap map[string]DeviceClassListInput
 
 //go:noinline
@@ -389,7 +392,7 @@ func (i DeviceClassListMap) ToDeviceClassListMapOutputWithContext(ctx context.Co
 	return DeviceClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListMapOutput is an output of map[string]*DeviceClassList.
+// DeviceClassListMapOutput is an output whose value, of type map[string]*DeviceClassList, becomes known during the deployment.
 type DeviceClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -405,9 +408,9 @@ func (o DeviceClassListMapOutput) MapIndex(k pulumi.StringInput) DeviceClassList
 	return DeviceClassListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaim is a namespaced ResourceClaim of resource.k8s.io/v1beta1.
+// ResourceClaim manages a namespaced ResourceClaim of resource.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceClaim struct {
 	pulumi.CustomResourceState
 
@@ -419,23 +422,24 @@ type ResourceClaim struct {
 }
 
 // ResourceClaimArgs holds the arguments of [NewResourceClaim].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimArgs`.
 type ResourceClaimArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput
 }
 
 //go:noinline
 func (ResourceClaimArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceClaimType)(nil)) }
 
-// NewResourceClaim registers a [ResourceClaim]. It modifies neither args nor opts.
+// NewResourceClaim adds a new [ResourceClaim] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -448,8 +452,8 @@ func NewResourceClaim(ctx *pulumi.Context, name string, args *ResourceClaimArgs,
 	return resource, nil
 }
 
-// GetResourceClaim reads an existing ResourceClaim without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaim reads an existing ResourceClaim without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimState, opts ...pulumi.ResourceOption) (*ResourceClaim, error) {
 	resource := new(ResourceClaim)
 	request, err := declarations.Read(2, opts)
@@ -462,13 +466,13 @@ func GetResourceClaim(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceClaimState is empty: [GetResourceClaim] needs only an id.
+// ResourceClaimState has no fields, because [GetResourceClaim] needs only an id.
 type ResourceClaimState struct{}
 
 //go:noinline
 func (ResourceClaimState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimInput is accepted wherever a ResourceClaimOutput is.
+// ResourceClaimInput is an input: either a value that you write, or an output such as [ResourceClaimOutput].
 type ResourceClaimInput interface {
 	pulumi.Input
 
@@ -489,7 +493,7 @@ func (i *ResourceClaim) ToResourceClaimOutputWithContext(ctx context.Context) Re
 	return ResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimOutput is an output of *ResourceClaim.
+// ResourceClaimOutput is an output whose value, of type *ResourceClaim, becomes known during the deployment.
 type ResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -525,7 +529,7 @@ func (o ResourceClaimOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimArrayInput is accepted wherever a ResourceClaimArrayOutput is.
+// ResourceClaimArrayInput is an input: either a value that you write, or an output such as [ResourceClaimArrayOutput].
 type ResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -533,7 +537,7 @@ type ResourceClaimArrayInput interface {
 	ToResourceClaimArrayOutputWithContext(context.Context) ResourceClaimArrayOutput
 }
 
-// ResourceClaimArray is an input of []*ResourceClaim.
+// ResourceClaimArray is the input form of []*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimArray []ResourceClaimInput
 
 //go:noinline
@@ -549,7 +553,7 @@ func (i ResourceClaimArray) ToResourceClaimArrayOutputWithContext(ctx context.Co
 	return ResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimArrayOutput is an output of []*ResourceClaim.
+// ResourceClaimArrayOutput is an output whose value, of type []*ResourceClaim, becomes known during the deployment.
 type ResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -565,7 +569,7 @@ func (o ResourceClaimArrayOutput) Index(i pulumi.IntInput) ResourceClaimOutput {
 	return ResourceClaimOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimMapInput is accepted wherever a ResourceClaimMapOutput is.
+// ResourceClaimMapInput is an input: either a value that you write, or an output such as [ResourceClaimMapOutput].
 type ResourceClaimMapInput interface {
 	pulumi.Input
 
@@ -573,7 +577,7 @@ type ResourceClaimMapInput interface {
 	ToResourceClaimMapOutputWithContext(context.Context) ResourceClaimMapOutput
 }
 
-// ResourceClaimMap is an input of map[string]*ResourceClaim.
+// ResourceClaimMap is the input form of map[string]*ResourceClaim. Its elements are values or outputs.
 type ResourceClaimMap map[string]ResourceClaimInput
 
 //go:noinline
@@ -591,7 +595,7 @@ func (i ResourceClaimMap) ToResourceClaimMapOutputWithContext(ctx context.Contex
 	return ResourceClaimMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimMapOutput is an output of map[string]*ResourceClaim.
+// ResourceClaimMapOutput is an output whose value, of type map[string]*ResourceClaim, becomes known during the deployment.
 type ResourceClaimMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -607,9 +611,10 @@ func (o ResourceClaimMapOutput) MapIndex(k pulumi.StringInput) ResourceClaimOutp
 	return ResourceClaimOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimList is a ResourceClaimList of resource.k8s.io/v1beta1: several objects as one resource.
+// ResourceClaimList is the kind ResourceClaimList of resource.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceClaimList struct {
 	pulumi.CustomResourceState
 
@@ -620,14 +625,15 @@ type ResourceClaimList struct {
 }
 
 // ResourceClaimListArgs holds the arguments of [NewResourceClaimList].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimListArgs`.
 type ResourceClaimListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput
-	// "kind" is always sent as "ResourceClaimList".
+	// The constructor always sets "kind" to "ResourceClaimList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -636,9 +642,9 @@ func (ResourceClaimListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimListType)(nil))
 }
 
-// NewResourceClaimList registers a [ResourceClaimList]. It modifies neither args nor opts.
+// NewResourceClaimList adds a new [ResourceClaimList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -651,8 +657,8 @@ func NewResourceClaimList(ctx *pulumi.Context, name string, args *ResourceClaimL
 	return resource, nil
 }
 
-// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimList reads an existing ResourceClaimList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimListState, opts ...pulumi.ResourceOption) (*ResourceClaimList, error) {
 	resource := new(ResourceClaimList)
 	request, err := declarations.Read(3, opts)
@@ -665,13 +671,13 @@ func GetResourceClaimList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceClaimListState is empty: [GetResourceClaimList] needs only an id.
+// ResourceClaimListState has no fields, because [GetResourceClaimList] needs only an id.
 type ResourceClaimListState struct{}
 
 //go:noinline
 func (ResourceClaimListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimListInput is accepted wherever a ResourceClaimListOutput is.
+// ResourceClaimListInput is an input: either a value that you write, or an output such as [ResourceClaimListOutput].
 type ResourceClaimListInput interface {
 	pulumi.Input
 
@@ -692,7 +698,7 @@ func (i *ResourceClaimList) ToResourceClaimListOutputWithContext(ctx context.Con
 	return ResourceClaimListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListOutput is an output of *ResourceClaimList.
+// ResourceClaimListOutput is an output whose value, of type *ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -723,7 +729,7 @@ func (o ResourceClaimListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimListArrayInput is accepted wherever a ResourceClaimListArrayOutput is.
+// ResourceClaimListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimListArrayOutput].
 type ResourceClaimListArrayInput interface {
 	pulumi.Input
 
@@ -731,7 +737,7 @@ type ResourceClaimListArrayInput interface {
 	ToResourceClaimListArrayOutputWithContext(context.Context) ResourceClaimListArrayOutput
 }
 
-// ResourceClaimListArray is an input of []*ResourceClaimList.
+// ResourceClaimListArray is the input form of []*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListArray []ResourceClaimListInput
 
 //go:noinline
@@ -749,7 +755,7 @@ func (i ResourceClaimListArray) ToResourceClaimListArrayOutputWithContext(ctx co
 	return ResourceClaimListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListArrayOutput is an output of []*ResourceClaimList.
+// ResourceClaimListArrayOutput is an output whose value, of type []*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,7 +773,7 @@ func (o ResourceClaimListArrayOutput) Index(i pulumi.IntInput) ResourceClaimList
 	return ResourceClaimListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListMapInput is accepted wherever a ResourceClaimListMapOutput is.
+// ResourceClaimListMapInput is an input: either a value that you write, or an output such as [ResourceClaimListMapOutput].
 type ResourceClaimListMapInput interface {
 	pulumi.Input
 
@@ -775,7 +781,7 @@ type ResourceClaimListMapInput interface {
 	ToResourceClaimListMapOutputWithContext(context.Context) ResourceClaimListMapOutput
 }
 
-// ResourceClaimListMap is an input of map[string]*ResourceClaimList.
+// ResourceClaimListMap is the input form of map[string]*ResourceClaimList. Its elements are values or outputs.
 type ResourceClaimListMap map[string]ResourceClaimListInput
 
 //go:noinline
@@ -793,7 +799,7 @@ func (i ResourceClaimListMap) ToResourceClaimListMapOutputWithContext(ctx contex
 	return ResourceClaimListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListMapOutput is an output of map[string]*ResourceClaimList.
+// ResourceClaimListMapOutput is an output whose value, of type map[string]*ResourceClaimList, becomes known during the deployment.
 type ResourceClaimListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -811,9 +817,9 @@ func (o ResourceClaimListMapOutput) MapIndex(k pulumi.StringInput) ResourceClaim
 	return ResourceClaimListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplate is a namespaced ResourceClaimTemplate of resource.k8s.io/v1beta1.
+// ResourceClaimTemplate manages a namespaced ResourceClaimTemplate of resource.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceClaimTemplate struct {
 	pulumi.CustomResourceState
 
@@ -824,14 +830,15 @@ type ResourceClaimTemplate struct {
 }
 
 // ResourceClaimTemplateArgs holds the arguments of [NewResourceClaimTemplate].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplateArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput
 }
 
@@ -840,9 +847,9 @@ func (ResourceClaimTemplateArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateType)(nil))
 }
 
-// NewResourceClaimTemplate registers a [ResourceClaimTemplate]. It modifies neither args nor opts.
+// NewResourceClaimTemplate adds a new [ResourceClaimTemplate] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceClaimTemplateArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -855,8 +862,8 @@ func NewResourceClaimTemplate(ctx *pulumi.Context, name string, args *ResourceCl
 	return resource, nil
 }
 
-// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplate reads an existing ResourceClaimTemplate without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplate, error) {
 	resource := new(ResourceClaimTemplate)
 	request, err := declarations.Read(4, opts)
@@ -869,7 +876,7 @@ func GetResourceClaimTemplate(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// ResourceClaimTemplateState is empty: [GetResourceClaimTemplate] needs only an id.
+// ResourceClaimTemplateState has no fields, because [GetResourceClaimTemplate] needs only an id.
 type ResourceClaimTemplateState struct{}
 
 //go:noinline
@@ -877,7 +884,7 @@ func (ResourceClaimTemplateState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateInput is accepted wherever a ResourceClaimTemplateOutput is.
+// ResourceClaimTemplateInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateOutput].
 type ResourceClaimTemplateInput interface {
 	pulumi.Input
 
@@ -900,7 +907,7 @@ func (i *ResourceClaimTemplate) ToResourceClaimTemplateOutputWithContext(ctx con
 	return ResourceClaimTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateOutput is an output of *ResourceClaimTemplate.
+// ResourceClaimTemplateOutput is an output whose value, of type *ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -933,7 +940,7 @@ func (o ResourceClaimTemplateOutput) Spec() ResourceClaimTemplateSpecOutput {
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateArrayInput is accepted wherever a ResourceClaimTemplateArrayOutput is.
+// ResourceClaimTemplateArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateArrayOutput].
 type ResourceClaimTemplateArrayInput interface {
 	pulumi.Input
 
@@ -941,7 +948,7 @@ type ResourceClaimTemplateArrayInput interface {
 	ToResourceClaimTemplateArrayOutputWithContext(context.Context) ResourceClaimTemplateArrayOutput
 }
 
-// ResourceClaimTemplateArray is an input of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArray is the input form of []*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateArray []ResourceClaimTemplateInput
 
 //go:noinline
@@ -959,7 +966,7 @@ func (i ResourceClaimTemplateArray) ToResourceClaimTemplateArrayOutputWithContex
 	return ResourceClaimTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateArrayOutput is an output of []*ResourceClaimTemplate.
+// ResourceClaimTemplateArrayOutput is an output whose value, of type []*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -977,7 +984,7 @@ func (o ResourceClaimTemplateArrayOutput) Index(i pulumi.IntInput) ResourceClaim
 	return ResourceClaimTemplateOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateMapInput is accepted wherever a ResourceClaimTemplateMapOutput is.
+// ResourceClaimTemplateMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateMapOutput].
 type ResourceClaimTemplateMapInput interface {
 	pulumi.Input
 
@@ -985,7 +992,7 @@ type ResourceClaimTemplateMapInput interface {
 	ToResourceClaimTemplateMapOutputWithContext(context.Context) ResourceClaimTemplateMapOutput
 }
 
-// ResourceClaimTemplateMap is an input of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMap is the input form of map[string]*ResourceClaimTemplate. Its elements are values or outputs.
 type ResourceClaimTemplateMap map[string]ResourceClaimTemplateInput
 
 //go:noinline
@@ -1003,7 +1010,7 @@ func (i ResourceClaimTemplateMap) ToResourceClaimTemplateMapOutputWithContext(ct
 	return ResourceClaimTemplateMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateMapOutput is an output of map[string]*ResourceClaimTemplate.
+// ResourceClaimTemplateMapOutput is an output whose value, of type map[string]*ResourceClaimTemplate, becomes known during the deployment.
 type ResourceClaimTemplateMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1021,9 +1028,10 @@ func (o ResourceClaimTemplateMapOutput) MapIndex(k pulumi.StringInput) ResourceC
 	return ResourceClaimTemplateOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceClaimTemplateList is a ResourceClaimTemplateList of resource.k8s.io/v1beta1: several objects as one resource.
+// ResourceClaimTemplateList is the kind ResourceClaimTemplateList of resource.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceClaimTemplateList struct {
 	pulumi.CustomResourceState
 
@@ -1034,14 +1042,15 @@ type ResourceClaimTemplateList struct {
 }
 
 // ResourceClaimTemplateListArgs holds the arguments of [NewResourceClaimTemplateList].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTemplateListArgs`.
 type ResourceClaimTemplateListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput
-	// "kind" is always sent as "ResourceClaimTemplateList".
+	// The constructor always sets "kind" to "ResourceClaimTemplateList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1050,9 +1059,9 @@ func (ResourceClaimTemplateListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplateListType)(nil))
 }
 
-// NewResourceClaimTemplateList registers a [ResourceClaimTemplateList]. It modifies neither args nor opts.
+// NewResourceClaimTemplateList adds a new [ResourceClaimTemplateList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *ResourceClaimTemplateListArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1065,8 +1074,8 @@ func NewResourceClaimTemplateList(ctx *pulumi.Context, name string, args *Resour
 	return resource, nil
 }
 
-// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplateList reads an existing ResourceClaimTemplateList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplateListState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplateList, error) {
 	resource := new(ResourceClaimTemplateList)
 	request, err := declarations.Read(5, opts)
@@ -1079,7 +1088,7 @@ func GetResourceClaimTemplateList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// ResourceClaimTemplateListState is empty: [GetResourceClaimTemplateList] needs only an id.
+// ResourceClaimTemplateListState has no fields, because [GetResourceClaimTemplateList] needs only an id.
 type ResourceClaimTemplateListState struct{}
 
 //go:noinline
@@ -1087,7 +1096,7 @@ func (ResourceClaimTemplateListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplateListInput is accepted wherever a ResourceClaimTemplateListOutput is.
+// ResourceClaimTemplateListInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListOutput].
 type ResourceClaimTemplateListInput interface {
 	pulumi.Input
 
@@ -1110,7 +1119,7 @@ func (i *ResourceClaimTemplateList) ToResourceClaimTemplateListOutputWithContext
 	return ResourceClaimTemplateListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListOutput is an output of *ResourceClaimTemplateList.
+// ResourceClaimTemplateListOutput is an output whose value, of type *ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1143,7 +1152,7 @@ func (o ResourceClaimTemplateListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplateListArrayInput is accepted wherever a ResourceClaimTemplateListArrayOutput is.
+// ResourceClaimTemplateListArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListArrayOutput].
 type ResourceClaimTemplateListArrayInput interface {
 	pulumi.Input
 
@@ -1151,7 +1160,7 @@ type ResourceClaimTemplateListArrayInput interface {
 	ToResourceClaimTemplateListArrayOutputWithContext(context.Context) ResourceClaimTemplateListArrayOutput
 }
 
-// ResourceClaimTemplateListArray is an input of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArray is the input form of []*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListArray []ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1169,7 +1178,7 @@ func (i ResourceClaimTemplateListArray) ToResourceClaimTemplateListArrayOutputWi
 	return ResourceClaimTemplateListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListArrayOutput is an output of []*ResourceClaimTemplateList.
+// ResourceClaimTemplateListArrayOutput is an output whose value, of type []*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1187,7 +1196,7 @@ func (o ResourceClaimTemplateListArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateListOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListMapInput is accepted wherever a ResourceClaimTemplateListMapOutput is.
+// ResourceClaimTemplateListMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListMapOutput].
 type ResourceClaimTemplateListMapInput interface {
 	pulumi.Input
 
@@ -1195,7 +1204,7 @@ type ResourceClaimTemplateListMapInput interface {
 	ToResourceClaimTemplateListMapOutputWithContext(context.Context) ResourceClaimTemplateListMapOutput
 }
 
-// ResourceClaimTemplateListMap is an input of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMap is the input form of map[string]*ResourceClaimTemplateList. Its elements are values or outputs.
 type ResourceClaimTemplateListMap map[string]ResourceClaimTemplateListInput
 
 //go:noinline
@@ -1213,7 +1222,7 @@ func (i ResourceClaimTemplateListMap) ToResourceClaimTemplateListMapOutputWithCo
 	return ResourceClaimTemplateListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListMapOutput is an output of map[string]*ResourceClaimTemplateList.
+// ResourceClaimTemplateListMapOutput is an output whose value, of type map[string]*ResourceClaimTemplateList, becomes known during the deployment.
 type ResourceClaimTemplateListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1231,9 +1240,9 @@ func (o ResourceClaimTemplateListMapOutput) MapIndex(k pulumi.StringInput) Resou
 	return ResourceClaimTemplateListOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSlice is a cluster-wide ResourceSlice of resource.k8s.io/v1beta1.
+// ResourceSlice manages a cluster-scoped ResourceSlice of resource.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceSlice struct {
 	pulumi.CustomResourceState
 
@@ -1244,23 +1253,24 @@ type ResourceSlice struct {
 }
 
 // ResourceSliceArgs holds the arguments of [NewResourceSlice].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceSliceArgs`.
 type ResourceSliceArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write ResourceSliceSpecArgs{...}.
 	Spec ResourceSliceSpecInput
 }
 
 //go:noinline
 func (ResourceSliceArgs) ElementType() reflect.Type { return impl.ElemOf((*ResourceSliceType)(nil)) }
 
-// NewResourceSlice registers a [ResourceSlice]. It modifies neither args nor opts.
+// NewResourceSlice adds a new [ResourceSlice] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1273,8 +1283,8 @@ func NewResourceSlice(ctx *pulumi.Context, name string, args *ResourceSliceArgs,
 	return resource, nil
 }
 
-// GetResourceSlice reads an existing ResourceSlice without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlice reads an existing ResourceSlice without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceState, opts ...pulumi.ResourceOption) (*ResourceSlice, error) {
 	resource := new(ResourceSlice)
 	request, err := declarations.Read(6, opts)
@@ -1287,13 +1297,13 @@ func GetResourceSlice(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// ResourceSliceState is empty: [GetResourceSlice] needs only an id.
+// ResourceSliceState has no fields, because [GetResourceSlice] needs only an id.
 type ResourceSliceState struct{}
 
 //go:noinline
 func (ResourceSliceState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceInput is accepted wherever a ResourceSliceOutput is.
+// ResourceSliceInput is an input: either a value that you write, or an output such as [ResourceSliceOutput].
 type ResourceSliceInput interface {
 	pulumi.Input
 
@@ -1314,7 +1324,7 @@ func (i *ResourceSlice) ToResourceSliceOutputWithContext(ctx context.Context) Re
 	return ResourceSliceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceOutput is an output of *ResourceSlice.
+// ResourceSliceOutput is an output whose value, of type *ResourceSlice, becomes known during the deployment.
 type ResourceSliceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1345,7 +1355,7 @@ func (o ResourceSliceOutput) Spec() ResourceSliceSpecOutput {
 	return ResourceSliceSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceArrayInput is accepted wherever a ResourceSliceArrayOutput is.
+// ResourceSliceArrayInput is an input: either a value that you write, or an output such as [ResourceSliceArrayOutput].
 type ResourceSliceArrayInput interface {
 	pulumi.Input
 
@@ -1353,7 +1363,7 @@ type ResourceSliceArrayInput interface {
 	ToResourceSliceArrayOutputWithContext(context.Context) ResourceSliceArrayOutput
 }
 
-// ResourceSliceArray is an input of []*ResourceSlice.
+// ResourceSliceArray is the input form of []*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceArray []ResourceSliceInput
 
 //go:noinline
@@ -1369,7 +1379,7 @@ func (i ResourceSliceArray) ToResourceSliceArrayOutputWithContext(ctx context.Co
 	return ResourceSliceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceArrayOutput is an output of []*ResourceSlice.
+// ResourceSliceArrayOutput is an output whose value, of type []*ResourceSlice, becomes known during the deployment.
 type ResourceSliceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1385,7 +1395,7 @@ func (o ResourceSliceArrayOutput) Index(i pulumi.IntInput) ResourceSliceOutput {
 	return ResourceSliceOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceMapInput is accepted wherever a ResourceSliceMapOutput is.
+// ResourceSliceMapInput is an input: either a value that you write, or an output such as [ResourceSliceMapOutput].
 type ResourceSliceMapInput interface {
 	pulumi.Input
 
@@ -1393,7 +1403,7 @@ type ResourceSliceMapInput interface {
 	ToResourceSliceMapOutputWithContext(context.Context) ResourceSliceMapOutput
 }
 
-// ResourceSliceMap is an input of map[string]*ResourceSlice.
+// ResourceSliceMap is the input form of map[string]*ResourceSlice. Its elements are values or outputs.
 type ResourceSliceMap map[string]ResourceSliceInput
 
 //go:noinline
@@ -1411,7 +1421,7 @@ func (i ResourceSliceMap) ToResourceSliceMapOutputWithContext(ctx context.Contex
 	return ResourceSliceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceMapOutput is an output of map[string]*ResourceSlice.
+// ResourceSliceMapOutput is an output whose value, of type map[string]*ResourceSlice, becomes known during the deployment.
 type ResourceSliceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1427,9 +1437,10 @@ func (o ResourceSliceMapOutput) MapIndex(k pulumi.StringInput) ResourceSliceOutp
 	return ResourceSliceOutput{impl.MapIndex(o, k)}
 }
 
-// ResourceSliceList is a ResourceSliceList of resource.k8s.io/v1beta1: several objects as one resource.
+// ResourceSliceList is the kind ResourceSliceList of resource.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type ResourceSliceList struct {
 	pulumi.CustomResourceState
 
@@ -1440,14 +1451,15 @@ type ResourceSliceList struct {
 }
 
 // ResourceSliceListArgs holds the arguments of [NewResourceSliceList].
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceSliceListArgs`.
 type ResourceSliceListArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput
-	// "kind" is always sent as "ResourceSliceList".
+	// The constructor always sets "kind" to "ResourceSliceList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1456,9 +1468,9 @@ func (ResourceSliceListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSliceListType)(nil))
 }
 
-// NewResourceSliceList registers a [ResourceSliceList]. It modifies neither args nor opts.
+// NewResourceSliceList adds a new [ResourceSliceList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceListArgs, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1471,8 +1483,8 @@ func NewResourceSliceList(ctx *pulumi.Context, name string, args *ResourceSliceL
 	return resource, nil
 }
 
-// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSliceList reads an existing ResourceSliceList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSliceListState, opts ...pulumi.ResourceOption) (*ResourceSliceList, error) {
 	resource := new(ResourceSliceList)
 	request, err := declarations.Read(7, opts)
@@ -1485,13 +1497,13 @@ func GetResourceSliceList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// ResourceSliceListState is empty: [GetResourceSliceList] needs only an id.
+// ResourceSliceListState has no fields, because [GetResourceSliceList] needs only an id.
 type ResourceSliceListState struct{}
 
 //go:noinline
 func (ResourceSliceListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSliceListInput is accepted wherever a ResourceSliceListOutput is.
+// ResourceSliceListInput is an input: either a value that you write, or an output such as [ResourceSliceListOutput].
 type ResourceSliceListInput interface {
 	pulumi.Input
 
@@ -1512,7 +1524,7 @@ func (i *ResourceSliceList) ToResourceSliceListOutputWithContext(ctx context.Con
 	return ResourceSliceListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListOutput is an output of *ResourceSliceList.
+// ResourceSliceListOutput is an output whose value, of type *ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1543,7 +1555,7 @@ func (o ResourceSliceListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSliceListArrayInput is accepted wherever a ResourceSliceListArrayOutput is.
+// ResourceSliceListArrayInput is an input: either a value that you write, or an output such as [ResourceSliceListArrayOutput].
 type ResourceSliceListArrayInput interface {
 	pulumi.Input
 
@@ -1551,7 +1563,7 @@ type ResourceSliceListArrayInput interface {
 	ToResourceSliceListArrayOutputWithContext(context.Context) ResourceSliceListArrayOutput
 }
 
-// ResourceSliceListArray is an input of []*ResourceSliceList.
+// ResourceSliceListArray is the input form of []*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListArray []ResourceSliceListInput
 
 //go:noinline
@@ -1569,7 +1581,7 @@ func (i ResourceSliceListArray) ToResourceSliceListArrayOutputWithContext(ctx co
 	return ResourceSliceListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListArrayOutput is an output of []*ResourceSliceList.
+// ResourceSliceListArrayOutput is an output whose value, of type []*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1587,7 +1599,7 @@ func (o ResourceSliceListArrayOutput) Index(i pulumi.IntInput) ResourceSliceList
 	return ResourceSliceListOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceListMapInput is accepted wherever a ResourceSliceListMapOutput is.
+// ResourceSliceListMapInput is an input: either a value that you write, or an output such as [ResourceSliceListMapOutput].
 type ResourceSliceListMapInput interface {
 	pulumi.Input
 
@@ -1595,7 +1607,7 @@ type ResourceSliceListMapInput interface {
 	ToResourceSliceListMapOutputWithContext(context.Context) ResourceSliceListMapOutput
 }
 
-// ResourceSliceListMap is an input of map[string]*ResourceSliceList.
+// ResourceSliceListMap is the input form of map[string]*ResourceSliceList. Its elements are values or outputs.
 type ResourceSliceListMap map[string]ResourceSliceListInput
 
 //go:noinline
@@ -1613,7 +1625,7 @@ func (i ResourceSliceListMap) ToResourceSliceListMapOutputWithContext(ctx contex
 	return ResourceSliceListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListMapOutput is an output of map[string]*ResourceSliceList.
+// ResourceSliceListMapOutput is an output whose value, of type map[string]*ResourceSliceList, becomes known during the deployment.
 type ResourceSliceListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,26 +12,26 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllocatedDeviceStatus is the plain form of AllocatedDeviceStatus in resource.k8s.io/v1beta1.
+// AllocatedDeviceStatus holds plain Go values, as ApplyT receives them. To set one, write [AllocatedDeviceStatusArgs].
 // See `kubectl explain resourceclaim.status.devices --api-version=resource.k8s.io/v1beta1`.
 type AllocatedDeviceStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "device", required.
+	// The required field "device".
 	Device string `pulumi:"device" json:"device"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "networkData", optional.
+	// The optional field "networkData".
 	NetworkData *NetworkDeviceData `pulumi:"networkData" json:"networkData,omitzero"`
-	// "pool", required.
+	// The required field "pool".
 	Pool string `pulumi:"pool" json:"pool"`
-	// "shareID", optional.
+	// The optional field "shareID".
 	ShareID *string `pulumi:"shareID" json:"shareID,omitzero"`
 }
 
-// AllocatedDeviceStatusInput is accepted wherever a AllocatedDeviceStatusOutput is.
+// AllocatedDeviceStatusInput is an input: either a value that you write, or an output such as [AllocatedDeviceStatusOutput].
 type AllocatedDeviceStatusInput interface {
 	pulumi.Input
 
@@ -39,21 +39,22 @@ type AllocatedDeviceStatusInput interface {
 	ToAllocatedDeviceStatusOutputWithContext(context.Context) AllocatedDeviceStatusOutput
 }
 
-// AllocatedDeviceStatusArgs is [AllocatedDeviceStatus] as an input.
+// AllocatedDeviceStatusArgs is the input form of [AllocatedDeviceStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.AllocatedDeviceStatusArgs`.
 type AllocatedDeviceStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "device", required.
+	// The required field "device". Write pulumi.String(...).
 	Device pulumi.StringInput `pulumi:"device"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "networkData", optional.
+	// The optional field "networkData". Write NetworkDeviceDataArgs{...}.
 	NetworkData NetworkDeviceDataPtrInput `pulumi:"networkData"`
-	// "pool", required.
+	// The required field "pool". Write pulumi.String(...).
 	Pool pulumi.StringInput `pulumi:"pool"`
-	// "shareID", optional.
+	// The optional field "shareID". Write pulumi.String(...).
 	ShareID pulumi.StringPtrInput `pulumi:"shareID"`
 }
 
@@ -72,7 +73,7 @@ func (i AllocatedDeviceStatusArgs) ToAllocatedDeviceStatusOutputWithContext(ctx 
 	return AllocatedDeviceStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocatedDeviceStatusOutput is an output of AllocatedDeviceStatus.
+// AllocatedDeviceStatusOutput is an output whose value, of type AllocatedDeviceStatus, becomes known during the deployment.
 type AllocatedDeviceStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -120,7 +121,7 @@ func (o AllocatedDeviceStatusOutput) ShareID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// AllocatedDeviceStatusArrayInput is accepted wherever a AllocatedDeviceStatusArrayOutput is.
+// AllocatedDeviceStatusArrayInput is an input: either a value that you write, or an output such as [AllocatedDeviceStatusArrayOutput].
 type AllocatedDeviceStatusArrayInput interface {
 	pulumi.Input
 
@@ -128,7 +129,7 @@ type AllocatedDeviceStatusArrayInput interface {
 	ToAllocatedDeviceStatusArrayOutputWithContext(context.Context) AllocatedDeviceStatusArrayOutput
 }
 
-// AllocatedDeviceStatusArray is an input of []AllocatedDeviceStatus.
+// AllocatedDeviceStatusArray is the input form of []AllocatedDeviceStatus. Its elements are values or outputs.
 type AllocatedDeviceStatusArray []AllocatedDeviceStatusInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i AllocatedDeviceStatusArray) ToAllocatedDeviceStatusArrayOutputWithContex
 	return AllocatedDeviceStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocatedDeviceStatusArrayOutput is an output of []AllocatedDeviceStatus.
+// AllocatedDeviceStatusArrayOutput is an output whose value, of type []AllocatedDeviceStatus, becomes known during the deployment.
 type AllocatedDeviceStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -164,18 +165,18 @@ func (o AllocatedDeviceStatusArrayOutput) Index(i pulumi.IntInput) AllocatedDevi
 	return AllocatedDeviceStatusOutput{impl.Index(o, i)}
 }
 
-// AllocationResult is the plain form of AllocationResult in resource.k8s.io/v1beta1.
+// AllocationResult holds plain Go values, as ApplyT receives them. To set one, write [AllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1beta1`.
 type AllocationResult struct {
-	// "allocationTimestamp", optional.
+	// The optional field "allocationTimestamp".
 	AllocationTimestamp *string `pulumi:"allocationTimestamp" json:"allocationTimestamp,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceAllocationResult `pulumi:"devices" json:"devices,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
 }
 
-// AllocationResultInput is accepted wherever a AllocationResultOutput is.
+// AllocationResultInput is an input: either a value that you write, or an output such as [AllocationResultOutput].
 type AllocationResultInput interface {
 	pulumi.Input
 
@@ -183,13 +184,14 @@ type AllocationResultInput interface {
 	ToAllocationResultOutputWithContext(context.Context) AllocationResultOutput
 }
 
-// AllocationResultArgs is [AllocationResult] as an input.
+// AllocationResultArgs is the input form of [AllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.AllocationResultArgs`.
 type AllocationResultArgs struct {
-	// "allocationTimestamp", optional.
+	// The optional field "allocationTimestamp". Write pulumi.String(...).
 	AllocationTimestamp pulumi.StringPtrInput `pulumi:"allocationTimestamp"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceAllocationResultArgs{...}.
 	Devices DeviceAllocationResultPtrInput `pulumi:"devices"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
 }
 
@@ -206,7 +208,7 @@ func (i AllocationResultArgs) ToAllocationResultOutputWithContext(ctx context.Co
 	return AllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultOutput is an output of AllocationResult.
+// AllocationResultOutput is an output whose value, of type AllocationResult, becomes known during the deployment.
 type AllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -232,7 +234,7 @@ func (o AllocationResultOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPtrInput is accepted wherever a AllocationResultPtrOutput is.
+// AllocationResultPtrInput is an input: either a value that you write, or an output such as [AllocationResultPtrOutput].
 type AllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -282,7 +284,7 @@ func (i *ptrToAllocationResult) ToAllocationResultPtrOutputWithContext(ctx conte
 	return AllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPtrOutput is an output of *AllocationResult.
+// AllocationResultPtrOutput is an output whose value, of type *AllocationResult, becomes known during the deployment.
 type AllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,38 +315,38 @@ func (o AllocationResultPtrOutput) NodeSelector() corev1.NodeSelectorPtrOutput {
 	return corev1.NodeSelectorPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// BasicDevice is the plain form of BasicDevice in resource.k8s.io/v1beta1.
+// BasicDevice holds plain Go values, as ApplyT receives them. To set one, write [BasicDeviceArgs].
 // See `kubectl explain resourceslice.spec.devices.basic --api-version=resource.k8s.io/v1beta1`.
 type BasicDevice struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "allowMultipleAllocations", optional.
+	// The optional field "allowMultipleAllocations".
 	AllowMultipleAllocations *bool `pulumi:"allowMultipleAllocations" json:"allowMultipleAllocations,omitzero"`
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes map[string]DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions".
 	BindingConditions []string `pulumi:"bindingConditions" json:"bindingConditions,omitzero"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions".
 	BindingFailureConditions []string `pulumi:"bindingFailureConditions" json:"bindingFailureConditions,omitzero"`
-	// "bindsToNode", optional.
+	// The optional field "bindsToNode".
 	BindsToNode *bool `pulumi:"bindsToNode" json:"bindsToNode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]DeviceCapacity `pulumi:"capacity" json:"capacity,omitzero"`
-	// "consumesCounters", optional.
+	// The optional field "consumesCounters".
 	ConsumesCounters []DeviceCounterConsumption `pulumi:"consumesCounters" json:"consumesCounters,omitzero"`
-	// "nodeAllocatableResourceMappings", optional.
+	// The optional field "nodeAllocatableResourceMappings".
 	NodeAllocatableResourceMappings map[string]NodeAllocatableResourceMapping `pulumi:"nodeAllocatableResourceMappings" json:"nodeAllocatableResourceMappings,omitzero"`
-	// "nodeAllocatableResources", optional.
+	// The optional field "nodeAllocatableResources".
 	NodeAllocatableResources map[string]NodeAllocatableResource `pulumi:"nodeAllocatableResources" json:"nodeAllocatableResources,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "taints", optional.
+	// The optional field "taints".
 	Taints []DeviceTaint `pulumi:"taints" json:"taints,omitzero"`
 }
 
-// BasicDeviceInput is accepted wherever a BasicDeviceOutput is.
+// BasicDeviceInput is an input: either a value that you write, or an output such as [BasicDeviceOutput].
 type BasicDeviceInput interface {
 	pulumi.Input
 
@@ -352,33 +354,34 @@ type BasicDeviceInput interface {
 	ToBasicDeviceOutputWithContext(context.Context) BasicDeviceOutput
 }
 
-// BasicDeviceArgs is [BasicDevice] as an input.
+// BasicDeviceArgs is the input form of [BasicDevice]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.BasicDeviceArgs`.
 type BasicDeviceArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "allowMultipleAllocations", optional.
+	// The optional field "allowMultipleAllocations". Write pulumi.Bool(...).
 	AllowMultipleAllocations pulumi.BoolPtrInput `pulumi:"allowMultipleAllocations"`
-	// "attributes", optional.
+	// The optional field "attributes". Write DeviceAttributeMap{...}.
 	Attributes DeviceAttributeMapInput `pulumi:"attributes"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions". Write pulumi.StringArray{...}.
 	BindingConditions pulumi.StringArrayInput `pulumi:"bindingConditions"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions". Write pulumi.StringArray{...}.
 	BindingFailureConditions pulumi.StringArrayInput `pulumi:"bindingFailureConditions"`
-	// "bindsToNode", optional.
+	// The optional field "bindsToNode". Write pulumi.Bool(...).
 	BindsToNode pulumi.BoolPtrInput `pulumi:"bindsToNode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write DeviceCapacityMap{...}.
 	Capacity DeviceCapacityMapInput `pulumi:"capacity"`
-	// "consumesCounters", optional.
+	// The optional field "consumesCounters". Write DeviceCounterConsumptionArray{...}.
 	ConsumesCounters DeviceCounterConsumptionArrayInput `pulumi:"consumesCounters"`
-	// "nodeAllocatableResourceMappings", optional.
+	// The optional field "nodeAllocatableResourceMappings". Write NodeAllocatableResourceMappingMap{...}.
 	NodeAllocatableResourceMappings NodeAllocatableResourceMappingMapInput `pulumi:"nodeAllocatableResourceMappings"`
-	// "nodeAllocatableResources", optional.
+	// The optional field "nodeAllocatableResources". Write NodeAllocatableResourceMap{...}.
 	NodeAllocatableResources NodeAllocatableResourceMapInput `pulumi:"nodeAllocatableResources"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "taints", optional.
+	// The optional field "taints". Write DeviceTaintArray{...}.
 	Taints DeviceTaintArrayInput `pulumi:"taints"`
 }
 
@@ -395,7 +398,7 @@ func (i BasicDeviceArgs) ToBasicDeviceOutputWithContext(ctx context.Context) Bas
 	return BasicDeviceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDeviceOutput is an output of BasicDevice.
+// BasicDeviceOutput is an output whose value, of type BasicDevice, becomes known during the deployment.
 type BasicDeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -471,7 +474,7 @@ func (o BasicDeviceOutput) Taints() DeviceTaintArrayOutput {
 	return DeviceTaintArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
-// BasicDevicePtrInput is accepted wherever a BasicDevicePtrOutput is.
+// BasicDevicePtrInput is an input: either a value that you write, or an output such as [BasicDevicePtrOutput].
 type BasicDevicePtrInput interface {
 	pulumi.Input
 
@@ -517,7 +520,7 @@ func (i *ptrToBasicDevice) ToBasicDevicePtrOutputWithContext(ctx context.Context
 	return BasicDevicePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDevicePtrOutput is an output of *BasicDevice.
+// BasicDevicePtrOutput is an output whose value, of type *BasicDevice, becomes known during the deployment.
 type BasicDevicePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -596,14 +599,14 @@ func (o BasicDevicePtrOutput) Taints() DeviceTaintArrayOutput {
 	return DeviceTaintArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
-// CELDeviceSelector is the plain form of CELDeviceSelector in resource.k8s.io/v1beta1.
+// CELDeviceSelector holds plain Go values, as ApplyT receives them. To set one, write [CELDeviceSelectorArgs].
 // See `kubectl explain deviceclass.spec.selectors.cel --api-version=resource.k8s.io/v1beta1`.
 type CELDeviceSelector struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
 }
 
-// CELDeviceSelectorInput is accepted wherever a CELDeviceSelectorOutput is.
+// CELDeviceSelectorInput is an input: either a value that you write, or an output such as [CELDeviceSelectorOutput].
 type CELDeviceSelectorInput interface {
 	pulumi.Input
 
@@ -611,9 +614,10 @@ type CELDeviceSelectorInput interface {
 	ToCELDeviceSelectorOutputWithContext(context.Context) CELDeviceSelectorOutput
 }
 
-// CELDeviceSelectorArgs is [CELDeviceSelector] as an input.
+// CELDeviceSelectorArgs is the input form of [CELDeviceSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CELDeviceSelectorArgs`.
 type CELDeviceSelectorArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
 }
 
@@ -632,7 +636,7 @@ func (i CELDeviceSelectorArgs) ToCELDeviceSelectorOutputWithContext(ctx context.
 	return CELDeviceSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorOutput is an output of CELDeviceSelector.
+// CELDeviceSelectorOutput is an output whose value, of type CELDeviceSelector, becomes known during the deployment.
 type CELDeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -648,7 +652,7 @@ func (o CELDeviceSelectorOutput) Expression() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CELDeviceSelectorPtrInput is accepted wherever a CELDeviceSelectorPtrOutput is.
+// CELDeviceSelectorPtrInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPtrOutput].
 type CELDeviceSelectorPtrInput interface {
 	pulumi.Input
 
@@ -698,7 +702,7 @@ func (i *ptrToCELDeviceSelector) ToCELDeviceSelectorPtrOutputWithContext(ctx con
 	return CELDeviceSelectorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPtrOutput is an output of *CELDeviceSelector.
+// CELDeviceSelectorPtrOutput is an output whose value, of type *CELDeviceSelector, becomes known during the deployment.
 type CELDeviceSelectorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -721,18 +725,18 @@ func (o CELDeviceSelectorPtrOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CapacityRequestPolicy is the plain form of CapacityRequestPolicy in resource.k8s.io/v1beta1.
+// CapacityRequestPolicy holds plain Go values, as ApplyT receives them. To set one, write [CapacityRequestPolicyArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.capacity.requestPolicy --api-version=resource.k8s.io/v1beta1`.
 type CapacityRequestPolicy struct {
-	// "default", optional.
+	// The optional field "default".
 	Default *string `pulumi:"default" json:"default,omitzero"`
-	// "validRange", optional.
+	// The optional field "validRange".
 	ValidRange *CapacityRequestPolicyRange `pulumi:"validRange" json:"validRange,omitzero"`
-	// "validValues", optional.
+	// The optional field "validValues".
 	ValidValues []string `pulumi:"validValues" json:"validValues,omitzero"`
 }
 
-// CapacityRequestPolicyInput is accepted wherever a CapacityRequestPolicyOutput is.
+// CapacityRequestPolicyInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyOutput].
 type CapacityRequestPolicyInput interface {
 	pulumi.Input
 
@@ -740,13 +744,14 @@ type CapacityRequestPolicyInput interface {
 	ToCapacityRequestPolicyOutputWithContext(context.Context) CapacityRequestPolicyOutput
 }
 
-// CapacityRequestPolicyArgs is [CapacityRequestPolicy] as an input.
+// CapacityRequestPolicyArgs is the input form of [CapacityRequestPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CapacityRequestPolicyArgs`.
 type CapacityRequestPolicyArgs struct {
-	// "default", optional.
+	// The optional field "default". Write pulumi.String(...).
 	Default pulumi.StringPtrInput `pulumi:"default"`
-	// "validRange", optional.
+	// The optional field "validRange". Write CapacityRequestPolicyRangeArgs{...}.
 	ValidRange CapacityRequestPolicyRangePtrInput `pulumi:"validRange"`
-	// "validValues", optional.
+	// The optional field "validValues". Write pulumi.StringArray{...}.
 	ValidValues pulumi.StringArrayInput `pulumi:"validValues"`
 }
 
@@ -765,7 +770,7 @@ func (i CapacityRequestPolicyArgs) ToCapacityRequestPolicyOutputWithContext(ctx 
 	return CapacityRequestPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyOutput is an output of CapacityRequestPolicy.
+// CapacityRequestPolicyOutput is an output whose value, of type CapacityRequestPolicy, becomes known during the deployment.
 type CapacityRequestPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -793,7 +798,7 @@ func (o CapacityRequestPolicyOutput) ValidValues() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequestPolicyPtrInput is accepted wherever a CapacityRequestPolicyPtrOutput is.
+// CapacityRequestPolicyPtrInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyPtrOutput].
 type CapacityRequestPolicyPtrInput interface {
 	pulumi.Input
 
@@ -843,7 +848,7 @@ func (i *ptrToCapacityRequestPolicy) ToCapacityRequestPolicyPtrOutputWithContext
 	return CapacityRequestPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyPtrOutput is an output of *CapacityRequestPolicy.
+// CapacityRequestPolicyPtrOutput is an output whose value, of type *CapacityRequestPolicy, becomes known during the deployment.
 type CapacityRequestPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -876,18 +881,18 @@ func (o CapacityRequestPolicyPtrOutput) ValidValues() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequestPolicyRange is the plain form of CapacityRequestPolicyRange in resource.k8s.io/v1beta1.
+// CapacityRequestPolicyRange holds plain Go values, as ApplyT receives them. To set one, write [CapacityRequestPolicyRangeArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.capacity.requestPolicy.validRange --api-version=resource.k8s.io/v1beta1`.
 type CapacityRequestPolicyRange struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *string `pulumi:"max" json:"max,omitzero"`
-	// "min", required.
+	// The required field "min".
 	Min string `pulumi:"min" json:"min"`
-	// "step", optional.
+	// The optional field "step".
 	Step *string `pulumi:"step" json:"step,omitzero"`
 }
 
-// CapacityRequestPolicyRangeInput is accepted wherever a CapacityRequestPolicyRangeOutput is.
+// CapacityRequestPolicyRangeInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyRangeOutput].
 type CapacityRequestPolicyRangeInput interface {
 	pulumi.Input
 
@@ -895,13 +900,14 @@ type CapacityRequestPolicyRangeInput interface {
 	ToCapacityRequestPolicyRangeOutputWithContext(context.Context) CapacityRequestPolicyRangeOutput
 }
 
-// CapacityRequestPolicyRangeArgs is [CapacityRequestPolicyRange] as an input.
+// CapacityRequestPolicyRangeArgs is the input form of [CapacityRequestPolicyRange]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CapacityRequestPolicyRangeArgs`.
 type CapacityRequestPolicyRangeArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.String(...).
 	Max pulumi.StringPtrInput `pulumi:"max"`
-	// "min", required.
+	// The required field "min". Write pulumi.String(...).
 	Min pulumi.StringInput `pulumi:"min"`
-	// "step", optional.
+	// The optional field "step". Write pulumi.String(...).
 	Step pulumi.StringPtrInput `pulumi:"step"`
 }
 
@@ -920,7 +926,7 @@ func (i CapacityRequestPolicyRangeArgs) ToCapacityRequestPolicyRangeOutputWithCo
 	return CapacityRequestPolicyRangeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyRangeOutput is an output of CapacityRequestPolicyRange.
+// CapacityRequestPolicyRangeOutput is an output whose value, of type CapacityRequestPolicyRange, becomes known during the deployment.
 type CapacityRequestPolicyRangeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -948,7 +954,7 @@ func (o CapacityRequestPolicyRangeOutput) Step() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequestPolicyRangePtrInput is accepted wherever a CapacityRequestPolicyRangePtrOutput is.
+// CapacityRequestPolicyRangePtrInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyRangePtrOutput].
 type CapacityRequestPolicyRangePtrInput interface {
 	pulumi.Input
 
@@ -998,7 +1004,7 @@ func (i *ptrToCapacityRequestPolicyRange) ToCapacityRequestPolicyRangePtrOutputW
 	return CapacityRequestPolicyRangePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyRangePtrOutput is an output of *CapacityRequestPolicyRange.
+// CapacityRequestPolicyRangePtrOutput is an output whose value, of type *CapacityRequestPolicyRange, becomes known during the deployment.
 type CapacityRequestPolicyRangePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1031,14 +1037,14 @@ func (o CapacityRequestPolicyRangePtrOutput) Step() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequirements is the plain form of CapacityRequirements in resource.k8s.io/v1beta1.
+// CapacityRequirements holds plain Go values, as ApplyT receives them. To set one, write [CapacityRequirementsArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests.capacity --api-version=resource.k8s.io/v1beta1`.
 type CapacityRequirements struct {
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// CapacityRequirementsInput is accepted wherever a CapacityRequirementsOutput is.
+// CapacityRequirementsInput is an input: either a value that you write, or an output such as [CapacityRequirementsOutput].
 type CapacityRequirementsInput interface {
 	pulumi.Input
 
@@ -1046,9 +1052,10 @@ type CapacityRequirementsInput interface {
 	ToCapacityRequirementsOutputWithContext(context.Context) CapacityRequirementsOutput
 }
 
-// CapacityRequirementsArgs is [CapacityRequirements] as an input.
+// CapacityRequirementsArgs is the input form of [CapacityRequirements]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CapacityRequirementsArgs`.
 type CapacityRequirementsArgs struct {
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -1067,7 +1074,7 @@ func (i CapacityRequirementsArgs) ToCapacityRequirementsOutputWithContext(ctx co
 	return CapacityRequirementsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequirementsOutput is an output of CapacityRequirements.
+// CapacityRequirementsOutput is an output whose value, of type CapacityRequirements, becomes known during the deployment.
 type CapacityRequirementsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1085,7 +1092,7 @@ func (o CapacityRequirementsOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CapacityRequirementsPtrInput is accepted wherever a CapacityRequirementsPtrOutput is.
+// CapacityRequirementsPtrInput is an input: either a value that you write, or an output such as [CapacityRequirementsPtrOutput].
 type CapacityRequirementsPtrInput interface {
 	pulumi.Input
 
@@ -1135,7 +1142,7 @@ func (i *ptrToCapacityRequirements) ToCapacityRequirementsPtrOutputWithContext(c
 	return CapacityRequirementsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequirementsPtrOutput is an output of *CapacityRequirements.
+// CapacityRequirementsPtrOutput is an output whose value, of type *CapacityRequirements, becomes known during the deployment.
 type CapacityRequirementsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1158,14 +1165,14 @@ func (o CapacityRequirementsPtrOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// Counter is the plain form of Counter in resource.k8s.io/v1beta1.
+// Counter holds plain Go values, as ApplyT receives them. To set one, write [CounterArgs].
 // See `kubectl explain resourceslice.spec.sharedCounters.counters --api-version=resource.k8s.io/v1beta1`.
 type Counter struct {
-	// "value", required.
+	// The required field "value".
 	Value string `pulumi:"value" json:"value"`
 }
 
-// CounterInput is accepted wherever a CounterOutput is.
+// CounterInput is an input: either a value that you write, or an output such as [CounterOutput].
 type CounterInput interface {
 	pulumi.Input
 
@@ -1173,9 +1180,10 @@ type CounterInput interface {
 	ToCounterOutputWithContext(context.Context) CounterOutput
 }
 
-// CounterArgs is [Counter] as an input.
+// CounterArgs is the input form of [Counter]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CounterArgs`.
 type CounterArgs struct {
-	// "value", required.
+	// The required field "value". Write pulumi.String(...).
 	Value pulumi.StringInput `pulumi:"value"`
 }
 
@@ -1190,7 +1198,7 @@ func (i CounterArgs) ToCounterOutputWithContext(ctx context.Context) CounterOutp
 	return CounterOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterOutput is an output of Counter.
+// CounterOutput is an output whose value, of type Counter, becomes known during the deployment.
 type CounterOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1204,7 +1212,7 @@ func (o CounterOutput) Value() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CounterMapInput is accepted wherever a CounterMapOutput is.
+// CounterMapInput is an input: either a value that you write, or an output such as [CounterMapOutput].
 type CounterMapInput interface {
 	pulumi.Input
 
@@ -1212,7 +1220,7 @@ type CounterMapInput interface {
 	ToCounterMapOutputWithContext(context.Context) CounterMapOutput
 }
 
-// CounterMap is an input of map[string]Counter.
+// CounterMap is the input form of map[string]Counter. Its elements are values or outputs.
 type CounterMap map[string]CounterInput
 
 //go:noinline
@@ -1226,7 +1234,7 @@ func (i CounterMap) ToCounterMapOutputWithContext(ctx context.Context) CounterMa
 	return CounterMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterMapOutput is an output of map[string]Counter.
+// CounterMapOutput is an output whose value, of type map[string]Counter, becomes known during the deployment.
 type CounterMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1240,16 +1248,16 @@ func (o CounterMapOutput) MapIndex(k pulumi.StringInput) CounterOutput {
 	return CounterOutput{impl.MapIndex(o, k)}
 }
 
-// CounterSet is the plain form of CounterSet in resource.k8s.io/v1beta1.
+// CounterSet holds plain Go values, as ApplyT receives them. To set one, write [CounterSetArgs].
 // See `kubectl explain resourceslice.spec.sharedCounters --api-version=resource.k8s.io/v1beta1`.
 type CounterSet struct {
-	// "counters", required.
+	// The required field "counters".
 	Counters map[string]Counter `pulumi:"counters" json:"counters"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// CounterSetInput is accepted wherever a CounterSetOutput is.
+// CounterSetInput is an input: either a value that you write, or an output such as [CounterSetOutput].
 type CounterSetInput interface {
 	pulumi.Input
 
@@ -1257,11 +1265,12 @@ type CounterSetInput interface {
 	ToCounterSetOutputWithContext(context.Context) CounterSetOutput
 }
 
-// CounterSetArgs is [CounterSet] as an input.
+// CounterSetArgs is the input form of [CounterSet]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.CounterSetArgs`.
 type CounterSetArgs struct {
-	// "counters", required.
+	// The required field "counters". Write CounterMap{...}.
 	Counters CounterMapInput `pulumi:"counters"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1278,7 +1287,7 @@ func (i CounterSetArgs) ToCounterSetOutputWithContext(ctx context.Context) Count
 	return CounterSetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterSetOutput is an output of CounterSet.
+// CounterSetOutput is an output whose value, of type CounterSet, becomes known during the deployment.
 type CounterSetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1297,7 +1306,7 @@ func (o CounterSetOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CounterSetArrayInput is accepted wherever a CounterSetArrayOutput is.
+// CounterSetArrayInput is an input: either a value that you write, or an output such as [CounterSetArrayOutput].
 type CounterSetArrayInput interface {
 	pulumi.Input
 
@@ -1305,7 +1314,7 @@ type CounterSetArrayInput interface {
 	ToCounterSetArrayOutputWithContext(context.Context) CounterSetArrayOutput
 }
 
-// CounterSetArray is an input of []CounterSet.
+// CounterSetArray is the input form of []CounterSet. Its elements are values or outputs.
 type CounterSetArray []CounterSetInput
 
 //go:noinline
@@ -1321,7 +1330,7 @@ func (i CounterSetArray) ToCounterSetArrayOutputWithContext(ctx context.Context)
 	return CounterSetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterSetArrayOutput is an output of []CounterSet.
+// CounterSetArrayOutput is an output whose value, of type []CounterSet, becomes known during the deployment.
 type CounterSetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1337,16 +1346,16 @@ func (o CounterSetArrayOutput) Index(i pulumi.IntInput) CounterSetOutput {
 	return CounterSetOutput{impl.Index(o, i)}
 }
 
-// Device is the plain form of Device in resource.k8s.io/v1beta1.
+// Device holds plain Go values, as ApplyT receives them. To set one, write [DeviceArgs].
 // See `kubectl explain resourceslice.spec.devices --api-version=resource.k8s.io/v1beta1`.
 type Device struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicDevice `pulumi:"basic" json:"basic,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// DeviceInput is accepted wherever a DeviceOutput is.
+// DeviceInput is an input: either a value that you write, or an output such as [DeviceOutput].
 type DeviceInput interface {
 	pulumi.Input
 
@@ -1354,11 +1363,12 @@ type DeviceInput interface {
 	ToDeviceOutputWithContext(context.Context) DeviceOutput
 }
 
-// DeviceArgs is [Device] as an input.
+// DeviceArgs is the input form of [Device]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceArgs`.
 type DeviceArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicDeviceArgs{...}.
 	Basic BasicDevicePtrInput `pulumi:"basic"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1373,7 +1383,7 @@ func (i DeviceArgs) ToDeviceOutputWithContext(ctx context.Context) DeviceOutput 
 	return DeviceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceOutput is an output of Device.
+// DeviceOutput is an output whose value, of type Device, becomes known during the deployment.
 type DeviceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1392,7 +1402,7 @@ func (o DeviceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceArrayInput is accepted wherever a DeviceArrayOutput is.
+// DeviceArrayInput is an input: either a value that you write, or an output such as [DeviceArrayOutput].
 type DeviceArrayInput interface {
 	pulumi.Input
 
@@ -1400,7 +1410,7 @@ type DeviceArrayInput interface {
 	ToDeviceArrayOutputWithContext(context.Context) DeviceArrayOutput
 }
 
-// DeviceArray is an input of []Device.
+// DeviceArray is the input form of []Device. Its elements are values or outputs.
 type DeviceArray []DeviceInput
 
 //go:noinline
@@ -1416,7 +1426,7 @@ func (i DeviceArray) ToDeviceArrayOutputWithContext(ctx context.Context) DeviceA
 	return DeviceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceArrayOutput is an output of []Device.
+// DeviceArrayOutput is an output whose value, of type []Device, becomes known during the deployment.
 type DeviceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1432,18 +1442,18 @@ func (o DeviceArrayOutput) Index(i pulumi.IntInput) DeviceOutput {
 	return DeviceOutput{impl.Index(o, i)}
 }
 
-// DeviceAllocationConfiguration is the plain form of DeviceAllocationConfiguration in resource.k8s.io/v1beta1.
+// DeviceAllocationConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceAllocationConfigurationArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices.config --api-version=resource.k8s.io/v1beta1`.
 type DeviceAllocationConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
-	// "source", required. One of "FromClaim", "FromClass".
+	// The required field "source". Allowed values: "FromClaim", "FromClass".
 	Source string `pulumi:"source" json:"source"`
 }
 
-// DeviceAllocationConfigurationInput is accepted wherever a DeviceAllocationConfigurationOutput is.
+// DeviceAllocationConfigurationInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationOutput].
 type DeviceAllocationConfigurationInput interface {
 	pulumi.Input
 
@@ -1451,13 +1461,14 @@ type DeviceAllocationConfigurationInput interface {
 	ToDeviceAllocationConfigurationOutputWithContext(context.Context) DeviceAllocationConfigurationOutput
 }
 
-// DeviceAllocationConfigurationArgs is [DeviceAllocationConfiguration] as an input.
+// DeviceAllocationConfigurationArgs is the input form of [DeviceAllocationConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceAllocationConfigurationArgs`.
 type DeviceAllocationConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
-	// "source", required. One of "FromClaim", "FromClass".
+	// The required field "source". Write pulumi.String(...). Allowed values: "FromClaim", "FromClass".
 	Source pulumi.StringInput `pulumi:"source"`
 }
 
@@ -1476,7 +1487,7 @@ func (i DeviceAllocationConfigurationArgs) ToDeviceAllocationConfigurationOutput
 	return DeviceAllocationConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationOutput is an output of DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationOutput is an output whose value, of type DeviceAllocationConfiguration, becomes known during the deployment.
 type DeviceAllocationConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1504,7 +1515,7 @@ func (o DeviceAllocationConfigurationOutput) Source() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceAllocationConfigurationArrayInput is accepted wherever a DeviceAllocationConfigurationArrayOutput is.
+// DeviceAllocationConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationArrayOutput].
 type DeviceAllocationConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -1512,7 +1523,7 @@ type DeviceAllocationConfigurationArrayInput interface {
 	ToDeviceAllocationConfigurationArrayOutputWithContext(context.Context) DeviceAllocationConfigurationArrayOutput
 }
 
-// DeviceAllocationConfigurationArray is an input of []DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationArray is the input form of []DeviceAllocationConfiguration. Its elements are values or outputs.
 type DeviceAllocationConfigurationArray []DeviceAllocationConfigurationInput
 
 //go:noinline
@@ -1530,7 +1541,7 @@ func (i DeviceAllocationConfigurationArray) ToDeviceAllocationConfigurationArray
 	return DeviceAllocationConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationArrayOutput is an output of []DeviceAllocationConfiguration.
+// DeviceAllocationConfigurationArrayOutput is an output whose value, of type []DeviceAllocationConfiguration, becomes known during the deployment.
 type DeviceAllocationConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1548,16 +1559,16 @@ func (o DeviceAllocationConfigurationArrayOutput) Index(i pulumi.IntInput) Devic
 	return DeviceAllocationConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceAllocationResult is the plain form of DeviceAllocationResult in resource.k8s.io/v1beta1.
+// DeviceAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [DeviceAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices --api-version=resource.k8s.io/v1beta1`.
 type DeviceAllocationResult struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceAllocationConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "results", optional.
+	// The optional field "results".
 	Results []DeviceRequestAllocationResult `pulumi:"results" json:"results,omitzero"`
 }
 
-// DeviceAllocationResultInput is accepted wherever a DeviceAllocationResultOutput is.
+// DeviceAllocationResultInput is an input: either a value that you write, or an output such as [DeviceAllocationResultOutput].
 type DeviceAllocationResultInput interface {
 	pulumi.Input
 
@@ -1565,11 +1576,12 @@ type DeviceAllocationResultInput interface {
 	ToDeviceAllocationResultOutputWithContext(context.Context) DeviceAllocationResultOutput
 }
 
-// DeviceAllocationResultArgs is [DeviceAllocationResult] as an input.
+// DeviceAllocationResultArgs is the input form of [DeviceAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceAllocationResultArgs`.
 type DeviceAllocationResultArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceAllocationConfigurationArray{...}.
 	Config DeviceAllocationConfigurationArrayInput `pulumi:"config"`
-	// "results", optional.
+	// The optional field "results". Write DeviceRequestAllocationResultArray{...}.
 	Results DeviceRequestAllocationResultArrayInput `pulumi:"results"`
 }
 
@@ -1588,7 +1600,7 @@ func (i DeviceAllocationResultArgs) ToDeviceAllocationResultOutputWithContext(ct
 	return DeviceAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultOutput is an output of DeviceAllocationResult.
+// DeviceAllocationResultOutput is an output whose value, of type DeviceAllocationResult, becomes known during the deployment.
 type DeviceAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1611,7 +1623,7 @@ func (o DeviceAllocationResultOutput) Results() DeviceRequestAllocationResultArr
 	return DeviceRequestAllocationResultArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAllocationResultPtrInput is accepted wherever a DeviceAllocationResultPtrOutput is.
+// DeviceAllocationResultPtrInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPtrOutput].
 type DeviceAllocationResultPtrInput interface {
 	pulumi.Input
 
@@ -1661,7 +1673,7 @@ func (i *ptrToDeviceAllocationResult) ToDeviceAllocationResultPtrOutputWithConte
 	return DeviceAllocationResultPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPtrOutput is an output of *DeviceAllocationResult.
+// DeviceAllocationResultPtrOutput is an output whose value, of type *DeviceAllocationResult, becomes known during the deployment.
 type DeviceAllocationResultPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1689,28 +1701,28 @@ func (o DeviceAllocationResultPtrOutput) Results() DeviceRequestAllocationResult
 	return DeviceRequestAllocationResultArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAttribute is the plain form of DeviceAttribute in resource.k8s.io/v1beta1.
+// DeviceAttribute holds plain Go values, as ApplyT receives them. To set one, write [DeviceAttributeArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.attributes --api-version=resource.k8s.io/v1beta1`.
 type DeviceAttribute struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "bools", optional.
+	// The optional field "bools".
 	Bools []bool `pulumi:"bools" json:"bools,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "ints", optional.
+	// The optional field "ints".
 	Ints []int `pulumi:"ints" json:"ints,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "strings", optional.
+	// The optional field "strings".
 	Strings []string `pulumi:"strings" json:"strings,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []string `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// DeviceAttributeInput is accepted wherever a DeviceAttributeOutput is.
+// DeviceAttributeInput is an input: either a value that you write, or an output such as [DeviceAttributeOutput].
 type DeviceAttributeInput interface {
 	pulumi.Input
 
@@ -1718,23 +1730,24 @@ type DeviceAttributeInput interface {
 	ToDeviceAttributeOutputWithContext(context.Context) DeviceAttributeOutput
 }
 
-// DeviceAttributeArgs is [DeviceAttribute] as an input.
+// DeviceAttributeArgs is the input form of [DeviceAttribute]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceAttributeArgs`.
 type DeviceAttributeArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "bools", optional.
+	// The optional field "bools". Write pulumi.BoolArray{...}.
 	Bools pulumi.BoolArrayInput `pulumi:"bools"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "ints", optional.
+	// The optional field "ints". Write pulumi.IntArray{...}.
 	Ints pulumi.IntArrayInput `pulumi:"ints"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "strings", optional.
+	// The optional field "strings". Write pulumi.StringArray{...}.
 	Strings pulumi.StringArrayInput `pulumi:"strings"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
-	// "versions", optional.
+	// The optional field "versions". Write pulumi.StringArray{...}.
 	Versions pulumi.StringArrayInput `pulumi:"versions"`
 }
 
@@ -1751,7 +1764,7 @@ func (i DeviceAttributeArgs) ToDeviceAttributeOutputWithContext(ctx context.Cont
 	return DeviceAttributeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributeOutput is an output of DeviceAttribute.
+// DeviceAttributeOutput is an output whose value, of type DeviceAttribute, becomes known during the deployment.
 type DeviceAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1802,7 +1815,7 @@ func (o DeviceAttributeOutput) Versions() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeviceAttributeMapInput is accepted wherever a DeviceAttributeMapOutput is.
+// DeviceAttributeMapInput is an input: either a value that you write, or an output such as [DeviceAttributeMapOutput].
 type DeviceAttributeMapInput interface {
 	pulumi.Input
 
@@ -1810,7 +1823,7 @@ type DeviceAttributeMapInput interface {
 	ToDeviceAttributeMapOutputWithContext(context.Context) DeviceAttributeMapOutput
 }
 
-// DeviceAttributeMap is an input of map[string]DeviceAttribute.
+// DeviceAttributeMap is the input form of map[string]DeviceAttribute. Its elements are values or outputs.
 type DeviceAttributeMap map[string]DeviceAttributeInput
 
 //go:noinline
@@ -1828,7 +1841,7 @@ func (i DeviceAttributeMap) ToDeviceAttributeMapOutputWithContext(ctx context.Co
 	return DeviceAttributeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributeMapOutput is an output of map[string]DeviceAttribute.
+// DeviceAttributeMapOutput is an output whose value, of type map[string]DeviceAttribute, becomes known during the deployment.
 type DeviceAttributeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1844,16 +1857,16 @@ func (o DeviceAttributeMapOutput) MapIndex(k pulumi.StringInput) DeviceAttribute
 	return DeviceAttributeOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceCapacity is the plain form of DeviceCapacity in resource.k8s.io/v1beta1.
+// DeviceCapacity holds plain Go values, as ApplyT receives them. To set one, write [DeviceCapacityArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.capacity --api-version=resource.k8s.io/v1beta1`.
 type DeviceCapacity struct {
-	// "requestPolicy", optional.
+	// The optional field "requestPolicy".
 	RequestPolicy *CapacityRequestPolicy `pulumi:"requestPolicy" json:"requestPolicy,omitzero"`
-	// "value", required.
+	// The required field "value".
 	Value string `pulumi:"value" json:"value"`
 }
 
-// DeviceCapacityInput is accepted wherever a DeviceCapacityOutput is.
+// DeviceCapacityInput is an input: either a value that you write, or an output such as [DeviceCapacityOutput].
 type DeviceCapacityInput interface {
 	pulumi.Input
 
@@ -1861,11 +1874,12 @@ type DeviceCapacityInput interface {
 	ToDeviceCapacityOutputWithContext(context.Context) DeviceCapacityOutput
 }
 
-// DeviceCapacityArgs is [DeviceCapacity] as an input.
+// DeviceCapacityArgs is the input form of [DeviceCapacity]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceCapacityArgs`.
 type DeviceCapacityArgs struct {
-	// "requestPolicy", optional.
+	// The optional field "requestPolicy". Write CapacityRequestPolicyArgs{...}.
 	RequestPolicy CapacityRequestPolicyPtrInput `pulumi:"requestPolicy"`
-	// "value", required.
+	// The required field "value". Write pulumi.String(...).
 	Value pulumi.StringInput `pulumi:"value"`
 }
 
@@ -1882,7 +1896,7 @@ func (i DeviceCapacityArgs) ToDeviceCapacityOutputWithContext(ctx context.Contex
 	return DeviceCapacityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCapacityOutput is an output of DeviceCapacity.
+// DeviceCapacityOutput is an output whose value, of type DeviceCapacity, becomes known during the deployment.
 type DeviceCapacityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1903,7 +1917,7 @@ func (o DeviceCapacityOutput) Value() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceCapacityMapInput is accepted wherever a DeviceCapacityMapOutput is.
+// DeviceCapacityMapInput is an input: either a value that you write, or an output such as [DeviceCapacityMapOutput].
 type DeviceCapacityMapInput interface {
 	pulumi.Input
 
@@ -1911,7 +1925,7 @@ type DeviceCapacityMapInput interface {
 	ToDeviceCapacityMapOutputWithContext(context.Context) DeviceCapacityMapOutput
 }
 
-// DeviceCapacityMap is an input of map[string]DeviceCapacity.
+// DeviceCapacityMap is the input form of map[string]DeviceCapacity. Its elements are values or outputs.
 type DeviceCapacityMap map[string]DeviceCapacityInput
 
 //go:noinline
@@ -1929,7 +1943,7 @@ func (i DeviceCapacityMap) ToDeviceCapacityMapOutputWithContext(ctx context.Cont
 	return DeviceCapacityMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCapacityMapOutput is an output of map[string]DeviceCapacity.
+// DeviceCapacityMapOutput is an output whose value, of type map[string]DeviceCapacity, becomes known during the deployment.
 type DeviceCapacityMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1945,18 +1959,18 @@ func (o DeviceCapacityMapOutput) MapIndex(k pulumi.StringInput) DeviceCapacityOu
 	return DeviceCapacityOutput{impl.MapIndex(o, k)}
 }
 
-// DeviceClaim is the plain form of DeviceClaim in resource.k8s.io/v1beta1.
+// DeviceClaim holds plain Go values, as ApplyT receives them. To set one, write [DeviceClaimArgs].
 // See `kubectl explain resourceclaim.spec.devices --api-version=resource.k8s.io/v1beta1`.
 type DeviceClaim struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClaimConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "constraints", optional.
+	// The optional field "constraints".
 	Constraints []DeviceConstraint `pulumi:"constraints" json:"constraints,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []DeviceRequest `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimInput is accepted wherever a DeviceClaimOutput is.
+// DeviceClaimInput is an input: either a value that you write, or an output such as [DeviceClaimOutput].
 type DeviceClaimInput interface {
 	pulumi.Input
 
@@ -1964,13 +1978,14 @@ type DeviceClaimInput interface {
 	ToDeviceClaimOutputWithContext(context.Context) DeviceClaimOutput
 }
 
-// DeviceClaimArgs is [DeviceClaim] as an input.
+// DeviceClaimArgs is the input form of [DeviceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClaimArgs`.
 type DeviceClaimArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClaimConfigurationArray{...}.
 	Config DeviceClaimConfigurationArrayInput `pulumi:"config"`
-	// "constraints", optional.
+	// The optional field "constraints". Write DeviceConstraintArray{...}.
 	Constraints DeviceConstraintArrayInput `pulumi:"constraints"`
-	// "requests", optional.
+	// The optional field "requests". Write DeviceRequestArray{...}.
 	Requests DeviceRequestArrayInput `pulumi:"requests"`
 }
 
@@ -1987,7 +2002,7 @@ func (i DeviceClaimArgs) ToDeviceClaimOutputWithContext(ctx context.Context) Dev
 	return DeviceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimOutput is an output of DeviceClaim.
+// DeviceClaimOutput is an output whose value, of type DeviceClaim, becomes known during the deployment.
 type DeviceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2013,7 +2028,7 @@ func (o DeviceClaimOutput) Requests() DeviceRequestArrayOutput {
 	return DeviceRequestArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimPtrInput is accepted wherever a DeviceClaimPtrOutput is.
+// DeviceClaimPtrInput is an input: either a value that you write, or an output such as [DeviceClaimPtrOutput].
 type DeviceClaimPtrInput interface {
 	pulumi.Input
 
@@ -2059,7 +2074,7 @@ func (i *ptrToDeviceClaim) ToDeviceClaimPtrOutputWithContext(ctx context.Context
 	return DeviceClaimPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPtrOutput is an output of *DeviceClaim.
+// DeviceClaimPtrOutput is an output whose value, of type *DeviceClaim, becomes known during the deployment.
 type DeviceClaimPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2088,16 +2103,16 @@ func (o DeviceClaimPtrOutput) Requests() DeviceRequestArrayOutput {
 	return DeviceRequestArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimConfiguration is the plain form of DeviceClaimConfiguration in resource.k8s.io/v1beta1.
+// DeviceClaimConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceClaimConfigurationArgs].
 // See `kubectl explain resourceclaim.spec.devices.config --api-version=resource.k8s.io/v1beta1`.
 type DeviceClaimConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimConfigurationInput is accepted wherever a DeviceClaimConfigurationOutput is.
+// DeviceClaimConfigurationInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationOutput].
 type DeviceClaimConfigurationInput interface {
 	pulumi.Input
 
@@ -2105,11 +2120,12 @@ type DeviceClaimConfigurationInput interface {
 	ToDeviceClaimConfigurationOutputWithContext(context.Context) DeviceClaimConfigurationOutput
 }
 
-// DeviceClaimConfigurationArgs is [DeviceClaimConfiguration] as an input.
+// DeviceClaimConfigurationArgs is the input form of [DeviceClaimConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClaimConfigurationArgs`.
 type DeviceClaimConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -2128,7 +2144,7 @@ func (i DeviceClaimConfigurationArgs) ToDeviceClaimConfigurationOutputWithContex
 	return DeviceClaimConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationOutput is an output of DeviceClaimConfiguration.
+// DeviceClaimConfigurationOutput is an output whose value, of type DeviceClaimConfiguration, becomes known during the deployment.
 type DeviceClaimConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2151,7 +2167,7 @@ func (o DeviceClaimConfigurationOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceClaimConfigurationArrayInput is accepted wherever a DeviceClaimConfigurationArrayOutput is.
+// DeviceClaimConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationArrayOutput].
 type DeviceClaimConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -2159,7 +2175,7 @@ type DeviceClaimConfigurationArrayInput interface {
 	ToDeviceClaimConfigurationArrayOutputWithContext(context.Context) DeviceClaimConfigurationArrayOutput
 }
 
-// DeviceClaimConfigurationArray is an input of []DeviceClaimConfiguration.
+// DeviceClaimConfigurationArray is the input form of []DeviceClaimConfiguration. Its elements are values or outputs.
 type DeviceClaimConfigurationArray []DeviceClaimConfigurationInput
 
 //go:noinline
@@ -2177,7 +2193,7 @@ func (i DeviceClaimConfigurationArray) ToDeviceClaimConfigurationArrayOutputWith
 	return DeviceClaimConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationArrayOutput is an output of []DeviceClaimConfiguration.
+// DeviceClaimConfigurationArrayOutput is an output whose value, of type []DeviceClaimConfiguration, becomes known during the deployment.
 type DeviceClaimConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2195,20 +2211,20 @@ func (o DeviceClaimConfigurationArrayOutput) Index(i pulumi.IntInput) DeviceClai
 	return DeviceClaimConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceClassType is the plain form of DeviceClass in resource.k8s.io/v1beta1.
+// DeviceClassType holds the kind DeviceClass of resource.k8s.io/v1beta1 as plain Go values. To set one, write [DeviceClassTypeArgs].
 // See `kubectl explain deviceclass --api-version=resource.k8s.io/v1beta1`.
 type DeviceClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec DeviceClassSpec `pulumi:"spec" json:"spec"`
 }
 
-// DeviceClassTypeInput is accepted wherever a DeviceClassTypeOutput is.
+// DeviceClassTypeInput is an input: either a value that you write, or an output such as [DeviceClassTypeOutput].
 type DeviceClassTypeInput interface {
 	pulumi.Input
 
@@ -2216,15 +2232,16 @@ type DeviceClassTypeInput interface {
 	ToDeviceClassTypeOutputWithContext(context.Context) DeviceClassTypeOutput
 }
 
-// DeviceClassTypeArgs is [DeviceClassType] as an input.
+// DeviceClassTypeArgs is the input form of [DeviceClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassTypeArgs`.
 type DeviceClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write DeviceClassSpecArgs{...}.
 	Spec DeviceClassSpecInput `pulumi:"spec"`
 }
 
@@ -2241,7 +2258,7 @@ func (i DeviceClassTypeArgs) ToDeviceClassTypeOutputWithContext(ctx context.Cont
 	return DeviceClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassTypeOutput is an output of DeviceClassType.
+// DeviceClassTypeOutput is an output whose value, of type DeviceClassType, becomes known during the deployment.
 type DeviceClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2272,7 +2289,7 @@ func (o DeviceClassTypeOutput) Spec() DeviceClassSpecOutput {
 	return DeviceClassSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceClassTypeArrayInput is accepted wherever a DeviceClassTypeArrayOutput is.
+// DeviceClassTypeArrayInput is an input: either a value that you write, or an output such as [DeviceClassTypeArrayOutput].
 type DeviceClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -2280,7 +2297,7 @@ type DeviceClassTypeArrayInput interface {
 	ToDeviceClassTypeArrayOutputWithContext(context.Context) DeviceClassTypeArrayOutput
 }
 
-// DeviceClassTypeArray is an input of []DeviceClassType.
+// DeviceClassTypeArray is the input form of []DeviceClassType. Its elements are values or outputs.
 type DeviceClassTypeArray []DeviceClassTypeInput
 
 //go:noinline
@@ -2296,7 +2313,7 @@ func (i DeviceClassTypeArray) ToDeviceClassTypeArrayOutputWithContext(ctx contex
 	return DeviceClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassTypeArrayOutput is an output of []DeviceClassType.
+// DeviceClassTypeArrayOutput is an output whose value, of type []DeviceClassType, becomes known during the deployment.
 type DeviceClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2314,14 +2331,14 @@ func (o DeviceClassTypeArrayOutput) Index(i pulumi.IntInput) DeviceClassTypeOutp
 	return DeviceClassTypeOutput{impl.Index(o, i)}
 }
 
-// DeviceClassConfiguration is the plain form of DeviceClassConfiguration in resource.k8s.io/v1beta1.
+// DeviceClassConfiguration holds plain Go values, as ApplyT receives them. To set one, write [DeviceClassConfigurationArgs].
 // See `kubectl explain deviceclass.spec.config --api-version=resource.k8s.io/v1beta1`.
 type DeviceClassConfiguration struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfiguration `pulumi:"opaque" json:"opaque,omitzero"`
 }
 
-// DeviceClassConfigurationInput is accepted wherever a DeviceClassConfigurationOutput is.
+// DeviceClassConfigurationInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationOutput].
 type DeviceClassConfigurationInput interface {
 	pulumi.Input
 
@@ -2329,9 +2346,10 @@ type DeviceClassConfigurationInput interface {
 	ToDeviceClassConfigurationOutputWithContext(context.Context) DeviceClassConfigurationOutput
 }
 
-// DeviceClassConfigurationArgs is [DeviceClassConfiguration] as an input.
+// DeviceClassConfigurationArgs is the input form of [DeviceClassConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassConfigurationArgs`.
 type DeviceClassConfigurationArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationArgs{...}.
 	Opaque OpaqueDeviceConfigurationPtrInput `pulumi:"opaque"`
 }
 
@@ -2350,7 +2368,7 @@ func (i DeviceClassConfigurationArgs) ToDeviceClassConfigurationOutputWithContex
 	return DeviceClassConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationOutput is an output of DeviceClassConfiguration.
+// DeviceClassConfigurationOutput is an output whose value, of type DeviceClassConfiguration, becomes known during the deployment.
 type DeviceClassConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2368,7 +2386,7 @@ func (o DeviceClassConfigurationOutput) Opaque() OpaqueDeviceConfigurationPtrOut
 	return OpaqueDeviceConfigurationPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceClassConfigurationArrayInput is accepted wherever a DeviceClassConfigurationArrayOutput is.
+// DeviceClassConfigurationArrayInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationArrayOutput].
 type DeviceClassConfigurationArrayInput interface {
 	pulumi.Input
 
@@ -2376,7 +2394,7 @@ type DeviceClassConfigurationArrayInput interface {
 	ToDeviceClassConfigurationArrayOutputWithContext(context.Context) DeviceClassConfigurationArrayOutput
 }
 
-// DeviceClassConfigurationArray is an input of []DeviceClassConfiguration.
+// DeviceClassConfigurationArray is the input form of []DeviceClassConfiguration. Its elements are values or outputs.
 type DeviceClassConfigurationArray []DeviceClassConfigurationInput
 
 //go:noinline
@@ -2394,7 +2412,7 @@ func (i DeviceClassConfigurationArray) ToDeviceClassConfigurationArrayOutputWith
 	return DeviceClassConfigurationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationArrayOutput is an output of []DeviceClassConfiguration.
+// DeviceClassConfigurationArrayOutput is an output whose value, of type []DeviceClassConfiguration, becomes known during the deployment.
 type DeviceClassConfigurationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2412,19 +2430,19 @@ func (o DeviceClassConfigurationArrayOutput) Index(i pulumi.IntInput) DeviceClas
 	return DeviceClassConfigurationOutput{impl.Index(o, i)}
 }
 
-// DeviceClassListType is the plain form of DeviceClassList in resource.k8s.io/v1beta1.
+// DeviceClassListType holds the kind DeviceClassList of resource.k8s.io/v1beta1 as plain Go values. To set one, write [DeviceClassListTypeArgs].
 type DeviceClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []DeviceClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// DeviceClassListTypeInput is accepted wherever a DeviceClassListTypeOutput is.
+// DeviceClassListTypeInput is an input: either a value that you write, or an output such as [DeviceClassListTypeOutput].
 type DeviceClassListTypeInput interface {
 	pulumi.Input
 
@@ -2432,15 +2450,16 @@ type DeviceClassListTypeInput interface {
 	ToDeviceClassListTypeOutputWithContext(context.Context) DeviceClassListTypeOutput
 }
 
-// DeviceClassListTypeArgs is [DeviceClassListType] as an input.
+// DeviceClassListTypeArgs is the input form of [DeviceClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassListTypeArgs`.
 type DeviceClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write DeviceClassTypeArray{...}.
 	Items DeviceClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2459,7 +2478,7 @@ func (i DeviceClassListTypeArgs) ToDeviceClassListTypeOutputWithContext(ctx cont
 	return DeviceClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassListTypeOutput is an output of DeviceClassListType.
+// DeviceClassListTypeOutput is an output whose value, of type DeviceClassListType, becomes known during the deployment.
 type DeviceClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2490,18 +2509,18 @@ func (o DeviceClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceClassSpec is the plain form of DeviceClassSpec in resource.k8s.io/v1beta1.
+// DeviceClassSpec holds plain Go values, as ApplyT receives them. To set one, write [DeviceClassSpecArgs].
 // See `kubectl explain deviceclass.spec --api-version=resource.k8s.io/v1beta1`.
 type DeviceClassSpec struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClassConfiguration `pulumi:"config" json:"config,omitzero"`
-	// "extendedResourceName", optional.
+	// The optional field "extendedResourceName".
 	ExtendedResourceName *string `pulumi:"extendedResourceName" json:"extendedResourceName,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
-// DeviceClassSpecInput is accepted wherever a DeviceClassSpecOutput is.
+// DeviceClassSpecInput is an input: either a value that you write, or an output such as [DeviceClassSpecOutput].
 type DeviceClassSpecInput interface {
 	pulumi.Input
 
@@ -2509,13 +2528,14 @@ type DeviceClassSpecInput interface {
 	ToDeviceClassSpecOutputWithContext(context.Context) DeviceClassSpecOutput
 }
 
-// DeviceClassSpecArgs is [DeviceClassSpec] as an input.
+// DeviceClassSpecArgs is the input form of [DeviceClassSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceClassSpecArgs`.
 type DeviceClassSpecArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClassConfigurationArray{...}.
 	Config DeviceClassConfigurationArrayInput `pulumi:"config"`
-	// "extendedResourceName", optional.
+	// The optional field "extendedResourceName". Write pulumi.String(...).
 	ExtendedResourceName pulumi.StringPtrInput `pulumi:"extendedResourceName"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorArray{...}.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
 }
 
@@ -2532,7 +2552,7 @@ func (i DeviceClassSpecArgs) ToDeviceClassSpecOutputWithContext(ctx context.Cont
 	return DeviceClassSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecOutput is an output of DeviceClassSpec.
+// DeviceClassSpecOutput is an output whose value, of type DeviceClassSpec, becomes known during the deployment.
 type DeviceClassSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2558,18 +2578,18 @@ func (o DeviceClassSpecOutput) Selectors() DeviceSelectorArrayOutput {
 	return DeviceSelectorArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceConstraint is the plain form of DeviceConstraint in resource.k8s.io/v1beta1.
+// DeviceConstraint holds plain Go values, as ApplyT receives them. To set one, write [DeviceConstraintArgs].
 // See `kubectl explain resourceclaim.spec.devices.constraints --api-version=resource.k8s.io/v1beta1`.
 type DeviceConstraint struct {
-	// "distinctAttribute", optional.
+	// The optional field "distinctAttribute".
 	DistinctAttribute *string `pulumi:"distinctAttribute" json:"distinctAttribute,omitzero"`
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute".
 	MatchAttribute *string `pulumi:"matchAttribute" json:"matchAttribute,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceConstraintInput is accepted wherever a DeviceConstraintOutput is.
+// DeviceConstraintInput is an input: either a value that you write, or an output such as [DeviceConstraintOutput].
 type DeviceConstraintInput interface {
 	pulumi.Input
 
@@ -2577,13 +2597,14 @@ type DeviceConstraintInput interface {
 	ToDeviceConstraintOutputWithContext(context.Context) DeviceConstraintOutput
 }
 
-// DeviceConstraintArgs is [DeviceConstraint] as an input.
+// DeviceConstraintArgs is the input form of [DeviceConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceConstraintArgs`.
 type DeviceConstraintArgs struct {
-	// "distinctAttribute", optional.
+	// The optional field "distinctAttribute". Write pulumi.String(...).
 	DistinctAttribute pulumi.StringPtrInput `pulumi:"distinctAttribute"`
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute". Write pulumi.String(...).
 	MatchAttribute pulumi.StringPtrInput `pulumi:"matchAttribute"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -2600,7 +2621,7 @@ func (i DeviceConstraintArgs) ToDeviceConstraintOutputWithContext(ctx context.Co
 	return DeviceConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintOutput is an output of DeviceConstraint.
+// DeviceConstraintOutput is an output whose value, of type DeviceConstraint, becomes known during the deployment.
 type DeviceConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2626,7 +2647,7 @@ func (o DeviceConstraintOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceConstraintArrayInput is accepted wherever a DeviceConstraintArrayOutput is.
+// DeviceConstraintArrayInput is an input: either a value that you write, or an output such as [DeviceConstraintArrayOutput].
 type DeviceConstraintArrayInput interface {
 	pulumi.Input
 
@@ -2634,7 +2655,7 @@ type DeviceConstraintArrayInput interface {
 	ToDeviceConstraintArrayOutputWithContext(context.Context) DeviceConstraintArrayOutput
 }
 
-// DeviceConstraintArray is an input of []DeviceConstraint.
+// DeviceConstraintArray is the input form of []DeviceConstraint. Its elements are values or outputs.
 type DeviceConstraintArray []DeviceConstraintInput
 
 //go:noinline
@@ -2652,7 +2673,7 @@ func (i DeviceConstraintArray) ToDeviceConstraintArrayOutputWithContext(ctx cont
 	return DeviceConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintArrayOutput is an output of []DeviceConstraint.
+// DeviceConstraintArrayOutput is an output whose value, of type []DeviceConstraint, becomes known during the deployment.
 type DeviceConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2670,18 +2691,18 @@ func (o DeviceConstraintArrayOutput) Index(i pulumi.IntInput) DeviceConstraintOu
 	return DeviceConstraintOutput{impl.Index(o, i)}
 }
 
-// DeviceCounterConsumption is the plain form of DeviceCounterConsumption in resource.k8s.io/v1beta1.
+// DeviceCounterConsumption holds plain Go values, as ApplyT receives them. To set one, write [DeviceCounterConsumptionArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.consumesCounters --api-version=resource.k8s.io/v1beta1`.
 type DeviceCounterConsumption struct {
-	// "compatibilityGroups", optional.
+	// The optional field "compatibilityGroups".
 	CompatibilityGroups []string `pulumi:"compatibilityGroups" json:"compatibilityGroups,omitzero"`
-	// "counterSet", required.
+	// The required field "counterSet".
 	CounterSet string `pulumi:"counterSet" json:"counterSet"`
-	// "counters", required.
+	// The required field "counters".
 	Counters map[string]Counter `pulumi:"counters" json:"counters"`
 }
 
-// DeviceCounterConsumptionInput is accepted wherever a DeviceCounterConsumptionOutput is.
+// DeviceCounterConsumptionInput is an input: either a value that you write, or an output such as [DeviceCounterConsumptionOutput].
 type DeviceCounterConsumptionInput interface {
 	pulumi.Input
 
@@ -2689,13 +2710,14 @@ type DeviceCounterConsumptionInput interface {
 	ToDeviceCounterConsumptionOutputWithContext(context.Context) DeviceCounterConsumptionOutput
 }
 
-// DeviceCounterConsumptionArgs is [DeviceCounterConsumption] as an input.
+// DeviceCounterConsumptionArgs is the input form of [DeviceCounterConsumption]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceCounterConsumptionArgs`.
 type DeviceCounterConsumptionArgs struct {
-	// "compatibilityGroups", optional.
+	// The optional field "compatibilityGroups". Write pulumi.StringArray{...}.
 	CompatibilityGroups pulumi.StringArrayInput `pulumi:"compatibilityGroups"`
-	// "counterSet", required.
+	// The required field "counterSet". Write pulumi.String(...).
 	CounterSet pulumi.StringInput `pulumi:"counterSet"`
-	// "counters", required.
+	// The required field "counters". Write CounterMap{...}.
 	Counters CounterMapInput `pulumi:"counters"`
 }
 
@@ -2714,7 +2736,7 @@ func (i DeviceCounterConsumptionArgs) ToDeviceCounterConsumptionOutputWithContex
 	return DeviceCounterConsumptionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCounterConsumptionOutput is an output of DeviceCounterConsumption.
+// DeviceCounterConsumptionOutput is an output whose value, of type DeviceCounterConsumption, becomes known during the deployment.
 type DeviceCounterConsumptionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2742,7 +2764,7 @@ func (o DeviceCounterConsumptionOutput) Counters() CounterMapOutput {
 	return CounterMapOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceCounterConsumptionArrayInput is accepted wherever a DeviceCounterConsumptionArrayOutput is.
+// DeviceCounterConsumptionArrayInput is an input: either a value that you write, or an output such as [DeviceCounterConsumptionArrayOutput].
 type DeviceCounterConsumptionArrayInput interface {
 	pulumi.Input
 
@@ -2750,7 +2772,7 @@ type DeviceCounterConsumptionArrayInput interface {
 	ToDeviceCounterConsumptionArrayOutputWithContext(context.Context) DeviceCounterConsumptionArrayOutput
 }
 
-// DeviceCounterConsumptionArray is an input of []DeviceCounterConsumption.
+// DeviceCounterConsumptionArray is the input form of []DeviceCounterConsumption. Its elements are values or outputs.
 type DeviceCounterConsumptionArray []DeviceCounterConsumptionInput
 
 //go:noinline
@@ -2768,7 +2790,7 @@ func (i DeviceCounterConsumptionArray) ToDeviceCounterConsumptionArrayOutputWith
 	return DeviceCounterConsumptionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCounterConsumptionArrayOutput is an output of []DeviceCounterConsumption.
+// DeviceCounterConsumptionArrayOutput is an output whose value, of type []DeviceCounterConsumption, becomes known during the deployment.
 type DeviceCounterConsumptionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2786,16 +2808,16 @@ func (o DeviceCounterConsumptionArrayOutput) Index(i pulumi.IntInput) DeviceCoun
 	return DeviceCounterConsumptionOutput{impl.Index(o, i)}
 }
 
-// DeviceDerivedAttribute is the plain form of DeviceDerivedAttribute in resource.k8s.io/v1beta1.
+// DeviceDerivedAttribute holds plain Go values, as ApplyT receives them. To set one, write [DeviceDerivedAttributeArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests.derivedAttributes --api-version=resource.k8s.io/v1beta1`.
 type DeviceDerivedAttribute struct {
-	// "expression", required.
+	// The required field "expression".
 	Expression string `pulumi:"expression" json:"expression"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// DeviceDerivedAttributeInput is accepted wherever a DeviceDerivedAttributeOutput is.
+// DeviceDerivedAttributeInput is an input: either a value that you write, or an output such as [DeviceDerivedAttributeOutput].
 type DeviceDerivedAttributeInput interface {
 	pulumi.Input
 
@@ -2803,11 +2825,12 @@ type DeviceDerivedAttributeInput interface {
 	ToDeviceDerivedAttributeOutputWithContext(context.Context) DeviceDerivedAttributeOutput
 }
 
-// DeviceDerivedAttributeArgs is [DeviceDerivedAttribute] as an input.
+// DeviceDerivedAttributeArgs is the input form of [DeviceDerivedAttribute]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceDerivedAttributeArgs`.
 type DeviceDerivedAttributeArgs struct {
-	// "expression", required.
+	// The required field "expression". Write pulumi.String(...).
 	Expression pulumi.StringInput `pulumi:"expression"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -2826,7 +2849,7 @@ func (i DeviceDerivedAttributeArgs) ToDeviceDerivedAttributeOutputWithContext(ct
 	return DeviceDerivedAttributeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceDerivedAttributeOutput is an output of DeviceDerivedAttribute.
+// DeviceDerivedAttributeOutput is an output whose value, of type DeviceDerivedAttribute, becomes known during the deployment.
 type DeviceDerivedAttributeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2849,7 +2872,7 @@ func (o DeviceDerivedAttributeOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceDerivedAttributeArrayInput is accepted wherever a DeviceDerivedAttributeArrayOutput is.
+// DeviceDerivedAttributeArrayInput is an input: either a value that you write, or an output such as [DeviceDerivedAttributeArrayOutput].
 type DeviceDerivedAttributeArrayInput interface {
 	pulumi.Input
 
@@ -2857,7 +2880,7 @@ type DeviceDerivedAttributeArrayInput interface {
 	ToDeviceDerivedAttributeArrayOutputWithContext(context.Context) DeviceDerivedAttributeArrayOutput
 }
 
-// DeviceDerivedAttributeArray is an input of []DeviceDerivedAttribute.
+// DeviceDerivedAttributeArray is the input form of []DeviceDerivedAttribute. Its elements are values or outputs.
 type DeviceDerivedAttributeArray []DeviceDerivedAttributeInput
 
 //go:noinline
@@ -2875,7 +2898,7 @@ func (i DeviceDerivedAttributeArray) ToDeviceDerivedAttributeArrayOutputWithCont
 	return DeviceDerivedAttributeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceDerivedAttributeArrayOutput is an output of []DeviceDerivedAttribute.
+// DeviceDerivedAttributeArrayOutput is an output whose value, of type []DeviceDerivedAttribute, becomes known during the deployment.
 type DeviceDerivedAttributeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2893,32 +2916,32 @@ func (o DeviceDerivedAttributeArrayOutput) Index(i pulumi.IntInput) DeviceDerive
 	return DeviceDerivedAttributeOutput{impl.Index(o, i)}
 }
 
-// DeviceRequest is the plain form of DeviceRequest in resource.k8s.io/v1beta1.
+// DeviceRequest holds plain Go values, as ApplyT receives them. To set one, write [DeviceRequestArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1beta1`.
 type DeviceRequest struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Allowed values: "All", "ExactCount".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *CapacityRequirements `pulumi:"capacity" json:"capacity,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes".
 	DerivedAttributes []DeviceDerivedAttribute `pulumi:"derivedAttributes" json:"derivedAttributes,omitzero"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName".
 	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "firstAvailable", optional.
+	// The optional field "firstAvailable".
 	FirstAvailable []DeviceSubRequest `pulumi:"firstAvailable" json:"firstAvailable,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// DeviceRequestInput is accepted wherever a DeviceRequestOutput is.
+// DeviceRequestInput is an input: either a value that you write, or an output such as [DeviceRequestOutput].
 type DeviceRequestInput interface {
 	pulumi.Input
 
@@ -2926,27 +2949,28 @@ type DeviceRequestInput interface {
 	ToDeviceRequestOutputWithContext(context.Context) DeviceRequestOutput
 }
 
-// DeviceRequestArgs is [DeviceRequest] as an input.
+// DeviceRequestArgs is the input form of [DeviceRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceRequestArgs`.
 type DeviceRequestArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Write pulumi.String(...). Allowed values: "All", "ExactCount".
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write CapacityRequirementsArgs{...}.
 	Capacity CapacityRequirementsPtrInput `pulumi:"capacity"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes". Write DeviceDerivedAttributeArray{...}.
 	DerivedAttributes DeviceDerivedAttributeArrayInput `pulumi:"derivedAttributes"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "firstAvailable", optional.
+	// The optional field "firstAvailable". Write DeviceSubRequestArray{...}.
 	FirstAvailable DeviceSubRequestArrayInput `pulumi:"firstAvailable"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorArray{...}.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationArray{...}.
 	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
 }
 
@@ -2963,7 +2987,7 @@ func (i DeviceRequestArgs) ToDeviceRequestOutputWithContext(ctx context.Context)
 	return DeviceRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestOutput is an output of DeviceRequest.
+// DeviceRequestOutput is an output whose value, of type DeviceRequest, becomes known during the deployment.
 type DeviceRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3024,7 +3048,7 @@ func (o DeviceRequestOutput) Tolerations() DeviceTolerationArrayOutput {
 	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DeviceRequestArrayInput is accepted wherever a DeviceRequestArrayOutput is.
+// DeviceRequestArrayInput is an input: either a value that you write, or an output such as [DeviceRequestArrayOutput].
 type DeviceRequestArrayInput interface {
 	pulumi.Input
 
@@ -3032,7 +3056,7 @@ type DeviceRequestArrayInput interface {
 	ToDeviceRequestArrayOutputWithContext(context.Context) DeviceRequestArrayOutput
 }
 
-// DeviceRequestArray is an input of []DeviceRequest.
+// DeviceRequestArray is the input form of []DeviceRequest. Its elements are values or outputs.
 type DeviceRequestArray []DeviceRequestInput
 
 //go:noinline
@@ -3048,7 +3072,7 @@ func (i DeviceRequestArray) ToDeviceRequestArrayOutputWithContext(ctx context.Co
 	return DeviceRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestArrayOutput is an output of []DeviceRequest.
+// DeviceRequestArrayOutput is an output whose value, of type []DeviceRequest, becomes known during the deployment.
 type DeviceRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3064,34 +3088,35 @@ func (o DeviceRequestArrayOutput) Index(i pulumi.IntInput) DeviceRequestOutput {
 	return DeviceRequestOutput{impl.Index(o, i)}
 }
 
-// DeviceRequestAllocationResult is the plain form of DeviceRequestAllocationResult in resource.k8s.io/v1beta1.
+// DeviceRequestAllocationResult holds plain Go values, as ApplyT receives them. To set one, write [DeviceRequestAllocationResultArgs].
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1beta1`.
 type DeviceRequestAllocationResult struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions".
 	BindingConditions []string `pulumi:"bindingConditions" json:"bindingConditions,omitzero"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions".
 	BindingFailureConditions []string `pulumi:"bindingFailureConditions" json:"bindingFailureConditions,omitzero"`
-	// "consumedCapacity", optional.
+	// The optional field "consumedCapacity".
 	ConsumedCapacity map[string]string `pulumi:"consumedCapacity" json:"consumedCapacity,omitzero"`
-	// "device", required.
+	// The required field "device".
 	Device string `pulumi:"device" json:"device"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "pool", required.
+	// The required field "pool".
 	Pool string `pulumi:"pool" json:"pool"`
-	// "request", required.
+	// The required field "request".
 	Request string `pulumi:"request" json:"request"`
-	// "shareID", optional.
+	// The optional field "shareID".
 	ShareID *string `pulumi:"shareID" json:"shareID,omitzero"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Allowed values: "*", "NodePrepareResources",
+	// "NodeUnprepareResources".
 	SkipNodeOperations []string `pulumi:"skipNodeOperations" json:"skipNodeOperations,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// DeviceRequestAllocationResultInput is accepted wherever a DeviceRequestAllocationResultOutput is.
+// DeviceRequestAllocationResultInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultOutput].
 type DeviceRequestAllocationResultInput interface {
 	pulumi.Input
 
@@ -3099,29 +3124,31 @@ type DeviceRequestAllocationResultInput interface {
 	ToDeviceRequestAllocationResultOutputWithContext(context.Context) DeviceRequestAllocationResultOutput
 }
 
-// DeviceRequestAllocationResultArgs is [DeviceRequestAllocationResult] as an input.
+// DeviceRequestAllocationResultArgs is the input form of [DeviceRequestAllocationResult]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceRequestAllocationResultArgs`.
 type DeviceRequestAllocationResultArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions". Write pulumi.StringArray{...}.
 	BindingConditions pulumi.StringArrayInput `pulumi:"bindingConditions"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions". Write pulumi.StringArray{...}.
 	BindingFailureConditions pulumi.StringArrayInput `pulumi:"bindingFailureConditions"`
-	// "consumedCapacity", optional.
+	// The optional field "consumedCapacity". Write pulumi.StringMap{...}.
 	ConsumedCapacity pulumi.StringMapInput `pulumi:"consumedCapacity"`
-	// "device", required.
+	// The required field "device". Write pulumi.String(...).
 	Device pulumi.StringInput `pulumi:"device"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "pool", required.
+	// The required field "pool". Write pulumi.String(...).
 	Pool pulumi.StringInput `pulumi:"pool"`
-	// "request", required.
+	// The required field "request". Write pulumi.String(...).
 	Request pulumi.StringInput `pulumi:"request"`
-	// "shareID", optional.
+	// The optional field "shareID". Write pulumi.String(...).
 	ShareID pulumi.StringPtrInput `pulumi:"shareID"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Write pulumi.StringArray{...}. Allowed values: "*",
+	// "NodePrepareResources", "NodeUnprepareResources".
 	SkipNodeOperations pulumi.StringArrayInput `pulumi:"skipNodeOperations"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationArray{...}.
 	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
 }
 
@@ -3140,7 +3167,7 @@ func (i DeviceRequestAllocationResultArgs) ToDeviceRequestAllocationResultOutput
 	return DeviceRequestAllocationResultOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultOutput is an output of DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultOutput is an output whose value, of type DeviceRequestAllocationResult, becomes known during the deployment.
 type DeviceRequestAllocationResultOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3208,7 +3235,7 @@ func (o DeviceRequestAllocationResultOutput) Tolerations() DeviceTolerationArray
 	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
-// DeviceRequestAllocationResultArrayInput is accepted wherever a DeviceRequestAllocationResultArrayOutput is.
+// DeviceRequestAllocationResultArrayInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultArrayOutput].
 type DeviceRequestAllocationResultArrayInput interface {
 	pulumi.Input
 
@@ -3216,7 +3243,7 @@ type DeviceRequestAllocationResultArrayInput interface {
 	ToDeviceRequestAllocationResultArrayOutputWithContext(context.Context) DeviceRequestAllocationResultArrayOutput
 }
 
-// DeviceRequestAllocationResultArray is an input of []DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultArray is the input form of []DeviceRequestAllocationResult. Its elements are values or outputs.
 type DeviceRequestAllocationResultArray []DeviceRequestAllocationResultInput
 
 //go:noinline
@@ -3234,7 +3261,7 @@ func (i DeviceRequestAllocationResultArray) ToDeviceRequestAllocationResultArray
 	return DeviceRequestAllocationResultArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultArrayOutput is an output of []DeviceRequestAllocationResult.
+// DeviceRequestAllocationResultArrayOutput is an output whose value, of type []DeviceRequestAllocationResult, becomes known during the deployment.
 type DeviceRequestAllocationResultArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3252,14 +3279,14 @@ func (o DeviceRequestAllocationResultArrayOutput) Index(i pulumi.IntInput) Devic
 	return DeviceRequestAllocationResultOutput{impl.Index(o, i)}
 }
 
-// DeviceSelector is the plain form of DeviceSelector in resource.k8s.io/v1beta1.
+// DeviceSelector holds plain Go values, as ApplyT receives them. To set one, write [DeviceSelectorArgs].
 // See `kubectl explain deviceclass.spec.selectors --api-version=resource.k8s.io/v1beta1`.
 type DeviceSelector struct {
-	// "cel", optional.
+	// The optional field "cel".
 	Cel *CELDeviceSelector `pulumi:"cel" json:"cel,omitzero"`
 }
 
-// DeviceSelectorInput is accepted wherever a DeviceSelectorOutput is.
+// DeviceSelectorInput is an input: either a value that you write, or an output such as [DeviceSelectorOutput].
 type DeviceSelectorInput interface {
 	pulumi.Input
 
@@ -3267,9 +3294,10 @@ type DeviceSelectorInput interface {
 	ToDeviceSelectorOutputWithContext(context.Context) DeviceSelectorOutput
 }
 
-// DeviceSelectorArgs is [DeviceSelector] as an input.
+// DeviceSelectorArgs is the input form of [DeviceSelector]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceSelectorArgs`.
 type DeviceSelectorArgs struct {
-	// "cel", optional.
+	// The optional field "cel". Write CELDeviceSelectorArgs{...}.
 	Cel CELDeviceSelectorPtrInput `pulumi:"cel"`
 }
 
@@ -3286,7 +3314,7 @@ func (i DeviceSelectorArgs) ToDeviceSelectorOutputWithContext(ctx context.Contex
 	return DeviceSelectorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorOutput is an output of DeviceSelector.
+// DeviceSelectorOutput is an output whose value, of type DeviceSelector, becomes known during the deployment.
 type DeviceSelectorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3302,7 +3330,7 @@ func (o DeviceSelectorOutput) Cel() CELDeviceSelectorPtrOutput {
 	return CELDeviceSelectorPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceSelectorArrayInput is accepted wherever a DeviceSelectorArrayOutput is.
+// DeviceSelectorArrayInput is an input: either a value that you write, or an output such as [DeviceSelectorArrayOutput].
 type DeviceSelectorArrayInput interface {
 	pulumi.Input
 
@@ -3310,7 +3338,7 @@ type DeviceSelectorArrayInput interface {
 	ToDeviceSelectorArrayOutputWithContext(context.Context) DeviceSelectorArrayOutput
 }
 
-// DeviceSelectorArray is an input of []DeviceSelector.
+// DeviceSelectorArray is the input form of []DeviceSelector. Its elements are values or outputs.
 type DeviceSelectorArray []DeviceSelectorInput
 
 //go:noinline
@@ -3326,7 +3354,7 @@ func (i DeviceSelectorArray) ToDeviceSelectorArrayOutputWithContext(ctx context.
 	return DeviceSelectorArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorArrayOutput is an output of []DeviceSelector.
+// DeviceSelectorArrayOutput is an output whose value, of type []DeviceSelector, becomes known during the deployment.
 type DeviceSelectorArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3342,28 +3370,28 @@ func (o DeviceSelectorArrayOutput) Index(i pulumi.IntInput) DeviceSelectorOutput
 	return DeviceSelectorOutput{impl.Index(o, i)}
 }
 
-// DeviceSubRequest is the plain form of DeviceSubRequest in resource.k8s.io/v1beta1.
+// DeviceSubRequest holds plain Go values, as ApplyT receives them. To set one, write [DeviceSubRequestArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests.firstAvailable --api-version=resource.k8s.io/v1beta1`.
 type DeviceSubRequest struct {
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Allowed values: "All", "ExactCount".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *CapacityRequirements `pulumi:"capacity" json:"capacity,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes".
 	DerivedAttributes []DeviceDerivedAttribute `pulumi:"derivedAttributes" json:"derivedAttributes,omitzero"`
-	// "deviceClassName", required.
+	// The required field "deviceClassName".
 	DeviceClassName string `pulumi:"deviceClassName" json:"deviceClassName"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelector `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceToleration `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// DeviceSubRequestInput is accepted wherever a DeviceSubRequestOutput is.
+// DeviceSubRequestInput is an input: either a value that you write, or an output such as [DeviceSubRequestOutput].
 type DeviceSubRequestInput interface {
 	pulumi.Input
 
@@ -3371,23 +3399,24 @@ type DeviceSubRequestInput interface {
 	ToDeviceSubRequestOutputWithContext(context.Context) DeviceSubRequestOutput
 }
 
-// DeviceSubRequestArgs is [DeviceSubRequest] as an input.
+// DeviceSubRequestArgs is the input form of [DeviceSubRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceSubRequestArgs`.
 type DeviceSubRequestArgs struct {
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Write pulumi.String(...). Allowed values: "All", "ExactCount".
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write CapacityRequirementsArgs{...}.
 	Capacity CapacityRequirementsPtrInput `pulumi:"capacity"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes". Write DeviceDerivedAttributeArray{...}.
 	DerivedAttributes DeviceDerivedAttributeArrayInput `pulumi:"derivedAttributes"`
-	// "deviceClassName", required.
+	// The required field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringInput `pulumi:"deviceClassName"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorArray{...}.
 	Selectors DeviceSelectorArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationArray{...}.
 	Tolerations DeviceTolerationArrayInput `pulumi:"tolerations"`
 }
 
@@ -3404,7 +3433,7 @@ func (i DeviceSubRequestArgs) ToDeviceSubRequestOutputWithContext(ctx context.Co
 	return DeviceSubRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSubRequestOutput is an output of DeviceSubRequest.
+// DeviceSubRequestOutput is an output whose value, of type DeviceSubRequest, becomes known during the deployment.
 type DeviceSubRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3455,7 +3484,7 @@ func (o DeviceSubRequestOutput) Tolerations() DeviceTolerationArrayOutput {
 	return DeviceTolerationArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeviceSubRequestArrayInput is accepted wherever a DeviceSubRequestArrayOutput is.
+// DeviceSubRequestArrayInput is an input: either a value that you write, or an output such as [DeviceSubRequestArrayOutput].
 type DeviceSubRequestArrayInput interface {
 	pulumi.Input
 
@@ -3463,7 +3492,7 @@ type DeviceSubRequestArrayInput interface {
 	ToDeviceSubRequestArrayOutputWithContext(context.Context) DeviceSubRequestArrayOutput
 }
 
-// DeviceSubRequestArray is an input of []DeviceSubRequest.
+// DeviceSubRequestArray is the input form of []DeviceSubRequest. Its elements are values or outputs.
 type DeviceSubRequestArray []DeviceSubRequestInput
 
 //go:noinline
@@ -3481,7 +3510,7 @@ func (i DeviceSubRequestArray) ToDeviceSubRequestArrayOutputWithContext(ctx cont
 	return DeviceSubRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSubRequestArrayOutput is an output of []DeviceSubRequest.
+// DeviceSubRequestArrayOutput is an output whose value, of type []DeviceSubRequest, becomes known during the deployment.
 type DeviceSubRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3499,20 +3528,20 @@ func (o DeviceSubRequestArrayOutput) Index(i pulumi.IntInput) DeviceSubRequestOu
 	return DeviceSubRequestOutput{impl.Index(o, i)}
 }
 
-// DeviceTaint is the plain form of DeviceTaint in resource.k8s.io/v1beta1.
+// DeviceTaint holds plain Go values, as ApplyT receives them. To set one, write [DeviceTaintArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.taints --api-version=resource.k8s.io/v1beta1`.
 type DeviceTaint struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "None".
+	// The required field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect string `pulumi:"effect" json:"effect"`
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTaintInput is accepted wherever a DeviceTaintOutput is.
+// DeviceTaintInput is an input: either a value that you write, or an output such as [DeviceTaintOutput].
 type DeviceTaintInput interface {
 	pulumi.Input
 
@@ -3520,15 +3549,16 @@ type DeviceTaintInput interface {
 	ToDeviceTaintOutputWithContext(context.Context) DeviceTaintOutput
 }
 
-// DeviceTaintArgs is [DeviceTaint] as an input.
+// DeviceTaintArgs is the input form of [DeviceTaint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceTaintArgs`.
 type DeviceTaintArgs struct {
-	// "effect", required. One of "NoExecute", "NoSchedule", "None".
+	// The required field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringInput `pulumi:"effect"`
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -3545,7 +3575,7 @@ func (i DeviceTaintArgs) ToDeviceTaintOutputWithContext(ctx context.Context) Dev
 	return DeviceTaintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintOutput is an output of DeviceTaint.
+// DeviceTaintOutput is an output whose value, of type DeviceTaint, becomes known during the deployment.
 type DeviceTaintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3576,7 +3606,7 @@ func (o DeviceTaintOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintArrayInput is accepted wherever a DeviceTaintArrayOutput is.
+// DeviceTaintArrayInput is an input: either a value that you write, or an output such as [DeviceTaintArrayOutput].
 type DeviceTaintArrayInput interface {
 	pulumi.Input
 
@@ -3584,7 +3614,7 @@ type DeviceTaintArrayInput interface {
 	ToDeviceTaintArrayOutputWithContext(context.Context) DeviceTaintArrayOutput
 }
 
-// DeviceTaintArray is an input of []DeviceTaint.
+// DeviceTaintArray is the input form of []DeviceTaint. Its elements are values or outputs.
 type DeviceTaintArray []DeviceTaintInput
 
 //go:noinline
@@ -3600,7 +3630,7 @@ func (i DeviceTaintArray) ToDeviceTaintArrayOutputWithContext(ctx context.Contex
 	return DeviceTaintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintArrayOutput is an output of []DeviceTaint.
+// DeviceTaintArrayOutput is an output whose value, of type []DeviceTaint, becomes known during the deployment.
 type DeviceTaintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3616,22 +3646,22 @@ func (o DeviceTaintArrayOutput) Index(i pulumi.IntInput) DeviceTaintOutput {
 	return DeviceTaintOutput{impl.Index(o, i)}
 }
 
-// DeviceToleration is the plain form of DeviceToleration in resource.k8s.io/v1beta1.
+// DeviceToleration holds plain Go values, as ApplyT receives them. To set one, write [DeviceTolerationArgs].
 // See `kubectl explain resourceclaim.spec.devices.requests.tolerations --api-version=resource.k8s.io/v1beta1`.
 type DeviceToleration struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional. One of "Equal", "Exists".
+	// The optional field "operator". Allowed values: "Equal", "Exists".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds".
 	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTolerationInput is accepted wherever a DeviceTolerationOutput is.
+// DeviceTolerationInput is an input: either a value that you write, or an output such as [DeviceTolerationOutput].
 type DeviceTolerationInput interface {
 	pulumi.Input
 
@@ -3639,17 +3669,18 @@ type DeviceTolerationInput interface {
 	ToDeviceTolerationOutputWithContext(context.Context) DeviceTolerationOutput
 }
 
-// DeviceTolerationArgs is [DeviceToleration] as an input.
+// DeviceTolerationArgs is the input form of [DeviceToleration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.DeviceTolerationArgs`.
 type DeviceTolerationArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional. One of "Equal", "Exists".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "Equal", "Exists".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds". Write pulumi.Int(...).
 	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -3666,7 +3697,7 @@ func (i DeviceTolerationArgs) ToDeviceTolerationOutputWithContext(ctx context.Co
 	return DeviceTolerationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTolerationOutput is an output of DeviceToleration.
+// DeviceTolerationOutput is an output whose value, of type DeviceToleration, becomes known during the deployment.
 type DeviceTolerationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3702,7 +3733,7 @@ func (o DeviceTolerationOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceTolerationArrayInput is accepted wherever a DeviceTolerationArrayOutput is.
+// DeviceTolerationArrayInput is an input: either a value that you write, or an output such as [DeviceTolerationArrayOutput].
 type DeviceTolerationArrayInput interface {
 	pulumi.Input
 
@@ -3710,7 +3741,7 @@ type DeviceTolerationArrayInput interface {
 	ToDeviceTolerationArrayOutputWithContext(context.Context) DeviceTolerationArrayOutput
 }
 
-// DeviceTolerationArray is an input of []DeviceToleration.
+// DeviceTolerationArray is the input form of []DeviceToleration. Its elements are values or outputs.
 type DeviceTolerationArray []DeviceTolerationInput
 
 //go:noinline
@@ -3728,7 +3759,7 @@ func (i DeviceTolerationArray) ToDeviceTolerationArrayOutputWithContext(ctx cont
 	return DeviceTolerationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTolerationArrayOutput is an output of []DeviceToleration.
+// DeviceTolerationArrayOutput is an output whose value, of type []DeviceToleration, becomes known during the deployment.
 type DeviceTolerationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3746,18 +3777,18 @@ func (o DeviceTolerationArrayOutput) Index(i pulumi.IntInput) DeviceTolerationOu
 	return DeviceTolerationOutput{impl.Index(o, i)}
 }
 
-// NetworkDeviceData is the plain form of NetworkDeviceData in resource.k8s.io/v1beta1.
+// NetworkDeviceData holds plain Go values, as ApplyT receives them. To set one, write [NetworkDeviceDataArgs].
 // See `kubectl explain resourceclaim.status.devices.networkData --api-version=resource.k8s.io/v1beta1`.
 type NetworkDeviceData struct {
-	// "hardwareAddress", optional.
+	// The optional field "hardwareAddress".
 	HardwareAddress *string `pulumi:"hardwareAddress" json:"hardwareAddress,omitzero"`
-	// "interfaceName", optional.
+	// The optional field "interfaceName".
 	InterfaceName *string `pulumi:"interfaceName" json:"interfaceName,omitzero"`
-	// "ips", optional.
+	// The optional field "ips".
 	Ips []string `pulumi:"ips" json:"ips,omitzero"`
 }
 
-// NetworkDeviceDataInput is accepted wherever a NetworkDeviceDataOutput is.
+// NetworkDeviceDataInput is an input: either a value that you write, or an output such as [NetworkDeviceDataOutput].
 type NetworkDeviceDataInput interface {
 	pulumi.Input
 
@@ -3765,13 +3796,14 @@ type NetworkDeviceDataInput interface {
 	ToNetworkDeviceDataOutputWithContext(context.Context) NetworkDeviceDataOutput
 }
 
-// NetworkDeviceDataArgs is [NetworkDeviceData] as an input.
+// NetworkDeviceDataArgs is the input form of [NetworkDeviceData]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.NetworkDeviceDataArgs`.
 type NetworkDeviceDataArgs struct {
-	// "hardwareAddress", optional.
+	// The optional field "hardwareAddress". Write pulumi.String(...).
 	HardwareAddress pulumi.StringPtrInput `pulumi:"hardwareAddress"`
-	// "interfaceName", optional.
+	// The optional field "interfaceName". Write pulumi.String(...).
 	InterfaceName pulumi.StringPtrInput `pulumi:"interfaceName"`
-	// "ips", optional.
+	// The optional field "ips". Write pulumi.StringArray{...}.
 	Ips pulumi.StringArrayInput `pulumi:"ips"`
 }
 
@@ -3790,7 +3822,7 @@ func (i NetworkDeviceDataArgs) ToNetworkDeviceDataOutputWithContext(ctx context.
 	return NetworkDeviceDataOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkDeviceDataOutput is an output of NetworkDeviceData.
+// NetworkDeviceDataOutput is an output whose value, of type NetworkDeviceData, becomes known during the deployment.
 type NetworkDeviceDataOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3816,7 +3848,7 @@ func (o NetworkDeviceDataOutput) Ips() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkDeviceDataPtrInput is accepted wherever a NetworkDeviceDataPtrOutput is.
+// NetworkDeviceDataPtrInput is an input: either a value that you write, or an output such as [NetworkDeviceDataPtrOutput].
 type NetworkDeviceDataPtrInput interface {
 	pulumi.Input
 
@@ -3866,7 +3898,7 @@ func (i *ptrToNetworkDeviceData) ToNetworkDeviceDataPtrOutputWithContext(ctx con
 	return NetworkDeviceDataPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkDeviceDataPtrOutput is an output of *NetworkDeviceData.
+// NetworkDeviceDataPtrOutput is an output whose value, of type *NetworkDeviceData, becomes known during the deployment.
 type NetworkDeviceDataPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3899,18 +3931,18 @@ func (o NetworkDeviceDataPtrOutput) Ips() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableMapping is the plain form of NodeAllocatableMapping in resource.k8s.io/v1beta1.
+// NodeAllocatableMapping holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableMappingArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.nodeAllocatableResources.mapping --api-version=resource.k8s.io/v1beta1`.
 type NodeAllocatableMapping struct {
-	// "capacityKey", optional.
+	// The optional field "capacityKey".
 	CapacityKey *string `pulumi:"capacityKey" json:"capacityKey,omitzero"`
-	// "capacityMultiplier", optional.
+	// The optional field "capacityMultiplier".
 	CapacityMultiplier *string `pulumi:"capacityMultiplier" json:"capacityMultiplier,omitzero"`
-	// "deviceMultiplier", optional.
+	// The optional field "deviceMultiplier".
 	DeviceMultiplier *string `pulumi:"deviceMultiplier" json:"deviceMultiplier,omitzero"`
 }
 
-// NodeAllocatableMappingInput is accepted wherever a NodeAllocatableMappingOutput is.
+// NodeAllocatableMappingInput is an input: either a value that you write, or an output such as [NodeAllocatableMappingOutput].
 type NodeAllocatableMappingInput interface {
 	pulumi.Input
 
@@ -3918,13 +3950,14 @@ type NodeAllocatableMappingInput interface {
 	ToNodeAllocatableMappingOutputWithContext(context.Context) NodeAllocatableMappingOutput
 }
 
-// NodeAllocatableMappingArgs is [NodeAllocatableMapping] as an input.
+// NodeAllocatableMappingArgs is the input form of [NodeAllocatableMapping]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.NodeAllocatableMappingArgs`.
 type NodeAllocatableMappingArgs struct {
-	// "capacityKey", optional.
+	// The optional field "capacityKey". Write pulumi.String(...).
 	CapacityKey pulumi.StringPtrInput `pulumi:"capacityKey"`
-	// "capacityMultiplier", optional.
+	// The optional field "capacityMultiplier". Write pulumi.String(...).
 	CapacityMultiplier pulumi.StringPtrInput `pulumi:"capacityMultiplier"`
-	// "deviceMultiplier", optional.
+	// The optional field "deviceMultiplier". Write pulumi.String(...).
 	DeviceMultiplier pulumi.StringPtrInput `pulumi:"deviceMultiplier"`
 }
 
@@ -3943,7 +3976,7 @@ func (i NodeAllocatableMappingArgs) ToNodeAllocatableMappingOutputWithContext(ct
 	return NodeAllocatableMappingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappingOutput is an output of NodeAllocatableMapping.
+// NodeAllocatableMappingOutput is an output whose value, of type NodeAllocatableMapping, becomes known during the deployment.
 type NodeAllocatableMappingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3971,7 +4004,7 @@ func (o NodeAllocatableMappingOutput) DeviceMultiplier() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableMappingPtrInput is accepted wherever a NodeAllocatableMappingPtrOutput is.
+// NodeAllocatableMappingPtrInput is an input: either a value that you write, or an output such as [NodeAllocatableMappingPtrOutput].
 type NodeAllocatableMappingPtrInput interface {
 	pulumi.Input
 
@@ -4021,7 +4054,7 @@ func (i *ptrToNodeAllocatableMapping) ToNodeAllocatableMappingPtrOutputWithConte
 	return NodeAllocatableMappingPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappingPtrOutput is an output of *NodeAllocatableMapping.
+// NodeAllocatableMappingPtrOutput is an output whose value, of type *NodeAllocatableMapping, becomes known during the deployment.
 type NodeAllocatableMappingPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4054,16 +4087,16 @@ func (o NodeAllocatableMappingPtrOutput) DeviceMultiplier() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableOverhead is the plain form of NodeAllocatableOverhead in resource.k8s.io/v1beta1.
+// NodeAllocatableOverhead holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableOverheadArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.nodeAllocatableResources.overhead --api-version=resource.k8s.io/v1beta1`.
 type NodeAllocatableOverhead struct {
-	// "perContainer", optional.
+	// The optional field "perContainer".
 	PerContainer *string `pulumi:"perContainer" json:"perContainer,omitzero"`
-	// "perPod", optional.
+	// The optional field "perPod".
 	PerPod *string `pulumi:"perPod" json:"perPod,omitzero"`
 }
 
-// NodeAllocatableOverheadInput is accepted wherever a NodeAllocatableOverheadOutput is.
+// NodeAllocatableOverheadInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadOutput].
 type NodeAllocatableOverheadInput interface {
 	pulumi.Input
 
@@ -4071,11 +4104,12 @@ type NodeAllocatableOverheadInput interface {
 	ToNodeAllocatableOverheadOutputWithContext(context.Context) NodeAllocatableOverheadOutput
 }
 
-// NodeAllocatableOverheadArgs is [NodeAllocatableOverhead] as an input.
+// NodeAllocatableOverheadArgs is the input form of [NodeAllocatableOverhead]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.NodeAllocatableOverheadArgs`.
 type NodeAllocatableOverheadArgs struct {
-	// "perContainer", optional.
+	// The optional field "perContainer". Write pulumi.String(...).
 	PerContainer pulumi.StringPtrInput `pulumi:"perContainer"`
-	// "perPod", optional.
+	// The optional field "perPod". Write pulumi.String(...).
 	PerPod pulumi.StringPtrInput `pulumi:"perPod"`
 }
 
@@ -4094,7 +4128,7 @@ func (i NodeAllocatableOverheadArgs) ToNodeAllocatableOverheadOutputWithContext(
 	return NodeAllocatableOverheadOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadOutput is an output of NodeAllocatableOverhead.
+// NodeAllocatableOverheadOutput is an output whose value, of type NodeAllocatableOverhead, becomes known during the deployment.
 type NodeAllocatableOverheadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4117,7 +4151,7 @@ func (o NodeAllocatableOverheadOutput) PerPod() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableOverheadPtrInput is accepted wherever a NodeAllocatableOverheadPtrOutput is.
+// NodeAllocatableOverheadPtrInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadPtrOutput].
 type NodeAllocatableOverheadPtrInput interface {
 	pulumi.Input
 
@@ -4167,7 +4201,7 @@ func (i *ptrToNodeAllocatableOverhead) ToNodeAllocatableOverheadPtrOutputWithCon
 	return NodeAllocatableOverheadPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadPtrOutput is an output of *NodeAllocatableOverhead.
+// NodeAllocatableOverheadPtrOutput is an output whose value, of type *NodeAllocatableOverhead, becomes known during the deployment.
 type NodeAllocatableOverheadPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4195,16 +4229,16 @@ func (o NodeAllocatableOverheadPtrOutput) PerPod() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableResource is the plain form of NodeAllocatableResource in resource.k8s.io/v1beta1.
+// NodeAllocatableResource holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableResourceArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.nodeAllocatableResources --api-version=resource.k8s.io/v1beta1`.
 type NodeAllocatableResource struct {
-	// "mapping", optional.
+	// The optional field "mapping".
 	Mapping *NodeAllocatableMapping `pulumi:"mapping" json:"mapping,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead *NodeAllocatableOverhead `pulumi:"overhead" json:"overhead,omitzero"`
 }
 
-// NodeAllocatableResourceInput is accepted wherever a NodeAllocatableResourceOutput is.
+// NodeAllocatableResourceInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceOutput].
 type NodeAllocatableResourceInput interface {
 	pulumi.Input
 
@@ -4212,11 +4246,12 @@ type NodeAllocatableResourceInput interface {
 	ToNodeAllocatableResourceOutputWithContext(context.Context) NodeAllocatableResourceOutput
 }
 
-// NodeAllocatableResourceArgs is [NodeAllocatableResource] as an input.
+// NodeAllocatableResourceArgs is the input form of [NodeAllocatableResource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.NodeAllocatableResourceArgs`.
 type NodeAllocatableResourceArgs struct {
-	// "mapping", optional.
+	// The optional field "mapping". Write NodeAllocatableMappingArgs{...}.
 	Mapping NodeAllocatableMappingPtrInput `pulumi:"mapping"`
-	// "overhead", optional.
+	// The optional field "overhead". Write NodeAllocatableOverheadArgs{...}.
 	Overhead NodeAllocatableOverheadPtrInput `pulumi:"overhead"`
 }
 
@@ -4235,7 +4270,7 @@ func (i NodeAllocatableResourceArgs) ToNodeAllocatableResourceOutputWithContext(
 	return NodeAllocatableResourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceOutput is an output of NodeAllocatableResource.
+// NodeAllocatableResourceOutput is an output whose value, of type NodeAllocatableResource, becomes known during the deployment.
 type NodeAllocatableResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4258,7 +4293,7 @@ func (o NodeAllocatableResourceOutput) Overhead() NodeAllocatableOverheadPtrOutp
 	return NodeAllocatableOverheadPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableResourceMapInput is accepted wherever a NodeAllocatableResourceMapOutput is.
+// NodeAllocatableResourceMapInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceMapOutput].
 type NodeAllocatableResourceMapInput interface {
 	pulumi.Input
 
@@ -4266,7 +4301,7 @@ type NodeAllocatableResourceMapInput interface {
 	ToNodeAllocatableResourceMapOutputWithContext(context.Context) NodeAllocatableResourceMapOutput
 }
 
-// NodeAllocatableResourceMap is an input of map[string]NodeAllocatableResource.
+// NodeAllocatableResourceMap is the input form of map[string]NodeAllocatableResource. Its elements are values or outputs.
 type NodeAllocatableResourceMap map[string]NodeAllocatableResourceInput
 
 //go:noinline
@@ -4284,7 +4319,7 @@ func (i NodeAllocatableResourceMap) ToNodeAllocatableResourceMapOutputWithContex
 	return NodeAllocatableResourceMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceMapOutput is an output of map[string]NodeAllocatableResource.
+// NodeAllocatableResourceMapOutput is an output whose value, of type map[string]NodeAllocatableResource, becomes known during the deployment.
 type NodeAllocatableResourceMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4302,16 +4337,16 @@ func (o NodeAllocatableResourceMapOutput) MapIndex(k pulumi.StringInput) NodeAll
 	return NodeAllocatableResourceOutput{impl.MapIndex(o, k)}
 }
 
-// NodeAllocatableResourceMapping is the plain form of NodeAllocatableResourceMapping in resource.k8s.io/v1beta1.
+// NodeAllocatableResourceMapping holds plain Go values, as ApplyT receives them. To set one, write [NodeAllocatableResourceMappingArgs].
 // See `kubectl explain resourceslice.spec.devices.basic.nodeAllocatableResourceMappings --api-version=resource.k8s.io/v1beta1`.
 type NodeAllocatableResourceMapping struct {
-	// "allocationMultiplier", optional.
+	// The optional field "allocationMultiplier".
 	AllocationMultiplier *string `pulumi:"allocationMultiplier" json:"allocationMultiplier,omitzero"`
-	// "capacityKey", optional.
+	// The optional field "capacityKey".
 	CapacityKey *string `pulumi:"capacityKey" json:"capacityKey,omitzero"`
 }
 
-// NodeAllocatableResourceMappingInput is accepted wherever a NodeAllocatableResourceMappingOutput is.
+// NodeAllocatableResourceMappingInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceMappingOutput].
 type NodeAllocatableResourceMappingInput interface {
 	pulumi.Input
 
@@ -4319,11 +4354,12 @@ type NodeAllocatableResourceMappingInput interface {
 	ToNodeAllocatableResourceMappingOutputWithContext(context.Context) NodeAllocatableResourceMappingOutput
 }
 
-// NodeAllocatableResourceMappingArgs is [NodeAllocatableResourceMapping] as an input.
+// NodeAllocatableResourceMappingArgs is the input form of [NodeAllocatableResourceMapping]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.NodeAllocatableResourceMappingArgs`.
 type NodeAllocatableResourceMappingArgs struct {
-	// "allocationMultiplier", optional.
+	// The optional field "allocationMultiplier". Write pulumi.String(...).
 	AllocationMultiplier pulumi.StringPtrInput `pulumi:"allocationMultiplier"`
-	// "capacityKey", optional.
+	// The optional field "capacityKey". Write pulumi.String(...).
 	CapacityKey pulumi.StringPtrInput `pulumi:"capacityKey"`
 }
 
@@ -4342,7 +4378,7 @@ func (i NodeAllocatableResourceMappingArgs) ToNodeAllocatableResourceMappingOutp
 	return NodeAllocatableResourceMappingOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceMappingOutput is an output of NodeAllocatableResourceMapping.
+// NodeAllocatableResourceMappingOutput is an output whose value, of type NodeAllocatableResourceMapping, becomes known during the deployment.
 type NodeAllocatableResourceMappingOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4365,7 +4401,7 @@ func (o NodeAllocatableResourceMappingOutput) CapacityKey() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableResourceMappingMapInput is accepted wherever a NodeAllocatableResourceMappingMapOutput is.
+// NodeAllocatableResourceMappingMapInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceMappingMapOutput].
 type NodeAllocatableResourceMappingMapInput interface {
 	pulumi.Input
 
@@ -4373,7 +4409,7 @@ type NodeAllocatableResourceMappingMapInput interface {
 	ToNodeAllocatableResourceMappingMapOutputWithContext(context.Context) NodeAllocatableResourceMappingMapOutput
 }
 
-// NodeAllocatableResourceMappingMap is an input of map[string]NodeAllocatableResourceMapping.
+// NodeAllocatableResourceMappingMap is the input form of map[string]NodeAllocatableResourceMapping. Its elements are values or outputs.
 type NodeAllocatableResourceMappingMap map[string]NodeAllocatableResourceMappingInput
 
 //go:noinline
@@ -4391,7 +4427,7 @@ func (i NodeAllocatableResourceMappingMap) ToNodeAllocatableResourceMappingMapOu
 	return NodeAllocatableResourceMappingMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceMappingMapOutput is an output of map[string]NodeAllocatableResourceMapping.
+// NodeAllocatableResourceMappingMapOutput is an output whose value, of type map[string]NodeAllocatableResourceMapping, becomes known during the deployment.
 type NodeAllocatableResourceMappingMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4409,16 +4445,16 @@ func (o NodeAllocatableResourceMappingMapOutput) MapIndex(k pulumi.StringInput) 
 	return NodeAllocatableResourceMappingOutput{impl.MapIndex(o, k)}
 }
 
-// OpaqueDeviceConfiguration is the plain form of OpaqueDeviceConfiguration in resource.k8s.io/v1beta1.
+// OpaqueDeviceConfiguration holds plain Go values, as ApplyT receives them. To set one, write [OpaqueDeviceConfigurationArgs].
 // See `kubectl explain deviceclass.spec.config.opaque --api-version=resource.k8s.io/v1beta1`.
 type OpaqueDeviceConfiguration struct {
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "parameters", required.
+	// The required field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters"`
 }
 
-// OpaqueDeviceConfigurationInput is accepted wherever a OpaqueDeviceConfigurationOutput is.
+// OpaqueDeviceConfigurationInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationOutput].
 type OpaqueDeviceConfigurationInput interface {
 	pulumi.Input
 
@@ -4426,11 +4462,12 @@ type OpaqueDeviceConfigurationInput interface {
 	ToOpaqueDeviceConfigurationOutputWithContext(context.Context) OpaqueDeviceConfigurationOutput
 }
 
-// OpaqueDeviceConfigurationArgs is [OpaqueDeviceConfiguration] as an input.
+// OpaqueDeviceConfigurationArgs is the input form of [OpaqueDeviceConfiguration]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.OpaqueDeviceConfigurationArgs`.
 type OpaqueDeviceConfigurationArgs struct {
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "parameters", required.
+	// The required field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -4449,7 +4486,7 @@ func (i OpaqueDeviceConfigurationArgs) ToOpaqueDeviceConfigurationOutputWithCont
 	return OpaqueDeviceConfigurationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationOutput is an output of OpaqueDeviceConfiguration.
+// OpaqueDeviceConfigurationOutput is an output whose value, of type OpaqueDeviceConfiguration, becomes known during the deployment.
 type OpaqueDeviceConfigurationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4472,7 +4509,7 @@ func (o OpaqueDeviceConfigurationOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// OpaqueDeviceConfigurationPtrInput is accepted wherever a OpaqueDeviceConfigurationPtrOutput is.
+// OpaqueDeviceConfigurationPtrInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPtrOutput].
 type OpaqueDeviceConfigurationPtrInput interface {
 	pulumi.Input
 
@@ -4522,7 +4559,7 @@ func (i *ptrToOpaqueDeviceConfiguration) ToOpaqueDeviceConfigurationPtrOutputWit
 	return OpaqueDeviceConfigurationPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPtrOutput is an output of *OpaqueDeviceConfiguration.
+// OpaqueDeviceConfigurationPtrOutput is an output whose value, of type *OpaqueDeviceConfiguration, becomes known during the deployment.
 type OpaqueDeviceConfigurationPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4550,22 +4587,22 @@ func (o OpaqueDeviceConfigurationPtrOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimType is the plain form of ResourceClaim in resource.k8s.io/v1beta1.
+// ResourceClaimType holds the kind ResourceClaim of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceClaimTypeArgs].
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimTypeInput is accepted wherever a ResourceClaimTypeOutput is.
+// ResourceClaimTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTypeOutput].
 type ResourceClaimTypeInput interface {
 	pulumi.Input
 
@@ -4573,17 +4610,18 @@ type ResourceClaimTypeInput interface {
 	ToResourceClaimTypeOutputWithContext(context.Context) ResourceClaimTypeOutput
 }
 
-// ResourceClaimTypeArgs is [ResourceClaimType] as an input.
+// ResourceClaimTypeArgs is the input form of [ResourceClaimType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTypeArgs`.
 type ResourceClaimTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusArgs{...}.
 	Status ResourceClaimStatusPtrInput `pulumi:"status"`
 }
 
@@ -4602,7 +4640,7 @@ func (i ResourceClaimTypeArgs) ToResourceClaimTypeOutputWithContext(ctx context.
 	return ResourceClaimTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeOutput is an output of ResourceClaimType.
+// ResourceClaimTypeOutput is an output whose value, of type ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4638,7 +4676,7 @@ func (o ResourceClaimTypeOutput) Status() ResourceClaimStatusPtrOutput {
 	return ResourceClaimStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTypeArrayInput is accepted wherever a ResourceClaimTypeArrayOutput is.
+// ResourceClaimTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTypeArrayOutput].
 type ResourceClaimTypeArrayInput interface {
 	pulumi.Input
 
@@ -4646,7 +4684,7 @@ type ResourceClaimTypeArrayInput interface {
 	ToResourceClaimTypeArrayOutputWithContext(context.Context) ResourceClaimTypeArrayOutput
 }
 
-// ResourceClaimTypeArray is an input of []ResourceClaimType.
+// ResourceClaimTypeArray is the input form of []ResourceClaimType. Its elements are values or outputs.
 type ResourceClaimTypeArray []ResourceClaimTypeInput
 
 //go:noinline
@@ -4664,7 +4702,7 @@ func (i ResourceClaimTypeArray) ToResourceClaimTypeArrayOutputWithContext(ctx co
 	return ResourceClaimTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTypeArrayOutput is an output of []ResourceClaimType.
+// ResourceClaimTypeArrayOutput is an output whose value, of type []ResourceClaimType, becomes known during the deployment.
 type ResourceClaimTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4682,20 +4720,20 @@ func (o ResourceClaimTypeArrayOutput) Index(i pulumi.IntInput) ResourceClaimType
 	return ResourceClaimTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimConsumerReference is the plain form of ResourceClaimConsumerReference in resource.k8s.io/v1beta1.
+// ResourceClaimConsumerReference holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimConsumerReferenceArgs].
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimConsumerReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resource", required.
+	// The required field "resource".
 	Resource string `pulumi:"resource" json:"resource"`
-	// "uid", required.
+	// The required field "uid".
 	Uid string `pulumi:"uid" json:"uid"`
 }
 
-// ResourceClaimConsumerReferenceInput is accepted wherever a ResourceClaimConsumerReferenceOutput is.
+// ResourceClaimConsumerReferenceInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceOutput].
 type ResourceClaimConsumerReferenceInput interface {
 	pulumi.Input
 
@@ -4703,15 +4741,16 @@ type ResourceClaimConsumerReferenceInput interface {
 	ToResourceClaimConsumerReferenceOutputWithContext(context.Context) ResourceClaimConsumerReferenceOutput
 }
 
-// ResourceClaimConsumerReferenceArgs is [ResourceClaimConsumerReference] as an input.
+// ResourceClaimConsumerReferenceArgs is the input form of [ResourceClaimConsumerReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resource", required.
+	// The required field "resource". Write pulumi.String(...).
 	Resource pulumi.StringInput `pulumi:"resource"`
-	// "uid", required.
+	// The required field "uid". Write pulumi.String(...).
 	Uid pulumi.StringInput `pulumi:"uid"`
 }
 
@@ -4730,7 +4769,7 @@ func (i ResourceClaimConsumerReferenceArgs) ToResourceClaimConsumerReferenceOutp
 	return ResourceClaimConsumerReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceOutput is an output of ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceOutput is an output whose value, of type ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4763,7 +4802,7 @@ func (o ResourceClaimConsumerReferenceOutput) Uid() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferenceArrayInput is accepted wherever a ResourceClaimConsumerReferenceArrayOutput is.
+// ResourceClaimConsumerReferenceArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferenceArrayOutput].
 type ResourceClaimConsumerReferenceArrayInput interface {
 	pulumi.Input
 
@@ -4771,7 +4810,7 @@ type ResourceClaimConsumerReferenceArrayInput interface {
 	ToResourceClaimConsumerReferenceArrayOutputWithContext(context.Context) ResourceClaimConsumerReferenceArrayOutput
 }
 
-// ResourceClaimConsumerReferenceArray is an input of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArray is the input form of []ResourceClaimConsumerReference. Its elements are values or outputs.
 type ResourceClaimConsumerReferenceArray []ResourceClaimConsumerReferenceInput
 
 //go:noinline
@@ -4789,7 +4828,7 @@ func (i ResourceClaimConsumerReferenceArray) ToResourceClaimConsumerReferenceArr
 	return ResourceClaimConsumerReferenceArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferenceArrayOutput is an output of []ResourceClaimConsumerReference.
+// ResourceClaimConsumerReferenceArrayOutput is an output whose value, of type []ResourceClaimConsumerReference, becomes known during the deployment.
 type ResourceClaimConsumerReferenceArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4807,19 +4846,19 @@ func (o ResourceClaimConsumerReferenceArrayOutput) Index(i pulumi.IntInput) Reso
 	return ResourceClaimConsumerReferenceOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimListType is the plain form of ResourceClaimList in resource.k8s.io/v1beta1.
+// ResourceClaimListType holds the kind ResourceClaimList of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceClaimListTypeArgs].
 type ResourceClaimListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimListTypeInput is accepted wherever a ResourceClaimListTypeOutput is.
+// ResourceClaimListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimListTypeOutput].
 type ResourceClaimListTypeInput interface {
 	pulumi.Input
 
@@ -4827,15 +4866,16 @@ type ResourceClaimListTypeInput interface {
 	ToResourceClaimListTypeOutputWithContext(context.Context) ResourceClaimListTypeOutput
 }
 
-// ResourceClaimListTypeArgs is [ResourceClaimListType] as an input.
+// ResourceClaimListTypeArgs is the input form of [ResourceClaimListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimListTypeArgs`.
 type ResourceClaimListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTypeArray{...}.
 	Items ResourceClaimTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -4854,7 +4894,7 @@ func (i ResourceClaimListTypeArgs) ToResourceClaimListTypeOutputWithContext(ctx 
 	return ResourceClaimListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimListTypeOutput is an output of ResourceClaimListType.
+// ResourceClaimListTypeOutput is an output whose value, of type ResourceClaimListType, becomes known during the deployment.
 type ResourceClaimListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4887,14 +4927,14 @@ func (o ResourceClaimListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimSpec is the plain form of ResourceClaimSpec in resource.k8s.io/v1beta1.
+// ResourceClaimSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimSpecArgs].
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimSpec struct {
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceClaim `pulumi:"devices" json:"devices,omitzero"`
 }
 
-// ResourceClaimSpecInput is accepted wherever a ResourceClaimSpecOutput is.
+// ResourceClaimSpecInput is an input: either a value that you write, or an output such as [ResourceClaimSpecOutput].
 type ResourceClaimSpecInput interface {
 	pulumi.Input
 
@@ -4902,9 +4942,10 @@ type ResourceClaimSpecInput interface {
 	ToResourceClaimSpecOutputWithContext(context.Context) ResourceClaimSpecOutput
 }
 
-// ResourceClaimSpecArgs is [ResourceClaimSpec] as an input.
+// ResourceClaimSpecArgs is the input form of [ResourceClaimSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimSpecArgs`.
 type ResourceClaimSpecArgs struct {
-	// "devices", optional.
+	// The optional field "devices". Write DeviceClaimArgs{...}.
 	Devices DeviceClaimPtrInput `pulumi:"devices"`
 }
 
@@ -4923,7 +4964,7 @@ func (i ResourceClaimSpecArgs) ToResourceClaimSpecOutputWithContext(ctx context.
 	return ResourceClaimSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecOutput is an output of ResourceClaimSpec.
+// ResourceClaimSpecOutput is an output whose value, of type ResourceClaimSpec, becomes known during the deployment.
 type ResourceClaimSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4939,18 +4980,18 @@ func (o ResourceClaimSpecOutput) Devices() DeviceClaimPtrOutput {
 	return DeviceClaimPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ResourceClaimStatus is the plain form of ResourceClaimStatus in resource.k8s.io/v1beta1.
+// ResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimStatusArgs].
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimStatus struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResult `pulumi:"allocation" json:"allocation,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []AllocatedDeviceStatus `pulumi:"devices" json:"devices,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReference `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusInput is accepted wherever a ResourceClaimStatusOutput is.
+// ResourceClaimStatusInput is an input: either a value that you write, or an output such as [ResourceClaimStatusOutput].
 type ResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -4958,13 +4999,14 @@ type ResourceClaimStatusInput interface {
 	ToResourceClaimStatusOutputWithContext(context.Context) ResourceClaimStatusOutput
 }
 
-// ResourceClaimStatusArgs is [ResourceClaimStatus] as an input.
+// ResourceClaimStatusArgs is the input form of [ResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimStatusArgs`.
 type ResourceClaimStatusArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultArgs{...}.
 	Allocation AllocationResultPtrInput `pulumi:"allocation"`
-	// "devices", optional.
+	// The optional field "devices". Write AllocatedDeviceStatusArray{...}.
 	Devices AllocatedDeviceStatusArrayInput `pulumi:"devices"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferenceArray{...}.
 	ReservedFor ResourceClaimConsumerReferenceArrayInput `pulumi:"reservedFor"`
 }
 
@@ -4983,7 +5025,7 @@ func (i ResourceClaimStatusArgs) ToResourceClaimStatusOutputWithContext(ctx cont
 	return ResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusOutput is an output of ResourceClaimStatus.
+// ResourceClaimStatusOutput is an output whose value, of type ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5009,7 +5051,7 @@ func (o ResourceClaimStatusOutput) ReservedFor() ResourceClaimConsumerReferenceA
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatusPtrInput is accepted wherever a ResourceClaimStatusPtrOutput is.
+// ResourceClaimStatusPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPtrOutput].
 type ResourceClaimStatusPtrInput interface {
 	pulumi.Input
 
@@ -5059,7 +5101,7 @@ func (i *ptrToResourceClaimStatus) ToResourceClaimStatusPtrOutputWithContext(ctx
 	return ResourceClaimStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPtrOutput is an output of *ResourceClaimStatus.
+// ResourceClaimStatusPtrOutput is an output whose value, of type *ResourceClaimStatus, becomes known during the deployment.
 type ResourceClaimStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5092,20 +5134,20 @@ func (o ResourceClaimStatusPtrOutput) ReservedFor() ResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferenceArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimTemplateType is the plain form of ResourceClaimTemplate in resource.k8s.io/v1beta1.
+// ResourceClaimTemplateType holds the kind ResourceClaimTemplate of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceClaimTemplateTypeArgs].
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimTemplateType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimTemplateSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateTypeInput is accepted wherever a ResourceClaimTemplateTypeOutput is.
+// ResourceClaimTemplateTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeOutput].
 type ResourceClaimTemplateTypeInput interface {
 	pulumi.Input
 
@@ -5113,15 +5155,16 @@ type ResourceClaimTemplateTypeInput interface {
 	ToResourceClaimTemplateTypeOutputWithContext(context.Context) ResourceClaimTemplateTypeOutput
 }
 
-// ResourceClaimTemplateTypeArgs is [ResourceClaimTemplateType] as an input.
+// ResourceClaimTemplateTypeArgs is the input form of [ResourceClaimTemplateType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplateTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimTemplateSpecArgs{...}.
 	Spec ResourceClaimTemplateSpecInput `pulumi:"spec"`
 }
 
@@ -5140,7 +5183,7 @@ func (i ResourceClaimTemplateTypeArgs) ToResourceClaimTemplateTypeOutputWithCont
 	return ResourceClaimTemplateTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeOutput is an output of ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeOutput is an output whose value, of type ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5173,7 +5216,7 @@ func (o ResourceClaimTemplateTypeOutput) Spec() ResourceClaimTemplateSpecOutput 
 	return ResourceClaimTemplateSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateTypeArrayInput is accepted wherever a ResourceClaimTemplateTypeArrayOutput is.
+// ResourceClaimTemplateTypeArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateTypeArrayOutput].
 type ResourceClaimTemplateTypeArrayInput interface {
 	pulumi.Input
 
@@ -5181,7 +5224,7 @@ type ResourceClaimTemplateTypeArrayInput interface {
 	ToResourceClaimTemplateTypeArrayOutputWithContext(context.Context) ResourceClaimTemplateTypeArrayOutput
 }
 
-// ResourceClaimTemplateTypeArray is an input of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArray is the input form of []ResourceClaimTemplateType. Its elements are values or outputs.
 type ResourceClaimTemplateTypeArray []ResourceClaimTemplateTypeInput
 
 //go:noinline
@@ -5199,7 +5242,7 @@ func (i ResourceClaimTemplateTypeArray) ToResourceClaimTemplateTypeArrayOutputWi
 	return ResourceClaimTemplateTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateTypeArrayOutput is an output of []ResourceClaimTemplateType.
+// ResourceClaimTemplateTypeArrayOutput is an output whose value, of type []ResourceClaimTemplateType, becomes known during the deployment.
 type ResourceClaimTemplateTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5217,19 +5260,19 @@ func (o ResourceClaimTemplateTypeArrayOutput) Index(i pulumi.IntInput) ResourceC
 	return ResourceClaimTemplateTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplateListType is the plain form of ResourceClaimTemplateList in resource.k8s.io/v1beta1.
+// ResourceClaimTemplateListType holds the kind ResourceClaimTemplateList of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceClaimTemplateListTypeArgs].
 type ResourceClaimTemplateListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceClaimTemplateType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceClaimTemplateListTypeInput is accepted wherever a ResourceClaimTemplateListTypeOutput is.
+// ResourceClaimTemplateListTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateListTypeOutput].
 type ResourceClaimTemplateListTypeInput interface {
 	pulumi.Input
 
@@ -5237,15 +5280,16 @@ type ResourceClaimTemplateListTypeInput interface {
 	ToResourceClaimTemplateListTypeOutputWithContext(context.Context) ResourceClaimTemplateListTypeOutput
 }
 
-// ResourceClaimTemplateListTypeArgs is [ResourceClaimTemplateListType] as an input.
+// ResourceClaimTemplateListTypeArgs is the input form of [ResourceClaimTemplateListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTemplateListTypeArgs`.
 type ResourceClaimTemplateListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceClaimTemplateTypeArray{...}.
 	Items ResourceClaimTemplateTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -5264,7 +5308,7 @@ func (i ResourceClaimTemplateListTypeArgs) ToResourceClaimTemplateListTypeOutput
 	return ResourceClaimTemplateListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateListTypeOutput is an output of ResourceClaimTemplateListType.
+// ResourceClaimTemplateListTypeOutput is an output whose value, of type ResourceClaimTemplateListType, becomes known during the deployment.
 type ResourceClaimTemplateListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5297,16 +5341,16 @@ func (o ResourceClaimTemplateListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimTemplateSpec is the plain form of ResourceClaimTemplateSpec in resource.k8s.io/v1beta1.
+// ResourceClaimTemplateSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceClaimTemplateSpecArgs].
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1beta1`.
 type ResourceClaimTemplateSpec struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceClaimSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceClaimTemplateSpecInput is accepted wherever a ResourceClaimTemplateSpecOutput is.
+// ResourceClaimTemplateSpecInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecOutput].
 type ResourceClaimTemplateSpecInput interface {
 	pulumi.Input
 
@@ -5314,11 +5358,12 @@ type ResourceClaimTemplateSpecInput interface {
 	ToResourceClaimTemplateSpecOutputWithContext(context.Context) ResourceClaimTemplateSpecOutput
 }
 
-// ResourceClaimTemplateSpecArgs is [ResourceClaimTemplateSpec] as an input.
+// ResourceClaimTemplateSpecArgs is the input form of [ResourceClaimTemplateSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceClaimSpecArgs{...}.
 	Spec ResourceClaimSpecInput `pulumi:"spec"`
 }
 
@@ -5337,7 +5382,7 @@ func (i ResourceClaimTemplateSpecArgs) ToResourceClaimTemplateSpecOutputWithCont
 	return ResourceClaimTemplateSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecOutput is an output of ResourceClaimTemplateSpec.
+// ResourceClaimTemplateSpecOutput is an output whose value, of type ResourceClaimTemplateSpec, becomes known during the deployment.
 type ResourceClaimTemplateSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5360,18 +5405,18 @@ func (o ResourceClaimTemplateSpecOutput) Spec() ResourceClaimSpecOutput {
 	return ResourceClaimSpecOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourcePool is the plain form of ResourcePool in resource.k8s.io/v1beta1.
+// ResourcePool holds plain Go values, as ApplyT receives them. To set one, write [ResourcePoolArgs].
 // See `kubectl explain resourceslice.spec.pool --api-version=resource.k8s.io/v1beta1`.
 type ResourcePool struct {
-	// "generation", required.
+	// The required field "generation".
 	Generation int `pulumi:"generation" json:"generation"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceSliceCount", required.
+	// The required field "resourceSliceCount".
 	ResourceSliceCount int `pulumi:"resourceSliceCount" json:"resourceSliceCount"`
 }
 
-// ResourcePoolInput is accepted wherever a ResourcePoolOutput is.
+// ResourcePoolInput is an input: either a value that you write, or an output such as [ResourcePoolOutput].
 type ResourcePoolInput interface {
 	pulumi.Input
 
@@ -5379,13 +5424,14 @@ type ResourcePoolInput interface {
 	ToResourcePoolOutputWithContext(context.Context) ResourcePoolOutput
 }
 
-// ResourcePoolArgs is [ResourcePool] as an input.
+// ResourcePoolArgs is the input form of [ResourcePool]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourcePoolArgs`.
 type ResourcePoolArgs struct {
-	// "generation", required.
+	// The required field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntInput `pulumi:"generation"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceSliceCount", required.
+	// The required field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntInput `pulumi:"resourceSliceCount"`
 }
 
@@ -5402,7 +5448,7 @@ func (i ResourcePoolArgs) ToResourcePoolOutputWithContext(ctx context.Context) R
 	return ResourcePoolOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolOutput is an output of ResourcePool.
+// ResourcePoolOutput is an output whose value, of type ResourcePool, becomes known during the deployment.
 type ResourcePoolOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5428,20 +5474,20 @@ func (o ResourcePoolOutput) ResourceSliceCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceSliceType is the plain form of ResourceSlice in resource.k8s.io/v1beta1.
+// ResourceSliceType holds the kind ResourceSlice of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceSliceTypeArgs].
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1beta1`.
 type ResourceSliceType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec ResourceSliceSpec `pulumi:"spec" json:"spec"`
 }
 
-// ResourceSliceTypeInput is accepted wherever a ResourceSliceTypeOutput is.
+// ResourceSliceTypeInput is an input: either a value that you write, or an output such as [ResourceSliceTypeOutput].
 type ResourceSliceTypeInput interface {
 	pulumi.Input
 
@@ -5449,15 +5495,16 @@ type ResourceSliceTypeInput interface {
 	ToResourceSliceTypeOutputWithContext(context.Context) ResourceSliceTypeOutput
 }
 
-// ResourceSliceTypeArgs is [ResourceSliceType] as an input.
+// ResourceSliceTypeArgs is the input form of [ResourceSliceType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceSliceTypeArgs`.
 type ResourceSliceTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write ResourceSliceSpecArgs{...}.
 	Spec ResourceSliceSpecInput `pulumi:"spec"`
 }
 
@@ -5476,7 +5523,7 @@ func (i ResourceSliceTypeArgs) ToResourceSliceTypeOutputWithContext(ctx context.
 	return ResourceSliceTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeOutput is an output of ResourceSliceType.
+// ResourceSliceTypeOutput is an output whose value, of type ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5507,7 +5554,7 @@ func (o ResourceSliceTypeOutput) Spec() ResourceSliceSpecOutput {
 	return ResourceSliceSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceSliceTypeArrayInput is accepted wherever a ResourceSliceTypeArrayOutput is.
+// ResourceSliceTypeArrayInput is an input: either a value that you write, or an output such as [ResourceSliceTypeArrayOutput].
 type ResourceSliceTypeArrayInput interface {
 	pulumi.Input
 
@@ -5515,7 +5562,7 @@ type ResourceSliceTypeArrayInput interface {
 	ToResourceSliceTypeArrayOutputWithContext(context.Context) ResourceSliceTypeArrayOutput
 }
 
-// ResourceSliceTypeArray is an input of []ResourceSliceType.
+// ResourceSliceTypeArray is the input form of []ResourceSliceType. Its elements are values or outputs.
 type ResourceSliceTypeArray []ResourceSliceTypeInput
 
 //go:noinline
@@ -5533,7 +5580,7 @@ func (i ResourceSliceTypeArray) ToResourceSliceTypeArrayOutputWithContext(ctx co
 	return ResourceSliceTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceTypeArrayOutput is an output of []ResourceSliceType.
+// ResourceSliceTypeArrayOutput is an output whose value, of type []ResourceSliceType, becomes known during the deployment.
 type ResourceSliceTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5551,19 +5598,19 @@ func (o ResourceSliceTypeArrayOutput) Index(i pulumi.IntInput) ResourceSliceType
 	return ResourceSliceTypeOutput{impl.Index(o, i)}
 }
 
-// ResourceSliceListType is the plain form of ResourceSliceList in resource.k8s.io/v1beta1.
+// ResourceSliceListType holds the kind ResourceSliceList of resource.k8s.io/v1beta1 as plain Go values. To set one, write [ResourceSliceListTypeArgs].
 type ResourceSliceListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []ResourceSliceType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ResourceSliceListTypeInput is accepted wherever a ResourceSliceListTypeOutput is.
+// ResourceSliceListTypeInput is an input: either a value that you write, or an output such as [ResourceSliceListTypeOutput].
 type ResourceSliceListTypeInput interface {
 	pulumi.Input
 
@@ -5571,15 +5618,16 @@ type ResourceSliceListTypeInput interface {
 	ToResourceSliceListTypeOutputWithContext(context.Context) ResourceSliceListTypeOutput
 }
 
-// ResourceSliceListTypeArgs is [ResourceSliceListType] as an input.
+// ResourceSliceListTypeArgs is the input form of [ResourceSliceListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceSliceListTypeArgs`.
 type ResourceSliceListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write ResourceSliceTypeArray{...}.
 	Items ResourceSliceTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -5598,7 +5646,7 @@ func (i ResourceSliceListTypeArgs) ToResourceSliceListTypeOutputWithContext(ctx 
 	return ResourceSliceListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceListTypeOutput is an output of ResourceSliceListType.
+// ResourceSliceListTypeOutput is an output whose value, of type ResourceSliceListType, becomes known during the deployment.
 type ResourceSliceListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5631,32 +5679,33 @@ func (o ResourceSliceListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceSliceSpec is the plain form of ResourceSliceSpec in resource.k8s.io/v1beta1.
+// ResourceSliceSpec holds plain Go values, as ApplyT receives them. To set one, write [ResourceSliceSpecArgs].
 // See `kubectl explain resourceslice.spec --api-version=resource.k8s.io/v1beta1`.
 type ResourceSliceSpec struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []Device `pulumi:"devices" json:"devices,omitzero"`
-	// "driver", required.
+	// The required field "driver".
 	Driver string `pulumi:"driver" json:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1.NodeSelector `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "partitionTypeAttribute", optional.
+	// The optional field "partitionTypeAttribute".
 	PartitionTypeAttribute *string `pulumi:"partitionTypeAttribute" json:"partitionTypeAttribute,omitzero"`
-	// "perDeviceNodeSelection", optional.
+	// The optional field "perDeviceNodeSelection".
 	PerDeviceNodeSelection *bool `pulumi:"perDeviceNodeSelection" json:"perDeviceNodeSelection,omitzero"`
-	// "pool", required.
+	// The required field "pool".
 	Pool ResourcePool `pulumi:"pool" json:"pool"`
-	// "sharedCounters", optional.
+	// The optional field "sharedCounters".
 	SharedCounters []CounterSet `pulumi:"sharedCounters" json:"sharedCounters,omitzero"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Allowed values: "*", "NodePrepareResources",
+	// "NodeUnprepareResources".
 	SkipNodeOperations []string `pulumi:"skipNodeOperations" json:"skipNodeOperations,omitzero"`
 }
 
-// ResourceSliceSpecInput is accepted wherever a ResourceSliceSpecOutput is.
+// ResourceSliceSpecInput is an input: either a value that you write, or an output such as [ResourceSliceSpecOutput].
 type ResourceSliceSpecInput interface {
 	pulumi.Input
 
@@ -5664,27 +5713,29 @@ type ResourceSliceSpecInput interface {
 	ToResourceSliceSpecOutputWithContext(context.Context) ResourceSliceSpecOutput
 }
 
-// ResourceSliceSpecArgs is [ResourceSliceSpec] as an input.
+// ResourceSliceSpecArgs is the input form of [ResourceSliceSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1beta1.ResourceSliceSpecArgs`.
 type ResourceSliceSpecArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceArray{...}.
 	Devices DeviceArrayInput `pulumi:"devices"`
-	// "driver", required.
+	// The required field "driver". Write pulumi.String(...).
 	Driver pulumi.StringInput `pulumi:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1.NodeSelectorArgs{...}.
 	NodeSelector corev1.NodeSelectorPtrInput `pulumi:"nodeSelector"`
-	// "partitionTypeAttribute", optional.
+	// The optional field "partitionTypeAttribute". Write pulumi.String(...).
 	PartitionTypeAttribute pulumi.StringPtrInput `pulumi:"partitionTypeAttribute"`
-	// "perDeviceNodeSelection", optional.
+	// The optional field "perDeviceNodeSelection". Write pulumi.Bool(...).
 	PerDeviceNodeSelection pulumi.BoolPtrInput `pulumi:"perDeviceNodeSelection"`
-	// "pool", required.
+	// The required field "pool". Write ResourcePoolArgs{...}.
 	Pool ResourcePoolInput `pulumi:"pool"`
-	// "sharedCounters", optional.
+	// The optional field "sharedCounters". Write CounterSetArray{...}.
 	SharedCounters CounterSetArrayInput `pulumi:"sharedCounters"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Write pulumi.StringArray{...}. Allowed values: "*",
+	// "NodePrepareResources", "NodeUnprepareResources".
 	SkipNodeOperations pulumi.StringArrayInput `pulumi:"skipNodeOperations"`
 }
 
@@ -5703,7 +5754,7 @@ func (i ResourceSliceSpecArgs) ToResourceSliceSpecOutputWithContext(ctx context.
 	return ResourceSliceSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecOutput is an output of ResourceSliceSpec.
+// ResourceSliceSpecOutput is an output whose value, of type ResourceSliceSpec, becomes known during the deployment.
 type ResourceSliceSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PriorityClass is a cluster-wide PriorityClass of scheduling.k8s.io/v1.
+// PriorityClass manages a cluster-scoped PriorityClass of scheduling.k8s.io/v1.
 type PriorityClass struct {
 	pulumi.CustomResourceState
 
@@ -25,27 +25,29 @@ type PriorityClass struct {
 }
 
 // PriorityClassArgs holds the arguments of [NewPriorityClass].
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassArgs`.
 type PriorityClassArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput
-	// "kind" is always sent as "PriorityClass".
+	// The constructor always sets "kind" to "PriorityClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput
 }
 
 //go:noinline
 func (PriorityClassArgs) ElementType() reflect.Type { return impl.ElemOf((*PriorityClassType)(nil)) }
 
-// NewPriorityClass registers a [PriorityClass]. It modifies neither args nor opts.
+// NewPriorityClass adds a new [PriorityClass] to the stack. It does not change args or opts.
 func NewPriorityClass(ctx *pulumi.Context, name string, args *PriorityClassArgs, opts ...pulumi.ResourceOption) (*PriorityClass, error) {
 	resource := new(PriorityClass)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -58,8 +60,8 @@ func NewPriorityClass(ctx *pulumi.Context, name string, args *PriorityClassArgs,
 	return resource, nil
 }
 
-// GetPriorityClass reads an existing PriorityClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClass reads an existing PriorityClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassState, opts ...pulumi.ResourceOption) (*PriorityClass, error) {
 	resource := new(PriorityClass)
 	request, err := declarations.Read(0, opts)
@@ -72,13 +74,13 @@ func GetPriorityClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PriorityClassState is empty: [GetPriorityClass] needs only an id.
+// PriorityClassState has no fields, because [GetPriorityClass] needs only an id.
 type PriorityClassState struct{}
 
 //go:noinline
 func (PriorityClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassInput is accepted wherever a PriorityClassOutput is.
+// PriorityClassInput is an input: either a value that you write, or an output such as [PriorityClassOutput].
 type PriorityClassInput interface {
 	pulumi.Input
 
@@ -99,7 +101,7 @@ func (i *PriorityClass) ToPriorityClassOutputWithContext(ctx context.Context) Pr
 	return PriorityClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassOutput is an output of *PriorityClass.
+// PriorityClassOutput is an output whose value, of type *PriorityClass, becomes known during the deployment.
 type PriorityClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -145,7 +147,7 @@ func (o PriorityClassOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PriorityClassArrayInput is accepted wherever a PriorityClassArrayOutput is.
+// PriorityClassArrayInput is an input: either a value that you write, or an output such as [PriorityClassArrayOutput].
 type PriorityClassArrayInput interface {
 	pulumi.Input
 
@@ -153,7 +155,7 @@ type PriorityClassArrayInput interface {
 	ToPriorityClassArrayOutputWithContext(context.Context) PriorityClassArrayOutput
 }
 
-// PriorityClassArray is an input of []*PriorityClass.
+// PriorityClassArray is the input form of []*PriorityClass. Its elements are values or outputs.
 type PriorityClassArray []PriorityClassInput
 
 //go:noinline
@@ -169,7 +171,7 @@ func (i PriorityClassArray) ToPriorityClassArrayOutputWithContext(ctx context.Co
 	return PriorityClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassArrayOutput is an output of []*PriorityClass.
+// PriorityClassArrayOutput is an output whose value, of type []*PriorityClass, becomes known during the deployment.
 type PriorityClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -185,7 +187,7 @@ func (o PriorityClassArrayOutput) Index(i pulumi.IntInput) PriorityClassOutput {
 	return PriorityClassOutput{impl.Index(o, i)}
 }
 
-// PriorityClassMapInput is accepted wherever a PriorityClassMapOutput is.
+// PriorityClassMapInput is an input: either a value that you write, or an output such as [PriorityClassMapOutput].
 type PriorityClassMapInput interface {
 	pulumi.Input
 
@@ -193,7 +195,7 @@ type PriorityClassMapInput interface {
 	ToPriorityClassMapOutputWithContext(context.Context) PriorityClassMapOutput
 }
 
-// PriorityClassMap is an input of map[string]*PriorityClass.
+// PriorityClassMap is the input form of map[string]*PriorityClass. Its elements are values or outputs.
 type PriorityClassMap map[string]PriorityClassInput
 
 //go:noinline
@@ -211,7 +213,7 @@ func (i PriorityClassMap) ToPriorityClassMapOutputWithContext(ctx context.Contex
 	return PriorityClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassMapOutput is an output of map[string]*PriorityClass.
+// PriorityClassMapOutput is an output whose value, of type map[string]*PriorityClass, becomes known during the deployment.
 type PriorityClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -227,7 +229,8 @@ func (o PriorityClassMapOutput) MapIndex(k pulumi.StringInput) PriorityClassOutp
 	return PriorityClassOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityClassList is a PriorityClassList of scheduling.k8s.io/v1: several objects as one resource.
+// PriorityClassList is the kind PriorityClassList of scheduling.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PriorityClassList struct {
 	pulumi.CustomResourceState
 
@@ -238,14 +241,15 @@ type PriorityClassList struct {
 }
 
 // PriorityClassListArgs holds the arguments of [NewPriorityClassList].
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassListArgs`.
 type PriorityClassListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PriorityClassTypeArray{...}.
 	Items PriorityClassTypeArrayInput
-	// "kind" is always sent as "PriorityClassList".
+	// The constructor always sets "kind" to "PriorityClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -254,7 +258,7 @@ func (PriorityClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityClassListType)(nil))
 }
 
-// NewPriorityClassList registers a [PriorityClassList]. It modifies neither args nor opts.
+// NewPriorityClassList adds a new [PriorityClassList] to the stack. It does not change args or opts.
 func NewPriorityClassList(ctx *pulumi.Context, name string, args *PriorityClassListArgs, opts ...pulumi.ResourceOption) (*PriorityClassList, error) {
 	resource := new(PriorityClassList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +271,8 @@ func NewPriorityClassList(ctx *pulumi.Context, name string, args *PriorityClassL
 	return resource, nil
 }
 
-// GetPriorityClassList reads an existing PriorityClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClassList reads an existing PriorityClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassListState, opts ...pulumi.ResourceOption) (*PriorityClassList, error) {
 	resource := new(PriorityClassList)
 	request, err := declarations.Read(1, opts)
@@ -281,13 +285,13 @@ func GetPriorityClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// PriorityClassListState is empty: [GetPriorityClassList] needs only an id.
+// PriorityClassListState has no fields, because [GetPriorityClassList] needs only an id.
 type PriorityClassListState struct{}
 
 //go:noinline
 func (PriorityClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassListInput is accepted wherever a PriorityClassListOutput is.
+// PriorityClassListInput is an input: either a value that you write, or an output such as [PriorityClassListOutput].
 type PriorityClassListInput interface {
 	pulumi.Input
 
@@ -308,7 +312,7 @@ func (i *PriorityClassList) ToPriorityClassListOutputWithContext(ctx context.Con
 	return PriorityClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListOutput is an output of *PriorityClassList.
+// PriorityClassListOutput is an output whose value, of type *PriorityClassList, becomes known during the deployment.
 type PriorityClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -339,7 +343,7 @@ func (o PriorityClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityClassListArrayInput is accepted wherever a PriorityClassListArrayOutput is.
+// PriorityClassListArrayInput is an input: either a value that you write, or an output such as [PriorityClassListArrayOutput].
 type PriorityClassListArrayInput interface {
 	pulumi.Input
 
@@ -347,7 +351,7 @@ type PriorityClassListArrayInput interface {
 	ToPriorityClassListArrayOutputWithContext(context.Context) PriorityClassListArrayOutput
 }
 
-// PriorityClassListArray is an input of []*PriorityClassList.
+// PriorityClassListArray is the input form of []*PriorityClassList. Its elements are values or outputs.
 type PriorityClassListArray []PriorityClassListInput
 
 //go:noinline
@@ -365,7 +369,7 @@ func (i PriorityClassListArray) ToPriorityClassListArrayOutputWithContext(ctx co
 	return PriorityClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListArrayOutput is an output of []*PriorityClassList.
+// PriorityClassListArrayOutput is an output whose value, of type []*PriorityClassList, becomes known during the deployment.
 type PriorityClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,7 +387,7 @@ func (o PriorityClassListArrayOutput) Index(i pulumi.IntInput) PriorityClassList
 	return PriorityClassListOutput{impl.Index(o, i)}
 }
 
-// PriorityClassListMapInput is accepted wherever a PriorityClassListMapOutput is.
+// PriorityClassListMapInput is an input: either a value that you write, or an output such as [PriorityClassListMapOutput].
 type PriorityClassListMapInput interface {
 	pulumi.Input
 
@@ -391,7 +395,7 @@ type PriorityClassListMapInput interface {
 	ToPriorityClassListMapOutputWithContext(context.Context) PriorityClassListMapOutput
 }
 
-// PriorityClassListMap is an input of map[string]*PriorityClassList.
+// PriorityClassListMap is the input form of map[string]*PriorityClassList. Its elements are values or outputs.
 type PriorityClassListMap map[string]PriorityClassListInput
 
 //go:noinline
@@ -409,7 +413,7 @@ func (i PriorityClassListMap) ToPriorityClassListMapOutputWithContext(ctx contex
 	return PriorityClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListMapOutput is an output of map[string]*PriorityClassList.
+// PriorityClassListMapOutput is an output whose value, of type map[string]*PriorityClassList, becomes known during the deployment.
 type PriorityClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

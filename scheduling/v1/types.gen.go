@@ -11,26 +11,26 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PriorityClassType is the plain form of PriorityClass in scheduling.k8s.io/v1.
+// PriorityClassType holds the kind PriorityClass of scheduling.k8s.io/v1 as plain Go values. To set one, write [PriorityClassTypeArgs].
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1`.
 type PriorityClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", required.
+	// The required field "value".
 	Value int `pulumi:"value" json:"value"`
 }
 
-// PriorityClassTypeInput is accepted wherever a PriorityClassTypeOutput is.
+// PriorityClassTypeInput is an input: either a value that you write, or an output such as [PriorityClassTypeOutput].
 type PriorityClassTypeInput interface {
 	pulumi.Input
 
@@ -38,21 +38,23 @@ type PriorityClassTypeInput interface {
 	ToPriorityClassTypeOutputWithContext(context.Context) PriorityClassTypeOutput
 }
 
-// PriorityClassTypeArgs is [PriorityClassType] as an input.
+// PriorityClassTypeArgs is the input form of [PriorityClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassTypeArgs`.
 type PriorityClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput `pulumi:"value"`
 }
 
@@ -71,7 +73,7 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 	return PriorityClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeOutput is an output of PriorityClassType.
+// PriorityClassTypeOutput is an output whose value, of type PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,7 +119,7 @@ func (o PriorityClassTypeOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PriorityClassTypeArrayInput is accepted wherever a PriorityClassTypeArrayOutput is.
+// PriorityClassTypeArrayInput is an input: either a value that you write, or an output such as [PriorityClassTypeArrayOutput].
 type PriorityClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -125,7 +127,7 @@ type PriorityClassTypeArrayInput interface {
 	ToPriorityClassTypeArrayOutputWithContext(context.Context) PriorityClassTypeArrayOutput
 }
 
-// PriorityClassTypeArray is an input of []PriorityClassType.
+// PriorityClassTypeArray is the input form of []PriorityClassType. Its elements are values or outputs.
 type PriorityClassTypeArray []PriorityClassTypeInput
 
 //go:noinline
@@ -143,7 +145,7 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 	return PriorityClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeArrayOutput is an output of []PriorityClassType.
+// PriorityClassTypeArrayOutput is an output whose value, of type []PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -161,19 +163,19 @@ func (o PriorityClassTypeArrayOutput) Index(i pulumi.IntInput) PriorityClassType
 	return PriorityClassTypeOutput{impl.Index(o, i)}
 }
 
-// PriorityClassListType is the plain form of PriorityClassList in scheduling.k8s.io/v1.
+// PriorityClassListType holds the kind PriorityClassList of scheduling.k8s.io/v1 as plain Go values. To set one, write [PriorityClassListTypeArgs].
 type PriorityClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PriorityClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PriorityClassListTypeInput is accepted wherever a PriorityClassListTypeOutput is.
+// PriorityClassListTypeInput is an input: either a value that you write, or an output such as [PriorityClassListTypeOutput].
 type PriorityClassListTypeInput interface {
 	pulumi.Input
 
@@ -181,15 +183,16 @@ type PriorityClassListTypeInput interface {
 	ToPriorityClassListTypeOutputWithContext(context.Context) PriorityClassListTypeOutput
 }
 
-// PriorityClassListTypeArgs is [PriorityClassListType] as an input.
+// PriorityClassListTypeArgs is the input form of [PriorityClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassListTypeArgs`.
 type PriorityClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PriorityClassTypeArray{...}.
 	Items PriorityClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -208,7 +211,7 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 	return PriorityClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListTypeOutput is an output of PriorityClassListType.
+// PriorityClassListTypeOutput is an output whose value, of type PriorityClassListType, becomes known during the deployment.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -239,4 +242,1120 @@ func (o PriorityClassListTypeOutput) Kind() pulumi.StringPtrOutput {
 //go:noinline
 func (o PriorityClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// WorkloadPodGroupAllDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupAllDisruptionModeArgs].
+// See `kubectl explain deployment.spec.scheduling.disruptionMode.all --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupAllDisruptionMode struct {
+}
+
+// WorkloadPodGroupAllDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModeOutput].
+type WorkloadPodGroupAllDisruptionModeInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupAllDisruptionModeOutput() WorkloadPodGroupAllDisruptionModeOutput
+	ToWorkloadPodGroupAllDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModeOutput
+}
+
+// WorkloadPodGroupAllDisruptionModeArgs is the input form of [WorkloadPodGroupAllDisruptionMode]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupAllDisruptionModeArgs`.
+type WorkloadPodGroupAllDisruptionModeArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupAllDisruptionModeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupAllDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionModeOutput() WorkloadPodGroupAllDisruptionModeOutput {
+	return WorkloadPodGroupAllDisruptionModeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionModeOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModeOutput {
+	return WorkloadPodGroupAllDisruptionModeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupAllDisruptionModeOutput is an output whose value, of type WorkloadPodGroupAllDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupAllDisruptionModeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruptionModeOutput() WorkloadPodGroupAllDisruptionModeOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModeOutput {
+	return o
+}
+
+// WorkloadPodGroupAllDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePtrOutput].
+type WorkloadPodGroupAllDisruptionModePtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput
+	ToWorkloadPodGroupAllDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupAllDisruptionMode WorkloadPodGroupAllDisruptionModeArgs
+
+// WorkloadPodGroupAllDisruptionModePtr returns v as an optional input.
+func WorkloadPodGroupAllDisruptionModePtr(v *WorkloadPodGroupAllDisruptionModeArgs) WorkloadPodGroupAllDisruptionModePtrInput {
+	return (*ptrToWorkloadPodGroupAllDisruptionMode)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupAllDisruptionMode) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupAllDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupAllDisruptionMode) ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupAllDisruptionMode) ToWorkloadPodGroupAllDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupAllDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupAllDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupAllDisruptionModePtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePtrOutput) ToWorkloadPodGroupAllDisruptionModePtrOutput() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePtrOutput) ToWorkloadPodGroupAllDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePtrOutput) Elem() WorkloadPodGroupAllDisruptionModeOutput {
+	return WorkloadPodGroupAllDisruptionModeOutput{impl.Elem(o)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupBasicSchedulingPolicyArgs].
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy.basic --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupBasicSchedulingPolicy struct {
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyOutput].
+type WorkloadPodGroupBasicSchedulingPolicyInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupBasicSchedulingPolicyOutput() WorkloadPodGroupBasicSchedulingPolicyOutput
+	ToWorkloadPodGroupBasicSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyOutput
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyArgs is the input form of [WorkloadPodGroupBasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupBasicSchedulingPolicyArgs`.
+type WorkloadPodGroupBasicSchedulingPolicyArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupBasicSchedulingPolicyArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupBasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedulingPolicyOutput() WorkloadPodGroupBasicSchedulingPolicyOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedulingPolicyOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupBasicSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSchedulingPolicyOutput() WorkloadPodGroupBasicSchedulingPolicyOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyOutput {
+	return o
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPtrOutput].
+type WorkloadPodGroupBasicSchedulingPolicyPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput
+	ToWorkloadPodGroupBasicSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupBasicSchedulingPolicy WorkloadPodGroupBasicSchedulingPolicyArgs
+
+// WorkloadPodGroupBasicSchedulingPolicyPtr returns v as an optional input.
+func WorkloadPodGroupBasicSchedulingPolicyPtr(v *WorkloadPodGroupBasicSchedulingPolicyArgs) WorkloadPodGroupBasicSchedulingPolicyPtrInput {
+	return (*ptrToWorkloadPodGroupBasicSchedulingPolicy)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupBasicSchedulingPolicy) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupBasicSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupBasicSchedulingPolicy) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupBasicSchedulingPolicy) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupBasicSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPtrOutput) Elem() WorkloadPodGroupBasicSchedulingPolicyOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyOutput{impl.Elem(o)}
+}
+
+// WorkloadPodGroupDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupDisruptionModeArgs].
+// See `kubectl explain deployment.spec.scheduling.disruptionMode --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupDisruptionMode struct {
+	// The optional field "all".
+	All *WorkloadPodGroupAllDisruptionMode `pulumi:"all" json:"all,omitzero"`
+	// The optional field "single".
+	Single *WorkloadPodGroupSingleDisruptionMode `pulumi:"single" json:"single,omitzero"`
+}
+
+// WorkloadPodGroupDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModeOutput].
+type WorkloadPodGroupDisruptionModeInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupDisruptionModeOutput() WorkloadPodGroupDisruptionModeOutput
+	ToWorkloadPodGroupDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupDisruptionModeOutput
+}
+
+// WorkloadPodGroupDisruptionModeArgs is the input form of [WorkloadPodGroupDisruptionMode]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupDisruptionModeArgs`.
+type WorkloadPodGroupDisruptionModeArgs struct {
+	// The optional field "all". Write WorkloadPodGroupAllDisruptionModeArgs{...}.
+	All WorkloadPodGroupAllDisruptionModePtrInput `pulumi:"all"`
+	// The optional field "single". Write WorkloadPodGroupSingleDisruptionModeArgs{...}.
+	Single WorkloadPodGroupSingleDisruptionModePtrInput `pulumi:"single"`
+}
+
+//go:noinline
+func (WorkloadPodGroupDisruptionModeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModeOutput() WorkloadPodGroupDisruptionModeOutput {
+	return WorkloadPodGroupDisruptionModeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModeOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModeOutput {
+	return WorkloadPodGroupDisruptionModeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupDisruptionModeOutput is an output whose value, of type WorkloadPodGroupDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupDisruptionModeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModeOutput) ToWorkloadPodGroupDisruptionModeOutput() WorkloadPodGroupDisruptionModeOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModeOutput) ToWorkloadPodGroupDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupDisruptionModeOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModeOutput) All() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModeOutput) Single() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePtrOutput].
+type WorkloadPodGroupDisruptionModePtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput
+	ToWorkloadPodGroupDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeOutput) ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModeOutput) ToWorkloadPodGroupDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupDisruptionMode WorkloadPodGroupDisruptionModeArgs
+
+// WorkloadPodGroupDisruptionModePtr returns v as an optional input.
+func WorkloadPodGroupDisruptionModePtr(v *WorkloadPodGroupDisruptionModeArgs) WorkloadPodGroupDisruptionModePtrInput {
+	return (*ptrToWorkloadPodGroupDisruptionMode)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupDisruptionMode) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupDisruptionMode) ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupDisruptionMode) ToWorkloadPodGroupDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePtrOutput {
+	return WorkloadPodGroupDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupDisruptionModePtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePtrOutput) ToWorkloadPodGroupDisruptionModePtrOutput() WorkloadPodGroupDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePtrOutput) ToWorkloadPodGroupDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePtrOutput) Elem() WorkloadPodGroupDisruptionModeOutput {
+	return WorkloadPodGroupDisruptionModeOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePtrOutput) All() WorkloadPodGroupAllDisruptionModePtrOutput {
+	return WorkloadPodGroupAllDisruptionModePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePtrOutput) Single() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupGangSchedulingPolicyArgs].
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy.gang --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupGangSchedulingPolicy struct {
+	// The optional field "minCount".
+	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
+}
+
+// WorkloadPodGroupGangSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyOutput].
+type WorkloadPodGroupGangSchedulingPolicyInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupGangSchedulingPolicyOutput() WorkloadPodGroupGangSchedulingPolicyOutput
+	ToWorkloadPodGroupGangSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyOutput
+}
+
+// WorkloadPodGroupGangSchedulingPolicyArgs is the input form of [WorkloadPodGroupGangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupGangSchedulingPolicyArgs`.
+type WorkloadPodGroupGangSchedulingPolicyArgs struct {
+	// The optional field "minCount". Write pulumi.Int(...).
+	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
+}
+
+//go:noinline
+func (WorkloadPodGroupGangSchedulingPolicyArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupGangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangSchedulingPolicyOutput() WorkloadPodGroupGangSchedulingPolicyOutput {
+	return WorkloadPodGroupGangSchedulingPolicyOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangSchedulingPolicyOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyOutput {
+	return WorkloadPodGroupGangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupGangSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyOutput) ToWorkloadPodGroupGangSchedulingPolicyOutput() WorkloadPodGroupGangSchedulingPolicyOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyOutput) ToWorkloadPodGroupGangSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyOutput) MinCount() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPtrOutput].
+type WorkloadPodGroupGangSchedulingPolicyPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput
+	ToWorkloadPodGroupGangSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyOutput) ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyOutput) ToWorkloadPodGroupGangSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupGangSchedulingPolicy WorkloadPodGroupGangSchedulingPolicyArgs
+
+// WorkloadPodGroupGangSchedulingPolicyPtr returns v as an optional input.
+func WorkloadPodGroupGangSchedulingPolicyPtr(v *WorkloadPodGroupGangSchedulingPolicyArgs) WorkloadPodGroupGangSchedulingPolicyPtrInput {
+	return (*ptrToWorkloadPodGroupGangSchedulingPolicy)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupGangSchedulingPolicy) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupGangSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupGangSchedulingPolicy) ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupGangSchedulingPolicy) ToWorkloadPodGroupGangSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupGangSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPtrOutput() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) Elem() WorkloadPodGroupGangSchedulingPolicyOutput {
+	return WorkloadPodGroupGangSchedulingPolicyOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupResourceClaimArgs].
+// See `kubectl explain deployment.spec.scheduling.resourceClaims --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupResourceClaim struct {
+	// The required field "name".
+	Name string `pulumi:"name" json:"name"`
+	// The optional field "resourceClaimName".
+	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
+	// The optional field "resourceClaimTemplateName".
+	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
+}
+
+// WorkloadPodGroupResourceClaimInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimOutput].
+type WorkloadPodGroupResourceClaimInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupResourceClaimOutput() WorkloadPodGroupResourceClaimOutput
+	ToWorkloadPodGroupResourceClaimOutputWithContext(context.Context) WorkloadPodGroupResourceClaimOutput
+}
+
+// WorkloadPodGroupResourceClaimArgs is the input form of [WorkloadPodGroupResourceClaim]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupResourceClaimArgs`.
+type WorkloadPodGroupResourceClaimArgs struct {
+	// The required field "name". Write pulumi.String(...).
+	Name pulumi.StringInput `pulumi:"name"`
+	// The optional field "resourceClaimName". Write pulumi.String(...).
+	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
+	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
+}
+
+//go:noinline
+func (WorkloadPodGroupResourceClaimArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupResourceClaim)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimArgs) ToWorkloadPodGroupResourceClaimOutput() WorkloadPodGroupResourceClaimOutput {
+	return WorkloadPodGroupResourceClaimOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimArgs) ToWorkloadPodGroupResourceClaimOutputWithContext(ctx context.Context) WorkloadPodGroupResourceClaimOutput {
+	return WorkloadPodGroupResourceClaimOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupResourceClaimOutput is an output whose value, of type WorkloadPodGroupResourceClaim, becomes known during the deployment.
+type WorkloadPodGroupResourceClaimOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimOutput) ToWorkloadPodGroupResourceClaimOutput() WorkloadPodGroupResourceClaimOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimOutput) ToWorkloadPodGroupResourceClaimOutputWithContext(context.Context) WorkloadPodGroupResourceClaimOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimOutput) Name() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimOutput) ResourceClaimName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimOutput) ResourceClaimTemplateName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// WorkloadPodGroupResourceClaimArrayInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimArrayOutput].
+type WorkloadPodGroupResourceClaimArrayInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupResourceClaimArrayOutput() WorkloadPodGroupResourceClaimArrayOutput
+	ToWorkloadPodGroupResourceClaimArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimArrayOutput
+}
+
+// WorkloadPodGroupResourceClaimArray is the input form of []WorkloadPodGroupResourceClaim. Its elements are values or outputs.
+type WorkloadPodGroupResourceClaimArray []WorkloadPodGroupResourceClaimInput
+
+//go:noinline
+func (WorkloadPodGroupResourceClaimArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]WorkloadPodGroupResourceClaim)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimArray) ToWorkloadPodGroupResourceClaimArrayOutput() WorkloadPodGroupResourceClaimArrayOutput {
+	return WorkloadPodGroupResourceClaimArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimArray) ToWorkloadPodGroupResourceClaimArrayOutputWithContext(ctx context.Context) WorkloadPodGroupResourceClaimArrayOutput {
+	return WorkloadPodGroupResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupResourceClaimArrayOutput is an output whose value, of type []WorkloadPodGroupResourceClaim, becomes known during the deployment.
+type WorkloadPodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimArrayOutput) ToWorkloadPodGroupResourceClaimArrayOutput() WorkloadPodGroupResourceClaimArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimArrayOutput) ToWorkloadPodGroupResourceClaimArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimArrayOutput) Index(i pulumi.IntInput) WorkloadPodGroupResourceClaimOutput {
+	return WorkloadPodGroupResourceClaimOutput{impl.Index(o, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSchedulingConstraintsArgs].
+// See `kubectl explain deployment.spec.scheduling.schedulingConstraints --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSchedulingConstraints struct {
+	// The optional field "topology".
+	Topology []WorkloadTopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
+}
+
+// WorkloadPodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsOutput].
+type WorkloadPodGroupSchedulingConstraintsInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingConstraintsOutput() WorkloadPodGroupSchedulingConstraintsOutput
+	ToWorkloadPodGroupSchedulingConstraintsOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsOutput
+}
+
+// WorkloadPodGroupSchedulingConstraintsArgs is the input form of [WorkloadPodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSchedulingConstraintsArgs`.
+type WorkloadPodGroupSchedulingConstraintsArgs struct {
+	// The optional field "topology". Write WorkloadTopologyConstraintArray{...}.
+	Topology WorkloadTopologyConstraintArrayInput `pulumi:"topology"`
+}
+
+//go:noinline
+func (WorkloadPodGroupSchedulingConstraintsArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingConstraintsOutput() WorkloadPodGroupSchedulingConstraintsOutput {
+	return WorkloadPodGroupSchedulingConstraintsOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingConstraintsOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsOutput {
+	return WorkloadPodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsOutput is an output whose value, of type WorkloadPodGroupSchedulingConstraints, becomes known during the deployment.
+type WorkloadPodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsOutput) ToWorkloadPodGroupSchedulingConstraintsOutput() WorkloadPodGroupSchedulingConstraintsOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsOutput) ToWorkloadPodGroupSchedulingConstraintsOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsOutput) Topology() WorkloadTopologyConstraintArrayOutput {
+	return WorkloadTopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPtrOutput].
+type WorkloadPodGroupSchedulingConstraintsPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput
+	ToWorkloadPodGroupSchedulingConstraintsPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingConstraintsPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsOutput) ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsOutput) ToWorkloadPodGroupSchedulingConstraintsPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSchedulingConstraints WorkloadPodGroupSchedulingConstraintsArgs
+
+// WorkloadPodGroupSchedulingConstraintsPtr returns v as an optional input.
+func WorkloadPodGroupSchedulingConstraintsPtr(v *WorkloadPodGroupSchedulingConstraintsArgs) WorkloadPodGroupSchedulingConstraintsPtrInput {
+	return (*ptrToWorkloadPodGroupSchedulingConstraints)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSchedulingConstraints) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSchedulingConstraints)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingConstraints) ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingConstraints) ToWorkloadPodGroupSchedulingConstraintsPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingConstraints, becomes known during the deployment.
+type WorkloadPodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPtrOutput() WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) Elem() WorkloadPodGroupSchedulingConstraintsOutput {
+	return WorkloadPodGroupSchedulingConstraintsOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) Topology() WorkloadTopologyConstraintArrayOutput {
+	return WorkloadTopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSchedulingPolicyArgs].
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSchedulingPolicy struct {
+	// The optional field "basic".
+	Basic *WorkloadPodGroupBasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
+	// The optional field "gang".
+	Gang *WorkloadPodGroupGangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
+}
+
+// WorkloadPodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyOutput].
+type WorkloadPodGroupSchedulingPolicyInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingPolicyOutput() WorkloadPodGroupSchedulingPolicyOutput
+	ToWorkloadPodGroupSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyOutput
+}
+
+// WorkloadPodGroupSchedulingPolicyArgs is the input form of [WorkloadPodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSchedulingPolicyArgs`.
+type WorkloadPodGroupSchedulingPolicyArgs struct {
+	// The optional field "basic". Write WorkloadPodGroupBasicSchedulingPolicyArgs{...}.
+	Basic WorkloadPodGroupBasicSchedulingPolicyPtrInput `pulumi:"basic"`
+	// The optional field "gang". Write WorkloadPodGroupGangSchedulingPolicyArgs{...}.
+	Gang WorkloadPodGroupGangSchedulingPolicyPtrInput `pulumi:"gang"`
+}
+
+//go:noinline
+func (WorkloadPodGroupSchedulingPolicyArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicyOutput() WorkloadPodGroupSchedulingPolicyOutput {
+	return WorkloadPodGroupSchedulingPolicyOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicyOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyOutput {
+	return WorkloadPodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyOutput) ToWorkloadPodGroupSchedulingPolicyOutput() WorkloadPodGroupSchedulingPolicyOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyOutput) ToWorkloadPodGroupSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyOutput) Basic() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyOutput) Gang() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPtrOutput].
+type WorkloadPodGroupSchedulingPolicyPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput
+	ToWorkloadPodGroupSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyOutput) ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyOutput) ToWorkloadPodGroupSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSchedulingPolicy WorkloadPodGroupSchedulingPolicyArgs
+
+// WorkloadPodGroupSchedulingPolicyPtr returns v as an optional input.
+func WorkloadPodGroupSchedulingPolicyPtr(v *WorkloadPodGroupSchedulingPolicyArgs) WorkloadPodGroupSchedulingPolicyPtrInput {
+	return (*ptrToWorkloadPodGroupSchedulingPolicy)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSchedulingPolicy) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSchedulingPolicy)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingPolicy) ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingPolicy) ToWorkloadPodGroupSchedulingPolicyPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingPolicy, becomes known during the deployment.
+type WorkloadPodGroupSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPtrOutput) ToWorkloadPodGroupSchedulingPolicyPtrOutput() WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPtrOutput) ToWorkloadPodGroupSchedulingPolicyPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPtrOutput) Elem() WorkloadPodGroupSchedulingPolicyOutput {
+	return WorkloadPodGroupSchedulingPolicyOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPtrOutput) Basic() WorkloadPodGroupBasicSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPtrOutput) Gang() WorkloadPodGroupGangSchedulingPolicyPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupSingleDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSingleDisruptionModeArgs].
+// See `kubectl explain deployment.spec.scheduling.disruptionMode.single --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSingleDisruptionMode struct {
+}
+
+// WorkloadPodGroupSingleDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModeOutput].
+type WorkloadPodGroupSingleDisruptionModeInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSingleDisruptionModeOutput() WorkloadPodGroupSingleDisruptionModeOutput
+	ToWorkloadPodGroupSingleDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModeOutput
+}
+
+// WorkloadPodGroupSingleDisruptionModeArgs is the input form of [WorkloadPodGroupSingleDisruptionMode]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSingleDisruptionModeArgs`.
+type WorkloadPodGroupSingleDisruptionModeArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupSingleDisruptionModeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSingleDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisruptionModeOutput() WorkloadPodGroupSingleDisruptionModeOutput {
+	return WorkloadPodGroupSingleDisruptionModeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisruptionModeOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModeOutput {
+	return WorkloadPodGroupSingleDisruptionModeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSingleDisruptionModeOutput is an output whose value, of type WorkloadPodGroupSingleDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupSingleDisruptionModeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisruptionModeOutput() WorkloadPodGroupSingleDisruptionModeOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModeOutput {
+	return o
+}
+
+// WorkloadPodGroupSingleDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePtrOutput].
+type WorkloadPodGroupSingleDisruptionModePtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput
+	ToWorkloadPodGroupSingleDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSingleDisruptionMode WorkloadPodGroupSingleDisruptionModeArgs
+
+// WorkloadPodGroupSingleDisruptionModePtr returns v as an optional input.
+func WorkloadPodGroupSingleDisruptionModePtr(v *WorkloadPodGroupSingleDisruptionModeArgs) WorkloadPodGroupSingleDisruptionModePtrInput {
+	return (*ptrToWorkloadPodGroupSingleDisruptionMode)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSingleDisruptionMode) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSingleDisruptionMode)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSingleDisruptionMode) ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSingleDisruptionMode) ToWorkloadPodGroupSingleDisruptionModePtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSingleDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupSingleDisruptionMode, becomes known during the deployment.
+type WorkloadPodGroupSingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePtrOutput) ToWorkloadPodGroupSingleDisruptionModePtrOutput() WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePtrOutput) ToWorkloadPodGroupSingleDisruptionModePtrOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePtrOutput) Elem() WorkloadPodGroupSingleDisruptionModeOutput {
+	return WorkloadPodGroupSingleDisruptionModeOutput{impl.Elem(o)}
+}
+
+// WorkloadTopologyConstraint holds plain Go values, as ApplyT receives them. To set one, write [WorkloadTopologyConstraintArgs].
+// See `kubectl explain deployment.spec.scheduling.schedulingConstraints.topology --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadTopologyConstraint struct {
+	// The required field "key".
+	Key string `pulumi:"key" json:"key"`
+}
+
+// WorkloadTopologyConstraintInput is an input: either a value that you write, or an output such as [WorkloadTopologyConstraintOutput].
+type WorkloadTopologyConstraintInput interface {
+	pulumi.Input
+
+	ToWorkloadTopologyConstraintOutput() WorkloadTopologyConstraintOutput
+	ToWorkloadTopologyConstraintOutputWithContext(context.Context) WorkloadTopologyConstraintOutput
+}
+
+// WorkloadTopologyConstraintArgs is the input form of [WorkloadTopologyConstraint]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadTopologyConstraintArgs`.
+type WorkloadTopologyConstraintArgs struct {
+	// The required field "key". Write pulumi.String(...).
+	Key pulumi.StringInput `pulumi:"key"`
+}
+
+//go:noinline
+func (WorkloadTopologyConstraintArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadTopologyConstraint)(nil))
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintArgs) ToWorkloadTopologyConstraintOutput() WorkloadTopologyConstraintOutput {
+	return WorkloadTopologyConstraintOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintArgs) ToWorkloadTopologyConstraintOutputWithContext(ctx context.Context) WorkloadTopologyConstraintOutput {
+	return WorkloadTopologyConstraintOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadTopologyConstraintOutput is an output whose value, of type WorkloadTopologyConstraint, becomes known during the deployment.
+type WorkloadTopologyConstraintOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadTopologyConstraintOutput) ToWorkloadTopologyConstraintOutput() WorkloadTopologyConstraintOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintOutput) ToWorkloadTopologyConstraintOutputWithContext(context.Context) WorkloadTopologyConstraintOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintOutput) Key() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadTopologyConstraintArrayInput is an input: either a value that you write, or an output such as [WorkloadTopologyConstraintArrayOutput].
+type WorkloadTopologyConstraintArrayInput interface {
+	pulumi.Input
+
+	ToWorkloadTopologyConstraintArrayOutput() WorkloadTopologyConstraintArrayOutput
+	ToWorkloadTopologyConstraintArrayOutputWithContext(context.Context) WorkloadTopologyConstraintArrayOutput
+}
+
+// WorkloadTopologyConstraintArray is the input form of []WorkloadTopologyConstraint. Its elements are values or outputs.
+type WorkloadTopologyConstraintArray []WorkloadTopologyConstraintInput
+
+//go:noinline
+func (WorkloadTopologyConstraintArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]WorkloadTopologyConstraint)(nil))
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintArray) ToWorkloadTopologyConstraintArrayOutput() WorkloadTopologyConstraintArrayOutput {
+	return WorkloadTopologyConstraintArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintArray) ToWorkloadTopologyConstraintArrayOutputWithContext(ctx context.Context) WorkloadTopologyConstraintArrayOutput {
+	return WorkloadTopologyConstraintArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadTopologyConstraintArrayOutput is an output whose value, of type []WorkloadTopologyConstraint, becomes known during the deployment.
+type WorkloadTopologyConstraintArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadTopologyConstraintArrayOutput) ToWorkloadTopologyConstraintArrayOutput() WorkloadTopologyConstraintArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintArrayOutput) ToWorkloadTopologyConstraintArrayOutputWithContext(context.Context) WorkloadTopologyConstraintArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintArrayOutput) Index(i pulumi.IntInput) WorkloadTopologyConstraintOutput {
+	return WorkloadTopologyConstraintOutput{impl.Index(o, i)}
 }

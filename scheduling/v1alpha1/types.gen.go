@@ -11,12 +11,12 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// BasicSchedulingPolicy is the plain form of BasicSchedulingPolicy in scheduling.k8s.io/v1alpha1.
+// BasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [BasicSchedulingPolicyArgs].
 // See `kubectl explain workload.spec.podGroups.policy.basic --api-version=scheduling.k8s.io/v1alpha1`.
 type BasicSchedulingPolicy struct {
 }
 
-// BasicSchedulingPolicyInput is accepted wherever a BasicSchedulingPolicyOutput is.
+// BasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyOutput].
 type BasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type BasicSchedulingPolicyInput interface {
 	ToBasicSchedulingPolicyOutputWithContext(context.Context) BasicSchedulingPolicyOutput
 }
 
-// BasicSchedulingPolicyArgs is [BasicSchedulingPolicy] as an input.
+// BasicSchedulingPolicyArgs is the input form of [BasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 	return BasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
+// BasicSchedulingPolicyOutput is an output whose value, of type BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutputWithContext(co
 	return o
 }
 
-// BasicSchedulingPolicyPtrInput is accepted wherever a BasicSchedulingPolicyPtrOutput is.
+// BasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPtrOutput].
 type BasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 	return BasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPtrOutput is an output of *BasicSchedulingPolicy.
+// BasicSchedulingPolicyPtrOutput is an output whose value, of type *BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,14 +125,14 @@ func (o BasicSchedulingPolicyPtrOutput) Elem() BasicSchedulingPolicyOutput {
 	return BasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// GangSchedulingPolicy is the plain form of GangSchedulingPolicy in scheduling.k8s.io/v1alpha1.
+// GangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [GangSchedulingPolicyArgs].
 // See `kubectl explain workload.spec.podGroups.policy.gang --api-version=scheduling.k8s.io/v1alpha1`.
 type GangSchedulingPolicy struct {
-	// "minCount", required.
+	// The required field "minCount".
 	MinCount int `pulumi:"minCount" json:"minCount"`
 }
 
-// GangSchedulingPolicyInput is accepted wherever a GangSchedulingPolicyOutput is.
+// GangSchedulingPolicyInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyOutput].
 type GangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -139,9 +140,10 @@ type GangSchedulingPolicyInput interface {
 	ToGangSchedulingPolicyOutputWithContext(context.Context) GangSchedulingPolicyOutput
 }
 
-// GangSchedulingPolicyArgs is [GangSchedulingPolicy] as an input.
+// GangSchedulingPolicyArgs is the input form of [GangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyArgs struct {
-	// "minCount", required.
+	// The required field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntInput `pulumi:"minCount"`
 }
 
@@ -160,7 +162,7 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 	return GangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
+// GangSchedulingPolicyOutput is an output whose value, of type GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +180,7 @@ func (o GangSchedulingPolicyOutput) MinCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPtrInput is accepted wherever a GangSchedulingPolicyPtrOutput is.
+// GangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPtrOutput].
 type GangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -228,7 +230,7 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 	return GangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
+// GangSchedulingPolicyPtrOutput is an output whose value, of type *GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -251,16 +253,16 @@ func (o GangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroup is the plain form of PodGroup in scheduling.k8s.io/v1alpha1.
+// PodGroup holds plain Go values, as ApplyT receives them. To set one, write [PodGroupArgs].
 // See `kubectl explain workload.spec.podGroups --api-version=scheduling.k8s.io/v1alpha1`.
 type PodGroup struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "policy", required.
+	// The required field "policy".
 	Policy PodGroupPolicy `pulumi:"policy" json:"policy"`
 }
 
-// PodGroupInput is accepted wherever a PodGroupOutput is.
+// PodGroupInput is an input: either a value that you write, or an output such as [PodGroupOutput].
 type PodGroupInput interface {
 	pulumi.Input
 
@@ -268,11 +270,12 @@ type PodGroupInput interface {
 	ToPodGroupOutputWithContext(context.Context) PodGroupOutput
 }
 
-// PodGroupArgs is [PodGroup] as an input.
+// PodGroupArgs is the input form of [PodGroup]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PodGroupArgs`.
 type PodGroupArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "policy", required.
+	// The required field "policy". Write PodGroupPolicyArgs{...}.
 	Policy PodGroupPolicyInput `pulumi:"policy"`
 }
 
@@ -287,7 +290,7 @@ func (i PodGroupArgs) ToPodGroupOutputWithContext(ctx context.Context) PodGroupO
 	return PodGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupOutput is an output of PodGroup.
+// PodGroupOutput is an output whose value, of type PodGroup, becomes known during the deployment.
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -306,7 +309,7 @@ func (o PodGroupOutput) Policy() PodGroupPolicyOutput {
 	return PodGroupPolicyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupArrayInput is accepted wherever a PodGroupArrayOutput is.
+// PodGroupArrayInput is an input: either a value that you write, or an output such as [PodGroupArrayOutput].
 type PodGroupArrayInput interface {
 	pulumi.Input
 
@@ -314,7 +317,7 @@ type PodGroupArrayInput interface {
 	ToPodGroupArrayOutputWithContext(context.Context) PodGroupArrayOutput
 }
 
-// PodGroupArray is an input of []PodGroup.
+// PodGroupArray is the input form of []PodGroup. Its elements are values or outputs.
 type PodGroupArray []PodGroupInput
 
 //go:noinline
@@ -330,7 +333,7 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 	return PodGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupArrayOutput is an output of []PodGroup.
+// PodGroupArrayOutput is an output whose value, of type []PodGroup, becomes known during the deployment.
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -346,16 +349,16 @@ func (o PodGroupArrayOutput) Index(i pulumi.IntInput) PodGroupOutput {
 	return PodGroupOutput{impl.Index(o, i)}
 }
 
-// PodGroupPolicy is the plain form of PodGroupPolicy in scheduling.k8s.io/v1alpha1.
+// PodGroupPolicy holds plain Go values, as ApplyT receives them. To set one, write [PodGroupPolicyArgs].
 // See `kubectl explain workload.spec.podGroups.policy --api-version=scheduling.k8s.io/v1alpha1`.
 type PodGroupPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupPolicyInput is accepted wherever a PodGroupPolicyOutput is.
+// PodGroupPolicyInput is an input: either a value that you write, or an output such as [PodGroupPolicyOutput].
 type PodGroupPolicyInput interface {
 	pulumi.Input
 
@@ -363,11 +366,12 @@ type PodGroupPolicyInput interface {
 	ToPodGroupPolicyOutputWithContext(context.Context) PodGroupPolicyOutput
 }
 
-// PodGroupPolicyArgs is [PodGroupPolicy] as an input.
+// PodGroupPolicyArgs is the input form of [PodGroupPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PodGroupPolicyArgs`.
 type PodGroupPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyArgs{...}.
 	Basic BasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyArgs{...}.
 	Gang GangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -384,7 +388,7 @@ func (i PodGroupPolicyArgs) ToPodGroupPolicyOutputWithContext(ctx context.Contex
 	return PodGroupPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPolicyOutput is an output of PodGroupPolicy.
+// PodGroupPolicyOutput is an output whose value, of type PodGroupPolicy, becomes known during the deployment.
 type PodGroupPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -405,26 +409,26 @@ func (o PodGroupPolicyOutput) Gang() GangSchedulingPolicyPtrOutput {
 	return GangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PriorityClassType is the plain form of PriorityClass in scheduling.k8s.io/v1alpha1.
+// PriorityClassType holds the kind PriorityClass of scheduling.k8s.io/v1alpha1 as plain Go values. To set one, write [PriorityClassTypeArgs].
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1alpha1`.
 type PriorityClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", required.
+	// The required field "value".
 	Value int `pulumi:"value" json:"value"`
 }
 
-// PriorityClassTypeInput is accepted wherever a PriorityClassTypeOutput is.
+// PriorityClassTypeInput is an input: either a value that you write, or an output such as [PriorityClassTypeOutput].
 type PriorityClassTypeInput interface {
 	pulumi.Input
 
@@ -432,21 +436,23 @@ type PriorityClassTypeInput interface {
 	ToPriorityClassTypeOutputWithContext(context.Context) PriorityClassTypeOutput
 }
 
-// PriorityClassTypeArgs is [PriorityClassType] as an input.
+// PriorityClassTypeArgs is the input form of [PriorityClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PriorityClassTypeArgs`.
 type PriorityClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput `pulumi:"value"`
 }
 
@@ -465,7 +471,7 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 	return PriorityClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeOutput is an output of PriorityClassType.
+// PriorityClassTypeOutput is an output whose value, of type PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -511,7 +517,7 @@ func (o PriorityClassTypeOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PriorityClassTypeArrayInput is accepted wherever a PriorityClassTypeArrayOutput is.
+// PriorityClassTypeArrayInput is an input: either a value that you write, or an output such as [PriorityClassTypeArrayOutput].
 type PriorityClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -519,7 +525,7 @@ type PriorityClassTypeArrayInput interface {
 	ToPriorityClassTypeArrayOutputWithContext(context.Context) PriorityClassTypeArrayOutput
 }
 
-// PriorityClassTypeArray is an input of []PriorityClassType.
+// PriorityClassTypeArray is the input form of []PriorityClassType. Its elements are values or outputs.
 type PriorityClassTypeArray []PriorityClassTypeInput
 
 //go:noinline
@@ -537,7 +543,7 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 	return PriorityClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeArrayOutput is an output of []PriorityClassType.
+// PriorityClassTypeArrayOutput is an output whose value, of type []PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -555,19 +561,19 @@ func (o PriorityClassTypeArrayOutput) Index(i pulumi.IntInput) PriorityClassType
 	return PriorityClassTypeOutput{impl.Index(o, i)}
 }
 
-// PriorityClassListType is the plain form of PriorityClassList in scheduling.k8s.io/v1alpha1.
+// PriorityClassListType holds the kind PriorityClassList of scheduling.k8s.io/v1alpha1 as plain Go values. To set one, write [PriorityClassListTypeArgs].
 type PriorityClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PriorityClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PriorityClassListTypeInput is accepted wherever a PriorityClassListTypeOutput is.
+// PriorityClassListTypeInput is an input: either a value that you write, or an output such as [PriorityClassListTypeOutput].
 type PriorityClassListTypeInput interface {
 	pulumi.Input
 
@@ -575,15 +581,16 @@ type PriorityClassListTypeInput interface {
 	ToPriorityClassListTypeOutputWithContext(context.Context) PriorityClassListTypeOutput
 }
 
-// PriorityClassListTypeArgs is [PriorityClassListType] as an input.
+// PriorityClassListTypeArgs is the input form of [PriorityClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PriorityClassListTypeArgs`.
 type PriorityClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PriorityClassTypeArray{...}.
 	Items PriorityClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -602,7 +609,7 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 	return PriorityClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListTypeOutput is an output of PriorityClassListType.
+// PriorityClassListTypeOutput is an output whose value, of type PriorityClassListType, becomes known during the deployment.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -635,18 +642,18 @@ func (o PriorityClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TypedLocalObjectReference is the plain form of TypedLocalObjectReference in scheduling.k8s.io/v1alpha1.
+// TypedLocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedLocalObjectReferenceArgs].
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha1`.
 type TypedLocalObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// TypedLocalObjectReferenceInput is accepted wherever a TypedLocalObjectReferenceOutput is.
+// TypedLocalObjectReferenceInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferenceOutput].
 type TypedLocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -654,13 +661,14 @@ type TypedLocalObjectReferenceInput interface {
 	ToTypedLocalObjectReferenceOutputWithContext(context.Context) TypedLocalObjectReferenceOutput
 }
 
-// TypedLocalObjectReferenceArgs is [TypedLocalObjectReference] as an input.
+// TypedLocalObjectReferenceArgs is the input form of [TypedLocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -679,7 +687,7 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 	return TypedLocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
+// TypedLocalObjectReferenceOutput is an output whose value, of type TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -707,7 +715,7 @@ func (o TypedLocalObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePtrInput is accepted wherever a TypedLocalObjectReferencePtrOutput is.
+// TypedLocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePtrOutput].
 type TypedLocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -757,7 +765,7 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 	return TypedLocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
+// TypedLocalObjectReferencePtrOutput is an output whose value, of type *TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -790,20 +798,20 @@ func (o TypedLocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadType is the plain form of Workload in scheduling.k8s.io/v1alpha1.
+// WorkloadType holds the kind Workload of scheduling.k8s.io/v1alpha1 as plain Go values. To set one, write [WorkloadTypeArgs].
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha1`.
 type WorkloadType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec WorkloadSpec `pulumi:"spec" json:"spec"`
 }
 
-// WorkloadTypeInput is accepted wherever a WorkloadTypeOutput is.
+// WorkloadTypeInput is an input: either a value that you write, or an output such as [WorkloadTypeOutput].
 type WorkloadTypeInput interface {
 	pulumi.Input
 
@@ -811,15 +819,16 @@ type WorkloadTypeInput interface {
 	ToWorkloadTypeOutputWithContext(context.Context) WorkloadTypeOutput
 }
 
-// WorkloadTypeArgs is [WorkloadType] as an input.
+// WorkloadTypeArgs is the input form of [WorkloadType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadTypeArgs`.
 type WorkloadTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput `pulumi:"spec"`
 }
 
@@ -836,7 +845,7 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 	return WorkloadTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeOutput is an output of WorkloadType.
+// WorkloadTypeOutput is an output whose value, of type WorkloadType, becomes known during the deployment.
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,7 +876,7 @@ func (o WorkloadTypeOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadTypeArrayInput is accepted wherever a WorkloadTypeArrayOutput is.
+// WorkloadTypeArrayInput is an input: either a value that you write, or an output such as [WorkloadTypeArrayOutput].
 type WorkloadTypeArrayInput interface {
 	pulumi.Input
 
@@ -875,7 +884,7 @@ type WorkloadTypeArrayInput interface {
 	ToWorkloadTypeArrayOutputWithContext(context.Context) WorkloadTypeArrayOutput
 }
 
-// WorkloadTypeArray is an input of []WorkloadType.
+// WorkloadTypeArray is the input form of []WorkloadType. Its elements are values or outputs.
 type WorkloadTypeArray []WorkloadTypeInput
 
 //go:noinline
@@ -891,7 +900,7 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 	return WorkloadTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeArrayOutput is an output of []WorkloadType.
+// WorkloadTypeArrayOutput is an output whose value, of type []WorkloadType, becomes known during the deployment.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -907,19 +916,19 @@ func (o WorkloadTypeArrayOutput) Index(i pulumi.IntInput) WorkloadTypeOutput {
 	return WorkloadTypeOutput{impl.Index(o, i)}
 }
 
-// WorkloadListType is the plain form of WorkloadList in scheduling.k8s.io/v1alpha1.
+// WorkloadListType holds the kind WorkloadList of scheduling.k8s.io/v1alpha1 as plain Go values. To set one, write [WorkloadListTypeArgs].
 type WorkloadListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []WorkloadType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// WorkloadListTypeInput is accepted wherever a WorkloadListTypeOutput is.
+// WorkloadListTypeInput is an input: either a value that you write, or an output such as [WorkloadListTypeOutput].
 type WorkloadListTypeInput interface {
 	pulumi.Input
 
@@ -927,15 +936,16 @@ type WorkloadListTypeInput interface {
 	ToWorkloadListTypeOutputWithContext(context.Context) WorkloadListTypeOutput
 }
 
-// WorkloadListTypeArgs is [WorkloadListType] as an input.
+// WorkloadListTypeArgs is the input form of [WorkloadListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadListTypeArgs`.
 type WorkloadListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -952,7 +962,7 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 	return WorkloadListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListTypeOutput is an output of WorkloadListType.
+// WorkloadListTypeOutput is an output whose value, of type WorkloadListType, becomes known during the deployment.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -983,16 +993,16 @@ func (o WorkloadListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadSpec is the plain form of WorkloadSpec in scheduling.k8s.io/v1alpha1.
+// WorkloadSpec holds plain Go values, as ApplyT receives them. To set one, write [WorkloadSpecArgs].
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha1`.
 type WorkloadSpec struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReference `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroups", required.
+	// The required field "podGroups".
 	PodGroups []PodGroup `pulumi:"podGroups" json:"podGroups"`
 }
 
-// WorkloadSpecInput is accepted wherever a WorkloadSpecOutput is.
+// WorkloadSpecInput is an input: either a value that you write, or an output such as [WorkloadSpecOutput].
 type WorkloadSpecInput interface {
 	pulumi.Input
 
@@ -1000,11 +1010,12 @@ type WorkloadSpecInput interface {
 	ToWorkloadSpecOutputWithContext(context.Context) WorkloadSpecOutput
 }
 
-// WorkloadSpecArgs is [WorkloadSpec] as an input.
+// WorkloadSpecArgs is the input form of [WorkloadSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadSpecArgs`.
 type WorkloadSpecArgs struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferenceArgs{...}.
 	ControllerRef TypedLocalObjectReferencePtrInput `pulumi:"controllerRef"`
-	// "podGroups", required.
+	// The required field "podGroups". Write PodGroupArray{...}.
 	PodGroups PodGroupArrayInput `pulumi:"podGroups"`
 }
 
@@ -1021,7 +1032,7 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 	return WorkloadSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecOutput is an output of WorkloadSpec.
+// WorkloadSpecOutput is an output whose value, of type WorkloadSpec, becomes known during the deployment.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

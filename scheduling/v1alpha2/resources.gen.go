@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodGroup is a namespaced PodGroup of scheduling.k8s.io/v1alpha2.
+// PodGroup manages a namespaced PodGroup of scheduling.k8s.io/v1alpha2.
 type PodGroup struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type PodGroup struct {
 }
 
 // PodGroupArgs holds the arguments of [NewPodGroup].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupArgs`.
 type PodGroupArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput
 }
 
 //go:noinline
 func (PodGroupArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
 
-// NewPodGroup registers a [PodGroup]. It modifies neither args nor opts.
+// NewPodGroup adds a new [PodGroup] to the stack. It does not change args or opts.
 func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...p
 	return resource, nil
 }
 
-// GetPodGroup reads an existing PodGroup without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroup reads an existing PodGroup without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupState, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Pod
 	return resource, nil
 }
 
-// PodGroupState is empty: [GetPodGroup] needs only an id.
+// PodGroupState has no fields, because [GetPodGroup] needs only an id.
 type PodGroupState struct{}
 
 //go:noinline
 func (PodGroupState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupInput is accepted wherever a PodGroupOutput is.
+// PodGroupInput is an input: either a value that you write, or an output such as [PodGroupOutput].
 type PodGroupInput interface {
 	pulumi.Input
 
@@ -89,7 +90,7 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 	return PodGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupOutput is an output of *PodGroup.
+// PodGroupOutput is an output whose value, of type *PodGroup, becomes known during the deployment.
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,7 +124,7 @@ func (o PodGroupOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupArrayInput is accepted wherever a PodGroupArrayOutput is.
+// PodGroupArrayInput is an input: either a value that you write, or an output such as [PodGroupArrayOutput].
 type PodGroupArrayInput interface {
 	pulumi.Input
 
@@ -131,7 +132,7 @@ type PodGroupArrayInput interface {
 	ToPodGroupArrayOutputWithContext(context.Context) PodGroupArrayOutput
 }
 
-// PodGroupArray is an input of []*PodGroup.
+// PodGroupArray is the input form of []*PodGroup. Its elements are values or outputs.
 type PodGroupArray []PodGroupInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 	return PodGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupArrayOutput is an output of []*PodGroup.
+// PodGroupArrayOutput is an output whose value, of type []*PodGroup, becomes known during the deployment.
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -163,7 +164,7 @@ func (o PodGroupArrayOutput) Index(i pulumi.IntInput) PodGroupOutput {
 	return PodGroupOutput{impl.Index(o, i)}
 }
 
-// PodGroupMapInput is accepted wherever a PodGroupMapOutput is.
+// PodGroupMapInput is an input: either a value that you write, or an output such as [PodGroupMapOutput].
 type PodGroupMapInput interface {
 	pulumi.Input
 
@@ -171,7 +172,7 @@ type PodGroupMapInput interface {
 	ToPodGroupMapOutputWithContext(context.Context) PodGroupMapOutput
 }
 
-// PodGroupMap is an input of map[string]*PodGroup.
+// PodGroupMap is the input form of map[string]*PodGroup. Its elements are values or outputs.
 type PodGroupMap map[string]PodGroupInput
 
 //go:noinline
@@ -187,7 +188,7 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 	return PodGroupMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupMapOutput is an output of map[string]*PodGroup.
+// PodGroupMapOutput is an output whose value, of type map[string]*PodGroup, becomes known during the deployment.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,7 +204,8 @@ func (o PodGroupMapOutput) MapIndex(k pulumi.StringInput) PodGroupOutput {
 	return PodGroupOutput{impl.MapIndex(o, k)}
 }
 
-// PodGroupList is a PodGroupList of scheduling.k8s.io/v1alpha2: several objects as one resource.
+// PodGroupList is the kind PodGroupList of scheduling.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodGroupList struct {
 	pulumi.CustomResourceState
 
@@ -214,21 +216,22 @@ type PodGroupList struct {
 }
 
 // PodGroupListArgs holds the arguments of [NewPodGroupList].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupListArgs`.
 type PodGroupListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput
-	// "kind" is always sent as "PodGroupList".
+	// The constructor always sets "kind" to "PodGroupList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (PodGroupListArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupListType)(nil)) }
 
-// NewPodGroupList registers a [PodGroupList]. It modifies neither args nor opts.
+// NewPodGroupList adds a new [PodGroupList] to the stack. It does not change args or opts.
 func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -241,8 +244,8 @@ func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, o
 	return resource, nil
 }
 
-// GetPodGroupList reads an existing PodGroupList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupList reads an existing PodGroupList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupListState, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
 	request, err := declarations.Read(1, opts)
@@ -255,13 +258,13 @@ func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// PodGroupListState is empty: [GetPodGroupList] needs only an id.
+// PodGroupListState has no fields, because [GetPodGroupList] needs only an id.
 type PodGroupListState struct{}
 
 //go:noinline
 func (PodGroupListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupListInput is accepted wherever a PodGroupListOutput is.
+// PodGroupListInput is an input: either a value that you write, or an output such as [PodGroupListOutput].
 type PodGroupListInput interface {
 	pulumi.Input
 
@@ -282,7 +285,7 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 	return PodGroupListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListOutput is an output of *PodGroupList.
+// PodGroupListOutput is an output whose value, of type *PodGroupList, becomes known during the deployment.
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,7 +316,7 @@ func (o PodGroupListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupListArrayInput is accepted wherever a PodGroupListArrayOutput is.
+// PodGroupListArrayInput is an input: either a value that you write, or an output such as [PodGroupListArrayOutput].
 type PodGroupListArrayInput interface {
 	pulumi.Input
 
@@ -321,7 +324,7 @@ type PodGroupListArrayInput interface {
 	ToPodGroupListArrayOutputWithContext(context.Context) PodGroupListArrayOutput
 }
 
-// PodGroupListArray is an input of []*PodGroupList.
+// PodGroupListArray is the input form of []*PodGroupList. Its elements are values or outputs.
 type PodGroupListArray []PodGroupListInput
 
 //go:noinline
@@ -337,7 +340,7 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 	return PodGroupListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListArrayOutput is an output of []*PodGroupList.
+// PodGroupListArrayOutput is an output whose value, of type []*PodGroupList, becomes known during the deployment.
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,7 +356,7 @@ func (o PodGroupListArrayOutput) Index(i pulumi.IntInput) PodGroupListOutput {
 	return PodGroupListOutput{impl.Index(o, i)}
 }
 
-// PodGroupListMapInput is accepted wherever a PodGroupListMapOutput is.
+// PodGroupListMapInput is an input: either a value that you write, or an output such as [PodGroupListMapOutput].
 type PodGroupListMapInput interface {
 	pulumi.Input
 
@@ -361,7 +364,7 @@ type PodGroupListMapInput interface {
 	ToPodGroupListMapOutputWithContext(context.Context) PodGroupListMapOutput
 }
 
-// PodGroupListMap is an input of map[string]*PodGroupList.
+// PodGroupListMap is the input form of map[string]*PodGroupList. Its elements are values or outputs.
 type PodGroupListMap map[string]PodGroupListInput
 
 //go:noinline
@@ -379,7 +382,7 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 	return PodGroupListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListMapOutput is an output of map[string]*PodGroupList.
+// PodGroupListMapOutput is an output whose value, of type map[string]*PodGroupList, becomes known during the deployment.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +398,7 @@ func (o PodGroupListMapOutput) MapIndex(k pulumi.StringInput) PodGroupListOutput
 	return PodGroupListOutput{impl.MapIndex(o, k)}
 }
 
-// Workload is a namespaced Workload of scheduling.k8s.io/v1alpha2.
+// Workload manages a namespaced Workload of scheduling.k8s.io/v1alpha2.
 type Workload struct {
 	pulumi.CustomResourceState
 
@@ -406,21 +409,22 @@ type Workload struct {
 }
 
 // WorkloadArgs holds the arguments of [NewWorkload].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadArgs`.
 type WorkloadArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput
 }
 
 //go:noinline
 func (WorkloadArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
 
-// NewWorkload registers a [Workload]. It modifies neither args nor opts.
+// NewWorkload adds a new [Workload] to the stack. It does not change args or opts.
 func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -433,8 +437,8 @@ func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...p
 	return resource, nil
 }
 
-// GetWorkload reads an existing Workload without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkload reads an existing Workload without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadState, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
 	request, err := declarations.Read(2, opts)
@@ -447,13 +451,13 @@ func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Wor
 	return resource, nil
 }
 
-// WorkloadState is empty: [GetWorkload] needs only an id.
+// WorkloadState has no fields, because [GetWorkload] needs only an id.
 type WorkloadState struct{}
 
 //go:noinline
 func (WorkloadState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadInput is accepted wherever a WorkloadOutput is.
+// WorkloadInput is an input: either a value that you write, or an output such as [WorkloadOutput].
 type WorkloadInput interface {
 	pulumi.Input
 
@@ -472,7 +476,7 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 	return WorkloadOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadOutput is an output of *Workload.
+// WorkloadOutput is an output whose value, of type *Workload, becomes known during the deployment.
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -501,7 +505,7 @@ func (o WorkloadOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadArrayInput is accepted wherever a WorkloadArrayOutput is.
+// WorkloadArrayInput is an input: either a value that you write, or an output such as [WorkloadArrayOutput].
 type WorkloadArrayInput interface {
 	pulumi.Input
 
@@ -509,7 +513,7 @@ type WorkloadArrayInput interface {
 	ToWorkloadArrayOutputWithContext(context.Context) WorkloadArrayOutput
 }
 
-// WorkloadArray is an input of []*Workload.
+// WorkloadArray is the input form of []*Workload. Its elements are values or outputs.
 type WorkloadArray []WorkloadInput
 
 //go:noinline
@@ -525,7 +529,7 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 	return WorkloadArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadArrayOutput is an output of []*Workload.
+// WorkloadArrayOutput is an output whose value, of type []*Workload, becomes known during the deployment.
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -541,7 +545,7 @@ func (o WorkloadArrayOutput) Index(i pulumi.IntInput) WorkloadOutput {
 	return WorkloadOutput{impl.Index(o, i)}
 }
 
-// WorkloadMapInput is accepted wherever a WorkloadMapOutput is.
+// WorkloadMapInput is an input: either a value that you write, or an output such as [WorkloadMapOutput].
 type WorkloadMapInput interface {
 	pulumi.Input
 
@@ -549,7 +553,7 @@ type WorkloadMapInput interface {
 	ToWorkloadMapOutputWithContext(context.Context) WorkloadMapOutput
 }
 
-// WorkloadMap is an input of map[string]*Workload.
+// WorkloadMap is the input form of map[string]*Workload. Its elements are values or outputs.
 type WorkloadMap map[string]WorkloadInput
 
 //go:noinline
@@ -565,7 +569,7 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 	return WorkloadMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadMapOutput is an output of map[string]*Workload.
+// WorkloadMapOutput is an output whose value, of type map[string]*Workload, becomes known during the deployment.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -581,7 +585,8 @@ func (o WorkloadMapOutput) MapIndex(k pulumi.StringInput) WorkloadOutput {
 	return WorkloadOutput{impl.MapIndex(o, k)}
 }
 
-// WorkloadList is a WorkloadList of scheduling.k8s.io/v1alpha2: several objects as one resource.
+// WorkloadList is the kind WorkloadList of scheduling.k8s.io/v1alpha2, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type WorkloadList struct {
 	pulumi.CustomResourceState
 
@@ -592,21 +597,22 @@ type WorkloadList struct {
 }
 
 // WorkloadListArgs holds the arguments of [NewWorkloadList].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadListArgs`.
 type WorkloadListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput
-	// "kind" is always sent as "WorkloadList".
+	// The constructor always sets "kind" to "WorkloadList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (WorkloadListArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadListType)(nil)) }
 
-// NewWorkloadList registers a [WorkloadList]. It modifies neither args nor opts.
+// NewWorkloadList adds a new [WorkloadList] to the stack. It does not change args or opts.
 func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -619,8 +625,8 @@ func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, o
 	return resource, nil
 }
 
-// GetWorkloadList reads an existing WorkloadList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadList reads an existing WorkloadList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadListState, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
 	request, err := declarations.Read(3, opts)
@@ -633,13 +639,13 @@ func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// WorkloadListState is empty: [GetWorkloadList] needs only an id.
+// WorkloadListState has no fields, because [GetWorkloadList] needs only an id.
 type WorkloadListState struct{}
 
 //go:noinline
 func (WorkloadListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadListInput is accepted wherever a WorkloadListOutput is.
+// WorkloadListInput is an input: either a value that you write, or an output such as [WorkloadListOutput].
 type WorkloadListInput interface {
 	pulumi.Input
 
@@ -660,7 +666,7 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 	return WorkloadListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListOutput is an output of *WorkloadList.
+// WorkloadListOutput is an output whose value, of type *WorkloadList, becomes known during the deployment.
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -691,7 +697,7 @@ func (o WorkloadListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadListArrayInput is accepted wherever a WorkloadListArrayOutput is.
+// WorkloadListArrayInput is an input: either a value that you write, or an output such as [WorkloadListArrayOutput].
 type WorkloadListArrayInput interface {
 	pulumi.Input
 
@@ -699,7 +705,7 @@ type WorkloadListArrayInput interface {
 	ToWorkloadListArrayOutputWithContext(context.Context) WorkloadListArrayOutput
 }
 
-// WorkloadListArray is an input of []*WorkloadList.
+// WorkloadListArray is the input form of []*WorkloadList. Its elements are values or outputs.
 type WorkloadListArray []WorkloadListInput
 
 //go:noinline
@@ -715,7 +721,7 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 	return WorkloadListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListArrayOutput is an output of []*WorkloadList.
+// WorkloadListArrayOutput is an output whose value, of type []*WorkloadList, becomes known during the deployment.
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -731,7 +737,7 @@ func (o WorkloadListArrayOutput) Index(i pulumi.IntInput) WorkloadListOutput {
 	return WorkloadListOutput{impl.Index(o, i)}
 }
 
-// WorkloadListMapInput is accepted wherever a WorkloadListMapOutput is.
+// WorkloadListMapInput is an input: either a value that you write, or an output such as [WorkloadListMapOutput].
 type WorkloadListMapInput interface {
 	pulumi.Input
 
@@ -739,7 +745,7 @@ type WorkloadListMapInput interface {
 	ToWorkloadListMapOutputWithContext(context.Context) WorkloadListMapOutput
 }
 
-// WorkloadListMap is an input of map[string]*WorkloadList.
+// WorkloadListMap is the input form of map[string]*WorkloadList. Its elements are values or outputs.
 type WorkloadListMap map[string]WorkloadListInput
 
 //go:noinline
@@ -757,7 +763,7 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 	return WorkloadListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListMapOutput is an output of map[string]*WorkloadList.
+// WorkloadListMapOutput is an output whose value, of type map[string]*WorkloadList, becomes known during the deployment.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,12 +11,12 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// BasicSchedulingPolicy is the plain form of BasicSchedulingPolicy in scheduling.k8s.io/v1alpha2.
+// BasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [BasicSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1alpha2`.
 type BasicSchedulingPolicy struct {
 }
 
-// BasicSchedulingPolicyInput is accepted wherever a BasicSchedulingPolicyOutput is.
+// BasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyOutput].
 type BasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type BasicSchedulingPolicyInput interface {
 	ToBasicSchedulingPolicyOutputWithContext(context.Context) BasicSchedulingPolicyOutput
 }
 
-// BasicSchedulingPolicyArgs is [BasicSchedulingPolicy] as an input.
+// BasicSchedulingPolicyArgs is the input form of [BasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 	return BasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
+// BasicSchedulingPolicyOutput is an output whose value, of type BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutputWithContext(co
 	return o
 }
 
-// BasicSchedulingPolicyPtrInput is accepted wherever a BasicSchedulingPolicyPtrOutput is.
+// BasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPtrOutput].
 type BasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 	return BasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPtrOutput is an output of *BasicSchedulingPolicy.
+// BasicSchedulingPolicyPtrOutput is an output whose value, of type *BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,14 +125,14 @@ func (o BasicSchedulingPolicyPtrOutput) Elem() BasicSchedulingPolicyOutput {
 	return BasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// GangSchedulingPolicy is the plain form of GangSchedulingPolicy in scheduling.k8s.io/v1alpha2.
+// GangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [GangSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha2`.
 type GangSchedulingPolicy struct {
-	// "minCount", required.
+	// The required field "minCount".
 	MinCount int `pulumi:"minCount" json:"minCount"`
 }
 
-// GangSchedulingPolicyInput is accepted wherever a GangSchedulingPolicyOutput is.
+// GangSchedulingPolicyInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyOutput].
 type GangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -139,9 +140,10 @@ type GangSchedulingPolicyInput interface {
 	ToGangSchedulingPolicyOutputWithContext(context.Context) GangSchedulingPolicyOutput
 }
 
-// GangSchedulingPolicyArgs is [GangSchedulingPolicy] as an input.
+// GangSchedulingPolicyArgs is the input form of [GangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyArgs struct {
-	// "minCount", required.
+	// The required field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntInput `pulumi:"minCount"`
 }
 
@@ -160,7 +162,7 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 	return GangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
+// GangSchedulingPolicyOutput is an output whose value, of type GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +180,7 @@ func (o GangSchedulingPolicyOutput) MinCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPtrInput is accepted wherever a GangSchedulingPolicyPtrOutput is.
+// GangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPtrOutput].
 type GangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -228,7 +230,7 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 	return GangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
+// GangSchedulingPolicyPtrOutput is an output whose value, of type *GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -251,22 +253,22 @@ func (o GangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupType is the plain form of PodGroup in scheduling.k8s.io/v1alpha2.
+// PodGroupType holds the kind PodGroup of scheduling.k8s.io/v1alpha2 as plain Go values. To set one, write [PodGroupTypeArgs].
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodGroupSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupTypeInput is accepted wherever a PodGroupTypeOutput is.
+// PodGroupTypeInput is an input: either a value that you write, or an output such as [PodGroupTypeOutput].
 type PodGroupTypeInput interface {
 	pulumi.Input
 
@@ -274,17 +276,18 @@ type PodGroupTypeInput interface {
 	ToPodGroupTypeOutputWithContext(context.Context) PodGroupTypeOutput
 }
 
-// PodGroupTypeArgs is [PodGroupType] as an input.
+// PodGroupTypeArgs is the input form of [PodGroupType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTypeArgs`.
 type PodGroupTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusArgs{...}.
 	Status PodGroupStatusPtrInput `pulumi:"status"`
 }
 
@@ -301,7 +304,7 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 	return PodGroupTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeOutput is an output of PodGroupType.
+// PodGroupTypeOutput is an output whose value, of type PodGroupType, becomes known during the deployment.
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o PodGroupTypeOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupTypeArrayInput is accepted wherever a PodGroupTypeArrayOutput is.
+// PodGroupTypeArrayInput is an input: either a value that you write, or an output such as [PodGroupTypeArrayOutput].
 type PodGroupTypeArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +348,7 @@ type PodGroupTypeArrayInput interface {
 	ToPodGroupTypeArrayOutputWithContext(context.Context) PodGroupTypeArrayOutput
 }
 
-// PodGroupTypeArray is an input of []PodGroupType.
+// PodGroupTypeArray is the input form of []PodGroupType. Its elements are values or outputs.
 type PodGroupTypeArray []PodGroupTypeInput
 
 //go:noinline
@@ -361,7 +364,7 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 	return PodGroupTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeArrayOutput is an output of []PodGroupType.
+// PodGroupTypeArrayOutput is an output whose value, of type []PodGroupType, becomes known during the deployment.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -377,19 +380,19 @@ func (o PodGroupTypeArrayOutput) Index(i pulumi.IntInput) PodGroupTypeOutput {
 	return PodGroupTypeOutput{impl.Index(o, i)}
 }
 
-// PodGroupListType is the plain form of PodGroupList in scheduling.k8s.io/v1alpha2.
+// PodGroupListType holds the kind PodGroupList of scheduling.k8s.io/v1alpha2 as plain Go values. To set one, write [PodGroupListTypeArgs].
 type PodGroupListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodGroupType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodGroupListTypeInput is accepted wherever a PodGroupListTypeOutput is.
+// PodGroupListTypeInput is an input: either a value that you write, or an output such as [PodGroupListTypeOutput].
 type PodGroupListTypeInput interface {
 	pulumi.Input
 
@@ -397,15 +400,16 @@ type PodGroupListTypeInput interface {
 	ToPodGroupListTypeOutputWithContext(context.Context) PodGroupListTypeOutput
 }
 
-// PodGroupListTypeArgs is [PodGroupListType] as an input.
+// PodGroupListTypeArgs is the input form of [PodGroupListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupListTypeArgs`.
 type PodGroupListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -422,7 +426,7 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 	return PodGroupListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListTypeOutput is an output of PodGroupListType.
+// PodGroupListTypeOutput is an output whose value, of type PodGroupListType, becomes known during the deployment.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -453,18 +457,18 @@ func (o PodGroupListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodGroupResourceClaim is the plain form of PodGroupResourceClaim in scheduling.k8s.io/v1alpha2.
+// PodGroupResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimArgs].
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimInput is accepted wherever a PodGroupResourceClaimOutput is.
+// PodGroupResourceClaimInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimOutput].
 type PodGroupResourceClaimInput interface {
 	pulumi.Input
 
@@ -472,13 +476,14 @@ type PodGroupResourceClaimInput interface {
 	ToPodGroupResourceClaimOutputWithContext(context.Context) PodGroupResourceClaimOutput
 }
 
-// PodGroupResourceClaimArgs is [PodGroupResourceClaim] as an input.
+// PodGroupResourceClaimArgs is the input form of [PodGroupResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -497,7 +502,7 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 	return PodGroupResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimOutput is an output of PodGroupResourceClaim.
+// PodGroupResourceClaimOutput is an output whose value, of type PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -525,7 +530,7 @@ func (o PodGroupResourceClaimOutput) ResourceClaimTemplateName() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimArrayInput is accepted wherever a PodGroupResourceClaimArrayOutput is.
+// PodGroupResourceClaimArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimArrayOutput].
 type PodGroupResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -533,7 +538,7 @@ type PodGroupResourceClaimArrayInput interface {
 	ToPodGroupResourceClaimArrayOutputWithContext(context.Context) PodGroupResourceClaimArrayOutput
 }
 
-// PodGroupResourceClaimArray is an input of []PodGroupResourceClaim.
+// PodGroupResourceClaimArray is the input form of []PodGroupResourceClaim. Its elements are values or outputs.
 type PodGroupResourceClaimArray []PodGroupResourceClaimInput
 
 //go:noinline
@@ -551,7 +556,7 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 	return PodGroupResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
+// PodGroupResourceClaimArrayOutput is an output whose value, of type []PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -569,16 +574,16 @@ func (o PodGroupResourceClaimArrayOutput) Index(i pulumi.IntInput) PodGroupResou
 	return PodGroupResourceClaimOutput{impl.Index(o, i)}
 }
 
-// PodGroupResourceClaimStatus is the plain form of PodGroupResourceClaimStatus in scheduling.k8s.io/v1alpha2.
+// PodGroupResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimStatusArgs].
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupResourceClaimStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusInput is accepted wherever a PodGroupResourceClaimStatusOutput is.
+// PodGroupResourceClaimStatusInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusOutput].
 type PodGroupResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -586,11 +591,12 @@ type PodGroupResourceClaimStatusInput interface {
 	ToPodGroupResourceClaimStatusOutputWithContext(context.Context) PodGroupResourceClaimStatusOutput
 }
 
-// PodGroupResourceClaimStatusArgs is [PodGroupResourceClaimStatus] as an input.
+// PodGroupResourceClaimStatusArgs is the input form of [PodGroupResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -609,7 +615,7 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 	return PodGroupResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusOutput is an output of PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusOutput is an output whose value, of type PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -632,7 +638,7 @@ func (o PodGroupResourceClaimStatusOutput) ResourceClaimName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusArrayInput is accepted wherever a PodGroupResourceClaimStatusArrayOutput is.
+// PodGroupResourceClaimStatusArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusArrayOutput].
 type PodGroupResourceClaimStatusArrayInput interface {
 	pulumi.Input
 
@@ -640,7 +646,7 @@ type PodGroupResourceClaimStatusArrayInput interface {
 	ToPodGroupResourceClaimStatusArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusArrayOutput
 }
 
-// PodGroupResourceClaimStatusArray is an input of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArray is the input form of []PodGroupResourceClaimStatus. Its elements are values or outputs.
 type PodGroupResourceClaimStatusArray []PodGroupResourceClaimStatusInput
 
 //go:noinline
@@ -658,7 +664,7 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 	return PodGroupResourceClaimStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArrayOutput is an output whose value, of type []PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -676,14 +682,14 @@ func (o PodGroupResourceClaimStatusArrayOutput) Index(i pulumi.IntInput) PodGrou
 	return PodGroupResourceClaimStatusOutput{impl.Index(o, i)}
 }
 
-// PodGroupSchedulingConstraints is the plain form of PodGroupSchedulingConstraints in scheduling.k8s.io/v1alpha2.
+// PodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingConstraintsArgs].
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsInput is accepted wherever a PodGroupSchedulingConstraintsOutput is.
+// PodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsOutput].
 type PodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -691,9 +697,10 @@ type PodGroupSchedulingConstraintsInput interface {
 	ToPodGroupSchedulingConstraintsOutputWithContext(context.Context) PodGroupSchedulingConstraintsOutput
 }
 
-// PodGroupSchedulingConstraintsArgs is [PodGroupSchedulingConstraints] as an input.
+// PodGroupSchedulingConstraintsArgs is the input form of [PodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -712,7 +719,7 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 	return PodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsOutput is an output whose value, of type PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -730,7 +737,7 @@ func (o PodGroupSchedulingConstraintsOutput) Topology() TopologyConstraintArrayO
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPtrInput is accepted wherever a PodGroupSchedulingConstraintsPtrOutput is.
+// PodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPtrOutput].
 type PodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -780,7 +787,7 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 	return PodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPtrOutput is an output of *PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -803,16 +810,16 @@ func (o PodGroupSchedulingConstraintsPtrOutput) Topology() TopologyConstraintArr
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingPolicy is the plain form of PodGroupSchedulingPolicy in scheduling.k8s.io/v1alpha2.
+// PodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyInput is accepted wherever a PodGroupSchedulingPolicyOutput is.
+// PodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyOutput].
 type PodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -820,11 +827,12 @@ type PodGroupSchedulingPolicyInput interface {
 	ToPodGroupSchedulingPolicyOutputWithContext(context.Context) PodGroupSchedulingPolicyOutput
 }
 
-// PodGroupSchedulingPolicyArgs is [PodGroupSchedulingPolicy] as an input.
+// PodGroupSchedulingPolicyArgs is the input form of [PodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyArgs{...}.
 	Basic BasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyArgs{...}.
 	Gang GangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -843,7 +851,7 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 	return PodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
+// PodGroupSchedulingPolicyOutput is an output whose value, of type PodGroupSchedulingPolicy, becomes known during the deployment.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -866,26 +874,26 @@ func (o PodGroupSchedulingPolicyOutput) Gang() GangSchedulingPolicyPtrOutput {
 	return GangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSpec is the plain form of PodGroupSpec in scheduling.k8s.io/v1alpha2.
+// PodGroupSpec holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSpecArgs].
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSpec struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Allowed values: "Pod", "PodGroup".
 	DisruptionMode *string `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "podGroupTemplateRef", optional.
+	// The optional field "podGroupTemplateRef".
 	PodGroupTemplateRef *PodGroupTemplateReference `pulumi:"podGroupTemplateRef" json:"podGroupTemplateRef,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// PodGroupSpecInput is accepted wherever a PodGroupSpecOutput is.
+// PodGroupSpecInput is an input: either a value that you write, or an output such as [PodGroupSpecOutput].
 type PodGroupSpecInput interface {
 	pulumi.Input
 
@@ -893,21 +901,22 @@ type PodGroupSpecInput interface {
 	ToPodGroupSpecOutputWithContext(context.Context) PodGroupSpecOutput
 }
 
-// PodGroupSpecArgs is [PodGroupSpec] as an input.
+// PodGroupSpecArgs is the input form of [PodGroupSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSpecArgs`.
 type PodGroupSpecArgs struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Write pulumi.String(...). Allowed values: "Pod", "PodGroup".
 	DisruptionMode pulumi.StringPtrInput `pulumi:"disruptionMode"`
-	// "podGroupTemplateRef", optional.
+	// The optional field "podGroupTemplateRef". Write PodGroupTemplateReferenceArgs{...}.
 	PodGroupTemplateRef PodGroupTemplateReferencePtrInput `pulumi:"podGroupTemplateRef"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -924,7 +933,7 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 	return PodGroupSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecOutput is an output of PodGroupSpec.
+// PodGroupSpecOutput is an output whose value, of type PodGroupSpec, becomes known during the deployment.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -970,16 +979,16 @@ func (o PodGroupSpecOutput) SchedulingPolicy() PodGroupSchedulingPolicyOutput {
 	return PodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodGroupStatus is the plain form of PodGroupStatus in scheduling.k8s.io/v1alpha2.
+// PodGroupStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupStatusArgs].
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatus `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusInput is accepted wherever a PodGroupStatusOutput is.
+// PodGroupStatusInput is an input: either a value that you write, or an output such as [PodGroupStatusOutput].
 type PodGroupStatusInput interface {
 	pulumi.Input
 
@@ -987,11 +996,12 @@ type PodGroupStatusInput interface {
 	ToPodGroupStatusOutputWithContext(context.Context) PodGroupStatusOutput
 }
 
-// PodGroupStatusArgs is [PodGroupStatus] as an input.
+// PodGroupStatusArgs is the input form of [PodGroupStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupStatusArgs`.
 type PodGroupStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -1008,7 +1018,7 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 	return PodGroupStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusOutput is an output of PodGroupStatus.
+// PodGroupStatusOutput is an output whose value, of type PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1029,7 +1039,7 @@ func (o PodGroupStatusOutput) ResourceClaimStatuses() PodGroupResourceClaimStatu
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPtrInput is accepted wherever a PodGroupStatusPtrOutput is.
+// PodGroupStatusPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPtrOutput].
 type PodGroupStatusPtrInput interface {
 	pulumi.Input
 
@@ -1077,7 +1087,7 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 	return PodGroupStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPtrOutput is an output of *PodGroupStatus.
+// PodGroupStatusPtrOutput is an output whose value, of type *PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1103,26 +1113,26 @@ func (o PodGroupStatusPtrOutput) ResourceClaimStatuses() PodGroupResourceClaimSt
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupTemplate is the plain form of PodGroupTemplate in scheduling.k8s.io/v1alpha2.
+// PodGroupTemplate holds plain Go values, as ApplyT receives them. To set one, write [PodGroupTemplateArgs].
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupTemplate struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Allowed values: "Pod", "PodGroup".
 	DisruptionMode *string `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// PodGroupTemplateInput is accepted wherever a PodGroupTemplateOutput is.
+// PodGroupTemplateInput is an input: either a value that you write, or an output such as [PodGroupTemplateOutput].
 type PodGroupTemplateInput interface {
 	pulumi.Input
 
@@ -1130,21 +1140,22 @@ type PodGroupTemplateInput interface {
 	ToPodGroupTemplateOutputWithContext(context.Context) PodGroupTemplateOutput
 }
 
-// PodGroupTemplateArgs is [PodGroupTemplate] as an input.
+// PodGroupTemplateArgs is the input form of [PodGroupTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTemplateArgs`.
 type PodGroupTemplateArgs struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Write pulumi.String(...). Allowed values: "Pod", "PodGroup".
 	DisruptionMode pulumi.StringPtrInput `pulumi:"disruptionMode"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -1161,7 +1172,7 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 	return PodGroupTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateOutput is an output of PodGroupTemplate.
+// PodGroupTemplateOutput is an output whose value, of type PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1207,7 +1218,7 @@ func (o PodGroupTemplateOutput) SchedulingPolicy() PodGroupSchedulingPolicyOutpu
 	return PodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodGroupTemplateArrayInput is accepted wherever a PodGroupTemplateArrayOutput is.
+// PodGroupTemplateArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplateArrayOutput].
 type PodGroupTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1215,7 +1226,7 @@ type PodGroupTemplateArrayInput interface {
 	ToPodGroupTemplateArrayOutputWithContext(context.Context) PodGroupTemplateArrayOutput
 }
 
-// PodGroupTemplateArray is an input of []PodGroupTemplate.
+// PodGroupTemplateArray is the input form of []PodGroupTemplate. Its elements are values or outputs.
 type PodGroupTemplateArray []PodGroupTemplateInput
 
 //go:noinline
@@ -1233,7 +1244,7 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 	return PodGroupTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateArrayOutput is an output of []PodGroupTemplate.
+// PodGroupTemplateArrayOutput is an output whose value, of type []PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1251,14 +1262,14 @@ func (o PodGroupTemplateArrayOutput) Index(i pulumi.IntInput) PodGroupTemplateOu
 	return PodGroupTemplateOutput{impl.Index(o, i)}
 }
 
-// PodGroupTemplateReference is the plain form of PodGroupTemplateReference in scheduling.k8s.io/v1alpha2.
+// PodGroupTemplateReference holds plain Go values, as ApplyT receives them. To set one, write [PodGroupTemplateReferenceArgs].
 // See `kubectl explain podgroup.spec.podGroupTemplateRef --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupTemplateReference struct {
-	// "workload", optional.
+	// The optional field "workload".
 	Workload *WorkloadPodGroupTemplateReference `pulumi:"workload" json:"workload,omitzero"`
 }
 
-// PodGroupTemplateReferenceInput is accepted wherever a PodGroupTemplateReferenceOutput is.
+// PodGroupTemplateReferenceInput is an input: either a value that you write, or an output such as [PodGroupTemplateReferenceOutput].
 type PodGroupTemplateReferenceInput interface {
 	pulumi.Input
 
@@ -1266,9 +1277,10 @@ type PodGroupTemplateReferenceInput interface {
 	ToPodGroupTemplateReferenceOutputWithContext(context.Context) PodGroupTemplateReferenceOutput
 }
 
-// PodGroupTemplateReferenceArgs is [PodGroupTemplateReference] as an input.
+// PodGroupTemplateReferenceArgs is the input form of [PodGroupTemplateReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTemplateReferenceArgs`.
 type PodGroupTemplateReferenceArgs struct {
-	// "workload", optional.
+	// The optional field "workload". Write WorkloadPodGroupTemplateReferenceArgs{...}.
 	Workload WorkloadPodGroupTemplateReferencePtrInput `pulumi:"workload"`
 }
 
@@ -1287,7 +1299,7 @@ func (i PodGroupTemplateReferenceArgs) ToPodGroupTemplateReferenceOutputWithCont
 	return PodGroupTemplateReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateReferenceOutput is an output of PodGroupTemplateReference.
+// PodGroupTemplateReferenceOutput is an output whose value, of type PodGroupTemplateReference, becomes known during the deployment.
 type PodGroupTemplateReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1305,7 +1317,7 @@ func (o PodGroupTemplateReferenceOutput) Workload() WorkloadPodGroupTemplateRefe
 	return WorkloadPodGroupTemplateReferencePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupTemplateReferencePtrInput is accepted wherever a PodGroupTemplateReferencePtrOutput is.
+// PodGroupTemplateReferencePtrInput is an input: either a value that you write, or an output such as [PodGroupTemplateReferencePtrOutput].
 type PodGroupTemplateReferencePtrInput interface {
 	pulumi.Input
 
@@ -1355,7 +1367,7 @@ func (i *ptrToPodGroupTemplateReference) ToPodGroupTemplateReferencePtrOutputWit
 	return PodGroupTemplateReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateReferencePtrOutput is an output of *PodGroupTemplateReference.
+// PodGroupTemplateReferencePtrOutput is an output whose value, of type *PodGroupTemplateReference, becomes known during the deployment.
 type PodGroupTemplateReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1378,14 +1390,14 @@ func (o PodGroupTemplateReferencePtrOutput) Workload() WorkloadPodGroupTemplateR
 	return WorkloadPodGroupTemplateReferencePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraint is the plain form of TopologyConstraint in scheduling.k8s.io/v1alpha2.
+// TopologyConstraint holds plain Go values, as ApplyT receives them. To set one, write [TopologyConstraintArgs].
 // See `kubectl explain podgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1alpha2`.
 type TopologyConstraint struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
 }
 
-// TopologyConstraintInput is accepted wherever a TopologyConstraintOutput is.
+// TopologyConstraintInput is an input: either a value that you write, or an output such as [TopologyConstraintOutput].
 type TopologyConstraintInput interface {
 	pulumi.Input
 
@@ -1393,9 +1405,10 @@ type TopologyConstraintInput interface {
 	ToTopologyConstraintOutputWithContext(context.Context) TopologyConstraintOutput
 }
 
-// TopologyConstraintArgs is [TopologyConstraint] as an input.
+// TopologyConstraintArgs is the input form of [TopologyConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.TopologyConstraintArgs`.
 type TopologyConstraintArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
 }
 
@@ -1414,7 +1427,7 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 	return TopologyConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintOutput is an output of TopologyConstraint.
+// TopologyConstraintOutput is an output whose value, of type TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1430,7 +1443,7 @@ func (o TopologyConstraintOutput) Key() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintArrayInput is accepted wherever a TopologyConstraintArrayOutput is.
+// TopologyConstraintArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintArrayOutput].
 type TopologyConstraintArrayInput interface {
 	pulumi.Input
 
@@ -1438,7 +1451,7 @@ type TopologyConstraintArrayInput interface {
 	ToTopologyConstraintArrayOutputWithContext(context.Context) TopologyConstraintArrayOutput
 }
 
-// TopologyConstraintArray is an input of []TopologyConstraint.
+// TopologyConstraintArray is the input form of []TopologyConstraint. Its elements are values or outputs.
 type TopologyConstraintArray []TopologyConstraintInput
 
 //go:noinline
@@ -1456,7 +1469,7 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 	return TopologyConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintArrayOutput is an output of []TopologyConstraint.
+// TopologyConstraintArrayOutput is an output whose value, of type []TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1474,18 +1487,18 @@ func (o TopologyConstraintArrayOutput) Index(i pulumi.IntInput) TopologyConstrai
 	return TopologyConstraintOutput{impl.Index(o, i)}
 }
 
-// TypedLocalObjectReference is the plain form of TypedLocalObjectReference in scheduling.k8s.io/v1alpha2.
+// TypedLocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedLocalObjectReferenceArgs].
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha2`.
 type TypedLocalObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// TypedLocalObjectReferenceInput is accepted wherever a TypedLocalObjectReferenceOutput is.
+// TypedLocalObjectReferenceInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferenceOutput].
 type TypedLocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -1493,13 +1506,14 @@ type TypedLocalObjectReferenceInput interface {
 	ToTypedLocalObjectReferenceOutputWithContext(context.Context) TypedLocalObjectReferenceOutput
 }
 
-// TypedLocalObjectReferenceArgs is [TypedLocalObjectReference] as an input.
+// TypedLocalObjectReferenceArgs is the input form of [TypedLocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1518,7 +1532,7 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 	return TypedLocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
+// TypedLocalObjectReferenceOutput is an output whose value, of type TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1546,7 +1560,7 @@ func (o TypedLocalObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePtrInput is accepted wherever a TypedLocalObjectReferencePtrOutput is.
+// TypedLocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePtrOutput].
 type TypedLocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -1596,7 +1610,7 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 	return TypedLocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
+// TypedLocalObjectReferencePtrOutput is an output whose value, of type *TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1629,20 +1643,20 @@ func (o TypedLocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadType is the plain form of Workload in scheduling.k8s.io/v1alpha2.
+// WorkloadType holds the kind Workload of scheduling.k8s.io/v1alpha2 as plain Go values. To set one, write [WorkloadTypeArgs].
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec WorkloadSpec `pulumi:"spec" json:"spec"`
 }
 
-// WorkloadTypeInput is accepted wherever a WorkloadTypeOutput is.
+// WorkloadTypeInput is an input: either a value that you write, or an output such as [WorkloadTypeOutput].
 type WorkloadTypeInput interface {
 	pulumi.Input
 
@@ -1650,15 +1664,16 @@ type WorkloadTypeInput interface {
 	ToWorkloadTypeOutputWithContext(context.Context) WorkloadTypeOutput
 }
 
-// WorkloadTypeArgs is [WorkloadType] as an input.
+// WorkloadTypeArgs is the input form of [WorkloadType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadTypeArgs`.
 type WorkloadTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput `pulumi:"spec"`
 }
 
@@ -1675,7 +1690,7 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 	return WorkloadTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeOutput is an output of WorkloadType.
+// WorkloadTypeOutput is an output whose value, of type WorkloadType, becomes known during the deployment.
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1706,7 +1721,7 @@ func (o WorkloadTypeOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadTypeArrayInput is accepted wherever a WorkloadTypeArrayOutput is.
+// WorkloadTypeArrayInput is an input: either a value that you write, or an output such as [WorkloadTypeArrayOutput].
 type WorkloadTypeArrayInput interface {
 	pulumi.Input
 
@@ -1714,7 +1729,7 @@ type WorkloadTypeArrayInput interface {
 	ToWorkloadTypeArrayOutputWithContext(context.Context) WorkloadTypeArrayOutput
 }
 
-// WorkloadTypeArray is an input of []WorkloadType.
+// WorkloadTypeArray is the input form of []WorkloadType. Its elements are values or outputs.
 type WorkloadTypeArray []WorkloadTypeInput
 
 //go:noinline
@@ -1730,7 +1745,7 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 	return WorkloadTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeArrayOutput is an output of []WorkloadType.
+// WorkloadTypeArrayOutput is an output whose value, of type []WorkloadType, becomes known during the deployment.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1746,19 +1761,19 @@ func (o WorkloadTypeArrayOutput) Index(i pulumi.IntInput) WorkloadTypeOutput {
 	return WorkloadTypeOutput{impl.Index(o, i)}
 }
 
-// WorkloadListType is the plain form of WorkloadList in scheduling.k8s.io/v1alpha2.
+// WorkloadListType holds the kind WorkloadList of scheduling.k8s.io/v1alpha2 as plain Go values. To set one, write [WorkloadListTypeArgs].
 type WorkloadListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []WorkloadType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// WorkloadListTypeInput is accepted wherever a WorkloadListTypeOutput is.
+// WorkloadListTypeInput is an input: either a value that you write, or an output such as [WorkloadListTypeOutput].
 type WorkloadListTypeInput interface {
 	pulumi.Input
 
@@ -1766,15 +1781,16 @@ type WorkloadListTypeInput interface {
 	ToWorkloadListTypeOutputWithContext(context.Context) WorkloadListTypeOutput
 }
 
-// WorkloadListTypeArgs is [WorkloadListType] as an input.
+// WorkloadListTypeArgs is the input form of [WorkloadListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadListTypeArgs`.
 type WorkloadListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1791,7 +1807,7 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 	return WorkloadListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListTypeOutput is an output of WorkloadListType.
+// WorkloadListTypeOutput is an output whose value, of type WorkloadListType, becomes known during the deployment.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1822,16 +1838,16 @@ func (o WorkloadListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadPodGroupTemplateReference is the plain form of WorkloadPodGroupTemplateReference in scheduling.k8s.io/v1alpha2.
+// WorkloadPodGroupTemplateReference holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupTemplateReferenceArgs].
 // See `kubectl explain podgroup.spec.podGroupTemplateRef.workload --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadPodGroupTemplateReference struct {
-	// "podGroupTemplateName", required.
+	// The required field "podGroupTemplateName".
 	PodGroupTemplateName string `pulumi:"podGroupTemplateName" json:"podGroupTemplateName"`
-	// "workloadName", required.
+	// The required field "workloadName".
 	WorkloadName string `pulumi:"workloadName" json:"workloadName"`
 }
 
-// WorkloadPodGroupTemplateReferenceInput is accepted wherever a WorkloadPodGroupTemplateReferenceOutput is.
+// WorkloadPodGroupTemplateReferenceInput is an input: either a value that you write, or an output such as [WorkloadPodGroupTemplateReferenceOutput].
 type WorkloadPodGroupTemplateReferenceInput interface {
 	pulumi.Input
 
@@ -1839,11 +1855,12 @@ type WorkloadPodGroupTemplateReferenceInput interface {
 	ToWorkloadPodGroupTemplateReferenceOutputWithContext(context.Context) WorkloadPodGroupTemplateReferenceOutput
 }
 
-// WorkloadPodGroupTemplateReferenceArgs is [WorkloadPodGroupTemplateReference] as an input.
+// WorkloadPodGroupTemplateReferenceArgs is the input form of [WorkloadPodGroupTemplateReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadPodGroupTemplateReferenceArgs`.
 type WorkloadPodGroupTemplateReferenceArgs struct {
-	// "podGroupTemplateName", required.
+	// The required field "podGroupTemplateName". Write pulumi.String(...).
 	PodGroupTemplateName pulumi.StringInput `pulumi:"podGroupTemplateName"`
-	// "workloadName", required.
+	// The required field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringInput `pulumi:"workloadName"`
 }
 
@@ -1862,7 +1879,7 @@ func (i WorkloadPodGroupTemplateReferenceArgs) ToWorkloadPodGroupTemplateReferen
 	return WorkloadPodGroupTemplateReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupTemplateReferenceOutput is an output of WorkloadPodGroupTemplateReference.
+// WorkloadPodGroupTemplateReferenceOutput is an output whose value, of type WorkloadPodGroupTemplateReference, becomes known during the deployment.
 type WorkloadPodGroupTemplateReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1885,7 +1902,7 @@ func (o WorkloadPodGroupTemplateReferenceOutput) WorkloadName() pulumi.StringOut
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupTemplateReferencePtrInput is accepted wherever a WorkloadPodGroupTemplateReferencePtrOutput is.
+// WorkloadPodGroupTemplateReferencePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupTemplateReferencePtrOutput].
 type WorkloadPodGroupTemplateReferencePtrInput interface {
 	pulumi.Input
 
@@ -1935,7 +1952,7 @@ func (i *ptrToWorkloadPodGroupTemplateReference) ToWorkloadPodGroupTemplateRefer
 	return WorkloadPodGroupTemplateReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupTemplateReferencePtrOutput is an output of *WorkloadPodGroupTemplateReference.
+// WorkloadPodGroupTemplateReferencePtrOutput is an output whose value, of type *WorkloadPodGroupTemplateReference, becomes known during the deployment.
 type WorkloadPodGroupTemplateReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1963,16 +1980,16 @@ func (o WorkloadPodGroupTemplateReferencePtrOutput) WorkloadName() pulumi.String
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadSpec is the plain form of WorkloadSpec in scheduling.k8s.io/v1alpha2.
+// WorkloadSpec holds plain Go values, as ApplyT receives them. To set one, write [WorkloadSpecArgs].
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadSpec struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReference `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", required.
+	// The required field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplate `pulumi:"podGroupTemplates" json:"podGroupTemplates"`
 }
 
-// WorkloadSpecInput is accepted wherever a WorkloadSpecOutput is.
+// WorkloadSpecInput is an input: either a value that you write, or an output such as [WorkloadSpecOutput].
 type WorkloadSpecInput interface {
 	pulumi.Input
 
@@ -1980,11 +1997,12 @@ type WorkloadSpecInput interface {
 	ToWorkloadSpecOutputWithContext(context.Context) WorkloadSpecOutput
 }
 
-// WorkloadSpecArgs is [WorkloadSpec] as an input.
+// WorkloadSpecArgs is the input form of [WorkloadSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadSpecArgs`.
 type WorkloadSpecArgs struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferenceArgs{...}.
 	ControllerRef TypedLocalObjectReferencePtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", required.
+	// The required field "podGroupTemplates". Write PodGroupTemplateArray{...}.
 	PodGroupTemplates PodGroupTemplateArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -2001,7 +2019,7 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 	return WorkloadSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecOutput is an output of WorkloadSpec.
+// WorkloadSpecOutput is an output whose value, of type WorkloadSpec, becomes known during the deployment.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CompositePodGroup is a namespaced CompositePodGroup of scheduling.k8s.io/v1alpha3.
+// CompositePodGroup manages a namespaced CompositePodGroup of scheduling.k8s.io/v1alpha3.
 type CompositePodGroup struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type CompositePodGroup struct {
 }
 
 // CompositePodGroupArgs holds the arguments of [NewCompositePodGroup].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupArgs`.
 type CompositePodGroupArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CompositePodGroup".
+	// The constructor always sets "kind" to "CompositePodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CompositePodGroupSpecArgs{...}.
 	Spec CompositePodGroupSpecInput
 }
 
@@ -39,7 +40,7 @@ func (CompositePodGroupArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CompositePodGroupType)(nil))
 }
 
-// NewCompositePodGroup registers a [CompositePodGroup]. It modifies neither args nor opts.
+// NewCompositePodGroup adds a new [CompositePodGroup] to the stack. It does not change args or opts.
 func NewCompositePodGroup(ctx *pulumi.Context, name string, args *CompositePodGroupArgs, opts ...pulumi.ResourceOption) (*CompositePodGroup, error) {
 	resource := new(CompositePodGroup)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewCompositePodGroup(ctx *pulumi.Context, name string, args *CompositePodGr
 	return resource, nil
 }
 
-// GetCompositePodGroup reads an existing CompositePodGroup without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCompositePodGroup reads an existing CompositePodGroup without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCompositePodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupState, opts ...pulumi.ResourceOption) (*CompositePodGroup, error) {
 	resource := new(CompositePodGroup)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetCompositePodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// CompositePodGroupState is empty: [GetCompositePodGroup] needs only an id.
+// CompositePodGroupState has no fields, because [GetCompositePodGroup] needs only an id.
 type CompositePodGroupState struct{}
 
 //go:noinline
 func (CompositePodGroupState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CompositePodGroupInput is accepted wherever a CompositePodGroupOutput is.
+// CompositePodGroupInput is an input: either a value that you write, or an output such as [CompositePodGroupOutput].
 type CompositePodGroupInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *CompositePodGroup) ToCompositePodGroupOutputWithContext(ctx context.Con
 	return CompositePodGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupOutput is an output of *CompositePodGroup.
+// CompositePodGroupOutput is an output whose value, of type *CompositePodGroup, becomes known during the deployment.
 type CompositePodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o CompositePodGroupOutput) Status() CompositePodGroupStatusPtrOutput {
 	return CompositePodGroupStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CompositePodGroupArrayInput is accepted wherever a CompositePodGroupArrayOutput is.
+// CompositePodGroupArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupArrayOutput].
 type CompositePodGroupArrayInput interface {
 	pulumi.Input
 
@@ -137,7 +138,7 @@ type CompositePodGroupArrayInput interface {
 	ToCompositePodGroupArrayOutputWithContext(context.Context) CompositePodGroupArrayOutput
 }
 
-// CompositePodGroupArray is an input of []*CompositePodGroup.
+// CompositePodGroupArray is the input form of []*CompositePodGroup. Its elements are values or outputs.
 type CompositePodGroupArray []CompositePodGroupInput
 
 //go:noinline
@@ -155,7 +156,7 @@ func (i CompositePodGroupArray) ToCompositePodGroupArrayOutputWithContext(ctx co
 	return CompositePodGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupArrayOutput is an output of []*CompositePodGroup.
+// CompositePodGroupArrayOutput is an output whose value, of type []*CompositePodGroup, becomes known during the deployment.
 type CompositePodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -173,7 +174,7 @@ func (o CompositePodGroupArrayOutput) Index(i pulumi.IntInput) CompositePodGroup
 	return CompositePodGroupOutput{impl.Index(o, i)}
 }
 
-// CompositePodGroupMapInput is accepted wherever a CompositePodGroupMapOutput is.
+// CompositePodGroupMapInput is an input: either a value that you write, or an output such as [CompositePodGroupMapOutput].
 type CompositePodGroupMapInput interface {
 	pulumi.Input
 
@@ -181,7 +182,7 @@ type CompositePodGroupMapInput interface {
 	ToCompositePodGroupMapOutputWithContext(context.Context) CompositePodGroupMapOutput
 }
 
-// CompositePodGroupMap is an input of map[string]*CompositePodGroup.
+// CompositePodGroupMap is the input form of map[string]*CompositePodGroup. Its elements are values or outputs.
 type CompositePodGroupMap map[string]CompositePodGroupInput
 
 //go:noinline
@@ -199,7 +200,7 @@ func (i CompositePodGroupMap) ToCompositePodGroupMapOutputWithContext(ctx contex
 	return CompositePodGroupMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupMapOutput is an output of map[string]*CompositePodGroup.
+// CompositePodGroupMapOutput is an output whose value, of type map[string]*CompositePodGroup, becomes known during the deployment.
 type CompositePodGroupMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -217,7 +218,8 @@ func (o CompositePodGroupMapOutput) MapIndex(k pulumi.StringInput) CompositePodG
 	return CompositePodGroupOutput{impl.MapIndex(o, k)}
 }
 
-// CompositePodGroupList is a CompositePodGroupList of scheduling.k8s.io/v1alpha3: several objects as one resource.
+// CompositePodGroupList is the kind CompositePodGroupList of scheduling.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type CompositePodGroupList struct {
 	pulumi.CustomResourceState
 
@@ -228,14 +230,15 @@ type CompositePodGroupList struct {
 }
 
 // CompositePodGroupListArgs holds the arguments of [NewCompositePodGroupList].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupListArgs`.
 type CompositePodGroupListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CompositePodGroupTypeArray{...}.
 	Items CompositePodGroupTypeArrayInput
-	// "kind" is always sent as "CompositePodGroupList".
+	// The constructor always sets "kind" to "CompositePodGroupList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -244,7 +247,7 @@ func (CompositePodGroupListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CompositePodGroupListType)(nil))
 }
 
-// NewCompositePodGroupList registers a [CompositePodGroupList]. It modifies neither args nor opts.
+// NewCompositePodGroupList adds a new [CompositePodGroupList] to the stack. It does not change args or opts.
 func NewCompositePodGroupList(ctx *pulumi.Context, name string, args *CompositePodGroupListArgs, opts ...pulumi.ResourceOption) (*CompositePodGroupList, error) {
 	resource := new(CompositePodGroupList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -257,8 +260,8 @@ func NewCompositePodGroupList(ctx *pulumi.Context, name string, args *CompositeP
 	return resource, nil
 }
 
-// GetCompositePodGroupList reads an existing CompositePodGroupList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCompositePodGroupList reads an existing CompositePodGroupList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCompositePodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupListState, opts ...pulumi.ResourceOption) (*CompositePodGroupList, error) {
 	resource := new(CompositePodGroupList)
 	request, err := declarations.Read(1, opts)
@@ -271,7 +274,7 @@ func GetCompositePodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// CompositePodGroupListState is empty: [GetCompositePodGroupList] needs only an id.
+// CompositePodGroupListState has no fields, because [GetCompositePodGroupList] needs only an id.
 type CompositePodGroupListState struct{}
 
 //go:noinline
@@ -279,7 +282,7 @@ func (CompositePodGroupListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CompositePodGroupListInput is accepted wherever a CompositePodGroupListOutput is.
+// CompositePodGroupListInput is an input: either a value that you write, or an output such as [CompositePodGroupListOutput].
 type CompositePodGroupListInput interface {
 	pulumi.Input
 
@@ -302,7 +305,7 @@ func (i *CompositePodGroupList) ToCompositePodGroupListOutputWithContext(ctx con
 	return CompositePodGroupListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupListOutput is an output of *CompositePodGroupList.
+// CompositePodGroupListOutput is an output whose value, of type *CompositePodGroupList, becomes known during the deployment.
 type CompositePodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -335,7 +338,7 @@ func (o CompositePodGroupListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CompositePodGroupListArrayInput is accepted wherever a CompositePodGroupListArrayOutput is.
+// CompositePodGroupListArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupListArrayOutput].
 type CompositePodGroupListArrayInput interface {
 	pulumi.Input
 
@@ -343,7 +346,7 @@ type CompositePodGroupListArrayInput interface {
 	ToCompositePodGroupListArrayOutputWithContext(context.Context) CompositePodGroupListArrayOutput
 }
 
-// CompositePodGroupListArray is an input of []*CompositePodGroupList.
+// CompositePodGroupListArray is the input form of []*CompositePodGroupList. Its elements are values or outputs.
 type CompositePodGroupListArray []CompositePodGroupListInput
 
 //go:noinline
@@ -361,7 +364,7 @@ func (i CompositePodGroupListArray) ToCompositePodGroupListArrayOutputWithContex
 	return CompositePodGroupListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupListArrayOutput is an output of []*CompositePodGroupList.
+// CompositePodGroupListArrayOutput is an output whose value, of type []*CompositePodGroupList, becomes known during the deployment.
 type CompositePodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -379,7 +382,7 @@ func (o CompositePodGroupListArrayOutput) Index(i pulumi.IntInput) CompositePodG
 	return CompositePodGroupListOutput{impl.Index(o, i)}
 }
 
-// CompositePodGroupListMapInput is accepted wherever a CompositePodGroupListMapOutput is.
+// CompositePodGroupListMapInput is an input: either a value that you write, or an output such as [CompositePodGroupListMapOutput].
 type CompositePodGroupListMapInput interface {
 	pulumi.Input
 
@@ -387,7 +390,7 @@ type CompositePodGroupListMapInput interface {
 	ToCompositePodGroupListMapOutputWithContext(context.Context) CompositePodGroupListMapOutput
 }
 
-// CompositePodGroupListMap is an input of map[string]*CompositePodGroupList.
+// CompositePodGroupListMap is the input form of map[string]*CompositePodGroupList. Its elements are values or outputs.
 type CompositePodGroupListMap map[string]CompositePodGroupListInput
 
 //go:noinline
@@ -405,7 +408,7 @@ func (i CompositePodGroupListMap) ToCompositePodGroupListMapOutputWithContext(ct
 	return CompositePodGroupListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupListMapOutput is an output of map[string]*CompositePodGroupList.
+// CompositePodGroupListMapOutput is an output whose value, of type map[string]*CompositePodGroupList, becomes known during the deployment.
 type CompositePodGroupListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -423,7 +426,7 @@ func (o CompositePodGroupListMapOutput) MapIndex(k pulumi.StringInput) Composite
 	return CompositePodGroupListOutput{impl.MapIndex(o, k)}
 }
 
-// PodGroup is a namespaced PodGroup of scheduling.k8s.io/v1alpha3.
+// PodGroup manages a namespaced PodGroup of scheduling.k8s.io/v1alpha3.
 type PodGroup struct {
 	pulumi.CustomResourceState
 
@@ -435,21 +438,22 @@ type PodGroup struct {
 }
 
 // PodGroupArgs holds the arguments of [NewPodGroup].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupArgs`.
 type PodGroupArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput
 }
 
 //go:noinline
 func (PodGroupArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
 
-// NewPodGroup registers a [PodGroup]. It modifies neither args nor opts.
+// NewPodGroup adds a new [PodGroup] to the stack. It does not change args or opts.
 func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -462,8 +466,8 @@ func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...p
 	return resource, nil
 }
 
-// GetPodGroup reads an existing PodGroup without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroup reads an existing PodGroup without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupState, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
 	request, err := declarations.Read(2, opts)
@@ -476,13 +480,13 @@ func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Pod
 	return resource, nil
 }
 
-// PodGroupState is empty: [GetPodGroup] needs only an id.
+// PodGroupState has no fields, because [GetPodGroup] needs only an id.
 type PodGroupState struct{}
 
 //go:noinline
 func (PodGroupState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupInput is accepted wherever a PodGroupOutput is.
+// PodGroupInput is an input: either a value that you write, or an output such as [PodGroupOutput].
 type PodGroupInput interface {
 	pulumi.Input
 
@@ -501,7 +505,7 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 	return PodGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupOutput is an output of *PodGroup.
+// PodGroupOutput is an output whose value, of type *PodGroup, becomes known during the deployment.
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -535,7 +539,7 @@ func (o PodGroupOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupArrayInput is accepted wherever a PodGroupArrayOutput is.
+// PodGroupArrayInput is an input: either a value that you write, or an output such as [PodGroupArrayOutput].
 type PodGroupArrayInput interface {
 	pulumi.Input
 
@@ -543,7 +547,7 @@ type PodGroupArrayInput interface {
 	ToPodGroupArrayOutputWithContext(context.Context) PodGroupArrayOutput
 }
 
-// PodGroupArray is an input of []*PodGroup.
+// PodGroupArray is the input form of []*PodGroup. Its elements are values or outputs.
 type PodGroupArray []PodGroupInput
 
 //go:noinline
@@ -559,7 +563,7 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 	return PodGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupArrayOutput is an output of []*PodGroup.
+// PodGroupArrayOutput is an output whose value, of type []*PodGroup, becomes known during the deployment.
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -575,7 +579,7 @@ func (o PodGroupArrayOutput) Index(i pulumi.IntInput) PodGroupOutput {
 	return PodGroupOutput{impl.Index(o, i)}
 }
 
-// PodGroupMapInput is accepted wherever a PodGroupMapOutput is.
+// PodGroupMapInput is an input: either a value that you write, or an output such as [PodGroupMapOutput].
 type PodGroupMapInput interface {
 	pulumi.Input
 
@@ -583,7 +587,7 @@ type PodGroupMapInput interface {
 	ToPodGroupMapOutputWithContext(context.Context) PodGroupMapOutput
 }
 
-// PodGroupMap is an input of map[string]*PodGroup.
+// PodGroupMap is the input form of map[string]*PodGroup. Its elements are values or outputs.
 type PodGroupMap map[string]PodGroupInput
 
 //go:noinline
@@ -599,7 +603,7 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 	return PodGroupMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupMapOutput is an output of map[string]*PodGroup.
+// PodGroupMapOutput is an output whose value, of type map[string]*PodGroup, becomes known during the deployment.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,7 +619,8 @@ func (o PodGroupMapOutput) MapIndex(k pulumi.StringInput) PodGroupOutput {
 	return PodGroupOutput{impl.MapIndex(o, k)}
 }
 
-// PodGroupList is a PodGroupList of scheduling.k8s.io/v1alpha3: several objects as one resource.
+// PodGroupList is the kind PodGroupList of scheduling.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodGroupList struct {
 	pulumi.CustomResourceState
 
@@ -626,21 +631,22 @@ type PodGroupList struct {
 }
 
 // PodGroupListArgs holds the arguments of [NewPodGroupList].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupListArgs`.
 type PodGroupListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput
-	// "kind" is always sent as "PodGroupList".
+	// The constructor always sets "kind" to "PodGroupList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (PodGroupListArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupListType)(nil)) }
 
-// NewPodGroupList registers a [PodGroupList]. It modifies neither args nor opts.
+// NewPodGroupList adds a new [PodGroupList] to the stack. It does not change args or opts.
 func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -653,8 +659,8 @@ func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, o
 	return resource, nil
 }
 
-// GetPodGroupList reads an existing PodGroupList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupList reads an existing PodGroupList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupListState, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
 	request, err := declarations.Read(3, opts)
@@ -667,13 +673,13 @@ func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// PodGroupListState is empty: [GetPodGroupList] needs only an id.
+// PodGroupListState has no fields, because [GetPodGroupList] needs only an id.
 type PodGroupListState struct{}
 
 //go:noinline
 func (PodGroupListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupListInput is accepted wherever a PodGroupListOutput is.
+// PodGroupListInput is an input: either a value that you write, or an output such as [PodGroupListOutput].
 type PodGroupListInput interface {
 	pulumi.Input
 
@@ -694,7 +700,7 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 	return PodGroupListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListOutput is an output of *PodGroupList.
+// PodGroupListOutput is an output whose value, of type *PodGroupList, becomes known during the deployment.
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -725,7 +731,7 @@ func (o PodGroupListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupListArrayInput is accepted wherever a PodGroupListArrayOutput is.
+// PodGroupListArrayInput is an input: either a value that you write, or an output such as [PodGroupListArrayOutput].
 type PodGroupListArrayInput interface {
 	pulumi.Input
 
@@ -733,7 +739,7 @@ type PodGroupListArrayInput interface {
 	ToPodGroupListArrayOutputWithContext(context.Context) PodGroupListArrayOutput
 }
 
-// PodGroupListArray is an input of []*PodGroupList.
+// PodGroupListArray is the input form of []*PodGroupList. Its elements are values or outputs.
 type PodGroupListArray []PodGroupListInput
 
 //go:noinline
@@ -749,7 +755,7 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 	return PodGroupListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListArrayOutput is an output of []*PodGroupList.
+// PodGroupListArrayOutput is an output whose value, of type []*PodGroupList, becomes known during the deployment.
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -765,7 +771,7 @@ func (o PodGroupListArrayOutput) Index(i pulumi.IntInput) PodGroupListOutput {
 	return PodGroupListOutput{impl.Index(o, i)}
 }
 
-// PodGroupListMapInput is accepted wherever a PodGroupListMapOutput is.
+// PodGroupListMapInput is an input: either a value that you write, or an output such as [PodGroupListMapOutput].
 type PodGroupListMapInput interface {
 	pulumi.Input
 
@@ -773,7 +779,7 @@ type PodGroupListMapInput interface {
 	ToPodGroupListMapOutputWithContext(context.Context) PodGroupListMapOutput
 }
 
-// PodGroupListMap is an input of map[string]*PodGroupList.
+// PodGroupListMap is the input form of map[string]*PodGroupList. Its elements are values or outputs.
 type PodGroupListMap map[string]PodGroupListInput
 
 //go:noinline
@@ -791,7 +797,7 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 	return PodGroupListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListMapOutput is an output of map[string]*PodGroupList.
+// PodGroupListMapOutput is an output whose value, of type map[string]*PodGroupList, becomes known during the deployment.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -807,7 +813,7 @@ func (o PodGroupListMapOutput) MapIndex(k pulumi.StringInput) PodGroupListOutput
 	return PodGroupListOutput{impl.MapIndex(o, k)}
 }
 
-// Workload is a namespaced Workload of scheduling.k8s.io/v1alpha3.
+// Workload manages a namespaced Workload of scheduling.k8s.io/v1alpha3.
 type Workload struct {
 	pulumi.CustomResourceState
 
@@ -818,21 +824,22 @@ type Workload struct {
 }
 
 // WorkloadArgs holds the arguments of [NewWorkload].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadArgs`.
 type WorkloadArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput
 }
 
 //go:noinline
 func (WorkloadArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
 
-// NewWorkload registers a [Workload]. It modifies neither args nor opts.
+// NewWorkload adds a new [Workload] to the stack. It does not change args or opts.
 func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -845,8 +852,8 @@ func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...p
 	return resource, nil
 }
 
-// GetWorkload reads an existing Workload without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkload reads an existing Workload without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadState, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
 	request, err := declarations.Read(4, opts)
@@ -859,13 +866,13 @@ func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Wor
 	return resource, nil
 }
 
-// WorkloadState is empty: [GetWorkload] needs only an id.
+// WorkloadState has no fields, because [GetWorkload] needs only an id.
 type WorkloadState struct{}
 
 //go:noinline
 func (WorkloadState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadInput is accepted wherever a WorkloadOutput is.
+// WorkloadInput is an input: either a value that you write, or an output such as [WorkloadOutput].
 type WorkloadInput interface {
 	pulumi.Input
 
@@ -884,7 +891,7 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 	return WorkloadOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadOutput is an output of *Workload.
+// WorkloadOutput is an output whose value, of type *Workload, becomes known during the deployment.
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -913,7 +920,7 @@ func (o WorkloadOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadArrayInput is accepted wherever a WorkloadArrayOutput is.
+// WorkloadArrayInput is an input: either a value that you write, or an output such as [WorkloadArrayOutput].
 type WorkloadArrayInput interface {
 	pulumi.Input
 
@@ -921,7 +928,7 @@ type WorkloadArrayInput interface {
 	ToWorkloadArrayOutputWithContext(context.Context) WorkloadArrayOutput
 }
 
-// WorkloadArray is an input of []*Workload.
+// WorkloadArray is the input form of []*Workload. Its elements are values or outputs.
 type WorkloadArray []WorkloadInput
 
 //go:noinline
@@ -937,7 +944,7 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 	return WorkloadArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadArrayOutput is an output of []*Workload.
+// WorkloadArrayOutput is an output whose value, of type []*Workload, becomes known during the deployment.
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -953,7 +960,7 @@ func (o WorkloadArrayOutput) Index(i pulumi.IntInput) WorkloadOutput {
 	return WorkloadOutput{impl.Index(o, i)}
 }
 
-// WorkloadMapInput is accepted wherever a WorkloadMapOutput is.
+// WorkloadMapInput is an input: either a value that you write, or an output such as [WorkloadMapOutput].
 type WorkloadMapInput interface {
 	pulumi.Input
 
@@ -961,7 +968,7 @@ type WorkloadMapInput interface {
 	ToWorkloadMapOutputWithContext(context.Context) WorkloadMapOutput
 }
 
-// WorkloadMap is an input of map[string]*Workload.
+// WorkloadMap is the input form of map[string]*Workload. Its elements are values or outputs.
 type WorkloadMap map[string]WorkloadInput
 
 //go:noinline
@@ -977,7 +984,7 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 	return WorkloadMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadMapOutput is an output of map[string]*Workload.
+// WorkloadMapOutput is an output whose value, of type map[string]*Workload, becomes known during the deployment.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -993,7 +1000,8 @@ func (o WorkloadMapOutput) MapIndex(k pulumi.StringInput) WorkloadOutput {
 	return WorkloadOutput{impl.MapIndex(o, k)}
 }
 
-// WorkloadList is a WorkloadList of scheduling.k8s.io/v1alpha3: several objects as one resource.
+// WorkloadList is the kind WorkloadList of scheduling.k8s.io/v1alpha3, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type WorkloadList struct {
 	pulumi.CustomResourceState
 
@@ -1004,21 +1012,22 @@ type WorkloadList struct {
 }
 
 // WorkloadListArgs holds the arguments of [NewWorkloadList].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadListArgs`.
 type WorkloadListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput
-	// "kind" is always sent as "WorkloadList".
+	// The constructor always sets "kind" to "WorkloadList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (WorkloadListArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadListType)(nil)) }
 
-// NewWorkloadList registers a [WorkloadList]. It modifies neither args nor opts.
+// NewWorkloadList adds a new [WorkloadList] to the stack. It does not change args or opts.
 func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1031,8 +1040,8 @@ func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, o
 	return resource, nil
 }
 
-// GetWorkloadList reads an existing WorkloadList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadList reads an existing WorkloadList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadListState, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
 	request, err := declarations.Read(5, opts)
@@ -1045,13 +1054,13 @@ func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// WorkloadListState is empty: [GetWorkloadList] needs only an id.
+// WorkloadListState has no fields, because [GetWorkloadList] needs only an id.
 type WorkloadListState struct{}
 
 //go:noinline
 func (WorkloadListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadListInput is accepted wherever a WorkloadListOutput is.
+// WorkloadListInput is an input: either a value that you write, or an output such as [WorkloadListOutput].
 type WorkloadListInput interface {
 	pulumi.Input
 
@@ -1072,7 +1081,7 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 	return WorkloadListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListOutput is an output of *WorkloadList.
+// WorkloadListOutput is an output whose value, of type *WorkloadList, becomes known during the deployment.
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1103,7 +1112,7 @@ func (o WorkloadListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadListArrayInput is accepted wherever a WorkloadListArrayOutput is.
+// WorkloadListArrayInput is an input: either a value that you write, or an output such as [WorkloadListArrayOutput].
 type WorkloadListArrayInput interface {
 	pulumi.Input
 
@@ -1111,7 +1120,7 @@ type WorkloadListArrayInput interface {
 	ToWorkloadListArrayOutputWithContext(context.Context) WorkloadListArrayOutput
 }
 
-// WorkloadListArray is an input of []*WorkloadList.
+// WorkloadListArray is the input form of []*WorkloadList. Its elements are values or outputs.
 type WorkloadListArray []WorkloadListInput
 
 //go:noinline
@@ -1127,7 +1136,7 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 	return WorkloadListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListArrayOutput is an output of []*WorkloadList.
+// WorkloadListArrayOutput is an output whose value, of type []*WorkloadList, becomes known during the deployment.
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1143,7 +1152,7 @@ func (o WorkloadListArrayOutput) Index(i pulumi.IntInput) WorkloadListOutput {
 	return WorkloadListOutput{impl.Index(o, i)}
 }
 
-// WorkloadListMapInput is accepted wherever a WorkloadListMapOutput is.
+// WorkloadListMapInput is an input: either a value that you write, or an output such as [WorkloadListMapOutput].
 type WorkloadListMapInput interface {
 	pulumi.Input
 
@@ -1151,7 +1160,7 @@ type WorkloadListMapInput interface {
 	ToWorkloadListMapOutputWithContext(context.Context) WorkloadListMapOutput
 }
 
-// WorkloadListMap is an input of map[string]*WorkloadList.
+// WorkloadListMap is the input form of map[string]*WorkloadList. Its elements are values or outputs.
 type WorkloadListMap map[string]WorkloadListInput
 
 //go:noinline
@@ -1169,7 +1178,7 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 	return WorkloadListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListMapOutput is an output of map[string]*WorkloadList.
+// WorkloadListMapOutput is an output whose value, of type map[string]*WorkloadList, becomes known during the deployment.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,12 +11,12 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllCompositeDisruptionMode is the plain form of AllCompositeDisruptionMode in scheduling.k8s.io/v1alpha3.
+// AllCompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [AllCompositeDisruptionModeArgs].
 // See `kubectl explain compositepodgroup.spec.disruptionMode.all --api-version=scheduling.k8s.io/v1alpha3`.
 type AllCompositeDisruptionMode struct {
 }
 
-// AllCompositeDisruptionModeInput is accepted wherever a AllCompositeDisruptionModeOutput is.
+// AllCompositeDisruptionModeInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModeOutput].
 type AllCompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type AllCompositeDisruptionModeInput interface {
 	ToAllCompositeDisruptionModeOutputWithContext(context.Context) AllCompositeDisruptionModeOutput
 }
 
-// AllCompositeDisruptionModeArgs is [AllCompositeDisruptionMode] as an input.
+// AllCompositeDisruptionModeArgs is the input form of [AllCompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.AllCompositeDisruptionModeArgs`.
 type AllCompositeDisruptionModeArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i AllCompositeDisruptionModeArgs) ToAllCompositeDisruptionModeOutputWithCo
 	return AllCompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModeOutput is an output of AllCompositeDisruptionMode.
+// AllCompositeDisruptionModeOutput is an output whose value, of type AllCompositeDisruptionMode, becomes known during the deployment.
 type AllCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o AllCompositeDisruptionModeOutput) ToAllCompositeDisruptionModeOutputWith
 	return o
 }
 
-// AllCompositeDisruptionModePtrInput is accepted wherever a AllCompositeDisruptionModePtrOutput is.
+// AllCompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePtrOutput].
 type AllCompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToAllCompositeDisruptionMode) ToAllCompositeDisruptionModePtrOutputW
 	return AllCompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePtrOutput is an output of *AllCompositeDisruptionMode.
+// AllCompositeDisruptionModePtrOutput is an output whose value, of type *AllCompositeDisruptionMode, becomes known during the deployment.
 type AllCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,12 +125,12 @@ func (o AllCompositeDisruptionModePtrOutput) Elem() AllCompositeDisruptionModeOu
 	return AllCompositeDisruptionModeOutput{impl.Elem(o)}
 }
 
-// AllDisruptionMode is the plain form of AllDisruptionMode in scheduling.k8s.io/v1alpha3.
+// AllDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [AllDisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode.all --api-version=scheduling.k8s.io/v1alpha3`.
 type AllDisruptionMode struct {
 }
 
-// AllDisruptionModeInput is accepted wherever a AllDisruptionModeOutput is.
+// AllDisruptionModeInput is an input: either a value that you write, or an output such as [AllDisruptionModeOutput].
 type AllDisruptionModeInput interface {
 	pulumi.Input
 
@@ -137,7 +138,8 @@ type AllDisruptionModeInput interface {
 	ToAllDisruptionModeOutputWithContext(context.Context) AllDisruptionModeOutput
 }
 
-// AllDisruptionModeArgs is [AllDisruptionMode] as an input.
+// AllDisruptionModeArgs is the input form of [AllDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.AllDisruptionModeArgs`.
 type AllDisruptionModeArgs struct {
 }
 
@@ -156,7 +158,7 @@ func (i AllDisruptionModeArgs) ToAllDisruptionModeOutputWithContext(ctx context.
 	return AllDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModeOutput is an output of AllDisruptionMode.
+// AllDisruptionModeOutput is an output whose value, of type AllDisruptionMode, becomes known during the deployment.
 type AllDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +169,7 @@ func (o AllDisruptionModeOutput) ToAllDisruptionModeOutputWithContext(context.Co
 	return o
 }
 
-// AllDisruptionModePtrInput is accepted wherever a AllDisruptionModePtrOutput is.
+// AllDisruptionModePtrInput is an input: either a value that you write, or an output such as [AllDisruptionModePtrOutput].
 type AllDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -217,7 +219,7 @@ func (i *ptrToAllDisruptionMode) ToAllDisruptionModePtrOutputWithContext(ctx con
 	return AllDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePtrOutput is an output of *AllDisruptionMode.
+// AllDisruptionModePtrOutput is an output whose value, of type *AllDisruptionMode, becomes known during the deployment.
 type AllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -235,12 +237,12 @@ func (o AllDisruptionModePtrOutput) Elem() AllDisruptionModeOutput {
 	return AllDisruptionModeOutput{impl.Elem(o)}
 }
 
-// BasicSchedulingPolicy is the plain form of BasicSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// BasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [BasicSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1alpha3`.
 type BasicSchedulingPolicy struct {
 }
 
-// BasicSchedulingPolicyInput is accepted wherever a BasicSchedulingPolicyOutput is.
+// BasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyOutput].
 type BasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -248,7 +250,8 @@ type BasicSchedulingPolicyInput interface {
 	ToBasicSchedulingPolicyOutputWithContext(context.Context) BasicSchedulingPolicyOutput
 }
 
-// BasicSchedulingPolicyArgs is [BasicSchedulingPolicy] as an input.
+// BasicSchedulingPolicyArgs is the input form of [BasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyArgs struct {
 }
 
@@ -267,7 +270,7 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 	return BasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
+// BasicSchedulingPolicyOutput is an output whose value, of type BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -280,7 +283,7 @@ func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutputWithContext(co
 	return o
 }
 
-// BasicSchedulingPolicyPtrInput is accepted wherever a BasicSchedulingPolicyPtrOutput is.
+// BasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPtrOutput].
 type BasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -330,7 +333,7 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 	return BasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPtrOutput is an output of *BasicSchedulingPolicy.
+// BasicSchedulingPolicyPtrOutput is an output whose value, of type *BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -348,12 +351,12 @@ func (o BasicSchedulingPolicyPtrOutput) Elem() BasicSchedulingPolicyOutput {
 	return BasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// CompositeBasicSchedulingPolicy is the plain form of CompositeBasicSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// CompositeBasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositeBasicSchedulingPolicyArgs].
 // See `kubectl explain compositepodgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositeBasicSchedulingPolicy struct {
 }
 
-// CompositeBasicSchedulingPolicyInput is accepted wherever a CompositeBasicSchedulingPolicyOutput is.
+// CompositeBasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyOutput].
 type CompositeBasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -361,7 +364,8 @@ type CompositeBasicSchedulingPolicyInput interface {
 	ToCompositeBasicSchedulingPolicyOutputWithContext(context.Context) CompositeBasicSchedulingPolicyOutput
 }
 
-// CompositeBasicSchedulingPolicyArgs is [CompositeBasicSchedulingPolicy] as an input.
+// CompositeBasicSchedulingPolicyArgs is the input form of [CompositeBasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeBasicSchedulingPolicyArgs`.
 type CompositeBasicSchedulingPolicyArgs struct {
 }
 
@@ -380,7 +384,7 @@ func (i CompositeBasicSchedulingPolicyArgs) ToCompositeBasicSchedulingPolicyOutp
 	return CompositeBasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyOutput is an output of CompositeBasicSchedulingPolicy.
+// CompositeBasicSchedulingPolicyOutput is an output whose value, of type CompositeBasicSchedulingPolicy, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +397,7 @@ func (o CompositeBasicSchedulingPolicyOutput) ToCompositeBasicSchedulingPolicyOu
 	return o
 }
 
-// CompositeBasicSchedulingPolicyPtrInput is accepted wherever a CompositeBasicSchedulingPolicyPtrOutput is.
+// CompositeBasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPtrOutput].
 type CompositeBasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -443,7 +447,7 @@ func (i *ptrToCompositeBasicSchedulingPolicy) ToCompositeBasicSchedulingPolicyPt
 	return CompositeBasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPtrOutput is an output of *CompositeBasicSchedulingPolicy.
+// CompositeBasicSchedulingPolicyPtrOutput is an output whose value, of type *CompositeBasicSchedulingPolicy, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -461,16 +465,16 @@ func (o CompositeBasicSchedulingPolicyPtrOutput) Elem() CompositeBasicScheduling
 	return CompositeBasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// CompositeDisruptionMode is the plain form of CompositeDisruptionMode in scheduling.k8s.io/v1alpha3.
+// CompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [CompositeDisruptionModeArgs].
 // See `kubectl explain compositepodgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositeDisruptionMode struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllCompositeDisruptionMode `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleCompositeDisruptionMode `pulumi:"single" json:"single,omitzero"`
 }
 
-// CompositeDisruptionModeInput is accepted wherever a CompositeDisruptionModeOutput is.
+// CompositeDisruptionModeInput is an input: either a value that you write, or an output such as [CompositeDisruptionModeOutput].
 type CompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -478,11 +482,12 @@ type CompositeDisruptionModeInput interface {
 	ToCompositeDisruptionModeOutputWithContext(context.Context) CompositeDisruptionModeOutput
 }
 
-// CompositeDisruptionModeArgs is [CompositeDisruptionMode] as an input.
+// CompositeDisruptionModeArgs is the input form of [CompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeDisruptionModeArgs`.
 type CompositeDisruptionModeArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllCompositeDisruptionModeArgs{...}.
 	All AllCompositeDisruptionModePtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleCompositeDisruptionModeArgs{...}.
 	Single SingleCompositeDisruptionModePtrInput `pulumi:"single"`
 }
 
@@ -501,7 +506,7 @@ func (i CompositeDisruptionModeArgs) ToCompositeDisruptionModeOutputWithContext(
 	return CompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModeOutput is an output of CompositeDisruptionMode.
+// CompositeDisruptionModeOutput is an output whose value, of type CompositeDisruptionMode, becomes known during the deployment.
 type CompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -524,7 +529,7 @@ func (o CompositeDisruptionModeOutput) Single() SingleCompositeDisruptionModePtr
 	return SingleCompositeDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeDisruptionModePtrInput is accepted wherever a CompositeDisruptionModePtrOutput is.
+// CompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePtrOutput].
 type CompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -574,7 +579,7 @@ func (i *ptrToCompositeDisruptionMode) ToCompositeDisruptionModePtrOutputWithCon
 	return CompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePtrOutput is an output of *CompositeDisruptionMode.
+// CompositeDisruptionModePtrOutput is an output whose value, of type *CompositeDisruptionMode, becomes known during the deployment.
 type CompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -602,14 +607,14 @@ func (o CompositeDisruptionModePtrOutput) Single() SingleCompositeDisruptionMode
 	return SingleCompositeDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeGangSchedulingPolicy is the plain form of CompositeGangSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// CompositeGangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositeGangSchedulingPolicyArgs].
 // See `kubectl explain compositepodgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositeGangSchedulingPolicy struct {
-	// "minGroupCount", required.
+	// The required field "minGroupCount".
 	MinGroupCount int `pulumi:"minGroupCount" json:"minGroupCount"`
 }
 
-// CompositeGangSchedulingPolicyInput is accepted wherever a CompositeGangSchedulingPolicyOutput is.
+// CompositeGangSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyOutput].
 type CompositeGangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -617,9 +622,10 @@ type CompositeGangSchedulingPolicyInput interface {
 	ToCompositeGangSchedulingPolicyOutputWithContext(context.Context) CompositeGangSchedulingPolicyOutput
 }
 
-// CompositeGangSchedulingPolicyArgs is [CompositeGangSchedulingPolicy] as an input.
+// CompositeGangSchedulingPolicyArgs is the input form of [CompositeGangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeGangSchedulingPolicyArgs`.
 type CompositeGangSchedulingPolicyArgs struct {
-	// "minGroupCount", required.
+	// The required field "minGroupCount". Write pulumi.Int(...).
 	MinGroupCount pulumi.IntInput `pulumi:"minGroupCount"`
 }
 
@@ -638,7 +644,7 @@ func (i CompositeGangSchedulingPolicyArgs) ToCompositeGangSchedulingPolicyOutput
 	return CompositeGangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyOutput is an output of CompositeGangSchedulingPolicy.
+// CompositeGangSchedulingPolicyOutput is an output whose value, of type CompositeGangSchedulingPolicy, becomes known during the deployment.
 type CompositeGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -656,7 +662,7 @@ func (o CompositeGangSchedulingPolicyOutput) MinGroupCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositeGangSchedulingPolicyPtrInput is accepted wherever a CompositeGangSchedulingPolicyPtrOutput is.
+// CompositeGangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPtrOutput].
 type CompositeGangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -706,7 +712,7 @@ func (i *ptrToCompositeGangSchedulingPolicy) ToCompositeGangSchedulingPolicyPtrO
 	return CompositeGangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPtrOutput is an output of *CompositeGangSchedulingPolicy.
+// CompositeGangSchedulingPolicyPtrOutput is an output whose value, of type *CompositeGangSchedulingPolicy, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -729,22 +735,22 @@ func (o CompositeGangSchedulingPolicyPtrOutput) MinGroupCount() pulumi.IntPtrOut
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupType is the plain form of CompositePodGroup in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupType holds the kind CompositePodGroup of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [CompositePodGroupTypeArgs].
 // See `kubectl explain compositepodgroup --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CompositePodGroupSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CompositePodGroupStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CompositePodGroupTypeInput is accepted wherever a CompositePodGroupTypeOutput is.
+// CompositePodGroupTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupTypeOutput].
 type CompositePodGroupTypeInput interface {
 	pulumi.Input
 
@@ -752,17 +758,18 @@ type CompositePodGroupTypeInput interface {
 	ToCompositePodGroupTypeOutputWithContext(context.Context) CompositePodGroupTypeOutput
 }
 
-// CompositePodGroupTypeArgs is [CompositePodGroupType] as an input.
+// CompositePodGroupTypeArgs is the input form of [CompositePodGroupType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupTypeArgs`.
 type CompositePodGroupTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CompositePodGroupSpecArgs{...}.
 	Spec CompositePodGroupSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CompositePodGroupStatusArgs{...}.
 	Status CompositePodGroupStatusPtrInput `pulumi:"status"`
 }
 
@@ -781,7 +788,7 @@ func (i CompositePodGroupTypeArgs) ToCompositePodGroupTypeOutputWithContext(ctx 
 	return CompositePodGroupTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTypeOutput is an output of CompositePodGroupType.
+// CompositePodGroupTypeOutput is an output whose value, of type CompositePodGroupType, becomes known during the deployment.
 type CompositePodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -819,7 +826,7 @@ func (o CompositePodGroupTypeOutput) Status() CompositePodGroupStatusPtrOutput {
 	return CompositePodGroupStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CompositePodGroupTypeArrayInput is accepted wherever a CompositePodGroupTypeArrayOutput is.
+// CompositePodGroupTypeArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTypeArrayOutput].
 type CompositePodGroupTypeArrayInput interface {
 	pulumi.Input
 
@@ -827,7 +834,7 @@ type CompositePodGroupTypeArrayInput interface {
 	ToCompositePodGroupTypeArrayOutputWithContext(context.Context) CompositePodGroupTypeArrayOutput
 }
 
-// CompositePodGroupTypeArray is an input of []CompositePodGroupType.
+// CompositePodGroupTypeArray is the input form of []CompositePodGroupType. Its elements are values or outputs.
 type CompositePodGroupTypeArray []CompositePodGroupTypeInput
 
 //go:noinline
@@ -845,7 +852,7 @@ func (i CompositePodGroupTypeArray) ToCompositePodGroupTypeArrayOutputWithContex
 	return CompositePodGroupTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTypeArrayOutput is an output of []CompositePodGroupType.
+// CompositePodGroupTypeArrayOutput is an output whose value, of type []CompositePodGroupType, becomes known during the deployment.
 type CompositePodGroupTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -863,19 +870,19 @@ func (o CompositePodGroupTypeArrayOutput) Index(i pulumi.IntInput) CompositePodG
 	return CompositePodGroupTypeOutput{impl.Index(o, i)}
 }
 
-// CompositePodGroupListType is the plain form of CompositePodGroupList in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupListType holds the kind CompositePodGroupList of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [CompositePodGroupListTypeArgs].
 type CompositePodGroupListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CompositePodGroupType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CompositePodGroupListTypeInput is accepted wherever a CompositePodGroupListTypeOutput is.
+// CompositePodGroupListTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupListTypeOutput].
 type CompositePodGroupListTypeInput interface {
 	pulumi.Input
 
@@ -883,15 +890,16 @@ type CompositePodGroupListTypeInput interface {
 	ToCompositePodGroupListTypeOutputWithContext(context.Context) CompositePodGroupListTypeOutput
 }
 
-// CompositePodGroupListTypeArgs is [CompositePodGroupListType] as an input.
+// CompositePodGroupListTypeArgs is the input form of [CompositePodGroupListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupListTypeArgs`.
 type CompositePodGroupListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CompositePodGroupTypeArray{...}.
 	Items CompositePodGroupTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -910,7 +918,7 @@ func (i CompositePodGroupListTypeArgs) ToCompositePodGroupListTypeOutputWithCont
 	return CompositePodGroupListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupListTypeOutput is an output of CompositePodGroupListType.
+// CompositePodGroupListTypeOutput is an output whose value, of type CompositePodGroupListType, becomes known during the deployment.
 type CompositePodGroupListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -943,14 +951,14 @@ func (o CompositePodGroupListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CompositePodGroupSchedulingConstraints is the plain form of CompositePodGroupSchedulingConstraints in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSchedulingConstraintsArgs].
 // See `kubectl explain compositepodgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// CompositePodGroupSchedulingConstraintsInput is accepted wherever a CompositePodGroupSchedulingConstraintsOutput is.
+// CompositePodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsOutput].
 type CompositePodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -958,9 +966,10 @@ type CompositePodGroupSchedulingConstraintsInput interface {
 	ToCompositePodGroupSchedulingConstraintsOutputWithContext(context.Context) CompositePodGroupSchedulingConstraintsOutput
 }
 
-// CompositePodGroupSchedulingConstraintsArgs is [CompositePodGroupSchedulingConstraints] as an input.
+// CompositePodGroupSchedulingConstraintsArgs is the input form of [CompositePodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSchedulingConstraintsArgs`.
 type CompositePodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -979,7 +988,7 @@ func (i CompositePodGroupSchedulingConstraintsArgs) ToCompositePodGroupSchedulin
 	return CompositePodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsOutput is an output of CompositePodGroupSchedulingConstraints.
+// CompositePodGroupSchedulingConstraintsOutput is an output whose value, of type CompositePodGroupSchedulingConstraints, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -997,7 +1006,7 @@ func (o CompositePodGroupSchedulingConstraintsOutput) Topology() TopologyConstra
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingConstraintsPtrInput is accepted wherever a CompositePodGroupSchedulingConstraintsPtrOutput is.
+// CompositePodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPtrOutput].
 type CompositePodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -1047,7 +1056,7 @@ func (i *ptrToCompositePodGroupSchedulingConstraints) ToCompositePodGroupSchedul
 	return CompositePodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPtrOutput is an output of *CompositePodGroupSchedulingConstraints.
+// CompositePodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *CompositePodGroupSchedulingConstraints, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1070,16 +1079,16 @@ func (o CompositePodGroupSchedulingConstraintsPtrOutput) Topology() TopologyCons
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingPolicy is the plain form of CompositePodGroupSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSchedulingPolicyArgs].
 // See `kubectl explain compositepodgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *CompositeBasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *CompositeGangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// CompositePodGroupSchedulingPolicyInput is accepted wherever a CompositePodGroupSchedulingPolicyOutput is.
+// CompositePodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyOutput].
 type CompositePodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -1087,11 +1096,12 @@ type CompositePodGroupSchedulingPolicyInput interface {
 	ToCompositePodGroupSchedulingPolicyOutputWithContext(context.Context) CompositePodGroupSchedulingPolicyOutput
 }
 
-// CompositePodGroupSchedulingPolicyArgs is [CompositePodGroupSchedulingPolicy] as an input.
+// CompositePodGroupSchedulingPolicyArgs is the input form of [CompositePodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSchedulingPolicyArgs`.
 type CompositePodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write CompositeBasicSchedulingPolicyArgs{...}.
 	Basic CompositeBasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write CompositeGangSchedulingPolicyArgs{...}.
 	Gang CompositeGangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -1110,7 +1120,7 @@ func (i CompositePodGroupSchedulingPolicyArgs) ToCompositePodGroupSchedulingPoli
 	return CompositePodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyOutput is an output of CompositePodGroupSchedulingPolicy.
+// CompositePodGroupSchedulingPolicyOutput is an output whose value, of type CompositePodGroupSchedulingPolicy, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1133,28 +1143,28 @@ func (o CompositePodGroupSchedulingPolicyOutput) Gang() CompositeGangSchedulingP
 	return CompositeGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositePodGroupSpec is the plain form of CompositePodGroupSpec in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupSpec holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSpecArgs].
 // See `kubectl explain compositepodgroup.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSpec struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy CompositePodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
-	// "workloadRef", required.
+	// The required field "workloadRef".
 	WorkloadRef WorkloadReference `pulumi:"workloadRef" json:"workloadRef"`
 }
 
-// CompositePodGroupSpecInput is accepted wherever a CompositePodGroupSpecOutput is.
+// CompositePodGroupSpecInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecOutput].
 type CompositePodGroupSpecInput interface {
 	pulumi.Input
 
@@ -1162,23 +1172,25 @@ type CompositePodGroupSpecInput interface {
 	ToCompositePodGroupSpecOutputWithContext(context.Context) CompositePodGroupSpecOutput
 }
 
-// CompositePodGroupSpecArgs is [CompositePodGroupSpec] as an input.
+// CompositePodGroupSpecArgs is the input form of [CompositePodGroupSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSpecArgs`.
 type CompositePodGroupSpecArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModeArgs{...}.
 	DisruptionMode CompositeDisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", required.
+	// The required field "workloadRef". Write WorkloadReferenceArgs{...}.
 	WorkloadRef WorkloadReferenceInput `pulumi:"workloadRef"`
 }
 
@@ -1197,7 +1209,7 @@ func (i CompositePodGroupSpecArgs) ToCompositePodGroupSpecOutputWithContext(ctx 
 	return CompositePodGroupSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSpecOutput is an output of CompositePodGroupSpec.
+// CompositePodGroupSpecOutput is an output whose value, of type CompositePodGroupSpec, becomes known during the deployment.
 type CompositePodGroupSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1250,14 +1262,14 @@ func (o CompositePodGroupSpecOutput) WorkloadRef() WorkloadReferenceOutput {
 	return WorkloadReferenceOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CompositePodGroupStatus is the plain form of CompositePodGroupStatus in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupStatus holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupStatusArgs].
 // See `kubectl explain compositepodgroup.status --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// CompositePodGroupStatusInput is accepted wherever a CompositePodGroupStatusOutput is.
+// CompositePodGroupStatusInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusOutput].
 type CompositePodGroupStatusInput interface {
 	pulumi.Input
 
@@ -1265,9 +1277,10 @@ type CompositePodGroupStatusInput interface {
 	ToCompositePodGroupStatusOutputWithContext(context.Context) CompositePodGroupStatusOutput
 }
 
-// CompositePodGroupStatusArgs is [CompositePodGroupStatus] as an input.
+// CompositePodGroupStatusArgs is the input form of [CompositePodGroupStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupStatusArgs`.
 type CompositePodGroupStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
 }
 
@@ -1286,7 +1299,7 @@ func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusOutputWithContext(
 	return CompositePodGroupStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupStatusOutput is an output of CompositePodGroupStatus.
+// CompositePodGroupStatusOutput is an output whose value, of type CompositePodGroupStatus, becomes known during the deployment.
 type CompositePodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1304,7 +1317,7 @@ func (o CompositePodGroupStatusOutput) Conditions() metav1.ConditionArrayOutput 
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupStatusPtrInput is accepted wherever a CompositePodGroupStatusPtrOutput is.
+// CompositePodGroupStatusPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPtrOutput].
 type CompositePodGroupStatusPtrInput interface {
 	pulumi.Input
 
@@ -1354,7 +1367,7 @@ func (i *ptrToCompositePodGroupStatus) ToCompositePodGroupStatusPtrOutputWithCon
 	return CompositePodGroupStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupStatusPtrOutput is an output of *CompositePodGroupStatus.
+// CompositePodGroupStatusPtrOutput is an output whose value, of type *CompositePodGroupStatus, becomes known during the deployment.
 type CompositePodGroupStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1377,30 +1390,30 @@ func (o CompositePodGroupStatusPtrOutput) Conditions() metav1.ConditionArrayOutp
 	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupTemplate is the plain form of CompositePodGroupTemplate in scheduling.k8s.io/v1alpha3.
+// CompositePodGroupTemplate holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupTemplateArgs].
 // See `kubectl explain workload.spec.compositePodGroupTemplates --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupTemplate struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplate `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplate `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy CompositePodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// CompositePodGroupTemplateInput is accepted wherever a CompositePodGroupTemplateOutput is.
+// CompositePodGroupTemplateInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplateOutput].
 type CompositePodGroupTemplateInput interface {
 	pulumi.Input
 
@@ -1408,25 +1421,27 @@ type CompositePodGroupTemplateInput interface {
 	ToCompositePodGroupTemplateOutputWithContext(context.Context) CompositePodGroupTemplateOutput
 }
 
-// CompositePodGroupTemplateArgs is [CompositePodGroupTemplate] as an input.
+// CompositePodGroupTemplateArgs is the input form of [CompositePodGroupTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupTemplateArgs`.
 type CompositePodGroupTemplateArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplateArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplateArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModeArgs{...}.
 	DisruptionMode CompositeDisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplateArray{...}.
 	PodGroupTemplates PodGroupTemplateArrayInput `pulumi:"podGroupTemplates"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -1445,7 +1460,7 @@ func (i CompositePodGroupTemplateArgs) ToCompositePodGroupTemplateOutputWithCont
 	return CompositePodGroupTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplateOutput is an output of CompositePodGroupTemplate.
+// CompositePodGroupTemplateOutput is an output whose value, of type CompositePodGroupTemplate, becomes known during the deployment.
 type CompositePodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1503,7 +1518,7 @@ func (o CompositePodGroupTemplateOutput) SchedulingPolicy() CompositePodGroupSch
 	return CompositePodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CompositePodGroupTemplateArrayInput is accepted wherever a CompositePodGroupTemplateArrayOutput is.
+// CompositePodGroupTemplateArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplateArrayOutput].
 type CompositePodGroupTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1511,7 +1526,7 @@ type CompositePodGroupTemplateArrayInput interface {
 	ToCompositePodGroupTemplateArrayOutputWithContext(context.Context) CompositePodGroupTemplateArrayOutput
 }
 
-// CompositePodGroupTemplateArray is an input of []CompositePodGroupTemplate.
+// CompositePodGroupTemplateArray is the input form of []CompositePodGroupTemplate. Its elements are values or outputs.
 type CompositePodGroupTemplateArray []CompositePodGroupTemplateInput
 
 //go:noinline
@@ -1529,7 +1544,7 @@ func (i CompositePodGroupTemplateArray) ToCompositePodGroupTemplateArrayOutputWi
 	return CompositePodGroupTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplateArrayOutput is an output of []CompositePodGroupTemplate.
+// CompositePodGroupTemplateArrayOutput is an output whose value, of type []CompositePodGroupTemplate, becomes known during the deployment.
 type CompositePodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1547,16 +1562,16 @@ func (o CompositePodGroupTemplateArrayOutput) Index(i pulumi.IntInput) Composite
 	return CompositePodGroupTemplateOutput{impl.Index(o, i)}
 }
 
-// DisruptionMode is the plain form of DisruptionMode in scheduling.k8s.io/v1alpha3.
+// DisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [DisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1alpha3`.
 type DisruptionMode struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllDisruptionMode `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleDisruptionMode `pulumi:"single" json:"single,omitzero"`
 }
 
-// DisruptionModeInput is accepted wherever a DisruptionModeOutput is.
+// DisruptionModeInput is an input: either a value that you write, or an output such as [DisruptionModeOutput].
 type DisruptionModeInput interface {
 	pulumi.Input
 
@@ -1564,11 +1579,12 @@ type DisruptionModeInput interface {
 	ToDisruptionModeOutputWithContext(context.Context) DisruptionModeOutput
 }
 
-// DisruptionModeArgs is [DisruptionMode] as an input.
+// DisruptionModeArgs is the input form of [DisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.DisruptionModeArgs`.
 type DisruptionModeArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllDisruptionModeArgs{...}.
 	All AllDisruptionModePtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleDisruptionModeArgs{...}.
 	Single SingleDisruptionModePtrInput `pulumi:"single"`
 }
 
@@ -1585,7 +1601,7 @@ func (i DisruptionModeArgs) ToDisruptionModeOutputWithContext(ctx context.Contex
 	return DisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModeOutput is an output of DisruptionMode.
+// DisruptionModeOutput is an output whose value, of type DisruptionMode, becomes known during the deployment.
 type DisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1606,7 +1622,7 @@ func (o DisruptionModeOutput) Single() SingleDisruptionModePtrOutput {
 	return SingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DisruptionModePtrInput is accepted wherever a DisruptionModePtrOutput is.
+// DisruptionModePtrInput is an input: either a value that you write, or an output such as [DisruptionModePtrOutput].
 type DisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -1654,7 +1670,7 @@ func (i *ptrToDisruptionMode) ToDisruptionModePtrOutputWithContext(ctx context.C
 	return DisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePtrOutput is an output of *DisruptionMode.
+// DisruptionModePtrOutput is an output whose value, of type *DisruptionMode, becomes known during the deployment.
 type DisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1680,14 +1696,14 @@ func (o DisruptionModePtrOutput) Single() SingleDisruptionModePtrOutput {
 	return SingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GangSchedulingPolicy is the plain form of GangSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// GangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [GangSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha3`.
 type GangSchedulingPolicy struct {
-	// "minCount", required.
+	// The required field "minCount".
 	MinCount int `pulumi:"minCount" json:"minCount"`
 }
 
-// GangSchedulingPolicyInput is accepted wherever a GangSchedulingPolicyOutput is.
+// GangSchedulingPolicyInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyOutput].
 type GangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -1695,9 +1711,10 @@ type GangSchedulingPolicyInput interface {
 	ToGangSchedulingPolicyOutputWithContext(context.Context) GangSchedulingPolicyOutput
 }
 
-// GangSchedulingPolicyArgs is [GangSchedulingPolicy] as an input.
+// GangSchedulingPolicyArgs is the input form of [GangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyArgs struct {
-	// "minCount", required.
+	// The required field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntInput `pulumi:"minCount"`
 }
 
@@ -1716,7 +1733,7 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 	return GangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
+// GangSchedulingPolicyOutput is an output whose value, of type GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1734,7 +1751,7 @@ func (o GangSchedulingPolicyOutput) MinCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPtrInput is accepted wherever a GangSchedulingPolicyPtrOutput is.
+// GangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPtrOutput].
 type GangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -1784,7 +1801,7 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 	return GangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
+// GangSchedulingPolicyPtrOutput is an output whose value, of type *GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1807,22 +1824,22 @@ func (o GangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupType is the plain form of PodGroup in scheduling.k8s.io/v1alpha3.
+// PodGroupType holds the kind PodGroup of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [PodGroupTypeArgs].
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodGroupSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupTypeInput is accepted wherever a PodGroupTypeOutput is.
+// PodGroupTypeInput is an input: either a value that you write, or an output such as [PodGroupTypeOutput].
 type PodGroupTypeInput interface {
 	pulumi.Input
 
@@ -1830,17 +1847,18 @@ type PodGroupTypeInput interface {
 	ToPodGroupTypeOutputWithContext(context.Context) PodGroupTypeOutput
 }
 
-// PodGroupTypeArgs is [PodGroupType] as an input.
+// PodGroupTypeArgs is the input form of [PodGroupType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupTypeArgs`.
 type PodGroupTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusArgs{...}.
 	Status PodGroupStatusPtrInput `pulumi:"status"`
 }
 
@@ -1857,7 +1875,7 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 	return PodGroupTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeOutput is an output of PodGroupType.
+// PodGroupTypeOutput is an output whose value, of type PodGroupType, becomes known during the deployment.
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1893,7 +1911,7 @@ func (o PodGroupTypeOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupTypeArrayInput is accepted wherever a PodGroupTypeArrayOutput is.
+// PodGroupTypeArrayInput is an input: either a value that you write, or an output such as [PodGroupTypeArrayOutput].
 type PodGroupTypeArrayInput interface {
 	pulumi.Input
 
@@ -1901,7 +1919,7 @@ type PodGroupTypeArrayInput interface {
 	ToPodGroupTypeArrayOutputWithContext(context.Context) PodGroupTypeArrayOutput
 }
 
-// PodGroupTypeArray is an input of []PodGroupType.
+// PodGroupTypeArray is the input form of []PodGroupType. Its elements are values or outputs.
 type PodGroupTypeArray []PodGroupTypeInput
 
 //go:noinline
@@ -1917,7 +1935,7 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 	return PodGroupTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeArrayOutput is an output of []PodGroupType.
+// PodGroupTypeArrayOutput is an output whose value, of type []PodGroupType, becomes known during the deployment.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1933,19 +1951,19 @@ func (o PodGroupTypeArrayOutput) Index(i pulumi.IntInput) PodGroupTypeOutput {
 	return PodGroupTypeOutput{impl.Index(o, i)}
 }
 
-// PodGroupListType is the plain form of PodGroupList in scheduling.k8s.io/v1alpha3.
+// PodGroupListType holds the kind PodGroupList of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [PodGroupListTypeArgs].
 type PodGroupListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodGroupType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodGroupListTypeInput is accepted wherever a PodGroupListTypeOutput is.
+// PodGroupListTypeInput is an input: either a value that you write, or an output such as [PodGroupListTypeOutput].
 type PodGroupListTypeInput interface {
 	pulumi.Input
 
@@ -1953,15 +1971,16 @@ type PodGroupListTypeInput interface {
 	ToPodGroupListTypeOutputWithContext(context.Context) PodGroupListTypeOutput
 }
 
-// PodGroupListTypeArgs is [PodGroupListType] as an input.
+// PodGroupListTypeArgs is the input form of [PodGroupListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupListTypeArgs`.
 type PodGroupListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1978,7 +1997,7 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 	return PodGroupListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListTypeOutput is an output of PodGroupListType.
+// PodGroupListTypeOutput is an output whose value, of type PodGroupListType, becomes known during the deployment.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2009,18 +2028,18 @@ func (o PodGroupListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodGroupResourceClaim is the plain form of PodGroupResourceClaim in scheduling.k8s.io/v1alpha3.
+// PodGroupResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimArgs].
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimInput is accepted wherever a PodGroupResourceClaimOutput is.
+// PodGroupResourceClaimInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimOutput].
 type PodGroupResourceClaimInput interface {
 	pulumi.Input
 
@@ -2028,13 +2047,14 @@ type PodGroupResourceClaimInput interface {
 	ToPodGroupResourceClaimOutputWithContext(context.Context) PodGroupResourceClaimOutput
 }
 
-// PodGroupResourceClaimArgs is [PodGroupResourceClaim] as an input.
+// PodGroupResourceClaimArgs is the input form of [PodGroupResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -2053,7 +2073,7 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 	return PodGroupResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimOutput is an output of PodGroupResourceClaim.
+// PodGroupResourceClaimOutput is an output whose value, of type PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2081,7 +2101,7 @@ func (o PodGroupResourceClaimOutput) ResourceClaimTemplateName() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimArrayInput is accepted wherever a PodGroupResourceClaimArrayOutput is.
+// PodGroupResourceClaimArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimArrayOutput].
 type PodGroupResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -2089,7 +2109,7 @@ type PodGroupResourceClaimArrayInput interface {
 	ToPodGroupResourceClaimArrayOutputWithContext(context.Context) PodGroupResourceClaimArrayOutput
 }
 
-// PodGroupResourceClaimArray is an input of []PodGroupResourceClaim.
+// PodGroupResourceClaimArray is the input form of []PodGroupResourceClaim. Its elements are values or outputs.
 type PodGroupResourceClaimArray []PodGroupResourceClaimInput
 
 //go:noinline
@@ -2107,7 +2127,7 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 	return PodGroupResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
+// PodGroupResourceClaimArrayOutput is an output whose value, of type []PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2125,16 +2145,16 @@ func (o PodGroupResourceClaimArrayOutput) Index(i pulumi.IntInput) PodGroupResou
 	return PodGroupResourceClaimOutput{impl.Index(o, i)}
 }
 
-// PodGroupResourceClaimStatus is the plain form of PodGroupResourceClaimStatus in scheduling.k8s.io/v1alpha3.
+// PodGroupResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimStatusArgs].
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupResourceClaimStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusInput is accepted wherever a PodGroupResourceClaimStatusOutput is.
+// PodGroupResourceClaimStatusInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusOutput].
 type PodGroupResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -2142,11 +2162,12 @@ type PodGroupResourceClaimStatusInput interface {
 	ToPodGroupResourceClaimStatusOutputWithContext(context.Context) PodGroupResourceClaimStatusOutput
 }
 
-// PodGroupResourceClaimStatusArgs is [PodGroupResourceClaimStatus] as an input.
+// PodGroupResourceClaimStatusArgs is the input form of [PodGroupResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -2165,7 +2186,7 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 	return PodGroupResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusOutput is an output of PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusOutput is an output whose value, of type PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2188,7 +2209,7 @@ func (o PodGroupResourceClaimStatusOutput) ResourceClaimName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusArrayInput is accepted wherever a PodGroupResourceClaimStatusArrayOutput is.
+// PodGroupResourceClaimStatusArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusArrayOutput].
 type PodGroupResourceClaimStatusArrayInput interface {
 	pulumi.Input
 
@@ -2196,7 +2217,7 @@ type PodGroupResourceClaimStatusArrayInput interface {
 	ToPodGroupResourceClaimStatusArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusArrayOutput
 }
 
-// PodGroupResourceClaimStatusArray is an input of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArray is the input form of []PodGroupResourceClaimStatus. Its elements are values or outputs.
 type PodGroupResourceClaimStatusArray []PodGroupResourceClaimStatusInput
 
 //go:noinline
@@ -2214,7 +2235,7 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 	return PodGroupResourceClaimStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArrayOutput is an output whose value, of type []PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2232,14 +2253,14 @@ func (o PodGroupResourceClaimStatusArrayOutput) Index(i pulumi.IntInput) PodGrou
 	return PodGroupResourceClaimStatusOutput{impl.Index(o, i)}
 }
 
-// PodGroupSchedulingConstraints is the plain form of PodGroupSchedulingConstraints in scheduling.k8s.io/v1alpha3.
+// PodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingConstraintsArgs].
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsInput is accepted wherever a PodGroupSchedulingConstraintsOutput is.
+// PodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsOutput].
 type PodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -2247,9 +2268,10 @@ type PodGroupSchedulingConstraintsInput interface {
 	ToPodGroupSchedulingConstraintsOutputWithContext(context.Context) PodGroupSchedulingConstraintsOutput
 }
 
-// PodGroupSchedulingConstraintsArgs is [PodGroupSchedulingConstraints] as an input.
+// PodGroupSchedulingConstraintsArgs is the input form of [PodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -2268,7 +2290,7 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 	return PodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsOutput is an output whose value, of type PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2286,7 +2308,7 @@ func (o PodGroupSchedulingConstraintsOutput) Topology() TopologyConstraintArrayO
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPtrInput is accepted wherever a PodGroupSchedulingConstraintsPtrOutput is.
+// PodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPtrOutput].
 type PodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -2336,7 +2358,7 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 	return PodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPtrOutput is an output of *PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2359,16 +2381,16 @@ func (o PodGroupSchedulingConstraintsPtrOutput) Topology() TopologyConstraintArr
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingPolicy is the plain form of PodGroupSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// PodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyInput is accepted wherever a PodGroupSchedulingPolicyOutput is.
+// PodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyOutput].
 type PodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -2376,11 +2398,12 @@ type PodGroupSchedulingPolicyInput interface {
 	ToPodGroupSchedulingPolicyOutputWithContext(context.Context) PodGroupSchedulingPolicyOutput
 }
 
-// PodGroupSchedulingPolicyArgs is [PodGroupSchedulingPolicy] as an input.
+// PodGroupSchedulingPolicyArgs is the input form of [PodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyArgs{...}.
 	Basic BasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyArgs{...}.
 	Gang GangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -2399,7 +2422,7 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 	return PodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
+// PodGroupSchedulingPolicyOutput is an output whose value, of type PodGroupSchedulingPolicy, becomes known during the deployment.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2422,30 +2445,30 @@ func (o PodGroupSchedulingPolicyOutput) Gang() GangSchedulingPolicyPtrOutput {
 	return GangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSpec is the plain form of PodGroupSpec in scheduling.k8s.io/v1alpha3.
+// PodGroupSpec holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSpecArgs].
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSpec struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReference `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodGroupSpecInput is accepted wherever a PodGroupSpecOutput is.
+// PodGroupSpecInput is an input: either a value that you write, or an output such as [PodGroupSpecOutput].
 type PodGroupSpecInput interface {
 	pulumi.Input
 
@@ -2453,25 +2476,27 @@ type PodGroupSpecInput interface {
 	ToPodGroupSpecOutputWithContext(context.Context) PodGroupSpecOutput
 }
 
-// PodGroupSpecArgs is [PodGroupSpec] as an input.
+// PodGroupSpecArgs is the input form of [PodGroupSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSpecArgs`.
 type PodGroupSpecArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModeArgs{...}.
 	DisruptionMode DisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferenceArgs{...}.
 	WorkloadRef WorkloadReferencePtrInput `pulumi:"workloadRef"`
 }
 
@@ -2488,7 +2513,7 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 	return PodGroupSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecOutput is an output of PodGroupSpec.
+// PodGroupSpecOutput is an output whose value, of type PodGroupSpec, becomes known during the deployment.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2544,16 +2569,16 @@ func (o PodGroupSpecOutput) WorkloadRef() WorkloadReferencePtrOutput {
 	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PodGroupStatus is the plain form of PodGroupStatus in scheduling.k8s.io/v1alpha3.
+// PodGroupStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupStatusArgs].
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatus `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusInput is accepted wherever a PodGroupStatusOutput is.
+// PodGroupStatusInput is an input: either a value that you write, or an output such as [PodGroupStatusOutput].
 type PodGroupStatusInput interface {
 	pulumi.Input
 
@@ -2561,11 +2586,12 @@ type PodGroupStatusInput interface {
 	ToPodGroupStatusOutputWithContext(context.Context) PodGroupStatusOutput
 }
 
-// PodGroupStatusArgs is [PodGroupStatus] as an input.
+// PodGroupStatusArgs is the input form of [PodGroupStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupStatusArgs`.
 type PodGroupStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -2582,7 +2608,7 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 	return PodGroupStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusOutput is an output of PodGroupStatus.
+// PodGroupStatusOutput is an output whose value, of type PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2603,7 +2629,7 @@ func (o PodGroupStatusOutput) ResourceClaimStatuses() PodGroupResourceClaimStatu
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPtrInput is accepted wherever a PodGroupStatusPtrOutput is.
+// PodGroupStatusPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPtrOutput].
 type PodGroupStatusPtrInput interface {
 	pulumi.Input
 
@@ -2651,7 +2677,7 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 	return PodGroupStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPtrOutput is an output of *PodGroupStatus.
+// PodGroupStatusPtrOutput is an output whose value, of type *PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2677,28 +2703,28 @@ func (o PodGroupStatusPtrOutput) ResourceClaimStatuses() PodGroupResourceClaimSt
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupTemplate is the plain form of PodGroupTemplate in scheduling.k8s.io/v1alpha3.
+// PodGroupTemplate holds plain Go values, as ApplyT receives them. To set one, write [PodGroupTemplateArgs].
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupTemplate struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// PodGroupTemplateInput is accepted wherever a PodGroupTemplateOutput is.
+// PodGroupTemplateInput is an input: either a value that you write, or an output such as [PodGroupTemplateOutput].
 type PodGroupTemplateInput interface {
 	pulumi.Input
 
@@ -2706,23 +2732,25 @@ type PodGroupTemplateInput interface {
 	ToPodGroupTemplateOutputWithContext(context.Context) PodGroupTemplateOutput
 }
 
-// PodGroupTemplateArgs is [PodGroupTemplate] as an input.
+// PodGroupTemplateArgs is the input form of [PodGroupTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupTemplateArgs`.
 type PodGroupTemplateArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModeArgs{...}.
 	DisruptionMode DisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -2739,7 +2767,7 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 	return PodGroupTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateOutput is an output of PodGroupTemplate.
+// PodGroupTemplateOutput is an output whose value, of type PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2790,7 +2818,7 @@ func (o PodGroupTemplateOutput) SchedulingPolicy() PodGroupSchedulingPolicyOutpu
 	return PodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodGroupTemplateArrayInput is accepted wherever a PodGroupTemplateArrayOutput is.
+// PodGroupTemplateArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplateArrayOutput].
 type PodGroupTemplateArrayInput interface {
 	pulumi.Input
 
@@ -2798,7 +2826,7 @@ type PodGroupTemplateArrayInput interface {
 	ToPodGroupTemplateArrayOutputWithContext(context.Context) PodGroupTemplateArrayOutput
 }
 
-// PodGroupTemplateArray is an input of []PodGroupTemplate.
+// PodGroupTemplateArray is the input form of []PodGroupTemplate. Its elements are values or outputs.
 type PodGroupTemplateArray []PodGroupTemplateInput
 
 //go:noinline
@@ -2816,7 +2844,7 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 	return PodGroupTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateArrayOutput is an output of []PodGroupTemplate.
+// PodGroupTemplateArrayOutput is an output whose value, of type []PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2834,12 +2862,12 @@ func (o PodGroupTemplateArrayOutput) Index(i pulumi.IntInput) PodGroupTemplateOu
 	return PodGroupTemplateOutput{impl.Index(o, i)}
 }
 
-// SingleCompositeDisruptionMode is the plain form of SingleCompositeDisruptionMode in scheduling.k8s.io/v1alpha3.
+// SingleCompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [SingleCompositeDisruptionModeArgs].
 // See `kubectl explain compositepodgroup.spec.disruptionMode.single --api-version=scheduling.k8s.io/v1alpha3`.
 type SingleCompositeDisruptionMode struct {
 }
 
-// SingleCompositeDisruptionModeInput is accepted wherever a SingleCompositeDisruptionModeOutput is.
+// SingleCompositeDisruptionModeInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModeOutput].
 type SingleCompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -2847,7 +2875,8 @@ type SingleCompositeDisruptionModeInput interface {
 	ToSingleCompositeDisruptionModeOutputWithContext(context.Context) SingleCompositeDisruptionModeOutput
 }
 
-// SingleCompositeDisruptionModeArgs is [SingleCompositeDisruptionMode] as an input.
+// SingleCompositeDisruptionModeArgs is the input form of [SingleCompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.SingleCompositeDisruptionModeArgs`.
 type SingleCompositeDisruptionModeArgs struct {
 }
 
@@ -2866,7 +2895,7 @@ func (i SingleCompositeDisruptionModeArgs) ToSingleCompositeDisruptionModeOutput
 	return SingleCompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModeOutput is an output of SingleCompositeDisruptionMode.
+// SingleCompositeDisruptionModeOutput is an output whose value, of type SingleCompositeDisruptionMode, becomes known during the deployment.
 type SingleCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2879,7 +2908,7 @@ func (o SingleCompositeDisruptionModeOutput) ToSingleCompositeDisruptionModeOutp
 	return o
 }
 
-// SingleCompositeDisruptionModePtrInput is accepted wherever a SingleCompositeDisruptionModePtrOutput is.
+// SingleCompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePtrOutput].
 type SingleCompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -2929,7 +2958,7 @@ func (i *ptrToSingleCompositeDisruptionMode) ToSingleCompositeDisruptionModePtrO
 	return SingleCompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePtrOutput is an output of *SingleCompositeDisruptionMode.
+// SingleCompositeDisruptionModePtrOutput is an output whose value, of type *SingleCompositeDisruptionMode, becomes known during the deployment.
 type SingleCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2947,12 +2976,12 @@ func (o SingleCompositeDisruptionModePtrOutput) Elem() SingleCompositeDisruption
 	return SingleCompositeDisruptionModeOutput{impl.Elem(o)}
 }
 
-// SingleDisruptionMode is the plain form of SingleDisruptionMode in scheduling.k8s.io/v1alpha3.
+// SingleDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [SingleDisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode.single --api-version=scheduling.k8s.io/v1alpha3`.
 type SingleDisruptionMode struct {
 }
 
-// SingleDisruptionModeInput is accepted wherever a SingleDisruptionModeOutput is.
+// SingleDisruptionModeInput is an input: either a value that you write, or an output such as [SingleDisruptionModeOutput].
 type SingleDisruptionModeInput interface {
 	pulumi.Input
 
@@ -2960,7 +2989,8 @@ type SingleDisruptionModeInput interface {
 	ToSingleDisruptionModeOutputWithContext(context.Context) SingleDisruptionModeOutput
 }
 
-// SingleDisruptionModeArgs is [SingleDisruptionMode] as an input.
+// SingleDisruptionModeArgs is the input form of [SingleDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.SingleDisruptionModeArgs`.
 type SingleDisruptionModeArgs struct {
 }
 
@@ -2979,7 +3009,7 @@ func (i SingleDisruptionModeArgs) ToSingleDisruptionModeOutputWithContext(ctx co
 	return SingleDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModeOutput is an output of SingleDisruptionMode.
+// SingleDisruptionModeOutput is an output whose value, of type SingleDisruptionMode, becomes known during the deployment.
 type SingleDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2992,7 +3022,7 @@ func (o SingleDisruptionModeOutput) ToSingleDisruptionModeOutputWithContext(cont
 	return o
 }
 
-// SingleDisruptionModePtrInput is accepted wherever a SingleDisruptionModePtrOutput is.
+// SingleDisruptionModePtrInput is an input: either a value that you write, or an output such as [SingleDisruptionModePtrOutput].
 type SingleDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -3042,7 +3072,7 @@ func (i *ptrToSingleDisruptionMode) ToSingleDisruptionModePtrOutputWithContext(c
 	return SingleDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePtrOutput is an output of *SingleDisruptionMode.
+// SingleDisruptionModePtrOutput is an output whose value, of type *SingleDisruptionMode, becomes known during the deployment.
 type SingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3060,14 +3090,14 @@ func (o SingleDisruptionModePtrOutput) Elem() SingleDisruptionModeOutput {
 	return SingleDisruptionModeOutput{impl.Elem(o)}
 }
 
-// TopologyConstraint is the plain form of TopologyConstraint in scheduling.k8s.io/v1alpha3.
+// TopologyConstraint holds plain Go values, as ApplyT receives them. To set one, write [TopologyConstraintArgs].
 // See `kubectl explain compositepodgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1alpha3`.
 type TopologyConstraint struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
 }
 
-// TopologyConstraintInput is accepted wherever a TopologyConstraintOutput is.
+// TopologyConstraintInput is an input: either a value that you write, or an output such as [TopologyConstraintOutput].
 type TopologyConstraintInput interface {
 	pulumi.Input
 
@@ -3075,9 +3105,10 @@ type TopologyConstraintInput interface {
 	ToTopologyConstraintOutputWithContext(context.Context) TopologyConstraintOutput
 }
 
-// TopologyConstraintArgs is [TopologyConstraint] as an input.
+// TopologyConstraintArgs is the input form of [TopologyConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.TopologyConstraintArgs`.
 type TopologyConstraintArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
 }
 
@@ -3096,7 +3127,7 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 	return TopologyConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintOutput is an output of TopologyConstraint.
+// TopologyConstraintOutput is an output whose value, of type TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3112,7 +3143,7 @@ func (o TopologyConstraintOutput) Key() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintArrayInput is accepted wherever a TopologyConstraintArrayOutput is.
+// TopologyConstraintArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintArrayOutput].
 type TopologyConstraintArrayInput interface {
 	pulumi.Input
 
@@ -3120,7 +3151,7 @@ type TopologyConstraintArrayInput interface {
 	ToTopologyConstraintArrayOutputWithContext(context.Context) TopologyConstraintArrayOutput
 }
 
-// TopologyConstraintArray is an input of []TopologyConstraint.
+// TopologyConstraintArray is the input form of []TopologyConstraint. Its elements are values or outputs.
 type TopologyConstraintArray []TopologyConstraintInput
 
 //go:noinline
@@ -3138,7 +3169,7 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 	return TopologyConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintArrayOutput is an output of []TopologyConstraint.
+// TopologyConstraintArrayOutput is an output whose value, of type []TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3156,18 +3187,18 @@ func (o TopologyConstraintArrayOutput) Index(i pulumi.IntInput) TopologyConstrai
 	return TopologyConstraintOutput{impl.Index(o, i)}
 }
 
-// TypedLocalObjectReference is the plain form of TypedLocalObjectReference in scheduling.k8s.io/v1alpha3.
+// TypedLocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedLocalObjectReferenceArgs].
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha3`.
 type TypedLocalObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// TypedLocalObjectReferenceInput is accepted wherever a TypedLocalObjectReferenceOutput is.
+// TypedLocalObjectReferenceInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferenceOutput].
 type TypedLocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -3175,13 +3206,14 @@ type TypedLocalObjectReferenceInput interface {
 	ToTypedLocalObjectReferenceOutputWithContext(context.Context) TypedLocalObjectReferenceOutput
 }
 
-// TypedLocalObjectReferenceArgs is [TypedLocalObjectReference] as an input.
+// TypedLocalObjectReferenceArgs is the input form of [TypedLocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -3200,7 +3232,7 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 	return TypedLocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
+// TypedLocalObjectReferenceOutput is an output whose value, of type TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3228,7 +3260,7 @@ func (o TypedLocalObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePtrInput is accepted wherever a TypedLocalObjectReferencePtrOutput is.
+// TypedLocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePtrOutput].
 type TypedLocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -3278,7 +3310,7 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 	return TypedLocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
+// TypedLocalObjectReferencePtrOutput is an output whose value, of type *TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3311,20 +3343,20 @@ func (o TypedLocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadType is the plain form of Workload in scheduling.k8s.io/v1alpha3.
+// WorkloadType holds the kind Workload of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [WorkloadTypeArgs].
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec WorkloadSpec `pulumi:"spec" json:"spec"`
 }
 
-// WorkloadTypeInput is accepted wherever a WorkloadTypeOutput is.
+// WorkloadTypeInput is an input: either a value that you write, or an output such as [WorkloadTypeOutput].
 type WorkloadTypeInput interface {
 	pulumi.Input
 
@@ -3332,15 +3364,16 @@ type WorkloadTypeInput interface {
 	ToWorkloadTypeOutputWithContext(context.Context) WorkloadTypeOutput
 }
 
-// WorkloadTypeArgs is [WorkloadType] as an input.
+// WorkloadTypeArgs is the input form of [WorkloadType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadTypeArgs`.
 type WorkloadTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput `pulumi:"spec"`
 }
 
@@ -3357,7 +3390,7 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 	return WorkloadTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeOutput is an output of WorkloadType.
+// WorkloadTypeOutput is an output whose value, of type WorkloadType, becomes known during the deployment.
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3388,7 +3421,7 @@ func (o WorkloadTypeOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadTypeArrayInput is accepted wherever a WorkloadTypeArrayOutput is.
+// WorkloadTypeArrayInput is an input: either a value that you write, or an output such as [WorkloadTypeArrayOutput].
 type WorkloadTypeArrayInput interface {
 	pulumi.Input
 
@@ -3396,7 +3429,7 @@ type WorkloadTypeArrayInput interface {
 	ToWorkloadTypeArrayOutputWithContext(context.Context) WorkloadTypeArrayOutput
 }
 
-// WorkloadTypeArray is an input of []WorkloadType.
+// WorkloadTypeArray is the input form of []WorkloadType. Its elements are values or outputs.
 type WorkloadTypeArray []WorkloadTypeInput
 
 //go:noinline
@@ -3412,7 +3445,7 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 	return WorkloadTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeArrayOutput is an output of []WorkloadType.
+// WorkloadTypeArrayOutput is an output whose value, of type []WorkloadType, becomes known during the deployment.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3428,19 +3461,19 @@ func (o WorkloadTypeArrayOutput) Index(i pulumi.IntInput) WorkloadTypeOutput {
 	return WorkloadTypeOutput{impl.Index(o, i)}
 }
 
-// WorkloadListType is the plain form of WorkloadList in scheduling.k8s.io/v1alpha3.
+// WorkloadListType holds the kind WorkloadList of scheduling.k8s.io/v1alpha3 as plain Go values. To set one, write [WorkloadListTypeArgs].
 type WorkloadListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []WorkloadType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// WorkloadListTypeInput is accepted wherever a WorkloadListTypeOutput is.
+// WorkloadListTypeInput is an input: either a value that you write, or an output such as [WorkloadListTypeOutput].
 type WorkloadListTypeInput interface {
 	pulumi.Input
 
@@ -3448,15 +3481,16 @@ type WorkloadListTypeInput interface {
 	ToWorkloadListTypeOutputWithContext(context.Context) WorkloadListTypeOutput
 }
 
-// WorkloadListTypeArgs is [WorkloadListType] as an input.
+// WorkloadListTypeArgs is the input form of [WorkloadListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadListTypeArgs`.
 type WorkloadListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3473,7 +3507,7 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 	return WorkloadListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListTypeOutput is an output of WorkloadListType.
+// WorkloadListTypeOutput is an output whose value, of type WorkloadListType, becomes known during the deployment.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3504,12 +3538,12 @@ func (o WorkloadListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadPodGroupAllDisruptionMode is the plain form of WorkloadPodGroupAllDisruptionMode in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupAllDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupAllDisruptionModeArgs].
 // See `kubectl explain job.spec.scheduling.disruptionMode.all --api-version=batch/v1`.
 type WorkloadPodGroupAllDisruptionMode struct {
 }
 
-// WorkloadPodGroupAllDisruptionModeInput is accepted wherever a WorkloadPodGroupAllDisruptionModeOutput is.
+// WorkloadPodGroupAllDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModeOutput].
 type WorkloadPodGroupAllDisruptionModeInput interface {
 	pulumi.Input
 
@@ -3517,7 +3551,8 @@ type WorkloadPodGroupAllDisruptionModeInput interface {
 	ToWorkloadPodGroupAllDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModeOutput
 }
 
-// WorkloadPodGroupAllDisruptionModeArgs is [WorkloadPodGroupAllDisruptionMode] as an input.
+// WorkloadPodGroupAllDisruptionModeArgs is the input form of [WorkloadPodGroupAllDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupAllDisruptionModeArgs`.
 type WorkloadPodGroupAllDisruptionModeArgs struct {
 }
 
@@ -3536,7 +3571,7 @@ func (i WorkloadPodGroupAllDisruptionModeArgs) ToWorkloadPodGroupAllDisruptionMo
 	return WorkloadPodGroupAllDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupAllDisruptionModeOutput is an output of WorkloadPodGroupAllDisruptionMode.
+// WorkloadPodGroupAllDisruptionModeOutput is an output whose value, of type WorkloadPodGroupAllDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupAllDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3549,7 +3584,7 @@ func (o WorkloadPodGroupAllDisruptionModeOutput) ToWorkloadPodGroupAllDisruption
 	return o
 }
 
-// WorkloadPodGroupAllDisruptionModePtrInput is accepted wherever a WorkloadPodGroupAllDisruptionModePtrOutput is.
+// WorkloadPodGroupAllDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePtrOutput].
 type WorkloadPodGroupAllDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -3599,7 +3634,7 @@ func (i *ptrToWorkloadPodGroupAllDisruptionMode) ToWorkloadPodGroupAllDisruption
 	return WorkloadPodGroupAllDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupAllDisruptionModePtrOutput is an output of *WorkloadPodGroupAllDisruptionMode.
+// WorkloadPodGroupAllDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupAllDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupAllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3617,12 +3652,12 @@ func (o WorkloadPodGroupAllDisruptionModePtrOutput) Elem() WorkloadPodGroupAllDi
 	return WorkloadPodGroupAllDisruptionModeOutput{impl.Elem(o)}
 }
 
-// WorkloadPodGroupBasicSchedulingPolicy is the plain form of WorkloadPodGroupBasicSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupBasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupBasicSchedulingPolicyArgs].
 // See `kubectl explain job.spec.scheduling.schedulingPolicy.basic --api-version=batch/v1`.
 type WorkloadPodGroupBasicSchedulingPolicy struct {
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyInput is accepted wherever a WorkloadPodGroupBasicSchedulingPolicyOutput is.
+// WorkloadPodGroupBasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyOutput].
 type WorkloadPodGroupBasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -3630,7 +3665,8 @@ type WorkloadPodGroupBasicSchedulingPolicyInput interface {
 	ToWorkloadPodGroupBasicSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyOutput
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyArgs is [WorkloadPodGroupBasicSchedulingPolicy] as an input.
+// WorkloadPodGroupBasicSchedulingPolicyArgs is the input form of [WorkloadPodGroupBasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupBasicSchedulingPolicyArgs`.
 type WorkloadPodGroupBasicSchedulingPolicyArgs struct {
 }
 
@@ -3649,7 +3685,7 @@ func (i WorkloadPodGroupBasicSchedulingPolicyArgs) ToWorkloadPodGroupBasicSchedu
 	return WorkloadPodGroupBasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyOutput is an output of WorkloadPodGroupBasicSchedulingPolicy.
+// WorkloadPodGroupBasicSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupBasicSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3662,7 +3698,7 @@ func (o WorkloadPodGroupBasicSchedulingPolicyOutput) ToWorkloadPodGroupBasicSche
 	return o
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPtrInput is accepted wherever a WorkloadPodGroupBasicSchedulingPolicyPtrOutput is.
+// WorkloadPodGroupBasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPtrOutput].
 type WorkloadPodGroupBasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -3712,7 +3748,7 @@ func (i *ptrToWorkloadPodGroupBasicSchedulingPolicy) ToWorkloadPodGroupBasicSche
 	return WorkloadPodGroupBasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPtrOutput is an output of *WorkloadPodGroupBasicSchedulingPolicy.
+// WorkloadPodGroupBasicSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupBasicSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3730,16 +3766,16 @@ func (o WorkloadPodGroupBasicSchedulingPolicyPtrOutput) Elem() WorkloadPodGroupB
 	return WorkloadPodGroupBasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// WorkloadPodGroupDisruptionMode is the plain form of WorkloadPodGroupDisruptionMode in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupDisruptionModeArgs].
 // See `kubectl explain job.spec.scheduling.disruptionMode --api-version=batch/v1`.
 type WorkloadPodGroupDisruptionMode struct {
-	// "all", optional.
+	// The optional field "all".
 	All *WorkloadPodGroupAllDisruptionMode `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *WorkloadPodGroupSingleDisruptionMode `pulumi:"single" json:"single,omitzero"`
 }
 
-// WorkloadPodGroupDisruptionModeInput is accepted wherever a WorkloadPodGroupDisruptionModeOutput is.
+// WorkloadPodGroupDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModeOutput].
 type WorkloadPodGroupDisruptionModeInput interface {
 	pulumi.Input
 
@@ -3747,11 +3783,12 @@ type WorkloadPodGroupDisruptionModeInput interface {
 	ToWorkloadPodGroupDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupDisruptionModeOutput
 }
 
-// WorkloadPodGroupDisruptionModeArgs is [WorkloadPodGroupDisruptionMode] as an input.
+// WorkloadPodGroupDisruptionModeArgs is the input form of [WorkloadPodGroupDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupDisruptionModeArgs`.
 type WorkloadPodGroupDisruptionModeArgs struct {
-	// "all", optional.
+	// The optional field "all". Write WorkloadPodGroupAllDisruptionModeArgs{...}.
 	All WorkloadPodGroupAllDisruptionModePtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write WorkloadPodGroupSingleDisruptionModeArgs{...}.
 	Single WorkloadPodGroupSingleDisruptionModePtrInput `pulumi:"single"`
 }
 
@@ -3770,7 +3807,7 @@ func (i WorkloadPodGroupDisruptionModeArgs) ToWorkloadPodGroupDisruptionModeOutp
 	return WorkloadPodGroupDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupDisruptionModeOutput is an output of WorkloadPodGroupDisruptionMode.
+// WorkloadPodGroupDisruptionModeOutput is an output whose value, of type WorkloadPodGroupDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3793,7 +3830,7 @@ func (o WorkloadPodGroupDisruptionModeOutput) Single() WorkloadPodGroupSingleDis
 	return WorkloadPodGroupSingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupDisruptionModePtrInput is accepted wherever a WorkloadPodGroupDisruptionModePtrOutput is.
+// WorkloadPodGroupDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePtrOutput].
 type WorkloadPodGroupDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -3843,7 +3880,7 @@ func (i *ptrToWorkloadPodGroupDisruptionMode) ToWorkloadPodGroupDisruptionModePt
 	return WorkloadPodGroupDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupDisruptionModePtrOutput is an output of *WorkloadPodGroupDisruptionMode.
+// WorkloadPodGroupDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3871,14 +3908,14 @@ func (o WorkloadPodGroupDisruptionModePtrOutput) Single() WorkloadPodGroupSingle
 	return WorkloadPodGroupSingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicy is the plain form of WorkloadPodGroupGangSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupGangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupGangSchedulingPolicyArgs].
 // See `kubectl explain job.spec.scheduling.schedulingPolicy.gang --api-version=batch/v1`.
 type WorkloadPodGroupGangSchedulingPolicy struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// WorkloadPodGroupGangSchedulingPolicyInput is accepted wherever a WorkloadPodGroupGangSchedulingPolicyOutput is.
+// WorkloadPodGroupGangSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyOutput].
 type WorkloadPodGroupGangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -3886,9 +3923,10 @@ type WorkloadPodGroupGangSchedulingPolicyInput interface {
 	ToWorkloadPodGroupGangSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyOutput
 }
 
-// WorkloadPodGroupGangSchedulingPolicyArgs is [WorkloadPodGroupGangSchedulingPolicy] as an input.
+// WorkloadPodGroupGangSchedulingPolicyArgs is the input form of [WorkloadPodGroupGangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupGangSchedulingPolicyArgs`.
 type WorkloadPodGroupGangSchedulingPolicyArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -3907,7 +3945,7 @@ func (i WorkloadPodGroupGangSchedulingPolicyArgs) ToWorkloadPodGroupGangScheduli
 	return WorkloadPodGroupGangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyOutput is an output of WorkloadPodGroupGangSchedulingPolicy.
+// WorkloadPodGroupGangSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupGangSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3925,7 +3963,7 @@ func (o WorkloadPodGroupGangSchedulingPolicyOutput) MinCount() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPtrInput is accepted wherever a WorkloadPodGroupGangSchedulingPolicyPtrOutput is.
+// WorkloadPodGroupGangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPtrOutput].
 type WorkloadPodGroupGangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -3975,7 +4013,7 @@ func (i *ptrToWorkloadPodGroupGangSchedulingPolicy) ToWorkloadPodGroupGangSchedu
 	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPtrOutput is an output of *WorkloadPodGroupGangSchedulingPolicy.
+// WorkloadPodGroupGangSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupGangSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3998,18 +4036,18 @@ func (o WorkloadPodGroupGangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupResourceClaim is the plain form of WorkloadPodGroupResourceClaim in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupResourceClaimArgs].
 // See `kubectl explain job.spec.scheduling.resourceClaims --api-version=batch/v1`.
 type WorkloadPodGroupResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// WorkloadPodGroupResourceClaimInput is accepted wherever a WorkloadPodGroupResourceClaimOutput is.
+// WorkloadPodGroupResourceClaimInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimOutput].
 type WorkloadPodGroupResourceClaimInput interface {
 	pulumi.Input
 
@@ -4017,13 +4055,14 @@ type WorkloadPodGroupResourceClaimInput interface {
 	ToWorkloadPodGroupResourceClaimOutputWithContext(context.Context) WorkloadPodGroupResourceClaimOutput
 }
 
-// WorkloadPodGroupResourceClaimArgs is [WorkloadPodGroupResourceClaim] as an input.
+// WorkloadPodGroupResourceClaimArgs is the input form of [WorkloadPodGroupResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupResourceClaimArgs`.
 type WorkloadPodGroupResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -4042,7 +4081,7 @@ func (i WorkloadPodGroupResourceClaimArgs) ToWorkloadPodGroupResourceClaimOutput
 	return WorkloadPodGroupResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupResourceClaimOutput is an output of WorkloadPodGroupResourceClaim.
+// WorkloadPodGroupResourceClaimOutput is an output whose value, of type WorkloadPodGroupResourceClaim, becomes known during the deployment.
 type WorkloadPodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4070,7 +4109,7 @@ func (o WorkloadPodGroupResourceClaimOutput) ResourceClaimTemplateName() pulumi.
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadPodGroupResourceClaimArrayInput is accepted wherever a WorkloadPodGroupResourceClaimArrayOutput is.
+// WorkloadPodGroupResourceClaimArrayInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimArrayOutput].
 type WorkloadPodGroupResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -4078,7 +4117,7 @@ type WorkloadPodGroupResourceClaimArrayInput interface {
 	ToWorkloadPodGroupResourceClaimArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimArrayOutput
 }
 
-// WorkloadPodGroupResourceClaimArray is an input of []WorkloadPodGroupResourceClaim.
+// WorkloadPodGroupResourceClaimArray is the input form of []WorkloadPodGroupResourceClaim. Its elements are values or outputs.
 type WorkloadPodGroupResourceClaimArray []WorkloadPodGroupResourceClaimInput
 
 //go:noinline
@@ -4096,7 +4135,7 @@ func (i WorkloadPodGroupResourceClaimArray) ToWorkloadPodGroupResourceClaimArray
 	return WorkloadPodGroupResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupResourceClaimArrayOutput is an output of []WorkloadPodGroupResourceClaim.
+// WorkloadPodGroupResourceClaimArrayOutput is an output whose value, of type []WorkloadPodGroupResourceClaim, becomes known during the deployment.
 type WorkloadPodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4114,14 +4153,14 @@ func (o WorkloadPodGroupResourceClaimArrayOutput) Index(i pulumi.IntInput) Workl
 	return WorkloadPodGroupResourceClaimOutput{impl.Index(o, i)}
 }
 
-// WorkloadPodGroupSchedulingConstraints is the plain form of WorkloadPodGroupSchedulingConstraints in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSchedulingConstraintsArgs].
 // See `kubectl explain job.spec.scheduling.schedulingConstraints --api-version=batch/v1`.
 type WorkloadPodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// WorkloadPodGroupSchedulingConstraintsInput is accepted wherever a WorkloadPodGroupSchedulingConstraintsOutput is.
+// WorkloadPodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsOutput].
 type WorkloadPodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -4129,9 +4168,10 @@ type WorkloadPodGroupSchedulingConstraintsInput interface {
 	ToWorkloadPodGroupSchedulingConstraintsOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsOutput
 }
 
-// WorkloadPodGroupSchedulingConstraintsArgs is [WorkloadPodGroupSchedulingConstraints] as an input.
+// WorkloadPodGroupSchedulingConstraintsArgs is the input form of [WorkloadPodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSchedulingConstraintsArgs`.
 type WorkloadPodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -4150,7 +4190,7 @@ func (i WorkloadPodGroupSchedulingConstraintsArgs) ToWorkloadPodGroupSchedulingC
 	return WorkloadPodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsOutput is an output of WorkloadPodGroupSchedulingConstraints.
+// WorkloadPodGroupSchedulingConstraintsOutput is an output whose value, of type WorkloadPodGroupSchedulingConstraints, becomes known during the deployment.
 type WorkloadPodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4168,7 +4208,7 @@ func (o WorkloadPodGroupSchedulingConstraintsOutput) Topology() TopologyConstrai
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsPtrInput is accepted wherever a WorkloadPodGroupSchedulingConstraintsPtrOutput is.
+// WorkloadPodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPtrOutput].
 type WorkloadPodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -4218,7 +4258,7 @@ func (i *ptrToWorkloadPodGroupSchedulingConstraints) ToWorkloadPodGroupSchedulin
 	return WorkloadPodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsPtrOutput is an output of *WorkloadPodGroupSchedulingConstraints.
+// WorkloadPodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingConstraints, becomes known during the deployment.
 type WorkloadPodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4241,16 +4281,16 @@ func (o WorkloadPodGroupSchedulingConstraintsPtrOutput) Topology() TopologyConst
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupSchedulingPolicy is the plain form of WorkloadPodGroupSchedulingPolicy in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSchedulingPolicyArgs].
 // See `kubectl explain job.spec.scheduling.schedulingPolicy --api-version=batch/v1`.
 type WorkloadPodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *WorkloadPodGroupBasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *WorkloadPodGroupGangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// WorkloadPodGroupSchedulingPolicyInput is accepted wherever a WorkloadPodGroupSchedulingPolicyOutput is.
+// WorkloadPodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyOutput].
 type WorkloadPodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -4258,11 +4298,12 @@ type WorkloadPodGroupSchedulingPolicyInput interface {
 	ToWorkloadPodGroupSchedulingPolicyOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyOutput
 }
 
-// WorkloadPodGroupSchedulingPolicyArgs is [WorkloadPodGroupSchedulingPolicy] as an input.
+// WorkloadPodGroupSchedulingPolicyArgs is the input form of [WorkloadPodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyArgs`.
 type WorkloadPodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write WorkloadPodGroupBasicSchedulingPolicyArgs{...}.
 	Basic WorkloadPodGroupBasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write WorkloadPodGroupGangSchedulingPolicyArgs{...}.
 	Gang WorkloadPodGroupGangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -4281,7 +4322,7 @@ func (i WorkloadPodGroupSchedulingPolicyArgs) ToWorkloadPodGroupSchedulingPolicy
 	return WorkloadPodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingPolicyOutput is an output of WorkloadPodGroupSchedulingPolicy.
+// WorkloadPodGroupSchedulingPolicyOutput is an output whose value, of type WorkloadPodGroupSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4304,7 +4345,7 @@ func (o WorkloadPodGroupSchedulingPolicyOutput) Gang() WorkloadPodGroupGangSched
 	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupSchedulingPolicyPtrInput is accepted wherever a WorkloadPodGroupSchedulingPolicyPtrOutput is.
+// WorkloadPodGroupSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPtrOutput].
 type WorkloadPodGroupSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -4354,7 +4395,7 @@ func (i *ptrToWorkloadPodGroupSchedulingPolicy) ToWorkloadPodGroupSchedulingPoli
 	return WorkloadPodGroupSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingPolicyPtrOutput is an output of *WorkloadPodGroupSchedulingPolicy.
+// WorkloadPodGroupSchedulingPolicyPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingPolicy, becomes known during the deployment.
 type WorkloadPodGroupSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4382,12 +4423,12 @@ func (o WorkloadPodGroupSchedulingPolicyPtrOutput) Gang() WorkloadPodGroupGangSc
 	return WorkloadPodGroupGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupSingleDisruptionMode is the plain form of WorkloadPodGroupSingleDisruptionMode in scheduling.k8s.io/v1alpha3.
+// WorkloadPodGroupSingleDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [WorkloadPodGroupSingleDisruptionModeArgs].
 // See `kubectl explain job.spec.scheduling.disruptionMode.single --api-version=batch/v1`.
 type WorkloadPodGroupSingleDisruptionMode struct {
 }
 
-// WorkloadPodGroupSingleDisruptionModeInput is accepted wherever a WorkloadPodGroupSingleDisruptionModeOutput is.
+// WorkloadPodGroupSingleDisruptionModeInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModeOutput].
 type WorkloadPodGroupSingleDisruptionModeInput interface {
 	pulumi.Input
 
@@ -4395,7 +4436,8 @@ type WorkloadPodGroupSingleDisruptionModeInput interface {
 	ToWorkloadPodGroupSingleDisruptionModeOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModeOutput
 }
 
-// WorkloadPodGroupSingleDisruptionModeArgs is [WorkloadPodGroupSingleDisruptionMode] as an input.
+// WorkloadPodGroupSingleDisruptionModeArgs is the input form of [WorkloadPodGroupSingleDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSingleDisruptionModeArgs`.
 type WorkloadPodGroupSingleDisruptionModeArgs struct {
 }
 
@@ -4414,7 +4456,7 @@ func (i WorkloadPodGroupSingleDisruptionModeArgs) ToWorkloadPodGroupSingleDisrup
 	return WorkloadPodGroupSingleDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSingleDisruptionModeOutput is an output of WorkloadPodGroupSingleDisruptionMode.
+// WorkloadPodGroupSingleDisruptionModeOutput is an output whose value, of type WorkloadPodGroupSingleDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupSingleDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4427,7 +4469,7 @@ func (o WorkloadPodGroupSingleDisruptionModeOutput) ToWorkloadPodGroupSingleDisr
 	return o
 }
 
-// WorkloadPodGroupSingleDisruptionModePtrInput is accepted wherever a WorkloadPodGroupSingleDisruptionModePtrOutput is.
+// WorkloadPodGroupSingleDisruptionModePtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePtrOutput].
 type WorkloadPodGroupSingleDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -4477,7 +4519,7 @@ func (i *ptrToWorkloadPodGroupSingleDisruptionMode) ToWorkloadPodGroupSingleDisr
 	return WorkloadPodGroupSingleDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSingleDisruptionModePtrOutput is an output of *WorkloadPodGroupSingleDisruptionMode.
+// WorkloadPodGroupSingleDisruptionModePtrOutput is an output whose value, of type *WorkloadPodGroupSingleDisruptionMode, becomes known during the deployment.
 type WorkloadPodGroupSingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4495,16 +4537,16 @@ func (o WorkloadPodGroupSingleDisruptionModePtrOutput) Elem() WorkloadPodGroupSi
 	return WorkloadPodGroupSingleDisruptionModeOutput{impl.Elem(o)}
 }
 
-// WorkloadReference is the plain form of WorkloadReference in scheduling.k8s.io/v1alpha3.
+// WorkloadReference holds plain Go values, as ApplyT receives them. To set one, write [WorkloadReferenceArgs].
 // See `kubectl explain compositepodgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadReference struct {
-	// "templateName", required.
+	// The required field "templateName".
 	TemplateName string `pulumi:"templateName" json:"templateName"`
-	// "workloadName", required.
+	// The required field "workloadName".
 	WorkloadName string `pulumi:"workloadName" json:"workloadName"`
 }
 
-// WorkloadReferenceInput is accepted wherever a WorkloadReferenceOutput is.
+// WorkloadReferenceInput is an input: either a value that you write, or an output such as [WorkloadReferenceOutput].
 type WorkloadReferenceInput interface {
 	pulumi.Input
 
@@ -4512,11 +4554,12 @@ type WorkloadReferenceInput interface {
 	ToWorkloadReferenceOutputWithContext(context.Context) WorkloadReferenceOutput
 }
 
-// WorkloadReferenceArgs is [WorkloadReference] as an input.
+// WorkloadReferenceArgs is the input form of [WorkloadReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadReferenceArgs`.
 type WorkloadReferenceArgs struct {
-	// "templateName", required.
+	// The required field "templateName". Write pulumi.String(...).
 	TemplateName pulumi.StringInput `pulumi:"templateName"`
-	// "workloadName", required.
+	// The required field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringInput `pulumi:"workloadName"`
 }
 
@@ -4535,7 +4578,7 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 	return WorkloadReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferenceOutput is an output of WorkloadReference.
+// WorkloadReferenceOutput is an output whose value, of type WorkloadReference, becomes known during the deployment.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4556,7 +4599,7 @@ func (o WorkloadReferenceOutput) WorkloadName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadReferencePtrInput is accepted wherever a WorkloadReferencePtrOutput is.
+// WorkloadReferencePtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePtrOutput].
 type WorkloadReferencePtrInput interface {
 	pulumi.Input
 
@@ -4606,7 +4649,7 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 	return WorkloadReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePtrOutput is an output of *WorkloadReference.
+// WorkloadReferencePtrOutput is an output whose value, of type *WorkloadReference, becomes known during the deployment.
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4634,18 +4677,18 @@ func (o WorkloadReferencePtrOutput) WorkloadName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadSpec is the plain form of WorkloadSpec in scheduling.k8s.io/v1alpha3.
+// WorkloadSpec holds plain Go values, as ApplyT receives them. To set one, write [WorkloadSpecArgs].
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadSpec struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplate `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReference `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplate `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
 }
 
-// WorkloadSpecInput is accepted wherever a WorkloadSpecOutput is.
+// WorkloadSpecInput is an input: either a value that you write, or an output such as [WorkloadSpecOutput].
 type WorkloadSpecInput interface {
 	pulumi.Input
 
@@ -4653,13 +4696,14 @@ type WorkloadSpecInput interface {
 	ToWorkloadSpecOutputWithContext(context.Context) WorkloadSpecOutput
 }
 
-// WorkloadSpecArgs is [WorkloadSpec] as an input.
+// WorkloadSpecArgs is the input form of [WorkloadSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadSpecArgs`.
 type WorkloadSpecArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplateArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplateArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferenceArgs{...}.
 	ControllerRef TypedLocalObjectReferencePtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplateArray{...}.
 	PodGroupTemplates PodGroupTemplateArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -4676,7 +4720,7 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 	return WorkloadSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecOutput is an output of WorkloadSpec.
+// WorkloadSpecOutput is an output whose value, of type WorkloadSpec, becomes known during the deployment.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,9 +11,434 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodGroup is a namespaced PodGroup of scheduling.k8s.io/v1beta1.
+// CompositePodGroup manages a namespaced CompositePodGroup of scheduling.k8s.io/v1beta1.
+// It is new in Kubernetes 1.38.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+type CompositePodGroup struct {
+	pulumi.CustomResourceState
+
+	ApiVersion pulumi.StringOutput              `pulumi:"apiVersion"`
+	Kind       pulumi.StringOutput              `pulumi:"kind"`
+	Metadata   metav1.ObjectMetaOutput          `pulumi:"metadata"`
+	Spec       CompositePodGroupSpecOutput      `pulumi:"spec"`
+	Status     CompositePodGroupStatusPtrOutput `pulumi:"status"`
+}
+
+// CompositePodGroupArgs holds the arguments of [NewCompositePodGroup].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupArgs`.
+type CompositePodGroupArgs struct {
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
+	ApiVersion pulumi.StringPtrInput
+	// The constructor always sets "kind" to "CompositePodGroup".
+	Kind pulumi.StringPtrInput
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
+	Metadata metav1.ObjectMetaPtrInput
+	// The required field "spec". Write CompositePodGroupSpecArgs{...}.
+	Spec CompositePodGroupSpecInput
+}
+
+//go:noinline
+func (CompositePodGroupArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupType)(nil))
+}
+
+// NewCompositePodGroup adds a new [CompositePodGroup] to the stack. It does not change args or opts.
+//
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+func NewCompositePodGroup(ctx *pulumi.Context, name string, args *CompositePodGroupArgs, opts ...pulumi.ResourceOption) (*CompositePodGroup, error) {
+	resource := new(CompositePodGroup)
+	request, err := declarations.Create(ctx, 0, name, args, opts)
+	if err == nil {
+		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// GetCompositePodGroup reads an existing CompositePodGroup without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
+func GetCompositePodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupState, opts ...pulumi.ResourceOption) (*CompositePodGroup, error) {
+	resource := new(CompositePodGroup)
+	request, err := declarations.Read(0, opts)
+	if err == nil {
+		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// CompositePodGroupState has no fields, because [GetCompositePodGroup] needs only an id.
+type CompositePodGroupState struct{}
+
+//go:noinline
+func (CompositePodGroupState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
+
+// CompositePodGroupInput is an input: either a value that you write, or an output such as [CompositePodGroupOutput].
+type CompositePodGroupInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupOutput() CompositePodGroupOutput
+	ToCompositePodGroupOutputWithContext(context.Context) CompositePodGroupOutput
+}
+
+//go:noinline
+func (*CompositePodGroup) ElementType() reflect.Type { return impl.TypeOf((*CompositePodGroup)(nil)) }
+
+//go:noinline
+func (i *CompositePodGroup) ToCompositePodGroupOutput() CompositePodGroupOutput {
+	return CompositePodGroupOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *CompositePodGroup) ToCompositePodGroupOutputWithContext(ctx context.Context) CompositePodGroupOutput {
+	return CompositePodGroupOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupOutput is an output whose value, of type *CompositePodGroup, becomes known during the deployment.
+type CompositePodGroupOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupOutput) ToCompositePodGroupOutput() CompositePodGroupOutput { return o }
+
+//go:noinline
+func (o CompositePodGroupOutput) ToCompositePodGroupOutputWithContext(context.Context) CompositePodGroupOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupOutput) ApiVersion() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupOutput) Kind() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupOutput) Metadata() metav1.ObjectMetaOutput {
+	return metav1.ObjectMetaOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupOutput) Spec() CompositePodGroupSpecOutput {
+	return CompositePodGroupSpecOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o CompositePodGroupOutput) Status() CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+// CompositePodGroupArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupArrayOutput].
+type CompositePodGroupArrayInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupArrayOutput() CompositePodGroupArrayOutput
+	ToCompositePodGroupArrayOutputWithContext(context.Context) CompositePodGroupArrayOutput
+}
+
+// CompositePodGroupArray is the input form of []*CompositePodGroup. Its elements are values or outputs.
+type CompositePodGroupArray []CompositePodGroupInput
+
+//go:noinline
+func (CompositePodGroupArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CompositePodGroup)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupArray) ToCompositePodGroupArrayOutput() CompositePodGroupArrayOutput {
+	return CompositePodGroupArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupArray) ToCompositePodGroupArrayOutputWithContext(ctx context.Context) CompositePodGroupArrayOutput {
+	return CompositePodGroupArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupArrayOutput is an output whose value, of type []*CompositePodGroup, becomes known during the deployment.
+type CompositePodGroupArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupArrayOutput) ToCompositePodGroupArrayOutput() CompositePodGroupArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupArrayOutput) ToCompositePodGroupArrayOutputWithContext(context.Context) CompositePodGroupArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupArrayOutput) Index(i pulumi.IntInput) CompositePodGroupOutput {
+	return CompositePodGroupOutput{impl.Index(o, i)}
+}
+
+// CompositePodGroupMapInput is an input: either a value that you write, or an output such as [CompositePodGroupMapOutput].
+type CompositePodGroupMapInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupMapOutput() CompositePodGroupMapOutput
+	ToCompositePodGroupMapOutputWithContext(context.Context) CompositePodGroupMapOutput
+}
+
+// CompositePodGroupMap is the input form of map[string]*CompositePodGroup. Its elements are values or outputs.
+type CompositePodGroupMap map[string]CompositePodGroupInput
+
+//go:noinline
+func (CompositePodGroupMap) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CompositePodGroup)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupMap) ToCompositePodGroupMapOutput() CompositePodGroupMapOutput {
+	return CompositePodGroupMapOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupMap) ToCompositePodGroupMapOutputWithContext(ctx context.Context) CompositePodGroupMapOutput {
+	return CompositePodGroupMapOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupMapOutput is an output whose value, of type map[string]*CompositePodGroup, becomes known during the deployment.
+type CompositePodGroupMapOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupMapOutput) ToCompositePodGroupMapOutput() CompositePodGroupMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupMapOutput) ToCompositePodGroupMapOutputWithContext(context.Context) CompositePodGroupMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupMapOutput) MapIndex(k pulumi.StringInput) CompositePodGroupOutput {
+	return CompositePodGroupOutput{impl.MapIndex(o, k)}
+}
+
+// CompositePodGroupList is the kind CompositePodGroupList of scheduling.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
+// It is new in Kubernetes 1.38.
+//
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+type CompositePodGroupList struct {
+	pulumi.CustomResourceState
+
+	ApiVersion pulumi.StringOutput              `pulumi:"apiVersion"`
+	Items      CompositePodGroupTypeArrayOutput `pulumi:"items"`
+	Kind       pulumi.StringOutput              `pulumi:"kind"`
+	Metadata   metav1.ListMetaOutput            `pulumi:"metadata"`
+}
+
+// CompositePodGroupListArgs holds the arguments of [NewCompositePodGroupList].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupListArgs`.
+type CompositePodGroupListArgs struct {
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
+	ApiVersion pulumi.StringPtrInput
+	// The required field "items". Write CompositePodGroupTypeArray{...}.
+	Items CompositePodGroupTypeArrayInput
+	// The constructor always sets "kind" to "CompositePodGroupList".
+	Kind pulumi.StringPtrInput
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
+	Metadata metav1.ListMetaPtrInput
+}
+
+//go:noinline
+func (CompositePodGroupListArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupListType)(nil))
+}
+
+// NewCompositePodGroupList adds a new [CompositePodGroupList] to the stack. It does not change args or opts.
+//
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+func NewCompositePodGroupList(ctx *pulumi.Context, name string, args *CompositePodGroupListArgs, opts ...pulumi.ResourceOption) (*CompositePodGroupList, error) {
+	resource := new(CompositePodGroupList)
+	request, err := declarations.Create(ctx, 1, name, args, opts)
+	if err == nil {
+		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// GetCompositePodGroupList reads an existing CompositePodGroupList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
+func GetCompositePodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupListState, opts ...pulumi.ResourceOption) (*CompositePodGroupList, error) {
+	resource := new(CompositePodGroupList)
+	request, err := declarations.Read(1, opts)
+	if err == nil {
+		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// CompositePodGroupListState has no fields, because [GetCompositePodGroupList] needs only an id.
+type CompositePodGroupListState struct{}
+
+//go:noinline
+func (CompositePodGroupListState) ElementType() reflect.Type {
+	return impl.ElemOf((*impl.NoState)(nil))
+}
+
+// CompositePodGroupListInput is an input: either a value that you write, or an output such as [CompositePodGroupListOutput].
+type CompositePodGroupListInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupListOutput() CompositePodGroupListOutput
+	ToCompositePodGroupListOutputWithContext(context.Context) CompositePodGroupListOutput
+}
+
+//go:noinline
+func (*CompositePodGroupList) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupList)(nil))
+}
+
+//go:noinline
+func (i *CompositePodGroupList) ToCompositePodGroupListOutput() CompositePodGroupListOutput {
+	return CompositePodGroupListOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *CompositePodGroupList) ToCompositePodGroupListOutputWithContext(ctx context.Context) CompositePodGroupListOutput {
+	return CompositePodGroupListOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupListOutput is an output whose value, of type *CompositePodGroupList, becomes known during the deployment.
+type CompositePodGroupListOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupListOutput) ToCompositePodGroupListOutput() CompositePodGroupListOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListOutput) ToCompositePodGroupListOutputWithContext(context.Context) CompositePodGroupListOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListOutput) ApiVersion() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupListOutput) Items() CompositePodGroupTypeArrayOutput {
+	return CompositePodGroupTypeArrayOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupListOutput) Kind() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupListOutput) Metadata() metav1.ListMetaOutput {
+	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
+}
+
+// CompositePodGroupListArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupListArrayOutput].
+type CompositePodGroupListArrayInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupListArrayOutput() CompositePodGroupListArrayOutput
+	ToCompositePodGroupListArrayOutputWithContext(context.Context) CompositePodGroupListArrayOutput
+}
+
+// CompositePodGroupListArray is the input form of []*CompositePodGroupList. Its elements are values or outputs.
+type CompositePodGroupListArray []CompositePodGroupListInput
+
+//go:noinline
+func (CompositePodGroupListArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CompositePodGroupList)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupListArray) ToCompositePodGroupListArrayOutput() CompositePodGroupListArrayOutput {
+	return CompositePodGroupListArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupListArray) ToCompositePodGroupListArrayOutputWithContext(ctx context.Context) CompositePodGroupListArrayOutput {
+	return CompositePodGroupListArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupListArrayOutput is an output whose value, of type []*CompositePodGroupList, becomes known during the deployment.
+type CompositePodGroupListArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupListArrayOutput) ToCompositePodGroupListArrayOutput() CompositePodGroupListArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListArrayOutput) ToCompositePodGroupListArrayOutputWithContext(context.Context) CompositePodGroupListArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListArrayOutput) Index(i pulumi.IntInput) CompositePodGroupListOutput {
+	return CompositePodGroupListOutput{impl.Index(o, i)}
+}
+
+// CompositePodGroupListMapInput is an input: either a value that you write, or an output such as [CompositePodGroupListMapOutput].
+type CompositePodGroupListMapInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupListMapOutput() CompositePodGroupListMapOutput
+	ToCompositePodGroupListMapOutputWithContext(context.Context) CompositePodGroupListMapOutput
+}
+
+// CompositePodGroupListMap is the input form of map[string]*CompositePodGroupList. Its elements are values or outputs.
+type CompositePodGroupListMap map[string]CompositePodGroupListInput
+
+//go:noinline
+func (CompositePodGroupListMap) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CompositePodGroupList)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupListMap) ToCompositePodGroupListMapOutput() CompositePodGroupListMapOutput {
+	return CompositePodGroupListMapOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupListMap) ToCompositePodGroupListMapOutputWithContext(ctx context.Context) CompositePodGroupListMapOutput {
+	return CompositePodGroupListMapOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupListMapOutput is an output whose value, of type map[string]*CompositePodGroupList, becomes known during the deployment.
+type CompositePodGroupListMapOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupListMapOutput) ToCompositePodGroupListMapOutput() CompositePodGroupListMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListMapOutput) ToCompositePodGroupListMapOutputWithContext(context.Context) CompositePodGroupListMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListMapOutput) MapIndex(k pulumi.StringInput) CompositePodGroupListOutput {
+	return CompositePodGroupListOutput{impl.MapIndex(o, k)}
+}
+
+// PodGroup manages a namespaced PodGroup of scheduling.k8s.io/v1beta1.
+//
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type PodGroup struct {
 	pulumi.CustomResourceState
 
@@ -25,26 +450,27 @@ type PodGroup struct {
 }
 
 // PodGroupArgs holds the arguments of [NewPodGroup].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupArgs`.
 type PodGroupArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput
 }
 
 //go:noinline
 func (PodGroupArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupType)(nil)) }
 
-// NewPodGroup registers a [PodGroup]. It modifies neither args nor opts.
+// NewPodGroup adds a new [PodGroup] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
-	request, err := declarations.Create(ctx, 0, name, args, opts)
+	request, err := declarations.Create(ctx, 2, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -54,11 +480,11 @@ func NewPodGroup(ctx *pulumi.Context, name string, args *PodGroupArgs, opts ...p
 	return resource, nil
 }
 
-// GetPodGroup reads an existing PodGroup without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroup reads an existing PodGroup without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupState, opts ...pulumi.ResourceOption) (*PodGroup, error) {
 	resource := new(PodGroup)
-	request, err := declarations.Read(0, opts)
+	request, err := declarations.Read(2, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -68,13 +494,13 @@ func GetPodGroup(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Pod
 	return resource, nil
 }
 
-// PodGroupState is empty: [GetPodGroup] needs only an id.
+// PodGroupState has no fields, because [GetPodGroup] needs only an id.
 type PodGroupState struct{}
 
 //go:noinline
 func (PodGroupState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupInput is accepted wherever a PodGroupOutput is.
+// PodGroupInput is an input: either a value that you write, or an output such as [PodGroupOutput].
 type PodGroupInput interface {
 	pulumi.Input
 
@@ -93,7 +519,7 @@ func (i *PodGroup) ToPodGroupOutputWithContext(ctx context.Context) PodGroupOutp
 	return PodGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupOutput is an output of *PodGroup.
+// PodGroupOutput is an output whose value, of type *PodGroup, becomes known during the deployment.
 type PodGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +553,7 @@ func (o PodGroupOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupArrayInput is accepted wherever a PodGroupArrayOutput is.
+// PodGroupArrayInput is an input: either a value that you write, or an output such as [PodGroupArrayOutput].
 type PodGroupArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +561,7 @@ type PodGroupArrayInput interface {
 	ToPodGroupArrayOutputWithContext(context.Context) PodGroupArrayOutput
 }
 
-// PodGroupArray is an input of []*PodGroup.
+// PodGroupArray is the input form of []*PodGroup. Its elements are values or outputs.
 type PodGroupArray []PodGroupInput
 
 //go:noinline
@@ -151,7 +577,7 @@ func (i PodGroupArray) ToPodGroupArrayOutputWithContext(ctx context.Context) Pod
 	return PodGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupArrayOutput is an output of []*PodGroup.
+// PodGroupArrayOutput is an output whose value, of type []*PodGroup, becomes known during the deployment.
 type PodGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +593,7 @@ func (o PodGroupArrayOutput) Index(i pulumi.IntInput) PodGroupOutput {
 	return PodGroupOutput{impl.Index(o, i)}
 }
 
-// PodGroupMapInput is accepted wherever a PodGroupMapOutput is.
+// PodGroupMapInput is an input: either a value that you write, or an output such as [PodGroupMapOutput].
 type PodGroupMapInput interface {
 	pulumi.Input
 
@@ -175,7 +601,7 @@ type PodGroupMapInput interface {
 	ToPodGroupMapOutputWithContext(context.Context) PodGroupMapOutput
 }
 
-// PodGroupMap is an input of map[string]*PodGroup.
+// PodGroupMap is the input form of map[string]*PodGroup. Its elements are values or outputs.
 type PodGroupMap map[string]PodGroupInput
 
 //go:noinline
@@ -191,7 +617,7 @@ func (i PodGroupMap) ToPodGroupMapOutputWithContext(ctx context.Context) PodGrou
 	return PodGroupMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupMapOutput is an output of map[string]*PodGroup.
+// PodGroupMapOutput is an output whose value, of type map[string]*PodGroup, becomes known during the deployment.
 type PodGroupMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,9 +633,10 @@ func (o PodGroupMapOutput) MapIndex(k pulumi.StringInput) PodGroupOutput {
 	return PodGroupOutput{impl.MapIndex(o, k)}
 }
 
-// PodGroupList is a PodGroupList of scheduling.k8s.io/v1beta1: several objects as one resource.
+// PodGroupList is the kind PodGroupList of scheduling.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type PodGroupList struct {
 	pulumi.CustomResourceState
 
@@ -220,26 +647,27 @@ type PodGroupList struct {
 }
 
 // PodGroupListArgs holds the arguments of [NewPodGroupList].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupListArgs`.
 type PodGroupListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput
-	// "kind" is always sent as "PodGroupList".
+	// The constructor always sets "kind" to "PodGroupList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (PodGroupListArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupListType)(nil)) }
 
-// NewPodGroupList registers a [PodGroupList]. It modifies neither args nor opts.
+// NewPodGroupList adds a new [PodGroupList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
-	request, err := declarations.Create(ctx, 1, name, args, opts)
+	request, err := declarations.Create(ctx, 3, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -249,11 +677,11 @@ func NewPodGroupList(ctx *pulumi.Context, name string, args *PodGroupListArgs, o
 	return resource, nil
 }
 
-// GetPodGroupList reads an existing PodGroupList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupList reads an existing PodGroupList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupListState, opts ...pulumi.ResourceOption) (*PodGroupList, error) {
 	resource := new(PodGroupList)
-	request, err := declarations.Read(1, opts)
+	request, err := declarations.Read(3, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -263,13 +691,13 @@ func GetPodGroupList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// PodGroupListState is empty: [GetPodGroupList] needs only an id.
+// PodGroupListState has no fields, because [GetPodGroupList] needs only an id.
 type PodGroupListState struct{}
 
 //go:noinline
 func (PodGroupListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupListInput is accepted wherever a PodGroupListOutput is.
+// PodGroupListInput is an input: either a value that you write, or an output such as [PodGroupListOutput].
 type PodGroupListInput interface {
 	pulumi.Input
 
@@ -290,7 +718,7 @@ func (i *PodGroupList) ToPodGroupListOutputWithContext(ctx context.Context) PodG
 	return PodGroupListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListOutput is an output of *PodGroupList.
+// PodGroupListOutput is an output whose value, of type *PodGroupList, becomes known during the deployment.
 type PodGroupListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +749,7 @@ func (o PodGroupListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupListArrayInput is accepted wherever a PodGroupListArrayOutput is.
+// PodGroupListArrayInput is an input: either a value that you write, or an output such as [PodGroupListArrayOutput].
 type PodGroupListArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +757,7 @@ type PodGroupListArrayInput interface {
 	ToPodGroupListArrayOutputWithContext(context.Context) PodGroupListArrayOutput
 }
 
-// PodGroupListArray is an input of []*PodGroupList.
+// PodGroupListArray is the input form of []*PodGroupList. Its elements are values or outputs.
 type PodGroupListArray []PodGroupListInput
 
 //go:noinline
@@ -345,7 +773,7 @@ func (i PodGroupListArray) ToPodGroupListArrayOutputWithContext(ctx context.Cont
 	return PodGroupListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListArrayOutput is an output of []*PodGroupList.
+// PodGroupListArrayOutput is an output whose value, of type []*PodGroupList, becomes known during the deployment.
 type PodGroupListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +789,7 @@ func (o PodGroupListArrayOutput) Index(i pulumi.IntInput) PodGroupListOutput {
 	return PodGroupListOutput{impl.Index(o, i)}
 }
 
-// PodGroupListMapInput is accepted wherever a PodGroupListMapOutput is.
+// PodGroupListMapInput is an input: either a value that you write, or an output such as [PodGroupListMapOutput].
 type PodGroupListMapInput interface {
 	pulumi.Input
 
@@ -369,7 +797,7 @@ type PodGroupListMapInput interface {
 	ToPodGroupListMapOutputWithContext(context.Context) PodGroupListMapOutput
 }
 
-// PodGroupListMap is an input of map[string]*PodGroupList.
+// PodGroupListMap is the input form of map[string]*PodGroupList. Its elements are values or outputs.
 type PodGroupListMap map[string]PodGroupListInput
 
 //go:noinline
@@ -387,7 +815,7 @@ func (i PodGroupListMap) ToPodGroupListMapOutputWithContext(ctx context.Context)
 	return PodGroupListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListMapOutput is an output of map[string]*PodGroupList.
+// PodGroupListMapOutput is an output whose value, of type map[string]*PodGroupList, becomes known during the deployment.
 type PodGroupListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,9 +831,9 @@ func (o PodGroupListMapOutput) MapIndex(k pulumi.StringInput) PodGroupListOutput
 	return PodGroupListOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityClass is a cluster-wide PriorityClass of scheduling.k8s.io/v1beta1.
+// PriorityClass manages a cluster-scoped PriorityClass of scheduling.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClass instead.
 type PriorityClass struct {
 	pulumi.CustomResourceState
 
@@ -419,32 +847,33 @@ type PriorityClass struct {
 }
 
 // PriorityClassArgs holds the arguments of [NewPriorityClass].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassArgs`.
 type PriorityClassArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput
-	// "kind" is always sent as "PriorityClass".
+	// The constructor always sets "kind" to "PriorityClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy". Write pulumi.String(...).
 	PreemptionPolicy pulumi.StringPtrInput
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput
 }
 
 //go:noinline
 func (PriorityClassArgs) ElementType() reflect.Type { return impl.ElemOf((*PriorityClassType)(nil)) }
 
-// NewPriorityClass registers a [PriorityClass]. It modifies neither args nor opts.
+// NewPriorityClass adds a new [PriorityClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClass instead.
 func NewPriorityClass(ctx *pulumi.Context, name string, args *PriorityClassArgs, opts ...pulumi.ResourceOption) (*PriorityClass, error) {
 	resource := new(PriorityClass)
-	request, err := declarations.Create(ctx, 2, name, args, opts)
+	request, err := declarations.Create(ctx, 4, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -454,11 +883,11 @@ func NewPriorityClass(ctx *pulumi.Context, name string, args *PriorityClassArgs,
 	return resource, nil
 }
 
-// GetPriorityClass reads an existing PriorityClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClass reads an existing PriorityClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassState, opts ...pulumi.ResourceOption) (*PriorityClass, error) {
 	resource := new(PriorityClass)
-	request, err := declarations.Read(2, opts)
+	request, err := declarations.Read(4, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -468,13 +897,13 @@ func GetPriorityClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PriorityClassState is empty: [GetPriorityClass] needs only an id.
+// PriorityClassState has no fields, because [GetPriorityClass] needs only an id.
 type PriorityClassState struct{}
 
 //go:noinline
 func (PriorityClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassInput is accepted wherever a PriorityClassOutput is.
+// PriorityClassInput is an input: either a value that you write, or an output such as [PriorityClassOutput].
 type PriorityClassInput interface {
 	pulumi.Input
 
@@ -495,7 +924,7 @@ func (i *PriorityClass) ToPriorityClassOutputWithContext(ctx context.Context) Pr
 	return PriorityClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassOutput is an output of *PriorityClass.
+// PriorityClassOutput is an output whose value, of type *PriorityClass, becomes known during the deployment.
 type PriorityClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -541,7 +970,7 @@ func (o PriorityClassOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PriorityClassArrayInput is accepted wherever a PriorityClassArrayOutput is.
+// PriorityClassArrayInput is an input: either a value that you write, or an output such as [PriorityClassArrayOutput].
 type PriorityClassArrayInput interface {
 	pulumi.Input
 
@@ -549,7 +978,7 @@ type PriorityClassArrayInput interface {
 	ToPriorityClassArrayOutputWithContext(context.Context) PriorityClassArrayOutput
 }
 
-// PriorityClassArray is an input of []*PriorityClass.
+// PriorityClassArray is the input form of []*PriorityClass. Its elements are values or outputs.
 type PriorityClassArray []PriorityClassInput
 
 //go:noinline
@@ -565,7 +994,7 @@ func (i PriorityClassArray) ToPriorityClassArrayOutputWithContext(ctx context.Co
 	return PriorityClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassArrayOutput is an output of []*PriorityClass.
+// PriorityClassArrayOutput is an output whose value, of type []*PriorityClass, becomes known during the deployment.
 type PriorityClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -581,7 +1010,7 @@ func (o PriorityClassArrayOutput) Index(i pulumi.IntInput) PriorityClassOutput {
 	return PriorityClassOutput{impl.Index(o, i)}
 }
 
-// PriorityClassMapInput is accepted wherever a PriorityClassMapOutput is.
+// PriorityClassMapInput is an input: either a value that you write, or an output such as [PriorityClassMapOutput].
 type PriorityClassMapInput interface {
 	pulumi.Input
 
@@ -589,7 +1018,7 @@ type PriorityClassMapInput interface {
 	ToPriorityClassMapOutputWithContext(context.Context) PriorityClassMapOutput
 }
 
-// PriorityClassMap is an input of map[string]*PriorityClass.
+// PriorityClassMap is the input form of map[string]*PriorityClass. Its elements are values or outputs.
 type PriorityClassMap map[string]PriorityClassInput
 
 //go:noinline
@@ -607,7 +1036,7 @@ func (i PriorityClassMap) ToPriorityClassMapOutputWithContext(ctx context.Contex
 	return PriorityClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassMapOutput is an output of map[string]*PriorityClass.
+// PriorityClassMapOutput is an output whose value, of type map[string]*PriorityClass, becomes known during the deployment.
 type PriorityClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -623,9 +1052,10 @@ func (o PriorityClassMapOutput) MapIndex(k pulumi.StringInput) PriorityClassOutp
 	return PriorityClassOutput{impl.MapIndex(o, k)}
 }
 
-// PriorityClassList is a PriorityClassList of scheduling.k8s.io/v1beta1: several objects as one resource.
+// PriorityClassList is the kind PriorityClassList of scheduling.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClassList instead.
 type PriorityClassList struct {
 	pulumi.CustomResourceState
 
@@ -636,14 +1066,15 @@ type PriorityClassList struct {
 }
 
 // PriorityClassListArgs holds the arguments of [NewPriorityClassList].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassListArgs`.
 type PriorityClassListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PriorityClassTypeArray{...}.
 	Items PriorityClassTypeArrayInput
-	// "kind" is always sent as "PriorityClassList".
+	// The constructor always sets "kind" to "PriorityClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -652,12 +1083,12 @@ func (PriorityClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityClassListType)(nil))
 }
 
-// NewPriorityClassList registers a [PriorityClassList]. It modifies neither args nor opts.
+// NewPriorityClassList adds a new [PriorityClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClassList instead.
 func NewPriorityClassList(ctx *pulumi.Context, name string, args *PriorityClassListArgs, opts ...pulumi.ResourceOption) (*PriorityClassList, error) {
 	resource := new(PriorityClassList)
-	request, err := declarations.Create(ctx, 3, name, args, opts)
+	request, err := declarations.Create(ctx, 5, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -667,11 +1098,11 @@ func NewPriorityClassList(ctx *pulumi.Context, name string, args *PriorityClassL
 	return resource, nil
 }
 
-// GetPriorityClassList reads an existing PriorityClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClassList reads an existing PriorityClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassListState, opts ...pulumi.ResourceOption) (*PriorityClassList, error) {
 	resource := new(PriorityClassList)
-	request, err := declarations.Read(3, opts)
+	request, err := declarations.Read(5, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -681,13 +1112,13 @@ func GetPriorityClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// PriorityClassListState is empty: [GetPriorityClassList] needs only an id.
+// PriorityClassListState has no fields, because [GetPriorityClassList] needs only an id.
 type PriorityClassListState struct{}
 
 //go:noinline
 func (PriorityClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassListInput is accepted wherever a PriorityClassListOutput is.
+// PriorityClassListInput is an input: either a value that you write, or an output such as [PriorityClassListOutput].
 type PriorityClassListInput interface {
 	pulumi.Input
 
@@ -708,7 +1139,7 @@ func (i *PriorityClassList) ToPriorityClassListOutputWithContext(ctx context.Con
 	return PriorityClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListOutput is an output of *PriorityClassList.
+// PriorityClassListOutput is an output whose value, of type *PriorityClassList, becomes known during the deployment.
 type PriorityClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -739,7 +1170,7 @@ func (o PriorityClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityClassListArrayInput is accepted wherever a PriorityClassListArrayOutput is.
+// PriorityClassListArrayInput is an input: either a value that you write, or an output such as [PriorityClassListArrayOutput].
 type PriorityClassListArrayInput interface {
 	pulumi.Input
 
@@ -747,7 +1178,7 @@ type PriorityClassListArrayInput interface {
 	ToPriorityClassListArrayOutputWithContext(context.Context) PriorityClassListArrayOutput
 }
 
-// PriorityClassListArray is an input of []*PriorityClassList.
+// PriorityClassListArray is the input form of []*PriorityClassList. Its elements are values or outputs.
 type PriorityClassListArray []PriorityClassListInput
 
 //go:noinline
@@ -765,7 +1196,7 @@ func (i PriorityClassListArray) ToPriorityClassListArrayOutputWithContext(ctx co
 	return PriorityClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListArrayOutput is an output of []*PriorityClassList.
+// PriorityClassListArrayOutput is an output whose value, of type []*PriorityClassList, becomes known during the deployment.
 type PriorityClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -783,7 +1214,7 @@ func (o PriorityClassListArrayOutput) Index(i pulumi.IntInput) PriorityClassList
 	return PriorityClassListOutput{impl.Index(o, i)}
 }
 
-// PriorityClassListMapInput is accepted wherever a PriorityClassListMapOutput is.
+// PriorityClassListMapInput is an input: either a value that you write, or an output such as [PriorityClassListMapOutput].
 type PriorityClassListMapInput interface {
 	pulumi.Input
 
@@ -791,7 +1222,7 @@ type PriorityClassListMapInput interface {
 	ToPriorityClassListMapOutputWithContext(context.Context) PriorityClassListMapOutput
 }
 
-// PriorityClassListMap is an input of map[string]*PriorityClassList.
+// PriorityClassListMap is the input form of map[string]*PriorityClassList. Its elements are values or outputs.
 type PriorityClassListMap map[string]PriorityClassListInput
 
 //go:noinline
@@ -809,7 +1240,7 @@ func (i PriorityClassListMap) ToPriorityClassListMapOutputWithContext(ctx contex
 	return PriorityClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListMapOutput is an output of map[string]*PriorityClassList.
+// PriorityClassListMapOutput is an output whose value, of type map[string]*PriorityClassList, becomes known during the deployment.
 type PriorityClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -827,9 +1258,9 @@ func (o PriorityClassListMapOutput) MapIndex(k pulumi.StringInput) PriorityClass
 	return PriorityClassListOutput{impl.MapIndex(o, k)}
 }
 
-// Workload is a namespaced Workload of scheduling.k8s.io/v1beta1.
+// Workload manages a namespaced Workload of scheduling.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type Workload struct {
 	pulumi.CustomResourceState
 
@@ -840,26 +1271,27 @@ type Workload struct {
 }
 
 // WorkloadArgs holds the arguments of [NewWorkload].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadArgs`.
 type WorkloadArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput
 }
 
 //go:noinline
 func (WorkloadArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadType)(nil)) }
 
-// NewWorkload registers a [Workload]. It modifies neither args nor opts.
+// NewWorkload adds a new [Workload] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
-	request, err := declarations.Create(ctx, 4, name, args, opts)
+	request, err := declarations.Create(ctx, 6, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -869,11 +1301,11 @@ func NewWorkload(ctx *pulumi.Context, name string, args *WorkloadArgs, opts ...p
 	return resource, nil
 }
 
-// GetWorkload reads an existing Workload without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkload reads an existing Workload without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadState, opts ...pulumi.ResourceOption) (*Workload, error) {
 	resource := new(Workload)
-	request, err := declarations.Read(4, opts)
+	request, err := declarations.Read(6, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -883,13 +1315,13 @@ func GetWorkload(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Wor
 	return resource, nil
 }
 
-// WorkloadState is empty: [GetWorkload] needs only an id.
+// WorkloadState has no fields, because [GetWorkload] needs only an id.
 type WorkloadState struct{}
 
 //go:noinline
 func (WorkloadState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadInput is accepted wherever a WorkloadOutput is.
+// WorkloadInput is an input: either a value that you write, or an output such as [WorkloadOutput].
 type WorkloadInput interface {
 	pulumi.Input
 
@@ -908,7 +1340,7 @@ func (i *Workload) ToWorkloadOutputWithContext(ctx context.Context) WorkloadOutp
 	return WorkloadOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadOutput is an output of *Workload.
+// WorkloadOutput is an output whose value, of type *Workload, becomes known during the deployment.
 type WorkloadOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -937,7 +1369,7 @@ func (o WorkloadOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadArrayInput is accepted wherever a WorkloadArrayOutput is.
+// WorkloadArrayInput is an input: either a value that you write, or an output such as [WorkloadArrayOutput].
 type WorkloadArrayInput interface {
 	pulumi.Input
 
@@ -945,7 +1377,7 @@ type WorkloadArrayInput interface {
 	ToWorkloadArrayOutputWithContext(context.Context) WorkloadArrayOutput
 }
 
-// WorkloadArray is an input of []*Workload.
+// WorkloadArray is the input form of []*Workload. Its elements are values or outputs.
 type WorkloadArray []WorkloadInput
 
 //go:noinline
@@ -961,7 +1393,7 @@ func (i WorkloadArray) ToWorkloadArrayOutputWithContext(ctx context.Context) Wor
 	return WorkloadArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadArrayOutput is an output of []*Workload.
+// WorkloadArrayOutput is an output whose value, of type []*Workload, becomes known during the deployment.
 type WorkloadArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -977,7 +1409,7 @@ func (o WorkloadArrayOutput) Index(i pulumi.IntInput) WorkloadOutput {
 	return WorkloadOutput{impl.Index(o, i)}
 }
 
-// WorkloadMapInput is accepted wherever a WorkloadMapOutput is.
+// WorkloadMapInput is an input: either a value that you write, or an output such as [WorkloadMapOutput].
 type WorkloadMapInput interface {
 	pulumi.Input
 
@@ -985,7 +1417,7 @@ type WorkloadMapInput interface {
 	ToWorkloadMapOutputWithContext(context.Context) WorkloadMapOutput
 }
 
-// WorkloadMap is an input of map[string]*Workload.
+// WorkloadMap is the input form of map[string]*Workload. Its elements are values or outputs.
 type WorkloadMap map[string]WorkloadInput
 
 //go:noinline
@@ -1001,7 +1433,7 @@ func (i WorkloadMap) ToWorkloadMapOutputWithContext(ctx context.Context) Workloa
 	return WorkloadMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadMapOutput is an output of map[string]*Workload.
+// WorkloadMapOutput is an output whose value, of type map[string]*Workload, becomes known during the deployment.
 type WorkloadMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1017,9 +1449,10 @@ func (o WorkloadMapOutput) MapIndex(k pulumi.StringInput) WorkloadOutput {
 	return WorkloadOutput{impl.MapIndex(o, k)}
 }
 
-// WorkloadList is a WorkloadList of scheduling.k8s.io/v1beta1: several objects as one resource.
+// WorkloadList is the kind WorkloadList of scheduling.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type WorkloadList struct {
 	pulumi.CustomResourceState
 
@@ -1030,26 +1463,27 @@ type WorkloadList struct {
 }
 
 // WorkloadListArgs holds the arguments of [NewWorkloadList].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadListArgs`.
 type WorkloadListArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput
-	// "kind" is always sent as "WorkloadList".
+	// The constructor always sets "kind" to "WorkloadList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (WorkloadListArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadListType)(nil)) }
 
-// NewWorkloadList registers a [WorkloadList]. It modifies neither args nor opts.
+// NewWorkloadList adds a new [WorkloadList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
-	request, err := declarations.Create(ctx, 5, name, args, opts)
+	request, err := declarations.Create(ctx, 7, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -1059,11 +1493,11 @@ func NewWorkloadList(ctx *pulumi.Context, name string, args *WorkloadListArgs, o
 	return resource, nil
 }
 
-// GetWorkloadList reads an existing WorkloadList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadList reads an existing WorkloadList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadListState, opts ...pulumi.ResourceOption) (*WorkloadList, error) {
 	resource := new(WorkloadList)
-	request, err := declarations.Read(5, opts)
+	request, err := declarations.Read(7, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -1073,13 +1507,13 @@ func GetWorkloadList(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// WorkloadListState is empty: [GetWorkloadList] needs only an id.
+// WorkloadListState has no fields, because [GetWorkloadList] needs only an id.
 type WorkloadListState struct{}
 
 //go:noinline
 func (WorkloadListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadListInput is accepted wherever a WorkloadListOutput is.
+// WorkloadListInput is an input: either a value that you write, or an output such as [WorkloadListOutput].
 type WorkloadListInput interface {
 	pulumi.Input
 
@@ -1100,7 +1534,7 @@ func (i *WorkloadList) ToWorkloadListOutputWithContext(ctx context.Context) Work
 	return WorkloadListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListOutput is an output of *WorkloadList.
+// WorkloadListOutput is an output whose value, of type *WorkloadList, becomes known during the deployment.
 type WorkloadListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1131,7 +1565,7 @@ func (o WorkloadListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadListArrayInput is accepted wherever a WorkloadListArrayOutput is.
+// WorkloadListArrayInput is an input: either a value that you write, or an output such as [WorkloadListArrayOutput].
 type WorkloadListArrayInput interface {
 	pulumi.Input
 
@@ -1139,7 +1573,7 @@ type WorkloadListArrayInput interface {
 	ToWorkloadListArrayOutputWithContext(context.Context) WorkloadListArrayOutput
 }
 
-// WorkloadListArray is an input of []*WorkloadList.
+// WorkloadListArray is the input form of []*WorkloadList. Its elements are values or outputs.
 type WorkloadListArray []WorkloadListInput
 
 //go:noinline
@@ -1155,7 +1589,7 @@ func (i WorkloadListArray) ToWorkloadListArrayOutputWithContext(ctx context.Cont
 	return WorkloadListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListArrayOutput is an output of []*WorkloadList.
+// WorkloadListArrayOutput is an output whose value, of type []*WorkloadList, becomes known during the deployment.
 type WorkloadListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1171,7 +1605,7 @@ func (o WorkloadListArrayOutput) Index(i pulumi.IntInput) WorkloadListOutput {
 	return WorkloadListOutput{impl.Index(o, i)}
 }
 
-// WorkloadListMapInput is accepted wherever a WorkloadListMapOutput is.
+// WorkloadListMapInput is an input: either a value that you write, or an output such as [WorkloadListMapOutput].
 type WorkloadListMapInput interface {
 	pulumi.Input
 
@@ -1179,7 +1613,7 @@ type WorkloadListMapInput interface {
 	ToWorkloadListMapOutputWithContext(context.Context) WorkloadListMapOutput
 }
 
-// WorkloadListMap is an input of map[string]*WorkloadList.
+// WorkloadListMap is the input form of map[string]*WorkloadList. Its elements are values or outputs.
 type WorkloadListMap map[string]WorkloadListInput
 
 //go:noinline
@@ -1197,7 +1631,7 @@ func (i WorkloadListMap) ToWorkloadListMapOutputWithContext(ctx context.Context)
 	return WorkloadListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListMapOutput is an output of map[string]*WorkloadList.
+// WorkloadListMapOutput is an output whose value, of type map[string]*WorkloadList, becomes known during the deployment.
 type WorkloadListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

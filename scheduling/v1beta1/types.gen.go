@@ -11,12 +11,12 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// AllCompositeDisruptionMode is the plain form of AllCompositeDisruptionMode in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode.all --api-version=scheduling.k8s.io/v1beta1`.
+// AllCompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [AllCompositeDisruptionModeArgs].
+// See `kubectl explain compositepodgroup.spec.disruptionMode.all --api-version=scheduling.k8s.io/v1beta1`.
 type AllCompositeDisruptionMode struct {
 }
 
-// AllCompositeDisruptionModeInput is accepted wherever a AllCompositeDisruptionModeOutput is.
+// AllCompositeDisruptionModeInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModeOutput].
 type AllCompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type AllCompositeDisruptionModeInput interface {
 	ToAllCompositeDisruptionModeOutputWithContext(context.Context) AllCompositeDisruptionModeOutput
 }
 
-// AllCompositeDisruptionModeArgs is [AllCompositeDisruptionMode] as an input.
+// AllCompositeDisruptionModeArgs is the input form of [AllCompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.AllCompositeDisruptionModeArgs`.
 type AllCompositeDisruptionModeArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i AllCompositeDisruptionModeArgs) ToAllCompositeDisruptionModeOutputWithCo
 	return AllCompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModeOutput is an output of AllCompositeDisruptionMode.
+// AllCompositeDisruptionModeOutput is an output whose value, of type AllCompositeDisruptionMode, becomes known during the deployment.
 type AllCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o AllCompositeDisruptionModeOutput) ToAllCompositeDisruptionModeOutputWith
 	return o
 }
 
-// AllCompositeDisruptionModePtrInput is accepted wherever a AllCompositeDisruptionModePtrOutput is.
+// AllCompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePtrOutput].
 type AllCompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToAllCompositeDisruptionMode) ToAllCompositeDisruptionModePtrOutputW
 	return AllCompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePtrOutput is an output of *AllCompositeDisruptionMode.
+// AllCompositeDisruptionModePtrOutput is an output whose value, of type *AllCompositeDisruptionMode, becomes known during the deployment.
 type AllCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,12 +125,12 @@ func (o AllCompositeDisruptionModePtrOutput) Elem() AllCompositeDisruptionModeOu
 	return AllCompositeDisruptionModeOutput{impl.Elem(o)}
 }
 
-// AllDisruptionMode is the plain form of AllDisruptionMode in scheduling.k8s.io/v1beta1.
+// AllDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [AllDisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode.all --api-version=scheduling.k8s.io/v1beta1`.
 type AllDisruptionMode struct {
 }
 
-// AllDisruptionModeInput is accepted wherever a AllDisruptionModeOutput is.
+// AllDisruptionModeInput is an input: either a value that you write, or an output such as [AllDisruptionModeOutput].
 type AllDisruptionModeInput interface {
 	pulumi.Input
 
@@ -137,7 +138,8 @@ type AllDisruptionModeInput interface {
 	ToAllDisruptionModeOutputWithContext(context.Context) AllDisruptionModeOutput
 }
 
-// AllDisruptionModeArgs is [AllDisruptionMode] as an input.
+// AllDisruptionModeArgs is the input form of [AllDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.AllDisruptionModeArgs`.
 type AllDisruptionModeArgs struct {
 }
 
@@ -156,7 +158,7 @@ func (i AllDisruptionModeArgs) ToAllDisruptionModeOutputWithContext(ctx context.
 	return AllDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModeOutput is an output of AllDisruptionMode.
+// AllDisruptionModeOutput is an output whose value, of type AllDisruptionMode, becomes known during the deployment.
 type AllDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +169,7 @@ func (o AllDisruptionModeOutput) ToAllDisruptionModeOutputWithContext(context.Co
 	return o
 }
 
-// AllDisruptionModePtrInput is accepted wherever a AllDisruptionModePtrOutput is.
+// AllDisruptionModePtrInput is an input: either a value that you write, or an output such as [AllDisruptionModePtrOutput].
 type AllDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -217,7 +219,7 @@ func (i *ptrToAllDisruptionMode) ToAllDisruptionModePtrOutputWithContext(ctx con
 	return AllDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePtrOutput is an output of *AllDisruptionMode.
+// AllDisruptionModePtrOutput is an output whose value, of type *AllDisruptionMode, becomes known during the deployment.
 type AllDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -235,12 +237,12 @@ func (o AllDisruptionModePtrOutput) Elem() AllDisruptionModeOutput {
 	return AllDisruptionModeOutput{impl.Elem(o)}
 }
 
-// BasicSchedulingPolicy is the plain form of BasicSchedulingPolicy in scheduling.k8s.io/v1beta1.
+// BasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [BasicSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1beta1`.
 type BasicSchedulingPolicy struct {
 }
 
-// BasicSchedulingPolicyInput is accepted wherever a BasicSchedulingPolicyOutput is.
+// BasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyOutput].
 type BasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -248,7 +250,8 @@ type BasicSchedulingPolicyInput interface {
 	ToBasicSchedulingPolicyOutputWithContext(context.Context) BasicSchedulingPolicyOutput
 }
 
-// BasicSchedulingPolicyArgs is [BasicSchedulingPolicy] as an input.
+// BasicSchedulingPolicyArgs is the input form of [BasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyArgs struct {
 }
 
@@ -267,7 +270,7 @@ func (i BasicSchedulingPolicyArgs) ToBasicSchedulingPolicyOutputWithContext(ctx 
 	return BasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyOutput is an output of BasicSchedulingPolicy.
+// BasicSchedulingPolicyOutput is an output whose value, of type BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -280,7 +283,7 @@ func (o BasicSchedulingPolicyOutput) ToBasicSchedulingPolicyOutputWithContext(co
 	return o
 }
 
-// BasicSchedulingPolicyPtrInput is accepted wherever a BasicSchedulingPolicyPtrOutput is.
+// BasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPtrOutput].
 type BasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -330,7 +333,7 @@ func (i *ptrToBasicSchedulingPolicy) ToBasicSchedulingPolicyPtrOutputWithContext
 	return BasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPtrOutput is an output of *BasicSchedulingPolicy.
+// BasicSchedulingPolicyPtrOutput is an output whose value, of type *BasicSchedulingPolicy, becomes known during the deployment.
 type BasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -348,12 +351,12 @@ func (o BasicSchedulingPolicyPtrOutput) Elem() BasicSchedulingPolicyOutput {
 	return BasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// CompositeBasicSchedulingPolicy is the plain form of CompositeBasicSchedulingPolicy in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1beta1`.
+// CompositeBasicSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositeBasicSchedulingPolicyArgs].
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeBasicSchedulingPolicy struct {
 }
 
-// CompositeBasicSchedulingPolicyInput is accepted wherever a CompositeBasicSchedulingPolicyOutput is.
+// CompositeBasicSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyOutput].
 type CompositeBasicSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -361,7 +364,8 @@ type CompositeBasicSchedulingPolicyInput interface {
 	ToCompositeBasicSchedulingPolicyOutputWithContext(context.Context) CompositeBasicSchedulingPolicyOutput
 }
 
-// CompositeBasicSchedulingPolicyArgs is [CompositeBasicSchedulingPolicy] as an input.
+// CompositeBasicSchedulingPolicyArgs is the input form of [CompositeBasicSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeBasicSchedulingPolicyArgs`.
 type CompositeBasicSchedulingPolicyArgs struct {
 }
 
@@ -380,7 +384,7 @@ func (i CompositeBasicSchedulingPolicyArgs) ToCompositeBasicSchedulingPolicyOutp
 	return CompositeBasicSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyOutput is an output of CompositeBasicSchedulingPolicy.
+// CompositeBasicSchedulingPolicyOutput is an output whose value, of type CompositeBasicSchedulingPolicy, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +397,7 @@ func (o CompositeBasicSchedulingPolicyOutput) ToCompositeBasicSchedulingPolicyOu
 	return o
 }
 
-// CompositeBasicSchedulingPolicyPtrInput is accepted wherever a CompositeBasicSchedulingPolicyPtrOutput is.
+// CompositeBasicSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPtrOutput].
 type CompositeBasicSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -443,7 +447,7 @@ func (i *ptrToCompositeBasicSchedulingPolicy) ToCompositeBasicSchedulingPolicyPt
 	return CompositeBasicSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPtrOutput is an output of *CompositeBasicSchedulingPolicy.
+// CompositeBasicSchedulingPolicyPtrOutput is an output whose value, of type *CompositeBasicSchedulingPolicy, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -461,16 +465,16 @@ func (o CompositeBasicSchedulingPolicyPtrOutput) Elem() CompositeBasicScheduling
 	return CompositeBasicSchedulingPolicyOutput{impl.Elem(o)}
 }
 
-// CompositeDisruptionMode is the plain form of CompositeDisruptionMode in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
+// CompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [CompositeDisruptionModeArgs].
+// See `kubectl explain compositepodgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeDisruptionMode struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllCompositeDisruptionMode `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleCompositeDisruptionMode `pulumi:"single" json:"single,omitzero"`
 }
 
-// CompositeDisruptionModeInput is accepted wherever a CompositeDisruptionModeOutput is.
+// CompositeDisruptionModeInput is an input: either a value that you write, or an output such as [CompositeDisruptionModeOutput].
 type CompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -478,11 +482,12 @@ type CompositeDisruptionModeInput interface {
 	ToCompositeDisruptionModeOutputWithContext(context.Context) CompositeDisruptionModeOutput
 }
 
-// CompositeDisruptionModeArgs is [CompositeDisruptionMode] as an input.
+// CompositeDisruptionModeArgs is the input form of [CompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeDisruptionModeArgs`.
 type CompositeDisruptionModeArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllCompositeDisruptionModeArgs{...}.
 	All AllCompositeDisruptionModePtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleCompositeDisruptionModeArgs{...}.
 	Single SingleCompositeDisruptionModePtrInput `pulumi:"single"`
 }
 
@@ -501,7 +506,7 @@ func (i CompositeDisruptionModeArgs) ToCompositeDisruptionModeOutputWithContext(
 	return CompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModeOutput is an output of CompositeDisruptionMode.
+// CompositeDisruptionModeOutput is an output whose value, of type CompositeDisruptionMode, becomes known during the deployment.
 type CompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -524,7 +529,7 @@ func (o CompositeDisruptionModeOutput) Single() SingleCompositeDisruptionModePtr
 	return SingleCompositeDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeDisruptionModePtrInput is accepted wherever a CompositeDisruptionModePtrOutput is.
+// CompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePtrOutput].
 type CompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -574,7 +579,7 @@ func (i *ptrToCompositeDisruptionMode) ToCompositeDisruptionModePtrOutputWithCon
 	return CompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePtrOutput is an output of *CompositeDisruptionMode.
+// CompositeDisruptionModePtrOutput is an output whose value, of type *CompositeDisruptionMode, becomes known during the deployment.
 type CompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -602,14 +607,14 @@ func (o CompositeDisruptionModePtrOutput) Single() SingleCompositeDisruptionMode
 	return SingleCompositeDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeGangSchedulingPolicy is the plain form of CompositeGangSchedulingPolicy in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
+// CompositeGangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositeGangSchedulingPolicyArgs].
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeGangSchedulingPolicy struct {
-	// "minGroupCount", required.
+	// The required field "minGroupCount".
 	MinGroupCount int `pulumi:"minGroupCount" json:"minGroupCount"`
 }
 
-// CompositeGangSchedulingPolicyInput is accepted wherever a CompositeGangSchedulingPolicyOutput is.
+// CompositeGangSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyOutput].
 type CompositeGangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -617,9 +622,10 @@ type CompositeGangSchedulingPolicyInput interface {
 	ToCompositeGangSchedulingPolicyOutputWithContext(context.Context) CompositeGangSchedulingPolicyOutput
 }
 
-// CompositeGangSchedulingPolicyArgs is [CompositeGangSchedulingPolicy] as an input.
+// CompositeGangSchedulingPolicyArgs is the input form of [CompositeGangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeGangSchedulingPolicyArgs`.
 type CompositeGangSchedulingPolicyArgs struct {
-	// "minGroupCount", required.
+	// The required field "minGroupCount". Write pulumi.Int(...).
 	MinGroupCount pulumi.IntInput `pulumi:"minGroupCount"`
 }
 
@@ -638,7 +644,7 @@ func (i CompositeGangSchedulingPolicyArgs) ToCompositeGangSchedulingPolicyOutput
 	return CompositeGangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyOutput is an output of CompositeGangSchedulingPolicy.
+// CompositeGangSchedulingPolicyOutput is an output whose value, of type CompositeGangSchedulingPolicy, becomes known during the deployment.
 type CompositeGangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -656,7 +662,7 @@ func (o CompositeGangSchedulingPolicyOutput) MinGroupCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositeGangSchedulingPolicyPtrInput is accepted wherever a CompositeGangSchedulingPolicyPtrOutput is.
+// CompositeGangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPtrOutput].
 type CompositeGangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -706,7 +712,7 @@ func (i *ptrToCompositeGangSchedulingPolicy) ToCompositeGangSchedulingPolicyPtrO
 	return CompositeGangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPtrOutput is an output of *CompositeGangSchedulingPolicy.
+// CompositeGangSchedulingPolicyPtrOutput is an output whose value, of type *CompositeGangSchedulingPolicy, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -729,14 +735,234 @@ func (o CompositeGangSchedulingPolicyPtrOutput) MinGroupCount() pulumi.IntPtrOut
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingConstraints is the plain form of CompositePodGroupSchedulingConstraints in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
+// CompositePodGroupType holds the kind CompositePodGroup of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [CompositePodGroupTypeArgs].
+// See `kubectl explain compositepodgroup --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupType struct {
+	// The optional field "apiVersion".
+	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
+	// The optional field "kind".
+	Kind *string `pulumi:"kind" json:"kind,omitzero"`
+	// The optional field "metadata".
+	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
+	// The required field "spec".
+	Spec CompositePodGroupSpec `pulumi:"spec" json:"spec"`
+	// The optional field "status".
+	Status *CompositePodGroupStatus `pulumi:"status" json:"status,omitzero"`
+}
+
+// CompositePodGroupTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupTypeOutput].
+type CompositePodGroupTypeInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupTypeOutput() CompositePodGroupTypeOutput
+	ToCompositePodGroupTypeOutputWithContext(context.Context) CompositePodGroupTypeOutput
+}
+
+// CompositePodGroupTypeArgs is the input form of [CompositePodGroupType]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupTypeArgs`.
+type CompositePodGroupTypeArgs struct {
+	// The optional field "apiVersion". Write pulumi.String(...).
+	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
+	// The optional field "kind". Write pulumi.String(...).
+	Kind pulumi.StringPtrInput `pulumi:"kind"`
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
+	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
+	// The required field "spec". Write CompositePodGroupSpecArgs{...}.
+	Spec CompositePodGroupSpecInput `pulumi:"spec"`
+	// The optional field "status". Write CompositePodGroupStatusArgs{...}.
+	Status CompositePodGroupStatusPtrInput `pulumi:"status"`
+}
+
+//go:noinline
+func (CompositePodGroupTypeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupType)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupTypeArgs) ToCompositePodGroupTypeOutput() CompositePodGroupTypeOutput {
+	return CompositePodGroupTypeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupTypeArgs) ToCompositePodGroupTypeOutputWithContext(ctx context.Context) CompositePodGroupTypeOutput {
+	return CompositePodGroupTypeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupTypeOutput is an output whose value, of type CompositePodGroupType, becomes known during the deployment.
+type CompositePodGroupTypeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) ToCompositePodGroupTypeOutput() CompositePodGroupTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) ToCompositePodGroupTypeOutputWithContext(context.Context) CompositePodGroupTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) ApiVersion() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
+	return metav1.ObjectMetaPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) Spec() CompositePodGroupSpecOutput {
+	return CompositePodGroupSpecOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupTypeOutput) Status() CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+// CompositePodGroupTypeArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTypeArrayOutput].
+type CompositePodGroupTypeArrayInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupTypeArrayOutput() CompositePodGroupTypeArrayOutput
+	ToCompositePodGroupTypeArrayOutputWithContext(context.Context) CompositePodGroupTypeArrayOutput
+}
+
+// CompositePodGroupTypeArray is the input form of []CompositePodGroupType. Its elements are values or outputs.
+type CompositePodGroupTypeArray []CompositePodGroupTypeInput
+
+//go:noinline
+func (CompositePodGroupTypeArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]CompositePodGroupType)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupTypeArray) ToCompositePodGroupTypeArrayOutput() CompositePodGroupTypeArrayOutput {
+	return CompositePodGroupTypeArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupTypeArray) ToCompositePodGroupTypeArrayOutputWithContext(ctx context.Context) CompositePodGroupTypeArrayOutput {
+	return CompositePodGroupTypeArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupTypeArrayOutput is an output whose value, of type []CompositePodGroupType, becomes known during the deployment.
+type CompositePodGroupTypeArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupTypeArrayOutput) ToCompositePodGroupTypeArrayOutput() CompositePodGroupTypeArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupTypeArrayOutput) ToCompositePodGroupTypeArrayOutputWithContext(context.Context) CompositePodGroupTypeArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupTypeArrayOutput) Index(i pulumi.IntInput) CompositePodGroupTypeOutput {
+	return CompositePodGroupTypeOutput{impl.Index(o, i)}
+}
+
+// CompositePodGroupListType holds the kind CompositePodGroupList of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [CompositePodGroupListTypeArgs].
+// It is new in Kubernetes 1.38.
+type CompositePodGroupListType struct {
+	// The optional field "apiVersion".
+	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
+	// The required field "items".
+	Items []CompositePodGroupType `pulumi:"items" json:"items"`
+	// The optional field "kind".
+	Kind *string `pulumi:"kind" json:"kind,omitzero"`
+	// The optional field "metadata".
+	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
+}
+
+// CompositePodGroupListTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupListTypeOutput].
+type CompositePodGroupListTypeInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupListTypeOutput() CompositePodGroupListTypeOutput
+	ToCompositePodGroupListTypeOutputWithContext(context.Context) CompositePodGroupListTypeOutput
+}
+
+// CompositePodGroupListTypeArgs is the input form of [CompositePodGroupListType]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupListTypeArgs`.
+type CompositePodGroupListTypeArgs struct {
+	// The optional field "apiVersion". Write pulumi.String(...).
+	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
+	// The required field "items". Write CompositePodGroupTypeArray{...}.
+	Items CompositePodGroupTypeArrayInput `pulumi:"items"`
+	// The optional field "kind". Write pulumi.String(...).
+	Kind pulumi.StringPtrInput `pulumi:"kind"`
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
+	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
+}
+
+//go:noinline
+func (CompositePodGroupListTypeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupListType)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupListTypeArgs) ToCompositePodGroupListTypeOutput() CompositePodGroupListTypeOutput {
+	return CompositePodGroupListTypeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupListTypeArgs) ToCompositePodGroupListTypeOutputWithContext(ctx context.Context) CompositePodGroupListTypeOutput {
+	return CompositePodGroupListTypeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupListTypeOutput is an output whose value, of type CompositePodGroupListType, becomes known during the deployment.
+type CompositePodGroupListTypeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) ToCompositePodGroupListTypeOutput() CompositePodGroupListTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) ToCompositePodGroupListTypeOutputWithContext(context.Context) CompositePodGroupListTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) ApiVersion() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) Items() CompositePodGroupTypeArrayOutput {
+	return CompositePodGroupTypeArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
+	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// CompositePodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSchedulingConstraintsArgs].
+// See `kubectl explain compositepodgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// CompositePodGroupSchedulingConstraintsInput is accepted wherever a CompositePodGroupSchedulingConstraintsOutput is.
+// CompositePodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsOutput].
 type CompositePodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -744,9 +970,10 @@ type CompositePodGroupSchedulingConstraintsInput interface {
 	ToCompositePodGroupSchedulingConstraintsOutputWithContext(context.Context) CompositePodGroupSchedulingConstraintsOutput
 }
 
-// CompositePodGroupSchedulingConstraintsArgs is [CompositePodGroupSchedulingConstraints] as an input.
+// CompositePodGroupSchedulingConstraintsArgs is the input form of [CompositePodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSchedulingConstraintsArgs`.
 type CompositePodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -765,7 +992,7 @@ func (i CompositePodGroupSchedulingConstraintsArgs) ToCompositePodGroupSchedulin
 	return CompositePodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsOutput is an output of CompositePodGroupSchedulingConstraints.
+// CompositePodGroupSchedulingConstraintsOutput is an output whose value, of type CompositePodGroupSchedulingConstraints, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -783,7 +1010,7 @@ func (o CompositePodGroupSchedulingConstraintsOutput) Topology() TopologyConstra
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingConstraintsPtrInput is accepted wherever a CompositePodGroupSchedulingConstraintsPtrOutput is.
+// CompositePodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPtrOutput].
 type CompositePodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -833,7 +1060,7 @@ func (i *ptrToCompositePodGroupSchedulingConstraints) ToCompositePodGroupSchedul
 	return CompositePodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPtrOutput is an output of *CompositePodGroupSchedulingConstraints.
+// CompositePodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *CompositePodGroupSchedulingConstraints, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -856,16 +1083,16 @@ func (o CompositePodGroupSchedulingConstraintsPtrOutput) Topology() TopologyCons
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingPolicy is the plain form of CompositePodGroupSchedulingPolicy in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
+// CompositePodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSchedulingPolicyArgs].
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *CompositeBasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *CompositeGangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// CompositePodGroupSchedulingPolicyInput is accepted wherever a CompositePodGroupSchedulingPolicyOutput is.
+// CompositePodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyOutput].
 type CompositePodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -873,11 +1100,12 @@ type CompositePodGroupSchedulingPolicyInput interface {
 	ToCompositePodGroupSchedulingPolicyOutputWithContext(context.Context) CompositePodGroupSchedulingPolicyOutput
 }
 
-// CompositePodGroupSchedulingPolicyArgs is [CompositePodGroupSchedulingPolicy] as an input.
+// CompositePodGroupSchedulingPolicyArgs is the input form of [CompositePodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSchedulingPolicyArgs`.
 type CompositePodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write CompositeBasicSchedulingPolicyArgs{...}.
 	Basic CompositeBasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write CompositeGangSchedulingPolicyArgs{...}.
 	Gang CompositeGangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -896,7 +1124,7 @@ func (i CompositePodGroupSchedulingPolicyArgs) ToCompositePodGroupSchedulingPoli
 	return CompositePodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyOutput is an output of CompositePodGroupSchedulingPolicy.
+// CompositePodGroupSchedulingPolicyOutput is an output whose value, of type CompositePodGroupSchedulingPolicy, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -919,30 +1147,281 @@ func (o CompositePodGroupSchedulingPolicyOutput) Gang() CompositeGangSchedulingP
 	return CompositeGangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositePodGroupTemplate is the plain form of CompositePodGroupTemplate in scheduling.k8s.io/v1beta1.
+// CompositePodGroupSpec holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupSpecArgs].
+// See `kubectl explain compositepodgroup.spec --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupSpec struct {
+	// The optional field "disruptionMode".
+	DisruptionMode *CompositeDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
+	// The optional field "parentCompositePodGroupName".
+	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
+	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
+	// The optional field "priority".
+	Priority *int `pulumi:"priority" json:"priority,omitzero"`
+	// The optional field "priorityClassName".
+	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
+	// The optional field "schedulingConstraints".
+	SchedulingConstraints *CompositePodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
+	// The required field "schedulingPolicy".
+	SchedulingPolicy CompositePodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
+	// The required field "workloadRef".
+	WorkloadRef WorkloadReference `pulumi:"workloadRef" json:"workloadRef"`
+}
+
+// CompositePodGroupSpecInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecOutput].
+type CompositePodGroupSpecInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupSpecOutput() CompositePodGroupSpecOutput
+	ToCompositePodGroupSpecOutputWithContext(context.Context) CompositePodGroupSpecOutput
+}
+
+// CompositePodGroupSpecArgs is the input form of [CompositePodGroupSpec]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSpecArgs`.
+type CompositePodGroupSpecArgs struct {
+	// The optional field "disruptionMode". Write CompositeDisruptionModeArgs{...}.
+	DisruptionMode CompositeDisruptionModePtrInput `pulumi:"disruptionMode"`
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
+	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
+	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
+	// The optional field "priority". Write pulumi.Int(...).
+	Priority pulumi.IntPtrInput `pulumi:"priority"`
+	// The optional field "priorityClassName". Write pulumi.String(...).
+	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsArgs{...}.
+	SchedulingConstraints CompositePodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
+	// The required field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyArgs{...}.
+	SchedulingPolicy CompositePodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
+	// The required field "workloadRef". Write WorkloadReferenceArgs{...}.
+	WorkloadRef WorkloadReferenceInput `pulumi:"workloadRef"`
+}
+
+//go:noinline
+func (CompositePodGroupSpecArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSpec)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupSpecArgs) ToCompositePodGroupSpecOutput() CompositePodGroupSpecOutput {
+	return CompositePodGroupSpecOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupSpecArgs) ToCompositePodGroupSpecOutputWithContext(ctx context.Context) CompositePodGroupSpecOutput {
+	return CompositePodGroupSpecOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupSpecOutput is an output whose value, of type CompositePodGroupSpec, becomes known during the deployment.
+type CompositePodGroupSpecOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) ToCompositePodGroupSpecOutput() CompositePodGroupSpecOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) ToCompositePodGroupSpecOutputWithContext(context.Context) CompositePodGroupSpecOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) DisruptionMode() CompositeDisruptionModePtrOutput {
+	return CompositeDisruptionModePtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) ParentCompositePodGroupName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) Priority() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) PriorityClassName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) SchedulingConstraints() CompositePodGroupSchedulingConstraintsPtrOutput {
+	return CompositePodGroupSchedulingConstraintsPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) SchedulingPolicy() CompositePodGroupSchedulingPolicyOutput {
+	return CompositePodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecOutput) WorkloadRef() WorkloadReferenceOutput {
+	return WorkloadReferenceOutput{OutputState: impl.Field(o, 7)}
+}
+
+// CompositePodGroupStatus holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupStatusArgs].
+// See `kubectl explain compositepodgroup.status --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupStatus struct {
+	// The optional field "conditions".
+	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
+}
+
+// CompositePodGroupStatusInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusOutput].
+type CompositePodGroupStatusInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupStatusOutput() CompositePodGroupStatusOutput
+	ToCompositePodGroupStatusOutputWithContext(context.Context) CompositePodGroupStatusOutput
+}
+
+// CompositePodGroupStatusArgs is the input form of [CompositePodGroupStatus]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupStatusArgs`.
+type CompositePodGroupStatusArgs struct {
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
+	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
+}
+
+//go:noinline
+func (CompositePodGroupStatusArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupStatus)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusOutput() CompositePodGroupStatusOutput {
+	return CompositePodGroupStatusOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusOutputWithContext(ctx context.Context) CompositePodGroupStatusOutput {
+	return CompositePodGroupStatusOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupStatusOutput is an output whose value, of type CompositePodGroupStatus, becomes known during the deployment.
+type CompositePodGroupStatusOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupStatusOutput) ToCompositePodGroupStatusOutput() CompositePodGroupStatusOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusOutput) ToCompositePodGroupStatusOutputWithContext(context.Context) CompositePodGroupStatusOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusOutput) Conditions() metav1.ConditionArrayOutput {
+	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CompositePodGroupStatusPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPtrOutput].
+type CompositePodGroupStatusPtrInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput
+	ToCompositePodGroupStatusPtrOutputWithContext(context.Context) CompositePodGroupStatusPtrOutput
+}
+
+//go:noinline
+func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusArgs) ToCompositePodGroupStatusPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusOutput) ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusOutput) ToCompositePodGroupStatusPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCompositePodGroupStatus CompositePodGroupStatusArgs
+
+// CompositePodGroupStatusPtr returns v as an optional input.
+func CompositePodGroupStatusPtr(v *CompositePodGroupStatusArgs) CompositePodGroupStatusPtrInput {
+	return (*ptrToCompositePodGroupStatus)(v)
+}
+
+//go:noinline
+func (*ptrToCompositePodGroupStatus) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupStatus)(nil))
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupStatus) ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupStatus) ToCompositePodGroupStatusPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPtrOutput {
+	return CompositePodGroupStatusPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupStatusPtrOutput is an output whose value, of type *CompositePodGroupStatus, becomes known during the deployment.
+type CompositePodGroupStatusPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupStatusPtrOutput) ToCompositePodGroupStatusPtrOutput() CompositePodGroupStatusPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPtrOutput) ToCompositePodGroupStatusPtrOutputWithContext(context.Context) CompositePodGroupStatusPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPtrOutput) Elem() CompositePodGroupStatusOutput {
+	return CompositePodGroupStatusOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPtrOutput) Conditions() metav1.ConditionArrayOutput {
+	return metav1.ConditionArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CompositePodGroupTemplate holds plain Go values, as ApplyT receives them. To set one, write [CompositePodGroupTemplateArgs].
 // See `kubectl explain workload.spec.compositePodGroupTemplates --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupTemplate struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplate `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplate `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy CompositePodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// CompositePodGroupTemplateInput is accepted wherever a CompositePodGroupTemplateOutput is.
+// CompositePodGroupTemplateInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplateOutput].
 type CompositePodGroupTemplateInput interface {
 	pulumi.Input
 
@@ -950,25 +1429,27 @@ type CompositePodGroupTemplateInput interface {
 	ToCompositePodGroupTemplateOutputWithContext(context.Context) CompositePodGroupTemplateOutput
 }
 
-// CompositePodGroupTemplateArgs is [CompositePodGroupTemplate] as an input.
+// CompositePodGroupTemplateArgs is the input form of [CompositePodGroupTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupTemplateArgs`.
 type CompositePodGroupTemplateArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplateArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplateArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModeArgs{...}.
 	DisruptionMode CompositeDisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplateArray{...}.
 	PodGroupTemplates PodGroupTemplateArrayInput `pulumi:"podGroupTemplates"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -987,7 +1468,7 @@ func (i CompositePodGroupTemplateArgs) ToCompositePodGroupTemplateOutputWithCont
 	return CompositePodGroupTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplateOutput is an output of CompositePodGroupTemplate.
+// CompositePodGroupTemplateOutput is an output whose value, of type CompositePodGroupTemplate, becomes known during the deployment.
 type CompositePodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1045,7 +1526,7 @@ func (o CompositePodGroupTemplateOutput) SchedulingPolicy() CompositePodGroupSch
 	return CompositePodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CompositePodGroupTemplateArrayInput is accepted wherever a CompositePodGroupTemplateArrayOutput is.
+// CompositePodGroupTemplateArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplateArrayOutput].
 type CompositePodGroupTemplateArrayInput interface {
 	pulumi.Input
 
@@ -1053,7 +1534,7 @@ type CompositePodGroupTemplateArrayInput interface {
 	ToCompositePodGroupTemplateArrayOutputWithContext(context.Context) CompositePodGroupTemplateArrayOutput
 }
 
-// CompositePodGroupTemplateArray is an input of []CompositePodGroupTemplate.
+// CompositePodGroupTemplateArray is the input form of []CompositePodGroupTemplate. Its elements are values or outputs.
 type CompositePodGroupTemplateArray []CompositePodGroupTemplateInput
 
 //go:noinline
@@ -1071,7 +1552,7 @@ func (i CompositePodGroupTemplateArray) ToCompositePodGroupTemplateArrayOutputWi
 	return CompositePodGroupTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplateArrayOutput is an output of []CompositePodGroupTemplate.
+// CompositePodGroupTemplateArrayOutput is an output whose value, of type []CompositePodGroupTemplate, becomes known during the deployment.
 type CompositePodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1089,16 +1570,16 @@ func (o CompositePodGroupTemplateArrayOutput) Index(i pulumi.IntInput) Composite
 	return CompositePodGroupTemplateOutput{impl.Index(o, i)}
 }
 
-// DisruptionMode is the plain form of DisruptionMode in scheduling.k8s.io/v1beta1.
+// DisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [DisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
 type DisruptionMode struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllDisruptionMode `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleDisruptionMode `pulumi:"single" json:"single,omitzero"`
 }
 
-// DisruptionModeInput is accepted wherever a DisruptionModeOutput is.
+// DisruptionModeInput is an input: either a value that you write, or an output such as [DisruptionModeOutput].
 type DisruptionModeInput interface {
 	pulumi.Input
 
@@ -1106,11 +1587,12 @@ type DisruptionModeInput interface {
 	ToDisruptionModeOutputWithContext(context.Context) DisruptionModeOutput
 }
 
-// DisruptionModeArgs is [DisruptionMode] as an input.
+// DisruptionModeArgs is the input form of [DisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.DisruptionModeArgs`.
 type DisruptionModeArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllDisruptionModeArgs{...}.
 	All AllDisruptionModePtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleDisruptionModeArgs{...}.
 	Single SingleDisruptionModePtrInput `pulumi:"single"`
 }
 
@@ -1127,7 +1609,7 @@ func (i DisruptionModeArgs) ToDisruptionModeOutputWithContext(ctx context.Contex
 	return DisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModeOutput is an output of DisruptionMode.
+// DisruptionModeOutput is an output whose value, of type DisruptionMode, becomes known during the deployment.
 type DisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1148,7 +1630,7 @@ func (o DisruptionModeOutput) Single() SingleDisruptionModePtrOutput {
 	return SingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DisruptionModePtrInput is accepted wherever a DisruptionModePtrOutput is.
+// DisruptionModePtrInput is an input: either a value that you write, or an output such as [DisruptionModePtrOutput].
 type DisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -1196,7 +1678,7 @@ func (i *ptrToDisruptionMode) ToDisruptionModePtrOutputWithContext(ctx context.C
 	return DisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePtrOutput is an output of *DisruptionMode.
+// DisruptionModePtrOutput is an output whose value, of type *DisruptionMode, becomes known during the deployment.
 type DisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1222,14 +1704,14 @@ func (o DisruptionModePtrOutput) Single() SingleDisruptionModePtrOutput {
 	return SingleDisruptionModePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GangSchedulingPolicy is the plain form of GangSchedulingPolicy in scheduling.k8s.io/v1beta1.
+// GangSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [GangSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
 type GangSchedulingPolicy struct {
-	// "minCount", required.
+	// The required field "minCount".
 	MinCount int `pulumi:"minCount" json:"minCount"`
 }
 
-// GangSchedulingPolicyInput is accepted wherever a GangSchedulingPolicyOutput is.
+// GangSchedulingPolicyInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyOutput].
 type GangSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -1237,9 +1719,10 @@ type GangSchedulingPolicyInput interface {
 	ToGangSchedulingPolicyOutputWithContext(context.Context) GangSchedulingPolicyOutput
 }
 
-// GangSchedulingPolicyArgs is [GangSchedulingPolicy] as an input.
+// GangSchedulingPolicyArgs is the input form of [GangSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyArgs struct {
-	// "minCount", required.
+	// The required field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntInput `pulumi:"minCount"`
 }
 
@@ -1258,7 +1741,7 @@ func (i GangSchedulingPolicyArgs) ToGangSchedulingPolicyOutputWithContext(ctx co
 	return GangSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyOutput is an output of GangSchedulingPolicy.
+// GangSchedulingPolicyOutput is an output whose value, of type GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1276,7 +1759,7 @@ func (o GangSchedulingPolicyOutput) MinCount() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPtrInput is accepted wherever a GangSchedulingPolicyPtrOutput is.
+// GangSchedulingPolicyPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPtrOutput].
 type GangSchedulingPolicyPtrInput interface {
 	pulumi.Input
 
@@ -1326,7 +1809,7 @@ func (i *ptrToGangSchedulingPolicy) ToGangSchedulingPolicyPtrOutputWithContext(c
 	return GangSchedulingPolicyPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPtrOutput is an output of *GangSchedulingPolicy.
+// GangSchedulingPolicyPtrOutput is an output whose value, of type *GangSchedulingPolicy, becomes known during the deployment.
 type GangSchedulingPolicyPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1349,22 +1832,22 @@ func (o GangSchedulingPolicyPtrOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupType is the plain form of PodGroup in scheduling.k8s.io/v1beta1.
+// PodGroupType holds the kind PodGroup of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [PodGroupTypeArgs].
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec PodGroupSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupTypeInput is accepted wherever a PodGroupTypeOutput is.
+// PodGroupTypeInput is an input: either a value that you write, or an output such as [PodGroupTypeOutput].
 type PodGroupTypeInput interface {
 	pulumi.Input
 
@@ -1372,17 +1855,18 @@ type PodGroupTypeInput interface {
 	ToPodGroupTypeOutputWithContext(context.Context) PodGroupTypeOutput
 }
 
-// PodGroupTypeArgs is [PodGroupType] as an input.
+// PodGroupTypeArgs is the input form of [PodGroupType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupTypeArgs`.
 type PodGroupTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write PodGroupSpecArgs{...}.
 	Spec PodGroupSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusArgs{...}.
 	Status PodGroupStatusPtrInput `pulumi:"status"`
 }
 
@@ -1399,7 +1883,7 @@ func (i PodGroupTypeArgs) ToPodGroupTypeOutputWithContext(ctx context.Context) P
 	return PodGroupTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeOutput is an output of PodGroupType.
+// PodGroupTypeOutput is an output whose value, of type PodGroupType, becomes known during the deployment.
 type PodGroupTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1435,7 +1919,7 @@ func (o PodGroupTypeOutput) Status() PodGroupStatusPtrOutput {
 	return PodGroupStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodGroupTypeArrayInput is accepted wherever a PodGroupTypeArrayOutput is.
+// PodGroupTypeArrayInput is an input: either a value that you write, or an output such as [PodGroupTypeArrayOutput].
 type PodGroupTypeArrayInput interface {
 	pulumi.Input
 
@@ -1443,7 +1927,7 @@ type PodGroupTypeArrayInput interface {
 	ToPodGroupTypeArrayOutputWithContext(context.Context) PodGroupTypeArrayOutput
 }
 
-// PodGroupTypeArray is an input of []PodGroupType.
+// PodGroupTypeArray is the input form of []PodGroupType. Its elements are values or outputs.
 type PodGroupTypeArray []PodGroupTypeInput
 
 //go:noinline
@@ -1459,7 +1943,7 @@ func (i PodGroupTypeArray) ToPodGroupTypeArrayOutputWithContext(ctx context.Cont
 	return PodGroupTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTypeArrayOutput is an output of []PodGroupType.
+// PodGroupTypeArrayOutput is an output whose value, of type []PodGroupType, becomes known during the deployment.
 type PodGroupTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1475,19 +1959,19 @@ func (o PodGroupTypeArrayOutput) Index(i pulumi.IntInput) PodGroupTypeOutput {
 	return PodGroupTypeOutput{impl.Index(o, i)}
 }
 
-// PodGroupListType is the plain form of PodGroupList in scheduling.k8s.io/v1beta1.
+// PodGroupListType holds the kind PodGroupList of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [PodGroupListTypeArgs].
 type PodGroupListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodGroupType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodGroupListTypeInput is accepted wherever a PodGroupListTypeOutput is.
+// PodGroupListTypeInput is an input: either a value that you write, or an output such as [PodGroupListTypeOutput].
 type PodGroupListTypeInput interface {
 	pulumi.Input
 
@@ -1495,15 +1979,16 @@ type PodGroupListTypeInput interface {
 	ToPodGroupListTypeOutputWithContext(context.Context) PodGroupListTypeOutput
 }
 
-// PodGroupListTypeArgs is [PodGroupListType] as an input.
+// PodGroupListTypeArgs is the input form of [PodGroupListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupListTypeArgs`.
 type PodGroupListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodGroupTypeArray{...}.
 	Items PodGroupTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1520,7 +2005,7 @@ func (i PodGroupListTypeArgs) ToPodGroupListTypeOutputWithContext(ctx context.Co
 	return PodGroupListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupListTypeOutput is an output of PodGroupListType.
+// PodGroupListTypeOutput is an output whose value, of type PodGroupListType, becomes known during the deployment.
 type PodGroupListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1551,18 +2036,18 @@ func (o PodGroupListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodGroupResourceClaim is the plain form of PodGroupResourceClaim in scheduling.k8s.io/v1beta1.
+// PodGroupResourceClaim holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimArgs].
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupResourceClaim struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimInput is accepted wherever a PodGroupResourceClaimOutput is.
+// PodGroupResourceClaimInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimOutput].
 type PodGroupResourceClaimInput interface {
 	pulumi.Input
 
@@ -1570,13 +2055,14 @@ type PodGroupResourceClaimInput interface {
 	ToPodGroupResourceClaimOutputWithContext(context.Context) PodGroupResourceClaimOutput
 }
 
-// PodGroupResourceClaimArgs is [PodGroupResourceClaim] as an input.
+// PodGroupResourceClaimArgs is the input form of [PodGroupResourceClaim]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -1595,7 +2081,7 @@ func (i PodGroupResourceClaimArgs) ToPodGroupResourceClaimOutputWithContext(ctx 
 	return PodGroupResourceClaimOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimOutput is an output of PodGroupResourceClaim.
+// PodGroupResourceClaimOutput is an output whose value, of type PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1623,7 +2109,7 @@ func (o PodGroupResourceClaimOutput) ResourceClaimTemplateName() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimArrayInput is accepted wherever a PodGroupResourceClaimArrayOutput is.
+// PodGroupResourceClaimArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimArrayOutput].
 type PodGroupResourceClaimArrayInput interface {
 	pulumi.Input
 
@@ -1631,7 +2117,7 @@ type PodGroupResourceClaimArrayInput interface {
 	ToPodGroupResourceClaimArrayOutputWithContext(context.Context) PodGroupResourceClaimArrayOutput
 }
 
-// PodGroupResourceClaimArray is an input of []PodGroupResourceClaim.
+// PodGroupResourceClaimArray is the input form of []PodGroupResourceClaim. Its elements are values or outputs.
 type PodGroupResourceClaimArray []PodGroupResourceClaimInput
 
 //go:noinline
@@ -1649,7 +2135,7 @@ func (i PodGroupResourceClaimArray) ToPodGroupResourceClaimArrayOutputWithContex
 	return PodGroupResourceClaimArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimArrayOutput is an output of []PodGroupResourceClaim.
+// PodGroupResourceClaimArrayOutput is an output whose value, of type []PodGroupResourceClaim, becomes known during the deployment.
 type PodGroupResourceClaimArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1667,16 +2153,16 @@ func (o PodGroupResourceClaimArrayOutput) Index(i pulumi.IntInput) PodGroupResou
 	return PodGroupResourceClaimOutput{impl.Index(o, i)}
 }
 
-// PodGroupResourceClaimStatus is the plain form of PodGroupResourceClaimStatus in scheduling.k8s.io/v1beta1.
+// PodGroupResourceClaimStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupResourceClaimStatusArgs].
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupResourceClaimStatus struct {
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusInput is accepted wherever a PodGroupResourceClaimStatusOutput is.
+// PodGroupResourceClaimStatusInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusOutput].
 type PodGroupResourceClaimStatusInput interface {
 	pulumi.Input
 
@@ -1684,11 +2170,12 @@ type PodGroupResourceClaimStatusInput interface {
 	ToPodGroupResourceClaimStatusOutputWithContext(context.Context) PodGroupResourceClaimStatusOutput
 }
 
-// PodGroupResourceClaimStatusArgs is [PodGroupResourceClaimStatus] as an input.
+// PodGroupResourceClaimStatusArgs is the input form of [PodGroupResourceClaimStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusArgs struct {
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -1707,7 +2194,7 @@ func (i PodGroupResourceClaimStatusArgs) ToPodGroupResourceClaimStatusOutputWith
 	return PodGroupResourceClaimStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusOutput is an output of PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusOutput is an output whose value, of type PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1730,7 +2217,7 @@ func (o PodGroupResourceClaimStatusOutput) ResourceClaimName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusArrayInput is accepted wherever a PodGroupResourceClaimStatusArrayOutput is.
+// PodGroupResourceClaimStatusArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusArrayOutput].
 type PodGroupResourceClaimStatusArrayInput interface {
 	pulumi.Input
 
@@ -1738,7 +2225,7 @@ type PodGroupResourceClaimStatusArrayInput interface {
 	ToPodGroupResourceClaimStatusArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusArrayOutput
 }
 
-// PodGroupResourceClaimStatusArray is an input of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArray is the input form of []PodGroupResourceClaimStatus. Its elements are values or outputs.
 type PodGroupResourceClaimStatusArray []PodGroupResourceClaimStatusInput
 
 //go:noinline
@@ -1756,7 +2243,7 @@ func (i PodGroupResourceClaimStatusArray) ToPodGroupResourceClaimStatusArrayOutp
 	return PodGroupResourceClaimStatusArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusArrayOutput is an output of []PodGroupResourceClaimStatus.
+// PodGroupResourceClaimStatusArrayOutput is an output whose value, of type []PodGroupResourceClaimStatus, becomes known during the deployment.
 type PodGroupResourceClaimStatusArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1774,14 +2261,14 @@ func (o PodGroupResourceClaimStatusArrayOutput) Index(i pulumi.IntInput) PodGrou
 	return PodGroupResourceClaimStatusOutput{impl.Index(o, i)}
 }
 
-// PodGroupSchedulingConstraints is the plain form of PodGroupSchedulingConstraints in scheduling.k8s.io/v1beta1.
+// PodGroupSchedulingConstraints holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingConstraintsArgs].
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSchedulingConstraints struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraint `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsInput is accepted wherever a PodGroupSchedulingConstraintsOutput is.
+// PodGroupSchedulingConstraintsInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsOutput].
 type PodGroupSchedulingConstraintsInput interface {
 	pulumi.Input
 
@@ -1789,9 +2276,10 @@ type PodGroupSchedulingConstraintsInput interface {
 	ToPodGroupSchedulingConstraintsOutputWithContext(context.Context) PodGroupSchedulingConstraintsOutput
 }
 
-// PodGroupSchedulingConstraintsArgs is [PodGroupSchedulingConstraints] as an input.
+// PodGroupSchedulingConstraintsArgs is the input form of [PodGroupSchedulingConstraints]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintArray{...}.
 	Topology TopologyConstraintArrayInput `pulumi:"topology"`
 }
 
@@ -1810,7 +2298,7 @@ func (i PodGroupSchedulingConstraintsArgs) ToPodGroupSchedulingConstraintsOutput
 	return PodGroupSchedulingConstraintsOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsOutput is an output of PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsOutput is an output whose value, of type PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1828,7 +2316,7 @@ func (o PodGroupSchedulingConstraintsOutput) Topology() TopologyConstraintArrayO
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPtrInput is accepted wherever a PodGroupSchedulingConstraintsPtrOutput is.
+// PodGroupSchedulingConstraintsPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPtrOutput].
 type PodGroupSchedulingConstraintsPtrInput interface {
 	pulumi.Input
 
@@ -1878,7 +2366,7 @@ func (i *ptrToPodGroupSchedulingConstraints) ToPodGroupSchedulingConstraintsPtrO
 	return PodGroupSchedulingConstraintsPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPtrOutput is an output of *PodGroupSchedulingConstraints.
+// PodGroupSchedulingConstraintsPtrOutput is an output whose value, of type *PodGroupSchedulingConstraints, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1901,16 +2389,16 @@ func (o PodGroupSchedulingConstraintsPtrOutput) Topology() TopologyConstraintArr
 	return TopologyConstraintArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingPolicy is the plain form of PodGroupSchedulingPolicy in scheduling.k8s.io/v1beta1.
+// PodGroupSchedulingPolicy holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSchedulingPolicyArgs].
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSchedulingPolicy struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicy `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicy `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyInput is accepted wherever a PodGroupSchedulingPolicyOutput is.
+// PodGroupSchedulingPolicyInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyOutput].
 type PodGroupSchedulingPolicyInput interface {
 	pulumi.Input
 
@@ -1918,11 +2406,12 @@ type PodGroupSchedulingPolicyInput interface {
 	ToPodGroupSchedulingPolicyOutputWithContext(context.Context) PodGroupSchedulingPolicyOutput
 }
 
-// PodGroupSchedulingPolicyArgs is [PodGroupSchedulingPolicy] as an input.
+// PodGroupSchedulingPolicyArgs is the input form of [PodGroupSchedulingPolicy]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyArgs{...}.
 	Basic BasicSchedulingPolicyPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyArgs{...}.
 	Gang GangSchedulingPolicyPtrInput `pulumi:"gang"`
 }
 
@@ -1941,7 +2430,7 @@ func (i PodGroupSchedulingPolicyArgs) ToPodGroupSchedulingPolicyOutputWithContex
 	return PodGroupSchedulingPolicyOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyOutput is an output of PodGroupSchedulingPolicy.
+// PodGroupSchedulingPolicyOutput is an output whose value, of type PodGroupSchedulingPolicy, becomes known during the deployment.
 type PodGroupSchedulingPolicyOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1964,30 +2453,30 @@ func (o PodGroupSchedulingPolicyOutput) Gang() GangSchedulingPolicyPtrOutput {
 	return GangSchedulingPolicyPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSpec is the plain form of PodGroupSpec in scheduling.k8s.io/v1beta1.
+// PodGroupSpec holds plain Go values, as ApplyT receives them. To set one, write [PodGroupSpecArgs].
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSpec struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReference `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodGroupSpecInput is accepted wherever a PodGroupSpecOutput is.
+// PodGroupSpecInput is an input: either a value that you write, or an output such as [PodGroupSpecOutput].
 type PodGroupSpecInput interface {
 	pulumi.Input
 
@@ -1995,25 +2484,27 @@ type PodGroupSpecInput interface {
 	ToPodGroupSpecOutputWithContext(context.Context) PodGroupSpecOutput
 }
 
-// PodGroupSpecArgs is [PodGroupSpec] as an input.
+// PodGroupSpecArgs is the input form of [PodGroupSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSpecArgs`.
 type PodGroupSpecArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModeArgs{...}.
 	DisruptionMode DisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferenceArgs{...}.
 	WorkloadRef WorkloadReferencePtrInput `pulumi:"workloadRef"`
 }
 
@@ -2030,7 +2521,7 @@ func (i PodGroupSpecArgs) ToPodGroupSpecOutputWithContext(ctx context.Context) P
 	return PodGroupSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecOutput is an output of PodGroupSpec.
+// PodGroupSpecOutput is an output whose value, of type PodGroupSpec, becomes known during the deployment.
 type PodGroupSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2086,16 +2577,16 @@ func (o PodGroupSpecOutput) WorkloadRef() WorkloadReferencePtrOutput {
 	return WorkloadReferencePtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PodGroupStatus is the plain form of PodGroupStatus in scheduling.k8s.io/v1beta1.
+// PodGroupStatus holds plain Go values, as ApplyT receives them. To set one, write [PodGroupStatusArgs].
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatus `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusInput is accepted wherever a PodGroupStatusOutput is.
+// PodGroupStatusInput is an input: either a value that you write, or an output such as [PodGroupStatusOutput].
 type PodGroupStatusInput interface {
 	pulumi.Input
 
@@ -2103,11 +2594,12 @@ type PodGroupStatusInput interface {
 	ToPodGroupStatusOutputWithContext(context.Context) PodGroupStatusOutput
 }
 
-// PodGroupStatusArgs is [PodGroupStatus] as an input.
+// PodGroupStatusArgs is the input form of [PodGroupStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupStatusArgs`.
 type PodGroupStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -2124,7 +2616,7 @@ func (i PodGroupStatusArgs) ToPodGroupStatusOutputWithContext(ctx context.Contex
 	return PodGroupStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusOutput is an output of PodGroupStatus.
+// PodGroupStatusOutput is an output whose value, of type PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2145,7 +2637,7 @@ func (o PodGroupStatusOutput) ResourceClaimStatuses() PodGroupResourceClaimStatu
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPtrInput is accepted wherever a PodGroupStatusPtrOutput is.
+// PodGroupStatusPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPtrOutput].
 type PodGroupStatusPtrInput interface {
 	pulumi.Input
 
@@ -2193,7 +2685,7 @@ func (i *ptrToPodGroupStatus) ToPodGroupStatusPtrOutputWithContext(ctx context.C
 	return PodGroupStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPtrOutput is an output of *PodGroupStatus.
+// PodGroupStatusPtrOutput is an output whose value, of type *PodGroupStatus, becomes known during the deployment.
 type PodGroupStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2219,28 +2711,28 @@ func (o PodGroupStatusPtrOutput) ResourceClaimStatuses() PodGroupResourceClaimSt
 	return PodGroupResourceClaimStatusArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupTemplate is the plain form of PodGroupTemplate in scheduling.k8s.io/v1beta1.
+// PodGroupTemplate holds plain Go values, as ApplyT receives them. To set one, write [PodGroupTemplateArgs].
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupTemplate struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionMode `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaim `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraints `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy".
 	SchedulingPolicy PodGroupSchedulingPolicy `pulumi:"schedulingPolicy" json:"schedulingPolicy"`
 }
 
-// PodGroupTemplateInput is accepted wherever a PodGroupTemplateOutput is.
+// PodGroupTemplateInput is an input: either a value that you write, or an output such as [PodGroupTemplateOutput].
 type PodGroupTemplateInput interface {
 	pulumi.Input
 
@@ -2248,23 +2740,25 @@ type PodGroupTemplateInput interface {
 	ToPodGroupTemplateOutputWithContext(context.Context) PodGroupTemplateOutput
 }
 
-// PodGroupTemplateArgs is [PodGroupTemplate] as an input.
+// PodGroupTemplateArgs is the input form of [PodGroupTemplate]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupTemplateArgs`.
 type PodGroupTemplateArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModeArgs{...}.
 	DisruptionMode DisruptionModePtrInput `pulumi:"disruptionMode"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimArray{...}.
 	ResourceClaims PodGroupResourceClaimArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", required.
+	// The required field "schedulingPolicy". Write PodGroupSchedulingPolicyArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyInput `pulumi:"schedulingPolicy"`
 }
 
@@ -2281,7 +2775,7 @@ func (i PodGroupTemplateArgs) ToPodGroupTemplateOutputWithContext(ctx context.Co
 	return PodGroupTemplateOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateOutput is an output of PodGroupTemplate.
+// PodGroupTemplateOutput is an output whose value, of type PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2332,7 +2826,7 @@ func (o PodGroupTemplateOutput) SchedulingPolicy() PodGroupSchedulingPolicyOutpu
 	return PodGroupSchedulingPolicyOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodGroupTemplateArrayInput is accepted wherever a PodGroupTemplateArrayOutput is.
+// PodGroupTemplateArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplateArrayOutput].
 type PodGroupTemplateArrayInput interface {
 	pulumi.Input
 
@@ -2340,7 +2834,7 @@ type PodGroupTemplateArrayInput interface {
 	ToPodGroupTemplateArrayOutputWithContext(context.Context) PodGroupTemplateArrayOutput
 }
 
-// PodGroupTemplateArray is an input of []PodGroupTemplate.
+// PodGroupTemplateArray is the input form of []PodGroupTemplate. Its elements are values or outputs.
 type PodGroupTemplateArray []PodGroupTemplateInput
 
 //go:noinline
@@ -2358,7 +2852,7 @@ func (i PodGroupTemplateArray) ToPodGroupTemplateArrayOutputWithContext(ctx cont
 	return PodGroupTemplateArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateArrayOutput is an output of []PodGroupTemplate.
+// PodGroupTemplateArrayOutput is an output whose value, of type []PodGroupTemplate, becomes known during the deployment.
 type PodGroupTemplateArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2376,26 +2870,26 @@ func (o PodGroupTemplateArrayOutput) Index(i pulumi.IntInput) PodGroupTemplateOu
 	return PodGroupTemplateOutput{impl.Index(o, i)}
 }
 
-// PriorityClassType is the plain form of PriorityClass in scheduling.k8s.io/v1beta1.
+// PriorityClassType holds the kind PriorityClass of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [PriorityClassTypeArgs].
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1beta1`.
 type PriorityClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", required.
+	// The required field "value".
 	Value int `pulumi:"value" json:"value"`
 }
 
-// PriorityClassTypeInput is accepted wherever a PriorityClassTypeOutput is.
+// PriorityClassTypeInput is an input: either a value that you write, or an output such as [PriorityClassTypeOutput].
 type PriorityClassTypeInput interface {
 	pulumi.Input
 
@@ -2403,21 +2897,22 @@ type PriorityClassTypeInput interface {
 	ToPriorityClassTypeOutputWithContext(context.Context) PriorityClassTypeOutput
 }
 
-// PriorityClassTypeArgs is [PriorityClassType] as an input.
+// PriorityClassTypeArgs is the input form of [PriorityClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassTypeArgs`.
 type PriorityClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy". Write pulumi.String(...).
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", required.
+	// The required field "value". Write pulumi.Int(...).
 	Value pulumi.IntInput `pulumi:"value"`
 }
 
@@ -2436,7 +2931,7 @@ func (i PriorityClassTypeArgs) ToPriorityClassTypeOutputWithContext(ctx context.
 	return PriorityClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeOutput is an output of PriorityClassType.
+// PriorityClassTypeOutput is an output whose value, of type PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2482,7 +2977,7 @@ func (o PriorityClassTypeOutput) Value() pulumi.IntOutput {
 	return pulumi.IntOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PriorityClassTypeArrayInput is accepted wherever a PriorityClassTypeArrayOutput is.
+// PriorityClassTypeArrayInput is an input: either a value that you write, or an output such as [PriorityClassTypeArrayOutput].
 type PriorityClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -2490,7 +2985,7 @@ type PriorityClassTypeArrayInput interface {
 	ToPriorityClassTypeArrayOutputWithContext(context.Context) PriorityClassTypeArrayOutput
 }
 
-// PriorityClassTypeArray is an input of []PriorityClassType.
+// PriorityClassTypeArray is the input form of []PriorityClassType. Its elements are values or outputs.
 type PriorityClassTypeArray []PriorityClassTypeInput
 
 //go:noinline
@@ -2508,7 +3003,7 @@ func (i PriorityClassTypeArray) ToPriorityClassTypeArrayOutputWithContext(ctx co
 	return PriorityClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassTypeArrayOutput is an output of []PriorityClassType.
+// PriorityClassTypeArrayOutput is an output whose value, of type []PriorityClassType, becomes known during the deployment.
 type PriorityClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2526,19 +3021,19 @@ func (o PriorityClassTypeArrayOutput) Index(i pulumi.IntInput) PriorityClassType
 	return PriorityClassTypeOutput{impl.Index(o, i)}
 }
 
-// PriorityClassListType is the plain form of PriorityClassList in scheduling.k8s.io/v1beta1.
+// PriorityClassListType holds the kind PriorityClassList of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [PriorityClassListTypeArgs].
 type PriorityClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PriorityClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PriorityClassListTypeInput is accepted wherever a PriorityClassListTypeOutput is.
+// PriorityClassListTypeInput is an input: either a value that you write, or an output such as [PriorityClassListTypeOutput].
 type PriorityClassListTypeInput interface {
 	pulumi.Input
 
@@ -2546,15 +3041,16 @@ type PriorityClassListTypeInput interface {
 	ToPriorityClassListTypeOutputWithContext(context.Context) PriorityClassListTypeOutput
 }
 
-// PriorityClassListTypeArgs is [PriorityClassListType] as an input.
+// PriorityClassListTypeArgs is the input form of [PriorityClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassListTypeArgs`.
 type PriorityClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PriorityClassTypeArray{...}.
 	Items PriorityClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2573,7 +3069,7 @@ func (i PriorityClassListTypeArgs) ToPriorityClassListTypeOutputWithContext(ctx 
 	return PriorityClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassListTypeOutput is an output of PriorityClassListType.
+// PriorityClassListTypeOutput is an output whose value, of type PriorityClassListType, becomes known during the deployment.
 type PriorityClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2606,12 +3102,12 @@ func (o PriorityClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SingleCompositeDisruptionMode is the plain form of SingleCompositeDisruptionMode in scheduling.k8s.io/v1beta1.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode.single --api-version=scheduling.k8s.io/v1beta1`.
+// SingleCompositeDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [SingleCompositeDisruptionModeArgs].
+// See `kubectl explain compositepodgroup.spec.disruptionMode.single --api-version=scheduling.k8s.io/v1beta1`.
 type SingleCompositeDisruptionMode struct {
 }
 
-// SingleCompositeDisruptionModeInput is accepted wherever a SingleCompositeDisruptionModeOutput is.
+// SingleCompositeDisruptionModeInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModeOutput].
 type SingleCompositeDisruptionModeInput interface {
 	pulumi.Input
 
@@ -2619,7 +3115,8 @@ type SingleCompositeDisruptionModeInput interface {
 	ToSingleCompositeDisruptionModeOutputWithContext(context.Context) SingleCompositeDisruptionModeOutput
 }
 
-// SingleCompositeDisruptionModeArgs is [SingleCompositeDisruptionMode] as an input.
+// SingleCompositeDisruptionModeArgs is the input form of [SingleCompositeDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.SingleCompositeDisruptionModeArgs`.
 type SingleCompositeDisruptionModeArgs struct {
 }
 
@@ -2638,7 +3135,7 @@ func (i SingleCompositeDisruptionModeArgs) ToSingleCompositeDisruptionModeOutput
 	return SingleCompositeDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModeOutput is an output of SingleCompositeDisruptionMode.
+// SingleCompositeDisruptionModeOutput is an output whose value, of type SingleCompositeDisruptionMode, becomes known during the deployment.
 type SingleCompositeDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2651,7 +3148,7 @@ func (o SingleCompositeDisruptionModeOutput) ToSingleCompositeDisruptionModeOutp
 	return o
 }
 
-// SingleCompositeDisruptionModePtrInput is accepted wherever a SingleCompositeDisruptionModePtrOutput is.
+// SingleCompositeDisruptionModePtrInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePtrOutput].
 type SingleCompositeDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -2701,7 +3198,7 @@ func (i *ptrToSingleCompositeDisruptionMode) ToSingleCompositeDisruptionModePtrO
 	return SingleCompositeDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePtrOutput is an output of *SingleCompositeDisruptionMode.
+// SingleCompositeDisruptionModePtrOutput is an output whose value, of type *SingleCompositeDisruptionMode, becomes known during the deployment.
 type SingleCompositeDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2719,12 +3216,12 @@ func (o SingleCompositeDisruptionModePtrOutput) Elem() SingleCompositeDisruption
 	return SingleCompositeDisruptionModeOutput{impl.Elem(o)}
 }
 
-// SingleDisruptionMode is the plain form of SingleDisruptionMode in scheduling.k8s.io/v1beta1.
+// SingleDisruptionMode holds plain Go values, as ApplyT receives them. To set one, write [SingleDisruptionModeArgs].
 // See `kubectl explain podgroup.spec.disruptionMode.single --api-version=scheduling.k8s.io/v1beta1`.
 type SingleDisruptionMode struct {
 }
 
-// SingleDisruptionModeInput is accepted wherever a SingleDisruptionModeOutput is.
+// SingleDisruptionModeInput is an input: either a value that you write, or an output such as [SingleDisruptionModeOutput].
 type SingleDisruptionModeInput interface {
 	pulumi.Input
 
@@ -2732,7 +3229,8 @@ type SingleDisruptionModeInput interface {
 	ToSingleDisruptionModeOutputWithContext(context.Context) SingleDisruptionModeOutput
 }
 
-// SingleDisruptionModeArgs is [SingleDisruptionMode] as an input.
+// SingleDisruptionModeArgs is the input form of [SingleDisruptionMode]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.SingleDisruptionModeArgs`.
 type SingleDisruptionModeArgs struct {
 }
 
@@ -2751,7 +3249,7 @@ func (i SingleDisruptionModeArgs) ToSingleDisruptionModeOutputWithContext(ctx co
 	return SingleDisruptionModeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModeOutput is an output of SingleDisruptionMode.
+// SingleDisruptionModeOutput is an output whose value, of type SingleDisruptionMode, becomes known during the deployment.
 type SingleDisruptionModeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2764,7 +3262,7 @@ func (o SingleDisruptionModeOutput) ToSingleDisruptionModeOutputWithContext(cont
 	return o
 }
 
-// SingleDisruptionModePtrInput is accepted wherever a SingleDisruptionModePtrOutput is.
+// SingleDisruptionModePtrInput is an input: either a value that you write, or an output such as [SingleDisruptionModePtrOutput].
 type SingleDisruptionModePtrInput interface {
 	pulumi.Input
 
@@ -2814,7 +3312,7 @@ func (i *ptrToSingleDisruptionMode) ToSingleDisruptionModePtrOutputWithContext(c
 	return SingleDisruptionModePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePtrOutput is an output of *SingleDisruptionMode.
+// SingleDisruptionModePtrOutput is an output whose value, of type *SingleDisruptionMode, becomes known during the deployment.
 type SingleDisruptionModePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2832,14 +3330,14 @@ func (o SingleDisruptionModePtrOutput) Elem() SingleDisruptionModeOutput {
 	return SingleDisruptionModeOutput{impl.Elem(o)}
 }
 
-// TopologyConstraint is the plain form of TopologyConstraint in scheduling.k8s.io/v1beta1.
-// See `kubectl explain podgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1beta1`.
+// TopologyConstraint holds plain Go values, as ApplyT receives them. To set one, write [TopologyConstraintArgs].
+// See `kubectl explain compositepodgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1beta1`.
 type TopologyConstraint struct {
-	// "key", required.
+	// The required field "key".
 	Key string `pulumi:"key" json:"key"`
 }
 
-// TopologyConstraintInput is accepted wherever a TopologyConstraintOutput is.
+// TopologyConstraintInput is an input: either a value that you write, or an output such as [TopologyConstraintOutput].
 type TopologyConstraintInput interface {
 	pulumi.Input
 
@@ -2847,9 +3345,10 @@ type TopologyConstraintInput interface {
 	ToTopologyConstraintOutputWithContext(context.Context) TopologyConstraintOutput
 }
 
-// TopologyConstraintArgs is [TopologyConstraint] as an input.
+// TopologyConstraintArgs is the input form of [TopologyConstraint]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.TopologyConstraintArgs`.
 type TopologyConstraintArgs struct {
-	// "key", required.
+	// The required field "key". Write pulumi.String(...).
 	Key pulumi.StringInput `pulumi:"key"`
 }
 
@@ -2868,7 +3367,7 @@ func (i TopologyConstraintArgs) ToTopologyConstraintOutputWithContext(ctx contex
 	return TopologyConstraintOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintOutput is an output of TopologyConstraint.
+// TopologyConstraintOutput is an output whose value, of type TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2884,7 +3383,7 @@ func (o TopologyConstraintOutput) Key() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintArrayInput is accepted wherever a TopologyConstraintArrayOutput is.
+// TopologyConstraintArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintArrayOutput].
 type TopologyConstraintArrayInput interface {
 	pulumi.Input
 
@@ -2892,7 +3391,7 @@ type TopologyConstraintArrayInput interface {
 	ToTopologyConstraintArrayOutputWithContext(context.Context) TopologyConstraintArrayOutput
 }
 
-// TopologyConstraintArray is an input of []TopologyConstraint.
+// TopologyConstraintArray is the input form of []TopologyConstraint. Its elements are values or outputs.
 type TopologyConstraintArray []TopologyConstraintInput
 
 //go:noinline
@@ -2910,7 +3409,7 @@ func (i TopologyConstraintArray) ToTopologyConstraintArrayOutputWithContext(ctx 
 	return TopologyConstraintArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintArrayOutput is an output of []TopologyConstraint.
+// TopologyConstraintArrayOutput is an output whose value, of type []TopologyConstraint, becomes known during the deployment.
 type TopologyConstraintArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2928,18 +3427,18 @@ func (o TopologyConstraintArrayOutput) Index(i pulumi.IntInput) TopologyConstrai
 	return TopologyConstraintOutput{impl.Index(o, i)}
 }
 
-// TypedLocalObjectReference is the plain form of TypedLocalObjectReference in scheduling.k8s.io/v1beta1.
+// TypedLocalObjectReference holds plain Go values, as ApplyT receives them. To set one, write [TypedLocalObjectReferenceArgs].
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1beta1`.
 type TypedLocalObjectReference struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", required.
+	// The required field "kind".
 	Kind string `pulumi:"kind" json:"kind"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// TypedLocalObjectReferenceInput is accepted wherever a TypedLocalObjectReferenceOutput is.
+// TypedLocalObjectReferenceInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferenceOutput].
 type TypedLocalObjectReferenceInput interface {
 	pulumi.Input
 
@@ -2947,13 +3446,14 @@ type TypedLocalObjectReferenceInput interface {
 	ToTypedLocalObjectReferenceOutputWithContext(context.Context) TypedLocalObjectReferenceOutput
 }
 
-// TypedLocalObjectReferenceArgs is [TypedLocalObjectReference] as an input.
+// TypedLocalObjectReferenceArgs is the input form of [TypedLocalObjectReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferenceArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", required.
+	// The required field "kind". Write pulumi.String(...).
 	Kind pulumi.StringInput `pulumi:"kind"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -2972,7 +3472,7 @@ func (i TypedLocalObjectReferenceArgs) ToTypedLocalObjectReferenceOutputWithCont
 	return TypedLocalObjectReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferenceOutput is an output of TypedLocalObjectReference.
+// TypedLocalObjectReferenceOutput is an output whose value, of type TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3000,7 +3500,7 @@ func (o TypedLocalObjectReferenceOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePtrInput is accepted wherever a TypedLocalObjectReferencePtrOutput is.
+// TypedLocalObjectReferencePtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePtrOutput].
 type TypedLocalObjectReferencePtrInput interface {
 	pulumi.Input
 
@@ -3050,7 +3550,7 @@ func (i *ptrToTypedLocalObjectReference) ToTypedLocalObjectReferencePtrOutputWit
 	return TypedLocalObjectReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePtrOutput is an output of *TypedLocalObjectReference.
+// TypedLocalObjectReferencePtrOutput is an output whose value, of type *TypedLocalObjectReference, becomes known during the deployment.
 type TypedLocalObjectReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3083,20 +3583,20 @@ func (o TypedLocalObjectReferencePtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadType is the plain form of Workload in scheduling.k8s.io/v1beta1.
+// WorkloadType holds the kind Workload of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [WorkloadTypeArgs].
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec WorkloadSpec `pulumi:"spec" json:"spec"`
 }
 
-// WorkloadTypeInput is accepted wherever a WorkloadTypeOutput is.
+// WorkloadTypeInput is an input: either a value that you write, or an output such as [WorkloadTypeOutput].
 type WorkloadTypeInput interface {
 	pulumi.Input
 
@@ -3104,15 +3604,16 @@ type WorkloadTypeInput interface {
 	ToWorkloadTypeOutputWithContext(context.Context) WorkloadTypeOutput
 }
 
-// WorkloadTypeArgs is [WorkloadType] as an input.
+// WorkloadTypeArgs is the input form of [WorkloadType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadTypeArgs`.
 type WorkloadTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write WorkloadSpecArgs{...}.
 	Spec WorkloadSpecInput `pulumi:"spec"`
 }
 
@@ -3129,7 +3630,7 @@ func (i WorkloadTypeArgs) ToWorkloadTypeOutputWithContext(ctx context.Context) W
 	return WorkloadTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeOutput is an output of WorkloadType.
+// WorkloadTypeOutput is an output whose value, of type WorkloadType, becomes known during the deployment.
 type WorkloadTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3160,7 +3661,7 @@ func (o WorkloadTypeOutput) Spec() WorkloadSpecOutput {
 	return WorkloadSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadTypeArrayInput is accepted wherever a WorkloadTypeArrayOutput is.
+// WorkloadTypeArrayInput is an input: either a value that you write, or an output such as [WorkloadTypeArrayOutput].
 type WorkloadTypeArrayInput interface {
 	pulumi.Input
 
@@ -3168,7 +3669,7 @@ type WorkloadTypeArrayInput interface {
 	ToWorkloadTypeArrayOutputWithContext(context.Context) WorkloadTypeArrayOutput
 }
 
-// WorkloadTypeArray is an input of []WorkloadType.
+// WorkloadTypeArray is the input form of []WorkloadType. Its elements are values or outputs.
 type WorkloadTypeArray []WorkloadTypeInput
 
 //go:noinline
@@ -3184,7 +3685,7 @@ func (i WorkloadTypeArray) ToWorkloadTypeArrayOutputWithContext(ctx context.Cont
 	return WorkloadTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadTypeArrayOutput is an output of []WorkloadType.
+// WorkloadTypeArrayOutput is an output whose value, of type []WorkloadType, becomes known during the deployment.
 type WorkloadTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3200,19 +3701,19 @@ func (o WorkloadTypeArrayOutput) Index(i pulumi.IntInput) WorkloadTypeOutput {
 	return WorkloadTypeOutput{impl.Index(o, i)}
 }
 
-// WorkloadListType is the plain form of WorkloadList in scheduling.k8s.io/v1beta1.
+// WorkloadListType holds the kind WorkloadList of scheduling.k8s.io/v1beta1 as plain Go values. To set one, write [WorkloadListTypeArgs].
 type WorkloadListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []WorkloadType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// WorkloadListTypeInput is accepted wherever a WorkloadListTypeOutput is.
+// WorkloadListTypeInput is an input: either a value that you write, or an output such as [WorkloadListTypeOutput].
 type WorkloadListTypeInput interface {
 	pulumi.Input
 
@@ -3220,15 +3721,16 @@ type WorkloadListTypeInput interface {
 	ToWorkloadListTypeOutputWithContext(context.Context) WorkloadListTypeOutput
 }
 
-// WorkloadListTypeArgs is [WorkloadListType] as an input.
+// WorkloadListTypeArgs is the input form of [WorkloadListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadListTypeArgs`.
 type WorkloadListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write WorkloadTypeArray{...}.
 	Items WorkloadTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -3245,7 +3747,7 @@ func (i WorkloadListTypeArgs) ToWorkloadListTypeOutputWithContext(ctx context.Co
 	return WorkloadListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadListTypeOutput is an output of WorkloadListType.
+// WorkloadListTypeOutput is an output whose value, of type WorkloadListType, becomes known during the deployment.
 type WorkloadListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3276,16 +3778,16 @@ func (o WorkloadListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WorkloadReference is the plain form of WorkloadReference in scheduling.k8s.io/v1beta1.
-// See `kubectl explain podgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1beta1`.
+// WorkloadReference holds plain Go values, as ApplyT receives them. To set one, write [WorkloadReferenceArgs].
+// See `kubectl explain compositepodgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadReference struct {
-	// "templateName", required.
+	// The required field "templateName".
 	TemplateName string `pulumi:"templateName" json:"templateName"`
-	// "workloadName", required.
+	// The required field "workloadName".
 	WorkloadName string `pulumi:"workloadName" json:"workloadName"`
 }
 
-// WorkloadReferenceInput is accepted wherever a WorkloadReferenceOutput is.
+// WorkloadReferenceInput is an input: either a value that you write, or an output such as [WorkloadReferenceOutput].
 type WorkloadReferenceInput interface {
 	pulumi.Input
 
@@ -3293,11 +3795,12 @@ type WorkloadReferenceInput interface {
 	ToWorkloadReferenceOutputWithContext(context.Context) WorkloadReferenceOutput
 }
 
-// WorkloadReferenceArgs is [WorkloadReference] as an input.
+// WorkloadReferenceArgs is the input form of [WorkloadReference]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadReferenceArgs`.
 type WorkloadReferenceArgs struct {
-	// "templateName", required.
+	// The required field "templateName". Write pulumi.String(...).
 	TemplateName pulumi.StringInput `pulumi:"templateName"`
-	// "workloadName", required.
+	// The required field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringInput `pulumi:"workloadName"`
 }
 
@@ -3316,7 +3819,7 @@ func (i WorkloadReferenceArgs) ToWorkloadReferenceOutputWithContext(ctx context.
 	return WorkloadReferenceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferenceOutput is an output of WorkloadReference.
+// WorkloadReferenceOutput is an output whose value, of type WorkloadReference, becomes known during the deployment.
 type WorkloadReferenceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3337,7 +3840,7 @@ func (o WorkloadReferenceOutput) WorkloadName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadReferencePtrInput is accepted wherever a WorkloadReferencePtrOutput is.
+// WorkloadReferencePtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePtrOutput].
 type WorkloadReferencePtrInput interface {
 	pulumi.Input
 
@@ -3387,7 +3890,7 @@ func (i *ptrToWorkloadReference) ToWorkloadReferencePtrOutputWithContext(ctx con
 	return WorkloadReferencePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePtrOutput is an output of *WorkloadReference.
+// WorkloadReferencePtrOutput is an output whose value, of type *WorkloadReference, becomes known during the deployment.
 type WorkloadReferencePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3415,18 +3918,18 @@ func (o WorkloadReferencePtrOutput) WorkloadName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadSpec is the plain form of WorkloadSpec in scheduling.k8s.io/v1beta1.
+// WorkloadSpec holds plain Go values, as ApplyT receives them. To set one, write [WorkloadSpecArgs].
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadSpec struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplate `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReference `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplate `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
 }
 
-// WorkloadSpecInput is accepted wherever a WorkloadSpecOutput is.
+// WorkloadSpecInput is an input: either a value that you write, or an output such as [WorkloadSpecOutput].
 type WorkloadSpecInput interface {
 	pulumi.Input
 
@@ -3434,13 +3937,14 @@ type WorkloadSpecInput interface {
 	ToWorkloadSpecOutputWithContext(context.Context) WorkloadSpecOutput
 }
 
-// WorkloadSpecArgs is [WorkloadSpec] as an input.
+// WorkloadSpecArgs is the input form of [WorkloadSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadSpecArgs`.
 type WorkloadSpecArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplateArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplateArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferenceArgs{...}.
 	ControllerRef TypedLocalObjectReferencePtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplateArray{...}.
 	PodGroupTemplates PodGroupTemplateArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -3457,7 +3961,7 @@ func (i WorkloadSpecArgs) ToWorkloadSpecOutputWithContext(ctx context.Context) W
 	return WorkloadSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecOutput is an output of WorkloadSpec.
+// WorkloadSpecOutput is an output whose value, of type WorkloadSpec, becomes known during the deployment.
 type WorkloadSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodPreset is a namespaced PodPreset of settings.k8s.io/v1alpha1.
+// PodPreset manages a namespaced PodPreset of settings.k8s.io/v1alpha1.
 type PodPreset struct {
 	pulumi.CustomResourceState
 
@@ -22,21 +22,22 @@ type PodPreset struct {
 }
 
 // PodPresetArgs holds the arguments of [NewPodPreset].
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetArgs`.
 type PodPresetArgs struct {
-	// "apiVersion" is always sent as "settings.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "settings.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodPreset".
+	// The constructor always sets "kind" to "PodPreset".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodPresetSpecArgs{...}.
 	Spec PodPresetSpecPtrInput
 }
 
 //go:noinline
 func (PodPresetArgs) ElementType() reflect.Type { return impl.ElemOf((*PodPresetType)(nil)) }
 
-// NewPodPreset registers a [PodPreset]. It modifies neither args nor opts.
+// NewPodPreset adds a new [PodPreset] to the stack. It does not change args or opts.
 func NewPodPreset(ctx *pulumi.Context, name string, args *PodPresetArgs, opts ...pulumi.ResourceOption) (*PodPreset, error) {
 	resource := new(PodPreset)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -49,8 +50,8 @@ func NewPodPreset(ctx *pulumi.Context, name string, args *PodPresetArgs, opts ..
 	return resource, nil
 }
 
-// GetPodPreset reads an existing PodPreset without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodPreset reads an existing PodPreset without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodPreset(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodPresetState, opts ...pulumi.ResourceOption) (*PodPreset, error) {
 	resource := new(PodPreset)
 	request, err := declarations.Read(0, opts)
@@ -63,13 +64,13 @@ func GetPodPreset(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Po
 	return resource, nil
 }
 
-// PodPresetState is empty: [GetPodPreset] needs only an id.
+// PodPresetState has no fields, because [GetPodPreset] needs only an id.
 type PodPresetState struct{}
 
 //go:noinline
 func (PodPresetState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodPresetInput is accepted wherever a PodPresetOutput is.
+// PodPresetInput is an input: either a value that you write, or an output such as [PodPresetOutput].
 type PodPresetInput interface {
 	pulumi.Input
 
@@ -88,7 +89,7 @@ func (i *PodPreset) ToPodPresetOutputWithContext(ctx context.Context) PodPresetO
 	return PodPresetOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetOutput is an output of *PodPreset.
+// PodPresetOutput is an output whose value, of type *PodPreset, becomes known during the deployment.
 type PodPresetOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,7 +118,7 @@ func (o PodPresetOutput) Spec() PodPresetSpecOutput {
 	return PodPresetSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodPresetArrayInput is accepted wherever a PodPresetArrayOutput is.
+// PodPresetArrayInput is an input: either a value that you write, or an output such as [PodPresetArrayOutput].
 type PodPresetArrayInput interface {
 	pulumi.Input
 
@@ -125,7 +126,7 @@ type PodPresetArrayInput interface {
 	ToPodPresetArrayOutputWithContext(context.Context) PodPresetArrayOutput
 }
 
-// PodPresetArray is an input of []*PodPreset.
+// PodPresetArray is the input form of []*PodPreset. Its elements are values or outputs.
 type PodPresetArray []PodPresetInput
 
 //go:noinline
@@ -141,7 +142,7 @@ func (i PodPresetArray) ToPodPresetArrayOutputWithContext(ctx context.Context) P
 	return PodPresetArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetArrayOutput is an output of []*PodPreset.
+// PodPresetArrayOutput is an output whose value, of type []*PodPreset, becomes known during the deployment.
 type PodPresetArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -157,7 +158,7 @@ func (o PodPresetArrayOutput) Index(i pulumi.IntInput) PodPresetOutput {
 	return PodPresetOutput{impl.Index(o, i)}
 }
 
-// PodPresetMapInput is accepted wherever a PodPresetMapOutput is.
+// PodPresetMapInput is an input: either a value that you write, or an output such as [PodPresetMapOutput].
 type PodPresetMapInput interface {
 	pulumi.Input
 
@@ -165,7 +166,7 @@ type PodPresetMapInput interface {
 	ToPodPresetMapOutputWithContext(context.Context) PodPresetMapOutput
 }
 
-// PodPresetMap is an input of map[string]*PodPreset.
+// PodPresetMap is the input form of map[string]*PodPreset. Its elements are values or outputs.
 type PodPresetMap map[string]PodPresetInput
 
 //go:noinline
@@ -181,7 +182,7 @@ func (i PodPresetMap) ToPodPresetMapOutputWithContext(ctx context.Context) PodPr
 	return PodPresetMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetMapOutput is an output of map[string]*PodPreset.
+// PodPresetMapOutput is an output whose value, of type map[string]*PodPreset, becomes known during the deployment.
 type PodPresetMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -197,7 +198,8 @@ func (o PodPresetMapOutput) MapIndex(k pulumi.StringInput) PodPresetOutput {
 	return PodPresetOutput{impl.MapIndex(o, k)}
 }
 
-// PodPresetList is a PodPresetList of settings.k8s.io/v1alpha1: several objects as one resource.
+// PodPresetList is the kind PodPresetList of settings.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type PodPresetList struct {
 	pulumi.CustomResourceState
 
@@ -208,21 +210,22 @@ type PodPresetList struct {
 }
 
 // PodPresetListArgs holds the arguments of [NewPodPresetList].
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetListArgs`.
 type PodPresetListArgs struct {
-	// "apiVersion" is always sent as "settings.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "settings.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write PodPresetTypeArray{...}.
 	Items PodPresetTypeArrayInput
-	// "kind" is always sent as "PodPresetList".
+	// The constructor always sets "kind" to "PodPresetList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (PodPresetListArgs) ElementType() reflect.Type { return impl.ElemOf((*PodPresetListType)(nil)) }
 
-// NewPodPresetList registers a [PodPresetList]. It modifies neither args nor opts.
+// NewPodPresetList adds a new [PodPresetList] to the stack. It does not change args or opts.
 func NewPodPresetList(ctx *pulumi.Context, name string, args *PodPresetListArgs, opts ...pulumi.ResourceOption) (*PodPresetList, error) {
 	resource := new(PodPresetList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -235,8 +238,8 @@ func NewPodPresetList(ctx *pulumi.Context, name string, args *PodPresetListArgs,
 	return resource, nil
 }
 
-// GetPodPresetList reads an existing PodPresetList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodPresetList reads an existing PodPresetList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodPresetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodPresetListState, opts ...pulumi.ResourceOption) (*PodPresetList, error) {
 	resource := new(PodPresetList)
 	request, err := declarations.Read(1, opts)
@@ -249,13 +252,13 @@ func GetPodPresetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PodPresetListState is empty: [GetPodPresetList] needs only an id.
+// PodPresetListState has no fields, because [GetPodPresetList] needs only an id.
 type PodPresetListState struct{}
 
 //go:noinline
 func (PodPresetListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodPresetListInput is accepted wherever a PodPresetListOutput is.
+// PodPresetListInput is an input: either a value that you write, or an output such as [PodPresetListOutput].
 type PodPresetListInput interface {
 	pulumi.Input
 
@@ -276,7 +279,7 @@ func (i *PodPresetList) ToPodPresetListOutputWithContext(ctx context.Context) Po
 	return PodPresetListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetListOutput is an output of *PodPresetList.
+// PodPresetListOutput is an output whose value, of type *PodPresetList, becomes known during the deployment.
 type PodPresetListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -307,7 +310,7 @@ func (o PodPresetListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodPresetListArrayInput is accepted wherever a PodPresetListArrayOutput is.
+// PodPresetListArrayInput is an input: either a value that you write, or an output such as [PodPresetListArrayOutput].
 type PodPresetListArrayInput interface {
 	pulumi.Input
 
@@ -315,7 +318,7 @@ type PodPresetListArrayInput interface {
 	ToPodPresetListArrayOutputWithContext(context.Context) PodPresetListArrayOutput
 }
 
-// PodPresetListArray is an input of []*PodPresetList.
+// PodPresetListArray is the input form of []*PodPresetList. Its elements are values or outputs.
 type PodPresetListArray []PodPresetListInput
 
 //go:noinline
@@ -331,7 +334,7 @@ func (i PodPresetListArray) ToPodPresetListArrayOutputWithContext(ctx context.Co
 	return PodPresetListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetListArrayOutput is an output of []*PodPresetList.
+// PodPresetListArrayOutput is an output whose value, of type []*PodPresetList, becomes known during the deployment.
 type PodPresetListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,7 +350,7 @@ func (o PodPresetListArrayOutput) Index(i pulumi.IntInput) PodPresetListOutput {
 	return PodPresetListOutput{impl.Index(o, i)}
 }
 
-// PodPresetListMapInput is accepted wherever a PodPresetListMapOutput is.
+// PodPresetListMapInput is an input: either a value that you write, or an output such as [PodPresetListMapOutput].
 type PodPresetListMapInput interface {
 	pulumi.Input
 
@@ -355,7 +358,7 @@ type PodPresetListMapInput interface {
 	ToPodPresetListMapOutputWithContext(context.Context) PodPresetListMapOutput
 }
 
-// PodPresetListMap is an input of map[string]*PodPresetList.
+// PodPresetListMap is the input form of map[string]*PodPresetList. Its elements are values or outputs.
 type PodPresetListMap map[string]PodPresetListInput
 
 //go:noinline
@@ -373,7 +376,7 @@ func (i PodPresetListMap) ToPodPresetListMapOutputWithContext(ctx context.Contex
 	return PodPresetListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetListMapOutput is an output of map[string]*PodPresetList.
+// PodPresetListMapOutput is an output whose value, of type map[string]*PodPresetList, becomes known during the deployment.
 type PodPresetListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

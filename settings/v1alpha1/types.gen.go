@@ -12,20 +12,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodPresetType is the plain form of PodPreset in settings.k8s.io/v1alpha1.
+// PodPresetType holds the kind PodPreset of settings.k8s.io/v1alpha1 as plain Go values. To set one, write [PodPresetTypeArgs].
 // See `kubectl explain podpreset --api-version=settings.k8s.io/v1alpha1`.
 type PodPresetType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodPresetSpec `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodPresetTypeInput is accepted wherever a PodPresetTypeOutput is.
+// PodPresetTypeInput is an input: either a value that you write, or an output such as [PodPresetTypeOutput].
 type PodPresetTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type PodPresetTypeInput interface {
 	ToPodPresetTypeOutputWithContext(context.Context) PodPresetTypeOutput
 }
 
-// PodPresetTypeArgs is [PodPresetType] as an input.
+// PodPresetTypeArgs is the input form of [PodPresetType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetTypeArgs`.
 type PodPresetTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodPresetSpecArgs{...}.
 	Spec PodPresetSpecPtrInput `pulumi:"spec"`
 }
 
@@ -58,7 +59,7 @@ func (i PodPresetTypeArgs) ToPodPresetTypeOutputWithContext(ctx context.Context)
 	return PodPresetTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetTypeOutput is an output of PodPresetType.
+// PodPresetTypeOutput is an output whose value, of type PodPresetType, becomes known during the deployment.
 type PodPresetTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -89,7 +90,7 @@ func (o PodPresetTypeOutput) Spec() PodPresetSpecPtrOutput {
 	return PodPresetSpecPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodPresetTypeArrayInput is accepted wherever a PodPresetTypeArrayOutput is.
+// PodPresetTypeArrayInput is an input: either a value that you write, or an output such as [PodPresetTypeArrayOutput].
 type PodPresetTypeArrayInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ type PodPresetTypeArrayInput interface {
 	ToPodPresetTypeArrayOutputWithContext(context.Context) PodPresetTypeArrayOutput
 }
 
-// PodPresetTypeArray is an input of []PodPresetType.
+// PodPresetTypeArray is the input form of []PodPresetType. Its elements are values or outputs.
 type PodPresetTypeArray []PodPresetTypeInput
 
 //go:noinline
@@ -113,7 +114,7 @@ func (i PodPresetTypeArray) ToPodPresetTypeArrayOutputWithContext(ctx context.Co
 	return PodPresetTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetTypeArrayOutput is an output of []PodPresetType.
+// PodPresetTypeArrayOutput is an output whose value, of type []PodPresetType, becomes known during the deployment.
 type PodPresetTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,19 +130,19 @@ func (o PodPresetTypeArrayOutput) Index(i pulumi.IntInput) PodPresetTypeOutput {
 	return PodPresetTypeOutput{impl.Index(o, i)}
 }
 
-// PodPresetListType is the plain form of PodPresetList in settings.k8s.io/v1alpha1.
+// PodPresetListType holds the kind PodPresetList of settings.k8s.io/v1alpha1 as plain Go values. To set one, write [PodPresetListTypeArgs].
 type PodPresetListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []PodPresetType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// PodPresetListTypeInput is accepted wherever a PodPresetListTypeOutput is.
+// PodPresetListTypeInput is an input: either a value that you write, or an output such as [PodPresetListTypeOutput].
 type PodPresetListTypeInput interface {
 	pulumi.Input
 
@@ -149,15 +150,16 @@ type PodPresetListTypeInput interface {
 	ToPodPresetListTypeOutputWithContext(context.Context) PodPresetListTypeOutput
 }
 
-// PodPresetListTypeArgs is [PodPresetListType] as an input.
+// PodPresetListTypeArgs is the input form of [PodPresetListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetListTypeArgs`.
 type PodPresetListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write PodPresetTypeArray{...}.
 	Items PodPresetTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -176,7 +178,7 @@ func (i PodPresetListTypeArgs) ToPodPresetListTypeOutputWithContext(ctx context.
 	return PodPresetListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetListTypeOutput is an output of PodPresetListType.
+// PodPresetListTypeOutput is an output whose value, of type PodPresetListType, becomes known during the deployment.
 type PodPresetListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,22 +209,22 @@ func (o PodPresetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodPresetSpec is the plain form of PodPresetSpec in settings.k8s.io/v1alpha1.
+// PodPresetSpec holds plain Go values, as ApplyT receives them. To set one, write [PodPresetSpecArgs].
 // See `kubectl explain podpreset.spec --api-version=settings.k8s.io/v1alpha1`.
 type PodPresetSpec struct {
-	// "env", optional.
+	// The optional field "env".
 	Env []corev1.EnvVar `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []corev1.EnvFromSource `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1.LabelSelector `pulumi:"selector" json:"selector,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []corev1.VolumeMount `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []corev1.Volume `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodPresetSpecInput is accepted wherever a PodPresetSpecOutput is.
+// PodPresetSpecInput is an input: either a value that you write, or an output such as [PodPresetSpecOutput].
 type PodPresetSpecInput interface {
 	pulumi.Input
 
@@ -230,17 +232,18 @@ type PodPresetSpecInput interface {
 	ToPodPresetSpecOutputWithContext(context.Context) PodPresetSpecOutput
 }
 
-// PodPresetSpecArgs is [PodPresetSpec] as an input.
+// PodPresetSpecArgs is the input form of [PodPresetSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetSpecArgs`.
 type PodPresetSpecArgs struct {
-	// "env", optional.
+	// The optional field "env". Write corev1.EnvVarArray{...}.
 	Env corev1.EnvVarArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write corev1.EnvFromSourceArray{...}.
 	EnvFrom corev1.EnvFromSourceArrayInput `pulumi:"envFrom"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1.LabelSelectorArgs{...}.
 	Selector metav1.LabelSelectorPtrInput `pulumi:"selector"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write corev1.VolumeMountArray{...}.
 	VolumeMounts corev1.VolumeMountArrayInput `pulumi:"volumeMounts"`
-	// "volumes", optional.
+	// The optional field "volumes". Write corev1.VolumeArray{...}.
 	Volumes corev1.VolumeArrayInput `pulumi:"volumes"`
 }
 
@@ -257,7 +260,7 @@ func (i PodPresetSpecArgs) ToPodPresetSpecOutputWithContext(ctx context.Context)
 	return PodPresetSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetSpecOutput is an output of PodPresetSpec.
+// PodPresetSpecOutput is an output whose value, of type PodPresetSpec, becomes known during the deployment.
 type PodPresetSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -293,7 +296,7 @@ func (o PodPresetSpecOutput) Volumes() corev1.VolumeArrayOutput {
 	return corev1.VolumeArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodPresetSpecPtrInput is accepted wherever a PodPresetSpecPtrOutput is.
+// PodPresetSpecPtrInput is an input: either a value that you write, or an output such as [PodPresetSpecPtrOutput].
 type PodPresetSpecPtrInput interface {
 	pulumi.Input
 
@@ -339,7 +342,7 @@ func (i *ptrToPodPresetSpec) ToPodPresetSpecPtrOutputWithContext(ctx context.Con
 	return PodPresetSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetSpecPtrOutput is an output of *PodPresetSpec.
+// PodPresetSpecPtrOutput is an output whose value, of type *PodPresetSpec, becomes known during the deployment.
 type PodPresetSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,20 +12,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CSIDriverType is the plain form of CSIDriver in storage.k8s.io/v1.
+// CSIDriverType holds the kind CSIDriver of storage.k8s.io/v1 as plain Go values. To set one, write [CSIDriverTypeArgs].
 // See `kubectl explain csidriver --api-version=storage.k8s.io/v1`.
 type CSIDriverType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CSIDriverSpec `pulumi:"spec" json:"spec"`
 }
 
-// CSIDriverTypeInput is accepted wherever a CSIDriverTypeOutput is.
+// CSIDriverTypeInput is an input: either a value that you write, or an output such as [CSIDriverTypeOutput].
 type CSIDriverTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type CSIDriverTypeInput interface {
 	ToCSIDriverTypeOutputWithContext(context.Context) CSIDriverTypeOutput
 }
 
-// CSIDriverTypeArgs is [CSIDriverType] as an input.
+// CSIDriverTypeArgs is the input form of [CSIDriverType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverTypeArgs`.
 type CSIDriverTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CSIDriverSpecArgs{...}.
 	Spec CSIDriverSpecInput `pulumi:"spec"`
 }
 
@@ -58,7 +59,7 @@ func (i CSIDriverTypeArgs) ToCSIDriverTypeOutputWithContext(ctx context.Context)
 	return CSIDriverTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverTypeOutput is an output of CSIDriverType.
+// CSIDriverTypeOutput is an output whose value, of type CSIDriverType, becomes known during the deployment.
 type CSIDriverTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -89,7 +90,7 @@ func (o CSIDriverTypeOutput) Spec() CSIDriverSpecOutput {
 	return CSIDriverSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSIDriverTypeArrayInput is accepted wherever a CSIDriverTypeArrayOutput is.
+// CSIDriverTypeArrayInput is an input: either a value that you write, or an output such as [CSIDriverTypeArrayOutput].
 type CSIDriverTypeArrayInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ type CSIDriverTypeArrayInput interface {
 	ToCSIDriverTypeArrayOutputWithContext(context.Context) CSIDriverTypeArrayOutput
 }
 
-// CSIDriverTypeArray is an input of []CSIDriverType.
+// CSIDriverTypeArray is the input form of []CSIDriverType. Its elements are values or outputs.
 type CSIDriverTypeArray []CSIDriverTypeInput
 
 //go:noinline
@@ -113,7 +114,7 @@ func (i CSIDriverTypeArray) ToCSIDriverTypeArrayOutputWithContext(ctx context.Co
 	return CSIDriverTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverTypeArrayOutput is an output of []CSIDriverType.
+// CSIDriverTypeArrayOutput is an output whose value, of type []CSIDriverType, becomes known during the deployment.
 type CSIDriverTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,19 +130,19 @@ func (o CSIDriverTypeArrayOutput) Index(i pulumi.IntInput) CSIDriverTypeOutput {
 	return CSIDriverTypeOutput{impl.Index(o, i)}
 }
 
-// CSIDriverListType is the plain form of CSIDriverList in storage.k8s.io/v1.
+// CSIDriverListType holds the kind CSIDriverList of storage.k8s.io/v1 as plain Go values. To set one, write [CSIDriverListTypeArgs].
 type CSIDriverListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSIDriverType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSIDriverListTypeInput is accepted wherever a CSIDriverListTypeOutput is.
+// CSIDriverListTypeInput is an input: either a value that you write, or an output such as [CSIDriverListTypeOutput].
 type CSIDriverListTypeInput interface {
 	pulumi.Input
 
@@ -149,15 +150,16 @@ type CSIDriverListTypeInput interface {
 	ToCSIDriverListTypeOutputWithContext(context.Context) CSIDriverListTypeOutput
 }
 
-// CSIDriverListTypeArgs is [CSIDriverListType] as an input.
+// CSIDriverListTypeArgs is the input form of [CSIDriverListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverListTypeArgs`.
 type CSIDriverListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSIDriverTypeArray{...}.
 	Items CSIDriverTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -176,7 +178,7 @@ func (i CSIDriverListTypeArgs) ToCSIDriverListTypeOutputWithContext(ctx context.
 	return CSIDriverListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverListTypeOutput is an output of CSIDriverListType.
+// CSIDriverListTypeOutput is an output whose value, of type CSIDriverListType, becomes known during the deployment.
 type CSIDriverListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,34 +209,34 @@ func (o CSIDriverListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSIDriverSpec is the plain form of CSIDriverSpec in storage.k8s.io/v1.
+// CSIDriverSpec holds plain Go values, as ApplyT receives them. To set one, write [CSIDriverSpecArgs].
 // See `kubectl explain csidriver.spec --api-version=storage.k8s.io/v1`.
 type CSIDriverSpec struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired".
 	AttachRequired *bool `pulumi:"attachRequired" json:"attachRequired,omitzero"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy".
 	FsGroupPolicy *string `pulumi:"fsGroupPolicy" json:"fsGroupPolicy,omitzero"`
-	// "nodeAllocatableUpdatePeriodSeconds", optional.
+	// The optional field "nodeAllocatableUpdatePeriodSeconds".
 	NodeAllocatableUpdatePeriodSeconds *int `pulumi:"nodeAllocatableUpdatePeriodSeconds" json:"nodeAllocatableUpdatePeriodSeconds,omitzero"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount".
 	PodInfoOnMount *bool `pulumi:"podInfoOnMount" json:"podInfoOnMount,omitzero"`
-	// "preventPodSchedulingIfMissing", optional.
+	// The optional field "preventPodSchedulingIfMissing".
 	PreventPodSchedulingIfMissing *bool `pulumi:"preventPodSchedulingIfMissing" json:"preventPodSchedulingIfMissing,omitzero"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish".
 	RequiresRepublish *bool `pulumi:"requiresRepublish" json:"requiresRepublish,omitzero"`
-	// "seLinuxMount", optional.
+	// The optional field "seLinuxMount".
 	SeLinuxMount *bool `pulumi:"seLinuxMount" json:"seLinuxMount,omitzero"`
-	// "serviceAccountTokenInSecrets", optional.
+	// The optional field "serviceAccountTokenInSecrets".
 	ServiceAccountTokenInSecrets *bool `pulumi:"serviceAccountTokenInSecrets" json:"serviceAccountTokenInSecrets,omitzero"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity".
 	StorageCapacity *bool `pulumi:"storageCapacity" json:"storageCapacity,omitzero"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests".
 	TokenRequests []TokenRequest `pulumi:"tokenRequests" json:"tokenRequests,omitzero"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes".
 	VolumeLifecycleModes []string `pulumi:"volumeLifecycleModes" json:"volumeLifecycleModes,omitzero"`
 }
 
-// CSIDriverSpecInput is accepted wherever a CSIDriverSpecOutput is.
+// CSIDriverSpecInput is an input: either a value that you write, or an output such as [CSIDriverSpecOutput].
 type CSIDriverSpecInput interface {
 	pulumi.Input
 
@@ -242,29 +244,30 @@ type CSIDriverSpecInput interface {
 	ToCSIDriverSpecOutputWithContext(context.Context) CSIDriverSpecOutput
 }
 
-// CSIDriverSpecArgs is [CSIDriverSpec] as an input.
+// CSIDriverSpecArgs is the input form of [CSIDriverSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverSpecArgs`.
 type CSIDriverSpecArgs struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired". Write pulumi.Bool(...).
 	AttachRequired pulumi.BoolPtrInput `pulumi:"attachRequired"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy". Write pulumi.String(...).
 	FsGroupPolicy pulumi.StringPtrInput `pulumi:"fsGroupPolicy"`
-	// "nodeAllocatableUpdatePeriodSeconds", optional.
+	// The optional field "nodeAllocatableUpdatePeriodSeconds". Write pulumi.Int(...).
 	NodeAllocatableUpdatePeriodSeconds pulumi.IntPtrInput `pulumi:"nodeAllocatableUpdatePeriodSeconds"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount". Write pulumi.Bool(...).
 	PodInfoOnMount pulumi.BoolPtrInput `pulumi:"podInfoOnMount"`
-	// "preventPodSchedulingIfMissing", optional.
+	// The optional field "preventPodSchedulingIfMissing". Write pulumi.Bool(...).
 	PreventPodSchedulingIfMissing pulumi.BoolPtrInput `pulumi:"preventPodSchedulingIfMissing"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish". Write pulumi.Bool(...).
 	RequiresRepublish pulumi.BoolPtrInput `pulumi:"requiresRepublish"`
-	// "seLinuxMount", optional.
+	// The optional field "seLinuxMount". Write pulumi.Bool(...).
 	SeLinuxMount pulumi.BoolPtrInput `pulumi:"seLinuxMount"`
-	// "serviceAccountTokenInSecrets", optional.
+	// The optional field "serviceAccountTokenInSecrets". Write pulumi.Bool(...).
 	ServiceAccountTokenInSecrets pulumi.BoolPtrInput `pulumi:"serviceAccountTokenInSecrets"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity". Write pulumi.Bool(...).
 	StorageCapacity pulumi.BoolPtrInput `pulumi:"storageCapacity"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests". Write TokenRequestArray{...}.
 	TokenRequests TokenRequestArrayInput `pulumi:"tokenRequests"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes". Write pulumi.StringArray{...}.
 	VolumeLifecycleModes pulumi.StringArrayInput `pulumi:"volumeLifecycleModes"`
 }
 
@@ -281,7 +284,7 @@ func (i CSIDriverSpecArgs) ToCSIDriverSpecOutputWithContext(ctx context.Context)
 	return CSIDriverSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecOutput is an output of CSIDriverSpec.
+// CSIDriverSpecOutput is an output whose value, of type CSIDriverSpec, becomes known during the deployment.
 type CSIDriverSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,22 +350,22 @@ func (o CSIDriverSpecOutput) VolumeLifecycleModes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
-// CSINodeType is the plain form of CSINode in storage.k8s.io/v1.
+// CSINodeType holds the kind CSINode of storage.k8s.io/v1 as plain Go values. To set one, write [CSINodeTypeArgs].
 // See `kubectl explain csinode --api-version=storage.k8s.io/v1`.
 type CSINodeType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CSINodeSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CSINodeStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CSINodeTypeInput is accepted wherever a CSINodeTypeOutput is.
+// CSINodeTypeInput is an input: either a value that you write, or an output such as [CSINodeTypeOutput].
 type CSINodeTypeInput interface {
 	pulumi.Input
 
@@ -370,17 +373,18 @@ type CSINodeTypeInput interface {
 	ToCSINodeTypeOutputWithContext(context.Context) CSINodeTypeOutput
 }
 
-// CSINodeTypeArgs is [CSINodeType] as an input.
+// CSINodeTypeArgs is the input form of [CSINodeType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeTypeArgs`.
 type CSINodeTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CSINodeSpecArgs{...}.
 	Spec CSINodeSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CSINodeStatusArgs{...}.
 	Status CSINodeStatusPtrInput `pulumi:"status"`
 }
 
@@ -397,7 +401,7 @@ func (i CSINodeTypeArgs) ToCSINodeTypeOutputWithContext(ctx context.Context) CSI
 	return CSINodeTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeTypeOutput is an output of CSINodeType.
+// CSINodeTypeOutput is an output whose value, of type CSINodeType, becomes known during the deployment.
 type CSINodeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,7 +437,7 @@ func (o CSINodeTypeOutput) Status() CSINodeStatusPtrOutput {
 	return CSINodeStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSINodeTypeArrayInput is accepted wherever a CSINodeTypeArrayOutput is.
+// CSINodeTypeArrayInput is an input: either a value that you write, or an output such as [CSINodeTypeArrayOutput].
 type CSINodeTypeArrayInput interface {
 	pulumi.Input
 
@@ -441,7 +445,7 @@ type CSINodeTypeArrayInput interface {
 	ToCSINodeTypeArrayOutputWithContext(context.Context) CSINodeTypeArrayOutput
 }
 
-// CSINodeTypeArray is an input of []CSINodeType.
+// CSINodeTypeArray is the input form of []CSINodeType. Its elements are values or outputs.
 type CSINodeTypeArray []CSINodeTypeInput
 
 //go:noinline
@@ -457,7 +461,7 @@ func (i CSINodeTypeArray) ToCSINodeTypeArrayOutputWithContext(ctx context.Contex
 	return CSINodeTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeTypeArrayOutput is an output of []CSINodeType.
+// CSINodeTypeArrayOutput is an output whose value, of type []CSINodeType, becomes known during the deployment.
 type CSINodeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -473,20 +477,20 @@ func (o CSINodeTypeArrayOutput) Index(i pulumi.IntInput) CSINodeTypeOutput {
 	return CSINodeTypeOutput{impl.Index(o, i)}
 }
 
-// CSINodeDriver is the plain form of CSINodeDriver in storage.k8s.io/v1.
+// CSINodeDriver holds plain Go values, as ApplyT receives them. To set one, write [CSINodeDriverArgs].
 // See `kubectl explain csinode.spec.drivers --api-version=storage.k8s.io/v1`.
 type CSINodeDriver struct {
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable *VolumeNodeResources `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "nodeID", required.
+	// The required field "nodeID".
 	NodeID string `pulumi:"nodeID" json:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
 }
 
-// CSINodeDriverInput is accepted wherever a CSINodeDriverOutput is.
+// CSINodeDriverInput is an input: either a value that you write, or an output such as [CSINodeDriverOutput].
 type CSINodeDriverInput interface {
 	pulumi.Input
 
@@ -494,15 +498,16 @@ type CSINodeDriverInput interface {
 	ToCSINodeDriverOutputWithContext(context.Context) CSINodeDriverOutput
 }
 
-// CSINodeDriverArgs is [CSINodeDriver] as an input.
+// CSINodeDriverArgs is the input form of [CSINodeDriver]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeDriverArgs`.
 type CSINodeDriverArgs struct {
-	// "allocatable", optional.
+	// The optional field "allocatable". Write VolumeNodeResourcesArgs{...}.
 	Allocatable VolumeNodeResourcesPtrInput `pulumi:"allocatable"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "nodeID", required.
+	// The required field "nodeID". Write pulumi.String(...).
 	NodeID pulumi.StringInput `pulumi:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
 }
 
@@ -519,7 +524,7 @@ func (i CSINodeDriverArgs) ToCSINodeDriverOutputWithContext(ctx context.Context)
 	return CSINodeDriverOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverOutput is an output of CSINodeDriver.
+// CSINodeDriverOutput is an output whose value, of type CSINodeDriver, becomes known during the deployment.
 type CSINodeDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -550,7 +555,7 @@ func (o CSINodeDriverOutput) TopologyKeys() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeDriverArrayInput is accepted wherever a CSINodeDriverArrayOutput is.
+// CSINodeDriverArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverArrayOutput].
 type CSINodeDriverArrayInput interface {
 	pulumi.Input
 
@@ -558,7 +563,7 @@ type CSINodeDriverArrayInput interface {
 	ToCSINodeDriverArrayOutputWithContext(context.Context) CSINodeDriverArrayOutput
 }
 
-// CSINodeDriverArray is an input of []CSINodeDriver.
+// CSINodeDriverArray is the input form of []CSINodeDriver. Its elements are values or outputs.
 type CSINodeDriverArray []CSINodeDriverInput
 
 //go:noinline
@@ -574,7 +579,7 @@ func (i CSINodeDriverArray) ToCSINodeDriverArrayOutputWithContext(ctx context.Co
 	return CSINodeDriverArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverArrayOutput is an output of []CSINodeDriver.
+// CSINodeDriverArrayOutput is an output whose value, of type []CSINodeDriver, becomes known during the deployment.
 type CSINodeDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -590,19 +595,129 @@ func (o CSINodeDriverArrayOutput) Index(i pulumi.IntInput) CSINodeDriverOutput {
 	return CSINodeDriverOutput{impl.Index(o, i)}
 }
 
-// CSINodeListType is the plain form of CSINodeList in storage.k8s.io/v1.
+// CSINodeDriverRegistration holds plain Go values, as ApplyT receives them. To set one, write [CSINodeDriverRegistrationArgs].
+// See `kubectl explain csinode.spec.driverRegistrations --api-version=storage.k8s.io/v1`.
+// It is new in Kubernetes 1.38.
+type CSINodeDriverRegistration struct {
+	// The required field "name".
+	Name string `pulumi:"name" json:"name"`
+	// The required field "nodeID".
+	NodeID string `pulumi:"nodeID" json:"nodeID"`
+}
+
+// CSINodeDriverRegistrationInput is an input: either a value that you write, or an output such as [CSINodeDriverRegistrationOutput].
+type CSINodeDriverRegistrationInput interface {
+	pulumi.Input
+
+	ToCSINodeDriverRegistrationOutput() CSINodeDriverRegistrationOutput
+	ToCSINodeDriverRegistrationOutputWithContext(context.Context) CSINodeDriverRegistrationOutput
+}
+
+// CSINodeDriverRegistrationArgs is the input form of [CSINodeDriverRegistration]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeDriverRegistrationArgs`.
+type CSINodeDriverRegistrationArgs struct {
+	// The required field "name". Write pulumi.String(...).
+	Name pulumi.StringInput `pulumi:"name"`
+	// The required field "nodeID". Write pulumi.String(...).
+	NodeID pulumi.StringInput `pulumi:"nodeID"`
+}
+
+//go:noinline
+func (CSINodeDriverRegistrationArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CSINodeDriverRegistration)(nil))
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationArgs) ToCSINodeDriverRegistrationOutput() CSINodeDriverRegistrationOutput {
+	return CSINodeDriverRegistrationOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationArgs) ToCSINodeDriverRegistrationOutputWithContext(ctx context.Context) CSINodeDriverRegistrationOutput {
+	return CSINodeDriverRegistrationOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CSINodeDriverRegistrationOutput is an output whose value, of type CSINodeDriverRegistration, becomes known during the deployment.
+type CSINodeDriverRegistrationOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CSINodeDriverRegistrationOutput) ToCSINodeDriverRegistrationOutput() CSINodeDriverRegistrationOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationOutput) ToCSINodeDriverRegistrationOutputWithContext(context.Context) CSINodeDriverRegistrationOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationOutput) Name() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationOutput) NodeID() pulumi.StringOutput {
+	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
+}
+
+// CSINodeDriverRegistrationArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverRegistrationArrayOutput].
+type CSINodeDriverRegistrationArrayInput interface {
+	pulumi.Input
+
+	ToCSINodeDriverRegistrationArrayOutput() CSINodeDriverRegistrationArrayOutput
+	ToCSINodeDriverRegistrationArrayOutputWithContext(context.Context) CSINodeDriverRegistrationArrayOutput
+}
+
+// CSINodeDriverRegistrationArray is the input form of []CSINodeDriverRegistration. Its elements are values or outputs.
+type CSINodeDriverRegistrationArray []CSINodeDriverRegistrationInput
+
+//go:noinline
+func (CSINodeDriverRegistrationArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSINodeDriverRegistration)(nil))
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationArray) ToCSINodeDriverRegistrationArrayOutput() CSINodeDriverRegistrationArrayOutput {
+	return CSINodeDriverRegistrationArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationArray) ToCSINodeDriverRegistrationArrayOutputWithContext(ctx context.Context) CSINodeDriverRegistrationArrayOutput {
+	return CSINodeDriverRegistrationArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CSINodeDriverRegistrationArrayOutput is an output whose value, of type []CSINodeDriverRegistration, becomes known during the deployment.
+type CSINodeDriverRegistrationArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CSINodeDriverRegistrationArrayOutput) ToCSINodeDriverRegistrationArrayOutput() CSINodeDriverRegistrationArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationArrayOutput) ToCSINodeDriverRegistrationArrayOutputWithContext(context.Context) CSINodeDriverRegistrationArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationArrayOutput) Index(i pulumi.IntInput) CSINodeDriverRegistrationOutput {
+	return CSINodeDriverRegistrationOutput{impl.Index(o, i)}
+}
+
+// CSINodeListType holds the kind CSINodeList of storage.k8s.io/v1 as plain Go values. To set one, write [CSINodeListTypeArgs].
 type CSINodeListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSINodeType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSINodeListTypeInput is accepted wherever a CSINodeListTypeOutput is.
+// CSINodeListTypeInput is an input: either a value that you write, or an output such as [CSINodeListTypeOutput].
 type CSINodeListTypeInput interface {
 	pulumi.Input
 
@@ -610,15 +725,16 @@ type CSINodeListTypeInput interface {
 	ToCSINodeListTypeOutputWithContext(context.Context) CSINodeListTypeOutput
 }
 
-// CSINodeListTypeArgs is [CSINodeListType] as an input.
+// CSINodeListTypeArgs is the input form of [CSINodeListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeListTypeArgs`.
 type CSINodeListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSINodeTypeArray{...}.
 	Items CSINodeTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -635,7 +751,7 @@ func (i CSINodeListTypeArgs) ToCSINodeListTypeOutputWithContext(ctx context.Cont
 	return CSINodeListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeListTypeOutput is an output of CSINodeListType.
+// CSINodeListTypeOutput is an output whose value, of type CSINodeListType, becomes known during the deployment.
 type CSINodeListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -666,14 +782,17 @@ func (o CSINodeListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeSpec is the plain form of CSINodeSpec in storage.k8s.io/v1.
+// CSINodeSpec holds plain Go values, as ApplyT receives them. To set one, write [CSINodeSpecArgs].
 // See `kubectl explain csinode.spec --api-version=storage.k8s.io/v1`.
 type CSINodeSpec struct {
-	// "drivers", required.
+	// The optional field "driverRegistrations". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	DriverRegistrations []CSINodeDriverRegistration `pulumi:"driverRegistrations" json:"driverRegistrations,omitzero"`
+	// The required field "drivers".
 	Drivers []CSINodeDriver `pulumi:"drivers" json:"drivers"`
 }
 
-// CSINodeSpecInput is accepted wherever a CSINodeSpecOutput is.
+// CSINodeSpecInput is an input: either a value that you write, or an output such as [CSINodeSpecOutput].
 type CSINodeSpecInput interface {
 	pulumi.Input
 
@@ -681,9 +800,13 @@ type CSINodeSpecInput interface {
 	ToCSINodeSpecOutputWithContext(context.Context) CSINodeSpecOutput
 }
 
-// CSINodeSpecArgs is [CSINodeSpec] as an input.
+// CSINodeSpecArgs is the input form of [CSINodeSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeSpecArgs`.
 type CSINodeSpecArgs struct {
-	// "drivers", required.
+	// The optional field "driverRegistrations". Write CSINodeDriverRegistrationArray{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	DriverRegistrations CSINodeDriverRegistrationArrayInput `pulumi:"driverRegistrations"`
+	// The required field "drivers". Write CSINodeDriverArray{...}.
 	Drivers CSINodeDriverArrayInput `pulumi:"drivers"`
 }
 
@@ -700,7 +823,7 @@ func (i CSINodeSpecArgs) ToCSINodeSpecOutputWithContext(ctx context.Context) CSI
 	return CSINodeSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecOutput is an output of CSINodeSpec.
+// CSINodeSpecOutput is an output whose value, of type CSINodeSpec, becomes known during the deployment.
 type CSINodeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -712,18 +835,23 @@ func (o CSINodeSpecOutput) ToCSINodeSpecOutputWithContext(context.Context) CSINo
 }
 
 //go:noinline
-func (o CSINodeSpecOutput) Drivers() CSINodeDriverArrayOutput {
-	return CSINodeDriverArrayOutput{OutputState: impl.Field(o, 0)}
+func (o CSINodeSpecOutput) DriverRegistrations() CSINodeDriverRegistrationArrayOutput {
+	return CSINodeDriverRegistrationArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSINodeStatus is the plain form of CSINodeStatus in storage.k8s.io/v1.
+//go:noinline
+func (o CSINodeSpecOutput) Drivers() CSINodeDriverArrayOutput {
+	return CSINodeDriverArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+// CSINodeStatus holds plain Go values, as ApplyT receives them. To set one, write [CSINodeStatusArgs].
 // See `kubectl explain csinode.status --api-version=storage.k8s.io/v1`.
 type CSINodeStatus struct {
-	// "storageHealth", optional.
+	// The optional field "storageHealth".
 	StorageHealth []StorageHealth `pulumi:"storageHealth" json:"storageHealth,omitzero"`
 }
 
-// CSINodeStatusInput is accepted wherever a CSINodeStatusOutput is.
+// CSINodeStatusInput is an input: either a value that you write, or an output such as [CSINodeStatusOutput].
 type CSINodeStatusInput interface {
 	pulumi.Input
 
@@ -731,9 +859,10 @@ type CSINodeStatusInput interface {
 	ToCSINodeStatusOutputWithContext(context.Context) CSINodeStatusOutput
 }
 
-// CSINodeStatusArgs is [CSINodeStatus] as an input.
+// CSINodeStatusArgs is the input form of [CSINodeStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeStatusArgs`.
 type CSINodeStatusArgs struct {
-	// "storageHealth", optional.
+	// The optional field "storageHealth". Write StorageHealthArray{...}.
 	StorageHealth StorageHealthArrayInput `pulumi:"storageHealth"`
 }
 
@@ -750,7 +879,7 @@ func (i CSINodeStatusArgs) ToCSINodeStatusOutputWithContext(ctx context.Context)
 	return CSINodeStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeStatusOutput is an output of CSINodeStatus.
+// CSINodeStatusOutput is an output whose value, of type CSINodeStatus, becomes known during the deployment.
 type CSINodeStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -766,7 +895,7 @@ func (o CSINodeStatusOutput) StorageHealth() StorageHealthArrayOutput {
 	return StorageHealthArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSINodeStatusPtrInput is accepted wherever a CSINodeStatusPtrOutput is.
+// CSINodeStatusPtrInput is an input: either a value that you write, or an output such as [CSINodeStatusPtrOutput].
 type CSINodeStatusPtrInput interface {
 	pulumi.Input
 
@@ -812,7 +941,7 @@ func (i *ptrToCSINodeStatus) ToCSINodeStatusPtrOutputWithContext(ctx context.Con
 	return CSINodeStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeStatusPtrOutput is an output of *CSINodeStatus.
+// CSINodeStatusPtrOutput is an output whose value, of type *CSINodeStatus, becomes known during the deployment.
 type CSINodeStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -831,26 +960,26 @@ func (o CSINodeStatusPtrOutput) StorageHealth() StorageHealthArrayOutput {
 	return StorageHealthArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSIStorageCapacityType is the plain form of CSIStorageCapacity in storage.k8s.io/v1.
+// CSIStorageCapacityType holds the kind CSIStorageCapacity of storage.k8s.io/v1 as plain Go values. To set one, write [CSIStorageCapacityTypeArgs].
 // See `kubectl explain csistoragecapacity --api-version=storage.k8s.io/v1`.
 type CSIStorageCapacityType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize".
 	MaximumVolumeSize *string `pulumi:"maximumVolumeSize" json:"maximumVolumeSize,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology".
 	NodeTopology *metav1.LabelSelector `pulumi:"nodeTopology" json:"nodeTopology,omitzero"`
-	// "storageClassName", required.
+	// The required field "storageClassName".
 	StorageClassName string `pulumi:"storageClassName" json:"storageClassName"`
 }
 
-// CSIStorageCapacityTypeInput is accepted wherever a CSIStorageCapacityTypeOutput is.
+// CSIStorageCapacityTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityTypeOutput].
 type CSIStorageCapacityTypeInput interface {
 	pulumi.Input
 
@@ -858,21 +987,22 @@ type CSIStorageCapacityTypeInput interface {
 	ToCSIStorageCapacityTypeOutputWithContext(context.Context) CSIStorageCapacityTypeOutput
 }
 
-// CSIStorageCapacityTypeArgs is [CSIStorageCapacityType] as an input.
+// CSIStorageCapacityTypeArgs is the input form of [CSIStorageCapacityType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIStorageCapacityTypeArgs`.
 type CSIStorageCapacityTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput `pulumi:"capacity"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput `pulumi:"maximumVolumeSize"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1.LabelSelectorArgs{...}.
 	NodeTopology metav1.LabelSelectorPtrInput `pulumi:"nodeTopology"`
-	// "storageClassName", required.
+	// The required field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringInput `pulumi:"storageClassName"`
 }
 
@@ -891,7 +1021,7 @@ func (i CSIStorageCapacityTypeArgs) ToCSIStorageCapacityTypeOutputWithContext(ct
 	return CSIStorageCapacityTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityTypeOutput is an output of CSIStorageCapacityType.
+// CSIStorageCapacityTypeOutput is an output whose value, of type CSIStorageCapacityType, becomes known during the deployment.
 type CSIStorageCapacityTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -939,7 +1069,7 @@ func (o CSIStorageCapacityTypeOutput) StorageClassName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CSIStorageCapacityTypeArrayInput is accepted wherever a CSIStorageCapacityTypeArrayOutput is.
+// CSIStorageCapacityTypeArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityTypeArrayOutput].
 type CSIStorageCapacityTypeArrayInput interface {
 	pulumi.Input
 
@@ -947,7 +1077,7 @@ type CSIStorageCapacityTypeArrayInput interface {
 	ToCSIStorageCapacityTypeArrayOutputWithContext(context.Context) CSIStorageCapacityTypeArrayOutput
 }
 
-// CSIStorageCapacityTypeArray is an input of []CSIStorageCapacityType.
+// CSIStorageCapacityTypeArray is the input form of []CSIStorageCapacityType. Its elements are values or outputs.
 type CSIStorageCapacityTypeArray []CSIStorageCapacityTypeInput
 
 //go:noinline
@@ -965,7 +1095,7 @@ func (i CSIStorageCapacityTypeArray) ToCSIStorageCapacityTypeArrayOutputWithCont
 	return CSIStorageCapacityTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityTypeArrayOutput is an output of []CSIStorageCapacityType.
+// CSIStorageCapacityTypeArrayOutput is an output whose value, of type []CSIStorageCapacityType, becomes known during the deployment.
 type CSIStorageCapacityTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -983,19 +1113,19 @@ func (o CSIStorageCapacityTypeArrayOutput) Index(i pulumi.IntInput) CSIStorageCa
 	return CSIStorageCapacityTypeOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityListType is the plain form of CSIStorageCapacityList in storage.k8s.io/v1.
+// CSIStorageCapacityListType holds the kind CSIStorageCapacityList of storage.k8s.io/v1 as plain Go values. To set one, write [CSIStorageCapacityListTypeArgs].
 type CSIStorageCapacityListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSIStorageCapacityType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSIStorageCapacityListTypeInput is accepted wherever a CSIStorageCapacityListTypeOutput is.
+// CSIStorageCapacityListTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityListTypeOutput].
 type CSIStorageCapacityListTypeInput interface {
 	pulumi.Input
 
@@ -1003,15 +1133,16 @@ type CSIStorageCapacityListTypeInput interface {
 	ToCSIStorageCapacityListTypeOutputWithContext(context.Context) CSIStorageCapacityListTypeOutput
 }
 
-// CSIStorageCapacityListTypeArgs is [CSIStorageCapacityListType] as an input.
+// CSIStorageCapacityListTypeArgs is the input form of [CSIStorageCapacityListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIStorageCapacityListTypeArgs`.
 type CSIStorageCapacityListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSIStorageCapacityTypeArray{...}.
 	Items CSIStorageCapacityTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1030,7 +1161,7 @@ func (i CSIStorageCapacityListTypeArgs) ToCSIStorageCapacityListTypeOutputWithCo
 	return CSIStorageCapacityListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityListTypeOutput is an output of CSIStorageCapacityListType.
+// CSIStorageCapacityListTypeOutput is an output whose value, of type CSIStorageCapacityListType, becomes known during the deployment.
 type CSIStorageCapacityListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1063,32 +1194,32 @@ func (o CSIStorageCapacityListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StorageClassType is the plain form of StorageClass in storage.k8s.io/v1.
+// StorageClassType holds the kind StorageClass of storage.k8s.io/v1 as plain Go values. To set one, write [StorageClassTypeArgs].
 // See `kubectl explain storageclass --api-version=storage.k8s.io/v1`.
 type StorageClassType struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion".
 	AllowVolumeExpansion *bool `pulumi:"allowVolumeExpansion" json:"allowVolumeExpansion,omitzero"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies".
 	AllowedTopologies []corev1.TopologySelectorTerm `pulumi:"allowedTopologies" json:"allowedTopologies,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
-	// "provisioner", required.
+	// The required field "provisioner".
 	Provisioner string `pulumi:"provisioner" json:"provisioner"`
-	// "reclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "reclaimPolicy". Allowed values: "Delete", "Recycle", "Retain".
 	ReclaimPolicy *string `pulumi:"reclaimPolicy" json:"reclaimPolicy,omitzero"`
-	// "volumeBindingMode", optional. One of "Immediate", "WaitForFirstConsumer".
+	// The optional field "volumeBindingMode". Allowed values: "Immediate", "WaitForFirstConsumer".
 	VolumeBindingMode *string `pulumi:"volumeBindingMode" json:"volumeBindingMode,omitzero"`
 }
 
-// StorageClassTypeInput is accepted wherever a StorageClassTypeOutput is.
+// StorageClassTypeInput is an input: either a value that you write, or an output such as [StorageClassTypeOutput].
 type StorageClassTypeInput interface {
 	pulumi.Input
 
@@ -1096,27 +1227,29 @@ type StorageClassTypeInput interface {
 	ToStorageClassTypeOutputWithContext(context.Context) StorageClassTypeOutput
 }
 
-// StorageClassTypeArgs is [StorageClassType] as an input.
+// StorageClassTypeArgs is the input form of [StorageClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageClassTypeArgs`.
 type StorageClassTypeArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput `pulumi:"allowVolumeExpansion"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1.TopologySelectorTermArray{...}.
 	AllowedTopologies corev1.TopologySelectorTermArrayInput `pulumi:"allowedTopologies"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
-	// "provisioner", required.
+	// The required field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringInput `pulumi:"provisioner"`
-	// "reclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "reclaimPolicy". Write pulumi.String(...). Allowed values: "Delete", "Recycle", "Retain".
 	ReclaimPolicy pulumi.StringPtrInput `pulumi:"reclaimPolicy"`
-	// "volumeBindingMode", optional. One of "Immediate", "WaitForFirstConsumer".
+	// The optional field "volumeBindingMode". Write pulumi.String(...). Allowed values: "Immediate",
+	// "WaitForFirstConsumer".
 	VolumeBindingMode pulumi.StringPtrInput `pulumi:"volumeBindingMode"`
 }
 
@@ -1133,7 +1266,7 @@ func (i StorageClassTypeArgs) ToStorageClassTypeOutputWithContext(ctx context.Co
 	return StorageClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassTypeOutput is an output of StorageClassType.
+// StorageClassTypeOutput is an output whose value, of type StorageClassType, becomes known during the deployment.
 type StorageClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1194,7 +1327,7 @@ func (o StorageClassTypeOutput) VolumeBindingMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// StorageClassTypeArrayInput is accepted wherever a StorageClassTypeArrayOutput is.
+// StorageClassTypeArrayInput is an input: either a value that you write, or an output such as [StorageClassTypeArrayOutput].
 type StorageClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -1202,7 +1335,7 @@ type StorageClassTypeArrayInput interface {
 	ToStorageClassTypeArrayOutputWithContext(context.Context) StorageClassTypeArrayOutput
 }
 
-// StorageClassTypeArray is an input of []StorageClassType.
+// StorageClassTypeArray is the input form of []StorageClassType. Its elements are values or outputs.
 type StorageClassTypeArray []StorageClassTypeInput
 
 //go:noinline
@@ -1220,7 +1353,7 @@ func (i StorageClassTypeArray) ToStorageClassTypeArrayOutputWithContext(ctx cont
 	return StorageClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassTypeArrayOutput is an output of []StorageClassType.
+// StorageClassTypeArrayOutput is an output whose value, of type []StorageClassType, becomes known during the deployment.
 type StorageClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,19 +1371,19 @@ func (o StorageClassTypeArrayOutput) Index(i pulumi.IntInput) StorageClassTypeOu
 	return StorageClassTypeOutput{impl.Index(o, i)}
 }
 
-// StorageClassListType is the plain form of StorageClassList in storage.k8s.io/v1.
+// StorageClassListType holds the kind StorageClassList of storage.k8s.io/v1 as plain Go values. To set one, write [StorageClassListTypeArgs].
 type StorageClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StorageClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StorageClassListTypeInput is accepted wherever a StorageClassListTypeOutput is.
+// StorageClassListTypeInput is an input: either a value that you write, or an output such as [StorageClassListTypeOutput].
 type StorageClassListTypeInput interface {
 	pulumi.Input
 
@@ -1258,15 +1391,16 @@ type StorageClassListTypeInput interface {
 	ToStorageClassListTypeOutputWithContext(context.Context) StorageClassListTypeOutput
 }
 
-// StorageClassListTypeArgs is [StorageClassListType] as an input.
+// StorageClassListTypeArgs is the input form of [StorageClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageClassListTypeArgs`.
 type StorageClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StorageClassTypeArray{...}.
 	Items StorageClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1285,7 +1419,7 @@ func (i StorageClassListTypeArgs) ToStorageClassListTypeOutputWithContext(ctx co
 	return StorageClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassListTypeOutput is an output of StorageClassListType.
+// StorageClassListTypeOutput is an output whose value, of type StorageClassListType, becomes known during the deployment.
 type StorageClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1318,16 +1452,16 @@ func (o StorageClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StorageHealth is the plain form of StorageHealth in storage.k8s.io/v1.
+// StorageHealth holds plain Go values, as ApplyT receives them. To set one, write [StorageHealthArgs].
 // See `kubectl explain csinode.status.storageHealth --api-version=storage.k8s.io/v1`.
 type StorageHealth struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []StorageHealthCondition `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
 }
 
-// StorageHealthInput is accepted wherever a StorageHealthOutput is.
+// StorageHealthInput is an input: either a value that you write, or an output such as [StorageHealthOutput].
 type StorageHealthInput interface {
 	pulumi.Input
 
@@ -1335,11 +1469,12 @@ type StorageHealthInput interface {
 	ToStorageHealthOutputWithContext(context.Context) StorageHealthOutput
 }
 
-// StorageHealthArgs is [StorageHealth] as an input.
+// StorageHealthArgs is the input form of [StorageHealth]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageHealthArgs`.
 type StorageHealthArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write StorageHealthConditionArray{...}.
 	HealthConditions StorageHealthConditionArrayInput `pulumi:"healthConditions"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -1356,7 +1491,7 @@ func (i StorageHealthArgs) ToStorageHealthOutputWithContext(ctx context.Context)
 	return StorageHealthOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthOutput is an output of StorageHealth.
+// StorageHealthOutput is an output whose value, of type StorageHealth, becomes known during the deployment.
 type StorageHealthOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1377,7 +1512,7 @@ func (o StorageHealthOutput) Name() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageHealthArrayInput is accepted wherever a StorageHealthArrayOutput is.
+// StorageHealthArrayInput is an input: either a value that you write, or an output such as [StorageHealthArrayOutput].
 type StorageHealthArrayInput interface {
 	pulumi.Input
 
@@ -1385,7 +1520,7 @@ type StorageHealthArrayInput interface {
 	ToStorageHealthArrayOutputWithContext(context.Context) StorageHealthArrayOutput
 }
 
-// StorageHealthArray is an input of []StorageHealth.
+// StorageHealthArray is the input form of []StorageHealth. Its elements are values or outputs.
 type StorageHealthArray []StorageHealthInput
 
 //go:noinline
@@ -1401,7 +1536,7 @@ func (i StorageHealthArray) ToStorageHealthArrayOutputWithContext(ctx context.Co
 	return StorageHealthArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthArrayOutput is an output of []StorageHealth.
+// StorageHealthArrayOutput is an output whose value, of type []StorageHealth, becomes known during the deployment.
 type StorageHealthArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1417,24 +1552,26 @@ func (o StorageHealthArrayOutput) Index(i pulumi.IntInput) StorageHealthOutput {
 	return StorageHealthOutput{impl.Index(o, i)}
 }
 
-// StorageHealthCondition is the plain form of StorageHealthCondition in storage.k8s.io/v1.
+// StorageHealthCondition holds plain Go values, as ApplyT receives them. To set one, write [StorageHealthConditionArgs].
 // See `kubectl explain csinode.status.storageHealth.healthConditions --api-version=storage.k8s.io/v1`.
 type StorageHealthCondition struct {
-	// "accessMode", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessMode". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessMode *string `pulumi:"accessMode" json:"accessMode,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", required.
+	// The required field "reason".
 	Reason string `pulumi:"reason" json:"reason"`
-	// "status", required. One of "StorageDegraded", "StorageUnreachable".
+	// The required field "status". Allowed values: "StorageDegraded", "StorageHealthUnknown", "StorageHealthy",
+	// "StorageUnreachable".
 	Status string `pulumi:"status" json:"status"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
 }
 
-// StorageHealthConditionInput is accepted wherever a StorageHealthConditionOutput is.
+// StorageHealthConditionInput is an input: either a value that you write, or an output such as [StorageHealthConditionOutput].
 type StorageHealthConditionInput interface {
 	pulumi.Input
 
@@ -1442,19 +1579,22 @@ type StorageHealthConditionInput interface {
 	ToStorageHealthConditionOutputWithContext(context.Context) StorageHealthConditionOutput
 }
 
-// StorageHealthConditionArgs is [StorageHealthCondition] as an input.
+// StorageHealthConditionArgs is the input form of [StorageHealthCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageHealthConditionArgs`.
 type StorageHealthConditionArgs struct {
-	// "accessMode", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessMode". Write pulumi.String(...). Allowed values: "ReadOnlyMany", "ReadWriteMany",
+	// "ReadWriteOnce", "ReadWriteOncePod".
 	AccessMode pulumi.StringPtrInput `pulumi:"accessMode"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", required.
+	// The required field "reason". Write pulumi.String(...).
 	Reason pulumi.StringInput `pulumi:"reason"`
-	// "status", required. One of "StorageDegraded", "StorageUnreachable".
+	// The required field "status". Write pulumi.String(...). Allowed values: "StorageDegraded",
+	// "StorageHealthUnknown", "StorageHealthy", "StorageUnreachable".
 	Status pulumi.StringInput `pulumi:"status"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
 }
 
@@ -1473,7 +1613,7 @@ func (i StorageHealthConditionArgs) ToStorageHealthConditionOutputWithContext(ct
 	return StorageHealthConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthConditionOutput is an output of StorageHealthCondition.
+// StorageHealthConditionOutput is an output whose value, of type StorageHealthCondition, becomes known during the deployment.
 type StorageHealthConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1516,7 +1656,7 @@ func (o StorageHealthConditionOutput) VolumeMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StorageHealthConditionArrayInput is accepted wherever a StorageHealthConditionArrayOutput is.
+// StorageHealthConditionArrayInput is an input: either a value that you write, or an output such as [StorageHealthConditionArrayOutput].
 type StorageHealthConditionArrayInput interface {
 	pulumi.Input
 
@@ -1524,7 +1664,7 @@ type StorageHealthConditionArrayInput interface {
 	ToStorageHealthConditionArrayOutputWithContext(context.Context) StorageHealthConditionArrayOutput
 }
 
-// StorageHealthConditionArray is an input of []StorageHealthCondition.
+// StorageHealthConditionArray is the input form of []StorageHealthCondition. Its elements are values or outputs.
 type StorageHealthConditionArray []StorageHealthConditionInput
 
 //go:noinline
@@ -1542,7 +1682,7 @@ func (i StorageHealthConditionArray) ToStorageHealthConditionArrayOutputWithCont
 	return StorageHealthConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthConditionArrayOutput is an output of []StorageHealthCondition.
+// StorageHealthConditionArrayOutput is an output whose value, of type []StorageHealthCondition, becomes known during the deployment.
 type StorageHealthConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1560,16 +1700,16 @@ func (o StorageHealthConditionArrayOutput) Index(i pulumi.IntInput) StorageHealt
 	return StorageHealthConditionOutput{impl.Index(o, i)}
 }
 
-// TokenRequest is the plain form of TokenRequest in storage.k8s.io/v1.
+// TokenRequest holds plain Go values, as ApplyT receives them. To set one, write [TokenRequestArgs].
 // See `kubectl explain csidriver.spec.tokenRequests --api-version=storage.k8s.io/v1`.
 type TokenRequest struct {
-	// "audience", required.
+	// The required field "audience".
 	Audience string `pulumi:"audience" json:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestInput is accepted wherever a TokenRequestOutput is.
+// TokenRequestInput is an input: either a value that you write, or an output such as [TokenRequestOutput].
 type TokenRequestInput interface {
 	pulumi.Input
 
@@ -1577,11 +1717,12 @@ type TokenRequestInput interface {
 	ToTokenRequestOutputWithContext(context.Context) TokenRequestOutput
 }
 
-// TokenRequestArgs is [TokenRequest] as an input.
+// TokenRequestArgs is the input form of [TokenRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.TokenRequestArgs`.
 type TokenRequestArgs struct {
-	// "audience", required.
+	// The required field "audience". Write pulumi.String(...).
 	Audience pulumi.StringInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -1598,7 +1739,7 @@ func (i TokenRequestArgs) ToTokenRequestOutputWithContext(ctx context.Context) T
 	return TokenRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestOutput is an output of TokenRequest.
+// TokenRequestOutput is an output whose value, of type TokenRequest, becomes known during the deployment.
 type TokenRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1619,7 +1760,7 @@ func (o TokenRequestOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestArrayInput is accepted wherever a TokenRequestArrayOutput is.
+// TokenRequestArrayInput is an input: either a value that you write, or an output such as [TokenRequestArrayOutput].
 type TokenRequestArrayInput interface {
 	pulumi.Input
 
@@ -1627,7 +1768,7 @@ type TokenRequestArrayInput interface {
 	ToTokenRequestArrayOutputWithContext(context.Context) TokenRequestArrayOutput
 }
 
-// TokenRequestArray is an input of []TokenRequest.
+// TokenRequestArray is the input form of []TokenRequest. Its elements are values or outputs.
 type TokenRequestArray []TokenRequestInput
 
 //go:noinline
@@ -1643,7 +1784,7 @@ func (i TokenRequestArray) ToTokenRequestArrayOutputWithContext(ctx context.Cont
 	return TokenRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestArrayOutput is an output of []TokenRequest.
+// TokenRequestArrayOutput is an output whose value, of type []TokenRequest, becomes known during the deployment.
 type TokenRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1659,22 +1800,22 @@ func (o TokenRequestArrayOutput) Index(i pulumi.IntInput) TokenRequestOutput {
 	return TokenRequestOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentType is the plain form of VolumeAttachment in storage.k8s.io/v1.
+// VolumeAttachmentType holds the kind VolumeAttachment of storage.k8s.io/v1 as plain Go values. To set one, write [VolumeAttachmentTypeArgs].
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec VolumeAttachmentSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentTypeInput is accepted wherever a VolumeAttachmentTypeOutput is.
+// VolumeAttachmentTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeOutput].
 type VolumeAttachmentTypeInput interface {
 	pulumi.Input
 
@@ -1682,17 +1823,18 @@ type VolumeAttachmentTypeInput interface {
 	ToVolumeAttachmentTypeOutputWithContext(context.Context) VolumeAttachmentTypeOutput
 }
 
-// VolumeAttachmentTypeArgs is [VolumeAttachmentType] as an input.
+// VolumeAttachmentTypeArgs is the input form of [VolumeAttachmentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write VolumeAttachmentSpecArgs{...}.
 	Spec VolumeAttachmentSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusArgs{...}.
 	Status VolumeAttachmentStatusPtrInput `pulumi:"status"`
 }
 
@@ -1711,7 +1853,7 @@ func (i VolumeAttachmentTypeArgs) ToVolumeAttachmentTypeOutputWithContext(ctx co
 	return VolumeAttachmentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeOutput is an output of VolumeAttachmentType.
+// VolumeAttachmentTypeOutput is an output whose value, of type VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1749,7 +1891,7 @@ func (o VolumeAttachmentTypeOutput) Status() VolumeAttachmentStatusPtrOutput {
 	return VolumeAttachmentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttachmentTypeArrayInput is accepted wherever a VolumeAttachmentTypeArrayOutput is.
+// VolumeAttachmentTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeArrayOutput].
 type VolumeAttachmentTypeArrayInput interface {
 	pulumi.Input
 
@@ -1757,7 +1899,7 @@ type VolumeAttachmentTypeArrayInput interface {
 	ToVolumeAttachmentTypeArrayOutputWithContext(context.Context) VolumeAttachmentTypeArrayOutput
 }
 
-// VolumeAttachmentTypeArray is an input of []VolumeAttachmentType.
+// VolumeAttachmentTypeArray is the input form of []VolumeAttachmentType. Its elements are values or outputs.
 type VolumeAttachmentTypeArray []VolumeAttachmentTypeInput
 
 //go:noinline
@@ -1775,7 +1917,7 @@ func (i VolumeAttachmentTypeArray) ToVolumeAttachmentTypeArrayOutputWithContext(
 	return VolumeAttachmentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeArrayOutput is an output of []VolumeAttachmentType.
+// VolumeAttachmentTypeArrayOutput is an output whose value, of type []VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1793,19 +1935,19 @@ func (o VolumeAttachmentTypeArrayOutput) Index(i pulumi.IntInput) VolumeAttachme
 	return VolumeAttachmentTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentListType is the plain form of VolumeAttachmentList in storage.k8s.io/v1.
+// VolumeAttachmentListType holds the kind VolumeAttachmentList of storage.k8s.io/v1 as plain Go values. To set one, write [VolumeAttachmentListTypeArgs].
 type VolumeAttachmentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttachmentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttachmentListTypeInput is accepted wherever a VolumeAttachmentListTypeOutput is.
+// VolumeAttachmentListTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentListTypeOutput].
 type VolumeAttachmentListTypeInput interface {
 	pulumi.Input
 
@@ -1813,15 +1955,16 @@ type VolumeAttachmentListTypeInput interface {
 	ToVolumeAttachmentListTypeOutputWithContext(context.Context) VolumeAttachmentListTypeOutput
 }
 
-// VolumeAttachmentListTypeArgs is [VolumeAttachmentListType] as an input.
+// VolumeAttachmentListTypeArgs is the input form of [VolumeAttachmentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentListTypeArgs`.
 type VolumeAttachmentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttachmentTypeArray{...}.
 	Items VolumeAttachmentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1840,7 +1983,7 @@ func (i VolumeAttachmentListTypeArgs) ToVolumeAttachmentListTypeOutputWithContex
 	return VolumeAttachmentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListTypeOutput is an output of VolumeAttachmentListType.
+// VolumeAttachmentListTypeOutput is an output whose value, of type VolumeAttachmentListType, becomes known during the deployment.
 type VolumeAttachmentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1873,16 +2016,16 @@ func (o VolumeAttachmentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentSource is the plain form of VolumeAttachmentSource in storage.k8s.io/v1.
+// VolumeAttachmentSource holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSourceArgs].
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentSource struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1.PersistentVolumeSpec `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourceInput is accepted wherever a VolumeAttachmentSourceOutput is.
+// VolumeAttachmentSourceInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourceOutput].
 type VolumeAttachmentSourceInput interface {
 	pulumi.Input
 
@@ -1890,11 +2033,12 @@ type VolumeAttachmentSourceInput interface {
 	ToVolumeAttachmentSourceOutputWithContext(context.Context) VolumeAttachmentSourceOutput
 }
 
-// VolumeAttachmentSourceArgs is [VolumeAttachmentSource] as an input.
+// VolumeAttachmentSourceArgs is the input form of [VolumeAttachmentSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourceArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1.PersistentVolumeSpecArgs{...}.
 	InlineVolumeSpec corev1.PersistentVolumeSpecPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -1913,7 +2057,7 @@ func (i VolumeAttachmentSourceArgs) ToVolumeAttachmentSourceOutputWithContext(ct
 	return VolumeAttachmentSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourceOutput is an output of VolumeAttachmentSource.
+// VolumeAttachmentSourceOutput is an output whose value, of type VolumeAttachmentSource, becomes known during the deployment.
 type VolumeAttachmentSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1936,18 +2080,18 @@ func (o VolumeAttachmentSourceOutput) PersistentVolumeName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSpec is the plain form of VolumeAttachmentSpec in storage.k8s.io/v1.
+// VolumeAttachmentSpec holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSpecArgs].
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentSpec struct {
-	// "attacher", required.
+	// The required field "attacher".
 	Attacher string `pulumi:"attacher" json:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName".
 	NodeName string `pulumi:"nodeName" json:"nodeName"`
-	// "source", required.
+	// The required field "source".
 	Source VolumeAttachmentSource `pulumi:"source" json:"source"`
 }
 
-// VolumeAttachmentSpecInput is accepted wherever a VolumeAttachmentSpecOutput is.
+// VolumeAttachmentSpecInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecOutput].
 type VolumeAttachmentSpecInput interface {
 	pulumi.Input
 
@@ -1955,13 +2099,14 @@ type VolumeAttachmentSpecInput interface {
 	ToVolumeAttachmentSpecOutputWithContext(context.Context) VolumeAttachmentSpecOutput
 }
 
-// VolumeAttachmentSpecArgs is [VolumeAttachmentSpec] as an input.
+// VolumeAttachmentSpecArgs is the input form of [VolumeAttachmentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecArgs struct {
-	// "attacher", required.
+	// The required field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringInput `pulumi:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringInput `pulumi:"nodeName"`
-	// "source", required.
+	// The required field "source". Write VolumeAttachmentSourceArgs{...}.
 	Source VolumeAttachmentSourceInput `pulumi:"source"`
 }
 
@@ -1980,7 +2125,7 @@ func (i VolumeAttachmentSpecArgs) ToVolumeAttachmentSpecOutputWithContext(ctx co
 	return VolumeAttachmentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecOutput is an output of VolumeAttachmentSpec.
+// VolumeAttachmentSpecOutput is an output whose value, of type VolumeAttachmentSpec, becomes known during the deployment.
 type VolumeAttachmentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2008,20 +2153,20 @@ func (o VolumeAttachmentSpecOutput) Source() VolumeAttachmentSourceOutput {
 	return VolumeAttachmentSourceOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentStatus is the plain form of VolumeAttachmentStatus in storage.k8s.io/v1.
+// VolumeAttachmentStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentStatusArgs].
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentStatus struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeError `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", required.
+	// The required field "attached".
 	Attached bool `pulumi:"attached" json:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeError `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusInput is accepted wherever a VolumeAttachmentStatusOutput is.
+// VolumeAttachmentStatusInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusOutput].
 type VolumeAttachmentStatusInput interface {
 	pulumi.Input
 
@@ -2029,15 +2174,16 @@ type VolumeAttachmentStatusInput interface {
 	ToVolumeAttachmentStatusOutputWithContext(context.Context) VolumeAttachmentStatusOutput
 }
 
-// VolumeAttachmentStatusArgs is [VolumeAttachmentStatus] as an input.
+// VolumeAttachmentStatusArgs is the input form of [VolumeAttachmentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorArgs{...}.
 	AttachError VolumeErrorPtrInput `pulumi:"attachError"`
-	// "attached", required.
+	// The required field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorArgs{...}.
 	DetachError VolumeErrorPtrInput `pulumi:"detachError"`
 }
 
@@ -2056,7 +2202,7 @@ func (i VolumeAttachmentStatusArgs) ToVolumeAttachmentStatusOutputWithContext(ct
 	return VolumeAttachmentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusOutput is an output of VolumeAttachmentStatus.
+// VolumeAttachmentStatusOutput is an output whose value, of type VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2089,7 +2235,7 @@ func (o VolumeAttachmentStatusOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPtrInput is accepted wherever a VolumeAttachmentStatusPtrOutput is.
+// VolumeAttachmentStatusPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPtrOutput].
 type VolumeAttachmentStatusPtrInput interface {
 	pulumi.Input
 
@@ -2139,7 +2285,7 @@ func (i *ptrToVolumeAttachmentStatus) ToVolumeAttachmentStatusPtrOutputWithConte
 	return VolumeAttachmentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPtrOutput is an output of *VolumeAttachmentStatus.
+// VolumeAttachmentStatusPtrOutput is an output whose value, of type *VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2177,22 +2323,22 @@ func (o VolumeAttachmentStatusPtrOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttributesClassType is the plain form of VolumeAttributesClass in storage.k8s.io/v1.
+// VolumeAttributesClassType holds the kind VolumeAttributesClass of storage.k8s.io/v1 as plain Go values. To set one, write [VolumeAttributesClassTypeArgs].
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1`.
 type VolumeAttributesClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassTypeInput is accepted wherever a VolumeAttributesClassTypeOutput is.
+// VolumeAttributesClassTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeOutput].
 type VolumeAttributesClassTypeInput interface {
 	pulumi.Input
 
@@ -2200,17 +2346,18 @@ type VolumeAttributesClassTypeInput interface {
 	ToVolumeAttributesClassTypeOutputWithContext(context.Context) VolumeAttributesClassTypeOutput
 }
 
-// VolumeAttributesClassTypeArgs is [VolumeAttributesClassType] as an input.
+// VolumeAttributesClassTypeArgs is the input form of [VolumeAttributesClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -2229,7 +2376,7 @@ func (i VolumeAttributesClassTypeArgs) ToVolumeAttributesClassTypeOutputWithCont
 	return VolumeAttributesClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeOutput is an output of VolumeAttributesClassType.
+// VolumeAttributesClassTypeOutput is an output whose value, of type VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2267,7 +2414,7 @@ func (o VolumeAttributesClassTypeOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttributesClassTypeArrayInput is accepted wherever a VolumeAttributesClassTypeArrayOutput is.
+// VolumeAttributesClassTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeArrayOutput].
 type VolumeAttributesClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -2275,7 +2422,7 @@ type VolumeAttributesClassTypeArrayInput interface {
 	ToVolumeAttributesClassTypeArrayOutputWithContext(context.Context) VolumeAttributesClassTypeArrayOutput
 }
 
-// VolumeAttributesClassTypeArray is an input of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArray is the input form of []VolumeAttributesClassType. Its elements are values or outputs.
 type VolumeAttributesClassTypeArray []VolumeAttributesClassTypeInput
 
 //go:noinline
@@ -2293,7 +2440,7 @@ func (i VolumeAttributesClassTypeArray) ToVolumeAttributesClassTypeArrayOutputWi
 	return VolumeAttributesClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeArrayOutput is an output of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArrayOutput is an output whose value, of type []VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2311,19 +2458,19 @@ func (o VolumeAttributesClassTypeArrayOutput) Index(i pulumi.IntInput) VolumeAtt
 	return VolumeAttributesClassTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassListType is the plain form of VolumeAttributesClassList in storage.k8s.io/v1.
+// VolumeAttributesClassListType holds the kind VolumeAttributesClassList of storage.k8s.io/v1 as plain Go values. To set one, write [VolumeAttributesClassListTypeArgs].
 type VolumeAttributesClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttributesClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttributesClassListTypeInput is accepted wherever a VolumeAttributesClassListTypeOutput is.
+// VolumeAttributesClassListTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListTypeOutput].
 type VolumeAttributesClassListTypeInput interface {
 	pulumi.Input
 
@@ -2331,15 +2478,16 @@ type VolumeAttributesClassListTypeInput interface {
 	ToVolumeAttributesClassListTypeOutputWithContext(context.Context) VolumeAttributesClassListTypeOutput
 }
 
-// VolumeAttributesClassListTypeArgs is [VolumeAttributesClassListType] as an input.
+// VolumeAttributesClassListTypeArgs is the input form of [VolumeAttributesClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttributesClassListTypeArgs`.
 type VolumeAttributesClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttributesClassTypeArray{...}.
 	Items VolumeAttributesClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -2358,7 +2506,7 @@ func (i VolumeAttributesClassListTypeArgs) ToVolumeAttributesClassListTypeOutput
 	return VolumeAttributesClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListTypeOutput is an output of VolumeAttributesClassListType.
+// VolumeAttributesClassListTypeOutput is an output whose value, of type VolumeAttributesClassListType, becomes known during the deployment.
 type VolumeAttributesClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2391,18 +2539,18 @@ func (o VolumeAttributesClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeError is the plain form of VolumeError in storage.k8s.io/v1.
+// VolumeError holds plain Go values, as ApplyT receives them. To set one, write [VolumeErrorArgs].
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1`.
 type VolumeError struct {
-	// "errorCode", optional.
+	// The optional field "errorCode".
 	ErrorCode *int `pulumi:"errorCode" json:"errorCode,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorInput is accepted wherever a VolumeErrorOutput is.
+// VolumeErrorInput is an input: either a value that you write, or an output such as [VolumeErrorOutput].
 type VolumeErrorInput interface {
 	pulumi.Input
 
@@ -2410,13 +2558,14 @@ type VolumeErrorInput interface {
 	ToVolumeErrorOutputWithContext(context.Context) VolumeErrorOutput
 }
 
-// VolumeErrorArgs is [VolumeError] as an input.
+// VolumeErrorArgs is the input form of [VolumeError]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeErrorArgs`.
 type VolumeErrorArgs struct {
-	// "errorCode", optional.
+	// The optional field "errorCode". Write pulumi.Int(...).
 	ErrorCode pulumi.IntPtrInput `pulumi:"errorCode"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -2433,7 +2582,7 @@ func (i VolumeErrorArgs) ToVolumeErrorOutputWithContext(ctx context.Context) Vol
 	return VolumeErrorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorOutput is an output of VolumeError.
+// VolumeErrorOutput is an output whose value, of type VolumeError, becomes known during the deployment.
 type VolumeErrorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2459,7 +2608,7 @@ func (o VolumeErrorOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeErrorPtrInput is accepted wherever a VolumeErrorPtrOutput is.
+// VolumeErrorPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPtrOutput].
 type VolumeErrorPtrInput interface {
 	pulumi.Input
 
@@ -2505,7 +2654,7 @@ func (i *ptrToVolumeError) ToVolumeErrorPtrOutputWithContext(ctx context.Context
 	return VolumeErrorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPtrOutput is an output of *VolumeError.
+// VolumeErrorPtrOutput is an output whose value, of type *VolumeError, becomes known during the deployment.
 type VolumeErrorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2534,14 +2683,14 @@ func (o VolumeErrorPtrOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeNodeResources is the plain form of VolumeNodeResources in storage.k8s.io/v1.
+// VolumeNodeResources holds plain Go values, as ApplyT receives them. To set one, write [VolumeNodeResourcesArgs].
 // See `kubectl explain csinode.spec.drivers.allocatable --api-version=storage.k8s.io/v1`.
 type VolumeNodeResources struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
 }
 
-// VolumeNodeResourcesInput is accepted wherever a VolumeNodeResourcesOutput is.
+// VolumeNodeResourcesInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesOutput].
 type VolumeNodeResourcesInput interface {
 	pulumi.Input
 
@@ -2549,9 +2698,10 @@ type VolumeNodeResourcesInput interface {
 	ToVolumeNodeResourcesOutputWithContext(context.Context) VolumeNodeResourcesOutput
 }
 
-// VolumeNodeResourcesArgs is [VolumeNodeResources] as an input.
+// VolumeNodeResourcesArgs is the input form of [VolumeNodeResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeNodeResourcesArgs`.
 type VolumeNodeResourcesArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
 }
 
@@ -2570,7 +2720,7 @@ func (i VolumeNodeResourcesArgs) ToVolumeNodeResourcesOutputWithContext(ctx cont
 	return VolumeNodeResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesOutput is an output of VolumeNodeResources.
+// VolumeNodeResourcesOutput is an output whose value, of type VolumeNodeResources, becomes known during the deployment.
 type VolumeNodeResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2586,7 +2736,7 @@ func (o VolumeNodeResourcesOutput) Count() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeResourcesPtrInput is accepted wherever a VolumeNodeResourcesPtrOutput is.
+// VolumeNodeResourcesPtrInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPtrOutput].
 type VolumeNodeResourcesPtrInput interface {
 	pulumi.Input
 
@@ -2636,7 +2786,7 @@ func (i *ptrToVolumeNodeResources) ToVolumeNodeResourcesPtrOutputWithContext(ctx
 	return VolumeNodeResourcesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPtrOutput is an output of *VolumeNodeResources.
+// VolumeNodeResourcesPtrOutput is an output whose value, of type *VolumeNodeResources, becomes known during the deployment.
 type VolumeNodeResourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

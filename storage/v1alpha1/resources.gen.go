@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// VolumeAttachment is a cluster-wide VolumeAttachment of storage.k8s.io/v1alpha1.
+// VolumeAttachment manages a cluster-scoped VolumeAttachment of storage.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 type VolumeAttachment struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type VolumeAttachment struct {
 }
 
 // VolumeAttachmentArgs holds the arguments of [NewVolumeAttachment].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentArgs`.
 type VolumeAttachmentArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttachment".
+	// The constructor always sets "kind" to "VolumeAttachment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write VolumeAttachmentSpecArgs{...}.
 	Spec VolumeAttachmentSpecInput
 }
 
@@ -41,9 +42,9 @@ func (VolumeAttachmentArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentType)(nil))
 }
 
-// NewVolumeAttachment registers a [VolumeAttachment]. It modifies neither args nor opts.
+// NewVolumeAttachment adds a new [VolumeAttachment] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 func NewVolumeAttachment(ctx *pulumi.Context, name string, args *VolumeAttachmentArgs, opts ...pulumi.ResourceOption) (*VolumeAttachment, error) {
 	resource := new(VolumeAttachment)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -56,8 +57,8 @@ func NewVolumeAttachment(ctx *pulumi.Context, name string, args *VolumeAttachmen
 	return resource, nil
 }
 
-// GetVolumeAttachment reads an existing VolumeAttachment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachment reads an existing VolumeAttachment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentState, opts ...pulumi.ResourceOption) (*VolumeAttachment, error) {
 	resource := new(VolumeAttachment)
 	request, err := declarations.Read(0, opts)
@@ -70,13 +71,13 @@ func GetVolumeAttachment(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// VolumeAttachmentState is empty: [GetVolumeAttachment] needs only an id.
+// VolumeAttachmentState has no fields, because [GetVolumeAttachment] needs only an id.
 type VolumeAttachmentState struct{}
 
 //go:noinline
 func (VolumeAttachmentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// VolumeAttachmentInput is accepted wherever a VolumeAttachmentOutput is.
+// VolumeAttachmentInput is an input: either a value that you write, or an output such as [VolumeAttachmentOutput].
 type VolumeAttachmentInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *VolumeAttachment) ToVolumeAttachmentOutputWithContext(ctx context.Conte
 	return VolumeAttachmentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentOutput is an output of *VolumeAttachment.
+// VolumeAttachmentOutput is an output whose value, of type *VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -133,7 +134,7 @@ func (o VolumeAttachmentOutput) Status() VolumeAttachmentStatusPtrOutput {
 	return VolumeAttachmentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttachmentArrayInput is accepted wherever a VolumeAttachmentArrayOutput is.
+// VolumeAttachmentArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentArrayOutput].
 type VolumeAttachmentArrayInput interface {
 	pulumi.Input
 
@@ -141,7 +142,7 @@ type VolumeAttachmentArrayInput interface {
 	ToVolumeAttachmentArrayOutputWithContext(context.Context) VolumeAttachmentArrayOutput
 }
 
-// VolumeAttachmentArray is an input of []*VolumeAttachment.
+// VolumeAttachmentArray is the input form of []*VolumeAttachment. Its elements are values or outputs.
 type VolumeAttachmentArray []VolumeAttachmentInput
 
 //go:noinline
@@ -159,7 +160,7 @@ func (i VolumeAttachmentArray) ToVolumeAttachmentArrayOutputWithContext(ctx cont
 	return VolumeAttachmentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentArrayOutput is an output of []*VolumeAttachment.
+// VolumeAttachmentArrayOutput is an output whose value, of type []*VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -177,7 +178,7 @@ func (o VolumeAttachmentArrayOutput) Index(i pulumi.IntInput) VolumeAttachmentOu
 	return VolumeAttachmentOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentMapInput is accepted wherever a VolumeAttachmentMapOutput is.
+// VolumeAttachmentMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentMapOutput].
 type VolumeAttachmentMapInput interface {
 	pulumi.Input
 
@@ -185,7 +186,7 @@ type VolumeAttachmentMapInput interface {
 	ToVolumeAttachmentMapOutputWithContext(context.Context) VolumeAttachmentMapOutput
 }
 
-// VolumeAttachmentMap is an input of map[string]*VolumeAttachment.
+// VolumeAttachmentMap is the input form of map[string]*VolumeAttachment. Its elements are values or outputs.
 type VolumeAttachmentMap map[string]VolumeAttachmentInput
 
 //go:noinline
@@ -203,7 +204,7 @@ func (i VolumeAttachmentMap) ToVolumeAttachmentMapOutputWithContext(ctx context.
 	return VolumeAttachmentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentMapOutput is an output of map[string]*VolumeAttachment.
+// VolumeAttachmentMapOutput is an output whose value, of type map[string]*VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,9 +220,10 @@ func (o VolumeAttachmentMapOutput) MapIndex(k pulumi.StringInput) VolumeAttachme
 	return VolumeAttachmentOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttachmentList is a VolumeAttachmentList of storage.k8s.io/v1alpha1: several objects as one resource.
+// VolumeAttachmentList is the kind VolumeAttachmentList of storage.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachmentList.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachmentList instead.
 type VolumeAttachmentList struct {
 	pulumi.CustomResourceState
 
@@ -232,14 +234,15 @@ type VolumeAttachmentList struct {
 }
 
 // VolumeAttachmentListArgs holds the arguments of [NewVolumeAttachmentList].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentListArgs`.
 type VolumeAttachmentListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write VolumeAttachmentTypeArray{...}.
 	Items VolumeAttachmentTypeArrayInput
-	// "kind" is always sent as "VolumeAttachmentList".
+	// The constructor always sets "kind" to "VolumeAttachmentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -248,9 +251,9 @@ func (VolumeAttachmentListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentListType)(nil))
 }
 
-// NewVolumeAttachmentList registers a [VolumeAttachmentList]. It modifies neither args nor opts.
+// NewVolumeAttachmentList adds a new [VolumeAttachmentList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachmentList.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachmentList instead.
 func NewVolumeAttachmentList(ctx *pulumi.Context, name string, args *VolumeAttachmentListArgs, opts ...pulumi.ResourceOption) (*VolumeAttachmentList, error) {
 	resource := new(VolumeAttachmentList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -263,8 +266,8 @@ func NewVolumeAttachmentList(ctx *pulumi.Context, name string, args *VolumeAttac
 	return resource, nil
 }
 
-// GetVolumeAttachmentList reads an existing VolumeAttachmentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachmentList reads an existing VolumeAttachmentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachmentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentListState, opts ...pulumi.ResourceOption) (*VolumeAttachmentList, error) {
 	resource := new(VolumeAttachmentList)
 	request, err := declarations.Read(1, opts)
@@ -277,13 +280,13 @@ func GetVolumeAttachmentList(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// VolumeAttachmentListState is empty: [GetVolumeAttachmentList] needs only an id.
+// VolumeAttachmentListState has no fields, because [GetVolumeAttachmentList] needs only an id.
 type VolumeAttachmentListState struct{}
 
 //go:noinline
 func (VolumeAttachmentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// VolumeAttachmentListInput is accepted wherever a VolumeAttachmentListOutput is.
+// VolumeAttachmentListInput is an input: either a value that you write, or an output such as [VolumeAttachmentListOutput].
 type VolumeAttachmentListInput interface {
 	pulumi.Input
 
@@ -306,7 +309,7 @@ func (i *VolumeAttachmentList) ToVolumeAttachmentListOutputWithContext(ctx conte
 	return VolumeAttachmentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListOutput is an output of *VolumeAttachmentList.
+// VolumeAttachmentListOutput is an output whose value, of type *VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -339,7 +342,7 @@ func (o VolumeAttachmentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttachmentListArrayInput is accepted wherever a VolumeAttachmentListArrayOutput is.
+// VolumeAttachmentListArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentListArrayOutput].
 type VolumeAttachmentListArrayInput interface {
 	pulumi.Input
 
@@ -347,7 +350,7 @@ type VolumeAttachmentListArrayInput interface {
 	ToVolumeAttachmentListArrayOutputWithContext(context.Context) VolumeAttachmentListArrayOutput
 }
 
-// VolumeAttachmentListArray is an input of []*VolumeAttachmentList.
+// VolumeAttachmentListArray is the input form of []*VolumeAttachmentList. Its elements are values or outputs.
 type VolumeAttachmentListArray []VolumeAttachmentListInput
 
 //go:noinline
@@ -365,7 +368,7 @@ func (i VolumeAttachmentListArray) ToVolumeAttachmentListArrayOutputWithContext(
 	return VolumeAttachmentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListArrayOutput is an output of []*VolumeAttachmentList.
+// VolumeAttachmentListArrayOutput is an output whose value, of type []*VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,7 +386,7 @@ func (o VolumeAttachmentListArrayOutput) Index(i pulumi.IntInput) VolumeAttachme
 	return VolumeAttachmentListOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentListMapInput is accepted wherever a VolumeAttachmentListMapOutput is.
+// VolumeAttachmentListMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentListMapOutput].
 type VolumeAttachmentListMapInput interface {
 	pulumi.Input
 
@@ -391,7 +394,7 @@ type VolumeAttachmentListMapInput interface {
 	ToVolumeAttachmentListMapOutputWithContext(context.Context) VolumeAttachmentListMapOutput
 }
 
-// VolumeAttachmentListMap is an input of map[string]*VolumeAttachmentList.
+// VolumeAttachmentListMap is the input form of map[string]*VolumeAttachmentList. Its elements are values or outputs.
 type VolumeAttachmentListMap map[string]VolumeAttachmentListInput
 
 //go:noinline
@@ -409,7 +412,7 @@ func (i VolumeAttachmentListMap) ToVolumeAttachmentListMapOutputWithContext(ctx 
 	return VolumeAttachmentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListMapOutput is an output of map[string]*VolumeAttachmentList.
+// VolumeAttachmentListMapOutput is an output whose value, of type map[string]*VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -427,9 +430,9 @@ func (o VolumeAttachmentListMapOutput) MapIndex(k pulumi.StringInput) VolumeAtta
 	return VolumeAttachmentListOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttributesClass is a cluster-wide VolumeAttributesClass of storage.k8s.io/v1alpha1.
+// VolumeAttributesClass manages a cluster-scoped VolumeAttributesClass of storage.k8s.io/v1alpha1.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 type VolumeAttributesClass struct {
 	pulumi.CustomResourceState
 
@@ -441,16 +444,17 @@ type VolumeAttributesClass struct {
 }
 
 // VolumeAttributesClassArgs holds the arguments of [NewVolumeAttributesClass].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassArgs`.
 type VolumeAttributesClassArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput
-	// "kind" is always sent as "VolumeAttributesClass".
+	// The constructor always sets "kind" to "VolumeAttributesClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
 }
 
@@ -459,9 +463,9 @@ func (VolumeAttributesClassArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassType)(nil))
 }
 
-// NewVolumeAttributesClass registers a [VolumeAttributesClass]. It modifies neither args nor opts.
+// NewVolumeAttributesClass adds a new [VolumeAttributesClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 func NewVolumeAttributesClass(ctx *pulumi.Context, name string, args *VolumeAttributesClassArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClass, error) {
 	resource := new(VolumeAttributesClass)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -474,8 +478,8 @@ func NewVolumeAttributesClass(ctx *pulumi.Context, name string, args *VolumeAttr
 	return resource, nil
 }
 
-// GetVolumeAttributesClass reads an existing VolumeAttributesClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClass reads an existing VolumeAttributesClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassState, opts ...pulumi.ResourceOption) (*VolumeAttributesClass, error) {
 	resource := new(VolumeAttributesClass)
 	request, err := declarations.Read(2, opts)
@@ -488,7 +492,7 @@ func GetVolumeAttributesClass(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// VolumeAttributesClassState is empty: [GetVolumeAttributesClass] needs only an id.
+// VolumeAttributesClassState has no fields, because [GetVolumeAttributesClass] needs only an id.
 type VolumeAttributesClassState struct{}
 
 //go:noinline
@@ -496,7 +500,7 @@ func (VolumeAttributesClassState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassInput is accepted wherever a VolumeAttributesClassOutput is.
+// VolumeAttributesClassInput is an input: either a value that you write, or an output such as [VolumeAttributesClassOutput].
 type VolumeAttributesClassInput interface {
 	pulumi.Input
 
@@ -519,7 +523,7 @@ func (i *VolumeAttributesClass) ToVolumeAttributesClassOutputWithContext(ctx con
 	return VolumeAttributesClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassOutput is an output of *VolumeAttributesClass.
+// VolumeAttributesClassOutput is an output whose value, of type *VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -557,7 +561,7 @@ func (o VolumeAttributesClassOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttributesClassArrayInput is accepted wherever a VolumeAttributesClassArrayOutput is.
+// VolumeAttributesClassArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassArrayOutput].
 type VolumeAttributesClassArrayInput interface {
 	pulumi.Input
 
@@ -565,7 +569,7 @@ type VolumeAttributesClassArrayInput interface {
 	ToVolumeAttributesClassArrayOutputWithContext(context.Context) VolumeAttributesClassArrayOutput
 }
 
-// VolumeAttributesClassArray is an input of []*VolumeAttributesClass.
+// VolumeAttributesClassArray is the input form of []*VolumeAttributesClass. Its elements are values or outputs.
 type VolumeAttributesClassArray []VolumeAttributesClassInput
 
 //go:noinline
@@ -583,7 +587,7 @@ func (i VolumeAttributesClassArray) ToVolumeAttributesClassArrayOutputWithContex
 	return VolumeAttributesClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassArrayOutput is an output of []*VolumeAttributesClass.
+// VolumeAttributesClassArrayOutput is an output whose value, of type []*VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -601,7 +605,7 @@ func (o VolumeAttributesClassArrayOutput) Index(i pulumi.IntInput) VolumeAttribu
 	return VolumeAttributesClassOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassMapInput is accepted wherever a VolumeAttributesClassMapOutput is.
+// VolumeAttributesClassMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassMapOutput].
 type VolumeAttributesClassMapInput interface {
 	pulumi.Input
 
@@ -609,7 +613,7 @@ type VolumeAttributesClassMapInput interface {
 	ToVolumeAttributesClassMapOutputWithContext(context.Context) VolumeAttributesClassMapOutput
 }
 
-// VolumeAttributesClassMap is an input of map[string]*VolumeAttributesClass.
+// VolumeAttributesClassMap is the input form of map[string]*VolumeAttributesClass. Its elements are values or outputs.
 type VolumeAttributesClassMap map[string]VolumeAttributesClassInput
 
 //go:noinline
@@ -627,7 +631,7 @@ func (i VolumeAttributesClassMap) ToVolumeAttributesClassMapOutputWithContext(ct
 	return VolumeAttributesClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassMapOutput is an output of map[string]*VolumeAttributesClass.
+// VolumeAttributesClassMapOutput is an output whose value, of type map[string]*VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -645,9 +649,10 @@ func (o VolumeAttributesClassMapOutput) MapIndex(k pulumi.StringInput) VolumeAtt
 	return VolumeAttributesClassOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttributesClassList is a VolumeAttributesClassList of storage.k8s.io/v1alpha1: several objects as one resource.
+// VolumeAttributesClassList is the kind VolumeAttributesClassList of storage.k8s.io/v1alpha1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClassList.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClassList instead.
 type VolumeAttributesClassList struct {
 	pulumi.CustomResourceState
 
@@ -658,14 +663,15 @@ type VolumeAttributesClassList struct {
 }
 
 // VolumeAttributesClassListArgs holds the arguments of [NewVolumeAttributesClassList].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassListArgs`.
 type VolumeAttributesClassListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write VolumeAttributesClassTypeArray{...}.
 	Items VolumeAttributesClassTypeArrayInput
-	// "kind" is always sent as "VolumeAttributesClassList".
+	// The constructor always sets "kind" to "VolumeAttributesClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -674,9 +680,9 @@ func (VolumeAttributesClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
 }
 
-// NewVolumeAttributesClassList registers a [VolumeAttributesClassList]. It modifies neither args nor opts.
+// NewVolumeAttributesClassList adds a new [VolumeAttributesClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClassList.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClassList instead.
 func NewVolumeAttributesClassList(ctx *pulumi.Context, name string, args *VolumeAttributesClassListArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClassList, error) {
 	resource := new(VolumeAttributesClassList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -689,8 +695,8 @@ func NewVolumeAttributesClassList(ctx *pulumi.Context, name string, args *Volume
 	return resource, nil
 }
 
-// GetVolumeAttributesClassList reads an existing VolumeAttributesClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClassList reads an existing VolumeAttributesClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassListState, opts ...pulumi.ResourceOption) (*VolumeAttributesClassList, error) {
 	resource := new(VolumeAttributesClassList)
 	request, err := declarations.Read(3, opts)
@@ -703,7 +709,7 @@ func GetVolumeAttributesClassList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// VolumeAttributesClassListState is empty: [GetVolumeAttributesClassList] needs only an id.
+// VolumeAttributesClassListState has no fields, because [GetVolumeAttributesClassList] needs only an id.
 type VolumeAttributesClassListState struct{}
 
 //go:noinline
@@ -711,7 +717,7 @@ func (VolumeAttributesClassListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassListInput is accepted wherever a VolumeAttributesClassListOutput is.
+// VolumeAttributesClassListInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListOutput].
 type VolumeAttributesClassListInput interface {
 	pulumi.Input
 
@@ -734,7 +740,7 @@ func (i *VolumeAttributesClassList) ToVolumeAttributesClassListOutputWithContext
 	return VolumeAttributesClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListOutput is an output of *VolumeAttributesClassList.
+// VolumeAttributesClassListOutput is an output whose value, of type *VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,7 +773,7 @@ func (o VolumeAttributesClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttributesClassListArrayInput is accepted wherever a VolumeAttributesClassListArrayOutput is.
+// VolumeAttributesClassListArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListArrayOutput].
 type VolumeAttributesClassListArrayInput interface {
 	pulumi.Input
 
@@ -775,7 +781,7 @@ type VolumeAttributesClassListArrayInput interface {
 	ToVolumeAttributesClassListArrayOutputWithContext(context.Context) VolumeAttributesClassListArrayOutput
 }
 
-// VolumeAttributesClassListArray is an input of []*VolumeAttributesClassList.
+// VolumeAttributesClassListArray is the input form of []*VolumeAttributesClassList. Its elements are values or outputs.
 type VolumeAttributesClassListArray []VolumeAttributesClassListInput
 
 //go:noinline
@@ -793,7 +799,7 @@ func (i VolumeAttributesClassListArray) ToVolumeAttributesClassListArrayOutputWi
 	return VolumeAttributesClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListArrayOutput is an output of []*VolumeAttributesClassList.
+// VolumeAttributesClassListArrayOutput is an output whose value, of type []*VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -811,7 +817,7 @@ func (o VolumeAttributesClassListArrayOutput) Index(i pulumi.IntInput) VolumeAtt
 	return VolumeAttributesClassListOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassListMapInput is accepted wherever a VolumeAttributesClassListMapOutput is.
+// VolumeAttributesClassListMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListMapOutput].
 type VolumeAttributesClassListMapInput interface {
 	pulumi.Input
 
@@ -819,7 +825,7 @@ type VolumeAttributesClassListMapInput interface {
 	ToVolumeAttributesClassListMapOutputWithContext(context.Context) VolumeAttributesClassListMapOutput
 }
 
-// VolumeAttributesClassListMap is an input of map[string]*VolumeAttributesClassList.
+// VolumeAttributesClassListMap is the input form of map[string]*VolumeAttributesClassList. Its elements are values or outputs.
 type VolumeAttributesClassListMap map[string]VolumeAttributesClassListInput
 
 //go:noinline
@@ -837,7 +843,7 @@ func (i VolumeAttributesClassListMap) ToVolumeAttributesClassListMapOutputWithCo
 	return VolumeAttributesClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListMapOutput is an output of map[string]*VolumeAttributesClassList.
+// VolumeAttributesClassListMapOutput is an output whose value, of type map[string]*VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

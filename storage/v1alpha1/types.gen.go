@@ -12,22 +12,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// VolumeAttachmentType is the plain form of VolumeAttachment in storage.k8s.io/v1alpha1.
+// VolumeAttachmentType holds the kind VolumeAttachment of storage.k8s.io/v1alpha1 as plain Go values. To set one, write [VolumeAttachmentTypeArgs].
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec VolumeAttachmentSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentTypeInput is accepted wherever a VolumeAttachmentTypeOutput is.
+// VolumeAttachmentTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeOutput].
 type VolumeAttachmentTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type VolumeAttachmentTypeInput interface {
 	ToVolumeAttachmentTypeOutputWithContext(context.Context) VolumeAttachmentTypeOutput
 }
 
-// VolumeAttachmentTypeArgs is [VolumeAttachmentType] as an input.
+// VolumeAttachmentTypeArgs is the input form of [VolumeAttachmentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write VolumeAttachmentSpecArgs{...}.
 	Spec VolumeAttachmentSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusArgs{...}.
 	Status VolumeAttachmentStatusPtrInput `pulumi:"status"`
 }
 
@@ -64,7 +65,7 @@ func (i VolumeAttachmentTypeArgs) ToVolumeAttachmentTypeOutputWithContext(ctx co
 	return VolumeAttachmentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeOutput is an output of VolumeAttachmentType.
+// VolumeAttachmentTypeOutput is an output whose value, of type VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,7 +103,7 @@ func (o VolumeAttachmentTypeOutput) Status() VolumeAttachmentStatusPtrOutput {
 	return VolumeAttachmentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttachmentTypeArrayInput is accepted wherever a VolumeAttachmentTypeArrayOutput is.
+// VolumeAttachmentTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeArrayOutput].
 type VolumeAttachmentTypeArrayInput interface {
 	pulumi.Input
 
@@ -110,7 +111,7 @@ type VolumeAttachmentTypeArrayInput interface {
 	ToVolumeAttachmentTypeArrayOutputWithContext(context.Context) VolumeAttachmentTypeArrayOutput
 }
 
-// VolumeAttachmentTypeArray is an input of []VolumeAttachmentType.
+// VolumeAttachmentTypeArray is the input form of []VolumeAttachmentType. Its elements are values or outputs.
 type VolumeAttachmentTypeArray []VolumeAttachmentTypeInput
 
 //go:noinline
@@ -128,7 +129,7 @@ func (i VolumeAttachmentTypeArray) ToVolumeAttachmentTypeArrayOutputWithContext(
 	return VolumeAttachmentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeArrayOutput is an output of []VolumeAttachmentType.
+// VolumeAttachmentTypeArrayOutput is an output whose value, of type []VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -146,19 +147,19 @@ func (o VolumeAttachmentTypeArrayOutput) Index(i pulumi.IntInput) VolumeAttachme
 	return VolumeAttachmentTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentListType is the plain form of VolumeAttachmentList in storage.k8s.io/v1alpha1.
+// VolumeAttachmentListType holds the kind VolumeAttachmentList of storage.k8s.io/v1alpha1 as plain Go values. To set one, write [VolumeAttachmentListTypeArgs].
 type VolumeAttachmentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttachmentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttachmentListTypeInput is accepted wherever a VolumeAttachmentListTypeOutput is.
+// VolumeAttachmentListTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentListTypeOutput].
 type VolumeAttachmentListTypeInput interface {
 	pulumi.Input
 
@@ -166,15 +167,16 @@ type VolumeAttachmentListTypeInput interface {
 	ToVolumeAttachmentListTypeOutputWithContext(context.Context) VolumeAttachmentListTypeOutput
 }
 
-// VolumeAttachmentListTypeArgs is [VolumeAttachmentListType] as an input.
+// VolumeAttachmentListTypeArgs is the input form of [VolumeAttachmentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentListTypeArgs`.
 type VolumeAttachmentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttachmentTypeArray{...}.
 	Items VolumeAttachmentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -193,7 +195,7 @@ func (i VolumeAttachmentListTypeArgs) ToVolumeAttachmentListTypeOutputWithContex
 	return VolumeAttachmentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListTypeOutput is an output of VolumeAttachmentListType.
+// VolumeAttachmentListTypeOutput is an output whose value, of type VolumeAttachmentListType, becomes known during the deployment.
 type VolumeAttachmentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,16 +228,16 @@ func (o VolumeAttachmentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentSource is the plain form of VolumeAttachmentSource in storage.k8s.io/v1alpha1.
+// VolumeAttachmentSource holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSourceArgs].
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentSource struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1.PersistentVolumeSpec `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourceInput is accepted wherever a VolumeAttachmentSourceOutput is.
+// VolumeAttachmentSourceInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourceOutput].
 type VolumeAttachmentSourceInput interface {
 	pulumi.Input
 
@@ -243,11 +245,12 @@ type VolumeAttachmentSourceInput interface {
 	ToVolumeAttachmentSourceOutputWithContext(context.Context) VolumeAttachmentSourceOutput
 }
 
-// VolumeAttachmentSourceArgs is [VolumeAttachmentSource] as an input.
+// VolumeAttachmentSourceArgs is the input form of [VolumeAttachmentSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourceArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1.PersistentVolumeSpecArgs{...}.
 	InlineVolumeSpec corev1.PersistentVolumeSpecPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -266,7 +269,7 @@ func (i VolumeAttachmentSourceArgs) ToVolumeAttachmentSourceOutputWithContext(ct
 	return VolumeAttachmentSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourceOutput is an output of VolumeAttachmentSource.
+// VolumeAttachmentSourceOutput is an output whose value, of type VolumeAttachmentSource, becomes known during the deployment.
 type VolumeAttachmentSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -289,18 +292,18 @@ func (o VolumeAttachmentSourceOutput) PersistentVolumeName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSpec is the plain form of VolumeAttachmentSpec in storage.k8s.io/v1alpha1.
+// VolumeAttachmentSpec holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSpecArgs].
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentSpec struct {
-	// "attacher", required.
+	// The required field "attacher".
 	Attacher string `pulumi:"attacher" json:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName".
 	NodeName string `pulumi:"nodeName" json:"nodeName"`
-	// "source", required.
+	// The required field "source".
 	Source VolumeAttachmentSource `pulumi:"source" json:"source"`
 }
 
-// VolumeAttachmentSpecInput is accepted wherever a VolumeAttachmentSpecOutput is.
+// VolumeAttachmentSpecInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecOutput].
 type VolumeAttachmentSpecInput interface {
 	pulumi.Input
 
@@ -308,13 +311,14 @@ type VolumeAttachmentSpecInput interface {
 	ToVolumeAttachmentSpecOutputWithContext(context.Context) VolumeAttachmentSpecOutput
 }
 
-// VolumeAttachmentSpecArgs is [VolumeAttachmentSpec] as an input.
+// VolumeAttachmentSpecArgs is the input form of [VolumeAttachmentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecArgs struct {
-	// "attacher", required.
+	// The required field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringInput `pulumi:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringInput `pulumi:"nodeName"`
-	// "source", required.
+	// The required field "source". Write VolumeAttachmentSourceArgs{...}.
 	Source VolumeAttachmentSourceInput `pulumi:"source"`
 }
 
@@ -333,7 +337,7 @@ func (i VolumeAttachmentSpecArgs) ToVolumeAttachmentSpecOutputWithContext(ctx co
 	return VolumeAttachmentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecOutput is an output of VolumeAttachmentSpec.
+// VolumeAttachmentSpecOutput is an output whose value, of type VolumeAttachmentSpec, becomes known during the deployment.
 type VolumeAttachmentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,20 +365,20 @@ func (o VolumeAttachmentSpecOutput) Source() VolumeAttachmentSourceOutput {
 	return VolumeAttachmentSourceOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentStatus is the plain form of VolumeAttachmentStatus in storage.k8s.io/v1alpha1.
+// VolumeAttachmentStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentStatusArgs].
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentStatus struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeError `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", required.
+	// The required field "attached".
 	Attached bool `pulumi:"attached" json:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeError `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusInput is accepted wherever a VolumeAttachmentStatusOutput is.
+// VolumeAttachmentStatusInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusOutput].
 type VolumeAttachmentStatusInput interface {
 	pulumi.Input
 
@@ -382,15 +386,16 @@ type VolumeAttachmentStatusInput interface {
 	ToVolumeAttachmentStatusOutputWithContext(context.Context) VolumeAttachmentStatusOutput
 }
 
-// VolumeAttachmentStatusArgs is [VolumeAttachmentStatus] as an input.
+// VolumeAttachmentStatusArgs is the input form of [VolumeAttachmentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorArgs{...}.
 	AttachError VolumeErrorPtrInput `pulumi:"attachError"`
-	// "attached", required.
+	// The required field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorArgs{...}.
 	DetachError VolumeErrorPtrInput `pulumi:"detachError"`
 }
 
@@ -409,7 +414,7 @@ func (i VolumeAttachmentStatusArgs) ToVolumeAttachmentStatusOutputWithContext(ct
 	return VolumeAttachmentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusOutput is an output of VolumeAttachmentStatus.
+// VolumeAttachmentStatusOutput is an output whose value, of type VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,7 +447,7 @@ func (o VolumeAttachmentStatusOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPtrInput is accepted wherever a VolumeAttachmentStatusPtrOutput is.
+// VolumeAttachmentStatusPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPtrOutput].
 type VolumeAttachmentStatusPtrInput interface {
 	pulumi.Input
 
@@ -492,7 +497,7 @@ func (i *ptrToVolumeAttachmentStatus) ToVolumeAttachmentStatusPtrOutputWithConte
 	return VolumeAttachmentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPtrOutput is an output of *VolumeAttachmentStatus.
+// VolumeAttachmentStatusPtrOutput is an output whose value, of type *VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -530,22 +535,22 @@ func (o VolumeAttachmentStatusPtrOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttributesClassType is the plain form of VolumeAttributesClass in storage.k8s.io/v1alpha1.
+// VolumeAttributesClassType holds the kind VolumeAttributesClass of storage.k8s.io/v1alpha1 as plain Go values. To set one, write [VolumeAttributesClassTypeArgs].
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttributesClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassTypeInput is accepted wherever a VolumeAttributesClassTypeOutput is.
+// VolumeAttributesClassTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeOutput].
 type VolumeAttributesClassTypeInput interface {
 	pulumi.Input
 
@@ -553,17 +558,18 @@ type VolumeAttributesClassTypeInput interface {
 	ToVolumeAttributesClassTypeOutputWithContext(context.Context) VolumeAttributesClassTypeOutput
 }
 
-// VolumeAttributesClassTypeArgs is [VolumeAttributesClassType] as an input.
+// VolumeAttributesClassTypeArgs is the input form of [VolumeAttributesClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -582,7 +588,7 @@ func (i VolumeAttributesClassTypeArgs) ToVolumeAttributesClassTypeOutputWithCont
 	return VolumeAttributesClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeOutput is an output of VolumeAttributesClassType.
+// VolumeAttributesClassTypeOutput is an output whose value, of type VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,7 +626,7 @@ func (o VolumeAttributesClassTypeOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttributesClassTypeArrayInput is accepted wherever a VolumeAttributesClassTypeArrayOutput is.
+// VolumeAttributesClassTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeArrayOutput].
 type VolumeAttributesClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -628,7 +634,7 @@ type VolumeAttributesClassTypeArrayInput interface {
 	ToVolumeAttributesClassTypeArrayOutputWithContext(context.Context) VolumeAttributesClassTypeArrayOutput
 }
 
-// VolumeAttributesClassTypeArray is an input of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArray is the input form of []VolumeAttributesClassType. Its elements are values or outputs.
 type VolumeAttributesClassTypeArray []VolumeAttributesClassTypeInput
 
 //go:noinline
@@ -646,7 +652,7 @@ func (i VolumeAttributesClassTypeArray) ToVolumeAttributesClassTypeArrayOutputWi
 	return VolumeAttributesClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeArrayOutput is an output of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArrayOutput is an output whose value, of type []VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -664,19 +670,19 @@ func (o VolumeAttributesClassTypeArrayOutput) Index(i pulumi.IntInput) VolumeAtt
 	return VolumeAttributesClassTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassListType is the plain form of VolumeAttributesClassList in storage.k8s.io/v1alpha1.
+// VolumeAttributesClassListType holds the kind VolumeAttributesClassList of storage.k8s.io/v1alpha1 as plain Go values. To set one, write [VolumeAttributesClassListTypeArgs].
 type VolumeAttributesClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttributesClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttributesClassListTypeInput is accepted wherever a VolumeAttributesClassListTypeOutput is.
+// VolumeAttributesClassListTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListTypeOutput].
 type VolumeAttributesClassListTypeInput interface {
 	pulumi.Input
 
@@ -684,15 +690,16 @@ type VolumeAttributesClassListTypeInput interface {
 	ToVolumeAttributesClassListTypeOutputWithContext(context.Context) VolumeAttributesClassListTypeOutput
 }
 
-// VolumeAttributesClassListTypeArgs is [VolumeAttributesClassListType] as an input.
+// VolumeAttributesClassListTypeArgs is the input form of [VolumeAttributesClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassListTypeArgs`.
 type VolumeAttributesClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttributesClassTypeArray{...}.
 	Items VolumeAttributesClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -711,7 +718,7 @@ func (i VolumeAttributesClassListTypeArgs) ToVolumeAttributesClassListTypeOutput
 	return VolumeAttributesClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListTypeOutput is an output of VolumeAttributesClassListType.
+// VolumeAttributesClassListTypeOutput is an output whose value, of type VolumeAttributesClassListType, becomes known during the deployment.
 type VolumeAttributesClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -744,16 +751,16 @@ func (o VolumeAttributesClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeError is the plain form of VolumeError in storage.k8s.io/v1alpha1.
+// VolumeError holds plain Go values, as ApplyT receives them. To set one, write [VolumeErrorArgs].
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1alpha1`.
 type VolumeError struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorInput is accepted wherever a VolumeErrorOutput is.
+// VolumeErrorInput is an input: either a value that you write, or an output such as [VolumeErrorOutput].
 type VolumeErrorInput interface {
 	pulumi.Input
 
@@ -761,11 +768,12 @@ type VolumeErrorInput interface {
 	ToVolumeErrorOutputWithContext(context.Context) VolumeErrorOutput
 }
 
-// VolumeErrorArgs is [VolumeError] as an input.
+// VolumeErrorArgs is the input form of [VolumeError]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeErrorArgs`.
 type VolumeErrorArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -782,7 +790,7 @@ func (i VolumeErrorArgs) ToVolumeErrorOutputWithContext(ctx context.Context) Vol
 	return VolumeErrorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorOutput is an output of VolumeError.
+// VolumeErrorOutput is an output whose value, of type VolumeError, becomes known during the deployment.
 type VolumeErrorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -803,7 +811,7 @@ func (o VolumeErrorOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeErrorPtrInput is accepted wherever a VolumeErrorPtrOutput is.
+// VolumeErrorPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPtrOutput].
 type VolumeErrorPtrInput interface {
 	pulumi.Input
 
@@ -849,7 +857,7 @@ func (i *ptrToVolumeError) ToVolumeErrorPtrOutputWithContext(ctx context.Context
 	return VolumeErrorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPtrOutput is an output of *VolumeError.
+// VolumeErrorPtrOutput is an output whose value, of type *VolumeError, becomes known during the deployment.
 type VolumeErrorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CSIDriver is a cluster-wide CSIDriver of storage.k8s.io/v1beta1.
+// CSIDriver manages a cluster-scoped CSIDriver of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriver.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriver instead.
 type CSIDriver struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type CSIDriver struct {
 }
 
 // CSIDriverArgs holds the arguments of [NewCSIDriver].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverArgs`.
 type CSIDriverArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSIDriver".
+	// The constructor always sets "kind" to "CSIDriver".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CSIDriverSpecArgs{...}.
 	Spec CSIDriverSpecInput
 }
 
 //go:noinline
 func (CSIDriverArgs) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverType)(nil)) }
 
-// NewCSIDriver registers a [CSIDriver]. It modifies neither args nor opts.
+// NewCSIDriver adds a new [CSIDriver] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriver.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriver instead.
 func NewCSIDriver(ctx *pulumi.Context, name string, args *CSIDriverArgs, opts ...pulumi.ResourceOption) (*CSIDriver, error) {
 	resource := new(CSIDriver)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewCSIDriver(ctx *pulumi.Context, name string, args *CSIDriverArgs, opts ..
 	return resource, nil
 }
 
-// GetCSIDriver reads an existing CSIDriver without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIDriver reads an existing CSIDriver without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIDriver(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIDriverState, opts ...pulumi.ResourceOption) (*CSIDriver, error) {
 	resource := new(CSIDriver)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetCSIDriver(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CS
 	return resource, nil
 }
 
-// CSIDriverState is empty: [GetCSIDriver] needs only an id.
+// CSIDriverState has no fields, because [GetCSIDriver] needs only an id.
 type CSIDriverState struct{}
 
 //go:noinline
 func (CSIDriverState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSIDriverInput is accepted wherever a CSIDriverOutput is.
+// CSIDriverInput is an input: either a value that you write, or an output such as [CSIDriverOutput].
 type CSIDriverInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *CSIDriver) ToCSIDriverOutputWithContext(ctx context.Context) CSIDriverO
 	return CSIDriverOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverOutput is an output of *CSIDriver.
+// CSIDriverOutput is an output whose value, of type *CSIDriver, becomes known during the deployment.
 type CSIDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o CSIDriverOutput) Spec() CSIDriverSpecOutput {
 	return CSIDriverSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIDriverArrayInput is accepted wherever a CSIDriverArrayOutput is.
+// CSIDriverArrayInput is an input: either a value that you write, or an output such as [CSIDriverArrayOutput].
 type CSIDriverArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type CSIDriverArrayInput interface {
 	ToCSIDriverArrayOutputWithContext(context.Context) CSIDriverArrayOutput
 }
 
-// CSIDriverArray is an input of []*CSIDriver.
+// CSIDriverArray is the input form of []*CSIDriver. Its elements are values or outputs.
 type CSIDriverArray []CSIDriverInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i CSIDriverArray) ToCSIDriverArrayOutputWithContext(ctx context.Context) C
 	return CSIDriverArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverArrayOutput is an output of []*CSIDriver.
+// CSIDriverArrayOutput is an output whose value, of type []*CSIDriver, becomes known during the deployment.
 type CSIDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o CSIDriverArrayOutput) Index(i pulumi.IntInput) CSIDriverOutput {
 	return CSIDriverOutput{impl.Index(o, i)}
 }
 
-// CSIDriverMapInput is accepted wherever a CSIDriverMapOutput is.
+// CSIDriverMapInput is an input: either a value that you write, or an output such as [CSIDriverMapOutput].
 type CSIDriverMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type CSIDriverMapInput interface {
 	ToCSIDriverMapOutputWithContext(context.Context) CSIDriverMapOutput
 }
 
-// CSIDriverMap is an input of map[string]*CSIDriver.
+// CSIDriverMap is the input form of map[string]*CSIDriver. Its elements are values or outputs.
 type CSIDriverMap map[string]CSIDriverInput
 
 //go:noinline
@@ -186,7 +187,7 @@ func (i CSIDriverMap) ToCSIDriverMapOutputWithContext(ctx context.Context) CSIDr
 	return CSIDriverMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverMapOutput is an output of map[string]*CSIDriver.
+// CSIDriverMapOutput is an output whose value, of type map[string]*CSIDriver, becomes known during the deployment.
 type CSIDriverMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -202,9 +203,10 @@ func (o CSIDriverMapOutput) MapIndex(k pulumi.StringInput) CSIDriverOutput {
 	return CSIDriverOutput{impl.MapIndex(o, k)}
 }
 
-// CSIDriverList is a CSIDriverList of storage.k8s.io/v1beta1: several objects as one resource.
+// CSIDriverList is the kind CSIDriverList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriverList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriverList instead.
 type CSIDriverList struct {
 	pulumi.CustomResourceState
 
@@ -215,23 +217,24 @@ type CSIDriverList struct {
 }
 
 // CSIDriverListArgs holds the arguments of [NewCSIDriverList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverListArgs`.
 type CSIDriverListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CSIDriverTypeArray{...}.
 	Items CSIDriverTypeArrayInput
-	// "kind" is always sent as "CSIDriverList".
+	// The constructor always sets "kind" to "CSIDriverList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (CSIDriverListArgs) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverListType)(nil)) }
 
-// NewCSIDriverList registers a [CSIDriverList]. It modifies neither args nor opts.
+// NewCSIDriverList adds a new [CSIDriverList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriverList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriverList instead.
 func NewCSIDriverList(ctx *pulumi.Context, name string, args *CSIDriverListArgs, opts ...pulumi.ResourceOption) (*CSIDriverList, error) {
 	resource := new(CSIDriverList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -244,8 +247,8 @@ func NewCSIDriverList(ctx *pulumi.Context, name string, args *CSIDriverListArgs,
 	return resource, nil
 }
 
-// GetCSIDriverList reads an existing CSIDriverList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIDriverList reads an existing CSIDriverList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIDriverList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIDriverListState, opts ...pulumi.ResourceOption) (*CSIDriverList, error) {
 	resource := new(CSIDriverList)
 	request, err := declarations.Read(1, opts)
@@ -258,13 +261,13 @@ func GetCSIDriverList(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// CSIDriverListState is empty: [GetCSIDriverList] needs only an id.
+// CSIDriverListState has no fields, because [GetCSIDriverList] needs only an id.
 type CSIDriverListState struct{}
 
 //go:noinline
 func (CSIDriverListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSIDriverListInput is accepted wherever a CSIDriverListOutput is.
+// CSIDriverListInput is an input: either a value that you write, or an output such as [CSIDriverListOutput].
 type CSIDriverListInput interface {
 	pulumi.Input
 
@@ -285,7 +288,7 @@ func (i *CSIDriverList) ToCSIDriverListOutputWithContext(ctx context.Context) CS
 	return CSIDriverListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverListOutput is an output of *CSIDriverList.
+// CSIDriverListOutput is an output whose value, of type *CSIDriverList, becomes known during the deployment.
 type CSIDriverListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -316,7 +319,7 @@ func (o CSIDriverListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIDriverListArrayInput is accepted wherever a CSIDriverListArrayOutput is.
+// CSIDriverListArrayInput is an input: either a value that you write, or an output such as [CSIDriverListArrayOutput].
 type CSIDriverListArrayInput interface {
 	pulumi.Input
 
@@ -324,7 +327,7 @@ type CSIDriverListArrayInput interface {
 	ToCSIDriverListArrayOutputWithContext(context.Context) CSIDriverListArrayOutput
 }
 
-// CSIDriverListArray is an input of []*CSIDriverList.
+// CSIDriverListArray is the input form of []*CSIDriverList. Its elements are values or outputs.
 type CSIDriverListArray []CSIDriverListInput
 
 //go:noinline
@@ -340,7 +343,7 @@ func (i CSIDriverListArray) ToCSIDriverListArrayOutputWithContext(ctx context.Co
 	return CSIDriverListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverListArrayOutput is an output of []*CSIDriverList.
+// CSIDriverListArrayOutput is an output whose value, of type []*CSIDriverList, becomes known during the deployment.
 type CSIDriverListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -356,7 +359,7 @@ func (o CSIDriverListArrayOutput) Index(i pulumi.IntInput) CSIDriverListOutput {
 	return CSIDriverListOutput{impl.Index(o, i)}
 }
 
-// CSIDriverListMapInput is accepted wherever a CSIDriverListMapOutput is.
+// CSIDriverListMapInput is an input: either a value that you write, or an output such as [CSIDriverListMapOutput].
 type CSIDriverListMapInput interface {
 	pulumi.Input
 
@@ -364,7 +367,7 @@ type CSIDriverListMapInput interface {
 	ToCSIDriverListMapOutputWithContext(context.Context) CSIDriverListMapOutput
 }
 
-// CSIDriverListMap is an input of map[string]*CSIDriverList.
+// CSIDriverListMap is the input form of map[string]*CSIDriverList. Its elements are values or outputs.
 type CSIDriverListMap map[string]CSIDriverListInput
 
 //go:noinline
@@ -382,7 +385,7 @@ func (i CSIDriverListMap) ToCSIDriverListMapOutputWithContext(ctx context.Contex
 	return CSIDriverListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverListMapOutput is an output of map[string]*CSIDriverList.
+// CSIDriverListMapOutput is an output whose value, of type map[string]*CSIDriverList, becomes known during the deployment.
 type CSIDriverListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -398,9 +401,9 @@ func (o CSIDriverListMapOutput) MapIndex(k pulumi.StringInput) CSIDriverListOutp
 	return CSIDriverListOutput{impl.MapIndex(o, k)}
 }
 
-// CSINode is a cluster-wide CSINode of storage.k8s.io/v1beta1.
+// CSINode manages a cluster-scoped CSINode of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 type CSINode struct {
 	pulumi.CustomResourceState
 
@@ -411,23 +414,24 @@ type CSINode struct {
 }
 
 // CSINodeArgs holds the arguments of [NewCSINode].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeArgs`.
 type CSINodeArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSINode".
+	// The constructor always sets "kind" to "CSINode".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CSINodeSpecArgs{...}.
 	Spec CSINodeSpecInput
 }
 
 //go:noinline
 func (CSINodeArgs) ElementType() reflect.Type { return impl.ElemOf((*CSINodeType)(nil)) }
 
-// NewCSINode registers a [CSINode]. It modifies neither args nor opts.
+// NewCSINode adds a new [CSINode] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 func NewCSINode(ctx *pulumi.Context, name string, args *CSINodeArgs, opts ...pulumi.ResourceOption) (*CSINode, error) {
 	resource := new(CSINode)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -440,8 +444,8 @@ func NewCSINode(ctx *pulumi.Context, name string, args *CSINodeArgs, opts ...pul
 	return resource, nil
 }
 
-// GetCSINode reads an existing CSINode without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSINode reads an existing CSINode without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSINode(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSINodeState, opts ...pulumi.ResourceOption) (*CSINode, error) {
 	resource := new(CSINode)
 	request, err := declarations.Read(2, opts)
@@ -454,13 +458,13 @@ func GetCSINode(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIN
 	return resource, nil
 }
 
-// CSINodeState is empty: [GetCSINode] needs only an id.
+// CSINodeState has no fields, because [GetCSINode] needs only an id.
 type CSINodeState struct{}
 
 //go:noinline
 func (CSINodeState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSINodeInput is accepted wherever a CSINodeOutput is.
+// CSINodeInput is an input: either a value that you write, or an output such as [CSINodeOutput].
 type CSINodeInput interface {
 	pulumi.Input
 
@@ -479,7 +483,7 @@ func (i *CSINode) ToCSINodeOutputWithContext(ctx context.Context) CSINodeOutput 
 	return CSINodeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeOutput is an output of *CSINode.
+// CSINodeOutput is an output whose value, of type *CSINode, becomes known during the deployment.
 type CSINodeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -508,7 +512,7 @@ func (o CSINodeOutput) Spec() CSINodeSpecOutput {
 	return CSINodeSpecOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSINodeArrayInput is accepted wherever a CSINodeArrayOutput is.
+// CSINodeArrayInput is an input: either a value that you write, or an output such as [CSINodeArrayOutput].
 type CSINodeArrayInput interface {
 	pulumi.Input
 
@@ -516,7 +520,7 @@ type CSINodeArrayInput interface {
 	ToCSINodeArrayOutputWithContext(context.Context) CSINodeArrayOutput
 }
 
-// CSINodeArray is an input of []*CSINode.
+// CSINodeArray is the input form of []*CSINode. Its elements are values or outputs.
 type CSINodeArray []CSINodeInput
 
 //go:noinline
@@ -532,7 +536,7 @@ func (i CSINodeArray) ToCSINodeArrayOutputWithContext(ctx context.Context) CSINo
 	return CSINodeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeArrayOutput is an output of []*CSINode.
+// CSINodeArrayOutput is an output whose value, of type []*CSINode, becomes known during the deployment.
 type CSINodeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -548,7 +552,7 @@ func (o CSINodeArrayOutput) Index(i pulumi.IntInput) CSINodeOutput {
 	return CSINodeOutput{impl.Index(o, i)}
 }
 
-// CSINodeMapInput is accepted wherever a CSINodeMapOutput is.
+// CSINodeMapInput is an input: either a value that you write, or an output such as [CSINodeMapOutput].
 type CSINodeMapInput interface {
 	pulumi.Input
 
@@ -556,7 +560,7 @@ type CSINodeMapInput interface {
 	ToCSINodeMapOutputWithContext(context.Context) CSINodeMapOutput
 }
 
-// CSINodeMap is an input of map[string]*CSINode.
+// CSINodeMap is the input form of map[string]*CSINode. Its elements are values or outputs.
 type CSINodeMap map[string]CSINodeInput
 
 //go:noinline
@@ -570,7 +574,7 @@ func (i CSINodeMap) ToCSINodeMapOutputWithContext(ctx context.Context) CSINodeMa
 	return CSINodeMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeMapOutput is an output of map[string]*CSINode.
+// CSINodeMapOutput is an output whose value, of type map[string]*CSINode, becomes known during the deployment.
 type CSINodeMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -584,9 +588,10 @@ func (o CSINodeMapOutput) MapIndex(k pulumi.StringInput) CSINodeOutput {
 	return CSINodeOutput{impl.MapIndex(o, k)}
 }
 
-// CSINodeList is a CSINodeList of storage.k8s.io/v1beta1: several objects as one resource.
+// CSINodeList is the kind CSINodeList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 type CSINodeList struct {
 	pulumi.CustomResourceState
 
@@ -597,23 +602,24 @@ type CSINodeList struct {
 }
 
 // CSINodeListArgs holds the arguments of [NewCSINodeList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeListArgs`.
 type CSINodeListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CSINodeTypeArray{...}.
 	Items CSINodeTypeArrayInput
-	// "kind" is always sent as "CSINodeList".
+	// The constructor always sets "kind" to "CSINodeList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
 //go:noinline
 func (CSINodeListArgs) ElementType() reflect.Type { return impl.ElemOf((*CSINodeListType)(nil)) }
 
-// NewCSINodeList registers a [CSINodeList]. It modifies neither args nor opts.
+// NewCSINodeList adds a new [CSINodeList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 func NewCSINodeList(ctx *pulumi.Context, name string, args *CSINodeListArgs, opts ...pulumi.ResourceOption) (*CSINodeList, error) {
 	resource := new(CSINodeList)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -626,8 +632,8 @@ func NewCSINodeList(ctx *pulumi.Context, name string, args *CSINodeListArgs, opt
 	return resource, nil
 }
 
-// GetCSINodeList reads an existing CSINodeList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSINodeList reads an existing CSINodeList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSINodeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSINodeListState, opts ...pulumi.ResourceOption) (*CSINodeList, error) {
 	resource := new(CSINodeList)
 	request, err := declarations.Read(3, opts)
@@ -640,13 +646,13 @@ func GetCSINodeList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// CSINodeListState is empty: [GetCSINodeList] needs only an id.
+// CSINodeListState has no fields, because [GetCSINodeList] needs only an id.
 type CSINodeListState struct{}
 
 //go:noinline
 func (CSINodeListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSINodeListInput is accepted wherever a CSINodeListOutput is.
+// CSINodeListInput is an input: either a value that you write, or an output such as [CSINodeListOutput].
 type CSINodeListInput interface {
 	pulumi.Input
 
@@ -667,7 +673,7 @@ func (i *CSINodeList) ToCSINodeListOutputWithContext(ctx context.Context) CSINod
 	return CSINodeListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeListOutput is an output of *CSINodeList.
+// CSINodeListOutput is an output whose value, of type *CSINodeList, becomes known during the deployment.
 type CSINodeListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -698,7 +704,7 @@ func (o CSINodeListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSINodeListArrayInput is accepted wherever a CSINodeListArrayOutput is.
+// CSINodeListArrayInput is an input: either a value that you write, or an output such as [CSINodeListArrayOutput].
 type CSINodeListArrayInput interface {
 	pulumi.Input
 
@@ -706,7 +712,7 @@ type CSINodeListArrayInput interface {
 	ToCSINodeListArrayOutputWithContext(context.Context) CSINodeListArrayOutput
 }
 
-// CSINodeListArray is an input of []*CSINodeList.
+// CSINodeListArray is the input form of []*CSINodeList. Its elements are values or outputs.
 type CSINodeListArray []CSINodeListInput
 
 //go:noinline
@@ -722,7 +728,7 @@ func (i CSINodeListArray) ToCSINodeListArrayOutputWithContext(ctx context.Contex
 	return CSINodeListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeListArrayOutput is an output of []*CSINodeList.
+// CSINodeListArrayOutput is an output whose value, of type []*CSINodeList, becomes known during the deployment.
 type CSINodeListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -738,7 +744,7 @@ func (o CSINodeListArrayOutput) Index(i pulumi.IntInput) CSINodeListOutput {
 	return CSINodeListOutput{impl.Index(o, i)}
 }
 
-// CSINodeListMapInput is accepted wherever a CSINodeListMapOutput is.
+// CSINodeListMapInput is an input: either a value that you write, or an output such as [CSINodeListMapOutput].
 type CSINodeListMapInput interface {
 	pulumi.Input
 
@@ -746,7 +752,7 @@ type CSINodeListMapInput interface {
 	ToCSINodeListMapOutputWithContext(context.Context) CSINodeListMapOutput
 }
 
-// CSINodeListMap is an input of map[string]*CSINodeList.
+// CSINodeListMap is the input form of map[string]*CSINodeList. Its elements are values or outputs.
 type CSINodeListMap map[string]CSINodeListInput
 
 //go:noinline
@@ -762,7 +768,7 @@ func (i CSINodeListMap) ToCSINodeListMapOutputWithContext(ctx context.Context) C
 	return CSINodeListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeListMapOutput is an output of map[string]*CSINodeList.
+// CSINodeListMapOutput is an output whose value, of type map[string]*CSINodeList, becomes known during the deployment.
 type CSINodeListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -778,9 +784,9 @@ func (o CSINodeListMapOutput) MapIndex(k pulumi.StringInput) CSINodeListOutput {
 	return CSINodeListOutput{impl.MapIndex(o, k)}
 }
 
-// CSIStorageCapacity is a namespaced CSIStorageCapacity of storage.k8s.io/v1beta1.
+// CSIStorageCapacity manages a namespaced CSIStorageCapacity of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacity.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacity instead.
 type CSIStorageCapacity struct {
 	pulumi.CustomResourceState
 
@@ -794,20 +800,21 @@ type CSIStorageCapacity struct {
 }
 
 // CSIStorageCapacityArgs holds the arguments of [NewCSIStorageCapacity].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityArgs`.
 type CSIStorageCapacityArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput
-	// "kind" is always sent as "CSIStorageCapacity".
+	// The constructor always sets "kind" to "CSIStorageCapacity".
 	Kind pulumi.StringPtrInput
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1.LabelSelectorArgs{...}.
 	NodeTopology metav1.LabelSelectorPtrInput
-	// "storageClassName", required.
+	// The required field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringInput
 }
 
@@ -816,9 +823,9 @@ func (CSIStorageCapacityArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CSIStorageCapacityType)(nil))
 }
 
-// NewCSIStorageCapacity registers a [CSIStorageCapacity]. It modifies neither args nor opts.
+// NewCSIStorageCapacity adds a new [CSIStorageCapacity] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacity.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacity instead.
 func NewCSIStorageCapacity(ctx *pulumi.Context, name string, args *CSIStorageCapacityArgs, opts ...pulumi.ResourceOption) (*CSIStorageCapacity, error) {
 	resource := new(CSIStorageCapacity)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -831,8 +838,8 @@ func NewCSIStorageCapacity(ctx *pulumi.Context, name string, args *CSIStorageCap
 	return resource, nil
 }
 
-// GetCSIStorageCapacity reads an existing CSIStorageCapacity without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIStorageCapacity reads an existing CSIStorageCapacity without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIStorageCapacity(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIStorageCapacityState, opts ...pulumi.ResourceOption) (*CSIStorageCapacity, error) {
 	resource := new(CSIStorageCapacity)
 	request, err := declarations.Read(4, opts)
@@ -845,13 +852,13 @@ func GetCSIStorageCapacity(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// CSIStorageCapacityState is empty: [GetCSIStorageCapacity] needs only an id.
+// CSIStorageCapacityState has no fields, because [GetCSIStorageCapacity] needs only an id.
 type CSIStorageCapacityState struct{}
 
 //go:noinline
 func (CSIStorageCapacityState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSIStorageCapacityInput is accepted wherever a CSIStorageCapacityOutput is.
+// CSIStorageCapacityInput is an input: either a value that you write, or an output such as [CSIStorageCapacityOutput].
 type CSIStorageCapacityInput interface {
 	pulumi.Input
 
@@ -872,7 +879,7 @@ func (i *CSIStorageCapacity) ToCSIStorageCapacityOutputWithContext(ctx context.C
 	return CSIStorageCapacityOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityOutput is an output of *CSIStorageCapacity.
+// CSIStorageCapacityOutput is an output whose value, of type *CSIStorageCapacity, becomes known during the deployment.
 type CSIStorageCapacityOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -918,7 +925,7 @@ func (o CSIStorageCapacityOutput) StorageClassName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CSIStorageCapacityArrayInput is accepted wherever a CSIStorageCapacityArrayOutput is.
+// CSIStorageCapacityArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityArrayOutput].
 type CSIStorageCapacityArrayInput interface {
 	pulumi.Input
 
@@ -926,7 +933,7 @@ type CSIStorageCapacityArrayInput interface {
 	ToCSIStorageCapacityArrayOutputWithContext(context.Context) CSIStorageCapacityArrayOutput
 }
 
-// CSIStorageCapacityArray is an input of []*CSIStorageCapacity.
+// CSIStorageCapacityArray is the input form of []*CSIStorageCapacity. Its elements are values or outputs.
 type CSIStorageCapacityArray []CSIStorageCapacityInput
 
 //go:noinline
@@ -944,7 +951,7 @@ func (i CSIStorageCapacityArray) ToCSIStorageCapacityArrayOutputWithContext(ctx 
 	return CSIStorageCapacityArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityArrayOutput is an output of []*CSIStorageCapacity.
+// CSIStorageCapacityArrayOutput is an output whose value, of type []*CSIStorageCapacity, becomes known during the deployment.
 type CSIStorageCapacityArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -962,7 +969,7 @@ func (o CSIStorageCapacityArrayOutput) Index(i pulumi.IntInput) CSIStorageCapaci
 	return CSIStorageCapacityOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityMapInput is accepted wherever a CSIStorageCapacityMapOutput is.
+// CSIStorageCapacityMapInput is an input: either a value that you write, or an output such as [CSIStorageCapacityMapOutput].
 type CSIStorageCapacityMapInput interface {
 	pulumi.Input
 
@@ -970,7 +977,7 @@ type CSIStorageCapacityMapInput interface {
 	ToCSIStorageCapacityMapOutputWithContext(context.Context) CSIStorageCapacityMapOutput
 }
 
-// CSIStorageCapacityMap is an input of map[string]*CSIStorageCapacity.
+// CSIStorageCapacityMap is the input form of map[string]*CSIStorageCapacity. Its elements are values or outputs.
 type CSIStorageCapacityMap map[string]CSIStorageCapacityInput
 
 //go:noinline
@@ -988,7 +995,7 @@ func (i CSIStorageCapacityMap) ToCSIStorageCapacityMapOutputWithContext(ctx cont
 	return CSIStorageCapacityMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityMapOutput is an output of map[string]*CSIStorageCapacity.
+// CSIStorageCapacityMapOutput is an output whose value, of type map[string]*CSIStorageCapacity, becomes known during the deployment.
 type CSIStorageCapacityMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1006,9 +1013,10 @@ func (o CSIStorageCapacityMapOutput) MapIndex(k pulumi.StringInput) CSIStorageCa
 	return CSIStorageCapacityOutput{impl.MapIndex(o, k)}
 }
 
-// CSIStorageCapacityList is a CSIStorageCapacityList of storage.k8s.io/v1beta1: several objects as one resource.
+// CSIStorageCapacityList is the kind CSIStorageCapacityList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacityList.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacityList instead.
 type CSIStorageCapacityList struct {
 	pulumi.CustomResourceState
 
@@ -1019,14 +1027,15 @@ type CSIStorageCapacityList struct {
 }
 
 // CSIStorageCapacityListArgs holds the arguments of [NewCSIStorageCapacityList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityListArgs`.
 type CSIStorageCapacityListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write CSIStorageCapacityTypeArray{...}.
 	Items CSIStorageCapacityTypeArrayInput
-	// "kind" is always sent as "CSIStorageCapacityList".
+	// The constructor always sets "kind" to "CSIStorageCapacityList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1035,9 +1044,9 @@ func (CSIStorageCapacityListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CSIStorageCapacityListType)(nil))
 }
 
-// NewCSIStorageCapacityList registers a [CSIStorageCapacityList]. It modifies neither args nor opts.
+// NewCSIStorageCapacityList adds a new [CSIStorageCapacityList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacityList.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacityList instead.
 func NewCSIStorageCapacityList(ctx *pulumi.Context, name string, args *CSIStorageCapacityListArgs, opts ...pulumi.ResourceOption) (*CSIStorageCapacityList, error) {
 	resource := new(CSIStorageCapacityList)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1050,8 +1059,8 @@ func NewCSIStorageCapacityList(ctx *pulumi.Context, name string, args *CSIStorag
 	return resource, nil
 }
 
-// GetCSIStorageCapacityList reads an existing CSIStorageCapacityList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIStorageCapacityList reads an existing CSIStorageCapacityList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIStorageCapacityList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIStorageCapacityListState, opts ...pulumi.ResourceOption) (*CSIStorageCapacityList, error) {
 	resource := new(CSIStorageCapacityList)
 	request, err := declarations.Read(5, opts)
@@ -1064,7 +1073,7 @@ func GetCSIStorageCapacityList(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// CSIStorageCapacityListState is empty: [GetCSIStorageCapacityList] needs only an id.
+// CSIStorageCapacityListState has no fields, because [GetCSIStorageCapacityList] needs only an id.
 type CSIStorageCapacityListState struct{}
 
 //go:noinline
@@ -1072,7 +1081,7 @@ func (CSIStorageCapacityListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CSIStorageCapacityListInput is accepted wherever a CSIStorageCapacityListOutput is.
+// CSIStorageCapacityListInput is an input: either a value that you write, or an output such as [CSIStorageCapacityListOutput].
 type CSIStorageCapacityListInput interface {
 	pulumi.Input
 
@@ -1095,7 +1104,7 @@ func (i *CSIStorageCapacityList) ToCSIStorageCapacityListOutputWithContext(ctx c
 	return CSIStorageCapacityListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityListOutput is an output of *CSIStorageCapacityList.
+// CSIStorageCapacityListOutput is an output whose value, of type *CSIStorageCapacityList, becomes known during the deployment.
 type CSIStorageCapacityListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1128,7 +1137,7 @@ func (o CSIStorageCapacityListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIStorageCapacityListArrayInput is accepted wherever a CSIStorageCapacityListArrayOutput is.
+// CSIStorageCapacityListArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityListArrayOutput].
 type CSIStorageCapacityListArrayInput interface {
 	pulumi.Input
 
@@ -1136,7 +1145,7 @@ type CSIStorageCapacityListArrayInput interface {
 	ToCSIStorageCapacityListArrayOutputWithContext(context.Context) CSIStorageCapacityListArrayOutput
 }
 
-// CSIStorageCapacityListArray is an input of []*CSIStorageCapacityList.
+// CSIStorageCapacityListArray is the input form of []*CSIStorageCapacityList. Its elements are values or outputs.
 type CSIStorageCapacityListArray []CSIStorageCapacityListInput
 
 //go:noinline
@@ -1154,7 +1163,7 @@ func (i CSIStorageCapacityListArray) ToCSIStorageCapacityListArrayOutputWithCont
 	return CSIStorageCapacityListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityListArrayOutput is an output of []*CSIStorageCapacityList.
+// CSIStorageCapacityListArrayOutput is an output whose value, of type []*CSIStorageCapacityList, becomes known during the deployment.
 type CSIStorageCapacityListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1172,7 +1181,7 @@ func (o CSIStorageCapacityListArrayOutput) Index(i pulumi.IntInput) CSIStorageCa
 	return CSIStorageCapacityListOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityListMapInput is accepted wherever a CSIStorageCapacityListMapOutput is.
+// CSIStorageCapacityListMapInput is an input: either a value that you write, or an output such as [CSIStorageCapacityListMapOutput].
 type CSIStorageCapacityListMapInput interface {
 	pulumi.Input
 
@@ -1180,7 +1189,7 @@ type CSIStorageCapacityListMapInput interface {
 	ToCSIStorageCapacityListMapOutputWithContext(context.Context) CSIStorageCapacityListMapOutput
 }
 
-// CSIStorageCapacityListMap is an input of map[string]*CSIStorageCapacityList.
+// CSIStorageCapacityListMap is the input form of map[string]*CSIStorageCapacityList. Its elements are values or outputs.
 type CSIStorageCapacityListMap map[string]CSIStorageCapacityListInput
 
 //go:noinline
@@ -1198,7 +1207,7 @@ func (i CSIStorageCapacityListMap) ToCSIStorageCapacityListMapOutputWithContext(
 	return CSIStorageCapacityListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityListMapOutput is an output of map[string]*CSIStorageCapacityList.
+// CSIStorageCapacityListMapOutput is an output whose value, of type map[string]*CSIStorageCapacityList, becomes known during the deployment.
 type CSIStorageCapacityListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1216,9 +1225,9 @@ func (o CSIStorageCapacityListMapOutput) MapIndex(k pulumi.StringInput) CSIStora
 	return CSIStorageCapacityListOutput{impl.MapIndex(o, k)}
 }
 
-// StorageClass is a cluster-wide StorageClass of storage.k8s.io/v1beta1.
+// StorageClass manages a cluster-scoped StorageClass of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClass instead.
 type StorageClass struct {
 	pulumi.CustomResourceState
 
@@ -1235,35 +1244,36 @@ type StorageClass struct {
 }
 
 // StorageClassArgs holds the arguments of [NewStorageClass].
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassArgs`.
 type StorageClassArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1.TopologySelectorTermArray{...}.
 	AllowedTopologies corev1.TopologySelectorTermArrayInput
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StorageClass".
+	// The constructor always sets "kind" to "StorageClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
-	// "provisioner", required.
+	// The required field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringInput
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy". Write pulumi.String(...).
 	ReclaimPolicy pulumi.StringPtrInput
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode". Write pulumi.String(...).
 	VolumeBindingMode pulumi.StringPtrInput
 }
 
 //go:noinline
 func (StorageClassArgs) ElementType() reflect.Type { return impl.ElemOf((*StorageClassType)(nil)) }
 
-// NewStorageClass registers a [StorageClass]. It modifies neither args nor opts.
+// NewStorageClass adds a new [StorageClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClass instead.
 func NewStorageClass(ctx *pulumi.Context, name string, args *StorageClassArgs, opts ...pulumi.ResourceOption) (*StorageClass, error) {
 	resource := new(StorageClass)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1276,8 +1286,8 @@ func NewStorageClass(ctx *pulumi.Context, name string, args *StorageClassArgs, o
 	return resource, nil
 }
 
-// GetStorageClass reads an existing StorageClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageClass reads an existing StorageClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageClassState, opts ...pulumi.ResourceOption) (*StorageClass, error) {
 	resource := new(StorageClass)
 	request, err := declarations.Read(6, opts)
@@ -1290,13 +1300,13 @@ func GetStorageClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// StorageClassState is empty: [GetStorageClass] needs only an id.
+// StorageClassState has no fields, because [GetStorageClass] needs only an id.
 type StorageClassState struct{}
 
 //go:noinline
 func (StorageClassState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StorageClassInput is accepted wherever a StorageClassOutput is.
+// StorageClassInput is an input: either a value that you write, or an output such as [StorageClassOutput].
 type StorageClassInput interface {
 	pulumi.Input
 
@@ -1317,7 +1327,7 @@ func (i *StorageClass) ToStorageClassOutputWithContext(ctx context.Context) Stor
 	return StorageClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassOutput is an output of *StorageClass.
+// StorageClassOutput is an output whose value, of type *StorageClass, becomes known during the deployment.
 type StorageClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1378,7 +1388,7 @@ func (o StorageClassOutput) VolumeBindingMode() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 10)}
 }
 
-// StorageClassArrayInput is accepted wherever a StorageClassArrayOutput is.
+// StorageClassArrayInput is an input: either a value that you write, or an output such as [StorageClassArrayOutput].
 type StorageClassArrayInput interface {
 	pulumi.Input
 
@@ -1386,7 +1396,7 @@ type StorageClassArrayInput interface {
 	ToStorageClassArrayOutputWithContext(context.Context) StorageClassArrayOutput
 }
 
-// StorageClassArray is an input of []*StorageClass.
+// StorageClassArray is the input form of []*StorageClass. Its elements are values or outputs.
 type StorageClassArray []StorageClassInput
 
 //go:noinline
@@ -1402,7 +1412,7 @@ func (i StorageClassArray) ToStorageClassArrayOutputWithContext(ctx context.Cont
 	return StorageClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassArrayOutput is an output of []*StorageClass.
+// StorageClassArrayOutput is an output whose value, of type []*StorageClass, becomes known during the deployment.
 type StorageClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1418,7 +1428,7 @@ func (o StorageClassArrayOutput) Index(i pulumi.IntInput) StorageClassOutput {
 	return StorageClassOutput{impl.Index(o, i)}
 }
 
-// StorageClassMapInput is accepted wherever a StorageClassMapOutput is.
+// StorageClassMapInput is an input: either a value that you write, or an output such as [StorageClassMapOutput].
 type StorageClassMapInput interface {
 	pulumi.Input
 
@@ -1426,7 +1436,7 @@ type StorageClassMapInput interface {
 	ToStorageClassMapOutputWithContext(context.Context) StorageClassMapOutput
 }
 
-// StorageClassMap is an input of map[string]*StorageClass.
+// StorageClassMap is the input form of map[string]*StorageClass. Its elements are values or outputs.
 type StorageClassMap map[string]StorageClassInput
 
 //go:noinline
@@ -1444,7 +1454,7 @@ func (i StorageClassMap) ToStorageClassMapOutputWithContext(ctx context.Context)
 	return StorageClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassMapOutput is an output of map[string]*StorageClass.
+// StorageClassMapOutput is an output whose value, of type map[string]*StorageClass, becomes known during the deployment.
 type StorageClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1460,9 +1470,10 @@ func (o StorageClassMapOutput) MapIndex(k pulumi.StringInput) StorageClassOutput
 	return StorageClassOutput{impl.MapIndex(o, k)}
 }
 
-// StorageClassList is a StorageClassList of storage.k8s.io/v1beta1: several objects as one resource.
+// StorageClassList is the kind StorageClassList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClassList instead.
 type StorageClassList struct {
 	pulumi.CustomResourceState
 
@@ -1473,14 +1484,15 @@ type StorageClassList struct {
 }
 
 // StorageClassListArgs holds the arguments of [NewStorageClassList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassListArgs`.
 type StorageClassListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write StorageClassTypeArray{...}.
 	Items StorageClassTypeArrayInput
-	// "kind" is always sent as "StorageClassList".
+	// The constructor always sets "kind" to "StorageClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1489,9 +1501,9 @@ func (StorageClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageClassListType)(nil))
 }
 
-// NewStorageClassList registers a [StorageClassList]. It modifies neither args nor opts.
+// NewStorageClassList adds a new [StorageClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClassList instead.
 func NewStorageClassList(ctx *pulumi.Context, name string, args *StorageClassListArgs, opts ...pulumi.ResourceOption) (*StorageClassList, error) {
 	resource := new(StorageClassList)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1504,8 +1516,8 @@ func NewStorageClassList(ctx *pulumi.Context, name string, args *StorageClassLis
 	return resource, nil
 }
 
-// GetStorageClassList reads an existing StorageClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageClassList reads an existing StorageClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageClassListState, opts ...pulumi.ResourceOption) (*StorageClassList, error) {
 	resource := new(StorageClassList)
 	request, err := declarations.Read(7, opts)
@@ -1518,13 +1530,13 @@ func GetStorageClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// StorageClassListState is empty: [GetStorageClassList] needs only an id.
+// StorageClassListState has no fields, because [GetStorageClassList] needs only an id.
 type StorageClassListState struct{}
 
 //go:noinline
 func (StorageClassListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StorageClassListInput is accepted wherever a StorageClassListOutput is.
+// StorageClassListInput is an input: either a value that you write, or an output such as [StorageClassListOutput].
 type StorageClassListInput interface {
 	pulumi.Input
 
@@ -1545,7 +1557,7 @@ func (i *StorageClassList) ToStorageClassListOutputWithContext(ctx context.Conte
 	return StorageClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassListOutput is an output of *StorageClassList.
+// StorageClassListOutput is an output whose value, of type *StorageClassList, becomes known during the deployment.
 type StorageClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1576,7 +1588,7 @@ func (o StorageClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageClassListArrayInput is accepted wherever a StorageClassListArrayOutput is.
+// StorageClassListArrayInput is an input: either a value that you write, or an output such as [StorageClassListArrayOutput].
 type StorageClassListArrayInput interface {
 	pulumi.Input
 
@@ -1584,7 +1596,7 @@ type StorageClassListArrayInput interface {
 	ToStorageClassListArrayOutputWithContext(context.Context) StorageClassListArrayOutput
 }
 
-// StorageClassListArray is an input of []*StorageClassList.
+// StorageClassListArray is the input form of []*StorageClassList. Its elements are values or outputs.
 type StorageClassListArray []StorageClassListInput
 
 //go:noinline
@@ -1602,7 +1614,7 @@ func (i StorageClassListArray) ToStorageClassListArrayOutputWithContext(ctx cont
 	return StorageClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassListArrayOutput is an output of []*StorageClassList.
+// StorageClassListArrayOutput is an output whose value, of type []*StorageClassList, becomes known during the deployment.
 type StorageClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1620,7 +1632,7 @@ func (o StorageClassListArrayOutput) Index(i pulumi.IntInput) StorageClassListOu
 	return StorageClassListOutput{impl.Index(o, i)}
 }
 
-// StorageClassListMapInput is accepted wherever a StorageClassListMapOutput is.
+// StorageClassListMapInput is an input: either a value that you write, or an output such as [StorageClassListMapOutput].
 type StorageClassListMapInput interface {
 	pulumi.Input
 
@@ -1628,7 +1640,7 @@ type StorageClassListMapInput interface {
 	ToStorageClassListMapOutputWithContext(context.Context) StorageClassListMapOutput
 }
 
-// StorageClassListMap is an input of map[string]*StorageClassList.
+// StorageClassListMap is the input form of map[string]*StorageClassList. Its elements are values or outputs.
 type StorageClassListMap map[string]StorageClassListInput
 
 //go:noinline
@@ -1646,7 +1658,7 @@ func (i StorageClassListMap) ToStorageClassListMapOutputWithContext(ctx context.
 	return StorageClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassListMapOutput is an output of map[string]*StorageClassList.
+// StorageClassListMapOutput is an output whose value, of type map[string]*StorageClassList, becomes known during the deployment.
 type StorageClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1662,9 +1674,9 @@ func (o StorageClassListMapOutput) MapIndex(k pulumi.StringInput) StorageClassLi
 	return StorageClassListOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttachment is a cluster-wide VolumeAttachment of storage.k8s.io/v1beta1.
+// VolumeAttachment manages a cluster-scoped VolumeAttachment of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 type VolumeAttachment struct {
 	pulumi.CustomResourceState
 
@@ -1676,14 +1688,15 @@ type VolumeAttachment struct {
 }
 
 // VolumeAttachmentArgs holds the arguments of [NewVolumeAttachment].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentArgs`.
 type VolumeAttachmentArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttachment".
+	// The constructor always sets "kind" to "VolumeAttachment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write VolumeAttachmentSpecArgs{...}.
 	Spec VolumeAttachmentSpecInput
 }
 
@@ -1692,9 +1705,9 @@ func (VolumeAttachmentArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentType)(nil))
 }
 
-// NewVolumeAttachment registers a [VolumeAttachment]. It modifies neither args nor opts.
+// NewVolumeAttachment adds a new [VolumeAttachment] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 func NewVolumeAttachment(ctx *pulumi.Context, name string, args *VolumeAttachmentArgs, opts ...pulumi.ResourceOption) (*VolumeAttachment, error) {
 	resource := new(VolumeAttachment)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1707,8 +1720,8 @@ func NewVolumeAttachment(ctx *pulumi.Context, name string, args *VolumeAttachmen
 	return resource, nil
 }
 
-// GetVolumeAttachment reads an existing VolumeAttachment without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachment reads an existing VolumeAttachment without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachment(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentState, opts ...pulumi.ResourceOption) (*VolumeAttachment, error) {
 	resource := new(VolumeAttachment)
 	request, err := declarations.Read(8, opts)
@@ -1721,13 +1734,13 @@ func GetVolumeAttachment(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// VolumeAttachmentState is empty: [GetVolumeAttachment] needs only an id.
+// VolumeAttachmentState has no fields, because [GetVolumeAttachment] needs only an id.
 type VolumeAttachmentState struct{}
 
 //go:noinline
 func (VolumeAttachmentState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// VolumeAttachmentInput is accepted wherever a VolumeAttachmentOutput is.
+// VolumeAttachmentInput is an input: either a value that you write, or an output such as [VolumeAttachmentOutput].
 type VolumeAttachmentInput interface {
 	pulumi.Input
 
@@ -1748,7 +1761,7 @@ func (i *VolumeAttachment) ToVolumeAttachmentOutputWithContext(ctx context.Conte
 	return VolumeAttachmentOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentOutput is an output of *VolumeAttachment.
+// VolumeAttachmentOutput is an output whose value, of type *VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1784,7 +1797,7 @@ func (o VolumeAttachmentOutput) Status() VolumeAttachmentStatusPtrOutput {
 	return VolumeAttachmentStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttachmentArrayInput is accepted wherever a VolumeAttachmentArrayOutput is.
+// VolumeAttachmentArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentArrayOutput].
 type VolumeAttachmentArrayInput interface {
 	pulumi.Input
 
@@ -1792,7 +1805,7 @@ type VolumeAttachmentArrayInput interface {
 	ToVolumeAttachmentArrayOutputWithContext(context.Context) VolumeAttachmentArrayOutput
 }
 
-// VolumeAttachmentArray is an input of []*VolumeAttachment.
+// VolumeAttachmentArray is the input form of []*VolumeAttachment. Its elements are values or outputs.
 type VolumeAttachmentArray []VolumeAttachmentInput
 
 //go:noinline
@@ -1810,7 +1823,7 @@ func (i VolumeAttachmentArray) ToVolumeAttachmentArrayOutputWithContext(ctx cont
 	return VolumeAttachmentArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentArrayOutput is an output of []*VolumeAttachment.
+// VolumeAttachmentArrayOutput is an output whose value, of type []*VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1828,7 +1841,7 @@ func (o VolumeAttachmentArrayOutput) Index(i pulumi.IntInput) VolumeAttachmentOu
 	return VolumeAttachmentOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentMapInput is accepted wherever a VolumeAttachmentMapOutput is.
+// VolumeAttachmentMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentMapOutput].
 type VolumeAttachmentMapInput interface {
 	pulumi.Input
 
@@ -1836,7 +1849,7 @@ type VolumeAttachmentMapInput interface {
 	ToVolumeAttachmentMapOutputWithContext(context.Context) VolumeAttachmentMapOutput
 }
 
-// VolumeAttachmentMap is an input of map[string]*VolumeAttachment.
+// VolumeAttachmentMap is the input form of map[string]*VolumeAttachment. Its elements are values or outputs.
 type VolumeAttachmentMap map[string]VolumeAttachmentInput
 
 //go:noinline
@@ -1854,7 +1867,7 @@ func (i VolumeAttachmentMap) ToVolumeAttachmentMapOutputWithContext(ctx context.
 	return VolumeAttachmentMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentMapOutput is an output of map[string]*VolumeAttachment.
+// VolumeAttachmentMapOutput is an output whose value, of type map[string]*VolumeAttachment, becomes known during the deployment.
 type VolumeAttachmentMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1870,9 +1883,10 @@ func (o VolumeAttachmentMapOutput) MapIndex(k pulumi.StringInput) VolumeAttachme
 	return VolumeAttachmentOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttachmentList is a VolumeAttachmentList of storage.k8s.io/v1beta1: several objects as one resource.
+// VolumeAttachmentList is the kind VolumeAttachmentList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachmentList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachmentList instead.
 type VolumeAttachmentList struct {
 	pulumi.CustomResourceState
 
@@ -1883,14 +1897,15 @@ type VolumeAttachmentList struct {
 }
 
 // VolumeAttachmentListArgs holds the arguments of [NewVolumeAttachmentList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentListArgs`.
 type VolumeAttachmentListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write VolumeAttachmentTypeArray{...}.
 	Items VolumeAttachmentTypeArrayInput
-	// "kind" is always sent as "VolumeAttachmentList".
+	// The constructor always sets "kind" to "VolumeAttachmentList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -1899,9 +1914,9 @@ func (VolumeAttachmentListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentListType)(nil))
 }
 
-// NewVolumeAttachmentList registers a [VolumeAttachmentList]. It modifies neither args nor opts.
+// NewVolumeAttachmentList adds a new [VolumeAttachmentList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachmentList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachmentList instead.
 func NewVolumeAttachmentList(ctx *pulumi.Context, name string, args *VolumeAttachmentListArgs, opts ...pulumi.ResourceOption) (*VolumeAttachmentList, error) {
 	resource := new(VolumeAttachmentList)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1914,8 +1929,8 @@ func NewVolumeAttachmentList(ctx *pulumi.Context, name string, args *VolumeAttac
 	return resource, nil
 }
 
-// GetVolumeAttachmentList reads an existing VolumeAttachmentList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachmentList reads an existing VolumeAttachmentList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachmentList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentListState, opts ...pulumi.ResourceOption) (*VolumeAttachmentList, error) {
 	resource := new(VolumeAttachmentList)
 	request, err := declarations.Read(9, opts)
@@ -1928,13 +1943,13 @@ func GetVolumeAttachmentList(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// VolumeAttachmentListState is empty: [GetVolumeAttachmentList] needs only an id.
+// VolumeAttachmentListState has no fields, because [GetVolumeAttachmentList] needs only an id.
 type VolumeAttachmentListState struct{}
 
 //go:noinline
 func (VolumeAttachmentListState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// VolumeAttachmentListInput is accepted wherever a VolumeAttachmentListOutput is.
+// VolumeAttachmentListInput is an input: either a value that you write, or an output such as [VolumeAttachmentListOutput].
 type VolumeAttachmentListInput interface {
 	pulumi.Input
 
@@ -1957,7 +1972,7 @@ func (i *VolumeAttachmentList) ToVolumeAttachmentListOutputWithContext(ctx conte
 	return VolumeAttachmentListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListOutput is an output of *VolumeAttachmentList.
+// VolumeAttachmentListOutput is an output whose value, of type *VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1990,7 +2005,7 @@ func (o VolumeAttachmentListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttachmentListArrayInput is accepted wherever a VolumeAttachmentListArrayOutput is.
+// VolumeAttachmentListArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentListArrayOutput].
 type VolumeAttachmentListArrayInput interface {
 	pulumi.Input
 
@@ -1998,7 +2013,7 @@ type VolumeAttachmentListArrayInput interface {
 	ToVolumeAttachmentListArrayOutputWithContext(context.Context) VolumeAttachmentListArrayOutput
 }
 
-// VolumeAttachmentListArray is an input of []*VolumeAttachmentList.
+// VolumeAttachmentListArray is the input form of []*VolumeAttachmentList. Its elements are values or outputs.
 type VolumeAttachmentListArray []VolumeAttachmentListInput
 
 //go:noinline
@@ -2016,7 +2031,7 @@ func (i VolumeAttachmentListArray) ToVolumeAttachmentListArrayOutputWithContext(
 	return VolumeAttachmentListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListArrayOutput is an output of []*VolumeAttachmentList.
+// VolumeAttachmentListArrayOutput is an output whose value, of type []*VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2034,7 +2049,7 @@ func (o VolumeAttachmentListArrayOutput) Index(i pulumi.IntInput) VolumeAttachme
 	return VolumeAttachmentListOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentListMapInput is accepted wherever a VolumeAttachmentListMapOutput is.
+// VolumeAttachmentListMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentListMapOutput].
 type VolumeAttachmentListMapInput interface {
 	pulumi.Input
 
@@ -2042,7 +2057,7 @@ type VolumeAttachmentListMapInput interface {
 	ToVolumeAttachmentListMapOutputWithContext(context.Context) VolumeAttachmentListMapOutput
 }
 
-// VolumeAttachmentListMap is an input of map[string]*VolumeAttachmentList.
+// VolumeAttachmentListMap is the input form of map[string]*VolumeAttachmentList. Its elements are values or outputs.
 type VolumeAttachmentListMap map[string]VolumeAttachmentListInput
 
 //go:noinline
@@ -2060,7 +2075,7 @@ func (i VolumeAttachmentListMap) ToVolumeAttachmentListMapOutputWithContext(ctx 
 	return VolumeAttachmentListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListMapOutput is an output of map[string]*VolumeAttachmentList.
+// VolumeAttachmentListMapOutput is an output whose value, of type map[string]*VolumeAttachmentList, becomes known during the deployment.
 type VolumeAttachmentListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2078,9 +2093,9 @@ func (o VolumeAttachmentListMapOutput) MapIndex(k pulumi.StringInput) VolumeAtta
 	return VolumeAttachmentListOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttributesClass is a cluster-wide VolumeAttributesClass of storage.k8s.io/v1beta1.
+// VolumeAttributesClass manages a cluster-scoped VolumeAttributesClass of storage.k8s.io/v1beta1.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 type VolumeAttributesClass struct {
 	pulumi.CustomResourceState
 
@@ -2092,16 +2107,17 @@ type VolumeAttributesClass struct {
 }
 
 // VolumeAttributesClassArgs holds the arguments of [NewVolumeAttributesClass].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassArgs`.
 type VolumeAttributesClassArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput
-	// "kind" is always sent as "VolumeAttributesClass".
+	// The constructor always sets "kind" to "VolumeAttributesClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
 }
 
@@ -2110,9 +2126,9 @@ func (VolumeAttributesClassArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassType)(nil))
 }
 
-// NewVolumeAttributesClass registers a [VolumeAttributesClass]. It modifies neither args nor opts.
+// NewVolumeAttributesClass adds a new [VolumeAttributesClass] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 func NewVolumeAttributesClass(ctx *pulumi.Context, name string, args *VolumeAttributesClassArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClass, error) {
 	resource := new(VolumeAttributesClass)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2125,8 +2141,8 @@ func NewVolumeAttributesClass(ctx *pulumi.Context, name string, args *VolumeAttr
 	return resource, nil
 }
 
-// GetVolumeAttributesClass reads an existing VolumeAttributesClass without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClass reads an existing VolumeAttributesClass without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClass(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassState, opts ...pulumi.ResourceOption) (*VolumeAttributesClass, error) {
 	resource := new(VolumeAttributesClass)
 	request, err := declarations.Read(10, opts)
@@ -2139,7 +2155,7 @@ func GetVolumeAttributesClass(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// VolumeAttributesClassState is empty: [GetVolumeAttributesClass] needs only an id.
+// VolumeAttributesClassState has no fields, because [GetVolumeAttributesClass] needs only an id.
 type VolumeAttributesClassState struct{}
 
 //go:noinline
@@ -2147,7 +2163,7 @@ func (VolumeAttributesClassState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassInput is accepted wherever a VolumeAttributesClassOutput is.
+// VolumeAttributesClassInput is an input: either a value that you write, or an output such as [VolumeAttributesClassOutput].
 type VolumeAttributesClassInput interface {
 	pulumi.Input
 
@@ -2170,7 +2186,7 @@ func (i *VolumeAttributesClass) ToVolumeAttributesClassOutputWithContext(ctx con
 	return VolumeAttributesClassOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassOutput is an output of *VolumeAttributesClass.
+// VolumeAttributesClassOutput is an output whose value, of type *VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2208,7 +2224,7 @@ func (o VolumeAttributesClassOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttributesClassArrayInput is accepted wherever a VolumeAttributesClassArrayOutput is.
+// VolumeAttributesClassArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassArrayOutput].
 type VolumeAttributesClassArrayInput interface {
 	pulumi.Input
 
@@ -2216,7 +2232,7 @@ type VolumeAttributesClassArrayInput interface {
 	ToVolumeAttributesClassArrayOutputWithContext(context.Context) VolumeAttributesClassArrayOutput
 }
 
-// VolumeAttributesClassArray is an input of []*VolumeAttributesClass.
+// VolumeAttributesClassArray is the input form of []*VolumeAttributesClass. Its elements are values or outputs.
 type VolumeAttributesClassArray []VolumeAttributesClassInput
 
 //go:noinline
@@ -2234,7 +2250,7 @@ func (i VolumeAttributesClassArray) ToVolumeAttributesClassArrayOutputWithContex
 	return VolumeAttributesClassArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassArrayOutput is an output of []*VolumeAttributesClass.
+// VolumeAttributesClassArrayOutput is an output whose value, of type []*VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2252,7 +2268,7 @@ func (o VolumeAttributesClassArrayOutput) Index(i pulumi.IntInput) VolumeAttribu
 	return VolumeAttributesClassOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassMapInput is accepted wherever a VolumeAttributesClassMapOutput is.
+// VolumeAttributesClassMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassMapOutput].
 type VolumeAttributesClassMapInput interface {
 	pulumi.Input
 
@@ -2260,7 +2276,7 @@ type VolumeAttributesClassMapInput interface {
 	ToVolumeAttributesClassMapOutputWithContext(context.Context) VolumeAttributesClassMapOutput
 }
 
-// VolumeAttributesClassMap is an input of map[string]*VolumeAttributesClass.
+// VolumeAttributesClassMap is the input form of map[string]*VolumeAttributesClass. Its elements are values or outputs.
 type VolumeAttributesClassMap map[string]VolumeAttributesClassInput
 
 //go:noinline
@@ -2278,7 +2294,7 @@ func (i VolumeAttributesClassMap) ToVolumeAttributesClassMapOutputWithContext(ct
 	return VolumeAttributesClassMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassMapOutput is an output of map[string]*VolumeAttributesClass.
+// VolumeAttributesClassMapOutput is an output whose value, of type map[string]*VolumeAttributesClass, becomes known during the deployment.
 type VolumeAttributesClassMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2296,9 +2312,10 @@ func (o VolumeAttributesClassMapOutput) MapIndex(k pulumi.StringInput) VolumeAtt
 	return VolumeAttributesClassOutput{impl.MapIndex(o, k)}
 }
 
-// VolumeAttributesClassList is a VolumeAttributesClassList of storage.k8s.io/v1beta1: several objects as one resource.
+// VolumeAttributesClassList is the kind VolumeAttributesClassList of storage.k8s.io/v1beta1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClassList.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClassList instead.
 type VolumeAttributesClassList struct {
 	pulumi.CustomResourceState
 
@@ -2309,14 +2326,15 @@ type VolumeAttributesClassList struct {
 }
 
 // VolumeAttributesClassListArgs holds the arguments of [NewVolumeAttributesClassList].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassListArgs`.
 type VolumeAttributesClassListArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write VolumeAttributesClassTypeArray{...}.
 	Items VolumeAttributesClassTypeArrayInput
-	// "kind" is always sent as "VolumeAttributesClassList".
+	// The constructor always sets "kind" to "VolumeAttributesClassList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -2325,9 +2343,9 @@ func (VolumeAttributesClassListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassListType)(nil))
 }
 
-// NewVolumeAttributesClassList registers a [VolumeAttributesClassList]. It modifies neither args nor opts.
+// NewVolumeAttributesClassList adds a new [VolumeAttributesClassList] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClassList.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClassList instead.
 func NewVolumeAttributesClassList(ctx *pulumi.Context, name string, args *VolumeAttributesClassListArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClassList, error) {
 	resource := new(VolumeAttributesClassList)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2340,8 +2358,8 @@ func NewVolumeAttributesClassList(ctx *pulumi.Context, name string, args *Volume
 	return resource, nil
 }
 
-// GetVolumeAttributesClassList reads an existing VolumeAttributesClassList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClassList reads an existing VolumeAttributesClassList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClassList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassListState, opts ...pulumi.ResourceOption) (*VolumeAttributesClassList, error) {
 	resource := new(VolumeAttributesClassList)
 	request, err := declarations.Read(11, opts)
@@ -2354,7 +2372,7 @@ func GetVolumeAttributesClassList(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// VolumeAttributesClassListState is empty: [GetVolumeAttributesClassList] needs only an id.
+// VolumeAttributesClassListState has no fields, because [GetVolumeAttributesClassList] needs only an id.
 type VolumeAttributesClassListState struct{}
 
 //go:noinline
@@ -2362,7 +2380,7 @@ func (VolumeAttributesClassListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassListInput is accepted wherever a VolumeAttributesClassListOutput is.
+// VolumeAttributesClassListInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListOutput].
 type VolumeAttributesClassListInput interface {
 	pulumi.Input
 
@@ -2385,7 +2403,7 @@ func (i *VolumeAttributesClassList) ToVolumeAttributesClassListOutputWithContext
 	return VolumeAttributesClassListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListOutput is an output of *VolumeAttributesClassList.
+// VolumeAttributesClassListOutput is an output whose value, of type *VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2418,7 +2436,7 @@ func (o VolumeAttributesClassListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttributesClassListArrayInput is accepted wherever a VolumeAttributesClassListArrayOutput is.
+// VolumeAttributesClassListArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListArrayOutput].
 type VolumeAttributesClassListArrayInput interface {
 	pulumi.Input
 
@@ -2426,7 +2444,7 @@ type VolumeAttributesClassListArrayInput interface {
 	ToVolumeAttributesClassListArrayOutputWithContext(context.Context) VolumeAttributesClassListArrayOutput
 }
 
-// VolumeAttributesClassListArray is an input of []*VolumeAttributesClassList.
+// VolumeAttributesClassListArray is the input form of []*VolumeAttributesClassList. Its elements are values or outputs.
 type VolumeAttributesClassListArray []VolumeAttributesClassListInput
 
 //go:noinline
@@ -2444,7 +2462,7 @@ func (i VolumeAttributesClassListArray) ToVolumeAttributesClassListArrayOutputWi
 	return VolumeAttributesClassListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListArrayOutput is an output of []*VolumeAttributesClassList.
+// VolumeAttributesClassListArrayOutput is an output whose value, of type []*VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2462,7 +2480,7 @@ func (o VolumeAttributesClassListArrayOutput) Index(i pulumi.IntInput) VolumeAtt
 	return VolumeAttributesClassListOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassListMapInput is accepted wherever a VolumeAttributesClassListMapOutput is.
+// VolumeAttributesClassListMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListMapOutput].
 type VolumeAttributesClassListMapInput interface {
 	pulumi.Input
 
@@ -2470,7 +2488,7 @@ type VolumeAttributesClassListMapInput interface {
 	ToVolumeAttributesClassListMapOutputWithContext(context.Context) VolumeAttributesClassListMapOutput
 }
 
-// VolumeAttributesClassListMap is an input of map[string]*VolumeAttributesClassList.
+// VolumeAttributesClassListMap is the input form of map[string]*VolumeAttributesClassList. Its elements are values or outputs.
 type VolumeAttributesClassListMap map[string]VolumeAttributesClassListInput
 
 //go:noinline
@@ -2488,7 +2506,7 @@ func (i VolumeAttributesClassListMap) ToVolumeAttributesClassListMapOutputWithCo
 	return VolumeAttributesClassListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListMapOutput is an output of map[string]*VolumeAttributesClassList.
+// VolumeAttributesClassListMapOutput is an output whose value, of type map[string]*VolumeAttributesClassList, becomes known during the deployment.
 type VolumeAttributesClassListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

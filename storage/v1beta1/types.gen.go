@@ -12,20 +12,20 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CSIDriverType is the plain form of CSIDriver in storage.k8s.io/v1beta1.
+// CSIDriverType holds the kind CSIDriver of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSIDriverTypeArgs].
 // See `kubectl explain csidriver --api-version=storage.k8s.io/v1beta1`.
 type CSIDriverType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CSIDriverSpec `pulumi:"spec" json:"spec"`
 }
 
-// CSIDriverTypeInput is accepted wherever a CSIDriverTypeOutput is.
+// CSIDriverTypeInput is an input: either a value that you write, or an output such as [CSIDriverTypeOutput].
 type CSIDriverTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type CSIDriverTypeInput interface {
 	ToCSIDriverTypeOutputWithContext(context.Context) CSIDriverTypeOutput
 }
 
-// CSIDriverTypeArgs is [CSIDriverType] as an input.
+// CSIDriverTypeArgs is the input form of [CSIDriverType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverTypeArgs`.
 type CSIDriverTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CSIDriverSpecArgs{...}.
 	Spec CSIDriverSpecInput `pulumi:"spec"`
 }
 
@@ -58,7 +59,7 @@ func (i CSIDriverTypeArgs) ToCSIDriverTypeOutputWithContext(ctx context.Context)
 	return CSIDriverTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverTypeOutput is an output of CSIDriverType.
+// CSIDriverTypeOutput is an output whose value, of type CSIDriverType, becomes known during the deployment.
 type CSIDriverTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -89,7 +90,7 @@ func (o CSIDriverTypeOutput) Spec() CSIDriverSpecOutput {
 	return CSIDriverSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSIDriverTypeArrayInput is accepted wherever a CSIDriverTypeArrayOutput is.
+// CSIDriverTypeArrayInput is an input: either a value that you write, or an output such as [CSIDriverTypeArrayOutput].
 type CSIDriverTypeArrayInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ type CSIDriverTypeArrayInput interface {
 	ToCSIDriverTypeArrayOutputWithContext(context.Context) CSIDriverTypeArrayOutput
 }
 
-// CSIDriverTypeArray is an input of []CSIDriverType.
+// CSIDriverTypeArray is the input form of []CSIDriverType. Its elements are values or outputs.
 type CSIDriverTypeArray []CSIDriverTypeInput
 
 //go:noinline
@@ -113,7 +114,7 @@ func (i CSIDriverTypeArray) ToCSIDriverTypeArrayOutputWithContext(ctx context.Co
 	return CSIDriverTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverTypeArrayOutput is an output of []CSIDriverType.
+// CSIDriverTypeArrayOutput is an output whose value, of type []CSIDriverType, becomes known during the deployment.
 type CSIDriverTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,19 +130,19 @@ func (o CSIDriverTypeArrayOutput) Index(i pulumi.IntInput) CSIDriverTypeOutput {
 	return CSIDriverTypeOutput{impl.Index(o, i)}
 }
 
-// CSIDriverListType is the plain form of CSIDriverList in storage.k8s.io/v1beta1.
+// CSIDriverListType holds the kind CSIDriverList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSIDriverListTypeArgs].
 type CSIDriverListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSIDriverType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSIDriverListTypeInput is accepted wherever a CSIDriverListTypeOutput is.
+// CSIDriverListTypeInput is an input: either a value that you write, or an output such as [CSIDriverListTypeOutput].
 type CSIDriverListTypeInput interface {
 	pulumi.Input
 
@@ -149,15 +150,16 @@ type CSIDriverListTypeInput interface {
 	ToCSIDriverListTypeOutputWithContext(context.Context) CSIDriverListTypeOutput
 }
 
-// CSIDriverListTypeArgs is [CSIDriverListType] as an input.
+// CSIDriverListTypeArgs is the input form of [CSIDriverListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverListTypeArgs`.
 type CSIDriverListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSIDriverTypeArray{...}.
 	Items CSIDriverTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -176,7 +178,7 @@ func (i CSIDriverListTypeArgs) ToCSIDriverListTypeOutputWithContext(ctx context.
 	return CSIDriverListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverListTypeOutput is an output of CSIDriverListType.
+// CSIDriverListTypeOutput is an output whose value, of type CSIDriverListType, becomes known during the deployment.
 type CSIDriverListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -207,26 +209,26 @@ func (o CSIDriverListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSIDriverSpec is the plain form of CSIDriverSpec in storage.k8s.io/v1beta1.
+// CSIDriverSpec holds plain Go values, as ApplyT receives them. To set one, write [CSIDriverSpecArgs].
 // See `kubectl explain csidriver.spec --api-version=storage.k8s.io/v1beta1`.
 type CSIDriverSpec struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired".
 	AttachRequired *bool `pulumi:"attachRequired" json:"attachRequired,omitzero"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy".
 	FsGroupPolicy *string `pulumi:"fsGroupPolicy" json:"fsGroupPolicy,omitzero"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount".
 	PodInfoOnMount *bool `pulumi:"podInfoOnMount" json:"podInfoOnMount,omitzero"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish".
 	RequiresRepublish *bool `pulumi:"requiresRepublish" json:"requiresRepublish,omitzero"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity".
 	StorageCapacity *bool `pulumi:"storageCapacity" json:"storageCapacity,omitzero"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests".
 	TokenRequests []TokenRequest `pulumi:"tokenRequests" json:"tokenRequests,omitzero"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes".
 	VolumeLifecycleModes []string `pulumi:"volumeLifecycleModes" json:"volumeLifecycleModes,omitzero"`
 }
 
-// CSIDriverSpecInput is accepted wherever a CSIDriverSpecOutput is.
+// CSIDriverSpecInput is an input: either a value that you write, or an output such as [CSIDriverSpecOutput].
 type CSIDriverSpecInput interface {
 	pulumi.Input
 
@@ -234,21 +236,22 @@ type CSIDriverSpecInput interface {
 	ToCSIDriverSpecOutputWithContext(context.Context) CSIDriverSpecOutput
 }
 
-// CSIDriverSpecArgs is [CSIDriverSpec] as an input.
+// CSIDriverSpecArgs is the input form of [CSIDriverSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverSpecArgs`.
 type CSIDriverSpecArgs struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired". Write pulumi.Bool(...).
 	AttachRequired pulumi.BoolPtrInput `pulumi:"attachRequired"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy". Write pulumi.String(...).
 	FsGroupPolicy pulumi.StringPtrInput `pulumi:"fsGroupPolicy"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount". Write pulumi.Bool(...).
 	PodInfoOnMount pulumi.BoolPtrInput `pulumi:"podInfoOnMount"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish". Write pulumi.Bool(...).
 	RequiresRepublish pulumi.BoolPtrInput `pulumi:"requiresRepublish"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity". Write pulumi.Bool(...).
 	StorageCapacity pulumi.BoolPtrInput `pulumi:"storageCapacity"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests". Write TokenRequestArray{...}.
 	TokenRequests TokenRequestArrayInput `pulumi:"tokenRequests"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes". Write pulumi.StringArray{...}.
 	VolumeLifecycleModes pulumi.StringArrayInput `pulumi:"volumeLifecycleModes"`
 }
 
@@ -265,7 +268,7 @@ func (i CSIDriverSpecArgs) ToCSIDriverSpecOutputWithContext(ctx context.Context)
 	return CSIDriverSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecOutput is an output of CSIDriverSpec.
+// CSIDriverSpecOutput is an output whose value, of type CSIDriverSpec, becomes known during the deployment.
 type CSIDriverSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -311,20 +314,20 @@ func (o CSIDriverSpecOutput) VolumeLifecycleModes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CSINodeType is the plain form of CSINode in storage.k8s.io/v1beta1.
+// CSINodeType holds the kind CSINode of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSINodeTypeArgs].
 // See `kubectl explain csinode --api-version=storage.k8s.io/v1beta1`.
 type CSINodeType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CSINodeSpec `pulumi:"spec" json:"spec"`
 }
 
-// CSINodeTypeInput is accepted wherever a CSINodeTypeOutput is.
+// CSINodeTypeInput is an input: either a value that you write, or an output such as [CSINodeTypeOutput].
 type CSINodeTypeInput interface {
 	pulumi.Input
 
@@ -332,15 +335,16 @@ type CSINodeTypeInput interface {
 	ToCSINodeTypeOutputWithContext(context.Context) CSINodeTypeOutput
 }
 
-// CSINodeTypeArgs is [CSINodeType] as an input.
+// CSINodeTypeArgs is the input form of [CSINodeType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeTypeArgs`.
 type CSINodeTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CSINodeSpecArgs{...}.
 	Spec CSINodeSpecInput `pulumi:"spec"`
 }
 
@@ -357,7 +361,7 @@ func (i CSINodeTypeArgs) ToCSINodeTypeOutputWithContext(ctx context.Context) CSI
 	return CSINodeTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeTypeOutput is an output of CSINodeType.
+// CSINodeTypeOutput is an output whose value, of type CSINodeType, becomes known during the deployment.
 type CSINodeTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -388,7 +392,7 @@ func (o CSINodeTypeOutput) Spec() CSINodeSpecOutput {
 	return CSINodeSpecOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeTypeArrayInput is accepted wherever a CSINodeTypeArrayOutput is.
+// CSINodeTypeArrayInput is an input: either a value that you write, or an output such as [CSINodeTypeArrayOutput].
 type CSINodeTypeArrayInput interface {
 	pulumi.Input
 
@@ -396,7 +400,7 @@ type CSINodeTypeArrayInput interface {
 	ToCSINodeTypeArrayOutputWithContext(context.Context) CSINodeTypeArrayOutput
 }
 
-// CSINodeTypeArray is an input of []CSINodeType.
+// CSINodeTypeArray is the input form of []CSINodeType. Its elements are values or outputs.
 type CSINodeTypeArray []CSINodeTypeInput
 
 //go:noinline
@@ -412,7 +416,7 @@ func (i CSINodeTypeArray) ToCSINodeTypeArrayOutputWithContext(ctx context.Contex
 	return CSINodeTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeTypeArrayOutput is an output of []CSINodeType.
+// CSINodeTypeArrayOutput is an output whose value, of type []CSINodeType, becomes known during the deployment.
 type CSINodeTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -428,20 +432,20 @@ func (o CSINodeTypeArrayOutput) Index(i pulumi.IntInput) CSINodeTypeOutput {
 	return CSINodeTypeOutput{impl.Index(o, i)}
 }
 
-// CSINodeDriver is the plain form of CSINodeDriver in storage.k8s.io/v1beta1.
+// CSINodeDriver holds plain Go values, as ApplyT receives them. To set one, write [CSINodeDriverArgs].
 // See `kubectl explain csinode.spec.drivers --api-version=storage.k8s.io/v1beta1`.
 type CSINodeDriver struct {
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable *VolumeNodeResources `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "name", required.
+	// The required field "name".
 	Name string `pulumi:"name" json:"name"`
-	// "nodeID", required.
+	// The required field "nodeID".
 	NodeID string `pulumi:"nodeID" json:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
 }
 
-// CSINodeDriverInput is accepted wherever a CSINodeDriverOutput is.
+// CSINodeDriverInput is an input: either a value that you write, or an output such as [CSINodeDriverOutput].
 type CSINodeDriverInput interface {
 	pulumi.Input
 
@@ -449,15 +453,16 @@ type CSINodeDriverInput interface {
 	ToCSINodeDriverOutputWithContext(context.Context) CSINodeDriverOutput
 }
 
-// CSINodeDriverArgs is [CSINodeDriver] as an input.
+// CSINodeDriverArgs is the input form of [CSINodeDriver]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeDriverArgs`.
 type CSINodeDriverArgs struct {
-	// "allocatable", optional.
+	// The optional field "allocatable". Write VolumeNodeResourcesArgs{...}.
 	Allocatable VolumeNodeResourcesPtrInput `pulumi:"allocatable"`
-	// "name", required.
+	// The required field "name". Write pulumi.String(...).
 	Name pulumi.StringInput `pulumi:"name"`
-	// "nodeID", required.
+	// The required field "nodeID". Write pulumi.String(...).
 	NodeID pulumi.StringInput `pulumi:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
 }
 
@@ -474,7 +479,7 @@ func (i CSINodeDriverArgs) ToCSINodeDriverOutputWithContext(ctx context.Context)
 	return CSINodeDriverOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverOutput is an output of CSINodeDriver.
+// CSINodeDriverOutput is an output whose value, of type CSINodeDriver, becomes known during the deployment.
 type CSINodeDriverOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -505,7 +510,7 @@ func (o CSINodeDriverOutput) TopologyKeys() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeDriverArrayInput is accepted wherever a CSINodeDriverArrayOutput is.
+// CSINodeDriverArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverArrayOutput].
 type CSINodeDriverArrayInput interface {
 	pulumi.Input
 
@@ -513,7 +518,7 @@ type CSINodeDriverArrayInput interface {
 	ToCSINodeDriverArrayOutputWithContext(context.Context) CSINodeDriverArrayOutput
 }
 
-// CSINodeDriverArray is an input of []CSINodeDriver.
+// CSINodeDriverArray is the input form of []CSINodeDriver. Its elements are values or outputs.
 type CSINodeDriverArray []CSINodeDriverInput
 
 //go:noinline
@@ -529,7 +534,7 @@ func (i CSINodeDriverArray) ToCSINodeDriverArrayOutputWithContext(ctx context.Co
 	return CSINodeDriverArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverArrayOutput is an output of []CSINodeDriver.
+// CSINodeDriverArrayOutput is an output whose value, of type []CSINodeDriver, becomes known during the deployment.
 type CSINodeDriverArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -545,19 +550,19 @@ func (o CSINodeDriverArrayOutput) Index(i pulumi.IntInput) CSINodeDriverOutput {
 	return CSINodeDriverOutput{impl.Index(o, i)}
 }
 
-// CSINodeListType is the plain form of CSINodeList in storage.k8s.io/v1beta1.
+// CSINodeListType holds the kind CSINodeList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSINodeListTypeArgs].
 type CSINodeListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSINodeType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSINodeListTypeInput is accepted wherever a CSINodeListTypeOutput is.
+// CSINodeListTypeInput is an input: either a value that you write, or an output such as [CSINodeListTypeOutput].
 type CSINodeListTypeInput interface {
 	pulumi.Input
 
@@ -565,15 +570,16 @@ type CSINodeListTypeInput interface {
 	ToCSINodeListTypeOutputWithContext(context.Context) CSINodeListTypeOutput
 }
 
-// CSINodeListTypeArgs is [CSINodeListType] as an input.
+// CSINodeListTypeArgs is the input form of [CSINodeListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeListTypeArgs`.
 type CSINodeListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSINodeTypeArray{...}.
 	Items CSINodeTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -590,7 +596,7 @@ func (i CSINodeListTypeArgs) ToCSINodeListTypeOutputWithContext(ctx context.Cont
 	return CSINodeListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeListTypeOutput is an output of CSINodeListType.
+// CSINodeListTypeOutput is an output whose value, of type CSINodeListType, becomes known during the deployment.
 type CSINodeListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -621,14 +627,14 @@ func (o CSINodeListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeSpec is the plain form of CSINodeSpec in storage.k8s.io/v1beta1.
+// CSINodeSpec holds plain Go values, as ApplyT receives them. To set one, write [CSINodeSpecArgs].
 // See `kubectl explain csinode.spec --api-version=storage.k8s.io/v1beta1`.
 type CSINodeSpec struct {
-	// "drivers", required.
+	// The required field "drivers".
 	Drivers []CSINodeDriver `pulumi:"drivers" json:"drivers"`
 }
 
-// CSINodeSpecInput is accepted wherever a CSINodeSpecOutput is.
+// CSINodeSpecInput is an input: either a value that you write, or an output such as [CSINodeSpecOutput].
 type CSINodeSpecInput interface {
 	pulumi.Input
 
@@ -636,9 +642,10 @@ type CSINodeSpecInput interface {
 	ToCSINodeSpecOutputWithContext(context.Context) CSINodeSpecOutput
 }
 
-// CSINodeSpecArgs is [CSINodeSpec] as an input.
+// CSINodeSpecArgs is the input form of [CSINodeSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeSpecArgs`.
 type CSINodeSpecArgs struct {
-	// "drivers", required.
+	// The required field "drivers". Write CSINodeDriverArray{...}.
 	Drivers CSINodeDriverArrayInput `pulumi:"drivers"`
 }
 
@@ -655,7 +662,7 @@ func (i CSINodeSpecArgs) ToCSINodeSpecOutputWithContext(ctx context.Context) CSI
 	return CSINodeSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecOutput is an output of CSINodeSpec.
+// CSINodeSpecOutput is an output whose value, of type CSINodeSpec, becomes known during the deployment.
 type CSINodeSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -671,26 +678,26 @@ func (o CSINodeSpecOutput) Drivers() CSINodeDriverArrayOutput {
 	return CSINodeDriverArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSIStorageCapacityType is the plain form of CSIStorageCapacity in storage.k8s.io/v1beta1.
+// CSIStorageCapacityType holds the kind CSIStorageCapacity of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSIStorageCapacityTypeArgs].
 // See `kubectl explain csistoragecapacity --api-version=storage.k8s.io/v1beta1`.
 type CSIStorageCapacityType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize".
 	MaximumVolumeSize *string `pulumi:"maximumVolumeSize" json:"maximumVolumeSize,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology".
 	NodeTopology *metav1.LabelSelector `pulumi:"nodeTopology" json:"nodeTopology,omitzero"`
-	// "storageClassName", required.
+	// The required field "storageClassName".
 	StorageClassName string `pulumi:"storageClassName" json:"storageClassName"`
 }
 
-// CSIStorageCapacityTypeInput is accepted wherever a CSIStorageCapacityTypeOutput is.
+// CSIStorageCapacityTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityTypeOutput].
 type CSIStorageCapacityTypeInput interface {
 	pulumi.Input
 
@@ -698,21 +705,22 @@ type CSIStorageCapacityTypeInput interface {
 	ToCSIStorageCapacityTypeOutputWithContext(context.Context) CSIStorageCapacityTypeOutput
 }
 
-// CSIStorageCapacityTypeArgs is [CSIStorageCapacityType] as an input.
+// CSIStorageCapacityTypeArgs is the input form of [CSIStorageCapacityType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityTypeArgs`.
 type CSIStorageCapacityTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput `pulumi:"capacity"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput `pulumi:"maximumVolumeSize"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1.LabelSelectorArgs{...}.
 	NodeTopology metav1.LabelSelectorPtrInput `pulumi:"nodeTopology"`
-	// "storageClassName", required.
+	// The required field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringInput `pulumi:"storageClassName"`
 }
 
@@ -731,7 +739,7 @@ func (i CSIStorageCapacityTypeArgs) ToCSIStorageCapacityTypeOutputWithContext(ct
 	return CSIStorageCapacityTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityTypeOutput is an output of CSIStorageCapacityType.
+// CSIStorageCapacityTypeOutput is an output whose value, of type CSIStorageCapacityType, becomes known during the deployment.
 type CSIStorageCapacityTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -779,7 +787,7 @@ func (o CSIStorageCapacityTypeOutput) StorageClassName() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CSIStorageCapacityTypeArrayInput is accepted wherever a CSIStorageCapacityTypeArrayOutput is.
+// CSIStorageCapacityTypeArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityTypeArrayOutput].
 type CSIStorageCapacityTypeArrayInput interface {
 	pulumi.Input
 
@@ -787,7 +795,7 @@ type CSIStorageCapacityTypeArrayInput interface {
 	ToCSIStorageCapacityTypeArrayOutputWithContext(context.Context) CSIStorageCapacityTypeArrayOutput
 }
 
-// CSIStorageCapacityTypeArray is an input of []CSIStorageCapacityType.
+// CSIStorageCapacityTypeArray is the input form of []CSIStorageCapacityType. Its elements are values or outputs.
 type CSIStorageCapacityTypeArray []CSIStorageCapacityTypeInput
 
 //go:noinline
@@ -805,7 +813,7 @@ func (i CSIStorageCapacityTypeArray) ToCSIStorageCapacityTypeArrayOutputWithCont
 	return CSIStorageCapacityTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityTypeArrayOutput is an output of []CSIStorageCapacityType.
+// CSIStorageCapacityTypeArrayOutput is an output whose value, of type []CSIStorageCapacityType, becomes known during the deployment.
 type CSIStorageCapacityTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -823,19 +831,19 @@ func (o CSIStorageCapacityTypeArrayOutput) Index(i pulumi.IntInput) CSIStorageCa
 	return CSIStorageCapacityTypeOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityListType is the plain form of CSIStorageCapacityList in storage.k8s.io/v1beta1.
+// CSIStorageCapacityListType holds the kind CSIStorageCapacityList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [CSIStorageCapacityListTypeArgs].
 type CSIStorageCapacityListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []CSIStorageCapacityType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CSIStorageCapacityListTypeInput is accepted wherever a CSIStorageCapacityListTypeOutput is.
+// CSIStorageCapacityListTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityListTypeOutput].
 type CSIStorageCapacityListTypeInput interface {
 	pulumi.Input
 
@@ -843,15 +851,16 @@ type CSIStorageCapacityListTypeInput interface {
 	ToCSIStorageCapacityListTypeOutputWithContext(context.Context) CSIStorageCapacityListTypeOutput
 }
 
-// CSIStorageCapacityListTypeArgs is [CSIStorageCapacityListType] as an input.
+// CSIStorageCapacityListTypeArgs is the input form of [CSIStorageCapacityListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityListTypeArgs`.
 type CSIStorageCapacityListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write CSIStorageCapacityTypeArray{...}.
 	Items CSIStorageCapacityTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -870,7 +879,7 @@ func (i CSIStorageCapacityListTypeArgs) ToCSIStorageCapacityListTypeOutputWithCo
 	return CSIStorageCapacityListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityListTypeOutput is an output of CSIStorageCapacityListType.
+// CSIStorageCapacityListTypeOutput is an output whose value, of type CSIStorageCapacityListType, becomes known during the deployment.
 type CSIStorageCapacityListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -903,32 +912,32 @@ func (o CSIStorageCapacityListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StorageClassType is the plain form of StorageClass in storage.k8s.io/v1beta1.
+// StorageClassType holds the kind StorageClass of storage.k8s.io/v1beta1 as plain Go values. To set one, write [StorageClassTypeArgs].
 // See `kubectl explain storageclass --api-version=storage.k8s.io/v1beta1`.
 type StorageClassType struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion".
 	AllowVolumeExpansion *bool `pulumi:"allowVolumeExpansion" json:"allowVolumeExpansion,omitzero"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies".
 	AllowedTopologies []corev1.TopologySelectorTerm `pulumi:"allowedTopologies" json:"allowedTopologies,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
-	// "provisioner", required.
+	// The required field "provisioner".
 	Provisioner string `pulumi:"provisioner" json:"provisioner"`
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy".
 	ReclaimPolicy *string `pulumi:"reclaimPolicy" json:"reclaimPolicy,omitzero"`
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode".
 	VolumeBindingMode *string `pulumi:"volumeBindingMode" json:"volumeBindingMode,omitzero"`
 }
 
-// StorageClassTypeInput is accepted wherever a StorageClassTypeOutput is.
+// StorageClassTypeInput is an input: either a value that you write, or an output such as [StorageClassTypeOutput].
 type StorageClassTypeInput interface {
 	pulumi.Input
 
@@ -936,27 +945,28 @@ type StorageClassTypeInput interface {
 	ToStorageClassTypeOutputWithContext(context.Context) StorageClassTypeOutput
 }
 
-// StorageClassTypeArgs is [StorageClassType] as an input.
+// StorageClassTypeArgs is the input form of [StorageClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassTypeArgs`.
 type StorageClassTypeArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput `pulumi:"allowVolumeExpansion"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1.TopologySelectorTermArray{...}.
 	AllowedTopologies corev1.TopologySelectorTermArrayInput `pulumi:"allowedTopologies"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
-	// "provisioner", required.
+	// The required field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringInput `pulumi:"provisioner"`
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy". Write pulumi.String(...).
 	ReclaimPolicy pulumi.StringPtrInput `pulumi:"reclaimPolicy"`
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode". Write pulumi.String(...).
 	VolumeBindingMode pulumi.StringPtrInput `pulumi:"volumeBindingMode"`
 }
 
@@ -973,7 +983,7 @@ func (i StorageClassTypeArgs) ToStorageClassTypeOutputWithContext(ctx context.Co
 	return StorageClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassTypeOutput is an output of StorageClassType.
+// StorageClassTypeOutput is an output whose value, of type StorageClassType, becomes known during the deployment.
 type StorageClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1034,7 +1044,7 @@ func (o StorageClassTypeOutput) VolumeBindingMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// StorageClassTypeArrayInput is accepted wherever a StorageClassTypeArrayOutput is.
+// StorageClassTypeArrayInput is an input: either a value that you write, or an output such as [StorageClassTypeArrayOutput].
 type StorageClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -1042,7 +1052,7 @@ type StorageClassTypeArrayInput interface {
 	ToStorageClassTypeArrayOutputWithContext(context.Context) StorageClassTypeArrayOutput
 }
 
-// StorageClassTypeArray is an input of []StorageClassType.
+// StorageClassTypeArray is the input form of []StorageClassType. Its elements are values or outputs.
 type StorageClassTypeArray []StorageClassTypeInput
 
 //go:noinline
@@ -1060,7 +1070,7 @@ func (i StorageClassTypeArray) ToStorageClassTypeArrayOutputWithContext(ctx cont
 	return StorageClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassTypeArrayOutput is an output of []StorageClassType.
+// StorageClassTypeArrayOutput is an output whose value, of type []StorageClassType, becomes known during the deployment.
 type StorageClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1078,19 +1088,19 @@ func (o StorageClassTypeArrayOutput) Index(i pulumi.IntInput) StorageClassTypeOu
 	return StorageClassTypeOutput{impl.Index(o, i)}
 }
 
-// StorageClassListType is the plain form of StorageClassList in storage.k8s.io/v1beta1.
+// StorageClassListType holds the kind StorageClassList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [StorageClassListTypeArgs].
 type StorageClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StorageClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StorageClassListTypeInput is accepted wherever a StorageClassListTypeOutput is.
+// StorageClassListTypeInput is an input: either a value that you write, or an output such as [StorageClassListTypeOutput].
 type StorageClassListTypeInput interface {
 	pulumi.Input
 
@@ -1098,15 +1108,16 @@ type StorageClassListTypeInput interface {
 	ToStorageClassListTypeOutputWithContext(context.Context) StorageClassListTypeOutput
 }
 
-// StorageClassListTypeArgs is [StorageClassListType] as an input.
+// StorageClassListTypeArgs is the input form of [StorageClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassListTypeArgs`.
 type StorageClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StorageClassTypeArray{...}.
 	Items StorageClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1125,7 +1136,7 @@ func (i StorageClassListTypeArgs) ToStorageClassListTypeOutputWithContext(ctx co
 	return StorageClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassListTypeOutput is an output of StorageClassListType.
+// StorageClassListTypeOutput is an output whose value, of type StorageClassListType, becomes known during the deployment.
 type StorageClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1158,16 +1169,16 @@ func (o StorageClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenRequest is the plain form of TokenRequest in storage.k8s.io/v1beta1.
+// TokenRequest holds plain Go values, as ApplyT receives them. To set one, write [TokenRequestArgs].
 // See `kubectl explain csidriver.spec.tokenRequests --api-version=storage.k8s.io/v1beta1`.
 type TokenRequest struct {
-	// "audience", required.
+	// The required field "audience".
 	Audience string `pulumi:"audience" json:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestInput is accepted wherever a TokenRequestOutput is.
+// TokenRequestInput is an input: either a value that you write, or an output such as [TokenRequestOutput].
 type TokenRequestInput interface {
 	pulumi.Input
 
@@ -1175,11 +1186,12 @@ type TokenRequestInput interface {
 	ToTokenRequestOutputWithContext(context.Context) TokenRequestOutput
 }
 
-// TokenRequestArgs is [TokenRequest] as an input.
+// TokenRequestArgs is the input form of [TokenRequest]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.TokenRequestArgs`.
 type TokenRequestArgs struct {
-	// "audience", required.
+	// The required field "audience". Write pulumi.String(...).
 	Audience pulumi.StringInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -1196,7 +1208,7 @@ func (i TokenRequestArgs) ToTokenRequestOutputWithContext(ctx context.Context) T
 	return TokenRequestOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestOutput is an output of TokenRequest.
+// TokenRequestOutput is an output whose value, of type TokenRequest, becomes known during the deployment.
 type TokenRequestOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1217,7 +1229,7 @@ func (o TokenRequestOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestArrayInput is accepted wherever a TokenRequestArrayOutput is.
+// TokenRequestArrayInput is an input: either a value that you write, or an output such as [TokenRequestArrayOutput].
 type TokenRequestArrayInput interface {
 	pulumi.Input
 
@@ -1225,7 +1237,7 @@ type TokenRequestArrayInput interface {
 	ToTokenRequestArrayOutputWithContext(context.Context) TokenRequestArrayOutput
 }
 
-// TokenRequestArray is an input of []TokenRequest.
+// TokenRequestArray is the input form of []TokenRequest. Its elements are values or outputs.
 type TokenRequestArray []TokenRequestInput
 
 //go:noinline
@@ -1241,7 +1253,7 @@ func (i TokenRequestArray) ToTokenRequestArrayOutputWithContext(ctx context.Cont
 	return TokenRequestArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestArrayOutput is an output of []TokenRequest.
+// TokenRequestArrayOutput is an output whose value, of type []TokenRequest, becomes known during the deployment.
 type TokenRequestArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1257,22 +1269,22 @@ func (o TokenRequestArrayOutput) Index(i pulumi.IntInput) TokenRequestOutput {
 	return TokenRequestOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentType is the plain form of VolumeAttachment in storage.k8s.io/v1beta1.
+// VolumeAttachmentType holds the kind VolumeAttachment of storage.k8s.io/v1beta1 as plain Go values. To set one, write [VolumeAttachmentTypeArgs].
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec VolumeAttachmentSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentTypeInput is accepted wherever a VolumeAttachmentTypeOutput is.
+// VolumeAttachmentTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeOutput].
 type VolumeAttachmentTypeInput interface {
 	pulumi.Input
 
@@ -1280,17 +1292,18 @@ type VolumeAttachmentTypeInput interface {
 	ToVolumeAttachmentTypeOutputWithContext(context.Context) VolumeAttachmentTypeOutput
 }
 
-// VolumeAttachmentTypeArgs is [VolumeAttachmentType] as an input.
+// VolumeAttachmentTypeArgs is the input form of [VolumeAttachmentType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write VolumeAttachmentSpecArgs{...}.
 	Spec VolumeAttachmentSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusArgs{...}.
 	Status VolumeAttachmentStatusPtrInput `pulumi:"status"`
 }
 
@@ -1309,7 +1322,7 @@ func (i VolumeAttachmentTypeArgs) ToVolumeAttachmentTypeOutputWithContext(ctx co
 	return VolumeAttachmentTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeOutput is an output of VolumeAttachmentType.
+// VolumeAttachmentTypeOutput is an output whose value, of type VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1347,7 +1360,7 @@ func (o VolumeAttachmentTypeOutput) Status() VolumeAttachmentStatusPtrOutput {
 	return VolumeAttachmentStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttachmentTypeArrayInput is accepted wherever a VolumeAttachmentTypeArrayOutput is.
+// VolumeAttachmentTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentTypeArrayOutput].
 type VolumeAttachmentTypeArrayInput interface {
 	pulumi.Input
 
@@ -1355,7 +1368,7 @@ type VolumeAttachmentTypeArrayInput interface {
 	ToVolumeAttachmentTypeArrayOutputWithContext(context.Context) VolumeAttachmentTypeArrayOutput
 }
 
-// VolumeAttachmentTypeArray is an input of []VolumeAttachmentType.
+// VolumeAttachmentTypeArray is the input form of []VolumeAttachmentType. Its elements are values or outputs.
 type VolumeAttachmentTypeArray []VolumeAttachmentTypeInput
 
 //go:noinline
@@ -1373,7 +1386,7 @@ func (i VolumeAttachmentTypeArray) ToVolumeAttachmentTypeArrayOutputWithContext(
 	return VolumeAttachmentTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentTypeArrayOutput is an output of []VolumeAttachmentType.
+// VolumeAttachmentTypeArrayOutput is an output whose value, of type []VolumeAttachmentType, becomes known during the deployment.
 type VolumeAttachmentTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1391,19 +1404,19 @@ func (o VolumeAttachmentTypeArrayOutput) Index(i pulumi.IntInput) VolumeAttachme
 	return VolumeAttachmentTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentListType is the plain form of VolumeAttachmentList in storage.k8s.io/v1beta1.
+// VolumeAttachmentListType holds the kind VolumeAttachmentList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [VolumeAttachmentListTypeArgs].
 type VolumeAttachmentListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttachmentType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttachmentListTypeInput is accepted wherever a VolumeAttachmentListTypeOutput is.
+// VolumeAttachmentListTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentListTypeOutput].
 type VolumeAttachmentListTypeInput interface {
 	pulumi.Input
 
@@ -1411,15 +1424,16 @@ type VolumeAttachmentListTypeInput interface {
 	ToVolumeAttachmentListTypeOutputWithContext(context.Context) VolumeAttachmentListTypeOutput
 }
 
-// VolumeAttachmentListTypeArgs is [VolumeAttachmentListType] as an input.
+// VolumeAttachmentListTypeArgs is the input form of [VolumeAttachmentListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentListTypeArgs`.
 type VolumeAttachmentListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttachmentTypeArray{...}.
 	Items VolumeAttachmentTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1438,7 +1452,7 @@ func (i VolumeAttachmentListTypeArgs) ToVolumeAttachmentListTypeOutputWithContex
 	return VolumeAttachmentListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentListTypeOutput is an output of VolumeAttachmentListType.
+// VolumeAttachmentListTypeOutput is an output whose value, of type VolumeAttachmentListType, becomes known during the deployment.
 type VolumeAttachmentListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1471,16 +1485,16 @@ func (o VolumeAttachmentListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentSource is the plain form of VolumeAttachmentSource in storage.k8s.io/v1beta1.
+// VolumeAttachmentSource holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSourceArgs].
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentSource struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1.PersistentVolumeSpec `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourceInput is accepted wherever a VolumeAttachmentSourceOutput is.
+// VolumeAttachmentSourceInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourceOutput].
 type VolumeAttachmentSourceInput interface {
 	pulumi.Input
 
@@ -1488,11 +1502,12 @@ type VolumeAttachmentSourceInput interface {
 	ToVolumeAttachmentSourceOutputWithContext(context.Context) VolumeAttachmentSourceOutput
 }
 
-// VolumeAttachmentSourceArgs is [VolumeAttachmentSource] as an input.
+// VolumeAttachmentSourceArgs is the input form of [VolumeAttachmentSource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourceArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1.PersistentVolumeSpecArgs{...}.
 	InlineVolumeSpec corev1.PersistentVolumeSpecPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -1511,7 +1526,7 @@ func (i VolumeAttachmentSourceArgs) ToVolumeAttachmentSourceOutputWithContext(ct
 	return VolumeAttachmentSourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourceOutput is an output of VolumeAttachmentSource.
+// VolumeAttachmentSourceOutput is an output whose value, of type VolumeAttachmentSource, becomes known during the deployment.
 type VolumeAttachmentSourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1534,18 +1549,18 @@ func (o VolumeAttachmentSourceOutput) PersistentVolumeName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSpec is the plain form of VolumeAttachmentSpec in storage.k8s.io/v1beta1.
+// VolumeAttachmentSpec holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentSpecArgs].
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentSpec struct {
-	// "attacher", required.
+	// The required field "attacher".
 	Attacher string `pulumi:"attacher" json:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName".
 	NodeName string `pulumi:"nodeName" json:"nodeName"`
-	// "source", required.
+	// The required field "source".
 	Source VolumeAttachmentSource `pulumi:"source" json:"source"`
 }
 
-// VolumeAttachmentSpecInput is accepted wherever a VolumeAttachmentSpecOutput is.
+// VolumeAttachmentSpecInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecOutput].
 type VolumeAttachmentSpecInput interface {
 	pulumi.Input
 
@@ -1553,13 +1568,14 @@ type VolumeAttachmentSpecInput interface {
 	ToVolumeAttachmentSpecOutputWithContext(context.Context) VolumeAttachmentSpecOutput
 }
 
-// VolumeAttachmentSpecArgs is [VolumeAttachmentSpec] as an input.
+// VolumeAttachmentSpecArgs is the input form of [VolumeAttachmentSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecArgs struct {
-	// "attacher", required.
+	// The required field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringInput `pulumi:"attacher"`
-	// "nodeName", required.
+	// The required field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringInput `pulumi:"nodeName"`
-	// "source", required.
+	// The required field "source". Write VolumeAttachmentSourceArgs{...}.
 	Source VolumeAttachmentSourceInput `pulumi:"source"`
 }
 
@@ -1578,7 +1594,7 @@ func (i VolumeAttachmentSpecArgs) ToVolumeAttachmentSpecOutputWithContext(ctx co
 	return VolumeAttachmentSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecOutput is an output of VolumeAttachmentSpec.
+// VolumeAttachmentSpecOutput is an output whose value, of type VolumeAttachmentSpec, becomes known during the deployment.
 type VolumeAttachmentSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1606,20 +1622,20 @@ func (o VolumeAttachmentSpecOutput) Source() VolumeAttachmentSourceOutput {
 	return VolumeAttachmentSourceOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentStatus is the plain form of VolumeAttachmentStatus in storage.k8s.io/v1beta1.
+// VolumeAttachmentStatus holds plain Go values, as ApplyT receives them. To set one, write [VolumeAttachmentStatusArgs].
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentStatus struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeError `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", required.
+	// The required field "attached".
 	Attached bool `pulumi:"attached" json:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeError `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusInput is accepted wherever a VolumeAttachmentStatusOutput is.
+// VolumeAttachmentStatusInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusOutput].
 type VolumeAttachmentStatusInput interface {
 	pulumi.Input
 
@@ -1627,15 +1643,16 @@ type VolumeAttachmentStatusInput interface {
 	ToVolumeAttachmentStatusOutputWithContext(context.Context) VolumeAttachmentStatusOutput
 }
 
-// VolumeAttachmentStatusArgs is [VolumeAttachmentStatus] as an input.
+// VolumeAttachmentStatusArgs is the input form of [VolumeAttachmentStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorArgs{...}.
 	AttachError VolumeErrorPtrInput `pulumi:"attachError"`
-	// "attached", required.
+	// The required field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorArgs{...}.
 	DetachError VolumeErrorPtrInput `pulumi:"detachError"`
 }
 
@@ -1654,7 +1671,7 @@ func (i VolumeAttachmentStatusArgs) ToVolumeAttachmentStatusOutputWithContext(ct
 	return VolumeAttachmentStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusOutput is an output of VolumeAttachmentStatus.
+// VolumeAttachmentStatusOutput is an output whose value, of type VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1687,7 +1704,7 @@ func (o VolumeAttachmentStatusOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPtrInput is accepted wherever a VolumeAttachmentStatusPtrOutput is.
+// VolumeAttachmentStatusPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPtrOutput].
 type VolumeAttachmentStatusPtrInput interface {
 	pulumi.Input
 
@@ -1737,7 +1754,7 @@ func (i *ptrToVolumeAttachmentStatus) ToVolumeAttachmentStatusPtrOutputWithConte
 	return VolumeAttachmentStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPtrOutput is an output of *VolumeAttachmentStatus.
+// VolumeAttachmentStatusPtrOutput is an output whose value, of type *VolumeAttachmentStatus, becomes known during the deployment.
 type VolumeAttachmentStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1775,22 +1792,22 @@ func (o VolumeAttachmentStatusPtrOutput) DetachError() VolumeErrorPtrOutput {
 	return VolumeErrorPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttributesClassType is the plain form of VolumeAttributesClass in storage.k8s.io/v1beta1.
+// VolumeAttributesClassType holds the kind VolumeAttributesClass of storage.k8s.io/v1beta1 as plain Go values. To set one, write [VolumeAttributesClassTypeArgs].
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttributesClassType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", required.
+	// The required field "driverName".
 	DriverName string `pulumi:"driverName" json:"driverName"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassTypeInput is accepted wherever a VolumeAttributesClassTypeOutput is.
+// VolumeAttributesClassTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeOutput].
 type VolumeAttributesClassTypeInput interface {
 	pulumi.Input
 
@@ -1798,17 +1815,18 @@ type VolumeAttributesClassTypeInput interface {
 	ToVolumeAttributesClassTypeOutputWithContext(context.Context) VolumeAttributesClassTypeOutput
 }
 
-// VolumeAttributesClassTypeArgs is [VolumeAttributesClassType] as an input.
+// VolumeAttributesClassTypeArgs is the input form of [VolumeAttributesClassType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", required.
+	// The required field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -1827,7 +1845,7 @@ func (i VolumeAttributesClassTypeArgs) ToVolumeAttributesClassTypeOutputWithCont
 	return VolumeAttributesClassTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeOutput is an output of VolumeAttributesClassType.
+// VolumeAttributesClassTypeOutput is an output whose value, of type VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1865,7 +1883,7 @@ func (o VolumeAttributesClassTypeOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeAttributesClassTypeArrayInput is accepted wherever a VolumeAttributesClassTypeArrayOutput is.
+// VolumeAttributesClassTypeArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassTypeArrayOutput].
 type VolumeAttributesClassTypeArrayInput interface {
 	pulumi.Input
 
@@ -1873,7 +1891,7 @@ type VolumeAttributesClassTypeArrayInput interface {
 	ToVolumeAttributesClassTypeArrayOutputWithContext(context.Context) VolumeAttributesClassTypeArrayOutput
 }
 
-// VolumeAttributesClassTypeArray is an input of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArray is the input form of []VolumeAttributesClassType. Its elements are values or outputs.
 type VolumeAttributesClassTypeArray []VolumeAttributesClassTypeInput
 
 //go:noinline
@@ -1891,7 +1909,7 @@ func (i VolumeAttributesClassTypeArray) ToVolumeAttributesClassTypeArrayOutputWi
 	return VolumeAttributesClassTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassTypeArrayOutput is an output of []VolumeAttributesClassType.
+// VolumeAttributesClassTypeArrayOutput is an output whose value, of type []VolumeAttributesClassType, becomes known during the deployment.
 type VolumeAttributesClassTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1909,19 +1927,19 @@ func (o VolumeAttributesClassTypeArrayOutput) Index(i pulumi.IntInput) VolumeAtt
 	return VolumeAttributesClassTypeOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassListType is the plain form of VolumeAttributesClassList in storage.k8s.io/v1beta1.
+// VolumeAttributesClassListType holds the kind VolumeAttributesClassList of storage.k8s.io/v1beta1 as plain Go values. To set one, write [VolumeAttributesClassListTypeArgs].
 type VolumeAttributesClassListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []VolumeAttributesClassType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// VolumeAttributesClassListTypeInput is accepted wherever a VolumeAttributesClassListTypeOutput is.
+// VolumeAttributesClassListTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassListTypeOutput].
 type VolumeAttributesClassListTypeInput interface {
 	pulumi.Input
 
@@ -1929,15 +1947,16 @@ type VolumeAttributesClassListTypeInput interface {
 	ToVolumeAttributesClassListTypeOutputWithContext(context.Context) VolumeAttributesClassListTypeOutput
 }
 
-// VolumeAttributesClassListTypeArgs is [VolumeAttributesClassListType] as an input.
+// VolumeAttributesClassListTypeArgs is the input form of [VolumeAttributesClassListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassListTypeArgs`.
 type VolumeAttributesClassListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write VolumeAttributesClassTypeArray{...}.
 	Items VolumeAttributesClassTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -1956,7 +1975,7 @@ func (i VolumeAttributesClassListTypeArgs) ToVolumeAttributesClassListTypeOutput
 	return VolumeAttributesClassListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassListTypeOutput is an output of VolumeAttributesClassListType.
+// VolumeAttributesClassListTypeOutput is an output whose value, of type VolumeAttributesClassListType, becomes known during the deployment.
 type VolumeAttributesClassListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1989,16 +2008,16 @@ func (o VolumeAttributesClassListTypeOutput) Metadata() metav1.ListMetaPtrOutput
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeError is the plain form of VolumeError in storage.k8s.io/v1beta1.
+// VolumeError holds plain Go values, as ApplyT receives them. To set one, write [VolumeErrorArgs].
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1beta1`.
 type VolumeError struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorInput is accepted wherever a VolumeErrorOutput is.
+// VolumeErrorInput is an input: either a value that you write, or an output such as [VolumeErrorOutput].
 type VolumeErrorInput interface {
 	pulumi.Input
 
@@ -2006,11 +2025,12 @@ type VolumeErrorInput interface {
 	ToVolumeErrorOutputWithContext(context.Context) VolumeErrorOutput
 }
 
-// VolumeErrorArgs is [VolumeError] as an input.
+// VolumeErrorArgs is the input form of [VolumeError]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeErrorArgs`.
 type VolumeErrorArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -2027,7 +2047,7 @@ func (i VolumeErrorArgs) ToVolumeErrorOutputWithContext(ctx context.Context) Vol
 	return VolumeErrorOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorOutput is an output of VolumeError.
+// VolumeErrorOutput is an output whose value, of type VolumeError, becomes known during the deployment.
 type VolumeErrorOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2048,7 +2068,7 @@ func (o VolumeErrorOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeErrorPtrInput is accepted wherever a VolumeErrorPtrOutput is.
+// VolumeErrorPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPtrOutput].
 type VolumeErrorPtrInput interface {
 	pulumi.Input
 
@@ -2094,7 +2114,7 @@ func (i *ptrToVolumeError) ToVolumeErrorPtrOutputWithContext(ctx context.Context
 	return VolumeErrorPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPtrOutput is an output of *VolumeError.
+// VolumeErrorPtrOutput is an output whose value, of type *VolumeError, becomes known during the deployment.
 type VolumeErrorPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2118,14 +2138,14 @@ func (o VolumeErrorPtrOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeNodeResources is the plain form of VolumeNodeResources in storage.k8s.io/v1beta1.
+// VolumeNodeResources holds plain Go values, as ApplyT receives them. To set one, write [VolumeNodeResourcesArgs].
 // See `kubectl explain csinode.spec.drivers.allocatable --api-version=storage.k8s.io/v1beta1`.
 type VolumeNodeResources struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
 }
 
-// VolumeNodeResourcesInput is accepted wherever a VolumeNodeResourcesOutput is.
+// VolumeNodeResourcesInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesOutput].
 type VolumeNodeResourcesInput interface {
 	pulumi.Input
 
@@ -2133,9 +2153,10 @@ type VolumeNodeResourcesInput interface {
 	ToVolumeNodeResourcesOutputWithContext(context.Context) VolumeNodeResourcesOutput
 }
 
-// VolumeNodeResourcesArgs is [VolumeNodeResources] as an input.
+// VolumeNodeResourcesArgs is the input form of [VolumeNodeResources]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeNodeResourcesArgs`.
 type VolumeNodeResourcesArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
 }
 
@@ -2154,7 +2175,7 @@ func (i VolumeNodeResourcesArgs) ToVolumeNodeResourcesOutputWithContext(ctx cont
 	return VolumeNodeResourcesOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesOutput is an output of VolumeNodeResources.
+// VolumeNodeResourcesOutput is an output whose value, of type VolumeNodeResources, becomes known during the deployment.
 type VolumeNodeResourcesOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2170,7 +2191,7 @@ func (o VolumeNodeResourcesOutput) Count() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeResourcesPtrInput is accepted wherever a VolumeNodeResourcesPtrOutput is.
+// VolumeNodeResourcesPtrInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPtrOutput].
 type VolumeNodeResourcesPtrInput interface {
 	pulumi.Input
 
@@ -2220,7 +2241,7 @@ func (i *ptrToVolumeNodeResources) ToVolumeNodeResourcesPtrOutputWithContext(ctx
 	return VolumeNodeResourcesPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPtrOutput is an output of *VolumeNodeResources.
+// VolumeNodeResourcesPtrOutput is an output whose value, of type *VolumeNodeResources, becomes known during the deployment.
 type VolumeNodeResourcesPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

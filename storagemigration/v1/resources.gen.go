@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// StorageVersionMigration is a cluster-wide StorageVersionMigration of storagemigration.k8s.io/v1.
+// StorageVersionMigration manages a cluster-scoped StorageVersionMigration of storagemigration.k8s.io/v1.
 type StorageVersionMigration struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type StorageVersionMigration struct {
 }
 
 // StorageVersionMigrationArgs holds the arguments of [NewStorageVersionMigration].
+// For help with its fields, run `lazyk8s explain storagemigrationv1.StorageVersionMigrationArgs`.
 type StorageVersionMigrationArgs struct {
-	// "apiVersion" is always sent as "storagemigration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storagemigration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StorageVersionMigration".
+	// The constructor always sets "kind" to "StorageVersionMigration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecArgs{...}.
 	Spec StorageVersionMigrationSpecPtrInput
 }
 
@@ -39,7 +40,7 @@ func (StorageVersionMigrationArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageVersionMigrationType)(nil))
 }
 
-// NewStorageVersionMigration registers a [StorageVersionMigration]. It modifies neither args nor opts.
+// NewStorageVersionMigration adds a new [StorageVersionMigration] to the stack. It does not change args or opts.
 func NewStorageVersionMigration(ctx *pulumi.Context, name string, args *StorageVersionMigrationArgs, opts ...pulumi.ResourceOption) (*StorageVersionMigration, error) {
 	resource := new(StorageVersionMigration)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewStorageVersionMigration(ctx *pulumi.Context, name string, args *StorageV
 	return resource, nil
 }
 
-// GetStorageVersionMigration reads an existing StorageVersionMigration without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageVersionMigration reads an existing StorageVersionMigration without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageVersionMigration(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageVersionMigrationState, opts ...pulumi.ResourceOption) (*StorageVersionMigration, error) {
 	resource := new(StorageVersionMigration)
 	request, err := declarations.Read(0, opts)
@@ -66,7 +67,7 @@ func GetStorageVersionMigration(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// StorageVersionMigrationState is empty: [GetStorageVersionMigration] needs only an id.
+// StorageVersionMigrationState has no fields, because [GetStorageVersionMigration] needs only an id.
 type StorageVersionMigrationState struct{}
 
 //go:noinline
@@ -74,7 +75,7 @@ func (StorageVersionMigrationState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// StorageVersionMigrationInput is accepted wherever a StorageVersionMigrationOutput is.
+// StorageVersionMigrationInput is an input: either a value that you write, or an output such as [StorageVersionMigrationOutput].
 type StorageVersionMigrationInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *StorageVersionMigration) ToStorageVersionMigrationOutputWithContext(ctx
 	return StorageVersionMigrationOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationOutput is an output of *StorageVersionMigration.
+// StorageVersionMigrationOutput is an output whose value, of type *StorageVersionMigration, becomes known during the deployment.
 type StorageVersionMigrationOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -135,7 +136,7 @@ func (o StorageVersionMigrationOutput) Status() StorageVersionMigrationStatusPtr
 	return StorageVersionMigrationStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StorageVersionMigrationArrayInput is accepted wherever a StorageVersionMigrationArrayOutput is.
+// StorageVersionMigrationArrayInput is an input: either a value that you write, or an output such as [StorageVersionMigrationArrayOutput].
 type StorageVersionMigrationArrayInput interface {
 	pulumi.Input
 
@@ -143,7 +144,7 @@ type StorageVersionMigrationArrayInput interface {
 	ToStorageVersionMigrationArrayOutputWithContext(context.Context) StorageVersionMigrationArrayOutput
 }
 
-// StorageVersionMigrationArray is an input of []*StorageVersionMigration.
+// StorageVersionMigrationArray is the input form of []*StorageVersionMigration. Its elements are values or outputs.
 type StorageVersionMigrationArray []StorageVersionMigrationInput
 
 //go:noinline
@@ -161,7 +162,7 @@ func (i StorageVersionMigrationArray) ToStorageVersionMigrationArrayOutputWithCo
 	return StorageVersionMigrationArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationArrayOutput is an output of []*StorageVersionMigration.
+// StorageVersionMigrationArrayOutput is an output whose value, of type []*StorageVersionMigration, becomes known during the deployment.
 type StorageVersionMigrationArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +180,7 @@ func (o StorageVersionMigrationArrayOutput) Index(i pulumi.IntInput) StorageVers
 	return StorageVersionMigrationOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationMapInput is accepted wherever a StorageVersionMigrationMapOutput is.
+// StorageVersionMigrationMapInput is an input: either a value that you write, or an output such as [StorageVersionMigrationMapOutput].
 type StorageVersionMigrationMapInput interface {
 	pulumi.Input
 
@@ -187,7 +188,7 @@ type StorageVersionMigrationMapInput interface {
 	ToStorageVersionMigrationMapOutputWithContext(context.Context) StorageVersionMigrationMapOutput
 }
 
-// StorageVersionMigrationMap is an input of map[string]*StorageVersionMigration.
+// StorageVersionMigrationMap is the input form of map[string]*StorageVersionMigration. Its elements are values or outputs.
 type StorageVersionMigrationMap map[string]StorageVersionMigrationInput
 
 //go:noinline
@@ -205,7 +206,7 @@ func (i StorageVersionMigrationMap) ToStorageVersionMigrationMapOutputWithContex
 	return StorageVersionMigrationMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationMapOutput is an output of map[string]*StorageVersionMigration.
+// StorageVersionMigrationMapOutput is an output whose value, of type map[string]*StorageVersionMigration, becomes known during the deployment.
 type StorageVersionMigrationMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,7 +224,8 @@ func (o StorageVersionMigrationMapOutput) MapIndex(k pulumi.StringInput) Storage
 	return StorageVersionMigrationOutput{impl.MapIndex(o, k)}
 }
 
-// StorageVersionMigrationList is a StorageVersionMigrationList of storagemigration.k8s.io/v1: several objects as one resource.
+// StorageVersionMigrationList is the kind StorageVersionMigrationList of storagemigration.k8s.io/v1, as found in manifests.
+// The provider cannot deploy a list, so create each of its items instead.
 type StorageVersionMigrationList struct {
 	pulumi.CustomResourceState
 
@@ -234,14 +236,15 @@ type StorageVersionMigrationList struct {
 }
 
 // StorageVersionMigrationListArgs holds the arguments of [NewStorageVersionMigrationList].
+// For help with its fields, run `lazyk8s explain storagemigrationv1.StorageVersionMigrationListArgs`.
 type StorageVersionMigrationListArgs struct {
-	// "apiVersion" is always sent as "storagemigration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storagemigration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "items", required.
+	// The required field "items". Write StorageVersionMigrationTypeArray{...}.
 	Items StorageVersionMigrationTypeArrayInput
-	// "kind" is always sent as "StorageVersionMigrationList".
+	// The constructor always sets "kind" to "StorageVersionMigrationList".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput
 }
 
@@ -250,7 +253,7 @@ func (StorageVersionMigrationListArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageVersionMigrationListType)(nil))
 }
 
-// NewStorageVersionMigrationList registers a [StorageVersionMigrationList]. It modifies neither args nor opts.
+// NewStorageVersionMigrationList adds a new [StorageVersionMigrationList] to the stack. It does not change args or opts.
 func NewStorageVersionMigrationList(ctx *pulumi.Context, name string, args *StorageVersionMigrationListArgs, opts ...pulumi.ResourceOption) (*StorageVersionMigrationList, error) {
 	resource := new(StorageVersionMigrationList)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -263,8 +266,8 @@ func NewStorageVersionMigrationList(ctx *pulumi.Context, name string, args *Stor
 	return resource, nil
 }
 
-// GetStorageVersionMigrationList reads an existing StorageVersionMigrationList without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageVersionMigrationList reads an existing StorageVersionMigrationList without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageVersionMigrationList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageVersionMigrationListState, opts ...pulumi.ResourceOption) (*StorageVersionMigrationList, error) {
 	resource := new(StorageVersionMigrationList)
 	request, err := declarations.Read(1, opts)
@@ -277,7 +280,7 @@ func GetStorageVersionMigrationList(ctx *pulumi.Context, name string, id pulumi.
 	return resource, nil
 }
 
-// StorageVersionMigrationListState is empty: [GetStorageVersionMigrationList] needs only an id.
+// StorageVersionMigrationListState has no fields, because [GetStorageVersionMigrationList] needs only an id.
 type StorageVersionMigrationListState struct{}
 
 //go:noinline
@@ -285,7 +288,7 @@ func (StorageVersionMigrationListState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// StorageVersionMigrationListInput is accepted wherever a StorageVersionMigrationListOutput is.
+// StorageVersionMigrationListInput is an input: either a value that you write, or an output such as [StorageVersionMigrationListOutput].
 type StorageVersionMigrationListInput interface {
 	pulumi.Input
 
@@ -308,7 +311,7 @@ func (i *StorageVersionMigrationList) ToStorageVersionMigrationListOutputWithCon
 	return StorageVersionMigrationListOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationListOutput is an output of *StorageVersionMigrationList.
+// StorageVersionMigrationListOutput is an output whose value, of type *StorageVersionMigrationList, becomes known during the deployment.
 type StorageVersionMigrationListOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +344,7 @@ func (o StorageVersionMigrationListOutput) Metadata() metav1.ListMetaOutput {
 	return metav1.ListMetaOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageVersionMigrationListArrayInput is accepted wherever a StorageVersionMigrationListArrayOutput is.
+// StorageVersionMigrationListArrayInput is an input: either a value that you write, or an output such as [StorageVersionMigrationListArrayOutput].
 type StorageVersionMigrationListArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +352,7 @@ type StorageVersionMigrationListArrayInput interface {
 	ToStorageVersionMigrationListArrayOutputWithContext(context.Context) StorageVersionMigrationListArrayOutput
 }
 
-// StorageVersionMigrationListArray is an input of []*StorageVersionMigrationList.
+// StorageVersionMigrationListArray is the input form of []*StorageVersionMigrationList. Its elements are values or outputs.
 type StorageVersionMigrationListArray []StorageVersionMigrationListInput
 
 //go:noinline
@@ -367,7 +370,7 @@ func (i StorageVersionMigrationListArray) ToStorageVersionMigrationListArrayOutp
 	return StorageVersionMigrationListArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationListArrayOutput is an output of []*StorageVersionMigrationList.
+// StorageVersionMigrationListArrayOutput is an output whose value, of type []*StorageVersionMigrationList, becomes known during the deployment.
 type StorageVersionMigrationListArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +388,7 @@ func (o StorageVersionMigrationListArrayOutput) Index(i pulumi.IntInput) Storage
 	return StorageVersionMigrationListOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationListMapInput is accepted wherever a StorageVersionMigrationListMapOutput is.
+// StorageVersionMigrationListMapInput is an input: either a value that you write, or an output such as [StorageVersionMigrationListMapOutput].
 type StorageVersionMigrationListMapInput interface {
 	pulumi.Input
 
@@ -393,7 +396,7 @@ type StorageVersionMigrationListMapInput interface {
 	ToStorageVersionMigrationListMapOutputWithContext(context.Context) StorageVersionMigrationListMapOutput
 }
 
-// StorageVersionMigrationListMap is an input of map[string]*StorageVersionMigrationList.
+// StorageVersionMigrationListMap is the input form of map[string]*StorageVersionMigrationList. Its elements are values or outputs.
 type StorageVersionMigrationListMap map[string]StorageVersionMigrationListInput
 
 //go:noinline
@@ -411,7 +414,7 @@ func (i StorageVersionMigrationListMap) ToStorageVersionMigrationListMapOutputWi
 	return StorageVersionMigrationListMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationListMapOutput is an output of map[string]*StorageVersionMigrationList.
+// StorageVersionMigrationListMapOutput is an output whose value, of type map[string]*StorageVersionMigrationList, becomes known during the deployment.
 type StorageVersionMigrationListMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,18 +11,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// GroupVersionResource is the plain form of GroupVersionResource in storagemigration.k8s.io/v1alpha1.
+// GroupVersionResource holds plain Go values, as ApplyT receives them. To set one, write [GroupVersionResourceArgs].
 // See `kubectl explain storageversionmigration.spec.resource --api-version=storagemigration.k8s.io/v1alpha1`.
 type GroupVersionResource struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// GroupVersionResourceInput is accepted wherever a GroupVersionResourceOutput is.
+// GroupVersionResourceInput is an input: either a value that you write, or an output such as [GroupVersionResourceOutput].
 type GroupVersionResourceInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type GroupVersionResourceInput interface {
 	ToGroupVersionResourceOutputWithContext(context.Context) GroupVersionResourceOutput
 }
 
-// GroupVersionResourceArgs is [GroupVersionResource] as an input.
+// GroupVersionResourceArgs is the input form of [GroupVersionResource]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.GroupVersionResourceArgs`.
 type GroupVersionResourceArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -55,7 +56,7 @@ func (i GroupVersionResourceArgs) ToGroupVersionResourceOutputWithContext(ctx co
 	return GroupVersionResourceOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionResourceOutput is an output of GroupVersionResource.
+// GroupVersionResourceOutput is an output whose value, of type GroupVersionResource, becomes known during the deployment.
 type GroupVersionResourceOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,7 +84,7 @@ func (o GroupVersionResourceOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GroupVersionResourcePtrInput is accepted wherever a GroupVersionResourcePtrOutput is.
+// GroupVersionResourcePtrInput is an input: either a value that you write, or an output such as [GroupVersionResourcePtrOutput].
 type GroupVersionResourcePtrInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *ptrToGroupVersionResource) ToGroupVersionResourcePtrOutputWithContext(c
 	return GroupVersionResourcePtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionResourcePtrOutput is an output of *GroupVersionResource.
+// GroupVersionResourcePtrOutput is an output whose value, of type *GroupVersionResource, becomes known during the deployment.
 type GroupVersionResourcePtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -166,22 +167,22 @@ func (o GroupVersionResourcePtrOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MigrationCondition is the plain form of MigrationCondition in storagemigration.k8s.io/v1alpha1.
+// MigrationCondition holds plain Go values, as ApplyT receives them. To set one, write [MigrationConditionArgs].
 // See `kubectl explain storageversionmigration.status.conditions --api-version=storagemigration.k8s.io/v1alpha1`.
 type MigrationCondition struct {
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", required.
+	// The required field "status".
 	Status string `pulumi:"status" json:"status"`
-	// "type", required.
+	// The required field "type".
 	Type string `pulumi:"type" json:"type"`
 }
 
-// MigrationConditionInput is accepted wherever a MigrationConditionOutput is.
+// MigrationConditionInput is an input: either a value that you write, or an output such as [MigrationConditionOutput].
 type MigrationConditionInput interface {
 	pulumi.Input
 
@@ -189,17 +190,18 @@ type MigrationConditionInput interface {
 	ToMigrationConditionOutputWithContext(context.Context) MigrationConditionOutput
 }
 
-// MigrationConditionArgs is [MigrationCondition] as an input.
+// MigrationConditionArgs is the input form of [MigrationCondition]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.MigrationConditionArgs`.
 type MigrationConditionArgs struct {
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", required.
+	// The required field "status". Write pulumi.String(...).
 	Status pulumi.StringInput `pulumi:"status"`
-	// "type", required.
+	// The required field "type". Write pulumi.String(...).
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -218,7 +220,7 @@ func (i MigrationConditionArgs) ToMigrationConditionOutputWithContext(ctx contex
 	return MigrationConditionOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MigrationConditionOutput is an output of MigrationCondition.
+// MigrationConditionOutput is an output whose value, of type MigrationCondition, becomes known during the deployment.
 type MigrationConditionOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -254,7 +256,7 @@ func (o MigrationConditionOutput) Type() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MigrationConditionArrayInput is accepted wherever a MigrationConditionArrayOutput is.
+// MigrationConditionArrayInput is an input: either a value that you write, or an output such as [MigrationConditionArrayOutput].
 type MigrationConditionArrayInput interface {
 	pulumi.Input
 
@@ -262,7 +264,7 @@ type MigrationConditionArrayInput interface {
 	ToMigrationConditionArrayOutputWithContext(context.Context) MigrationConditionArrayOutput
 }
 
-// MigrationConditionArray is an input of []MigrationCondition.
+// MigrationConditionArray is the input form of []MigrationCondition. Its elements are values or outputs.
 type MigrationConditionArray []MigrationConditionInput
 
 //go:noinline
@@ -280,7 +282,7 @@ func (i MigrationConditionArray) ToMigrationConditionArrayOutputWithContext(ctx 
 	return MigrationConditionArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MigrationConditionArrayOutput is an output of []MigrationCondition.
+// MigrationConditionArrayOutput is an output whose value, of type []MigrationCondition, becomes known during the deployment.
 type MigrationConditionArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -298,22 +300,22 @@ func (o MigrationConditionArrayOutput) Index(i pulumi.IntInput) MigrationConditi
 	return MigrationConditionOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationType is the plain form of StorageVersionMigration in storagemigration.k8s.io/v1alpha1.
+// StorageVersionMigrationType holds the kind StorageVersionMigration of storagemigration.k8s.io/v1alpha1 as plain Go values. To set one, write [StorageVersionMigrationTypeArgs].
 // See `kubectl explain storageversionmigration --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StorageVersionMigrationSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StorageVersionMigrationStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// StorageVersionMigrationTypeInput is accepted wherever a StorageVersionMigrationTypeOutput is.
+// StorageVersionMigrationTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationTypeOutput].
 type StorageVersionMigrationTypeInput interface {
 	pulumi.Input
 
@@ -321,17 +323,18 @@ type StorageVersionMigrationTypeInput interface {
 	ToStorageVersionMigrationTypeOutputWithContext(context.Context) StorageVersionMigrationTypeOutput
 }
 
-// StorageVersionMigrationTypeArgs is [StorageVersionMigrationType] as an input.
+// StorageVersionMigrationTypeArgs is the input form of [StorageVersionMigrationType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationTypeArgs`.
 type StorageVersionMigrationTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecArgs{...}.
 	Spec StorageVersionMigrationSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StorageVersionMigrationStatusArgs{...}.
 	Status StorageVersionMigrationStatusPtrInput `pulumi:"status"`
 }
 
@@ -350,7 +353,7 @@ func (i StorageVersionMigrationTypeArgs) ToStorageVersionMigrationTypeOutputWith
 	return StorageVersionMigrationTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationTypeOutput is an output of StorageVersionMigrationType.
+// StorageVersionMigrationTypeOutput is an output whose value, of type StorageVersionMigrationType, becomes known during the deployment.
 type StorageVersionMigrationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -388,7 +391,7 @@ func (o StorageVersionMigrationTypeOutput) Status() StorageVersionMigrationStatu
 	return StorageVersionMigrationStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageVersionMigrationTypeArrayInput is accepted wherever a StorageVersionMigrationTypeArrayOutput is.
+// StorageVersionMigrationTypeArrayInput is an input: either a value that you write, or an output such as [StorageVersionMigrationTypeArrayOutput].
 type StorageVersionMigrationTypeArrayInput interface {
 	pulumi.Input
 
@@ -396,7 +399,7 @@ type StorageVersionMigrationTypeArrayInput interface {
 	ToStorageVersionMigrationTypeArrayOutputWithContext(context.Context) StorageVersionMigrationTypeArrayOutput
 }
 
-// StorageVersionMigrationTypeArray is an input of []StorageVersionMigrationType.
+// StorageVersionMigrationTypeArray is the input form of []StorageVersionMigrationType. Its elements are values or outputs.
 type StorageVersionMigrationTypeArray []StorageVersionMigrationTypeInput
 
 //go:noinline
@@ -414,7 +417,7 @@ func (i StorageVersionMigrationTypeArray) ToStorageVersionMigrationTypeArrayOutp
 	return StorageVersionMigrationTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationTypeArrayOutput is an output of []StorageVersionMigrationType.
+// StorageVersionMigrationTypeArrayOutput is an output whose value, of type []StorageVersionMigrationType, becomes known during the deployment.
 type StorageVersionMigrationTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -432,19 +435,19 @@ func (o StorageVersionMigrationTypeArrayOutput) Index(i pulumi.IntInput) Storage
 	return StorageVersionMigrationTypeOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationListType is the plain form of StorageVersionMigrationList in storagemigration.k8s.io/v1alpha1.
+// StorageVersionMigrationListType holds the kind StorageVersionMigrationList of storagemigration.k8s.io/v1alpha1 as plain Go values. To set one, write [StorageVersionMigrationListTypeArgs].
 type StorageVersionMigrationListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StorageVersionMigrationType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StorageVersionMigrationListTypeInput is accepted wherever a StorageVersionMigrationListTypeOutput is.
+// StorageVersionMigrationListTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationListTypeOutput].
 type StorageVersionMigrationListTypeInput interface {
 	pulumi.Input
 
@@ -452,15 +455,16 @@ type StorageVersionMigrationListTypeInput interface {
 	ToStorageVersionMigrationListTypeOutputWithContext(context.Context) StorageVersionMigrationListTypeOutput
 }
 
-// StorageVersionMigrationListTypeArgs is [StorageVersionMigrationListType] as an input.
+// StorageVersionMigrationListTypeArgs is the input form of [StorageVersionMigrationListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationListTypeArgs`.
 type StorageVersionMigrationListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StorageVersionMigrationTypeArray{...}.
 	Items StorageVersionMigrationTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -479,7 +483,7 @@ func (i StorageVersionMigrationListTypeArgs) ToStorageVersionMigrationListTypeOu
 	return StorageVersionMigrationListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationListTypeOutput is an output of StorageVersionMigrationListType.
+// StorageVersionMigrationListTypeOutput is an output whose value, of type StorageVersionMigrationListType, becomes known during the deployment.
 type StorageVersionMigrationListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -512,16 +516,16 @@ func (o StorageVersionMigrationListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StorageVersionMigrationSpec is the plain form of StorageVersionMigrationSpec in storagemigration.k8s.io/v1alpha1.
+// StorageVersionMigrationSpec holds plain Go values, as ApplyT receives them. To set one, write [StorageVersionMigrationSpecArgs].
 // See `kubectl explain storageversionmigration.spec --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationSpec struct {
-	// "continueToken", optional.
+	// The optional field "continueToken".
 	ContinueToken *string `pulumi:"continueToken" json:"continueToken,omitzero"`
-	// "resource", required.
+	// The required field "resource".
 	Resource GroupVersionResource `pulumi:"resource" json:"resource"`
 }
 
-// StorageVersionMigrationSpecInput is accepted wherever a StorageVersionMigrationSpecOutput is.
+// StorageVersionMigrationSpecInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecOutput].
 type StorageVersionMigrationSpecInput interface {
 	pulumi.Input
 
@@ -529,11 +533,12 @@ type StorageVersionMigrationSpecInput interface {
 	ToStorageVersionMigrationSpecOutputWithContext(context.Context) StorageVersionMigrationSpecOutput
 }
 
-// StorageVersionMigrationSpecArgs is [StorageVersionMigrationSpec] as an input.
+// StorageVersionMigrationSpecArgs is the input form of [StorageVersionMigrationSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationSpecArgs`.
 type StorageVersionMigrationSpecArgs struct {
-	// "continueToken", optional.
+	// The optional field "continueToken". Write pulumi.String(...).
 	ContinueToken pulumi.StringPtrInput `pulumi:"continueToken"`
-	// "resource", required.
+	// The required field "resource". Write GroupVersionResourceArgs{...}.
 	Resource GroupVersionResourceInput `pulumi:"resource"`
 }
 
@@ -552,7 +557,7 @@ func (i StorageVersionMigrationSpecArgs) ToStorageVersionMigrationSpecOutputWith
 	return StorageVersionMigrationSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecOutput is an output of StorageVersionMigrationSpec.
+// StorageVersionMigrationSpecOutput is an output whose value, of type StorageVersionMigrationSpec, becomes known during the deployment.
 type StorageVersionMigrationSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -575,7 +580,7 @@ func (o StorageVersionMigrationSpecOutput) Resource() GroupVersionResourceOutput
 	return GroupVersionResourceOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationSpecPtrInput is accepted wherever a StorageVersionMigrationSpecPtrOutput is.
+// StorageVersionMigrationSpecPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPtrOutput].
 type StorageVersionMigrationSpecPtrInput interface {
 	pulumi.Input
 
@@ -625,7 +630,7 @@ func (i *ptrToStorageVersionMigrationSpec) ToStorageVersionMigrationSpecPtrOutpu
 	return StorageVersionMigrationSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPtrOutput is an output of *StorageVersionMigrationSpec.
+// StorageVersionMigrationSpecPtrOutput is an output whose value, of type *StorageVersionMigrationSpec, becomes known during the deployment.
 type StorageVersionMigrationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -653,16 +658,16 @@ func (o StorageVersionMigrationSpecPtrOutput) Resource() GroupVersionResourcePtr
 	return GroupVersionResourcePtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationStatus is the plain form of StorageVersionMigrationStatus in storagemigration.k8s.io/v1alpha1.
+// StorageVersionMigrationStatus holds plain Go values, as ApplyT receives them. To set one, write [StorageVersionMigrationStatusArgs].
 // See `kubectl explain storageversionmigration.status --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []MigrationCondition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
 }
 
-// StorageVersionMigrationStatusInput is accepted wherever a StorageVersionMigrationStatusOutput is.
+// StorageVersionMigrationStatusInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusOutput].
 type StorageVersionMigrationStatusInput interface {
 	pulumi.Input
 
@@ -670,11 +675,12 @@ type StorageVersionMigrationStatusInput interface {
 	ToStorageVersionMigrationStatusOutputWithContext(context.Context) StorageVersionMigrationStatusOutput
 }
 
-// StorageVersionMigrationStatusArgs is [StorageVersionMigrationStatus] as an input.
+// StorageVersionMigrationStatusArgs is the input form of [StorageVersionMigrationStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationStatusArgs`.
 type StorageVersionMigrationStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write MigrationConditionArray{...}.
 	Conditions MigrationConditionArrayInput `pulumi:"conditions"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
 }
 
@@ -693,7 +699,7 @@ func (i StorageVersionMigrationStatusArgs) ToStorageVersionMigrationStatusOutput
 	return StorageVersionMigrationStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusOutput is an output of StorageVersionMigrationStatus.
+// StorageVersionMigrationStatusOutput is an output whose value, of type StorageVersionMigrationStatus, becomes known during the deployment.
 type StorageVersionMigrationStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -716,7 +722,7 @@ func (o StorageVersionMigrationStatusOutput) ResourceVersion() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationStatusPtrInput is accepted wherever a StorageVersionMigrationStatusPtrOutput is.
+// StorageVersionMigrationStatusPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPtrOutput].
 type StorageVersionMigrationStatusPtrInput interface {
 	pulumi.Input
 
@@ -766,7 +772,7 @@ func (i *ptrToStorageVersionMigrationStatus) ToStorageVersionMigrationStatusPtrO
 	return StorageVersionMigrationStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPtrOutput is an output of *StorageVersionMigrationStatus.
+// StorageVersionMigrationStatusPtrOutput is an output whose value, of type *StorageVersionMigrationStatus, becomes known during the deployment.
 type StorageVersionMigrationStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,22 +11,22 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// StorageVersionMigrationType is the plain form of StorageVersionMigration in storagemigration.k8s.io/v1beta1.
+// StorageVersionMigrationType holds the kind StorageVersionMigration of storagemigration.k8s.io/v1beta1 as plain Go values. To set one, write [StorageVersionMigrationTypeArgs].
 // See `kubectl explain storageversionmigration --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StorageVersionMigrationSpec `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StorageVersionMigrationStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// StorageVersionMigrationTypeInput is accepted wherever a StorageVersionMigrationTypeOutput is.
+// StorageVersionMigrationTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationTypeOutput].
 type StorageVersionMigrationTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type StorageVersionMigrationTypeInput interface {
 	ToStorageVersionMigrationTypeOutputWithContext(context.Context) StorageVersionMigrationTypeOutput
 }
 
-// StorageVersionMigrationTypeArgs is [StorageVersionMigrationType] as an input.
+// StorageVersionMigrationTypeArgs is the input form of [StorageVersionMigrationType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationTypeArgs`.
 type StorageVersionMigrationTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecArgs{...}.
 	Spec StorageVersionMigrationSpecPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StorageVersionMigrationStatusArgs{...}.
 	Status StorageVersionMigrationStatusPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i StorageVersionMigrationTypeArgs) ToStorageVersionMigrationTypeOutputWith
 	return StorageVersionMigrationTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationTypeOutput is an output of StorageVersionMigrationType.
+// StorageVersionMigrationTypeOutput is an output whose value, of type StorageVersionMigrationType, becomes known during the deployment.
 type StorageVersionMigrationTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -101,7 +102,7 @@ func (o StorageVersionMigrationTypeOutput) Status() StorageVersionMigrationStatu
 	return StorageVersionMigrationStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageVersionMigrationTypeArrayInput is accepted wherever a StorageVersionMigrationTypeArrayOutput is.
+// StorageVersionMigrationTypeArrayInput is an input: either a value that you write, or an output such as [StorageVersionMigrationTypeArrayOutput].
 type StorageVersionMigrationTypeArrayInput interface {
 	pulumi.Input
 
@@ -109,7 +110,7 @@ type StorageVersionMigrationTypeArrayInput interface {
 	ToStorageVersionMigrationTypeArrayOutputWithContext(context.Context) StorageVersionMigrationTypeArrayOutput
 }
 
-// StorageVersionMigrationTypeArray is an input of []StorageVersionMigrationType.
+// StorageVersionMigrationTypeArray is the input form of []StorageVersionMigrationType. Its elements are values or outputs.
 type StorageVersionMigrationTypeArray []StorageVersionMigrationTypeInput
 
 //go:noinline
@@ -127,7 +128,7 @@ func (i StorageVersionMigrationTypeArray) ToStorageVersionMigrationTypeArrayOutp
 	return StorageVersionMigrationTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationTypeArrayOutput is an output of []StorageVersionMigrationType.
+// StorageVersionMigrationTypeArrayOutput is an output whose value, of type []StorageVersionMigrationType, becomes known during the deployment.
 type StorageVersionMigrationTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -145,19 +146,19 @@ func (o StorageVersionMigrationTypeArrayOutput) Index(i pulumi.IntInput) Storage
 	return StorageVersionMigrationTypeOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationListType is the plain form of StorageVersionMigrationList in storagemigration.k8s.io/v1beta1.
+// StorageVersionMigrationListType holds the kind StorageVersionMigrationList of storagemigration.k8s.io/v1beta1 as plain Go values. To set one, write [StorageVersionMigrationListTypeArgs].
 type StorageVersionMigrationListType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "items", required.
+	// The required field "items".
 	Items []StorageVersionMigrationType `pulumi:"items" json:"items"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ListMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// StorageVersionMigrationListTypeInput is accepted wherever a StorageVersionMigrationListTypeOutput is.
+// StorageVersionMigrationListTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationListTypeOutput].
 type StorageVersionMigrationListTypeInput interface {
 	pulumi.Input
 
@@ -165,15 +166,16 @@ type StorageVersionMigrationListTypeInput interface {
 	ToStorageVersionMigrationListTypeOutputWithContext(context.Context) StorageVersionMigrationListTypeOutput
 }
 
-// StorageVersionMigrationListTypeArgs is [StorageVersionMigrationListType] as an input.
+// StorageVersionMigrationListTypeArgs is the input form of [StorageVersionMigrationListType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationListTypeArgs`.
 type StorageVersionMigrationListTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "items", required.
+	// The required field "items". Write StorageVersionMigrationTypeArray{...}.
 	Items StorageVersionMigrationTypeArrayInput `pulumi:"items"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ListMetaArgs{...}.
 	Metadata metav1.ListMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -192,7 +194,7 @@ func (i StorageVersionMigrationListTypeArgs) ToStorageVersionMigrationListTypeOu
 	return StorageVersionMigrationListTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationListTypeOutput is an output of StorageVersionMigrationListType.
+// StorageVersionMigrationListTypeOutput is an output whose value, of type StorageVersionMigrationListType, becomes known during the deployment.
 type StorageVersionMigrationListTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -225,14 +227,14 @@ func (o StorageVersionMigrationListTypeOutput) Metadata() metav1.ListMetaPtrOutp
 	return metav1.ListMetaPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StorageVersionMigrationSpec is the plain form of StorageVersionMigrationSpec in storagemigration.k8s.io/v1beta1.
+// StorageVersionMigrationSpec holds plain Go values, as ApplyT receives them. To set one, write [StorageVersionMigrationSpecArgs].
 // See `kubectl explain storageversionmigration.spec --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationSpec struct {
-	// "resource", required.
+	// The required field "resource".
 	Resource metav1.GroupResource `pulumi:"resource" json:"resource"`
 }
 
-// StorageVersionMigrationSpecInput is accepted wherever a StorageVersionMigrationSpecOutput is.
+// StorageVersionMigrationSpecInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecOutput].
 type StorageVersionMigrationSpecInput interface {
 	pulumi.Input
 
@@ -240,9 +242,10 @@ type StorageVersionMigrationSpecInput interface {
 	ToStorageVersionMigrationSpecOutputWithContext(context.Context) StorageVersionMigrationSpecOutput
 }
 
-// StorageVersionMigrationSpecArgs is [StorageVersionMigrationSpec] as an input.
+// StorageVersionMigrationSpecArgs is the input form of [StorageVersionMigrationSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationSpecArgs`.
 type StorageVersionMigrationSpecArgs struct {
-	// "resource", required.
+	// The required field "resource". Write metav1.GroupResourceArgs{...}.
 	Resource metav1.GroupResourceInput `pulumi:"resource"`
 }
 
@@ -261,7 +264,7 @@ func (i StorageVersionMigrationSpecArgs) ToStorageVersionMigrationSpecOutputWith
 	return StorageVersionMigrationSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecOutput is an output of StorageVersionMigrationSpec.
+// StorageVersionMigrationSpecOutput is an output whose value, of type StorageVersionMigrationSpec, becomes known during the deployment.
 type StorageVersionMigrationSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -279,7 +282,7 @@ func (o StorageVersionMigrationSpecOutput) Resource() metav1.GroupResourceOutput
 	return metav1.GroupResourceOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StorageVersionMigrationSpecPtrInput is accepted wherever a StorageVersionMigrationSpecPtrOutput is.
+// StorageVersionMigrationSpecPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPtrOutput].
 type StorageVersionMigrationSpecPtrInput interface {
 	pulumi.Input
 
@@ -329,7 +332,7 @@ func (i *ptrToStorageVersionMigrationSpec) ToStorageVersionMigrationSpecPtrOutpu
 	return StorageVersionMigrationSpecPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPtrOutput is an output of *StorageVersionMigrationSpec.
+// StorageVersionMigrationSpecPtrOutput is an output whose value, of type *StorageVersionMigrationSpec, becomes known during the deployment.
 type StorageVersionMigrationSpecPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -352,16 +355,16 @@ func (o StorageVersionMigrationSpecPtrOutput) Resource() metav1.GroupResourcePtr
 	return metav1.GroupResourcePtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StorageVersionMigrationStatus is the plain form of StorageVersionMigrationStatus in storagemigration.k8s.io/v1beta1.
+// StorageVersionMigrationStatus holds plain Go values, as ApplyT receives them. To set one, write [StorageVersionMigrationStatusArgs].
 // See `kubectl explain storageversionmigration.status --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationStatus struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1.Condition `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
 }
 
-// StorageVersionMigrationStatusInput is accepted wherever a StorageVersionMigrationStatusOutput is.
+// StorageVersionMigrationStatusInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusOutput].
 type StorageVersionMigrationStatusInput interface {
 	pulumi.Input
 
@@ -369,11 +372,12 @@ type StorageVersionMigrationStatusInput interface {
 	ToStorageVersionMigrationStatusOutputWithContext(context.Context) StorageVersionMigrationStatusOutput
 }
 
-// StorageVersionMigrationStatusArgs is [StorageVersionMigrationStatus] as an input.
+// StorageVersionMigrationStatusArgs is the input form of [StorageVersionMigrationStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationStatusArgs`.
 type StorageVersionMigrationStatusArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1.ConditionArray{...}.
 	Conditions metav1.ConditionArrayInput `pulumi:"conditions"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
 }
 
@@ -392,7 +396,7 @@ func (i StorageVersionMigrationStatusArgs) ToStorageVersionMigrationStatusOutput
 	return StorageVersionMigrationStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusOutput is an output of StorageVersionMigrationStatus.
+// StorageVersionMigrationStatusOutput is an output whose value, of type StorageVersionMigrationStatus, becomes known during the deployment.
 type StorageVersionMigrationStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -415,7 +419,7 @@ func (o StorageVersionMigrationStatusOutput) ResourceVersion() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationStatusPtrInput is accepted wherever a StorageVersionMigrationStatusPtrOutput is.
+// StorageVersionMigrationStatusPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPtrOutput].
 type StorageVersionMigrationStatusPtrInput interface {
 	pulumi.Input
 
@@ -465,7 +469,7 @@ func (i *ptrToStorageVersionMigrationStatus) ToStorageVersionMigrationStatusPtrO
 	return StorageVersionMigrationStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPtrOutput is an output of *StorageVersionMigrationStatus.
+// StorageVersionMigrationStatusPtrOutput is an output whose value, of type *StorageVersionMigrationStatus, becomes known during the deployment.
 type StorageVersionMigrationStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -49,9 +49,6 @@ var declarations = impl.Package{
 	},
 }
 
-// Registration calls each of the methods below. Kept together, they fill a few
-// pages of the binary, and init need not fault in the rest of the package's code.
-
 //go:noinline
 func (ConfigFileOutput) ElementType() reflect.Type { return impl.TypeOf((*ConfigFile)(nil)) }
 

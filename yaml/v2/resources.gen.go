@@ -10,22 +10,33 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// ConfigFile is the plugin's component resource kubernetes:yaml/v2:ConfigFile.
+// A ConfigFile makes each object in one YAML file a Pulumi resource.
+//
+// Its Pulumi type is kubernetes:yaml/v2:ConfigFile.
 type ConfigFile struct {
 	pulumi.ResourceState
 
+	// The child resources, one for each object.
 	Resources pulumi.ArrayOutput `pulumi:"resources"`
 
 	childList
 }
 
 // ConfigFileArgs holds the arguments of [NewConfigFile].
+// For help with its fields, run `lazyk8s explain yamlv2.ConfigFileArgs`.
 type ConfigFileArgs struct {
-	// "file", required.
+	// The path or URL of the YAML file. It may hold several documents.
+	//
+	// The required field "file". Write pulumi.String(...).
 	File pulumi.StringInput
-	// "resourcePrefix", optional.
+	// The start of each child resource's Pulumi name. The default is this resource's name. It does not change the
+	// names of objects in the cluster.
+	//
+	// The optional field "resourcePrefix". Write pulumi.String(...).
 	ResourcePrefix pulumi.StringPtrInput
-	// "skipAwait", optional.
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	//
+	// The optional field "skipAwait". Write pulumi.Bool(...).
 	SkipAwait pulumi.BoolPtrInput
 }
 
@@ -38,7 +49,7 @@ type argsOfConfigFile struct {
 //go:noinline
 func (ConfigFileArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfConfigFile)(nil)) }
 
-// NewConfigFile registers a [ConfigFile]. It modifies neither args nor opts.
+// NewConfigFile adds a new [ConfigFile] to the stack. It does not change args or opts.
 func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts ...pulumi.ResourceOption) (*ConfigFile, error) {
 	resource := new(ConfigFile)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,7 +63,7 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 	return resource, nil
 }
 
-// ConfigFileInput is accepted wherever a ConfigFileOutput is.
+// ConfigFileInput is an input: either a value that you write, or an output such as [ConfigFileOutput].
 type ConfigFileInput interface {
 	pulumi.Input
 
@@ -71,7 +82,7 @@ func (i *ConfigFile) ToConfigFileOutputWithContext(ctx context.Context) ConfigFi
 	return ConfigFileOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigFileOutput is an output of *ConfigFile.
+// ConfigFileOutput is an output whose value, of type *ConfigFile, becomes known during the deployment.
 type ConfigFileOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -85,7 +96,7 @@ func (o ConfigFileOutput) Resources() pulumi.ArrayOutput {
 	return pulumi.ArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ConfigFileArrayInput is accepted wherever a ConfigFileArrayOutput is.
+// ConfigFileArrayInput is an input: either a value that you write, or an output such as [ConfigFileArrayOutput].
 type ConfigFileArrayInput interface {
 	pulumi.Input
 
@@ -93,7 +104,7 @@ type ConfigFileArrayInput interface {
 	ToConfigFileArrayOutputWithContext(context.Context) ConfigFileArrayOutput
 }
 
-// ConfigFileArray is an input of []*ConfigFile.
+// ConfigFileArray is the input form of []*ConfigFile. Its elements are values or outputs.
 type ConfigFileArray []ConfigFileInput
 
 //go:noinline
@@ -109,7 +120,7 @@ func (i ConfigFileArray) ToConfigFileArrayOutputWithContext(ctx context.Context)
 	return ConfigFileArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigFileArrayOutput is an output of []*ConfigFile.
+// ConfigFileArrayOutput is an output whose value, of type []*ConfigFile, becomes known during the deployment.
 type ConfigFileArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -125,7 +136,7 @@ func (o ConfigFileArrayOutput) Index(i pulumi.IntInput) ConfigFileOutput {
 	return ConfigFileOutput{impl.Index(o, i)}
 }
 
-// ConfigFileMapInput is accepted wherever a ConfigFileMapOutput is.
+// ConfigFileMapInput is an input: either a value that you write, or an output such as [ConfigFileMapOutput].
 type ConfigFileMapInput interface {
 	pulumi.Input
 
@@ -133,7 +144,7 @@ type ConfigFileMapInput interface {
 	ToConfigFileMapOutputWithContext(context.Context) ConfigFileMapOutput
 }
 
-// ConfigFileMap is an input of map[string]*ConfigFile.
+// ConfigFileMap is the input form of map[string]*ConfigFile. Its elements are values or outputs.
 type ConfigFileMap map[string]ConfigFileInput
 
 //go:noinline
@@ -149,7 +160,7 @@ func (i ConfigFileMap) ToConfigFileMapOutputWithContext(ctx context.Context) Con
 	return ConfigFileMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigFileMapOutput is an output of map[string]*ConfigFile.
+// ConfigFileMapOutput is an output whose value, of type map[string]*ConfigFile, becomes known during the deployment.
 type ConfigFileMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -165,26 +176,41 @@ func (o ConfigFileMapOutput) MapIndex(k pulumi.StringInput) ConfigFileOutput {
 	return ConfigFileOutput{impl.MapIndex(o, k)}
 }
 
-// ConfigGroup is the plugin's component resource kubernetes:yaml/v2:ConfigGroup.
+// A ConfigGroup makes each object in some YAML files, YAML text and Go values a Pulumi resource.
+//
+// Its Pulumi type is kubernetes:yaml/v2:ConfigGroup.
 type ConfigGroup struct {
 	pulumi.ResourceState
 
+	// The child resources, one for each object.
 	Resources pulumi.ArrayOutput `pulumi:"resources"`
 
 	childList
 }
 
 // ConfigGroupArgs holds the arguments of [NewConfigGroup].
+// For help with its fields, run `lazyk8s explain yamlv2.ConfigGroupArgs`.
 type ConfigGroupArgs struct {
-	// "files", optional.
+	// The YAML files, as paths, glob patterns or URLs.
+	//
+	// The optional field "files". Write pulumi.StringArray{...}.
 	Files pulumi.StringArrayInput
-	// "objs", optional.
+	// Objects written in Go, each a map with apiVersion, kind and metadata.
+	//
+	// The optional field "objs". Write pulumi.Array{...}.
 	Objs pulumi.ArrayInput
-	// "resourcePrefix", optional.
+	// The start of each child resource's Pulumi name. The default is this resource's name. It does not change the
+	// names of objects in the cluster.
+	//
+	// The optional field "resourcePrefix". Write pulumi.String(...).
 	ResourcePrefix pulumi.StringPtrInput
-	// "skipAwait", optional.
+	// Goes on as soon as the objects are applied, without waiting for them to become ready.
+	//
+	// The optional field "skipAwait". Write pulumi.Bool(...).
 	SkipAwait pulumi.BoolPtrInput
-	// "yaml", optional.
+	// YAML text. It may hold several documents.
+	//
+	// The optional field "yaml". Write pulumi.String(...).
 	Yaml pulumi.StringPtrInput
 }
 
@@ -199,7 +225,7 @@ type argsOfConfigGroup struct {
 //go:noinline
 func (ConfigGroupArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfConfigGroup)(nil)) }
 
-// NewConfigGroup registers a [ConfigGroup]. It modifies neither args nor opts.
+// NewConfigGroup adds a new [ConfigGroup] to the stack. It does not change args or opts.
 func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opts ...pulumi.ResourceOption) (*ConfigGroup, error) {
 	resource := new(ConfigGroup)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -213,7 +239,7 @@ func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opt
 	return resource, nil
 }
 
-// ConfigGroupInput is accepted wherever a ConfigGroupOutput is.
+// ConfigGroupInput is an input: either a value that you write, or an output such as [ConfigGroupOutput].
 type ConfigGroupInput interface {
 	pulumi.Input
 
@@ -234,7 +260,7 @@ func (i *ConfigGroup) ToConfigGroupOutputWithContext(ctx context.Context) Config
 	return ConfigGroupOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigGroupOutput is an output of *ConfigGroup.
+// ConfigGroupOutput is an output whose value, of type *ConfigGroup, becomes known during the deployment.
 type ConfigGroupOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -250,7 +276,7 @@ func (o ConfigGroupOutput) Resources() pulumi.ArrayOutput {
 	return pulumi.ArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ConfigGroupArrayInput is accepted wherever a ConfigGroupArrayOutput is.
+// ConfigGroupArrayInput is an input: either a value that you write, or an output such as [ConfigGroupArrayOutput].
 type ConfigGroupArrayInput interface {
 	pulumi.Input
 
@@ -258,7 +284,7 @@ type ConfigGroupArrayInput interface {
 	ToConfigGroupArrayOutputWithContext(context.Context) ConfigGroupArrayOutput
 }
 
-// ConfigGroupArray is an input of []*ConfigGroup.
+// ConfigGroupArray is the input form of []*ConfigGroup. Its elements are values or outputs.
 type ConfigGroupArray []ConfigGroupInput
 
 //go:noinline
@@ -274,7 +300,7 @@ func (i ConfigGroupArray) ToConfigGroupArrayOutputWithContext(ctx context.Contex
 	return ConfigGroupArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigGroupArrayOutput is an output of []*ConfigGroup.
+// ConfigGroupArrayOutput is an output whose value, of type []*ConfigGroup, becomes known during the deployment.
 type ConfigGroupArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -290,7 +316,7 @@ func (o ConfigGroupArrayOutput) Index(i pulumi.IntInput) ConfigGroupOutput {
 	return ConfigGroupOutput{impl.Index(o, i)}
 }
 
-// ConfigGroupMapInput is accepted wherever a ConfigGroupMapOutput is.
+// ConfigGroupMapInput is an input: either a value that you write, or an output such as [ConfigGroupMapOutput].
 type ConfigGroupMapInput interface {
 	pulumi.Input
 
@@ -298,7 +324,7 @@ type ConfigGroupMapInput interface {
 	ToConfigGroupMapOutputWithContext(context.Context) ConfigGroupMapOutput
 }
 
-// ConfigGroupMap is an input of map[string]*ConfigGroup.
+// ConfigGroupMap is the input form of map[string]*ConfigGroup. Its elements are values or outputs.
 type ConfigGroupMap map[string]ConfigGroupInput
 
 //go:noinline
@@ -314,7 +340,7 @@ func (i ConfigGroupMap) ToConfigGroupMapOutputWithContext(ctx context.Context) C
 	return ConfigGroupMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigGroupMapOutput is an output of map[string]*ConfigGroup.
+// ConfigGroupMapOutput is an output whose value, of type map[string]*ConfigGroup, becomes known during the deployment.
 type ConfigGroupMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // MutatingAdmissionPolicyPatch changes some fields of an existing MutatingAdmissionPolicy of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type MutatingAdmissionPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type MutatingAdmissionPolicyPatch struct {
 }
 
 // MutatingAdmissionPolicyPatchArgs holds the arguments of [NewMutatingAdmissionPolicyPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyArgs`.
 type MutatingAdmissionPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicy".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicySpecPatchPtrInput
 }
 
@@ -39,7 +40,7 @@ func (MutatingAdmissionPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyPatchType)(nil))
 }
 
-// NewMutatingAdmissionPolicyPatch registers a [MutatingAdmissionPolicyPatch]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyPatch adds a new [MutatingAdmissionPolicyPatch] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyPatchArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyPatch, error) {
 	resource := new(MutatingAdmissionPolicyPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *Mut
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyPatch reads an existing MutatingAdmissionPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyPatch reads an existing MutatingAdmissionPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyPatchState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyPatch, error) {
 	resource := new(MutatingAdmissionPolicyPatch)
 	request, err := declarations.Read(0, opts)
@@ -66,7 +67,7 @@ func GetMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyPatchState is empty: [GetMutatingAdmissionPolicyPatch] needs only an id.
+// MutatingAdmissionPolicyPatchState has no fields, because [GetMutatingAdmissionPolicyPatch] needs only an id.
 type MutatingAdmissionPolicyPatchState struct{}
 
 //go:noinline
@@ -74,7 +75,7 @@ func (MutatingAdmissionPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyPatchInput is accepted wherever a MutatingAdmissionPolicyPatchOutput is.
+// MutatingAdmissionPolicyPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchOutput].
 type MutatingAdmissionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -97,7 +98,7 @@ func (i *MutatingAdmissionPolicyPatch) ToMutatingAdmissionPolicyPatchOutputWithC
 	return MutatingAdmissionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchOutput is an output of *MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchOutput is an output whose value, of type *MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,7 +131,7 @@ func (o MutatingAdmissionPolicyPatchOutput) Spec() MutatingAdmissionPolicySpecPa
 	return MutatingAdmissionPolicySpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyPatchArrayInput is accepted wherever a MutatingAdmissionPolicyPatchArrayOutput is.
+// MutatingAdmissionPolicyPatchArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchArrayOutput].
 type MutatingAdmissionPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -138,7 +139,7 @@ type MutatingAdmissionPolicyPatchArrayInput interface {
 	ToMutatingAdmissionPolicyPatchArrayOutputWithContext(context.Context) MutatingAdmissionPolicyPatchArrayOutput
 }
 
-// MutatingAdmissionPolicyPatchArray is an input of []*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchArray is the input form of []*MutatingAdmissionPolicyPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyPatchArray []MutatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -156,7 +157,7 @@ func (i MutatingAdmissionPolicyPatchArray) ToMutatingAdmissionPolicyPatchArrayOu
 	return MutatingAdmissionPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchArrayOutput is an output of []*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -174,7 +175,7 @@ func (o MutatingAdmissionPolicyPatchArrayOutput) Index(i pulumi.IntInput) Mutati
 	return MutatingAdmissionPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyPatchMapInput is accepted wherever a MutatingAdmissionPolicyPatchMapOutput is.
+// MutatingAdmissionPolicyPatchMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchMapOutput].
 type MutatingAdmissionPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -182,7 +183,7 @@ type MutatingAdmissionPolicyPatchMapInput interface {
 	ToMutatingAdmissionPolicyPatchMapOutputWithContext(context.Context) MutatingAdmissionPolicyPatchMapOutput
 }
 
-// MutatingAdmissionPolicyPatchMap is an input of map[string]*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchMap is the input form of map[string]*MutatingAdmissionPolicyPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyPatchMap map[string]MutatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -200,7 +201,7 @@ func (i MutatingAdmissionPolicyPatchMap) ToMutatingAdmissionPolicyPatchMapOutput
 	return MutatingAdmissionPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +220,7 @@ func (o MutatingAdmissionPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) Mu
 }
 
 // MutatingAdmissionPolicyBindingPatch changes some fields of an existing MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type MutatingAdmissionPolicyBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -230,14 +231,15 @@ type MutatingAdmissionPolicyBindingPatch struct {
 }
 
 // MutatingAdmissionPolicyBindingPatchArgs holds the arguments of [NewMutatingAdmissionPolicyBindingPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingAdmissionPolicyBindingArgs`.
 type MutatingAdmissionPolicyBindingPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPatchPtrInput
 }
 
@@ -246,7 +248,7 @@ func (MutatingAdmissionPolicyBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingPatchType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBindingPatch registers a [MutatingAdmissionPolicyBindingPatch]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBindingPatch adds a new [MutatingAdmissionPolicyBindingPatch] to the stack. It does not change args or opts.
 func NewMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingPatchArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingPatch, error) {
 	resource := new(MutatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -259,8 +261,8 @@ func NewMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, ar
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBindingPatch reads an existing MutatingAdmissionPolicyBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBindingPatch reads an existing MutatingAdmissionPolicyBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingPatchState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingPatch, error) {
 	resource := new(MutatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Read(1, opts)
@@ -273,7 +275,7 @@ func GetMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingPatchState is empty: [GetMutatingAdmissionPolicyBindingPatch] needs only an id.
+// MutatingAdmissionPolicyBindingPatchState has no fields, because [GetMutatingAdmissionPolicyBindingPatch] needs only an id.
 type MutatingAdmissionPolicyBindingPatchState struct{}
 
 //go:noinline
@@ -281,7 +283,7 @@ func (MutatingAdmissionPolicyBindingPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingPatchInput is accepted wherever a MutatingAdmissionPolicyBindingPatchOutput is.
+// MutatingAdmissionPolicyBindingPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchOutput].
 type MutatingAdmissionPolicyBindingPatchInput interface {
 	pulumi.Input
 
@@ -304,7 +306,7 @@ func (i *MutatingAdmissionPolicyBindingPatch) ToMutatingAdmissionPolicyBindingPa
 	return MutatingAdmissionPolicyBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchOutput is an output of *MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchOutput is an output whose value, of type *MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +339,7 @@ func (o MutatingAdmissionPolicyBindingPatchOutput) Spec() MutatingAdmissionPolic
 	return MutatingAdmissionPolicyBindingSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingPatchArrayInput is accepted wherever a MutatingAdmissionPolicyBindingPatchArrayOutput is.
+// MutatingAdmissionPolicyBindingPatchArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchArrayOutput].
 type MutatingAdmissionPolicyBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +347,7 @@ type MutatingAdmissionPolicyBindingPatchArrayInput interface {
 	ToMutatingAdmissionPolicyBindingPatchArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingPatchArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingPatchArray is an input of []*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchArray is the input form of []*MutatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingPatchArray []MutatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -363,7 +365,7 @@ func (i MutatingAdmissionPolicyBindingPatchArray) ToMutatingAdmissionPolicyBindi
 	return MutatingAdmissionPolicyBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchArrayOutput is an output of []*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +383,7 @@ func (o MutatingAdmissionPolicyBindingPatchArrayOutput) Index(i pulumi.IntInput)
 	return MutatingAdmissionPolicyBindingPatchOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchMapInput is accepted wherever a MutatingAdmissionPolicyBindingPatchMapOutput is.
+// MutatingAdmissionPolicyBindingPatchMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchMapOutput].
 type MutatingAdmissionPolicyBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -389,7 +391,7 @@ type MutatingAdmissionPolicyBindingPatchMapInput interface {
 	ToMutatingAdmissionPolicyBindingPatchMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingPatchMapOutput
 }
 
-// MutatingAdmissionPolicyBindingPatchMap is an input of map[string]*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchMap is the input form of map[string]*MutatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingPatchMap map[string]MutatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -407,7 +409,7 @@ func (i MutatingAdmissionPolicyBindingPatchMap) ToMutatingAdmissionPolicyBinding
 	return MutatingAdmissionPolicyBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -426,7 +428,7 @@ func (o MutatingAdmissionPolicyBindingPatchMapOutput) MapIndex(k pulumi.StringIn
 }
 
 // MutatingWebhookConfigurationPatch changes some fields of an existing MutatingWebhookConfiguration of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type MutatingWebhookConfigurationPatch struct {
 	pulumi.CustomResourceState
 
@@ -437,14 +439,15 @@ type MutatingWebhookConfigurationPatch struct {
 }
 
 // MutatingWebhookConfigurationPatchArgs holds the arguments of [NewMutatingWebhookConfigurationPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.MutatingWebhookConfigurationArgs`.
 type MutatingWebhookConfigurationPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingWebhookConfiguration".
+	// The constructor always sets "kind" to "MutatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write MutatingWebhookPatchArray{...}.
 	Webhooks MutatingWebhookPatchArrayInput
 }
 
@@ -453,7 +456,7 @@ func (MutatingWebhookConfigurationPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingWebhookConfigurationPatchType)(nil))
 }
 
-// NewMutatingWebhookConfigurationPatch registers a [MutatingWebhookConfigurationPatch]. It modifies neither args nor opts.
+// NewMutatingWebhookConfigurationPatch adds a new [MutatingWebhookConfigurationPatch] to the stack. It does not change args or opts.
 func NewMutatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, args *MutatingWebhookConfigurationPatchArgs, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationPatch, error) {
 	resource := new(MutatingWebhookConfigurationPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -466,8 +469,8 @@ func NewMutatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, args
 	return resource, nil
 }
 
-// GetMutatingWebhookConfigurationPatch reads an existing MutatingWebhookConfigurationPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingWebhookConfigurationPatch reads an existing MutatingWebhookConfigurationPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingWebhookConfigurationPatchState, opts ...pulumi.ResourceOption) (*MutatingWebhookConfigurationPatch, error) {
 	resource := new(MutatingWebhookConfigurationPatch)
 	request, err := declarations.Read(2, opts)
@@ -480,7 +483,7 @@ func GetMutatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, id p
 	return resource, nil
 }
 
-// MutatingWebhookConfigurationPatchState is empty: [GetMutatingWebhookConfigurationPatch] needs only an id.
+// MutatingWebhookConfigurationPatchState has no fields, because [GetMutatingWebhookConfigurationPatch] needs only an id.
 type MutatingWebhookConfigurationPatchState struct{}
 
 //go:noinline
@@ -488,7 +491,7 @@ func (MutatingWebhookConfigurationPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingWebhookConfigurationPatchInput is accepted wherever a MutatingWebhookConfigurationPatchOutput is.
+// MutatingWebhookConfigurationPatchInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationPatchOutput].
 type MutatingWebhookConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -511,7 +514,7 @@ func (i *MutatingWebhookConfigurationPatch) ToMutatingWebhookConfigurationPatchO
 	return MutatingWebhookConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationPatchOutput is an output of *MutatingWebhookConfigurationPatch.
+// MutatingWebhookConfigurationPatchOutput is an output whose value, of type *MutatingWebhookConfigurationPatch, becomes known during the deployment.
 type MutatingWebhookConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -544,7 +547,7 @@ func (o MutatingWebhookConfigurationPatchOutput) Webhooks() MutatingWebhookPatch
 	return MutatingWebhookPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingWebhookConfigurationPatchArrayInput is accepted wherever a MutatingWebhookConfigurationPatchArrayOutput is.
+// MutatingWebhookConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationPatchArrayOutput].
 type MutatingWebhookConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -552,7 +555,7 @@ type MutatingWebhookConfigurationPatchArrayInput interface {
 	ToMutatingWebhookConfigurationPatchArrayOutputWithContext(context.Context) MutatingWebhookConfigurationPatchArrayOutput
 }
 
-// MutatingWebhookConfigurationPatchArray is an input of []*MutatingWebhookConfigurationPatch.
+// MutatingWebhookConfigurationPatchArray is the input form of []*MutatingWebhookConfigurationPatch. Its elements are values or outputs.
 type MutatingWebhookConfigurationPatchArray []MutatingWebhookConfigurationPatchInput
 
 //go:noinline
@@ -570,7 +573,7 @@ func (i MutatingWebhookConfigurationPatchArray) ToMutatingWebhookConfigurationPa
 	return MutatingWebhookConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationPatchArrayOutput is an output of []*MutatingWebhookConfigurationPatch.
+// MutatingWebhookConfigurationPatchArrayOutput is an output whose value, of type []*MutatingWebhookConfigurationPatch, becomes known during the deployment.
 type MutatingWebhookConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -588,7 +591,7 @@ func (o MutatingWebhookConfigurationPatchArrayOutput) Index(i pulumi.IntInput) M
 	return MutatingWebhookConfigurationPatchOutput{impl.Index(o, i)}
 }
 
-// MutatingWebhookConfigurationPatchMapInput is accepted wherever a MutatingWebhookConfigurationPatchMapOutput is.
+// MutatingWebhookConfigurationPatchMapInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationPatchMapOutput].
 type MutatingWebhookConfigurationPatchMapInput interface {
 	pulumi.Input
 
@@ -596,7 +599,7 @@ type MutatingWebhookConfigurationPatchMapInput interface {
 	ToMutatingWebhookConfigurationPatchMapOutputWithContext(context.Context) MutatingWebhookConfigurationPatchMapOutput
 }
 
-// MutatingWebhookConfigurationPatchMap is an input of map[string]*MutatingWebhookConfigurationPatch.
+// MutatingWebhookConfigurationPatchMap is the input form of map[string]*MutatingWebhookConfigurationPatch. Its elements are values or outputs.
 type MutatingWebhookConfigurationPatchMap map[string]MutatingWebhookConfigurationPatchInput
 
 //go:noinline
@@ -614,7 +617,7 @@ func (i MutatingWebhookConfigurationPatchMap) ToMutatingWebhookConfigurationPatc
 	return MutatingWebhookConfigurationPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationPatchMapOutput is an output of map[string]*MutatingWebhookConfigurationPatch.
+// MutatingWebhookConfigurationPatchMapOutput is an output whose value, of type map[string]*MutatingWebhookConfigurationPatch, becomes known during the deployment.
 type MutatingWebhookConfigurationPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -633,7 +636,7 @@ func (o MutatingWebhookConfigurationPatchMapOutput) MapIndex(k pulumi.StringInpu
 }
 
 // ValidatingAdmissionPolicyPatch changes some fields of an existing ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ValidatingAdmissionPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -645,14 +648,15 @@ type ValidatingAdmissionPolicyPatch struct {
 }
 
 // ValidatingAdmissionPolicyPatchArgs holds the arguments of [NewValidatingAdmissionPolicyPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyArgs`.
 type ValidatingAdmissionPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicy".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPatchPtrInput
 }
 
@@ -661,7 +665,7 @@ func (ValidatingAdmissionPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyPatchType)(nil))
 }
 
-// NewValidatingAdmissionPolicyPatch registers a [ValidatingAdmissionPolicyPatch]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyPatch adds a new [ValidatingAdmissionPolicyPatch] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyPatchArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyPatch, error) {
 	resource := new(ValidatingAdmissionPolicyPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -674,8 +678,8 @@ func NewValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *V
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyPatch reads an existing ValidatingAdmissionPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyPatch reads an existing ValidatingAdmissionPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyPatchState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyPatch, error) {
 	resource := new(ValidatingAdmissionPolicyPatch)
 	request, err := declarations.Read(3, opts)
@@ -688,7 +692,7 @@ func GetValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyPatchState is empty: [GetValidatingAdmissionPolicyPatch] needs only an id.
+// ValidatingAdmissionPolicyPatchState has no fields, because [GetValidatingAdmissionPolicyPatch] needs only an id.
 type ValidatingAdmissionPolicyPatchState struct{}
 
 //go:noinline
@@ -696,7 +700,7 @@ func (ValidatingAdmissionPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyPatchInput is accepted wherever a ValidatingAdmissionPolicyPatchOutput is.
+// ValidatingAdmissionPolicyPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchOutput].
 type ValidatingAdmissionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -719,7 +723,7 @@ func (i *ValidatingAdmissionPolicyPatch) ToValidatingAdmissionPolicyPatchOutputW
 	return ValidatingAdmissionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchOutput is an output of *ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchOutput is an output whose value, of type *ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -757,7 +761,7 @@ func (o ValidatingAdmissionPolicyPatchOutput) Status() ValidatingAdmissionPolicy
 	return ValidatingAdmissionPolicyStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidatingAdmissionPolicyPatchArrayInput is accepted wherever a ValidatingAdmissionPolicyPatchArrayOutput is.
+// ValidatingAdmissionPolicyPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchArrayOutput].
 type ValidatingAdmissionPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -765,7 +769,7 @@ type ValidatingAdmissionPolicyPatchArrayInput interface {
 	ToValidatingAdmissionPolicyPatchArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyPatchArrayOutput
 }
 
-// ValidatingAdmissionPolicyPatchArray is an input of []*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchArray is the input form of []*ValidatingAdmissionPolicyPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyPatchArray []ValidatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -783,7 +787,7 @@ func (i ValidatingAdmissionPolicyPatchArray) ToValidatingAdmissionPolicyPatchArr
 	return ValidatingAdmissionPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchArrayOutput is an output of []*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -801,7 +805,7 @@ func (o ValidatingAdmissionPolicyPatchArrayOutput) Index(i pulumi.IntInput) Vali
 	return ValidatingAdmissionPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyPatchMapInput is accepted wherever a ValidatingAdmissionPolicyPatchMapOutput is.
+// ValidatingAdmissionPolicyPatchMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchMapOutput].
 type ValidatingAdmissionPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -809,7 +813,7 @@ type ValidatingAdmissionPolicyPatchMapInput interface {
 	ToValidatingAdmissionPolicyPatchMapOutputWithContext(context.Context) ValidatingAdmissionPolicyPatchMapOutput
 }
 
-// ValidatingAdmissionPolicyPatchMap is an input of map[string]*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchMap is the input form of map[string]*ValidatingAdmissionPolicyPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyPatchMap map[string]ValidatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -827,7 +831,7 @@ func (i ValidatingAdmissionPolicyPatchMap) ToValidatingAdmissionPolicyPatchMapOu
 	return ValidatingAdmissionPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -846,7 +850,7 @@ func (o ValidatingAdmissionPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) 
 }
 
 // ValidatingAdmissionPolicyBindingPatch changes some fields of an existing ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ValidatingAdmissionPolicyBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -857,14 +861,15 @@ type ValidatingAdmissionPolicyBindingPatch struct {
 }
 
 // ValidatingAdmissionPolicyBindingPatchArgs holds the arguments of [NewValidatingAdmissionPolicyBindingPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingAdmissionPolicyBindingArgs`.
 type ValidatingAdmissionPolicyBindingPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPatchPtrInput
 }
 
@@ -873,7 +878,7 @@ func (ValidatingAdmissionPolicyBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingPatchType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBindingPatch registers a [ValidatingAdmissionPolicyBindingPatch]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBindingPatch adds a new [ValidatingAdmissionPolicyBindingPatch] to the stack. It does not change args or opts.
 func NewValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingPatchArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingPatch, error) {
 	resource := new(ValidatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -886,8 +891,8 @@ func NewValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, 
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBindingPatch reads an existing ValidatingAdmissionPolicyBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBindingPatch reads an existing ValidatingAdmissionPolicyBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingPatchState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingPatch, error) {
 	resource := new(ValidatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Read(4, opts)
@@ -900,7 +905,7 @@ func GetValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, 
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingPatchState is empty: [GetValidatingAdmissionPolicyBindingPatch] needs only an id.
+// ValidatingAdmissionPolicyBindingPatchState has no fields, because [GetValidatingAdmissionPolicyBindingPatch] needs only an id.
 type ValidatingAdmissionPolicyBindingPatchState struct{}
 
 //go:noinline
@@ -908,7 +913,7 @@ func (ValidatingAdmissionPolicyBindingPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingPatchInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchOutput is.
+// ValidatingAdmissionPolicyBindingPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchOutput].
 type ValidatingAdmissionPolicyBindingPatchInput interface {
 	pulumi.Input
 
@@ -931,7 +936,7 @@ func (i *ValidatingAdmissionPolicyBindingPatch) ToValidatingAdmissionPolicyBindi
 	return ValidatingAdmissionPolicyBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchOutput is an output of *ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -964,7 +969,7 @@ func (o ValidatingAdmissionPolicyBindingPatchOutput) Spec() ValidatingAdmissionP
 	return ValidatingAdmissionPolicyBindingSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchArrayOutput is.
+// ValidatingAdmissionPolicyBindingPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchArrayOutput].
 type ValidatingAdmissionPolicyBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -972,7 +977,7 @@ type ValidatingAdmissionPolicyBindingPatchArrayInput interface {
 	ToValidatingAdmissionPolicyBindingPatchArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingPatchArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingPatchArray is an input of []*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchArray is the input form of []*ValidatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingPatchArray []ValidatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -990,7 +995,7 @@ func (i ValidatingAdmissionPolicyBindingPatchArray) ToValidatingAdmissionPolicyB
 	return ValidatingAdmissionPolicyBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchArrayOutput is an output of []*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1008,7 +1013,7 @@ func (o ValidatingAdmissionPolicyBindingPatchArrayOutput) Index(i pulumi.IntInpu
 	return ValidatingAdmissionPolicyBindingPatchOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchMapInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchMapOutput is.
+// ValidatingAdmissionPolicyBindingPatchMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchMapOutput].
 type ValidatingAdmissionPolicyBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -1016,7 +1021,7 @@ type ValidatingAdmissionPolicyBindingPatchMapInput interface {
 	ToValidatingAdmissionPolicyBindingPatchMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingPatchMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingPatchMap is an input of map[string]*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchMap is the input form of map[string]*ValidatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingPatchMap map[string]ValidatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -1034,7 +1039,7 @@ func (i ValidatingAdmissionPolicyBindingPatchMap) ToValidatingAdmissionPolicyBin
 	return ValidatingAdmissionPolicyBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1053,7 +1058,7 @@ func (o ValidatingAdmissionPolicyBindingPatchMapOutput) MapIndex(k pulumi.String
 }
 
 // ValidatingWebhookConfigurationPatch changes some fields of an existing ValidatingWebhookConfiguration of admissionregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ValidatingWebhookConfigurationPatch struct {
 	pulumi.CustomResourceState
 
@@ -1064,14 +1069,15 @@ type ValidatingWebhookConfigurationPatch struct {
 }
 
 // ValidatingWebhookConfigurationPatchArgs holds the arguments of [NewValidatingWebhookConfigurationPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1.ValidatingWebhookConfigurationArgs`.
 type ValidatingWebhookConfigurationPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingWebhookConfiguration".
+	// The constructor always sets "kind" to "ValidatingWebhookConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "webhooks", optional.
+	// The optional field "webhooks". Write ValidatingWebhookPatchArray{...}.
 	Webhooks ValidatingWebhookPatchArrayInput
 }
 
@@ -1080,7 +1086,7 @@ func (ValidatingWebhookConfigurationPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingWebhookConfigurationPatchType)(nil))
 }
 
-// NewValidatingWebhookConfigurationPatch registers a [ValidatingWebhookConfigurationPatch]. It modifies neither args nor opts.
+// NewValidatingWebhookConfigurationPatch adds a new [ValidatingWebhookConfigurationPatch] to the stack. It does not change args or opts.
 func NewValidatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, args *ValidatingWebhookConfigurationPatchArgs, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationPatch, error) {
 	resource := new(ValidatingWebhookConfigurationPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1093,8 +1099,8 @@ func NewValidatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, ar
 	return resource, nil
 }
 
-// GetValidatingWebhookConfigurationPatch reads an existing ValidatingWebhookConfigurationPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingWebhookConfigurationPatch reads an existing ValidatingWebhookConfigurationPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingWebhookConfigurationPatchState, opts ...pulumi.ResourceOption) (*ValidatingWebhookConfigurationPatch, error) {
 	resource := new(ValidatingWebhookConfigurationPatch)
 	request, err := declarations.Read(5, opts)
@@ -1107,7 +1113,7 @@ func GetValidatingWebhookConfigurationPatch(ctx *pulumi.Context, name string, id
 	return resource, nil
 }
 
-// ValidatingWebhookConfigurationPatchState is empty: [GetValidatingWebhookConfigurationPatch] needs only an id.
+// ValidatingWebhookConfigurationPatchState has no fields, because [GetValidatingWebhookConfigurationPatch] needs only an id.
 type ValidatingWebhookConfigurationPatchState struct{}
 
 //go:noinline
@@ -1115,7 +1121,7 @@ func (ValidatingWebhookConfigurationPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingWebhookConfigurationPatchInput is accepted wherever a ValidatingWebhookConfigurationPatchOutput is.
+// ValidatingWebhookConfigurationPatchInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationPatchOutput].
 type ValidatingWebhookConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1138,7 +1144,7 @@ func (i *ValidatingWebhookConfigurationPatch) ToValidatingWebhookConfigurationPa
 	return ValidatingWebhookConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationPatchOutput is an output of *ValidatingWebhookConfigurationPatch.
+// ValidatingWebhookConfigurationPatchOutput is an output whose value, of type *ValidatingWebhookConfigurationPatch, becomes known during the deployment.
 type ValidatingWebhookConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1171,7 +1177,7 @@ func (o ValidatingWebhookConfigurationPatchOutput) Webhooks() ValidatingWebhookP
 	return ValidatingWebhookPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingWebhookConfigurationPatchArrayInput is accepted wherever a ValidatingWebhookConfigurationPatchArrayOutput is.
+// ValidatingWebhookConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationPatchArrayOutput].
 type ValidatingWebhookConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1179,7 +1185,7 @@ type ValidatingWebhookConfigurationPatchArrayInput interface {
 	ToValidatingWebhookConfigurationPatchArrayOutputWithContext(context.Context) ValidatingWebhookConfigurationPatchArrayOutput
 }
 
-// ValidatingWebhookConfigurationPatchArray is an input of []*ValidatingWebhookConfigurationPatch.
+// ValidatingWebhookConfigurationPatchArray is the input form of []*ValidatingWebhookConfigurationPatch. Its elements are values or outputs.
 type ValidatingWebhookConfigurationPatchArray []ValidatingWebhookConfigurationPatchInput
 
 //go:noinline
@@ -1197,7 +1203,7 @@ func (i ValidatingWebhookConfigurationPatchArray) ToValidatingWebhookConfigurati
 	return ValidatingWebhookConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationPatchArrayOutput is an output of []*ValidatingWebhookConfigurationPatch.
+// ValidatingWebhookConfigurationPatchArrayOutput is an output whose value, of type []*ValidatingWebhookConfigurationPatch, becomes known during the deployment.
 type ValidatingWebhookConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1215,7 +1221,7 @@ func (o ValidatingWebhookConfigurationPatchArrayOutput) Index(i pulumi.IntInput)
 	return ValidatingWebhookConfigurationPatchOutput{impl.Index(o, i)}
 }
 
-// ValidatingWebhookConfigurationPatchMapInput is accepted wherever a ValidatingWebhookConfigurationPatchMapOutput is.
+// ValidatingWebhookConfigurationPatchMapInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationPatchMapOutput].
 type ValidatingWebhookConfigurationPatchMapInput interface {
 	pulumi.Input
 
@@ -1223,7 +1229,7 @@ type ValidatingWebhookConfigurationPatchMapInput interface {
 	ToValidatingWebhookConfigurationPatchMapOutputWithContext(context.Context) ValidatingWebhookConfigurationPatchMapOutput
 }
 
-// ValidatingWebhookConfigurationPatchMap is an input of map[string]*ValidatingWebhookConfigurationPatch.
+// ValidatingWebhookConfigurationPatchMap is the input form of map[string]*ValidatingWebhookConfigurationPatch. Its elements are values or outputs.
 type ValidatingWebhookConfigurationPatchMap map[string]ValidatingWebhookConfigurationPatchInput
 
 //go:noinline
@@ -1241,7 +1247,7 @@ func (i ValidatingWebhookConfigurationPatchMap) ToValidatingWebhookConfiguration
 	return ValidatingWebhookConfigurationPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationPatchMapOutput is an output of map[string]*ValidatingWebhookConfigurationPatch.
+// ValidatingWebhookConfigurationPatchMapOutput is an output whose value, of type map[string]*ValidatingWebhookConfigurationPatch, becomes known during the deployment.
 type ValidatingWebhookConfigurationPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 )
 
 // MutatingAdmissionPolicyPatch changes some fields of an existing MutatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 type MutatingAdmissionPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type MutatingAdmissionPolicyPatch struct {
 }
 
 // MutatingAdmissionPolicyPatchArgs holds the arguments of [NewMutatingAdmissionPolicyPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyArgs`.
 type MutatingAdmissionPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicy".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicySpecPatchPtrInput
 }
 
@@ -41,9 +42,9 @@ func (MutatingAdmissionPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyPatchType)(nil))
 }
 
-// NewMutatingAdmissionPolicyPatch registers a [MutatingAdmissionPolicyPatch]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyPatch adds a new [MutatingAdmissionPolicyPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicy instead.
 func NewMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyPatchArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyPatch, error) {
 	resource := new(MutatingAdmissionPolicyPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -56,8 +57,8 @@ func NewMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *Mut
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyPatch reads an existing MutatingAdmissionPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyPatch reads an existing MutatingAdmissionPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyPatchState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyPatch, error) {
 	resource := new(MutatingAdmissionPolicyPatch)
 	request, err := declarations.Read(0, opts)
@@ -70,7 +71,7 @@ func GetMutatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyPatchState is empty: [GetMutatingAdmissionPolicyPatch] needs only an id.
+// MutatingAdmissionPolicyPatchState has no fields, because [GetMutatingAdmissionPolicyPatch] needs only an id.
 type MutatingAdmissionPolicyPatchState struct{}
 
 //go:noinline
@@ -78,7 +79,7 @@ func (MutatingAdmissionPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyPatchInput is accepted wherever a MutatingAdmissionPolicyPatchOutput is.
+// MutatingAdmissionPolicyPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchOutput].
 type MutatingAdmissionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -101,7 +102,7 @@ func (i *MutatingAdmissionPolicyPatch) ToMutatingAdmissionPolicyPatchOutputWithC
 	return MutatingAdmissionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchOutput is an output of *MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchOutput is an output whose value, of type *MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -134,7 +135,7 @@ func (o MutatingAdmissionPolicyPatchOutput) Spec() MutatingAdmissionPolicySpecPa
 	return MutatingAdmissionPolicySpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyPatchArrayInput is accepted wherever a MutatingAdmissionPolicyPatchArrayOutput is.
+// MutatingAdmissionPolicyPatchArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchArrayOutput].
 type MutatingAdmissionPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ type MutatingAdmissionPolicyPatchArrayInput interface {
 	ToMutatingAdmissionPolicyPatchArrayOutputWithContext(context.Context) MutatingAdmissionPolicyPatchArrayOutput
 }
 
-// MutatingAdmissionPolicyPatchArray is an input of []*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchArray is the input form of []*MutatingAdmissionPolicyPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyPatchArray []MutatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -160,7 +161,7 @@ func (i MutatingAdmissionPolicyPatchArray) ToMutatingAdmissionPolicyPatchArrayOu
 	return MutatingAdmissionPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchArrayOutput is an output of []*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +179,7 @@ func (o MutatingAdmissionPolicyPatchArrayOutput) Index(i pulumi.IntInput) Mutati
 	return MutatingAdmissionPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyPatchMapInput is accepted wherever a MutatingAdmissionPolicyPatchMapOutput is.
+// MutatingAdmissionPolicyPatchMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchMapOutput].
 type MutatingAdmissionPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -186,7 +187,7 @@ type MutatingAdmissionPolicyPatchMapInput interface {
 	ToMutatingAdmissionPolicyPatchMapOutputWithContext(context.Context) MutatingAdmissionPolicyPatchMapOutput
 }
 
-// MutatingAdmissionPolicyPatchMap is an input of map[string]*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchMap is the input form of map[string]*MutatingAdmissionPolicyPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyPatchMap map[string]MutatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -204,7 +205,7 @@ func (i MutatingAdmissionPolicyPatchMap) ToMutatingAdmissionPolicyPatchMapOutput
 	return MutatingAdmissionPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyPatch.
+// MutatingAdmissionPolicyPatchMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,9 @@ func (o MutatingAdmissionPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) Mu
 }
 
 // MutatingAdmissionPolicyBindingPatch changes some fields of an existing MutatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 type MutatingAdmissionPolicyBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -236,14 +237,15 @@ type MutatingAdmissionPolicyBindingPatch struct {
 }
 
 // MutatingAdmissionPolicyBindingPatchArgs holds the arguments of [NewMutatingAdmissionPolicyBindingPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.MutatingAdmissionPolicyBindingArgs`.
 type MutatingAdmissionPolicyBindingPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "MutatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "MutatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPatchPtrInput
 }
 
@@ -252,9 +254,9 @@ func (MutatingAdmissionPolicyBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*MutatingAdmissionPolicyBindingPatchType)(nil))
 }
 
-// NewMutatingAdmissionPolicyBindingPatch registers a [MutatingAdmissionPolicyBindingPatch]. It modifies neither args nor opts.
+// NewMutatingAdmissionPolicyBindingPatch adds a new [MutatingAdmissionPolicyBindingPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version. Use admissionregistration.k8s.io/v1 MutatingAdmissionPolicyBinding instead.
 func NewMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, args *MutatingAdmissionPolicyBindingPatchArgs, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingPatch, error) {
 	resource := new(MutatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +269,8 @@ func NewMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, ar
 	return resource, nil
 }
 
-// GetMutatingAdmissionPolicyBindingPatch reads an existing MutatingAdmissionPolicyBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetMutatingAdmissionPolicyBindingPatch reads an existing MutatingAdmissionPolicyBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *MutatingAdmissionPolicyBindingPatchState, opts ...pulumi.ResourceOption) (*MutatingAdmissionPolicyBindingPatch, error) {
 	resource := new(MutatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Read(1, opts)
@@ -281,7 +283,7 @@ func GetMutatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id
 	return resource, nil
 }
 
-// MutatingAdmissionPolicyBindingPatchState is empty: [GetMutatingAdmissionPolicyBindingPatch] needs only an id.
+// MutatingAdmissionPolicyBindingPatchState has no fields, because [GetMutatingAdmissionPolicyBindingPatch] needs only an id.
 type MutatingAdmissionPolicyBindingPatchState struct{}
 
 //go:noinline
@@ -289,7 +291,7 @@ func (MutatingAdmissionPolicyBindingPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// MutatingAdmissionPolicyBindingPatchInput is accepted wherever a MutatingAdmissionPolicyBindingPatchOutput is.
+// MutatingAdmissionPolicyBindingPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchOutput].
 type MutatingAdmissionPolicyBindingPatchInput interface {
 	pulumi.Input
 
@@ -312,7 +314,7 @@ func (i *MutatingAdmissionPolicyBindingPatch) ToMutatingAdmissionPolicyBindingPa
 	return MutatingAdmissionPolicyBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchOutput is an output of *MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchOutput is an output whose value, of type *MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -345,7 +347,7 @@ func (o MutatingAdmissionPolicyBindingPatchOutput) Spec() MutatingAdmissionPolic
 	return MutatingAdmissionPolicyBindingSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MutatingAdmissionPolicyBindingPatchArrayInput is accepted wherever a MutatingAdmissionPolicyBindingPatchArrayOutput is.
+// MutatingAdmissionPolicyBindingPatchArrayInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchArrayOutput].
 type MutatingAdmissionPolicyBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -353,7 +355,7 @@ type MutatingAdmissionPolicyBindingPatchArrayInput interface {
 	ToMutatingAdmissionPolicyBindingPatchArrayOutputWithContext(context.Context) MutatingAdmissionPolicyBindingPatchArrayOutput
 }
 
-// MutatingAdmissionPolicyBindingPatchArray is an input of []*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchArray is the input form of []*MutatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingPatchArray []MutatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -371,7 +373,7 @@ func (i MutatingAdmissionPolicyBindingPatchArray) ToMutatingAdmissionPolicyBindi
 	return MutatingAdmissionPolicyBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchArrayOutput is an output of []*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchArrayOutput is an output whose value, of type []*MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,7 +391,7 @@ func (o MutatingAdmissionPolicyBindingPatchArrayOutput) Index(i pulumi.IntInput)
 	return MutatingAdmissionPolicyBindingPatchOutput{impl.Index(o, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchMapInput is accepted wherever a MutatingAdmissionPolicyBindingPatchMapOutput is.
+// MutatingAdmissionPolicyBindingPatchMapInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchMapOutput].
 type MutatingAdmissionPolicyBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -397,7 +399,7 @@ type MutatingAdmissionPolicyBindingPatchMapInput interface {
 	ToMutatingAdmissionPolicyBindingPatchMapOutputWithContext(context.Context) MutatingAdmissionPolicyBindingPatchMapOutput
 }
 
-// MutatingAdmissionPolicyBindingPatchMap is an input of map[string]*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchMap is the input form of map[string]*MutatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type MutatingAdmissionPolicyBindingPatchMap map[string]MutatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -415,7 +417,7 @@ func (i MutatingAdmissionPolicyBindingPatchMap) ToMutatingAdmissionPolicyBinding
 	return MutatingAdmissionPolicyBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*MutatingAdmissionPolicyBindingPatch.
+// MutatingAdmissionPolicyBindingPatchMapOutput is an output whose value, of type map[string]*MutatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -434,9 +436,9 @@ func (o MutatingAdmissionPolicyBindingPatchMapOutput) MapIndex(k pulumi.StringIn
 }
 
 // ValidatingAdmissionPolicyPatch changes some fields of an existing ValidatingAdmissionPolicy of admissionregistration.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy instead.
 type ValidatingAdmissionPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -448,14 +450,15 @@ type ValidatingAdmissionPolicyPatch struct {
 }
 
 // ValidatingAdmissionPolicyPatchArgs holds the arguments of [NewValidatingAdmissionPolicyPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyArgs`.
 type ValidatingAdmissionPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicy".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPatchPtrInput
 }
 
@@ -464,9 +467,9 @@ func (ValidatingAdmissionPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyPatchType)(nil))
 }
 
-// NewValidatingAdmissionPolicyPatch registers a [ValidatingAdmissionPolicyPatch]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyPatch adds a new [ValidatingAdmissionPolicyPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy instead.
 func NewValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyPatchArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyPatch, error) {
 	resource := new(ValidatingAdmissionPolicyPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -479,8 +482,8 @@ func NewValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, args *V
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyPatch reads an existing ValidatingAdmissionPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyPatch reads an existing ValidatingAdmissionPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyPatchState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyPatch, error) {
 	resource := new(ValidatingAdmissionPolicyPatch)
 	request, err := declarations.Read(2, opts)
@@ -493,7 +496,7 @@ func GetValidatingAdmissionPolicyPatch(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyPatchState is empty: [GetValidatingAdmissionPolicyPatch] needs only an id.
+// ValidatingAdmissionPolicyPatchState has no fields, because [GetValidatingAdmissionPolicyPatch] needs only an id.
 type ValidatingAdmissionPolicyPatchState struct{}
 
 //go:noinline
@@ -501,7 +504,7 @@ func (ValidatingAdmissionPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyPatchInput is accepted wherever a ValidatingAdmissionPolicyPatchOutput is.
+// ValidatingAdmissionPolicyPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchOutput].
 type ValidatingAdmissionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -524,7 +527,7 @@ func (i *ValidatingAdmissionPolicyPatch) ToValidatingAdmissionPolicyPatchOutputW
 	return ValidatingAdmissionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchOutput is an output of *ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchOutput is an output whose value, of type *ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -562,7 +565,7 @@ func (o ValidatingAdmissionPolicyPatchOutput) Status() ValidatingAdmissionPolicy
 	return ValidatingAdmissionPolicyStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidatingAdmissionPolicyPatchArrayInput is accepted wherever a ValidatingAdmissionPolicyPatchArrayOutput is.
+// ValidatingAdmissionPolicyPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchArrayOutput].
 type ValidatingAdmissionPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -570,7 +573,7 @@ type ValidatingAdmissionPolicyPatchArrayInput interface {
 	ToValidatingAdmissionPolicyPatchArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyPatchArrayOutput
 }
 
-// ValidatingAdmissionPolicyPatchArray is an input of []*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchArray is the input form of []*ValidatingAdmissionPolicyPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyPatchArray []ValidatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -588,7 +591,7 @@ func (i ValidatingAdmissionPolicyPatchArray) ToValidatingAdmissionPolicyPatchArr
 	return ValidatingAdmissionPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchArrayOutput is an output of []*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -606,7 +609,7 @@ func (o ValidatingAdmissionPolicyPatchArrayOutput) Index(i pulumi.IntInput) Vali
 	return ValidatingAdmissionPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyPatchMapInput is accepted wherever a ValidatingAdmissionPolicyPatchMapOutput is.
+// ValidatingAdmissionPolicyPatchMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchMapOutput].
 type ValidatingAdmissionPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -614,7 +617,7 @@ type ValidatingAdmissionPolicyPatchMapInput interface {
 	ToValidatingAdmissionPolicyPatchMapOutputWithContext(context.Context) ValidatingAdmissionPolicyPatchMapOutput
 }
 
-// ValidatingAdmissionPolicyPatchMap is an input of map[string]*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchMap is the input form of map[string]*ValidatingAdmissionPolicyPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyPatchMap map[string]ValidatingAdmissionPolicyPatchInput
 
 //go:noinline
@@ -632,7 +635,7 @@ func (i ValidatingAdmissionPolicyPatchMap) ToValidatingAdmissionPolicyPatchMapOu
 	return ValidatingAdmissionPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyPatch.
+// ValidatingAdmissionPolicyPatchMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -651,9 +654,9 @@ func (o ValidatingAdmissionPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) 
 }
 
 // ValidatingAdmissionPolicyBindingPatch changes some fields of an existing ValidatingAdmissionPolicyBinding of admissionregistration.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding instead.
 type ValidatingAdmissionPolicyBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -664,14 +667,15 @@ type ValidatingAdmissionPolicyBindingPatch struct {
 }
 
 // ValidatingAdmissionPolicyBindingPatchArgs holds the arguments of [NewValidatingAdmissionPolicyBindingPatch].
+// For help with its fields, run `lazyk8s explain admissionregistrationv1alpha1.ValidatingAdmissionPolicyBindingArgs`.
 type ValidatingAdmissionPolicyBindingPatchArgs struct {
-	// "apiVersion" is always sent as "admissionregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "admissionregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ValidatingAdmissionPolicyBinding".
+	// The constructor always sets "kind" to "ValidatingAdmissionPolicyBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPatchPtrInput
 }
 
@@ -680,9 +684,9 @@ func (ValidatingAdmissionPolicyBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ValidatingAdmissionPolicyBindingPatchType)(nil))
 }
 
-// NewValidatingAdmissionPolicyBindingPatch registers a [ValidatingAdmissionPolicyBindingPatch]. It modifies neither args nor opts.
+// NewValidatingAdmissionPolicyBindingPatch adds a new [ValidatingAdmissionPolicyBindingPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.32 removes this version.
+// Deprecated: Kubernetes 1.32 and later do not serve this API version. Use admissionregistration.k8s.io/v1 ValidatingAdmissionPolicyBinding instead.
 func NewValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, args *ValidatingAdmissionPolicyBindingPatchArgs, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingPatch, error) {
 	resource := new(ValidatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -695,8 +699,8 @@ func NewValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, 
 	return resource, nil
 }
 
-// GetValidatingAdmissionPolicyBindingPatch reads an existing ValidatingAdmissionPolicyBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetValidatingAdmissionPolicyBindingPatch reads an existing ValidatingAdmissionPolicyBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ValidatingAdmissionPolicyBindingPatchState, opts ...pulumi.ResourceOption) (*ValidatingAdmissionPolicyBindingPatch, error) {
 	resource := new(ValidatingAdmissionPolicyBindingPatch)
 	request, err := declarations.Read(3, opts)
@@ -709,7 +713,7 @@ func GetValidatingAdmissionPolicyBindingPatch(ctx *pulumi.Context, name string, 
 	return resource, nil
 }
 
-// ValidatingAdmissionPolicyBindingPatchState is empty: [GetValidatingAdmissionPolicyBindingPatch] needs only an id.
+// ValidatingAdmissionPolicyBindingPatchState has no fields, because [GetValidatingAdmissionPolicyBindingPatch] needs only an id.
 type ValidatingAdmissionPolicyBindingPatchState struct{}
 
 //go:noinline
@@ -717,7 +721,7 @@ func (ValidatingAdmissionPolicyBindingPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ValidatingAdmissionPolicyBindingPatchInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchOutput is.
+// ValidatingAdmissionPolicyBindingPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchOutput].
 type ValidatingAdmissionPolicyBindingPatchInput interface {
 	pulumi.Input
 
@@ -740,7 +744,7 @@ func (i *ValidatingAdmissionPolicyBindingPatch) ToValidatingAdmissionPolicyBindi
 	return ValidatingAdmissionPolicyBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchOutput is an output of *ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -773,7 +777,7 @@ func (o ValidatingAdmissionPolicyBindingPatchOutput) Spec() ValidatingAdmissionP
 	return ValidatingAdmissionPolicyBindingSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchArrayInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchArrayOutput is.
+// ValidatingAdmissionPolicyBindingPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchArrayOutput].
 type ValidatingAdmissionPolicyBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -781,7 +785,7 @@ type ValidatingAdmissionPolicyBindingPatchArrayInput interface {
 	ToValidatingAdmissionPolicyBindingPatchArrayOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingPatchArrayOutput
 }
 
-// ValidatingAdmissionPolicyBindingPatchArray is an input of []*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchArray is the input form of []*ValidatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingPatchArray []ValidatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -799,7 +803,7 @@ func (i ValidatingAdmissionPolicyBindingPatchArray) ToValidatingAdmissionPolicyB
 	return ValidatingAdmissionPolicyBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchArrayOutput is an output of []*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchArrayOutput is an output whose value, of type []*ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -817,7 +821,7 @@ func (o ValidatingAdmissionPolicyBindingPatchArrayOutput) Index(i pulumi.IntInpu
 	return ValidatingAdmissionPolicyBindingPatchOutput{impl.Index(o, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchMapInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchMapOutput is.
+// ValidatingAdmissionPolicyBindingPatchMapInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchMapOutput].
 type ValidatingAdmissionPolicyBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -825,7 +829,7 @@ type ValidatingAdmissionPolicyBindingPatchMapInput interface {
 	ToValidatingAdmissionPolicyBindingPatchMapOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingPatchMapOutput
 }
 
-// ValidatingAdmissionPolicyBindingPatchMap is an input of map[string]*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchMap is the input form of map[string]*ValidatingAdmissionPolicyBindingPatch. Its elements are values or outputs.
 type ValidatingAdmissionPolicyBindingPatchMap map[string]ValidatingAdmissionPolicyBindingPatchInput
 
 //go:noinline
@@ -843,7 +847,7 @@ func (i ValidatingAdmissionPolicyBindingPatchMap) ToValidatingAdmissionPolicyBin
 	return ValidatingAdmissionPolicyBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchMapOutput is an output of map[string]*ValidatingAdmissionPolicyBindingPatch.
+// ValidatingAdmissionPolicyBindingPatchMapOutput is an output whose value, of type map[string]*ValidatingAdmissionPolicyBindingPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

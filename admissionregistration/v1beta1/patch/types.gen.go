@@ -14,11 +14,11 @@ import (
 // ApplyConfigurationPatch is ApplyConfiguration with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations.applyConfiguration --api-version=admissionregistration.k8s.io/v1beta1`.
 type ApplyConfigurationPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// ApplyConfigurationPatchInput is accepted wherever a ApplyConfigurationPatchOutput is.
+// ApplyConfigurationPatchInput is an input: either a value that you write, or an output such as [ApplyConfigurationPatchOutput].
 type ApplyConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -26,9 +26,10 @@ type ApplyConfigurationPatchInput interface {
 	ToApplyConfigurationPatchOutputWithContext(context.Context) ApplyConfigurationPatchOutput
 }
 
-// ApplyConfigurationPatchArgs is [ApplyConfigurationPatch] as an input.
+// ApplyConfigurationPatchArgs is the input form of [ApplyConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ApplyConfigurationArgs`.
 type ApplyConfigurationPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -47,7 +48,7 @@ func (i ApplyConfigurationPatchArgs) ToApplyConfigurationPatchOutputWithContext(
 	return ApplyConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ApplyConfigurationPatchOutput is an output of ApplyConfigurationPatch.
+// ApplyConfigurationPatchOutput is an output whose value, of type ApplyConfigurationPatch, becomes known during the deployment.
 type ApplyConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -65,7 +66,7 @@ func (o ApplyConfigurationPatchOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ApplyConfigurationPatchPtrInput is accepted wherever a ApplyConfigurationPatchPtrOutput is.
+// ApplyConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [ApplyConfigurationPatchPtrOutput].
 type ApplyConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -115,7 +116,7 @@ func (i *ptrToApplyConfigurationPatch) ToApplyConfigurationPatchPtrOutputWithCon
 	return ApplyConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ApplyConfigurationPatchPtrOutput is an output of *ApplyConfigurationPatch.
+// ApplyConfigurationPatchPtrOutput is an output whose value, of type *ApplyConfigurationPatch, becomes known during the deployment.
 type ApplyConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -141,13 +142,13 @@ func (o ApplyConfigurationPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 // AuditAnnotationPatch is AuditAnnotation with every field optional.
 // See `kubectl explain validatingadmissionpolicy.spec.auditAnnotations --api-version=admissionregistration.k8s.io/v1beta1`.
 type AuditAnnotationPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "valueExpression", optional.
+	// The optional field "valueExpression".
 	ValueExpression *string `pulumi:"valueExpression" json:"valueExpression,omitzero"`
 }
 
-// AuditAnnotationPatchInput is accepted wherever a AuditAnnotationPatchOutput is.
+// AuditAnnotationPatchInput is an input: either a value that you write, or an output such as [AuditAnnotationPatchOutput].
 type AuditAnnotationPatchInput interface {
 	pulumi.Input
 
@@ -155,11 +156,12 @@ type AuditAnnotationPatchInput interface {
 	ToAuditAnnotationPatchOutputWithContext(context.Context) AuditAnnotationPatchOutput
 }
 
-// AuditAnnotationPatchArgs is [AuditAnnotationPatch] as an input.
+// AuditAnnotationPatchArgs is the input form of [AuditAnnotationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.AuditAnnotationArgs`.
 type AuditAnnotationPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "valueExpression", optional.
+	// The optional field "valueExpression". Write pulumi.String(...).
 	ValueExpression pulumi.StringPtrInput `pulumi:"valueExpression"`
 }
 
@@ -178,7 +180,7 @@ func (i AuditAnnotationPatchArgs) ToAuditAnnotationPatchOutputWithContext(ctx co
 	return AuditAnnotationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditAnnotationPatchOutput is an output of AuditAnnotationPatch.
+// AuditAnnotationPatchOutput is an output whose value, of type AuditAnnotationPatch, becomes known during the deployment.
 type AuditAnnotationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -201,7 +203,7 @@ func (o AuditAnnotationPatchOutput) ValueExpression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AuditAnnotationPatchArrayInput is accepted wherever a AuditAnnotationPatchArrayOutput is.
+// AuditAnnotationPatchArrayInput is an input: either a value that you write, or an output such as [AuditAnnotationPatchArrayOutput].
 type AuditAnnotationPatchArrayInput interface {
 	pulumi.Input
 
@@ -209,7 +211,7 @@ type AuditAnnotationPatchArrayInput interface {
 	ToAuditAnnotationPatchArrayOutputWithContext(context.Context) AuditAnnotationPatchArrayOutput
 }
 
-// AuditAnnotationPatchArray is an input of []AuditAnnotationPatch.
+// AuditAnnotationPatchArray is the input form of []AuditAnnotationPatch. Its elements are values or outputs.
 type AuditAnnotationPatchArray []AuditAnnotationPatchInput
 
 //go:noinline
@@ -227,7 +229,7 @@ func (i AuditAnnotationPatchArray) ToAuditAnnotationPatchArrayOutputWithContext(
 	return AuditAnnotationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditAnnotationPatchArrayOutput is an output of []AuditAnnotationPatch.
+// AuditAnnotationPatchArrayOutput is an output whose value, of type []AuditAnnotationPatch, becomes known during the deployment.
 type AuditAnnotationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -248,13 +250,13 @@ func (o AuditAnnotationPatchArrayOutput) Index(i pulumi.IntInput) AuditAnnotatio
 // ExpressionWarningPatch is ExpressionWarning with every field optional.
 // See `kubectl explain validatingadmissionpolicy.status.typeChecking.expressionWarnings --api-version=admissionregistration.k8s.io/v1beta1`.
 type ExpressionWarningPatch struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef".
 	FieldRef *string `pulumi:"fieldRef" json:"fieldRef,omitzero"`
-	// "warning", optional.
+	// The optional field "warning".
 	Warning *string `pulumi:"warning" json:"warning,omitzero"`
 }
 
-// ExpressionWarningPatchInput is accepted wherever a ExpressionWarningPatchOutput is.
+// ExpressionWarningPatchInput is an input: either a value that you write, or an output such as [ExpressionWarningPatchOutput].
 type ExpressionWarningPatchInput interface {
 	pulumi.Input
 
@@ -262,11 +264,12 @@ type ExpressionWarningPatchInput interface {
 	ToExpressionWarningPatchOutputWithContext(context.Context) ExpressionWarningPatchOutput
 }
 
-// ExpressionWarningPatchArgs is [ExpressionWarningPatch] as an input.
+// ExpressionWarningPatchArgs is the input form of [ExpressionWarningPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ExpressionWarningArgs`.
 type ExpressionWarningPatchArgs struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef". Write pulumi.String(...).
 	FieldRef pulumi.StringPtrInput `pulumi:"fieldRef"`
-	// "warning", optional.
+	// The optional field "warning". Write pulumi.String(...).
 	Warning pulumi.StringPtrInput `pulumi:"warning"`
 }
 
@@ -285,7 +288,7 @@ func (i ExpressionWarningPatchArgs) ToExpressionWarningPatchOutputWithContext(ct
 	return ExpressionWarningPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExpressionWarningPatchOutput is an output of ExpressionWarningPatch.
+// ExpressionWarningPatchOutput is an output whose value, of type ExpressionWarningPatch, becomes known during the deployment.
 type ExpressionWarningPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -308,7 +311,7 @@ func (o ExpressionWarningPatchOutput) Warning() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExpressionWarningPatchArrayInput is accepted wherever a ExpressionWarningPatchArrayOutput is.
+// ExpressionWarningPatchArrayInput is an input: either a value that you write, or an output such as [ExpressionWarningPatchArrayOutput].
 type ExpressionWarningPatchArrayInput interface {
 	pulumi.Input
 
@@ -316,7 +319,7 @@ type ExpressionWarningPatchArrayInput interface {
 	ToExpressionWarningPatchArrayOutputWithContext(context.Context) ExpressionWarningPatchArrayOutput
 }
 
-// ExpressionWarningPatchArray is an input of []ExpressionWarningPatch.
+// ExpressionWarningPatchArray is the input form of []ExpressionWarningPatch. Its elements are values or outputs.
 type ExpressionWarningPatchArray []ExpressionWarningPatchInput
 
 //go:noinline
@@ -334,7 +337,7 @@ func (i ExpressionWarningPatchArray) ToExpressionWarningPatchArrayOutputWithCont
 	return ExpressionWarningPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExpressionWarningPatchArrayOutput is an output of []ExpressionWarningPatch.
+// ExpressionWarningPatchArrayOutput is an output whose value, of type []ExpressionWarningPatch, becomes known during the deployment.
 type ExpressionWarningPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,11 +358,11 @@ func (o ExpressionWarningPatchArrayOutput) Index(i pulumi.IntInput) ExpressionWa
 // JSONPatchPatch is JSONPatch with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations.jsonPatch --api-version=admissionregistration.k8s.io/v1beta1`.
 type JSONPatchPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// JSONPatchPatchInput is accepted wherever a JSONPatchPatchOutput is.
+// JSONPatchPatchInput is an input: either a value that you write, or an output such as [JSONPatchPatchOutput].
 type JSONPatchPatchInput interface {
 	pulumi.Input
 
@@ -367,9 +370,10 @@ type JSONPatchPatchInput interface {
 	ToJSONPatchPatchOutputWithContext(context.Context) JSONPatchPatchOutput
 }
 
-// JSONPatchPatchArgs is [JSONPatchPatch] as an input.
+// JSONPatchPatchArgs is the input form of [JSONPatchPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.JSONPatchArgs`.
 type JSONPatchPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -386,7 +390,7 @@ func (i JSONPatchPatchArgs) ToJSONPatchPatchOutputWithContext(ctx context.Contex
 	return JSONPatchPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchPatchOutput is an output of JSONPatchPatch.
+// JSONPatchPatchOutput is an output whose value, of type JSONPatchPatch, becomes known during the deployment.
 type JSONPatchPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -402,7 +406,7 @@ func (o JSONPatchPatchOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// JSONPatchPatchPtrInput is accepted wherever a JSONPatchPatchPtrOutput is.
+// JSONPatchPatchPtrInput is an input: either a value that you write, or an output such as [JSONPatchPatchPtrOutput].
 type JSONPatchPatchPtrInput interface {
 	pulumi.Input
 
@@ -450,7 +454,7 @@ func (i *ptrToJSONPatchPatch) ToJSONPatchPatchPtrOutputWithContext(ctx context.C
 	return JSONPatchPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchPatchPtrOutput is an output of *JSONPatchPatch.
+// JSONPatchPatchPtrOutput is an output whose value, of type *JSONPatchPatch, becomes known during the deployment.
 type JSONPatchPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -474,13 +478,13 @@ func (o JSONPatchPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 // MatchConditionPatch is MatchCondition with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConditions --api-version=admissionregistration.k8s.io/v1beta1`.
 type MatchConditionPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// MatchConditionPatchInput is accepted wherever a MatchConditionPatchOutput is.
+// MatchConditionPatchInput is an input: either a value that you write, or an output such as [MatchConditionPatchOutput].
 type MatchConditionPatchInput interface {
 	pulumi.Input
 
@@ -488,11 +492,12 @@ type MatchConditionPatchInput interface {
 	ToMatchConditionPatchOutputWithContext(context.Context) MatchConditionPatchOutput
 }
 
-// MatchConditionPatchArgs is [MatchConditionPatch] as an input.
+// MatchConditionPatchArgs is the input form of [MatchConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MatchConditionArgs`.
 type MatchConditionPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -511,7 +516,7 @@ func (i MatchConditionPatchArgs) ToMatchConditionPatchOutputWithContext(ctx cont
 	return MatchConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchConditionPatchOutput is an output of MatchConditionPatch.
+// MatchConditionPatchOutput is an output whose value, of type MatchConditionPatch, becomes known during the deployment.
 type MatchConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -532,7 +537,7 @@ func (o MatchConditionPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// MatchConditionPatchArrayInput is accepted wherever a MatchConditionPatchArrayOutput is.
+// MatchConditionPatchArrayInput is an input: either a value that you write, or an output such as [MatchConditionPatchArrayOutput].
 type MatchConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -540,7 +545,7 @@ type MatchConditionPatchArrayInput interface {
 	ToMatchConditionPatchArrayOutputWithContext(context.Context) MatchConditionPatchArrayOutput
 }
 
-// MatchConditionPatchArray is an input of []MatchConditionPatch.
+// MatchConditionPatchArray is the input form of []MatchConditionPatch. Its elements are values or outputs.
 type MatchConditionPatchArray []MatchConditionPatchInput
 
 //go:noinline
@@ -558,7 +563,7 @@ func (i MatchConditionPatchArray) ToMatchConditionPatchArrayOutputWithContext(ct
 	return MatchConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchConditionPatchArrayOutput is an output of []MatchConditionPatch.
+// MatchConditionPatchArrayOutput is an output whose value, of type []MatchConditionPatch, becomes known during the deployment.
 type MatchConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -579,19 +584,19 @@ func (o MatchConditionPatchArrayOutput) Index(i pulumi.IntInput) MatchConditionP
 // MatchResourcesPatch is MatchResources with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConstraints --api-version=admissionregistration.k8s.io/v1beta1`.
 type MatchResourcesPatch struct {
-	// "excludeResourceRules", optional.
+	// The optional field "excludeResourceRules".
 	ExcludeResourceRules []NamedRuleWithOperationsPatch `pulumi:"excludeResourceRules" json:"excludeResourceRules,omitzero"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy".
 	MatchPolicy *string `pulumi:"matchPolicy" json:"matchPolicy,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector".
 	ObjectSelector *metav1patch.LabelSelectorPatch `pulumi:"objectSelector" json:"objectSelector,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []NamedRuleWithOperationsPatch `pulumi:"resourceRules" json:"resourceRules,omitzero"`
 }
 
-// MatchResourcesPatchInput is accepted wherever a MatchResourcesPatchOutput is.
+// MatchResourcesPatchInput is an input: either a value that you write, or an output such as [MatchResourcesPatchOutput].
 type MatchResourcesPatchInput interface {
 	pulumi.Input
 
@@ -599,17 +604,18 @@ type MatchResourcesPatchInput interface {
 	ToMatchResourcesPatchOutputWithContext(context.Context) MatchResourcesPatchOutput
 }
 
-// MatchResourcesPatchArgs is [MatchResourcesPatch] as an input.
+// MatchResourcesPatchArgs is the input form of [MatchResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MatchResourcesArgs`.
 type MatchResourcesPatchArgs struct {
-	// "excludeResourceRules", optional.
+	// The optional field "excludeResourceRules". Write NamedRuleWithOperationsPatchArray{...}.
 	ExcludeResourceRules NamedRuleWithOperationsPatchArrayInput `pulumi:"excludeResourceRules"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy". Write pulumi.String(...).
 	MatchPolicy pulumi.StringPtrInput `pulumi:"matchPolicy"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	ObjectSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"objectSelector"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write NamedRuleWithOperationsPatchArray{...}.
 	ResourceRules NamedRuleWithOperationsPatchArrayInput `pulumi:"resourceRules"`
 }
 
@@ -628,7 +634,7 @@ func (i MatchResourcesPatchArgs) ToMatchResourcesPatchOutputWithContext(ctx cont
 	return MatchResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchResourcesPatchOutput is an output of MatchResourcesPatch.
+// MatchResourcesPatchOutput is an output whose value, of type MatchResourcesPatch, becomes known during the deployment.
 type MatchResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -664,7 +670,7 @@ func (o MatchResourcesPatchOutput) ResourceRules() NamedRuleWithOperationsPatchA
 	return NamedRuleWithOperationsPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MatchResourcesPatchPtrInput is accepted wherever a MatchResourcesPatchPtrOutput is.
+// MatchResourcesPatchPtrInput is an input: either a value that you write, or an output such as [MatchResourcesPatchPtrOutput].
 type MatchResourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -714,7 +720,7 @@ func (i *ptrToMatchResourcesPatch) ToMatchResourcesPatchPtrOutputWithContext(ctx
 	return MatchResourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MatchResourcesPatchPtrOutput is an output of *MatchResourcesPatch.
+// MatchResourcesPatchPtrOutput is an output whose value, of type *MatchResourcesPatch, becomes known during the deployment.
 type MatchResourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -760,17 +766,17 @@ func (o MatchResourcesPatchPtrOutput) ResourceRules() NamedRuleWithOperationsPat
 // MutatingAdmissionPolicyPatchType is MutatingAdmissionPolicy with every field optional.
 // See `kubectl explain mutatingadmissionpolicy --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingAdmissionPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *MutatingAdmissionPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// MutatingAdmissionPolicyPatchTypeInput is accepted wherever a MutatingAdmissionPolicyPatchTypeOutput is.
+// MutatingAdmissionPolicyPatchTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyPatchTypeOutput].
 type MutatingAdmissionPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -778,15 +784,16 @@ type MutatingAdmissionPolicyPatchTypeInput interface {
 	ToMutatingAdmissionPolicyPatchTypeOutputWithContext(context.Context) MutatingAdmissionPolicyPatchTypeOutput
 }
 
-// MutatingAdmissionPolicyPatchTypeArgs is [MutatingAdmissionPolicyPatchType] as an input.
+// MutatingAdmissionPolicyPatchTypeArgs is the input form of [MutatingAdmissionPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyTypeArgs`.
 type MutatingAdmissionPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicySpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicySpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -805,7 +812,7 @@ func (i MutatingAdmissionPolicyPatchTypeArgs) ToMutatingAdmissionPolicyPatchType
 	return MutatingAdmissionPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyPatchTypeOutput is an output of MutatingAdmissionPolicyPatchType.
+// MutatingAdmissionPolicyPatchTypeOutput is an output whose value, of type MutatingAdmissionPolicyPatchType, becomes known during the deployment.
 type MutatingAdmissionPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -841,17 +848,17 @@ func (o MutatingAdmissionPolicyPatchTypeOutput) Spec() MutatingAdmissionPolicySp
 // MutatingAdmissionPolicyBindingPatchType is MutatingAdmissionPolicyBinding with every field optional.
 // See `kubectl explain mutatingadmissionpolicybinding --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingAdmissionPolicyBindingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *MutatingAdmissionPolicyBindingSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// MutatingAdmissionPolicyBindingPatchTypeInput is accepted wherever a MutatingAdmissionPolicyBindingPatchTypeOutput is.
+// MutatingAdmissionPolicyBindingPatchTypeInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingPatchTypeOutput].
 type MutatingAdmissionPolicyBindingPatchTypeInput interface {
 	pulumi.Input
 
@@ -859,15 +866,16 @@ type MutatingAdmissionPolicyBindingPatchTypeInput interface {
 	ToMutatingAdmissionPolicyBindingPatchTypeOutputWithContext(context.Context) MutatingAdmissionPolicyBindingPatchTypeOutput
 }
 
-// MutatingAdmissionPolicyBindingPatchTypeArgs is [MutatingAdmissionPolicyBindingPatchType] as an input.
+// MutatingAdmissionPolicyBindingPatchTypeArgs is the input form of [MutatingAdmissionPolicyBindingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyBindingTypeArgs`.
 type MutatingAdmissionPolicyBindingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write MutatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec MutatingAdmissionPolicyBindingSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -886,7 +894,7 @@ func (i MutatingAdmissionPolicyBindingPatchTypeArgs) ToMutatingAdmissionPolicyBi
 	return MutatingAdmissionPolicyBindingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingPatchTypeOutput is an output of MutatingAdmissionPolicyBindingPatchType.
+// MutatingAdmissionPolicyBindingPatchTypeOutput is an output whose value, of type MutatingAdmissionPolicyBindingPatchType, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -922,15 +930,15 @@ func (o MutatingAdmissionPolicyBindingPatchTypeOutput) Spec() MutatingAdmissionP
 // MutatingAdmissionPolicyBindingSpecPatch is MutatingAdmissionPolicyBindingSpec with every field optional.
 // See `kubectl explain mutatingadmissionpolicybinding.spec --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingAdmissionPolicyBindingSpecPatch struct {
-	// "matchResources", optional.
+	// The optional field "matchResources".
 	MatchResources *MatchResourcesPatch `pulumi:"matchResources" json:"matchResources,omitzero"`
-	// "paramRef", optional.
+	// The optional field "paramRef".
 	ParamRef *ParamRefPatch `pulumi:"paramRef" json:"paramRef,omitzero"`
-	// "policyName", optional.
+	// The optional field "policyName".
 	PolicyName *string `pulumi:"policyName" json:"policyName,omitzero"`
 }
 
-// MutatingAdmissionPolicyBindingSpecPatchInput is accepted wherever a MutatingAdmissionPolicyBindingSpecPatchOutput is.
+// MutatingAdmissionPolicyBindingSpecPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingSpecPatchOutput].
 type MutatingAdmissionPolicyBindingSpecPatchInput interface {
 	pulumi.Input
 
@@ -938,13 +946,14 @@ type MutatingAdmissionPolicyBindingSpecPatchInput interface {
 	ToMutatingAdmissionPolicyBindingSpecPatchOutputWithContext(context.Context) MutatingAdmissionPolicyBindingSpecPatchOutput
 }
 
-// MutatingAdmissionPolicyBindingSpecPatchArgs is [MutatingAdmissionPolicyBindingSpecPatch] as an input.
+// MutatingAdmissionPolicyBindingSpecPatchArgs is the input form of [MutatingAdmissionPolicyBindingSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicyBindingSpecArgs`.
 type MutatingAdmissionPolicyBindingSpecPatchArgs struct {
-	// "matchResources", optional.
+	// The optional field "matchResources". Write MatchResourcesPatchArgs{...}.
 	MatchResources MatchResourcesPatchPtrInput `pulumi:"matchResources"`
-	// "paramRef", optional.
+	// The optional field "paramRef". Write ParamRefPatchArgs{...}.
 	ParamRef ParamRefPatchPtrInput `pulumi:"paramRef"`
-	// "policyName", optional.
+	// The optional field "policyName". Write pulumi.String(...).
 	PolicyName pulumi.StringPtrInput `pulumi:"policyName"`
 }
 
@@ -963,7 +972,7 @@ func (i MutatingAdmissionPolicyBindingSpecPatchArgs) ToMutatingAdmissionPolicyBi
 	return MutatingAdmissionPolicyBindingSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingSpecPatchOutput is an output of MutatingAdmissionPolicyBindingSpecPatch.
+// MutatingAdmissionPolicyBindingSpecPatchOutput is an output whose value, of type MutatingAdmissionPolicyBindingSpecPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -991,7 +1000,7 @@ func (o MutatingAdmissionPolicyBindingSpecPatchOutput) PolicyName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MutatingAdmissionPolicyBindingSpecPatchPtrInput is accepted wherever a MutatingAdmissionPolicyBindingSpecPatchPtrOutput is.
+// MutatingAdmissionPolicyBindingSpecPatchPtrInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicyBindingSpecPatchPtrOutput].
 type MutatingAdmissionPolicyBindingSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1041,7 +1050,7 @@ func (i *ptrToMutatingAdmissionPolicyBindingSpecPatch) ToMutatingAdmissionPolicy
 	return MutatingAdmissionPolicyBindingSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicyBindingSpecPatchPtrOutput is an output of *MutatingAdmissionPolicyBindingSpecPatch.
+// MutatingAdmissionPolicyBindingSpecPatchPtrOutput is an output whose value, of type *MutatingAdmissionPolicyBindingSpecPatch, becomes known during the deployment.
 type MutatingAdmissionPolicyBindingSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1077,23 +1086,23 @@ func (o MutatingAdmissionPolicyBindingSpecPatchPtrOutput) PolicyName() pulumi.St
 // MutatingAdmissionPolicySpecPatch is MutatingAdmissionPolicySpec with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingAdmissionPolicySpecPatch struct {
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions".
 	MatchConditions []MatchConditionPatch `pulumi:"matchConditions" json:"matchConditions,omitzero"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints".
 	MatchConstraints *MatchResourcesPatch `pulumi:"matchConstraints" json:"matchConstraints,omitzero"`
-	// "mutations", optional.
+	// The optional field "mutations".
 	Mutations []MutationPatch `pulumi:"mutations" json:"mutations,omitzero"`
-	// "paramKind", optional.
+	// The optional field "paramKind".
 	ParamKind *ParamKindPatch `pulumi:"paramKind" json:"paramKind,omitzero"`
-	// "reinvocationPolicy", optional. One of "IfNeeded", "Never".
+	// The optional field "reinvocationPolicy". Allowed values: "IfNeeded", "Never".
 	ReinvocationPolicy *string `pulumi:"reinvocationPolicy" json:"reinvocationPolicy,omitzero"`
-	// "variables", optional.
+	// The optional field "variables".
 	Variables []VariablePatch `pulumi:"variables" json:"variables,omitzero"`
 }
 
-// MutatingAdmissionPolicySpecPatchInput is accepted wherever a MutatingAdmissionPolicySpecPatchOutput is.
+// MutatingAdmissionPolicySpecPatchInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicySpecPatchOutput].
 type MutatingAdmissionPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -1101,21 +1110,22 @@ type MutatingAdmissionPolicySpecPatchInput interface {
 	ToMutatingAdmissionPolicySpecPatchOutputWithContext(context.Context) MutatingAdmissionPolicySpecPatchOutput
 }
 
-// MutatingAdmissionPolicySpecPatchArgs is [MutatingAdmissionPolicySpecPatch] as an input.
+// MutatingAdmissionPolicySpecPatchArgs is the input form of [MutatingAdmissionPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingAdmissionPolicySpecArgs`.
 type MutatingAdmissionPolicySpecPatchArgs struct {
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy". Write pulumi.String(...).
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions". Write MatchConditionPatchArray{...}.
 	MatchConditions MatchConditionPatchArrayInput `pulumi:"matchConditions"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints". Write MatchResourcesPatchArgs{...}.
 	MatchConstraints MatchResourcesPatchPtrInput `pulumi:"matchConstraints"`
-	// "mutations", optional.
+	// The optional field "mutations". Write MutationPatchArray{...}.
 	Mutations MutationPatchArrayInput `pulumi:"mutations"`
-	// "paramKind", optional.
+	// The optional field "paramKind". Write ParamKindPatchArgs{...}.
 	ParamKind ParamKindPatchPtrInput `pulumi:"paramKind"`
-	// "reinvocationPolicy", optional. One of "IfNeeded", "Never".
+	// The optional field "reinvocationPolicy". Write pulumi.String(...). Allowed values: "IfNeeded", "Never".
 	ReinvocationPolicy pulumi.StringPtrInput `pulumi:"reinvocationPolicy"`
-	// "variables", optional.
+	// The optional field "variables". Write VariablePatchArray{...}.
 	Variables VariablePatchArrayInput `pulumi:"variables"`
 }
 
@@ -1134,7 +1144,7 @@ func (i MutatingAdmissionPolicySpecPatchArgs) ToMutatingAdmissionPolicySpecPatch
 	return MutatingAdmissionPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicySpecPatchOutput is an output of MutatingAdmissionPolicySpecPatch.
+// MutatingAdmissionPolicySpecPatchOutput is an output whose value, of type MutatingAdmissionPolicySpecPatch, becomes known during the deployment.
 type MutatingAdmissionPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1182,7 +1192,7 @@ func (o MutatingAdmissionPolicySpecPatchOutput) Variables() VariablePatchArrayOu
 	return VariablePatchArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// MutatingAdmissionPolicySpecPatchPtrInput is accepted wherever a MutatingAdmissionPolicySpecPatchPtrOutput is.
+// MutatingAdmissionPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [MutatingAdmissionPolicySpecPatchPtrOutput].
 type MutatingAdmissionPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1232,7 +1242,7 @@ func (i *ptrToMutatingAdmissionPolicySpecPatch) ToMutatingAdmissionPolicySpecPat
 	return MutatingAdmissionPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingAdmissionPolicySpecPatchPtrOutput is an output of *MutatingAdmissionPolicySpecPatch.
+// MutatingAdmissionPolicySpecPatchPtrOutput is an output whose value, of type *MutatingAdmissionPolicySpecPatch, becomes known during the deployment.
 type MutatingAdmissionPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1288,31 +1298,31 @@ func (o MutatingAdmissionPolicySpecPatchPtrOutput) Variables() VariablePatchArra
 // MutatingWebhookPatch is MutatingWebhook with every field optional.
 // See `kubectl explain mutatingwebhookconfiguration.webhooks --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingWebhookPatch struct {
-	// "admissionReviewVersions", optional.
+	// The optional field "admissionReviewVersions".
 	AdmissionReviewVersions []string `pulumi:"admissionReviewVersions" json:"admissionReviewVersions,omitzero"`
-	// "clientConfig", optional.
+	// The optional field "clientConfig".
 	ClientConfig *WebhookClientConfigPatch `pulumi:"clientConfig" json:"clientConfig,omitzero"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy".
 	MatchPolicy *string `pulumi:"matchPolicy" json:"matchPolicy,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector".
 	ObjectSelector *metav1patch.LabelSelectorPatch `pulumi:"objectSelector" json:"objectSelector,omitzero"`
-	// "reinvocationPolicy", optional.
+	// The optional field "reinvocationPolicy".
 	ReinvocationPolicy *string `pulumi:"reinvocationPolicy" json:"reinvocationPolicy,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []RuleWithOperationsPatch `pulumi:"rules" json:"rules,omitzero"`
-	// "sideEffects", optional.
+	// The optional field "sideEffects".
 	SideEffects *string `pulumi:"sideEffects" json:"sideEffects,omitzero"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// MutatingWebhookPatchInput is accepted wherever a MutatingWebhookPatchOutput is.
+// MutatingWebhookPatchInput is an input: either a value that you write, or an output such as [MutatingWebhookPatchOutput].
 type MutatingWebhookPatchInput interface {
 	pulumi.Input
 
@@ -1320,29 +1330,30 @@ type MutatingWebhookPatchInput interface {
 	ToMutatingWebhookPatchOutputWithContext(context.Context) MutatingWebhookPatchOutput
 }
 
-// MutatingWebhookPatchArgs is [MutatingWebhookPatch] as an input.
+// MutatingWebhookPatchArgs is the input form of [MutatingWebhookPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingWebhookArgs`.
 type MutatingWebhookPatchArgs struct {
-	// "admissionReviewVersions", optional.
+	// The optional field "admissionReviewVersions". Write pulumi.StringArray{...}.
 	AdmissionReviewVersions pulumi.StringArrayInput `pulumi:"admissionReviewVersions"`
-	// "clientConfig", optional.
+	// The optional field "clientConfig". Write WebhookClientConfigPatchArgs{...}.
 	ClientConfig WebhookClientConfigPatchPtrInput `pulumi:"clientConfig"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy". Write pulumi.String(...).
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy". Write pulumi.String(...).
 	MatchPolicy pulumi.StringPtrInput `pulumi:"matchPolicy"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	ObjectSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"objectSelector"`
-	// "reinvocationPolicy", optional.
+	// The optional field "reinvocationPolicy". Write pulumi.String(...).
 	ReinvocationPolicy pulumi.StringPtrInput `pulumi:"reinvocationPolicy"`
-	// "rules", optional.
+	// The optional field "rules". Write RuleWithOperationsPatchArray{...}.
 	Rules RuleWithOperationsPatchArrayInput `pulumi:"rules"`
-	// "sideEffects", optional.
+	// The optional field "sideEffects". Write pulumi.String(...).
 	SideEffects pulumi.StringPtrInput `pulumi:"sideEffects"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -1361,7 +1372,7 @@ func (i MutatingWebhookPatchArgs) ToMutatingWebhookPatchOutputWithContext(ctx co
 	return MutatingWebhookPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookPatchOutput is an output of MutatingWebhookPatch.
+// MutatingWebhookPatchOutput is an output whose value, of type MutatingWebhookPatch, becomes known during the deployment.
 type MutatingWebhookPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1429,7 +1440,7 @@ func (o MutatingWebhookPatchOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// MutatingWebhookPatchArrayInput is accepted wherever a MutatingWebhookPatchArrayOutput is.
+// MutatingWebhookPatchArrayInput is an input: either a value that you write, or an output such as [MutatingWebhookPatchArrayOutput].
 type MutatingWebhookPatchArrayInput interface {
 	pulumi.Input
 
@@ -1437,7 +1448,7 @@ type MutatingWebhookPatchArrayInput interface {
 	ToMutatingWebhookPatchArrayOutputWithContext(context.Context) MutatingWebhookPatchArrayOutput
 }
 
-// MutatingWebhookPatchArray is an input of []MutatingWebhookPatch.
+// MutatingWebhookPatchArray is the input form of []MutatingWebhookPatch. Its elements are values or outputs.
 type MutatingWebhookPatchArray []MutatingWebhookPatchInput
 
 //go:noinline
@@ -1455,7 +1466,7 @@ func (i MutatingWebhookPatchArray) ToMutatingWebhookPatchArrayOutputWithContext(
 	return MutatingWebhookPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookPatchArrayOutput is an output of []MutatingWebhookPatch.
+// MutatingWebhookPatchArrayOutput is an output whose value, of type []MutatingWebhookPatch, becomes known during the deployment.
 type MutatingWebhookPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1476,17 +1487,17 @@ func (o MutatingWebhookPatchArrayOutput) Index(i pulumi.IntInput) MutatingWebhoo
 // MutatingWebhookConfigurationPatchType is MutatingWebhookConfiguration with every field optional.
 // See `kubectl explain mutatingwebhookconfiguration --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutatingWebhookConfigurationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "webhooks", optional.
+	// The optional field "webhooks".
 	Webhooks []MutatingWebhookPatch `pulumi:"webhooks" json:"webhooks,omitzero"`
 }
 
-// MutatingWebhookConfigurationPatchTypeInput is accepted wherever a MutatingWebhookConfigurationPatchTypeOutput is.
+// MutatingWebhookConfigurationPatchTypeInput is an input: either a value that you write, or an output such as [MutatingWebhookConfigurationPatchTypeOutput].
 type MutatingWebhookConfigurationPatchTypeInput interface {
 	pulumi.Input
 
@@ -1494,15 +1505,16 @@ type MutatingWebhookConfigurationPatchTypeInput interface {
 	ToMutatingWebhookConfigurationPatchTypeOutputWithContext(context.Context) MutatingWebhookConfigurationPatchTypeOutput
 }
 
-// MutatingWebhookConfigurationPatchTypeArgs is [MutatingWebhookConfigurationPatchType] as an input.
+// MutatingWebhookConfigurationPatchTypeArgs is the input form of [MutatingWebhookConfigurationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutatingWebhookConfigurationTypeArgs`.
 type MutatingWebhookConfigurationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "webhooks", optional.
+	// The optional field "webhooks". Write MutatingWebhookPatchArray{...}.
 	Webhooks MutatingWebhookPatchArrayInput `pulumi:"webhooks"`
 }
 
@@ -1521,7 +1533,7 @@ func (i MutatingWebhookConfigurationPatchTypeArgs) ToMutatingWebhookConfiguratio
 	return MutatingWebhookConfigurationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutatingWebhookConfigurationPatchTypeOutput is an output of MutatingWebhookConfigurationPatchType.
+// MutatingWebhookConfigurationPatchTypeOutput is an output whose value, of type MutatingWebhookConfigurationPatchType, becomes known during the deployment.
 type MutatingWebhookConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1557,15 +1569,15 @@ func (o MutatingWebhookConfigurationPatchTypeOutput) Webhooks() MutatingWebhookP
 // MutationPatch is Mutation with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.mutations --api-version=admissionregistration.k8s.io/v1beta1`.
 type MutationPatch struct {
-	// "applyConfiguration", optional.
+	// The optional field "applyConfiguration".
 	ApplyConfiguration *ApplyConfigurationPatch `pulumi:"applyConfiguration" json:"applyConfiguration,omitzero"`
-	// "jsonPatch", optional.
+	// The optional field "jsonPatch".
 	JsonPatch *JSONPatchPatch `pulumi:"jsonPatch" json:"jsonPatch,omitzero"`
-	// "patchType", optional. One of "ApplyConfiguration", "JSONPatch".
+	// The optional field "patchType". Allowed values: "ApplyConfiguration", "JSONPatch".
 	PatchType *string `pulumi:"patchType" json:"patchType,omitzero"`
 }
 
-// MutationPatchInput is accepted wherever a MutationPatchOutput is.
+// MutationPatchInput is an input: either a value that you write, or an output such as [MutationPatchOutput].
 type MutationPatchInput interface {
 	pulumi.Input
 
@@ -1573,13 +1585,14 @@ type MutationPatchInput interface {
 	ToMutationPatchOutputWithContext(context.Context) MutationPatchOutput
 }
 
-// MutationPatchArgs is [MutationPatch] as an input.
+// MutationPatchArgs is the input form of [MutationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.MutationArgs`.
 type MutationPatchArgs struct {
-	// "applyConfiguration", optional.
+	// The optional field "applyConfiguration". Write ApplyConfigurationPatchArgs{...}.
 	ApplyConfiguration ApplyConfigurationPatchPtrInput `pulumi:"applyConfiguration"`
-	// "jsonPatch", optional.
+	// The optional field "jsonPatch". Write JSONPatchPatchArgs{...}.
 	JsonPatch JSONPatchPatchPtrInput `pulumi:"jsonPatch"`
-	// "patchType", optional. One of "ApplyConfiguration", "JSONPatch".
+	// The optional field "patchType". Write pulumi.String(...). Allowed values: "ApplyConfiguration", "JSONPatch".
 	PatchType pulumi.StringPtrInput `pulumi:"patchType"`
 }
 
@@ -1596,7 +1609,7 @@ func (i MutationPatchArgs) ToMutationPatchOutputWithContext(ctx context.Context)
 	return MutationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutationPatchOutput is an output of MutationPatch.
+// MutationPatchOutput is an output whose value, of type MutationPatch, becomes known during the deployment.
 type MutationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1622,7 +1635,7 @@ func (o MutationPatchOutput) PatchType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MutationPatchArrayInput is accepted wherever a MutationPatchArrayOutput is.
+// MutationPatchArrayInput is an input: either a value that you write, or an output such as [MutationPatchArrayOutput].
 type MutationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1630,7 +1643,7 @@ type MutationPatchArrayInput interface {
 	ToMutationPatchArrayOutputWithContext(context.Context) MutationPatchArrayOutput
 }
 
-// MutationPatchArray is an input of []MutationPatch.
+// MutationPatchArray is the input form of []MutationPatch. Its elements are values or outputs.
 type MutationPatchArray []MutationPatchInput
 
 //go:noinline
@@ -1646,7 +1659,7 @@ func (i MutationPatchArray) ToMutationPatchArrayOutputWithContext(ctx context.Co
 	return MutationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MutationPatchArrayOutput is an output of []MutationPatch.
+// MutationPatchArrayOutput is an output whose value, of type []MutationPatch, becomes known during the deployment.
 type MutationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1665,21 +1678,21 @@ func (o MutationPatchArrayOutput) Index(i pulumi.IntInput) MutationPatchOutput {
 // NamedRuleWithOperationsPatch is NamedRuleWithOperations with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.matchConstraints.excludeResourceRules --api-version=admissionregistration.k8s.io/v1beta1`.
 type NamedRuleWithOperationsPatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions".
 	ApiVersions []string `pulumi:"apiVersions" json:"apiVersions,omitzero"`
-	// "operations", optional. One of "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
+	// The optional field "operations". Allowed values: "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
 	Operations []string `pulumi:"operations" json:"operations,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "scope", optional. One of "*", "Cluster", "Namespaced".
+	// The optional field "scope". Allowed values: "*", "Cluster", "Namespaced".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
 }
 
-// NamedRuleWithOperationsPatchInput is accepted wherever a NamedRuleWithOperationsPatchOutput is.
+// NamedRuleWithOperationsPatchInput is an input: either a value that you write, or an output such as [NamedRuleWithOperationsPatchOutput].
 type NamedRuleWithOperationsPatchInput interface {
 	pulumi.Input
 
@@ -1687,19 +1700,21 @@ type NamedRuleWithOperationsPatchInput interface {
 	ToNamedRuleWithOperationsPatchOutputWithContext(context.Context) NamedRuleWithOperationsPatchOutput
 }
 
-// NamedRuleWithOperationsPatchArgs is [NamedRuleWithOperationsPatch] as an input.
+// NamedRuleWithOperationsPatchArgs is the input form of [NamedRuleWithOperationsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.NamedRuleWithOperationsArgs`.
 type NamedRuleWithOperationsPatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions". Write pulumi.StringArray{...}.
 	ApiVersions pulumi.StringArrayInput `pulumi:"apiVersions"`
-	// "operations", optional. One of "*", "CONNECT", "CREATE", "DELETE", "UPDATE".
+	// The optional field "operations". Write pulumi.StringArray{...}. Allowed values: "*", "CONNECT", "CREATE",
+	// "DELETE", "UPDATE".
 	Operations pulumi.StringArrayInput `pulumi:"operations"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "scope", optional. One of "*", "Cluster", "Namespaced".
+	// The optional field "scope". Write pulumi.String(...). Allowed values: "*", "Cluster", "Namespaced".
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
 }
 
@@ -1718,7 +1733,7 @@ func (i NamedRuleWithOperationsPatchArgs) ToNamedRuleWithOperationsPatchOutputWi
 	return NamedRuleWithOperationsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedRuleWithOperationsPatchOutput is an output of NamedRuleWithOperationsPatch.
+// NamedRuleWithOperationsPatchOutput is an output whose value, of type NamedRuleWithOperationsPatch, becomes known during the deployment.
 type NamedRuleWithOperationsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1761,7 +1776,7 @@ func (o NamedRuleWithOperationsPatchOutput) Scope() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NamedRuleWithOperationsPatchArrayInput is accepted wherever a NamedRuleWithOperationsPatchArrayOutput is.
+// NamedRuleWithOperationsPatchArrayInput is an input: either a value that you write, or an output such as [NamedRuleWithOperationsPatchArrayOutput].
 type NamedRuleWithOperationsPatchArrayInput interface {
 	pulumi.Input
 
@@ -1769,7 +1784,7 @@ type NamedRuleWithOperationsPatchArrayInput interface {
 	ToNamedRuleWithOperationsPatchArrayOutputWithContext(context.Context) NamedRuleWithOperationsPatchArrayOutput
 }
 
-// NamedRuleWithOperationsPatchArray is an input of []NamedRuleWithOperationsPatch.
+// NamedRuleWithOperationsPatchArray is the input form of []NamedRuleWithOperationsPatch. Its elements are values or outputs.
 type NamedRuleWithOperationsPatchArray []NamedRuleWithOperationsPatchInput
 
 //go:noinline
@@ -1787,7 +1802,7 @@ func (i NamedRuleWithOperationsPatchArray) ToNamedRuleWithOperationsPatchArrayOu
 	return NamedRuleWithOperationsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedRuleWithOperationsPatchArrayOutput is an output of []NamedRuleWithOperationsPatch.
+// NamedRuleWithOperationsPatchArrayOutput is an output whose value, of type []NamedRuleWithOperationsPatch, becomes known during the deployment.
 type NamedRuleWithOperationsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1808,13 +1823,13 @@ func (o NamedRuleWithOperationsPatchArrayOutput) Index(i pulumi.IntInput) NamedR
 // ParamKindPatch is ParamKind with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.paramKind --api-version=admissionregistration.k8s.io/v1beta1`.
 type ParamKindPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
 }
 
-// ParamKindPatchInput is accepted wherever a ParamKindPatchOutput is.
+// ParamKindPatchInput is an input: either a value that you write, or an output such as [ParamKindPatchOutput].
 type ParamKindPatchInput interface {
 	pulumi.Input
 
@@ -1822,11 +1837,12 @@ type ParamKindPatchInput interface {
 	ToParamKindPatchOutputWithContext(context.Context) ParamKindPatchOutput
 }
 
-// ParamKindPatchArgs is [ParamKindPatch] as an input.
+// ParamKindPatchArgs is the input form of [ParamKindPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ParamKindArgs`.
 type ParamKindPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
 }
 
@@ -1843,7 +1859,7 @@ func (i ParamKindPatchArgs) ToParamKindPatchOutputWithContext(ctx context.Contex
 	return ParamKindPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamKindPatchOutput is an output of ParamKindPatch.
+// ParamKindPatchOutput is an output whose value, of type ParamKindPatch, becomes known during the deployment.
 type ParamKindPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1864,7 +1880,7 @@ func (o ParamKindPatchOutput) Kind() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ParamKindPatchPtrInput is accepted wherever a ParamKindPatchPtrOutput is.
+// ParamKindPatchPtrInput is an input: either a value that you write, or an output such as [ParamKindPatchPtrOutput].
 type ParamKindPatchPtrInput interface {
 	pulumi.Input
 
@@ -1912,7 +1928,7 @@ func (i *ptrToParamKindPatch) ToParamKindPatchPtrOutputWithContext(ctx context.C
 	return ParamKindPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamKindPatchPtrOutput is an output of *ParamKindPatch.
+// ParamKindPatchPtrOutput is an output whose value, of type *ParamKindPatch, becomes known during the deployment.
 type ParamKindPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1941,17 +1957,17 @@ func (o ParamKindPatchPtrOutput) Kind() pulumi.StringPtrOutput {
 // ParamRefPatch is ParamRef with every field optional.
 // See `kubectl explain mutatingadmissionpolicybinding.spec.paramRef --api-version=admissionregistration.k8s.io/v1beta1`.
 type ParamRefPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "parameterNotFoundAction", optional.
+	// The optional field "parameterNotFoundAction".
 	ParameterNotFoundAction *string `pulumi:"parameterNotFoundAction" json:"parameterNotFoundAction,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// ParamRefPatchInput is accepted wherever a ParamRefPatchOutput is.
+// ParamRefPatchInput is an input: either a value that you write, or an output such as [ParamRefPatchOutput].
 type ParamRefPatchInput interface {
 	pulumi.Input
 
@@ -1959,15 +1975,16 @@ type ParamRefPatchInput interface {
 	ToParamRefPatchOutputWithContext(context.Context) ParamRefPatchOutput
 }
 
-// ParamRefPatchArgs is [ParamRefPatch] as an input.
+// ParamRefPatchArgs is the input form of [ParamRefPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ParamRefArgs`.
 type ParamRefPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "parameterNotFoundAction", optional.
+	// The optional field "parameterNotFoundAction". Write pulumi.String(...).
 	ParameterNotFoundAction pulumi.StringPtrInput `pulumi:"parameterNotFoundAction"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
 }
 
@@ -1984,7 +2001,7 @@ func (i ParamRefPatchArgs) ToParamRefPatchOutputWithContext(ctx context.Context)
 	return ParamRefPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamRefPatchOutput is an output of ParamRefPatch.
+// ParamRefPatchOutput is an output whose value, of type ParamRefPatch, becomes known during the deployment.
 type ParamRefPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2015,7 +2032,7 @@ func (o ParamRefPatchOutput) Selector() metav1patch.LabelSelectorPatchPtrOutput 
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ParamRefPatchPtrInput is accepted wherever a ParamRefPatchPtrOutput is.
+// ParamRefPatchPtrInput is an input: either a value that you write, or an output such as [ParamRefPatchPtrOutput].
 type ParamRefPatchPtrInput interface {
 	pulumi.Input
 
@@ -2061,7 +2078,7 @@ func (i *ptrToParamRefPatch) ToParamRefPatchPtrOutputWithContext(ctx context.Con
 	return ParamRefPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParamRefPatchPtrOutput is an output of *ParamRefPatch.
+// ParamRefPatchPtrOutput is an output whose value, of type *ParamRefPatch, becomes known during the deployment.
 type ParamRefPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2098,19 +2115,19 @@ func (o ParamRefPatchPtrOutput) Selector() metav1patch.LabelSelectorPatchPtrOutp
 // RuleWithOperationsPatch is RuleWithOperations with every field optional.
 // See `kubectl explain mutatingwebhookconfiguration.webhooks.rules --api-version=admissionregistration.k8s.io/v1beta1`.
 type RuleWithOperationsPatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions".
 	ApiVersions []string `pulumi:"apiVersions" json:"apiVersions,omitzero"`
-	// "operations", optional.
+	// The optional field "operations".
 	Operations []string `pulumi:"operations" json:"operations,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "scope", optional.
+	// The optional field "scope".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
 }
 
-// RuleWithOperationsPatchInput is accepted wherever a RuleWithOperationsPatchOutput is.
+// RuleWithOperationsPatchInput is an input: either a value that you write, or an output such as [RuleWithOperationsPatchOutput].
 type RuleWithOperationsPatchInput interface {
 	pulumi.Input
 
@@ -2118,17 +2135,18 @@ type RuleWithOperationsPatchInput interface {
 	ToRuleWithOperationsPatchOutputWithContext(context.Context) RuleWithOperationsPatchOutput
 }
 
-// RuleWithOperationsPatchArgs is [RuleWithOperationsPatch] as an input.
+// RuleWithOperationsPatchArgs is the input form of [RuleWithOperationsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.RuleWithOperationsArgs`.
 type RuleWithOperationsPatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "apiVersions", optional.
+	// The optional field "apiVersions". Write pulumi.StringArray{...}.
 	ApiVersions pulumi.StringArrayInput `pulumi:"apiVersions"`
-	// "operations", optional.
+	// The optional field "operations". Write pulumi.StringArray{...}.
 	Operations pulumi.StringArrayInput `pulumi:"operations"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "scope", optional.
+	// The optional field "scope". Write pulumi.String(...).
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
 }
 
@@ -2147,7 +2165,7 @@ func (i RuleWithOperationsPatchArgs) ToRuleWithOperationsPatchOutputWithContext(
 	return RuleWithOperationsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuleWithOperationsPatchOutput is an output of RuleWithOperationsPatch.
+// RuleWithOperationsPatchOutput is an output whose value, of type RuleWithOperationsPatch, becomes known during the deployment.
 type RuleWithOperationsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2185,7 +2203,7 @@ func (o RuleWithOperationsPatchOutput) Scope() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RuleWithOperationsPatchArrayInput is accepted wherever a RuleWithOperationsPatchArrayOutput is.
+// RuleWithOperationsPatchArrayInput is an input: either a value that you write, or an output such as [RuleWithOperationsPatchArrayOutput].
 type RuleWithOperationsPatchArrayInput interface {
 	pulumi.Input
 
@@ -2193,7 +2211,7 @@ type RuleWithOperationsPatchArrayInput interface {
 	ToRuleWithOperationsPatchArrayOutputWithContext(context.Context) RuleWithOperationsPatchArrayOutput
 }
 
-// RuleWithOperationsPatchArray is an input of []RuleWithOperationsPatch.
+// RuleWithOperationsPatchArray is the input form of []RuleWithOperationsPatch. Its elements are values or outputs.
 type RuleWithOperationsPatchArray []RuleWithOperationsPatchInput
 
 //go:noinline
@@ -2211,7 +2229,7 @@ func (i RuleWithOperationsPatchArray) ToRuleWithOperationsPatchArrayOutputWithCo
 	return RuleWithOperationsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuleWithOperationsPatchArrayOutput is an output of []RuleWithOperationsPatch.
+// RuleWithOperationsPatchArrayOutput is an output whose value, of type []RuleWithOperationsPatch, becomes known during the deployment.
 type RuleWithOperationsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2232,17 +2250,17 @@ func (o RuleWithOperationsPatchArrayOutput) Index(i pulumi.IntInput) RuleWithOpe
 // ServiceReferencePatch is ServiceReference with every field optional.
 // See `kubectl explain mutatingwebhookconfiguration.webhooks.clientConfig.service --api-version=admissionregistration.k8s.io/v1beta1`.
 type ServiceReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferencePatchInput is accepted wherever a ServiceReferencePatchOutput is.
+// ServiceReferencePatchInput is an input: either a value that you write, or an output such as [ServiceReferencePatchOutput].
 type ServiceReferencePatchInput interface {
 	pulumi.Input
 
@@ -2250,15 +2268,16 @@ type ServiceReferencePatchInput interface {
 	ToServiceReferencePatchOutputWithContext(context.Context) ServiceReferencePatchOutput
 }
 
-// ServiceReferencePatchArgs is [ServiceReferencePatch] as an input.
+// ServiceReferencePatchArgs is the input form of [ServiceReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ServiceReferenceArgs`.
 type ServiceReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -2277,7 +2296,7 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 	return ServiceReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchOutput is an output of ServiceReferencePatch.
+// ServiceReferencePatchOutput is an output whose value, of type ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2310,7 +2329,7 @@ func (o ServiceReferencePatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePatchPtrInput is accepted wherever a ServiceReferencePatchPtrOutput is.
+// ServiceReferencePatchPtrInput is an input: either a value that you write, or an output such as [ServiceReferencePatchPtrOutput].
 type ServiceReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -2360,7 +2379,7 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 	return ServiceReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
+// ServiceReferencePatchPtrOutput is an output whose value, of type *ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2401,11 +2420,11 @@ func (o ServiceReferencePatchPtrOutput) Port() pulumi.IntPtrOutput {
 // TypeCheckingPatch is TypeChecking with every field optional.
 // See `kubectl explain validatingadmissionpolicy.status.typeChecking --api-version=admissionregistration.k8s.io/v1beta1`.
 type TypeCheckingPatch struct {
-	// "expressionWarnings", optional.
+	// The optional field "expressionWarnings".
 	ExpressionWarnings []ExpressionWarningPatch `pulumi:"expressionWarnings" json:"expressionWarnings,omitzero"`
 }
 
-// TypeCheckingPatchInput is accepted wherever a TypeCheckingPatchOutput is.
+// TypeCheckingPatchInput is an input: either a value that you write, or an output such as [TypeCheckingPatchOutput].
 type TypeCheckingPatchInput interface {
 	pulumi.Input
 
@@ -2413,9 +2432,10 @@ type TypeCheckingPatchInput interface {
 	ToTypeCheckingPatchOutputWithContext(context.Context) TypeCheckingPatchOutput
 }
 
-// TypeCheckingPatchArgs is [TypeCheckingPatch] as an input.
+// TypeCheckingPatchArgs is the input form of [TypeCheckingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.TypeCheckingArgs`.
 type TypeCheckingPatchArgs struct {
-	// "expressionWarnings", optional.
+	// The optional field "expressionWarnings". Write ExpressionWarningPatchArray{...}.
 	ExpressionWarnings ExpressionWarningPatchArrayInput `pulumi:"expressionWarnings"`
 }
 
@@ -2434,7 +2454,7 @@ func (i TypeCheckingPatchArgs) ToTypeCheckingPatchOutputWithContext(ctx context.
 	return TypeCheckingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypeCheckingPatchOutput is an output of TypeCheckingPatch.
+// TypeCheckingPatchOutput is an output whose value, of type TypeCheckingPatch, becomes known during the deployment.
 type TypeCheckingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2450,7 +2470,7 @@ func (o TypeCheckingPatchOutput) ExpressionWarnings() ExpressionWarningPatchArra
 	return ExpressionWarningPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TypeCheckingPatchPtrInput is accepted wherever a TypeCheckingPatchPtrOutput is.
+// TypeCheckingPatchPtrInput is an input: either a value that you write, or an output such as [TypeCheckingPatchPtrOutput].
 type TypeCheckingPatchPtrInput interface {
 	pulumi.Input
 
@@ -2500,7 +2520,7 @@ func (i *ptrToTypeCheckingPatch) ToTypeCheckingPatchPtrOutputWithContext(ctx con
 	return TypeCheckingPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypeCheckingPatchPtrOutput is an output of *TypeCheckingPatch.
+// TypeCheckingPatchPtrOutput is an output whose value, of type *TypeCheckingPatch, becomes known during the deployment.
 type TypeCheckingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2526,19 +2546,19 @@ func (o TypeCheckingPatchPtrOutput) ExpressionWarnings() ExpressionWarningPatchA
 // ValidatingAdmissionPolicyPatchType is ValidatingAdmissionPolicy with every field optional.
 // See `kubectl explain validatingadmissionpolicy --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingAdmissionPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ValidatingAdmissionPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ValidatingAdmissionPolicyStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ValidatingAdmissionPolicyPatchTypeInput is accepted wherever a ValidatingAdmissionPolicyPatchTypeOutput is.
+// ValidatingAdmissionPolicyPatchTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyPatchTypeOutput].
 type ValidatingAdmissionPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -2546,17 +2566,18 @@ type ValidatingAdmissionPolicyPatchTypeInput interface {
 	ToValidatingAdmissionPolicyPatchTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyPatchTypeOutput
 }
 
-// ValidatingAdmissionPolicyPatchTypeArgs is [ValidatingAdmissionPolicyPatchType] as an input.
+// ValidatingAdmissionPolicyPatchTypeArgs is the input form of [ValidatingAdmissionPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyTypeArgs`.
 type ValidatingAdmissionPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicySpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicySpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ValidatingAdmissionPolicyStatusPatchArgs{...}.
 	Status ValidatingAdmissionPolicyStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2575,7 +2596,7 @@ func (i ValidatingAdmissionPolicyPatchTypeArgs) ToValidatingAdmissionPolicyPatch
 	return ValidatingAdmissionPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyPatchTypeOutput is an output of ValidatingAdmissionPolicyPatchType.
+// ValidatingAdmissionPolicyPatchTypeOutput is an output whose value, of type ValidatingAdmissionPolicyPatchType, becomes known during the deployment.
 type ValidatingAdmissionPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2616,17 +2637,17 @@ func (o ValidatingAdmissionPolicyPatchTypeOutput) Status() ValidatingAdmissionPo
 // ValidatingAdmissionPolicyBindingPatchType is ValidatingAdmissionPolicyBinding with every field optional.
 // See `kubectl explain validatingadmissionpolicybinding --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingAdmissionPolicyBindingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ValidatingAdmissionPolicyBindingSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ValidatingAdmissionPolicyBindingPatchTypeInput is accepted wherever a ValidatingAdmissionPolicyBindingPatchTypeOutput is.
+// ValidatingAdmissionPolicyBindingPatchTypeInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingPatchTypeOutput].
 type ValidatingAdmissionPolicyBindingPatchTypeInput interface {
 	pulumi.Input
 
@@ -2634,15 +2655,16 @@ type ValidatingAdmissionPolicyBindingPatchTypeInput interface {
 	ToValidatingAdmissionPolicyBindingPatchTypeOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingPatchTypeOutput
 }
 
-// ValidatingAdmissionPolicyBindingPatchTypeArgs is [ValidatingAdmissionPolicyBindingPatchType] as an input.
+// ValidatingAdmissionPolicyBindingPatchTypeArgs is the input form of [ValidatingAdmissionPolicyBindingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyBindingTypeArgs`.
 type ValidatingAdmissionPolicyBindingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ValidatingAdmissionPolicyBindingSpecPatchArgs{...}.
 	Spec ValidatingAdmissionPolicyBindingSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -2661,7 +2683,7 @@ func (i ValidatingAdmissionPolicyBindingPatchTypeArgs) ToValidatingAdmissionPoli
 	return ValidatingAdmissionPolicyBindingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingPatchTypeOutput is an output of ValidatingAdmissionPolicyBindingPatchType.
+// ValidatingAdmissionPolicyBindingPatchTypeOutput is an output whose value, of type ValidatingAdmissionPolicyBindingPatchType, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2697,17 +2719,17 @@ func (o ValidatingAdmissionPolicyBindingPatchTypeOutput) Spec() ValidatingAdmiss
 // ValidatingAdmissionPolicyBindingSpecPatch is ValidatingAdmissionPolicyBindingSpec with every field optional.
 // See `kubectl explain validatingadmissionpolicybinding.spec --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingAdmissionPolicyBindingSpecPatch struct {
-	// "matchResources", optional.
+	// The optional field "matchResources".
 	MatchResources *MatchResourcesPatch `pulumi:"matchResources" json:"matchResources,omitzero"`
-	// "paramRef", optional.
+	// The optional field "paramRef".
 	ParamRef *ParamRefPatch `pulumi:"paramRef" json:"paramRef,omitzero"`
-	// "policyName", optional.
+	// The optional field "policyName".
 	PolicyName *string `pulumi:"policyName" json:"policyName,omitzero"`
-	// "validationActions", optional.
+	// The optional field "validationActions".
 	ValidationActions []string `pulumi:"validationActions" json:"validationActions,omitzero"`
 }
 
-// ValidatingAdmissionPolicyBindingSpecPatchInput is accepted wherever a ValidatingAdmissionPolicyBindingSpecPatchOutput is.
+// ValidatingAdmissionPolicyBindingSpecPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingSpecPatchOutput].
 type ValidatingAdmissionPolicyBindingSpecPatchInput interface {
 	pulumi.Input
 
@@ -2715,15 +2737,16 @@ type ValidatingAdmissionPolicyBindingSpecPatchInput interface {
 	ToValidatingAdmissionPolicyBindingSpecPatchOutputWithContext(context.Context) ValidatingAdmissionPolicyBindingSpecPatchOutput
 }
 
-// ValidatingAdmissionPolicyBindingSpecPatchArgs is [ValidatingAdmissionPolicyBindingSpecPatch] as an input.
+// ValidatingAdmissionPolicyBindingSpecPatchArgs is the input form of [ValidatingAdmissionPolicyBindingSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyBindingSpecArgs`.
 type ValidatingAdmissionPolicyBindingSpecPatchArgs struct {
-	// "matchResources", optional.
+	// The optional field "matchResources". Write MatchResourcesPatchArgs{...}.
 	MatchResources MatchResourcesPatchPtrInput `pulumi:"matchResources"`
-	// "paramRef", optional.
+	// The optional field "paramRef". Write ParamRefPatchArgs{...}.
 	ParamRef ParamRefPatchPtrInput `pulumi:"paramRef"`
-	// "policyName", optional.
+	// The optional field "policyName". Write pulumi.String(...).
 	PolicyName pulumi.StringPtrInput `pulumi:"policyName"`
-	// "validationActions", optional.
+	// The optional field "validationActions". Write pulumi.StringArray{...}.
 	ValidationActions pulumi.StringArrayInput `pulumi:"validationActions"`
 }
 
@@ -2742,7 +2765,7 @@ func (i ValidatingAdmissionPolicyBindingSpecPatchArgs) ToValidatingAdmissionPoli
 	return ValidatingAdmissionPolicyBindingSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecPatchOutput is an output of ValidatingAdmissionPolicyBindingSpecPatch.
+// ValidatingAdmissionPolicyBindingSpecPatchOutput is an output whose value, of type ValidatingAdmissionPolicyBindingSpecPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2775,7 +2798,7 @@ func (o ValidatingAdmissionPolicyBindingSpecPatchOutput) ValidationActions() pul
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecPatchPtrInput is accepted wherever a ValidatingAdmissionPolicyBindingSpecPatchPtrOutput is.
+// ValidatingAdmissionPolicyBindingSpecPatchPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyBindingSpecPatchPtrOutput].
 type ValidatingAdmissionPolicyBindingSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2825,7 +2848,7 @@ func (i *ptrToValidatingAdmissionPolicyBindingSpecPatch) ToValidatingAdmissionPo
 	return ValidatingAdmissionPolicyBindingSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyBindingSpecPatchPtrOutput is an output of *ValidatingAdmissionPolicyBindingSpecPatch.
+// ValidatingAdmissionPolicyBindingSpecPatchPtrOutput is an output whose value, of type *ValidatingAdmissionPolicyBindingSpecPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyBindingSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2866,23 +2889,23 @@ func (o ValidatingAdmissionPolicyBindingSpecPatchPtrOutput) ValidationActions() 
 // ValidatingAdmissionPolicySpecPatch is ValidatingAdmissionPolicySpec with every field optional.
 // See `kubectl explain validatingadmissionpolicy.spec --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingAdmissionPolicySpecPatch struct {
-	// "auditAnnotations", optional.
+	// The optional field "auditAnnotations".
 	AuditAnnotations []AuditAnnotationPatch `pulumi:"auditAnnotations" json:"auditAnnotations,omitzero"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions".
 	MatchConditions []MatchConditionPatch `pulumi:"matchConditions" json:"matchConditions,omitzero"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints".
 	MatchConstraints *MatchResourcesPatch `pulumi:"matchConstraints" json:"matchConstraints,omitzero"`
-	// "paramKind", optional.
+	// The optional field "paramKind".
 	ParamKind *ParamKindPatch `pulumi:"paramKind" json:"paramKind,omitzero"`
-	// "validations", optional.
+	// The optional field "validations".
 	Validations []ValidationPatch `pulumi:"validations" json:"validations,omitzero"`
-	// "variables", optional.
+	// The optional field "variables".
 	Variables []VariablePatch `pulumi:"variables" json:"variables,omitzero"`
 }
 
-// ValidatingAdmissionPolicySpecPatchInput is accepted wherever a ValidatingAdmissionPolicySpecPatchOutput is.
+// ValidatingAdmissionPolicySpecPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicySpecPatchOutput].
 type ValidatingAdmissionPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -2890,21 +2913,22 @@ type ValidatingAdmissionPolicySpecPatchInput interface {
 	ToValidatingAdmissionPolicySpecPatchOutputWithContext(context.Context) ValidatingAdmissionPolicySpecPatchOutput
 }
 
-// ValidatingAdmissionPolicySpecPatchArgs is [ValidatingAdmissionPolicySpecPatch] as an input.
+// ValidatingAdmissionPolicySpecPatchArgs is the input form of [ValidatingAdmissionPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicySpecArgs`.
 type ValidatingAdmissionPolicySpecPatchArgs struct {
-	// "auditAnnotations", optional.
+	// The optional field "auditAnnotations". Write AuditAnnotationPatchArray{...}.
 	AuditAnnotations AuditAnnotationPatchArrayInput `pulumi:"auditAnnotations"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy". Write pulumi.String(...).
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchConditions", optional.
+	// The optional field "matchConditions". Write MatchConditionPatchArray{...}.
 	MatchConditions MatchConditionPatchArrayInput `pulumi:"matchConditions"`
-	// "matchConstraints", optional.
+	// The optional field "matchConstraints". Write MatchResourcesPatchArgs{...}.
 	MatchConstraints MatchResourcesPatchPtrInput `pulumi:"matchConstraints"`
-	// "paramKind", optional.
+	// The optional field "paramKind". Write ParamKindPatchArgs{...}.
 	ParamKind ParamKindPatchPtrInput `pulumi:"paramKind"`
-	// "validations", optional.
+	// The optional field "validations". Write ValidationPatchArray{...}.
 	Validations ValidationPatchArrayInput `pulumi:"validations"`
-	// "variables", optional.
+	// The optional field "variables". Write VariablePatchArray{...}.
 	Variables VariablePatchArrayInput `pulumi:"variables"`
 }
 
@@ -2923,7 +2947,7 @@ func (i ValidatingAdmissionPolicySpecPatchArgs) ToValidatingAdmissionPolicySpecP
 	return ValidatingAdmissionPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicySpecPatchOutput is an output of ValidatingAdmissionPolicySpecPatch.
+// ValidatingAdmissionPolicySpecPatchOutput is an output whose value, of type ValidatingAdmissionPolicySpecPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2971,7 +2995,7 @@ func (o ValidatingAdmissionPolicySpecPatchOutput) Variables() VariablePatchArray
 	return VariablePatchArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ValidatingAdmissionPolicySpecPatchPtrInput is accepted wherever a ValidatingAdmissionPolicySpecPatchPtrOutput is.
+// ValidatingAdmissionPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicySpecPatchPtrOutput].
 type ValidatingAdmissionPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3021,7 +3045,7 @@ func (i *ptrToValidatingAdmissionPolicySpecPatch) ToValidatingAdmissionPolicySpe
 	return ValidatingAdmissionPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicySpecPatchPtrOutput is an output of *ValidatingAdmissionPolicySpecPatch.
+// ValidatingAdmissionPolicySpecPatchPtrOutput is an output whose value, of type *ValidatingAdmissionPolicySpecPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3077,15 +3101,15 @@ func (o ValidatingAdmissionPolicySpecPatchPtrOutput) Variables() VariablePatchAr
 // ValidatingAdmissionPolicyStatusPatch is ValidatingAdmissionPolicyStatus with every field optional.
 // See `kubectl explain validatingadmissionpolicy.status --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingAdmissionPolicyStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "typeChecking", optional.
+	// The optional field "typeChecking".
 	TypeChecking *TypeCheckingPatch `pulumi:"typeChecking" json:"typeChecking,omitzero"`
 }
 
-// ValidatingAdmissionPolicyStatusPatchInput is accepted wherever a ValidatingAdmissionPolicyStatusPatchOutput is.
+// ValidatingAdmissionPolicyStatusPatchInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyStatusPatchOutput].
 type ValidatingAdmissionPolicyStatusPatchInput interface {
 	pulumi.Input
 
@@ -3093,13 +3117,14 @@ type ValidatingAdmissionPolicyStatusPatchInput interface {
 	ToValidatingAdmissionPolicyStatusPatchOutputWithContext(context.Context) ValidatingAdmissionPolicyStatusPatchOutput
 }
 
-// ValidatingAdmissionPolicyStatusPatchArgs is [ValidatingAdmissionPolicyStatusPatch] as an input.
+// ValidatingAdmissionPolicyStatusPatchArgs is the input form of [ValidatingAdmissionPolicyStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingAdmissionPolicyStatusArgs`.
 type ValidatingAdmissionPolicyStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "typeChecking", optional.
+	// The optional field "typeChecking". Write TypeCheckingPatchArgs{...}.
 	TypeChecking TypeCheckingPatchPtrInput `pulumi:"typeChecking"`
 }
 
@@ -3118,7 +3143,7 @@ func (i ValidatingAdmissionPolicyStatusPatchArgs) ToValidatingAdmissionPolicySta
 	return ValidatingAdmissionPolicyStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyStatusPatchOutput is an output of ValidatingAdmissionPolicyStatusPatch.
+// ValidatingAdmissionPolicyStatusPatchOutput is an output whose value, of type ValidatingAdmissionPolicyStatusPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3146,7 +3171,7 @@ func (o ValidatingAdmissionPolicyStatusPatchOutput) TypeChecking() TypeCheckingP
 	return TypeCheckingPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ValidatingAdmissionPolicyStatusPatchPtrInput is accepted wherever a ValidatingAdmissionPolicyStatusPatchPtrOutput is.
+// ValidatingAdmissionPolicyStatusPatchPtrInput is an input: either a value that you write, or an output such as [ValidatingAdmissionPolicyStatusPatchPtrOutput].
 type ValidatingAdmissionPolicyStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3196,7 +3221,7 @@ func (i *ptrToValidatingAdmissionPolicyStatusPatch) ToValidatingAdmissionPolicyS
 	return ValidatingAdmissionPolicyStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingAdmissionPolicyStatusPatchPtrOutput is an output of *ValidatingAdmissionPolicyStatusPatch.
+// ValidatingAdmissionPolicyStatusPatchPtrOutput is an output whose value, of type *ValidatingAdmissionPolicyStatusPatch, becomes known during the deployment.
 type ValidatingAdmissionPolicyStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3232,29 +3257,29 @@ func (o ValidatingAdmissionPolicyStatusPatchPtrOutput) TypeChecking() TypeChecki
 // ValidatingWebhookPatch is ValidatingWebhook with every field optional.
 // See `kubectl explain validatingwebhookconfiguration.webhooks --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingWebhookPatch struct {
-	// "admissionReviewVersions", optional.
+	// The optional field "admissionReviewVersions".
 	AdmissionReviewVersions []string `pulumi:"admissionReviewVersions" json:"admissionReviewVersions,omitzero"`
-	// "clientConfig", optional.
+	// The optional field "clientConfig".
 	ClientConfig *WebhookClientConfigPatch `pulumi:"clientConfig" json:"clientConfig,omitzero"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy".
 	FailurePolicy *string `pulumi:"failurePolicy" json:"failurePolicy,omitzero"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy".
 	MatchPolicy *string `pulumi:"matchPolicy" json:"matchPolicy,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector".
 	ObjectSelector *metav1patch.LabelSelectorPatch `pulumi:"objectSelector" json:"objectSelector,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []RuleWithOperationsPatch `pulumi:"rules" json:"rules,omitzero"`
-	// "sideEffects", optional.
+	// The optional field "sideEffects".
 	SideEffects *string `pulumi:"sideEffects" json:"sideEffects,omitzero"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// ValidatingWebhookPatchInput is accepted wherever a ValidatingWebhookPatchOutput is.
+// ValidatingWebhookPatchInput is an input: either a value that you write, or an output such as [ValidatingWebhookPatchOutput].
 type ValidatingWebhookPatchInput interface {
 	pulumi.Input
 
@@ -3262,27 +3287,28 @@ type ValidatingWebhookPatchInput interface {
 	ToValidatingWebhookPatchOutputWithContext(context.Context) ValidatingWebhookPatchOutput
 }
 
-// ValidatingWebhookPatchArgs is [ValidatingWebhookPatch] as an input.
+// ValidatingWebhookPatchArgs is the input form of [ValidatingWebhookPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingWebhookArgs`.
 type ValidatingWebhookPatchArgs struct {
-	// "admissionReviewVersions", optional.
+	// The optional field "admissionReviewVersions". Write pulumi.StringArray{...}.
 	AdmissionReviewVersions pulumi.StringArrayInput `pulumi:"admissionReviewVersions"`
-	// "clientConfig", optional.
+	// The optional field "clientConfig". Write WebhookClientConfigPatchArgs{...}.
 	ClientConfig WebhookClientConfigPatchPtrInput `pulumi:"clientConfig"`
-	// "failurePolicy", optional.
+	// The optional field "failurePolicy". Write pulumi.String(...).
 	FailurePolicy pulumi.StringPtrInput `pulumi:"failurePolicy"`
-	// "matchPolicy", optional.
+	// The optional field "matchPolicy". Write pulumi.String(...).
 	MatchPolicy pulumi.StringPtrInput `pulumi:"matchPolicy"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "objectSelector", optional.
+	// The optional field "objectSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	ObjectSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"objectSelector"`
-	// "rules", optional.
+	// The optional field "rules". Write RuleWithOperationsPatchArray{...}.
 	Rules RuleWithOperationsPatchArrayInput `pulumi:"rules"`
-	// "sideEffects", optional.
+	// The optional field "sideEffects". Write pulumi.String(...).
 	SideEffects pulumi.StringPtrInput `pulumi:"sideEffects"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -3301,7 +3327,7 @@ func (i ValidatingWebhookPatchArgs) ToValidatingWebhookPatchOutputWithContext(ct
 	return ValidatingWebhookPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookPatchOutput is an output of ValidatingWebhookPatch.
+// ValidatingWebhookPatchOutput is an output whose value, of type ValidatingWebhookPatch, becomes known during the deployment.
 type ValidatingWebhookPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3364,7 +3390,7 @@ func (o ValidatingWebhookPatchOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ValidatingWebhookPatchArrayInput is accepted wherever a ValidatingWebhookPatchArrayOutput is.
+// ValidatingWebhookPatchArrayInput is an input: either a value that you write, or an output such as [ValidatingWebhookPatchArrayOutput].
 type ValidatingWebhookPatchArrayInput interface {
 	pulumi.Input
 
@@ -3372,7 +3398,7 @@ type ValidatingWebhookPatchArrayInput interface {
 	ToValidatingWebhookPatchArrayOutputWithContext(context.Context) ValidatingWebhookPatchArrayOutput
 }
 
-// ValidatingWebhookPatchArray is an input of []ValidatingWebhookPatch.
+// ValidatingWebhookPatchArray is the input form of []ValidatingWebhookPatch. Its elements are values or outputs.
 type ValidatingWebhookPatchArray []ValidatingWebhookPatchInput
 
 //go:noinline
@@ -3390,7 +3416,7 @@ func (i ValidatingWebhookPatchArray) ToValidatingWebhookPatchArrayOutputWithCont
 	return ValidatingWebhookPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookPatchArrayOutput is an output of []ValidatingWebhookPatch.
+// ValidatingWebhookPatchArrayOutput is an output whose value, of type []ValidatingWebhookPatch, becomes known during the deployment.
 type ValidatingWebhookPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3411,17 +3437,17 @@ func (o ValidatingWebhookPatchArrayOutput) Index(i pulumi.IntInput) ValidatingWe
 // ValidatingWebhookConfigurationPatchType is ValidatingWebhookConfiguration with every field optional.
 // See `kubectl explain validatingwebhookconfiguration --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidatingWebhookConfigurationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "webhooks", optional.
+	// The optional field "webhooks".
 	Webhooks []ValidatingWebhookPatch `pulumi:"webhooks" json:"webhooks,omitzero"`
 }
 
-// ValidatingWebhookConfigurationPatchTypeInput is accepted wherever a ValidatingWebhookConfigurationPatchTypeOutput is.
+// ValidatingWebhookConfigurationPatchTypeInput is an input: either a value that you write, or an output such as [ValidatingWebhookConfigurationPatchTypeOutput].
 type ValidatingWebhookConfigurationPatchTypeInput interface {
 	pulumi.Input
 
@@ -3429,15 +3455,16 @@ type ValidatingWebhookConfigurationPatchTypeInput interface {
 	ToValidatingWebhookConfigurationPatchTypeOutputWithContext(context.Context) ValidatingWebhookConfigurationPatchTypeOutput
 }
 
-// ValidatingWebhookConfigurationPatchTypeArgs is [ValidatingWebhookConfigurationPatchType] as an input.
+// ValidatingWebhookConfigurationPatchTypeArgs is the input form of [ValidatingWebhookConfigurationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidatingWebhookConfigurationTypeArgs`.
 type ValidatingWebhookConfigurationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "webhooks", optional.
+	// The optional field "webhooks". Write ValidatingWebhookPatchArray{...}.
 	Webhooks ValidatingWebhookPatchArrayInput `pulumi:"webhooks"`
 }
 
@@ -3456,7 +3483,7 @@ func (i ValidatingWebhookConfigurationPatchTypeArgs) ToValidatingWebhookConfigur
 	return ValidatingWebhookConfigurationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidatingWebhookConfigurationPatchTypeOutput is an output of ValidatingWebhookConfigurationPatchType.
+// ValidatingWebhookConfigurationPatchTypeOutput is an output whose value, of type ValidatingWebhookConfigurationPatchType, becomes known during the deployment.
 type ValidatingWebhookConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3492,17 +3519,17 @@ func (o ValidatingWebhookConfigurationPatchTypeOutput) Webhooks() ValidatingWebh
 // ValidationPatch is Validation with every field optional.
 // See `kubectl explain validatingadmissionpolicy.spec.validations --api-version=admissionregistration.k8s.io/v1beta1`.
 type ValidationPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression".
 	MessageExpression *string `pulumi:"messageExpression" json:"messageExpression,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// ValidationPatchInput is accepted wherever a ValidationPatchOutput is.
+// ValidationPatchInput is an input: either a value that you write, or an output such as [ValidationPatchOutput].
 type ValidationPatchInput interface {
 	pulumi.Input
 
@@ -3510,15 +3537,16 @@ type ValidationPatchInput interface {
 	ToValidationPatchOutputWithContext(context.Context) ValidationPatchOutput
 }
 
-// ValidationPatchArgs is [ValidationPatch] as an input.
+// ValidationPatchArgs is the input form of [ValidationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.ValidationArgs`.
 type ValidationPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression". Write pulumi.String(...).
 	MessageExpression pulumi.StringPtrInput `pulumi:"messageExpression"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -3535,7 +3563,7 @@ func (i ValidationPatchArgs) ToValidationPatchOutputWithContext(ctx context.Cont
 	return ValidationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationPatchOutput is an output of ValidationPatch.
+// ValidationPatchOutput is an output whose value, of type ValidationPatch, becomes known during the deployment.
 type ValidationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3566,7 +3594,7 @@ func (o ValidationPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ValidationPatchArrayInput is accepted wherever a ValidationPatchArrayOutput is.
+// ValidationPatchArrayInput is an input: either a value that you write, or an output such as [ValidationPatchArrayOutput].
 type ValidationPatchArrayInput interface {
 	pulumi.Input
 
@@ -3574,7 +3602,7 @@ type ValidationPatchArrayInput interface {
 	ToValidationPatchArrayOutputWithContext(context.Context) ValidationPatchArrayOutput
 }
 
-// ValidationPatchArray is an input of []ValidationPatch.
+// ValidationPatchArray is the input form of []ValidationPatch. Its elements are values or outputs.
 type ValidationPatchArray []ValidationPatchInput
 
 //go:noinline
@@ -3590,7 +3618,7 @@ func (i ValidationPatchArray) ToValidationPatchArrayOutputWithContext(ctx contex
 	return ValidationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationPatchArrayOutput is an output of []ValidationPatch.
+// ValidationPatchArrayOutput is an output whose value, of type []ValidationPatch, becomes known during the deployment.
 type ValidationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3611,13 +3639,13 @@ func (o ValidationPatchArrayOutput) Index(i pulumi.IntInput) ValidationPatchOutp
 // VariablePatch is Variable with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.spec.variables --api-version=admissionregistration.k8s.io/v1beta1`.
 type VariablePatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// VariablePatchInput is accepted wherever a VariablePatchOutput is.
+// VariablePatchInput is an input: either a value that you write, or an output such as [VariablePatchOutput].
 type VariablePatchInput interface {
 	pulumi.Input
 
@@ -3625,11 +3653,12 @@ type VariablePatchInput interface {
 	ToVariablePatchOutputWithContext(context.Context) VariablePatchOutput
 }
 
-// VariablePatchArgs is [VariablePatch] as an input.
+// VariablePatchArgs is the input form of [VariablePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.VariableArgs`.
 type VariablePatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -3646,7 +3675,7 @@ func (i VariablePatchArgs) ToVariablePatchOutputWithContext(ctx context.Context)
 	return VariablePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VariablePatchOutput is an output of VariablePatch.
+// VariablePatchOutput is an output whose value, of type VariablePatch, becomes known during the deployment.
 type VariablePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3667,7 +3696,7 @@ func (o VariablePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VariablePatchArrayInput is accepted wherever a VariablePatchArrayOutput is.
+// VariablePatchArrayInput is an input: either a value that you write, or an output such as [VariablePatchArrayOutput].
 type VariablePatchArrayInput interface {
 	pulumi.Input
 
@@ -3675,7 +3704,7 @@ type VariablePatchArrayInput interface {
 	ToVariablePatchArrayOutputWithContext(context.Context) VariablePatchArrayOutput
 }
 
-// VariablePatchArray is an input of []VariablePatch.
+// VariablePatchArray is the input form of []VariablePatch. Its elements are values or outputs.
 type VariablePatchArray []VariablePatchInput
 
 //go:noinline
@@ -3691,7 +3720,7 @@ func (i VariablePatchArray) ToVariablePatchArrayOutputWithContext(ctx context.Co
 	return VariablePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VariablePatchArrayOutput is an output of []VariablePatch.
+// VariablePatchArrayOutput is an output whose value, of type []VariablePatch, becomes known during the deployment.
 type VariablePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3710,15 +3739,15 @@ func (o VariablePatchArrayOutput) Index(i pulumi.IntInput) VariablePatchOutput {
 // WebhookClientConfigPatch is WebhookClientConfig with every field optional.
 // See `kubectl explain mutatingwebhookconfiguration.webhooks.clientConfig --api-version=admissionregistration.k8s.io/v1beta1`.
 type WebhookClientConfigPatch struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReferencePatch `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigPatchInput is accepted wherever a WebhookClientConfigPatchOutput is.
+// WebhookClientConfigPatchInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchOutput].
 type WebhookClientConfigPatchInput interface {
 	pulumi.Input
 
@@ -3726,13 +3755,14 @@ type WebhookClientConfigPatchInput interface {
 	ToWebhookClientConfigPatchOutputWithContext(context.Context) WebhookClientConfigPatchOutput
 }
 
-// WebhookClientConfigPatchArgs is [WebhookClientConfigPatch] as an input.
+// WebhookClientConfigPatchArgs is the input form of [WebhookClientConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain admissionregistrationv1beta1.WebhookClientConfigArgs`.
 type WebhookClientConfigPatchArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferencePatchArgs{...}.
 	Service ServiceReferencePatchPtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -3751,7 +3781,7 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 	return WebhookClientConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
+// WebhookClientConfigPatchOutput is an output whose value, of type WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3779,7 +3809,7 @@ func (o WebhookClientConfigPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPatchPtrInput is accepted wherever a WebhookClientConfigPatchPtrOutput is.
+// WebhookClientConfigPatchPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchPtrOutput].
 type WebhookClientConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -3829,7 +3859,7 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 	return WebhookClientConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchPtrOutput is an output of *WebhookClientConfigPatch.
+// WebhookClientConfigPatchPtrOutput is an output whose value, of type *WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,21 +15,21 @@ import (
 // CustomResourceColumnDefinitionPatch is CustomResourceColumnDefinition with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.additionalPrinterColumns --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceColumnDefinitionPatch struct {
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "jsonPath", optional.
+	// The optional field "jsonPath".
 	JsonPath *string `pulumi:"jsonPath" json:"jsonPath,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// CustomResourceColumnDefinitionPatchInput is accepted wherever a CustomResourceColumnDefinitionPatchOutput is.
+// CustomResourceColumnDefinitionPatchInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionPatchOutput].
 type CustomResourceColumnDefinitionPatchInput interface {
 	pulumi.Input
 
@@ -37,19 +37,20 @@ type CustomResourceColumnDefinitionPatchInput interface {
 	ToCustomResourceColumnDefinitionPatchOutputWithContext(context.Context) CustomResourceColumnDefinitionPatchOutput
 }
 
-// CustomResourceColumnDefinitionPatchArgs is [CustomResourceColumnDefinitionPatch] as an input.
+// CustomResourceColumnDefinitionPatchArgs is the input form of [CustomResourceColumnDefinitionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceColumnDefinitionArgs`.
 type CustomResourceColumnDefinitionPatchArgs struct {
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "jsonPath", optional.
+	// The optional field "jsonPath". Write pulumi.String(...).
 	JsonPath pulumi.StringPtrInput `pulumi:"jsonPath"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -68,7 +69,7 @@ func (i CustomResourceColumnDefinitionPatchArgs) ToCustomResourceColumnDefinitio
 	return CustomResourceColumnDefinitionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionPatchOutput is an output of CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchOutput is an output whose value, of type CustomResourceColumnDefinitionPatch, becomes known during the deployment.
 type CustomResourceColumnDefinitionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -111,7 +112,7 @@ func (o CustomResourceColumnDefinitionPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceColumnDefinitionPatchArrayInput is accepted wherever a CustomResourceColumnDefinitionPatchArrayOutput is.
+// CustomResourceColumnDefinitionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionPatchArrayOutput].
 type CustomResourceColumnDefinitionPatchArrayInput interface {
 	pulumi.Input
 
@@ -119,7 +120,7 @@ type CustomResourceColumnDefinitionPatchArrayInput interface {
 	ToCustomResourceColumnDefinitionPatchArrayOutputWithContext(context.Context) CustomResourceColumnDefinitionPatchArrayOutput
 }
 
-// CustomResourceColumnDefinitionPatchArray is an input of []CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchArray is the input form of []CustomResourceColumnDefinitionPatch. Its elements are values or outputs.
 type CustomResourceColumnDefinitionPatchArray []CustomResourceColumnDefinitionPatchInput
 
 //go:noinline
@@ -137,7 +138,7 @@ func (i CustomResourceColumnDefinitionPatchArray) ToCustomResourceColumnDefiniti
 	return CustomResourceColumnDefinitionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionPatchArrayOutput is an output of []CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchArrayOutput is an output whose value, of type []CustomResourceColumnDefinitionPatch, becomes known during the deployment.
 type CustomResourceColumnDefinitionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -158,13 +159,13 @@ func (o CustomResourceColumnDefinitionPatchArrayOutput) Index(i pulumi.IntInput)
 // CustomResourceConversionPatch is CustomResourceConversion with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceConversionPatch struct {
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
-	// "webhook", optional.
+	// The optional field "webhook".
 	Webhook *WebhookConversionPatch `pulumi:"webhook" json:"webhook,omitzero"`
 }
 
-// CustomResourceConversionPatchInput is accepted wherever a CustomResourceConversionPatchOutput is.
+// CustomResourceConversionPatchInput is an input: either a value that you write, or an output such as [CustomResourceConversionPatchOutput].
 type CustomResourceConversionPatchInput interface {
 	pulumi.Input
 
@@ -172,11 +173,12 @@ type CustomResourceConversionPatchInput interface {
 	ToCustomResourceConversionPatchOutputWithContext(context.Context) CustomResourceConversionPatchOutput
 }
 
-// CustomResourceConversionPatchArgs is [CustomResourceConversionPatch] as an input.
+// CustomResourceConversionPatchArgs is the input form of [CustomResourceConversionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceConversionArgs`.
 type CustomResourceConversionPatchArgs struct {
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
-	// "webhook", optional.
+	// The optional field "webhook". Write WebhookConversionPatchArgs{...}.
 	Webhook WebhookConversionPatchPtrInput `pulumi:"webhook"`
 }
 
@@ -195,7 +197,7 @@ func (i CustomResourceConversionPatchArgs) ToCustomResourceConversionPatchOutput
 	return CustomResourceConversionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionPatchOutput is an output of CustomResourceConversionPatch.
+// CustomResourceConversionPatchOutput is an output whose value, of type CustomResourceConversionPatch, becomes known during the deployment.
 type CustomResourceConversionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -218,7 +220,7 @@ func (o CustomResourceConversionPatchOutput) Webhook() WebhookConversionPatchPtr
 	return WebhookConversionPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceConversionPatchPtrInput is accepted wherever a CustomResourceConversionPatchPtrOutput is.
+// CustomResourceConversionPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceConversionPatchPtrOutput].
 type CustomResourceConversionPatchPtrInput interface {
 	pulumi.Input
 
@@ -268,7 +270,7 @@ func (i *ptrToCustomResourceConversionPatch) ToCustomResourceConversionPatchPtrO
 	return CustomResourceConversionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionPatchPtrOutput is an output of *CustomResourceConversionPatch.
+// CustomResourceConversionPatchPtrOutput is an output whose value, of type *CustomResourceConversionPatch, becomes known during the deployment.
 type CustomResourceConversionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -299,19 +301,19 @@ func (o CustomResourceConversionPatchPtrOutput) Webhook() WebhookConversionPatch
 // CustomResourceDefinitionPatchType is CustomResourceDefinition with every field optional.
 // See `kubectl explain customresourcedefinition --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CustomResourceDefinitionSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CustomResourceDefinitionStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceDefinitionPatchTypeInput is accepted wherever a CustomResourceDefinitionPatchTypeOutput is.
+// CustomResourceDefinitionPatchTypeInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionPatchTypeOutput].
 type CustomResourceDefinitionPatchTypeInput interface {
 	pulumi.Input
 
@@ -319,17 +321,18 @@ type CustomResourceDefinitionPatchTypeInput interface {
 	ToCustomResourceDefinitionPatchTypeOutputWithContext(context.Context) CustomResourceDefinitionPatchTypeOutput
 }
 
-// CustomResourceDefinitionPatchTypeArgs is [CustomResourceDefinitionPatchType] as an input.
+// CustomResourceDefinitionPatchTypeArgs is the input form of [CustomResourceDefinitionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionTypeArgs`.
 type CustomResourceDefinitionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CustomResourceDefinitionSpecPatchArgs{...}.
 	Spec CustomResourceDefinitionSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CustomResourceDefinitionStatusPatchArgs{...}.
 	Status CustomResourceDefinitionStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -348,7 +351,7 @@ func (i CustomResourceDefinitionPatchTypeArgs) ToCustomResourceDefinitionPatchTy
 	return CustomResourceDefinitionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionPatchTypeOutput is an output of CustomResourceDefinitionPatchType.
+// CustomResourceDefinitionPatchTypeOutput is an output whose value, of type CustomResourceDefinitionPatchType, becomes known during the deployment.
 type CustomResourceDefinitionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -389,21 +392,21 @@ func (o CustomResourceDefinitionPatchTypeOutput) Status() CustomResourceDefiniti
 // CustomResourceDefinitionConditionPatch is CustomResourceDefinitionCondition with every field optional.
 // See `kubectl explain customresourcedefinition.status.conditions --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// CustomResourceDefinitionConditionPatchInput is accepted wherever a CustomResourceDefinitionConditionPatchOutput is.
+// CustomResourceDefinitionConditionPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionPatchOutput].
 type CustomResourceDefinitionConditionPatchInput interface {
 	pulumi.Input
 
@@ -411,19 +414,20 @@ type CustomResourceDefinitionConditionPatchInput interface {
 	ToCustomResourceDefinitionConditionPatchOutputWithContext(context.Context) CustomResourceDefinitionConditionPatchOutput
 }
 
-// CustomResourceDefinitionConditionPatchArgs is [CustomResourceDefinitionConditionPatch] as an input.
+// CustomResourceDefinitionConditionPatchArgs is the input form of [CustomResourceDefinitionConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionConditionArgs`.
 type CustomResourceDefinitionConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -442,7 +446,7 @@ func (i CustomResourceDefinitionConditionPatchArgs) ToCustomResourceDefinitionCo
 	return CustomResourceDefinitionConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionPatchOutput is an output of CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchOutput is an output whose value, of type CustomResourceDefinitionConditionPatch, becomes known during the deployment.
 type CustomResourceDefinitionConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -485,7 +489,7 @@ func (o CustomResourceDefinitionConditionPatchOutput) Type() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionConditionPatchArrayInput is accepted wherever a CustomResourceDefinitionConditionPatchArrayOutput is.
+// CustomResourceDefinitionConditionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionPatchArrayOutput].
 type CustomResourceDefinitionConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -493,7 +497,7 @@ type CustomResourceDefinitionConditionPatchArrayInput interface {
 	ToCustomResourceDefinitionConditionPatchArrayOutputWithContext(context.Context) CustomResourceDefinitionConditionPatchArrayOutput
 }
 
-// CustomResourceDefinitionConditionPatchArray is an input of []CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchArray is the input form of []CustomResourceDefinitionConditionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionConditionPatchArray []CustomResourceDefinitionConditionPatchInput
 
 //go:noinline
@@ -511,7 +515,7 @@ func (i CustomResourceDefinitionConditionPatchArray) ToCustomResourceDefinitionC
 	return CustomResourceDefinitionConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionPatchArrayOutput is an output of []CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchArrayOutput is an output whose value, of type []CustomResourceDefinitionConditionPatch, becomes known during the deployment.
 type CustomResourceDefinitionConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -532,21 +536,21 @@ func (o CustomResourceDefinitionConditionPatchArrayOutput) Index(i pulumi.IntInp
 // CustomResourceDefinitionNamesPatch is CustomResourceDefinitionNames with every field optional.
 // See `kubectl explain customresourcedefinition.spec.names --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionNamesPatch struct {
-	// "categories", optional.
+	// The optional field "categories".
 	Categories []string `pulumi:"categories" json:"categories,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "listKind", optional.
+	// The optional field "listKind".
 	ListKind *string `pulumi:"listKind" json:"listKind,omitzero"`
-	// "plural", optional.
+	// The optional field "plural".
 	Plural *string `pulumi:"plural" json:"plural,omitzero"`
-	// "shortNames", optional.
+	// The optional field "shortNames".
 	ShortNames []string `pulumi:"shortNames" json:"shortNames,omitzero"`
-	// "singular", optional.
+	// The optional field "singular".
 	Singular *string `pulumi:"singular" json:"singular,omitzero"`
 }
 
-// CustomResourceDefinitionNamesPatchInput is accepted wherever a CustomResourceDefinitionNamesPatchOutput is.
+// CustomResourceDefinitionNamesPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesPatchOutput].
 type CustomResourceDefinitionNamesPatchInput interface {
 	pulumi.Input
 
@@ -554,19 +558,20 @@ type CustomResourceDefinitionNamesPatchInput interface {
 	ToCustomResourceDefinitionNamesPatchOutputWithContext(context.Context) CustomResourceDefinitionNamesPatchOutput
 }
 
-// CustomResourceDefinitionNamesPatchArgs is [CustomResourceDefinitionNamesPatch] as an input.
+// CustomResourceDefinitionNamesPatchArgs is the input form of [CustomResourceDefinitionNamesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionNamesArgs`.
 type CustomResourceDefinitionNamesPatchArgs struct {
-	// "categories", optional.
+	// The optional field "categories". Write pulumi.StringArray{...}.
 	Categories pulumi.StringArrayInput `pulumi:"categories"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "listKind", optional.
+	// The optional field "listKind". Write pulumi.String(...).
 	ListKind pulumi.StringPtrInput `pulumi:"listKind"`
-	// "plural", optional.
+	// The optional field "plural". Write pulumi.String(...).
 	Plural pulumi.StringPtrInput `pulumi:"plural"`
-	// "shortNames", optional.
+	// The optional field "shortNames". Write pulumi.StringArray{...}.
 	ShortNames pulumi.StringArrayInput `pulumi:"shortNames"`
-	// "singular", optional.
+	// The optional field "singular". Write pulumi.String(...).
 	Singular pulumi.StringPtrInput `pulumi:"singular"`
 }
 
@@ -585,7 +590,7 @@ func (i CustomResourceDefinitionNamesPatchArgs) ToCustomResourceDefinitionNamesP
 	return CustomResourceDefinitionNamesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesPatchOutput is an output of CustomResourceDefinitionNamesPatch.
+// CustomResourceDefinitionNamesPatchOutput is an output whose value, of type CustomResourceDefinitionNamesPatch, becomes known during the deployment.
 type CustomResourceDefinitionNamesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -628,7 +633,7 @@ func (o CustomResourceDefinitionNamesPatchOutput) Singular() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionNamesPatchPtrInput is accepted wherever a CustomResourceDefinitionNamesPatchPtrOutput is.
+// CustomResourceDefinitionNamesPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesPatchPtrOutput].
 type CustomResourceDefinitionNamesPatchPtrInput interface {
 	pulumi.Input
 
@@ -678,7 +683,7 @@ func (i *ptrToCustomResourceDefinitionNamesPatch) ToCustomResourceDefinitionName
 	return CustomResourceDefinitionNamesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesPatchPtrOutput is an output of *CustomResourceDefinitionNamesPatch.
+// CustomResourceDefinitionNamesPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionNamesPatch, becomes known during the deployment.
 type CustomResourceDefinitionNamesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -729,21 +734,21 @@ func (o CustomResourceDefinitionNamesPatchPtrOutput) Singular() pulumi.StringPtr
 // CustomResourceDefinitionSpecPatch is CustomResourceDefinitionSpec with every field optional.
 // See `kubectl explain customresourcedefinition.spec --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionSpecPatch struct {
-	// "conversion", optional.
+	// The optional field "conversion".
 	Conversion *CustomResourceConversionPatch `pulumi:"conversion" json:"conversion,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "names", optional.
+	// The optional field "names".
 	Names *CustomResourceDefinitionNamesPatch `pulumi:"names" json:"names,omitzero"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields".
 	PreserveUnknownFields *bool `pulumi:"preserveUnknownFields" json:"preserveUnknownFields,omitzero"`
-	// "scope", optional.
+	// The optional field "scope".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []CustomResourceDefinitionVersionPatch `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// CustomResourceDefinitionSpecPatchInput is accepted wherever a CustomResourceDefinitionSpecPatchOutput is.
+// CustomResourceDefinitionSpecPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionSpecPatchOutput].
 type CustomResourceDefinitionSpecPatchInput interface {
 	pulumi.Input
 
@@ -751,19 +756,20 @@ type CustomResourceDefinitionSpecPatchInput interface {
 	ToCustomResourceDefinitionSpecPatchOutputWithContext(context.Context) CustomResourceDefinitionSpecPatchOutput
 }
 
-// CustomResourceDefinitionSpecPatchArgs is [CustomResourceDefinitionSpecPatch] as an input.
+// CustomResourceDefinitionSpecPatchArgs is the input form of [CustomResourceDefinitionSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionSpecArgs`.
 type CustomResourceDefinitionSpecPatchArgs struct {
-	// "conversion", optional.
+	// The optional field "conversion". Write CustomResourceConversionPatchArgs{...}.
 	Conversion CustomResourceConversionPatchPtrInput `pulumi:"conversion"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "names", optional.
+	// The optional field "names". Write CustomResourceDefinitionNamesPatchArgs{...}.
 	Names CustomResourceDefinitionNamesPatchPtrInput `pulumi:"names"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields". Write pulumi.Bool(...).
 	PreserveUnknownFields pulumi.BoolPtrInput `pulumi:"preserveUnknownFields"`
-	// "scope", optional.
+	// The optional field "scope". Write pulumi.String(...).
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
-	// "versions", optional.
+	// The optional field "versions". Write CustomResourceDefinitionVersionPatchArray{...}.
 	Versions CustomResourceDefinitionVersionPatchArrayInput `pulumi:"versions"`
 }
 
@@ -782,7 +788,7 @@ func (i CustomResourceDefinitionSpecPatchArgs) ToCustomResourceDefinitionSpecPat
 	return CustomResourceDefinitionSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionSpecPatchOutput is an output of CustomResourceDefinitionSpecPatch.
+// CustomResourceDefinitionSpecPatchOutput is an output whose value, of type CustomResourceDefinitionSpecPatch, becomes known during the deployment.
 type CustomResourceDefinitionSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -825,7 +831,7 @@ func (o CustomResourceDefinitionSpecPatchOutput) Versions() CustomResourceDefini
 	return CustomResourceDefinitionVersionPatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionSpecPatchPtrInput is accepted wherever a CustomResourceDefinitionSpecPatchPtrOutput is.
+// CustomResourceDefinitionSpecPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionSpecPatchPtrOutput].
 type CustomResourceDefinitionSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -875,7 +881,7 @@ func (i *ptrToCustomResourceDefinitionSpecPatch) ToCustomResourceDefinitionSpecP
 	return CustomResourceDefinitionSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionSpecPatchPtrOutput is an output of *CustomResourceDefinitionSpecPatch.
+// CustomResourceDefinitionSpecPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionSpecPatch, becomes known during the deployment.
 type CustomResourceDefinitionSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -926,17 +932,17 @@ func (o CustomResourceDefinitionSpecPatchPtrOutput) Versions() CustomResourceDef
 // CustomResourceDefinitionStatusPatch is CustomResourceDefinitionStatus with every field optional.
 // See `kubectl explain customresourcedefinition.status --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionStatusPatch struct {
-	// "acceptedNames", optional.
+	// The optional field "acceptedNames".
 	AcceptedNames *CustomResourceDefinitionNamesPatch `pulumi:"acceptedNames" json:"acceptedNames,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []CustomResourceDefinitionConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "storedVersions", optional.
+	// The optional field "storedVersions".
 	StoredVersions []string `pulumi:"storedVersions" json:"storedVersions,omitzero"`
 }
 
-// CustomResourceDefinitionStatusPatchInput is accepted wherever a CustomResourceDefinitionStatusPatchOutput is.
+// CustomResourceDefinitionStatusPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusPatchOutput].
 type CustomResourceDefinitionStatusPatchInput interface {
 	pulumi.Input
 
@@ -944,15 +950,16 @@ type CustomResourceDefinitionStatusPatchInput interface {
 	ToCustomResourceDefinitionStatusPatchOutputWithContext(context.Context) CustomResourceDefinitionStatusPatchOutput
 }
 
-// CustomResourceDefinitionStatusPatchArgs is [CustomResourceDefinitionStatusPatch] as an input.
+// CustomResourceDefinitionStatusPatchArgs is the input form of [CustomResourceDefinitionStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionStatusArgs`.
 type CustomResourceDefinitionStatusPatchArgs struct {
-	// "acceptedNames", optional.
+	// The optional field "acceptedNames". Write CustomResourceDefinitionNamesPatchArgs{...}.
 	AcceptedNames CustomResourceDefinitionNamesPatchPtrInput `pulumi:"acceptedNames"`
-	// "conditions", optional.
+	// The optional field "conditions". Write CustomResourceDefinitionConditionPatchArray{...}.
 	Conditions CustomResourceDefinitionConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "storedVersions", optional.
+	// The optional field "storedVersions". Write pulumi.StringArray{...}.
 	StoredVersions pulumi.StringArrayInput `pulumi:"storedVersions"`
 }
 
@@ -971,7 +978,7 @@ func (i CustomResourceDefinitionStatusPatchArgs) ToCustomResourceDefinitionStatu
 	return CustomResourceDefinitionStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusPatchOutput is an output of CustomResourceDefinitionStatusPatch.
+// CustomResourceDefinitionStatusPatchOutput is an output whose value, of type CustomResourceDefinitionStatusPatch, becomes known during the deployment.
 type CustomResourceDefinitionStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1004,7 +1011,7 @@ func (o CustomResourceDefinitionStatusPatchOutput) StoredVersions() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CustomResourceDefinitionStatusPatchPtrInput is accepted wherever a CustomResourceDefinitionStatusPatchPtrOutput is.
+// CustomResourceDefinitionStatusPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusPatchPtrOutput].
 type CustomResourceDefinitionStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1054,7 +1061,7 @@ func (i *ptrToCustomResourceDefinitionStatusPatch) ToCustomResourceDefinitionSta
 	return CustomResourceDefinitionStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusPatchPtrOutput is an output of *CustomResourceDefinitionStatusPatch.
+// CustomResourceDefinitionStatusPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionStatusPatch, becomes known during the deployment.
 type CustomResourceDefinitionStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1095,27 +1102,27 @@ func (o CustomResourceDefinitionStatusPatchPtrOutput) StoredVersions() pulumi.St
 // CustomResourceDefinitionVersionPatch is CustomResourceDefinitionVersion with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceDefinitionVersionPatch struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns".
 	AdditionalPrinterColumns []CustomResourceColumnDefinitionPatch `pulumi:"additionalPrinterColumns" json:"additionalPrinterColumns,omitzero"`
-	// "deprecated", optional.
+	// The optional field "deprecated".
 	Deprecated *bool `pulumi:"deprecated" json:"deprecated,omitzero"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning".
 	DeprecationWarning *string `pulumi:"deprecationWarning" json:"deprecationWarning,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "schema", optional.
+	// The optional field "schema".
 	Schema *CustomResourceValidationPatch `pulumi:"schema" json:"schema,omitzero"`
-	// "selectableFields", optional.
+	// The optional field "selectableFields".
 	SelectableFields []SelectableFieldPatch `pulumi:"selectableFields" json:"selectableFields,omitzero"`
-	// "served", optional.
+	// The optional field "served".
 	Served *bool `pulumi:"served" json:"served,omitzero"`
-	// "storage", optional.
+	// The optional field "storage".
 	Storage *bool `pulumi:"storage" json:"storage,omitzero"`
-	// "subresources", optional.
+	// The optional field "subresources".
 	Subresources *CustomResourceSubresourcesPatch `pulumi:"subresources" json:"subresources,omitzero"`
 }
 
-// CustomResourceDefinitionVersionPatchInput is accepted wherever a CustomResourceDefinitionVersionPatchOutput is.
+// CustomResourceDefinitionVersionPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionPatchOutput].
 type CustomResourceDefinitionVersionPatchInput interface {
 	pulumi.Input
 
@@ -1123,25 +1130,26 @@ type CustomResourceDefinitionVersionPatchInput interface {
 	ToCustomResourceDefinitionVersionPatchOutputWithContext(context.Context) CustomResourceDefinitionVersionPatchOutput
 }
 
-// CustomResourceDefinitionVersionPatchArgs is [CustomResourceDefinitionVersionPatch] as an input.
+// CustomResourceDefinitionVersionPatchArgs is the input form of [CustomResourceDefinitionVersionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceDefinitionVersionArgs`.
 type CustomResourceDefinitionVersionPatchArgs struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns". Write CustomResourceColumnDefinitionPatchArray{...}.
 	AdditionalPrinterColumns CustomResourceColumnDefinitionPatchArrayInput `pulumi:"additionalPrinterColumns"`
-	// "deprecated", optional.
+	// The optional field "deprecated". Write pulumi.Bool(...).
 	Deprecated pulumi.BoolPtrInput `pulumi:"deprecated"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning". Write pulumi.String(...).
 	DeprecationWarning pulumi.StringPtrInput `pulumi:"deprecationWarning"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "schema", optional.
+	// The optional field "schema". Write CustomResourceValidationPatchArgs{...}.
 	Schema CustomResourceValidationPatchPtrInput `pulumi:"schema"`
-	// "selectableFields", optional.
+	// The optional field "selectableFields". Write SelectableFieldPatchArray{...}.
 	SelectableFields SelectableFieldPatchArrayInput `pulumi:"selectableFields"`
-	// "served", optional.
+	// The optional field "served". Write pulumi.Bool(...).
 	Served pulumi.BoolPtrInput `pulumi:"served"`
-	// "storage", optional.
+	// The optional field "storage". Write pulumi.Bool(...).
 	Storage pulumi.BoolPtrInput `pulumi:"storage"`
-	// "subresources", optional.
+	// The optional field "subresources". Write CustomResourceSubresourcesPatchArgs{...}.
 	Subresources CustomResourceSubresourcesPatchPtrInput `pulumi:"subresources"`
 }
 
@@ -1160,7 +1168,7 @@ func (i CustomResourceDefinitionVersionPatchArgs) ToCustomResourceDefinitionVers
 	return CustomResourceDefinitionVersionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionPatchOutput is an output of CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchOutput is an output whose value, of type CustomResourceDefinitionVersionPatch, becomes known during the deployment.
 type CustomResourceDefinitionVersionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1218,7 +1226,7 @@ func (o CustomResourceDefinitionVersionPatchOutput) Subresources() CustomResourc
 	return CustomResourceSubresourcesPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CustomResourceDefinitionVersionPatchArrayInput is accepted wherever a CustomResourceDefinitionVersionPatchArrayOutput is.
+// CustomResourceDefinitionVersionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionPatchArrayOutput].
 type CustomResourceDefinitionVersionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1226,7 +1234,7 @@ type CustomResourceDefinitionVersionPatchArrayInput interface {
 	ToCustomResourceDefinitionVersionPatchArrayOutputWithContext(context.Context) CustomResourceDefinitionVersionPatchArrayOutput
 }
 
-// CustomResourceDefinitionVersionPatchArray is an input of []CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchArray is the input form of []CustomResourceDefinitionVersionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionVersionPatchArray []CustomResourceDefinitionVersionPatchInput
 
 //go:noinline
@@ -1244,7 +1252,7 @@ func (i CustomResourceDefinitionVersionPatchArray) ToCustomResourceDefinitionVer
 	return CustomResourceDefinitionVersionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionPatchArrayOutput is an output of []CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchArrayOutput is an output whose value, of type []CustomResourceDefinitionVersionPatch, becomes known during the deployment.
 type CustomResourceDefinitionVersionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1265,15 +1273,15 @@ func (o CustomResourceDefinitionVersionPatchArrayOutput) Index(i pulumi.IntInput
 // CustomResourceSubresourceScalePatch is CustomResourceSubresourceScale with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.subresources.scale --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceSubresourceScalePatch struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath".
 	LabelSelectorPath *string `pulumi:"labelSelectorPath" json:"labelSelectorPath,omitzero"`
-	// "specReplicasPath", optional.
+	// The optional field "specReplicasPath".
 	SpecReplicasPath *string `pulumi:"specReplicasPath" json:"specReplicasPath,omitzero"`
-	// "statusReplicasPath", optional.
+	// The optional field "statusReplicasPath".
 	StatusReplicasPath *string `pulumi:"statusReplicasPath" json:"statusReplicasPath,omitzero"`
 }
 
-// CustomResourceSubresourceScalePatchInput is accepted wherever a CustomResourceSubresourceScalePatchOutput is.
+// CustomResourceSubresourceScalePatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScalePatchOutput].
 type CustomResourceSubresourceScalePatchInput interface {
 	pulumi.Input
 
@@ -1281,13 +1289,14 @@ type CustomResourceSubresourceScalePatchInput interface {
 	ToCustomResourceSubresourceScalePatchOutputWithContext(context.Context) CustomResourceSubresourceScalePatchOutput
 }
 
-// CustomResourceSubresourceScalePatchArgs is [CustomResourceSubresourceScalePatch] as an input.
+// CustomResourceSubresourceScalePatchArgs is the input form of [CustomResourceSubresourceScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourceScaleArgs`.
 type CustomResourceSubresourceScalePatchArgs struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath". Write pulumi.String(...).
 	LabelSelectorPath pulumi.StringPtrInput `pulumi:"labelSelectorPath"`
-	// "specReplicasPath", optional.
+	// The optional field "specReplicasPath". Write pulumi.String(...).
 	SpecReplicasPath pulumi.StringPtrInput `pulumi:"specReplicasPath"`
-	// "statusReplicasPath", optional.
+	// The optional field "statusReplicasPath". Write pulumi.String(...).
 	StatusReplicasPath pulumi.StringPtrInput `pulumi:"statusReplicasPath"`
 }
 
@@ -1306,7 +1315,7 @@ func (i CustomResourceSubresourceScalePatchArgs) ToCustomResourceSubresourceScal
 	return CustomResourceSubresourceScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScalePatchOutput is an output of CustomResourceSubresourceScalePatch.
+// CustomResourceSubresourceScalePatchOutput is an output whose value, of type CustomResourceSubresourceScalePatch, becomes known during the deployment.
 type CustomResourceSubresourceScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1334,7 +1343,7 @@ func (o CustomResourceSubresourceScalePatchOutput) StatusReplicasPath() pulumi.S
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceSubresourceScalePatchPtrInput is accepted wherever a CustomResourceSubresourceScalePatchPtrOutput is.
+// CustomResourceSubresourceScalePatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScalePatchPtrOutput].
 type CustomResourceSubresourceScalePatchPtrInput interface {
 	pulumi.Input
 
@@ -1384,7 +1393,7 @@ func (i *ptrToCustomResourceSubresourceScalePatch) ToCustomResourceSubresourceSc
 	return CustomResourceSubresourceScalePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScalePatchPtrOutput is an output of *CustomResourceSubresourceScalePatch.
+// CustomResourceSubresourceScalePatchPtrOutput is an output whose value, of type *CustomResourceSubresourceScalePatch, becomes known during the deployment.
 type CustomResourceSubresourceScalePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1421,7 +1430,7 @@ func (o CustomResourceSubresourceScalePatchPtrOutput) StatusReplicasPath() pulum
 type CustomResourceSubresourceStatusPatch struct {
 }
 
-// CustomResourceSubresourceStatusPatchInput is accepted wherever a CustomResourceSubresourceStatusPatchOutput is.
+// CustomResourceSubresourceStatusPatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceStatusPatchOutput].
 type CustomResourceSubresourceStatusPatchInput interface {
 	pulumi.Input
 
@@ -1429,7 +1438,8 @@ type CustomResourceSubresourceStatusPatchInput interface {
 	ToCustomResourceSubresourceStatusPatchOutputWithContext(context.Context) CustomResourceSubresourceStatusPatchOutput
 }
 
-// CustomResourceSubresourceStatusPatchArgs is [CustomResourceSubresourceStatusPatch] as an input.
+// CustomResourceSubresourceStatusPatchArgs is the input form of [CustomResourceSubresourceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourceStatusArgs`.
 type CustomResourceSubresourceStatusPatchArgs struct {
 }
 
@@ -1448,7 +1458,7 @@ func (i CustomResourceSubresourceStatusPatchArgs) ToCustomResourceSubresourceSta
 	return CustomResourceSubresourceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceStatusPatchOutput is an output of CustomResourceSubresourceStatusPatch.
+// CustomResourceSubresourceStatusPatchOutput is an output whose value, of type CustomResourceSubresourceStatusPatch, becomes known during the deployment.
 type CustomResourceSubresourceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1464,13 +1474,13 @@ func (o CustomResourceSubresourceStatusPatchOutput) ToCustomResourceSubresourceS
 // CustomResourceSubresourcesPatch is CustomResourceSubresources with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.subresources --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceSubresourcesPatch struct {
-	// "scale", optional.
+	// The optional field "scale".
 	Scale *CustomResourceSubresourceScalePatch `pulumi:"scale" json:"scale,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status any `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceSubresourcesPatchInput is accepted wherever a CustomResourceSubresourcesPatchOutput is.
+// CustomResourceSubresourcesPatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesPatchOutput].
 type CustomResourceSubresourcesPatchInput interface {
 	pulumi.Input
 
@@ -1478,11 +1488,12 @@ type CustomResourceSubresourcesPatchInput interface {
 	ToCustomResourceSubresourcesPatchOutputWithContext(context.Context) CustomResourceSubresourcesPatchOutput
 }
 
-// CustomResourceSubresourcesPatchArgs is [CustomResourceSubresourcesPatch] as an input.
+// CustomResourceSubresourcesPatchArgs is the input form of [CustomResourceSubresourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceSubresourcesArgs`.
 type CustomResourceSubresourcesPatchArgs struct {
-	// "scale", optional.
+	// The optional field "scale". Write CustomResourceSubresourceScalePatchArgs{...}.
 	Scale CustomResourceSubresourceScalePatchPtrInput `pulumi:"scale"`
-	// "status", optional.
+	// The optional field "status". Write any input, such as a pulumi.Map.
 	Status pulumi.Input `pulumi:"status"`
 }
 
@@ -1501,7 +1512,7 @@ func (i CustomResourceSubresourcesPatchArgs) ToCustomResourceSubresourcesPatchOu
 	return CustomResourceSubresourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesPatchOutput is an output of CustomResourceSubresourcesPatch.
+// CustomResourceSubresourcesPatchOutput is an output whose value, of type CustomResourceSubresourcesPatch, becomes known during the deployment.
 type CustomResourceSubresourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1524,7 +1535,7 @@ func (o CustomResourceSubresourcesPatchOutput) Status() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceSubresourcesPatchPtrInput is accepted wherever a CustomResourceSubresourcesPatchPtrOutput is.
+// CustomResourceSubresourcesPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesPatchPtrOutput].
 type CustomResourceSubresourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -1574,7 +1585,7 @@ func (i *ptrToCustomResourceSubresourcesPatch) ToCustomResourceSubresourcesPatch
 	return CustomResourceSubresourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesPatchPtrOutput is an output of *CustomResourceSubresourcesPatch.
+// CustomResourceSubresourcesPatchPtrOutput is an output whose value, of type *CustomResourceSubresourcesPatch, becomes known during the deployment.
 type CustomResourceSubresourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1605,11 +1616,11 @@ func (o CustomResourceSubresourcesPatchPtrOutput) Status() impl.AnyOutput {
 // CustomResourceValidationPatch is CustomResourceValidation with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.schema --api-version=apiextensions.k8s.io/v1`.
 type CustomResourceValidationPatch struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema".
 	OpenAPIV3Schema *JSONSchemaPropsPatch `pulumi:"openAPIV3Schema" json:"openAPIV3Schema,omitzero"`
 }
 
-// CustomResourceValidationPatchInput is accepted wherever a CustomResourceValidationPatchOutput is.
+// CustomResourceValidationPatchInput is an input: either a value that you write, or an output such as [CustomResourceValidationPatchOutput].
 type CustomResourceValidationPatchInput interface {
 	pulumi.Input
 
@@ -1617,9 +1628,10 @@ type CustomResourceValidationPatchInput interface {
 	ToCustomResourceValidationPatchOutputWithContext(context.Context) CustomResourceValidationPatchOutput
 }
 
-// CustomResourceValidationPatchArgs is [CustomResourceValidationPatch] as an input.
+// CustomResourceValidationPatchArgs is the input form of [CustomResourceValidationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.CustomResourceValidationArgs`.
 type CustomResourceValidationPatchArgs struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema". Write JSONSchemaPropsPatchArgs{...}.
 	OpenAPIV3Schema JSONSchemaPropsPatchPtrInput `pulumi:"openAPIV3Schema"`
 }
 
@@ -1638,7 +1650,7 @@ func (i CustomResourceValidationPatchArgs) ToCustomResourceValidationPatchOutput
 	return CustomResourceValidationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationPatchOutput is an output of CustomResourceValidationPatch.
+// CustomResourceValidationPatchOutput is an output whose value, of type CustomResourceValidationPatch, becomes known during the deployment.
 type CustomResourceValidationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1656,7 +1668,7 @@ func (o CustomResourceValidationPatchOutput) OpenAPIV3Schema() JSONSchemaPropsPa
 	return JSONSchemaPropsPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CustomResourceValidationPatchPtrInput is accepted wherever a CustomResourceValidationPatchPtrOutput is.
+// CustomResourceValidationPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceValidationPatchPtrOutput].
 type CustomResourceValidationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1706,7 +1718,7 @@ func (i *ptrToCustomResourceValidationPatch) ToCustomResourceValidationPatchPtrO
 	return CustomResourceValidationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationPatchPtrOutput is an output of *CustomResourceValidationPatch.
+// CustomResourceValidationPatchPtrOutput is an output whose value, of type *CustomResourceValidationPatch, becomes known during the deployment.
 type CustomResourceValidationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1732,13 +1744,13 @@ func (o CustomResourceValidationPatchPtrOutput) OpenAPIV3Schema() JSONSchemaProp
 // ExternalDocumentationPatch is ExternalDocumentation with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema.externalDocs --api-version=apiextensions.k8s.io/v1`.
 type ExternalDocumentationPatch struct {
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// ExternalDocumentationPatchInput is accepted wherever a ExternalDocumentationPatchOutput is.
+// ExternalDocumentationPatchInput is an input: either a value that you write, or an output such as [ExternalDocumentationPatchOutput].
 type ExternalDocumentationPatchInput interface {
 	pulumi.Input
 
@@ -1746,11 +1758,12 @@ type ExternalDocumentationPatchInput interface {
 	ToExternalDocumentationPatchOutputWithContext(context.Context) ExternalDocumentationPatchOutput
 }
 
-// ExternalDocumentationPatchArgs is [ExternalDocumentationPatch] as an input.
+// ExternalDocumentationPatchArgs is the input form of [ExternalDocumentationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ExternalDocumentationArgs`.
 type ExternalDocumentationPatchArgs struct {
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -1769,7 +1782,7 @@ func (i ExternalDocumentationPatchArgs) ToExternalDocumentationPatchOutputWithCo
 	return ExternalDocumentationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationPatchOutput is an output of ExternalDocumentationPatch.
+// ExternalDocumentationPatchOutput is an output whose value, of type ExternalDocumentationPatch, becomes known during the deployment.
 type ExternalDocumentationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1792,7 +1805,7 @@ func (o ExternalDocumentationPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalDocumentationPatchPtrInput is accepted wherever a ExternalDocumentationPatchPtrOutput is.
+// ExternalDocumentationPatchPtrInput is an input: either a value that you write, or an output such as [ExternalDocumentationPatchPtrOutput].
 type ExternalDocumentationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1842,7 +1855,7 @@ func (i *ptrToExternalDocumentationPatch) ToExternalDocumentationPatchPtrOutputW
 	return ExternalDocumentationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationPatchPtrOutput is an output of *ExternalDocumentationPatch.
+// ExternalDocumentationPatchPtrOutput is an output whose value, of type *ExternalDocumentationPatch, becomes known during the deployment.
 type ExternalDocumentationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1874,7 +1887,7 @@ func (o ExternalDocumentationPatchPtrOutput) Url() pulumi.StringPtrOutput {
 type JSONPatch struct {
 }
 
-// JSONPatchInput is accepted wherever a JSONPatchOutput is.
+// JSONPatchInput is an input: either a value that you write, or an output such as [JSONPatchOutput].
 type JSONPatchInput interface {
 	pulumi.Input
 
@@ -1882,7 +1895,8 @@ type JSONPatchInput interface {
 	ToJSONPatchOutputWithContext(context.Context) JSONPatchOutput
 }
 
-// JSONPatchArgs is [JSONPatch] as an input.
+// JSONPatchArgs is the input form of [JSONPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONArgs`.
 type JSONPatchArgs struct {
 }
 
@@ -1897,7 +1911,7 @@ func (i JSONPatchArgs) ToJSONPatchOutputWithContext(ctx context.Context) JSONPat
 	return JSONPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchOutput is an output of JSONPatch.
+// JSONPatchOutput is an output whose value, of type JSONPatch, becomes known during the deployment.
 type JSONPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1909,97 +1923,97 @@ func (o JSONPatchOutput) ToJSONPatchOutputWithContext(context.Context) JSONPatch
 // JSONSchemaPropsPatch is JSONSchemaProps with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema --api-version=apiextensions.k8s.io/v1`.
 type JSONSchemaPropsPatch struct {
-	// "$ref", optional.
+	// The optional field "$ref".
 	Ref *string `pulumi:"$ref" json:"$ref,omitzero"`
-	// "$schema", optional.
+	// The optional field "$schema".
 	Schema *string `pulumi:"$schema" json:"$schema,omitzero"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems".
 	AdditionalItems any `pulumi:"additionalItems" json:"additionalItems,omitzero"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties".
 	AdditionalProperties any `pulumi:"additionalProperties" json:"additionalProperties,omitzero"`
-	// "allOf", optional.
+	// The optional field "allOf".
 	AllOf []JSONSchemaPropsPatch `pulumi:"allOf" json:"allOf,omitzero"`
-	// "anyOf", optional.
+	// The optional field "anyOf".
 	AnyOf []JSONSchemaPropsPatch `pulumi:"anyOf" json:"anyOf,omitzero"`
-	// "default", optional.
+	// The optional field "default".
 	Default any `pulumi:"default" json:"default,omitzero"`
-	// "definitions", optional.
+	// The optional field "definitions".
 	Definitions map[string]apiextensionsv1.JSONSchemaProps `pulumi:"definitions" json:"definitions,omitzero"`
-	// "dependencies", optional.
+	// The optional field "dependencies".
 	Dependencies map[string]any `pulumi:"dependencies" json:"dependencies,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "enum", optional.
+	// The optional field "enum".
 	Enum []any `pulumi:"enum" json:"enum,omitzero"`
-	// "example", optional.
+	// The optional field "example".
 	Example any `pulumi:"example" json:"example,omitzero"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum".
 	ExclusiveMaximum *bool `pulumi:"exclusiveMaximum" json:"exclusiveMaximum,omitzero"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum".
 	ExclusiveMinimum *bool `pulumi:"exclusiveMinimum" json:"exclusiveMinimum,omitzero"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs".
 	ExternalDocs *ExternalDocumentationPatch `pulumi:"externalDocs" json:"externalDocs,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "id", optional.
+	// The optional field "id".
 	Id *string `pulumi:"id" json:"id,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items any `pulumi:"items" json:"items,omitzero"`
-	// "maxItems", optional.
+	// The optional field "maxItems".
 	MaxItems *int `pulumi:"maxItems" json:"maxItems,omitzero"`
-	// "maxLength", optional.
+	// The optional field "maxLength".
 	MaxLength *int `pulumi:"maxLength" json:"maxLength,omitzero"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties".
 	MaxProperties *int `pulumi:"maxProperties" json:"maxProperties,omitzero"`
-	// "maximum", optional.
+	// The optional field "maximum".
 	Maximum *float64 `pulumi:"maximum" json:"maximum,omitzero"`
-	// "minItems", optional.
+	// The optional field "minItems".
 	MinItems *int `pulumi:"minItems" json:"minItems,omitzero"`
-	// "minLength", optional.
+	// The optional field "minLength".
 	MinLength *int `pulumi:"minLength" json:"minLength,omitzero"`
-	// "minProperties", optional.
+	// The optional field "minProperties".
 	MinProperties *int `pulumi:"minProperties" json:"minProperties,omitzero"`
-	// "minimum", optional.
+	// The optional field "minimum".
 	Minimum *float64 `pulumi:"minimum" json:"minimum,omitzero"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf".
 	MultipleOf *float64 `pulumi:"multipleOf" json:"multipleOf,omitzero"`
-	// "not", optional.
+	// The optional field "not".
 	Not *JSONSchemaPropsPatch `pulumi:"not" json:"not,omitzero"`
-	// "nullable", optional.
+	// The optional field "nullable".
 	Nullable *bool `pulumi:"nullable" json:"nullable,omitzero"`
-	// "oneOf", optional.
+	// The optional field "oneOf".
 	OneOf []JSONSchemaPropsPatch `pulumi:"oneOf" json:"oneOf,omitzero"`
-	// "pattern", optional.
+	// The optional field "pattern".
 	Pattern *string `pulumi:"pattern" json:"pattern,omitzero"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties".
 	PatternProperties map[string]apiextensionsv1.JSONSchemaProps `pulumi:"patternProperties" json:"patternProperties,omitzero"`
-	// "properties", optional.
+	// The optional field "properties".
 	Properties map[string]apiextensionsv1.JSONSchemaProps `pulumi:"properties" json:"properties,omitzero"`
-	// "required", optional.
+	// The optional field "required".
 	Required []string `pulumi:"required" json:"required,omitzero"`
-	// "title", optional.
+	// The optional field "title".
 	Title *string `pulumi:"title" json:"title,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems".
 	UniqueItems *bool `pulumi:"uniqueItems" json:"uniqueItems,omitzero"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource".
 	X_kubernetes_embedded_resource *bool `pulumi:"x_kubernetes_embedded_resource" json:"x-kubernetes-embedded-resource,omitzero"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string".
 	X_kubernetes_int_or_string *bool `pulumi:"x_kubernetes_int_or_string" json:"x-kubernetes-int-or-string,omitzero"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys".
 	X_kubernetes_list_map_keys []string `pulumi:"x_kubernetes_list_map_keys" json:"x-kubernetes-list-map-keys,omitzero"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type".
 	X_kubernetes_list_type *string `pulumi:"x_kubernetes_list_type" json:"x-kubernetes-list-type,omitzero"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type".
 	X_kubernetes_map_type *string `pulumi:"x_kubernetes_map_type" json:"x-kubernetes-map-type,omitzero"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields".
 	X_kubernetes_preserve_unknown_fields *bool `pulumi:"x_kubernetes_preserve_unknown_fields" json:"x-kubernetes-preserve-unknown-fields,omitzero"`
-	// "x_kubernetes_validations", optional.
+	// The optional field "x_kubernetes_validations".
 	X_kubernetes_validations []ValidationRulePatch `pulumi:"x_kubernetes_validations" json:"x-kubernetes-validations,omitzero"`
 }
 
-// JSONSchemaPropsPatchInput is accepted wherever a JSONSchemaPropsPatchOutput is.
+// JSONSchemaPropsPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchOutput].
 type JSONSchemaPropsPatchInput interface {
 	pulumi.Input
 
@@ -2007,95 +2021,96 @@ type JSONSchemaPropsPatchInput interface {
 	ToJSONSchemaPropsPatchOutputWithContext(context.Context) JSONSchemaPropsPatchOutput
 }
 
-// JSONSchemaPropsPatchArgs is [JSONSchemaPropsPatch] as an input.
+// JSONSchemaPropsPatchArgs is the input form of [JSONSchemaPropsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsArgs`.
 type JSONSchemaPropsPatchArgs struct {
-	// "$ref", optional.
+	// The optional field "$ref". Write pulumi.String(...).
 	Ref pulumi.StringPtrInput `pulumi:"$ref"`
-	// "$schema", optional.
+	// The optional field "$schema". Write pulumi.String(...).
 	Schema pulumi.StringPtrInput `pulumi:"$schema"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems". Write any input, such as a pulumi.Map.
 	AdditionalItems pulumi.Input `pulumi:"additionalItems"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties". Write any input, such as a pulumi.Map.
 	AdditionalProperties pulumi.Input `pulumi:"additionalProperties"`
-	// "allOf", optional.
+	// The optional field "allOf". Write JSONSchemaPropsPatchArray{...}.
 	AllOf JSONSchemaPropsPatchArrayInput `pulumi:"allOf"`
-	// "anyOf", optional.
+	// The optional field "anyOf". Write JSONSchemaPropsPatchArray{...}.
 	AnyOf JSONSchemaPropsPatchArrayInput `pulumi:"anyOf"`
-	// "default", optional.
+	// The optional field "default". Write any input, such as a pulumi.Map.
 	Default pulumi.Input `pulumi:"default"`
-	// "definitions", optional.
+	// The optional field "definitions". Write apiextensionsv1.JSONSchemaPropsMap{...}.
 	Definitions apiextensionsv1.JSONSchemaPropsMapInput `pulumi:"definitions"`
-	// "dependencies", optional.
+	// The optional field "dependencies". Write pulumi.Map{...}.
 	Dependencies pulumi.MapInput `pulumi:"dependencies"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "enum", optional.
+	// The optional field "enum". Write pulumi.Array{...}.
 	Enum pulumi.ArrayInput `pulumi:"enum"`
-	// "example", optional.
+	// The optional field "example". Write any input, such as a pulumi.Map.
 	Example pulumi.Input `pulumi:"example"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum". Write pulumi.Bool(...).
 	ExclusiveMaximum pulumi.BoolPtrInput `pulumi:"exclusiveMaximum"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum". Write pulumi.Bool(...).
 	ExclusiveMinimum pulumi.BoolPtrInput `pulumi:"exclusiveMinimum"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs". Write ExternalDocumentationPatchArgs{...}.
 	ExternalDocs ExternalDocumentationPatchPtrInput `pulumi:"externalDocs"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "id", optional.
+	// The optional field "id". Write pulumi.String(...).
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// "items", optional.
+	// The optional field "items". Write any input, such as a pulumi.Map.
 	Items pulumi.Input `pulumi:"items"`
-	// "maxItems", optional.
+	// The optional field "maxItems". Write pulumi.Int(...).
 	MaxItems pulumi.IntPtrInput `pulumi:"maxItems"`
-	// "maxLength", optional.
+	// The optional field "maxLength". Write pulumi.Int(...).
 	MaxLength pulumi.IntPtrInput `pulumi:"maxLength"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties". Write pulumi.Int(...).
 	MaxProperties pulumi.IntPtrInput `pulumi:"maxProperties"`
-	// "maximum", optional.
+	// The optional field "maximum". Write pulumi.Float64(...).
 	Maximum pulumi.Float64PtrInput `pulumi:"maximum"`
-	// "minItems", optional.
+	// The optional field "minItems". Write pulumi.Int(...).
 	MinItems pulumi.IntPtrInput `pulumi:"minItems"`
-	// "minLength", optional.
+	// The optional field "minLength". Write pulumi.Int(...).
 	MinLength pulumi.IntPtrInput `pulumi:"minLength"`
-	// "minProperties", optional.
+	// The optional field "minProperties". Write pulumi.Int(...).
 	MinProperties pulumi.IntPtrInput `pulumi:"minProperties"`
-	// "minimum", optional.
+	// The optional field "minimum". Write pulumi.Float64(...).
 	Minimum pulumi.Float64PtrInput `pulumi:"minimum"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf". Write pulumi.Float64(...).
 	MultipleOf pulumi.Float64PtrInput `pulumi:"multipleOf"`
-	// "not", optional.
+	// The optional field "not". Write JSONSchemaPropsPatchArgs{...}.
 	Not JSONSchemaPropsPatchPtrInput `pulumi:"not"`
-	// "nullable", optional.
+	// The optional field "nullable". Write pulumi.Bool(...).
 	Nullable pulumi.BoolPtrInput `pulumi:"nullable"`
-	// "oneOf", optional.
+	// The optional field "oneOf". Write JSONSchemaPropsPatchArray{...}.
 	OneOf JSONSchemaPropsPatchArrayInput `pulumi:"oneOf"`
-	// "pattern", optional.
+	// The optional field "pattern". Write pulumi.String(...).
 	Pattern pulumi.StringPtrInput `pulumi:"pattern"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties". Write apiextensionsv1.JSONSchemaPropsMap{...}.
 	PatternProperties apiextensionsv1.JSONSchemaPropsMapInput `pulumi:"patternProperties"`
-	// "properties", optional.
+	// The optional field "properties". Write apiextensionsv1.JSONSchemaPropsMap{...}.
 	Properties apiextensionsv1.JSONSchemaPropsMapInput `pulumi:"properties"`
-	// "required", optional.
+	// The optional field "required". Write pulumi.StringArray{...}.
 	Required pulumi.StringArrayInput `pulumi:"required"`
-	// "title", optional.
+	// The optional field "title". Write pulumi.String(...).
 	Title pulumi.StringPtrInput `pulumi:"title"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems". Write pulumi.Bool(...).
 	UniqueItems pulumi.BoolPtrInput `pulumi:"uniqueItems"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource". Write pulumi.Bool(...).
 	X_kubernetes_embedded_resource pulumi.BoolPtrInput `pulumi:"x_kubernetes_embedded_resource"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string". Write pulumi.Bool(...).
 	X_kubernetes_int_or_string pulumi.BoolPtrInput `pulumi:"x_kubernetes_int_or_string"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys". Write pulumi.StringArray{...}.
 	X_kubernetes_list_map_keys pulumi.StringArrayInput `pulumi:"x_kubernetes_list_map_keys"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type". Write pulumi.String(...).
 	X_kubernetes_list_type pulumi.StringPtrInput `pulumi:"x_kubernetes_list_type"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type". Write pulumi.String(...).
 	X_kubernetes_map_type pulumi.StringPtrInput `pulumi:"x_kubernetes_map_type"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields". Write pulumi.Bool(...).
 	X_kubernetes_preserve_unknown_fields pulumi.BoolPtrInput `pulumi:"x_kubernetes_preserve_unknown_fields"`
-	// "x_kubernetes_validations", optional.
+	// The optional field "x_kubernetes_validations". Write ValidationRulePatchArray{...}.
 	X_kubernetes_validations ValidationRulePatchArrayInput `pulumi:"x_kubernetes_validations"`
 }
 
@@ -2114,7 +2129,7 @@ func (i JSONSchemaPropsPatchArgs) ToJSONSchemaPropsPatchOutputWithContext(ctx co
 	return JSONSchemaPropsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchOutput is an output of JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchOutput is an output whose value, of type JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2347,7 +2362,7 @@ func (o JSONSchemaPropsPatchOutput) X_kubernetes_validations() ValidationRulePat
 	return ValidationRulePatchArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
-// JSONSchemaPropsPatchPtrInput is accepted wherever a JSONSchemaPropsPatchPtrOutput is.
+// JSONSchemaPropsPatchPtrInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchPtrOutput].
 type JSONSchemaPropsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2397,7 +2412,7 @@ func (i *ptrToJSONSchemaPropsPatch) ToJSONSchemaPropsPatchPtrOutputWithContext(c
 	return JSONSchemaPropsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchPtrOutput is an output of *JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchPtrOutput is an output whose value, of type *JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2635,7 +2650,7 @@ func (o JSONSchemaPropsPatchPtrOutput) X_kubernetes_validations() ValidationRule
 	return ValidationRulePatchArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
-// JSONSchemaPropsPatchArrayInput is accepted wherever a JSONSchemaPropsPatchArrayOutput is.
+// JSONSchemaPropsPatchArrayInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchArrayOutput].
 type JSONSchemaPropsPatchArrayInput interface {
 	pulumi.Input
 
@@ -2643,7 +2658,7 @@ type JSONSchemaPropsPatchArrayInput interface {
 	ToJSONSchemaPropsPatchArrayOutputWithContext(context.Context) JSONSchemaPropsPatchArrayOutput
 }
 
-// JSONSchemaPropsPatchArray is an input of []JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchArray is the input form of []JSONSchemaPropsPatch. Its elements are values or outputs.
 type JSONSchemaPropsPatchArray []JSONSchemaPropsPatchInput
 
 //go:noinline
@@ -2661,7 +2676,7 @@ func (i JSONSchemaPropsPatchArray) ToJSONSchemaPropsPatchArrayOutputWithContext(
 	return JSONSchemaPropsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchArrayOutput is an output of []JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchArrayOutput is an output whose value, of type []JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2683,7 +2698,7 @@ func (o JSONSchemaPropsPatchArrayOutput) Index(i pulumi.IntInput) JSONSchemaProp
 type JSONSchemaPropsOrArrayPatch struct {
 }
 
-// JSONSchemaPropsOrArrayPatchInput is accepted wherever a JSONSchemaPropsOrArrayPatchOutput is.
+// JSONSchemaPropsOrArrayPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrArrayPatchOutput].
 type JSONSchemaPropsOrArrayPatchInput interface {
 	pulumi.Input
 
@@ -2691,7 +2706,8 @@ type JSONSchemaPropsOrArrayPatchInput interface {
 	ToJSONSchemaPropsOrArrayPatchOutputWithContext(context.Context) JSONSchemaPropsOrArrayPatchOutput
 }
 
-// JSONSchemaPropsOrArrayPatchArgs is [JSONSchemaPropsOrArrayPatch] as an input.
+// JSONSchemaPropsOrArrayPatchArgs is the input form of [JSONSchemaPropsOrArrayPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrArrayArgs`.
 type JSONSchemaPropsOrArrayPatchArgs struct {
 }
 
@@ -2710,7 +2726,7 @@ func (i JSONSchemaPropsOrArrayPatchArgs) ToJSONSchemaPropsOrArrayPatchOutputWith
 	return JSONSchemaPropsOrArrayPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrArrayPatchOutput is an output of JSONSchemaPropsOrArrayPatch.
+// JSONSchemaPropsOrArrayPatchOutput is an output whose value, of type JSONSchemaPropsOrArrayPatch, becomes known during the deployment.
 type JSONSchemaPropsOrArrayPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2727,7 +2743,7 @@ func (o JSONSchemaPropsOrArrayPatchOutput) ToJSONSchemaPropsOrArrayPatchOutputWi
 type JSONSchemaPropsOrBoolPatch struct {
 }
 
-// JSONSchemaPropsOrBoolPatchInput is accepted wherever a JSONSchemaPropsOrBoolPatchOutput is.
+// JSONSchemaPropsOrBoolPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrBoolPatchOutput].
 type JSONSchemaPropsOrBoolPatchInput interface {
 	pulumi.Input
 
@@ -2735,7 +2751,8 @@ type JSONSchemaPropsOrBoolPatchInput interface {
 	ToJSONSchemaPropsOrBoolPatchOutputWithContext(context.Context) JSONSchemaPropsOrBoolPatchOutput
 }
 
-// JSONSchemaPropsOrBoolPatchArgs is [JSONSchemaPropsOrBoolPatch] as an input.
+// JSONSchemaPropsOrBoolPatchArgs is the input form of [JSONSchemaPropsOrBoolPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrBoolArgs`.
 type JSONSchemaPropsOrBoolPatchArgs struct {
 }
 
@@ -2754,7 +2771,7 @@ func (i JSONSchemaPropsOrBoolPatchArgs) ToJSONSchemaPropsOrBoolPatchOutputWithCo
 	return JSONSchemaPropsOrBoolPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrBoolPatchOutput is an output of JSONSchemaPropsOrBoolPatch.
+// JSONSchemaPropsOrBoolPatchOutput is an output whose value, of type JSONSchemaPropsOrBoolPatch, becomes known during the deployment.
 type JSONSchemaPropsOrBoolPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2771,7 +2788,7 @@ func (o JSONSchemaPropsOrBoolPatchOutput) ToJSONSchemaPropsOrBoolPatchOutputWith
 type JSONSchemaPropsOrStringArrayPatch struct {
 }
 
-// JSONSchemaPropsOrStringArrayPatchInput is accepted wherever a JSONSchemaPropsOrStringArrayPatchOutput is.
+// JSONSchemaPropsOrStringArrayPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrStringArrayPatchOutput].
 type JSONSchemaPropsOrStringArrayPatchInput interface {
 	pulumi.Input
 
@@ -2779,7 +2796,8 @@ type JSONSchemaPropsOrStringArrayPatchInput interface {
 	ToJSONSchemaPropsOrStringArrayPatchOutputWithContext(context.Context) JSONSchemaPropsOrStringArrayPatchOutput
 }
 
-// JSONSchemaPropsOrStringArrayPatchArgs is [JSONSchemaPropsOrStringArrayPatch] as an input.
+// JSONSchemaPropsOrStringArrayPatchArgs is the input form of [JSONSchemaPropsOrStringArrayPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.JSONSchemaPropsOrStringArrayArgs`.
 type JSONSchemaPropsOrStringArrayPatchArgs struct {
 }
 
@@ -2798,7 +2816,7 @@ func (i JSONSchemaPropsOrStringArrayPatchArgs) ToJSONSchemaPropsOrStringArrayPat
 	return JSONSchemaPropsOrStringArrayPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrStringArrayPatchOutput is an output of JSONSchemaPropsOrStringArrayPatch.
+// JSONSchemaPropsOrStringArrayPatchOutput is an output whose value, of type JSONSchemaPropsOrStringArrayPatch, becomes known during the deployment.
 type JSONSchemaPropsOrStringArrayPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2814,11 +2832,11 @@ func (o JSONSchemaPropsOrStringArrayPatchOutput) ToJSONSchemaPropsOrStringArrayP
 // SelectableFieldPatch is SelectableField with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.selectableFields --api-version=apiextensions.k8s.io/v1`.
 type SelectableFieldPatch struct {
-	// "jsonPath", optional.
+	// The optional field "jsonPath".
 	JsonPath *string `pulumi:"jsonPath" json:"jsonPath,omitzero"`
 }
 
-// SelectableFieldPatchInput is accepted wherever a SelectableFieldPatchOutput is.
+// SelectableFieldPatchInput is an input: either a value that you write, or an output such as [SelectableFieldPatchOutput].
 type SelectableFieldPatchInput interface {
 	pulumi.Input
 
@@ -2826,9 +2844,10 @@ type SelectableFieldPatchInput interface {
 	ToSelectableFieldPatchOutputWithContext(context.Context) SelectableFieldPatchOutput
 }
 
-// SelectableFieldPatchArgs is [SelectableFieldPatch] as an input.
+// SelectableFieldPatchArgs is the input form of [SelectableFieldPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.SelectableFieldArgs`.
 type SelectableFieldPatchArgs struct {
-	// "jsonPath", optional.
+	// The optional field "jsonPath". Write pulumi.String(...).
 	JsonPath pulumi.StringPtrInput `pulumi:"jsonPath"`
 }
 
@@ -2847,7 +2866,7 @@ func (i SelectableFieldPatchArgs) ToSelectableFieldPatchOutputWithContext(ctx co
 	return SelectableFieldPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelectableFieldPatchOutput is an output of SelectableFieldPatch.
+// SelectableFieldPatchOutput is an output whose value, of type SelectableFieldPatch, becomes known during the deployment.
 type SelectableFieldPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2865,7 +2884,7 @@ func (o SelectableFieldPatchOutput) JsonPath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelectableFieldPatchArrayInput is accepted wherever a SelectableFieldPatchArrayOutput is.
+// SelectableFieldPatchArrayInput is an input: either a value that you write, or an output such as [SelectableFieldPatchArrayOutput].
 type SelectableFieldPatchArrayInput interface {
 	pulumi.Input
 
@@ -2873,7 +2892,7 @@ type SelectableFieldPatchArrayInput interface {
 	ToSelectableFieldPatchArrayOutputWithContext(context.Context) SelectableFieldPatchArrayOutput
 }
 
-// SelectableFieldPatchArray is an input of []SelectableFieldPatch.
+// SelectableFieldPatchArray is the input form of []SelectableFieldPatch. Its elements are values or outputs.
 type SelectableFieldPatchArray []SelectableFieldPatchInput
 
 //go:noinline
@@ -2891,7 +2910,7 @@ func (i SelectableFieldPatchArray) ToSelectableFieldPatchArrayOutputWithContext(
 	return SelectableFieldPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelectableFieldPatchArrayOutput is an output of []SelectableFieldPatch.
+// SelectableFieldPatchArrayOutput is an output whose value, of type []SelectableFieldPatch, becomes known during the deployment.
 type SelectableFieldPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2912,17 +2931,17 @@ func (o SelectableFieldPatchArrayOutput) Index(i pulumi.IntInput) SelectableFiel
 // ServiceReferencePatch is ServiceReference with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook.clientConfig.service --api-version=apiextensions.k8s.io/v1`.
 type ServiceReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferencePatchInput is accepted wherever a ServiceReferencePatchOutput is.
+// ServiceReferencePatchInput is an input: either a value that you write, or an output such as [ServiceReferencePatchOutput].
 type ServiceReferencePatchInput interface {
 	pulumi.Input
 
@@ -2930,15 +2949,16 @@ type ServiceReferencePatchInput interface {
 	ToServiceReferencePatchOutputWithContext(context.Context) ServiceReferencePatchOutput
 }
 
-// ServiceReferencePatchArgs is [ServiceReferencePatch] as an input.
+// ServiceReferencePatchArgs is the input form of [ServiceReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ServiceReferenceArgs`.
 type ServiceReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -2957,7 +2977,7 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 	return ServiceReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchOutput is an output of ServiceReferencePatch.
+// ServiceReferencePatchOutput is an output whose value, of type ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2990,7 +3010,7 @@ func (o ServiceReferencePatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePatchPtrInput is accepted wherever a ServiceReferencePatchPtrOutput is.
+// ServiceReferencePatchPtrInput is an input: either a value that you write, or an output such as [ServiceReferencePatchPtrOutput].
 type ServiceReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3040,7 +3060,7 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 	return ServiceReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
+// ServiceReferencePatchPtrOutput is an output whose value, of type *ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3081,21 +3101,21 @@ func (o ServiceReferencePatchPtrOutput) Port() pulumi.IntPtrOutput {
 // ValidationRulePatch is ValidationRule with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions.schema.openAPIV3Schema.x_kubernetes_validations --api-version=apiextensions.k8s.io/v1`.
 type ValidationRulePatch struct {
-	// "fieldPath", optional.
+	// The optional field "fieldPath".
 	FieldPath *string `pulumi:"fieldPath" json:"fieldPath,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression".
 	MessageExpression *string `pulumi:"messageExpression" json:"messageExpression,omitzero"`
-	// "optionalOldSelf", optional.
+	// The optional field "optionalOldSelf".
 	OptionalOldSelf *bool `pulumi:"optionalOldSelf" json:"optionalOldSelf,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// ValidationRulePatchInput is accepted wherever a ValidationRulePatchOutput is.
+// ValidationRulePatchInput is an input: either a value that you write, or an output such as [ValidationRulePatchOutput].
 type ValidationRulePatchInput interface {
 	pulumi.Input
 
@@ -3103,19 +3123,20 @@ type ValidationRulePatchInput interface {
 	ToValidationRulePatchOutputWithContext(context.Context) ValidationRulePatchOutput
 }
 
-// ValidationRulePatchArgs is [ValidationRulePatch] as an input.
+// ValidationRulePatchArgs is the input form of [ValidationRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.ValidationRuleArgs`.
 type ValidationRulePatchArgs struct {
-	// "fieldPath", optional.
+	// The optional field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringPtrInput `pulumi:"fieldPath"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "messageExpression", optional.
+	// The optional field "messageExpression". Write pulumi.String(...).
 	MessageExpression pulumi.StringPtrInput `pulumi:"messageExpression"`
-	// "optionalOldSelf", optional.
+	// The optional field "optionalOldSelf". Write pulumi.Bool(...).
 	OptionalOldSelf pulumi.BoolPtrInput `pulumi:"optionalOldSelf"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -3134,7 +3155,7 @@ func (i ValidationRulePatchArgs) ToValidationRulePatchOutputWithContext(ctx cont
 	return ValidationRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationRulePatchOutput is an output of ValidationRulePatch.
+// ValidationRulePatchOutput is an output whose value, of type ValidationRulePatch, becomes known during the deployment.
 type ValidationRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3175,7 +3196,7 @@ func (o ValidationRulePatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ValidationRulePatchArrayInput is accepted wherever a ValidationRulePatchArrayOutput is.
+// ValidationRulePatchArrayInput is an input: either a value that you write, or an output such as [ValidationRulePatchArrayOutput].
 type ValidationRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -3183,7 +3204,7 @@ type ValidationRulePatchArrayInput interface {
 	ToValidationRulePatchArrayOutputWithContext(context.Context) ValidationRulePatchArrayOutput
 }
 
-// ValidationRulePatchArray is an input of []ValidationRulePatch.
+// ValidationRulePatchArray is the input form of []ValidationRulePatch. Its elements are values or outputs.
 type ValidationRulePatchArray []ValidationRulePatchInput
 
 //go:noinline
@@ -3201,7 +3222,7 @@ func (i ValidationRulePatchArray) ToValidationRulePatchArrayOutputWithContext(ct
 	return ValidationRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ValidationRulePatchArrayOutput is an output of []ValidationRulePatch.
+// ValidationRulePatchArrayOutput is an output whose value, of type []ValidationRulePatch, becomes known during the deployment.
 type ValidationRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3222,15 +3243,15 @@ func (o ValidationRulePatchArrayOutput) Index(i pulumi.IntInput) ValidationRuleP
 // WebhookClientConfigPatch is WebhookClientConfig with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook.clientConfig --api-version=apiextensions.k8s.io/v1`.
 type WebhookClientConfigPatch struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReferencePatch `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigPatchInput is accepted wherever a WebhookClientConfigPatchOutput is.
+// WebhookClientConfigPatchInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchOutput].
 type WebhookClientConfigPatchInput interface {
 	pulumi.Input
 
@@ -3238,13 +3259,14 @@ type WebhookClientConfigPatchInput interface {
 	ToWebhookClientConfigPatchOutputWithContext(context.Context) WebhookClientConfigPatchOutput
 }
 
-// WebhookClientConfigPatchArgs is [WebhookClientConfigPatch] as an input.
+// WebhookClientConfigPatchArgs is the input form of [WebhookClientConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.WebhookClientConfigArgs`.
 type WebhookClientConfigPatchArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferencePatchArgs{...}.
 	Service ServiceReferencePatchPtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -3263,7 +3285,7 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 	return WebhookClientConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
+// WebhookClientConfigPatchOutput is an output whose value, of type WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3291,7 +3313,7 @@ func (o WebhookClientConfigPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPatchPtrInput is accepted wherever a WebhookClientConfigPatchPtrOutput is.
+// WebhookClientConfigPatchPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchPtrOutput].
 type WebhookClientConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -3341,7 +3363,7 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 	return WebhookClientConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchPtrOutput is an output of *WebhookClientConfigPatch.
+// WebhookClientConfigPatchPtrOutput is an output whose value, of type *WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3377,13 +3399,13 @@ func (o WebhookClientConfigPatchPtrOutput) Url() pulumi.StringPtrOutput {
 // WebhookConversionPatch is WebhookConversion with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion.webhook --api-version=apiextensions.k8s.io/v1`.
 type WebhookConversionPatch struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig".
 	ClientConfig *WebhookClientConfigPatch `pulumi:"clientConfig" json:"clientConfig,omitzero"`
-	// "conversionReviewVersions", optional.
+	// The optional field "conversionReviewVersions".
 	ConversionReviewVersions []string `pulumi:"conversionReviewVersions" json:"conversionReviewVersions,omitzero"`
 }
 
-// WebhookConversionPatchInput is accepted wherever a WebhookConversionPatchOutput is.
+// WebhookConversionPatchInput is an input: either a value that you write, or an output such as [WebhookConversionPatchOutput].
 type WebhookConversionPatchInput interface {
 	pulumi.Input
 
@@ -3391,11 +3413,12 @@ type WebhookConversionPatchInput interface {
 	ToWebhookConversionPatchOutputWithContext(context.Context) WebhookConversionPatchOutput
 }
 
-// WebhookConversionPatchArgs is [WebhookConversionPatch] as an input.
+// WebhookConversionPatchArgs is the input form of [WebhookConversionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1.WebhookConversionArgs`.
 type WebhookConversionPatchArgs struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig". Write WebhookClientConfigPatchArgs{...}.
 	ClientConfig WebhookClientConfigPatchPtrInput `pulumi:"clientConfig"`
-	// "conversionReviewVersions", optional.
+	// The optional field "conversionReviewVersions". Write pulumi.StringArray{...}.
 	ConversionReviewVersions pulumi.StringArrayInput `pulumi:"conversionReviewVersions"`
 }
 
@@ -3414,7 +3437,7 @@ func (i WebhookConversionPatchArgs) ToWebhookConversionPatchOutputWithContext(ct
 	return WebhookConversionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookConversionPatchOutput is an output of WebhookConversionPatch.
+// WebhookConversionPatchOutput is an output whose value, of type WebhookConversionPatch, becomes known during the deployment.
 type WebhookConversionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3437,7 +3460,7 @@ func (o WebhookConversionPatchOutput) ConversionReviewVersions() pulumi.StringAr
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookConversionPatchPtrInput is accepted wherever a WebhookConversionPatchPtrOutput is.
+// WebhookConversionPatchPtrInput is an input: either a value that you write, or an output such as [WebhookConversionPatchPtrOutput].
 type WebhookConversionPatchPtrInput interface {
 	pulumi.Input
 
@@ -3487,7 +3510,7 @@ func (i *ptrToWebhookConversionPatch) ToWebhookConversionPatchPtrOutputWithConte
 	return WebhookConversionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookConversionPatchPtrOutput is an output of *WebhookConversionPatch.
+// WebhookConversionPatchPtrOutput is an output whose value, of type *WebhookConversionPatch, becomes known during the deployment.
 type WebhookConversionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

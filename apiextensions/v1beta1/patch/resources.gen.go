@@ -12,7 +12,7 @@ import (
 )
 
 // CustomResourceDefinitionPatch changes some fields of an existing CustomResourceDefinition of apiextensions.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CustomResourceDefinitionPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type CustomResourceDefinitionPatch struct {
 }
 
 // CustomResourceDefinitionPatchArgs holds the arguments of [NewCustomResourceDefinitionPatch].
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionArgs`.
 type CustomResourceDefinitionPatchArgs struct {
-	// "apiVersion" is always sent as "apiextensions.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "apiextensions.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CustomResourceDefinition".
+	// The constructor always sets "kind" to "CustomResourceDefinition".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CustomResourceDefinitionSpecPatchArgs{...}.
 	Spec CustomResourceDefinitionSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (CustomResourceDefinitionPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CustomResourceDefinitionPatchType)(nil))
 }
 
-// NewCustomResourceDefinitionPatch registers a [CustomResourceDefinitionPatch]. It modifies neither args nor opts.
+// NewCustomResourceDefinitionPatch adds a new [CustomResourceDefinitionPatch] to the stack. It does not change args or opts.
 func NewCustomResourceDefinitionPatch(ctx *pulumi.Context, name string, args *CustomResourceDefinitionPatchArgs, opts ...pulumi.ResourceOption) (*CustomResourceDefinitionPatch, error) {
 	resource := new(CustomResourceDefinitionPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewCustomResourceDefinitionPatch(ctx *pulumi.Context, name string, args *Cu
 	return resource, nil
 }
 
-// GetCustomResourceDefinitionPatch reads an existing CustomResourceDefinitionPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCustomResourceDefinitionPatch reads an existing CustomResourceDefinitionPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCustomResourceDefinitionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CustomResourceDefinitionPatchState, opts ...pulumi.ResourceOption) (*CustomResourceDefinitionPatch, error) {
 	resource := new(CustomResourceDefinitionPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,7 +68,7 @@ func GetCustomResourceDefinitionPatch(ctx *pulumi.Context, name string, id pulum
 	return resource, nil
 }
 
-// CustomResourceDefinitionPatchState is empty: [GetCustomResourceDefinitionPatch] needs only an id.
+// CustomResourceDefinitionPatchState has no fields, because [GetCustomResourceDefinitionPatch] needs only an id.
 type CustomResourceDefinitionPatchState struct{}
 
 //go:noinline
@@ -75,7 +76,7 @@ func (CustomResourceDefinitionPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CustomResourceDefinitionPatchInput is accepted wherever a CustomResourceDefinitionPatchOutput is.
+// CustomResourceDefinitionPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionPatchOutput].
 type CustomResourceDefinitionPatchInput interface {
 	pulumi.Input
 
@@ -98,7 +99,7 @@ func (i *CustomResourceDefinitionPatch) ToCustomResourceDefinitionPatchOutputWit
 	return CustomResourceDefinitionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionPatchOutput is an output of *CustomResourceDefinitionPatch.
+// CustomResourceDefinitionPatchOutput is an output whose value, of type *CustomResourceDefinitionPatch, becomes known during the deployment.
 type CustomResourceDefinitionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,7 +137,7 @@ func (o CustomResourceDefinitionPatchOutput) Status() CustomResourceDefinitionSt
 	return CustomResourceDefinitionStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionPatchArrayInput is accepted wherever a CustomResourceDefinitionPatchArrayOutput is.
+// CustomResourceDefinitionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionPatchArrayOutput].
 type CustomResourceDefinitionPatchArrayInput interface {
 	pulumi.Input
 
@@ -144,7 +145,7 @@ type CustomResourceDefinitionPatchArrayInput interface {
 	ToCustomResourceDefinitionPatchArrayOutputWithContext(context.Context) CustomResourceDefinitionPatchArrayOutput
 }
 
-// CustomResourceDefinitionPatchArray is an input of []*CustomResourceDefinitionPatch.
+// CustomResourceDefinitionPatchArray is the input form of []*CustomResourceDefinitionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionPatchArray []CustomResourceDefinitionPatchInput
 
 //go:noinline
@@ -162,7 +163,7 @@ func (i CustomResourceDefinitionPatchArray) ToCustomResourceDefinitionPatchArray
 	return CustomResourceDefinitionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionPatchArrayOutput is an output of []*CustomResourceDefinitionPatch.
+// CustomResourceDefinitionPatchArrayOutput is an output whose value, of type []*CustomResourceDefinitionPatch, becomes known during the deployment.
 type CustomResourceDefinitionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +181,7 @@ func (o CustomResourceDefinitionPatchArrayOutput) Index(i pulumi.IntInput) Custo
 	return CustomResourceDefinitionPatchOutput{impl.Index(o, i)}
 }
 
-// CustomResourceDefinitionPatchMapInput is accepted wherever a CustomResourceDefinitionPatchMapOutput is.
+// CustomResourceDefinitionPatchMapInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionPatchMapOutput].
 type CustomResourceDefinitionPatchMapInput interface {
 	pulumi.Input
 
@@ -188,7 +189,7 @@ type CustomResourceDefinitionPatchMapInput interface {
 	ToCustomResourceDefinitionPatchMapOutputWithContext(context.Context) CustomResourceDefinitionPatchMapOutput
 }
 
-// CustomResourceDefinitionPatchMap is an input of map[string]*CustomResourceDefinitionPatch.
+// CustomResourceDefinitionPatchMap is the input form of map[string]*CustomResourceDefinitionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionPatchMap map[string]CustomResourceDefinitionPatchInput
 
 //go:noinline
@@ -206,7 +207,7 @@ func (i CustomResourceDefinitionPatchMap) ToCustomResourceDefinitionPatchMapOutp
 	return CustomResourceDefinitionPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionPatchMapOutput is an output of map[string]*CustomResourceDefinitionPatch.
+// CustomResourceDefinitionPatchMapOutput is an output whose value, of type map[string]*CustomResourceDefinitionPatch, becomes known during the deployment.
 type CustomResourceDefinitionPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,21 +15,21 @@ import (
 // CustomResourceColumnDefinitionPatch is CustomResourceColumnDefinition with every field optional.
 // See `kubectl explain customresourcedefinition.spec.additionalPrinterColumns --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceColumnDefinitionPatch struct {
-	// "JSONPath", optional.
+	// The optional field "JSONPath".
 	JSONPath *string `pulumi:"JSONPath" json:"JSONPath,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// CustomResourceColumnDefinitionPatchInput is accepted wherever a CustomResourceColumnDefinitionPatchOutput is.
+// CustomResourceColumnDefinitionPatchInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionPatchOutput].
 type CustomResourceColumnDefinitionPatchInput interface {
 	pulumi.Input
 
@@ -37,19 +37,20 @@ type CustomResourceColumnDefinitionPatchInput interface {
 	ToCustomResourceColumnDefinitionPatchOutputWithContext(context.Context) CustomResourceColumnDefinitionPatchOutput
 }
 
-// CustomResourceColumnDefinitionPatchArgs is [CustomResourceColumnDefinitionPatch] as an input.
+// CustomResourceColumnDefinitionPatchArgs is the input form of [CustomResourceColumnDefinitionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceColumnDefinitionArgs`.
 type CustomResourceColumnDefinitionPatchArgs struct {
-	// "JSONPath", optional.
+	// The optional field "JSONPath". Write pulumi.String(...).
 	JSONPath pulumi.StringPtrInput `pulumi:"JSONPath"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -68,7 +69,7 @@ func (i CustomResourceColumnDefinitionPatchArgs) ToCustomResourceColumnDefinitio
 	return CustomResourceColumnDefinitionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionPatchOutput is an output of CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchOutput is an output whose value, of type CustomResourceColumnDefinitionPatch, becomes known during the deployment.
 type CustomResourceColumnDefinitionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -111,7 +112,7 @@ func (o CustomResourceColumnDefinitionPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceColumnDefinitionPatchArrayInput is accepted wherever a CustomResourceColumnDefinitionPatchArrayOutput is.
+// CustomResourceColumnDefinitionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceColumnDefinitionPatchArrayOutput].
 type CustomResourceColumnDefinitionPatchArrayInput interface {
 	pulumi.Input
 
@@ -119,7 +120,7 @@ type CustomResourceColumnDefinitionPatchArrayInput interface {
 	ToCustomResourceColumnDefinitionPatchArrayOutputWithContext(context.Context) CustomResourceColumnDefinitionPatchArrayOutput
 }
 
-// CustomResourceColumnDefinitionPatchArray is an input of []CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchArray is the input form of []CustomResourceColumnDefinitionPatch. Its elements are values or outputs.
 type CustomResourceColumnDefinitionPatchArray []CustomResourceColumnDefinitionPatchInput
 
 //go:noinline
@@ -137,7 +138,7 @@ func (i CustomResourceColumnDefinitionPatchArray) ToCustomResourceColumnDefiniti
 	return CustomResourceColumnDefinitionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceColumnDefinitionPatchArrayOutput is an output of []CustomResourceColumnDefinitionPatch.
+// CustomResourceColumnDefinitionPatchArrayOutput is an output whose value, of type []CustomResourceColumnDefinitionPatch, becomes known during the deployment.
 type CustomResourceColumnDefinitionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -158,15 +159,15 @@ func (o CustomResourceColumnDefinitionPatchArrayOutput) Index(i pulumi.IntInput)
 // CustomResourceConversionPatch is CustomResourceConversion with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceConversionPatch struct {
-	// "conversionReviewVersions", optional.
+	// The optional field "conversionReviewVersions".
 	ConversionReviewVersions []string `pulumi:"conversionReviewVersions" json:"conversionReviewVersions,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
-	// "webhookClientConfig", optional.
+	// The optional field "webhookClientConfig".
 	WebhookClientConfig *WebhookClientConfigPatch `pulumi:"webhookClientConfig" json:"webhookClientConfig,omitzero"`
 }
 
-// CustomResourceConversionPatchInput is accepted wherever a CustomResourceConversionPatchOutput is.
+// CustomResourceConversionPatchInput is an input: either a value that you write, or an output such as [CustomResourceConversionPatchOutput].
 type CustomResourceConversionPatchInput interface {
 	pulumi.Input
 
@@ -174,13 +175,14 @@ type CustomResourceConversionPatchInput interface {
 	ToCustomResourceConversionPatchOutputWithContext(context.Context) CustomResourceConversionPatchOutput
 }
 
-// CustomResourceConversionPatchArgs is [CustomResourceConversionPatch] as an input.
+// CustomResourceConversionPatchArgs is the input form of [CustomResourceConversionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceConversionArgs`.
 type CustomResourceConversionPatchArgs struct {
-	// "conversionReviewVersions", optional.
+	// The optional field "conversionReviewVersions". Write pulumi.StringArray{...}.
 	ConversionReviewVersions pulumi.StringArrayInput `pulumi:"conversionReviewVersions"`
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
-	// "webhookClientConfig", optional.
+	// The optional field "webhookClientConfig". Write WebhookClientConfigPatchArgs{...}.
 	WebhookClientConfig WebhookClientConfigPatchPtrInput `pulumi:"webhookClientConfig"`
 }
 
@@ -199,7 +201,7 @@ func (i CustomResourceConversionPatchArgs) ToCustomResourceConversionPatchOutput
 	return CustomResourceConversionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionPatchOutput is an output of CustomResourceConversionPatch.
+// CustomResourceConversionPatchOutput is an output whose value, of type CustomResourceConversionPatch, becomes known during the deployment.
 type CustomResourceConversionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -227,7 +229,7 @@ func (o CustomResourceConversionPatchOutput) WebhookClientConfig() WebhookClient
 	return WebhookClientConfigPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceConversionPatchPtrInput is accepted wherever a CustomResourceConversionPatchPtrOutput is.
+// CustomResourceConversionPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceConversionPatchPtrOutput].
 type CustomResourceConversionPatchPtrInput interface {
 	pulumi.Input
 
@@ -277,7 +279,7 @@ func (i *ptrToCustomResourceConversionPatch) ToCustomResourceConversionPatchPtrO
 	return CustomResourceConversionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceConversionPatchPtrOutput is an output of *CustomResourceConversionPatch.
+// CustomResourceConversionPatchPtrOutput is an output whose value, of type *CustomResourceConversionPatch, becomes known during the deployment.
 type CustomResourceConversionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,19 +315,19 @@ func (o CustomResourceConversionPatchPtrOutput) WebhookClientConfig() WebhookCli
 // CustomResourceDefinitionPatchType is CustomResourceDefinition with every field optional.
 // See `kubectl explain customresourcedefinition --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CustomResourceDefinitionSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CustomResourceDefinitionStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceDefinitionPatchTypeInput is accepted wherever a CustomResourceDefinitionPatchTypeOutput is.
+// CustomResourceDefinitionPatchTypeInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionPatchTypeOutput].
 type CustomResourceDefinitionPatchTypeInput interface {
 	pulumi.Input
 
@@ -333,17 +335,18 @@ type CustomResourceDefinitionPatchTypeInput interface {
 	ToCustomResourceDefinitionPatchTypeOutputWithContext(context.Context) CustomResourceDefinitionPatchTypeOutput
 }
 
-// CustomResourceDefinitionPatchTypeArgs is [CustomResourceDefinitionPatchType] as an input.
+// CustomResourceDefinitionPatchTypeArgs is the input form of [CustomResourceDefinitionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionTypeArgs`.
 type CustomResourceDefinitionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CustomResourceDefinitionSpecPatchArgs{...}.
 	Spec CustomResourceDefinitionSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CustomResourceDefinitionStatusPatchArgs{...}.
 	Status CustomResourceDefinitionStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -362,7 +365,7 @@ func (i CustomResourceDefinitionPatchTypeArgs) ToCustomResourceDefinitionPatchTy
 	return CustomResourceDefinitionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionPatchTypeOutput is an output of CustomResourceDefinitionPatchType.
+// CustomResourceDefinitionPatchTypeOutput is an output whose value, of type CustomResourceDefinitionPatchType, becomes known during the deployment.
 type CustomResourceDefinitionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,19 +406,19 @@ func (o CustomResourceDefinitionPatchTypeOutput) Status() CustomResourceDefiniti
 // CustomResourceDefinitionConditionPatch is CustomResourceDefinitionCondition with every field optional.
 // See `kubectl explain customresourcedefinition.status.conditions --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// CustomResourceDefinitionConditionPatchInput is accepted wherever a CustomResourceDefinitionConditionPatchOutput is.
+// CustomResourceDefinitionConditionPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionPatchOutput].
 type CustomResourceDefinitionConditionPatchInput interface {
 	pulumi.Input
 
@@ -423,17 +426,18 @@ type CustomResourceDefinitionConditionPatchInput interface {
 	ToCustomResourceDefinitionConditionPatchOutputWithContext(context.Context) CustomResourceDefinitionConditionPatchOutput
 }
 
-// CustomResourceDefinitionConditionPatchArgs is [CustomResourceDefinitionConditionPatch] as an input.
+// CustomResourceDefinitionConditionPatchArgs is the input form of [CustomResourceDefinitionConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionConditionArgs`.
 type CustomResourceDefinitionConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -452,7 +456,7 @@ func (i CustomResourceDefinitionConditionPatchArgs) ToCustomResourceDefinitionCo
 	return CustomResourceDefinitionConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionPatchOutput is an output of CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchOutput is an output whose value, of type CustomResourceDefinitionConditionPatch, becomes known during the deployment.
 type CustomResourceDefinitionConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -490,7 +494,7 @@ func (o CustomResourceDefinitionConditionPatchOutput) Type() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CustomResourceDefinitionConditionPatchArrayInput is accepted wherever a CustomResourceDefinitionConditionPatchArrayOutput is.
+// CustomResourceDefinitionConditionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionConditionPatchArrayOutput].
 type CustomResourceDefinitionConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -498,7 +502,7 @@ type CustomResourceDefinitionConditionPatchArrayInput interface {
 	ToCustomResourceDefinitionConditionPatchArrayOutputWithContext(context.Context) CustomResourceDefinitionConditionPatchArrayOutput
 }
 
-// CustomResourceDefinitionConditionPatchArray is an input of []CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchArray is the input form of []CustomResourceDefinitionConditionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionConditionPatchArray []CustomResourceDefinitionConditionPatchInput
 
 //go:noinline
@@ -516,7 +520,7 @@ func (i CustomResourceDefinitionConditionPatchArray) ToCustomResourceDefinitionC
 	return CustomResourceDefinitionConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionConditionPatchArrayOutput is an output of []CustomResourceDefinitionConditionPatch.
+// CustomResourceDefinitionConditionPatchArrayOutput is an output whose value, of type []CustomResourceDefinitionConditionPatch, becomes known during the deployment.
 type CustomResourceDefinitionConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -537,21 +541,21 @@ func (o CustomResourceDefinitionConditionPatchArrayOutput) Index(i pulumi.IntInp
 // CustomResourceDefinitionNamesPatch is CustomResourceDefinitionNames with every field optional.
 // See `kubectl explain customresourcedefinition.spec.names --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionNamesPatch struct {
-	// "categories", optional.
+	// The optional field "categories".
 	Categories []string `pulumi:"categories" json:"categories,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "listKind", optional.
+	// The optional field "listKind".
 	ListKind *string `pulumi:"listKind" json:"listKind,omitzero"`
-	// "plural", optional.
+	// The optional field "plural".
 	Plural *string `pulumi:"plural" json:"plural,omitzero"`
-	// "shortNames", optional.
+	// The optional field "shortNames".
 	ShortNames []string `pulumi:"shortNames" json:"shortNames,omitzero"`
-	// "singular", optional.
+	// The optional field "singular".
 	Singular *string `pulumi:"singular" json:"singular,omitzero"`
 }
 
-// CustomResourceDefinitionNamesPatchInput is accepted wherever a CustomResourceDefinitionNamesPatchOutput is.
+// CustomResourceDefinitionNamesPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesPatchOutput].
 type CustomResourceDefinitionNamesPatchInput interface {
 	pulumi.Input
 
@@ -559,19 +563,20 @@ type CustomResourceDefinitionNamesPatchInput interface {
 	ToCustomResourceDefinitionNamesPatchOutputWithContext(context.Context) CustomResourceDefinitionNamesPatchOutput
 }
 
-// CustomResourceDefinitionNamesPatchArgs is [CustomResourceDefinitionNamesPatch] as an input.
+// CustomResourceDefinitionNamesPatchArgs is the input form of [CustomResourceDefinitionNamesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionNamesArgs`.
 type CustomResourceDefinitionNamesPatchArgs struct {
-	// "categories", optional.
+	// The optional field "categories". Write pulumi.StringArray{...}.
 	Categories pulumi.StringArrayInput `pulumi:"categories"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "listKind", optional.
+	// The optional field "listKind". Write pulumi.String(...).
 	ListKind pulumi.StringPtrInput `pulumi:"listKind"`
-	// "plural", optional.
+	// The optional field "plural". Write pulumi.String(...).
 	Plural pulumi.StringPtrInput `pulumi:"plural"`
-	// "shortNames", optional.
+	// The optional field "shortNames". Write pulumi.StringArray{...}.
 	ShortNames pulumi.StringArrayInput `pulumi:"shortNames"`
-	// "singular", optional.
+	// The optional field "singular". Write pulumi.String(...).
 	Singular pulumi.StringPtrInput `pulumi:"singular"`
 }
 
@@ -590,7 +595,7 @@ func (i CustomResourceDefinitionNamesPatchArgs) ToCustomResourceDefinitionNamesP
 	return CustomResourceDefinitionNamesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesPatchOutput is an output of CustomResourceDefinitionNamesPatch.
+// CustomResourceDefinitionNamesPatchOutput is an output whose value, of type CustomResourceDefinitionNamesPatch, becomes known during the deployment.
 type CustomResourceDefinitionNamesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -633,7 +638,7 @@ func (o CustomResourceDefinitionNamesPatchOutput) Singular() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CustomResourceDefinitionNamesPatchPtrInput is accepted wherever a CustomResourceDefinitionNamesPatchPtrOutput is.
+// CustomResourceDefinitionNamesPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionNamesPatchPtrOutput].
 type CustomResourceDefinitionNamesPatchPtrInput interface {
 	pulumi.Input
 
@@ -683,7 +688,7 @@ func (i *ptrToCustomResourceDefinitionNamesPatch) ToCustomResourceDefinitionName
 	return CustomResourceDefinitionNamesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionNamesPatchPtrOutput is an output of *CustomResourceDefinitionNamesPatch.
+// CustomResourceDefinitionNamesPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionNamesPatch, becomes known during the deployment.
 type CustomResourceDefinitionNamesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -734,29 +739,29 @@ func (o CustomResourceDefinitionNamesPatchPtrOutput) Singular() pulumi.StringPtr
 // CustomResourceDefinitionSpecPatch is CustomResourceDefinitionSpec with every field optional.
 // See `kubectl explain customresourcedefinition.spec --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionSpecPatch struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns".
 	AdditionalPrinterColumns []CustomResourceColumnDefinitionPatch `pulumi:"additionalPrinterColumns" json:"additionalPrinterColumns,omitzero"`
-	// "conversion", optional.
+	// The optional field "conversion".
 	Conversion *CustomResourceConversionPatch `pulumi:"conversion" json:"conversion,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "names", optional.
+	// The optional field "names".
 	Names *CustomResourceDefinitionNamesPatch `pulumi:"names" json:"names,omitzero"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields".
 	PreserveUnknownFields *bool `pulumi:"preserveUnknownFields" json:"preserveUnknownFields,omitzero"`
-	// "scope", optional.
+	// The optional field "scope".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
-	// "subresources", optional.
+	// The optional field "subresources".
 	Subresources *CustomResourceSubresourcesPatch `pulumi:"subresources" json:"subresources,omitzero"`
-	// "validation", optional.
+	// The optional field "validation".
 	Validation *CustomResourceValidationPatch `pulumi:"validation" json:"validation,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []CustomResourceDefinitionVersionPatch `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// CustomResourceDefinitionSpecPatchInput is accepted wherever a CustomResourceDefinitionSpecPatchOutput is.
+// CustomResourceDefinitionSpecPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionSpecPatchOutput].
 type CustomResourceDefinitionSpecPatchInput interface {
 	pulumi.Input
 
@@ -764,27 +769,28 @@ type CustomResourceDefinitionSpecPatchInput interface {
 	ToCustomResourceDefinitionSpecPatchOutputWithContext(context.Context) CustomResourceDefinitionSpecPatchOutput
 }
 
-// CustomResourceDefinitionSpecPatchArgs is [CustomResourceDefinitionSpecPatch] as an input.
+// CustomResourceDefinitionSpecPatchArgs is the input form of [CustomResourceDefinitionSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionSpecArgs`.
 type CustomResourceDefinitionSpecPatchArgs struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns". Write CustomResourceColumnDefinitionPatchArray{...}.
 	AdditionalPrinterColumns CustomResourceColumnDefinitionPatchArrayInput `pulumi:"additionalPrinterColumns"`
-	// "conversion", optional.
+	// The optional field "conversion". Write CustomResourceConversionPatchArgs{...}.
 	Conversion CustomResourceConversionPatchPtrInput `pulumi:"conversion"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "names", optional.
+	// The optional field "names". Write CustomResourceDefinitionNamesPatchArgs{...}.
 	Names CustomResourceDefinitionNamesPatchPtrInput `pulumi:"names"`
-	// "preserveUnknownFields", optional.
+	// The optional field "preserveUnknownFields". Write pulumi.Bool(...).
 	PreserveUnknownFields pulumi.BoolPtrInput `pulumi:"preserveUnknownFields"`
-	// "scope", optional.
+	// The optional field "scope". Write pulumi.String(...).
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
-	// "subresources", optional.
+	// The optional field "subresources". Write CustomResourceSubresourcesPatchArgs{...}.
 	Subresources CustomResourceSubresourcesPatchPtrInput `pulumi:"subresources"`
-	// "validation", optional.
+	// The optional field "validation". Write CustomResourceValidationPatchArgs{...}.
 	Validation CustomResourceValidationPatchPtrInput `pulumi:"validation"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
-	// "versions", optional.
+	// The optional field "versions". Write CustomResourceDefinitionVersionPatchArray{...}.
 	Versions CustomResourceDefinitionVersionPatchArrayInput `pulumi:"versions"`
 }
 
@@ -803,7 +809,7 @@ func (i CustomResourceDefinitionSpecPatchArgs) ToCustomResourceDefinitionSpecPat
 	return CustomResourceDefinitionSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionSpecPatchOutput is an output of CustomResourceDefinitionSpecPatch.
+// CustomResourceDefinitionSpecPatchOutput is an output whose value, of type CustomResourceDefinitionSpecPatch, becomes known during the deployment.
 type CustomResourceDefinitionSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -866,7 +872,7 @@ func (o CustomResourceDefinitionSpecPatchOutput) Versions() CustomResourceDefini
 	return CustomResourceDefinitionVersionPatchArrayOutput{OutputState: impl.Field(o, 9)}
 }
 
-// CustomResourceDefinitionSpecPatchPtrInput is accepted wherever a CustomResourceDefinitionSpecPatchPtrOutput is.
+// CustomResourceDefinitionSpecPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionSpecPatchPtrOutput].
 type CustomResourceDefinitionSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -916,7 +922,7 @@ func (i *ptrToCustomResourceDefinitionSpecPatch) ToCustomResourceDefinitionSpecP
 	return CustomResourceDefinitionSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionSpecPatchPtrOutput is an output of *CustomResourceDefinitionSpecPatch.
+// CustomResourceDefinitionSpecPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionSpecPatch, becomes known during the deployment.
 type CustomResourceDefinitionSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -987,15 +993,15 @@ func (o CustomResourceDefinitionSpecPatchPtrOutput) Versions() CustomResourceDef
 // CustomResourceDefinitionStatusPatch is CustomResourceDefinitionStatus with every field optional.
 // See `kubectl explain customresourcedefinition.status --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionStatusPatch struct {
-	// "acceptedNames", optional.
+	// The optional field "acceptedNames".
 	AcceptedNames *CustomResourceDefinitionNamesPatch `pulumi:"acceptedNames" json:"acceptedNames,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []CustomResourceDefinitionConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "storedVersions", optional.
+	// The optional field "storedVersions".
 	StoredVersions []string `pulumi:"storedVersions" json:"storedVersions,omitzero"`
 }
 
-// CustomResourceDefinitionStatusPatchInput is accepted wherever a CustomResourceDefinitionStatusPatchOutput is.
+// CustomResourceDefinitionStatusPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusPatchOutput].
 type CustomResourceDefinitionStatusPatchInput interface {
 	pulumi.Input
 
@@ -1003,13 +1009,14 @@ type CustomResourceDefinitionStatusPatchInput interface {
 	ToCustomResourceDefinitionStatusPatchOutputWithContext(context.Context) CustomResourceDefinitionStatusPatchOutput
 }
 
-// CustomResourceDefinitionStatusPatchArgs is [CustomResourceDefinitionStatusPatch] as an input.
+// CustomResourceDefinitionStatusPatchArgs is the input form of [CustomResourceDefinitionStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionStatusArgs`.
 type CustomResourceDefinitionStatusPatchArgs struct {
-	// "acceptedNames", optional.
+	// The optional field "acceptedNames". Write CustomResourceDefinitionNamesPatchArgs{...}.
 	AcceptedNames CustomResourceDefinitionNamesPatchPtrInput `pulumi:"acceptedNames"`
-	// "conditions", optional.
+	// The optional field "conditions". Write CustomResourceDefinitionConditionPatchArray{...}.
 	Conditions CustomResourceDefinitionConditionPatchArrayInput `pulumi:"conditions"`
-	// "storedVersions", optional.
+	// The optional field "storedVersions". Write pulumi.StringArray{...}.
 	StoredVersions pulumi.StringArrayInput `pulumi:"storedVersions"`
 }
 
@@ -1028,7 +1035,7 @@ func (i CustomResourceDefinitionStatusPatchArgs) ToCustomResourceDefinitionStatu
 	return CustomResourceDefinitionStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusPatchOutput is an output of CustomResourceDefinitionStatusPatch.
+// CustomResourceDefinitionStatusPatchOutput is an output whose value, of type CustomResourceDefinitionStatusPatch, becomes known during the deployment.
 type CustomResourceDefinitionStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1056,7 +1063,7 @@ func (o CustomResourceDefinitionStatusPatchOutput) StoredVersions() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceDefinitionStatusPatchPtrInput is accepted wherever a CustomResourceDefinitionStatusPatchPtrOutput is.
+// CustomResourceDefinitionStatusPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionStatusPatchPtrOutput].
 type CustomResourceDefinitionStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1106,7 +1113,7 @@ func (i *ptrToCustomResourceDefinitionStatusPatch) ToCustomResourceDefinitionSta
 	return CustomResourceDefinitionStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionStatusPatchPtrOutput is an output of *CustomResourceDefinitionStatusPatch.
+// CustomResourceDefinitionStatusPatchPtrOutput is an output whose value, of type *CustomResourceDefinitionStatusPatch, becomes known during the deployment.
 type CustomResourceDefinitionStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1142,25 +1149,25 @@ func (o CustomResourceDefinitionStatusPatchPtrOutput) StoredVersions() pulumi.St
 // CustomResourceDefinitionVersionPatch is CustomResourceDefinitionVersion with every field optional.
 // See `kubectl explain customresourcedefinition.spec.versions --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceDefinitionVersionPatch struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns".
 	AdditionalPrinterColumns []CustomResourceColumnDefinitionPatch `pulumi:"additionalPrinterColumns" json:"additionalPrinterColumns,omitzero"`
-	// "deprecated", optional.
+	// The optional field "deprecated".
 	Deprecated *bool `pulumi:"deprecated" json:"deprecated,omitzero"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning".
 	DeprecationWarning *string `pulumi:"deprecationWarning" json:"deprecationWarning,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "schema", optional.
+	// The optional field "schema".
 	Schema *CustomResourceValidationPatch `pulumi:"schema" json:"schema,omitzero"`
-	// "served", optional.
+	// The optional field "served".
 	Served *bool `pulumi:"served" json:"served,omitzero"`
-	// "storage", optional.
+	// The optional field "storage".
 	Storage *bool `pulumi:"storage" json:"storage,omitzero"`
-	// "subresources", optional.
+	// The optional field "subresources".
 	Subresources *CustomResourceSubresourcesPatch `pulumi:"subresources" json:"subresources,omitzero"`
 }
 
-// CustomResourceDefinitionVersionPatchInput is accepted wherever a CustomResourceDefinitionVersionPatchOutput is.
+// CustomResourceDefinitionVersionPatchInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionPatchOutput].
 type CustomResourceDefinitionVersionPatchInput interface {
 	pulumi.Input
 
@@ -1168,23 +1175,24 @@ type CustomResourceDefinitionVersionPatchInput interface {
 	ToCustomResourceDefinitionVersionPatchOutputWithContext(context.Context) CustomResourceDefinitionVersionPatchOutput
 }
 
-// CustomResourceDefinitionVersionPatchArgs is [CustomResourceDefinitionVersionPatch] as an input.
+// CustomResourceDefinitionVersionPatchArgs is the input form of [CustomResourceDefinitionVersionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceDefinitionVersionArgs`.
 type CustomResourceDefinitionVersionPatchArgs struct {
-	// "additionalPrinterColumns", optional.
+	// The optional field "additionalPrinterColumns". Write CustomResourceColumnDefinitionPatchArray{...}.
 	AdditionalPrinterColumns CustomResourceColumnDefinitionPatchArrayInput `pulumi:"additionalPrinterColumns"`
-	// "deprecated", optional.
+	// The optional field "deprecated". Write pulumi.Bool(...).
 	Deprecated pulumi.BoolPtrInput `pulumi:"deprecated"`
-	// "deprecationWarning", optional.
+	// The optional field "deprecationWarning". Write pulumi.String(...).
 	DeprecationWarning pulumi.StringPtrInput `pulumi:"deprecationWarning"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "schema", optional.
+	// The optional field "schema". Write CustomResourceValidationPatchArgs{...}.
 	Schema CustomResourceValidationPatchPtrInput `pulumi:"schema"`
-	// "served", optional.
+	// The optional field "served". Write pulumi.Bool(...).
 	Served pulumi.BoolPtrInput `pulumi:"served"`
-	// "storage", optional.
+	// The optional field "storage". Write pulumi.Bool(...).
 	Storage pulumi.BoolPtrInput `pulumi:"storage"`
-	// "subresources", optional.
+	// The optional field "subresources". Write CustomResourceSubresourcesPatchArgs{...}.
 	Subresources CustomResourceSubresourcesPatchPtrInput `pulumi:"subresources"`
 }
 
@@ -1203,7 +1211,7 @@ func (i CustomResourceDefinitionVersionPatchArgs) ToCustomResourceDefinitionVers
 	return CustomResourceDefinitionVersionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionPatchOutput is an output of CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchOutput is an output whose value, of type CustomResourceDefinitionVersionPatch, becomes known during the deployment.
 type CustomResourceDefinitionVersionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1256,7 +1264,7 @@ func (o CustomResourceDefinitionVersionPatchOutput) Subresources() CustomResourc
 	return CustomResourceSubresourcesPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CustomResourceDefinitionVersionPatchArrayInput is accepted wherever a CustomResourceDefinitionVersionPatchArrayOutput is.
+// CustomResourceDefinitionVersionPatchArrayInput is an input: either a value that you write, or an output such as [CustomResourceDefinitionVersionPatchArrayOutput].
 type CustomResourceDefinitionVersionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1264,7 +1272,7 @@ type CustomResourceDefinitionVersionPatchArrayInput interface {
 	ToCustomResourceDefinitionVersionPatchArrayOutputWithContext(context.Context) CustomResourceDefinitionVersionPatchArrayOutput
 }
 
-// CustomResourceDefinitionVersionPatchArray is an input of []CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchArray is the input form of []CustomResourceDefinitionVersionPatch. Its elements are values or outputs.
 type CustomResourceDefinitionVersionPatchArray []CustomResourceDefinitionVersionPatchInput
 
 //go:noinline
@@ -1282,7 +1290,7 @@ func (i CustomResourceDefinitionVersionPatchArray) ToCustomResourceDefinitionVer
 	return CustomResourceDefinitionVersionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceDefinitionVersionPatchArrayOutput is an output of []CustomResourceDefinitionVersionPatch.
+// CustomResourceDefinitionVersionPatchArrayOutput is an output whose value, of type []CustomResourceDefinitionVersionPatch, becomes known during the deployment.
 type CustomResourceDefinitionVersionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1303,15 +1311,15 @@ func (o CustomResourceDefinitionVersionPatchArrayOutput) Index(i pulumi.IntInput
 // CustomResourceSubresourceScalePatch is CustomResourceSubresourceScale with every field optional.
 // See `kubectl explain customresourcedefinition.spec.subresources.scale --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceSubresourceScalePatch struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath".
 	LabelSelectorPath *string `pulumi:"labelSelectorPath" json:"labelSelectorPath,omitzero"`
-	// "specReplicasPath", optional.
+	// The optional field "specReplicasPath".
 	SpecReplicasPath *string `pulumi:"specReplicasPath" json:"specReplicasPath,omitzero"`
-	// "statusReplicasPath", optional.
+	// The optional field "statusReplicasPath".
 	StatusReplicasPath *string `pulumi:"statusReplicasPath" json:"statusReplicasPath,omitzero"`
 }
 
-// CustomResourceSubresourceScalePatchInput is accepted wherever a CustomResourceSubresourceScalePatchOutput is.
+// CustomResourceSubresourceScalePatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScalePatchOutput].
 type CustomResourceSubresourceScalePatchInput interface {
 	pulumi.Input
 
@@ -1319,13 +1327,14 @@ type CustomResourceSubresourceScalePatchInput interface {
 	ToCustomResourceSubresourceScalePatchOutputWithContext(context.Context) CustomResourceSubresourceScalePatchOutput
 }
 
-// CustomResourceSubresourceScalePatchArgs is [CustomResourceSubresourceScalePatch] as an input.
+// CustomResourceSubresourceScalePatchArgs is the input form of [CustomResourceSubresourceScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceSubresourceScaleArgs`.
 type CustomResourceSubresourceScalePatchArgs struct {
-	// "labelSelectorPath", optional.
+	// The optional field "labelSelectorPath". Write pulumi.String(...).
 	LabelSelectorPath pulumi.StringPtrInput `pulumi:"labelSelectorPath"`
-	// "specReplicasPath", optional.
+	// The optional field "specReplicasPath". Write pulumi.String(...).
 	SpecReplicasPath pulumi.StringPtrInput `pulumi:"specReplicasPath"`
-	// "statusReplicasPath", optional.
+	// The optional field "statusReplicasPath". Write pulumi.String(...).
 	StatusReplicasPath pulumi.StringPtrInput `pulumi:"statusReplicasPath"`
 }
 
@@ -1344,7 +1353,7 @@ func (i CustomResourceSubresourceScalePatchArgs) ToCustomResourceSubresourceScal
 	return CustomResourceSubresourceScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScalePatchOutput is an output of CustomResourceSubresourceScalePatch.
+// CustomResourceSubresourceScalePatchOutput is an output whose value, of type CustomResourceSubresourceScalePatch, becomes known during the deployment.
 type CustomResourceSubresourceScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1372,7 +1381,7 @@ func (o CustomResourceSubresourceScalePatchOutput) StatusReplicasPath() pulumi.S
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CustomResourceSubresourceScalePatchPtrInput is accepted wherever a CustomResourceSubresourceScalePatchPtrOutput is.
+// CustomResourceSubresourceScalePatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceScalePatchPtrOutput].
 type CustomResourceSubresourceScalePatchPtrInput interface {
 	pulumi.Input
 
@@ -1422,7 +1431,7 @@ func (i *ptrToCustomResourceSubresourceScalePatch) ToCustomResourceSubresourceSc
 	return CustomResourceSubresourceScalePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceScalePatchPtrOutput is an output of *CustomResourceSubresourceScalePatch.
+// CustomResourceSubresourceScalePatchPtrOutput is an output whose value, of type *CustomResourceSubresourceScalePatch, becomes known during the deployment.
 type CustomResourceSubresourceScalePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1459,7 +1468,7 @@ func (o CustomResourceSubresourceScalePatchPtrOutput) StatusReplicasPath() pulum
 type CustomResourceSubresourceStatusPatch struct {
 }
 
-// CustomResourceSubresourceStatusPatchInput is accepted wherever a CustomResourceSubresourceStatusPatchOutput is.
+// CustomResourceSubresourceStatusPatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourceStatusPatchOutput].
 type CustomResourceSubresourceStatusPatchInput interface {
 	pulumi.Input
 
@@ -1467,7 +1476,8 @@ type CustomResourceSubresourceStatusPatchInput interface {
 	ToCustomResourceSubresourceStatusPatchOutputWithContext(context.Context) CustomResourceSubresourceStatusPatchOutput
 }
 
-// CustomResourceSubresourceStatusPatchArgs is [CustomResourceSubresourceStatusPatch] as an input.
+// CustomResourceSubresourceStatusPatchArgs is the input form of [CustomResourceSubresourceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceSubresourceStatusArgs`.
 type CustomResourceSubresourceStatusPatchArgs struct {
 }
 
@@ -1486,7 +1496,7 @@ func (i CustomResourceSubresourceStatusPatchArgs) ToCustomResourceSubresourceSta
 	return CustomResourceSubresourceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourceStatusPatchOutput is an output of CustomResourceSubresourceStatusPatch.
+// CustomResourceSubresourceStatusPatchOutput is an output whose value, of type CustomResourceSubresourceStatusPatch, becomes known during the deployment.
 type CustomResourceSubresourceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1502,13 +1512,13 @@ func (o CustomResourceSubresourceStatusPatchOutput) ToCustomResourceSubresourceS
 // CustomResourceSubresourcesPatch is CustomResourceSubresources with every field optional.
 // See `kubectl explain customresourcedefinition.spec.subresources --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceSubresourcesPatch struct {
-	// "scale", optional.
+	// The optional field "scale".
 	Scale *CustomResourceSubresourceScalePatch `pulumi:"scale" json:"scale,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status any `pulumi:"status" json:"status,omitzero"`
 }
 
-// CustomResourceSubresourcesPatchInput is accepted wherever a CustomResourceSubresourcesPatchOutput is.
+// CustomResourceSubresourcesPatchInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesPatchOutput].
 type CustomResourceSubresourcesPatchInput interface {
 	pulumi.Input
 
@@ -1516,11 +1526,12 @@ type CustomResourceSubresourcesPatchInput interface {
 	ToCustomResourceSubresourcesPatchOutputWithContext(context.Context) CustomResourceSubresourcesPatchOutput
 }
 
-// CustomResourceSubresourcesPatchArgs is [CustomResourceSubresourcesPatch] as an input.
+// CustomResourceSubresourcesPatchArgs is the input form of [CustomResourceSubresourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceSubresourcesArgs`.
 type CustomResourceSubresourcesPatchArgs struct {
-	// "scale", optional.
+	// The optional field "scale". Write CustomResourceSubresourceScalePatchArgs{...}.
 	Scale CustomResourceSubresourceScalePatchPtrInput `pulumi:"scale"`
-	// "status", optional.
+	// The optional field "status". Write any input, such as a pulumi.Map.
 	Status pulumi.Input `pulumi:"status"`
 }
 
@@ -1539,7 +1550,7 @@ func (i CustomResourceSubresourcesPatchArgs) ToCustomResourceSubresourcesPatchOu
 	return CustomResourceSubresourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesPatchOutput is an output of CustomResourceSubresourcesPatch.
+// CustomResourceSubresourcesPatchOutput is an output whose value, of type CustomResourceSubresourcesPatch, becomes known during the deployment.
 type CustomResourceSubresourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1562,7 +1573,7 @@ func (o CustomResourceSubresourcesPatchOutput) Status() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CustomResourceSubresourcesPatchPtrInput is accepted wherever a CustomResourceSubresourcesPatchPtrOutput is.
+// CustomResourceSubresourcesPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceSubresourcesPatchPtrOutput].
 type CustomResourceSubresourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -1612,7 +1623,7 @@ func (i *ptrToCustomResourceSubresourcesPatch) ToCustomResourceSubresourcesPatch
 	return CustomResourceSubresourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceSubresourcesPatchPtrOutput is an output of *CustomResourceSubresourcesPatch.
+// CustomResourceSubresourcesPatchPtrOutput is an output whose value, of type *CustomResourceSubresourcesPatch, becomes known during the deployment.
 type CustomResourceSubresourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1643,11 +1654,11 @@ func (o CustomResourceSubresourcesPatchPtrOutput) Status() impl.AnyOutput {
 // CustomResourceValidationPatch is CustomResourceValidation with every field optional.
 // See `kubectl explain customresourcedefinition.spec.validation --api-version=apiextensions.k8s.io/v1beta1`.
 type CustomResourceValidationPatch struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema".
 	OpenAPIV3Schema *JSONSchemaPropsPatch `pulumi:"openAPIV3Schema" json:"openAPIV3Schema,omitzero"`
 }
 
-// CustomResourceValidationPatchInput is accepted wherever a CustomResourceValidationPatchOutput is.
+// CustomResourceValidationPatchInput is an input: either a value that you write, or an output such as [CustomResourceValidationPatchOutput].
 type CustomResourceValidationPatchInput interface {
 	pulumi.Input
 
@@ -1655,9 +1666,10 @@ type CustomResourceValidationPatchInput interface {
 	ToCustomResourceValidationPatchOutputWithContext(context.Context) CustomResourceValidationPatchOutput
 }
 
-// CustomResourceValidationPatchArgs is [CustomResourceValidationPatch] as an input.
+// CustomResourceValidationPatchArgs is the input form of [CustomResourceValidationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.CustomResourceValidationArgs`.
 type CustomResourceValidationPatchArgs struct {
-	// "openAPIV3Schema", optional.
+	// The optional field "openAPIV3Schema". Write JSONSchemaPropsPatchArgs{...}.
 	OpenAPIV3Schema JSONSchemaPropsPatchPtrInput `pulumi:"openAPIV3Schema"`
 }
 
@@ -1676,7 +1688,7 @@ func (i CustomResourceValidationPatchArgs) ToCustomResourceValidationPatchOutput
 	return CustomResourceValidationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationPatchOutput is an output of CustomResourceValidationPatch.
+// CustomResourceValidationPatchOutput is an output whose value, of type CustomResourceValidationPatch, becomes known during the deployment.
 type CustomResourceValidationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1694,7 +1706,7 @@ func (o CustomResourceValidationPatchOutput) OpenAPIV3Schema() JSONSchemaPropsPa
 	return JSONSchemaPropsPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CustomResourceValidationPatchPtrInput is accepted wherever a CustomResourceValidationPatchPtrOutput is.
+// CustomResourceValidationPatchPtrInput is an input: either a value that you write, or an output such as [CustomResourceValidationPatchPtrOutput].
 type CustomResourceValidationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1744,7 +1756,7 @@ func (i *ptrToCustomResourceValidationPatch) ToCustomResourceValidationPatchPtrO
 	return CustomResourceValidationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CustomResourceValidationPatchPtrOutput is an output of *CustomResourceValidationPatch.
+// CustomResourceValidationPatchPtrOutput is an output whose value, of type *CustomResourceValidationPatch, becomes known during the deployment.
 type CustomResourceValidationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1770,13 +1782,13 @@ func (o CustomResourceValidationPatchPtrOutput) OpenAPIV3Schema() JSONSchemaProp
 // ExternalDocumentationPatch is ExternalDocumentation with every field optional.
 // See `kubectl explain customresourcedefinition.spec.validation.openAPIV3Schema.externalDocs --api-version=apiextensions.k8s.io/v1beta1`.
 type ExternalDocumentationPatch struct {
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// ExternalDocumentationPatchInput is accepted wherever a ExternalDocumentationPatchOutput is.
+// ExternalDocumentationPatchInput is an input: either a value that you write, or an output such as [ExternalDocumentationPatchOutput].
 type ExternalDocumentationPatchInput interface {
 	pulumi.Input
 
@@ -1784,11 +1796,12 @@ type ExternalDocumentationPatchInput interface {
 	ToExternalDocumentationPatchOutputWithContext(context.Context) ExternalDocumentationPatchOutput
 }
 
-// ExternalDocumentationPatchArgs is [ExternalDocumentationPatch] as an input.
+// ExternalDocumentationPatchArgs is the input form of [ExternalDocumentationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.ExternalDocumentationArgs`.
 type ExternalDocumentationPatchArgs struct {
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -1807,7 +1820,7 @@ func (i ExternalDocumentationPatchArgs) ToExternalDocumentationPatchOutputWithCo
 	return ExternalDocumentationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationPatchOutput is an output of ExternalDocumentationPatch.
+// ExternalDocumentationPatchOutput is an output whose value, of type ExternalDocumentationPatch, becomes known during the deployment.
 type ExternalDocumentationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1830,7 +1843,7 @@ func (o ExternalDocumentationPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalDocumentationPatchPtrInput is accepted wherever a ExternalDocumentationPatchPtrOutput is.
+// ExternalDocumentationPatchPtrInput is an input: either a value that you write, or an output such as [ExternalDocumentationPatchPtrOutput].
 type ExternalDocumentationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1880,7 +1893,7 @@ func (i *ptrToExternalDocumentationPatch) ToExternalDocumentationPatchPtrOutputW
 	return ExternalDocumentationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalDocumentationPatchPtrOutput is an output of *ExternalDocumentationPatch.
+// ExternalDocumentationPatchPtrOutput is an output whose value, of type *ExternalDocumentationPatch, becomes known during the deployment.
 type ExternalDocumentationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1912,7 +1925,7 @@ func (o ExternalDocumentationPatchPtrOutput) Url() pulumi.StringPtrOutput {
 type JSONPatch struct {
 }
 
-// JSONPatchInput is accepted wherever a JSONPatchOutput is.
+// JSONPatchInput is an input: either a value that you write, or an output such as [JSONPatchOutput].
 type JSONPatchInput interface {
 	pulumi.Input
 
@@ -1920,7 +1933,8 @@ type JSONPatchInput interface {
 	ToJSONPatchOutputWithContext(context.Context) JSONPatchOutput
 }
 
-// JSONPatchArgs is [JSONPatch] as an input.
+// JSONPatchArgs is the input form of [JSONPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.JSONArgs`.
 type JSONPatchArgs struct {
 }
 
@@ -1935,7 +1949,7 @@ func (i JSONPatchArgs) ToJSONPatchOutputWithContext(ctx context.Context) JSONPat
 	return JSONPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONPatchOutput is an output of JSONPatch.
+// JSONPatchOutput is an output whose value, of type JSONPatch, becomes known during the deployment.
 type JSONPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1947,95 +1961,95 @@ func (o JSONPatchOutput) ToJSONPatchOutputWithContext(context.Context) JSONPatch
 // JSONSchemaPropsPatch is JSONSchemaProps with every field optional.
 // See `kubectl explain customresourcedefinition.spec.validation.openAPIV3Schema --api-version=apiextensions.k8s.io/v1beta1`.
 type JSONSchemaPropsPatch struct {
-	// "$ref", optional.
+	// The optional field "$ref".
 	Ref *string `pulumi:"$ref" json:"$ref,omitzero"`
-	// "$schema", optional.
+	// The optional field "$schema".
 	Schema *string `pulumi:"$schema" json:"$schema,omitzero"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems".
 	AdditionalItems any `pulumi:"additionalItems" json:"additionalItems,omitzero"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties".
 	AdditionalProperties any `pulumi:"additionalProperties" json:"additionalProperties,omitzero"`
-	// "allOf", optional.
+	// The optional field "allOf".
 	AllOf []JSONSchemaPropsPatch `pulumi:"allOf" json:"allOf,omitzero"`
-	// "anyOf", optional.
+	// The optional field "anyOf".
 	AnyOf []JSONSchemaPropsPatch `pulumi:"anyOf" json:"anyOf,omitzero"`
-	// "default", optional.
+	// The optional field "default".
 	Default any `pulumi:"default" json:"default,omitzero"`
-	// "definitions", optional.
+	// The optional field "definitions".
 	Definitions map[string]apiextensionsv1beta1.JSONSchemaProps `pulumi:"definitions" json:"definitions,omitzero"`
-	// "dependencies", optional.
+	// The optional field "dependencies".
 	Dependencies map[string]any `pulumi:"dependencies" json:"dependencies,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "enum", optional.
+	// The optional field "enum".
 	Enum []any `pulumi:"enum" json:"enum,omitzero"`
-	// "example", optional.
+	// The optional field "example".
 	Example any `pulumi:"example" json:"example,omitzero"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum".
 	ExclusiveMaximum *bool `pulumi:"exclusiveMaximum" json:"exclusiveMaximum,omitzero"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum".
 	ExclusiveMinimum *bool `pulumi:"exclusiveMinimum" json:"exclusiveMinimum,omitzero"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs".
 	ExternalDocs *ExternalDocumentationPatch `pulumi:"externalDocs" json:"externalDocs,omitzero"`
-	// "format", optional.
+	// The optional field "format".
 	Format *string `pulumi:"format" json:"format,omitzero"`
-	// "id", optional.
+	// The optional field "id".
 	Id *string `pulumi:"id" json:"id,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items any `pulumi:"items" json:"items,omitzero"`
-	// "maxItems", optional.
+	// The optional field "maxItems".
 	MaxItems *int `pulumi:"maxItems" json:"maxItems,omitzero"`
-	// "maxLength", optional.
+	// The optional field "maxLength".
 	MaxLength *int `pulumi:"maxLength" json:"maxLength,omitzero"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties".
 	MaxProperties *int `pulumi:"maxProperties" json:"maxProperties,omitzero"`
-	// "maximum", optional.
+	// The optional field "maximum".
 	Maximum *float64 `pulumi:"maximum" json:"maximum,omitzero"`
-	// "minItems", optional.
+	// The optional field "minItems".
 	MinItems *int `pulumi:"minItems" json:"minItems,omitzero"`
-	// "minLength", optional.
+	// The optional field "minLength".
 	MinLength *int `pulumi:"minLength" json:"minLength,omitzero"`
-	// "minProperties", optional.
+	// The optional field "minProperties".
 	MinProperties *int `pulumi:"minProperties" json:"minProperties,omitzero"`
-	// "minimum", optional.
+	// The optional field "minimum".
 	Minimum *float64 `pulumi:"minimum" json:"minimum,omitzero"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf".
 	MultipleOf *float64 `pulumi:"multipleOf" json:"multipleOf,omitzero"`
-	// "not", optional.
+	// The optional field "not".
 	Not *JSONSchemaPropsPatch `pulumi:"not" json:"not,omitzero"`
-	// "nullable", optional.
+	// The optional field "nullable".
 	Nullable *bool `pulumi:"nullable" json:"nullable,omitzero"`
-	// "oneOf", optional.
+	// The optional field "oneOf".
 	OneOf []JSONSchemaPropsPatch `pulumi:"oneOf" json:"oneOf,omitzero"`
-	// "pattern", optional.
+	// The optional field "pattern".
 	Pattern *string `pulumi:"pattern" json:"pattern,omitzero"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties".
 	PatternProperties map[string]apiextensionsv1beta1.JSONSchemaProps `pulumi:"patternProperties" json:"patternProperties,omitzero"`
-	// "properties", optional.
+	// The optional field "properties".
 	Properties map[string]apiextensionsv1beta1.JSONSchemaProps `pulumi:"properties" json:"properties,omitzero"`
-	// "required", optional.
+	// The optional field "required".
 	Required []string `pulumi:"required" json:"required,omitzero"`
-	// "title", optional.
+	// The optional field "title".
 	Title *string `pulumi:"title" json:"title,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems".
 	UniqueItems *bool `pulumi:"uniqueItems" json:"uniqueItems,omitzero"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource".
 	X_kubernetes_embedded_resource *bool `pulumi:"x_kubernetes_embedded_resource" json:"x-kubernetes-embedded-resource,omitzero"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string".
 	X_kubernetes_int_or_string *bool `pulumi:"x_kubernetes_int_or_string" json:"x-kubernetes-int-or-string,omitzero"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys".
 	X_kubernetes_list_map_keys []string `pulumi:"x_kubernetes_list_map_keys" json:"x-kubernetes-list-map-keys,omitzero"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type".
 	X_kubernetes_list_type *string `pulumi:"x_kubernetes_list_type" json:"x-kubernetes-list-type,omitzero"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type".
 	X_kubernetes_map_type *string `pulumi:"x_kubernetes_map_type" json:"x-kubernetes-map-type,omitzero"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields".
 	X_kubernetes_preserve_unknown_fields *bool `pulumi:"x_kubernetes_preserve_unknown_fields" json:"x-kubernetes-preserve-unknown-fields,omitzero"`
 }
 
-// JSONSchemaPropsPatchInput is accepted wherever a JSONSchemaPropsPatchOutput is.
+// JSONSchemaPropsPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchOutput].
 type JSONSchemaPropsPatchInput interface {
 	pulumi.Input
 
@@ -2043,93 +2057,94 @@ type JSONSchemaPropsPatchInput interface {
 	ToJSONSchemaPropsPatchOutputWithContext(context.Context) JSONSchemaPropsPatchOutput
 }
 
-// JSONSchemaPropsPatchArgs is [JSONSchemaPropsPatch] as an input.
+// JSONSchemaPropsPatchArgs is the input form of [JSONSchemaPropsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.JSONSchemaPropsArgs`.
 type JSONSchemaPropsPatchArgs struct {
-	// "$ref", optional.
+	// The optional field "$ref". Write pulumi.String(...).
 	Ref pulumi.StringPtrInput `pulumi:"$ref"`
-	// "$schema", optional.
+	// The optional field "$schema". Write pulumi.String(...).
 	Schema pulumi.StringPtrInput `pulumi:"$schema"`
-	// "additionalItems", optional.
+	// The optional field "additionalItems". Write any input, such as a pulumi.Map.
 	AdditionalItems pulumi.Input `pulumi:"additionalItems"`
-	// "additionalProperties", optional.
+	// The optional field "additionalProperties". Write any input, such as a pulumi.Map.
 	AdditionalProperties pulumi.Input `pulumi:"additionalProperties"`
-	// "allOf", optional.
+	// The optional field "allOf". Write JSONSchemaPropsPatchArray{...}.
 	AllOf JSONSchemaPropsPatchArrayInput `pulumi:"allOf"`
-	// "anyOf", optional.
+	// The optional field "anyOf". Write JSONSchemaPropsPatchArray{...}.
 	AnyOf JSONSchemaPropsPatchArrayInput `pulumi:"anyOf"`
-	// "default", optional.
+	// The optional field "default". Write any input, such as a pulumi.Map.
 	Default pulumi.Input `pulumi:"default"`
-	// "definitions", optional.
+	// The optional field "definitions". Write apiextensionsv1beta1.JSONSchemaPropsMap{...}.
 	Definitions apiextensionsv1beta1.JSONSchemaPropsMapInput `pulumi:"definitions"`
-	// "dependencies", optional.
+	// The optional field "dependencies". Write pulumi.Map{...}.
 	Dependencies pulumi.MapInput `pulumi:"dependencies"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "enum", optional.
+	// The optional field "enum". Write pulumi.Array{...}.
 	Enum pulumi.ArrayInput `pulumi:"enum"`
-	// "example", optional.
+	// The optional field "example". Write any input, such as a pulumi.Map.
 	Example pulumi.Input `pulumi:"example"`
-	// "exclusiveMaximum", optional.
+	// The optional field "exclusiveMaximum". Write pulumi.Bool(...).
 	ExclusiveMaximum pulumi.BoolPtrInput `pulumi:"exclusiveMaximum"`
-	// "exclusiveMinimum", optional.
+	// The optional field "exclusiveMinimum". Write pulumi.Bool(...).
 	ExclusiveMinimum pulumi.BoolPtrInput `pulumi:"exclusiveMinimum"`
-	// "externalDocs", optional.
+	// The optional field "externalDocs". Write ExternalDocumentationPatchArgs{...}.
 	ExternalDocs ExternalDocumentationPatchPtrInput `pulumi:"externalDocs"`
-	// "format", optional.
+	// The optional field "format". Write pulumi.String(...).
 	Format pulumi.StringPtrInput `pulumi:"format"`
-	// "id", optional.
+	// The optional field "id". Write pulumi.String(...).
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// "items", optional.
+	// The optional field "items". Write any input, such as a pulumi.Map.
 	Items pulumi.Input `pulumi:"items"`
-	// "maxItems", optional.
+	// The optional field "maxItems". Write pulumi.Int(...).
 	MaxItems pulumi.IntPtrInput `pulumi:"maxItems"`
-	// "maxLength", optional.
+	// The optional field "maxLength". Write pulumi.Int(...).
 	MaxLength pulumi.IntPtrInput `pulumi:"maxLength"`
-	// "maxProperties", optional.
+	// The optional field "maxProperties". Write pulumi.Int(...).
 	MaxProperties pulumi.IntPtrInput `pulumi:"maxProperties"`
-	// "maximum", optional.
+	// The optional field "maximum". Write pulumi.Float64(...).
 	Maximum pulumi.Float64PtrInput `pulumi:"maximum"`
-	// "minItems", optional.
+	// The optional field "minItems". Write pulumi.Int(...).
 	MinItems pulumi.IntPtrInput `pulumi:"minItems"`
-	// "minLength", optional.
+	// The optional field "minLength". Write pulumi.Int(...).
 	MinLength pulumi.IntPtrInput `pulumi:"minLength"`
-	// "minProperties", optional.
+	// The optional field "minProperties". Write pulumi.Int(...).
 	MinProperties pulumi.IntPtrInput `pulumi:"minProperties"`
-	// "minimum", optional.
+	// The optional field "minimum". Write pulumi.Float64(...).
 	Minimum pulumi.Float64PtrInput `pulumi:"minimum"`
-	// "multipleOf", optional.
+	// The optional field "multipleOf". Write pulumi.Float64(...).
 	MultipleOf pulumi.Float64PtrInput `pulumi:"multipleOf"`
-	// "not", optional.
+	// The optional field "not". Write JSONSchemaPropsPatchArgs{...}.
 	Not JSONSchemaPropsPatchPtrInput `pulumi:"not"`
-	// "nullable", optional.
+	// The optional field "nullable". Write pulumi.Bool(...).
 	Nullable pulumi.BoolPtrInput `pulumi:"nullable"`
-	// "oneOf", optional.
+	// The optional field "oneOf". Write JSONSchemaPropsPatchArray{...}.
 	OneOf JSONSchemaPropsPatchArrayInput `pulumi:"oneOf"`
-	// "pattern", optional.
+	// The optional field "pattern". Write pulumi.String(...).
 	Pattern pulumi.StringPtrInput `pulumi:"pattern"`
-	// "patternProperties", optional.
+	// The optional field "patternProperties". Write apiextensionsv1beta1.JSONSchemaPropsMap{...}.
 	PatternProperties apiextensionsv1beta1.JSONSchemaPropsMapInput `pulumi:"patternProperties"`
-	// "properties", optional.
+	// The optional field "properties". Write apiextensionsv1beta1.JSONSchemaPropsMap{...}.
 	Properties apiextensionsv1beta1.JSONSchemaPropsMapInput `pulumi:"properties"`
-	// "required", optional.
+	// The optional field "required". Write pulumi.StringArray{...}.
 	Required pulumi.StringArrayInput `pulumi:"required"`
-	// "title", optional.
+	// The optional field "title". Write pulumi.String(...).
 	Title pulumi.StringPtrInput `pulumi:"title"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "uniqueItems", optional.
+	// The optional field "uniqueItems". Write pulumi.Bool(...).
 	UniqueItems pulumi.BoolPtrInput `pulumi:"uniqueItems"`
-	// "x_kubernetes_embedded_resource", optional.
+	// The optional field "x_kubernetes_embedded_resource". Write pulumi.Bool(...).
 	X_kubernetes_embedded_resource pulumi.BoolPtrInput `pulumi:"x_kubernetes_embedded_resource"`
-	// "x_kubernetes_int_or_string", optional.
+	// The optional field "x_kubernetes_int_or_string". Write pulumi.Bool(...).
 	X_kubernetes_int_or_string pulumi.BoolPtrInput `pulumi:"x_kubernetes_int_or_string"`
-	// "x_kubernetes_list_map_keys", optional.
+	// The optional field "x_kubernetes_list_map_keys". Write pulumi.StringArray{...}.
 	X_kubernetes_list_map_keys pulumi.StringArrayInput `pulumi:"x_kubernetes_list_map_keys"`
-	// "x_kubernetes_list_type", optional.
+	// The optional field "x_kubernetes_list_type". Write pulumi.String(...).
 	X_kubernetes_list_type pulumi.StringPtrInput `pulumi:"x_kubernetes_list_type"`
-	// "x_kubernetes_map_type", optional.
+	// The optional field "x_kubernetes_map_type". Write pulumi.String(...).
 	X_kubernetes_map_type pulumi.StringPtrInput `pulumi:"x_kubernetes_map_type"`
-	// "x_kubernetes_preserve_unknown_fields", optional.
+	// The optional field "x_kubernetes_preserve_unknown_fields". Write pulumi.Bool(...).
 	X_kubernetes_preserve_unknown_fields pulumi.BoolPtrInput `pulumi:"x_kubernetes_preserve_unknown_fields"`
 }
 
@@ -2148,7 +2163,7 @@ func (i JSONSchemaPropsPatchArgs) ToJSONSchemaPropsPatchOutputWithContext(ctx co
 	return JSONSchemaPropsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchOutput is an output of JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchOutput is an output whose value, of type JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2376,7 +2391,7 @@ func (o JSONSchemaPropsPatchOutput) X_kubernetes_preserve_unknown_fields() pulum
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 42)}
 }
 
-// JSONSchemaPropsPatchPtrInput is accepted wherever a JSONSchemaPropsPatchPtrOutput is.
+// JSONSchemaPropsPatchPtrInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchPtrOutput].
 type JSONSchemaPropsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2426,7 +2441,7 @@ func (i *ptrToJSONSchemaPropsPatch) ToJSONSchemaPropsPatchPtrOutputWithContext(c
 	return JSONSchemaPropsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchPtrOutput is an output of *JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchPtrOutput is an output whose value, of type *JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2659,7 +2674,7 @@ func (o JSONSchemaPropsPatchPtrOutput) X_kubernetes_preserve_unknown_fields() pu
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 42)}
 }
 
-// JSONSchemaPropsPatchArrayInput is accepted wherever a JSONSchemaPropsPatchArrayOutput is.
+// JSONSchemaPropsPatchArrayInput is an input: either a value that you write, or an output such as [JSONSchemaPropsPatchArrayOutput].
 type JSONSchemaPropsPatchArrayInput interface {
 	pulumi.Input
 
@@ -2667,7 +2682,7 @@ type JSONSchemaPropsPatchArrayInput interface {
 	ToJSONSchemaPropsPatchArrayOutputWithContext(context.Context) JSONSchemaPropsPatchArrayOutput
 }
 
-// JSONSchemaPropsPatchArray is an input of []JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchArray is the input form of []JSONSchemaPropsPatch. Its elements are values or outputs.
 type JSONSchemaPropsPatchArray []JSONSchemaPropsPatchInput
 
 //go:noinline
@@ -2685,7 +2700,7 @@ func (i JSONSchemaPropsPatchArray) ToJSONSchemaPropsPatchArrayOutputWithContext(
 	return JSONSchemaPropsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsPatchArrayOutput is an output of []JSONSchemaPropsPatch.
+// JSONSchemaPropsPatchArrayOutput is an output whose value, of type []JSONSchemaPropsPatch, becomes known during the deployment.
 type JSONSchemaPropsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2707,7 +2722,7 @@ func (o JSONSchemaPropsPatchArrayOutput) Index(i pulumi.IntInput) JSONSchemaProp
 type JSONSchemaPropsOrArrayPatch struct {
 }
 
-// JSONSchemaPropsOrArrayPatchInput is accepted wherever a JSONSchemaPropsOrArrayPatchOutput is.
+// JSONSchemaPropsOrArrayPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrArrayPatchOutput].
 type JSONSchemaPropsOrArrayPatchInput interface {
 	pulumi.Input
 
@@ -2715,7 +2730,8 @@ type JSONSchemaPropsOrArrayPatchInput interface {
 	ToJSONSchemaPropsOrArrayPatchOutputWithContext(context.Context) JSONSchemaPropsOrArrayPatchOutput
 }
 
-// JSONSchemaPropsOrArrayPatchArgs is [JSONSchemaPropsOrArrayPatch] as an input.
+// JSONSchemaPropsOrArrayPatchArgs is the input form of [JSONSchemaPropsOrArrayPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.JSONSchemaPropsOrArrayArgs`.
 type JSONSchemaPropsOrArrayPatchArgs struct {
 }
 
@@ -2734,7 +2750,7 @@ func (i JSONSchemaPropsOrArrayPatchArgs) ToJSONSchemaPropsOrArrayPatchOutputWith
 	return JSONSchemaPropsOrArrayPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrArrayPatchOutput is an output of JSONSchemaPropsOrArrayPatch.
+// JSONSchemaPropsOrArrayPatchOutput is an output whose value, of type JSONSchemaPropsOrArrayPatch, becomes known during the deployment.
 type JSONSchemaPropsOrArrayPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2751,7 +2767,7 @@ func (o JSONSchemaPropsOrArrayPatchOutput) ToJSONSchemaPropsOrArrayPatchOutputWi
 type JSONSchemaPropsOrBoolPatch struct {
 }
 
-// JSONSchemaPropsOrBoolPatchInput is accepted wherever a JSONSchemaPropsOrBoolPatchOutput is.
+// JSONSchemaPropsOrBoolPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrBoolPatchOutput].
 type JSONSchemaPropsOrBoolPatchInput interface {
 	pulumi.Input
 
@@ -2759,7 +2775,8 @@ type JSONSchemaPropsOrBoolPatchInput interface {
 	ToJSONSchemaPropsOrBoolPatchOutputWithContext(context.Context) JSONSchemaPropsOrBoolPatchOutput
 }
 
-// JSONSchemaPropsOrBoolPatchArgs is [JSONSchemaPropsOrBoolPatch] as an input.
+// JSONSchemaPropsOrBoolPatchArgs is the input form of [JSONSchemaPropsOrBoolPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.JSONSchemaPropsOrBoolArgs`.
 type JSONSchemaPropsOrBoolPatchArgs struct {
 }
 
@@ -2778,7 +2795,7 @@ func (i JSONSchemaPropsOrBoolPatchArgs) ToJSONSchemaPropsOrBoolPatchOutputWithCo
 	return JSONSchemaPropsOrBoolPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrBoolPatchOutput is an output of JSONSchemaPropsOrBoolPatch.
+// JSONSchemaPropsOrBoolPatchOutput is an output whose value, of type JSONSchemaPropsOrBoolPatch, becomes known during the deployment.
 type JSONSchemaPropsOrBoolPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2795,7 +2812,7 @@ func (o JSONSchemaPropsOrBoolPatchOutput) ToJSONSchemaPropsOrBoolPatchOutputWith
 type JSONSchemaPropsOrStringArrayPatch struct {
 }
 
-// JSONSchemaPropsOrStringArrayPatchInput is accepted wherever a JSONSchemaPropsOrStringArrayPatchOutput is.
+// JSONSchemaPropsOrStringArrayPatchInput is an input: either a value that you write, or an output such as [JSONSchemaPropsOrStringArrayPatchOutput].
 type JSONSchemaPropsOrStringArrayPatchInput interface {
 	pulumi.Input
 
@@ -2803,7 +2820,8 @@ type JSONSchemaPropsOrStringArrayPatchInput interface {
 	ToJSONSchemaPropsOrStringArrayPatchOutputWithContext(context.Context) JSONSchemaPropsOrStringArrayPatchOutput
 }
 
-// JSONSchemaPropsOrStringArrayPatchArgs is [JSONSchemaPropsOrStringArrayPatch] as an input.
+// JSONSchemaPropsOrStringArrayPatchArgs is the input form of [JSONSchemaPropsOrStringArrayPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.JSONSchemaPropsOrStringArrayArgs`.
 type JSONSchemaPropsOrStringArrayPatchArgs struct {
 }
 
@@ -2822,7 +2840,7 @@ func (i JSONSchemaPropsOrStringArrayPatchArgs) ToJSONSchemaPropsOrStringArrayPat
 	return JSONSchemaPropsOrStringArrayPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JSONSchemaPropsOrStringArrayPatchOutput is an output of JSONSchemaPropsOrStringArrayPatch.
+// JSONSchemaPropsOrStringArrayPatchOutput is an output whose value, of type JSONSchemaPropsOrStringArrayPatch, becomes known during the deployment.
 type JSONSchemaPropsOrStringArrayPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2838,17 +2856,17 @@ func (o JSONSchemaPropsOrStringArrayPatchOutput) ToJSONSchemaPropsOrStringArrayP
 // ServiceReferencePatch is ServiceReference with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion.webhookClientConfig.service --api-version=apiextensions.k8s.io/v1beta1`.
 type ServiceReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferencePatchInput is accepted wherever a ServiceReferencePatchOutput is.
+// ServiceReferencePatchInput is an input: either a value that you write, or an output such as [ServiceReferencePatchOutput].
 type ServiceReferencePatchInput interface {
 	pulumi.Input
 
@@ -2856,15 +2874,16 @@ type ServiceReferencePatchInput interface {
 	ToServiceReferencePatchOutputWithContext(context.Context) ServiceReferencePatchOutput
 }
 
-// ServiceReferencePatchArgs is [ServiceReferencePatch] as an input.
+// ServiceReferencePatchArgs is the input form of [ServiceReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.ServiceReferenceArgs`.
 type ServiceReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -2883,7 +2902,7 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 	return ServiceReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchOutput is an output of ServiceReferencePatch.
+// ServiceReferencePatchOutput is an output whose value, of type ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2916,7 +2935,7 @@ func (o ServiceReferencePatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePatchPtrInput is accepted wherever a ServiceReferencePatchPtrOutput is.
+// ServiceReferencePatchPtrInput is an input: either a value that you write, or an output such as [ServiceReferencePatchPtrOutput].
 type ServiceReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -2966,7 +2985,7 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 	return ServiceReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
+// ServiceReferencePatchPtrOutput is an output whose value, of type *ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3007,15 +3026,15 @@ func (o ServiceReferencePatchPtrOutput) Port() pulumi.IntPtrOutput {
 // WebhookClientConfigPatch is WebhookClientConfig with every field optional.
 // See `kubectl explain customresourcedefinition.spec.conversion.webhookClientConfig --api-version=apiextensions.k8s.io/v1beta1`.
 type WebhookClientConfigPatch struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReferencePatch `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigPatchInput is accepted wherever a WebhookClientConfigPatchOutput is.
+// WebhookClientConfigPatchInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchOutput].
 type WebhookClientConfigPatchInput interface {
 	pulumi.Input
 
@@ -3023,13 +3042,14 @@ type WebhookClientConfigPatchInput interface {
 	ToWebhookClientConfigPatchOutputWithContext(context.Context) WebhookClientConfigPatchOutput
 }
 
-// WebhookClientConfigPatchArgs is [WebhookClientConfigPatch] as an input.
+// WebhookClientConfigPatchArgs is the input form of [WebhookClientConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiextensionsv1beta1.WebhookClientConfigArgs`.
 type WebhookClientConfigPatchArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferencePatchArgs{...}.
 	Service ServiceReferencePatchPtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -3048,7 +3068,7 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 	return WebhookClientConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
+// WebhookClientConfigPatchOutput is an output whose value, of type WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3076,7 +3096,7 @@ func (o WebhookClientConfigPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPatchPtrInput is accepted wherever a WebhookClientConfigPatchPtrOutput is.
+// WebhookClientConfigPatchPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchPtrOutput].
 type WebhookClientConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -3126,7 +3146,7 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 	return WebhookClientConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchPtrOutput is an output of *WebhookClientConfigPatch.
+// WebhookClientConfigPatchPtrOutput is an output whose value, of type *WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // APIServicePatch changes some fields of an existing APIService of apiregistration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type APIServicePatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type APIServicePatch struct {
 }
 
 // APIServicePatchArgs holds the arguments of [NewAPIServicePatch].
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceArgs`.
 type APIServicePatchArgs struct {
-	// "apiVersion" is always sent as "apiregistration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "apiregistration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "APIService".
+	// The constructor always sets "kind" to "APIService".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write APIServiceSpecPatchArgs{...}.
 	Spec APIServiceSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (APIServicePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*APIServicePatchType)(nil))
 }
 
-// NewAPIServicePatch registers a [APIServicePatch]. It modifies neither args nor opts.
+// NewAPIServicePatch adds a new [APIServicePatch] to the stack. It does not change args or opts.
 func NewAPIServicePatch(ctx *pulumi.Context, name string, args *APIServicePatchArgs, opts ...pulumi.ResourceOption) (*APIServicePatch, error) {
 	resource := new(APIServicePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewAPIServicePatch(ctx *pulumi.Context, name string, args *APIServicePatchA
 	return resource, nil
 }
 
-// GetAPIServicePatch reads an existing APIServicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAPIServicePatch reads an existing APIServicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAPIServicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *APIServicePatchState, opts ...pulumi.ResourceOption) (*APIServicePatch, error) {
 	resource := new(APIServicePatch)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetAPIServicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// APIServicePatchState is empty: [GetAPIServicePatch] needs only an id.
+// APIServicePatchState has no fields, because [GetAPIServicePatch] needs only an id.
 type APIServicePatchState struct{}
 
 //go:noinline
 func (APIServicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// APIServicePatchInput is accepted wherever a APIServicePatchOutput is.
+// APIServicePatchInput is an input: either a value that you write, or an output such as [APIServicePatchOutput].
 type APIServicePatchInput interface {
 	pulumi.Input
 
@@ -94,7 +95,7 @@ func (i *APIServicePatch) ToAPIServicePatchOutputWithContext(ctx context.Context
 	return APIServicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServicePatchOutput is an output of *APIServicePatch.
+// APIServicePatchOutput is an output whose value, of type *APIServicePatch, becomes known during the deployment.
 type APIServicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,7 +131,7 @@ func (o APIServicePatchOutput) Status() APIServiceStatusPatchPtrOutput {
 	return APIServiceStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// APIServicePatchArrayInput is accepted wherever a APIServicePatchArrayOutput is.
+// APIServicePatchArrayInput is an input: either a value that you write, or an output such as [APIServicePatchArrayOutput].
 type APIServicePatchArrayInput interface {
 	pulumi.Input
 
@@ -138,7 +139,7 @@ type APIServicePatchArrayInput interface {
 	ToAPIServicePatchArrayOutputWithContext(context.Context) APIServicePatchArrayOutput
 }
 
-// APIServicePatchArray is an input of []*APIServicePatch.
+// APIServicePatchArray is the input form of []*APIServicePatch. Its elements are values or outputs.
 type APIServicePatchArray []APIServicePatchInput
 
 //go:noinline
@@ -154,7 +155,7 @@ func (i APIServicePatchArray) ToAPIServicePatchArrayOutputWithContext(ctx contex
 	return APIServicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServicePatchArrayOutput is an output of []*APIServicePatch.
+// APIServicePatchArrayOutput is an output whose value, of type []*APIServicePatch, becomes known during the deployment.
 type APIServicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,7 +173,7 @@ func (o APIServicePatchArrayOutput) Index(i pulumi.IntInput) APIServicePatchOutp
 	return APIServicePatchOutput{impl.Index(o, i)}
 }
 
-// APIServicePatchMapInput is accepted wherever a APIServicePatchMapOutput is.
+// APIServicePatchMapInput is an input: either a value that you write, or an output such as [APIServicePatchMapOutput].
 type APIServicePatchMapInput interface {
 	pulumi.Input
 
@@ -180,7 +181,7 @@ type APIServicePatchMapInput interface {
 	ToAPIServicePatchMapOutputWithContext(context.Context) APIServicePatchMapOutput
 }
 
-// APIServicePatchMap is an input of map[string]*APIServicePatch.
+// APIServicePatchMap is the input form of map[string]*APIServicePatch. Its elements are values or outputs.
 type APIServicePatchMap map[string]APIServicePatchInput
 
 //go:noinline
@@ -198,7 +199,7 @@ func (i APIServicePatchMap) ToAPIServicePatchMapOutputWithContext(ctx context.Co
 	return APIServicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServicePatchMapOutput is an output of map[string]*APIServicePatch.
+// APIServicePatchMapOutput is an output whose value, of type map[string]*APIServicePatch, becomes known during the deployment.
 type APIServicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,19 +14,19 @@ import (
 // APIServicePatchType is APIService with every field optional.
 // See `kubectl explain apiservice --api-version=apiregistration.k8s.io/v1`.
 type APIServicePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *APIServiceSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *APIServiceStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// APIServicePatchTypeInput is accepted wherever a APIServicePatchTypeOutput is.
+// APIServicePatchTypeInput is an input: either a value that you write, or an output such as [APIServicePatchTypeOutput].
 type APIServicePatchTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type APIServicePatchTypeInput interface {
 	ToAPIServicePatchTypeOutputWithContext(context.Context) APIServicePatchTypeOutput
 }
 
-// APIServicePatchTypeArgs is [APIServicePatchType] as an input.
+// APIServicePatchTypeArgs is the input form of [APIServicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceTypeArgs`.
 type APIServicePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write APIServiceSpecPatchArgs{...}.
 	Spec APIServiceSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write APIServiceStatusPatchArgs{...}.
 	Status APIServiceStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i APIServicePatchTypeArgs) ToAPIServicePatchTypeOutputWithContext(ctx cont
 	return APIServicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServicePatchTypeOutput is an output of APIServicePatchType.
+// APIServicePatchTypeOutput is an output whose value, of type APIServicePatchType, becomes known during the deployment.
 type APIServicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,19 +103,19 @@ func (o APIServicePatchTypeOutput) Status() APIServiceStatusPatchPtrOutput {
 // APIServiceConditionPatch is APIServiceCondition with every field optional.
 // See `kubectl explain apiservice.status.conditions --api-version=apiregistration.k8s.io/v1`.
 type APIServiceConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// APIServiceConditionPatchInput is accepted wherever a APIServiceConditionPatchOutput is.
+// APIServiceConditionPatchInput is an input: either a value that you write, or an output such as [APIServiceConditionPatchOutput].
 type APIServiceConditionPatchInput interface {
 	pulumi.Input
 
@@ -122,17 +123,18 @@ type APIServiceConditionPatchInput interface {
 	ToAPIServiceConditionPatchOutputWithContext(context.Context) APIServiceConditionPatchOutput
 }
 
-// APIServiceConditionPatchArgs is [APIServiceConditionPatch] as an input.
+// APIServiceConditionPatchArgs is the input form of [APIServiceConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceConditionArgs`.
 type APIServiceConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -151,7 +153,7 @@ func (i APIServiceConditionPatchArgs) ToAPIServiceConditionPatchOutputWithContex
 	return APIServiceConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceConditionPatchOutput is an output of APIServiceConditionPatch.
+// APIServiceConditionPatchOutput is an output whose value, of type APIServiceConditionPatch, becomes known during the deployment.
 type APIServiceConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -189,7 +191,7 @@ func (o APIServiceConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// APIServiceConditionPatchArrayInput is accepted wherever a APIServiceConditionPatchArrayOutput is.
+// APIServiceConditionPatchArrayInput is an input: either a value that you write, or an output such as [APIServiceConditionPatchArrayOutput].
 type APIServiceConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -197,7 +199,7 @@ type APIServiceConditionPatchArrayInput interface {
 	ToAPIServiceConditionPatchArrayOutputWithContext(context.Context) APIServiceConditionPatchArrayOutput
 }
 
-// APIServiceConditionPatchArray is an input of []APIServiceConditionPatch.
+// APIServiceConditionPatchArray is the input form of []APIServiceConditionPatch. Its elements are values or outputs.
 type APIServiceConditionPatchArray []APIServiceConditionPatchInput
 
 //go:noinline
@@ -215,7 +217,7 @@ func (i APIServiceConditionPatchArray) ToAPIServiceConditionPatchArrayOutputWith
 	return APIServiceConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceConditionPatchArrayOutput is an output of []APIServiceConditionPatch.
+// APIServiceConditionPatchArrayOutput is an output whose value, of type []APIServiceConditionPatch, becomes known during the deployment.
 type APIServiceConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -236,23 +238,23 @@ func (o APIServiceConditionPatchArrayOutput) Index(i pulumi.IntInput) APIService
 // APIServiceSpecPatch is APIServiceSpec with every field optional.
 // See `kubectl explain apiservice.spec --api-version=apiregistration.k8s.io/v1`.
 type APIServiceSpecPatch struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "groupPriorityMinimum", optional.
+	// The optional field "groupPriorityMinimum".
 	GroupPriorityMinimum *int `pulumi:"groupPriorityMinimum" json:"groupPriorityMinimum,omitzero"`
-	// "insecureSkipTLSVerify", optional.
+	// The optional field "insecureSkipTLSVerify".
 	InsecureSkipTLSVerify *bool `pulumi:"insecureSkipTLSVerify" json:"insecureSkipTLSVerify,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReferencePatch `pulumi:"service" json:"service,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
-	// "versionPriority", optional.
+	// The optional field "versionPriority".
 	VersionPriority *int `pulumi:"versionPriority" json:"versionPriority,omitzero"`
 }
 
-// APIServiceSpecPatchInput is accepted wherever a APIServiceSpecPatchOutput is.
+// APIServiceSpecPatchInput is an input: either a value that you write, or an output such as [APIServiceSpecPatchOutput].
 type APIServiceSpecPatchInput interface {
 	pulumi.Input
 
@@ -260,21 +262,22 @@ type APIServiceSpecPatchInput interface {
 	ToAPIServiceSpecPatchOutputWithContext(context.Context) APIServiceSpecPatchOutput
 }
 
-// APIServiceSpecPatchArgs is [APIServiceSpecPatch] as an input.
+// APIServiceSpecPatchArgs is the input form of [APIServiceSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceSpecArgs`.
 type APIServiceSpecPatchArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "groupPriorityMinimum", optional.
+	// The optional field "groupPriorityMinimum". Write pulumi.Int(...).
 	GroupPriorityMinimum pulumi.IntPtrInput `pulumi:"groupPriorityMinimum"`
-	// "insecureSkipTLSVerify", optional.
+	// The optional field "insecureSkipTLSVerify". Write pulumi.Bool(...).
 	InsecureSkipTLSVerify pulumi.BoolPtrInput `pulumi:"insecureSkipTLSVerify"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferencePatchArgs{...}.
 	Service ServiceReferencePatchPtrInput `pulumi:"service"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
-	// "versionPriority", optional.
+	// The optional field "versionPriority". Write pulumi.Int(...).
 	VersionPriority pulumi.IntPtrInput `pulumi:"versionPriority"`
 }
 
@@ -293,7 +296,7 @@ func (i APIServiceSpecPatchArgs) ToAPIServiceSpecPatchOutputWithContext(ctx cont
 	return APIServiceSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceSpecPatchOutput is an output of APIServiceSpecPatch.
+// APIServiceSpecPatchOutput is an output whose value, of type APIServiceSpecPatch, becomes known during the deployment.
 type APIServiceSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -339,7 +342,7 @@ func (o APIServiceSpecPatchOutput) VersionPriority() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// APIServiceSpecPatchPtrInput is accepted wherever a APIServiceSpecPatchPtrOutput is.
+// APIServiceSpecPatchPtrInput is an input: either a value that you write, or an output such as [APIServiceSpecPatchPtrOutput].
 type APIServiceSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -389,7 +392,7 @@ func (i *ptrToAPIServiceSpecPatch) ToAPIServiceSpecPatchPtrOutputWithContext(ctx
 	return APIServiceSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceSpecPatchPtrOutput is an output of *APIServiceSpecPatch.
+// APIServiceSpecPatchPtrOutput is an output whose value, of type *APIServiceSpecPatch, becomes known during the deployment.
 type APIServiceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -445,11 +448,11 @@ func (o APIServiceSpecPatchPtrOutput) VersionPriority() pulumi.IntPtrOutput {
 // APIServiceStatusPatch is APIServiceStatus with every field optional.
 // See `kubectl explain apiservice.status --api-version=apiregistration.k8s.io/v1`.
 type APIServiceStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []APIServiceConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// APIServiceStatusPatchInput is accepted wherever a APIServiceStatusPatchOutput is.
+// APIServiceStatusPatchInput is an input: either a value that you write, or an output such as [APIServiceStatusPatchOutput].
 type APIServiceStatusPatchInput interface {
 	pulumi.Input
 
@@ -457,9 +460,10 @@ type APIServiceStatusPatchInput interface {
 	ToAPIServiceStatusPatchOutputWithContext(context.Context) APIServiceStatusPatchOutput
 }
 
-// APIServiceStatusPatchArgs is [APIServiceStatusPatch] as an input.
+// APIServiceStatusPatchArgs is the input form of [APIServiceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.APIServiceStatusArgs`.
 type APIServiceStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write APIServiceConditionPatchArray{...}.
 	Conditions APIServiceConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -478,7 +482,7 @@ func (i APIServiceStatusPatchArgs) ToAPIServiceStatusPatchOutputWithContext(ctx 
 	return APIServiceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceStatusPatchOutput is an output of APIServiceStatusPatch.
+// APIServiceStatusPatchOutput is an output whose value, of type APIServiceStatusPatch, becomes known during the deployment.
 type APIServiceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -496,7 +500,7 @@ func (o APIServiceStatusPatchOutput) Conditions() APIServiceConditionPatchArrayO
 	return APIServiceConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// APIServiceStatusPatchPtrInput is accepted wherever a APIServiceStatusPatchPtrOutput is.
+// APIServiceStatusPatchPtrInput is an input: either a value that you write, or an output such as [APIServiceStatusPatchPtrOutput].
 type APIServiceStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -546,7 +550,7 @@ func (i *ptrToAPIServiceStatusPatch) ToAPIServiceStatusPatchPtrOutputWithContext
 	return APIServiceStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIServiceStatusPatchPtrOutput is an output of *APIServiceStatusPatch.
+// APIServiceStatusPatchPtrOutput is an output whose value, of type *APIServiceStatusPatch, becomes known during the deployment.
 type APIServiceStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -572,15 +576,15 @@ func (o APIServiceStatusPatchPtrOutput) Conditions() APIServiceConditionPatchArr
 // ServiceReferencePatch is ServiceReference with every field optional.
 // See `kubectl explain apiservice.spec.service --api-version=apiregistration.k8s.io/v1`.
 type ServiceReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferencePatchInput is accepted wherever a ServiceReferencePatchOutput is.
+// ServiceReferencePatchInput is an input: either a value that you write, or an output such as [ServiceReferencePatchOutput].
 type ServiceReferencePatchInput interface {
 	pulumi.Input
 
@@ -588,13 +592,14 @@ type ServiceReferencePatchInput interface {
 	ToServiceReferencePatchOutputWithContext(context.Context) ServiceReferencePatchOutput
 }
 
-// ServiceReferencePatchArgs is [ServiceReferencePatch] as an input.
+// ServiceReferencePatchArgs is the input form of [ServiceReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain apiregistrationv1.ServiceReferenceArgs`.
 type ServiceReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -613,7 +618,7 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 	return ServiceReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchOutput is an output of ServiceReferencePatch.
+// ServiceReferencePatchOutput is an output whose value, of type ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -641,7 +646,7 @@ func (o ServiceReferencePatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ServiceReferencePatchPtrInput is accepted wherever a ServiceReferencePatchPtrOutput is.
+// ServiceReferencePatchPtrInput is an input: either a value that you write, or an output such as [ServiceReferencePatchPtrOutput].
 type ServiceReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -691,7 +696,7 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 	return ServiceReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
+// ServiceReferencePatchPtrOutput is an output whose value, of type *ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

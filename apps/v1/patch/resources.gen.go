@@ -12,7 +12,7 @@ import (
 )
 
 // ControllerRevisionPatch changes some fields of an existing ControllerRevision of apps/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ControllerRevisionPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,16 +24,17 @@ type ControllerRevisionPatch struct {
 }
 
 // ControllerRevisionPatchArgs holds the arguments of [NewControllerRevisionPatch].
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionArgs`.
 type ControllerRevisionPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput
 }
 
@@ -42,7 +43,7 @@ func (ControllerRevisionPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
 }
 
-// NewControllerRevisionPatch registers a [ControllerRevisionPatch]. It modifies neither args nor opts.
+// NewControllerRevisionPatch adds a new [ControllerRevisionPatch] to the stack. It does not change args or opts.
 func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *ControllerRevisionPatchArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *Controll
 	return resource, nil
 }
 
-// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionPatchState, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Read(0, opts)
@@ -69,7 +70,7 @@ func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ControllerRevisionPatchState is empty: [GetControllerRevisionPatch] needs only an id.
+// ControllerRevisionPatchState has no fields, because [GetControllerRevisionPatch] needs only an id.
 type ControllerRevisionPatchState struct{}
 
 //go:noinline
@@ -77,7 +78,7 @@ func (ControllerRevisionPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionPatchInput is accepted wherever a ControllerRevisionPatchOutput is.
+// ControllerRevisionPatchInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchOutput].
 type ControllerRevisionPatchInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *ControllerRevisionPatch) ToControllerRevisionPatchOutputWithContext(ctx
 	return ControllerRevisionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchOutput is an output of *ControllerRevisionPatch.
+// ControllerRevisionPatchOutput is an output whose value, of type *ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -138,7 +139,7 @@ func (o ControllerRevisionPatchOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionPatchArrayInput is accepted wherever a ControllerRevisionPatchArrayOutput is.
+// ControllerRevisionPatchArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchArrayOutput].
 type ControllerRevisionPatchArrayInput interface {
 	pulumi.Input
 
@@ -146,7 +147,7 @@ type ControllerRevisionPatchArrayInput interface {
 	ToControllerRevisionPatchArrayOutputWithContext(context.Context) ControllerRevisionPatchArrayOutput
 }
 
-// ControllerRevisionPatchArray is an input of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArray is the input form of []*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchArray []ControllerRevisionPatchInput
 
 //go:noinline
@@ -164,7 +165,7 @@ func (i ControllerRevisionPatchArray) ToControllerRevisionPatchArrayOutputWithCo
 	return ControllerRevisionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchArrayOutput is an output of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArrayOutput is an output whose value, of type []*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -182,7 +183,7 @@ func (o ControllerRevisionPatchArrayOutput) Index(i pulumi.IntInput) ControllerR
 	return ControllerRevisionPatchOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionPatchMapInput is accepted wherever a ControllerRevisionPatchMapOutput is.
+// ControllerRevisionPatchMapInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchMapOutput].
 type ControllerRevisionPatchMapInput interface {
 	pulumi.Input
 
@@ -190,7 +191,7 @@ type ControllerRevisionPatchMapInput interface {
 	ToControllerRevisionPatchMapOutputWithContext(context.Context) ControllerRevisionPatchMapOutput
 }
 
-// ControllerRevisionPatchMap is an input of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMap is the input form of map[string]*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchMap map[string]ControllerRevisionPatchInput
 
 //go:noinline
@@ -208,7 +209,7 @@ func (i ControllerRevisionPatchMap) ToControllerRevisionPatchMapOutputWithContex
 	return ControllerRevisionPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchMapOutput is an output of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMapOutput is an output whose value, of type map[string]*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -227,7 +228,7 @@ func (o ControllerRevisionPatchMapOutput) MapIndex(k pulumi.StringInput) Control
 }
 
 // DaemonSetPatch changes some fields of an existing DaemonSet of apps/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type DaemonSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -239,21 +240,22 @@ type DaemonSetPatch struct {
 }
 
 // DaemonSetPatchArgs holds the arguments of [NewDaemonSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetArgs`.
 type DaemonSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput
 }
 
 //go:noinline
 func (DaemonSetPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetPatchType)(nil)) }
 
-// NewDaemonSetPatch registers a [DaemonSetPatch]. It modifies neither args nor opts.
+// NewDaemonSetPatch adds a new [DaemonSetPatch] to the stack. It does not change args or opts.
 func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArgs, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -266,8 +268,8 @@ func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArg
 	return resource, nil
 }
 
-// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetPatchState, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Read(1, opts)
@@ -280,13 +282,13 @@ func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DaemonSetPatchState is empty: [GetDaemonSetPatch] needs only an id.
+// DaemonSetPatchState has no fields, because [GetDaemonSetPatch] needs only an id.
 type DaemonSetPatchState struct{}
 
 //go:noinline
 func (DaemonSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetPatchInput is accepted wherever a DaemonSetPatchOutput is.
+// DaemonSetPatchInput is an input: either a value that you write, or an output such as [DaemonSetPatchOutput].
 type DaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -307,7 +309,7 @@ func (i *DaemonSetPatch) ToDaemonSetPatchOutputWithContext(ctx context.Context) 
 	return DaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchOutput is an output of *DaemonSetPatch.
+// DaemonSetPatchOutput is an output whose value, of type *DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -343,7 +345,7 @@ func (o DaemonSetPatchOutput) Status() DaemonSetStatusPatchPtrOutput {
 	return DaemonSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetPatchArrayInput is accepted wherever a DaemonSetPatchArrayOutput is.
+// DaemonSetPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetPatchArrayOutput].
 type DaemonSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -351,7 +353,7 @@ type DaemonSetPatchArrayInput interface {
 	ToDaemonSetPatchArrayOutputWithContext(context.Context) DaemonSetPatchArrayOutput
 }
 
-// DaemonSetPatchArray is an input of []*DaemonSetPatch.
+// DaemonSetPatchArray is the input form of []*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchArray []DaemonSetPatchInput
 
 //go:noinline
@@ -367,7 +369,7 @@ func (i DaemonSetPatchArray) ToDaemonSetPatchArrayOutputWithContext(ctx context.
 	return DaemonSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchArrayOutput is an output of []*DaemonSetPatch.
+// DaemonSetPatchArrayOutput is an output whose value, of type []*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,7 +385,7 @@ func (o DaemonSetPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetPatchOutput
 	return DaemonSetPatchOutput{impl.Index(o, i)}
 }
 
-// DaemonSetPatchMapInput is accepted wherever a DaemonSetPatchMapOutput is.
+// DaemonSetPatchMapInput is an input: either a value that you write, or an output such as [DaemonSetPatchMapOutput].
 type DaemonSetPatchMapInput interface {
 	pulumi.Input
 
@@ -391,7 +393,7 @@ type DaemonSetPatchMapInput interface {
 	ToDaemonSetPatchMapOutputWithContext(context.Context) DaemonSetPatchMapOutput
 }
 
-// DaemonSetPatchMap is an input of map[string]*DaemonSetPatch.
+// DaemonSetPatchMap is the input form of map[string]*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchMap map[string]DaemonSetPatchInput
 
 //go:noinline
@@ -409,7 +411,7 @@ func (i DaemonSetPatchMap) ToDaemonSetPatchMapOutputWithContext(ctx context.Cont
 	return DaemonSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchMapOutput is an output of map[string]*DaemonSetPatch.
+// DaemonSetPatchMapOutput is an output whose value, of type map[string]*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -426,7 +428,7 @@ func (o DaemonSetPatchMapOutput) MapIndex(k pulumi.StringInput) DaemonSetPatchOu
 }
 
 // DeploymentPatch changes some fields of an existing Deployment of apps/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type DeploymentPatch struct {
 	pulumi.CustomResourceState
 
@@ -438,14 +440,15 @@ type DeploymentPatch struct {
 }
 
 // DeploymentPatchArgs holds the arguments of [NewDeploymentPatch].
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentArgs`.
 type DeploymentPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput
 }
 
@@ -454,7 +457,7 @@ func (DeploymentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeploymentPatchType)(nil))
 }
 
-// NewDeploymentPatch registers a [DeploymentPatch]. It modifies neither args nor opts.
+// NewDeploymentPatch adds a new [DeploymentPatch] to the stack. It does not change args or opts.
 func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchArgs, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -467,8 +470,8 @@ func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchA
 	return resource, nil
 }
 
-// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentPatchState, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Read(2, opts)
@@ -481,13 +484,13 @@ func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeploymentPatchState is empty: [GetDeploymentPatch] needs only an id.
+// DeploymentPatchState has no fields, because [GetDeploymentPatch] needs only an id.
 type DeploymentPatchState struct{}
 
 //go:noinline
 func (DeploymentPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentPatchInput is accepted wherever a DeploymentPatchOutput is.
+// DeploymentPatchInput is an input: either a value that you write, or an output such as [DeploymentPatchOutput].
 type DeploymentPatchInput interface {
 	pulumi.Input
 
@@ -508,7 +511,7 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 	return DeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchOutput is an output of *DeploymentPatch.
+// DeploymentPatchOutput is an output whose value, of type *DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -544,7 +547,7 @@ func (o DeploymentPatchOutput) Status() DeploymentStatusPatchPtrOutput {
 	return DeploymentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentPatchArrayInput is accepted wherever a DeploymentPatchArrayOutput is.
+// DeploymentPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentPatchArrayOutput].
 type DeploymentPatchArrayInput interface {
 	pulumi.Input
 
@@ -552,7 +555,7 @@ type DeploymentPatchArrayInput interface {
 	ToDeploymentPatchArrayOutputWithContext(context.Context) DeploymentPatchArrayOutput
 }
 
-// DeploymentPatchArray is an input of []*DeploymentPatch.
+// DeploymentPatchArray is the input form of []*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchArray []DeploymentPatchInput
 
 //go:noinline
@@ -568,7 +571,7 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 	return DeploymentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchArrayOutput is an output of []*DeploymentPatch.
+// DeploymentPatchArrayOutput is an output whose value, of type []*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -586,7 +589,7 @@ func (o DeploymentPatchArrayOutput) Index(i pulumi.IntInput) DeploymentPatchOutp
 	return DeploymentPatchOutput{impl.Index(o, i)}
 }
 
-// DeploymentPatchMapInput is accepted wherever a DeploymentPatchMapOutput is.
+// DeploymentPatchMapInput is an input: either a value that you write, or an output such as [DeploymentPatchMapOutput].
 type DeploymentPatchMapInput interface {
 	pulumi.Input
 
@@ -594,7 +597,7 @@ type DeploymentPatchMapInput interface {
 	ToDeploymentPatchMapOutputWithContext(context.Context) DeploymentPatchMapOutput
 }
 
-// DeploymentPatchMap is an input of map[string]*DeploymentPatch.
+// DeploymentPatchMap is the input form of map[string]*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchMap map[string]DeploymentPatchInput
 
 //go:noinline
@@ -612,7 +615,7 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 	return DeploymentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
+// DeploymentPatchMapOutput is an output whose value, of type map[string]*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,7 +632,7 @@ func (o DeploymentPatchMapOutput) MapIndex(k pulumi.StringInput) DeploymentPatch
 }
 
 // ReplicaSetPatch changes some fields of an existing ReplicaSet of apps/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ReplicaSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -641,14 +644,15 @@ type ReplicaSetPatch struct {
 }
 
 // ReplicaSetPatchArgs holds the arguments of [NewReplicaSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetArgs`.
 type ReplicaSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput
 }
 
@@ -657,7 +661,7 @@ func (ReplicaSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicaSetPatchType)(nil))
 }
 
-// NewReplicaSetPatch registers a [ReplicaSetPatch]. It modifies neither args nor opts.
+// NewReplicaSetPatch adds a new [ReplicaSetPatch] to the stack. It does not change args or opts.
 func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchArgs, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -670,8 +674,8 @@ func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchA
 	return resource, nil
 }
 
-// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetPatchState, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Read(3, opts)
@@ -684,13 +688,13 @@ func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ReplicaSetPatchState is empty: [GetReplicaSetPatch] needs only an id.
+// ReplicaSetPatchState has no fields, because [GetReplicaSetPatch] needs only an id.
 type ReplicaSetPatchState struct{}
 
 //go:noinline
 func (ReplicaSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetPatchInput is accepted wherever a ReplicaSetPatchOutput is.
+// ReplicaSetPatchInput is an input: either a value that you write, or an output such as [ReplicaSetPatchOutput].
 type ReplicaSetPatchInput interface {
 	pulumi.Input
 
@@ -711,7 +715,7 @@ func (i *ReplicaSetPatch) ToReplicaSetPatchOutputWithContext(ctx context.Context
 	return ReplicaSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchOutput is an output of *ReplicaSetPatch.
+// ReplicaSetPatchOutput is an output whose value, of type *ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -747,7 +751,7 @@ func (o ReplicaSetPatchOutput) Status() ReplicaSetStatusPatchPtrOutput {
 	return ReplicaSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetPatchArrayInput is accepted wherever a ReplicaSetPatchArrayOutput is.
+// ReplicaSetPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetPatchArrayOutput].
 type ReplicaSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -755,7 +759,7 @@ type ReplicaSetPatchArrayInput interface {
 	ToReplicaSetPatchArrayOutputWithContext(context.Context) ReplicaSetPatchArrayOutput
 }
 
-// ReplicaSetPatchArray is an input of []*ReplicaSetPatch.
+// ReplicaSetPatchArray is the input form of []*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchArray []ReplicaSetPatchInput
 
 //go:noinline
@@ -771,7 +775,7 @@ func (i ReplicaSetPatchArray) ToReplicaSetPatchArrayOutputWithContext(ctx contex
 	return ReplicaSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchArrayOutput is an output of []*ReplicaSetPatch.
+// ReplicaSetPatchArrayOutput is an output whose value, of type []*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -789,7 +793,7 @@ func (o ReplicaSetPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSetPatchOutp
 	return ReplicaSetPatchOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetPatchMapInput is accepted wherever a ReplicaSetPatchMapOutput is.
+// ReplicaSetPatchMapInput is an input: either a value that you write, or an output such as [ReplicaSetPatchMapOutput].
 type ReplicaSetPatchMapInput interface {
 	pulumi.Input
 
@@ -797,7 +801,7 @@ type ReplicaSetPatchMapInput interface {
 	ToReplicaSetPatchMapOutputWithContext(context.Context) ReplicaSetPatchMapOutput
 }
 
-// ReplicaSetPatchMap is an input of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMap is the input form of map[string]*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchMap map[string]ReplicaSetPatchInput
 
 //go:noinline
@@ -815,7 +819,7 @@ func (i ReplicaSetPatchMap) ToReplicaSetPatchMapOutputWithContext(ctx context.Co
 	return ReplicaSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchMapOutput is an output of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMapOutput is an output whose value, of type map[string]*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -832,7 +836,7 @@ func (o ReplicaSetPatchMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetPatch
 }
 
 // StatefulSetPatch changes some fields of an existing StatefulSet of apps/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type StatefulSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -844,14 +848,15 @@ type StatefulSetPatch struct {
 }
 
 // StatefulSetPatchArgs holds the arguments of [NewStatefulSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetArgs`.
 type StatefulSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1".
+	// The constructor always sets "apiVersion" to "apps/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput
 }
 
@@ -860,7 +865,7 @@ func (StatefulSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetPatchType)(nil))
 }
 
-// NewStatefulSetPatch registers a [StatefulSetPatch]. It modifies neither args nor opts.
+// NewStatefulSetPatch adds a new [StatefulSetPatch] to the stack. It does not change args or opts.
 func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatchArgs, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -873,8 +878,8 @@ func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatc
 	return resource, nil
 }
 
-// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetPatchState, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Read(4, opts)
@@ -887,13 +892,13 @@ func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// StatefulSetPatchState is empty: [GetStatefulSetPatch] needs only an id.
+// StatefulSetPatchState has no fields, because [GetStatefulSetPatch] needs only an id.
 type StatefulSetPatchState struct{}
 
 //go:noinline
 func (StatefulSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetPatchInput is accepted wherever a StatefulSetPatchOutput is.
+// StatefulSetPatchInput is an input: either a value that you write, or an output such as [StatefulSetPatchOutput].
 type StatefulSetPatchInput interface {
 	pulumi.Input
 
@@ -914,7 +919,7 @@ func (i *StatefulSetPatch) ToStatefulSetPatchOutputWithContext(ctx context.Conte
 	return StatefulSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchOutput is an output of *StatefulSetPatch.
+// StatefulSetPatchOutput is an output whose value, of type *StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -950,7 +955,7 @@ func (o StatefulSetPatchOutput) Status() StatefulSetStatusPatchPtrOutput {
 	return StatefulSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetPatchArrayInput is accepted wherever a StatefulSetPatchArrayOutput is.
+// StatefulSetPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetPatchArrayOutput].
 type StatefulSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -958,7 +963,7 @@ type StatefulSetPatchArrayInput interface {
 	ToStatefulSetPatchArrayOutputWithContext(context.Context) StatefulSetPatchArrayOutput
 }
 
-// StatefulSetPatchArray is an input of []*StatefulSetPatch.
+// StatefulSetPatchArray is the input form of []*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchArray []StatefulSetPatchInput
 
 //go:noinline
@@ -976,7 +981,7 @@ func (i StatefulSetPatchArray) ToStatefulSetPatchArrayOutputWithContext(ctx cont
 	return StatefulSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchArrayOutput is an output of []*StatefulSetPatch.
+// StatefulSetPatchArrayOutput is an output whose value, of type []*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -994,7 +999,7 @@ func (o StatefulSetPatchArrayOutput) Index(i pulumi.IntInput) StatefulSetPatchOu
 	return StatefulSetPatchOutput{impl.Index(o, i)}
 }
 
-// StatefulSetPatchMapInput is accepted wherever a StatefulSetPatchMapOutput is.
+// StatefulSetPatchMapInput is an input: either a value that you write, or an output such as [StatefulSetPatchMapOutput].
 type StatefulSetPatchMapInput interface {
 	pulumi.Input
 
@@ -1002,7 +1007,7 @@ type StatefulSetPatchMapInput interface {
 	ToStatefulSetPatchMapOutputWithContext(context.Context) StatefulSetPatchMapOutput
 }
 
-// StatefulSetPatchMap is an input of map[string]*StatefulSetPatch.
+// StatefulSetPatchMap is the input form of map[string]*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchMap map[string]StatefulSetPatchInput
 
 //go:noinline
@@ -1020,7 +1025,7 @@ func (i StatefulSetPatchMap) ToStatefulSetPatchMapOutputWithContext(ctx context.
 	return StatefulSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchMapOutput is an output of map[string]*StatefulSetPatch.
+// StatefulSetPatchMapOutput is an output whose value, of type map[string]*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

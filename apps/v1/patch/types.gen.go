@@ -9,25 +9,26 @@ import (
 	corev1patch "github.com/lazyk8s/lazyk8s/core/v1/patch"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 	metav1patch "github.com/lazyk8s/lazyk8s/meta/v1/patch"
+	schedulingv1patch "github.com/lazyk8s/lazyk8s/scheduling/v1/patch"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
 // ControllerRevisionPatchType is ControllerRevision with every field optional.
 // See `kubectl explain controllerrevision --api-version=apps/v1`.
 type ControllerRevisionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// ControllerRevisionPatchTypeInput is accepted wherever a ControllerRevisionPatchTypeOutput is.
+// ControllerRevisionPatchTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchTypeOutput].
 type ControllerRevisionPatchTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +36,18 @@ type ControllerRevisionPatchTypeInput interface {
 	ToControllerRevisionPatchTypeOutputWithContext(context.Context) ControllerRevisionPatchTypeOutput
 }
 
-// ControllerRevisionPatchTypeArgs is [ControllerRevisionPatchType] as an input.
+// ControllerRevisionPatchTypeArgs is the input form of [ControllerRevisionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ControllerRevisionTypeArgs`.
 type ControllerRevisionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -64,7 +66,7 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 	return ControllerRevisionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchTypeOutput is an output of ControllerRevisionPatchType.
+// ControllerRevisionPatchTypeOutput is an output whose value, of type ControllerRevisionPatchType, becomes known during the deployment.
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -105,19 +107,19 @@ func (o ControllerRevisionPatchTypeOutput) Revision() pulumi.IntPtrOutput {
 // DaemonSetPatchType is DaemonSet with every field optional.
 // See `kubectl explain daemonset --api-version=apps/v1`.
 type DaemonSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DaemonSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetPatchTypeInput is accepted wherever a DaemonSetPatchTypeOutput is.
+// DaemonSetPatchTypeInput is an input: either a value that you write, or an output such as [DaemonSetPatchTypeOutput].
 type DaemonSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -125,17 +127,18 @@ type DaemonSetPatchTypeInput interface {
 	ToDaemonSetPatchTypeOutputWithContext(context.Context) DaemonSetPatchTypeOutput
 }
 
-// DaemonSetPatchTypeArgs is [DaemonSetPatchType] as an input.
+// DaemonSetPatchTypeArgs is the input form of [DaemonSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetTypeArgs`.
 type DaemonSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusPatchArgs{...}.
 	Status DaemonSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -154,7 +157,7 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 	return DaemonSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchTypeOutput is an output of DaemonSetPatchType.
+// DaemonSetPatchTypeOutput is an output whose value, of type DaemonSetPatchType, becomes known during the deployment.
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -193,19 +196,19 @@ func (o DaemonSetPatchTypeOutput) Status() DaemonSetStatusPatchPtrOutput {
 // DaemonSetConditionPatch is DaemonSetCondition with every field optional.
 // See `kubectl explain daemonset.status.conditions --api-version=apps/v1`.
 type DaemonSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetConditionPatchInput is accepted wherever a DaemonSetConditionPatchOutput is.
+// DaemonSetConditionPatchInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchOutput].
 type DaemonSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -213,17 +216,18 @@ type DaemonSetConditionPatchInput interface {
 	ToDaemonSetConditionPatchOutputWithContext(context.Context) DaemonSetConditionPatchOutput
 }
 
-// DaemonSetConditionPatchArgs is [DaemonSetConditionPatch] as an input.
+// DaemonSetConditionPatchArgs is the input form of [DaemonSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetConditionArgs`.
 type DaemonSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -242,7 +246,7 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 	return DaemonSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchOutput is an output of DaemonSetConditionPatch.
+// DaemonSetConditionPatchOutput is an output whose value, of type DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -280,7 +284,7 @@ func (o DaemonSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionPatchArrayInput is accepted wherever a DaemonSetConditionPatchArrayOutput is.
+// DaemonSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchArrayOutput].
 type DaemonSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -288,7 +292,7 @@ type DaemonSetConditionPatchArrayInput interface {
 	ToDaemonSetConditionPatchArrayOutputWithContext(context.Context) DaemonSetConditionPatchArrayOutput
 }
 
-// DaemonSetConditionPatchArray is an input of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArray is the input form of []DaemonSetConditionPatch. Its elements are values or outputs.
 type DaemonSetConditionPatchArray []DaemonSetConditionPatchInput
 
 //go:noinline
@@ -306,7 +310,7 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 	return DaemonSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArrayOutput is an output whose value, of type []DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -327,19 +331,19 @@ func (o DaemonSetConditionPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetCo
 // DaemonSetSpecPatch is DaemonSetSpec with every field optional.
 // See `kubectl explain daemonset.spec --api-version=apps/v1`.
 type DaemonSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecPatchInput is accepted wherever a DaemonSetSpecPatchOutput is.
+// DaemonSetSpecPatchInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchOutput].
 type DaemonSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -347,17 +351,18 @@ type DaemonSetSpecPatchInput interface {
 	ToDaemonSetSpecPatchOutputWithContext(context.Context) DaemonSetSpecPatchOutput
 }
 
-// DaemonSetSpecPatchArgs is [DaemonSetSpecPatch] as an input.
+// DaemonSetSpecPatchArgs is the input form of [DaemonSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetSpecArgs`.
 type DaemonSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -376,7 +381,7 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 	return DaemonSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
+// DaemonSetSpecPatchOutput is an output whose value, of type DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -412,7 +417,7 @@ func (o DaemonSetSpecPatchOutput) UpdateStrategy() DaemonSetUpdateStrategyPatchP
 	return DaemonSetUpdateStrategyPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetSpecPatchPtrInput is accepted wherever a DaemonSetSpecPatchPtrOutput is.
+// DaemonSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchPtrOutput].
 type DaemonSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -462,7 +467,7 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 	return DaemonSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
+// DaemonSetSpecPatchPtrOutput is an output whose value, of type *DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -508,29 +513,29 @@ func (o DaemonSetSpecPatchPtrOutput) UpdateStrategy() DaemonSetUpdateStrategyPat
 // DaemonSetStatusPatch is DaemonSetStatus with every field optional.
 // See `kubectl explain daemonset.status --api-version=apps/v1`.
 type DaemonSetStatusPatch struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled".
 	CurrentNumberScheduled *int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled,omitzero"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled".
 	DesiredNumberScheduled *int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled,omitzero"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled".
 	NumberMisscheduled *int `pulumi:"numberMisscheduled" json:"numberMisscheduled,omitzero"`
-	// "numberReady", optional.
+	// The optional field "numberReady".
 	NumberReady *int `pulumi:"numberReady" json:"numberReady,omitzero"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusPatchInput is accepted wherever a DaemonSetStatusPatchOutput is.
+// DaemonSetStatusPatchInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchOutput].
 type DaemonSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -538,27 +543,28 @@ type DaemonSetStatusPatchInput interface {
 	ToDaemonSetStatusPatchOutputWithContext(context.Context) DaemonSetStatusPatchOutput
 }
 
-// DaemonSetStatusPatchArgs is [DaemonSetStatusPatch] as an input.
+// DaemonSetStatusPatchArgs is the input form of [DaemonSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetStatusArgs`.
 type DaemonSetStatusPatchArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionPatchArray{...}.
 	Conditions DaemonSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntPtrInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntPtrInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntPtrInput `pulumi:"numberMisscheduled"`
-	// "numberReady", optional.
+	// The optional field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntPtrInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -577,7 +583,7 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 	return DaemonSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchOutput is an output of DaemonSetStatusPatch.
+// DaemonSetStatusPatchOutput is an output whose value, of type DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -640,7 +646,7 @@ func (o DaemonSetStatusPatchOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPatchPtrInput is accepted wherever a DaemonSetStatusPatchPtrOutput is.
+// DaemonSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchPtrOutput].
 type DaemonSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -690,7 +696,7 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 	return DaemonSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchPtrOutput is an output of *DaemonSetStatusPatch.
+// DaemonSetStatusPatchPtrOutput is an output whose value, of type *DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -761,13 +767,13 @@ func (o DaemonSetStatusPatchPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOut
 // DaemonSetUpdateStrategyPatch is DaemonSetUpdateStrategy with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=apps/v1`.
 type DaemonSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSetPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "OnDelete", "RollingUpdate".
+	// The optional field "type". Allowed values: "OnDelete", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyPatchInput is accepted wherever a DaemonSetUpdateStrategyPatchOutput is.
+// DaemonSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchOutput].
 type DaemonSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -775,11 +781,12 @@ type DaemonSetUpdateStrategyPatchInput interface {
 	ToDaemonSetUpdateStrategyPatchOutputWithContext(context.Context) DaemonSetUpdateStrategyPatchOutput
 }
 
-// DaemonSetUpdateStrategyPatchArgs is [DaemonSetUpdateStrategyPatch] as an input.
+// DaemonSetUpdateStrategyPatchArgs is the input form of [DaemonSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetPatchArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "OnDelete", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "OnDelete", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -798,7 +805,7 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 	return DaemonSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchOutput is an output of DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchOutput is an output whose value, of type DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -821,7 +828,7 @@ func (o DaemonSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrInput is accepted wherever a DaemonSetUpdateStrategyPatchPtrOutput is.
+// DaemonSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchPtrOutput].
 type DaemonSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -871,7 +878,7 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 	return DaemonSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchPtrOutput is an output whose value, of type *DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -902,19 +909,19 @@ func (o DaemonSetUpdateStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // DeploymentPatchType is Deployment with every field optional.
 // See `kubectl explain deployment --api-version=apps/v1`.
 type DeploymentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentPatchTypeInput is accepted wherever a DeploymentPatchTypeOutput is.
+// DeploymentPatchTypeInput is an input: either a value that you write, or an output such as [DeploymentPatchTypeOutput].
 type DeploymentPatchTypeInput interface {
 	pulumi.Input
 
@@ -922,17 +929,18 @@ type DeploymentPatchTypeInput interface {
 	ToDeploymentPatchTypeOutputWithContext(context.Context) DeploymentPatchTypeOutput
 }
 
-// DeploymentPatchTypeArgs is [DeploymentPatchType] as an input.
+// DeploymentPatchTypeArgs is the input form of [DeploymentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentTypeArgs`.
 type DeploymentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusPatchArgs{...}.
 	Status DeploymentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -951,7 +959,7 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 	return DeploymentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchTypeOutput is an output of DeploymentPatchType.
+// DeploymentPatchTypeOutput is an output whose value, of type DeploymentPatchType, becomes known during the deployment.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -990,21 +998,21 @@ func (o DeploymentPatchTypeOutput) Status() DeploymentStatusPatchPtrOutput {
 // DeploymentConditionPatch is DeploymentCondition with every field optional.
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1`.
 type DeploymentConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentConditionPatchInput is accepted wherever a DeploymentConditionPatchOutput is.
+// DeploymentConditionPatchInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchOutput].
 type DeploymentConditionPatchInput interface {
 	pulumi.Input
 
@@ -1012,19 +1020,20 @@ type DeploymentConditionPatchInput interface {
 	ToDeploymentConditionPatchOutputWithContext(context.Context) DeploymentConditionPatchOutput
 }
 
-// DeploymentConditionPatchArgs is [DeploymentConditionPatch] as an input.
+// DeploymentConditionPatchArgs is the input form of [DeploymentConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentConditionArgs`.
 type DeploymentConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1043,7 +1052,7 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 	return DeploymentConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchOutput is an output of DeploymentConditionPatch.
+// DeploymentConditionPatchOutput is an output whose value, of type DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1086,7 +1095,7 @@ func (o DeploymentConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionPatchArrayInput is accepted wherever a DeploymentConditionPatchArrayOutput is.
+// DeploymentConditionPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchArrayOutput].
 type DeploymentConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1094,7 +1103,7 @@ type DeploymentConditionPatchArrayInput interface {
 	ToDeploymentConditionPatchArrayOutputWithContext(context.Context) DeploymentConditionPatchArrayOutput
 }
 
-// DeploymentConditionPatchArray is an input of []DeploymentConditionPatch.
+// DeploymentConditionPatchArray is the input form of []DeploymentConditionPatch. Its elements are values or outputs.
 type DeploymentConditionPatchArray []DeploymentConditionPatchInput
 
 //go:noinline
@@ -1112,7 +1121,7 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 	return DeploymentConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
+// DeploymentConditionPatchArrayOutput is an output whose value, of type []DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1130,28 +1139,204 @@ func (o DeploymentConditionPatchArrayOutput) Index(i pulumi.IntInput) Deployment
 	return DeploymentConditionPatchOutput{impl.Index(o, i)}
 }
 
+// DeploymentSchedulingConfigurationPatch is DeploymentSchedulingConfiguration with every field optional.
+// See `kubectl explain deployment.spec.scheduling --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type DeploymentSchedulingConfigurationPatch struct {
+	// The optional field "disruptionMode".
+	DisruptionMode *schedulingv1patch.WorkloadPodGroupDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
+	// The optional field "resourceClaims".
+	ResourceClaims []schedulingv1patch.WorkloadPodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
+	// The optional field "schedulingConstraints".
+	SchedulingConstraints *schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
+	// The optional field "schedulingPolicy".
+	SchedulingPolicy *schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
+}
+
+// DeploymentSchedulingConfigurationPatchInput is an input: either a value that you write, or an output such as [DeploymentSchedulingConfigurationPatchOutput].
+type DeploymentSchedulingConfigurationPatchInput interface {
+	pulumi.Input
+
+	ToDeploymentSchedulingConfigurationPatchOutput() DeploymentSchedulingConfigurationPatchOutput
+	ToDeploymentSchedulingConfigurationPatchOutputWithContext(context.Context) DeploymentSchedulingConfigurationPatchOutput
+}
+
+// DeploymentSchedulingConfigurationPatchArgs is the input form of [DeploymentSchedulingConfigurationPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentSchedulingConfigurationArgs`.
+type DeploymentSchedulingConfigurationPatchArgs struct {
+	// The optional field "disruptionMode". Write schedulingv1patch.WorkloadPodGroupDisruptionModePatchArgs{...}.
+	DisruptionMode schedulingv1patch.WorkloadPodGroupDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
+	// The optional field "resourceClaims". Write schedulingv1patch.WorkloadPodGroupResourceClaimPatchArray{...}.
+	ResourceClaims schedulingv1patch.WorkloadPodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
+	// The optional field "schedulingConstraints". Write
+	// schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchArgs{...}.
+	SchedulingConstraints schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
+	// The optional field "schedulingPolicy". Write schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchArgs{...}.
+	SchedulingPolicy schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
+}
+
+//go:noinline
+func (DeploymentSchedulingConfigurationPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*DeploymentSchedulingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchArgs) ToDeploymentSchedulingConfigurationPatchOutput() DeploymentSchedulingConfigurationPatchOutput {
+	return DeploymentSchedulingConfigurationPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchArgs) ToDeploymentSchedulingConfigurationPatchOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPatchOutput {
+	return DeploymentSchedulingConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// DeploymentSchedulingConfigurationPatchOutput is an output whose value, of type DeploymentSchedulingConfigurationPatch, becomes known during the deployment.
+type DeploymentSchedulingConfigurationPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) ToDeploymentSchedulingConfigurationPatchOutput() DeploymentSchedulingConfigurationPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) ToDeploymentSchedulingConfigurationPatchOutputWithContext(context.Context) DeploymentSchedulingConfigurationPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) DisruptionMode() schedulingv1patch.WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) ResourceClaims() schedulingv1patch.WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return schedulingv1patch.WorkloadPodGroupResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) SchedulingConstraints() schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchOutput) SchedulingPolicy() schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeploymentSchedulingConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentSchedulingConfigurationPatchPtrOutput].
+type DeploymentSchedulingConfigurationPatchPtrInput interface {
+	pulumi.Input
+
+	ToDeploymentSchedulingConfigurationPatchPtrOutput() DeploymentSchedulingConfigurationPatchPtrOutput
+	ToDeploymentSchedulingConfigurationPatchPtrOutputWithContext(context.Context) DeploymentSchedulingConfigurationPatchPtrOutput
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchArgs) ToDeploymentSchedulingConfigurationPatchPtrOutput() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchArgs) ToDeploymentSchedulingConfigurationPatchPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchOutput) ToDeploymentSchedulingConfigurationPatchPtrOutput() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i DeploymentSchedulingConfigurationPatchOutput) ToDeploymentSchedulingConfigurationPatchPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToDeploymentSchedulingConfigurationPatch DeploymentSchedulingConfigurationPatchArgs
+
+// DeploymentSchedulingConfigurationPatchPtr returns v as an optional input.
+func DeploymentSchedulingConfigurationPatchPtr(v *DeploymentSchedulingConfigurationPatchArgs) DeploymentSchedulingConfigurationPatchPtrInput {
+	return (*ptrToDeploymentSchedulingConfigurationPatch)(v)
+}
+
+//go:noinline
+func (*ptrToDeploymentSchedulingConfigurationPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*DeploymentSchedulingConfigurationPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToDeploymentSchedulingConfigurationPatch) ToDeploymentSchedulingConfigurationPatchPtrOutput() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToDeploymentSchedulingConfigurationPatch) ToDeploymentSchedulingConfigurationPatchPtrOutputWithContext(ctx context.Context) DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// DeploymentSchedulingConfigurationPatchPtrOutput is an output whose value, of type *DeploymentSchedulingConfigurationPatch, becomes known during the deployment.
+type DeploymentSchedulingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) ToDeploymentSchedulingConfigurationPatchPtrOutput() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) ToDeploymentSchedulingConfigurationPatchPtrOutputWithContext(context.Context) DeploymentSchedulingConfigurationPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) Elem() DeploymentSchedulingConfigurationPatchOutput {
+	return DeploymentSchedulingConfigurationPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) DisruptionMode() schedulingv1patch.WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) ResourceClaims() schedulingv1patch.WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return schedulingv1patch.WorkloadPodGroupResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) SchedulingConstraints() schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeploymentSchedulingConfigurationPatchPtrOutput) SchedulingPolicy() schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return schedulingv1patch.WorkloadPodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
 // DeploymentSpecPatch is DeploymentSpec with every field optional.
 // See `kubectl explain deployment.spec --api-version=apps/v1`.
 type DeploymentSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "scheduling". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	Scheduling *DeploymentSchedulingConfigurationPatch `pulumi:"scheduling" json:"scheduling,omitzero"`
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategyPatch `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// DeploymentSpecPatchInput is accepted wherever a DeploymentSpecPatchOutput is.
+// DeploymentSpecPatchInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchOutput].
 type DeploymentSpecPatchInput interface {
 	pulumi.Input
 
@@ -1159,23 +1344,27 @@ type DeploymentSpecPatchInput interface {
 	ToDeploymentSpecPatchOutputWithContext(context.Context) DeploymentSpecPatchOutput
 }
 
-// DeploymentSpecPatchArgs is [DeploymentSpecPatch] as an input.
+// DeploymentSpecPatchArgs is the input form of [DeploymentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentSpecArgs`.
 type DeploymentSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "scheduling". Write DeploymentSchedulingConfigurationPatchArgs{...}. It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	Scheduling DeploymentSchedulingConfigurationPatchPtrInput `pulumi:"scheduling"`
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyPatchArgs{...}.
 	Strategy DeploymentStrategyPatchPtrInput `pulumi:"strategy"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -1194,7 +1383,7 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 	return DeploymentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
+// DeploymentSpecPatchOutput is an output whose value, of type DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1231,21 +1420,26 @@ func (o DeploymentSpecPatchOutput) RevisionHistoryLimit() pulumi.IntPtrOutput {
 }
 
 //go:noinline
+func (o DeploymentSpecPatchOutput) Scheduling() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o DeploymentSpecPatchOutput) Selector() metav1patch.LabelSelectorPatchPtrOutput {
-	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 5)}
+	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o DeploymentSpecPatchOutput) Strategy() DeploymentStrategyPatchPtrOutput {
-	return DeploymentStrategyPatchPtrOutput{OutputState: impl.Field(o, 6)}
+	return DeploymentStrategyPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o DeploymentSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPtrOutput {
-	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 7)}
+	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentSpecPatchPtrInput is accepted wherever a DeploymentSpecPatchPtrOutput is.
+// DeploymentSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchPtrOutput].
 type DeploymentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1295,7 +1489,7 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 	return DeploymentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
+// DeploymentSpecPatchPtrOutput is an output whose value, of type *DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1339,44 +1533,49 @@ func (o DeploymentSpecPatchPtrOutput) RevisionHistoryLimit() pulumi.IntPtrOutput
 }
 
 //go:noinline
+func (o DeploymentSpecPatchPtrOutput) Scheduling() DeploymentSchedulingConfigurationPatchPtrOutput {
+	return DeploymentSchedulingConfigurationPatchPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o DeploymentSpecPatchPtrOutput) Selector() metav1patch.LabelSelectorPatchPtrOutput {
-	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 5)}
+	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) Strategy() DeploymentStrategyPatchPtrOutput {
-	return DeploymentStrategyPatchPtrOutput{OutputState: impl.Field(o, 6)}
+	return DeploymentStrategyPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o DeploymentSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatchPtrOutput {
-	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 7)}
+	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 // DeploymentStatusPatch is DeploymentStatus with every field optional.
 // See `kubectl explain deployment.status --api-version=apps/v1`.
 type DeploymentStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas".
 	TerminatingReplicas *int `pulumi:"terminatingReplicas" json:"terminatingReplicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusPatchInput is accepted wherever a DeploymentStatusPatchOutput is.
+// DeploymentStatusPatchInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchOutput].
 type DeploymentStatusPatchInput interface {
 	pulumi.Input
 
@@ -1384,25 +1583,26 @@ type DeploymentStatusPatchInput interface {
 	ToDeploymentStatusPatchOutputWithContext(context.Context) DeploymentStatusPatchOutput
 }
 
-// DeploymentStatusPatchArgs is [DeploymentStatusPatch] as an input.
+// DeploymentStatusPatchArgs is the input form of [DeploymentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentStatusArgs`.
 type DeploymentStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionPatchArray{...}.
 	Conditions DeploymentConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas". Write pulumi.Int(...).
 	TerminatingReplicas pulumi.IntPtrInput `pulumi:"terminatingReplicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1421,7 +1621,7 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 	return DeploymentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchOutput is an output of DeploymentStatusPatch.
+// DeploymentStatusPatchOutput is an output whose value, of type DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1479,7 +1679,7 @@ func (o DeploymentStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentStatusPatchPtrInput is accepted wherever a DeploymentStatusPatchPtrOutput is.
+// DeploymentStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchPtrOutput].
 type DeploymentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1529,7 +1729,7 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 	return DeploymentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchPtrOutput is an output of *DeploymentStatusPatch.
+// DeploymentStatusPatchPtrOutput is an output whose value, of type *DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1595,13 +1795,13 @@ func (o DeploymentStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // DeploymentStrategyPatch is DeploymentStrategy with every field optional.
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1`.
 type DeploymentStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeploymentPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "Recreate", "RollingUpdate".
+	// The optional field "type". Allowed values: "Recreate", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyPatchInput is accepted wherever a DeploymentStrategyPatchOutput is.
+// DeploymentStrategyPatchInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchOutput].
 type DeploymentStrategyPatchInput interface {
 	pulumi.Input
 
@@ -1609,11 +1809,12 @@ type DeploymentStrategyPatchInput interface {
 	ToDeploymentStrategyPatchOutputWithContext(context.Context) DeploymentStrategyPatchOutput
 }
 
-// DeploymentStrategyPatchArgs is [DeploymentStrategyPatch] as an input.
+// DeploymentStrategyPatchArgs is the input form of [DeploymentStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.DeploymentStrategyArgs`.
 type DeploymentStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentPatchArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "Recreate", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Recreate", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1632,7 +1833,7 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 	return DeploymentStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchOutput is an output of DeploymentStrategyPatch.
+// DeploymentStrategyPatchOutput is an output whose value, of type DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1655,7 +1856,7 @@ func (o DeploymentStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPatchPtrInput is accepted wherever a DeploymentStrategyPatchPtrOutput is.
+// DeploymentStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchPtrOutput].
 type DeploymentStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1705,7 +1906,7 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 	return DeploymentStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
+// DeploymentStrategyPatchPtrOutput is an output whose value, of type *DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1736,19 +1937,19 @@ func (o DeploymentStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // ReplicaSetPatchType is ReplicaSet with every field optional.
 // See `kubectl explain replicaset --api-version=apps/v1`.
 type ReplicaSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicaSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetPatchTypeInput is accepted wherever a ReplicaSetPatchTypeOutput is.
+// ReplicaSetPatchTypeInput is an input: either a value that you write, or an output such as [ReplicaSetPatchTypeOutput].
 type ReplicaSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -1756,17 +1957,18 @@ type ReplicaSetPatchTypeInput interface {
 	ToReplicaSetPatchTypeOutputWithContext(context.Context) ReplicaSetPatchTypeOutput
 }
 
-// ReplicaSetPatchTypeArgs is [ReplicaSetPatchType] as an input.
+// ReplicaSetPatchTypeArgs is the input form of [ReplicaSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetTypeArgs`.
 type ReplicaSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusPatchArgs{...}.
 	Status ReplicaSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1785,7 +1987,7 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 	return ReplicaSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchTypeOutput is an output of ReplicaSetPatchType.
+// ReplicaSetPatchTypeOutput is an output whose value, of type ReplicaSetPatchType, becomes known during the deployment.
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1824,19 +2026,19 @@ func (o ReplicaSetPatchTypeOutput) Status() ReplicaSetStatusPatchPtrOutput {
 // ReplicaSetConditionPatch is ReplicaSetCondition with every field optional.
 // See `kubectl explain replicaset.status.conditions --api-version=apps/v1`.
 type ReplicaSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ReplicaSetConditionPatchInput is accepted wherever a ReplicaSetConditionPatchOutput is.
+// ReplicaSetConditionPatchInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchOutput].
 type ReplicaSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -1844,17 +2046,18 @@ type ReplicaSetConditionPatchInput interface {
 	ToReplicaSetConditionPatchOutputWithContext(context.Context) ReplicaSetConditionPatchOutput
 }
 
-// ReplicaSetConditionPatchArgs is [ReplicaSetConditionPatch] as an input.
+// ReplicaSetConditionPatchArgs is the input form of [ReplicaSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetConditionArgs`.
 type ReplicaSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1873,7 +2076,7 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 	return ReplicaSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchOutput is an output of ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchOutput is an output whose value, of type ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1911,7 +2114,7 @@ func (o ReplicaSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionPatchArrayInput is accepted wherever a ReplicaSetConditionPatchArrayOutput is.
+// ReplicaSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchArrayOutput].
 type ReplicaSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1919,7 +2122,7 @@ type ReplicaSetConditionPatchArrayInput interface {
 	ToReplicaSetConditionPatchArrayOutputWithContext(context.Context) ReplicaSetConditionPatchArrayOutput
 }
 
-// ReplicaSetConditionPatchArray is an input of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArray is the input form of []ReplicaSetConditionPatch. Its elements are values or outputs.
 type ReplicaSetConditionPatchArray []ReplicaSetConditionPatchInput
 
 //go:noinline
@@ -1937,7 +2140,7 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 	return ReplicaSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArrayOutput is an output whose value, of type []ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1958,17 +2161,17 @@ func (o ReplicaSetConditionPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSet
 // ReplicaSetSpecPatch is ReplicaSetSpec with every field optional.
 // See `kubectl explain replicaset.spec --api-version=apps/v1`.
 type ReplicaSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecPatchInput is accepted wherever a ReplicaSetSpecPatchOutput is.
+// ReplicaSetSpecPatchInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchOutput].
 type ReplicaSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -1976,15 +2179,16 @@ type ReplicaSetSpecPatchInput interface {
 	ToReplicaSetSpecPatchOutputWithContext(context.Context) ReplicaSetSpecPatchOutput
 }
 
-// ReplicaSetSpecPatchArgs is [ReplicaSetSpecPatch] as an input.
+// ReplicaSetSpecPatchArgs is the input form of [ReplicaSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetSpecArgs`.
 type ReplicaSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -2003,7 +2207,7 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 	return ReplicaSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchOutput is an output whose value, of type ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2034,7 +2238,7 @@ func (o ReplicaSetSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpecPatchPtrInput is accepted wherever a ReplicaSetSpecPatchPtrOutput is.
+// ReplicaSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchPtrOutput].
 type ReplicaSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2084,7 +2288,7 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 	return ReplicaSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchPtrOutput is an output whose value, of type *ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2125,23 +2329,23 @@ func (o ReplicaSetSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // ReplicaSetStatusPatch is ReplicaSetStatus with every field optional.
 // See `kubectl explain replicaset.status --api-version=apps/v1`.
 type ReplicaSetStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas".
 	TerminatingReplicas *int `pulumi:"terminatingReplicas" json:"terminatingReplicas,omitzero"`
 }
 
-// ReplicaSetStatusPatchInput is accepted wherever a ReplicaSetStatusPatchOutput is.
+// ReplicaSetStatusPatchInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchOutput].
 type ReplicaSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -2149,21 +2353,22 @@ type ReplicaSetStatusPatchInput interface {
 	ToReplicaSetStatusPatchOutputWithContext(context.Context) ReplicaSetStatusPatchOutput
 }
 
-// ReplicaSetStatusPatchArgs is [ReplicaSetStatusPatch] as an input.
+// ReplicaSetStatusPatchArgs is the input form of [ReplicaSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.ReplicaSetStatusArgs`.
 type ReplicaSetStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionPatchArray{...}.
 	Conditions ReplicaSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "terminatingReplicas", optional.
+	// The optional field "terminatingReplicas". Write pulumi.Int(...).
 	TerminatingReplicas pulumi.IntPtrInput `pulumi:"terminatingReplicas"`
 }
 
@@ -2182,7 +2387,7 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 	return ReplicaSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchOutput is an output of ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchOutput is an output whose value, of type ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2230,7 +2435,7 @@ func (o ReplicaSetStatusPatchOutput) TerminatingReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ReplicaSetStatusPatchPtrInput is accepted wherever a ReplicaSetStatusPatchPtrOutput is.
+// ReplicaSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchPtrOutput].
 type ReplicaSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2280,7 +2485,7 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 	return ReplicaSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchPtrOutput is an output of *ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchPtrOutput is an output whose value, of type *ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2336,13 +2541,13 @@ func (o ReplicaSetStatusPatchPtrOutput) TerminatingReplicas() pulumi.IntPtrOutpu
 // RollingUpdateDaemonSetPatch is RollingUpdateDaemonSet with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateDaemonSetPatch struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetPatchInput is accepted wherever a RollingUpdateDaemonSetPatchOutput is.
+// RollingUpdateDaemonSetPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchOutput].
 type RollingUpdateDaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -2350,11 +2555,12 @@ type RollingUpdateDaemonSetPatchInput interface {
 	ToRollingUpdateDaemonSetPatchOutputWithContext(context.Context) RollingUpdateDaemonSetPatchOutput
 }
 
-// RollingUpdateDaemonSetPatchArgs is [RollingUpdateDaemonSetPatch] as an input.
+// RollingUpdateDaemonSetPatchArgs is the input form of [RollingUpdateDaemonSetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetPatchArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2373,7 +2579,7 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 	return RollingUpdateDaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchOutput is an output of RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchOutput is an output whose value, of type RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2396,7 +2602,7 @@ func (o RollingUpdateDaemonSetPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDaemonSetPatchPtrInput is accepted wherever a RollingUpdateDaemonSetPatchPtrOutput is.
+// RollingUpdateDaemonSetPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchPtrOutput].
 type RollingUpdateDaemonSetPatchPtrInput interface {
 	pulumi.Input
 
@@ -2446,7 +2652,7 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 	return RollingUpdateDaemonSetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchPtrOutput is an output of *RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchPtrOutput is an output whose value, of type *RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2477,13 +2683,13 @@ func (o RollingUpdateDaemonSetPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateDeploymentPatch is RollingUpdateDeployment with every field optional.
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateDeploymentPatch struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentPatchInput is accepted wherever a RollingUpdateDeploymentPatchOutput is.
+// RollingUpdateDeploymentPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchOutput].
 type RollingUpdateDeploymentPatchInput interface {
 	pulumi.Input
 
@@ -2491,11 +2697,12 @@ type RollingUpdateDeploymentPatchInput interface {
 	ToRollingUpdateDeploymentPatchOutputWithContext(context.Context) RollingUpdateDeploymentPatchOutput
 }
 
-// RollingUpdateDeploymentPatchArgs is [RollingUpdateDeploymentPatch] as an input.
+// RollingUpdateDeploymentPatchArgs is the input form of [RollingUpdateDeploymentPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentPatchArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2514,7 +2721,7 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 	return RollingUpdateDeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchOutput is an output whose value, of type RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2537,7 +2744,7 @@ func (o RollingUpdateDeploymentPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPatchPtrInput is accepted wherever a RollingUpdateDeploymentPatchPtrOutput is.
+// RollingUpdateDeploymentPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchPtrOutput].
 type RollingUpdateDeploymentPatchPtrInput interface {
 	pulumi.Input
 
@@ -2587,7 +2794,7 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 	return RollingUpdateDeploymentPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchPtrOutput is an output of *RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchPtrOutput is an output whose value, of type *RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2618,13 +2825,13 @@ func (o RollingUpdateDeploymentPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateStatefulSetStrategyPatch is RollingUpdateStatefulSetStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1`.
 type RollingUpdateStatefulSetStrategyPatch struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyPatchInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchOutput is.
+// RollingUpdateStatefulSetStrategyPatchInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchOutput].
 type RollingUpdateStatefulSetStrategyPatchInput interface {
 	pulumi.Input
 
@@ -2632,11 +2839,12 @@ type RollingUpdateStatefulSetStrategyPatchInput interface {
 	ToRollingUpdateStatefulSetStrategyPatchOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyPatchOutput
 }
 
-// RollingUpdateStatefulSetStrategyPatchArgs is [RollingUpdateStatefulSetStrategyPatch] as an input.
+// RollingUpdateStatefulSetStrategyPatchArgs is the input form of [RollingUpdateStatefulSetStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyPatchArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -2655,7 +2863,7 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 	return RollingUpdateStatefulSetStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchOutput is an output whose value, of type RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2678,7 +2886,7 @@ func (o RollingUpdateStatefulSetStrategyPatchOutput) Partition() pulumi.IntPtrOu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchPtrOutput is.
+// RollingUpdateStatefulSetStrategyPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchPtrOutput].
 type RollingUpdateStatefulSetStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2728,7 +2936,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 	return RollingUpdateStatefulSetStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2759,19 +2967,19 @@ func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) Partition() pulumi.IntPt
 // StatefulSetPatchType is StatefulSet with every field optional.
 // See `kubectl explain statefulset --api-version=apps/v1`.
 type StatefulSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StatefulSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetPatchTypeInput is accepted wherever a StatefulSetPatchTypeOutput is.
+// StatefulSetPatchTypeInput is an input: either a value that you write, or an output such as [StatefulSetPatchTypeOutput].
 type StatefulSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -2779,17 +2987,18 @@ type StatefulSetPatchTypeInput interface {
 	ToStatefulSetPatchTypeOutputWithContext(context.Context) StatefulSetPatchTypeOutput
 }
 
-// StatefulSetPatchTypeArgs is [StatefulSetPatchType] as an input.
+// StatefulSetPatchTypeArgs is the input form of [StatefulSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetTypeArgs`.
 type StatefulSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusPatchArgs{...}.
 	Status StatefulSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2808,7 +3017,7 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 	return StatefulSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
+// StatefulSetPatchTypeOutput is an output whose value, of type StatefulSetPatchType, becomes known during the deployment.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2849,19 +3058,19 @@ func (o StatefulSetPatchTypeOutput) Status() StatefulSetStatusPatchPtrOutput {
 // StatefulSetConditionPatch is StatefulSetCondition with every field optional.
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1`.
 type StatefulSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetConditionPatchInput is accepted wherever a StatefulSetConditionPatchOutput is.
+// StatefulSetConditionPatchInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchOutput].
 type StatefulSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -2869,17 +3078,18 @@ type StatefulSetConditionPatchInput interface {
 	ToStatefulSetConditionPatchOutputWithContext(context.Context) StatefulSetConditionPatchOutput
 }
 
-// StatefulSetConditionPatchArgs is [StatefulSetConditionPatch] as an input.
+// StatefulSetConditionPatchArgs is the input form of [StatefulSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetConditionArgs`.
 type StatefulSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2898,7 +3108,7 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 	return StatefulSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchOutput is an output of StatefulSetConditionPatch.
+// StatefulSetConditionPatchOutput is an output whose value, of type StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2936,7 +3146,7 @@ func (o StatefulSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionPatchArrayInput is accepted wherever a StatefulSetConditionPatchArrayOutput is.
+// StatefulSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchArrayOutput].
 type StatefulSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -2944,7 +3154,7 @@ type StatefulSetConditionPatchArrayInput interface {
 	ToStatefulSetConditionPatchArrayOutputWithContext(context.Context) StatefulSetConditionPatchArrayOutput
 }
 
-// StatefulSetConditionPatchArray is an input of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArray is the input form of []StatefulSetConditionPatch. Its elements are values or outputs.
 type StatefulSetConditionPatchArray []StatefulSetConditionPatchInput
 
 //go:noinline
@@ -2962,7 +3172,7 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 	return StatefulSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchArrayOutput is an output of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArrayOutput is an output whose value, of type []StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2983,11 +3193,11 @@ func (o StatefulSetConditionPatchArrayOutput) Index(i pulumi.IntInput) StatefulS
 // StatefulSetOrdinalsPatch is StatefulSetOrdinals with every field optional.
 // See `kubectl explain statefulset.spec.ordinals --api-version=apps/v1`.
 type StatefulSetOrdinalsPatch struct {
-	// "start", optional.
+	// The optional field "start".
 	Start *int `pulumi:"start" json:"start,omitzero"`
 }
 
-// StatefulSetOrdinalsPatchInput is accepted wherever a StatefulSetOrdinalsPatchOutput is.
+// StatefulSetOrdinalsPatchInput is an input: either a value that you write, or an output such as [StatefulSetOrdinalsPatchOutput].
 type StatefulSetOrdinalsPatchInput interface {
 	pulumi.Input
 
@@ -2995,9 +3205,10 @@ type StatefulSetOrdinalsPatchInput interface {
 	ToStatefulSetOrdinalsPatchOutputWithContext(context.Context) StatefulSetOrdinalsPatchOutput
 }
 
-// StatefulSetOrdinalsPatchArgs is [StatefulSetOrdinalsPatch] as an input.
+// StatefulSetOrdinalsPatchArgs is the input form of [StatefulSetOrdinalsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetOrdinalsArgs`.
 type StatefulSetOrdinalsPatchArgs struct {
-	// "start", optional.
+	// The optional field "start". Write pulumi.Int(...).
 	Start pulumi.IntPtrInput `pulumi:"start"`
 }
 
@@ -3016,7 +3227,7 @@ func (i StatefulSetOrdinalsPatchArgs) ToStatefulSetOrdinalsPatchOutputWithContex
 	return StatefulSetOrdinalsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOrdinalsPatchOutput is an output of StatefulSetOrdinalsPatch.
+// StatefulSetOrdinalsPatchOutput is an output whose value, of type StatefulSetOrdinalsPatch, becomes known during the deployment.
 type StatefulSetOrdinalsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3034,7 +3245,7 @@ func (o StatefulSetOrdinalsPatchOutput) Start() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StatefulSetOrdinalsPatchPtrInput is accepted wherever a StatefulSetOrdinalsPatchPtrOutput is.
+// StatefulSetOrdinalsPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetOrdinalsPatchPtrOutput].
 type StatefulSetOrdinalsPatchPtrInput interface {
 	pulumi.Input
 
@@ -3084,7 +3295,7 @@ func (i *ptrToStatefulSetOrdinalsPatch) ToStatefulSetOrdinalsPatchPtrOutputWithC
 	return StatefulSetOrdinalsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetOrdinalsPatchPtrOutput is an output of *StatefulSetOrdinalsPatch.
+// StatefulSetOrdinalsPatchPtrOutput is an output whose value, of type *StatefulSetOrdinalsPatch, becomes known during the deployment.
 type StatefulSetOrdinalsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3110,13 +3321,13 @@ func (o StatefulSetOrdinalsPatchPtrOutput) Start() pulumi.IntPtrOutput {
 // StatefulSetPersistentVolumeClaimRetentionPolicyPatch is StatefulSetPersistentVolumeClaimRetentionPolicy with every field optional.
 // See `kubectl explain statefulset.spec.persistentVolumeClaimRetentionPolicy --api-version=apps/v1`.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatch struct {
-	// "whenDeleted", optional.
+	// The optional field "whenDeleted".
 	WhenDeleted *string `pulumi:"whenDeleted" json:"whenDeleted,omitzero"`
-	// "whenScaled", optional.
+	// The optional field "whenScaled".
 	WhenScaled *string `pulumi:"whenScaled" json:"whenScaled,omitzero"`
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPatchInput is accepted wherever a StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput is.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPatchInput is an input: either a value that you write, or an output such as [StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput].
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -3124,11 +3335,12 @@ type StatefulSetPersistentVolumeClaimRetentionPolicyPatchInput interface {
 	ToStatefulSetPersistentVolumeClaimRetentionPolicyPatchOutputWithContext(context.Context) StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs is [StatefulSetPersistentVolumeClaimRetentionPolicyPatch] as an input.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs is the input form of [StatefulSetPersistentVolumeClaimRetentionPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetPersistentVolumeClaimRetentionPolicyArgs`.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs struct {
-	// "whenDeleted", optional.
+	// The optional field "whenDeleted". Write pulumi.String(...).
 	WhenDeleted pulumi.StringPtrInput `pulumi:"whenDeleted"`
-	// "whenScaled", optional.
+	// The optional field "whenScaled". Write pulumi.String(...).
 	WhenScaled pulumi.StringPtrInput `pulumi:"whenScaled"`
 }
 
@@ -3147,7 +3359,7 @@ func (i StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs) ToStatefulSetP
 	return StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput is an output of StatefulSetPersistentVolumeClaimRetentionPolicyPatch.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput is an output whose value, of type StatefulSetPersistentVolumeClaimRetentionPolicyPatch, becomes known during the deployment.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3170,7 +3382,7 @@ func (o StatefulSetPersistentVolumeClaimRetentionPolicyPatchOutput) WhenScaled()
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrInput is accepted wherever a StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput is.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput].
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -3220,7 +3432,7 @@ func (i *ptrToStatefulSetPersistentVolumeClaimRetentionPolicyPatch) ToStatefulSe
 	return StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput is an output of *StatefulSetPersistentVolumeClaimRetentionPolicyPatch.
+// StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput is an output whose value, of type *StatefulSetPersistentVolumeClaimRetentionPolicyPatch, becomes known during the deployment.
 type StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3251,31 +3463,31 @@ func (o StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrOutput) WhenScale
 // StatefulSetSpecPatch is StatefulSetSpec with every field optional.
 // See `kubectl explain statefulset.spec --api-version=apps/v1`.
 type StatefulSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "ordinals", optional.
+	// The optional field "ordinals".
 	Ordinals *StatefulSetOrdinalsPatch `pulumi:"ordinals" json:"ordinals,omitzero"`
-	// "persistentVolumeClaimRetentionPolicy", optional.
+	// The optional field "persistentVolumeClaimRetentionPolicy".
 	PersistentVolumeClaimRetentionPolicy *StatefulSetPersistentVolumeClaimRetentionPolicyPatch `pulumi:"persistentVolumeClaimRetentionPolicy" json:"persistentVolumeClaimRetentionPolicy,omitzero"`
-	// "podManagementPolicy", optional. One of "OrderedReady", "Parallel".
+	// The optional field "podManagementPolicy". Allowed values: "OrderedReady", "Parallel".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1patch.PersistentVolumeClaimPatchType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecPatchInput is accepted wherever a StatefulSetSpecPatchOutput is.
+// StatefulSetSpecPatchInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchOutput].
 type StatefulSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -3283,29 +3495,32 @@ type StatefulSetSpecPatchInput interface {
 	ToStatefulSetSpecPatchOutputWithContext(context.Context) StatefulSetSpecPatchOutput
 }
 
-// StatefulSetSpecPatchArgs is [StatefulSetSpecPatch] as an input.
+// StatefulSetSpecPatchArgs is the input form of [StatefulSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetSpecArgs`.
 type StatefulSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "ordinals", optional.
+	// The optional field "ordinals". Write StatefulSetOrdinalsPatchArgs{...}.
 	Ordinals StatefulSetOrdinalsPatchPtrInput `pulumi:"ordinals"`
-	// "persistentVolumeClaimRetentionPolicy", optional.
+	// The optional field "persistentVolumeClaimRetentionPolicy". Write
+	// StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs{...}.
 	PersistentVolumeClaimRetentionPolicy StatefulSetPersistentVolumeClaimRetentionPolicyPatchPtrInput `pulumi:"persistentVolumeClaimRetentionPolicy"`
-	// "podManagementPolicy", optional. One of "OrderedReady", "Parallel".
+	// The optional field "podManagementPolicy". Write pulumi.String(...). Allowed values: "OrderedReady",
+	// "Parallel".
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1patch.PersistentVolumeClaimPatchTypeArray{...}.
 	VolumeClaimTemplates corev1patch.PersistentVolumeClaimPatchTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -3324,7 +3539,7 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 	return StatefulSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
+// StatefulSetSpecPatchOutput is an output whose value, of type StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3392,7 +3607,7 @@ func (o StatefulSetSpecPatchOutput) VolumeClaimTemplates() corev1patch.Persisten
 	return corev1patch.PersistentVolumeClaimPatchTypeArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
-// StatefulSetSpecPatchPtrInput is accepted wherever a StatefulSetSpecPatchPtrOutput is.
+// StatefulSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchPtrOutput].
 type StatefulSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3442,7 +3657,7 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 	return StatefulSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
+// StatefulSetSpecPatchPtrOutput is an output whose value, of type *StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3518,29 +3733,29 @@ func (o StatefulSetSpecPatchPtrOutput) VolumeClaimTemplates() corev1patch.Persis
 // StatefulSetStatusPatch is StatefulSetStatus with every field optional.
 // See `kubectl explain statefulset.status --api-version=apps/v1`.
 type StatefulSetStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusPatchInput is accepted wherever a StatefulSetStatusPatchOutput is.
+// StatefulSetStatusPatchInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchOutput].
 type StatefulSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -3548,27 +3763,28 @@ type StatefulSetStatusPatchInput interface {
 	ToStatefulSetStatusPatchOutputWithContext(context.Context) StatefulSetStatusPatchOutput
 }
 
-// StatefulSetStatusPatchArgs is [StatefulSetStatusPatch] as an input.
+// StatefulSetStatusPatchArgs is the input form of [StatefulSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetStatusArgs`.
 type StatefulSetStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionPatchArray{...}.
 	Conditions StatefulSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -3587,7 +3803,7 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 	return StatefulSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchOutput is an output of StatefulSetStatusPatch.
+// StatefulSetStatusPatchOutput is an output whose value, of type StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3650,7 +3866,7 @@ func (o StatefulSetStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// StatefulSetStatusPatchPtrInput is accepted wherever a StatefulSetStatusPatchPtrOutput is.
+// StatefulSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchPtrOutput].
 type StatefulSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3700,7 +3916,7 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 	return StatefulSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchPtrOutput is an output of *StatefulSetStatusPatch.
+// StatefulSetStatusPatchPtrOutput is an output whose value, of type *StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3771,13 +3987,13 @@ func (o StatefulSetStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // StatefulSetUpdateStrategyPatch is StatefulSetUpdateStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1`.
 type StatefulSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategyPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional. One of "OnDelete", "Recreate", "RollingUpdate".
+	// The optional field "type". Allowed values: "OnDelete", "Recreate", "RollingUpdate".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyPatchInput is accepted wherever a StatefulSetUpdateStrategyPatchOutput is.
+// StatefulSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchOutput].
 type StatefulSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -3785,11 +4001,12 @@ type StatefulSetUpdateStrategyPatchInput interface {
 	ToStatefulSetUpdateStrategyPatchOutputWithContext(context.Context) StatefulSetUpdateStrategyPatchOutput
 }
 
-// StatefulSetUpdateStrategyPatchArgs is [StatefulSetUpdateStrategyPatch] as an input.
+// StatefulSetUpdateStrategyPatchArgs is the input form of [StatefulSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyPatchArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional. One of "OnDelete", "Recreate", "RollingUpdate".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "OnDelete", "Recreate", "RollingUpdate".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -3808,7 +4025,7 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 	return StatefulSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchOutput is an output of StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchOutput is an output whose value, of type StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3831,7 +4048,7 @@ func (o StatefulSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrInput is accepted wherever a StatefulSetUpdateStrategyPatchPtrOutput is.
+// StatefulSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchPtrOutput].
 type StatefulSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -3881,7 +4098,7 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 	return StatefulSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchPtrOutput is an output whose value, of type *StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

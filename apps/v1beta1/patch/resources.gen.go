@@ -12,9 +12,9 @@ import (
 )
 
 // ControllerRevisionPatch changes some fields of an existing ControllerRevision of apps/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 type ControllerRevisionPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,16 +26,17 @@ type ControllerRevisionPatch struct {
 }
 
 // ControllerRevisionPatchArgs holds the arguments of [NewControllerRevisionPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionArgs`.
 type ControllerRevisionPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput
 }
 
@@ -44,9 +45,9 @@ func (ControllerRevisionPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
 }
 
-// NewControllerRevisionPatch registers a [ControllerRevisionPatch]. It modifies neither args nor opts.
+// NewControllerRevisionPatch adds a new [ControllerRevisionPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *ControllerRevisionPatchArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -59,8 +60,8 @@ func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *Controll
 	return resource, nil
 }
 
-// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionPatchState, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Read(0, opts)
@@ -73,7 +74,7 @@ func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ControllerRevisionPatchState is empty: [GetControllerRevisionPatch] needs only an id.
+// ControllerRevisionPatchState has no fields, because [GetControllerRevisionPatch] needs only an id.
 type ControllerRevisionPatchState struct{}
 
 //go:noinline
@@ -81,7 +82,7 @@ func (ControllerRevisionPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionPatchInput is accepted wherever a ControllerRevisionPatchOutput is.
+// ControllerRevisionPatchInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchOutput].
 type ControllerRevisionPatchInput interface {
 	pulumi.Input
 
@@ -104,7 +105,7 @@ func (i *ControllerRevisionPatch) ToControllerRevisionPatchOutputWithContext(ctx
 	return ControllerRevisionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchOutput is an output of *ControllerRevisionPatch.
+// ControllerRevisionPatchOutput is an output whose value, of type *ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -142,7 +143,7 @@ func (o ControllerRevisionPatchOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionPatchArrayInput is accepted wherever a ControllerRevisionPatchArrayOutput is.
+// ControllerRevisionPatchArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchArrayOutput].
 type ControllerRevisionPatchArrayInput interface {
 	pulumi.Input
 
@@ -150,7 +151,7 @@ type ControllerRevisionPatchArrayInput interface {
 	ToControllerRevisionPatchArrayOutputWithContext(context.Context) ControllerRevisionPatchArrayOutput
 }
 
-// ControllerRevisionPatchArray is an input of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArray is the input form of []*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchArray []ControllerRevisionPatchInput
 
 //go:noinline
@@ -168,7 +169,7 @@ func (i ControllerRevisionPatchArray) ToControllerRevisionPatchArrayOutputWithCo
 	return ControllerRevisionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchArrayOutput is an output of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArrayOutput is an output whose value, of type []*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -186,7 +187,7 @@ func (o ControllerRevisionPatchArrayOutput) Index(i pulumi.IntInput) ControllerR
 	return ControllerRevisionPatchOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionPatchMapInput is accepted wherever a ControllerRevisionPatchMapOutput is.
+// ControllerRevisionPatchMapInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchMapOutput].
 type ControllerRevisionPatchMapInput interface {
 	pulumi.Input
 
@@ -194,7 +195,7 @@ type ControllerRevisionPatchMapInput interface {
 	ToControllerRevisionPatchMapOutputWithContext(context.Context) ControllerRevisionPatchMapOutput
 }
 
-// ControllerRevisionPatchMap is an input of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMap is the input form of map[string]*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchMap map[string]ControllerRevisionPatchInput
 
 //go:noinline
@@ -212,7 +213,7 @@ func (i ControllerRevisionPatchMap) ToControllerRevisionPatchMapOutputWithContex
 	return ControllerRevisionPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchMapOutput is an output of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMapOutput is an output whose value, of type map[string]*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -231,9 +232,9 @@ func (o ControllerRevisionPatchMapOutput) MapIndex(k pulumi.StringInput) Control
 }
 
 // DeploymentPatch changes some fields of an existing Deployment of apps/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type DeploymentPatch struct {
 	pulumi.CustomResourceState
 
@@ -245,14 +246,15 @@ type DeploymentPatch struct {
 }
 
 // DeploymentPatchArgs holds the arguments of [NewDeploymentPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentArgs`.
 type DeploymentPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput
 }
 
@@ -261,9 +263,9 @@ func (DeploymentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeploymentPatchType)(nil))
 }
 
-// NewDeploymentPatch registers a [DeploymentPatch]. It modifies neither args nor opts.
+// NewDeploymentPatch adds a new [DeploymentPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchArgs, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -276,8 +278,8 @@ func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchA
 	return resource, nil
 }
 
-// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentPatchState, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Read(1, opts)
@@ -290,13 +292,13 @@ func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeploymentPatchState is empty: [GetDeploymentPatch] needs only an id.
+// DeploymentPatchState has no fields, because [GetDeploymentPatch] needs only an id.
 type DeploymentPatchState struct{}
 
 //go:noinline
 func (DeploymentPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentPatchInput is accepted wherever a DeploymentPatchOutput is.
+// DeploymentPatchInput is an input: either a value that you write, or an output such as [DeploymentPatchOutput].
 type DeploymentPatchInput interface {
 	pulumi.Input
 
@@ -317,7 +319,7 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 	return DeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchOutput is an output of *DeploymentPatch.
+// DeploymentPatchOutput is an output whose value, of type *DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,7 +355,7 @@ func (o DeploymentPatchOutput) Status() DeploymentStatusPatchPtrOutput {
 	return DeploymentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentPatchArrayInput is accepted wherever a DeploymentPatchArrayOutput is.
+// DeploymentPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentPatchArrayOutput].
 type DeploymentPatchArrayInput interface {
 	pulumi.Input
 
@@ -361,7 +363,7 @@ type DeploymentPatchArrayInput interface {
 	ToDeploymentPatchArrayOutputWithContext(context.Context) DeploymentPatchArrayOutput
 }
 
-// DeploymentPatchArray is an input of []*DeploymentPatch.
+// DeploymentPatchArray is the input form of []*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchArray []DeploymentPatchInput
 
 //go:noinline
@@ -377,7 +379,7 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 	return DeploymentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchArrayOutput is an output of []*DeploymentPatch.
+// DeploymentPatchArrayOutput is an output whose value, of type []*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +397,7 @@ func (o DeploymentPatchArrayOutput) Index(i pulumi.IntInput) DeploymentPatchOutp
 	return DeploymentPatchOutput{impl.Index(o, i)}
 }
 
-// DeploymentPatchMapInput is accepted wherever a DeploymentPatchMapOutput is.
+// DeploymentPatchMapInput is an input: either a value that you write, or an output such as [DeploymentPatchMapOutput].
 type DeploymentPatchMapInput interface {
 	pulumi.Input
 
@@ -403,7 +405,7 @@ type DeploymentPatchMapInput interface {
 	ToDeploymentPatchMapOutputWithContext(context.Context) DeploymentPatchMapOutput
 }
 
-// DeploymentPatchMap is an input of map[string]*DeploymentPatch.
+// DeploymentPatchMap is the input form of map[string]*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchMap map[string]DeploymentPatchInput
 
 //go:noinline
@@ -421,7 +423,7 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 	return DeploymentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
+// DeploymentPatchMapOutput is an output whose value, of type map[string]*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -438,9 +440,9 @@ func (o DeploymentPatchMapOutput) MapIndex(k pulumi.StringInput) DeploymentPatch
 }
 
 // StatefulSetPatch changes some fields of an existing StatefulSet of apps/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 type StatefulSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -452,14 +454,15 @@ type StatefulSetPatch struct {
 }
 
 // StatefulSetPatchArgs holds the arguments of [NewStatefulSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetArgs`.
 type StatefulSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta1".
+	// The constructor always sets "apiVersion" to "apps/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput
 }
 
@@ -468,9 +471,9 @@ func (StatefulSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetPatchType)(nil))
 }
 
-// NewStatefulSetPatch registers a [StatefulSetPatch]. It modifies neither args nor opts.
+// NewStatefulSetPatch adds a new [StatefulSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatchArgs, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -483,8 +486,8 @@ func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatc
 	return resource, nil
 }
 
-// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetPatchState, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Read(2, opts)
@@ -497,13 +500,13 @@ func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// StatefulSetPatchState is empty: [GetStatefulSetPatch] needs only an id.
+// StatefulSetPatchState has no fields, because [GetStatefulSetPatch] needs only an id.
 type StatefulSetPatchState struct{}
 
 //go:noinline
 func (StatefulSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetPatchInput is accepted wherever a StatefulSetPatchOutput is.
+// StatefulSetPatchInput is an input: either a value that you write, or an output such as [StatefulSetPatchOutput].
 type StatefulSetPatchInput interface {
 	pulumi.Input
 
@@ -524,7 +527,7 @@ func (i *StatefulSetPatch) ToStatefulSetPatchOutputWithContext(ctx context.Conte
 	return StatefulSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchOutput is an output of *StatefulSetPatch.
+// StatefulSetPatchOutput is an output whose value, of type *StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -560,7 +563,7 @@ func (o StatefulSetPatchOutput) Status() StatefulSetStatusPatchPtrOutput {
 	return StatefulSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetPatchArrayInput is accepted wherever a StatefulSetPatchArrayOutput is.
+// StatefulSetPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetPatchArrayOutput].
 type StatefulSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -568,7 +571,7 @@ type StatefulSetPatchArrayInput interface {
 	ToStatefulSetPatchArrayOutputWithContext(context.Context) StatefulSetPatchArrayOutput
 }
 
-// StatefulSetPatchArray is an input of []*StatefulSetPatch.
+// StatefulSetPatchArray is the input form of []*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchArray []StatefulSetPatchInput
 
 //go:noinline
@@ -586,7 +589,7 @@ func (i StatefulSetPatchArray) ToStatefulSetPatchArrayOutputWithContext(ctx cont
 	return StatefulSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchArrayOutput is an output of []*StatefulSetPatch.
+// StatefulSetPatchArrayOutput is an output whose value, of type []*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -604,7 +607,7 @@ func (o StatefulSetPatchArrayOutput) Index(i pulumi.IntInput) StatefulSetPatchOu
 	return StatefulSetPatchOutput{impl.Index(o, i)}
 }
 
-// StatefulSetPatchMapInput is accepted wherever a StatefulSetPatchMapOutput is.
+// StatefulSetPatchMapInput is an input: either a value that you write, or an output such as [StatefulSetPatchMapOutput].
 type StatefulSetPatchMapInput interface {
 	pulumi.Input
 
@@ -612,7 +615,7 @@ type StatefulSetPatchMapInput interface {
 	ToStatefulSetPatchMapOutputWithContext(context.Context) StatefulSetPatchMapOutput
 }
 
-// StatefulSetPatchMap is an input of map[string]*StatefulSetPatch.
+// StatefulSetPatchMap is the input form of map[string]*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchMap map[string]StatefulSetPatchInput
 
 //go:noinline
@@ -630,7 +633,7 @@ func (i StatefulSetPatchMap) ToStatefulSetPatchMapOutputWithContext(ctx context.
 	return StatefulSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchMapOutput is an output of map[string]*StatefulSetPatch.
+// StatefulSetPatchMapOutput is an output whose value, of type map[string]*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,19 +15,19 @@ import (
 // ControllerRevisionPatchType is ControllerRevision with every field optional.
 // See `kubectl explain controllerrevision --api-version=apps/v1beta1`.
 type ControllerRevisionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// ControllerRevisionPatchTypeInput is accepted wherever a ControllerRevisionPatchTypeOutput is.
+// ControllerRevisionPatchTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchTypeOutput].
 type ControllerRevisionPatchTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type ControllerRevisionPatchTypeInput interface {
 	ToControllerRevisionPatchTypeOutputWithContext(context.Context) ControllerRevisionPatchTypeOutput
 }
 
-// ControllerRevisionPatchTypeArgs is [ControllerRevisionPatchType] as an input.
+// ControllerRevisionPatchTypeArgs is the input form of [ControllerRevisionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ControllerRevisionTypeArgs`.
 type ControllerRevisionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -64,7 +65,7 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 	return ControllerRevisionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchTypeOutput is an output of ControllerRevisionPatchType.
+// ControllerRevisionPatchTypeOutput is an output whose value, of type ControllerRevisionPatchType, becomes known during the deployment.
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -105,19 +106,19 @@ func (o ControllerRevisionPatchTypeOutput) Revision() pulumi.IntPtrOutput {
 // DeploymentPatchType is Deployment with every field optional.
 // See `kubectl explain deployment --api-version=apps/v1beta1`.
 type DeploymentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentPatchTypeInput is accepted wherever a DeploymentPatchTypeOutput is.
+// DeploymentPatchTypeInput is an input: either a value that you write, or an output such as [DeploymentPatchTypeOutput].
 type DeploymentPatchTypeInput interface {
 	pulumi.Input
 
@@ -125,17 +126,18 @@ type DeploymentPatchTypeInput interface {
 	ToDeploymentPatchTypeOutputWithContext(context.Context) DeploymentPatchTypeOutput
 }
 
-// DeploymentPatchTypeArgs is [DeploymentPatchType] as an input.
+// DeploymentPatchTypeArgs is the input form of [DeploymentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentTypeArgs`.
 type DeploymentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusPatchArgs{...}.
 	Status DeploymentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -154,7 +156,7 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 	return DeploymentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchTypeOutput is an output of DeploymentPatchType.
+// DeploymentPatchTypeOutput is an output whose value, of type DeploymentPatchType, becomes known during the deployment.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -193,21 +195,21 @@ func (o DeploymentPatchTypeOutput) Status() DeploymentStatusPatchPtrOutput {
 // DeploymentConditionPatch is DeploymentCondition with every field optional.
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1beta1`.
 type DeploymentConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentConditionPatchInput is accepted wherever a DeploymentConditionPatchOutput is.
+// DeploymentConditionPatchInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchOutput].
 type DeploymentConditionPatchInput interface {
 	pulumi.Input
 
@@ -215,19 +217,20 @@ type DeploymentConditionPatchInput interface {
 	ToDeploymentConditionPatchOutputWithContext(context.Context) DeploymentConditionPatchOutput
 }
 
-// DeploymentConditionPatchArgs is [DeploymentConditionPatch] as an input.
+// DeploymentConditionPatchArgs is the input form of [DeploymentConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentConditionArgs`.
 type DeploymentConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -246,7 +249,7 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 	return DeploymentConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchOutput is an output of DeploymentConditionPatch.
+// DeploymentConditionPatchOutput is an output whose value, of type DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -289,7 +292,7 @@ func (o DeploymentConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionPatchArrayInput is accepted wherever a DeploymentConditionPatchArrayOutput is.
+// DeploymentConditionPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchArrayOutput].
 type DeploymentConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -297,7 +300,7 @@ type DeploymentConditionPatchArrayInput interface {
 	ToDeploymentConditionPatchArrayOutputWithContext(context.Context) DeploymentConditionPatchArrayOutput
 }
 
-// DeploymentConditionPatchArray is an input of []DeploymentConditionPatch.
+// DeploymentConditionPatchArray is the input form of []DeploymentConditionPatch. Its elements are values or outputs.
 type DeploymentConditionPatchArray []DeploymentConditionPatchInput
 
 //go:noinline
@@ -315,7 +318,7 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 	return DeploymentConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
+// DeploymentConditionPatchArrayOutput is an output whose value, of type []DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -335,19 +338,19 @@ func (o DeploymentConditionPatchArrayOutput) Index(i pulumi.IntInput) Deployment
 
 // DeploymentRollbackPatch is DeploymentRollback with every field optional.
 type DeploymentRollbackPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfigPatch `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations".
 	UpdatedAnnotations map[string]string `pulumi:"updatedAnnotations" json:"updatedAnnotations,omitzero"`
 }
 
-// DeploymentRollbackPatchInput is accepted wherever a DeploymentRollbackPatchOutput is.
+// DeploymentRollbackPatchInput is an input: either a value that you write, or an output such as [DeploymentRollbackPatchOutput].
 type DeploymentRollbackPatchInput interface {
 	pulumi.Input
 
@@ -355,17 +358,18 @@ type DeploymentRollbackPatchInput interface {
 	ToDeploymentRollbackPatchOutputWithContext(context.Context) DeploymentRollbackPatchOutput
 }
 
-// DeploymentRollbackPatchArgs is [DeploymentRollbackPatch] as an input.
+// DeploymentRollbackPatchArgs is the input form of [DeploymentRollbackPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentRollbackArgs`.
 type DeploymentRollbackPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigPatchArgs{...}.
 	RollbackTo RollbackConfigPatchPtrInput `pulumi:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations". Write pulumi.StringMap{...}.
 	UpdatedAnnotations pulumi.StringMapInput `pulumi:"updatedAnnotations"`
 }
 
@@ -384,7 +388,7 @@ func (i DeploymentRollbackPatchArgs) ToDeploymentRollbackPatchOutputWithContext(
 	return DeploymentRollbackPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentRollbackPatchOutput is an output of DeploymentRollbackPatch.
+// DeploymentRollbackPatchOutput is an output whose value, of type DeploymentRollbackPatch, becomes known during the deployment.
 type DeploymentRollbackPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -425,27 +429,27 @@ func (o DeploymentRollbackPatchOutput) UpdatedAnnotations() pulumi.StringMapOutp
 // DeploymentSpecPatch is DeploymentSpec with every field optional.
 // See `kubectl explain deployment.spec --api-version=apps/v1beta1`.
 type DeploymentSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfigPatch `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategyPatch `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// DeploymentSpecPatchInput is accepted wherever a DeploymentSpecPatchOutput is.
+// DeploymentSpecPatchInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchOutput].
 type DeploymentSpecPatchInput interface {
 	pulumi.Input
 
@@ -453,25 +457,26 @@ type DeploymentSpecPatchInput interface {
 	ToDeploymentSpecPatchOutputWithContext(context.Context) DeploymentSpecPatchOutput
 }
 
-// DeploymentSpecPatchArgs is [DeploymentSpecPatch] as an input.
+// DeploymentSpecPatchArgs is the input form of [DeploymentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentSpecArgs`.
 type DeploymentSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigPatchArgs{...}.
 	RollbackTo RollbackConfigPatchPtrInput `pulumi:"rollbackTo"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyPatchArgs{...}.
 	Strategy DeploymentStrategyPatchPtrInput `pulumi:"strategy"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -490,7 +495,7 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 	return DeploymentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
+// DeploymentSpecPatchOutput is an output whose value, of type DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -546,7 +551,7 @@ func (o DeploymentSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentSpecPatchPtrInput is accepted wherever a DeploymentSpecPatchPtrOutput is.
+// DeploymentSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchPtrOutput].
 type DeploymentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -596,7 +601,7 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 	return DeploymentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
+// DeploymentSpecPatchPtrOutput is an output whose value, of type *DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -662,25 +667,25 @@ func (o DeploymentSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // DeploymentStatusPatch is DeploymentStatus with every field optional.
 // See `kubectl explain deployment.status --api-version=apps/v1beta1`.
 type DeploymentStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusPatchInput is accepted wherever a DeploymentStatusPatchOutput is.
+// DeploymentStatusPatchInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchOutput].
 type DeploymentStatusPatchInput interface {
 	pulumi.Input
 
@@ -688,23 +693,24 @@ type DeploymentStatusPatchInput interface {
 	ToDeploymentStatusPatchOutputWithContext(context.Context) DeploymentStatusPatchOutput
 }
 
-// DeploymentStatusPatchArgs is [DeploymentStatusPatch] as an input.
+// DeploymentStatusPatchArgs is the input form of [DeploymentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentStatusArgs`.
 type DeploymentStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionPatchArray{...}.
 	Conditions DeploymentConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -723,7 +729,7 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 	return DeploymentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchOutput is an output of DeploymentStatusPatch.
+// DeploymentStatusPatchOutput is an output whose value, of type DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -776,7 +782,7 @@ func (o DeploymentStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPatchPtrInput is accepted wherever a DeploymentStatusPatchPtrOutput is.
+// DeploymentStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchPtrOutput].
 type DeploymentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -826,7 +832,7 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 	return DeploymentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchPtrOutput is an output of *DeploymentStatusPatch.
+// DeploymentStatusPatchPtrOutput is an output whose value, of type *DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -887,13 +893,13 @@ func (o DeploymentStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // DeploymentStrategyPatch is DeploymentStrategy with every field optional.
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1beta1`.
 type DeploymentStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeploymentPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyPatchInput is accepted wherever a DeploymentStrategyPatchOutput is.
+// DeploymentStrategyPatchInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchOutput].
 type DeploymentStrategyPatchInput interface {
 	pulumi.Input
 
@@ -901,11 +907,12 @@ type DeploymentStrategyPatchInput interface {
 	ToDeploymentStrategyPatchOutputWithContext(context.Context) DeploymentStrategyPatchOutput
 }
 
-// DeploymentStrategyPatchArgs is [DeploymentStrategyPatch] as an input.
+// DeploymentStrategyPatchArgs is the input form of [DeploymentStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.DeploymentStrategyArgs`.
 type DeploymentStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentPatchArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -924,7 +931,7 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 	return DeploymentStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchOutput is an output of DeploymentStrategyPatch.
+// DeploymentStrategyPatchOutput is an output whose value, of type DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -947,7 +954,7 @@ func (o DeploymentStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPatchPtrInput is accepted wherever a DeploymentStrategyPatchPtrOutput is.
+// DeploymentStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchPtrOutput].
 type DeploymentStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -997,7 +1004,7 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 	return DeploymentStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
+// DeploymentStrategyPatchPtrOutput is an output whose value, of type *DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1028,11 +1035,11 @@ func (o DeploymentStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // RollbackConfigPatch is RollbackConfig with every field optional.
 // See `kubectl explain deployment.spec.rollbackTo --api-version=apps/v1beta1`.
 type RollbackConfigPatch struct {
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// RollbackConfigPatchInput is accepted wherever a RollbackConfigPatchOutput is.
+// RollbackConfigPatchInput is an input: either a value that you write, or an output such as [RollbackConfigPatchOutput].
 type RollbackConfigPatchInput interface {
 	pulumi.Input
 
@@ -1040,9 +1047,10 @@ type RollbackConfigPatchInput interface {
 	ToRollbackConfigPatchOutputWithContext(context.Context) RollbackConfigPatchOutput
 }
 
-// RollbackConfigPatchArgs is [RollbackConfigPatch] as an input.
+// RollbackConfigPatchArgs is the input form of [RollbackConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollbackConfigArgs`.
 type RollbackConfigPatchArgs struct {
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -1061,7 +1069,7 @@ func (i RollbackConfigPatchArgs) ToRollbackConfigPatchOutputWithContext(ctx cont
 	return RollbackConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPatchOutput is an output of RollbackConfigPatch.
+// RollbackConfigPatchOutput is an output whose value, of type RollbackConfigPatch, becomes known during the deployment.
 type RollbackConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1077,7 +1085,7 @@ func (o RollbackConfigPatchOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollbackConfigPatchPtrInput is accepted wherever a RollbackConfigPatchPtrOutput is.
+// RollbackConfigPatchPtrInput is an input: either a value that you write, or an output such as [RollbackConfigPatchPtrOutput].
 type RollbackConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -1127,7 +1135,7 @@ func (i *ptrToRollbackConfigPatch) ToRollbackConfigPatchPtrOutputWithContext(ctx
 	return RollbackConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPatchPtrOutput is an output of *RollbackConfigPatch.
+// RollbackConfigPatchPtrOutput is an output whose value, of type *RollbackConfigPatch, becomes known during the deployment.
 type RollbackConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1153,13 +1161,13 @@ func (o RollbackConfigPatchPtrOutput) Revision() pulumi.IntPtrOutput {
 // RollingUpdateDeploymentPatch is RollingUpdateDeployment with every field optional.
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1beta1`.
 type RollingUpdateDeploymentPatch struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentPatchInput is accepted wherever a RollingUpdateDeploymentPatchOutput is.
+// RollingUpdateDeploymentPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchOutput].
 type RollingUpdateDeploymentPatchInput interface {
 	pulumi.Input
 
@@ -1167,11 +1175,12 @@ type RollingUpdateDeploymentPatchInput interface {
 	ToRollingUpdateDeploymentPatchOutputWithContext(context.Context) RollingUpdateDeploymentPatchOutput
 }
 
-// RollingUpdateDeploymentPatchArgs is [RollingUpdateDeploymentPatch] as an input.
+// RollingUpdateDeploymentPatchArgs is the input form of [RollingUpdateDeploymentPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentPatchArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -1190,7 +1199,7 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 	return RollingUpdateDeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchOutput is an output whose value, of type RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1213,7 +1222,7 @@ func (o RollingUpdateDeploymentPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPatchPtrInput is accepted wherever a RollingUpdateDeploymentPatchPtrOutput is.
+// RollingUpdateDeploymentPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchPtrOutput].
 type RollingUpdateDeploymentPatchPtrInput interface {
 	pulumi.Input
 
@@ -1263,7 +1272,7 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 	return RollingUpdateDeploymentPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchPtrOutput is an output of *RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchPtrOutput is an output whose value, of type *RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1294,11 +1303,11 @@ func (o RollingUpdateDeploymentPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateStatefulSetStrategyPatch is RollingUpdateStatefulSetStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta1`.
 type RollingUpdateStatefulSetStrategyPatch struct {
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyPatchInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchOutput is.
+// RollingUpdateStatefulSetStrategyPatchInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchOutput].
 type RollingUpdateStatefulSetStrategyPatchInput interface {
 	pulumi.Input
 
@@ -1306,9 +1315,10 @@ type RollingUpdateStatefulSetStrategyPatchInput interface {
 	ToRollingUpdateStatefulSetStrategyPatchOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyPatchOutput
 }
 
-// RollingUpdateStatefulSetStrategyPatchArgs is [RollingUpdateStatefulSetStrategyPatch] as an input.
+// RollingUpdateStatefulSetStrategyPatchArgs is the input form of [RollingUpdateStatefulSetStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyPatchArgs struct {
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -1327,7 +1337,7 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 	return RollingUpdateStatefulSetStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchOutput is an output whose value, of type RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1345,7 +1355,7 @@ func (o RollingUpdateStatefulSetStrategyPatchOutput) Partition() pulumi.IntPtrOu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchPtrOutput is.
+// RollingUpdateStatefulSetStrategyPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchPtrOutput].
 type RollingUpdateStatefulSetStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1395,7 +1405,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 	return RollingUpdateStatefulSetStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1420,19 +1430,19 @@ func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) Partition() pulumi.IntPt
 
 // ScalePatch is Scale with every field optional.
 type ScalePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScalePatchInput is accepted wherever a ScalePatchOutput is.
+// ScalePatchInput is an input: either a value that you write, or an output such as [ScalePatchOutput].
 type ScalePatchInput interface {
 	pulumi.Input
 
@@ -1440,17 +1450,18 @@ type ScalePatchInput interface {
 	ToScalePatchOutputWithContext(context.Context) ScalePatchOutput
 }
 
-// ScalePatchArgs is [ScalePatch] as an input.
+// ScalePatchArgs is the input form of [ScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleArgs`.
 type ScalePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecPatchArgs{...}.
 	Spec ScaleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusPatchArgs{...}.
 	Status ScaleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1467,7 +1478,7 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 	return ScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScalePatchOutput is an output of ScalePatch.
+// ScalePatchOutput is an output whose value, of type ScalePatch, becomes known during the deployment.
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1503,11 +1514,11 @@ func (o ScalePatchOutput) Status() ScaleStatusPatchPtrOutput {
 
 // ScaleSpecPatch is ScaleSpec with every field optional.
 type ScaleSpecPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecPatchInput is accepted wherever a ScaleSpecPatchOutput is.
+// ScaleSpecPatchInput is an input: either a value that you write, or an output such as [ScaleSpecPatchOutput].
 type ScaleSpecPatchInput interface {
 	pulumi.Input
 
@@ -1515,9 +1526,10 @@ type ScaleSpecPatchInput interface {
 	ToScaleSpecPatchOutputWithContext(context.Context) ScaleSpecPatchOutput
 }
 
-// ScaleSpecPatchArgs is [ScaleSpecPatch] as an input.
+// ScaleSpecPatchArgs is the input form of [ScaleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleSpecArgs`.
 type ScaleSpecPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -1534,7 +1546,7 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 	return ScaleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchOutput is an output of ScaleSpecPatch.
+// ScaleSpecPatchOutput is an output whose value, of type ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1550,7 +1562,7 @@ func (o ScaleSpecPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPatchPtrInput is accepted wherever a ScaleSpecPatchPtrOutput is.
+// ScaleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPatchPtrOutput].
 type ScaleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1598,7 +1610,7 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 	return ScaleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchPtrOutput is an output of *ScaleSpecPatch.
+// ScaleSpecPatchPtrOutput is an output whose value, of type *ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1621,15 +1633,15 @@ func (o ScaleSpecPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 
 // ScaleStatusPatch is ScaleStatus with every field optional.
 type ScaleStatusPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusPatchInput is accepted wherever a ScaleStatusPatchOutput is.
+// ScaleStatusPatchInput is an input: either a value that you write, or an output such as [ScaleStatusPatchOutput].
 type ScaleStatusPatchInput interface {
 	pulumi.Input
 
@@ -1637,13 +1649,14 @@ type ScaleStatusPatchInput interface {
 	ToScaleStatusPatchOutputWithContext(context.Context) ScaleStatusPatchOutput
 }
 
-// ScaleStatusPatchArgs is [ScaleStatusPatch] as an input.
+// ScaleStatusPatchArgs is the input form of [ScaleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.ScaleStatusArgs`.
 type ScaleStatusPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -1660,7 +1673,7 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 	return ScaleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchOutput is an output of ScaleStatusPatch.
+// ScaleStatusPatchOutput is an output whose value, of type ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1686,7 +1699,7 @@ func (o ScaleStatusPatchOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPatchPtrInput is accepted wherever a ScaleStatusPatchPtrOutput is.
+// ScaleStatusPatchPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPatchPtrOutput].
 type ScaleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1736,7 +1749,7 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 	return ScaleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
+// ScaleStatusPatchPtrOutput is an output whose value, of type *ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1770,19 +1783,19 @@ func (o ScaleStatusPatchPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 // StatefulSetPatchType is StatefulSet with every field optional.
 // See `kubectl explain statefulset --api-version=apps/v1beta1`.
 type StatefulSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StatefulSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetPatchTypeInput is accepted wherever a StatefulSetPatchTypeOutput is.
+// StatefulSetPatchTypeInput is an input: either a value that you write, or an output such as [StatefulSetPatchTypeOutput].
 type StatefulSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -1790,17 +1803,18 @@ type StatefulSetPatchTypeInput interface {
 	ToStatefulSetPatchTypeOutputWithContext(context.Context) StatefulSetPatchTypeOutput
 }
 
-// StatefulSetPatchTypeArgs is [StatefulSetPatchType] as an input.
+// StatefulSetPatchTypeArgs is the input form of [StatefulSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetTypeArgs`.
 type StatefulSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusPatchArgs{...}.
 	Status StatefulSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1819,7 +1833,7 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 	return StatefulSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
+// StatefulSetPatchTypeOutput is an output whose value, of type StatefulSetPatchType, becomes known during the deployment.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1860,19 +1874,19 @@ func (o StatefulSetPatchTypeOutput) Status() StatefulSetStatusPatchPtrOutput {
 // StatefulSetConditionPatch is StatefulSetCondition with every field optional.
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1beta1`.
 type StatefulSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetConditionPatchInput is accepted wherever a StatefulSetConditionPatchOutput is.
+// StatefulSetConditionPatchInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchOutput].
 type StatefulSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -1880,17 +1894,18 @@ type StatefulSetConditionPatchInput interface {
 	ToStatefulSetConditionPatchOutputWithContext(context.Context) StatefulSetConditionPatchOutput
 }
 
-// StatefulSetConditionPatchArgs is [StatefulSetConditionPatch] as an input.
+// StatefulSetConditionPatchArgs is the input form of [StatefulSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetConditionArgs`.
 type StatefulSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1909,7 +1924,7 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 	return StatefulSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchOutput is an output of StatefulSetConditionPatch.
+// StatefulSetConditionPatchOutput is an output whose value, of type StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1947,7 +1962,7 @@ func (o StatefulSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionPatchArrayInput is accepted wherever a StatefulSetConditionPatchArrayOutput is.
+// StatefulSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchArrayOutput].
 type StatefulSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1955,7 +1970,7 @@ type StatefulSetConditionPatchArrayInput interface {
 	ToStatefulSetConditionPatchArrayOutputWithContext(context.Context) StatefulSetConditionPatchArrayOutput
 }
 
-// StatefulSetConditionPatchArray is an input of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArray is the input form of []StatefulSetConditionPatch. Its elements are values or outputs.
 type StatefulSetConditionPatchArray []StatefulSetConditionPatchInput
 
 //go:noinline
@@ -1973,7 +1988,7 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 	return StatefulSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchArrayOutput is an output of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArrayOutput is an output whose value, of type []StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1994,25 +2009,25 @@ func (o StatefulSetConditionPatchArrayOutput) Index(i pulumi.IntInput) StatefulS
 // StatefulSetSpecPatch is StatefulSetSpec with every field optional.
 // See `kubectl explain statefulset.spec --api-version=apps/v1beta1`.
 type StatefulSetSpecPatch struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1patch.PersistentVolumeClaimPatchType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecPatchInput is accepted wherever a StatefulSetSpecPatchOutput is.
+// StatefulSetSpecPatchInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchOutput].
 type StatefulSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -2020,23 +2035,24 @@ type StatefulSetSpecPatchInput interface {
 	ToStatefulSetSpecPatchOutputWithContext(context.Context) StatefulSetSpecPatchOutput
 }
 
-// StatefulSetSpecPatchArgs is [StatefulSetSpecPatch] as an input.
+// StatefulSetSpecPatchArgs is the input form of [StatefulSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetSpecArgs`.
 type StatefulSetSpecPatchArgs struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy". Write pulumi.String(...).
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1patch.PersistentVolumeClaimPatchTypeArray{...}.
 	VolumeClaimTemplates corev1patch.PersistentVolumeClaimPatchTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -2055,7 +2071,7 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 	return StatefulSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
+// StatefulSetSpecPatchOutput is an output whose value, of type StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2108,7 +2124,7 @@ func (o StatefulSetSpecPatchOutput) VolumeClaimTemplates() corev1patch.Persisten
 	return corev1patch.PersistentVolumeClaimPatchTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetSpecPatchPtrInput is accepted wherever a StatefulSetSpecPatchPtrOutput is.
+// StatefulSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchPtrOutput].
 type StatefulSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2158,7 +2174,7 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 	return StatefulSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
+// StatefulSetSpecPatchPtrOutput is an output whose value, of type *StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2219,27 +2235,27 @@ func (o StatefulSetSpecPatchPtrOutput) VolumeClaimTemplates() corev1patch.Persis
 // StatefulSetStatusPatch is StatefulSetStatus with every field optional.
 // See `kubectl explain statefulset.status --api-version=apps/v1beta1`.
 type StatefulSetStatusPatch struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusPatchInput is accepted wherever a StatefulSetStatusPatchOutput is.
+// StatefulSetStatusPatchInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchOutput].
 type StatefulSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -2247,25 +2263,26 @@ type StatefulSetStatusPatchInput interface {
 	ToStatefulSetStatusPatchOutputWithContext(context.Context) StatefulSetStatusPatchOutput
 }
 
-// StatefulSetStatusPatchArgs is [StatefulSetStatusPatch] as an input.
+// StatefulSetStatusPatchArgs is the input form of [StatefulSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetStatusArgs`.
 type StatefulSetStatusPatchArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionPatchArray{...}.
 	Conditions StatefulSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -2284,7 +2301,7 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 	return StatefulSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchOutput is an output of StatefulSetStatusPatch.
+// StatefulSetStatusPatchOutput is an output whose value, of type StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2342,7 +2359,7 @@ func (o StatefulSetStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetStatusPatchPtrInput is accepted wherever a StatefulSetStatusPatchPtrOutput is.
+// StatefulSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchPtrOutput].
 type StatefulSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2392,7 +2409,7 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 	return StatefulSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchPtrOutput is an output of *StatefulSetStatusPatch.
+// StatefulSetStatusPatchPtrOutput is an output whose value, of type *StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2458,13 +2475,13 @@ func (o StatefulSetStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // StatefulSetUpdateStrategyPatch is StatefulSetUpdateStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1beta1`.
 type StatefulSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategyPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyPatchInput is accepted wherever a StatefulSetUpdateStrategyPatchOutput is.
+// StatefulSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchOutput].
 type StatefulSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -2472,11 +2489,12 @@ type StatefulSetUpdateStrategyPatchInput interface {
 	ToStatefulSetUpdateStrategyPatchOutputWithContext(context.Context) StatefulSetUpdateStrategyPatchOutput
 }
 
-// StatefulSetUpdateStrategyPatchArgs is [StatefulSetUpdateStrategyPatch] as an input.
+// StatefulSetUpdateStrategyPatchArgs is the input form of [StatefulSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta1.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyPatchArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2495,7 +2513,7 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 	return StatefulSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchOutput is an output of StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchOutput is an output whose value, of type StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2518,7 +2536,7 @@ func (o StatefulSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrInput is accepted wherever a StatefulSetUpdateStrategyPatchPtrOutput is.
+// StatefulSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchPtrOutput].
 type StatefulSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2568,7 +2586,7 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 	return StatefulSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchPtrOutput is an output whose value, of type *StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

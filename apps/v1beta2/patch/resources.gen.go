@@ -12,9 +12,9 @@ import (
 )
 
 // ControllerRevisionPatch changes some fields of an existing ControllerRevision of apps/v1beta2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 type ControllerRevisionPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,16 +26,17 @@ type ControllerRevisionPatch struct {
 }
 
 // ControllerRevisionPatchArgs holds the arguments of [NewControllerRevisionPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionArgs`.
 type ControllerRevisionPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input
-	// "kind" is always sent as "ControllerRevision".
+	// The constructor always sets "kind" to "ControllerRevision".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput
 }
 
@@ -44,9 +45,9 @@ func (ControllerRevisionPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ControllerRevisionPatchType)(nil))
 }
 
-// NewControllerRevisionPatch registers a [ControllerRevisionPatch]. It modifies neither args nor opts.
+// NewControllerRevisionPatch adds a new [ControllerRevisionPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ControllerRevision.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ControllerRevision instead.
 func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *ControllerRevisionPatchArgs, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -59,8 +60,8 @@ func NewControllerRevisionPatch(ctx *pulumi.Context, name string, args *Controll
 	return resource, nil
 }
 
-// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetControllerRevisionPatch reads an existing ControllerRevisionPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ControllerRevisionPatchState, opts ...pulumi.ResourceOption) (*ControllerRevisionPatch, error) {
 	resource := new(ControllerRevisionPatch)
 	request, err := declarations.Read(0, opts)
@@ -73,7 +74,7 @@ func GetControllerRevisionPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ControllerRevisionPatchState is empty: [GetControllerRevisionPatch] needs only an id.
+// ControllerRevisionPatchState has no fields, because [GetControllerRevisionPatch] needs only an id.
 type ControllerRevisionPatchState struct{}
 
 //go:noinline
@@ -81,7 +82,7 @@ func (ControllerRevisionPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ControllerRevisionPatchInput is accepted wherever a ControllerRevisionPatchOutput is.
+// ControllerRevisionPatchInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchOutput].
 type ControllerRevisionPatchInput interface {
 	pulumi.Input
 
@@ -104,7 +105,7 @@ func (i *ControllerRevisionPatch) ToControllerRevisionPatchOutputWithContext(ctx
 	return ControllerRevisionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchOutput is an output of *ControllerRevisionPatch.
+// ControllerRevisionPatchOutput is an output whose value, of type *ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -142,7 +143,7 @@ func (o ControllerRevisionPatchOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ControllerRevisionPatchArrayInput is accepted wherever a ControllerRevisionPatchArrayOutput is.
+// ControllerRevisionPatchArrayInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchArrayOutput].
 type ControllerRevisionPatchArrayInput interface {
 	pulumi.Input
 
@@ -150,7 +151,7 @@ type ControllerRevisionPatchArrayInput interface {
 	ToControllerRevisionPatchArrayOutputWithContext(context.Context) ControllerRevisionPatchArrayOutput
 }
 
-// ControllerRevisionPatchArray is an input of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArray is the input form of []*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchArray []ControllerRevisionPatchInput
 
 //go:noinline
@@ -168,7 +169,7 @@ func (i ControllerRevisionPatchArray) ToControllerRevisionPatchArrayOutputWithCo
 	return ControllerRevisionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchArrayOutput is an output of []*ControllerRevisionPatch.
+// ControllerRevisionPatchArrayOutput is an output whose value, of type []*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -186,7 +187,7 @@ func (o ControllerRevisionPatchArrayOutput) Index(i pulumi.IntInput) ControllerR
 	return ControllerRevisionPatchOutput{impl.Index(o, i)}
 }
 
-// ControllerRevisionPatchMapInput is accepted wherever a ControllerRevisionPatchMapOutput is.
+// ControllerRevisionPatchMapInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchMapOutput].
 type ControllerRevisionPatchMapInput interface {
 	pulumi.Input
 
@@ -194,7 +195,7 @@ type ControllerRevisionPatchMapInput interface {
 	ToControllerRevisionPatchMapOutputWithContext(context.Context) ControllerRevisionPatchMapOutput
 }
 
-// ControllerRevisionPatchMap is an input of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMap is the input form of map[string]*ControllerRevisionPatch. Its elements are values or outputs.
 type ControllerRevisionPatchMap map[string]ControllerRevisionPatchInput
 
 //go:noinline
@@ -212,7 +213,7 @@ func (i ControllerRevisionPatchMap) ToControllerRevisionPatchMapOutputWithContex
 	return ControllerRevisionPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchMapOutput is an output of map[string]*ControllerRevisionPatch.
+// ControllerRevisionPatchMapOutput is an output whose value, of type map[string]*ControllerRevisionPatch, becomes known during the deployment.
 type ControllerRevisionPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -231,9 +232,9 @@ func (o ControllerRevisionPatchMapOutput) MapIndex(k pulumi.StringInput) Control
 }
 
 // DaemonSetPatch changes some fields of an existing DaemonSet of apps/v1beta2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 type DaemonSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -245,23 +246,24 @@ type DaemonSetPatch struct {
 }
 
 // DaemonSetPatchArgs holds the arguments of [NewDaemonSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetArgs`.
 type DaemonSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput
 }
 
 //go:noinline
 func (DaemonSetPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetPatchType)(nil)) }
 
-// NewDaemonSetPatch registers a [DaemonSetPatch]. It modifies neither args nor opts.
+// NewDaemonSetPatch adds a new [DaemonSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArgs, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -274,8 +276,8 @@ func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArg
 	return resource, nil
 }
 
-// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetPatchState, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Read(1, opts)
@@ -288,13 +290,13 @@ func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DaemonSetPatchState is empty: [GetDaemonSetPatch] needs only an id.
+// DaemonSetPatchState has no fields, because [GetDaemonSetPatch] needs only an id.
 type DaemonSetPatchState struct{}
 
 //go:noinline
 func (DaemonSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetPatchInput is accepted wherever a DaemonSetPatchOutput is.
+// DaemonSetPatchInput is an input: either a value that you write, or an output such as [DaemonSetPatchOutput].
 type DaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -315,7 +317,7 @@ func (i *DaemonSetPatch) ToDaemonSetPatchOutputWithContext(ctx context.Context) 
 	return DaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchOutput is an output of *DaemonSetPatch.
+// DaemonSetPatchOutput is an output whose value, of type *DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -351,7 +353,7 @@ func (o DaemonSetPatchOutput) Status() DaemonSetStatusPatchPtrOutput {
 	return DaemonSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetPatchArrayInput is accepted wherever a DaemonSetPatchArrayOutput is.
+// DaemonSetPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetPatchArrayOutput].
 type DaemonSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -359,7 +361,7 @@ type DaemonSetPatchArrayInput interface {
 	ToDaemonSetPatchArrayOutputWithContext(context.Context) DaemonSetPatchArrayOutput
 }
 
-// DaemonSetPatchArray is an input of []*DaemonSetPatch.
+// DaemonSetPatchArray is the input form of []*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchArray []DaemonSetPatchInput
 
 //go:noinline
@@ -375,7 +377,7 @@ func (i DaemonSetPatchArray) ToDaemonSetPatchArrayOutputWithContext(ctx context.
 	return DaemonSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchArrayOutput is an output of []*DaemonSetPatch.
+// DaemonSetPatchArrayOutput is an output whose value, of type []*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -391,7 +393,7 @@ func (o DaemonSetPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetPatchOutput
 	return DaemonSetPatchOutput{impl.Index(o, i)}
 }
 
-// DaemonSetPatchMapInput is accepted wherever a DaemonSetPatchMapOutput is.
+// DaemonSetPatchMapInput is an input: either a value that you write, or an output such as [DaemonSetPatchMapOutput].
 type DaemonSetPatchMapInput interface {
 	pulumi.Input
 
@@ -399,7 +401,7 @@ type DaemonSetPatchMapInput interface {
 	ToDaemonSetPatchMapOutputWithContext(context.Context) DaemonSetPatchMapOutput
 }
 
-// DaemonSetPatchMap is an input of map[string]*DaemonSetPatch.
+// DaemonSetPatchMap is the input form of map[string]*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchMap map[string]DaemonSetPatchInput
 
 //go:noinline
@@ -417,7 +419,7 @@ func (i DaemonSetPatchMap) ToDaemonSetPatchMapOutputWithContext(ctx context.Cont
 	return DaemonSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchMapOutput is an output of map[string]*DaemonSetPatch.
+// DaemonSetPatchMapOutput is an output whose value, of type map[string]*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -434,9 +436,9 @@ func (o DaemonSetPatchMapOutput) MapIndex(k pulumi.StringInput) DaemonSetPatchOu
 }
 
 // DeploymentPatch changes some fields of an existing Deployment of apps/v1beta2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type DeploymentPatch struct {
 	pulumi.CustomResourceState
 
@@ -448,14 +450,15 @@ type DeploymentPatch struct {
 }
 
 // DeploymentPatchArgs holds the arguments of [NewDeploymentPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentArgs`.
 type DeploymentPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput
 }
 
@@ -464,9 +467,9 @@ func (DeploymentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeploymentPatchType)(nil))
 }
 
-// NewDeploymentPatch registers a [DeploymentPatch]. It modifies neither args nor opts.
+// NewDeploymentPatch adds a new [DeploymentPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchArgs, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -479,8 +482,8 @@ func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchA
 	return resource, nil
 }
 
-// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentPatchState, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Read(2, opts)
@@ -493,13 +496,13 @@ func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeploymentPatchState is empty: [GetDeploymentPatch] needs only an id.
+// DeploymentPatchState has no fields, because [GetDeploymentPatch] needs only an id.
 type DeploymentPatchState struct{}
 
 //go:noinline
 func (DeploymentPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentPatchInput is accepted wherever a DeploymentPatchOutput is.
+// DeploymentPatchInput is an input: either a value that you write, or an output such as [DeploymentPatchOutput].
 type DeploymentPatchInput interface {
 	pulumi.Input
 
@@ -520,7 +523,7 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 	return DeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchOutput is an output of *DeploymentPatch.
+// DeploymentPatchOutput is an output whose value, of type *DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -556,7 +559,7 @@ func (o DeploymentPatchOutput) Status() DeploymentStatusPatchPtrOutput {
 	return DeploymentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentPatchArrayInput is accepted wherever a DeploymentPatchArrayOutput is.
+// DeploymentPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentPatchArrayOutput].
 type DeploymentPatchArrayInput interface {
 	pulumi.Input
 
@@ -564,7 +567,7 @@ type DeploymentPatchArrayInput interface {
 	ToDeploymentPatchArrayOutputWithContext(context.Context) DeploymentPatchArrayOutput
 }
 
-// DeploymentPatchArray is an input of []*DeploymentPatch.
+// DeploymentPatchArray is the input form of []*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchArray []DeploymentPatchInput
 
 //go:noinline
@@ -580,7 +583,7 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 	return DeploymentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchArrayOutput is an output of []*DeploymentPatch.
+// DeploymentPatchArrayOutput is an output whose value, of type []*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -598,7 +601,7 @@ func (o DeploymentPatchArrayOutput) Index(i pulumi.IntInput) DeploymentPatchOutp
 	return DeploymentPatchOutput{impl.Index(o, i)}
 }
 
-// DeploymentPatchMapInput is accepted wherever a DeploymentPatchMapOutput is.
+// DeploymentPatchMapInput is an input: either a value that you write, or an output such as [DeploymentPatchMapOutput].
 type DeploymentPatchMapInput interface {
 	pulumi.Input
 
@@ -606,7 +609,7 @@ type DeploymentPatchMapInput interface {
 	ToDeploymentPatchMapOutputWithContext(context.Context) DeploymentPatchMapOutput
 }
 
-// DeploymentPatchMap is an input of map[string]*DeploymentPatch.
+// DeploymentPatchMap is the input form of map[string]*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchMap map[string]DeploymentPatchInput
 
 //go:noinline
@@ -624,7 +627,7 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 	return DeploymentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
+// DeploymentPatchMapOutput is an output whose value, of type map[string]*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -641,9 +644,9 @@ func (o DeploymentPatchMapOutput) MapIndex(k pulumi.StringInput) DeploymentPatch
 }
 
 // ReplicaSetPatch changes some fields of an existing ReplicaSet of apps/v1beta2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 type ReplicaSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -655,14 +658,15 @@ type ReplicaSetPatch struct {
 }
 
 // ReplicaSetPatchArgs holds the arguments of [NewReplicaSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetArgs`.
 type ReplicaSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput
 }
 
@@ -671,9 +675,9 @@ func (ReplicaSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicaSetPatchType)(nil))
 }
 
-// NewReplicaSetPatch registers a [ReplicaSetPatch]. It modifies neither args nor opts.
+// NewReplicaSetPatch adds a new [ReplicaSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchArgs, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -686,8 +690,8 @@ func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchA
 	return resource, nil
 }
 
-// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetPatchState, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Read(3, opts)
@@ -700,13 +704,13 @@ func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ReplicaSetPatchState is empty: [GetReplicaSetPatch] needs only an id.
+// ReplicaSetPatchState has no fields, because [GetReplicaSetPatch] needs only an id.
 type ReplicaSetPatchState struct{}
 
 //go:noinline
 func (ReplicaSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetPatchInput is accepted wherever a ReplicaSetPatchOutput is.
+// ReplicaSetPatchInput is an input: either a value that you write, or an output such as [ReplicaSetPatchOutput].
 type ReplicaSetPatchInput interface {
 	pulumi.Input
 
@@ -727,7 +731,7 @@ func (i *ReplicaSetPatch) ToReplicaSetPatchOutputWithContext(ctx context.Context
 	return ReplicaSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchOutput is an output of *ReplicaSetPatch.
+// ReplicaSetPatchOutput is an output whose value, of type *ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -763,7 +767,7 @@ func (o ReplicaSetPatchOutput) Status() ReplicaSetStatusPatchPtrOutput {
 	return ReplicaSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetPatchArrayInput is accepted wherever a ReplicaSetPatchArrayOutput is.
+// ReplicaSetPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetPatchArrayOutput].
 type ReplicaSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -771,7 +775,7 @@ type ReplicaSetPatchArrayInput interface {
 	ToReplicaSetPatchArrayOutputWithContext(context.Context) ReplicaSetPatchArrayOutput
 }
 
-// ReplicaSetPatchArray is an input of []*ReplicaSetPatch.
+// ReplicaSetPatchArray is the input form of []*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchArray []ReplicaSetPatchInput
 
 //go:noinline
@@ -787,7 +791,7 @@ func (i ReplicaSetPatchArray) ToReplicaSetPatchArrayOutputWithContext(ctx contex
 	return ReplicaSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchArrayOutput is an output of []*ReplicaSetPatch.
+// ReplicaSetPatchArrayOutput is an output whose value, of type []*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -805,7 +809,7 @@ func (o ReplicaSetPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSetPatchOutp
 	return ReplicaSetPatchOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetPatchMapInput is accepted wherever a ReplicaSetPatchMapOutput is.
+// ReplicaSetPatchMapInput is an input: either a value that you write, or an output such as [ReplicaSetPatchMapOutput].
 type ReplicaSetPatchMapInput interface {
 	pulumi.Input
 
@@ -813,7 +817,7 @@ type ReplicaSetPatchMapInput interface {
 	ToReplicaSetPatchMapOutputWithContext(context.Context) ReplicaSetPatchMapOutput
 }
 
-// ReplicaSetPatchMap is an input of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMap is the input form of map[string]*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchMap map[string]ReplicaSetPatchInput
 
 //go:noinline
@@ -831,7 +835,7 @@ func (i ReplicaSetPatchMap) ToReplicaSetPatchMapOutputWithContext(ctx context.Co
 	return ReplicaSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchMapOutput is an output of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMapOutput is an output whose value, of type map[string]*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -848,9 +852,9 @@ func (o ReplicaSetPatchMapOutput) MapIndex(k pulumi.StringInput) ReplicaSetPatch
 }
 
 // StatefulSetPatch changes some fields of an existing StatefulSet of apps/v1beta2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 type StatefulSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -862,14 +866,15 @@ type StatefulSetPatch struct {
 }
 
 // StatefulSetPatchArgs holds the arguments of [NewStatefulSetPatch].
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetArgs`.
 type StatefulSetPatchArgs struct {
-	// "apiVersion" is always sent as "apps/v1beta2".
+	// The constructor always sets "apiVersion" to "apps/v1beta2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StatefulSet".
+	// The constructor always sets "kind" to "StatefulSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput
 }
 
@@ -878,9 +883,9 @@ func (StatefulSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StatefulSetPatchType)(nil))
 }
 
-// NewStatefulSetPatch registers a [StatefulSetPatch]. It modifies neither args nor opts.
+// NewStatefulSetPatch adds a new [StatefulSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 StatefulSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 StatefulSet instead.
 func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatchArgs, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -893,8 +898,8 @@ func NewStatefulSetPatch(ctx *pulumi.Context, name string, args *StatefulSetPatc
 	return resource, nil
 }
 
-// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatefulSetPatch reads an existing StatefulSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatefulSetPatchState, opts ...pulumi.ResourceOption) (*StatefulSetPatch, error) {
 	resource := new(StatefulSetPatch)
 	request, err := declarations.Read(4, opts)
@@ -907,13 +912,13 @@ func GetStatefulSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// StatefulSetPatchState is empty: [GetStatefulSetPatch] needs only an id.
+// StatefulSetPatchState has no fields, because [GetStatefulSetPatch] needs only an id.
 type StatefulSetPatchState struct{}
 
 //go:noinline
 func (StatefulSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatefulSetPatchInput is accepted wherever a StatefulSetPatchOutput is.
+// StatefulSetPatchInput is an input: either a value that you write, or an output such as [StatefulSetPatchOutput].
 type StatefulSetPatchInput interface {
 	pulumi.Input
 
@@ -934,7 +939,7 @@ func (i *StatefulSetPatch) ToStatefulSetPatchOutputWithContext(ctx context.Conte
 	return StatefulSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchOutput is an output of *StatefulSetPatch.
+// StatefulSetPatchOutput is an output whose value, of type *StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -970,7 +975,7 @@ func (o StatefulSetPatchOutput) Status() StatefulSetStatusPatchPtrOutput {
 	return StatefulSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatefulSetPatchArrayInput is accepted wherever a StatefulSetPatchArrayOutput is.
+// StatefulSetPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetPatchArrayOutput].
 type StatefulSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -978,7 +983,7 @@ type StatefulSetPatchArrayInput interface {
 	ToStatefulSetPatchArrayOutputWithContext(context.Context) StatefulSetPatchArrayOutput
 }
 
-// StatefulSetPatchArray is an input of []*StatefulSetPatch.
+// StatefulSetPatchArray is the input form of []*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchArray []StatefulSetPatchInput
 
 //go:noinline
@@ -996,7 +1001,7 @@ func (i StatefulSetPatchArray) ToStatefulSetPatchArrayOutputWithContext(ctx cont
 	return StatefulSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchArrayOutput is an output of []*StatefulSetPatch.
+// StatefulSetPatchArrayOutput is an output whose value, of type []*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1014,7 +1019,7 @@ func (o StatefulSetPatchArrayOutput) Index(i pulumi.IntInput) StatefulSetPatchOu
 	return StatefulSetPatchOutput{impl.Index(o, i)}
 }
 
-// StatefulSetPatchMapInput is accepted wherever a StatefulSetPatchMapOutput is.
+// StatefulSetPatchMapInput is an input: either a value that you write, or an output such as [StatefulSetPatchMapOutput].
 type StatefulSetPatchMapInput interface {
 	pulumi.Input
 
@@ -1022,7 +1027,7 @@ type StatefulSetPatchMapInput interface {
 	ToStatefulSetPatchMapOutputWithContext(context.Context) StatefulSetPatchMapOutput
 }
 
-// StatefulSetPatchMap is an input of map[string]*StatefulSetPatch.
+// StatefulSetPatchMap is the input form of map[string]*StatefulSetPatch. Its elements are values or outputs.
 type StatefulSetPatchMap map[string]StatefulSetPatchInput
 
 //go:noinline
@@ -1040,7 +1045,7 @@ func (i StatefulSetPatchMap) ToStatefulSetPatchMapOutputWithContext(ctx context.
 	return StatefulSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchMapOutput is an output of map[string]*StatefulSetPatch.
+// StatefulSetPatchMapOutput is an output whose value, of type map[string]*StatefulSetPatch, becomes known during the deployment.
 type StatefulSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,19 +15,19 @@ import (
 // ControllerRevisionPatchType is ControllerRevision with every field optional.
 // See `kubectl explain controllerrevision --api-version=apps/v1beta2`.
 type ControllerRevisionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// ControllerRevisionPatchTypeInput is accepted wherever a ControllerRevisionPatchTypeOutput is.
+// ControllerRevisionPatchTypeInput is an input: either a value that you write, or an output such as [ControllerRevisionPatchTypeOutput].
 type ControllerRevisionPatchTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type ControllerRevisionPatchTypeInput interface {
 	ToControllerRevisionPatchTypeOutputWithContext(context.Context) ControllerRevisionPatchTypeOutput
 }
 
-// ControllerRevisionPatchTypeArgs is [ControllerRevisionPatchType] as an input.
+// ControllerRevisionPatchTypeArgs is the input form of [ControllerRevisionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ControllerRevisionTypeArgs`.
 type ControllerRevisionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -64,7 +65,7 @@ func (i ControllerRevisionPatchTypeArgs) ToControllerRevisionPatchTypeOutputWith
 	return ControllerRevisionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ControllerRevisionPatchTypeOutput is an output of ControllerRevisionPatchType.
+// ControllerRevisionPatchTypeOutput is an output whose value, of type ControllerRevisionPatchType, becomes known during the deployment.
 type ControllerRevisionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -105,19 +106,19 @@ func (o ControllerRevisionPatchTypeOutput) Revision() pulumi.IntPtrOutput {
 // DaemonSetPatchType is DaemonSet with every field optional.
 // See `kubectl explain daemonset --api-version=apps/v1beta2`.
 type DaemonSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DaemonSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetPatchTypeInput is accepted wherever a DaemonSetPatchTypeOutput is.
+// DaemonSetPatchTypeInput is an input: either a value that you write, or an output such as [DaemonSetPatchTypeOutput].
 type DaemonSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -125,17 +126,18 @@ type DaemonSetPatchTypeInput interface {
 	ToDaemonSetPatchTypeOutputWithContext(context.Context) DaemonSetPatchTypeOutput
 }
 
-// DaemonSetPatchTypeArgs is [DaemonSetPatchType] as an input.
+// DaemonSetPatchTypeArgs is the input form of [DaemonSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetTypeArgs`.
 type DaemonSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusPatchArgs{...}.
 	Status DaemonSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -154,7 +156,7 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 	return DaemonSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchTypeOutput is an output of DaemonSetPatchType.
+// DaemonSetPatchTypeOutput is an output whose value, of type DaemonSetPatchType, becomes known during the deployment.
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -193,19 +195,19 @@ func (o DaemonSetPatchTypeOutput) Status() DaemonSetStatusPatchPtrOutput {
 // DaemonSetConditionPatch is DaemonSetCondition with every field optional.
 // See `kubectl explain daemonset.status.conditions --api-version=apps/v1beta2`.
 type DaemonSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetConditionPatchInput is accepted wherever a DaemonSetConditionPatchOutput is.
+// DaemonSetConditionPatchInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchOutput].
 type DaemonSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -213,17 +215,18 @@ type DaemonSetConditionPatchInput interface {
 	ToDaemonSetConditionPatchOutputWithContext(context.Context) DaemonSetConditionPatchOutput
 }
 
-// DaemonSetConditionPatchArgs is [DaemonSetConditionPatch] as an input.
+// DaemonSetConditionPatchArgs is the input form of [DaemonSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetConditionArgs`.
 type DaemonSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -242,7 +245,7 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 	return DaemonSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchOutput is an output of DaemonSetConditionPatch.
+// DaemonSetConditionPatchOutput is an output whose value, of type DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -280,7 +283,7 @@ func (o DaemonSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionPatchArrayInput is accepted wherever a DaemonSetConditionPatchArrayOutput is.
+// DaemonSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchArrayOutput].
 type DaemonSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -288,7 +291,7 @@ type DaemonSetConditionPatchArrayInput interface {
 	ToDaemonSetConditionPatchArrayOutputWithContext(context.Context) DaemonSetConditionPatchArrayOutput
 }
 
-// DaemonSetConditionPatchArray is an input of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArray is the input form of []DaemonSetConditionPatch. Its elements are values or outputs.
 type DaemonSetConditionPatchArray []DaemonSetConditionPatchInput
 
 //go:noinline
@@ -306,7 +309,7 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 	return DaemonSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArrayOutput is an output whose value, of type []DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -327,19 +330,19 @@ func (o DaemonSetConditionPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetCo
 // DaemonSetSpecPatch is DaemonSetSpec with every field optional.
 // See `kubectl explain daemonset.spec --api-version=apps/v1beta2`.
 type DaemonSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecPatchInput is accepted wherever a DaemonSetSpecPatchOutput is.
+// DaemonSetSpecPatchInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchOutput].
 type DaemonSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -347,17 +350,18 @@ type DaemonSetSpecPatchInput interface {
 	ToDaemonSetSpecPatchOutputWithContext(context.Context) DaemonSetSpecPatchOutput
 }
 
-// DaemonSetSpecPatchArgs is [DaemonSetSpecPatch] as an input.
+// DaemonSetSpecPatchArgs is the input form of [DaemonSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetSpecArgs`.
 type DaemonSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -376,7 +380,7 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 	return DaemonSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
+// DaemonSetSpecPatchOutput is an output whose value, of type DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -412,7 +416,7 @@ func (o DaemonSetSpecPatchOutput) UpdateStrategy() DaemonSetUpdateStrategyPatchP
 	return DaemonSetUpdateStrategyPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetSpecPatchPtrInput is accepted wherever a DaemonSetSpecPatchPtrOutput is.
+// DaemonSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchPtrOutput].
 type DaemonSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -462,7 +466,7 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 	return DaemonSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
+// DaemonSetSpecPatchPtrOutput is an output whose value, of type *DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -508,29 +512,29 @@ func (o DaemonSetSpecPatchPtrOutput) UpdateStrategy() DaemonSetUpdateStrategyPat
 // DaemonSetStatusPatch is DaemonSetStatus with every field optional.
 // See `kubectl explain daemonset.status --api-version=apps/v1beta2`.
 type DaemonSetStatusPatch struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled".
 	CurrentNumberScheduled *int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled,omitzero"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled".
 	DesiredNumberScheduled *int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled,omitzero"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled".
 	NumberMisscheduled *int `pulumi:"numberMisscheduled" json:"numberMisscheduled,omitzero"`
-	// "numberReady", optional.
+	// The optional field "numberReady".
 	NumberReady *int `pulumi:"numberReady" json:"numberReady,omitzero"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusPatchInput is accepted wherever a DaemonSetStatusPatchOutput is.
+// DaemonSetStatusPatchInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchOutput].
 type DaemonSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -538,27 +542,28 @@ type DaemonSetStatusPatchInput interface {
 	ToDaemonSetStatusPatchOutputWithContext(context.Context) DaemonSetStatusPatchOutput
 }
 
-// DaemonSetStatusPatchArgs is [DaemonSetStatusPatch] as an input.
+// DaemonSetStatusPatchArgs is the input form of [DaemonSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetStatusArgs`.
 type DaemonSetStatusPatchArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionPatchArray{...}.
 	Conditions DaemonSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntPtrInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntPtrInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntPtrInput `pulumi:"numberMisscheduled"`
-	// "numberReady", optional.
+	// The optional field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntPtrInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -577,7 +582,7 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 	return DaemonSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchOutput is an output of DaemonSetStatusPatch.
+// DaemonSetStatusPatchOutput is an output whose value, of type DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -640,7 +645,7 @@ func (o DaemonSetStatusPatchOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPatchPtrInput is accepted wherever a DaemonSetStatusPatchPtrOutput is.
+// DaemonSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchPtrOutput].
 type DaemonSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -690,7 +695,7 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 	return DaemonSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchPtrOutput is an output of *DaemonSetStatusPatch.
+// DaemonSetStatusPatchPtrOutput is an output whose value, of type *DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -761,13 +766,13 @@ func (o DaemonSetStatusPatchPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOut
 // DaemonSetUpdateStrategyPatch is DaemonSetUpdateStrategy with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=apps/v1beta2`.
 type DaemonSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSetPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyPatchInput is accepted wherever a DaemonSetUpdateStrategyPatchOutput is.
+// DaemonSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchOutput].
 type DaemonSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -775,11 +780,12 @@ type DaemonSetUpdateStrategyPatchInput interface {
 	ToDaemonSetUpdateStrategyPatchOutputWithContext(context.Context) DaemonSetUpdateStrategyPatchOutput
 }
 
-// DaemonSetUpdateStrategyPatchArgs is [DaemonSetUpdateStrategyPatch] as an input.
+// DaemonSetUpdateStrategyPatchArgs is the input form of [DaemonSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetPatchArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -798,7 +804,7 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 	return DaemonSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchOutput is an output of DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchOutput is an output whose value, of type DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -821,7 +827,7 @@ func (o DaemonSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrInput is accepted wherever a DaemonSetUpdateStrategyPatchPtrOutput is.
+// DaemonSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchPtrOutput].
 type DaemonSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -871,7 +877,7 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 	return DaemonSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchPtrOutput is an output whose value, of type *DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -902,19 +908,19 @@ func (o DaemonSetUpdateStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // DeploymentPatchType is Deployment with every field optional.
 // See `kubectl explain deployment --api-version=apps/v1beta2`.
 type DeploymentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentPatchTypeInput is accepted wherever a DeploymentPatchTypeOutput is.
+// DeploymentPatchTypeInput is an input: either a value that you write, or an output such as [DeploymentPatchTypeOutput].
 type DeploymentPatchTypeInput interface {
 	pulumi.Input
 
@@ -922,17 +928,18 @@ type DeploymentPatchTypeInput interface {
 	ToDeploymentPatchTypeOutputWithContext(context.Context) DeploymentPatchTypeOutput
 }
 
-// DeploymentPatchTypeArgs is [DeploymentPatchType] as an input.
+// DeploymentPatchTypeArgs is the input form of [DeploymentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentTypeArgs`.
 type DeploymentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusPatchArgs{...}.
 	Status DeploymentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -951,7 +958,7 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 	return DeploymentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchTypeOutput is an output of DeploymentPatchType.
+// DeploymentPatchTypeOutput is an output whose value, of type DeploymentPatchType, becomes known during the deployment.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -990,21 +997,21 @@ func (o DeploymentPatchTypeOutput) Status() DeploymentStatusPatchPtrOutput {
 // DeploymentConditionPatch is DeploymentCondition with every field optional.
 // See `kubectl explain deployment.status.conditions --api-version=apps/v1beta2`.
 type DeploymentConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentConditionPatchInput is accepted wherever a DeploymentConditionPatchOutput is.
+// DeploymentConditionPatchInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchOutput].
 type DeploymentConditionPatchInput interface {
 	pulumi.Input
 
@@ -1012,19 +1019,20 @@ type DeploymentConditionPatchInput interface {
 	ToDeploymentConditionPatchOutputWithContext(context.Context) DeploymentConditionPatchOutput
 }
 
-// DeploymentConditionPatchArgs is [DeploymentConditionPatch] as an input.
+// DeploymentConditionPatchArgs is the input form of [DeploymentConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentConditionArgs`.
 type DeploymentConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1043,7 +1051,7 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 	return DeploymentConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchOutput is an output of DeploymentConditionPatch.
+// DeploymentConditionPatchOutput is an output whose value, of type DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1086,7 +1094,7 @@ func (o DeploymentConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionPatchArrayInput is accepted wherever a DeploymentConditionPatchArrayOutput is.
+// DeploymentConditionPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchArrayOutput].
 type DeploymentConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1094,7 +1102,7 @@ type DeploymentConditionPatchArrayInput interface {
 	ToDeploymentConditionPatchArrayOutputWithContext(context.Context) DeploymentConditionPatchArrayOutput
 }
 
-// DeploymentConditionPatchArray is an input of []DeploymentConditionPatch.
+// DeploymentConditionPatchArray is the input form of []DeploymentConditionPatch. Its elements are values or outputs.
 type DeploymentConditionPatchArray []DeploymentConditionPatchInput
 
 //go:noinline
@@ -1112,7 +1120,7 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 	return DeploymentConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
+// DeploymentConditionPatchArrayOutput is an output whose value, of type []DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1133,25 +1141,25 @@ func (o DeploymentConditionPatchArrayOutput) Index(i pulumi.IntInput) Deployment
 // DeploymentSpecPatch is DeploymentSpec with every field optional.
 // See `kubectl explain deployment.spec --api-version=apps/v1beta2`.
 type DeploymentSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategyPatch `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// DeploymentSpecPatchInput is accepted wherever a DeploymentSpecPatchOutput is.
+// DeploymentSpecPatchInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchOutput].
 type DeploymentSpecPatchInput interface {
 	pulumi.Input
 
@@ -1159,23 +1167,24 @@ type DeploymentSpecPatchInput interface {
 	ToDeploymentSpecPatchOutputWithContext(context.Context) DeploymentSpecPatchOutput
 }
 
-// DeploymentSpecPatchArgs is [DeploymentSpecPatch] as an input.
+// DeploymentSpecPatchArgs is the input form of [DeploymentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentSpecArgs`.
 type DeploymentSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyPatchArgs{...}.
 	Strategy DeploymentStrategyPatchPtrInput `pulumi:"strategy"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -1194,7 +1203,7 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 	return DeploymentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
+// DeploymentSpecPatchOutput is an output whose value, of type DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1245,7 +1254,7 @@ func (o DeploymentSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentSpecPatchPtrInput is accepted wherever a DeploymentSpecPatchPtrOutput is.
+// DeploymentSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchPtrOutput].
 type DeploymentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1295,7 +1304,7 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 	return DeploymentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
+// DeploymentSpecPatchPtrOutput is an output whose value, of type *DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1356,25 +1365,25 @@ func (o DeploymentSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // DeploymentStatusPatch is DeploymentStatus with every field optional.
 // See `kubectl explain deployment.status --api-version=apps/v1beta2`.
 type DeploymentStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusPatchInput is accepted wherever a DeploymentStatusPatchOutput is.
+// DeploymentStatusPatchInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchOutput].
 type DeploymentStatusPatchInput interface {
 	pulumi.Input
 
@@ -1382,23 +1391,24 @@ type DeploymentStatusPatchInput interface {
 	ToDeploymentStatusPatchOutputWithContext(context.Context) DeploymentStatusPatchOutput
 }
 
-// DeploymentStatusPatchArgs is [DeploymentStatusPatch] as an input.
+// DeploymentStatusPatchArgs is the input form of [DeploymentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentStatusArgs`.
 type DeploymentStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionPatchArray{...}.
 	Conditions DeploymentConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1417,7 +1427,7 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 	return DeploymentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchOutput is an output of DeploymentStatusPatch.
+// DeploymentStatusPatchOutput is an output whose value, of type DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1470,7 +1480,7 @@ func (o DeploymentStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPatchPtrInput is accepted wherever a DeploymentStatusPatchPtrOutput is.
+// DeploymentStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchPtrOutput].
 type DeploymentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1520,7 +1530,7 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 	return DeploymentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchPtrOutput is an output of *DeploymentStatusPatch.
+// DeploymentStatusPatchPtrOutput is an output whose value, of type *DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1581,13 +1591,13 @@ func (o DeploymentStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // DeploymentStrategyPatch is DeploymentStrategy with every field optional.
 // See `kubectl explain deployment.spec.strategy --api-version=apps/v1beta2`.
 type DeploymentStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeploymentPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyPatchInput is accepted wherever a DeploymentStrategyPatchOutput is.
+// DeploymentStrategyPatchInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchOutput].
 type DeploymentStrategyPatchInput interface {
 	pulumi.Input
 
@@ -1595,11 +1605,12 @@ type DeploymentStrategyPatchInput interface {
 	ToDeploymentStrategyPatchOutputWithContext(context.Context) DeploymentStrategyPatchOutput
 }
 
-// DeploymentStrategyPatchArgs is [DeploymentStrategyPatch] as an input.
+// DeploymentStrategyPatchArgs is the input form of [DeploymentStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.DeploymentStrategyArgs`.
 type DeploymentStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentPatchArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1618,7 +1629,7 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 	return DeploymentStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchOutput is an output of DeploymentStrategyPatch.
+// DeploymentStrategyPatchOutput is an output whose value, of type DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1641,7 +1652,7 @@ func (o DeploymentStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPatchPtrInput is accepted wherever a DeploymentStrategyPatchPtrOutput is.
+// DeploymentStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchPtrOutput].
 type DeploymentStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1691,7 +1702,7 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 	return DeploymentStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
+// DeploymentStrategyPatchPtrOutput is an output whose value, of type *DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1722,19 +1733,19 @@ func (o DeploymentStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // ReplicaSetPatchType is ReplicaSet with every field optional.
 // See `kubectl explain replicaset --api-version=apps/v1beta2`.
 type ReplicaSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicaSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetPatchTypeInput is accepted wherever a ReplicaSetPatchTypeOutput is.
+// ReplicaSetPatchTypeInput is an input: either a value that you write, or an output such as [ReplicaSetPatchTypeOutput].
 type ReplicaSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -1742,17 +1753,18 @@ type ReplicaSetPatchTypeInput interface {
 	ToReplicaSetPatchTypeOutputWithContext(context.Context) ReplicaSetPatchTypeOutput
 }
 
-// ReplicaSetPatchTypeArgs is [ReplicaSetPatchType] as an input.
+// ReplicaSetPatchTypeArgs is the input form of [ReplicaSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetTypeArgs`.
 type ReplicaSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusPatchArgs{...}.
 	Status ReplicaSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1771,7 +1783,7 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 	return ReplicaSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchTypeOutput is an output of ReplicaSetPatchType.
+// ReplicaSetPatchTypeOutput is an output whose value, of type ReplicaSetPatchType, becomes known during the deployment.
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1810,19 +1822,19 @@ func (o ReplicaSetPatchTypeOutput) Status() ReplicaSetStatusPatchPtrOutput {
 // ReplicaSetConditionPatch is ReplicaSetCondition with every field optional.
 // See `kubectl explain replicaset.status.conditions --api-version=apps/v1beta2`.
 type ReplicaSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ReplicaSetConditionPatchInput is accepted wherever a ReplicaSetConditionPatchOutput is.
+// ReplicaSetConditionPatchInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchOutput].
 type ReplicaSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -1830,17 +1842,18 @@ type ReplicaSetConditionPatchInput interface {
 	ToReplicaSetConditionPatchOutputWithContext(context.Context) ReplicaSetConditionPatchOutput
 }
 
-// ReplicaSetConditionPatchArgs is [ReplicaSetConditionPatch] as an input.
+// ReplicaSetConditionPatchArgs is the input form of [ReplicaSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetConditionArgs`.
 type ReplicaSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1859,7 +1872,7 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 	return ReplicaSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchOutput is an output of ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchOutput is an output whose value, of type ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1897,7 +1910,7 @@ func (o ReplicaSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionPatchArrayInput is accepted wherever a ReplicaSetConditionPatchArrayOutput is.
+// ReplicaSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchArrayOutput].
 type ReplicaSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1905,7 +1918,7 @@ type ReplicaSetConditionPatchArrayInput interface {
 	ToReplicaSetConditionPatchArrayOutputWithContext(context.Context) ReplicaSetConditionPatchArrayOutput
 }
 
-// ReplicaSetConditionPatchArray is an input of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArray is the input form of []ReplicaSetConditionPatch. Its elements are values or outputs.
 type ReplicaSetConditionPatchArray []ReplicaSetConditionPatchInput
 
 //go:noinline
@@ -1923,7 +1936,7 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 	return ReplicaSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArrayOutput is an output whose value, of type []ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1944,17 +1957,17 @@ func (o ReplicaSetConditionPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSet
 // ReplicaSetSpecPatch is ReplicaSetSpec with every field optional.
 // See `kubectl explain replicaset.spec --api-version=apps/v1beta2`.
 type ReplicaSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecPatchInput is accepted wherever a ReplicaSetSpecPatchOutput is.
+// ReplicaSetSpecPatchInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchOutput].
 type ReplicaSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -1962,15 +1975,16 @@ type ReplicaSetSpecPatchInput interface {
 	ToReplicaSetSpecPatchOutputWithContext(context.Context) ReplicaSetSpecPatchOutput
 }
 
-// ReplicaSetSpecPatchArgs is [ReplicaSetSpecPatch] as an input.
+// ReplicaSetSpecPatchArgs is the input form of [ReplicaSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetSpecArgs`.
 type ReplicaSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -1989,7 +2003,7 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 	return ReplicaSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchOutput is an output whose value, of type ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2020,7 +2034,7 @@ func (o ReplicaSetSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpecPatchPtrInput is accepted wherever a ReplicaSetSpecPatchPtrOutput is.
+// ReplicaSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchPtrOutput].
 type ReplicaSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2070,7 +2084,7 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 	return ReplicaSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchPtrOutput is an output whose value, of type *ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2111,21 +2125,21 @@ func (o ReplicaSetSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // ReplicaSetStatusPatch is ReplicaSetStatus with every field optional.
 // See `kubectl explain replicaset.status --api-version=apps/v1beta2`.
 type ReplicaSetStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ReplicaSetStatusPatchInput is accepted wherever a ReplicaSetStatusPatchOutput is.
+// ReplicaSetStatusPatchInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchOutput].
 type ReplicaSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -2133,19 +2147,20 @@ type ReplicaSetStatusPatchInput interface {
 	ToReplicaSetStatusPatchOutputWithContext(context.Context) ReplicaSetStatusPatchOutput
 }
 
-// ReplicaSetStatusPatchArgs is [ReplicaSetStatusPatch] as an input.
+// ReplicaSetStatusPatchArgs is the input form of [ReplicaSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ReplicaSetStatusArgs`.
 type ReplicaSetStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionPatchArray{...}.
 	Conditions ReplicaSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -2164,7 +2179,7 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 	return ReplicaSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchOutput is an output of ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchOutput is an output whose value, of type ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2207,7 +2222,7 @@ func (o ReplicaSetStatusPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetStatusPatchPtrInput is accepted wherever a ReplicaSetStatusPatchPtrOutput is.
+// ReplicaSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchPtrOutput].
 type ReplicaSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2257,7 +2272,7 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 	return ReplicaSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchPtrOutput is an output of *ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchPtrOutput is an output whose value, of type *ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2308,11 +2323,11 @@ func (o ReplicaSetStatusPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 // RollingUpdateDaemonSetPatch is RollingUpdateDaemonSet with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateDaemonSetPatch struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetPatchInput is accepted wherever a RollingUpdateDaemonSetPatchOutput is.
+// RollingUpdateDaemonSetPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchOutput].
 type RollingUpdateDaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -2320,9 +2335,10 @@ type RollingUpdateDaemonSetPatchInput interface {
 	ToRollingUpdateDaemonSetPatchOutputWithContext(context.Context) RollingUpdateDaemonSetPatchOutput
 }
 
-// RollingUpdateDaemonSetPatchArgs is [RollingUpdateDaemonSetPatch] as an input.
+// RollingUpdateDaemonSetPatchArgs is the input form of [RollingUpdateDaemonSetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetPatchArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2341,7 +2357,7 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 	return RollingUpdateDaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchOutput is an output of RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchOutput is an output whose value, of type RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2359,7 +2375,7 @@ func (o RollingUpdateDaemonSetPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDaemonSetPatchPtrInput is accepted wherever a RollingUpdateDaemonSetPatchPtrOutput is.
+// RollingUpdateDaemonSetPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchPtrOutput].
 type RollingUpdateDaemonSetPatchPtrInput interface {
 	pulumi.Input
 
@@ -2409,7 +2425,7 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 	return RollingUpdateDaemonSetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchPtrOutput is an output of *RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchPtrOutput is an output whose value, of type *RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2435,13 +2451,13 @@ func (o RollingUpdateDaemonSetPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateDeploymentPatch is RollingUpdateDeployment with every field optional.
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateDeploymentPatch struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentPatchInput is accepted wherever a RollingUpdateDeploymentPatchOutput is.
+// RollingUpdateDeploymentPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchOutput].
 type RollingUpdateDeploymentPatchInput interface {
 	pulumi.Input
 
@@ -2449,11 +2465,12 @@ type RollingUpdateDeploymentPatchInput interface {
 	ToRollingUpdateDeploymentPatchOutputWithContext(context.Context) RollingUpdateDeploymentPatchOutput
 }
 
-// RollingUpdateDeploymentPatchArgs is [RollingUpdateDeploymentPatch] as an input.
+// RollingUpdateDeploymentPatchArgs is the input form of [RollingUpdateDeploymentPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentPatchArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -2472,7 +2489,7 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 	return RollingUpdateDeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchOutput is an output whose value, of type RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2495,7 +2512,7 @@ func (o RollingUpdateDeploymentPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPatchPtrInput is accepted wherever a RollingUpdateDeploymentPatchPtrOutput is.
+// RollingUpdateDeploymentPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchPtrOutput].
 type RollingUpdateDeploymentPatchPtrInput interface {
 	pulumi.Input
 
@@ -2545,7 +2562,7 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 	return RollingUpdateDeploymentPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchPtrOutput is an output of *RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchPtrOutput is an output whose value, of type *RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2576,11 +2593,11 @@ func (o RollingUpdateDeploymentPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateStatefulSetStrategyPatch is RollingUpdateStatefulSetStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy.rollingUpdate --api-version=apps/v1beta2`.
 type RollingUpdateStatefulSetStrategyPatch struct {
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
 }
 
-// RollingUpdateStatefulSetStrategyPatchInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchOutput is.
+// RollingUpdateStatefulSetStrategyPatchInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchOutput].
 type RollingUpdateStatefulSetStrategyPatchInput interface {
 	pulumi.Input
 
@@ -2588,9 +2605,10 @@ type RollingUpdateStatefulSetStrategyPatchInput interface {
 	ToRollingUpdateStatefulSetStrategyPatchOutputWithContext(context.Context) RollingUpdateStatefulSetStrategyPatchOutput
 }
 
-// RollingUpdateStatefulSetStrategyPatchArgs is [RollingUpdateStatefulSetStrategyPatch] as an input.
+// RollingUpdateStatefulSetStrategyPatchArgs is the input form of [RollingUpdateStatefulSetStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.RollingUpdateStatefulSetStrategyArgs`.
 type RollingUpdateStatefulSetStrategyPatchArgs struct {
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
 }
 
@@ -2609,7 +2627,7 @@ func (i RollingUpdateStatefulSetStrategyPatchArgs) ToRollingUpdateStatefulSetStr
 	return RollingUpdateStatefulSetStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchOutput is an output of RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchOutput is an output whose value, of type RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2627,7 +2645,7 @@ func (o RollingUpdateStatefulSetStrategyPatchOutput) Partition() pulumi.IntPtrOu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrInput is accepted wherever a RollingUpdateStatefulSetStrategyPatchPtrOutput is.
+// RollingUpdateStatefulSetStrategyPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateStatefulSetStrategyPatchPtrOutput].
 type RollingUpdateStatefulSetStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2677,7 +2695,7 @@ func (i *ptrToRollingUpdateStatefulSetStrategyPatch) ToRollingUpdateStatefulSetS
 	return RollingUpdateStatefulSetStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output of *RollingUpdateStatefulSetStrategyPatch.
+// RollingUpdateStatefulSetStrategyPatchPtrOutput is an output whose value, of type *RollingUpdateStatefulSetStrategyPatch, becomes known during the deployment.
 type RollingUpdateStatefulSetStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2702,19 +2720,19 @@ func (o RollingUpdateStatefulSetStrategyPatchPtrOutput) Partition() pulumi.IntPt
 
 // ScalePatch is Scale with every field optional.
 type ScalePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScalePatchInput is accepted wherever a ScalePatchOutput is.
+// ScalePatchInput is an input: either a value that you write, or an output such as [ScalePatchOutput].
 type ScalePatchInput interface {
 	pulumi.Input
 
@@ -2722,17 +2740,18 @@ type ScalePatchInput interface {
 	ToScalePatchOutputWithContext(context.Context) ScalePatchOutput
 }
 
-// ScalePatchArgs is [ScalePatch] as an input.
+// ScalePatchArgs is the input form of [ScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleArgs`.
 type ScalePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecPatchArgs{...}.
 	Spec ScaleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusPatchArgs{...}.
 	Status ScaleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2749,7 +2768,7 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 	return ScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScalePatchOutput is an output of ScalePatch.
+// ScalePatchOutput is an output whose value, of type ScalePatch, becomes known during the deployment.
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2785,11 +2804,11 @@ func (o ScalePatchOutput) Status() ScaleStatusPatchPtrOutput {
 
 // ScaleSpecPatch is ScaleSpec with every field optional.
 type ScaleSpecPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecPatchInput is accepted wherever a ScaleSpecPatchOutput is.
+// ScaleSpecPatchInput is an input: either a value that you write, or an output such as [ScaleSpecPatchOutput].
 type ScaleSpecPatchInput interface {
 	pulumi.Input
 
@@ -2797,9 +2816,10 @@ type ScaleSpecPatchInput interface {
 	ToScaleSpecPatchOutputWithContext(context.Context) ScaleSpecPatchOutput
 }
 
-// ScaleSpecPatchArgs is [ScaleSpecPatch] as an input.
+// ScaleSpecPatchArgs is the input form of [ScaleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleSpecArgs`.
 type ScaleSpecPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -2816,7 +2836,7 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 	return ScaleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchOutput is an output of ScaleSpecPatch.
+// ScaleSpecPatchOutput is an output whose value, of type ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2832,7 +2852,7 @@ func (o ScaleSpecPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPatchPtrInput is accepted wherever a ScaleSpecPatchPtrOutput is.
+// ScaleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPatchPtrOutput].
 type ScaleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2880,7 +2900,7 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 	return ScaleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchPtrOutput is an output of *ScaleSpecPatch.
+// ScaleSpecPatchPtrOutput is an output whose value, of type *ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2903,15 +2923,15 @@ func (o ScaleSpecPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 
 // ScaleStatusPatch is ScaleStatus with every field optional.
 type ScaleStatusPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusPatchInput is accepted wherever a ScaleStatusPatchOutput is.
+// ScaleStatusPatchInput is an input: either a value that you write, or an output such as [ScaleStatusPatchOutput].
 type ScaleStatusPatchInput interface {
 	pulumi.Input
 
@@ -2919,13 +2939,14 @@ type ScaleStatusPatchInput interface {
 	ToScaleStatusPatchOutputWithContext(context.Context) ScaleStatusPatchOutput
 }
 
-// ScaleStatusPatchArgs is [ScaleStatusPatch] as an input.
+// ScaleStatusPatchArgs is the input form of [ScaleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.ScaleStatusArgs`.
 type ScaleStatusPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -2942,7 +2963,7 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 	return ScaleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchOutput is an output of ScaleStatusPatch.
+// ScaleStatusPatchOutput is an output whose value, of type ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2968,7 +2989,7 @@ func (o ScaleStatusPatchOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPatchPtrInput is accepted wherever a ScaleStatusPatchPtrOutput is.
+// ScaleStatusPatchPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPatchPtrOutput].
 type ScaleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3018,7 +3039,7 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 	return ScaleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
+// ScaleStatusPatchPtrOutput is an output whose value, of type *ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3052,19 +3073,19 @@ func (o ScaleStatusPatchPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 // StatefulSetPatchType is StatefulSet with every field optional.
 // See `kubectl explain statefulset --api-version=apps/v1beta2`.
 type StatefulSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StatefulSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StatefulSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatefulSetPatchTypeInput is accepted wherever a StatefulSetPatchTypeOutput is.
+// StatefulSetPatchTypeInput is an input: either a value that you write, or an output such as [StatefulSetPatchTypeOutput].
 type StatefulSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -3072,17 +3093,18 @@ type StatefulSetPatchTypeInput interface {
 	ToStatefulSetPatchTypeOutputWithContext(context.Context) StatefulSetPatchTypeOutput
 }
 
-// StatefulSetPatchTypeArgs is [StatefulSetPatchType] as an input.
+// StatefulSetPatchTypeArgs is the input form of [StatefulSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetTypeArgs`.
 type StatefulSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StatefulSetSpecPatchArgs{...}.
 	Spec StatefulSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StatefulSetStatusPatchArgs{...}.
 	Status StatefulSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -3101,7 +3123,7 @@ func (i StatefulSetPatchTypeArgs) ToStatefulSetPatchTypeOutputWithContext(ctx co
 	return StatefulSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetPatchTypeOutput is an output of StatefulSetPatchType.
+// StatefulSetPatchTypeOutput is an output whose value, of type StatefulSetPatchType, becomes known during the deployment.
 type StatefulSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3142,19 +3164,19 @@ func (o StatefulSetPatchTypeOutput) Status() StatefulSetStatusPatchPtrOutput {
 // StatefulSetConditionPatch is StatefulSetCondition with every field optional.
 // See `kubectl explain statefulset.status.conditions --api-version=apps/v1beta2`.
 type StatefulSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetConditionPatchInput is accepted wherever a StatefulSetConditionPatchOutput is.
+// StatefulSetConditionPatchInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchOutput].
 type StatefulSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -3162,17 +3184,18 @@ type StatefulSetConditionPatchInput interface {
 	ToStatefulSetConditionPatchOutputWithContext(context.Context) StatefulSetConditionPatchOutput
 }
 
-// StatefulSetConditionPatchArgs is [StatefulSetConditionPatch] as an input.
+// StatefulSetConditionPatchArgs is the input form of [StatefulSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetConditionArgs`.
 type StatefulSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -3191,7 +3214,7 @@ func (i StatefulSetConditionPatchArgs) ToStatefulSetConditionPatchOutputWithCont
 	return StatefulSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchOutput is an output of StatefulSetConditionPatch.
+// StatefulSetConditionPatchOutput is an output whose value, of type StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3229,7 +3252,7 @@ func (o StatefulSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StatefulSetConditionPatchArrayInput is accepted wherever a StatefulSetConditionPatchArrayOutput is.
+// StatefulSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [StatefulSetConditionPatchArrayOutput].
 type StatefulSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -3237,7 +3260,7 @@ type StatefulSetConditionPatchArrayInput interface {
 	ToStatefulSetConditionPatchArrayOutputWithContext(context.Context) StatefulSetConditionPatchArrayOutput
 }
 
-// StatefulSetConditionPatchArray is an input of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArray is the input form of []StatefulSetConditionPatch. Its elements are values or outputs.
 type StatefulSetConditionPatchArray []StatefulSetConditionPatchInput
 
 //go:noinline
@@ -3255,7 +3278,7 @@ func (i StatefulSetConditionPatchArray) ToStatefulSetConditionPatchArrayOutputWi
 	return StatefulSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetConditionPatchArrayOutput is an output of []StatefulSetConditionPatch.
+// StatefulSetConditionPatchArrayOutput is an output whose value, of type []StatefulSetConditionPatch, becomes known during the deployment.
 type StatefulSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3276,25 +3299,25 @@ func (o StatefulSetConditionPatchArrayOutput) Index(i pulumi.IntInput) StatefulS
 // StatefulSetSpecPatch is StatefulSetSpec with every field optional.
 // See `kubectl explain statefulset.spec --api-version=apps/v1beta2`.
 type StatefulSetSpecPatch struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy".
 	PodManagementPolicy *string `pulumi:"podManagementPolicy" json:"podManagementPolicy,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *StatefulSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates".
 	VolumeClaimTemplates []corev1patch.PersistentVolumeClaimPatchType `pulumi:"volumeClaimTemplates" json:"volumeClaimTemplates,omitzero"`
 }
 
-// StatefulSetSpecPatchInput is accepted wherever a StatefulSetSpecPatchOutput is.
+// StatefulSetSpecPatchInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchOutput].
 type StatefulSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -3302,23 +3325,24 @@ type StatefulSetSpecPatchInput interface {
 	ToStatefulSetSpecPatchOutputWithContext(context.Context) StatefulSetSpecPatchOutput
 }
 
-// StatefulSetSpecPatchArgs is [StatefulSetSpecPatch] as an input.
+// StatefulSetSpecPatchArgs is the input form of [StatefulSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetSpecArgs`.
 type StatefulSetSpecPatchArgs struct {
-	// "podManagementPolicy", optional.
+	// The optional field "podManagementPolicy". Write pulumi.String(...).
 	PodManagementPolicy pulumi.StringPtrInput `pulumi:"podManagementPolicy"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write StatefulSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy StatefulSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
-	// "volumeClaimTemplates", optional.
+	// The optional field "volumeClaimTemplates". Write corev1patch.PersistentVolumeClaimPatchTypeArray{...}.
 	VolumeClaimTemplates corev1patch.PersistentVolumeClaimPatchTypeArrayInput `pulumi:"volumeClaimTemplates"`
 }
 
@@ -3337,7 +3361,7 @@ func (i StatefulSetSpecPatchArgs) ToStatefulSetSpecPatchOutputWithContext(ctx co
 	return StatefulSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchOutput is an output of StatefulSetSpecPatch.
+// StatefulSetSpecPatchOutput is an output whose value, of type StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3390,7 +3414,7 @@ func (o StatefulSetSpecPatchOutput) VolumeClaimTemplates() corev1patch.Persisten
 	return corev1patch.PersistentVolumeClaimPatchTypeArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// StatefulSetSpecPatchPtrInput is accepted wherever a StatefulSetSpecPatchPtrOutput is.
+// StatefulSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetSpecPatchPtrOutput].
 type StatefulSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3440,7 +3464,7 @@ func (i *ptrToStatefulSetSpecPatch) ToStatefulSetSpecPatchPtrOutputWithContext(c
 	return StatefulSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetSpecPatchPtrOutput is an output of *StatefulSetSpecPatch.
+// StatefulSetSpecPatchPtrOutput is an output whose value, of type *StatefulSetSpecPatch, becomes known during the deployment.
 type StatefulSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3501,27 +3525,27 @@ func (o StatefulSetSpecPatchPtrOutput) VolumeClaimTemplates() corev1patch.Persis
 // StatefulSetStatusPatch is StatefulSetStatus with every field optional.
 // See `kubectl explain statefulset.status --api-version=apps/v1beta2`.
 type StatefulSetStatusPatch struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []StatefulSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision".
 	CurrentRevision *string `pulumi:"currentRevision" json:"currentRevision,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision".
 	UpdateRevision *string `pulumi:"updateRevision" json:"updateRevision,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// StatefulSetStatusPatchInput is accepted wherever a StatefulSetStatusPatchOutput is.
+// StatefulSetStatusPatchInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchOutput].
 type StatefulSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -3529,25 +3553,26 @@ type StatefulSetStatusPatchInput interface {
 	ToStatefulSetStatusPatchOutputWithContext(context.Context) StatefulSetStatusPatchOutput
 }
 
-// StatefulSetStatusPatchArgs is [StatefulSetStatusPatch] as an input.
+// StatefulSetStatusPatchArgs is the input form of [StatefulSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetStatusArgs`.
 type StatefulSetStatusPatchArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write StatefulSetConditionPatchArray{...}.
 	Conditions StatefulSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "currentRevision", optional.
+	// The optional field "currentRevision". Write pulumi.String(...).
 	CurrentRevision pulumi.StringPtrInput `pulumi:"currentRevision"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "updateRevision", optional.
+	// The optional field "updateRevision". Write pulumi.String(...).
 	UpdateRevision pulumi.StringPtrInput `pulumi:"updateRevision"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -3566,7 +3591,7 @@ func (i StatefulSetStatusPatchArgs) ToStatefulSetStatusPatchOutputWithContext(ct
 	return StatefulSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchOutput is an output of StatefulSetStatusPatch.
+// StatefulSetStatusPatchOutput is an output whose value, of type StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3624,7 +3649,7 @@ func (o StatefulSetStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatefulSetStatusPatchPtrInput is accepted wherever a StatefulSetStatusPatchPtrOutput is.
+// StatefulSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetStatusPatchPtrOutput].
 type StatefulSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3674,7 +3699,7 @@ func (i *ptrToStatefulSetStatusPatch) ToStatefulSetStatusPatchPtrOutputWithConte
 	return StatefulSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetStatusPatchPtrOutput is an output of *StatefulSetStatusPatch.
+// StatefulSetStatusPatchPtrOutput is an output whose value, of type *StatefulSetStatusPatch, becomes known during the deployment.
 type StatefulSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3740,13 +3765,13 @@ func (o StatefulSetStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // StatefulSetUpdateStrategyPatch is StatefulSetUpdateStrategy with every field optional.
 // See `kubectl explain statefulset.spec.updateStrategy --api-version=apps/v1beta2`.
 type StatefulSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateStatefulSetStrategyPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// StatefulSetUpdateStrategyPatchInput is accepted wherever a StatefulSetUpdateStrategyPatchOutput is.
+// StatefulSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchOutput].
 type StatefulSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -3754,11 +3779,12 @@ type StatefulSetUpdateStrategyPatchInput interface {
 	ToStatefulSetUpdateStrategyPatchOutputWithContext(context.Context) StatefulSetUpdateStrategyPatchOutput
 }
 
-// StatefulSetUpdateStrategyPatchArgs is [StatefulSetUpdateStrategyPatch] as an input.
+// StatefulSetUpdateStrategyPatchArgs is the input form of [StatefulSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain appsv1beta2.StatefulSetUpdateStrategyArgs`.
 type StatefulSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateStatefulSetStrategyPatchArgs{...}.
 	RollingUpdate RollingUpdateStatefulSetStrategyPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -3777,7 +3803,7 @@ func (i StatefulSetUpdateStrategyPatchArgs) ToStatefulSetUpdateStrategyPatchOutp
 	return StatefulSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchOutput is an output of StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchOutput is an output whose value, of type StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3800,7 +3826,7 @@ func (o StatefulSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrInput is accepted wherever a StatefulSetUpdateStrategyPatchPtrOutput is.
+// StatefulSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [StatefulSetUpdateStrategyPatchPtrOutput].
 type StatefulSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -3850,7 +3876,7 @@ func (i *ptrToStatefulSetUpdateStrategyPatch) ToStatefulSetUpdateStrategyPatchPt
 	return StatefulSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatefulSetUpdateStrategyPatchPtrOutput is an output of *StatefulSetUpdateStrategyPatch.
+// StatefulSetUpdateStrategyPatchPtrOutput is an output whose value, of type *StatefulSetUpdateStrategyPatch, becomes known during the deployment.
 type StatefulSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // AuditSinkPatch changes some fields of an existing AuditSink of auditregistration.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type AuditSinkPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type AuditSinkPatch struct {
 }
 
 // AuditSinkPatchArgs holds the arguments of [NewAuditSinkPatch].
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkArgs`.
 type AuditSinkPatchArgs struct {
-	// "apiVersion" is always sent as "auditregistration.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "auditregistration.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "AuditSink".
+	// The constructor always sets "kind" to "AuditSink".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write AuditSinkSpecPatchArgs{...}.
 	Spec AuditSinkSpecPatchPtrInput
 }
 
 //go:noinline
 func (AuditSinkPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*AuditSinkPatchType)(nil)) }
 
-// NewAuditSinkPatch registers a [AuditSinkPatch]. It modifies neither args nor opts.
+// NewAuditSinkPatch adds a new [AuditSinkPatch] to the stack. It does not change args or opts.
 func NewAuditSinkPatch(ctx *pulumi.Context, name string, args *AuditSinkPatchArgs, opts ...pulumi.ResourceOption) (*AuditSinkPatch, error) {
 	resource := new(AuditSinkPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewAuditSinkPatch(ctx *pulumi.Context, name string, args *AuditSinkPatchArg
 	return resource, nil
 }
 
-// GetAuditSinkPatch reads an existing AuditSinkPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetAuditSinkPatch reads an existing AuditSinkPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetAuditSinkPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *AuditSinkPatchState, opts ...pulumi.ResourceOption) (*AuditSinkPatch, error) {
 	resource := new(AuditSinkPatch)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetAuditSinkPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// AuditSinkPatchState is empty: [GetAuditSinkPatch] needs only an id.
+// AuditSinkPatchState has no fields, because [GetAuditSinkPatch] needs only an id.
 type AuditSinkPatchState struct{}
 
 //go:noinline
 func (AuditSinkPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// AuditSinkPatchInput is accepted wherever a AuditSinkPatchOutput is.
+// AuditSinkPatchInput is an input: either a value that you write, or an output such as [AuditSinkPatchOutput].
 type AuditSinkPatchInput interface {
 	pulumi.Input
 
@@ -91,7 +92,7 @@ func (i *AuditSinkPatch) ToAuditSinkPatchOutputWithContext(ctx context.Context) 
 	return AuditSinkPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkPatchOutput is an output of *AuditSinkPatch.
+// AuditSinkPatchOutput is an output whose value, of type *AuditSinkPatch, becomes known during the deployment.
 type AuditSinkPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o AuditSinkPatchOutput) Spec() AuditSinkSpecPatchPtrOutput {
 	return AuditSinkSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// AuditSinkPatchArrayInput is accepted wherever a AuditSinkPatchArrayOutput is.
+// AuditSinkPatchArrayInput is an input: either a value that you write, or an output such as [AuditSinkPatchArrayOutput].
 type AuditSinkPatchArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type AuditSinkPatchArrayInput interface {
 	ToAuditSinkPatchArrayOutputWithContext(context.Context) AuditSinkPatchArrayOutput
 }
 
-// AuditSinkPatchArray is an input of []*AuditSinkPatch.
+// AuditSinkPatchArray is the input form of []*AuditSinkPatch. Its elements are values or outputs.
 type AuditSinkPatchArray []AuditSinkPatchInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i AuditSinkPatchArray) ToAuditSinkPatchArrayOutputWithContext(ctx context.
 	return AuditSinkPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkPatchArrayOutput is an output of []*AuditSinkPatch.
+// AuditSinkPatchArrayOutput is an output whose value, of type []*AuditSinkPatch, becomes known during the deployment.
 type AuditSinkPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o AuditSinkPatchArrayOutput) Index(i pulumi.IntInput) AuditSinkPatchOutput
 	return AuditSinkPatchOutput{impl.Index(o, i)}
 }
 
-// AuditSinkPatchMapInput is accepted wherever a AuditSinkPatchMapOutput is.
+// AuditSinkPatchMapInput is an input: either a value that you write, or an output such as [AuditSinkPatchMapOutput].
 type AuditSinkPatchMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type AuditSinkPatchMapInput interface {
 	ToAuditSinkPatchMapOutputWithContext(context.Context) AuditSinkPatchMapOutput
 }
 
-// AuditSinkPatchMap is an input of map[string]*AuditSinkPatch.
+// AuditSinkPatchMap is the input form of map[string]*AuditSinkPatch. Its elements are values or outputs.
 type AuditSinkPatchMap map[string]AuditSinkPatchInput
 
 //go:noinline
@@ -188,7 +189,7 @@ func (i AuditSinkPatchMap) ToAuditSinkPatchMapOutputWithContext(ctx context.Cont
 	return AuditSinkPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkPatchMapOutput is an output of map[string]*AuditSinkPatch.
+// AuditSinkPatchMapOutput is an output whose value, of type map[string]*AuditSinkPatch, becomes known during the deployment.
 type AuditSinkPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

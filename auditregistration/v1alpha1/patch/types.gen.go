@@ -14,17 +14,17 @@ import (
 // AuditSinkPatchType is AuditSink with every field optional.
 // See `kubectl explain auditsink --api-version=auditregistration.k8s.io/v1alpha1`.
 type AuditSinkPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *AuditSinkSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// AuditSinkPatchTypeInput is accepted wherever a AuditSinkPatchTypeOutput is.
+// AuditSinkPatchTypeInput is an input: either a value that you write, or an output such as [AuditSinkPatchTypeOutput].
 type AuditSinkPatchTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type AuditSinkPatchTypeInput interface {
 	ToAuditSinkPatchTypeOutputWithContext(context.Context) AuditSinkPatchTypeOutput
 }
 
-// AuditSinkPatchTypeArgs is [AuditSinkPatchType] as an input.
+// AuditSinkPatchTypeArgs is the input form of [AuditSinkPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkTypeArgs`.
 type AuditSinkPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write AuditSinkSpecPatchArgs{...}.
 	Spec AuditSinkSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -59,7 +60,7 @@ func (i AuditSinkPatchTypeArgs) ToAuditSinkPatchTypeOutputWithContext(ctx contex
 	return AuditSinkPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkPatchTypeOutput is an output of AuditSinkPatchType.
+// AuditSinkPatchTypeOutput is an output whose value, of type AuditSinkPatchType, becomes known during the deployment.
 type AuditSinkPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -93,13 +94,13 @@ func (o AuditSinkPatchTypeOutput) Spec() AuditSinkSpecPatchPtrOutput {
 // AuditSinkSpecPatch is AuditSinkSpec with every field optional.
 // See `kubectl explain auditsink.spec --api-version=auditregistration.k8s.io/v1alpha1`.
 type AuditSinkSpecPatch struct {
-	// "policy", optional.
+	// The optional field "policy".
 	Policy *PolicyPatch `pulumi:"policy" json:"policy,omitzero"`
-	// "webhook", optional.
+	// The optional field "webhook".
 	Webhook *WebhookPatch `pulumi:"webhook" json:"webhook,omitzero"`
 }
 
-// AuditSinkSpecPatchInput is accepted wherever a AuditSinkSpecPatchOutput is.
+// AuditSinkSpecPatchInput is an input: either a value that you write, or an output such as [AuditSinkSpecPatchOutput].
 type AuditSinkSpecPatchInput interface {
 	pulumi.Input
 
@@ -107,11 +108,12 @@ type AuditSinkSpecPatchInput interface {
 	ToAuditSinkSpecPatchOutputWithContext(context.Context) AuditSinkSpecPatchOutput
 }
 
-// AuditSinkSpecPatchArgs is [AuditSinkSpecPatch] as an input.
+// AuditSinkSpecPatchArgs is the input form of [AuditSinkSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.AuditSinkSpecArgs`.
 type AuditSinkSpecPatchArgs struct {
-	// "policy", optional.
+	// The optional field "policy". Write PolicyPatchArgs{...}.
 	Policy PolicyPatchPtrInput `pulumi:"policy"`
-	// "webhook", optional.
+	// The optional field "webhook". Write WebhookPatchArgs{...}.
 	Webhook WebhookPatchPtrInput `pulumi:"webhook"`
 }
 
@@ -130,7 +132,7 @@ func (i AuditSinkSpecPatchArgs) ToAuditSinkSpecPatchOutputWithContext(ctx contex
 	return AuditSinkSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkSpecPatchOutput is an output of AuditSinkSpecPatch.
+// AuditSinkSpecPatchOutput is an output whose value, of type AuditSinkSpecPatch, becomes known during the deployment.
 type AuditSinkSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -151,7 +153,7 @@ func (o AuditSinkSpecPatchOutput) Webhook() WebhookPatchPtrOutput {
 	return WebhookPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AuditSinkSpecPatchPtrInput is accepted wherever a AuditSinkSpecPatchPtrOutput is.
+// AuditSinkSpecPatchPtrInput is an input: either a value that you write, or an output such as [AuditSinkSpecPatchPtrOutput].
 type AuditSinkSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -201,7 +203,7 @@ func (i *ptrToAuditSinkSpecPatch) ToAuditSinkSpecPatchPtrOutputWithContext(ctx c
 	return AuditSinkSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AuditSinkSpecPatchPtrOutput is an output of *AuditSinkSpecPatch.
+// AuditSinkSpecPatchPtrOutput is an output whose value, of type *AuditSinkSpecPatch, becomes known during the deployment.
 type AuditSinkSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -232,13 +234,13 @@ func (o AuditSinkSpecPatchPtrOutput) Webhook() WebhookPatchPtrOutput {
 // PolicyPatch is Policy with every field optional.
 // See `kubectl explain auditsink.spec.policy --api-version=auditregistration.k8s.io/v1alpha1`.
 type PolicyPatch struct {
-	// "level", optional.
+	// The optional field "level".
 	Level *string `pulumi:"level" json:"level,omitzero"`
-	// "stages", optional.
+	// The optional field "stages".
 	Stages []string `pulumi:"stages" json:"stages,omitzero"`
 }
 
-// PolicyPatchInput is accepted wherever a PolicyPatchOutput is.
+// PolicyPatchInput is an input: either a value that you write, or an output such as [PolicyPatchOutput].
 type PolicyPatchInput interface {
 	pulumi.Input
 
@@ -246,11 +248,12 @@ type PolicyPatchInput interface {
 	ToPolicyPatchOutputWithContext(context.Context) PolicyPatchOutput
 }
 
-// PolicyPatchArgs is [PolicyPatch] as an input.
+// PolicyPatchArgs is the input form of [PolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.PolicyArgs`.
 type PolicyPatchArgs struct {
-	// "level", optional.
+	// The optional field "level". Write pulumi.String(...).
 	Level pulumi.StringPtrInput `pulumi:"level"`
-	// "stages", optional.
+	// The optional field "stages". Write pulumi.StringArray{...}.
 	Stages pulumi.StringArrayInput `pulumi:"stages"`
 }
 
@@ -267,7 +270,7 @@ func (i PolicyPatchArgs) ToPolicyPatchOutputWithContext(ctx context.Context) Pol
 	return PolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyPatchOutput is an output of PolicyPatch.
+// PolicyPatchOutput is an output whose value, of type PolicyPatch, becomes known during the deployment.
 type PolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -288,7 +291,7 @@ func (o PolicyPatchOutput) Stages() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PolicyPatchPtrInput is accepted wherever a PolicyPatchPtrOutput is.
+// PolicyPatchPtrInput is an input: either a value that you write, or an output such as [PolicyPatchPtrOutput].
 type PolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -334,7 +337,7 @@ func (i *ptrToPolicyPatch) ToPolicyPatchPtrOutputWithContext(ctx context.Context
 	return PolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyPatchPtrOutput is an output of *PolicyPatch.
+// PolicyPatchPtrOutput is an output whose value, of type *PolicyPatch, becomes known during the deployment.
 type PolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,17 +364,17 @@ func (o PolicyPatchPtrOutput) Stages() pulumi.StringArrayOutput {
 // ServiceReferencePatch is ServiceReference with every field optional.
 // See `kubectl explain auditsink.spec.webhook.clientConfig.service --api-version=auditregistration.k8s.io/v1alpha1`.
 type ServiceReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
 }
 
-// ServiceReferencePatchInput is accepted wherever a ServiceReferencePatchOutput is.
+// ServiceReferencePatchInput is an input: either a value that you write, or an output such as [ServiceReferencePatchOutput].
 type ServiceReferencePatchInput interface {
 	pulumi.Input
 
@@ -379,15 +382,16 @@ type ServiceReferencePatchInput interface {
 	ToServiceReferencePatchOutputWithContext(context.Context) ServiceReferencePatchOutput
 }
 
-// ServiceReferencePatchArgs is [ServiceReferencePatch] as an input.
+// ServiceReferencePatchArgs is the input form of [ServiceReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.ServiceReferenceArgs`.
 type ServiceReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
 }
 
@@ -406,7 +410,7 @@ func (i ServiceReferencePatchArgs) ToServiceReferencePatchOutputWithContext(ctx 
 	return ServiceReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchOutput is an output of ServiceReferencePatch.
+// ServiceReferencePatchOutput is an output whose value, of type ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -439,7 +443,7 @@ func (o ServiceReferencePatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceReferencePatchPtrInput is accepted wherever a ServiceReferencePatchPtrOutput is.
+// ServiceReferencePatchPtrInput is an input: either a value that you write, or an output such as [ServiceReferencePatchPtrOutput].
 type ServiceReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -489,7 +493,7 @@ func (i *ptrToServiceReferencePatch) ToServiceReferencePatchPtrOutputWithContext
 	return ServiceReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceReferencePatchPtrOutput is an output of *ServiceReferencePatch.
+// ServiceReferencePatchPtrOutput is an output whose value, of type *ServiceReferencePatch, becomes known during the deployment.
 type ServiceReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -530,13 +534,13 @@ func (o ServiceReferencePatchPtrOutput) Port() pulumi.IntPtrOutput {
 // WebhookPatch is Webhook with every field optional.
 // See `kubectl explain auditsink.spec.webhook --api-version=auditregistration.k8s.io/v1alpha1`.
 type WebhookPatch struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig".
 	ClientConfig *WebhookClientConfigPatch `pulumi:"clientConfig" json:"clientConfig,omitzero"`
-	// "throttle", optional.
+	// The optional field "throttle".
 	Throttle *WebhookThrottleConfigPatch `pulumi:"throttle" json:"throttle,omitzero"`
 }
 
-// WebhookPatchInput is accepted wherever a WebhookPatchOutput is.
+// WebhookPatchInput is an input: either a value that you write, or an output such as [WebhookPatchOutput].
 type WebhookPatchInput interface {
 	pulumi.Input
 
@@ -544,11 +548,12 @@ type WebhookPatchInput interface {
 	ToWebhookPatchOutputWithContext(context.Context) WebhookPatchOutput
 }
 
-// WebhookPatchArgs is [WebhookPatch] as an input.
+// WebhookPatchArgs is the input form of [WebhookPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookArgs`.
 type WebhookPatchArgs struct {
-	// "clientConfig", optional.
+	// The optional field "clientConfig". Write WebhookClientConfigPatchArgs{...}.
 	ClientConfig WebhookClientConfigPatchPtrInput `pulumi:"clientConfig"`
-	// "throttle", optional.
+	// The optional field "throttle". Write WebhookThrottleConfigPatchArgs{...}.
 	Throttle WebhookThrottleConfigPatchPtrInput `pulumi:"throttle"`
 }
 
@@ -565,7 +570,7 @@ func (i WebhookPatchArgs) ToWebhookPatchOutputWithContext(ctx context.Context) W
 	return WebhookPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookPatchOutput is an output of WebhookPatch.
+// WebhookPatchOutput is an output whose value, of type WebhookPatch, becomes known during the deployment.
 type WebhookPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -586,7 +591,7 @@ func (o WebhookPatchOutput) Throttle() WebhookThrottleConfigPatchPtrOutput {
 	return WebhookThrottleConfigPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookPatchPtrInput is accepted wherever a WebhookPatchPtrOutput is.
+// WebhookPatchPtrInput is an input: either a value that you write, or an output such as [WebhookPatchPtrOutput].
 type WebhookPatchPtrInput interface {
 	pulumi.Input
 
@@ -632,7 +637,7 @@ func (i *ptrToWebhookPatch) ToWebhookPatchPtrOutputWithContext(ctx context.Conte
 	return WebhookPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookPatchPtrOutput is an output of *WebhookPatch.
+// WebhookPatchPtrOutput is an output whose value, of type *WebhookPatch, becomes known during the deployment.
 type WebhookPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -659,15 +664,15 @@ func (o WebhookPatchPtrOutput) Throttle() WebhookThrottleConfigPatchPtrOutput {
 // WebhookClientConfigPatch is WebhookClientConfig with every field optional.
 // See `kubectl explain auditsink.spec.webhook.clientConfig --api-version=auditregistration.k8s.io/v1alpha1`.
 type WebhookClientConfigPatch struct {
-	// "caBundle", optional.
+	// The optional field "caBundle".
 	CaBundle *string `pulumi:"caBundle" json:"caBundle,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *ServiceReferencePatch `pulumi:"service" json:"service,omitzero"`
-	// "url", optional.
+	// The optional field "url".
 	Url *string `pulumi:"url" json:"url,omitzero"`
 }
 
-// WebhookClientConfigPatchInput is accepted wherever a WebhookClientConfigPatchOutput is.
+// WebhookClientConfigPatchInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchOutput].
 type WebhookClientConfigPatchInput interface {
 	pulumi.Input
 
@@ -675,13 +680,14 @@ type WebhookClientConfigPatchInput interface {
 	ToWebhookClientConfigPatchOutputWithContext(context.Context) WebhookClientConfigPatchOutput
 }
 
-// WebhookClientConfigPatchArgs is [WebhookClientConfigPatch] as an input.
+// WebhookClientConfigPatchArgs is the input form of [WebhookClientConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookClientConfigArgs`.
 type WebhookClientConfigPatchArgs struct {
-	// "caBundle", optional.
+	// The optional field "caBundle". Write pulumi.String(...).
 	CaBundle pulumi.StringPtrInput `pulumi:"caBundle"`
-	// "service", optional.
+	// The optional field "service". Write ServiceReferencePatchArgs{...}.
 	Service ServiceReferencePatchPtrInput `pulumi:"service"`
-	// "url", optional.
+	// The optional field "url". Write pulumi.String(...).
 	Url pulumi.StringPtrInput `pulumi:"url"`
 }
 
@@ -700,7 +706,7 @@ func (i WebhookClientConfigPatchArgs) ToWebhookClientConfigPatchOutputWithContex
 	return WebhookClientConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchOutput is an output of WebhookClientConfigPatch.
+// WebhookClientConfigPatchOutput is an output whose value, of type WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -728,7 +734,7 @@ func (o WebhookClientConfigPatchOutput) Url() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WebhookClientConfigPatchPtrInput is accepted wherever a WebhookClientConfigPatchPtrOutput is.
+// WebhookClientConfigPatchPtrInput is an input: either a value that you write, or an output such as [WebhookClientConfigPatchPtrOutput].
 type WebhookClientConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -778,7 +784,7 @@ func (i *ptrToWebhookClientConfigPatch) ToWebhookClientConfigPatchPtrOutputWithC
 	return WebhookClientConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookClientConfigPatchPtrOutput is an output of *WebhookClientConfigPatch.
+// WebhookClientConfigPatchPtrOutput is an output whose value, of type *WebhookClientConfigPatch, becomes known during the deployment.
 type WebhookClientConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -814,13 +820,13 @@ func (o WebhookClientConfigPatchPtrOutput) Url() pulumi.StringPtrOutput {
 // WebhookThrottleConfigPatch is WebhookThrottleConfig with every field optional.
 // See `kubectl explain auditsink.spec.webhook.throttle --api-version=auditregistration.k8s.io/v1alpha1`.
 type WebhookThrottleConfigPatch struct {
-	// "burst", optional.
+	// The optional field "burst".
 	Burst *int `pulumi:"burst" json:"burst,omitzero"`
-	// "qps", optional.
+	// The optional field "qps".
 	Qps *int `pulumi:"qps" json:"qps,omitzero"`
 }
 
-// WebhookThrottleConfigPatchInput is accepted wherever a WebhookThrottleConfigPatchOutput is.
+// WebhookThrottleConfigPatchInput is an input: either a value that you write, or an output such as [WebhookThrottleConfigPatchOutput].
 type WebhookThrottleConfigPatchInput interface {
 	pulumi.Input
 
@@ -828,11 +834,12 @@ type WebhookThrottleConfigPatchInput interface {
 	ToWebhookThrottleConfigPatchOutputWithContext(context.Context) WebhookThrottleConfigPatchOutput
 }
 
-// WebhookThrottleConfigPatchArgs is [WebhookThrottleConfigPatch] as an input.
+// WebhookThrottleConfigPatchArgs is the input form of [WebhookThrottleConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain auditregistrationv1alpha1.WebhookThrottleConfigArgs`.
 type WebhookThrottleConfigPatchArgs struct {
-	// "burst", optional.
+	// The optional field "burst". Write pulumi.Int(...).
 	Burst pulumi.IntPtrInput `pulumi:"burst"`
-	// "qps", optional.
+	// The optional field "qps". Write pulumi.Int(...).
 	Qps pulumi.IntPtrInput `pulumi:"qps"`
 }
 
@@ -851,7 +858,7 @@ func (i WebhookThrottleConfigPatchArgs) ToWebhookThrottleConfigPatchOutputWithCo
 	return WebhookThrottleConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookThrottleConfigPatchOutput is an output of WebhookThrottleConfigPatch.
+// WebhookThrottleConfigPatchOutput is an output whose value, of type WebhookThrottleConfigPatch, becomes known during the deployment.
 type WebhookThrottleConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -874,7 +881,7 @@ func (o WebhookThrottleConfigPatchOutput) Qps() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WebhookThrottleConfigPatchPtrInput is accepted wherever a WebhookThrottleConfigPatchPtrOutput is.
+// WebhookThrottleConfigPatchPtrInput is an input: either a value that you write, or an output such as [WebhookThrottleConfigPatchPtrOutput].
 type WebhookThrottleConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -924,7 +931,7 @@ func (i *ptrToWebhookThrottleConfigPatch) ToWebhookThrottleConfigPatchPtrOutputW
 	return WebhookThrottleConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WebhookThrottleConfigPatchPtrOutput is an output of *WebhookThrottleConfigPatch.
+// WebhookThrottleConfigPatchPtrOutput is an output whose value, of type *WebhookThrottleConfigPatch, becomes known during the deployment.
 type WebhookThrottleConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

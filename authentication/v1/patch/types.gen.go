@@ -13,17 +13,17 @@ import (
 
 // BoundObjectReferencePatch is BoundObjectReference with every field optional.
 type BoundObjectReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// BoundObjectReferencePatchInput is accepted wherever a BoundObjectReferencePatchOutput is.
+// BoundObjectReferencePatchInput is an input: either a value that you write, or an output such as [BoundObjectReferencePatchOutput].
 type BoundObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -31,15 +31,16 @@ type BoundObjectReferencePatchInput interface {
 	ToBoundObjectReferencePatchOutputWithContext(context.Context) BoundObjectReferencePatchOutput
 }
 
-// BoundObjectReferencePatchArgs is [BoundObjectReferencePatch] as an input.
+// BoundObjectReferencePatchArgs is the input form of [BoundObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.BoundObjectReferenceArgs`.
 type BoundObjectReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -58,7 +59,7 @@ func (i BoundObjectReferencePatchArgs) ToBoundObjectReferencePatchOutputWithCont
 	return BoundObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BoundObjectReferencePatchOutput is an output of BoundObjectReferencePatch.
+// BoundObjectReferencePatchOutput is an output whose value, of type BoundObjectReferencePatch, becomes known during the deployment.
 type BoundObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -91,7 +92,7 @@ func (o BoundObjectReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// BoundObjectReferencePatchPtrInput is accepted wherever a BoundObjectReferencePatchPtrOutput is.
+// BoundObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [BoundObjectReferencePatchPtrOutput].
 type BoundObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -141,7 +142,7 @@ func (i *ptrToBoundObjectReferencePatch) ToBoundObjectReferencePatchPtrOutputWit
 	return BoundObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BoundObjectReferencePatchPtrOutput is an output of *BoundObjectReferencePatch.
+// BoundObjectReferencePatchPtrOutput is an output whose value, of type *BoundObjectReferencePatch, becomes known during the deployment.
 type BoundObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -181,17 +182,17 @@ func (o BoundObjectReferencePatchPtrOutput) Uid() pulumi.StringPtrOutput {
 
 // SelfSubjectReviewPatch is SelfSubjectReview with every field optional.
 type SelfSubjectReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewPatchInput is accepted wherever a SelfSubjectReviewPatchOutput is.
+// SelfSubjectReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewPatchOutput].
 type SelfSubjectReviewPatchInput interface {
 	pulumi.Input
 
@@ -199,15 +200,16 @@ type SelfSubjectReviewPatchInput interface {
 	ToSelfSubjectReviewPatchOutputWithContext(context.Context) SelfSubjectReviewPatchOutput
 }
 
-// SelfSubjectReviewPatchArgs is [SelfSubjectReviewPatch] as an input.
+// SelfSubjectReviewPatchArgs is the input form of [SelfSubjectReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusPatchArgs{...}.
 	Status SelfSubjectReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -226,7 +228,7 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 	return SelfSubjectReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewPatchOutput is an output of SelfSubjectReviewPatch.
+// SelfSubjectReviewPatchOutput is an output whose value, of type SelfSubjectReviewPatch, becomes known during the deployment.
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -261,11 +263,11 @@ func (o SelfSubjectReviewPatchOutput) Status() SelfSubjectReviewStatusPatchPtrOu
 
 // SelfSubjectReviewStatusPatch is SelfSubjectReviewStatus with every field optional.
 type SelfSubjectReviewStatusPatch struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *UserInfoPatch `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusPatchInput is accepted wherever a SelfSubjectReviewStatusPatchOutput is.
+// SelfSubjectReviewStatusPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchOutput].
 type SelfSubjectReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -273,9 +275,10 @@ type SelfSubjectReviewStatusPatchInput interface {
 	ToSelfSubjectReviewStatusPatchOutputWithContext(context.Context) SelfSubjectReviewStatusPatchOutput
 }
 
-// SelfSubjectReviewStatusPatchArgs is [SelfSubjectReviewStatusPatch] as an input.
+// SelfSubjectReviewStatusPatchArgs is the input form of [SelfSubjectReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusPatchArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write UserInfoPatchArgs{...}.
 	UserInfo UserInfoPatchPtrInput `pulumi:"userInfo"`
 }
 
@@ -294,7 +297,7 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 	return SelfSubjectReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchOutput is an output of SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchOutput is an output whose value, of type SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -312,7 +315,7 @@ func (o SelfSubjectReviewStatusPatchOutput) UserInfo() UserInfoPatchPtrOutput {
 	return UserInfoPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPatchPtrInput is accepted wherever a SelfSubjectReviewStatusPatchPtrOutput is.
+// SelfSubjectReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchPtrOutput].
 type SelfSubjectReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -362,7 +365,7 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 	return SelfSubjectReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchPtrOutput is an output whose value, of type *SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -387,19 +390,19 @@ func (o SelfSubjectReviewStatusPatchPtrOutput) UserInfo() UserInfoPatchPtrOutput
 
 // TokenRequestPatch is TokenRequest with every field optional.
 type TokenRequestPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *TokenRequestSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenRequestStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenRequestPatchInput is accepted wherever a TokenRequestPatchOutput is.
+// TokenRequestPatchInput is an input: either a value that you write, or an output such as [TokenRequestPatchOutput].
 type TokenRequestPatchInput interface {
 	pulumi.Input
 
@@ -407,17 +410,18 @@ type TokenRequestPatchInput interface {
 	ToTokenRequestPatchOutputWithContext(context.Context) TokenRequestPatchOutput
 }
 
-// TokenRequestPatchArgs is [TokenRequestPatch] as an input.
+// TokenRequestPatchArgs is the input form of [TokenRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestArgs`.
 type TokenRequestPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write TokenRequestSpecPatchArgs{...}.
 	Spec TokenRequestSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenRequestStatusPatchArgs{...}.
 	Status TokenRequestStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -436,7 +440,7 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 	return TokenRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestPatchOutput is an output of TokenRequestPatch.
+// TokenRequestPatchOutput is an output whose value, of type TokenRequestPatch, becomes known during the deployment.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -474,17 +478,17 @@ func (o TokenRequestPatchOutput) Status() TokenRequestStatusPatchPtrOutput {
 
 // TokenRequestSpecPatch is TokenRequestSpec with every field optional.
 type TokenRequestSpecPatch struct {
-	// "attestations", optional.
+	// The optional field "attestations".
 	Attestations map[string][]string `pulumi:"attestations" json:"attestations,omitzero"`
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "boundObjectRef", optional.
+	// The optional field "boundObjectRef".
 	BoundObjectRef *BoundObjectReferencePatch `pulumi:"boundObjectRef" json:"boundObjectRef,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestSpecPatchInput is accepted wherever a TokenRequestSpecPatchOutput is.
+// TokenRequestSpecPatchInput is an input: either a value that you write, or an output such as [TokenRequestSpecPatchOutput].
 type TokenRequestSpecPatchInput interface {
 	pulumi.Input
 
@@ -492,15 +496,16 @@ type TokenRequestSpecPatchInput interface {
 	ToTokenRequestSpecPatchOutputWithContext(context.Context) TokenRequestSpecPatchOutput
 }
 
-// TokenRequestSpecPatchArgs is [TokenRequestSpecPatch] as an input.
+// TokenRequestSpecPatchArgs is the input form of [TokenRequestSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestSpecArgs`.
 type TokenRequestSpecPatchArgs struct {
-	// "attestations", optional.
+	// The optional field "attestations". Write pulumi.StringArrayMap{...}.
 	Attestations pulumi.StringArrayMapInput `pulumi:"attestations"`
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "boundObjectRef", optional.
+	// The optional field "boundObjectRef". Write BoundObjectReferencePatchArgs{...}.
 	BoundObjectRef BoundObjectReferencePatchPtrInput `pulumi:"boundObjectRef"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -519,7 +524,7 @@ func (i TokenRequestSpecPatchArgs) ToTokenRequestSpecPatchOutputWithContext(ctx 
 	return TokenRequestSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestSpecPatchOutput is an output of TokenRequestSpecPatch.
+// TokenRequestSpecPatchOutput is an output whose value, of type TokenRequestSpecPatch, becomes known during the deployment.
 type TokenRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -552,7 +557,7 @@ func (o TokenRequestSpecPatchOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenRequestSpecPatchPtrInput is accepted wherever a TokenRequestSpecPatchPtrOutput is.
+// TokenRequestSpecPatchPtrInput is an input: either a value that you write, or an output such as [TokenRequestSpecPatchPtrOutput].
 type TokenRequestSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -602,7 +607,7 @@ func (i *ptrToTokenRequestSpecPatch) ToTokenRequestSpecPatchPtrOutputWithContext
 	return TokenRequestSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestSpecPatchPtrOutput is an output of *TokenRequestSpecPatch.
+// TokenRequestSpecPatchPtrOutput is an output whose value, of type *TokenRequestSpecPatch, becomes known during the deployment.
 type TokenRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -642,13 +647,13 @@ func (o TokenRequestSpecPatchPtrOutput) ExpirationSeconds() pulumi.IntPtrOutput 
 
 // TokenRequestStatusPatch is TokenRequestStatus with every field optional.
 type TokenRequestStatusPatch struct {
-	// "expirationTimestamp", optional.
+	// The optional field "expirationTimestamp".
 	ExpirationTimestamp *string `pulumi:"expirationTimestamp" json:"expirationTimestamp,omitzero"`
-	// "token", optional.
+	// The optional field "token".
 	Token *string `pulumi:"token" json:"token,omitzero"`
 }
 
-// TokenRequestStatusPatchInput is accepted wherever a TokenRequestStatusPatchOutput is.
+// TokenRequestStatusPatchInput is an input: either a value that you write, or an output such as [TokenRequestStatusPatchOutput].
 type TokenRequestStatusPatchInput interface {
 	pulumi.Input
 
@@ -656,11 +661,12 @@ type TokenRequestStatusPatchInput interface {
 	ToTokenRequestStatusPatchOutputWithContext(context.Context) TokenRequestStatusPatchOutput
 }
 
-// TokenRequestStatusPatchArgs is [TokenRequestStatusPatch] as an input.
+// TokenRequestStatusPatchArgs is the input form of [TokenRequestStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenRequestStatusArgs`.
 type TokenRequestStatusPatchArgs struct {
-	// "expirationTimestamp", optional.
+	// The optional field "expirationTimestamp". Write pulumi.String(...).
 	ExpirationTimestamp pulumi.StringPtrInput `pulumi:"expirationTimestamp"`
-	// "token", optional.
+	// The optional field "token". Write pulumi.String(...).
 	Token pulumi.StringPtrInput `pulumi:"token"`
 }
 
@@ -679,7 +685,7 @@ func (i TokenRequestStatusPatchArgs) ToTokenRequestStatusPatchOutputWithContext(
 	return TokenRequestStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestStatusPatchOutput is an output of TokenRequestStatusPatch.
+// TokenRequestStatusPatchOutput is an output whose value, of type TokenRequestStatusPatch, becomes known during the deployment.
 type TokenRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -702,7 +708,7 @@ func (o TokenRequestStatusPatchOutput) Token() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestStatusPatchPtrInput is accepted wherever a TokenRequestStatusPatchPtrOutput is.
+// TokenRequestStatusPatchPtrInput is an input: either a value that you write, or an output such as [TokenRequestStatusPatchPtrOutput].
 type TokenRequestStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -752,7 +758,7 @@ func (i *ptrToTokenRequestStatusPatch) ToTokenRequestStatusPatchPtrOutputWithCon
 	return TokenRequestStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestStatusPatchPtrOutput is an output of *TokenRequestStatusPatch.
+// TokenRequestStatusPatchPtrOutput is an output whose value, of type *TokenRequestStatusPatch, becomes known during the deployment.
 type TokenRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -782,19 +788,19 @@ func (o TokenRequestStatusPatchPtrOutput) Token() pulumi.StringPtrOutput {
 
 // TokenReviewPatch is TokenReview with every field optional.
 type TokenReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *TokenReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenReviewPatchInput is accepted wherever a TokenReviewPatchOutput is.
+// TokenReviewPatchInput is an input: either a value that you write, or an output such as [TokenReviewPatchOutput].
 type TokenReviewPatchInput interface {
 	pulumi.Input
 
@@ -802,17 +808,18 @@ type TokenReviewPatchInput interface {
 	ToTokenReviewPatchOutputWithContext(context.Context) TokenReviewPatchOutput
 }
 
-// TokenReviewPatchArgs is [TokenReviewPatch] as an input.
+// TokenReviewPatchArgs is the input form of [TokenReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewArgs`.
 type TokenReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write TokenReviewSpecPatchArgs{...}.
 	Spec TokenReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenReviewStatusPatchArgs{...}.
 	Status TokenReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -829,7 +836,7 @@ func (i TokenReviewPatchArgs) ToTokenReviewPatchOutputWithContext(ctx context.Co
 	return TokenReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewPatchOutput is an output of TokenReviewPatch.
+// TokenReviewPatchOutput is an output whose value, of type TokenReviewPatch, becomes known during the deployment.
 type TokenReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,13 +874,13 @@ func (o TokenReviewPatchOutput) Status() TokenReviewStatusPatchPtrOutput {
 
 // TokenReviewSpecPatch is TokenReviewSpec with every field optional.
 type TokenReviewSpecPatch struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "token", optional.
+	// The optional field "token".
 	Token *string `pulumi:"token" json:"token,omitzero"`
 }
 
-// TokenReviewSpecPatchInput is accepted wherever a TokenReviewSpecPatchOutput is.
+// TokenReviewSpecPatchInput is an input: either a value that you write, or an output such as [TokenReviewSpecPatchOutput].
 type TokenReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -881,11 +888,12 @@ type TokenReviewSpecPatchInput interface {
 	ToTokenReviewSpecPatchOutputWithContext(context.Context) TokenReviewSpecPatchOutput
 }
 
-// TokenReviewSpecPatchArgs is [TokenReviewSpecPatch] as an input.
+// TokenReviewSpecPatchArgs is the input form of [TokenReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewSpecArgs`.
 type TokenReviewSpecPatchArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "token", optional.
+	// The optional field "token". Write pulumi.String(...).
 	Token pulumi.StringPtrInput `pulumi:"token"`
 }
 
@@ -904,7 +912,7 @@ func (i TokenReviewSpecPatchArgs) ToTokenReviewSpecPatchOutputWithContext(ctx co
 	return TokenReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecPatchOutput is an output of TokenReviewSpecPatch.
+// TokenReviewSpecPatchOutput is an output whose value, of type TokenReviewSpecPatch, becomes known during the deployment.
 type TokenReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -927,7 +935,7 @@ func (o TokenReviewSpecPatchOutput) Token() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenReviewSpecPatchPtrInput is accepted wherever a TokenReviewSpecPatchPtrOutput is.
+// TokenReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [TokenReviewSpecPatchPtrOutput].
 type TokenReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -977,7 +985,7 @@ func (i *ptrToTokenReviewSpecPatch) ToTokenReviewSpecPatchPtrOutputWithContext(c
 	return TokenReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecPatchPtrOutput is an output of *TokenReviewSpecPatch.
+// TokenReviewSpecPatchPtrOutput is an output whose value, of type *TokenReviewSpecPatch, becomes known during the deployment.
 type TokenReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1007,17 +1015,17 @@ func (o TokenReviewSpecPatchPtrOutput) Token() pulumi.StringPtrOutput {
 
 // TokenReviewStatusPatch is TokenReviewStatus with every field optional.
 type TokenReviewStatusPatch struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "authenticated", optional.
+	// The optional field "authenticated".
 	Authenticated *bool `pulumi:"authenticated" json:"authenticated,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserInfoPatch `pulumi:"user" json:"user,omitzero"`
 }
 
-// TokenReviewStatusPatchInput is accepted wherever a TokenReviewStatusPatchOutput is.
+// TokenReviewStatusPatchInput is an input: either a value that you write, or an output such as [TokenReviewStatusPatchOutput].
 type TokenReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -1025,15 +1033,16 @@ type TokenReviewStatusPatchInput interface {
 	ToTokenReviewStatusPatchOutputWithContext(context.Context) TokenReviewStatusPatchOutput
 }
 
-// TokenReviewStatusPatchArgs is [TokenReviewStatusPatch] as an input.
+// TokenReviewStatusPatchArgs is the input form of [TokenReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.TokenReviewStatusArgs`.
 type TokenReviewStatusPatchArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "authenticated", optional.
+	// The optional field "authenticated". Write pulumi.Bool(...).
 	Authenticated pulumi.BoolPtrInput `pulumi:"authenticated"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "user", optional.
+	// The optional field "user". Write UserInfoPatchArgs{...}.
 	User UserInfoPatchPtrInput `pulumi:"user"`
 }
 
@@ -1052,7 +1061,7 @@ func (i TokenReviewStatusPatchArgs) ToTokenReviewStatusPatchOutputWithContext(ct
 	return TokenReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPatchOutput is an output of TokenReviewStatusPatch.
+// TokenReviewStatusPatchOutput is an output whose value, of type TokenReviewStatusPatch, becomes known during the deployment.
 type TokenReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1085,7 +1094,7 @@ func (o TokenReviewStatusPatchOutput) User() UserInfoPatchPtrOutput {
 	return UserInfoPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenReviewStatusPatchPtrInput is accepted wherever a TokenReviewStatusPatchPtrOutput is.
+// TokenReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [TokenReviewStatusPatchPtrOutput].
 type TokenReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1135,7 +1144,7 @@ func (i *ptrToTokenReviewStatusPatch) ToTokenReviewStatusPatchPtrOutputWithConte
 	return TokenReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPatchPtrOutput is an output of *TokenReviewStatusPatch.
+// TokenReviewStatusPatchPtrOutput is an output whose value, of type *TokenReviewStatusPatch, becomes known during the deployment.
 type TokenReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1175,17 +1184,17 @@ func (o TokenReviewStatusPatchPtrOutput) User() UserInfoPatchPtrOutput {
 
 // UserInfoPatch is UserInfo with every field optional.
 type UserInfoPatch struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// UserInfoPatchInput is accepted wherever a UserInfoPatchOutput is.
+// UserInfoPatchInput is an input: either a value that you write, or an output such as [UserInfoPatchOutput].
 type UserInfoPatchInput interface {
 	pulumi.Input
 
@@ -1193,15 +1202,16 @@ type UserInfoPatchInput interface {
 	ToUserInfoPatchOutputWithContext(context.Context) UserInfoPatchOutput
 }
 
-// UserInfoPatchArgs is [UserInfoPatch] as an input.
+// UserInfoPatchArgs is the input form of [UserInfoPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1.UserInfoArgs`.
 type UserInfoPatchArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -1218,7 +1228,7 @@ func (i UserInfoPatchArgs) ToUserInfoPatchOutputWithContext(ctx context.Context)
 	return UserInfoPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPatchOutput is an output of UserInfoPatch.
+// UserInfoPatchOutput is an output whose value, of type UserInfoPatch, becomes known during the deployment.
 type UserInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1249,7 +1259,7 @@ func (o UserInfoPatchOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfoPatchPtrInput is accepted wherever a UserInfoPatchPtrOutput is.
+// UserInfoPatchPtrInput is an input: either a value that you write, or an output such as [UserInfoPatchPtrOutput].
 type UserInfoPatchPtrInput interface {
 	pulumi.Input
 
@@ -1295,7 +1305,7 @@ func (i *ptrToUserInfoPatch) ToUserInfoPatchPtrOutputWithContext(ctx context.Con
 	return UserInfoPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPatchPtrOutput is an output of *UserInfoPatch.
+// UserInfoPatchPtrOutput is an output whose value, of type *UserInfoPatch, becomes known during the deployment.
 type UserInfoPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

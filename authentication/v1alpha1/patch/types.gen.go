@@ -14,17 +14,17 @@ import (
 
 // SelfSubjectReviewPatch is SelfSubjectReview with every field optional.
 type SelfSubjectReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewPatchInput is accepted wherever a SelfSubjectReviewPatchOutput is.
+// SelfSubjectReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewPatchOutput].
 type SelfSubjectReviewPatchInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type SelfSubjectReviewPatchInput interface {
 	ToSelfSubjectReviewPatchOutputWithContext(context.Context) SelfSubjectReviewPatchOutput
 }
 
-// SelfSubjectReviewPatchArgs is [SelfSubjectReviewPatch] as an input.
+// SelfSubjectReviewPatchArgs is the input form of [SelfSubjectReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1alpha1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusPatchArgs{...}.
 	Status SelfSubjectReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -59,7 +60,7 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 	return SelfSubjectReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewPatchOutput is an output of SelfSubjectReviewPatch.
+// SelfSubjectReviewPatchOutput is an output whose value, of type SelfSubjectReviewPatch, becomes known during the deployment.
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -94,11 +95,11 @@ func (o SelfSubjectReviewPatchOutput) Status() SelfSubjectReviewStatusPatchPtrOu
 
 // SelfSubjectReviewStatusPatch is SelfSubjectReviewStatus with every field optional.
 type SelfSubjectReviewStatusPatch struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *authenticationv1patch.UserInfoPatch `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusPatchInput is accepted wherever a SelfSubjectReviewStatusPatchOutput is.
+// SelfSubjectReviewStatusPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchOutput].
 type SelfSubjectReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -106,9 +107,10 @@ type SelfSubjectReviewStatusPatchInput interface {
 	ToSelfSubjectReviewStatusPatchOutputWithContext(context.Context) SelfSubjectReviewStatusPatchOutput
 }
 
-// SelfSubjectReviewStatusPatchArgs is [SelfSubjectReviewStatusPatch] as an input.
+// SelfSubjectReviewStatusPatchArgs is the input form of [SelfSubjectReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1alpha1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusPatchArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write authenticationv1patch.UserInfoPatchArgs{...}.
 	UserInfo authenticationv1patch.UserInfoPatchPtrInput `pulumi:"userInfo"`
 }
 
@@ -127,7 +129,7 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 	return SelfSubjectReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchOutput is an output of SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchOutput is an output whose value, of type SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -145,7 +147,7 @@ func (o SelfSubjectReviewStatusPatchOutput) UserInfo() authenticationv1patch.Use
 	return authenticationv1patch.UserInfoPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPatchPtrInput is accepted wherever a SelfSubjectReviewStatusPatchPtrOutput is.
+// SelfSubjectReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchPtrOutput].
 type SelfSubjectReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -195,7 +197,7 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 	return SelfSubjectReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchPtrOutput is an output whose value, of type *SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

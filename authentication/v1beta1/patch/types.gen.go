@@ -14,17 +14,17 @@ import (
 
 // SelfSubjectReviewPatch is SelfSubjectReview with every field optional.
 type SelfSubjectReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SelfSubjectReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectReviewPatchInput is accepted wherever a SelfSubjectReviewPatchOutput is.
+// SelfSubjectReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewPatchOutput].
 type SelfSubjectReviewPatchInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type SelfSubjectReviewPatchInput interface {
 	ToSelfSubjectReviewPatchOutputWithContext(context.Context) SelfSubjectReviewPatchOutput
 }
 
-// SelfSubjectReviewPatchArgs is [SelfSubjectReviewPatch] as an input.
+// SelfSubjectReviewPatchArgs is the input form of [SelfSubjectReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.SelfSubjectReviewArgs`.
 type SelfSubjectReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "status", optional.
+	// The optional field "status". Write SelfSubjectReviewStatusPatchArgs{...}.
 	Status SelfSubjectReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -59,7 +60,7 @@ func (i SelfSubjectReviewPatchArgs) ToSelfSubjectReviewPatchOutputWithContext(ct
 	return SelfSubjectReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewPatchOutput is an output of SelfSubjectReviewPatch.
+// SelfSubjectReviewPatchOutput is an output whose value, of type SelfSubjectReviewPatch, becomes known during the deployment.
 type SelfSubjectReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -94,11 +95,11 @@ func (o SelfSubjectReviewPatchOutput) Status() SelfSubjectReviewStatusPatchPtrOu
 
 // SelfSubjectReviewStatusPatch is SelfSubjectReviewStatus with every field optional.
 type SelfSubjectReviewStatusPatch struct {
-	// "userInfo", optional.
+	// The optional field "userInfo".
 	UserInfo *authenticationv1patch.UserInfoPatch `pulumi:"userInfo" json:"userInfo,omitzero"`
 }
 
-// SelfSubjectReviewStatusPatchInput is accepted wherever a SelfSubjectReviewStatusPatchOutput is.
+// SelfSubjectReviewStatusPatchInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchOutput].
 type SelfSubjectReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -106,9 +107,10 @@ type SelfSubjectReviewStatusPatchInput interface {
 	ToSelfSubjectReviewStatusPatchOutputWithContext(context.Context) SelfSubjectReviewStatusPatchOutput
 }
 
-// SelfSubjectReviewStatusPatchArgs is [SelfSubjectReviewStatusPatch] as an input.
+// SelfSubjectReviewStatusPatchArgs is the input form of [SelfSubjectReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.SelfSubjectReviewStatusArgs`.
 type SelfSubjectReviewStatusPatchArgs struct {
-	// "userInfo", optional.
+	// The optional field "userInfo". Write authenticationv1patch.UserInfoPatchArgs{...}.
 	UserInfo authenticationv1patch.UserInfoPatchPtrInput `pulumi:"userInfo"`
 }
 
@@ -127,7 +129,7 @@ func (i SelfSubjectReviewStatusPatchArgs) ToSelfSubjectReviewStatusPatchOutputWi
 	return SelfSubjectReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchOutput is an output of SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchOutput is an output whose value, of type SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -145,7 +147,7 @@ func (o SelfSubjectReviewStatusPatchOutput) UserInfo() authenticationv1patch.Use
 	return authenticationv1patch.UserInfoPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectReviewStatusPatchPtrInput is accepted wherever a SelfSubjectReviewStatusPatchPtrOutput is.
+// SelfSubjectReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectReviewStatusPatchPtrOutput].
 type SelfSubjectReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -195,7 +197,7 @@ func (i *ptrToSelfSubjectReviewStatusPatch) ToSelfSubjectReviewStatusPatchPtrOut
 	return SelfSubjectReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectReviewStatusPatchPtrOutput is an output of *SelfSubjectReviewStatusPatch.
+// SelfSubjectReviewStatusPatchPtrOutput is an output whose value, of type *SelfSubjectReviewStatusPatch, becomes known during the deployment.
 type SelfSubjectReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -220,19 +222,19 @@ func (o SelfSubjectReviewStatusPatchPtrOutput) UserInfo() authenticationv1patch.
 
 // TokenReviewPatch is TokenReview with every field optional.
 type TokenReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *TokenReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *TokenReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// TokenReviewPatchInput is accepted wherever a TokenReviewPatchOutput is.
+// TokenReviewPatchInput is an input: either a value that you write, or an output such as [TokenReviewPatchOutput].
 type TokenReviewPatchInput interface {
 	pulumi.Input
 
@@ -240,17 +242,18 @@ type TokenReviewPatchInput interface {
 	ToTokenReviewPatchOutputWithContext(context.Context) TokenReviewPatchOutput
 }
 
-// TokenReviewPatchArgs is [TokenReviewPatch] as an input.
+// TokenReviewPatchArgs is the input form of [TokenReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewArgs`.
 type TokenReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write TokenReviewSpecPatchArgs{...}.
 	Spec TokenReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write TokenReviewStatusPatchArgs{...}.
 	Status TokenReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -267,7 +270,7 @@ func (i TokenReviewPatchArgs) ToTokenReviewPatchOutputWithContext(ctx context.Co
 	return TokenReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewPatchOutput is an output of TokenReviewPatch.
+// TokenReviewPatchOutput is an output whose value, of type TokenReviewPatch, becomes known during the deployment.
 type TokenReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -305,13 +308,13 @@ func (o TokenReviewPatchOutput) Status() TokenReviewStatusPatchPtrOutput {
 
 // TokenReviewSpecPatch is TokenReviewSpec with every field optional.
 type TokenReviewSpecPatch struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "token", optional.
+	// The optional field "token".
 	Token *string `pulumi:"token" json:"token,omitzero"`
 }
 
-// TokenReviewSpecPatchInput is accepted wherever a TokenReviewSpecPatchOutput is.
+// TokenReviewSpecPatchInput is an input: either a value that you write, or an output such as [TokenReviewSpecPatchOutput].
 type TokenReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -319,11 +322,12 @@ type TokenReviewSpecPatchInput interface {
 	ToTokenReviewSpecPatchOutputWithContext(context.Context) TokenReviewSpecPatchOutput
 }
 
-// TokenReviewSpecPatchArgs is [TokenReviewSpecPatch] as an input.
+// TokenReviewSpecPatchArgs is the input form of [TokenReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewSpecArgs`.
 type TokenReviewSpecPatchArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "token", optional.
+	// The optional field "token". Write pulumi.String(...).
 	Token pulumi.StringPtrInput `pulumi:"token"`
 }
 
@@ -342,7 +346,7 @@ func (i TokenReviewSpecPatchArgs) ToTokenReviewSpecPatchOutputWithContext(ctx co
 	return TokenReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecPatchOutput is an output of TokenReviewSpecPatch.
+// TokenReviewSpecPatchOutput is an output whose value, of type TokenReviewSpecPatch, becomes known during the deployment.
 type TokenReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -365,7 +369,7 @@ func (o TokenReviewSpecPatchOutput) Token() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenReviewSpecPatchPtrInput is accepted wherever a TokenReviewSpecPatchPtrOutput is.
+// TokenReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [TokenReviewSpecPatchPtrOutput].
 type TokenReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -415,7 +419,7 @@ func (i *ptrToTokenReviewSpecPatch) ToTokenReviewSpecPatchPtrOutputWithContext(c
 	return TokenReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewSpecPatchPtrOutput is an output of *TokenReviewSpecPatch.
+// TokenReviewSpecPatchPtrOutput is an output whose value, of type *TokenReviewSpecPatch, becomes known during the deployment.
 type TokenReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -445,17 +449,17 @@ func (o TokenReviewSpecPatchPtrOutput) Token() pulumi.StringPtrOutput {
 
 // TokenReviewStatusPatch is TokenReviewStatus with every field optional.
 type TokenReviewStatusPatch struct {
-	// "audiences", optional.
+	// The optional field "audiences".
 	Audiences []string `pulumi:"audiences" json:"audiences,omitzero"`
-	// "authenticated", optional.
+	// The optional field "authenticated".
 	Authenticated *bool `pulumi:"authenticated" json:"authenticated,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserInfoPatch `pulumi:"user" json:"user,omitzero"`
 }
 
-// TokenReviewStatusPatchInput is accepted wherever a TokenReviewStatusPatchOutput is.
+// TokenReviewStatusPatchInput is an input: either a value that you write, or an output such as [TokenReviewStatusPatchOutput].
 type TokenReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -463,15 +467,16 @@ type TokenReviewStatusPatchInput interface {
 	ToTokenReviewStatusPatchOutputWithContext(context.Context) TokenReviewStatusPatchOutput
 }
 
-// TokenReviewStatusPatchArgs is [TokenReviewStatusPatch] as an input.
+// TokenReviewStatusPatchArgs is the input form of [TokenReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.TokenReviewStatusArgs`.
 type TokenReviewStatusPatchArgs struct {
-	// "audiences", optional.
+	// The optional field "audiences". Write pulumi.StringArray{...}.
 	Audiences pulumi.StringArrayInput `pulumi:"audiences"`
-	// "authenticated", optional.
+	// The optional field "authenticated". Write pulumi.Bool(...).
 	Authenticated pulumi.BoolPtrInput `pulumi:"authenticated"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "user", optional.
+	// The optional field "user". Write UserInfoPatchArgs{...}.
 	User UserInfoPatchPtrInput `pulumi:"user"`
 }
 
@@ -490,7 +495,7 @@ func (i TokenReviewStatusPatchArgs) ToTokenReviewStatusPatchOutputWithContext(ct
 	return TokenReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPatchOutput is an output of TokenReviewStatusPatch.
+// TokenReviewStatusPatchOutput is an output whose value, of type TokenReviewStatusPatch, becomes known during the deployment.
 type TokenReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -523,7 +528,7 @@ func (o TokenReviewStatusPatchOutput) User() UserInfoPatchPtrOutput {
 	return UserInfoPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TokenReviewStatusPatchPtrInput is accepted wherever a TokenReviewStatusPatchPtrOutput is.
+// TokenReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [TokenReviewStatusPatchPtrOutput].
 type TokenReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -573,7 +578,7 @@ func (i *ptrToTokenReviewStatusPatch) ToTokenReviewStatusPatchPtrOutputWithConte
 	return TokenReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenReviewStatusPatchPtrOutput is an output of *TokenReviewStatusPatch.
+// TokenReviewStatusPatchPtrOutput is an output whose value, of type *TokenReviewStatusPatch, becomes known during the deployment.
 type TokenReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -613,17 +618,17 @@ func (o TokenReviewStatusPatchPtrOutput) User() UserInfoPatchPtrOutput {
 
 // UserInfoPatch is UserInfo with every field optional.
 type UserInfoPatch struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// UserInfoPatchInput is accepted wherever a UserInfoPatchOutput is.
+// UserInfoPatchInput is an input: either a value that you write, or an output such as [UserInfoPatchOutput].
 type UserInfoPatchInput interface {
 	pulumi.Input
 
@@ -631,15 +636,16 @@ type UserInfoPatchInput interface {
 	ToUserInfoPatchOutputWithContext(context.Context) UserInfoPatchOutput
 }
 
-// UserInfoPatchArgs is [UserInfoPatch] as an input.
+// UserInfoPatchArgs is the input form of [UserInfoPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authenticationv1beta1.UserInfoArgs`.
 type UserInfoPatchArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -656,7 +662,7 @@ func (i UserInfoPatchArgs) ToUserInfoPatchOutputWithContext(ctx context.Context)
 	return UserInfoPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPatchOutput is an output of UserInfoPatch.
+// UserInfoPatchOutput is an output whose value, of type UserInfoPatch, becomes known during the deployment.
 type UserInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -687,7 +693,7 @@ func (o UserInfoPatchOutput) Username() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// UserInfoPatchPtrInput is accepted wherever a UserInfoPatchPtrOutput is.
+// UserInfoPatchPtrInput is an input: either a value that you write, or an output such as [UserInfoPatchPtrOutput].
 type UserInfoPatchPtrInput interface {
 	pulumi.Input
 
@@ -733,7 +739,7 @@ func (i *ptrToUserInfoPatch) ToUserInfoPatchPtrOutputWithContext(ctx context.Con
 	return UserInfoPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserInfoPatchPtrOutput is an output of *UserInfoPatch.
+// UserInfoPatchPtrOutput is an output whose value, of type *UserInfoPatch, becomes known during the deployment.
 type UserInfoPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

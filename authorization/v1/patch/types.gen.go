@@ -11,15 +11,620 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
+// AuthorizationOptionsPatch is AuthorizationOptions with every field optional.
+// It is new in Kubernetes 1.38.
+type AuthorizationOptionsPatch struct {
+	// The optional field "handledDecisionTypes". Allowed values: "Allow", "ConditionsMap", "Deny", "NoOpinion",
+	// "Union".
+	HandledDecisionTypes []string `pulumi:"handledDecisionTypes" json:"handledDecisionTypes,omitzero"`
+}
+
+// AuthorizationOptionsPatchInput is an input: either a value that you write, or an output such as [AuthorizationOptionsPatchOutput].
+type AuthorizationOptionsPatchInput interface {
+	pulumi.Input
+
+	ToAuthorizationOptionsPatchOutput() AuthorizationOptionsPatchOutput
+	ToAuthorizationOptionsPatchOutputWithContext(context.Context) AuthorizationOptionsPatchOutput
+}
+
+// AuthorizationOptionsPatchArgs is the input form of [AuthorizationOptionsPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.AuthorizationOptionsArgs`.
+type AuthorizationOptionsPatchArgs struct {
+	// The optional field "handledDecisionTypes". Write pulumi.StringArray{...}. Allowed values: "Allow",
+	// "ConditionsMap", "Deny", "NoOpinion", "Union".
+	HandledDecisionTypes pulumi.StringArrayInput `pulumi:"handledDecisionTypes"`
+}
+
+//go:noinline
+func (AuthorizationOptionsPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*AuthorizationOptionsPatch)(nil))
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchArgs) ToAuthorizationOptionsPatchOutput() AuthorizationOptionsPatchOutput {
+	return AuthorizationOptionsPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchArgs) ToAuthorizationOptionsPatchOutputWithContext(ctx context.Context) AuthorizationOptionsPatchOutput {
+	return AuthorizationOptionsPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// AuthorizationOptionsPatchOutput is an output whose value, of type AuthorizationOptionsPatch, becomes known during the deployment.
+type AuthorizationOptionsPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o AuthorizationOptionsPatchOutput) ToAuthorizationOptionsPatchOutput() AuthorizationOptionsPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPatchOutput) ToAuthorizationOptionsPatchOutputWithContext(context.Context) AuthorizationOptionsPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPatchOutput) HandledDecisionTypes() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// AuthorizationOptionsPatchPtrInput is an input: either a value that you write, or an output such as [AuthorizationOptionsPatchPtrOutput].
+type AuthorizationOptionsPatchPtrInput interface {
+	pulumi.Input
+
+	ToAuthorizationOptionsPatchPtrOutput() AuthorizationOptionsPatchPtrOutput
+	ToAuthorizationOptionsPatchPtrOutputWithContext(context.Context) AuthorizationOptionsPatchPtrOutput
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchArgs) ToAuthorizationOptionsPatchPtrOutput() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchArgs) ToAuthorizationOptionsPatchPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchOutput) ToAuthorizationOptionsPatchPtrOutput() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i AuthorizationOptionsPatchOutput) ToAuthorizationOptionsPatchPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToAuthorizationOptionsPatch AuthorizationOptionsPatchArgs
+
+// AuthorizationOptionsPatchPtr returns v as an optional input.
+func AuthorizationOptionsPatchPtr(v *AuthorizationOptionsPatchArgs) AuthorizationOptionsPatchPtrInput {
+	return (*ptrToAuthorizationOptionsPatch)(v)
+}
+
+//go:noinline
+func (*ptrToAuthorizationOptionsPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*AuthorizationOptionsPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToAuthorizationOptionsPatch) ToAuthorizationOptionsPatchPtrOutput() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToAuthorizationOptionsPatch) ToAuthorizationOptionsPatchPtrOutputWithContext(ctx context.Context) AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// AuthorizationOptionsPatchPtrOutput is an output whose value, of type *AuthorizationOptionsPatch, becomes known during the deployment.
+type AuthorizationOptionsPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o AuthorizationOptionsPatchPtrOutput) ToAuthorizationOptionsPatchPtrOutput() AuthorizationOptionsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPatchPtrOutput) ToAuthorizationOptionsPatchPtrOutputWithContext(context.Context) AuthorizationOptionsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o AuthorizationOptionsPatchPtrOutput) Elem() AuthorizationOptionsPatchOutput {
+	return AuthorizationOptionsPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o AuthorizationOptionsPatchPtrOutput) HandledDecisionTypes() pulumi.StringArrayOutput {
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// ConditionPatch is Condition with every field optional.
+// It is new in Kubernetes 1.38.
+type ConditionPatch struct {
+	// The optional field "condition".
+	Condition *string `pulumi:"condition" json:"condition,omitzero"`
+	// The optional field "description".
+	Description *string `pulumi:"description" json:"description,omitzero"`
+	// The optional field "id".
+	Id *string `pulumi:"id" json:"id,omitzero"`
+	// The optional field "type".
+	Type *string `pulumi:"type" json:"type,omitzero"`
+}
+
+// ConditionPatchInput is an input: either a value that you write, or an output such as [ConditionPatchOutput].
+type ConditionPatchInput interface {
+	pulumi.Input
+
+	ToConditionPatchOutput() ConditionPatchOutput
+	ToConditionPatchOutputWithContext(context.Context) ConditionPatchOutput
+}
+
+// ConditionPatchArgs is the input form of [ConditionPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionArgs`.
+type ConditionPatchArgs struct {
+	// The optional field "condition". Write pulumi.String(...).
+	Condition pulumi.StringPtrInput `pulumi:"condition"`
+	// The optional field "description". Write pulumi.String(...).
+	Description pulumi.StringPtrInput `pulumi:"description"`
+	// The optional field "id". Write pulumi.String(...).
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The optional field "type". Write pulumi.String(...).
+	Type pulumi.StringPtrInput `pulumi:"type"`
+}
+
+//go:noinline
+func (ConditionPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*ConditionPatch)(nil)) }
+
+//go:noinline
+func (i ConditionPatchArgs) ToConditionPatchOutput() ConditionPatchOutput {
+	return ConditionPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionPatchArgs) ToConditionPatchOutputWithContext(ctx context.Context) ConditionPatchOutput {
+	return ConditionPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionPatchOutput is an output whose value, of type ConditionPatch, becomes known during the deployment.
+type ConditionPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionPatchOutput) ToConditionPatchOutput() ConditionPatchOutput { return o }
+
+//go:noinline
+func (o ConditionPatchOutput) ToConditionPatchOutputWithContext(context.Context) ConditionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionPatchOutput) Condition() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionPatchOutput) Description() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionPatchOutput) Id() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionPatchOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// ConditionPatchArrayInput is an input: either a value that you write, or an output such as [ConditionPatchArrayOutput].
+type ConditionPatchArrayInput interface {
+	pulumi.Input
+
+	ToConditionPatchArrayOutput() ConditionPatchArrayOutput
+	ToConditionPatchArrayOutputWithContext(context.Context) ConditionPatchArrayOutput
+}
+
+// ConditionPatchArray is the input form of []ConditionPatch. Its elements are values or outputs.
+type ConditionPatchArray []ConditionPatchInput
+
+//go:noinline
+func (ConditionPatchArray) ElementType() reflect.Type { return impl.TypeOf(([]ConditionPatch)(nil)) }
+
+//go:noinline
+func (i ConditionPatchArray) ToConditionPatchArrayOutput() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionPatchArray) ToConditionPatchArrayOutputWithContext(ctx context.Context) ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionPatchArrayOutput is an output whose value, of type []ConditionPatch, becomes known during the deployment.
+type ConditionPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionPatchArrayOutput) ToConditionPatchArrayOutput() ConditionPatchArrayOutput { return o }
+
+//go:noinline
+func (o ConditionPatchArrayOutput) ToConditionPatchArrayOutputWithContext(context.Context) ConditionPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionPatchArrayOutput) Index(i pulumi.IntInput) ConditionPatchOutput {
+	return ConditionPatchOutput{impl.Index(o, i)}
+}
+
+// ConditionsAwareDecisionPatch is ConditionsAwareDecision with every field optional.
+// It is new in Kubernetes 1.38.
+type ConditionsAwareDecisionPatch struct {
+	// The optional field "allow".
+	Allow *UnconditionalDecisionPatch `pulumi:"allow" json:"allow,omitzero"`
+	// The optional field "conditionsMap".
+	ConditionsMap *ConditionsMapPatch `pulumi:"conditionsMap" json:"conditionsMap,omitzero"`
+	// The optional field "deny".
+	Deny *UnconditionalDecisionPatch `pulumi:"deny" json:"deny,omitzero"`
+	// The optional field "noOpinion".
+	NoOpinion *UnconditionalDecisionPatch `pulumi:"noOpinion" json:"noOpinion,omitzero"`
+	// The optional field "type". Allowed values: "Allow", "ConditionsMap", "Deny", "NoOpinion", "Union".
+	Type *string `pulumi:"type" json:"type,omitzero"`
+	// The optional field "union".
+	Union []NamedConditionsAwareDecisionPatch `pulumi:"union" json:"union,omitzero"`
+}
+
+// ConditionsAwareDecisionPatchInput is an input: either a value that you write, or an output such as [ConditionsAwareDecisionPatchOutput].
+type ConditionsAwareDecisionPatchInput interface {
+	pulumi.Input
+
+	ToConditionsAwareDecisionPatchOutput() ConditionsAwareDecisionPatchOutput
+	ToConditionsAwareDecisionPatchOutputWithContext(context.Context) ConditionsAwareDecisionPatchOutput
+}
+
+// ConditionsAwareDecisionPatchArgs is the input form of [ConditionsAwareDecisionPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionsAwareDecisionArgs`.
+type ConditionsAwareDecisionPatchArgs struct {
+	// The optional field "allow". Write UnconditionalDecisionPatchArgs{...}.
+	Allow UnconditionalDecisionPatchPtrInput `pulumi:"allow"`
+	// The optional field "conditionsMap". Write ConditionsMapPatchArgs{...}.
+	ConditionsMap ConditionsMapPatchPtrInput `pulumi:"conditionsMap"`
+	// The optional field "deny". Write UnconditionalDecisionPatchArgs{...}.
+	Deny UnconditionalDecisionPatchPtrInput `pulumi:"deny"`
+	// The optional field "noOpinion". Write UnconditionalDecisionPatchArgs{...}.
+	NoOpinion UnconditionalDecisionPatchPtrInput `pulumi:"noOpinion"`
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Allow", "ConditionsMap", "Deny",
+	// "NoOpinion", "Union".
+	Type pulumi.StringPtrInput `pulumi:"type"`
+	// The optional field "union". Write NamedConditionsAwareDecisionPatchArray{...}.
+	Union NamedConditionsAwareDecisionPatchArrayInput `pulumi:"union"`
+}
+
+//go:noinline
+func (ConditionsAwareDecisionPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ConditionsAwareDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchArgs) ToConditionsAwareDecisionPatchOutput() ConditionsAwareDecisionPatchOutput {
+	return ConditionsAwareDecisionPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchArgs) ToConditionsAwareDecisionPatchOutputWithContext(ctx context.Context) ConditionsAwareDecisionPatchOutput {
+	return ConditionsAwareDecisionPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsAwareDecisionPatchOutput is an output whose value, of type ConditionsAwareDecisionPatch, becomes known during the deployment.
+type ConditionsAwareDecisionPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) ToConditionsAwareDecisionPatchOutput() ConditionsAwareDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) ToConditionsAwareDecisionPatchOutputWithContext(context.Context) ConditionsAwareDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) Allow() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) ConditionsMap() ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) Deny() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) NoOpinion() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchOutput) Union() NamedConditionsAwareDecisionPatchArrayOutput {
+	return NamedConditionsAwareDecisionPatchArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+// ConditionsAwareDecisionPatchPtrInput is an input: either a value that you write, or an output such as [ConditionsAwareDecisionPatchPtrOutput].
+type ConditionsAwareDecisionPatchPtrInput interface {
+	pulumi.Input
+
+	ToConditionsAwareDecisionPatchPtrOutput() ConditionsAwareDecisionPatchPtrOutput
+	ToConditionsAwareDecisionPatchPtrOutputWithContext(context.Context) ConditionsAwareDecisionPatchPtrOutput
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchArgs) ToConditionsAwareDecisionPatchPtrOutput() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchArgs) ToConditionsAwareDecisionPatchPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchOutput) ToConditionsAwareDecisionPatchPtrOutput() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsAwareDecisionPatchOutput) ToConditionsAwareDecisionPatchPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToConditionsAwareDecisionPatch ConditionsAwareDecisionPatchArgs
+
+// ConditionsAwareDecisionPatchPtr returns v as an optional input.
+func ConditionsAwareDecisionPatchPtr(v *ConditionsAwareDecisionPatchArgs) ConditionsAwareDecisionPatchPtrInput {
+	return (*ptrToConditionsAwareDecisionPatch)(v)
+}
+
+//go:noinline
+func (*ptrToConditionsAwareDecisionPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*ConditionsAwareDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToConditionsAwareDecisionPatch) ToConditionsAwareDecisionPatchPtrOutput() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToConditionsAwareDecisionPatch) ToConditionsAwareDecisionPatchPtrOutputWithContext(ctx context.Context) ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsAwareDecisionPatchPtrOutput is an output whose value, of type *ConditionsAwareDecisionPatch, becomes known during the deployment.
+type ConditionsAwareDecisionPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) ToConditionsAwareDecisionPatchPtrOutput() ConditionsAwareDecisionPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) ToConditionsAwareDecisionPatchPtrOutputWithContext(context.Context) ConditionsAwareDecisionPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) Elem() ConditionsAwareDecisionPatchOutput {
+	return ConditionsAwareDecisionPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) Allow() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) ConditionsMap() ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) Deny() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) NoOpinion() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o ConditionsAwareDecisionPatchPtrOutput) Union() NamedConditionsAwareDecisionPatchArrayOutput {
+	return NamedConditionsAwareDecisionPatchArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+// ConditionsMapPatch is ConditionsMap with every field optional.
+// It is new in Kubernetes 1.38.
+type ConditionsMapPatch struct {
+	// The optional field "allowConditions".
+	AllowConditions []ConditionPatch `pulumi:"allowConditions" json:"allowConditions,omitzero"`
+	// The optional field "denyConditions".
+	DenyConditions []ConditionPatch `pulumi:"denyConditions" json:"denyConditions,omitzero"`
+	// The optional field "noOpinionConditions".
+	NoOpinionConditions []ConditionPatch `pulumi:"noOpinionConditions" json:"noOpinionConditions,omitzero"`
+}
+
+// ConditionsMapPatchInput is an input: either a value that you write, or an output such as [ConditionsMapPatchOutput].
+type ConditionsMapPatchInput interface {
+	pulumi.Input
+
+	ToConditionsMapPatchOutput() ConditionsMapPatchOutput
+	ToConditionsMapPatchOutputWithContext(context.Context) ConditionsMapPatchOutput
+}
+
+// ConditionsMapPatchArgs is the input form of [ConditionsMapPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.ConditionsMapArgs`.
+type ConditionsMapPatchArgs struct {
+	// The optional field "allowConditions". Write ConditionPatchArray{...}.
+	AllowConditions ConditionPatchArrayInput `pulumi:"allowConditions"`
+	// The optional field "denyConditions". Write ConditionPatchArray{...}.
+	DenyConditions ConditionPatchArrayInput `pulumi:"denyConditions"`
+	// The optional field "noOpinionConditions". Write ConditionPatchArray{...}.
+	NoOpinionConditions ConditionPatchArrayInput `pulumi:"noOpinionConditions"`
+}
+
+//go:noinline
+func (ConditionsMapPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ConditionsMapPatch)(nil))
+}
+
+//go:noinline
+func (i ConditionsMapPatchArgs) ToConditionsMapPatchOutput() ConditionsMapPatchOutput {
+	return ConditionsMapPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ConditionsMapPatchArgs) ToConditionsMapPatchOutputWithContext(ctx context.Context) ConditionsMapPatchOutput {
+	return ConditionsMapPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsMapPatchOutput is an output whose value, of type ConditionsMapPatch, becomes known during the deployment.
+type ConditionsMapPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsMapPatchOutput) ToConditionsMapPatchOutput() ConditionsMapPatchOutput { return o }
+
+//go:noinline
+func (o ConditionsMapPatchOutput) ToConditionsMapPatchOutputWithContext(context.Context) ConditionsMapPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsMapPatchOutput) AllowConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsMapPatchOutput) DenyConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsMapPatchOutput) NoOpinionConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 2)}
+}
+
+// ConditionsMapPatchPtrInput is an input: either a value that you write, or an output such as [ConditionsMapPatchPtrOutput].
+type ConditionsMapPatchPtrInput interface {
+	pulumi.Input
+
+	ToConditionsMapPatchPtrOutput() ConditionsMapPatchPtrOutput
+	ToConditionsMapPatchPtrOutputWithContext(context.Context) ConditionsMapPatchPtrOutput
+}
+
+//go:noinline
+func (i ConditionsMapPatchArgs) ToConditionsMapPatchPtrOutput() ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsMapPatchArgs) ToConditionsMapPatchPtrOutputWithContext(ctx context.Context) ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i ConditionsMapPatchOutput) ToConditionsMapPatchPtrOutput() ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ConditionsMapPatchOutput) ToConditionsMapPatchPtrOutputWithContext(ctx context.Context) ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToConditionsMapPatch ConditionsMapPatchArgs
+
+// ConditionsMapPatchPtr returns v as an optional input.
+func ConditionsMapPatchPtr(v *ConditionsMapPatchArgs) ConditionsMapPatchPtrInput {
+	return (*ptrToConditionsMapPatch)(v)
+}
+
+//go:noinline
+func (*ptrToConditionsMapPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*ConditionsMapPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToConditionsMapPatch) ToConditionsMapPatchPtrOutput() ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToConditionsMapPatch) ToConditionsMapPatchPtrOutputWithContext(ctx context.Context) ConditionsMapPatchPtrOutput {
+	return ConditionsMapPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ConditionsMapPatchPtrOutput is an output whose value, of type *ConditionsMapPatch, becomes known during the deployment.
+type ConditionsMapPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) ToConditionsMapPatchPtrOutput() ConditionsMapPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) ToConditionsMapPatchPtrOutputWithContext(context.Context) ConditionsMapPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) Elem() ConditionsMapPatchOutput {
+	return ConditionsMapPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) AllowConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) DenyConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ConditionsMapPatchPtrOutput) NoOpinionConditions() ConditionPatchArrayOutput {
+	return ConditionPatchArrayOutput{OutputState: impl.Field(o, 2)}
+}
+
 // FieldSelectorAttributesPatch is FieldSelectorAttributes with every field optional.
 type FieldSelectorAttributesPatch struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector".
 	RawSelector *string `pulumi:"rawSelector" json:"rawSelector,omitzero"`
-	// "requirements", optional.
+	// The optional field "requirements".
 	Requirements []metav1patch.FieldSelectorRequirementPatch `pulumi:"requirements" json:"requirements,omitzero"`
 }
 
-// FieldSelectorAttributesPatchInput is accepted wherever a FieldSelectorAttributesPatchOutput is.
+// FieldSelectorAttributesPatchInput is an input: either a value that you write, or an output such as [FieldSelectorAttributesPatchOutput].
 type FieldSelectorAttributesPatchInput interface {
 	pulumi.Input
 
@@ -27,11 +632,12 @@ type FieldSelectorAttributesPatchInput interface {
 	ToFieldSelectorAttributesPatchOutputWithContext(context.Context) FieldSelectorAttributesPatchOutput
 }
 
-// FieldSelectorAttributesPatchArgs is [FieldSelectorAttributesPatch] as an input.
+// FieldSelectorAttributesPatchArgs is the input form of [FieldSelectorAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.FieldSelectorAttributesArgs`.
 type FieldSelectorAttributesPatchArgs struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector". Write pulumi.String(...).
 	RawSelector pulumi.StringPtrInput `pulumi:"rawSelector"`
-	// "requirements", optional.
+	// The optional field "requirements". Write metav1patch.FieldSelectorRequirementPatchArray{...}.
 	Requirements metav1patch.FieldSelectorRequirementPatchArrayInput `pulumi:"requirements"`
 }
 
@@ -50,7 +656,7 @@ func (i FieldSelectorAttributesPatchArgs) ToFieldSelectorAttributesPatchOutputWi
 	return FieldSelectorAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorAttributesPatchOutput is an output of FieldSelectorAttributesPatch.
+// FieldSelectorAttributesPatchOutput is an output whose value, of type FieldSelectorAttributesPatch, becomes known during the deployment.
 type FieldSelectorAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -73,7 +679,7 @@ func (o FieldSelectorAttributesPatchOutput) Requirements() metav1patch.FieldSele
 	return metav1patch.FieldSelectorRequirementPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FieldSelectorAttributesPatchPtrInput is accepted wherever a FieldSelectorAttributesPatchPtrOutput is.
+// FieldSelectorAttributesPatchPtrInput is an input: either a value that you write, or an output such as [FieldSelectorAttributesPatchPtrOutput].
 type FieldSelectorAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -123,7 +729,7 @@ func (i *ptrToFieldSelectorAttributesPatch) ToFieldSelectorAttributesPatchPtrOut
 	return FieldSelectorAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorAttributesPatchPtrOutput is an output of *FieldSelectorAttributesPatch.
+// FieldSelectorAttributesPatchPtrOutput is an output whose value, of type *FieldSelectorAttributesPatch, becomes known during the deployment.
 type FieldSelectorAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -153,13 +759,13 @@ func (o FieldSelectorAttributesPatchPtrOutput) Requirements() metav1patch.FieldS
 
 // LabelSelectorAttributesPatch is LabelSelectorAttributes with every field optional.
 type LabelSelectorAttributesPatch struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector".
 	RawSelector *string `pulumi:"rawSelector" json:"rawSelector,omitzero"`
-	// "requirements", optional.
+	// The optional field "requirements".
 	Requirements []metav1patch.LabelSelectorRequirementPatch `pulumi:"requirements" json:"requirements,omitzero"`
 }
 
-// LabelSelectorAttributesPatchInput is accepted wherever a LabelSelectorAttributesPatchOutput is.
+// LabelSelectorAttributesPatchInput is an input: either a value that you write, or an output such as [LabelSelectorAttributesPatchOutput].
 type LabelSelectorAttributesPatchInput interface {
 	pulumi.Input
 
@@ -167,11 +773,12 @@ type LabelSelectorAttributesPatchInput interface {
 	ToLabelSelectorAttributesPatchOutputWithContext(context.Context) LabelSelectorAttributesPatchOutput
 }
 
-// LabelSelectorAttributesPatchArgs is [LabelSelectorAttributesPatch] as an input.
+// LabelSelectorAttributesPatchArgs is the input form of [LabelSelectorAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.LabelSelectorAttributesArgs`.
 type LabelSelectorAttributesPatchArgs struct {
-	// "rawSelector", optional.
+	// The optional field "rawSelector". Write pulumi.String(...).
 	RawSelector pulumi.StringPtrInput `pulumi:"rawSelector"`
-	// "requirements", optional.
+	// The optional field "requirements". Write metav1patch.LabelSelectorRequirementPatchArray{...}.
 	Requirements metav1patch.LabelSelectorRequirementPatchArrayInput `pulumi:"requirements"`
 }
 
@@ -190,7 +797,7 @@ func (i LabelSelectorAttributesPatchArgs) ToLabelSelectorAttributesPatchOutputWi
 	return LabelSelectorAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorAttributesPatchOutput is an output of LabelSelectorAttributesPatch.
+// LabelSelectorAttributesPatchOutput is an output whose value, of type LabelSelectorAttributesPatch, becomes known during the deployment.
 type LabelSelectorAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -213,7 +820,7 @@ func (o LabelSelectorAttributesPatchOutput) Requirements() metav1patch.LabelSele
 	return metav1patch.LabelSelectorRequirementPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorAttributesPatchPtrInput is accepted wherever a LabelSelectorAttributesPatchPtrOutput is.
+// LabelSelectorAttributesPatchPtrInput is an input: either a value that you write, or an output such as [LabelSelectorAttributesPatchPtrOutput].
 type LabelSelectorAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -263,7 +870,7 @@ func (i *ptrToLabelSelectorAttributesPatch) ToLabelSelectorAttributesPatchPtrOut
 	return LabelSelectorAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorAttributesPatchPtrOutput is an output of *LabelSelectorAttributesPatch.
+// LabelSelectorAttributesPatchPtrOutput is an output whose value, of type *LabelSelectorAttributesPatch, becomes known during the deployment.
 type LabelSelectorAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -293,19 +900,19 @@ func (o LabelSelectorAttributesPatchPtrOutput) Requirements() metav1patch.LabelS
 
 // LocalSubjectAccessReviewPatch is LocalSubjectAccessReview with every field optional.
 type LocalSubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// LocalSubjectAccessReviewPatchInput is accepted wherever a LocalSubjectAccessReviewPatchOutput is.
+// LocalSubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [LocalSubjectAccessReviewPatchOutput].
 type LocalSubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -313,17 +920,18 @@ type LocalSubjectAccessReviewPatchInput interface {
 	ToLocalSubjectAccessReviewPatchOutputWithContext(context.Context) LocalSubjectAccessReviewPatchOutput
 }
 
-// LocalSubjectAccessReviewPatchArgs is [LocalSubjectAccessReviewPatch] as an input.
+// LocalSubjectAccessReviewPatchArgs is the input form of [LocalSubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.LocalSubjectAccessReviewArgs`.
 type LocalSubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SubjectAccessReviewSpecPatchArgs{...}.
 	Spec SubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -342,7 +950,7 @@ func (i LocalSubjectAccessReviewPatchArgs) ToLocalSubjectAccessReviewPatchOutput
 	return LocalSubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalSubjectAccessReviewPatchOutput is an output of LocalSubjectAccessReviewPatch.
+// LocalSubjectAccessReviewPatchOutput is an output whose value, of type LocalSubjectAccessReviewPatch, becomes known during the deployment.
 type LocalSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -380,15 +988,124 @@ func (o LocalSubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusP
 	return SubjectAccessReviewStatusPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
+// NamedConditionsAwareDecisionPatch is NamedConditionsAwareDecision with every field optional.
+// It is new in Kubernetes 1.38.
+type NamedConditionsAwareDecisionPatch struct {
+	// The optional field "authorizerName".
+	AuthorizerName *string `pulumi:"authorizerName" json:"authorizerName,omitzero"`
+	// The optional field "decision".
+	Decision *ConditionsAwareDecisionPatch `pulumi:"decision" json:"decision,omitzero"`
+}
+
+// NamedConditionsAwareDecisionPatchInput is an input: either a value that you write, or an output such as [NamedConditionsAwareDecisionPatchOutput].
+type NamedConditionsAwareDecisionPatchInput interface {
+	pulumi.Input
+
+	ToNamedConditionsAwareDecisionPatchOutput() NamedConditionsAwareDecisionPatchOutput
+	ToNamedConditionsAwareDecisionPatchOutputWithContext(context.Context) NamedConditionsAwareDecisionPatchOutput
+}
+
+// NamedConditionsAwareDecisionPatchArgs is the input form of [NamedConditionsAwareDecisionPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.NamedConditionsAwareDecisionArgs`.
+type NamedConditionsAwareDecisionPatchArgs struct {
+	// The optional field "authorizerName". Write pulumi.String(...).
+	AuthorizerName pulumi.StringPtrInput `pulumi:"authorizerName"`
+	// The optional field "decision". Write ConditionsAwareDecisionPatchArgs{...}.
+	Decision ConditionsAwareDecisionPatchPtrInput `pulumi:"decision"`
+}
+
+//go:noinline
+func (NamedConditionsAwareDecisionPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*NamedConditionsAwareDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionPatchArgs) ToNamedConditionsAwareDecisionPatchOutput() NamedConditionsAwareDecisionPatchOutput {
+	return NamedConditionsAwareDecisionPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionPatchArgs) ToNamedConditionsAwareDecisionPatchOutputWithContext(ctx context.Context) NamedConditionsAwareDecisionPatchOutput {
+	return NamedConditionsAwareDecisionPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// NamedConditionsAwareDecisionPatchOutput is an output whose value, of type NamedConditionsAwareDecisionPatch, becomes known during the deployment.
+type NamedConditionsAwareDecisionPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchOutput) ToNamedConditionsAwareDecisionPatchOutput() NamedConditionsAwareDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchOutput) ToNamedConditionsAwareDecisionPatchOutputWithContext(context.Context) NamedConditionsAwareDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchOutput) AuthorizerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchOutput) Decision() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// NamedConditionsAwareDecisionPatchArrayInput is an input: either a value that you write, or an output such as [NamedConditionsAwareDecisionPatchArrayOutput].
+type NamedConditionsAwareDecisionPatchArrayInput interface {
+	pulumi.Input
+
+	ToNamedConditionsAwareDecisionPatchArrayOutput() NamedConditionsAwareDecisionPatchArrayOutput
+	ToNamedConditionsAwareDecisionPatchArrayOutputWithContext(context.Context) NamedConditionsAwareDecisionPatchArrayOutput
+}
+
+// NamedConditionsAwareDecisionPatchArray is the input form of []NamedConditionsAwareDecisionPatch. Its elements are values or outputs.
+type NamedConditionsAwareDecisionPatchArray []NamedConditionsAwareDecisionPatchInput
+
+//go:noinline
+func (NamedConditionsAwareDecisionPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]NamedConditionsAwareDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionPatchArray) ToNamedConditionsAwareDecisionPatchArrayOutput() NamedConditionsAwareDecisionPatchArrayOutput {
+	return NamedConditionsAwareDecisionPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i NamedConditionsAwareDecisionPatchArray) ToNamedConditionsAwareDecisionPatchArrayOutputWithContext(ctx context.Context) NamedConditionsAwareDecisionPatchArrayOutput {
+	return NamedConditionsAwareDecisionPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// NamedConditionsAwareDecisionPatchArrayOutput is an output whose value, of type []NamedConditionsAwareDecisionPatch, becomes known during the deployment.
+type NamedConditionsAwareDecisionPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchArrayOutput) ToNamedConditionsAwareDecisionPatchArrayOutput() NamedConditionsAwareDecisionPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchArrayOutput) ToNamedConditionsAwareDecisionPatchArrayOutputWithContext(context.Context) NamedConditionsAwareDecisionPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o NamedConditionsAwareDecisionPatchArrayOutput) Index(i pulumi.IntInput) NamedConditionsAwareDecisionPatchOutput {
+	return NamedConditionsAwareDecisionPatchOutput{impl.Index(o, i)}
+}
+
 // NonResourceAttributesPatch is NonResourceAttributes with every field optional.
 type NonResourceAttributesPatch struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
 }
 
-// NonResourceAttributesPatchInput is accepted wherever a NonResourceAttributesPatchOutput is.
+// NonResourceAttributesPatchInput is an input: either a value that you write, or an output such as [NonResourceAttributesPatchOutput].
 type NonResourceAttributesPatchInput interface {
 	pulumi.Input
 
@@ -396,11 +1113,12 @@ type NonResourceAttributesPatchInput interface {
 	ToNonResourceAttributesPatchOutputWithContext(context.Context) NonResourceAttributesPatchOutput
 }
 
-// NonResourceAttributesPatchArgs is [NonResourceAttributesPatch] as an input.
+// NonResourceAttributesPatchArgs is the input form of [NonResourceAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.NonResourceAttributesArgs`.
 type NonResourceAttributesPatchArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
 }
 
@@ -419,7 +1137,7 @@ func (i NonResourceAttributesPatchArgs) ToNonResourceAttributesPatchOutputWithCo
 	return NonResourceAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPatchOutput is an output of NonResourceAttributesPatch.
+// NonResourceAttributesPatchOutput is an output whose value, of type NonResourceAttributesPatch, becomes known during the deployment.
 type NonResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,7 +1160,7 @@ func (o NonResourceAttributesPatchOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceAttributesPatchPtrInput is accepted wherever a NonResourceAttributesPatchPtrOutput is.
+// NonResourceAttributesPatchPtrInput is an input: either a value that you write, or an output such as [NonResourceAttributesPatchPtrOutput].
 type NonResourceAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -492,7 +1210,7 @@ func (i *ptrToNonResourceAttributesPatch) ToNonResourceAttributesPatchPtrOutputW
 	return NonResourceAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPatchPtrOutput is an output of *NonResourceAttributesPatch.
+// NonResourceAttributesPatchPtrOutput is an output whose value, of type *NonResourceAttributesPatch, becomes known during the deployment.
 type NonResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -522,13 +1240,13 @@ func (o NonResourceAttributesPatchPtrOutput) Verb() pulumi.StringPtrOutput {
 
 // NonResourceRulePatch is NonResourceRule with every field optional.
 type NonResourceRulePatch struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// NonResourceRulePatchInput is accepted wherever a NonResourceRulePatchOutput is.
+// NonResourceRulePatchInput is an input: either a value that you write, or an output such as [NonResourceRulePatchOutput].
 type NonResourceRulePatchInput interface {
 	pulumi.Input
 
@@ -536,11 +1254,12 @@ type NonResourceRulePatchInput interface {
 	ToNonResourceRulePatchOutputWithContext(context.Context) NonResourceRulePatchOutput
 }
 
-// NonResourceRulePatchArgs is [NonResourceRulePatch] as an input.
+// NonResourceRulePatchArgs is the input form of [NonResourceRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.NonResourceRuleArgs`.
 type NonResourceRulePatchArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -559,7 +1278,7 @@ func (i NonResourceRulePatchArgs) ToNonResourceRulePatchOutputWithContext(ctx co
 	return NonResourceRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRulePatchOutput is an output of NonResourceRulePatch.
+// NonResourceRulePatchOutput is an output whose value, of type NonResourceRulePatch, becomes known during the deployment.
 type NonResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -582,7 +1301,7 @@ func (o NonResourceRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRulePatchArrayInput is accepted wherever a NonResourceRulePatchArrayOutput is.
+// NonResourceRulePatchArrayInput is an input: either a value that you write, or an output such as [NonResourceRulePatchArrayOutput].
 type NonResourceRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -590,7 +1309,7 @@ type NonResourceRulePatchArrayInput interface {
 	ToNonResourceRulePatchArrayOutputWithContext(context.Context) NonResourceRulePatchArrayOutput
 }
 
-// NonResourceRulePatchArray is an input of []NonResourceRulePatch.
+// NonResourceRulePatchArray is the input form of []NonResourceRulePatch. Its elements are values or outputs.
 type NonResourceRulePatchArray []NonResourceRulePatchInput
 
 //go:noinline
@@ -608,7 +1327,7 @@ func (i NonResourceRulePatchArray) ToNonResourceRulePatchArrayOutputWithContext(
 	return NonResourceRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRulePatchArrayOutput is an output of []NonResourceRulePatch.
+// NonResourceRulePatchArrayOutput is an output whose value, of type []NonResourceRulePatch, becomes known during the deployment.
 type NonResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -628,27 +1347,27 @@ func (o NonResourceRulePatchArrayOutput) Index(i pulumi.IntInput) NonResourceRul
 
 // ResourceAttributesPatch is ResourceAttributes with every field optional.
 type ResourceAttributesPatch struct {
-	// "fieldSelector", optional.
+	// The optional field "fieldSelector".
 	FieldSelector *FieldSelectorAttributesPatch `pulumi:"fieldSelector" json:"fieldSelector,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *LabelSelectorAttributesPatch `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// ResourceAttributesPatchInput is accepted wherever a ResourceAttributesPatchOutput is.
+// ResourceAttributesPatchInput is an input: either a value that you write, or an output such as [ResourceAttributesPatchOutput].
 type ResourceAttributesPatchInput interface {
 	pulumi.Input
 
@@ -656,25 +1375,26 @@ type ResourceAttributesPatchInput interface {
 	ToResourceAttributesPatchOutputWithContext(context.Context) ResourceAttributesPatchOutput
 }
 
-// ResourceAttributesPatchArgs is [ResourceAttributesPatch] as an input.
+// ResourceAttributesPatchArgs is the input form of [ResourceAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.ResourceAttributesArgs`.
 type ResourceAttributesPatchArgs struct {
-	// "fieldSelector", optional.
+	// The optional field "fieldSelector". Write FieldSelectorAttributesPatchArgs{...}.
 	FieldSelector FieldSelectorAttributesPatchPtrInput `pulumi:"fieldSelector"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write LabelSelectorAttributesPatchArgs{...}.
 	LabelSelector LabelSelectorAttributesPatchPtrInput `pulumi:"labelSelector"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -693,7 +1413,7 @@ func (i ResourceAttributesPatchArgs) ToResourceAttributesPatchOutputWithContext(
 	return ResourceAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPatchOutput is an output of ResourceAttributesPatch.
+// ResourceAttributesPatchOutput is an output whose value, of type ResourceAttributesPatch, becomes known during the deployment.
 type ResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -751,7 +1471,7 @@ func (o ResourceAttributesPatchOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// ResourceAttributesPatchPtrInput is accepted wherever a ResourceAttributesPatchPtrOutput is.
+// ResourceAttributesPatchPtrInput is an input: either a value that you write, or an output such as [ResourceAttributesPatchPtrOutput].
 type ResourceAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -801,7 +1521,7 @@ func (i *ptrToResourceAttributesPatch) ToResourceAttributesPatchPtrOutputWithCon
 	return ResourceAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPatchPtrOutput is an output of *ResourceAttributesPatch.
+// ResourceAttributesPatchPtrOutput is an output whose value, of type *ResourceAttributesPatch, becomes known during the deployment.
 type ResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -866,17 +1586,17 @@ func (o ResourceAttributesPatchPtrOutput) Version() pulumi.StringPtrOutput {
 
 // ResourceRulePatch is ResourceRule with every field optional.
 type ResourceRulePatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// ResourceRulePatchInput is accepted wherever a ResourceRulePatchOutput is.
+// ResourceRulePatchInput is an input: either a value that you write, or an output such as [ResourceRulePatchOutput].
 type ResourceRulePatchInput interface {
 	pulumi.Input
 
@@ -884,15 +1604,16 @@ type ResourceRulePatchInput interface {
 	ToResourceRulePatchOutputWithContext(context.Context) ResourceRulePatchOutput
 }
 
-// ResourceRulePatchArgs is [ResourceRulePatch] as an input.
+// ResourceRulePatchArgs is the input form of [ResourceRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.ResourceRuleArgs`.
 type ResourceRulePatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -911,7 +1632,7 @@ func (i ResourceRulePatchArgs) ToResourceRulePatchOutputWithContext(ctx context.
 	return ResourceRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRulePatchOutput is an output of ResourceRulePatch.
+// ResourceRulePatchOutput is an output whose value, of type ResourceRulePatch, becomes known during the deployment.
 type ResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -942,7 +1663,7 @@ func (o ResourceRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceRulePatchArrayInput is accepted wherever a ResourceRulePatchArrayOutput is.
+// ResourceRulePatchArrayInput is an input: either a value that you write, or an output such as [ResourceRulePatchArrayOutput].
 type ResourceRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -950,7 +1671,7 @@ type ResourceRulePatchArrayInput interface {
 	ToResourceRulePatchArrayOutputWithContext(context.Context) ResourceRulePatchArrayOutput
 }
 
-// ResourceRulePatchArray is an input of []ResourceRulePatch.
+// ResourceRulePatchArray is the input form of []ResourceRulePatch. Its elements are values or outputs.
 type ResourceRulePatchArray []ResourceRulePatchInput
 
 //go:noinline
@@ -968,7 +1689,7 @@ func (i ResourceRulePatchArray) ToResourceRulePatchArrayOutputWithContext(ctx co
 	return ResourceRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRulePatchArrayOutput is an output of []ResourceRulePatch.
+// ResourceRulePatchArrayOutput is an output whose value, of type []ResourceRulePatch, becomes known during the deployment.
 type ResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -988,19 +1709,19 @@ func (o ResourceRulePatchArrayOutput) Index(i pulumi.IntInput) ResourceRulePatch
 
 // SelfSubjectAccessReviewPatch is SelfSubjectAccessReview with every field optional.
 type SelfSubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SelfSubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectAccessReviewPatchInput is accepted wherever a SelfSubjectAccessReviewPatchOutput is.
+// SelfSubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewPatchOutput].
 type SelfSubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -1008,17 +1729,18 @@ type SelfSubjectAccessReviewPatchInput interface {
 	ToSelfSubjectAccessReviewPatchOutputWithContext(context.Context) SelfSubjectAccessReviewPatchOutput
 }
 
-// SelfSubjectAccessReviewPatchArgs is [SelfSubjectAccessReviewPatch] as an input.
+// SelfSubjectAccessReviewPatchArgs is the input form of [SelfSubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectAccessReviewArgs`.
 type SelfSubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SelfSubjectAccessReviewSpecPatchArgs{...}.
 	Spec SelfSubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1037,7 +1759,7 @@ func (i SelfSubjectAccessReviewPatchArgs) ToSelfSubjectAccessReviewPatchOutputWi
 	return SelfSubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewPatchOutput is an output of SelfSubjectAccessReviewPatch.
+// SelfSubjectAccessReviewPatchOutput is an output whose value, of type SelfSubjectAccessReviewPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1077,13 +1799,16 @@ func (o SelfSubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusPa
 
 // SelfSubjectAccessReviewSpecPatch is SelfSubjectAccessReviewSpec with every field optional.
 type SelfSubjectAccessReviewSpecPatch struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "authorizationOptions". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	AuthorizationOptions *AuthorizationOptionsPatch `pulumi:"authorizationOptions" json:"authorizationOptions,omitzero"`
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributesPatch `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributesPatch `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
 }
 
-// SelfSubjectAccessReviewSpecPatchInput is accepted wherever a SelfSubjectAccessReviewSpecPatchOutput is.
+// SelfSubjectAccessReviewSpecPatchInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecPatchOutput].
 type SelfSubjectAccessReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -1091,11 +1816,15 @@ type SelfSubjectAccessReviewSpecPatchInput interface {
 	ToSelfSubjectAccessReviewSpecPatchOutputWithContext(context.Context) SelfSubjectAccessReviewSpecPatchOutput
 }
 
-// SelfSubjectAccessReviewSpecPatchArgs is [SelfSubjectAccessReviewSpecPatch] as an input.
+// SelfSubjectAccessReviewSpecPatchArgs is the input form of [SelfSubjectAccessReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectAccessReviewSpecArgs`.
 type SelfSubjectAccessReviewSpecPatchArgs struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "authorizationOptions". Write AuthorizationOptionsPatchArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	AuthorizationOptions AuthorizationOptionsPatchPtrInput `pulumi:"authorizationOptions"`
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesPatchArgs{...}.
 	NonResourceAttributes NonResourceAttributesPatchPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesPatchArgs{...}.
 	ResourceAttributes ResourceAttributesPatchPtrInput `pulumi:"resourceAttributes"`
 }
 
@@ -1114,7 +1843,7 @@ func (i SelfSubjectAccessReviewSpecPatchArgs) ToSelfSubjectAccessReviewSpecPatch
 	return SelfSubjectAccessReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecPatchOutput is an output of SelfSubjectAccessReviewSpecPatch.
+// SelfSubjectAccessReviewSpecPatchOutput is an output whose value, of type SelfSubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1128,16 +1857,21 @@ func (o SelfSubjectAccessReviewSpecPatchOutput) ToSelfSubjectAccessReviewSpecPat
 }
 
 //go:noinline
+func (o SelfSubjectAccessReviewSpecPatchOutput) AuthorizationOptions() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SelfSubjectAccessReviewSpecPatchOutput) NonResourceAttributes() NonResourceAttributesPatchPtrOutput {
-	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 0)}
+	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SelfSubjectAccessReviewSpecPatchOutput) ResourceAttributes() ResourceAttributesPatchPtrOutput {
-	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 1)}
+	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SelfSubjectAccessReviewSpecPatchPtrInput is accepted wherever a SelfSubjectAccessReviewSpecPatchPtrOutput is.
+// SelfSubjectAccessReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecPatchPtrOutput].
 type SelfSubjectAccessReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1187,7 +1921,7 @@ func (i *ptrToSelfSubjectAccessReviewSpecPatch) ToSelfSubjectAccessReviewSpecPat
 	return SelfSubjectAccessReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecPatchPtrOutput is an output of *SelfSubjectAccessReviewSpecPatch.
+// SelfSubjectAccessReviewSpecPatchPtrOutput is an output whose value, of type *SelfSubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1206,30 +1940,35 @@ func (o SelfSubjectAccessReviewSpecPatchPtrOutput) Elem() SelfSubjectAccessRevie
 }
 
 //go:noinline
+func (o SelfSubjectAccessReviewSpecPatchPtrOutput) AuthorizationOptions() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SelfSubjectAccessReviewSpecPatchPtrOutput) NonResourceAttributes() NonResourceAttributesPatchPtrOutput {
-	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 0)}
+	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SelfSubjectAccessReviewSpecPatchPtrOutput) ResourceAttributes() ResourceAttributesPatchPtrOutput {
-	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 1)}
+	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 // SelfSubjectRulesReviewPatch is SelfSubjectRulesReview with every field optional.
 type SelfSubjectRulesReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SelfSubjectRulesReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectRulesReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectRulesReviewPatchInput is accepted wherever a SelfSubjectRulesReviewPatchOutput is.
+// SelfSubjectRulesReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewPatchOutput].
 type SelfSubjectRulesReviewPatchInput interface {
 	pulumi.Input
 
@@ -1237,17 +1976,18 @@ type SelfSubjectRulesReviewPatchInput interface {
 	ToSelfSubjectRulesReviewPatchOutputWithContext(context.Context) SelfSubjectRulesReviewPatchOutput
 }
 
-// SelfSubjectRulesReviewPatchArgs is [SelfSubjectRulesReviewPatch] as an input.
+// SelfSubjectRulesReviewPatchArgs is the input form of [SelfSubjectRulesReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectRulesReviewArgs`.
 type SelfSubjectRulesReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SelfSubjectRulesReviewSpecPatchArgs{...}.
 	Spec SelfSubjectRulesReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectRulesReviewStatusPatchArgs{...}.
 	Status SubjectRulesReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1266,7 +2006,7 @@ func (i SelfSubjectRulesReviewPatchArgs) ToSelfSubjectRulesReviewPatchOutputWith
 	return SelfSubjectRulesReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewPatchOutput is an output of SelfSubjectRulesReviewPatch.
+// SelfSubjectRulesReviewPatchOutput is an output whose value, of type SelfSubjectRulesReviewPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1306,11 +2046,11 @@ func (o SelfSubjectRulesReviewPatchOutput) Status() SubjectRulesReviewStatusPatc
 
 // SelfSubjectRulesReviewSpecPatch is SelfSubjectRulesReviewSpec with every field optional.
 type SelfSubjectRulesReviewSpecPatch struct {
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SelfSubjectRulesReviewSpecPatchInput is accepted wherever a SelfSubjectRulesReviewSpecPatchOutput is.
+// SelfSubjectRulesReviewSpecPatchInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecPatchOutput].
 type SelfSubjectRulesReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -1318,9 +2058,10 @@ type SelfSubjectRulesReviewSpecPatchInput interface {
 	ToSelfSubjectRulesReviewSpecPatchOutputWithContext(context.Context) SelfSubjectRulesReviewSpecPatchOutput
 }
 
-// SelfSubjectRulesReviewSpecPatchArgs is [SelfSubjectRulesReviewSpecPatch] as an input.
+// SelfSubjectRulesReviewSpecPatchArgs is the input form of [SelfSubjectRulesReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SelfSubjectRulesReviewSpecArgs`.
 type SelfSubjectRulesReviewSpecPatchArgs struct {
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1339,7 +2080,7 @@ func (i SelfSubjectRulesReviewSpecPatchArgs) ToSelfSubjectRulesReviewSpecPatchOu
 	return SelfSubjectRulesReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecPatchOutput is an output of SelfSubjectRulesReviewSpecPatch.
+// SelfSubjectRulesReviewSpecPatchOutput is an output whose value, of type SelfSubjectRulesReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1357,7 +2098,7 @@ func (o SelfSubjectRulesReviewSpecPatchOutput) Namespace() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectRulesReviewSpecPatchPtrInput is accepted wherever a SelfSubjectRulesReviewSpecPatchPtrOutput is.
+// SelfSubjectRulesReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecPatchPtrOutput].
 type SelfSubjectRulesReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1407,7 +2148,7 @@ func (i *ptrToSelfSubjectRulesReviewSpecPatch) ToSelfSubjectRulesReviewSpecPatch
 	return SelfSubjectRulesReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecPatchPtrOutput is an output of *SelfSubjectRulesReviewSpecPatch.
+// SelfSubjectRulesReviewSpecPatchPtrOutput is an output whose value, of type *SelfSubjectRulesReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1432,19 +2173,19 @@ func (o SelfSubjectRulesReviewSpecPatchPtrOutput) Namespace() pulumi.StringPtrOu
 
 // SubjectAccessReviewPatch is SubjectAccessReview with every field optional.
 type SubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SubjectAccessReviewPatchInput is accepted wherever a SubjectAccessReviewPatchOutput is.
+// SubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewPatchOutput].
 type SubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -1452,17 +2193,18 @@ type SubjectAccessReviewPatchInput interface {
 	ToSubjectAccessReviewPatchOutputWithContext(context.Context) SubjectAccessReviewPatchOutput
 }
 
-// SubjectAccessReviewPatchArgs is [SubjectAccessReviewPatch] as an input.
+// SubjectAccessReviewPatchArgs is the input form of [SubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewArgs`.
 type SubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SubjectAccessReviewSpecPatchArgs{...}.
 	Spec SubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1481,7 +2223,7 @@ func (i SubjectAccessReviewPatchArgs) ToSubjectAccessReviewPatchOutputWithContex
 	return SubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewPatchOutput is an output of SubjectAccessReviewPatch.
+// SubjectAccessReviewPatchOutput is an output whose value, of type SubjectAccessReviewPatch, becomes known during the deployment.
 type SubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1521,21 +2263,24 @@ func (o SubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusPatchP
 
 // SubjectAccessReviewSpecPatch is SubjectAccessReviewSpec with every field optional.
 type SubjectAccessReviewSpecPatch struct {
-	// "extra", optional.
+	// The optional field "authorizationOptions". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	AuthorizationOptions *AuthorizationOptionsPatch `pulumi:"authorizationOptions" json:"authorizationOptions,omitzero"`
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributesPatch `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributesPatch `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectAccessReviewSpecPatchInput is accepted wherever a SubjectAccessReviewSpecPatchOutput is.
+// SubjectAccessReviewSpecPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecPatchOutput].
 type SubjectAccessReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -1543,19 +2288,23 @@ type SubjectAccessReviewSpecPatchInput interface {
 	ToSubjectAccessReviewSpecPatchOutputWithContext(context.Context) SubjectAccessReviewSpecPatchOutput
 }
 
-// SubjectAccessReviewSpecPatchArgs is [SubjectAccessReviewSpecPatch] as an input.
+// SubjectAccessReviewSpecPatchArgs is the input form of [SubjectAccessReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewSpecArgs`.
 type SubjectAccessReviewSpecPatchArgs struct {
-	// "extra", optional.
+	// The optional field "authorizationOptions". Write AuthorizationOptionsPatchArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	AuthorizationOptions AuthorizationOptionsPatchPtrInput `pulumi:"authorizationOptions"`
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesPatchArgs{...}.
 	NonResourceAttributes NonResourceAttributesPatchPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesPatchArgs{...}.
 	ResourceAttributes ResourceAttributesPatchPtrInput `pulumi:"resourceAttributes"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1574,7 +2323,7 @@ func (i SubjectAccessReviewSpecPatchArgs) ToSubjectAccessReviewSpecPatchOutputWi
 	return SubjectAccessReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecPatchOutput is an output of SubjectAccessReviewSpecPatch.
+// SubjectAccessReviewSpecPatchOutput is an output whose value, of type SubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1588,36 +2337,41 @@ func (o SubjectAccessReviewSpecPatchOutput) ToSubjectAccessReviewSpecPatchOutput
 }
 
 //go:noinline
+func (o SubjectAccessReviewSpecPatchOutput) AuthorizationOptions() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) Extra() pulumi.StringArrayMapOutput {
-	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 0)}
+	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) Groups() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) NonResourceAttributes() NonResourceAttributesPatchPtrOutput {
-	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 2)}
+	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) ResourceAttributes() ResourceAttributesPatchPtrOutput {
-	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 3)}
+	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) Uid() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchOutput) User() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// SubjectAccessReviewSpecPatchPtrInput is accepted wherever a SubjectAccessReviewSpecPatchPtrOutput is.
+// SubjectAccessReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecPatchPtrOutput].
 type SubjectAccessReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1667,7 +2421,7 @@ func (i *ptrToSubjectAccessReviewSpecPatch) ToSubjectAccessReviewSpecPatchPtrOut
 	return SubjectAccessReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecPatchPtrOutput is an output of *SubjectAccessReviewSpecPatch.
+// SubjectAccessReviewSpecPatchPtrOutput is an output whose value, of type *SubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1686,48 +2440,56 @@ func (o SubjectAccessReviewSpecPatchPtrOutput) Elem() SubjectAccessReviewSpecPat
 }
 
 //go:noinline
+func (o SubjectAccessReviewSpecPatchPtrOutput) AuthorizationOptions() AuthorizationOptionsPatchPtrOutput {
+	return AuthorizationOptionsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) Extra() pulumi.StringArrayMapOutput {
-	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 0)}
+	return pulumi.StringArrayMapOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) Groups() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) NonResourceAttributes() NonResourceAttributesPatchPtrOutput {
-	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 2)}
+	return NonResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) ResourceAttributes() ResourceAttributesPatchPtrOutput {
-	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 3)}
+	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) Uid() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewSpecPatchPtrOutput) User() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 // SubjectAccessReviewStatusPatch is SubjectAccessReviewStatus with every field optional.
 type SubjectAccessReviewStatusPatch struct {
-	// "allowed", optional.
+	// The optional field "allowed".
 	Allowed *bool `pulumi:"allowed" json:"allowed,omitzero"`
-	// "denied", optional.
+	// The optional field "conditionalDecision". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	ConditionalDecision *ConditionsAwareDecisionPatch `pulumi:"conditionalDecision" json:"conditionalDecision,omitzero"`
+	// The optional field "denied".
 	Denied *bool `pulumi:"denied" json:"denied,omitzero"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// SubjectAccessReviewStatusPatchInput is accepted wherever a SubjectAccessReviewStatusPatchOutput is.
+// SubjectAccessReviewStatusPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPatchOutput].
 type SubjectAccessReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -1735,15 +2497,19 @@ type SubjectAccessReviewStatusPatchInput interface {
 	ToSubjectAccessReviewStatusPatchOutputWithContext(context.Context) SubjectAccessReviewStatusPatchOutput
 }
 
-// SubjectAccessReviewStatusPatchArgs is [SubjectAccessReviewStatusPatch] as an input.
+// SubjectAccessReviewStatusPatchArgs is the input form of [SubjectAccessReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectAccessReviewStatusArgs`.
 type SubjectAccessReviewStatusPatchArgs struct {
-	// "allowed", optional.
+	// The optional field "allowed". Write pulumi.Bool(...).
 	Allowed pulumi.BoolPtrInput `pulumi:"allowed"`
-	// "denied", optional.
+	// The optional field "conditionalDecision". Write ConditionsAwareDecisionPatchArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	ConditionalDecision ConditionsAwareDecisionPatchPtrInput `pulumi:"conditionalDecision"`
+	// The optional field "denied". Write pulumi.Bool(...).
 	Denied pulumi.BoolPtrInput `pulumi:"denied"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -1762,7 +2528,7 @@ func (i SubjectAccessReviewStatusPatchArgs) ToSubjectAccessReviewStatusPatchOutp
 	return SubjectAccessReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPatchOutput is an output of SubjectAccessReviewStatusPatch.
+// SubjectAccessReviewStatusPatchOutput is an output whose value, of type SubjectAccessReviewStatusPatch, becomes known during the deployment.
 type SubjectAccessReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1781,21 +2547,26 @@ func (o SubjectAccessReviewStatusPatchOutput) Allowed() pulumi.BoolPtrOutput {
 }
 
 //go:noinline
+func (o SubjectAccessReviewStatusPatchOutput) ConditionalDecision() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewStatusPatchOutput) Denied() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchOutput) EvaluationError() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchOutput) Reason() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SubjectAccessReviewStatusPatchPtrInput is accepted wherever a SubjectAccessReviewStatusPatchPtrOutput is.
+// SubjectAccessReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPatchPtrOutput].
 type SubjectAccessReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1845,7 +2616,7 @@ func (i *ptrToSubjectAccessReviewStatusPatch) ToSubjectAccessReviewStatusPatchPt
 	return SubjectAccessReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPatchPtrOutput is an output of *SubjectAccessReviewStatusPatch.
+// SubjectAccessReviewStatusPatchPtrOutput is an output whose value, of type *SubjectAccessReviewStatusPatch, becomes known during the deployment.
 type SubjectAccessReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1869,33 +2640,38 @@ func (o SubjectAccessReviewStatusPatchPtrOutput) Allowed() pulumi.BoolPtrOutput 
 }
 
 //go:noinline
+func (o SubjectAccessReviewStatusPatchPtrOutput) ConditionalDecision() ConditionsAwareDecisionPatchPtrOutput {
+	return ConditionsAwareDecisionPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o SubjectAccessReviewStatusPatchPtrOutput) Denied() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchPtrOutput) EvaluationError() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 //go:noinline
 func (o SubjectAccessReviewStatusPatchPtrOutput) Reason() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 // SubjectRulesReviewStatusPatch is SubjectRulesReviewStatus with every field optional.
 type SubjectRulesReviewStatusPatch struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "incomplete", optional.
+	// The optional field "incomplete".
 	Incomplete *bool `pulumi:"incomplete" json:"incomplete,omitzero"`
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules".
 	NonResourceRules []NonResourceRulePatch `pulumi:"nonResourceRules" json:"nonResourceRules,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []ResourceRulePatch `pulumi:"resourceRules" json:"resourceRules,omitzero"`
 }
 
-// SubjectRulesReviewStatusPatchInput is accepted wherever a SubjectRulesReviewStatusPatchOutput is.
+// SubjectRulesReviewStatusPatchInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPatchOutput].
 type SubjectRulesReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -1903,15 +2679,16 @@ type SubjectRulesReviewStatusPatchInput interface {
 	ToSubjectRulesReviewStatusPatchOutputWithContext(context.Context) SubjectRulesReviewStatusPatchOutput
 }
 
-// SubjectRulesReviewStatusPatchArgs is [SubjectRulesReviewStatusPatch] as an input.
+// SubjectRulesReviewStatusPatchArgs is the input form of [SubjectRulesReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1.SubjectRulesReviewStatusArgs`.
 type SubjectRulesReviewStatusPatchArgs struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "incomplete", optional.
+	// The optional field "incomplete". Write pulumi.Bool(...).
 	Incomplete pulumi.BoolPtrInput `pulumi:"incomplete"`
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules". Write NonResourceRulePatchArray{...}.
 	NonResourceRules NonResourceRulePatchArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write ResourceRulePatchArray{...}.
 	ResourceRules ResourceRulePatchArrayInput `pulumi:"resourceRules"`
 }
 
@@ -1930,7 +2707,7 @@ func (i SubjectRulesReviewStatusPatchArgs) ToSubjectRulesReviewStatusPatchOutput
 	return SubjectRulesReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPatchOutput is an output of SubjectRulesReviewStatusPatch.
+// SubjectRulesReviewStatusPatchOutput is an output whose value, of type SubjectRulesReviewStatusPatch, becomes known during the deployment.
 type SubjectRulesReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1963,7 +2740,7 @@ func (o SubjectRulesReviewStatusPatchOutput) ResourceRules() ResourceRulePatchAr
 	return ResourceRulePatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectRulesReviewStatusPatchPtrInput is accepted wherever a SubjectRulesReviewStatusPatchPtrOutput is.
+// SubjectRulesReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPatchPtrOutput].
 type SubjectRulesReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2013,7 +2790,7 @@ func (i *ptrToSubjectRulesReviewStatusPatch) ToSubjectRulesReviewStatusPatchPtrO
 	return SubjectRulesReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPatchPtrOutput is an output of *SubjectRulesReviewStatusPatch.
+// SubjectRulesReviewStatusPatchPtrOutput is an output whose value, of type *SubjectRulesReviewStatusPatch, becomes known during the deployment.
 type SubjectRulesReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2049,4 +2826,147 @@ func (o SubjectRulesReviewStatusPatchPtrOutput) NonResourceRules() NonResourceRu
 //go:noinline
 func (o SubjectRulesReviewStatusPatchPtrOutput) ResourceRules() ResourceRulePatchArrayOutput {
 	return ResourceRulePatchArrayOutput{OutputState: impl.Field(o, 3)}
+}
+
+// UnconditionalDecisionPatch is UnconditionalDecision with every field optional.
+// It is new in Kubernetes 1.38.
+type UnconditionalDecisionPatch struct {
+	// The optional field "evaluationError".
+	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
+	// The optional field "reason".
+	Reason *string `pulumi:"reason" json:"reason,omitzero"`
+}
+
+// UnconditionalDecisionPatchInput is an input: either a value that you write, or an output such as [UnconditionalDecisionPatchOutput].
+type UnconditionalDecisionPatchInput interface {
+	pulumi.Input
+
+	ToUnconditionalDecisionPatchOutput() UnconditionalDecisionPatchOutput
+	ToUnconditionalDecisionPatchOutputWithContext(context.Context) UnconditionalDecisionPatchOutput
+}
+
+// UnconditionalDecisionPatchArgs is the input form of [UnconditionalDecisionPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain authorizationv1.UnconditionalDecisionArgs`.
+type UnconditionalDecisionPatchArgs struct {
+	// The optional field "evaluationError". Write pulumi.String(...).
+	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
+	// The optional field "reason". Write pulumi.String(...).
+	Reason pulumi.StringPtrInput `pulumi:"reason"`
+}
+
+//go:noinline
+func (UnconditionalDecisionPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*UnconditionalDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchArgs) ToUnconditionalDecisionPatchOutput() UnconditionalDecisionPatchOutput {
+	return UnconditionalDecisionPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchArgs) ToUnconditionalDecisionPatchOutputWithContext(ctx context.Context) UnconditionalDecisionPatchOutput {
+	return UnconditionalDecisionPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// UnconditionalDecisionPatchOutput is an output whose value, of type UnconditionalDecisionPatch, becomes known during the deployment.
+type UnconditionalDecisionPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o UnconditionalDecisionPatchOutput) ToUnconditionalDecisionPatchOutput() UnconditionalDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchOutput) ToUnconditionalDecisionPatchOutputWithContext(context.Context) UnconditionalDecisionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchOutput) EvaluationError() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchOutput) Reason() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// UnconditionalDecisionPatchPtrInput is an input: either a value that you write, or an output such as [UnconditionalDecisionPatchPtrOutput].
+type UnconditionalDecisionPatchPtrInput interface {
+	pulumi.Input
+
+	ToUnconditionalDecisionPatchPtrOutput() UnconditionalDecisionPatchPtrOutput
+	ToUnconditionalDecisionPatchPtrOutputWithContext(context.Context) UnconditionalDecisionPatchPtrOutput
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchArgs) ToUnconditionalDecisionPatchPtrOutput() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchArgs) ToUnconditionalDecisionPatchPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchOutput) ToUnconditionalDecisionPatchPtrOutput() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i UnconditionalDecisionPatchOutput) ToUnconditionalDecisionPatchPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToUnconditionalDecisionPatch UnconditionalDecisionPatchArgs
+
+// UnconditionalDecisionPatchPtr returns v as an optional input.
+func UnconditionalDecisionPatchPtr(v *UnconditionalDecisionPatchArgs) UnconditionalDecisionPatchPtrInput {
+	return (*ptrToUnconditionalDecisionPatch)(v)
+}
+
+//go:noinline
+func (*ptrToUnconditionalDecisionPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*UnconditionalDecisionPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToUnconditionalDecisionPatch) ToUnconditionalDecisionPatchPtrOutput() UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToUnconditionalDecisionPatch) ToUnconditionalDecisionPatchPtrOutputWithContext(ctx context.Context) UnconditionalDecisionPatchPtrOutput {
+	return UnconditionalDecisionPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// UnconditionalDecisionPatchPtrOutput is an output whose value, of type *UnconditionalDecisionPatch, becomes known during the deployment.
+type UnconditionalDecisionPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o UnconditionalDecisionPatchPtrOutput) ToUnconditionalDecisionPatchPtrOutput() UnconditionalDecisionPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchPtrOutput) ToUnconditionalDecisionPatchPtrOutputWithContext(context.Context) UnconditionalDecisionPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchPtrOutput) Elem() UnconditionalDecisionPatchOutput {
+	return UnconditionalDecisionPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchPtrOutput) EvaluationError() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o UnconditionalDecisionPatchPtrOutput) Reason() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }

@@ -13,19 +13,19 @@ import (
 
 // LocalSubjectAccessReviewPatch is LocalSubjectAccessReview with every field optional.
 type LocalSubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// LocalSubjectAccessReviewPatchInput is accepted wherever a LocalSubjectAccessReviewPatchOutput is.
+// LocalSubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [LocalSubjectAccessReviewPatchOutput].
 type LocalSubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -33,17 +33,18 @@ type LocalSubjectAccessReviewPatchInput interface {
 	ToLocalSubjectAccessReviewPatchOutputWithContext(context.Context) LocalSubjectAccessReviewPatchOutput
 }
 
-// LocalSubjectAccessReviewPatchArgs is [LocalSubjectAccessReviewPatch] as an input.
+// LocalSubjectAccessReviewPatchArgs is the input form of [LocalSubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.LocalSubjectAccessReviewArgs`.
 type LocalSubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SubjectAccessReviewSpecPatchArgs{...}.
 	Spec SubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -62,7 +63,7 @@ func (i LocalSubjectAccessReviewPatchArgs) ToLocalSubjectAccessReviewPatchOutput
 	return LocalSubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalSubjectAccessReviewPatchOutput is an output of LocalSubjectAccessReviewPatch.
+// LocalSubjectAccessReviewPatchOutput is an output whose value, of type LocalSubjectAccessReviewPatch, becomes known during the deployment.
 type LocalSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,13 +103,13 @@ func (o LocalSubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusP
 
 // NonResourceAttributesPatch is NonResourceAttributes with every field optional.
 type NonResourceAttributesPatch struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
 }
 
-// NonResourceAttributesPatchInput is accepted wherever a NonResourceAttributesPatchOutput is.
+// NonResourceAttributesPatchInput is an input: either a value that you write, or an output such as [NonResourceAttributesPatchOutput].
 type NonResourceAttributesPatchInput interface {
 	pulumi.Input
 
@@ -116,11 +117,12 @@ type NonResourceAttributesPatchInput interface {
 	ToNonResourceAttributesPatchOutputWithContext(context.Context) NonResourceAttributesPatchOutput
 }
 
-// NonResourceAttributesPatchArgs is [NonResourceAttributesPatch] as an input.
+// NonResourceAttributesPatchArgs is the input form of [NonResourceAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.NonResourceAttributesArgs`.
 type NonResourceAttributesPatchArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
 }
 
@@ -139,7 +141,7 @@ func (i NonResourceAttributesPatchArgs) ToNonResourceAttributesPatchOutputWithCo
 	return NonResourceAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPatchOutput is an output of NonResourceAttributesPatch.
+// NonResourceAttributesPatchOutput is an output whose value, of type NonResourceAttributesPatch, becomes known during the deployment.
 type NonResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +164,7 @@ func (o NonResourceAttributesPatchOutput) Verb() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceAttributesPatchPtrInput is accepted wherever a NonResourceAttributesPatchPtrOutput is.
+// NonResourceAttributesPatchPtrInput is an input: either a value that you write, or an output such as [NonResourceAttributesPatchPtrOutput].
 type NonResourceAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -212,7 +214,7 @@ func (i *ptrToNonResourceAttributesPatch) ToNonResourceAttributesPatchPtrOutputW
 	return NonResourceAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceAttributesPatchPtrOutput is an output of *NonResourceAttributesPatch.
+// NonResourceAttributesPatchPtrOutput is an output whose value, of type *NonResourceAttributesPatch, becomes known during the deployment.
 type NonResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -242,13 +244,13 @@ func (o NonResourceAttributesPatchPtrOutput) Verb() pulumi.StringPtrOutput {
 
 // NonResourceRulePatch is NonResourceRule with every field optional.
 type NonResourceRulePatch struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// NonResourceRulePatchInput is accepted wherever a NonResourceRulePatchOutput is.
+// NonResourceRulePatchInput is an input: either a value that you write, or an output such as [NonResourceRulePatchOutput].
 type NonResourceRulePatchInput interface {
 	pulumi.Input
 
@@ -256,11 +258,12 @@ type NonResourceRulePatchInput interface {
 	ToNonResourceRulePatchOutputWithContext(context.Context) NonResourceRulePatchOutput
 }
 
-// NonResourceRulePatchArgs is [NonResourceRulePatch] as an input.
+// NonResourceRulePatchArgs is the input form of [NonResourceRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.NonResourceRuleArgs`.
 type NonResourceRulePatchArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -279,7 +282,7 @@ func (i NonResourceRulePatchArgs) ToNonResourceRulePatchOutputWithContext(ctx co
 	return NonResourceRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRulePatchOutput is an output of NonResourceRulePatch.
+// NonResourceRulePatchOutput is an output whose value, of type NonResourceRulePatch, becomes known during the deployment.
 type NonResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -302,7 +305,7 @@ func (o NonResourceRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourceRulePatchArrayInput is accepted wherever a NonResourceRulePatchArrayOutput is.
+// NonResourceRulePatchArrayInput is an input: either a value that you write, or an output such as [NonResourceRulePatchArrayOutput].
 type NonResourceRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -310,7 +313,7 @@ type NonResourceRulePatchArrayInput interface {
 	ToNonResourceRulePatchArrayOutputWithContext(context.Context) NonResourceRulePatchArrayOutput
 }
 
-// NonResourceRulePatchArray is an input of []NonResourceRulePatch.
+// NonResourceRulePatchArray is the input form of []NonResourceRulePatch. Its elements are values or outputs.
 type NonResourceRulePatchArray []NonResourceRulePatchInput
 
 //go:noinline
@@ -328,7 +331,7 @@ func (i NonResourceRulePatchArray) ToNonResourceRulePatchArrayOutputWithContext(
 	return NonResourceRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourceRulePatchArrayOutput is an output of []NonResourceRulePatch.
+// NonResourceRulePatchArrayOutput is an output whose value, of type []NonResourceRulePatch, becomes known during the deployment.
 type NonResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -348,23 +351,23 @@ func (o NonResourceRulePatchArrayOutput) Index(i pulumi.IntInput) NonResourceRul
 
 // ResourceAttributesPatch is ResourceAttributes with every field optional.
 type ResourceAttributesPatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "verb", optional.
+	// The optional field "verb".
 	Verb *string `pulumi:"verb" json:"verb,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// ResourceAttributesPatchInput is accepted wherever a ResourceAttributesPatchOutput is.
+// ResourceAttributesPatchInput is an input: either a value that you write, or an output such as [ResourceAttributesPatchOutput].
 type ResourceAttributesPatchInput interface {
 	pulumi.Input
 
@@ -372,21 +375,22 @@ type ResourceAttributesPatchInput interface {
 	ToResourceAttributesPatchOutputWithContext(context.Context) ResourceAttributesPatchOutput
 }
 
-// ResourceAttributesPatchArgs is [ResourceAttributesPatch] as an input.
+// ResourceAttributesPatchArgs is the input form of [ResourceAttributesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.ResourceAttributesArgs`.
 type ResourceAttributesPatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "verb", optional.
+	// The optional field "verb". Write pulumi.String(...).
 	Verb pulumi.StringPtrInput `pulumi:"verb"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -405,7 +409,7 @@ func (i ResourceAttributesPatchArgs) ToResourceAttributesPatchOutputWithContext(
 	return ResourceAttributesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPatchOutput is an output of ResourceAttributesPatch.
+// ResourceAttributesPatchOutput is an output whose value, of type ResourceAttributesPatch, becomes known during the deployment.
 type ResourceAttributesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -453,7 +457,7 @@ func (o ResourceAttributesPatchOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceAttributesPatchPtrInput is accepted wherever a ResourceAttributesPatchPtrOutput is.
+// ResourceAttributesPatchPtrInput is an input: either a value that you write, or an output such as [ResourceAttributesPatchPtrOutput].
 type ResourceAttributesPatchPtrInput interface {
 	pulumi.Input
 
@@ -503,7 +507,7 @@ func (i *ptrToResourceAttributesPatch) ToResourceAttributesPatchPtrOutputWithCon
 	return ResourceAttributesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceAttributesPatchPtrOutput is an output of *ResourceAttributesPatch.
+// ResourceAttributesPatchPtrOutput is an output whose value, of type *ResourceAttributesPatch, becomes known during the deployment.
 type ResourceAttributesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -558,17 +562,17 @@ func (o ResourceAttributesPatchPtrOutput) Version() pulumi.StringPtrOutput {
 
 // ResourceRulePatch is ResourceRule with every field optional.
 type ResourceRulePatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// ResourceRulePatchInput is accepted wherever a ResourceRulePatchOutput is.
+// ResourceRulePatchInput is an input: either a value that you write, or an output such as [ResourceRulePatchOutput].
 type ResourceRulePatchInput interface {
 	pulumi.Input
 
@@ -576,15 +580,16 @@ type ResourceRulePatchInput interface {
 	ToResourceRulePatchOutputWithContext(context.Context) ResourceRulePatchOutput
 }
 
-// ResourceRulePatchArgs is [ResourceRulePatch] as an input.
+// ResourceRulePatchArgs is the input form of [ResourceRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.ResourceRuleArgs`.
 type ResourceRulePatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -603,7 +608,7 @@ func (i ResourceRulePatchArgs) ToResourceRulePatchOutputWithContext(ctx context.
 	return ResourceRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRulePatchOutput is an output of ResourceRulePatch.
+// ResourceRulePatchOutput is an output whose value, of type ResourceRulePatch, becomes known during the deployment.
 type ResourceRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -634,7 +639,7 @@ func (o ResourceRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceRulePatchArrayInput is accepted wherever a ResourceRulePatchArrayOutput is.
+// ResourceRulePatchArrayInput is an input: either a value that you write, or an output such as [ResourceRulePatchArrayOutput].
 type ResourceRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -642,7 +647,7 @@ type ResourceRulePatchArrayInput interface {
 	ToResourceRulePatchArrayOutputWithContext(context.Context) ResourceRulePatchArrayOutput
 }
 
-// ResourceRulePatchArray is an input of []ResourceRulePatch.
+// ResourceRulePatchArray is the input form of []ResourceRulePatch. Its elements are values or outputs.
 type ResourceRulePatchArray []ResourceRulePatchInput
 
 //go:noinline
@@ -660,7 +665,7 @@ func (i ResourceRulePatchArray) ToResourceRulePatchArrayOutputWithContext(ctx co
 	return ResourceRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRulePatchArrayOutput is an output of []ResourceRulePatch.
+// ResourceRulePatchArrayOutput is an output whose value, of type []ResourceRulePatch, becomes known during the deployment.
 type ResourceRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -680,19 +685,19 @@ func (o ResourceRulePatchArrayOutput) Index(i pulumi.IntInput) ResourceRulePatch
 
 // SelfSubjectAccessReviewPatch is SelfSubjectAccessReview with every field optional.
 type SelfSubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SelfSubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectAccessReviewPatchInput is accepted wherever a SelfSubjectAccessReviewPatchOutput is.
+// SelfSubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewPatchOutput].
 type SelfSubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -700,17 +705,18 @@ type SelfSubjectAccessReviewPatchInput interface {
 	ToSelfSubjectAccessReviewPatchOutputWithContext(context.Context) SelfSubjectAccessReviewPatchOutput
 }
 
-// SelfSubjectAccessReviewPatchArgs is [SelfSubjectAccessReviewPatch] as an input.
+// SelfSubjectAccessReviewPatchArgs is the input form of [SelfSubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectAccessReviewArgs`.
 type SelfSubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SelfSubjectAccessReviewSpecPatchArgs{...}.
 	Spec SelfSubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -729,7 +735,7 @@ func (i SelfSubjectAccessReviewPatchArgs) ToSelfSubjectAccessReviewPatchOutputWi
 	return SelfSubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewPatchOutput is an output of SelfSubjectAccessReviewPatch.
+// SelfSubjectAccessReviewPatchOutput is an output whose value, of type SelfSubjectAccessReviewPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -769,13 +775,13 @@ func (o SelfSubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusPa
 
 // SelfSubjectAccessReviewSpecPatch is SelfSubjectAccessReviewSpec with every field optional.
 type SelfSubjectAccessReviewSpecPatch struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributesPatch `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributesPatch `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
 }
 
-// SelfSubjectAccessReviewSpecPatchInput is accepted wherever a SelfSubjectAccessReviewSpecPatchOutput is.
+// SelfSubjectAccessReviewSpecPatchInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecPatchOutput].
 type SelfSubjectAccessReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -783,11 +789,12 @@ type SelfSubjectAccessReviewSpecPatchInput interface {
 	ToSelfSubjectAccessReviewSpecPatchOutputWithContext(context.Context) SelfSubjectAccessReviewSpecPatchOutput
 }
 
-// SelfSubjectAccessReviewSpecPatchArgs is [SelfSubjectAccessReviewSpecPatch] as an input.
+// SelfSubjectAccessReviewSpecPatchArgs is the input form of [SelfSubjectAccessReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectAccessReviewSpecArgs`.
 type SelfSubjectAccessReviewSpecPatchArgs struct {
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesPatchArgs{...}.
 	NonResourceAttributes NonResourceAttributesPatchPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesPatchArgs{...}.
 	ResourceAttributes ResourceAttributesPatchPtrInput `pulumi:"resourceAttributes"`
 }
 
@@ -806,7 +813,7 @@ func (i SelfSubjectAccessReviewSpecPatchArgs) ToSelfSubjectAccessReviewSpecPatch
 	return SelfSubjectAccessReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecPatchOutput is an output of SelfSubjectAccessReviewSpecPatch.
+// SelfSubjectAccessReviewSpecPatchOutput is an output whose value, of type SelfSubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -829,7 +836,7 @@ func (o SelfSubjectAccessReviewSpecPatchOutput) ResourceAttributes() ResourceAtt
 	return ResourceAttributesPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SelfSubjectAccessReviewSpecPatchPtrInput is accepted wherever a SelfSubjectAccessReviewSpecPatchPtrOutput is.
+// SelfSubjectAccessReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectAccessReviewSpecPatchPtrOutput].
 type SelfSubjectAccessReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -879,7 +886,7 @@ func (i *ptrToSelfSubjectAccessReviewSpecPatch) ToSelfSubjectAccessReviewSpecPat
 	return SelfSubjectAccessReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectAccessReviewSpecPatchPtrOutput is an output of *SelfSubjectAccessReviewSpecPatch.
+// SelfSubjectAccessReviewSpecPatchPtrOutput is an output whose value, of type *SelfSubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -909,19 +916,19 @@ func (o SelfSubjectAccessReviewSpecPatchPtrOutput) ResourceAttributes() Resource
 
 // SelfSubjectRulesReviewPatch is SelfSubjectRulesReview with every field optional.
 type SelfSubjectRulesReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SelfSubjectRulesReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectRulesReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SelfSubjectRulesReviewPatchInput is accepted wherever a SelfSubjectRulesReviewPatchOutput is.
+// SelfSubjectRulesReviewPatchInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewPatchOutput].
 type SelfSubjectRulesReviewPatchInput interface {
 	pulumi.Input
 
@@ -929,17 +936,18 @@ type SelfSubjectRulesReviewPatchInput interface {
 	ToSelfSubjectRulesReviewPatchOutputWithContext(context.Context) SelfSubjectRulesReviewPatchOutput
 }
 
-// SelfSubjectRulesReviewPatchArgs is [SelfSubjectRulesReviewPatch] as an input.
+// SelfSubjectRulesReviewPatchArgs is the input form of [SelfSubjectRulesReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectRulesReviewArgs`.
 type SelfSubjectRulesReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SelfSubjectRulesReviewSpecPatchArgs{...}.
 	Spec SelfSubjectRulesReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectRulesReviewStatusPatchArgs{...}.
 	Status SubjectRulesReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -958,7 +966,7 @@ func (i SelfSubjectRulesReviewPatchArgs) ToSelfSubjectRulesReviewPatchOutputWith
 	return SelfSubjectRulesReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewPatchOutput is an output of SelfSubjectRulesReviewPatch.
+// SelfSubjectRulesReviewPatchOutput is an output whose value, of type SelfSubjectRulesReviewPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -998,11 +1006,11 @@ func (o SelfSubjectRulesReviewPatchOutput) Status() SubjectRulesReviewStatusPatc
 
 // SelfSubjectRulesReviewSpecPatch is SelfSubjectRulesReviewSpec with every field optional.
 type SelfSubjectRulesReviewSpecPatch struct {
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SelfSubjectRulesReviewSpecPatchInput is accepted wherever a SelfSubjectRulesReviewSpecPatchOutput is.
+// SelfSubjectRulesReviewSpecPatchInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecPatchOutput].
 type SelfSubjectRulesReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -1010,9 +1018,10 @@ type SelfSubjectRulesReviewSpecPatchInput interface {
 	ToSelfSubjectRulesReviewSpecPatchOutputWithContext(context.Context) SelfSubjectRulesReviewSpecPatchOutput
 }
 
-// SelfSubjectRulesReviewSpecPatchArgs is [SelfSubjectRulesReviewSpecPatch] as an input.
+// SelfSubjectRulesReviewSpecPatchArgs is the input form of [SelfSubjectRulesReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SelfSubjectRulesReviewSpecArgs`.
 type SelfSubjectRulesReviewSpecPatchArgs struct {
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1031,7 +1040,7 @@ func (i SelfSubjectRulesReviewSpecPatchArgs) ToSelfSubjectRulesReviewSpecPatchOu
 	return SelfSubjectRulesReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecPatchOutput is an output of SelfSubjectRulesReviewSpecPatch.
+// SelfSubjectRulesReviewSpecPatchOutput is an output whose value, of type SelfSubjectRulesReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1049,7 +1058,7 @@ func (o SelfSubjectRulesReviewSpecPatchOutput) Namespace() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SelfSubjectRulesReviewSpecPatchPtrInput is accepted wherever a SelfSubjectRulesReviewSpecPatchPtrOutput is.
+// SelfSubjectRulesReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SelfSubjectRulesReviewSpecPatchPtrOutput].
 type SelfSubjectRulesReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1099,7 +1108,7 @@ func (i *ptrToSelfSubjectRulesReviewSpecPatch) ToSelfSubjectRulesReviewSpecPatch
 	return SelfSubjectRulesReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SelfSubjectRulesReviewSpecPatchPtrOutput is an output of *SelfSubjectRulesReviewSpecPatch.
+// SelfSubjectRulesReviewSpecPatchPtrOutput is an output whose value, of type *SelfSubjectRulesReviewSpecPatch, becomes known during the deployment.
 type SelfSubjectRulesReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1124,19 +1133,19 @@ func (o SelfSubjectRulesReviewSpecPatchPtrOutput) Namespace() pulumi.StringPtrOu
 
 // SubjectAccessReviewPatch is SubjectAccessReview with every field optional.
 type SubjectAccessReviewPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *SubjectAccessReviewSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *SubjectAccessReviewStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// SubjectAccessReviewPatchInput is accepted wherever a SubjectAccessReviewPatchOutput is.
+// SubjectAccessReviewPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewPatchOutput].
 type SubjectAccessReviewPatchInput interface {
 	pulumi.Input
 
@@ -1144,17 +1153,18 @@ type SubjectAccessReviewPatchInput interface {
 	ToSubjectAccessReviewPatchOutputWithContext(context.Context) SubjectAccessReviewPatchOutput
 }
 
-// SubjectAccessReviewPatchArgs is [SubjectAccessReviewPatch] as an input.
+// SubjectAccessReviewPatchArgs is the input form of [SubjectAccessReviewPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewArgs`.
 type SubjectAccessReviewPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write SubjectAccessReviewSpecPatchArgs{...}.
 	Spec SubjectAccessReviewSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write SubjectAccessReviewStatusPatchArgs{...}.
 	Status SubjectAccessReviewStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1173,7 +1183,7 @@ func (i SubjectAccessReviewPatchArgs) ToSubjectAccessReviewPatchOutputWithContex
 	return SubjectAccessReviewPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewPatchOutput is an output of SubjectAccessReviewPatch.
+// SubjectAccessReviewPatchOutput is an output whose value, of type SubjectAccessReviewPatch, becomes known during the deployment.
 type SubjectAccessReviewPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1213,21 +1223,21 @@ func (o SubjectAccessReviewPatchOutput) Status() SubjectAccessReviewStatusPatchP
 
 // SubjectAccessReviewSpecPatch is SubjectAccessReviewSpec with every field optional.
 type SubjectAccessReviewSpecPatch struct {
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group []string `pulumi:"group" json:"group,omitzero"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes".
 	NonResourceAttributes *NonResourceAttributesPatch `pulumi:"nonResourceAttributes" json:"nonResourceAttributes,omitzero"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes".
 	ResourceAttributes *ResourceAttributesPatch `pulumi:"resourceAttributes" json:"resourceAttributes,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectAccessReviewSpecPatchInput is accepted wherever a SubjectAccessReviewSpecPatchOutput is.
+// SubjectAccessReviewSpecPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecPatchOutput].
 type SubjectAccessReviewSpecPatchInput interface {
 	pulumi.Input
 
@@ -1235,19 +1245,20 @@ type SubjectAccessReviewSpecPatchInput interface {
 	ToSubjectAccessReviewSpecPatchOutputWithContext(context.Context) SubjectAccessReviewSpecPatchOutput
 }
 
-// SubjectAccessReviewSpecPatchArgs is [SubjectAccessReviewSpecPatch] as an input.
+// SubjectAccessReviewSpecPatchArgs is the input form of [SubjectAccessReviewSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewSpecArgs`.
 type SubjectAccessReviewSpecPatchArgs struct {
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.StringArray{...}.
 	Group pulumi.StringArrayInput `pulumi:"group"`
-	// "nonResourceAttributes", optional.
+	// The optional field "nonResourceAttributes". Write NonResourceAttributesPatchArgs{...}.
 	NonResourceAttributes NonResourceAttributesPatchPtrInput `pulumi:"nonResourceAttributes"`
-	// "resourceAttributes", optional.
+	// The optional field "resourceAttributes". Write ResourceAttributesPatchArgs{...}.
 	ResourceAttributes ResourceAttributesPatchPtrInput `pulumi:"resourceAttributes"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1266,7 +1277,7 @@ func (i SubjectAccessReviewSpecPatchArgs) ToSubjectAccessReviewSpecPatchOutputWi
 	return SubjectAccessReviewSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecPatchOutput is an output of SubjectAccessReviewSpecPatch.
+// SubjectAccessReviewSpecPatchOutput is an output whose value, of type SubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SubjectAccessReviewSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1309,7 +1320,7 @@ func (o SubjectAccessReviewSpecPatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// SubjectAccessReviewSpecPatchPtrInput is accepted wherever a SubjectAccessReviewSpecPatchPtrOutput is.
+// SubjectAccessReviewSpecPatchPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewSpecPatchPtrOutput].
 type SubjectAccessReviewSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1359,7 +1370,7 @@ func (i *ptrToSubjectAccessReviewSpecPatch) ToSubjectAccessReviewSpecPatchPtrOut
 	return SubjectAccessReviewSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewSpecPatchPtrOutput is an output of *SubjectAccessReviewSpecPatch.
+// SubjectAccessReviewSpecPatchPtrOutput is an output whose value, of type *SubjectAccessReviewSpecPatch, becomes known during the deployment.
 type SubjectAccessReviewSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1409,17 +1420,17 @@ func (o SubjectAccessReviewSpecPatchPtrOutput) User() pulumi.StringPtrOutput {
 
 // SubjectAccessReviewStatusPatch is SubjectAccessReviewStatus with every field optional.
 type SubjectAccessReviewStatusPatch struct {
-	// "allowed", optional.
+	// The optional field "allowed".
 	Allowed *bool `pulumi:"allowed" json:"allowed,omitzero"`
-	// "denied", optional.
+	// The optional field "denied".
 	Denied *bool `pulumi:"denied" json:"denied,omitzero"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// SubjectAccessReviewStatusPatchInput is accepted wherever a SubjectAccessReviewStatusPatchOutput is.
+// SubjectAccessReviewStatusPatchInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPatchOutput].
 type SubjectAccessReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -1427,15 +1438,16 @@ type SubjectAccessReviewStatusPatchInput interface {
 	ToSubjectAccessReviewStatusPatchOutputWithContext(context.Context) SubjectAccessReviewStatusPatchOutput
 }
 
-// SubjectAccessReviewStatusPatchArgs is [SubjectAccessReviewStatusPatch] as an input.
+// SubjectAccessReviewStatusPatchArgs is the input form of [SubjectAccessReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectAccessReviewStatusArgs`.
 type SubjectAccessReviewStatusPatchArgs struct {
-	// "allowed", optional.
+	// The optional field "allowed". Write pulumi.Bool(...).
 	Allowed pulumi.BoolPtrInput `pulumi:"allowed"`
-	// "denied", optional.
+	// The optional field "denied". Write pulumi.Bool(...).
 	Denied pulumi.BoolPtrInput `pulumi:"denied"`
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -1454,7 +1466,7 @@ func (i SubjectAccessReviewStatusPatchArgs) ToSubjectAccessReviewStatusPatchOutp
 	return SubjectAccessReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPatchOutput is an output of SubjectAccessReviewStatusPatch.
+// SubjectAccessReviewStatusPatchOutput is an output whose value, of type SubjectAccessReviewStatusPatch, becomes known during the deployment.
 type SubjectAccessReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1487,7 +1499,7 @@ func (o SubjectAccessReviewStatusPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectAccessReviewStatusPatchPtrInput is accepted wherever a SubjectAccessReviewStatusPatchPtrOutput is.
+// SubjectAccessReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SubjectAccessReviewStatusPatchPtrOutput].
 type SubjectAccessReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1537,7 +1549,7 @@ func (i *ptrToSubjectAccessReviewStatusPatch) ToSubjectAccessReviewStatusPatchPt
 	return SubjectAccessReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectAccessReviewStatusPatchPtrOutput is an output of *SubjectAccessReviewStatusPatch.
+// SubjectAccessReviewStatusPatchPtrOutput is an output whose value, of type *SubjectAccessReviewStatusPatch, becomes known during the deployment.
 type SubjectAccessReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1577,17 +1589,17 @@ func (o SubjectAccessReviewStatusPatchPtrOutput) Reason() pulumi.StringPtrOutput
 
 // SubjectRulesReviewStatusPatch is SubjectRulesReviewStatus with every field optional.
 type SubjectRulesReviewStatusPatch struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError".
 	EvaluationError *string `pulumi:"evaluationError" json:"evaluationError,omitzero"`
-	// "incomplete", optional.
+	// The optional field "incomplete".
 	Incomplete *bool `pulumi:"incomplete" json:"incomplete,omitzero"`
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules".
 	NonResourceRules []NonResourceRulePatch `pulumi:"nonResourceRules" json:"nonResourceRules,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []ResourceRulePatch `pulumi:"resourceRules" json:"resourceRules,omitzero"`
 }
 
-// SubjectRulesReviewStatusPatchInput is accepted wherever a SubjectRulesReviewStatusPatchOutput is.
+// SubjectRulesReviewStatusPatchInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPatchOutput].
 type SubjectRulesReviewStatusPatchInput interface {
 	pulumi.Input
 
@@ -1595,15 +1607,16 @@ type SubjectRulesReviewStatusPatchInput interface {
 	ToSubjectRulesReviewStatusPatchOutputWithContext(context.Context) SubjectRulesReviewStatusPatchOutput
 }
 
-// SubjectRulesReviewStatusPatchArgs is [SubjectRulesReviewStatusPatch] as an input.
+// SubjectRulesReviewStatusPatchArgs is the input form of [SubjectRulesReviewStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain authorizationv1beta1.SubjectRulesReviewStatusArgs`.
 type SubjectRulesReviewStatusPatchArgs struct {
-	// "evaluationError", optional.
+	// The optional field "evaluationError". Write pulumi.String(...).
 	EvaluationError pulumi.StringPtrInput `pulumi:"evaluationError"`
-	// "incomplete", optional.
+	// The optional field "incomplete". Write pulumi.Bool(...).
 	Incomplete pulumi.BoolPtrInput `pulumi:"incomplete"`
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules". Write NonResourceRulePatchArray{...}.
 	NonResourceRules NonResourceRulePatchArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write ResourceRulePatchArray{...}.
 	ResourceRules ResourceRulePatchArrayInput `pulumi:"resourceRules"`
 }
 
@@ -1622,7 +1635,7 @@ func (i SubjectRulesReviewStatusPatchArgs) ToSubjectRulesReviewStatusPatchOutput
 	return SubjectRulesReviewStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPatchOutput is an output of SubjectRulesReviewStatusPatch.
+// SubjectRulesReviewStatusPatchOutput is an output whose value, of type SubjectRulesReviewStatusPatch, becomes known during the deployment.
 type SubjectRulesReviewStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1655,7 +1668,7 @@ func (o SubjectRulesReviewStatusPatchOutput) ResourceRules() ResourceRulePatchAr
 	return ResourceRulePatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectRulesReviewStatusPatchPtrInput is accepted wherever a SubjectRulesReviewStatusPatchPtrOutput is.
+// SubjectRulesReviewStatusPatchPtrInput is an input: either a value that you write, or an output such as [SubjectRulesReviewStatusPatchPtrOutput].
 type SubjectRulesReviewStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1705,7 +1718,7 @@ func (i *ptrToSubjectRulesReviewStatusPatch) ToSubjectRulesReviewStatusPatchPtrO
 	return SubjectRulesReviewStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectRulesReviewStatusPatchPtrOutput is an output of *SubjectRulesReviewStatusPatch.
+// SubjectRulesReviewStatusPatchPtrOutput is an output whose value, of type *SubjectRulesReviewStatusPatch, becomes known during the deployment.
 type SubjectRulesReviewStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

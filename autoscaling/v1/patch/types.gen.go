@@ -14,15 +14,15 @@ import (
 // CrossVersionObjectReferencePatch is CrossVersionObjectReference with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v1`.
 type CrossVersionObjectReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// CrossVersionObjectReferencePatchInput is accepted wherever a CrossVersionObjectReferencePatchOutput is.
+// CrossVersionObjectReferencePatchInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchOutput].
 type CrossVersionObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type CrossVersionObjectReferencePatchInput interface {
 	ToCrossVersionObjectReferencePatchOutputWithContext(context.Context) CrossVersionObjectReferencePatchOutput
 }
 
-// CrossVersionObjectReferencePatchArgs is [CrossVersionObjectReferencePatch] as an input.
+// CrossVersionObjectReferencePatchArgs is the input form of [CrossVersionObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -55,7 +56,7 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 	return CrossVersionObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchOutput is an output of CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchOutput is an output whose value, of type CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,7 +84,7 @@ func (o CrossVersionObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReferencePatchPtrInput is accepted wherever a CrossVersionObjectReferencePatchPtrOutput is.
+// CrossVersionObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchPtrOutput].
 type CrossVersionObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 	return CrossVersionObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchPtrOutput is an output of *CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchPtrOutput is an output whose value, of type *CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,19 +170,19 @@ func (o CrossVersionObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput
 // HorizontalPodAutoscalerPatchType is HorizontalPodAutoscaler with every field optional.
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *HorizontalPodAutoscalerSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerPatchTypeInput is accepted wherever a HorizontalPodAutoscalerPatchTypeOutput is.
+// HorizontalPodAutoscalerPatchTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchTypeOutput].
 type HorizontalPodAutoscalerPatchTypeInput interface {
 	pulumi.Input
 
@@ -189,17 +190,18 @@ type HorizontalPodAutoscalerPatchTypeInput interface {
 	ToHorizontalPodAutoscalerPatchTypeOutputWithContext(context.Context) HorizontalPodAutoscalerPatchTypeOutput
 }
 
-// HorizontalPodAutoscalerPatchTypeArgs is [HorizontalPodAutoscalerPatchType] as an input.
+// HorizontalPodAutoscalerPatchTypeArgs is the input form of [HorizontalPodAutoscalerPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecPatchArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusPatchArgs{...}.
 	Status HorizontalPodAutoscalerStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -218,7 +220,7 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 	return HorizontalPodAutoscalerPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchTypeOutput is an output of HorizontalPodAutoscalerPatchType.
+// HorizontalPodAutoscalerPatchTypeOutput is an output whose value, of type HorizontalPodAutoscalerPatchType, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -259,17 +261,17 @@ func (o HorizontalPodAutoscalerPatchTypeOutput) Status() HorizontalPodAutoscaler
 // HorizontalPodAutoscalerSpecPatch is HorizontalPodAutoscalerSpec with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerSpecPatch struct {
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas".
 	MaxReplicas *int `pulumi:"maxReplicas" json:"maxReplicas,omitzero"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef".
 	ScaleTargetRef *CrossVersionObjectReferencePatch `pulumi:"scaleTargetRef" json:"scaleTargetRef,omitzero"`
-	// "targetCPUUtilizationPercentage", optional.
+	// The optional field "targetCPUUtilizationPercentage".
 	TargetCPUUtilizationPercentage *int `pulumi:"targetCPUUtilizationPercentage" json:"targetCPUUtilizationPercentage,omitzero"`
 }
 
-// HorizontalPodAutoscalerSpecPatchInput is accepted wherever a HorizontalPodAutoscalerSpecPatchOutput is.
+// HorizontalPodAutoscalerSpecPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchOutput].
 type HorizontalPodAutoscalerSpecPatchInput interface {
 	pulumi.Input
 
@@ -277,15 +279,16 @@ type HorizontalPodAutoscalerSpecPatchInput interface {
 	ToHorizontalPodAutoscalerSpecPatchOutputWithContext(context.Context) HorizontalPodAutoscalerSpecPatchOutput
 }
 
-// HorizontalPodAutoscalerSpecPatchArgs is [HorizontalPodAutoscalerSpecPatch] as an input.
+// HorizontalPodAutoscalerSpecPatchArgs is the input form of [HorizontalPodAutoscalerSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecPatchArgs struct {
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntPtrInput `pulumi:"maxReplicas"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef". Write CrossVersionObjectReferencePatchArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferencePatchPtrInput `pulumi:"scaleTargetRef"`
-	// "targetCPUUtilizationPercentage", optional.
+	// The optional field "targetCPUUtilizationPercentage". Write pulumi.Int(...).
 	TargetCPUUtilizationPercentage pulumi.IntPtrInput `pulumi:"targetCPUUtilizationPercentage"`
 }
 
@@ -304,7 +307,7 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 	return HorizontalPodAutoscalerSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchOutput is an output of HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchOutput is an output whose value, of type HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +340,7 @@ func (o HorizontalPodAutoscalerSpecPatchOutput) TargetCPUUtilizationPercentage()
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrInput is accepted wherever a HorizontalPodAutoscalerSpecPatchPtrOutput is.
+// HorizontalPodAutoscalerSpecPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchPtrOutput].
 type HorizontalPodAutoscalerSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -387,7 +390,7 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 	return HorizontalPodAutoscalerSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -428,19 +431,19 @@ func (o HorizontalPodAutoscalerSpecPatchPtrOutput) TargetCPUUtilizationPercentag
 // HorizontalPodAutoscalerStatusPatch is HorizontalPodAutoscalerStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v1`.
 type HorizontalPodAutoscalerStatusPatch struct {
-	// "currentCPUUtilizationPercentage", optional.
+	// The optional field "currentCPUUtilizationPercentage".
 	CurrentCPUUtilizationPercentage *int `pulumi:"currentCPUUtilizationPercentage" json:"currentCPUUtilizationPercentage,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas".
 	DesiredReplicas *int `pulumi:"desiredReplicas" json:"desiredReplicas,omitzero"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusPatchInput is accepted wherever a HorizontalPodAutoscalerStatusPatchOutput is.
+// HorizontalPodAutoscalerStatusPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchOutput].
 type HorizontalPodAutoscalerStatusPatchInput interface {
 	pulumi.Input
 
@@ -448,17 +451,18 @@ type HorizontalPodAutoscalerStatusPatchInput interface {
 	ToHorizontalPodAutoscalerStatusPatchOutputWithContext(context.Context) HorizontalPodAutoscalerStatusPatchOutput
 }
 
-// HorizontalPodAutoscalerStatusPatchArgs is [HorizontalPodAutoscalerStatusPatch] as an input.
+// HorizontalPodAutoscalerStatusPatchArgs is the input form of [HorizontalPodAutoscalerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusPatchArgs struct {
-	// "currentCPUUtilizationPercentage", optional.
+	// The optional field "currentCPUUtilizationPercentage". Write pulumi.Int(...).
 	CurrentCPUUtilizationPercentage pulumi.IntPtrInput `pulumi:"currentCPUUtilizationPercentage"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntPtrInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -477,7 +481,7 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 	return HorizontalPodAutoscalerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchOutput is an output of HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchOutput is an output whose value, of type HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -515,7 +519,7 @@ func (o HorizontalPodAutoscalerStatusPatchOutput) ObservedGeneration() pulumi.In
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPatchPtrOutput is.
+// HorizontalPodAutoscalerStatusPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchPtrOutput].
 type HorizontalPodAutoscalerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -565,7 +569,7 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrOutput is an output of *HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -610,19 +614,19 @@ func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ObservedGeneration() pulumi
 
 // ScalePatch is Scale with every field optional.
 type ScalePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScalePatchInput is accepted wherever a ScalePatchOutput is.
+// ScalePatchInput is an input: either a value that you write, or an output such as [ScalePatchOutput].
 type ScalePatchInput interface {
 	pulumi.Input
 
@@ -630,17 +634,18 @@ type ScalePatchInput interface {
 	ToScalePatchOutputWithContext(context.Context) ScalePatchOutput
 }
 
-// ScalePatchArgs is [ScalePatch] as an input.
+// ScalePatchArgs is the input form of [ScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleArgs`.
 type ScalePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecPatchArgs{...}.
 	Spec ScaleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusPatchArgs{...}.
 	Status ScaleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -657,7 +662,7 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 	return ScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScalePatchOutput is an output of ScalePatch.
+// ScalePatchOutput is an output whose value, of type ScalePatch, becomes known during the deployment.
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -693,11 +698,11 @@ func (o ScalePatchOutput) Status() ScaleStatusPatchPtrOutput {
 
 // ScaleSpecPatch is ScaleSpec with every field optional.
 type ScaleSpecPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecPatchInput is accepted wherever a ScaleSpecPatchOutput is.
+// ScaleSpecPatchInput is an input: either a value that you write, or an output such as [ScaleSpecPatchOutput].
 type ScaleSpecPatchInput interface {
 	pulumi.Input
 
@@ -705,9 +710,10 @@ type ScaleSpecPatchInput interface {
 	ToScaleSpecPatchOutputWithContext(context.Context) ScaleSpecPatchOutput
 }
 
-// ScaleSpecPatchArgs is [ScaleSpecPatch] as an input.
+// ScaleSpecPatchArgs is the input form of [ScaleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleSpecArgs`.
 type ScaleSpecPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -724,7 +730,7 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 	return ScaleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchOutput is an output of ScaleSpecPatch.
+// ScaleSpecPatchOutput is an output whose value, of type ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -740,7 +746,7 @@ func (o ScaleSpecPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPatchPtrInput is accepted wherever a ScaleSpecPatchPtrOutput is.
+// ScaleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPatchPtrOutput].
 type ScaleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -788,7 +794,7 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 	return ScaleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchPtrOutput is an output of *ScaleSpecPatch.
+// ScaleSpecPatchPtrOutput is an output whose value, of type *ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -811,13 +817,13 @@ func (o ScaleSpecPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 
 // ScaleStatusPatch is ScaleStatus with every field optional.
 type ScaleStatusPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *string `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// ScaleStatusPatchInput is accepted wherever a ScaleStatusPatchOutput is.
+// ScaleStatusPatchInput is an input: either a value that you write, or an output such as [ScaleStatusPatchOutput].
 type ScaleStatusPatchInput interface {
 	pulumi.Input
 
@@ -825,11 +831,12 @@ type ScaleStatusPatchInput interface {
 	ToScaleStatusPatchOutputWithContext(context.Context) ScaleStatusPatchOutput
 }
 
-// ScaleStatusPatchArgs is [ScaleStatusPatch] as an input.
+// ScaleStatusPatchArgs is the input form of [ScaleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv1.ScaleStatusArgs`.
 type ScaleStatusPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.String(...).
 	Selector pulumi.StringPtrInput `pulumi:"selector"`
 }
 
@@ -846,7 +853,7 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 	return ScaleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchOutput is an output of ScaleStatusPatch.
+// ScaleStatusPatchOutput is an output whose value, of type ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,7 +874,7 @@ func (o ScaleStatusPatchOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ScaleStatusPatchPtrInput is accepted wherever a ScaleStatusPatchPtrOutput is.
+// ScaleStatusPatchPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPatchPtrOutput].
 type ScaleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -917,7 +924,7 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 	return ScaleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
+// ScaleStatusPatchPtrOutput is an output whose value, of type *ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

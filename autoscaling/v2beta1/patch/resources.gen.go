@@ -12,9 +12,9 @@ import (
 )
 
 // HorizontalPodAutoscalerPatch changes some fields of an existing HorizontalPodAutoscaler of autoscaling/v2beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use autoscaling/v2 HorizontalPodAutoscaler.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use autoscaling/v2 HorizontalPodAutoscaler instead.
 type HorizontalPodAutoscalerPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,14 +26,15 @@ type HorizontalPodAutoscalerPatch struct {
 }
 
 // HorizontalPodAutoscalerPatchArgs holds the arguments of [NewHorizontalPodAutoscalerPatch].
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerArgs`.
 type HorizontalPodAutoscalerPatchArgs struct {
-	// "apiVersion" is always sent as "autoscaling/v2beta1".
+	// The constructor always sets "apiVersion" to "autoscaling/v2beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "HorizontalPodAutoscaler".
+	// The constructor always sets "kind" to "HorizontalPodAutoscaler".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecPatchArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPatchPtrInput
 }
 
@@ -42,9 +43,9 @@ func (HorizontalPodAutoscalerPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*HorizontalPodAutoscalerPatchType)(nil))
 }
 
-// NewHorizontalPodAutoscalerPatch registers a [HorizontalPodAutoscalerPatch]. It modifies neither args nor opts.
+// NewHorizontalPodAutoscalerPatch adds a new [HorizontalPodAutoscalerPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use autoscaling/v2 HorizontalPodAutoscaler.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use autoscaling/v2 HorizontalPodAutoscaler instead.
 func NewHorizontalPodAutoscalerPatch(ctx *pulumi.Context, name string, args *HorizontalPodAutoscalerPatchArgs, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscalerPatch, error) {
 	resource := new(HorizontalPodAutoscalerPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -57,8 +58,8 @@ func NewHorizontalPodAutoscalerPatch(ctx *pulumi.Context, name string, args *Hor
 	return resource, nil
 }
 
-// GetHorizontalPodAutoscalerPatch reads an existing HorizontalPodAutoscalerPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetHorizontalPodAutoscalerPatch reads an existing HorizontalPodAutoscalerPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetHorizontalPodAutoscalerPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *HorizontalPodAutoscalerPatchState, opts ...pulumi.ResourceOption) (*HorizontalPodAutoscalerPatch, error) {
 	resource := new(HorizontalPodAutoscalerPatch)
 	request, err := declarations.Read(0, opts)
@@ -71,7 +72,7 @@ func GetHorizontalPodAutoscalerPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// HorizontalPodAutoscalerPatchState is empty: [GetHorizontalPodAutoscalerPatch] needs only an id.
+// HorizontalPodAutoscalerPatchState has no fields, because [GetHorizontalPodAutoscalerPatch] needs only an id.
 type HorizontalPodAutoscalerPatchState struct{}
 
 //go:noinline
@@ -79,7 +80,7 @@ func (HorizontalPodAutoscalerPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// HorizontalPodAutoscalerPatchInput is accepted wherever a HorizontalPodAutoscalerPatchOutput is.
+// HorizontalPodAutoscalerPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchOutput].
 type HorizontalPodAutoscalerPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +103,7 @@ func (i *HorizontalPodAutoscalerPatch) ToHorizontalPodAutoscalerPatchOutputWithC
 	return HorizontalPodAutoscalerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchOutput is an output of *HorizontalPodAutoscalerPatch.
+// HorizontalPodAutoscalerPatchOutput is an output whose value, of type *HorizontalPodAutoscalerPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,7 +141,7 @@ func (o HorizontalPodAutoscalerPatchOutput) Status() HorizontalPodAutoscalerStat
 	return HorizontalPodAutoscalerStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerPatchArrayInput is accepted wherever a HorizontalPodAutoscalerPatchArrayOutput is.
+// HorizontalPodAutoscalerPatchArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchArrayOutput].
 type HorizontalPodAutoscalerPatchArrayInput interface {
 	pulumi.Input
 
@@ -148,7 +149,7 @@ type HorizontalPodAutoscalerPatchArrayInput interface {
 	ToHorizontalPodAutoscalerPatchArrayOutputWithContext(context.Context) HorizontalPodAutoscalerPatchArrayOutput
 }
 
-// HorizontalPodAutoscalerPatchArray is an input of []*HorizontalPodAutoscalerPatch.
+// HorizontalPodAutoscalerPatchArray is the input form of []*HorizontalPodAutoscalerPatch. Its elements are values or outputs.
 type HorizontalPodAutoscalerPatchArray []HorizontalPodAutoscalerPatchInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i HorizontalPodAutoscalerPatchArray) ToHorizontalPodAutoscalerPatchArrayOu
 	return HorizontalPodAutoscalerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchArrayOutput is an output of []*HorizontalPodAutoscalerPatch.
+// HorizontalPodAutoscalerPatchArrayOutput is an output whose value, of type []*HorizontalPodAutoscalerPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -184,7 +185,7 @@ func (o HorizontalPodAutoscalerPatchArrayOutput) Index(i pulumi.IntInput) Horizo
 	return HorizontalPodAutoscalerPatchOutput{impl.Index(o, i)}
 }
 
-// HorizontalPodAutoscalerPatchMapInput is accepted wherever a HorizontalPodAutoscalerPatchMapOutput is.
+// HorizontalPodAutoscalerPatchMapInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchMapOutput].
 type HorizontalPodAutoscalerPatchMapInput interface {
 	pulumi.Input
 
@@ -192,7 +193,7 @@ type HorizontalPodAutoscalerPatchMapInput interface {
 	ToHorizontalPodAutoscalerPatchMapOutputWithContext(context.Context) HorizontalPodAutoscalerPatchMapOutput
 }
 
-// HorizontalPodAutoscalerPatchMap is an input of map[string]*HorizontalPodAutoscalerPatch.
+// HorizontalPodAutoscalerPatchMap is the input form of map[string]*HorizontalPodAutoscalerPatch. Its elements are values or outputs.
 type HorizontalPodAutoscalerPatchMap map[string]HorizontalPodAutoscalerPatchInput
 
 //go:noinline
@@ -210,7 +211,7 @@ func (i HorizontalPodAutoscalerPatchMap) ToHorizontalPodAutoscalerPatchMapOutput
 	return HorizontalPodAutoscalerPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchMapOutput is an output of map[string]*HorizontalPodAutoscalerPatch.
+// HorizontalPodAutoscalerPatchMapOutput is an output whose value, of type map[string]*HorizontalPodAutoscalerPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,17 +14,17 @@ import (
 // ContainerResourceMetricSourcePatch is ContainerResourceMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource --api-version=autoscaling/v2beta1`.
 type ContainerResourceMetricSourcePatch struct {
-	// "container", optional.
+	// The optional field "container".
 	Container *string `pulumi:"container" json:"container,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization".
 	TargetAverageUtilization *int `pulumi:"targetAverageUtilization" json:"targetAverageUtilization,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
 }
 
-// ContainerResourceMetricSourcePatchInput is accepted wherever a ContainerResourceMetricSourcePatchOutput is.
+// ContainerResourceMetricSourcePatchInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePatchOutput].
 type ContainerResourceMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type ContainerResourceMetricSourcePatchInput interface {
 	ToContainerResourceMetricSourcePatchOutputWithContext(context.Context) ContainerResourceMetricSourcePatchOutput
 }
 
-// ContainerResourceMetricSourcePatchArgs is [ContainerResourceMetricSourcePatch] as an input.
+// ContainerResourceMetricSourcePatchArgs is the input form of [ContainerResourceMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ContainerResourceMetricSourceArgs`.
 type ContainerResourceMetricSourcePatchArgs struct {
-	// "container", optional.
+	// The optional field "container". Write pulumi.String(...).
 	Container pulumi.StringPtrInput `pulumi:"container"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization". Write pulumi.Int(...).
 	TargetAverageUtilization pulumi.IntPtrInput `pulumi:"targetAverageUtilization"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
 }
 
@@ -59,7 +60,7 @@ func (i ContainerResourceMetricSourcePatchArgs) ToContainerResourceMetricSourceP
 	return ContainerResourceMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePatchOutput is an output of ContainerResourceMetricSourcePatch.
+// ContainerResourceMetricSourcePatchOutput is an output whose value, of type ContainerResourceMetricSourcePatch, becomes known during the deployment.
 type ContainerResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -92,7 +93,7 @@ func (o ContainerResourceMetricSourcePatchOutput) TargetAverageValue() pulumi.St
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ContainerResourceMetricSourcePatchPtrInput is accepted wherever a ContainerResourceMetricSourcePatchPtrOutput is.
+// ContainerResourceMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePatchPtrOutput].
 type ContainerResourceMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ func (i *ptrToContainerResourceMetricSourcePatch) ToContainerResourceMetricSourc
 	return ContainerResourceMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePatchPtrOutput is an output of *ContainerResourceMetricSourcePatch.
+// ContainerResourceMetricSourcePatchPtrOutput is an output whose value, of type *ContainerResourceMetricSourcePatch, becomes known during the deployment.
 type ContainerResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -183,17 +184,17 @@ func (o ContainerResourceMetricSourcePatchPtrOutput) TargetAverageValue() pulumi
 // ContainerResourceMetricStatusPatch is ContainerResourceMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource --api-version=autoscaling/v2beta1`.
 type ContainerResourceMetricStatusPatch struct {
-	// "container", optional.
+	// The optional field "container".
 	Container *string `pulumi:"container" json:"container,omitzero"`
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization".
 	CurrentAverageUtilization *int `pulumi:"currentAverageUtilization" json:"currentAverageUtilization,omitzero"`
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue".
 	CurrentAverageValue *string `pulumi:"currentAverageValue" json:"currentAverageValue,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ContainerResourceMetricStatusPatchInput is accepted wherever a ContainerResourceMetricStatusPatchOutput is.
+// ContainerResourceMetricStatusPatchInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPatchOutput].
 type ContainerResourceMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -201,15 +202,16 @@ type ContainerResourceMetricStatusPatchInput interface {
 	ToContainerResourceMetricStatusPatchOutputWithContext(context.Context) ContainerResourceMetricStatusPatchOutput
 }
 
-// ContainerResourceMetricStatusPatchArgs is [ContainerResourceMetricStatusPatch] as an input.
+// ContainerResourceMetricStatusPatchArgs is the input form of [ContainerResourceMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ContainerResourceMetricStatusArgs`.
 type ContainerResourceMetricStatusPatchArgs struct {
-	// "container", optional.
+	// The optional field "container". Write pulumi.String(...).
 	Container pulumi.StringPtrInput `pulumi:"container"`
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization". Write pulumi.Int(...).
 	CurrentAverageUtilization pulumi.IntPtrInput `pulumi:"currentAverageUtilization"`
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringPtrInput `pulumi:"currentAverageValue"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -228,7 +230,7 @@ func (i ContainerResourceMetricStatusPatchArgs) ToContainerResourceMetricStatusP
 	return ContainerResourceMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPatchOutput is an output of ContainerResourceMetricStatusPatch.
+// ContainerResourceMetricStatusPatchOutput is an output whose value, of type ContainerResourceMetricStatusPatch, becomes known during the deployment.
 type ContainerResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -261,7 +263,7 @@ func (o ContainerResourceMetricStatusPatchOutput) Name() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ContainerResourceMetricStatusPatchPtrInput is accepted wherever a ContainerResourceMetricStatusPatchPtrOutput is.
+// ContainerResourceMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPatchPtrOutput].
 type ContainerResourceMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -311,7 +313,7 @@ func (i *ptrToContainerResourceMetricStatusPatch) ToContainerResourceMetricStatu
 	return ContainerResourceMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPatchPtrOutput is an output of *ContainerResourceMetricStatusPatch.
+// ContainerResourceMetricStatusPatchPtrOutput is an output whose value, of type *ContainerResourceMetricStatusPatch, becomes known during the deployment.
 type ContainerResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -352,15 +354,15 @@ func (o ContainerResourceMetricStatusPatchPtrOutput) Name() pulumi.StringPtrOutp
 // CrossVersionObjectReferencePatch is CrossVersionObjectReference with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v2beta1`.
 type CrossVersionObjectReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// CrossVersionObjectReferencePatchInput is accepted wherever a CrossVersionObjectReferencePatchOutput is.
+// CrossVersionObjectReferencePatchInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchOutput].
 type CrossVersionObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -368,13 +370,14 @@ type CrossVersionObjectReferencePatchInput interface {
 	ToCrossVersionObjectReferencePatchOutputWithContext(context.Context) CrossVersionObjectReferencePatchOutput
 }
 
-// CrossVersionObjectReferencePatchArgs is [CrossVersionObjectReferencePatch] as an input.
+// CrossVersionObjectReferencePatchArgs is the input form of [CrossVersionObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -393,7 +396,7 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 	return CrossVersionObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchOutput is an output of CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchOutput is an output whose value, of type CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -421,7 +424,7 @@ func (o CrossVersionObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReferencePatchPtrInput is accepted wherever a CrossVersionObjectReferencePatchPtrOutput is.
+// CrossVersionObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchPtrOutput].
 type CrossVersionObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -471,7 +474,7 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 	return CrossVersionObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchPtrOutput is an output of *CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchPtrOutput is an output whose value, of type *CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -507,17 +510,17 @@ func (o CrossVersionObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput
 // ExternalMetricSourcePatch is ExternalMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external --api-version=autoscaling/v2beta1`.
 type ExternalMetricSourcePatch struct {
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector".
 	MetricSelector *metav1patch.LabelSelectorPatch `pulumi:"metricSelector" json:"metricSelector,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
-	// "targetValue", optional.
+	// The optional field "targetValue".
 	TargetValue *string `pulumi:"targetValue" json:"targetValue,omitzero"`
 }
 
-// ExternalMetricSourcePatchInput is accepted wherever a ExternalMetricSourcePatchOutput is.
+// ExternalMetricSourcePatchInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePatchOutput].
 type ExternalMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -525,15 +528,16 @@ type ExternalMetricSourcePatchInput interface {
 	ToExternalMetricSourcePatchOutputWithContext(context.Context) ExternalMetricSourcePatchOutput
 }
 
-// ExternalMetricSourcePatchArgs is [ExternalMetricSourcePatch] as an input.
+// ExternalMetricSourcePatchArgs is the input form of [ExternalMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ExternalMetricSourceArgs`.
 type ExternalMetricSourcePatchArgs struct {
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	MetricSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"metricSelector"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
-	// "targetValue", optional.
+	// The optional field "targetValue". Write pulumi.String(...).
 	TargetValue pulumi.StringPtrInput `pulumi:"targetValue"`
 }
 
@@ -552,7 +556,7 @@ func (i ExternalMetricSourcePatchArgs) ToExternalMetricSourcePatchOutputWithCont
 	return ExternalMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePatchOutput is an output of ExternalMetricSourcePatch.
+// ExternalMetricSourcePatchOutput is an output whose value, of type ExternalMetricSourcePatch, becomes known during the deployment.
 type ExternalMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -585,7 +589,7 @@ func (o ExternalMetricSourcePatchOutput) TargetValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ExternalMetricSourcePatchPtrInput is accepted wherever a ExternalMetricSourcePatchPtrOutput is.
+// ExternalMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePatchPtrOutput].
 type ExternalMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -635,7 +639,7 @@ func (i *ptrToExternalMetricSourcePatch) ToExternalMetricSourcePatchPtrOutputWit
 	return ExternalMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePatchPtrOutput is an output of *ExternalMetricSourcePatch.
+// ExternalMetricSourcePatchPtrOutput is an output whose value, of type *ExternalMetricSourcePatch, becomes known during the deployment.
 type ExternalMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -676,17 +680,17 @@ func (o ExternalMetricSourcePatchPtrOutput) TargetValue() pulumi.StringPtrOutput
 // ExternalMetricStatusPatch is ExternalMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.external --api-version=autoscaling/v2beta1`.
 type ExternalMetricStatusPatch struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue".
 	CurrentAverageValue *string `pulumi:"currentAverageValue" json:"currentAverageValue,omitzero"`
-	// "currentValue", optional.
+	// The optional field "currentValue".
 	CurrentValue *string `pulumi:"currentValue" json:"currentValue,omitzero"`
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector".
 	MetricSelector *metav1patch.LabelSelectorPatch `pulumi:"metricSelector" json:"metricSelector,omitzero"`
 }
 
-// ExternalMetricStatusPatchInput is accepted wherever a ExternalMetricStatusPatchOutput is.
+// ExternalMetricStatusPatchInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPatchOutput].
 type ExternalMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -694,15 +698,16 @@ type ExternalMetricStatusPatchInput interface {
 	ToExternalMetricStatusPatchOutputWithContext(context.Context) ExternalMetricStatusPatchOutput
 }
 
-// ExternalMetricStatusPatchArgs is [ExternalMetricStatusPatch] as an input.
+// ExternalMetricStatusPatchArgs is the input form of [ExternalMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ExternalMetricStatusArgs`.
 type ExternalMetricStatusPatchArgs struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringPtrInput `pulumi:"currentAverageValue"`
-	// "currentValue", optional.
+	// The optional field "currentValue". Write pulumi.String(...).
 	CurrentValue pulumi.StringPtrInput `pulumi:"currentValue"`
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "metricSelector", optional.
+	// The optional field "metricSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	MetricSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"metricSelector"`
 }
 
@@ -721,7 +726,7 @@ func (i ExternalMetricStatusPatchArgs) ToExternalMetricStatusPatchOutputWithCont
 	return ExternalMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPatchOutput is an output of ExternalMetricStatusPatch.
+// ExternalMetricStatusPatchOutput is an output whose value, of type ExternalMetricStatusPatch, becomes known during the deployment.
 type ExternalMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -754,7 +759,7 @@ func (o ExternalMetricStatusPatchOutput) MetricSelector() metav1patch.LabelSelec
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ExternalMetricStatusPatchPtrInput is accepted wherever a ExternalMetricStatusPatchPtrOutput is.
+// ExternalMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPatchPtrOutput].
 type ExternalMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -804,7 +809,7 @@ func (i *ptrToExternalMetricStatusPatch) ToExternalMetricStatusPatchPtrOutputWit
 	return ExternalMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPatchPtrOutput is an output of *ExternalMetricStatusPatch.
+// ExternalMetricStatusPatchPtrOutput is an output whose value, of type *ExternalMetricStatusPatch, becomes known during the deployment.
 type ExternalMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -845,19 +850,19 @@ func (o ExternalMetricStatusPatchPtrOutput) MetricSelector() metav1patch.LabelSe
 // HorizontalPodAutoscalerPatchType is HorizontalPodAutoscaler with every field optional.
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *HorizontalPodAutoscalerSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerPatchTypeInput is accepted wherever a HorizontalPodAutoscalerPatchTypeOutput is.
+// HorizontalPodAutoscalerPatchTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchTypeOutput].
 type HorizontalPodAutoscalerPatchTypeInput interface {
 	pulumi.Input
 
@@ -865,17 +870,18 @@ type HorizontalPodAutoscalerPatchTypeInput interface {
 	ToHorizontalPodAutoscalerPatchTypeOutputWithContext(context.Context) HorizontalPodAutoscalerPatchTypeOutput
 }
 
-// HorizontalPodAutoscalerPatchTypeArgs is [HorizontalPodAutoscalerPatchType] as an input.
+// HorizontalPodAutoscalerPatchTypeArgs is the input form of [HorizontalPodAutoscalerPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecPatchArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusPatchArgs{...}.
 	Status HorizontalPodAutoscalerStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -894,7 +900,7 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 	return HorizontalPodAutoscalerPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchTypeOutput is an output of HorizontalPodAutoscalerPatchType.
+// HorizontalPodAutoscalerPatchTypeOutput is an output whose value, of type HorizontalPodAutoscalerPatchType, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -935,19 +941,19 @@ func (o HorizontalPodAutoscalerPatchTypeOutput) Status() HorizontalPodAutoscaler
 // HorizontalPodAutoscalerConditionPatch is HorizontalPodAutoscalerCondition with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.conditions --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// HorizontalPodAutoscalerConditionPatchInput is accepted wherever a HorizontalPodAutoscalerConditionPatchOutput is.
+// HorizontalPodAutoscalerConditionPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionPatchOutput].
 type HorizontalPodAutoscalerConditionPatchInput interface {
 	pulumi.Input
 
@@ -955,17 +961,18 @@ type HorizontalPodAutoscalerConditionPatchInput interface {
 	ToHorizontalPodAutoscalerConditionPatchOutputWithContext(context.Context) HorizontalPodAutoscalerConditionPatchOutput
 }
 
-// HorizontalPodAutoscalerConditionPatchArgs is [HorizontalPodAutoscalerConditionPatch] as an input.
+// HorizontalPodAutoscalerConditionPatchArgs is the input form of [HorizontalPodAutoscalerConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerConditionArgs`.
 type HorizontalPodAutoscalerConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -984,7 +991,7 @@ func (i HorizontalPodAutoscalerConditionPatchArgs) ToHorizontalPodAutoscalerCond
 	return HorizontalPodAutoscalerConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionPatchOutput is an output of HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchOutput is an output whose value, of type HorizontalPodAutoscalerConditionPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1022,7 +1029,7 @@ func (o HorizontalPodAutoscalerConditionPatchOutput) Type() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerConditionPatchArrayInput is accepted wherever a HorizontalPodAutoscalerConditionPatchArrayOutput is.
+// HorizontalPodAutoscalerConditionPatchArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionPatchArrayOutput].
 type HorizontalPodAutoscalerConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1030,7 +1037,7 @@ type HorizontalPodAutoscalerConditionPatchArrayInput interface {
 	ToHorizontalPodAutoscalerConditionPatchArrayOutputWithContext(context.Context) HorizontalPodAutoscalerConditionPatchArrayOutput
 }
 
-// HorizontalPodAutoscalerConditionPatchArray is an input of []HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchArray is the input form of []HorizontalPodAutoscalerConditionPatch. Its elements are values or outputs.
 type HorizontalPodAutoscalerConditionPatchArray []HorizontalPodAutoscalerConditionPatchInput
 
 //go:noinline
@@ -1048,7 +1055,7 @@ func (i HorizontalPodAutoscalerConditionPatchArray) ToHorizontalPodAutoscalerCon
 	return HorizontalPodAutoscalerConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionPatchArrayOutput is an output of []HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchArrayOutput is an output whose value, of type []HorizontalPodAutoscalerConditionPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1069,17 +1076,17 @@ func (o HorizontalPodAutoscalerConditionPatchArrayOutput) Index(i pulumi.IntInpu
 // HorizontalPodAutoscalerSpecPatch is HorizontalPodAutoscalerSpec with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerSpecPatch struct {
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas".
 	MaxReplicas *int `pulumi:"maxReplicas" json:"maxReplicas,omitzero"`
-	// "metrics", optional.
+	// The optional field "metrics".
 	Metrics []MetricSpecPatch `pulumi:"metrics" json:"metrics,omitzero"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef".
 	ScaleTargetRef *CrossVersionObjectReferencePatch `pulumi:"scaleTargetRef" json:"scaleTargetRef,omitzero"`
 }
 
-// HorizontalPodAutoscalerSpecPatchInput is accepted wherever a HorizontalPodAutoscalerSpecPatchOutput is.
+// HorizontalPodAutoscalerSpecPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchOutput].
 type HorizontalPodAutoscalerSpecPatchInput interface {
 	pulumi.Input
 
@@ -1087,15 +1094,16 @@ type HorizontalPodAutoscalerSpecPatchInput interface {
 	ToHorizontalPodAutoscalerSpecPatchOutputWithContext(context.Context) HorizontalPodAutoscalerSpecPatchOutput
 }
 
-// HorizontalPodAutoscalerSpecPatchArgs is [HorizontalPodAutoscalerSpecPatch] as an input.
+// HorizontalPodAutoscalerSpecPatchArgs is the input form of [HorizontalPodAutoscalerSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecPatchArgs struct {
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntPtrInput `pulumi:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics". Write MetricSpecPatchArray{...}.
 	Metrics MetricSpecPatchArrayInput `pulumi:"metrics"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef". Write CrossVersionObjectReferencePatchArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferencePatchPtrInput `pulumi:"scaleTargetRef"`
 }
 
@@ -1114,7 +1122,7 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 	return HorizontalPodAutoscalerSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchOutput is an output of HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchOutput is an output whose value, of type HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1147,7 +1155,7 @@ func (o HorizontalPodAutoscalerSpecPatchOutput) ScaleTargetRef() CrossVersionObj
 	return CrossVersionObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrInput is accepted wherever a HorizontalPodAutoscalerSpecPatchPtrOutput is.
+// HorizontalPodAutoscalerSpecPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchPtrOutput].
 type HorizontalPodAutoscalerSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1197,7 +1205,7 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 	return HorizontalPodAutoscalerSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,21 +1246,21 @@ func (o HorizontalPodAutoscalerSpecPatchPtrOutput) ScaleTargetRef() CrossVersion
 // HorizontalPodAutoscalerStatusPatch is HorizontalPodAutoscalerStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v2beta1`.
 type HorizontalPodAutoscalerStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []HorizontalPodAutoscalerConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics".
 	CurrentMetrics []MetricStatusPatch `pulumi:"currentMetrics" json:"currentMetrics,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas".
 	DesiredReplicas *int `pulumi:"desiredReplicas" json:"desiredReplicas,omitzero"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusPatchInput is accepted wherever a HorizontalPodAutoscalerStatusPatchOutput is.
+// HorizontalPodAutoscalerStatusPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchOutput].
 type HorizontalPodAutoscalerStatusPatchInput interface {
 	pulumi.Input
 
@@ -1260,19 +1268,20 @@ type HorizontalPodAutoscalerStatusPatchInput interface {
 	ToHorizontalPodAutoscalerStatusPatchOutputWithContext(context.Context) HorizontalPodAutoscalerStatusPatchOutput
 }
 
-// HorizontalPodAutoscalerStatusPatchArgs is [HorizontalPodAutoscalerStatusPatch] as an input.
+// HorizontalPodAutoscalerStatusPatchArgs is the input form of [HorizontalPodAutoscalerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write HorizontalPodAutoscalerConditionPatchArray{...}.
 	Conditions HorizontalPodAutoscalerConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics". Write MetricStatusPatchArray{...}.
 	CurrentMetrics MetricStatusPatchArrayInput `pulumi:"currentMetrics"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntPtrInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1291,7 +1300,7 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 	return HorizontalPodAutoscalerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchOutput is an output of HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchOutput is an output whose value, of type HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1334,7 +1343,7 @@ func (o HorizontalPodAutoscalerStatusPatchOutput) ObservedGeneration() pulumi.In
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPatchPtrOutput is.
+// HorizontalPodAutoscalerStatusPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchPtrOutput].
 type HorizontalPodAutoscalerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1384,7 +1393,7 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrOutput is an output of *HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1435,21 +1444,21 @@ func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ObservedGeneration() pulumi
 // MetricSpecPatch is MetricSpec with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics --api-version=autoscaling/v2beta1`.
 type MetricSpecPatch struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricSourcePatch `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricSourcePatch `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricSourcePatch `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricSourcePatch `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricSourcePatch `pulumi:"resource" json:"resource,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// MetricSpecPatchInput is accepted wherever a MetricSpecPatchOutput is.
+// MetricSpecPatchInput is an input: either a value that you write, or an output such as [MetricSpecPatchOutput].
 type MetricSpecPatchInput interface {
 	pulumi.Input
 
@@ -1457,19 +1466,20 @@ type MetricSpecPatchInput interface {
 	ToMetricSpecPatchOutputWithContext(context.Context) MetricSpecPatchOutput
 }
 
-// MetricSpecPatchArgs is [MetricSpecPatch] as an input.
+// MetricSpecPatchArgs is the input form of [MetricSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.MetricSpecArgs`.
 type MetricSpecPatchArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricSourcePatchArgs{...}.
 	ContainerResource ContainerResourceMetricSourcePatchPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricSourcePatchArgs{...}.
 	External ExternalMetricSourcePatchPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricSourcePatchArgs{...}.
 	Object ObjectMetricSourcePatchPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricSourcePatchArgs{...}.
 	Pods PodsMetricSourcePatchPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricSourcePatchArgs{...}.
 	Resource ResourceMetricSourcePatchPtrInput `pulumi:"resource"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1486,7 +1496,7 @@ func (i MetricSpecPatchArgs) ToMetricSpecPatchOutputWithContext(ctx context.Cont
 	return MetricSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecPatchOutput is an output of MetricSpecPatch.
+// MetricSpecPatchOutput is an output whose value, of type MetricSpecPatch, becomes known during the deployment.
 type MetricSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1527,7 +1537,7 @@ func (o MetricSpecPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricSpecPatchArrayInput is accepted wherever a MetricSpecPatchArrayOutput is.
+// MetricSpecPatchArrayInput is an input: either a value that you write, or an output such as [MetricSpecPatchArrayOutput].
 type MetricSpecPatchArrayInput interface {
 	pulumi.Input
 
@@ -1535,7 +1545,7 @@ type MetricSpecPatchArrayInput interface {
 	ToMetricSpecPatchArrayOutputWithContext(context.Context) MetricSpecPatchArrayOutput
 }
 
-// MetricSpecPatchArray is an input of []MetricSpecPatch.
+// MetricSpecPatchArray is the input form of []MetricSpecPatch. Its elements are values or outputs.
 type MetricSpecPatchArray []MetricSpecPatchInput
 
 //go:noinline
@@ -1551,7 +1561,7 @@ func (i MetricSpecPatchArray) ToMetricSpecPatchArrayOutputWithContext(ctx contex
 	return MetricSpecPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecPatchArrayOutput is an output of []MetricSpecPatch.
+// MetricSpecPatchArrayOutput is an output whose value, of type []MetricSpecPatch, becomes known during the deployment.
 type MetricSpecPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1572,21 +1582,21 @@ func (o MetricSpecPatchArrayOutput) Index(i pulumi.IntInput) MetricSpecPatchOutp
 // MetricStatusPatch is MetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics --api-version=autoscaling/v2beta1`.
 type MetricStatusPatch struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricStatusPatch `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricStatusPatch `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricStatusPatch `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricStatusPatch `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricStatusPatch `pulumi:"resource" json:"resource,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// MetricStatusPatchInput is accepted wherever a MetricStatusPatchOutput is.
+// MetricStatusPatchInput is an input: either a value that you write, or an output such as [MetricStatusPatchOutput].
 type MetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -1594,19 +1604,20 @@ type MetricStatusPatchInput interface {
 	ToMetricStatusPatchOutputWithContext(context.Context) MetricStatusPatchOutput
 }
 
-// MetricStatusPatchArgs is [MetricStatusPatch] as an input.
+// MetricStatusPatchArgs is the input form of [MetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.MetricStatusArgs`.
 type MetricStatusPatchArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricStatusPatchArgs{...}.
 	ContainerResource ContainerResourceMetricStatusPatchPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricStatusPatchArgs{...}.
 	External ExternalMetricStatusPatchPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricStatusPatchArgs{...}.
 	Object ObjectMetricStatusPatchPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricStatusPatchArgs{...}.
 	Pods PodsMetricStatusPatchPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricStatusPatchArgs{...}.
 	Resource ResourceMetricStatusPatchPtrInput `pulumi:"resource"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1625,7 +1636,7 @@ func (i MetricStatusPatchArgs) ToMetricStatusPatchOutputWithContext(ctx context.
 	return MetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusPatchOutput is an output of MetricStatusPatch.
+// MetricStatusPatchOutput is an output whose value, of type MetricStatusPatch, becomes known during the deployment.
 type MetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1666,7 +1677,7 @@ func (o MetricStatusPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricStatusPatchArrayInput is accepted wherever a MetricStatusPatchArrayOutput is.
+// MetricStatusPatchArrayInput is an input: either a value that you write, or an output such as [MetricStatusPatchArrayOutput].
 type MetricStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -1674,7 +1685,7 @@ type MetricStatusPatchArrayInput interface {
 	ToMetricStatusPatchArrayOutputWithContext(context.Context) MetricStatusPatchArrayOutput
 }
 
-// MetricStatusPatchArray is an input of []MetricStatusPatch.
+// MetricStatusPatchArray is the input form of []MetricStatusPatch. Its elements are values or outputs.
 type MetricStatusPatchArray []MetricStatusPatchInput
 
 //go:noinline
@@ -1692,7 +1703,7 @@ func (i MetricStatusPatchArray) ToMetricStatusPatchArrayOutputWithContext(ctx co
 	return MetricStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusPatchArrayOutput is an output of []MetricStatusPatch.
+// MetricStatusPatchArrayOutput is an output whose value, of type []MetricStatusPatch, becomes known during the deployment.
 type MetricStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1713,19 +1724,19 @@ func (o MetricStatusPatchArrayOutput) Index(i pulumi.IntInput) MetricStatusPatch
 // ObjectMetricSourcePatch is ObjectMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.object --api-version=autoscaling/v2beta1`.
 type ObjectMetricSourcePatch struct {
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *CrossVersionObjectReferencePatch `pulumi:"target" json:"target,omitzero"`
-	// "targetValue", optional.
+	// The optional field "targetValue".
 	TargetValue *string `pulumi:"targetValue" json:"targetValue,omitzero"`
 }
 
-// ObjectMetricSourcePatchInput is accepted wherever a ObjectMetricSourcePatchOutput is.
+// ObjectMetricSourcePatchInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePatchOutput].
 type ObjectMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -1733,17 +1744,18 @@ type ObjectMetricSourcePatchInput interface {
 	ToObjectMetricSourcePatchOutputWithContext(context.Context) ObjectMetricSourcePatchOutput
 }
 
-// ObjectMetricSourcePatchArgs is [ObjectMetricSourcePatch] as an input.
+// ObjectMetricSourcePatchArgs is the input form of [ObjectMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ObjectMetricSourceArgs`.
 type ObjectMetricSourcePatchArgs struct {
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "target", optional.
+	// The optional field "target". Write CrossVersionObjectReferencePatchArgs{...}.
 	Target CrossVersionObjectReferencePatchPtrInput `pulumi:"target"`
-	// "targetValue", optional.
+	// The optional field "targetValue". Write pulumi.String(...).
 	TargetValue pulumi.StringPtrInput `pulumi:"targetValue"`
 }
 
@@ -1762,7 +1774,7 @@ func (i ObjectMetricSourcePatchArgs) ToObjectMetricSourcePatchOutputWithContext(
 	return ObjectMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePatchOutput is an output of ObjectMetricSourcePatch.
+// ObjectMetricSourcePatchOutput is an output whose value, of type ObjectMetricSourcePatch, becomes known during the deployment.
 type ObjectMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1800,7 +1812,7 @@ func (o ObjectMetricSourcePatchOutput) TargetValue() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ObjectMetricSourcePatchPtrInput is accepted wherever a ObjectMetricSourcePatchPtrOutput is.
+// ObjectMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePatchPtrOutput].
 type ObjectMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1850,7 +1862,7 @@ func (i *ptrToObjectMetricSourcePatch) ToObjectMetricSourcePatchPtrOutputWithCon
 	return ObjectMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePatchPtrOutput is an output of *ObjectMetricSourcePatch.
+// ObjectMetricSourcePatchPtrOutput is an output whose value, of type *ObjectMetricSourcePatch, becomes known during the deployment.
 type ObjectMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1896,19 +1908,19 @@ func (o ObjectMetricSourcePatchPtrOutput) TargetValue() pulumi.StringPtrOutput {
 // ObjectMetricStatusPatch is ObjectMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.object --api-version=autoscaling/v2beta1`.
 type ObjectMetricStatusPatch struct {
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "currentValue", optional.
+	// The optional field "currentValue".
 	CurrentValue *string `pulumi:"currentValue" json:"currentValue,omitzero"`
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *CrossVersionObjectReferencePatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// ObjectMetricStatusPatchInput is accepted wherever a ObjectMetricStatusPatchOutput is.
+// ObjectMetricStatusPatchInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPatchOutput].
 type ObjectMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -1916,17 +1928,18 @@ type ObjectMetricStatusPatchInput interface {
 	ToObjectMetricStatusPatchOutputWithContext(context.Context) ObjectMetricStatusPatchOutput
 }
 
-// ObjectMetricStatusPatchArgs is [ObjectMetricStatusPatch] as an input.
+// ObjectMetricStatusPatchArgs is the input form of [ObjectMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ObjectMetricStatusArgs`.
 type ObjectMetricStatusPatchArgs struct {
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "currentValue", optional.
+	// The optional field "currentValue". Write pulumi.String(...).
 	CurrentValue pulumi.StringPtrInput `pulumi:"currentValue"`
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "target", optional.
+	// The optional field "target". Write CrossVersionObjectReferencePatchArgs{...}.
 	Target CrossVersionObjectReferencePatchPtrInput `pulumi:"target"`
 }
 
@@ -1945,7 +1958,7 @@ func (i ObjectMetricStatusPatchArgs) ToObjectMetricStatusPatchOutputWithContext(
 	return ObjectMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPatchOutput is an output of ObjectMetricStatusPatch.
+// ObjectMetricStatusPatchOutput is an output whose value, of type ObjectMetricStatusPatch, becomes known during the deployment.
 type ObjectMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1983,7 +1996,7 @@ func (o ObjectMetricStatusPatchOutput) Target() CrossVersionObjectReferencePatch
 	return CrossVersionObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ObjectMetricStatusPatchPtrInput is accepted wherever a ObjectMetricStatusPatchPtrOutput is.
+// ObjectMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPatchPtrOutput].
 type ObjectMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2033,7 +2046,7 @@ func (i *ptrToObjectMetricStatusPatch) ToObjectMetricStatusPatchPtrOutputWithCon
 	return ObjectMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPatchPtrOutput is an output of *ObjectMetricStatusPatch.
+// ObjectMetricStatusPatchPtrOutput is an output whose value, of type *ObjectMetricStatusPatch, becomes known during the deployment.
 type ObjectMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2079,15 +2092,15 @@ func (o ObjectMetricStatusPatchPtrOutput) Target() CrossVersionObjectReferencePa
 // PodsMetricSourcePatch is PodsMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.pods --api-version=autoscaling/v2beta1`.
 type PodsMetricSourcePatch struct {
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
 }
 
-// PodsMetricSourcePatchInput is accepted wherever a PodsMetricSourcePatchOutput is.
+// PodsMetricSourcePatchInput is an input: either a value that you write, or an output such as [PodsMetricSourcePatchOutput].
 type PodsMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -2095,13 +2108,14 @@ type PodsMetricSourcePatchInput interface {
 	ToPodsMetricSourcePatchOutputWithContext(context.Context) PodsMetricSourcePatchOutput
 }
 
-// PodsMetricSourcePatchArgs is [PodsMetricSourcePatch] as an input.
+// PodsMetricSourcePatchArgs is the input form of [PodsMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.PodsMetricSourceArgs`.
 type PodsMetricSourcePatchArgs struct {
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
 }
 
@@ -2120,7 +2134,7 @@ func (i PodsMetricSourcePatchArgs) ToPodsMetricSourcePatchOutputWithContext(ctx 
 	return PodsMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePatchOutput is an output of PodsMetricSourcePatch.
+// PodsMetricSourcePatchOutput is an output whose value, of type PodsMetricSourcePatch, becomes known during the deployment.
 type PodsMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2148,7 +2162,7 @@ func (o PodsMetricSourcePatchOutput) TargetAverageValue() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricSourcePatchPtrInput is accepted wherever a PodsMetricSourcePatchPtrOutput is.
+// PodsMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [PodsMetricSourcePatchPtrOutput].
 type PodsMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2198,7 +2212,7 @@ func (i *ptrToPodsMetricSourcePatch) ToPodsMetricSourcePatchPtrOutputWithContext
 	return PodsMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePatchPtrOutput is an output of *PodsMetricSourcePatch.
+// PodsMetricSourcePatchPtrOutput is an output whose value, of type *PodsMetricSourcePatch, becomes known during the deployment.
 type PodsMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2234,15 +2248,15 @@ func (o PodsMetricSourcePatchPtrOutput) TargetAverageValue() pulumi.StringPtrOut
 // PodsMetricStatusPatch is PodsMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.pods --api-version=autoscaling/v2beta1`.
 type PodsMetricStatusPatch struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue".
 	CurrentAverageValue *string `pulumi:"currentAverageValue" json:"currentAverageValue,omitzero"`
-	// "metricName", optional.
+	// The optional field "metricName".
 	MetricName *string `pulumi:"metricName" json:"metricName,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// PodsMetricStatusPatchInput is accepted wherever a PodsMetricStatusPatchOutput is.
+// PodsMetricStatusPatchInput is an input: either a value that you write, or an output such as [PodsMetricStatusPatchOutput].
 type PodsMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -2250,13 +2264,14 @@ type PodsMetricStatusPatchInput interface {
 	ToPodsMetricStatusPatchOutputWithContext(context.Context) PodsMetricStatusPatchOutput
 }
 
-// PodsMetricStatusPatchArgs is [PodsMetricStatusPatch] as an input.
+// PodsMetricStatusPatchArgs is the input form of [PodsMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.PodsMetricStatusArgs`.
 type PodsMetricStatusPatchArgs struct {
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringPtrInput `pulumi:"currentAverageValue"`
-	// "metricName", optional.
+	// The optional field "metricName". Write pulumi.String(...).
 	MetricName pulumi.StringPtrInput `pulumi:"metricName"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
 }
 
@@ -2275,7 +2290,7 @@ func (i PodsMetricStatusPatchArgs) ToPodsMetricStatusPatchOutputWithContext(ctx 
 	return PodsMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPatchOutput is an output of PodsMetricStatusPatch.
+// PodsMetricStatusPatchOutput is an output whose value, of type PodsMetricStatusPatch, becomes known during the deployment.
 type PodsMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2303,7 +2318,7 @@ func (o PodsMetricStatusPatchOutput) Selector() metav1patch.LabelSelectorPatchPt
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodsMetricStatusPatchPtrInput is accepted wherever a PodsMetricStatusPatchPtrOutput is.
+// PodsMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodsMetricStatusPatchPtrOutput].
 type PodsMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2353,7 +2368,7 @@ func (i *ptrToPodsMetricStatusPatch) ToPodsMetricStatusPatchPtrOutputWithContext
 	return PodsMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPatchPtrOutput is an output of *PodsMetricStatusPatch.
+// PodsMetricStatusPatchPtrOutput is an output whose value, of type *PodsMetricStatusPatch, becomes known during the deployment.
 type PodsMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2389,15 +2404,15 @@ func (o PodsMetricStatusPatchPtrOutput) Selector() metav1patch.LabelSelectorPatc
 // ResourceMetricSourcePatch is ResourceMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.resource --api-version=autoscaling/v2beta1`.
 type ResourceMetricSourcePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization".
 	TargetAverageUtilization *int `pulumi:"targetAverageUtilization" json:"targetAverageUtilization,omitzero"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue".
 	TargetAverageValue *string `pulumi:"targetAverageValue" json:"targetAverageValue,omitzero"`
 }
 
-// ResourceMetricSourcePatchInput is accepted wherever a ResourceMetricSourcePatchOutput is.
+// ResourceMetricSourcePatchInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePatchOutput].
 type ResourceMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -2405,13 +2420,14 @@ type ResourceMetricSourcePatchInput interface {
 	ToResourceMetricSourcePatchOutputWithContext(context.Context) ResourceMetricSourcePatchOutput
 }
 
-// ResourceMetricSourcePatchArgs is [ResourceMetricSourcePatch] as an input.
+// ResourceMetricSourcePatchArgs is the input form of [ResourceMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ResourceMetricSourceArgs`.
 type ResourceMetricSourcePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "targetAverageUtilization", optional.
+	// The optional field "targetAverageUtilization". Write pulumi.Int(...).
 	TargetAverageUtilization pulumi.IntPtrInput `pulumi:"targetAverageUtilization"`
-	// "targetAverageValue", optional.
+	// The optional field "targetAverageValue". Write pulumi.String(...).
 	TargetAverageValue pulumi.StringPtrInput `pulumi:"targetAverageValue"`
 }
 
@@ -2430,7 +2446,7 @@ func (i ResourceMetricSourcePatchArgs) ToResourceMetricSourcePatchOutputWithCont
 	return ResourceMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePatchOutput is an output of ResourceMetricSourcePatch.
+// ResourceMetricSourcePatchOutput is an output whose value, of type ResourceMetricSourcePatch, becomes known during the deployment.
 type ResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2458,7 +2474,7 @@ func (o ResourceMetricSourcePatchOutput) TargetAverageValue() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricSourcePatchPtrInput is accepted wherever a ResourceMetricSourcePatchPtrOutput is.
+// ResourceMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePatchPtrOutput].
 type ResourceMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2508,7 +2524,7 @@ func (i *ptrToResourceMetricSourcePatch) ToResourceMetricSourcePatchPtrOutputWit
 	return ResourceMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePatchPtrOutput is an output of *ResourceMetricSourcePatch.
+// ResourceMetricSourcePatchPtrOutput is an output whose value, of type *ResourceMetricSourcePatch, becomes known during the deployment.
 type ResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2544,15 +2560,15 @@ func (o ResourceMetricSourcePatchPtrOutput) TargetAverageValue() pulumi.StringPt
 // ResourceMetricStatusPatch is ResourceMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.resource --api-version=autoscaling/v2beta1`.
 type ResourceMetricStatusPatch struct {
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization".
 	CurrentAverageUtilization *int `pulumi:"currentAverageUtilization" json:"currentAverageUtilization,omitzero"`
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue".
 	CurrentAverageValue *string `pulumi:"currentAverageValue" json:"currentAverageValue,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ResourceMetricStatusPatchInput is accepted wherever a ResourceMetricStatusPatchOutput is.
+// ResourceMetricStatusPatchInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPatchOutput].
 type ResourceMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -2560,13 +2576,14 @@ type ResourceMetricStatusPatchInput interface {
 	ToResourceMetricStatusPatchOutputWithContext(context.Context) ResourceMetricStatusPatchOutput
 }
 
-// ResourceMetricStatusPatchArgs is [ResourceMetricStatusPatch] as an input.
+// ResourceMetricStatusPatchArgs is the input form of [ResourceMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta1.ResourceMetricStatusArgs`.
 type ResourceMetricStatusPatchArgs struct {
-	// "currentAverageUtilization", optional.
+	// The optional field "currentAverageUtilization". Write pulumi.Int(...).
 	CurrentAverageUtilization pulumi.IntPtrInput `pulumi:"currentAverageUtilization"`
-	// "currentAverageValue", optional.
+	// The optional field "currentAverageValue". Write pulumi.String(...).
 	CurrentAverageValue pulumi.StringPtrInput `pulumi:"currentAverageValue"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2585,7 +2602,7 @@ func (i ResourceMetricStatusPatchArgs) ToResourceMetricStatusPatchOutputWithCont
 	return ResourceMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPatchOutput is an output of ResourceMetricStatusPatch.
+// ResourceMetricStatusPatchOutput is an output whose value, of type ResourceMetricStatusPatch, becomes known during the deployment.
 type ResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2613,7 +2630,7 @@ func (o ResourceMetricStatusPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceMetricStatusPatchPtrInput is accepted wherever a ResourceMetricStatusPatchPtrOutput is.
+// ResourceMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPatchPtrOutput].
 type ResourceMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2663,7 +2680,7 @@ func (i *ptrToResourceMetricStatusPatch) ToResourceMetricStatusPatchPtrOutputWit
 	return ResourceMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPatchPtrOutput is an output of *ResourceMetricStatusPatch.
+// ResourceMetricStatusPatchPtrOutput is an output whose value, of type *ResourceMetricStatusPatch, becomes known during the deployment.
 type ResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,15 +14,15 @@ import (
 // ContainerResourceMetricSourcePatch is ContainerResourceMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource --api-version=autoscaling/v2beta2`.
 type ContainerResourceMetricSourcePatch struct {
-	// "container", optional.
+	// The optional field "container".
 	Container *string `pulumi:"container" json:"container,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *MetricTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// ContainerResourceMetricSourcePatchInput is accepted wherever a ContainerResourceMetricSourcePatchOutput is.
+// ContainerResourceMetricSourcePatchInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePatchOutput].
 type ContainerResourceMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type ContainerResourceMetricSourcePatchInput interface {
 	ToContainerResourceMetricSourcePatchOutputWithContext(context.Context) ContainerResourceMetricSourcePatchOutput
 }
 
-// ContainerResourceMetricSourcePatchArgs is [ContainerResourceMetricSourcePatch] as an input.
+// ContainerResourceMetricSourcePatchArgs is the input form of [ContainerResourceMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ContainerResourceMetricSourceArgs`.
 type ContainerResourceMetricSourcePatchArgs struct {
-	// "container", optional.
+	// The optional field "container". Write pulumi.String(...).
 	Container pulumi.StringPtrInput `pulumi:"container"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "target", optional.
+	// The optional field "target". Write MetricTargetPatchArgs{...}.
 	Target MetricTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -55,7 +56,7 @@ func (i ContainerResourceMetricSourcePatchArgs) ToContainerResourceMetricSourceP
 	return ContainerResourceMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePatchOutput is an output of ContainerResourceMetricSourcePatch.
+// ContainerResourceMetricSourcePatchOutput is an output whose value, of type ContainerResourceMetricSourcePatch, becomes known during the deployment.
 type ContainerResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,7 +84,7 @@ func (o ContainerResourceMetricSourcePatchOutput) Target() MetricTargetPatchPtrO
 	return MetricTargetPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerResourceMetricSourcePatchPtrInput is accepted wherever a ContainerResourceMetricSourcePatchPtrOutput is.
+// ContainerResourceMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricSourcePatchPtrOutput].
 type ContainerResourceMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *ptrToContainerResourceMetricSourcePatch) ToContainerResourceMetricSourc
 	return ContainerResourceMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricSourcePatchPtrOutput is an output of *ContainerResourceMetricSourcePatch.
+// ContainerResourceMetricSourcePatchPtrOutput is an output whose value, of type *ContainerResourceMetricSourcePatch, becomes known during the deployment.
 type ContainerResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,15 +170,15 @@ func (o ContainerResourceMetricSourcePatchPtrOutput) Target() MetricTargetPatchP
 // ContainerResourceMetricStatusPatch is ContainerResourceMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource --api-version=autoscaling/v2beta2`.
 type ContainerResourceMetricStatusPatch struct {
-	// "container", optional.
+	// The optional field "container".
 	Container *string `pulumi:"container" json:"container,omitzero"`
-	// "current", optional.
+	// The optional field "current".
 	Current *MetricValueStatusPatch `pulumi:"current" json:"current,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ContainerResourceMetricStatusPatchInput is accepted wherever a ContainerResourceMetricStatusPatchOutput is.
+// ContainerResourceMetricStatusPatchInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPatchOutput].
 type ContainerResourceMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -185,13 +186,14 @@ type ContainerResourceMetricStatusPatchInput interface {
 	ToContainerResourceMetricStatusPatchOutputWithContext(context.Context) ContainerResourceMetricStatusPatchOutput
 }
 
-// ContainerResourceMetricStatusPatchArgs is [ContainerResourceMetricStatusPatch] as an input.
+// ContainerResourceMetricStatusPatchArgs is the input form of [ContainerResourceMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ContainerResourceMetricStatusArgs`.
 type ContainerResourceMetricStatusPatchArgs struct {
-	// "container", optional.
+	// The optional field "container". Write pulumi.String(...).
 	Container pulumi.StringPtrInput `pulumi:"container"`
-	// "current", optional.
+	// The optional field "current". Write MetricValueStatusPatchArgs{...}.
 	Current MetricValueStatusPatchPtrInput `pulumi:"current"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -210,7 +212,7 @@ func (i ContainerResourceMetricStatusPatchArgs) ToContainerResourceMetricStatusP
 	return ContainerResourceMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPatchOutput is an output of ContainerResourceMetricStatusPatch.
+// ContainerResourceMetricStatusPatchOutput is an output whose value, of type ContainerResourceMetricStatusPatch, becomes known during the deployment.
 type ContainerResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -238,7 +240,7 @@ func (o ContainerResourceMetricStatusPatchOutput) Name() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerResourceMetricStatusPatchPtrInput is accepted wherever a ContainerResourceMetricStatusPatchPtrOutput is.
+// ContainerResourceMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ContainerResourceMetricStatusPatchPtrOutput].
 type ContainerResourceMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -288,7 +290,7 @@ func (i *ptrToContainerResourceMetricStatusPatch) ToContainerResourceMetricStatu
 	return ContainerResourceMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResourceMetricStatusPatchPtrOutput is an output of *ContainerResourceMetricStatusPatch.
+// ContainerResourceMetricStatusPatchPtrOutput is an output whose value, of type *ContainerResourceMetricStatusPatch, becomes known during the deployment.
 type ContainerResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -324,15 +326,15 @@ func (o ContainerResourceMetricStatusPatchPtrOutput) Name() pulumi.StringPtrOutp
 // CrossVersionObjectReferencePatch is CrossVersionObjectReference with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.scaleTargetRef --api-version=autoscaling/v2beta2`.
 type CrossVersionObjectReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// CrossVersionObjectReferencePatchInput is accepted wherever a CrossVersionObjectReferencePatchOutput is.
+// CrossVersionObjectReferencePatchInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchOutput].
 type CrossVersionObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -340,13 +342,14 @@ type CrossVersionObjectReferencePatchInput interface {
 	ToCrossVersionObjectReferencePatchOutputWithContext(context.Context) CrossVersionObjectReferencePatchOutput
 }
 
-// CrossVersionObjectReferencePatchArgs is [CrossVersionObjectReferencePatch] as an input.
+// CrossVersionObjectReferencePatchArgs is the input form of [CrossVersionObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.CrossVersionObjectReferenceArgs`.
 type CrossVersionObjectReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -365,7 +368,7 @@ func (i CrossVersionObjectReferencePatchArgs) ToCrossVersionObjectReferencePatch
 	return CrossVersionObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchOutput is an output of CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchOutput is an output whose value, of type CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +396,7 @@ func (o CrossVersionObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CrossVersionObjectReferencePatchPtrInput is accepted wherever a CrossVersionObjectReferencePatchPtrOutput is.
+// CrossVersionObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [CrossVersionObjectReferencePatchPtrOutput].
 type CrossVersionObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -443,7 +446,7 @@ func (i *ptrToCrossVersionObjectReferencePatch) ToCrossVersionObjectReferencePat
 	return CrossVersionObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CrossVersionObjectReferencePatchPtrOutput is an output of *CrossVersionObjectReferencePatch.
+// CrossVersionObjectReferencePatchPtrOutput is an output whose value, of type *CrossVersionObjectReferencePatch, becomes known during the deployment.
 type CrossVersionObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -479,13 +482,13 @@ func (o CrossVersionObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput
 // ExternalMetricSourcePatch is ExternalMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external --api-version=autoscaling/v2beta2`.
 type ExternalMetricSourcePatch struct {
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *MetricTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// ExternalMetricSourcePatchInput is accepted wherever a ExternalMetricSourcePatchOutput is.
+// ExternalMetricSourcePatchInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePatchOutput].
 type ExternalMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -493,11 +496,12 @@ type ExternalMetricSourcePatchInput interface {
 	ToExternalMetricSourcePatchOutputWithContext(context.Context) ExternalMetricSourcePatchOutput
 }
 
-// ExternalMetricSourcePatchArgs is [ExternalMetricSourcePatch] as an input.
+// ExternalMetricSourcePatchArgs is the input form of [ExternalMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ExternalMetricSourceArgs`.
 type ExternalMetricSourcePatchArgs struct {
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
-	// "target", optional.
+	// The optional field "target". Write MetricTargetPatchArgs{...}.
 	Target MetricTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -516,7 +520,7 @@ func (i ExternalMetricSourcePatchArgs) ToExternalMetricSourcePatchOutputWithCont
 	return ExternalMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePatchOutput is an output of ExternalMetricSourcePatch.
+// ExternalMetricSourcePatchOutput is an output whose value, of type ExternalMetricSourcePatch, becomes known during the deployment.
 type ExternalMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -539,7 +543,7 @@ func (o ExternalMetricSourcePatchOutput) Target() MetricTargetPatchPtrOutput {
 	return MetricTargetPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalMetricSourcePatchPtrInput is accepted wherever a ExternalMetricSourcePatchPtrOutput is.
+// ExternalMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ExternalMetricSourcePatchPtrOutput].
 type ExternalMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -589,7 +593,7 @@ func (i *ptrToExternalMetricSourcePatch) ToExternalMetricSourcePatchPtrOutputWit
 	return ExternalMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricSourcePatchPtrOutput is an output of *ExternalMetricSourcePatch.
+// ExternalMetricSourcePatchPtrOutput is an output whose value, of type *ExternalMetricSourcePatch, becomes known during the deployment.
 type ExternalMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -620,13 +624,13 @@ func (o ExternalMetricSourcePatchPtrOutput) Target() MetricTargetPatchPtrOutput 
 // ExternalMetricStatusPatch is ExternalMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.external --api-version=autoscaling/v2beta2`.
 type ExternalMetricStatusPatch struct {
-	// "current", optional.
+	// The optional field "current".
 	Current *MetricValueStatusPatch `pulumi:"current" json:"current,omitzero"`
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
 }
 
-// ExternalMetricStatusPatchInput is accepted wherever a ExternalMetricStatusPatchOutput is.
+// ExternalMetricStatusPatchInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPatchOutput].
 type ExternalMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -634,11 +638,12 @@ type ExternalMetricStatusPatchInput interface {
 	ToExternalMetricStatusPatchOutputWithContext(context.Context) ExternalMetricStatusPatchOutput
 }
 
-// ExternalMetricStatusPatchArgs is [ExternalMetricStatusPatch] as an input.
+// ExternalMetricStatusPatchArgs is the input form of [ExternalMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ExternalMetricStatusArgs`.
 type ExternalMetricStatusPatchArgs struct {
-	// "current", optional.
+	// The optional field "current". Write MetricValueStatusPatchArgs{...}.
 	Current MetricValueStatusPatchPtrInput `pulumi:"current"`
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
 }
 
@@ -657,7 +662,7 @@ func (i ExternalMetricStatusPatchArgs) ToExternalMetricStatusPatchOutputWithCont
 	return ExternalMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPatchOutput is an output of ExternalMetricStatusPatch.
+// ExternalMetricStatusPatchOutput is an output whose value, of type ExternalMetricStatusPatch, becomes known during the deployment.
 type ExternalMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -680,7 +685,7 @@ func (o ExternalMetricStatusPatchOutput) Metric() MetricIdentifierPatchPtrOutput
 	return MetricIdentifierPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExternalMetricStatusPatchPtrInput is accepted wherever a ExternalMetricStatusPatchPtrOutput is.
+// ExternalMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ExternalMetricStatusPatchPtrOutput].
 type ExternalMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -730,7 +735,7 @@ func (i *ptrToExternalMetricStatusPatch) ToExternalMetricStatusPatchPtrOutputWit
 	return ExternalMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExternalMetricStatusPatchPtrOutput is an output of *ExternalMetricStatusPatch.
+// ExternalMetricStatusPatchPtrOutput is an output whose value, of type *ExternalMetricStatusPatch, becomes known during the deployment.
 type ExternalMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -761,15 +766,15 @@ func (o ExternalMetricStatusPatchPtrOutput) Metric() MetricIdentifierPatchPtrOut
 // HPAScalingPolicyPatch is HPAScalingPolicy with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.behavior.scaleDown.policies --api-version=autoscaling/v2beta2`.
 type HPAScalingPolicyPatch struct {
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds".
 	PeriodSeconds *int `pulumi:"periodSeconds" json:"periodSeconds,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *int `pulumi:"value" json:"value,omitzero"`
 }
 
-// HPAScalingPolicyPatchInput is accepted wherever a HPAScalingPolicyPatchOutput is.
+// HPAScalingPolicyPatchInput is an input: either a value that you write, or an output such as [HPAScalingPolicyPatchOutput].
 type HPAScalingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -777,13 +782,14 @@ type HPAScalingPolicyPatchInput interface {
 	ToHPAScalingPolicyPatchOutputWithContext(context.Context) HPAScalingPolicyPatchOutput
 }
 
-// HPAScalingPolicyPatchArgs is [HPAScalingPolicyPatch] as an input.
+// HPAScalingPolicyPatchArgs is the input form of [HPAScalingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HPAScalingPolicyArgs`.
 type HPAScalingPolicyPatchArgs struct {
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds". Write pulumi.Int(...).
 	PeriodSeconds pulumi.IntPtrInput `pulumi:"periodSeconds"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput `pulumi:"value"`
 }
 
@@ -802,7 +808,7 @@ func (i HPAScalingPolicyPatchArgs) ToHPAScalingPolicyPatchOutputWithContext(ctx 
 	return HPAScalingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingPolicyPatchOutput is an output of HPAScalingPolicyPatch.
+// HPAScalingPolicyPatchOutput is an output whose value, of type HPAScalingPolicyPatch, becomes known during the deployment.
 type HPAScalingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -830,7 +836,7 @@ func (o HPAScalingPolicyPatchOutput) Value() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HPAScalingPolicyPatchArrayInput is accepted wherever a HPAScalingPolicyPatchArrayOutput is.
+// HPAScalingPolicyPatchArrayInput is an input: either a value that you write, or an output such as [HPAScalingPolicyPatchArrayOutput].
 type HPAScalingPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -838,7 +844,7 @@ type HPAScalingPolicyPatchArrayInput interface {
 	ToHPAScalingPolicyPatchArrayOutputWithContext(context.Context) HPAScalingPolicyPatchArrayOutput
 }
 
-// HPAScalingPolicyPatchArray is an input of []HPAScalingPolicyPatch.
+// HPAScalingPolicyPatchArray is the input form of []HPAScalingPolicyPatch. Its elements are values or outputs.
 type HPAScalingPolicyPatchArray []HPAScalingPolicyPatchInput
 
 //go:noinline
@@ -856,7 +862,7 @@ func (i HPAScalingPolicyPatchArray) ToHPAScalingPolicyPatchArrayOutputWithContex
 	return HPAScalingPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingPolicyPatchArrayOutput is an output of []HPAScalingPolicyPatch.
+// HPAScalingPolicyPatchArrayOutput is an output whose value, of type []HPAScalingPolicyPatch, becomes known during the deployment.
 type HPAScalingPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -877,15 +883,15 @@ func (o HPAScalingPolicyPatchArrayOutput) Index(i pulumi.IntInput) HPAScalingPol
 // HPAScalingRulesPatch is HPAScalingRules with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.behavior.scaleDown --api-version=autoscaling/v2beta2`.
 type HPAScalingRulesPatch struct {
-	// "policies", optional.
+	// The optional field "policies".
 	Policies []HPAScalingPolicyPatch `pulumi:"policies" json:"policies,omitzero"`
-	// "selectPolicy", optional.
+	// The optional field "selectPolicy".
 	SelectPolicy *string `pulumi:"selectPolicy" json:"selectPolicy,omitzero"`
-	// "stabilizationWindowSeconds", optional.
+	// The optional field "stabilizationWindowSeconds".
 	StabilizationWindowSeconds *int `pulumi:"stabilizationWindowSeconds" json:"stabilizationWindowSeconds,omitzero"`
 }
 
-// HPAScalingRulesPatchInput is accepted wherever a HPAScalingRulesPatchOutput is.
+// HPAScalingRulesPatchInput is an input: either a value that you write, or an output such as [HPAScalingRulesPatchOutput].
 type HPAScalingRulesPatchInput interface {
 	pulumi.Input
 
@@ -893,13 +899,14 @@ type HPAScalingRulesPatchInput interface {
 	ToHPAScalingRulesPatchOutputWithContext(context.Context) HPAScalingRulesPatchOutput
 }
 
-// HPAScalingRulesPatchArgs is [HPAScalingRulesPatch] as an input.
+// HPAScalingRulesPatchArgs is the input form of [HPAScalingRulesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HPAScalingRulesArgs`.
 type HPAScalingRulesPatchArgs struct {
-	// "policies", optional.
+	// The optional field "policies". Write HPAScalingPolicyPatchArray{...}.
 	Policies HPAScalingPolicyPatchArrayInput `pulumi:"policies"`
-	// "selectPolicy", optional.
+	// The optional field "selectPolicy". Write pulumi.String(...).
 	SelectPolicy pulumi.StringPtrInput `pulumi:"selectPolicy"`
-	// "stabilizationWindowSeconds", optional.
+	// The optional field "stabilizationWindowSeconds". Write pulumi.Int(...).
 	StabilizationWindowSeconds pulumi.IntPtrInput `pulumi:"stabilizationWindowSeconds"`
 }
 
@@ -918,7 +925,7 @@ func (i HPAScalingRulesPatchArgs) ToHPAScalingRulesPatchOutputWithContext(ctx co
 	return HPAScalingRulesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingRulesPatchOutput is an output of HPAScalingRulesPatch.
+// HPAScalingRulesPatchOutput is an output whose value, of type HPAScalingRulesPatch, becomes known during the deployment.
 type HPAScalingRulesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -946,7 +953,7 @@ func (o HPAScalingRulesPatchOutput) StabilizationWindowSeconds() pulumi.IntPtrOu
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HPAScalingRulesPatchPtrInput is accepted wherever a HPAScalingRulesPatchPtrOutput is.
+// HPAScalingRulesPatchPtrInput is an input: either a value that you write, or an output such as [HPAScalingRulesPatchPtrOutput].
 type HPAScalingRulesPatchPtrInput interface {
 	pulumi.Input
 
@@ -996,7 +1003,7 @@ func (i *ptrToHPAScalingRulesPatch) ToHPAScalingRulesPatchPtrOutputWithContext(c
 	return HPAScalingRulesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HPAScalingRulesPatchPtrOutput is an output of *HPAScalingRulesPatch.
+// HPAScalingRulesPatchPtrOutput is an output whose value, of type *HPAScalingRulesPatch, becomes known during the deployment.
 type HPAScalingRulesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1032,19 +1039,19 @@ func (o HPAScalingRulesPatchPtrOutput) StabilizationWindowSeconds() pulumi.IntPt
 // HorizontalPodAutoscalerPatchType is HorizontalPodAutoscaler with every field optional.
 // See `kubectl explain horizontalpodautoscaler --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *HorizontalPodAutoscalerSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *HorizontalPodAutoscalerStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// HorizontalPodAutoscalerPatchTypeInput is accepted wherever a HorizontalPodAutoscalerPatchTypeOutput is.
+// HorizontalPodAutoscalerPatchTypeInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerPatchTypeOutput].
 type HorizontalPodAutoscalerPatchTypeInput interface {
 	pulumi.Input
 
@@ -1052,17 +1059,18 @@ type HorizontalPodAutoscalerPatchTypeInput interface {
 	ToHorizontalPodAutoscalerPatchTypeOutputWithContext(context.Context) HorizontalPodAutoscalerPatchTypeOutput
 }
 
-// HorizontalPodAutoscalerPatchTypeArgs is [HorizontalPodAutoscalerPatchType] as an input.
+// HorizontalPodAutoscalerPatchTypeArgs is the input form of [HorizontalPodAutoscalerPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerTypeArgs`.
 type HorizontalPodAutoscalerPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write HorizontalPodAutoscalerSpecPatchArgs{...}.
 	Spec HorizontalPodAutoscalerSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write HorizontalPodAutoscalerStatusPatchArgs{...}.
 	Status HorizontalPodAutoscalerStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1081,7 +1089,7 @@ func (i HorizontalPodAutoscalerPatchTypeArgs) ToHorizontalPodAutoscalerPatchType
 	return HorizontalPodAutoscalerPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerPatchTypeOutput is an output of HorizontalPodAutoscalerPatchType.
+// HorizontalPodAutoscalerPatchTypeOutput is an output whose value, of type HorizontalPodAutoscalerPatchType, becomes known during the deployment.
 type HorizontalPodAutoscalerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1122,13 +1130,13 @@ func (o HorizontalPodAutoscalerPatchTypeOutput) Status() HorizontalPodAutoscaler
 // HorizontalPodAutoscalerBehaviorPatch is HorizontalPodAutoscalerBehavior with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.behavior --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerBehaviorPatch struct {
-	// "scaleDown", optional.
+	// The optional field "scaleDown".
 	ScaleDown *HPAScalingRulesPatch `pulumi:"scaleDown" json:"scaleDown,omitzero"`
-	// "scaleUp", optional.
+	// The optional field "scaleUp".
 	ScaleUp *HPAScalingRulesPatch `pulumi:"scaleUp" json:"scaleUp,omitzero"`
 }
 
-// HorizontalPodAutoscalerBehaviorPatchInput is accepted wherever a HorizontalPodAutoscalerBehaviorPatchOutput is.
+// HorizontalPodAutoscalerBehaviorPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerBehaviorPatchOutput].
 type HorizontalPodAutoscalerBehaviorPatchInput interface {
 	pulumi.Input
 
@@ -1136,11 +1144,12 @@ type HorizontalPodAutoscalerBehaviorPatchInput interface {
 	ToHorizontalPodAutoscalerBehaviorPatchOutputWithContext(context.Context) HorizontalPodAutoscalerBehaviorPatchOutput
 }
 
-// HorizontalPodAutoscalerBehaviorPatchArgs is [HorizontalPodAutoscalerBehaviorPatch] as an input.
+// HorizontalPodAutoscalerBehaviorPatchArgs is the input form of [HorizontalPodAutoscalerBehaviorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerBehaviorArgs`.
 type HorizontalPodAutoscalerBehaviorPatchArgs struct {
-	// "scaleDown", optional.
+	// The optional field "scaleDown". Write HPAScalingRulesPatchArgs{...}.
 	ScaleDown HPAScalingRulesPatchPtrInput `pulumi:"scaleDown"`
-	// "scaleUp", optional.
+	// The optional field "scaleUp". Write HPAScalingRulesPatchArgs{...}.
 	ScaleUp HPAScalingRulesPatchPtrInput `pulumi:"scaleUp"`
 }
 
@@ -1159,7 +1168,7 @@ func (i HorizontalPodAutoscalerBehaviorPatchArgs) ToHorizontalPodAutoscalerBehav
 	return HorizontalPodAutoscalerBehaviorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerBehaviorPatchOutput is an output of HorizontalPodAutoscalerBehaviorPatch.
+// HorizontalPodAutoscalerBehaviorPatchOutput is an output whose value, of type HorizontalPodAutoscalerBehaviorPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerBehaviorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1182,7 +1191,7 @@ func (o HorizontalPodAutoscalerBehaviorPatchOutput) ScaleUp() HPAScalingRulesPat
 	return HPAScalingRulesPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HorizontalPodAutoscalerBehaviorPatchPtrInput is accepted wherever a HorizontalPodAutoscalerBehaviorPatchPtrOutput is.
+// HorizontalPodAutoscalerBehaviorPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerBehaviorPatchPtrOutput].
 type HorizontalPodAutoscalerBehaviorPatchPtrInput interface {
 	pulumi.Input
 
@@ -1232,7 +1241,7 @@ func (i *ptrToHorizontalPodAutoscalerBehaviorPatch) ToHorizontalPodAutoscalerBeh
 	return HorizontalPodAutoscalerBehaviorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerBehaviorPatchPtrOutput is an output of *HorizontalPodAutoscalerBehaviorPatch.
+// HorizontalPodAutoscalerBehaviorPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerBehaviorPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerBehaviorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1263,19 +1272,19 @@ func (o HorizontalPodAutoscalerBehaviorPatchPtrOutput) ScaleUp() HPAScalingRules
 // HorizontalPodAutoscalerConditionPatch is HorizontalPodAutoscalerCondition with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.conditions --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// HorizontalPodAutoscalerConditionPatchInput is accepted wherever a HorizontalPodAutoscalerConditionPatchOutput is.
+// HorizontalPodAutoscalerConditionPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionPatchOutput].
 type HorizontalPodAutoscalerConditionPatchInput interface {
 	pulumi.Input
 
@@ -1283,17 +1292,18 @@ type HorizontalPodAutoscalerConditionPatchInput interface {
 	ToHorizontalPodAutoscalerConditionPatchOutputWithContext(context.Context) HorizontalPodAutoscalerConditionPatchOutput
 }
 
-// HorizontalPodAutoscalerConditionPatchArgs is [HorizontalPodAutoscalerConditionPatch] as an input.
+// HorizontalPodAutoscalerConditionPatchArgs is the input form of [HorizontalPodAutoscalerConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerConditionArgs`.
 type HorizontalPodAutoscalerConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1312,7 +1322,7 @@ func (i HorizontalPodAutoscalerConditionPatchArgs) ToHorizontalPodAutoscalerCond
 	return HorizontalPodAutoscalerConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionPatchOutput is an output of HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchOutput is an output whose value, of type HorizontalPodAutoscalerConditionPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1350,7 +1360,7 @@ func (o HorizontalPodAutoscalerConditionPatchOutput) Type() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerConditionPatchArrayInput is accepted wherever a HorizontalPodAutoscalerConditionPatchArrayOutput is.
+// HorizontalPodAutoscalerConditionPatchArrayInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerConditionPatchArrayOutput].
 type HorizontalPodAutoscalerConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1358,7 +1368,7 @@ type HorizontalPodAutoscalerConditionPatchArrayInput interface {
 	ToHorizontalPodAutoscalerConditionPatchArrayOutputWithContext(context.Context) HorizontalPodAutoscalerConditionPatchArrayOutput
 }
 
-// HorizontalPodAutoscalerConditionPatchArray is an input of []HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchArray is the input form of []HorizontalPodAutoscalerConditionPatch. Its elements are values or outputs.
 type HorizontalPodAutoscalerConditionPatchArray []HorizontalPodAutoscalerConditionPatchInput
 
 //go:noinline
@@ -1376,7 +1386,7 @@ func (i HorizontalPodAutoscalerConditionPatchArray) ToHorizontalPodAutoscalerCon
 	return HorizontalPodAutoscalerConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerConditionPatchArrayOutput is an output of []HorizontalPodAutoscalerConditionPatch.
+// HorizontalPodAutoscalerConditionPatchArrayOutput is an output whose value, of type []HorizontalPodAutoscalerConditionPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1397,19 +1407,19 @@ func (o HorizontalPodAutoscalerConditionPatchArrayOutput) Index(i pulumi.IntInpu
 // HorizontalPodAutoscalerSpecPatch is HorizontalPodAutoscalerSpec with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerSpecPatch struct {
-	// "behavior", optional.
+	// The optional field "behavior".
 	Behavior *HorizontalPodAutoscalerBehaviorPatch `pulumi:"behavior" json:"behavior,omitzero"`
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas".
 	MaxReplicas *int `pulumi:"maxReplicas" json:"maxReplicas,omitzero"`
-	// "metrics", optional.
+	// The optional field "metrics".
 	Metrics []MetricSpecPatch `pulumi:"metrics" json:"metrics,omitzero"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas".
 	MinReplicas *int `pulumi:"minReplicas" json:"minReplicas,omitzero"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef".
 	ScaleTargetRef *CrossVersionObjectReferencePatch `pulumi:"scaleTargetRef" json:"scaleTargetRef,omitzero"`
 }
 
-// HorizontalPodAutoscalerSpecPatchInput is accepted wherever a HorizontalPodAutoscalerSpecPatchOutput is.
+// HorizontalPodAutoscalerSpecPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchOutput].
 type HorizontalPodAutoscalerSpecPatchInput interface {
 	pulumi.Input
 
@@ -1417,17 +1427,18 @@ type HorizontalPodAutoscalerSpecPatchInput interface {
 	ToHorizontalPodAutoscalerSpecPatchOutputWithContext(context.Context) HorizontalPodAutoscalerSpecPatchOutput
 }
 
-// HorizontalPodAutoscalerSpecPatchArgs is [HorizontalPodAutoscalerSpecPatch] as an input.
+// HorizontalPodAutoscalerSpecPatchArgs is the input form of [HorizontalPodAutoscalerSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerSpecArgs`.
 type HorizontalPodAutoscalerSpecPatchArgs struct {
-	// "behavior", optional.
+	// The optional field "behavior". Write HorizontalPodAutoscalerBehaviorPatchArgs{...}.
 	Behavior HorizontalPodAutoscalerBehaviorPatchPtrInput `pulumi:"behavior"`
-	// "maxReplicas", optional.
+	// The optional field "maxReplicas". Write pulumi.Int(...).
 	MaxReplicas pulumi.IntPtrInput `pulumi:"maxReplicas"`
-	// "metrics", optional.
+	// The optional field "metrics". Write MetricSpecPatchArray{...}.
 	Metrics MetricSpecPatchArrayInput `pulumi:"metrics"`
-	// "minReplicas", optional.
+	// The optional field "minReplicas". Write pulumi.Int(...).
 	MinReplicas pulumi.IntPtrInput `pulumi:"minReplicas"`
-	// "scaleTargetRef", optional.
+	// The optional field "scaleTargetRef". Write CrossVersionObjectReferencePatchArgs{...}.
 	ScaleTargetRef CrossVersionObjectReferencePatchPtrInput `pulumi:"scaleTargetRef"`
 }
 
@@ -1446,7 +1457,7 @@ func (i HorizontalPodAutoscalerSpecPatchArgs) ToHorizontalPodAutoscalerSpecPatch
 	return HorizontalPodAutoscalerSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchOutput is an output of HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchOutput is an output whose value, of type HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1484,7 +1495,7 @@ func (o HorizontalPodAutoscalerSpecPatchOutput) ScaleTargetRef() CrossVersionObj
 	return CrossVersionObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrInput is accepted wherever a HorizontalPodAutoscalerSpecPatchPtrOutput is.
+// HorizontalPodAutoscalerSpecPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerSpecPatchPtrOutput].
 type HorizontalPodAutoscalerSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1534,7 +1545,7 @@ func (i *ptrToHorizontalPodAutoscalerSpecPatch) ToHorizontalPodAutoscalerSpecPat
 	return HorizontalPodAutoscalerSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerSpecPatchPtrOutput is an output of *HorizontalPodAutoscalerSpecPatch.
+// HorizontalPodAutoscalerSpecPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerSpecPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1580,21 +1591,21 @@ func (o HorizontalPodAutoscalerSpecPatchPtrOutput) ScaleTargetRef() CrossVersion
 // HorizontalPodAutoscalerStatusPatch is HorizontalPodAutoscalerStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status --api-version=autoscaling/v2beta2`.
 type HorizontalPodAutoscalerStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []HorizontalPodAutoscalerConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics".
 	CurrentMetrics []MetricStatusPatch `pulumi:"currentMetrics" json:"currentMetrics,omitzero"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas".
 	CurrentReplicas *int `pulumi:"currentReplicas" json:"currentReplicas,omitzero"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas".
 	DesiredReplicas *int `pulumi:"desiredReplicas" json:"desiredReplicas,omitzero"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime".
 	LastScaleTime *string `pulumi:"lastScaleTime" json:"lastScaleTime,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// HorizontalPodAutoscalerStatusPatchInput is accepted wherever a HorizontalPodAutoscalerStatusPatchOutput is.
+// HorizontalPodAutoscalerStatusPatchInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchOutput].
 type HorizontalPodAutoscalerStatusPatchInput interface {
 	pulumi.Input
 
@@ -1602,19 +1613,20 @@ type HorizontalPodAutoscalerStatusPatchInput interface {
 	ToHorizontalPodAutoscalerStatusPatchOutputWithContext(context.Context) HorizontalPodAutoscalerStatusPatchOutput
 }
 
-// HorizontalPodAutoscalerStatusPatchArgs is [HorizontalPodAutoscalerStatusPatch] as an input.
+// HorizontalPodAutoscalerStatusPatchArgs is the input form of [HorizontalPodAutoscalerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.HorizontalPodAutoscalerStatusArgs`.
 type HorizontalPodAutoscalerStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write HorizontalPodAutoscalerConditionPatchArray{...}.
 	Conditions HorizontalPodAutoscalerConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentMetrics", optional.
+	// The optional field "currentMetrics". Write MetricStatusPatchArray{...}.
 	CurrentMetrics MetricStatusPatchArrayInput `pulumi:"currentMetrics"`
-	// "currentReplicas", optional.
+	// The optional field "currentReplicas". Write pulumi.Int(...).
 	CurrentReplicas pulumi.IntPtrInput `pulumi:"currentReplicas"`
-	// "desiredReplicas", optional.
+	// The optional field "desiredReplicas". Write pulumi.Int(...).
 	DesiredReplicas pulumi.IntPtrInput `pulumi:"desiredReplicas"`
-	// "lastScaleTime", optional.
+	// The optional field "lastScaleTime". Write pulumi.String(...).
 	LastScaleTime pulumi.StringPtrInput `pulumi:"lastScaleTime"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1633,7 +1645,7 @@ func (i HorizontalPodAutoscalerStatusPatchArgs) ToHorizontalPodAutoscalerStatusP
 	return HorizontalPodAutoscalerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchOutput is an output of HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchOutput is an output whose value, of type HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1676,7 +1688,7 @@ func (o HorizontalPodAutoscalerStatusPatchOutput) ObservedGeneration() pulumi.In
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrInput is accepted wherever a HorizontalPodAutoscalerStatusPatchPtrOutput is.
+// HorizontalPodAutoscalerStatusPatchPtrInput is an input: either a value that you write, or an output such as [HorizontalPodAutoscalerStatusPatchPtrOutput].
 type HorizontalPodAutoscalerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1726,7 +1738,7 @@ func (i *ptrToHorizontalPodAutoscalerStatusPatch) ToHorizontalPodAutoscalerStatu
 	return HorizontalPodAutoscalerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HorizontalPodAutoscalerStatusPatchPtrOutput is an output of *HorizontalPodAutoscalerStatusPatch.
+// HorizontalPodAutoscalerStatusPatchPtrOutput is an output whose value, of type *HorizontalPodAutoscalerStatusPatch, becomes known during the deployment.
 type HorizontalPodAutoscalerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1777,13 +1789,13 @@ func (o HorizontalPodAutoscalerStatusPatchPtrOutput) ObservedGeneration() pulumi
 // MetricIdentifierPatch is MetricIdentifier with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.external.metric --api-version=autoscaling/v2beta2`.
 type MetricIdentifierPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// MetricIdentifierPatchInput is accepted wherever a MetricIdentifierPatchOutput is.
+// MetricIdentifierPatchInput is an input: either a value that you write, or an output such as [MetricIdentifierPatchOutput].
 type MetricIdentifierPatchInput interface {
 	pulumi.Input
 
@@ -1791,11 +1803,12 @@ type MetricIdentifierPatchInput interface {
 	ToMetricIdentifierPatchOutputWithContext(context.Context) MetricIdentifierPatchOutput
 }
 
-// MetricIdentifierPatchArgs is [MetricIdentifierPatch] as an input.
+// MetricIdentifierPatchArgs is the input form of [MetricIdentifierPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricIdentifierArgs`.
 type MetricIdentifierPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
 }
 
@@ -1814,7 +1827,7 @@ func (i MetricIdentifierPatchArgs) ToMetricIdentifierPatchOutputWithContext(ctx 
 	return MetricIdentifierPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricIdentifierPatchOutput is an output of MetricIdentifierPatch.
+// MetricIdentifierPatchOutput is an output whose value, of type MetricIdentifierPatch, becomes known during the deployment.
 type MetricIdentifierPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1837,7 +1850,7 @@ func (o MetricIdentifierPatchOutput) Selector() metav1patch.LabelSelectorPatchPt
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// MetricIdentifierPatchPtrInput is accepted wherever a MetricIdentifierPatchPtrOutput is.
+// MetricIdentifierPatchPtrInput is an input: either a value that you write, or an output such as [MetricIdentifierPatchPtrOutput].
 type MetricIdentifierPatchPtrInput interface {
 	pulumi.Input
 
@@ -1887,7 +1900,7 @@ func (i *ptrToMetricIdentifierPatch) ToMetricIdentifierPatchPtrOutputWithContext
 	return MetricIdentifierPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricIdentifierPatchPtrOutput is an output of *MetricIdentifierPatch.
+// MetricIdentifierPatchPtrOutput is an output whose value, of type *MetricIdentifierPatch, becomes known during the deployment.
 type MetricIdentifierPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1918,21 +1931,21 @@ func (o MetricIdentifierPatchPtrOutput) Selector() metav1patch.LabelSelectorPatc
 // MetricSpecPatch is MetricSpec with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics --api-version=autoscaling/v2beta2`.
 type MetricSpecPatch struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricSourcePatch `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricSourcePatch `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricSourcePatch `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricSourcePatch `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricSourcePatch `pulumi:"resource" json:"resource,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// MetricSpecPatchInput is accepted wherever a MetricSpecPatchOutput is.
+// MetricSpecPatchInput is an input: either a value that you write, or an output such as [MetricSpecPatchOutput].
 type MetricSpecPatchInput interface {
 	pulumi.Input
 
@@ -1940,19 +1953,20 @@ type MetricSpecPatchInput interface {
 	ToMetricSpecPatchOutputWithContext(context.Context) MetricSpecPatchOutput
 }
 
-// MetricSpecPatchArgs is [MetricSpecPatch] as an input.
+// MetricSpecPatchArgs is the input form of [MetricSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricSpecArgs`.
 type MetricSpecPatchArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricSourcePatchArgs{...}.
 	ContainerResource ContainerResourceMetricSourcePatchPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricSourcePatchArgs{...}.
 	External ExternalMetricSourcePatchPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricSourcePatchArgs{...}.
 	Object ObjectMetricSourcePatchPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricSourcePatchArgs{...}.
 	Pods PodsMetricSourcePatchPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricSourcePatchArgs{...}.
 	Resource ResourceMetricSourcePatchPtrInput `pulumi:"resource"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1969,7 +1983,7 @@ func (i MetricSpecPatchArgs) ToMetricSpecPatchOutputWithContext(ctx context.Cont
 	return MetricSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecPatchOutput is an output of MetricSpecPatch.
+// MetricSpecPatchOutput is an output whose value, of type MetricSpecPatch, becomes known during the deployment.
 type MetricSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2010,7 +2024,7 @@ func (o MetricSpecPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricSpecPatchArrayInput is accepted wherever a MetricSpecPatchArrayOutput is.
+// MetricSpecPatchArrayInput is an input: either a value that you write, or an output such as [MetricSpecPatchArrayOutput].
 type MetricSpecPatchArrayInput interface {
 	pulumi.Input
 
@@ -2018,7 +2032,7 @@ type MetricSpecPatchArrayInput interface {
 	ToMetricSpecPatchArrayOutputWithContext(context.Context) MetricSpecPatchArrayOutput
 }
 
-// MetricSpecPatchArray is an input of []MetricSpecPatch.
+// MetricSpecPatchArray is the input form of []MetricSpecPatch. Its elements are values or outputs.
 type MetricSpecPatchArray []MetricSpecPatchInput
 
 //go:noinline
@@ -2034,7 +2048,7 @@ func (i MetricSpecPatchArray) ToMetricSpecPatchArrayOutputWithContext(ctx contex
 	return MetricSpecPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricSpecPatchArrayOutput is an output of []MetricSpecPatch.
+// MetricSpecPatchArrayOutput is an output whose value, of type []MetricSpecPatch, becomes known during the deployment.
 type MetricSpecPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2055,21 +2069,21 @@ func (o MetricSpecPatchArrayOutput) Index(i pulumi.IntInput) MetricSpecPatchOutp
 // MetricStatusPatch is MetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics --api-version=autoscaling/v2beta2`.
 type MetricStatusPatch struct {
-	// "containerResource", optional.
+	// The optional field "containerResource".
 	ContainerResource *ContainerResourceMetricStatusPatch `pulumi:"containerResource" json:"containerResource,omitzero"`
-	// "external", optional.
+	// The optional field "external".
 	External *ExternalMetricStatusPatch `pulumi:"external" json:"external,omitzero"`
-	// "object", optional.
+	// The optional field "object".
 	Object *ObjectMetricStatusPatch `pulumi:"object" json:"object,omitzero"`
-	// "pods", optional.
+	// The optional field "pods".
 	Pods *PodsMetricStatusPatch `pulumi:"pods" json:"pods,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *ResourceMetricStatusPatch `pulumi:"resource" json:"resource,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// MetricStatusPatchInput is accepted wherever a MetricStatusPatchOutput is.
+// MetricStatusPatchInput is an input: either a value that you write, or an output such as [MetricStatusPatchOutput].
 type MetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -2077,19 +2091,20 @@ type MetricStatusPatchInput interface {
 	ToMetricStatusPatchOutputWithContext(context.Context) MetricStatusPatchOutput
 }
 
-// MetricStatusPatchArgs is [MetricStatusPatch] as an input.
+// MetricStatusPatchArgs is the input form of [MetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricStatusArgs`.
 type MetricStatusPatchArgs struct {
-	// "containerResource", optional.
+	// The optional field "containerResource". Write ContainerResourceMetricStatusPatchArgs{...}.
 	ContainerResource ContainerResourceMetricStatusPatchPtrInput `pulumi:"containerResource"`
-	// "external", optional.
+	// The optional field "external". Write ExternalMetricStatusPatchArgs{...}.
 	External ExternalMetricStatusPatchPtrInput `pulumi:"external"`
-	// "object", optional.
+	// The optional field "object". Write ObjectMetricStatusPatchArgs{...}.
 	Object ObjectMetricStatusPatchPtrInput `pulumi:"object"`
-	// "pods", optional.
+	// The optional field "pods". Write PodsMetricStatusPatchArgs{...}.
 	Pods PodsMetricStatusPatchPtrInput `pulumi:"pods"`
-	// "resource", optional.
+	// The optional field "resource". Write ResourceMetricStatusPatchArgs{...}.
 	Resource ResourceMetricStatusPatchPtrInput `pulumi:"resource"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2108,7 +2123,7 @@ func (i MetricStatusPatchArgs) ToMetricStatusPatchOutputWithContext(ctx context.
 	return MetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusPatchOutput is an output of MetricStatusPatch.
+// MetricStatusPatchOutput is an output whose value, of type MetricStatusPatch, becomes known during the deployment.
 type MetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2149,7 +2164,7 @@ func (o MetricStatusPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// MetricStatusPatchArrayInput is accepted wherever a MetricStatusPatchArrayOutput is.
+// MetricStatusPatchArrayInput is an input: either a value that you write, or an output such as [MetricStatusPatchArrayOutput].
 type MetricStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -2157,7 +2172,7 @@ type MetricStatusPatchArrayInput interface {
 	ToMetricStatusPatchArrayOutputWithContext(context.Context) MetricStatusPatchArrayOutput
 }
 
-// MetricStatusPatchArray is an input of []MetricStatusPatch.
+// MetricStatusPatchArray is the input form of []MetricStatusPatch. Its elements are values or outputs.
 type MetricStatusPatchArray []MetricStatusPatchInput
 
 //go:noinline
@@ -2175,7 +2190,7 @@ func (i MetricStatusPatchArray) ToMetricStatusPatchArrayOutputWithContext(ctx co
 	return MetricStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricStatusPatchArrayOutput is an output of []MetricStatusPatch.
+// MetricStatusPatchArrayOutput is an output whose value, of type []MetricStatusPatch, becomes known during the deployment.
 type MetricStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2196,17 +2211,17 @@ func (o MetricStatusPatchArrayOutput) Index(i pulumi.IntInput) MetricStatusPatch
 // MetricTargetPatch is MetricTarget with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.containerResource.target --api-version=autoscaling/v2beta2`.
 type MetricTargetPatch struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization".
 	AverageUtilization *int `pulumi:"averageUtilization" json:"averageUtilization,omitzero"`
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// MetricTargetPatchInput is accepted wherever a MetricTargetPatchOutput is.
+// MetricTargetPatchInput is an input: either a value that you write, or an output such as [MetricTargetPatchOutput].
 type MetricTargetPatchInput interface {
 	pulumi.Input
 
@@ -2214,15 +2229,16 @@ type MetricTargetPatchInput interface {
 	ToMetricTargetPatchOutputWithContext(context.Context) MetricTargetPatchOutput
 }
 
-// MetricTargetPatchArgs is [MetricTargetPatch] as an input.
+// MetricTargetPatchArgs is the input form of [MetricTargetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricTargetArgs`.
 type MetricTargetPatchArgs struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization". Write pulumi.Int(...).
 	AverageUtilization pulumi.IntPtrInput `pulumi:"averageUtilization"`
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -2241,7 +2257,7 @@ func (i MetricTargetPatchArgs) ToMetricTargetPatchOutputWithContext(ctx context.
 	return MetricTargetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricTargetPatchOutput is an output of MetricTargetPatch.
+// MetricTargetPatchOutput is an output whose value, of type MetricTargetPatch, becomes known during the deployment.
 type MetricTargetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2272,7 +2288,7 @@ func (o MetricTargetPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// MetricTargetPatchPtrInput is accepted wherever a MetricTargetPatchPtrOutput is.
+// MetricTargetPatchPtrInput is an input: either a value that you write, or an output such as [MetricTargetPatchPtrOutput].
 type MetricTargetPatchPtrInput interface {
 	pulumi.Input
 
@@ -2322,7 +2338,7 @@ func (i *ptrToMetricTargetPatch) ToMetricTargetPatchPtrOutputWithContext(ctx con
 	return MetricTargetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricTargetPatchPtrOutput is an output of *MetricTargetPatch.
+// MetricTargetPatchPtrOutput is an output whose value, of type *MetricTargetPatch, becomes known during the deployment.
 type MetricTargetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2363,15 +2379,15 @@ func (o MetricTargetPatchPtrOutput) Value() pulumi.StringPtrOutput {
 // MetricValueStatusPatch is MetricValueStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.containerResource.current --api-version=autoscaling/v2beta2`.
 type MetricValueStatusPatch struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization".
 	AverageUtilization *int `pulumi:"averageUtilization" json:"averageUtilization,omitzero"`
-	// "averageValue", optional.
+	// The optional field "averageValue".
 	AverageValue *string `pulumi:"averageValue" json:"averageValue,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// MetricValueStatusPatchInput is accepted wherever a MetricValueStatusPatchOutput is.
+// MetricValueStatusPatchInput is an input: either a value that you write, or an output such as [MetricValueStatusPatchOutput].
 type MetricValueStatusPatchInput interface {
 	pulumi.Input
 
@@ -2379,13 +2395,14 @@ type MetricValueStatusPatchInput interface {
 	ToMetricValueStatusPatchOutputWithContext(context.Context) MetricValueStatusPatchOutput
 }
 
-// MetricValueStatusPatchArgs is [MetricValueStatusPatch] as an input.
+// MetricValueStatusPatchArgs is the input form of [MetricValueStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.MetricValueStatusArgs`.
 type MetricValueStatusPatchArgs struct {
-	// "averageUtilization", optional.
+	// The optional field "averageUtilization". Write pulumi.Int(...).
 	AverageUtilization pulumi.IntPtrInput `pulumi:"averageUtilization"`
-	// "averageValue", optional.
+	// The optional field "averageValue". Write pulumi.String(...).
 	AverageValue pulumi.StringPtrInput `pulumi:"averageValue"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -2404,7 +2421,7 @@ func (i MetricValueStatusPatchArgs) ToMetricValueStatusPatchOutputWithContext(ct
 	return MetricValueStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricValueStatusPatchOutput is an output of MetricValueStatusPatch.
+// MetricValueStatusPatchOutput is an output whose value, of type MetricValueStatusPatch, becomes known during the deployment.
 type MetricValueStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2432,7 +2449,7 @@ func (o MetricValueStatusPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// MetricValueStatusPatchPtrInput is accepted wherever a MetricValueStatusPatchPtrOutput is.
+// MetricValueStatusPatchPtrInput is an input: either a value that you write, or an output such as [MetricValueStatusPatchPtrOutput].
 type MetricValueStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2482,7 +2499,7 @@ func (i *ptrToMetricValueStatusPatch) ToMetricValueStatusPatchPtrOutputWithConte
 	return MetricValueStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MetricValueStatusPatchPtrOutput is an output of *MetricValueStatusPatch.
+// MetricValueStatusPatchPtrOutput is an output whose value, of type *MetricValueStatusPatch, becomes known during the deployment.
 type MetricValueStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2518,15 +2535,15 @@ func (o MetricValueStatusPatchPtrOutput) Value() pulumi.StringPtrOutput {
 // ObjectMetricSourcePatch is ObjectMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.object --api-version=autoscaling/v2beta2`.
 type ObjectMetricSourcePatch struct {
-	// "describedObject", optional.
+	// The optional field "describedObject".
 	DescribedObject *CrossVersionObjectReferencePatch `pulumi:"describedObject" json:"describedObject,omitzero"`
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *MetricTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// ObjectMetricSourcePatchInput is accepted wherever a ObjectMetricSourcePatchOutput is.
+// ObjectMetricSourcePatchInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePatchOutput].
 type ObjectMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -2534,13 +2551,14 @@ type ObjectMetricSourcePatchInput interface {
 	ToObjectMetricSourcePatchOutputWithContext(context.Context) ObjectMetricSourcePatchOutput
 }
 
-// ObjectMetricSourcePatchArgs is [ObjectMetricSourcePatch] as an input.
+// ObjectMetricSourcePatchArgs is the input form of [ObjectMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ObjectMetricSourceArgs`.
 type ObjectMetricSourcePatchArgs struct {
-	// "describedObject", optional.
+	// The optional field "describedObject". Write CrossVersionObjectReferencePatchArgs{...}.
 	DescribedObject CrossVersionObjectReferencePatchPtrInput `pulumi:"describedObject"`
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
-	// "target", optional.
+	// The optional field "target". Write MetricTargetPatchArgs{...}.
 	Target MetricTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -2559,7 +2577,7 @@ func (i ObjectMetricSourcePatchArgs) ToObjectMetricSourcePatchOutputWithContext(
 	return ObjectMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePatchOutput is an output of ObjectMetricSourcePatch.
+// ObjectMetricSourcePatchOutput is an output whose value, of type ObjectMetricSourcePatch, becomes known during the deployment.
 type ObjectMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2587,7 +2605,7 @@ func (o ObjectMetricSourcePatchOutput) Target() MetricTargetPatchPtrOutput {
 	return MetricTargetPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricSourcePatchPtrInput is accepted wherever a ObjectMetricSourcePatchPtrOutput is.
+// ObjectMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ObjectMetricSourcePatchPtrOutput].
 type ObjectMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2637,7 +2655,7 @@ func (i *ptrToObjectMetricSourcePatch) ToObjectMetricSourcePatchPtrOutputWithCon
 	return ObjectMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricSourcePatchPtrOutput is an output of *ObjectMetricSourcePatch.
+// ObjectMetricSourcePatchPtrOutput is an output whose value, of type *ObjectMetricSourcePatch, becomes known during the deployment.
 type ObjectMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2673,15 +2691,15 @@ func (o ObjectMetricSourcePatchPtrOutput) Target() MetricTargetPatchPtrOutput {
 // ObjectMetricStatusPatch is ObjectMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.object --api-version=autoscaling/v2beta2`.
 type ObjectMetricStatusPatch struct {
-	// "current", optional.
+	// The optional field "current".
 	Current *MetricValueStatusPatch `pulumi:"current" json:"current,omitzero"`
-	// "describedObject", optional.
+	// The optional field "describedObject".
 	DescribedObject *CrossVersionObjectReferencePatch `pulumi:"describedObject" json:"describedObject,omitzero"`
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
 }
 
-// ObjectMetricStatusPatchInput is accepted wherever a ObjectMetricStatusPatchOutput is.
+// ObjectMetricStatusPatchInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPatchOutput].
 type ObjectMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -2689,13 +2707,14 @@ type ObjectMetricStatusPatchInput interface {
 	ToObjectMetricStatusPatchOutputWithContext(context.Context) ObjectMetricStatusPatchOutput
 }
 
-// ObjectMetricStatusPatchArgs is [ObjectMetricStatusPatch] as an input.
+// ObjectMetricStatusPatchArgs is the input form of [ObjectMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ObjectMetricStatusArgs`.
 type ObjectMetricStatusPatchArgs struct {
-	// "current", optional.
+	// The optional field "current". Write MetricValueStatusPatchArgs{...}.
 	Current MetricValueStatusPatchPtrInput `pulumi:"current"`
-	// "describedObject", optional.
+	// The optional field "describedObject". Write CrossVersionObjectReferencePatchArgs{...}.
 	DescribedObject CrossVersionObjectReferencePatchPtrInput `pulumi:"describedObject"`
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
 }
 
@@ -2714,7 +2733,7 @@ func (i ObjectMetricStatusPatchArgs) ToObjectMetricStatusPatchOutputWithContext(
 	return ObjectMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPatchOutput is an output of ObjectMetricStatusPatch.
+// ObjectMetricStatusPatchOutput is an output whose value, of type ObjectMetricStatusPatch, becomes known during the deployment.
 type ObjectMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2742,7 +2761,7 @@ func (o ObjectMetricStatusPatchOutput) Metric() MetricIdentifierPatchPtrOutput {
 	return MetricIdentifierPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ObjectMetricStatusPatchPtrInput is accepted wherever a ObjectMetricStatusPatchPtrOutput is.
+// ObjectMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ObjectMetricStatusPatchPtrOutput].
 type ObjectMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2792,7 +2811,7 @@ func (i *ptrToObjectMetricStatusPatch) ToObjectMetricStatusPatchPtrOutputWithCon
 	return ObjectMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetricStatusPatchPtrOutput is an output of *ObjectMetricStatusPatch.
+// ObjectMetricStatusPatchPtrOutput is an output whose value, of type *ObjectMetricStatusPatch, becomes known during the deployment.
 type ObjectMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2828,13 +2847,13 @@ func (o ObjectMetricStatusPatchPtrOutput) Metric() MetricIdentifierPatchPtrOutpu
 // PodsMetricSourcePatch is PodsMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.pods --api-version=autoscaling/v2beta2`.
 type PodsMetricSourcePatch struct {
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *MetricTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// PodsMetricSourcePatchInput is accepted wherever a PodsMetricSourcePatchOutput is.
+// PodsMetricSourcePatchInput is an input: either a value that you write, or an output such as [PodsMetricSourcePatchOutput].
 type PodsMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -2842,11 +2861,12 @@ type PodsMetricSourcePatchInput interface {
 	ToPodsMetricSourcePatchOutputWithContext(context.Context) PodsMetricSourcePatchOutput
 }
 
-// PodsMetricSourcePatchArgs is [PodsMetricSourcePatch] as an input.
+// PodsMetricSourcePatchArgs is the input form of [PodsMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.PodsMetricSourceArgs`.
 type PodsMetricSourcePatchArgs struct {
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
-	// "target", optional.
+	// The optional field "target". Write MetricTargetPatchArgs{...}.
 	Target MetricTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -2865,7 +2885,7 @@ func (i PodsMetricSourcePatchArgs) ToPodsMetricSourcePatchOutputWithContext(ctx 
 	return PodsMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePatchOutput is an output of PodsMetricSourcePatch.
+// PodsMetricSourcePatchOutput is an output whose value, of type PodsMetricSourcePatch, becomes known during the deployment.
 type PodsMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2888,7 +2908,7 @@ func (o PodsMetricSourcePatchOutput) Target() MetricTargetPatchPtrOutput {
 	return MetricTargetPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodsMetricSourcePatchPtrInput is accepted wherever a PodsMetricSourcePatchPtrOutput is.
+// PodsMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [PodsMetricSourcePatchPtrOutput].
 type PodsMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2938,7 +2958,7 @@ func (i *ptrToPodsMetricSourcePatch) ToPodsMetricSourcePatchPtrOutputWithContext
 	return PodsMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricSourcePatchPtrOutput is an output of *PodsMetricSourcePatch.
+// PodsMetricSourcePatchPtrOutput is an output whose value, of type *PodsMetricSourcePatch, becomes known during the deployment.
 type PodsMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2969,13 +2989,13 @@ func (o PodsMetricSourcePatchPtrOutput) Target() MetricTargetPatchPtrOutput {
 // PodsMetricStatusPatch is PodsMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.pods --api-version=autoscaling/v2beta2`.
 type PodsMetricStatusPatch struct {
-	// "current", optional.
+	// The optional field "current".
 	Current *MetricValueStatusPatch `pulumi:"current" json:"current,omitzero"`
-	// "metric", optional.
+	// The optional field "metric".
 	Metric *MetricIdentifierPatch `pulumi:"metric" json:"metric,omitzero"`
 }
 
-// PodsMetricStatusPatchInput is accepted wherever a PodsMetricStatusPatchOutput is.
+// PodsMetricStatusPatchInput is an input: either a value that you write, or an output such as [PodsMetricStatusPatchOutput].
 type PodsMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -2983,11 +3003,12 @@ type PodsMetricStatusPatchInput interface {
 	ToPodsMetricStatusPatchOutputWithContext(context.Context) PodsMetricStatusPatchOutput
 }
 
-// PodsMetricStatusPatchArgs is [PodsMetricStatusPatch] as an input.
+// PodsMetricStatusPatchArgs is the input form of [PodsMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.PodsMetricStatusArgs`.
 type PodsMetricStatusPatchArgs struct {
-	// "current", optional.
+	// The optional field "current". Write MetricValueStatusPatchArgs{...}.
 	Current MetricValueStatusPatchPtrInput `pulumi:"current"`
-	// "metric", optional.
+	// The optional field "metric". Write MetricIdentifierPatchArgs{...}.
 	Metric MetricIdentifierPatchPtrInput `pulumi:"metric"`
 }
 
@@ -3006,7 +3027,7 @@ func (i PodsMetricStatusPatchArgs) ToPodsMetricStatusPatchOutputWithContext(ctx 
 	return PodsMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPatchOutput is an output of PodsMetricStatusPatch.
+// PodsMetricStatusPatchOutput is an output whose value, of type PodsMetricStatusPatch, becomes known during the deployment.
 type PodsMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3029,7 +3050,7 @@ func (o PodsMetricStatusPatchOutput) Metric() MetricIdentifierPatchPtrOutput {
 	return MetricIdentifierPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodsMetricStatusPatchPtrInput is accepted wherever a PodsMetricStatusPatchPtrOutput is.
+// PodsMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodsMetricStatusPatchPtrOutput].
 type PodsMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3079,7 +3100,7 @@ func (i *ptrToPodsMetricStatusPatch) ToPodsMetricStatusPatchPtrOutputWithContext
 	return PodsMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodsMetricStatusPatchPtrOutput is an output of *PodsMetricStatusPatch.
+// PodsMetricStatusPatchPtrOutput is an output whose value, of type *PodsMetricStatusPatch, becomes known during the deployment.
 type PodsMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3110,13 +3131,13 @@ func (o PodsMetricStatusPatchPtrOutput) Metric() MetricIdentifierPatchPtrOutput 
 // ResourceMetricSourcePatch is ResourceMetricSource with every field optional.
 // See `kubectl explain horizontalpodautoscaler.spec.metrics.resource --api-version=autoscaling/v2beta2`.
 type ResourceMetricSourcePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *MetricTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// ResourceMetricSourcePatchInput is accepted wherever a ResourceMetricSourcePatchOutput is.
+// ResourceMetricSourcePatchInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePatchOutput].
 type ResourceMetricSourcePatchInput interface {
 	pulumi.Input
 
@@ -3124,11 +3145,12 @@ type ResourceMetricSourcePatchInput interface {
 	ToResourceMetricSourcePatchOutputWithContext(context.Context) ResourceMetricSourcePatchOutput
 }
 
-// ResourceMetricSourcePatchArgs is [ResourceMetricSourcePatch] as an input.
+// ResourceMetricSourcePatchArgs is the input form of [ResourceMetricSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ResourceMetricSourceArgs`.
 type ResourceMetricSourcePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "target", optional.
+	// The optional field "target". Write MetricTargetPatchArgs{...}.
 	Target MetricTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -3147,7 +3169,7 @@ func (i ResourceMetricSourcePatchArgs) ToResourceMetricSourcePatchOutputWithCont
 	return ResourceMetricSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePatchOutput is an output of ResourceMetricSourcePatch.
+// ResourceMetricSourcePatchOutput is an output whose value, of type ResourceMetricSourcePatch, becomes known during the deployment.
 type ResourceMetricSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3170,7 +3192,7 @@ func (o ResourceMetricSourcePatchOutput) Target() MetricTargetPatchPtrOutput {
 	return MetricTargetPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricSourcePatchPtrInput is accepted wherever a ResourceMetricSourcePatchPtrOutput is.
+// ResourceMetricSourcePatchPtrInput is an input: either a value that you write, or an output such as [ResourceMetricSourcePatchPtrOutput].
 type ResourceMetricSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -3220,7 +3242,7 @@ func (i *ptrToResourceMetricSourcePatch) ToResourceMetricSourcePatchPtrOutputWit
 	return ResourceMetricSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricSourcePatchPtrOutput is an output of *ResourceMetricSourcePatch.
+// ResourceMetricSourcePatchPtrOutput is an output whose value, of type *ResourceMetricSourcePatch, becomes known during the deployment.
 type ResourceMetricSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3251,13 +3273,13 @@ func (o ResourceMetricSourcePatchPtrOutput) Target() MetricTargetPatchPtrOutput 
 // ResourceMetricStatusPatch is ResourceMetricStatus with every field optional.
 // See `kubectl explain horizontalpodautoscaler.status.currentMetrics.resource --api-version=autoscaling/v2beta2`.
 type ResourceMetricStatusPatch struct {
-	// "current", optional.
+	// The optional field "current".
 	Current *MetricValueStatusPatch `pulumi:"current" json:"current,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ResourceMetricStatusPatchInput is accepted wherever a ResourceMetricStatusPatchOutput is.
+// ResourceMetricStatusPatchInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPatchOutput].
 type ResourceMetricStatusPatchInput interface {
 	pulumi.Input
 
@@ -3265,11 +3287,12 @@ type ResourceMetricStatusPatchInput interface {
 	ToResourceMetricStatusPatchOutputWithContext(context.Context) ResourceMetricStatusPatchOutput
 }
 
-// ResourceMetricStatusPatchArgs is [ResourceMetricStatusPatch] as an input.
+// ResourceMetricStatusPatchArgs is the input form of [ResourceMetricStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain autoscalingv2beta2.ResourceMetricStatusArgs`.
 type ResourceMetricStatusPatchArgs struct {
-	// "current", optional.
+	// The optional field "current". Write MetricValueStatusPatchArgs{...}.
 	Current MetricValueStatusPatchPtrInput `pulumi:"current"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -3288,7 +3311,7 @@ func (i ResourceMetricStatusPatchArgs) ToResourceMetricStatusPatchOutputWithCont
 	return ResourceMetricStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPatchOutput is an output of ResourceMetricStatusPatch.
+// ResourceMetricStatusPatchOutput is an output whose value, of type ResourceMetricStatusPatch, becomes known during the deployment.
 type ResourceMetricStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3311,7 +3334,7 @@ func (o ResourceMetricStatusPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceMetricStatusPatchPtrInput is accepted wherever a ResourceMetricStatusPatchPtrOutput is.
+// ResourceMetricStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceMetricStatusPatchPtrOutput].
 type ResourceMetricStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3361,7 +3384,7 @@ func (i *ptrToResourceMetricStatusPatch) ToResourceMetricStatusPatchPtrOutputWit
 	return ResourceMetricStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceMetricStatusPatchPtrOutput is an output of *ResourceMetricStatusPatch.
+// ResourceMetricStatusPatchPtrOutput is an output whose value, of type *ResourceMetricStatusPatch, becomes known during the deployment.
 type ResourceMetricStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

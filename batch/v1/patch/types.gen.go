@@ -16,19 +16,19 @@ import (
 // CronJobPatchType is CronJob with every field optional.
 // See `kubectl explain cronjob --api-version=batch/v1`.
 type CronJobPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CronJobSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronJobStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronJobPatchTypeInput is accepted wherever a CronJobPatchTypeOutput is.
+// CronJobPatchTypeInput is an input: either a value that you write, or an output such as [CronJobPatchTypeOutput].
 type CronJobPatchTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,18 @@ type CronJobPatchTypeInput interface {
 	ToCronJobPatchTypeOutputWithContext(context.Context) CronJobPatchTypeOutput
 }
 
-// CronJobPatchTypeArgs is [CronJobPatchType] as an input.
+// CronJobPatchTypeArgs is the input form of [CronJobPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobTypeArgs`.
 type CronJobPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CronJobSpecPatchArgs{...}.
 	Spec CronJobSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronJobStatusPatchArgs{...}.
 	Status CronJobStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CronJobPatchTypeArgs) ToCronJobPatchTypeOutputWithContext(ctx context.Co
 	return CronJobPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobPatchTypeOutput is an output of CronJobPatchType.
+// CronJobPatchTypeOutput is an output whose value, of type CronJobPatchType, becomes known during the deployment.
 type CronJobPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,25 +103,25 @@ func (o CronJobPatchTypeOutput) Status() CronJobStatusPatchPtrOutput {
 // CronJobSpecPatch is CronJobSpec with every field optional.
 // See `kubectl explain cronjob.spec --api-version=batch/v1`.
 type CronJobSpecPatch struct {
-	// "concurrencyPolicy", optional. One of "Allow", "Forbid", "Replace".
+	// The optional field "concurrencyPolicy". Allowed values: "Allow", "Forbid", "Replace".
 	ConcurrencyPolicy *string `pulumi:"concurrencyPolicy" json:"concurrencyPolicy,omitzero"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit".
 	FailedJobsHistoryLimit *int `pulumi:"failedJobsHistoryLimit" json:"failedJobsHistoryLimit,omitzero"`
-	// "jobTemplate", optional.
+	// The optional field "jobTemplate".
 	JobTemplate *JobTemplateSpecPatch `pulumi:"jobTemplate" json:"jobTemplate,omitzero"`
-	// "schedule", optional.
+	// The optional field "schedule".
 	Schedule *string `pulumi:"schedule" json:"schedule,omitzero"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds".
 	StartingDeadlineSeconds *int `pulumi:"startingDeadlineSeconds" json:"startingDeadlineSeconds,omitzero"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit".
 	SuccessfulJobsHistoryLimit *int `pulumi:"successfulJobsHistoryLimit" json:"successfulJobsHistoryLimit,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
-	// "timeZone", optional.
+	// The optional field "timeZone".
 	TimeZone *string `pulumi:"timeZone" json:"timeZone,omitzero"`
 }
 
-// CronJobSpecPatchInput is accepted wherever a CronJobSpecPatchOutput is.
+// CronJobSpecPatchInput is an input: either a value that you write, or an output such as [CronJobSpecPatchOutput].
 type CronJobSpecPatchInput interface {
 	pulumi.Input
 
@@ -128,23 +129,25 @@ type CronJobSpecPatchInput interface {
 	ToCronJobSpecPatchOutputWithContext(context.Context) CronJobSpecPatchOutput
 }
 
-// CronJobSpecPatchArgs is [CronJobSpecPatch] as an input.
+// CronJobSpecPatchArgs is the input form of [CronJobSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobSpecArgs`.
 type CronJobSpecPatchArgs struct {
-	// "concurrencyPolicy", optional. One of "Allow", "Forbid", "Replace".
+	// The optional field "concurrencyPolicy". Write pulumi.String(...). Allowed values: "Allow", "Forbid",
+	// "Replace".
 	ConcurrencyPolicy pulumi.StringPtrInput `pulumi:"concurrencyPolicy"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit". Write pulumi.Int(...).
 	FailedJobsHistoryLimit pulumi.IntPtrInput `pulumi:"failedJobsHistoryLimit"`
-	// "jobTemplate", optional.
+	// The optional field "jobTemplate". Write JobTemplateSpecPatchArgs{...}.
 	JobTemplate JobTemplateSpecPatchPtrInput `pulumi:"jobTemplate"`
-	// "schedule", optional.
+	// The optional field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringPtrInput `pulumi:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds". Write pulumi.Int(...).
 	StartingDeadlineSeconds pulumi.IntPtrInput `pulumi:"startingDeadlineSeconds"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit". Write pulumi.Int(...).
 	SuccessfulJobsHistoryLimit pulumi.IntPtrInput `pulumi:"successfulJobsHistoryLimit"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
-	// "timeZone", optional.
+	// The optional field "timeZone". Write pulumi.String(...).
 	TimeZone pulumi.StringPtrInput `pulumi:"timeZone"`
 }
 
@@ -161,7 +164,7 @@ func (i CronJobSpecPatchArgs) ToCronJobSpecPatchOutputWithContext(ctx context.Co
 	return CronJobSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecPatchOutput is an output of CronJobSpecPatch.
+// CronJobSpecPatchOutput is an output whose value, of type CronJobSpecPatch, becomes known during the deployment.
 type CronJobSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -212,7 +215,7 @@ func (o CronJobSpecPatchOutput) TimeZone() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CronJobSpecPatchPtrInput is accepted wherever a CronJobSpecPatchPtrOutput is.
+// CronJobSpecPatchPtrInput is an input: either a value that you write, or an output such as [CronJobSpecPatchPtrOutput].
 type CronJobSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -262,7 +265,7 @@ func (i *ptrToCronJobSpecPatch) ToCronJobSpecPatchPtrOutputWithContext(ctx conte
 	return CronJobSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecPatchPtrOutput is an output of *CronJobSpecPatch.
+// CronJobSpecPatchPtrOutput is an output whose value, of type *CronJobSpecPatch, becomes known during the deployment.
 type CronJobSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,15 +324,15 @@ func (o CronJobSpecPatchPtrOutput) TimeZone() pulumi.StringPtrOutput {
 // CronJobStatusPatch is CronJobStatus with every field optional.
 // See `kubectl explain cronjob.status --api-version=batch/v1`.
 type CronJobStatusPatch struct {
-	// "active", optional.
+	// The optional field "active".
 	Active []corev1patch.ObjectReferencePatch `pulumi:"active" json:"active,omitzero"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime".
 	LastScheduleTime *string `pulumi:"lastScheduleTime" json:"lastScheduleTime,omitzero"`
-	// "lastSuccessfulTime", optional.
+	// The optional field "lastSuccessfulTime".
 	LastSuccessfulTime *string `pulumi:"lastSuccessfulTime" json:"lastSuccessfulTime,omitzero"`
 }
 
-// CronJobStatusPatchInput is accepted wherever a CronJobStatusPatchOutput is.
+// CronJobStatusPatchInput is an input: either a value that you write, or an output such as [CronJobStatusPatchOutput].
 type CronJobStatusPatchInput interface {
 	pulumi.Input
 
@@ -337,13 +340,14 @@ type CronJobStatusPatchInput interface {
 	ToCronJobStatusPatchOutputWithContext(context.Context) CronJobStatusPatchOutput
 }
 
-// CronJobStatusPatchArgs is [CronJobStatusPatch] as an input.
+// CronJobStatusPatchArgs is the input form of [CronJobStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.CronJobStatusArgs`.
 type CronJobStatusPatchArgs struct {
-	// "active", optional.
+	// The optional field "active". Write corev1patch.ObjectReferencePatchArray{...}.
 	Active corev1patch.ObjectReferencePatchArrayInput `pulumi:"active"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime". Write pulumi.String(...).
 	LastScheduleTime pulumi.StringPtrInput `pulumi:"lastScheduleTime"`
-	// "lastSuccessfulTime", optional.
+	// The optional field "lastSuccessfulTime". Write pulumi.String(...).
 	LastSuccessfulTime pulumi.StringPtrInput `pulumi:"lastSuccessfulTime"`
 }
 
@@ -362,7 +366,7 @@ func (i CronJobStatusPatchArgs) ToCronJobStatusPatchOutputWithContext(ctx contex
 	return CronJobStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPatchOutput is an output of CronJobStatusPatch.
+// CronJobStatusPatchOutput is an output whose value, of type CronJobStatusPatch, becomes known during the deployment.
 type CronJobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -388,7 +392,7 @@ func (o CronJobStatusPatchOutput) LastSuccessfulTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CronJobStatusPatchPtrInput is accepted wherever a CronJobStatusPatchPtrOutput is.
+// CronJobStatusPatchPtrInput is an input: either a value that you write, or an output such as [CronJobStatusPatchPtrOutput].
 type CronJobStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -438,7 +442,7 @@ func (i *ptrToCronJobStatusPatch) ToCronJobStatusPatchPtrOutputWithContext(ctx c
 	return CronJobStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPatchPtrOutput is an output of *CronJobStatusPatch.
+// CronJobStatusPatchPtrOutput is an output whose value, of type *CronJobStatusPatch, becomes known during the deployment.
 type CronJobStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -474,19 +478,19 @@ func (o CronJobStatusPatchPtrOutput) LastSuccessfulTime() pulumi.StringPtrOutput
 // JobPatchType is Job with every field optional.
 // See `kubectl explain job --api-version=batch/v1`.
 type JobPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *JobSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *JobStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// JobPatchTypeInput is accepted wherever a JobPatchTypeOutput is.
+// JobPatchTypeInput is an input: either a value that you write, or an output such as [JobPatchTypeOutput].
 type JobPatchTypeInput interface {
 	pulumi.Input
 
@@ -494,17 +498,18 @@ type JobPatchTypeInput interface {
 	ToJobPatchTypeOutputWithContext(context.Context) JobPatchTypeOutput
 }
 
-// JobPatchTypeArgs is [JobPatchType] as an input.
+// JobPatchTypeArgs is the input form of [JobPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobTypeArgs`.
 type JobPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write JobSpecPatchArgs{...}.
 	Spec JobSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write JobStatusPatchArgs{...}.
 	Status JobStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -521,7 +526,7 @@ func (i JobPatchTypeArgs) ToJobPatchTypeOutputWithContext(ctx context.Context) J
 	return JobPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobPatchTypeOutput is an output of JobPatchType.
+// JobPatchTypeOutput is an output whose value, of type JobPatchType, becomes known during the deployment.
 type JobPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -560,21 +565,21 @@ func (o JobPatchTypeOutput) Status() JobStatusPatchPtrOutput {
 // JobConditionPatch is JobCondition with every field optional.
 // See `kubectl explain job.status.conditions --api-version=batch/v1`.
 type JobConditionPatch struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// JobConditionPatchInput is accepted wherever a JobConditionPatchOutput is.
+// JobConditionPatchInput is an input: either a value that you write, or an output such as [JobConditionPatchOutput].
 type JobConditionPatchInput interface {
 	pulumi.Input
 
@@ -582,19 +587,20 @@ type JobConditionPatchInput interface {
 	ToJobConditionPatchOutputWithContext(context.Context) JobConditionPatchOutput
 }
 
-// JobConditionPatchArgs is [JobConditionPatch] as an input.
+// JobConditionPatchArgs is the input form of [JobConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobConditionArgs`.
 type JobConditionPatchArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -613,7 +619,7 @@ func (i JobConditionPatchArgs) ToJobConditionPatchOutputWithContext(ctx context.
 	return JobConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobConditionPatchOutput is an output of JobConditionPatch.
+// JobConditionPatchOutput is an output whose value, of type JobConditionPatch, becomes known during the deployment.
 type JobConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -654,7 +660,7 @@ func (o JobConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// JobConditionPatchArrayInput is accepted wherever a JobConditionPatchArrayOutput is.
+// JobConditionPatchArrayInput is an input: either a value that you write, or an output such as [JobConditionPatchArrayOutput].
 type JobConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -662,7 +668,7 @@ type JobConditionPatchArrayInput interface {
 	ToJobConditionPatchArrayOutputWithContext(context.Context) JobConditionPatchArrayOutput
 }
 
-// JobConditionPatchArray is an input of []JobConditionPatch.
+// JobConditionPatchArray is the input form of []JobConditionPatch. Its elements are values or outputs.
 type JobConditionPatchArray []JobConditionPatchInput
 
 //go:noinline
@@ -680,7 +686,7 @@ func (i JobConditionPatchArray) ToJobConditionPatchArrayOutputWithContext(ctx co
 	return JobConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobConditionPatchArrayOutput is an output of []JobConditionPatch.
+// JobConditionPatchArrayOutput is an output whose value, of type []JobConditionPatch, becomes known during the deployment.
 type JobConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -701,17 +707,17 @@ func (o JobConditionPatchArrayOutput) Index(i pulumi.IntInput) JobConditionPatch
 // JobSchedulingConfigurationPatch is JobSchedulingConfiguration with every field optional.
 // See `kubectl explain job.spec.scheduling --api-version=batch/v1`.
 type JobSchedulingConfigurationPatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *schedulingv1alpha3patch.WorkloadPodGroupDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []schedulingv1alpha3patch.WorkloadPodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *schedulingv1alpha3patch.WorkloadPodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *schedulingv1alpha3patch.WorkloadPodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// JobSchedulingConfigurationPatchInput is accepted wherever a JobSchedulingConfigurationPatchOutput is.
+// JobSchedulingConfigurationPatchInput is an input: either a value that you write, or an output such as [JobSchedulingConfigurationPatchOutput].
 type JobSchedulingConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -719,15 +725,20 @@ type JobSchedulingConfigurationPatchInput interface {
 	ToJobSchedulingConfigurationPatchOutputWithContext(context.Context) JobSchedulingConfigurationPatchOutput
 }
 
-// JobSchedulingConfigurationPatchArgs is [JobSchedulingConfigurationPatch] as an input.
+// JobSchedulingConfigurationPatchArgs is the input form of [JobSchedulingConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobSchedulingConfigurationArgs`.
 type JobSchedulingConfigurationPatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write
+	// schedulingv1alpha3patch.WorkloadPodGroupDisruptionModePatchArgs{...}.
 	DisruptionMode schedulingv1alpha3patch.WorkloadPodGroupDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write
+	// schedulingv1alpha3patch.WorkloadPodGroupResourceClaimPatchArray{...}.
 	ResourceClaims schedulingv1alpha3patch.WorkloadPodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write
+	// schedulingv1alpha3patch.WorkloadPodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints schedulingv1alpha3patch.WorkloadPodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write
+	// schedulingv1alpha3patch.WorkloadPodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy schedulingv1alpha3patch.WorkloadPodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -746,7 +757,7 @@ func (i JobSchedulingConfigurationPatchArgs) ToJobSchedulingConfigurationPatchOu
 	return JobSchedulingConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSchedulingConfigurationPatchOutput is an output of JobSchedulingConfigurationPatch.
+// JobSchedulingConfigurationPatchOutput is an output whose value, of type JobSchedulingConfigurationPatch, becomes known during the deployment.
 type JobSchedulingConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -779,7 +790,7 @@ func (o JobSchedulingConfigurationPatchOutput) SchedulingPolicy() schedulingv1al
 	return schedulingv1alpha3patch.WorkloadPodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// JobSchedulingConfigurationPatchPtrInput is accepted wherever a JobSchedulingConfigurationPatchPtrOutput is.
+// JobSchedulingConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [JobSchedulingConfigurationPatchPtrOutput].
 type JobSchedulingConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -829,7 +840,7 @@ func (i *ptrToJobSchedulingConfigurationPatch) ToJobSchedulingConfigurationPatch
 	return JobSchedulingConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSchedulingConfigurationPatchPtrOutput is an output of *JobSchedulingConfigurationPatch.
+// JobSchedulingConfigurationPatchPtrOutput is an output whose value, of type *JobSchedulingConfigurationPatch, becomes known during the deployment.
 type JobSchedulingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -870,43 +881,43 @@ func (o JobSchedulingConfigurationPatchPtrOutput) SchedulingPolicy() schedulingv
 // JobSpecPatch is JobSpec with every field optional.
 // See `kubectl explain job.spec --api-version=batch/v1`.
 type JobSpecPatch struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds".
 	ActiveDeadlineSeconds *int `pulumi:"activeDeadlineSeconds" json:"activeDeadlineSeconds,omitzero"`
-	// "backoffLimit", optional.
+	// The optional field "backoffLimit".
 	BackoffLimit *int `pulumi:"backoffLimit" json:"backoffLimit,omitzero"`
-	// "backoffLimitPerIndex", optional.
+	// The optional field "backoffLimitPerIndex".
 	BackoffLimitPerIndex *int `pulumi:"backoffLimitPerIndex" json:"backoffLimitPerIndex,omitzero"`
-	// "completionMode", optional. One of "Indexed", "NonIndexed".
+	// The optional field "completionMode". Allowed values: "Indexed", "NonIndexed".
 	CompletionMode *string `pulumi:"completionMode" json:"completionMode,omitzero"`
-	// "completions", optional.
+	// The optional field "completions".
 	Completions *int `pulumi:"completions" json:"completions,omitzero"`
-	// "managedBy", optional.
+	// The optional field "managedBy".
 	ManagedBy *string `pulumi:"managedBy" json:"managedBy,omitzero"`
-	// "manualSelector", optional.
+	// The optional field "manualSelector".
 	ManualSelector *bool `pulumi:"manualSelector" json:"manualSelector,omitzero"`
-	// "maxFailedIndexes", optional.
+	// The optional field "maxFailedIndexes".
 	MaxFailedIndexes *int `pulumi:"maxFailedIndexes" json:"maxFailedIndexes,omitzero"`
-	// "parallelism", optional.
+	// The optional field "parallelism".
 	Parallelism *int `pulumi:"parallelism" json:"parallelism,omitzero"`
-	// "podFailurePolicy", optional.
+	// The optional field "podFailurePolicy".
 	PodFailurePolicy *PodFailurePolicyPatch `pulumi:"podFailurePolicy" json:"podFailurePolicy,omitzero"`
-	// "podReplacementPolicy", optional. One of "Failed", "TerminatingOrFailed".
+	// The optional field "podReplacementPolicy". Allowed values: "Failed", "TerminatingOrFailed".
 	PodReplacementPolicy *string `pulumi:"podReplacementPolicy" json:"podReplacementPolicy,omitzero"`
-	// "scheduling", optional.
+	// The optional field "scheduling".
 	Scheduling *JobSchedulingConfigurationPatch `pulumi:"scheduling" json:"scheduling,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "successPolicy", optional.
+	// The optional field "successPolicy".
 	SuccessPolicy *SuccessPolicyPatch `pulumi:"successPolicy" json:"successPolicy,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "ttlSecondsAfterFinished", optional.
+	// The optional field "ttlSecondsAfterFinished".
 	TtlSecondsAfterFinished *int `pulumi:"ttlSecondsAfterFinished" json:"ttlSecondsAfterFinished,omitzero"`
 }
 
-// JobSpecPatchInput is accepted wherever a JobSpecPatchOutput is.
+// JobSpecPatchInput is an input: either a value that you write, or an output such as [JobSpecPatchOutput].
 type JobSpecPatchInput interface {
 	pulumi.Input
 
@@ -914,41 +925,43 @@ type JobSpecPatchInput interface {
 	ToJobSpecPatchOutputWithContext(context.Context) JobSpecPatchOutput
 }
 
-// JobSpecPatchArgs is [JobSpecPatch] as an input.
+// JobSpecPatchArgs is the input form of [JobSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobSpecArgs`.
 type JobSpecPatchArgs struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds". Write pulumi.Int(...).
 	ActiveDeadlineSeconds pulumi.IntPtrInput `pulumi:"activeDeadlineSeconds"`
-	// "backoffLimit", optional.
+	// The optional field "backoffLimit". Write pulumi.Int(...).
 	BackoffLimit pulumi.IntPtrInput `pulumi:"backoffLimit"`
-	// "backoffLimitPerIndex", optional.
+	// The optional field "backoffLimitPerIndex". Write pulumi.Int(...).
 	BackoffLimitPerIndex pulumi.IntPtrInput `pulumi:"backoffLimitPerIndex"`
-	// "completionMode", optional. One of "Indexed", "NonIndexed".
+	// The optional field "completionMode". Write pulumi.String(...). Allowed values: "Indexed", "NonIndexed".
 	CompletionMode pulumi.StringPtrInput `pulumi:"completionMode"`
-	// "completions", optional.
+	// The optional field "completions". Write pulumi.Int(...).
 	Completions pulumi.IntPtrInput `pulumi:"completions"`
-	// "managedBy", optional.
+	// The optional field "managedBy". Write pulumi.String(...).
 	ManagedBy pulumi.StringPtrInput `pulumi:"managedBy"`
-	// "manualSelector", optional.
+	// The optional field "manualSelector". Write pulumi.Bool(...).
 	ManualSelector pulumi.BoolPtrInput `pulumi:"manualSelector"`
-	// "maxFailedIndexes", optional.
+	// The optional field "maxFailedIndexes". Write pulumi.Int(...).
 	MaxFailedIndexes pulumi.IntPtrInput `pulumi:"maxFailedIndexes"`
-	// "parallelism", optional.
+	// The optional field "parallelism". Write pulumi.Int(...).
 	Parallelism pulumi.IntPtrInput `pulumi:"parallelism"`
-	// "podFailurePolicy", optional.
+	// The optional field "podFailurePolicy". Write PodFailurePolicyPatchArgs{...}.
 	PodFailurePolicy PodFailurePolicyPatchPtrInput `pulumi:"podFailurePolicy"`
-	// "podReplacementPolicy", optional. One of "Failed", "TerminatingOrFailed".
+	// The optional field "podReplacementPolicy". Write pulumi.String(...). Allowed values: "Failed",
+	// "TerminatingOrFailed".
 	PodReplacementPolicy pulumi.StringPtrInput `pulumi:"podReplacementPolicy"`
-	// "scheduling", optional.
+	// The optional field "scheduling". Write JobSchedulingConfigurationPatchArgs{...}.
 	Scheduling JobSchedulingConfigurationPatchPtrInput `pulumi:"scheduling"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "successPolicy", optional.
+	// The optional field "successPolicy". Write SuccessPolicyPatchArgs{...}.
 	SuccessPolicy SuccessPolicyPatchPtrInput `pulumi:"successPolicy"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "ttlSecondsAfterFinished", optional.
+	// The optional field "ttlSecondsAfterFinished". Write pulumi.Int(...).
 	TtlSecondsAfterFinished pulumi.IntPtrInput `pulumi:"ttlSecondsAfterFinished"`
 }
 
@@ -965,7 +978,7 @@ func (i JobSpecPatchArgs) ToJobSpecPatchOutputWithContext(ctx context.Context) J
 	return JobSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSpecPatchOutput is an output of JobSpecPatch.
+// JobSpecPatchOutput is an output whose value, of type JobSpecPatch, becomes known during the deployment.
 type JobSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1061,7 +1074,7 @@ func (o JobSpecPatchOutput) TtlSecondsAfterFinished() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
-// JobSpecPatchPtrInput is accepted wherever a JobSpecPatchPtrOutput is.
+// JobSpecPatchPtrInput is an input: either a value that you write, or an output such as [JobSpecPatchPtrOutput].
 type JobSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1107,7 +1120,7 @@ func (i *ptrToJobSpecPatch) ToJobSpecPatchPtrOutputWithContext(ctx context.Conte
 	return JobSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobSpecPatchPtrOutput is an output of *JobSpecPatch.
+// JobSpecPatchPtrOutput is an output whose value, of type *JobSpecPatch, becomes known during the deployment.
 type JobSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1209,31 +1222,31 @@ func (o JobSpecPatchPtrOutput) TtlSecondsAfterFinished() pulumi.IntPtrOutput {
 // JobStatusPatch is JobStatus with every field optional.
 // See `kubectl explain job.status --api-version=batch/v1`.
 type JobStatusPatch struct {
-	// "active", optional.
+	// The optional field "active".
 	Active *int `pulumi:"active" json:"active,omitzero"`
-	// "completedIndexes", optional.
+	// The optional field "completedIndexes".
 	CompletedIndexes *string `pulumi:"completedIndexes" json:"completedIndexes,omitzero"`
-	// "completionTime", optional.
+	// The optional field "completionTime".
 	CompletionTime *string `pulumi:"completionTime" json:"completionTime,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []JobConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "failed", optional.
+	// The optional field "failed".
 	Failed *int `pulumi:"failed" json:"failed,omitzero"`
-	// "failedIndexes", optional.
+	// The optional field "failedIndexes".
 	FailedIndexes *string `pulumi:"failedIndexes" json:"failedIndexes,omitzero"`
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *int `pulumi:"ready" json:"ready,omitzero"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
-	// "succeeded", optional.
+	// The optional field "succeeded".
 	Succeeded *int `pulumi:"succeeded" json:"succeeded,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *int `pulumi:"terminating" json:"terminating,omitzero"`
-	// "uncountedTerminatedPods", optional.
+	// The optional field "uncountedTerminatedPods".
 	UncountedTerminatedPods *UncountedTerminatedPodsPatch `pulumi:"uncountedTerminatedPods" json:"uncountedTerminatedPods,omitzero"`
 }
 
-// JobStatusPatchInput is accepted wherever a JobStatusPatchOutput is.
+// JobStatusPatchInput is an input: either a value that you write, or an output such as [JobStatusPatchOutput].
 type JobStatusPatchInput interface {
 	pulumi.Input
 
@@ -1241,29 +1254,30 @@ type JobStatusPatchInput interface {
 	ToJobStatusPatchOutputWithContext(context.Context) JobStatusPatchOutput
 }
 
-// JobStatusPatchArgs is [JobStatusPatch] as an input.
+// JobStatusPatchArgs is the input form of [JobStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobStatusArgs`.
 type JobStatusPatchArgs struct {
-	// "active", optional.
+	// The optional field "active". Write pulumi.Int(...).
 	Active pulumi.IntPtrInput `pulumi:"active"`
-	// "completedIndexes", optional.
+	// The optional field "completedIndexes". Write pulumi.String(...).
 	CompletedIndexes pulumi.StringPtrInput `pulumi:"completedIndexes"`
-	// "completionTime", optional.
+	// The optional field "completionTime". Write pulumi.String(...).
 	CompletionTime pulumi.StringPtrInput `pulumi:"completionTime"`
-	// "conditions", optional.
+	// The optional field "conditions". Write JobConditionPatchArray{...}.
 	Conditions JobConditionPatchArrayInput `pulumi:"conditions"`
-	// "failed", optional.
+	// The optional field "failed". Write pulumi.Int(...).
 	Failed pulumi.IntPtrInput `pulumi:"failed"`
-	// "failedIndexes", optional.
+	// The optional field "failedIndexes". Write pulumi.String(...).
 	FailedIndexes pulumi.StringPtrInput `pulumi:"failedIndexes"`
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Int(...).
 	Ready pulumi.IntPtrInput `pulumi:"ready"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
-	// "succeeded", optional.
+	// The optional field "succeeded". Write pulumi.Int(...).
 	Succeeded pulumi.IntPtrInput `pulumi:"succeeded"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Int(...).
 	Terminating pulumi.IntPtrInput `pulumi:"terminating"`
-	// "uncountedTerminatedPods", optional.
+	// The optional field "uncountedTerminatedPods". Write UncountedTerminatedPodsPatchArgs{...}.
 	UncountedTerminatedPods UncountedTerminatedPodsPatchPtrInput `pulumi:"uncountedTerminatedPods"`
 }
 
@@ -1280,7 +1294,7 @@ func (i JobStatusPatchArgs) ToJobStatusPatchOutputWithContext(ctx context.Contex
 	return JobStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobStatusPatchOutput is an output of JobStatusPatch.
+// JobStatusPatchOutput is an output whose value, of type JobStatusPatch, becomes known during the deployment.
 type JobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1346,7 +1360,7 @@ func (o JobStatusPatchOutput) UncountedTerminatedPods() UncountedTerminatedPodsP
 	return UncountedTerminatedPodsPatchPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// JobStatusPatchPtrInput is accepted wherever a JobStatusPatchPtrOutput is.
+// JobStatusPatchPtrInput is an input: either a value that you write, or an output such as [JobStatusPatchPtrOutput].
 type JobStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1394,7 +1408,7 @@ func (i *ptrToJobStatusPatch) ToJobStatusPatchPtrOutputWithContext(ctx context.C
 	return JobStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobStatusPatchPtrOutput is an output of *JobStatusPatch.
+// JobStatusPatchPtrOutput is an output whose value, of type *JobStatusPatch, becomes known during the deployment.
 type JobStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1468,13 +1482,13 @@ func (o JobStatusPatchPtrOutput) UncountedTerminatedPods() UncountedTerminatedPo
 // JobTemplateSpecPatch is JobTemplateSpec with every field optional.
 // See `kubectl explain cronjob.spec.jobTemplate --api-version=batch/v1`.
 type JobTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *JobSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// JobTemplateSpecPatchInput is accepted wherever a JobTemplateSpecPatchOutput is.
+// JobTemplateSpecPatchInput is an input: either a value that you write, or an output such as [JobTemplateSpecPatchOutput].
 type JobTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -1482,11 +1496,12 @@ type JobTemplateSpecPatchInput interface {
 	ToJobTemplateSpecPatchOutputWithContext(context.Context) JobTemplateSpecPatchOutput
 }
 
-// JobTemplateSpecPatchArgs is [JobTemplateSpecPatch] as an input.
+// JobTemplateSpecPatchArgs is the input form of [JobTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.JobTemplateSpecArgs`.
 type JobTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write JobSpecPatchArgs{...}.
 	Spec JobSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1505,7 +1520,7 @@ func (i JobTemplateSpecPatchArgs) ToJobTemplateSpecPatchOutputWithContext(ctx co
 	return JobTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecPatchOutput is an output of JobTemplateSpecPatch.
+// JobTemplateSpecPatchOutput is an output whose value, of type JobTemplateSpecPatch, becomes known during the deployment.
 type JobTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1528,7 +1543,7 @@ func (o JobTemplateSpecPatchOutput) Spec() JobSpecPatchPtrOutput {
 	return JobSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// JobTemplateSpecPatchPtrInput is accepted wherever a JobTemplateSpecPatchPtrOutput is.
+// JobTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [JobTemplateSpecPatchPtrOutput].
 type JobTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1578,7 +1593,7 @@ func (i *ptrToJobTemplateSpecPatch) ToJobTemplateSpecPatchPtrOutputWithContext(c
 	return JobTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecPatchPtrOutput is an output of *JobTemplateSpecPatch.
+// JobTemplateSpecPatchPtrOutput is an output whose value, of type *JobTemplateSpecPatch, becomes known during the deployment.
 type JobTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1609,11 +1624,11 @@ func (o JobTemplateSpecPatchPtrOutput) Spec() JobSpecPatchPtrOutput {
 // PodFailurePolicyPatch is PodFailurePolicy with every field optional.
 // See `kubectl explain job.spec.podFailurePolicy --api-version=batch/v1`.
 type PodFailurePolicyPatch struct {
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PodFailurePolicyRulePatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// PodFailurePolicyPatchInput is accepted wherever a PodFailurePolicyPatchOutput is.
+// PodFailurePolicyPatchInput is an input: either a value that you write, or an output such as [PodFailurePolicyPatchOutput].
 type PodFailurePolicyPatchInput interface {
 	pulumi.Input
 
@@ -1621,9 +1636,10 @@ type PodFailurePolicyPatchInput interface {
 	ToPodFailurePolicyPatchOutputWithContext(context.Context) PodFailurePolicyPatchOutput
 }
 
-// PodFailurePolicyPatchArgs is [PodFailurePolicyPatch] as an input.
+// PodFailurePolicyPatchArgs is the input form of [PodFailurePolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyArgs`.
 type PodFailurePolicyPatchArgs struct {
-	// "rules", optional.
+	// The optional field "rules". Write PodFailurePolicyRulePatchArray{...}.
 	Rules PodFailurePolicyRulePatchArrayInput `pulumi:"rules"`
 }
 
@@ -1642,7 +1658,7 @@ func (i PodFailurePolicyPatchArgs) ToPodFailurePolicyPatchOutputWithContext(ctx 
 	return PodFailurePolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyPatchOutput is an output of PodFailurePolicyPatch.
+// PodFailurePolicyPatchOutput is an output whose value, of type PodFailurePolicyPatch, becomes known during the deployment.
 type PodFailurePolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1660,7 +1676,7 @@ func (o PodFailurePolicyPatchOutput) Rules() PodFailurePolicyRulePatchArrayOutpu
 	return PodFailurePolicyRulePatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodFailurePolicyPatchPtrInput is accepted wherever a PodFailurePolicyPatchPtrOutput is.
+// PodFailurePolicyPatchPtrInput is an input: either a value that you write, or an output such as [PodFailurePolicyPatchPtrOutput].
 type PodFailurePolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1710,7 +1726,7 @@ func (i *ptrToPodFailurePolicyPatch) ToPodFailurePolicyPatchPtrOutputWithContext
 	return PodFailurePolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyPatchPtrOutput is an output of *PodFailurePolicyPatch.
+// PodFailurePolicyPatchPtrOutput is an output whose value, of type *PodFailurePolicyPatch, becomes known during the deployment.
 type PodFailurePolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1736,15 +1752,15 @@ func (o PodFailurePolicyPatchPtrOutput) Rules() PodFailurePolicyRulePatchArrayOu
 // PodFailurePolicyOnExitCodesRequirementPatch is PodFailurePolicyOnExitCodesRequirement with every field optional.
 // See `kubectl explain job.spec.podFailurePolicy.rules.onExitCodes --api-version=batch/v1`.
 type PodFailurePolicyOnExitCodesRequirementPatch struct {
-	// "containerName", optional.
+	// The optional field "containerName".
 	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
-	// "operator", optional. One of "In", "NotIn".
+	// The optional field "operator". Allowed values: "In", "NotIn".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []int `pulumi:"values" json:"values,omitzero"`
 }
 
-// PodFailurePolicyOnExitCodesRequirementPatchInput is accepted wherever a PodFailurePolicyOnExitCodesRequirementPatchOutput is.
+// PodFailurePolicyOnExitCodesRequirementPatchInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnExitCodesRequirementPatchOutput].
 type PodFailurePolicyOnExitCodesRequirementPatchInput interface {
 	pulumi.Input
 
@@ -1752,13 +1768,14 @@ type PodFailurePolicyOnExitCodesRequirementPatchInput interface {
 	ToPodFailurePolicyOnExitCodesRequirementPatchOutputWithContext(context.Context) PodFailurePolicyOnExitCodesRequirementPatchOutput
 }
 
-// PodFailurePolicyOnExitCodesRequirementPatchArgs is [PodFailurePolicyOnExitCodesRequirementPatch] as an input.
+// PodFailurePolicyOnExitCodesRequirementPatchArgs is the input form of [PodFailurePolicyOnExitCodesRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyOnExitCodesRequirementArgs`.
 type PodFailurePolicyOnExitCodesRequirementPatchArgs struct {
-	// "containerName", optional.
+	// The optional field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
-	// "operator", optional. One of "In", "NotIn".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "In", "NotIn".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.IntArray{...}.
 	Values pulumi.IntArrayInput `pulumi:"values"`
 }
 
@@ -1777,7 +1794,7 @@ func (i PodFailurePolicyOnExitCodesRequirementPatchArgs) ToPodFailurePolicyOnExi
 	return PodFailurePolicyOnExitCodesRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementPatchOutput is an output of PodFailurePolicyOnExitCodesRequirementPatch.
+// PodFailurePolicyOnExitCodesRequirementPatchOutput is an output whose value, of type PodFailurePolicyOnExitCodesRequirementPatch, becomes known during the deployment.
 type PodFailurePolicyOnExitCodesRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1805,7 +1822,7 @@ func (o PodFailurePolicyOnExitCodesRequirementPatchOutput) Values() pulumi.IntAr
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementPatchPtrInput is accepted wherever a PodFailurePolicyOnExitCodesRequirementPatchPtrOutput is.
+// PodFailurePolicyOnExitCodesRequirementPatchPtrInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnExitCodesRequirementPatchPtrOutput].
 type PodFailurePolicyOnExitCodesRequirementPatchPtrInput interface {
 	pulumi.Input
 
@@ -1855,7 +1872,7 @@ func (i *ptrToPodFailurePolicyOnExitCodesRequirementPatch) ToPodFailurePolicyOnE
 	return PodFailurePolicyOnExitCodesRequirementPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnExitCodesRequirementPatchPtrOutput is an output of *PodFailurePolicyOnExitCodesRequirementPatch.
+// PodFailurePolicyOnExitCodesRequirementPatchPtrOutput is an output whose value, of type *PodFailurePolicyOnExitCodesRequirementPatch, becomes known during the deployment.
 type PodFailurePolicyOnExitCodesRequirementPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1891,13 +1908,13 @@ func (o PodFailurePolicyOnExitCodesRequirementPatchPtrOutput) Values() pulumi.In
 // PodFailurePolicyOnPodConditionsPatternPatch is PodFailurePolicyOnPodConditionsPattern with every field optional.
 // See `kubectl explain job.spec.podFailurePolicy.rules.onPodConditions --api-version=batch/v1`.
 type PodFailurePolicyOnPodConditionsPatternPatch struct {
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchInput is accepted wherever a PodFailurePolicyOnPodConditionsPatternPatchOutput is.
+// PodFailurePolicyOnPodConditionsPatternPatchInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnPodConditionsPatternPatchOutput].
 type PodFailurePolicyOnPodConditionsPatternPatchInput interface {
 	pulumi.Input
 
@@ -1905,11 +1922,12 @@ type PodFailurePolicyOnPodConditionsPatternPatchInput interface {
 	ToPodFailurePolicyOnPodConditionsPatternPatchOutputWithContext(context.Context) PodFailurePolicyOnPodConditionsPatternPatchOutput
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchArgs is [PodFailurePolicyOnPodConditionsPatternPatch] as an input.
+// PodFailurePolicyOnPodConditionsPatternPatchArgs is the input form of [PodFailurePolicyOnPodConditionsPatternPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyOnPodConditionsPatternArgs`.
 type PodFailurePolicyOnPodConditionsPatternPatchArgs struct {
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1928,7 +1946,7 @@ func (i PodFailurePolicyOnPodConditionsPatternPatchArgs) ToPodFailurePolicyOnPod
 	return PodFailurePolicyOnPodConditionsPatternPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchOutput is an output of PodFailurePolicyOnPodConditionsPatternPatch.
+// PodFailurePolicyOnPodConditionsPatternPatchOutput is an output whose value, of type PodFailurePolicyOnPodConditionsPatternPatch, becomes known during the deployment.
 type PodFailurePolicyOnPodConditionsPatternPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1951,7 +1969,7 @@ func (o PodFailurePolicyOnPodConditionsPatternPatchOutput) Type() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchArrayInput is accepted wherever a PodFailurePolicyOnPodConditionsPatternPatchArrayOutput is.
+// PodFailurePolicyOnPodConditionsPatternPatchArrayInput is an input: either a value that you write, or an output such as [PodFailurePolicyOnPodConditionsPatternPatchArrayOutput].
 type PodFailurePolicyOnPodConditionsPatternPatchArrayInput interface {
 	pulumi.Input
 
@@ -1959,7 +1977,7 @@ type PodFailurePolicyOnPodConditionsPatternPatchArrayInput interface {
 	ToPodFailurePolicyOnPodConditionsPatternPatchArrayOutputWithContext(context.Context) PodFailurePolicyOnPodConditionsPatternPatchArrayOutput
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchArray is an input of []PodFailurePolicyOnPodConditionsPatternPatch.
+// PodFailurePolicyOnPodConditionsPatternPatchArray is the input form of []PodFailurePolicyOnPodConditionsPatternPatch. Its elements are values or outputs.
 type PodFailurePolicyOnPodConditionsPatternPatchArray []PodFailurePolicyOnPodConditionsPatternPatchInput
 
 //go:noinline
@@ -1977,7 +1995,7 @@ func (i PodFailurePolicyOnPodConditionsPatternPatchArray) ToPodFailurePolicyOnPo
 	return PodFailurePolicyOnPodConditionsPatternPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyOnPodConditionsPatternPatchArrayOutput is an output of []PodFailurePolicyOnPodConditionsPatternPatch.
+// PodFailurePolicyOnPodConditionsPatternPatchArrayOutput is an output whose value, of type []PodFailurePolicyOnPodConditionsPatternPatch, becomes known during the deployment.
 type PodFailurePolicyOnPodConditionsPatternPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1998,15 +2016,18 @@ func (o PodFailurePolicyOnPodConditionsPatternPatchArrayOutput) Index(i pulumi.I
 // PodFailurePolicyRulePatch is PodFailurePolicyRule with every field optional.
 // See `kubectl explain job.spec.podFailurePolicy.rules --api-version=batch/v1`.
 type PodFailurePolicyRulePatch struct {
-	// "action", optional. One of "Count", "FailIndex", "FailJob", "Ignore".
+	// The optional field "action". Allowed values: "Count", "FailIndex", "FailJob", "Ignore".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "onExitCodes", optional.
+	// The optional field "name". It is new in Kubernetes 1.38, and a provider plugin built for an older release
+	// drops it without an error.
+	Name *string `pulumi:"name" json:"name,omitzero"`
+	// The optional field "onExitCodes".
 	OnExitCodes *PodFailurePolicyOnExitCodesRequirementPatch `pulumi:"onExitCodes" json:"onExitCodes,omitzero"`
-	// "onPodConditions", optional.
+	// The optional field "onPodConditions".
 	OnPodConditions []PodFailurePolicyOnPodConditionsPatternPatch `pulumi:"onPodConditions" json:"onPodConditions,omitzero"`
 }
 
-// PodFailurePolicyRulePatchInput is accepted wherever a PodFailurePolicyRulePatchOutput is.
+// PodFailurePolicyRulePatchInput is an input: either a value that you write, or an output such as [PodFailurePolicyRulePatchOutput].
 type PodFailurePolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -2014,13 +2035,18 @@ type PodFailurePolicyRulePatchInput interface {
 	ToPodFailurePolicyRulePatchOutputWithContext(context.Context) PodFailurePolicyRulePatchOutput
 }
 
-// PodFailurePolicyRulePatchArgs is [PodFailurePolicyRulePatch] as an input.
+// PodFailurePolicyRulePatchArgs is the input form of [PodFailurePolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.PodFailurePolicyRuleArgs`.
 type PodFailurePolicyRulePatchArgs struct {
-	// "action", optional. One of "Count", "FailIndex", "FailJob", "Ignore".
+	// The optional field "action". Write pulumi.String(...). Allowed values: "Count", "FailIndex", "FailJob",
+	// "Ignore".
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "onExitCodes", optional.
+	// The optional field "name". Write pulumi.String(...). It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The optional field "onExitCodes". Write PodFailurePolicyOnExitCodesRequirementPatchArgs{...}.
 	OnExitCodes PodFailurePolicyOnExitCodesRequirementPatchPtrInput `pulumi:"onExitCodes"`
-	// "onPodConditions", optional.
+	// The optional field "onPodConditions". Write PodFailurePolicyOnPodConditionsPatternPatchArray{...}.
 	OnPodConditions PodFailurePolicyOnPodConditionsPatternPatchArrayInput `pulumi:"onPodConditions"`
 }
 
@@ -2039,7 +2065,7 @@ func (i PodFailurePolicyRulePatchArgs) ToPodFailurePolicyRulePatchOutputWithCont
 	return PodFailurePolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyRulePatchOutput is an output of PodFailurePolicyRulePatch.
+// PodFailurePolicyRulePatchOutput is an output whose value, of type PodFailurePolicyRulePatch, becomes known during the deployment.
 type PodFailurePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2058,16 +2084,21 @@ func (o PodFailurePolicyRulePatchOutput) Action() pulumi.StringPtrOutput {
 }
 
 //go:noinline
+func (o PodFailurePolicyRulePatchOutput) Name() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o PodFailurePolicyRulePatchOutput) OnExitCodes() PodFailurePolicyOnExitCodesRequirementPatchPtrOutput {
-	return PodFailurePolicyOnExitCodesRequirementPatchPtrOutput{OutputState: impl.Field(o, 1)}
+	return PodFailurePolicyOnExitCodesRequirementPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 //go:noinline
 func (o PodFailurePolicyRulePatchOutput) OnPodConditions() PodFailurePolicyOnPodConditionsPatternPatchArrayOutput {
-	return PodFailurePolicyOnPodConditionsPatternPatchArrayOutput{OutputState: impl.Field(o, 2)}
+	return PodFailurePolicyOnPodConditionsPatternPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodFailurePolicyRulePatchArrayInput is accepted wherever a PodFailurePolicyRulePatchArrayOutput is.
+// PodFailurePolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [PodFailurePolicyRulePatchArrayOutput].
 type PodFailurePolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2075,7 +2106,7 @@ type PodFailurePolicyRulePatchArrayInput interface {
 	ToPodFailurePolicyRulePatchArrayOutputWithContext(context.Context) PodFailurePolicyRulePatchArrayOutput
 }
 
-// PodFailurePolicyRulePatchArray is an input of []PodFailurePolicyRulePatch.
+// PodFailurePolicyRulePatchArray is the input form of []PodFailurePolicyRulePatch. Its elements are values or outputs.
 type PodFailurePolicyRulePatchArray []PodFailurePolicyRulePatchInput
 
 //go:noinline
@@ -2093,7 +2124,7 @@ func (i PodFailurePolicyRulePatchArray) ToPodFailurePolicyRulePatchArrayOutputWi
 	return PodFailurePolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodFailurePolicyRulePatchArrayOutput is an output of []PodFailurePolicyRulePatch.
+// PodFailurePolicyRulePatchArrayOutput is an output whose value, of type []PodFailurePolicyRulePatch, becomes known during the deployment.
 type PodFailurePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2114,11 +2145,11 @@ func (o PodFailurePolicyRulePatchArrayOutput) Index(i pulumi.IntInput) PodFailur
 // SuccessPolicyPatch is SuccessPolicy with every field optional.
 // See `kubectl explain job.spec.successPolicy --api-version=batch/v1`.
 type SuccessPolicyPatch struct {
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []SuccessPolicyRulePatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// SuccessPolicyPatchInput is accepted wherever a SuccessPolicyPatchOutput is.
+// SuccessPolicyPatchInput is an input: either a value that you write, or an output such as [SuccessPolicyPatchOutput].
 type SuccessPolicyPatchInput interface {
 	pulumi.Input
 
@@ -2126,9 +2157,10 @@ type SuccessPolicyPatchInput interface {
 	ToSuccessPolicyPatchOutputWithContext(context.Context) SuccessPolicyPatchOutput
 }
 
-// SuccessPolicyPatchArgs is [SuccessPolicyPatch] as an input.
+// SuccessPolicyPatchArgs is the input form of [SuccessPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.SuccessPolicyArgs`.
 type SuccessPolicyPatchArgs struct {
-	// "rules", optional.
+	// The optional field "rules". Write SuccessPolicyRulePatchArray{...}.
 	Rules SuccessPolicyRulePatchArrayInput `pulumi:"rules"`
 }
 
@@ -2147,7 +2179,7 @@ func (i SuccessPolicyPatchArgs) ToSuccessPolicyPatchOutputWithContext(ctx contex
 	return SuccessPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyPatchOutput is an output of SuccessPolicyPatch.
+// SuccessPolicyPatchOutput is an output whose value, of type SuccessPolicyPatch, becomes known during the deployment.
 type SuccessPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2163,7 +2195,7 @@ func (o SuccessPolicyPatchOutput) Rules() SuccessPolicyRulePatchArrayOutput {
 	return SuccessPolicyRulePatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SuccessPolicyPatchPtrInput is accepted wherever a SuccessPolicyPatchPtrOutput is.
+// SuccessPolicyPatchPtrInput is an input: either a value that you write, or an output such as [SuccessPolicyPatchPtrOutput].
 type SuccessPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2213,7 +2245,7 @@ func (i *ptrToSuccessPolicyPatch) ToSuccessPolicyPatchPtrOutputWithContext(ctx c
 	return SuccessPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyPatchPtrOutput is an output of *SuccessPolicyPatch.
+// SuccessPolicyPatchPtrOutput is an output whose value, of type *SuccessPolicyPatch, becomes known during the deployment.
 type SuccessPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2239,13 +2271,13 @@ func (o SuccessPolicyPatchPtrOutput) Rules() SuccessPolicyRulePatchArrayOutput {
 // SuccessPolicyRulePatch is SuccessPolicyRule with every field optional.
 // See `kubectl explain job.spec.successPolicy.rules --api-version=batch/v1`.
 type SuccessPolicyRulePatch struct {
-	// "succeededCount", optional.
+	// The optional field "succeededCount".
 	SucceededCount *int `pulumi:"succeededCount" json:"succeededCount,omitzero"`
-	// "succeededIndexes", optional.
+	// The optional field "succeededIndexes".
 	SucceededIndexes *string `pulumi:"succeededIndexes" json:"succeededIndexes,omitzero"`
 }
 
-// SuccessPolicyRulePatchInput is accepted wherever a SuccessPolicyRulePatchOutput is.
+// SuccessPolicyRulePatchInput is an input: either a value that you write, or an output such as [SuccessPolicyRulePatchOutput].
 type SuccessPolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -2253,11 +2285,12 @@ type SuccessPolicyRulePatchInput interface {
 	ToSuccessPolicyRulePatchOutputWithContext(context.Context) SuccessPolicyRulePatchOutput
 }
 
-// SuccessPolicyRulePatchArgs is [SuccessPolicyRulePatch] as an input.
+// SuccessPolicyRulePatchArgs is the input form of [SuccessPolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.SuccessPolicyRuleArgs`.
 type SuccessPolicyRulePatchArgs struct {
-	// "succeededCount", optional.
+	// The optional field "succeededCount". Write pulumi.Int(...).
 	SucceededCount pulumi.IntPtrInput `pulumi:"succeededCount"`
-	// "succeededIndexes", optional.
+	// The optional field "succeededIndexes". Write pulumi.String(...).
 	SucceededIndexes pulumi.StringPtrInput `pulumi:"succeededIndexes"`
 }
 
@@ -2276,7 +2309,7 @@ func (i SuccessPolicyRulePatchArgs) ToSuccessPolicyRulePatchOutputWithContext(ct
 	return SuccessPolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyRulePatchOutput is an output of SuccessPolicyRulePatch.
+// SuccessPolicyRulePatchOutput is an output whose value, of type SuccessPolicyRulePatch, becomes known during the deployment.
 type SuccessPolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2299,7 +2332,7 @@ func (o SuccessPolicyRulePatchOutput) SucceededIndexes() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SuccessPolicyRulePatchArrayInput is accepted wherever a SuccessPolicyRulePatchArrayOutput is.
+// SuccessPolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [SuccessPolicyRulePatchArrayOutput].
 type SuccessPolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2307,7 +2340,7 @@ type SuccessPolicyRulePatchArrayInput interface {
 	ToSuccessPolicyRulePatchArrayOutputWithContext(context.Context) SuccessPolicyRulePatchArrayOutput
 }
 
-// SuccessPolicyRulePatchArray is an input of []SuccessPolicyRulePatch.
+// SuccessPolicyRulePatchArray is the input form of []SuccessPolicyRulePatch. Its elements are values or outputs.
 type SuccessPolicyRulePatchArray []SuccessPolicyRulePatchInput
 
 //go:noinline
@@ -2325,7 +2358,7 @@ func (i SuccessPolicyRulePatchArray) ToSuccessPolicyRulePatchArrayOutputWithCont
 	return SuccessPolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SuccessPolicyRulePatchArrayOutput is an output of []SuccessPolicyRulePatch.
+// SuccessPolicyRulePatchArrayOutput is an output whose value, of type []SuccessPolicyRulePatch, becomes known during the deployment.
 type SuccessPolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2346,13 +2379,13 @@ func (o SuccessPolicyRulePatchArrayOutput) Index(i pulumi.IntInput) SuccessPolic
 // UncountedTerminatedPodsPatch is UncountedTerminatedPods with every field optional.
 // See `kubectl explain job.status.uncountedTerminatedPods --api-version=batch/v1`.
 type UncountedTerminatedPodsPatch struct {
-	// "failed", optional.
+	// The optional field "failed".
 	Failed []string `pulumi:"failed" json:"failed,omitzero"`
-	// "succeeded", optional.
+	// The optional field "succeeded".
 	Succeeded []string `pulumi:"succeeded" json:"succeeded,omitzero"`
 }
 
-// UncountedTerminatedPodsPatchInput is accepted wherever a UncountedTerminatedPodsPatchOutput is.
+// UncountedTerminatedPodsPatchInput is an input: either a value that you write, or an output such as [UncountedTerminatedPodsPatchOutput].
 type UncountedTerminatedPodsPatchInput interface {
 	pulumi.Input
 
@@ -2360,11 +2393,12 @@ type UncountedTerminatedPodsPatchInput interface {
 	ToUncountedTerminatedPodsPatchOutputWithContext(context.Context) UncountedTerminatedPodsPatchOutput
 }
 
-// UncountedTerminatedPodsPatchArgs is [UncountedTerminatedPodsPatch] as an input.
+// UncountedTerminatedPodsPatchArgs is the input form of [UncountedTerminatedPodsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1.UncountedTerminatedPodsArgs`.
 type UncountedTerminatedPodsPatchArgs struct {
-	// "failed", optional.
+	// The optional field "failed". Write pulumi.StringArray{...}.
 	Failed pulumi.StringArrayInput `pulumi:"failed"`
-	// "succeeded", optional.
+	// The optional field "succeeded". Write pulumi.StringArray{...}.
 	Succeeded pulumi.StringArrayInput `pulumi:"succeeded"`
 }
 
@@ -2383,7 +2417,7 @@ func (i UncountedTerminatedPodsPatchArgs) ToUncountedTerminatedPodsPatchOutputWi
 	return UncountedTerminatedPodsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UncountedTerminatedPodsPatchOutput is an output of UncountedTerminatedPodsPatch.
+// UncountedTerminatedPodsPatchOutput is an output whose value, of type UncountedTerminatedPodsPatch, becomes known during the deployment.
 type UncountedTerminatedPodsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2406,7 +2440,7 @@ func (o UncountedTerminatedPodsPatchOutput) Succeeded() pulumi.StringArrayOutput
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// UncountedTerminatedPodsPatchPtrInput is accepted wherever a UncountedTerminatedPodsPatchPtrOutput is.
+// UncountedTerminatedPodsPatchPtrInput is an input: either a value that you write, or an output such as [UncountedTerminatedPodsPatchPtrOutput].
 type UncountedTerminatedPodsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2456,7 +2490,7 @@ func (i *ptrToUncountedTerminatedPodsPatch) ToUncountedTerminatedPodsPatchPtrOut
 	return UncountedTerminatedPodsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UncountedTerminatedPodsPatchPtrOutput is an output of *UncountedTerminatedPodsPatch.
+// UncountedTerminatedPodsPatchPtrOutput is an output whose value, of type *UncountedTerminatedPodsPatch, becomes known during the deployment.
 type UncountedTerminatedPodsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,19 +16,19 @@ import (
 // CronJobPatchType is CronJob with every field optional.
 // See `kubectl explain cronjob --api-version=batch/v1beta1`.
 type CronJobPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CronJobSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronJobStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronJobPatchTypeInput is accepted wherever a CronJobPatchTypeOutput is.
+// CronJobPatchTypeInput is an input: either a value that you write, or an output such as [CronJobPatchTypeOutput].
 type CronJobPatchTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,18 @@ type CronJobPatchTypeInput interface {
 	ToCronJobPatchTypeOutputWithContext(context.Context) CronJobPatchTypeOutput
 }
 
-// CronJobPatchTypeArgs is [CronJobPatchType] as an input.
+// CronJobPatchTypeArgs is the input form of [CronJobPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1beta1.CronJobTypeArgs`.
 type CronJobPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CronJobSpecPatchArgs{...}.
 	Spec CronJobSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronJobStatusPatchArgs{...}.
 	Status CronJobStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CronJobPatchTypeArgs) ToCronJobPatchTypeOutputWithContext(ctx context.Co
 	return CronJobPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobPatchTypeOutput is an output of CronJobPatchType.
+// CronJobPatchTypeOutput is an output whose value, of type CronJobPatchType, becomes known during the deployment.
 type CronJobPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,23 +103,23 @@ func (o CronJobPatchTypeOutput) Status() CronJobStatusPatchPtrOutput {
 // CronJobSpecPatch is CronJobSpec with every field optional.
 // See `kubectl explain cronjob.spec --api-version=batch/v1beta1`.
 type CronJobSpecPatch struct {
-	// "concurrencyPolicy", optional.
+	// The optional field "concurrencyPolicy".
 	ConcurrencyPolicy *string `pulumi:"concurrencyPolicy" json:"concurrencyPolicy,omitzero"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit".
 	FailedJobsHistoryLimit *int `pulumi:"failedJobsHistoryLimit" json:"failedJobsHistoryLimit,omitzero"`
-	// "jobTemplate", optional.
+	// The optional field "jobTemplate".
 	JobTemplate *JobTemplateSpecPatch `pulumi:"jobTemplate" json:"jobTemplate,omitzero"`
-	// "schedule", optional.
+	// The optional field "schedule".
 	Schedule *string `pulumi:"schedule" json:"schedule,omitzero"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds".
 	StartingDeadlineSeconds *int `pulumi:"startingDeadlineSeconds" json:"startingDeadlineSeconds,omitzero"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit".
 	SuccessfulJobsHistoryLimit *int `pulumi:"successfulJobsHistoryLimit" json:"successfulJobsHistoryLimit,omitzero"`
-	// "suspend", optional.
+	// The optional field "suspend".
 	Suspend *bool `pulumi:"suspend" json:"suspend,omitzero"`
 }
 
-// CronJobSpecPatchInput is accepted wherever a CronJobSpecPatchOutput is.
+// CronJobSpecPatchInput is an input: either a value that you write, or an output such as [CronJobSpecPatchOutput].
 type CronJobSpecPatchInput interface {
 	pulumi.Input
 
@@ -126,21 +127,22 @@ type CronJobSpecPatchInput interface {
 	ToCronJobSpecPatchOutputWithContext(context.Context) CronJobSpecPatchOutput
 }
 
-// CronJobSpecPatchArgs is [CronJobSpecPatch] as an input.
+// CronJobSpecPatchArgs is the input form of [CronJobSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1beta1.CronJobSpecArgs`.
 type CronJobSpecPatchArgs struct {
-	// "concurrencyPolicy", optional.
+	// The optional field "concurrencyPolicy". Write pulumi.String(...).
 	ConcurrencyPolicy pulumi.StringPtrInput `pulumi:"concurrencyPolicy"`
-	// "failedJobsHistoryLimit", optional.
+	// The optional field "failedJobsHistoryLimit". Write pulumi.Int(...).
 	FailedJobsHistoryLimit pulumi.IntPtrInput `pulumi:"failedJobsHistoryLimit"`
-	// "jobTemplate", optional.
+	// The optional field "jobTemplate". Write JobTemplateSpecPatchArgs{...}.
 	JobTemplate JobTemplateSpecPatchPtrInput `pulumi:"jobTemplate"`
-	// "schedule", optional.
+	// The optional field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringPtrInput `pulumi:"schedule"`
-	// "startingDeadlineSeconds", optional.
+	// The optional field "startingDeadlineSeconds". Write pulumi.Int(...).
 	StartingDeadlineSeconds pulumi.IntPtrInput `pulumi:"startingDeadlineSeconds"`
-	// "successfulJobsHistoryLimit", optional.
+	// The optional field "successfulJobsHistoryLimit". Write pulumi.Int(...).
 	SuccessfulJobsHistoryLimit pulumi.IntPtrInput `pulumi:"successfulJobsHistoryLimit"`
-	// "suspend", optional.
+	// The optional field "suspend". Write pulumi.Bool(...).
 	Suspend pulumi.BoolPtrInput `pulumi:"suspend"`
 }
 
@@ -157,7 +159,7 @@ func (i CronJobSpecPatchArgs) ToCronJobSpecPatchOutputWithContext(ctx context.Co
 	return CronJobSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecPatchOutput is an output of CronJobSpecPatch.
+// CronJobSpecPatchOutput is an output whose value, of type CronJobSpecPatch, becomes known during the deployment.
 type CronJobSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,7 +205,7 @@ func (o CronJobSpecPatchOutput) Suspend() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CronJobSpecPatchPtrInput is accepted wherever a CronJobSpecPatchPtrOutput is.
+// CronJobSpecPatchPtrInput is an input: either a value that you write, or an output such as [CronJobSpecPatchPtrOutput].
 type CronJobSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -253,7 +255,7 @@ func (i *ptrToCronJobSpecPatch) ToCronJobSpecPatchPtrOutputWithContext(ctx conte
 	return CronJobSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobSpecPatchPtrOutput is an output of *CronJobSpecPatch.
+// CronJobSpecPatchPtrOutput is an output whose value, of type *CronJobSpecPatch, becomes known during the deployment.
 type CronJobSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -307,13 +309,13 @@ func (o CronJobSpecPatchPtrOutput) Suspend() pulumi.BoolPtrOutput {
 // CronJobStatusPatch is CronJobStatus with every field optional.
 // See `kubectl explain cronjob.status --api-version=batch/v1beta1`.
 type CronJobStatusPatch struct {
-	// "active", optional.
+	// The optional field "active".
 	Active []corev1patch.ObjectReferencePatch `pulumi:"active" json:"active,omitzero"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime".
 	LastScheduleTime *string `pulumi:"lastScheduleTime" json:"lastScheduleTime,omitzero"`
 }
 
-// CronJobStatusPatchInput is accepted wherever a CronJobStatusPatchOutput is.
+// CronJobStatusPatchInput is an input: either a value that you write, or an output such as [CronJobStatusPatchOutput].
 type CronJobStatusPatchInput interface {
 	pulumi.Input
 
@@ -321,11 +323,12 @@ type CronJobStatusPatchInput interface {
 	ToCronJobStatusPatchOutputWithContext(context.Context) CronJobStatusPatchOutput
 }
 
-// CronJobStatusPatchArgs is [CronJobStatusPatch] as an input.
+// CronJobStatusPatchArgs is the input form of [CronJobStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1beta1.CronJobStatusArgs`.
 type CronJobStatusPatchArgs struct {
-	// "active", optional.
+	// The optional field "active". Write corev1patch.ObjectReferencePatchArray{...}.
 	Active corev1patch.ObjectReferencePatchArrayInput `pulumi:"active"`
-	// "lastScheduleTime", optional.
+	// The optional field "lastScheduleTime". Write pulumi.String(...).
 	LastScheduleTime pulumi.StringPtrInput `pulumi:"lastScheduleTime"`
 }
 
@@ -344,7 +347,7 @@ func (i CronJobStatusPatchArgs) ToCronJobStatusPatchOutputWithContext(ctx contex
 	return CronJobStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPatchOutput is an output of CronJobStatusPatch.
+// CronJobStatusPatchOutput is an output whose value, of type CronJobStatusPatch, becomes known during the deployment.
 type CronJobStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -365,7 +368,7 @@ func (o CronJobStatusPatchOutput) LastScheduleTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CronJobStatusPatchPtrInput is accepted wherever a CronJobStatusPatchPtrOutput is.
+// CronJobStatusPatchPtrInput is an input: either a value that you write, or an output such as [CronJobStatusPatchPtrOutput].
 type CronJobStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -415,7 +418,7 @@ func (i *ptrToCronJobStatusPatch) ToCronJobStatusPatchPtrOutputWithContext(ctx c
 	return CronJobStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobStatusPatchPtrOutput is an output of *CronJobStatusPatch.
+// CronJobStatusPatchPtrOutput is an output whose value, of type *CronJobStatusPatch, becomes known during the deployment.
 type CronJobStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -446,13 +449,13 @@ func (o CronJobStatusPatchPtrOutput) LastScheduleTime() pulumi.StringPtrOutput {
 // JobTemplateSpecPatch is JobTemplateSpec with every field optional.
 // See `kubectl explain cronjob.spec.jobTemplate --api-version=batch/v1beta1`.
 type JobTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *batchv1patch.JobSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// JobTemplateSpecPatchInput is accepted wherever a JobTemplateSpecPatchOutput is.
+// JobTemplateSpecPatchInput is an input: either a value that you write, or an output such as [JobTemplateSpecPatchOutput].
 type JobTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -460,11 +463,12 @@ type JobTemplateSpecPatchInput interface {
 	ToJobTemplateSpecPatchOutputWithContext(context.Context) JobTemplateSpecPatchOutput
 }
 
-// JobTemplateSpecPatchArgs is [JobTemplateSpecPatch] as an input.
+// JobTemplateSpecPatchArgs is the input form of [JobTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain batchv1beta1.JobTemplateSpecArgs`.
 type JobTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write batchv1patch.JobSpecPatchArgs{...}.
 	Spec batchv1patch.JobSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -483,7 +487,7 @@ func (i JobTemplateSpecPatchArgs) ToJobTemplateSpecPatchOutputWithContext(ctx co
 	return JobTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecPatchOutput is an output of JobTemplateSpecPatch.
+// JobTemplateSpecPatchOutput is an output whose value, of type JobTemplateSpecPatch, becomes known during the deployment.
 type JobTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -506,7 +510,7 @@ func (o JobTemplateSpecPatchOutput) Spec() batchv1patch.JobSpecPatchPtrOutput {
 	return batchv1patch.JobSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// JobTemplateSpecPatchPtrInput is accepted wherever a JobTemplateSpecPatchPtrOutput is.
+// JobTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [JobTemplateSpecPatchPtrOutput].
 type JobTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -556,7 +560,7 @@ func (i *ptrToJobTemplateSpecPatch) ToJobTemplateSpecPatchPtrOutputWithContext(c
 	return JobTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// JobTemplateSpecPatchPtrOutput is an output of *JobTemplateSpecPatch.
+// JobTemplateSpecPatchPtrOutput is an output whose value, of type *JobTemplateSpecPatch, becomes known during the deployment.
 type JobTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // CronJobPatch changes some fields of an existing CronJob of batch/v2alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CronJobPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,21 +24,22 @@ type CronJobPatch struct {
 }
 
 // CronJobPatchArgs holds the arguments of [NewCronJobPatch].
+// For help with its fields, run `lazyk8s explain batchv2alpha1.CronJobArgs`.
 type CronJobPatchArgs struct {
-	// "apiVersion" is always sent as "batch/v2alpha1".
+	// The constructor always sets "apiVersion" to "batch/v2alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronJob".
+	// The constructor always sets "kind" to "CronJob".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CronJobSpecPatchArgs{...}.
 	Spec CronJobSpecPatchPtrInput
 }
 
 //go:noinline
 func (CronJobPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CronJobPatchType)(nil)) }
 
-// NewCronJobPatch registers a [CronJobPatch]. It modifies neither args nor opts.
+// NewCronJobPatch adds a new [CronJobPatch] to the stack. It does not change args or opts.
 func NewCronJobPatch(ctx *pulumi.Context, name string, args *CronJobPatchArgs, opts ...pulumi.ResourceOption) (*CronJobPatch, error) {
 	resource := new(CronJobPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -51,8 +52,8 @@ func NewCronJobPatch(ctx *pulumi.Context, name string, args *CronJobPatchArgs, o
 	return resource, nil
 }
 
-// GetCronJobPatch reads an existing CronJobPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronJobPatch reads an existing CronJobPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronJobPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronJobPatchState, opts ...pulumi.ResourceOption) (*CronJobPatch, error) {
 	resource := new(CronJobPatch)
 	request, err := declarations.Read(0, opts)
@@ -65,13 +66,13 @@ func GetCronJobPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// CronJobPatchState is empty: [GetCronJobPatch] needs only an id.
+// CronJobPatchState has no fields, because [GetCronJobPatch] needs only an id.
 type CronJobPatchState struct{}
 
 //go:noinline
 func (CronJobPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronJobPatchInput is accepted wherever a CronJobPatchOutput is.
+// CronJobPatchInput is an input: either a value that you write, or an output such as [CronJobPatchOutput].
 type CronJobPatchInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *CronJobPatch) ToCronJobPatchOutputWithContext(ctx context.Context) Cron
 	return CronJobPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobPatchOutput is an output of *CronJobPatch.
+// CronJobPatchOutput is an output whose value, of type *CronJobPatch, becomes known during the deployment.
 type CronJobPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -128,7 +129,7 @@ func (o CronJobPatchOutput) Status() CronJobStatusPatchPtrOutput {
 	return CronJobStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CronJobPatchArrayInput is accepted wherever a CronJobPatchArrayOutput is.
+// CronJobPatchArrayInput is an input: either a value that you write, or an output such as [CronJobPatchArrayOutput].
 type CronJobPatchArrayInput interface {
 	pulumi.Input
 
@@ -136,7 +137,7 @@ type CronJobPatchArrayInput interface {
 	ToCronJobPatchArrayOutputWithContext(context.Context) CronJobPatchArrayOutput
 }
 
-// CronJobPatchArray is an input of []*CronJobPatch.
+// CronJobPatchArray is the input form of []*CronJobPatch. Its elements are values or outputs.
 type CronJobPatchArray []CronJobPatchInput
 
 //go:noinline
@@ -152,7 +153,7 @@ func (i CronJobPatchArray) ToCronJobPatchArrayOutputWithContext(ctx context.Cont
 	return CronJobPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobPatchArrayOutput is an output of []*CronJobPatch.
+// CronJobPatchArrayOutput is an output whose value, of type []*CronJobPatch, becomes known during the deployment.
 type CronJobPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o CronJobPatchArrayOutput) Index(i pulumi.IntInput) CronJobPatchOutput {
 	return CronJobPatchOutput{impl.Index(o, i)}
 }
 
-// CronJobPatchMapInput is accepted wherever a CronJobPatchMapOutput is.
+// CronJobPatchMapInput is an input: either a value that you write, or an output such as [CronJobPatchMapOutput].
 type CronJobPatchMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type CronJobPatchMapInput interface {
 	ToCronJobPatchMapOutputWithContext(context.Context) CronJobPatchMapOutput
 }
 
-// CronJobPatchMap is an input of map[string]*CronJobPatch.
+// CronJobPatchMap is the input form of map[string]*CronJobPatch. Its elements are values or outputs.
 type CronJobPatchMap map[string]CronJobPatchInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i CronJobPatchMap) ToCronJobPatchMapOutputWithContext(ctx context.Context)
 	return CronJobPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronJobPatchMapOutput is an output of map[string]*CronJobPatch.
+// CronJobPatchMapOutput is an output whose value, of type map[string]*CronJobPatch, becomes known during the deployment.
 type CronJobPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,19 +14,19 @@ import (
 // CertificateSigningRequestPatchType is CertificateSigningRequest with every field optional.
 // See `kubectl explain certificatesigningrequest --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CertificateSigningRequestSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CertificateSigningRequestStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CertificateSigningRequestPatchTypeInput is accepted wherever a CertificateSigningRequestPatchTypeOutput is.
+// CertificateSigningRequestPatchTypeInput is an input: either a value that you write, or an output such as [CertificateSigningRequestPatchTypeOutput].
 type CertificateSigningRequestPatchTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type CertificateSigningRequestPatchTypeInput interface {
 	ToCertificateSigningRequestPatchTypeOutputWithContext(context.Context) CertificateSigningRequestPatchTypeOutput
 }
 
-// CertificateSigningRequestPatchTypeArgs is [CertificateSigningRequestPatchType] as an input.
+// CertificateSigningRequestPatchTypeArgs is the input form of [CertificateSigningRequestPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestTypeArgs`.
 type CertificateSigningRequestPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CertificateSigningRequestSpecPatchArgs{...}.
 	Spec CertificateSigningRequestSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CertificateSigningRequestStatusPatchArgs{...}.
 	Status CertificateSigningRequestStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i CertificateSigningRequestPatchTypeArgs) ToCertificateSigningRequestPatch
 	return CertificateSigningRequestPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestPatchTypeOutput is an output of CertificateSigningRequestPatchType.
+// CertificateSigningRequestPatchTypeOutput is an output whose value, of type CertificateSigningRequestPatchType, becomes known during the deployment.
 type CertificateSigningRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -104,21 +105,21 @@ func (o CertificateSigningRequestPatchTypeOutput) Status() CertificateSigningReq
 // CertificateSigningRequestConditionPatch is CertificateSigningRequestCondition with every field optional.
 // See `kubectl explain certificatesigningrequest.status.conditions --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// CertificateSigningRequestConditionPatchInput is accepted wherever a CertificateSigningRequestConditionPatchOutput is.
+// CertificateSigningRequestConditionPatchInput is an input: either a value that you write, or an output such as [CertificateSigningRequestConditionPatchOutput].
 type CertificateSigningRequestConditionPatchInput interface {
 	pulumi.Input
 
@@ -126,19 +127,20 @@ type CertificateSigningRequestConditionPatchInput interface {
 	ToCertificateSigningRequestConditionPatchOutputWithContext(context.Context) CertificateSigningRequestConditionPatchOutput
 }
 
-// CertificateSigningRequestConditionPatchArgs is [CertificateSigningRequestConditionPatch] as an input.
+// CertificateSigningRequestConditionPatchArgs is the input form of [CertificateSigningRequestConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestConditionArgs`.
 type CertificateSigningRequestConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -157,7 +159,7 @@ func (i CertificateSigningRequestConditionPatchArgs) ToCertificateSigningRequest
 	return CertificateSigningRequestConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestConditionPatchOutput is an output of CertificateSigningRequestConditionPatch.
+// CertificateSigningRequestConditionPatchOutput is an output whose value, of type CertificateSigningRequestConditionPatch, becomes known during the deployment.
 type CertificateSigningRequestConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -200,7 +202,7 @@ func (o CertificateSigningRequestConditionPatchOutput) Type() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CertificateSigningRequestConditionPatchArrayInput is accepted wherever a CertificateSigningRequestConditionPatchArrayOutput is.
+// CertificateSigningRequestConditionPatchArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestConditionPatchArrayOutput].
 type CertificateSigningRequestConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -208,7 +210,7 @@ type CertificateSigningRequestConditionPatchArrayInput interface {
 	ToCertificateSigningRequestConditionPatchArrayOutputWithContext(context.Context) CertificateSigningRequestConditionPatchArrayOutput
 }
 
-// CertificateSigningRequestConditionPatchArray is an input of []CertificateSigningRequestConditionPatch.
+// CertificateSigningRequestConditionPatchArray is the input form of []CertificateSigningRequestConditionPatch. Its elements are values or outputs.
 type CertificateSigningRequestConditionPatchArray []CertificateSigningRequestConditionPatchInput
 
 //go:noinline
@@ -226,7 +228,7 @@ func (i CertificateSigningRequestConditionPatchArray) ToCertificateSigningReques
 	return CertificateSigningRequestConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestConditionPatchArrayOutput is an output of []CertificateSigningRequestConditionPatch.
+// CertificateSigningRequestConditionPatchArrayOutput is an output whose value, of type []CertificateSigningRequestConditionPatch, becomes known during the deployment.
 type CertificateSigningRequestConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -247,25 +249,28 @@ func (o CertificateSigningRequestConditionPatchArrayOutput) Index(i pulumi.IntIn
 // CertificateSigningRequestSpecPatch is CertificateSigningRequestSpec with every field optional.
 // See `kubectl explain certificatesigningrequest.spec --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestSpecPatch struct {
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
-	// "extra", optional.
+	// The optional field "extra".
 	Extra map[string][]string `pulumi:"extra" json:"extra,omitzero"`
-	// "groups", optional.
+	// The optional field "groups".
 	Groups []string `pulumi:"groups" json:"groups,omitzero"`
-	// "request", optional.
+	// The optional field "request".
 	Request *string `pulumi:"request" json:"request,omitzero"`
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
-	// "usages", optional. One of "any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
+	// The optional field "usages". Allowed values: "any", "cert sign", "client auth", "code signing", "content
+	// commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection",
+	// "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment",
+	// "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
 	Usages []string `pulumi:"usages" json:"usages,omitzero"`
-	// "username", optional.
+	// The optional field "username".
 	Username *string `pulumi:"username" json:"username,omitzero"`
 }
 
-// CertificateSigningRequestSpecPatchInput is accepted wherever a CertificateSigningRequestSpecPatchOutput is.
+// CertificateSigningRequestSpecPatchInput is an input: either a value that you write, or an output such as [CertificateSigningRequestSpecPatchOutput].
 type CertificateSigningRequestSpecPatchInput interface {
 	pulumi.Input
 
@@ -273,23 +278,28 @@ type CertificateSigningRequestSpecPatchInput interface {
 	ToCertificateSigningRequestSpecPatchOutputWithContext(context.Context) CertificateSigningRequestSpecPatchOutput
 }
 
-// CertificateSigningRequestSpecPatchArgs is [CertificateSigningRequestSpecPatch] as an input.
+// CertificateSigningRequestSpecPatchArgs is the input form of [CertificateSigningRequestSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestSpecArgs`.
 type CertificateSigningRequestSpecPatchArgs struct {
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
-	// "extra", optional.
+	// The optional field "extra". Write pulumi.StringArrayMap{...}.
 	Extra pulumi.StringArrayMapInput `pulumi:"extra"`
-	// "groups", optional.
+	// The optional field "groups". Write pulumi.StringArray{...}.
 	Groups pulumi.StringArrayInput `pulumi:"groups"`
-	// "request", optional.
+	// The optional field "request". Write pulumi.String(...).
 	Request pulumi.StringPtrInput `pulumi:"request"`
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
-	// "usages", optional. One of "any", "cert sign", "client auth", "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature", "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing", "timestamping".
+	// The optional field "usages". Write pulumi.StringArray{...}. Allowed values: "any", "cert sign", "client auth",
+	// "code signing", "content commitment", "crl sign", "data encipherment", "decipher only", "digital signature",
+	// "email protection", "encipher only", "ipsec end system", "ipsec tunnel", "ipsec user", "key agreement", "key
+	// encipherment", "microsoft sgc", "netscape sgc", "ocsp signing", "s/mime", "server auth", "signing",
+	// "timestamping".
 	Usages pulumi.StringArrayInput `pulumi:"usages"`
-	// "username", optional.
+	// The optional field "username". Write pulumi.String(...).
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -308,7 +318,7 @@ func (i CertificateSigningRequestSpecPatchArgs) ToCertificateSigningRequestSpecP
 	return CertificateSigningRequestSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestSpecPatchOutput is an output of CertificateSigningRequestSpecPatch.
+// CertificateSigningRequestSpecPatchOutput is an output whose value, of type CertificateSigningRequestSpecPatch, becomes known during the deployment.
 type CertificateSigningRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +371,7 @@ func (o CertificateSigningRequestSpecPatchOutput) Username() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CertificateSigningRequestSpecPatchPtrInput is accepted wherever a CertificateSigningRequestSpecPatchPtrOutput is.
+// CertificateSigningRequestSpecPatchPtrInput is an input: either a value that you write, or an output such as [CertificateSigningRequestSpecPatchPtrOutput].
 type CertificateSigningRequestSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -411,7 +421,7 @@ func (i *ptrToCertificateSigningRequestSpecPatch) ToCertificateSigningRequestSpe
 	return CertificateSigningRequestSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestSpecPatchPtrOutput is an output of *CertificateSigningRequestSpecPatch.
+// CertificateSigningRequestSpecPatchPtrOutput is an output whose value, of type *CertificateSigningRequestSpecPatch, becomes known during the deployment.
 type CertificateSigningRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -472,13 +482,13 @@ func (o CertificateSigningRequestSpecPatchPtrOutput) Username() pulumi.StringPtr
 // CertificateSigningRequestStatusPatch is CertificateSigningRequestStatus with every field optional.
 // See `kubectl explain certificatesigningrequest.status --api-version=certificates.k8s.io/v1`.
 type CertificateSigningRequestStatusPatch struct {
-	// "certificate", optional.
+	// The optional field "certificate".
 	Certificate *string `pulumi:"certificate" json:"certificate,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []CertificateSigningRequestConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// CertificateSigningRequestStatusPatchInput is accepted wherever a CertificateSigningRequestStatusPatchOutput is.
+// CertificateSigningRequestStatusPatchInput is an input: either a value that you write, or an output such as [CertificateSigningRequestStatusPatchOutput].
 type CertificateSigningRequestStatusPatchInput interface {
 	pulumi.Input
 
@@ -486,11 +496,12 @@ type CertificateSigningRequestStatusPatchInput interface {
 	ToCertificateSigningRequestStatusPatchOutputWithContext(context.Context) CertificateSigningRequestStatusPatchOutput
 }
 
-// CertificateSigningRequestStatusPatchArgs is [CertificateSigningRequestStatusPatch] as an input.
+// CertificateSigningRequestStatusPatchArgs is the input form of [CertificateSigningRequestStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.CertificateSigningRequestStatusArgs`.
 type CertificateSigningRequestStatusPatchArgs struct {
-	// "certificate", optional.
+	// The optional field "certificate". Write pulumi.String(...).
 	Certificate pulumi.StringPtrInput `pulumi:"certificate"`
-	// "conditions", optional.
+	// The optional field "conditions". Write CertificateSigningRequestConditionPatchArray{...}.
 	Conditions CertificateSigningRequestConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -509,7 +520,7 @@ func (i CertificateSigningRequestStatusPatchArgs) ToCertificateSigningRequestSta
 	return CertificateSigningRequestStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestStatusPatchOutput is an output of CertificateSigningRequestStatusPatch.
+// CertificateSigningRequestStatusPatchOutput is an output whose value, of type CertificateSigningRequestStatusPatch, becomes known during the deployment.
 type CertificateSigningRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -532,7 +543,7 @@ func (o CertificateSigningRequestStatusPatchOutput) Conditions() CertificateSign
 	return CertificateSigningRequestConditionPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CertificateSigningRequestStatusPatchPtrInput is accepted wherever a CertificateSigningRequestStatusPatchPtrOutput is.
+// CertificateSigningRequestStatusPatchPtrInput is an input: either a value that you write, or an output such as [CertificateSigningRequestStatusPatchPtrOutput].
 type CertificateSigningRequestStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -582,7 +593,7 @@ func (i *ptrToCertificateSigningRequestStatusPatch) ToCertificateSigningRequestS
 	return CertificateSigningRequestStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestStatusPatchPtrOutput is an output of *CertificateSigningRequestStatusPatch.
+// CertificateSigningRequestStatusPatchPtrOutput is an output whose value, of type *CertificateSigningRequestStatusPatch, becomes known during the deployment.
 type CertificateSigningRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -613,17 +624,17 @@ func (o CertificateSigningRequestStatusPatchPtrOutput) Conditions() CertificateS
 // ClusterTrustBundlePatchType is ClusterTrustBundle with every field optional.
 // See `kubectl explain clustertrustbundle --api-version=certificates.k8s.io/v1`.
 type ClusterTrustBundlePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ClusterTrustBundleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ClusterTrustBundlePatchTypeInput is accepted wherever a ClusterTrustBundlePatchTypeOutput is.
+// ClusterTrustBundlePatchTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchTypeOutput].
 type ClusterTrustBundlePatchTypeInput interface {
 	pulumi.Input
 
@@ -631,15 +642,16 @@ type ClusterTrustBundlePatchTypeInput interface {
 	ToClusterTrustBundlePatchTypeOutputWithContext(context.Context) ClusterTrustBundlePatchTypeOutput
 }
 
-// ClusterTrustBundlePatchTypeArgs is [ClusterTrustBundlePatchType] as an input.
+// ClusterTrustBundlePatchTypeArgs is the input form of [ClusterTrustBundlePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleTypeArgs`.
 type ClusterTrustBundlePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ClusterTrustBundleSpecPatchArgs{...}.
 	Spec ClusterTrustBundleSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -658,7 +670,7 @@ func (i ClusterTrustBundlePatchTypeArgs) ToClusterTrustBundlePatchTypeOutputWith
 	return ClusterTrustBundlePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchTypeOutput is an output of ClusterTrustBundlePatchType.
+// ClusterTrustBundlePatchTypeOutput is an output whose value, of type ClusterTrustBundlePatchType, becomes known during the deployment.
 type ClusterTrustBundlePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -694,13 +706,13 @@ func (o ClusterTrustBundlePatchTypeOutput) Spec() ClusterTrustBundleSpecPatchPtr
 // ClusterTrustBundleSpecPatch is ClusterTrustBundleSpec with every field optional.
 // See `kubectl explain clustertrustbundle.spec --api-version=certificates.k8s.io/v1`.
 type ClusterTrustBundleSpecPatch struct {
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "trustBundle", optional.
+	// The optional field "trustBundle".
 	TrustBundle *string `pulumi:"trustBundle" json:"trustBundle,omitzero"`
 }
 
-// ClusterTrustBundleSpecPatchInput is accepted wherever a ClusterTrustBundleSpecPatchOutput is.
+// ClusterTrustBundleSpecPatchInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecPatchOutput].
 type ClusterTrustBundleSpecPatchInput interface {
 	pulumi.Input
 
@@ -708,11 +720,12 @@ type ClusterTrustBundleSpecPatchInput interface {
 	ToClusterTrustBundleSpecPatchOutputWithContext(context.Context) ClusterTrustBundleSpecPatchOutput
 }
 
-// ClusterTrustBundleSpecPatchArgs is [ClusterTrustBundleSpecPatch] as an input.
+// ClusterTrustBundleSpecPatchArgs is the input form of [ClusterTrustBundleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.ClusterTrustBundleSpecArgs`.
 type ClusterTrustBundleSpecPatchArgs struct {
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "trustBundle", optional.
+	// The optional field "trustBundle". Write pulumi.String(...).
 	TrustBundle pulumi.StringPtrInput `pulumi:"trustBundle"`
 }
 
@@ -731,7 +744,7 @@ func (i ClusterTrustBundleSpecPatchArgs) ToClusterTrustBundleSpecPatchOutputWith
 	return ClusterTrustBundleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecPatchOutput is an output of ClusterTrustBundleSpecPatch.
+// ClusterTrustBundleSpecPatchOutput is an output whose value, of type ClusterTrustBundleSpecPatch, becomes known during the deployment.
 type ClusterTrustBundleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -754,7 +767,7 @@ func (o ClusterTrustBundleSpecPatchOutput) TrustBundle() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClusterTrustBundleSpecPatchPtrInput is accepted wherever a ClusterTrustBundleSpecPatchPtrOutput is.
+// ClusterTrustBundleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecPatchPtrOutput].
 type ClusterTrustBundleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -804,7 +817,7 @@ func (i *ptrToClusterTrustBundleSpecPatch) ToClusterTrustBundleSpecPatchPtrOutpu
 	return ClusterTrustBundleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecPatchPtrOutput is an output of *ClusterTrustBundleSpecPatch.
+// ClusterTrustBundleSpecPatchPtrOutput is an output whose value, of type *ClusterTrustBundleSpecPatch, becomes known during the deployment.
 type ClusterTrustBundleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -835,19 +848,19 @@ func (o ClusterTrustBundleSpecPatchPtrOutput) TrustBundle() pulumi.StringPtrOutp
 // PodCertificateRequestPatchType is PodCertificateRequest with every field optional.
 // See `kubectl explain podcertificaterequest --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodCertificateRequestSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodCertificateRequestStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodCertificateRequestPatchTypeInput is accepted wherever a PodCertificateRequestPatchTypeOutput is.
+// PodCertificateRequestPatchTypeInput is an input: either a value that you write, or an output such as [PodCertificateRequestPatchTypeOutput].
 type PodCertificateRequestPatchTypeInput interface {
 	pulumi.Input
 
@@ -855,17 +868,18 @@ type PodCertificateRequestPatchTypeInput interface {
 	ToPodCertificateRequestPatchTypeOutputWithContext(context.Context) PodCertificateRequestPatchTypeOutput
 }
 
-// PodCertificateRequestPatchTypeArgs is [PodCertificateRequestPatchType] as an input.
+// PodCertificateRequestPatchTypeArgs is the input form of [PodCertificateRequestPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestTypeArgs`.
 type PodCertificateRequestPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodCertificateRequestSpecPatchArgs{...}.
 	Spec PodCertificateRequestSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodCertificateRequestStatusPatchArgs{...}.
 	Status PodCertificateRequestStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -884,7 +898,7 @@ func (i PodCertificateRequestPatchTypeArgs) ToPodCertificateRequestPatchTypeOutp
 	return PodCertificateRequestPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestPatchTypeOutput is an output of PodCertificateRequestPatchType.
+// PodCertificateRequestPatchTypeOutput is an output whose value, of type PodCertificateRequestPatchType, becomes known during the deployment.
 type PodCertificateRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -925,29 +939,29 @@ func (o PodCertificateRequestPatchTypeOutput) Status() PodCertificateRequestStat
 // PodCertificateRequestSpecPatch is PodCertificateRequestSpec with every field optional.
 // See `kubectl explain podcertificaterequest.spec --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestSpecPatch struct {
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds".
 	MaxExpirationSeconds *int `pulumi:"maxExpirationSeconds" json:"maxExpirationSeconds,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeUID", optional.
+	// The optional field "nodeUID".
 	NodeUID *string `pulumi:"nodeUID" json:"nodeUID,omitzero"`
-	// "podName", optional.
+	// The optional field "podName".
 	PodName *string `pulumi:"podName" json:"podName,omitzero"`
-	// "podUID", optional.
+	// The optional field "podUID".
 	PodUID *string `pulumi:"podUID" json:"podUID,omitzero"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName".
 	ServiceAccountName *string `pulumi:"serviceAccountName" json:"serviceAccountName,omitzero"`
-	// "serviceAccountUID", optional.
+	// The optional field "serviceAccountUID".
 	ServiceAccountUID *string `pulumi:"serviceAccountUID" json:"serviceAccountUID,omitzero"`
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "stubPKCS10Request", optional.
+	// The optional field "stubPKCS10Request".
 	StubPKCS10Request *string `pulumi:"stubPKCS10Request" json:"stubPKCS10Request,omitzero"`
-	// "unverifiedUserAnnotations", optional.
+	// The optional field "unverifiedUserAnnotations".
 	UnverifiedUserAnnotations map[string]string `pulumi:"unverifiedUserAnnotations" json:"unverifiedUserAnnotations,omitzero"`
 }
 
-// PodCertificateRequestSpecPatchInput is accepted wherever a PodCertificateRequestSpecPatchOutput is.
+// PodCertificateRequestSpecPatchInput is an input: either a value that you write, or an output such as [PodCertificateRequestSpecPatchOutput].
 type PodCertificateRequestSpecPatchInput interface {
 	pulumi.Input
 
@@ -955,27 +969,28 @@ type PodCertificateRequestSpecPatchInput interface {
 	ToPodCertificateRequestSpecPatchOutputWithContext(context.Context) PodCertificateRequestSpecPatchOutput
 }
 
-// PodCertificateRequestSpecPatchArgs is [PodCertificateRequestSpecPatch] as an input.
+// PodCertificateRequestSpecPatchArgs is the input form of [PodCertificateRequestSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestSpecArgs`.
 type PodCertificateRequestSpecPatchArgs struct {
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds". Write pulumi.Int(...).
 	MaxExpirationSeconds pulumi.IntPtrInput `pulumi:"maxExpirationSeconds"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeUID", optional.
+	// The optional field "nodeUID". Write pulumi.String(...).
 	NodeUID pulumi.StringPtrInput `pulumi:"nodeUID"`
-	// "podName", optional.
+	// The optional field "podName". Write pulumi.String(...).
 	PodName pulumi.StringPtrInput `pulumi:"podName"`
-	// "podUID", optional.
+	// The optional field "podUID". Write pulumi.String(...).
 	PodUID pulumi.StringPtrInput `pulumi:"podUID"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName". Write pulumi.String(...).
 	ServiceAccountName pulumi.StringPtrInput `pulumi:"serviceAccountName"`
-	// "serviceAccountUID", optional.
+	// The optional field "serviceAccountUID". Write pulumi.String(...).
 	ServiceAccountUID pulumi.StringPtrInput `pulumi:"serviceAccountUID"`
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "stubPKCS10Request", optional.
+	// The optional field "stubPKCS10Request". Write pulumi.String(...).
 	StubPKCS10Request pulumi.StringPtrInput `pulumi:"stubPKCS10Request"`
-	// "unverifiedUserAnnotations", optional.
+	// The optional field "unverifiedUserAnnotations". Write pulumi.StringMap{...}.
 	UnverifiedUserAnnotations pulumi.StringMapInput `pulumi:"unverifiedUserAnnotations"`
 }
 
@@ -994,7 +1009,7 @@ func (i PodCertificateRequestSpecPatchArgs) ToPodCertificateRequestSpecPatchOutp
 	return PodCertificateRequestSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestSpecPatchOutput is an output of PodCertificateRequestSpecPatch.
+// PodCertificateRequestSpecPatchOutput is an output whose value, of type PodCertificateRequestSpecPatch, becomes known during the deployment.
 type PodCertificateRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1057,7 +1072,7 @@ func (o PodCertificateRequestSpecPatchOutput) UnverifiedUserAnnotations() pulumi
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 9)}
 }
 
-// PodCertificateRequestSpecPatchPtrInput is accepted wherever a PodCertificateRequestSpecPatchPtrOutput is.
+// PodCertificateRequestSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodCertificateRequestSpecPatchPtrOutput].
 type PodCertificateRequestSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1107,7 +1122,7 @@ func (i *ptrToPodCertificateRequestSpecPatch) ToPodCertificateRequestSpecPatchPt
 	return PodCertificateRequestSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestSpecPatchPtrOutput is an output of *PodCertificateRequestSpecPatch.
+// PodCertificateRequestSpecPatchPtrOutput is an output whose value, of type *PodCertificateRequestSpecPatch, becomes known during the deployment.
 type PodCertificateRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1178,19 +1193,19 @@ func (o PodCertificateRequestSpecPatchPtrOutput) UnverifiedUserAnnotations() pul
 // PodCertificateRequestStatusPatch is PodCertificateRequestStatus with every field optional.
 // See `kubectl explain podcertificaterequest.status --api-version=certificates.k8s.io/v1`.
 type PodCertificateRequestStatusPatch struct {
-	// "beginRefreshAt", optional.
+	// The optional field "beginRefreshAt".
 	BeginRefreshAt *string `pulumi:"beginRefreshAt" json:"beginRefreshAt,omitzero"`
-	// "certificateChain", optional.
+	// The optional field "certificateChain".
 	CertificateChain *string `pulumi:"certificateChain" json:"certificateChain,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "notAfter", optional.
+	// The optional field "notAfter".
 	NotAfter *string `pulumi:"notAfter" json:"notAfter,omitzero"`
-	// "notBefore", optional.
+	// The optional field "notBefore".
 	NotBefore *string `pulumi:"notBefore" json:"notBefore,omitzero"`
 }
 
-// PodCertificateRequestStatusPatchInput is accepted wherever a PodCertificateRequestStatusPatchOutput is.
+// PodCertificateRequestStatusPatchInput is an input: either a value that you write, or an output such as [PodCertificateRequestStatusPatchOutput].
 type PodCertificateRequestStatusPatchInput interface {
 	pulumi.Input
 
@@ -1198,17 +1213,18 @@ type PodCertificateRequestStatusPatchInput interface {
 	ToPodCertificateRequestStatusPatchOutputWithContext(context.Context) PodCertificateRequestStatusPatchOutput
 }
 
-// PodCertificateRequestStatusPatchArgs is [PodCertificateRequestStatusPatch] as an input.
+// PodCertificateRequestStatusPatchArgs is the input form of [PodCertificateRequestStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1.PodCertificateRequestStatusArgs`.
 type PodCertificateRequestStatusPatchArgs struct {
-	// "beginRefreshAt", optional.
+	// The optional field "beginRefreshAt". Write pulumi.String(...).
 	BeginRefreshAt pulumi.StringPtrInput `pulumi:"beginRefreshAt"`
-	// "certificateChain", optional.
+	// The optional field "certificateChain". Write pulumi.String(...).
 	CertificateChain pulumi.StringPtrInput `pulumi:"certificateChain"`
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "notAfter", optional.
+	// The optional field "notAfter". Write pulumi.String(...).
 	NotAfter pulumi.StringPtrInput `pulumi:"notAfter"`
-	// "notBefore", optional.
+	// The optional field "notBefore". Write pulumi.String(...).
 	NotBefore pulumi.StringPtrInput `pulumi:"notBefore"`
 }
 
@@ -1227,7 +1243,7 @@ func (i PodCertificateRequestStatusPatchArgs) ToPodCertificateRequestStatusPatch
 	return PodCertificateRequestStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestStatusPatchOutput is an output of PodCertificateRequestStatusPatch.
+// PodCertificateRequestStatusPatchOutput is an output whose value, of type PodCertificateRequestStatusPatch, becomes known during the deployment.
 type PodCertificateRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1265,7 +1281,7 @@ func (o PodCertificateRequestStatusPatchOutput) NotBefore() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodCertificateRequestStatusPatchPtrInput is accepted wherever a PodCertificateRequestStatusPatchPtrOutput is.
+// PodCertificateRequestStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodCertificateRequestStatusPatchPtrOutput].
 type PodCertificateRequestStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1315,7 +1331,7 @@ func (i *ptrToPodCertificateRequestStatusPatch) ToPodCertificateRequestStatusPat
 	return PodCertificateRequestStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestStatusPatchPtrOutput is an output of *PodCertificateRequestStatusPatch.
+// PodCertificateRequestStatusPatchPtrOutput is an output whose value, of type *PodCertificateRequestStatusPatch, becomes known during the deployment.
 type PodCertificateRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

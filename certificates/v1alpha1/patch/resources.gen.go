@@ -12,9 +12,9 @@ import (
 )
 
 // ClusterTrustBundlePatch changes some fields of an existing ClusterTrustBundle of certificates.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 type ClusterTrustBundlePatch struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type ClusterTrustBundlePatch struct {
 }
 
 // ClusterTrustBundlePatchArgs holds the arguments of [NewClusterTrustBundlePatch].
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleArgs`.
 type ClusterTrustBundlePatchArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterTrustBundle".
+	// The constructor always sets "kind" to "ClusterTrustBundle".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ClusterTrustBundleSpecPatchArgs{...}.
 	Spec ClusterTrustBundleSpecPatchPtrInput
 }
 
@@ -41,9 +42,9 @@ func (ClusterTrustBundlePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
 }
 
-// NewClusterTrustBundlePatch registers a [ClusterTrustBundlePatch]. It modifies neither args nor opts.
+// NewClusterTrustBundlePatch adds a new [ClusterTrustBundlePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 func NewClusterTrustBundlePatch(ctx *pulumi.Context, name string, args *ClusterTrustBundlePatchArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundlePatch, error) {
 	resource := new(ClusterTrustBundlePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -56,8 +57,8 @@ func NewClusterTrustBundlePatch(ctx *pulumi.Context, name string, args *ClusterT
 	return resource, nil
 }
 
-// GetClusterTrustBundlePatch reads an existing ClusterTrustBundlePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundlePatch reads an existing ClusterTrustBundlePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundlePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundlePatchState, opts ...pulumi.ResourceOption) (*ClusterTrustBundlePatch, error) {
 	resource := new(ClusterTrustBundlePatch)
 	request, err := declarations.Read(0, opts)
@@ -70,7 +71,7 @@ func GetClusterTrustBundlePatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ClusterTrustBundlePatchState is empty: [GetClusterTrustBundlePatch] needs only an id.
+// ClusterTrustBundlePatchState has no fields, because [GetClusterTrustBundlePatch] needs only an id.
 type ClusterTrustBundlePatchState struct{}
 
 //go:noinline
@@ -78,7 +79,7 @@ func (ClusterTrustBundlePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterTrustBundlePatchInput is accepted wherever a ClusterTrustBundlePatchOutput is.
+// ClusterTrustBundlePatchInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchOutput].
 type ClusterTrustBundlePatchInput interface {
 	pulumi.Input
 
@@ -101,7 +102,7 @@ func (i *ClusterTrustBundlePatch) ToClusterTrustBundlePatchOutputWithContext(ctx
 	return ClusterTrustBundlePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchOutput is an output of *ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchOutput is an output whose value, of type *ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -134,7 +135,7 @@ func (o ClusterTrustBundlePatchOutput) Spec() ClusterTrustBundleSpecPatchPtrOutp
 	return ClusterTrustBundleSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundlePatchArrayInput is accepted wherever a ClusterTrustBundlePatchArrayOutput is.
+// ClusterTrustBundlePatchArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchArrayOutput].
 type ClusterTrustBundlePatchArrayInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ type ClusterTrustBundlePatchArrayInput interface {
 	ToClusterTrustBundlePatchArrayOutputWithContext(context.Context) ClusterTrustBundlePatchArrayOutput
 }
 
-// ClusterTrustBundlePatchArray is an input of []*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchArray is the input form of []*ClusterTrustBundlePatch. Its elements are values or outputs.
 type ClusterTrustBundlePatchArray []ClusterTrustBundlePatchInput
 
 //go:noinline
@@ -160,7 +161,7 @@ func (i ClusterTrustBundlePatchArray) ToClusterTrustBundlePatchArrayOutputWithCo
 	return ClusterTrustBundlePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchArrayOutput is an output of []*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchArrayOutput is an output whose value, of type []*ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +179,7 @@ func (o ClusterTrustBundlePatchArrayOutput) Index(i pulumi.IntInput) ClusterTrus
 	return ClusterTrustBundlePatchOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundlePatchMapInput is accepted wherever a ClusterTrustBundlePatchMapOutput is.
+// ClusterTrustBundlePatchMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchMapOutput].
 type ClusterTrustBundlePatchMapInput interface {
 	pulumi.Input
 
@@ -186,7 +187,7 @@ type ClusterTrustBundlePatchMapInput interface {
 	ToClusterTrustBundlePatchMapOutputWithContext(context.Context) ClusterTrustBundlePatchMapOutput
 }
 
-// ClusterTrustBundlePatchMap is an input of map[string]*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchMap is the input form of map[string]*ClusterTrustBundlePatch. Its elements are values or outputs.
 type ClusterTrustBundlePatchMap map[string]ClusterTrustBundlePatchInput
 
 //go:noinline
@@ -204,7 +205,7 @@ func (i ClusterTrustBundlePatchMap) ToClusterTrustBundlePatchMapOutputWithContex
 	return ClusterTrustBundlePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchMapOutput is an output of map[string]*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchMapOutput is an output whose value, of type map[string]*ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,17 +14,17 @@ import (
 // ClusterTrustBundlePatchType is ClusterTrustBundle with every field optional.
 // See `kubectl explain clustertrustbundle --api-version=certificates.k8s.io/v1alpha1`.
 type ClusterTrustBundlePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ClusterTrustBundleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ClusterTrustBundlePatchTypeInput is accepted wherever a ClusterTrustBundlePatchTypeOutput is.
+// ClusterTrustBundlePatchTypeInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchTypeOutput].
 type ClusterTrustBundlePatchTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type ClusterTrustBundlePatchTypeInput interface {
 	ToClusterTrustBundlePatchTypeOutputWithContext(context.Context) ClusterTrustBundlePatchTypeOutput
 }
 
-// ClusterTrustBundlePatchTypeArgs is [ClusterTrustBundlePatchType] as an input.
+// ClusterTrustBundlePatchTypeArgs is the input form of [ClusterTrustBundlePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleTypeArgs`.
 type ClusterTrustBundlePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ClusterTrustBundleSpecPatchArgs{...}.
 	Spec ClusterTrustBundleSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -59,7 +60,7 @@ func (i ClusterTrustBundlePatchTypeArgs) ToClusterTrustBundlePatchTypeOutputWith
 	return ClusterTrustBundlePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchTypeOutput is an output of ClusterTrustBundlePatchType.
+// ClusterTrustBundlePatchTypeOutput is an output whose value, of type ClusterTrustBundlePatchType, becomes known during the deployment.
 type ClusterTrustBundlePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -95,13 +96,13 @@ func (o ClusterTrustBundlePatchTypeOutput) Spec() ClusterTrustBundleSpecPatchPtr
 // ClusterTrustBundleSpecPatch is ClusterTrustBundleSpec with every field optional.
 // See `kubectl explain clustertrustbundle.spec --api-version=certificates.k8s.io/v1alpha1`.
 type ClusterTrustBundleSpecPatch struct {
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "trustBundle", optional.
+	// The optional field "trustBundle".
 	TrustBundle *string `pulumi:"trustBundle" json:"trustBundle,omitzero"`
 }
 
-// ClusterTrustBundleSpecPatchInput is accepted wherever a ClusterTrustBundleSpecPatchOutput is.
+// ClusterTrustBundleSpecPatchInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecPatchOutput].
 type ClusterTrustBundleSpecPatchInput interface {
 	pulumi.Input
 
@@ -109,11 +110,12 @@ type ClusterTrustBundleSpecPatchInput interface {
 	ToClusterTrustBundleSpecPatchOutputWithContext(context.Context) ClusterTrustBundleSpecPatchOutput
 }
 
-// ClusterTrustBundleSpecPatchArgs is [ClusterTrustBundleSpecPatch] as an input.
+// ClusterTrustBundleSpecPatchArgs is the input form of [ClusterTrustBundleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain certificatesv1alpha1.ClusterTrustBundleSpecArgs`.
 type ClusterTrustBundleSpecPatchArgs struct {
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "trustBundle", optional.
+	// The optional field "trustBundle". Write pulumi.String(...).
 	TrustBundle pulumi.StringPtrInput `pulumi:"trustBundle"`
 }
 
@@ -132,7 +134,7 @@ func (i ClusterTrustBundleSpecPatchArgs) ToClusterTrustBundleSpecPatchOutputWith
 	return ClusterTrustBundleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecPatchOutput is an output of ClusterTrustBundleSpecPatch.
+// ClusterTrustBundleSpecPatchOutput is an output whose value, of type ClusterTrustBundleSpecPatch, becomes known during the deployment.
 type ClusterTrustBundleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -155,7 +157,7 @@ func (o ClusterTrustBundleSpecPatchOutput) TrustBundle() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClusterTrustBundleSpecPatchPtrInput is accepted wherever a ClusterTrustBundleSpecPatchPtrOutput is.
+// ClusterTrustBundleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ClusterTrustBundleSpecPatchPtrOutput].
 type ClusterTrustBundleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -205,7 +207,7 @@ func (i *ptrToClusterTrustBundleSpecPatch) ToClusterTrustBundleSpecPatchPtrOutpu
 	return ClusterTrustBundleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleSpecPatchPtrOutput is an output of *ClusterTrustBundleSpecPatch.
+// ClusterTrustBundleSpecPatchPtrOutput is an output whose value, of type *ClusterTrustBundleSpecPatch, becomes known during the deployment.
 type ClusterTrustBundleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 )
 
 // CertificateSigningRequestPatch changes some fields of an existing CertificateSigningRequest of certificates.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use certificates.k8s.io/v1 CertificateSigningRequest.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use certificates.k8s.io/v1 CertificateSigningRequest instead.
 type CertificateSigningRequestPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,14 +26,15 @@ type CertificateSigningRequestPatch struct {
 }
 
 // CertificateSigningRequestPatchArgs holds the arguments of [NewCertificateSigningRequestPatch].
+// For help with its fields, run `lazyk8s explain certificatesv1beta1.CertificateSigningRequestArgs`.
 type CertificateSigningRequestPatchArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CertificateSigningRequest".
+	// The constructor always sets "kind" to "CertificateSigningRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CertificateSigningRequestSpecPatchArgs{...}.
 	Spec CertificateSigningRequestSpecPatchPtrInput
 }
 
@@ -42,9 +43,9 @@ func (CertificateSigningRequestPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CertificateSigningRequestPatchType)(nil))
 }
 
-// NewCertificateSigningRequestPatch registers a [CertificateSigningRequestPatch]. It modifies neither args nor opts.
+// NewCertificateSigningRequestPatch adds a new [CertificateSigningRequestPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use certificates.k8s.io/v1 CertificateSigningRequest.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use certificates.k8s.io/v1 CertificateSigningRequest instead.
 func NewCertificateSigningRequestPatch(ctx *pulumi.Context, name string, args *CertificateSigningRequestPatchArgs, opts ...pulumi.ResourceOption) (*CertificateSigningRequestPatch, error) {
 	resource := new(CertificateSigningRequestPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -57,8 +58,8 @@ func NewCertificateSigningRequestPatch(ctx *pulumi.Context, name string, args *C
 	return resource, nil
 }
 
-// GetCertificateSigningRequestPatch reads an existing CertificateSigningRequestPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCertificateSigningRequestPatch reads an existing CertificateSigningRequestPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCertificateSigningRequestPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CertificateSigningRequestPatchState, opts ...pulumi.ResourceOption) (*CertificateSigningRequestPatch, error) {
 	resource := new(CertificateSigningRequestPatch)
 	request, err := declarations.Read(0, opts)
@@ -71,7 +72,7 @@ func GetCertificateSigningRequestPatch(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// CertificateSigningRequestPatchState is empty: [GetCertificateSigningRequestPatch] needs only an id.
+// CertificateSigningRequestPatchState has no fields, because [GetCertificateSigningRequestPatch] needs only an id.
 type CertificateSigningRequestPatchState struct{}
 
 //go:noinline
@@ -79,7 +80,7 @@ func (CertificateSigningRequestPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CertificateSigningRequestPatchInput is accepted wherever a CertificateSigningRequestPatchOutput is.
+// CertificateSigningRequestPatchInput is an input: either a value that you write, or an output such as [CertificateSigningRequestPatchOutput].
 type CertificateSigningRequestPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +103,7 @@ func (i *CertificateSigningRequestPatch) ToCertificateSigningRequestPatchOutputW
 	return CertificateSigningRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestPatchOutput is an output of *CertificateSigningRequestPatch.
+// CertificateSigningRequestPatchOutput is an output whose value, of type *CertificateSigningRequestPatch, becomes known during the deployment.
 type CertificateSigningRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,7 +141,7 @@ func (o CertificateSigningRequestPatchOutput) Status() CertificateSigningRequest
 	return CertificateSigningRequestStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CertificateSigningRequestPatchArrayInput is accepted wherever a CertificateSigningRequestPatchArrayOutput is.
+// CertificateSigningRequestPatchArrayInput is an input: either a value that you write, or an output such as [CertificateSigningRequestPatchArrayOutput].
 type CertificateSigningRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -148,7 +149,7 @@ type CertificateSigningRequestPatchArrayInput interface {
 	ToCertificateSigningRequestPatchArrayOutputWithContext(context.Context) CertificateSigningRequestPatchArrayOutput
 }
 
-// CertificateSigningRequestPatchArray is an input of []*CertificateSigningRequestPatch.
+// CertificateSigningRequestPatchArray is the input form of []*CertificateSigningRequestPatch. Its elements are values or outputs.
 type CertificateSigningRequestPatchArray []CertificateSigningRequestPatchInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i CertificateSigningRequestPatchArray) ToCertificateSigningRequestPatchArr
 	return CertificateSigningRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestPatchArrayOutput is an output of []*CertificateSigningRequestPatch.
+// CertificateSigningRequestPatchArrayOutput is an output whose value, of type []*CertificateSigningRequestPatch, becomes known during the deployment.
 type CertificateSigningRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -184,7 +185,7 @@ func (o CertificateSigningRequestPatchArrayOutput) Index(i pulumi.IntInput) Cert
 	return CertificateSigningRequestPatchOutput{impl.Index(o, i)}
 }
 
-// CertificateSigningRequestPatchMapInput is accepted wherever a CertificateSigningRequestPatchMapOutput is.
+// CertificateSigningRequestPatchMapInput is an input: either a value that you write, or an output such as [CertificateSigningRequestPatchMapOutput].
 type CertificateSigningRequestPatchMapInput interface {
 	pulumi.Input
 
@@ -192,7 +193,7 @@ type CertificateSigningRequestPatchMapInput interface {
 	ToCertificateSigningRequestPatchMapOutputWithContext(context.Context) CertificateSigningRequestPatchMapOutput
 }
 
-// CertificateSigningRequestPatchMap is an input of map[string]*CertificateSigningRequestPatch.
+// CertificateSigningRequestPatchMap is the input form of map[string]*CertificateSigningRequestPatch. Its elements are values or outputs.
 type CertificateSigningRequestPatchMap map[string]CertificateSigningRequestPatchInput
 
 //go:noinline
@@ -210,7 +211,7 @@ func (i CertificateSigningRequestPatchMap) ToCertificateSigningRequestPatchMapOu
 	return CertificateSigningRequestPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CertificateSigningRequestPatchMapOutput is an output of map[string]*CertificateSigningRequestPatch.
+// CertificateSigningRequestPatchMapOutput is an output whose value, of type map[string]*CertificateSigningRequestPatch, becomes known during the deployment.
 type CertificateSigningRequestPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -229,9 +230,9 @@ func (o CertificateSigningRequestPatchMapOutput) MapIndex(k pulumi.StringInput) 
 }
 
 // ClusterTrustBundlePatch changes some fields of an existing ClusterTrustBundle of certificates.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use certificates.k8s.io/v1 ClusterTrustBundle.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 type ClusterTrustBundlePatch struct {
 	pulumi.CustomResourceState
 
@@ -242,14 +243,15 @@ type ClusterTrustBundlePatch struct {
 }
 
 // ClusterTrustBundlePatchArgs holds the arguments of [NewClusterTrustBundlePatch].
+// For help with its fields, run `lazyk8s explain certificatesv1beta1.ClusterTrustBundleArgs`.
 type ClusterTrustBundlePatchArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterTrustBundle".
+	// The constructor always sets "kind" to "ClusterTrustBundle".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ClusterTrustBundleSpecPatchArgs{...}.
 	Spec ClusterTrustBundleSpecPatchPtrInput
 }
 
@@ -258,9 +260,9 @@ func (ClusterTrustBundlePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterTrustBundlePatchType)(nil))
 }
 
-// NewClusterTrustBundlePatch registers a [ClusterTrustBundlePatch]. It modifies neither args nor opts.
+// NewClusterTrustBundlePatch adds a new [ClusterTrustBundlePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use certificates.k8s.io/v1 ClusterTrustBundle.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use certificates.k8s.io/v1 ClusterTrustBundle instead.
 func NewClusterTrustBundlePatch(ctx *pulumi.Context, name string, args *ClusterTrustBundlePatchArgs, opts ...pulumi.ResourceOption) (*ClusterTrustBundlePatch, error) {
 	resource := new(ClusterTrustBundlePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -273,8 +275,8 @@ func NewClusterTrustBundlePatch(ctx *pulumi.Context, name string, args *ClusterT
 	return resource, nil
 }
 
-// GetClusterTrustBundlePatch reads an existing ClusterTrustBundlePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterTrustBundlePatch reads an existing ClusterTrustBundlePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterTrustBundlePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterTrustBundlePatchState, opts ...pulumi.ResourceOption) (*ClusterTrustBundlePatch, error) {
 	resource := new(ClusterTrustBundlePatch)
 	request, err := declarations.Read(1, opts)
@@ -287,7 +289,7 @@ func GetClusterTrustBundlePatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ClusterTrustBundlePatchState is empty: [GetClusterTrustBundlePatch] needs only an id.
+// ClusterTrustBundlePatchState has no fields, because [GetClusterTrustBundlePatch] needs only an id.
 type ClusterTrustBundlePatchState struct{}
 
 //go:noinline
@@ -295,7 +297,7 @@ func (ClusterTrustBundlePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterTrustBundlePatchInput is accepted wherever a ClusterTrustBundlePatchOutput is.
+// ClusterTrustBundlePatchInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchOutput].
 type ClusterTrustBundlePatchInput interface {
 	pulumi.Input
 
@@ -318,7 +320,7 @@ func (i *ClusterTrustBundlePatch) ToClusterTrustBundlePatchOutputWithContext(ctx
 	return ClusterTrustBundlePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchOutput is an output of *ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchOutput is an output whose value, of type *ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -351,7 +353,7 @@ func (o ClusterTrustBundlePatchOutput) Spec() ClusterTrustBundleSpecPatchPtrOutp
 	return ClusterTrustBundleSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterTrustBundlePatchArrayInput is accepted wherever a ClusterTrustBundlePatchArrayOutput is.
+// ClusterTrustBundlePatchArrayInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchArrayOutput].
 type ClusterTrustBundlePatchArrayInput interface {
 	pulumi.Input
 
@@ -359,7 +361,7 @@ type ClusterTrustBundlePatchArrayInput interface {
 	ToClusterTrustBundlePatchArrayOutputWithContext(context.Context) ClusterTrustBundlePatchArrayOutput
 }
 
-// ClusterTrustBundlePatchArray is an input of []*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchArray is the input form of []*ClusterTrustBundlePatch. Its elements are values or outputs.
 type ClusterTrustBundlePatchArray []ClusterTrustBundlePatchInput
 
 //go:noinline
@@ -377,7 +379,7 @@ func (i ClusterTrustBundlePatchArray) ToClusterTrustBundlePatchArrayOutputWithCo
 	return ClusterTrustBundlePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchArrayOutput is an output of []*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchArrayOutput is an output whose value, of type []*ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +397,7 @@ func (o ClusterTrustBundlePatchArrayOutput) Index(i pulumi.IntInput) ClusterTrus
 	return ClusterTrustBundlePatchOutput{impl.Index(o, i)}
 }
 
-// ClusterTrustBundlePatchMapInput is accepted wherever a ClusterTrustBundlePatchMapOutput is.
+// ClusterTrustBundlePatchMapInput is an input: either a value that you write, or an output such as [ClusterTrustBundlePatchMapOutput].
 type ClusterTrustBundlePatchMapInput interface {
 	pulumi.Input
 
@@ -403,7 +405,7 @@ type ClusterTrustBundlePatchMapInput interface {
 	ToClusterTrustBundlePatchMapOutputWithContext(context.Context) ClusterTrustBundlePatchMapOutput
 }
 
-// ClusterTrustBundlePatchMap is an input of map[string]*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchMap is the input form of map[string]*ClusterTrustBundlePatch. Its elements are values or outputs.
 type ClusterTrustBundlePatchMap map[string]ClusterTrustBundlePatchInput
 
 //go:noinline
@@ -421,7 +423,7 @@ func (i ClusterTrustBundlePatchMap) ToClusterTrustBundlePatchMapOutputWithContex
 	return ClusterTrustBundlePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundlePatchMapOutput is an output of map[string]*ClusterTrustBundlePatch.
+// ClusterTrustBundlePatchMapOutput is an output whose value, of type map[string]*ClusterTrustBundlePatch, becomes known during the deployment.
 type ClusterTrustBundlePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -440,9 +442,9 @@ func (o ClusterTrustBundlePatchMapOutput) MapIndex(k pulumi.StringInput) Cluster
 }
 
 // PodCertificateRequestPatch changes some fields of an existing PodCertificateRequest of certificates.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use certificates.k8s.io/v1 PodCertificateRequest.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use certificates.k8s.io/v1 PodCertificateRequest instead.
 type PodCertificateRequestPatch struct {
 	pulumi.CustomResourceState
 
@@ -454,14 +456,15 @@ type PodCertificateRequestPatch struct {
 }
 
 // PodCertificateRequestPatchArgs holds the arguments of [NewPodCertificateRequestPatch].
+// For help with its fields, run `lazyk8s explain certificatesv1beta1.PodCertificateRequestArgs`.
 type PodCertificateRequestPatchArgs struct {
-	// "apiVersion" is always sent as "certificates.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "certificates.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodCertificateRequest".
+	// The constructor always sets "kind" to "PodCertificateRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodCertificateRequestSpecPatchArgs{...}.
 	Spec PodCertificateRequestSpecPatchPtrInput
 }
 
@@ -470,9 +473,9 @@ func (PodCertificateRequestPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodCertificateRequestPatchType)(nil))
 }
 
-// NewPodCertificateRequestPatch registers a [PodCertificateRequestPatch]. It modifies neither args nor opts.
+// NewPodCertificateRequestPatch adds a new [PodCertificateRequestPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.40 removes this version. Use certificates.k8s.io/v1 PodCertificateRequest.
+// Deprecated: Kubernetes 1.40 and later do not serve this API version. Use certificates.k8s.io/v1 PodCertificateRequest instead.
 func NewPodCertificateRequestPatch(ctx *pulumi.Context, name string, args *PodCertificateRequestPatchArgs, opts ...pulumi.ResourceOption) (*PodCertificateRequestPatch, error) {
 	resource := new(PodCertificateRequestPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -485,8 +488,8 @@ func NewPodCertificateRequestPatch(ctx *pulumi.Context, name string, args *PodCe
 	return resource, nil
 }
 
-// GetPodCertificateRequestPatch reads an existing PodCertificateRequestPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodCertificateRequestPatch reads an existing PodCertificateRequestPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodCertificateRequestPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodCertificateRequestPatchState, opts ...pulumi.ResourceOption) (*PodCertificateRequestPatch, error) {
 	resource := new(PodCertificateRequestPatch)
 	request, err := declarations.Read(2, opts)
@@ -499,7 +502,7 @@ func GetPodCertificateRequestPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// PodCertificateRequestPatchState is empty: [GetPodCertificateRequestPatch] needs only an id.
+// PodCertificateRequestPatchState has no fields, because [GetPodCertificateRequestPatch] needs only an id.
 type PodCertificateRequestPatchState struct{}
 
 //go:noinline
@@ -507,7 +510,7 @@ func (PodCertificateRequestPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodCertificateRequestPatchInput is accepted wherever a PodCertificateRequestPatchOutput is.
+// PodCertificateRequestPatchInput is an input: either a value that you write, or an output such as [PodCertificateRequestPatchOutput].
 type PodCertificateRequestPatchInput interface {
 	pulumi.Input
 
@@ -530,7 +533,7 @@ func (i *PodCertificateRequestPatch) ToPodCertificateRequestPatchOutputWithConte
 	return PodCertificateRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestPatchOutput is an output of *PodCertificateRequestPatch.
+// PodCertificateRequestPatchOutput is an output whose value, of type *PodCertificateRequestPatch, becomes known during the deployment.
 type PodCertificateRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -568,7 +571,7 @@ func (o PodCertificateRequestPatchOutput) Status() PodCertificateRequestStatusPa
 	return PodCertificateRequestStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodCertificateRequestPatchArrayInput is accepted wherever a PodCertificateRequestPatchArrayOutput is.
+// PodCertificateRequestPatchArrayInput is an input: either a value that you write, or an output such as [PodCertificateRequestPatchArrayOutput].
 type PodCertificateRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -576,7 +579,7 @@ type PodCertificateRequestPatchArrayInput interface {
 	ToPodCertificateRequestPatchArrayOutputWithContext(context.Context) PodCertificateRequestPatchArrayOutput
 }
 
-// PodCertificateRequestPatchArray is an input of []*PodCertificateRequestPatch.
+// PodCertificateRequestPatchArray is the input form of []*PodCertificateRequestPatch. Its elements are values or outputs.
 type PodCertificateRequestPatchArray []PodCertificateRequestPatchInput
 
 //go:noinline
@@ -594,7 +597,7 @@ func (i PodCertificateRequestPatchArray) ToPodCertificateRequestPatchArrayOutput
 	return PodCertificateRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestPatchArrayOutput is an output of []*PodCertificateRequestPatch.
+// PodCertificateRequestPatchArrayOutput is an output whose value, of type []*PodCertificateRequestPatch, becomes known during the deployment.
 type PodCertificateRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -612,7 +615,7 @@ func (o PodCertificateRequestPatchArrayOutput) Index(i pulumi.IntInput) PodCerti
 	return PodCertificateRequestPatchOutput{impl.Index(o, i)}
 }
 
-// PodCertificateRequestPatchMapInput is accepted wherever a PodCertificateRequestPatchMapOutput is.
+// PodCertificateRequestPatchMapInput is an input: either a value that you write, or an output such as [PodCertificateRequestPatchMapOutput].
 type PodCertificateRequestPatchMapInput interface {
 	pulumi.Input
 
@@ -620,7 +623,7 @@ type PodCertificateRequestPatchMapInput interface {
 	ToPodCertificateRequestPatchMapOutputWithContext(context.Context) PodCertificateRequestPatchMapOutput
 }
 
-// PodCertificateRequestPatchMap is an input of map[string]*PodCertificateRequestPatch.
+// PodCertificateRequestPatchMap is the input form of map[string]*PodCertificateRequestPatch. Its elements are values or outputs.
 type PodCertificateRequestPatchMap map[string]PodCertificateRequestPatchInput
 
 //go:noinline
@@ -638,7 +641,7 @@ func (i PodCertificateRequestPatchMap) ToPodCertificateRequestPatchMapOutputWith
 	return PodCertificateRequestPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateRequestPatchMapOutput is an output of map[string]*PodCertificateRequestPatch.
+// PodCertificateRequestPatchMapOutput is an output whose value, of type map[string]*PodCertificateRequestPatch, becomes known during the deployment.
 type PodCertificateRequestPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

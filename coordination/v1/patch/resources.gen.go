@@ -12,7 +12,7 @@ import (
 )
 
 // LeasePatch changes some fields of an existing Lease of coordination.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type LeasePatch struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type LeasePatch struct {
 }
 
 // LeasePatchArgs holds the arguments of [NewLeasePatch].
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseArgs`.
 type LeasePatchArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Lease".
+	// The constructor always sets "kind" to "Lease".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecPatchArgs{...}.
 	Spec LeaseSpecPatchPtrInput
 }
 
 //go:noinline
 func (LeasePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*LeasePatchType)(nil)) }
 
-// NewLeasePatch registers a [LeasePatch]. It modifies neither args nor opts.
+// NewLeasePatch adds a new [LeasePatch] to the stack. It does not change args or opts.
 func NewLeasePatch(ctx *pulumi.Context, name string, args *LeasePatchArgs, opts ...pulumi.ResourceOption) (*LeasePatch, error) {
 	resource := new(LeasePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewLeasePatch(ctx *pulumi.Context, name string, args *LeasePatchArgs, opts 
 	return resource, nil
 }
 
-// GetLeasePatch reads an existing LeasePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeasePatch reads an existing LeasePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeasePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeasePatchState, opts ...pulumi.ResourceOption) (*LeasePatch, error) {
 	resource := new(LeasePatch)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetLeasePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *L
 	return resource, nil
 }
 
-// LeasePatchState is empty: [GetLeasePatch] needs only an id.
+// LeasePatchState has no fields, because [GetLeasePatch] needs only an id.
 type LeasePatchState struct{}
 
 //go:noinline
 func (LeasePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeasePatchInput is accepted wherever a LeasePatchOutput is.
+// LeasePatchInput is an input: either a value that you write, or an output such as [LeasePatchOutput].
 type LeasePatchInput interface {
 	pulumi.Input
 
@@ -89,7 +90,7 @@ func (i *LeasePatch) ToLeasePatchOutputWithContext(ctx context.Context) LeasePat
 	return LeasePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchOutput is an output of *LeasePatch.
+// LeasePatchOutput is an output whose value, of type *LeasePatch, becomes known during the deployment.
 type LeasePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -118,7 +119,7 @@ func (o LeasePatchOutput) Spec() LeaseSpecPatchPtrOutput {
 	return LeaseSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeasePatchArrayInput is accepted wherever a LeasePatchArrayOutput is.
+// LeasePatchArrayInput is an input: either a value that you write, or an output such as [LeasePatchArrayOutput].
 type LeasePatchArrayInput interface {
 	pulumi.Input
 
@@ -126,7 +127,7 @@ type LeasePatchArrayInput interface {
 	ToLeasePatchArrayOutputWithContext(context.Context) LeasePatchArrayOutput
 }
 
-// LeasePatchArray is an input of []*LeasePatch.
+// LeasePatchArray is the input form of []*LeasePatch. Its elements are values or outputs.
 type LeasePatchArray []LeasePatchInput
 
 //go:noinline
@@ -142,7 +143,7 @@ func (i LeasePatchArray) ToLeasePatchArrayOutputWithContext(ctx context.Context)
 	return LeasePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchArrayOutput is an output of []*LeasePatch.
+// LeasePatchArrayOutput is an output whose value, of type []*LeasePatch, becomes known during the deployment.
 type LeasePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -158,7 +159,7 @@ func (o LeasePatchArrayOutput) Index(i pulumi.IntInput) LeasePatchOutput {
 	return LeasePatchOutput{impl.Index(o, i)}
 }
 
-// LeasePatchMapInput is accepted wherever a LeasePatchMapOutput is.
+// LeasePatchMapInput is an input: either a value that you write, or an output such as [LeasePatchMapOutput].
 type LeasePatchMapInput interface {
 	pulumi.Input
 
@@ -166,7 +167,7 @@ type LeasePatchMapInput interface {
 	ToLeasePatchMapOutputWithContext(context.Context) LeasePatchMapOutput
 }
 
-// LeasePatchMap is an input of map[string]*LeasePatch.
+// LeasePatchMap is the input form of map[string]*LeasePatch. Its elements are values or outputs.
 type LeasePatchMap map[string]LeasePatchInput
 
 //go:noinline
@@ -182,7 +183,7 @@ func (i LeasePatchMap) ToLeasePatchMapOutputWithContext(ctx context.Context) Lea
 	return LeasePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchMapOutput is an output of map[string]*LeasePatch.
+// LeasePatchMapOutput is an output whose value, of type map[string]*LeasePatch, becomes known during the deployment.
 type LeasePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

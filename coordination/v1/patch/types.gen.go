@@ -14,17 +14,17 @@ import (
 // LeasePatchType is Lease with every field optional.
 // See `kubectl explain lease --api-version=coordination.k8s.io/v1`.
 type LeasePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeasePatchTypeInput is accepted wherever a LeasePatchTypeOutput is.
+// LeasePatchTypeInput is an input: either a value that you write, or an output such as [LeasePatchTypeOutput].
 type LeasePatchTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeasePatchTypeInput interface {
 	ToLeasePatchTypeOutputWithContext(context.Context) LeasePatchTypeOutput
 }
 
-// LeasePatchTypeArgs is [LeasePatchType] as an input.
+// LeasePatchTypeArgs is the input form of [LeasePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseTypeArgs`.
 type LeasePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecPatchArgs{...}.
 	Spec LeaseSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -57,7 +58,7 @@ func (i LeasePatchTypeArgs) ToLeasePatchTypeOutputWithContext(ctx context.Contex
 	return LeasePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchTypeOutput is an output of LeasePatchType.
+// LeasePatchTypeOutput is an output whose value, of type LeasePatchType, becomes known during the deployment.
 type LeasePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -91,23 +92,23 @@ func (o LeasePatchTypeOutput) Spec() LeaseSpecPatchPtrOutput {
 // LeaseSpecPatch is LeaseSpec with every field optional.
 // See `kubectl explain lease.spec --api-version=coordination.k8s.io/v1`.
 type LeaseSpecPatch struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime".
 	AcquireTime *string `pulumi:"acquireTime" json:"acquireTime,omitzero"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity".
 	HolderIdentity *string `pulumi:"holderIdentity" json:"holderIdentity,omitzero"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds".
 	LeaseDurationSeconds *int `pulumi:"leaseDurationSeconds" json:"leaseDurationSeconds,omitzero"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions".
 	LeaseTransitions *int `pulumi:"leaseTransitions" json:"leaseTransitions,omitzero"`
-	// "preferredHolder", optional.
+	// The optional field "preferredHolder".
 	PreferredHolder *string `pulumi:"preferredHolder" json:"preferredHolder,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
 }
 
-// LeaseSpecPatchInput is accepted wherever a LeaseSpecPatchOutput is.
+// LeaseSpecPatchInput is an input: either a value that you write, or an output such as [LeaseSpecPatchOutput].
 type LeaseSpecPatchInput interface {
 	pulumi.Input
 
@@ -115,21 +116,22 @@ type LeaseSpecPatchInput interface {
 	ToLeaseSpecPatchOutputWithContext(context.Context) LeaseSpecPatchOutput
 }
 
-// LeaseSpecPatchArgs is [LeaseSpecPatch] as an input.
+// LeaseSpecPatchArgs is the input form of [LeaseSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1.LeaseSpecArgs`.
 type LeaseSpecPatchArgs struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime". Write pulumi.String(...).
 	AcquireTime pulumi.StringPtrInput `pulumi:"acquireTime"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity". Write pulumi.String(...).
 	HolderIdentity pulumi.StringPtrInput `pulumi:"holderIdentity"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds". Write pulumi.Int(...).
 	LeaseDurationSeconds pulumi.IntPtrInput `pulumi:"leaseDurationSeconds"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions". Write pulumi.Int(...).
 	LeaseTransitions pulumi.IntPtrInput `pulumi:"leaseTransitions"`
-	// "preferredHolder", optional.
+	// The optional field "preferredHolder". Write pulumi.String(...).
 	PreferredHolder pulumi.StringPtrInput `pulumi:"preferredHolder"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
 }
 
@@ -146,7 +148,7 @@ func (i LeaseSpecPatchArgs) ToLeaseSpecPatchOutputWithContext(ctx context.Contex
 	return LeaseSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPatchOutput is an output of LeaseSpecPatch.
+// LeaseSpecPatchOutput is an output whose value, of type LeaseSpecPatch, becomes known during the deployment.
 type LeaseSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -192,7 +194,7 @@ func (o LeaseSpecPatchOutput) Strategy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// LeaseSpecPatchPtrInput is accepted wherever a LeaseSpecPatchPtrOutput is.
+// LeaseSpecPatchPtrInput is an input: either a value that you write, or an output such as [LeaseSpecPatchPtrOutput].
 type LeaseSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -240,7 +242,7 @@ func (i *ptrToLeaseSpecPatch) ToLeaseSpecPatchPtrOutputWithContext(ctx context.C
 	return LeaseSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPatchPtrOutput is an output of *LeaseSpecPatch.
+// LeaseSpecPatchPtrOutput is an output whose value, of type *LeaseSpecPatch, becomes known during the deployment.
 type LeaseSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

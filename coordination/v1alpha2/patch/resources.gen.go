@@ -12,9 +12,9 @@ import (
 )
 
 // LeaseCandidatePatch changes some fields of an existing LeaseCandidate of coordination.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 type LeaseCandidatePatch struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type LeaseCandidatePatch struct {
 }
 
 // LeaseCandidatePatchArgs holds the arguments of [NewLeaseCandidatePatch].
+// For help with its fields, run `lazyk8s explain coordinationv1alpha2.LeaseCandidateArgs`.
 type LeaseCandidatePatchArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LeaseCandidate".
+	// The constructor always sets "kind" to "LeaseCandidate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseCandidateSpecPatchArgs{...}.
 	Spec LeaseCandidateSpecPatchPtrInput
 }
 
@@ -41,9 +42,9 @@ func (LeaseCandidatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*LeaseCandidatePatchType)(nil))
 }
 
-// NewLeaseCandidatePatch registers a [LeaseCandidatePatch]. It modifies neither args nor opts.
+// NewLeaseCandidatePatch adds a new [LeaseCandidatePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.38 removes this version.
+// Deprecated: Kubernetes 1.38 and later do not serve this API version.
 func NewLeaseCandidatePatch(ctx *pulumi.Context, name string, args *LeaseCandidatePatchArgs, opts ...pulumi.ResourceOption) (*LeaseCandidatePatch, error) {
 	resource := new(LeaseCandidatePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -56,8 +57,8 @@ func NewLeaseCandidatePatch(ctx *pulumi.Context, name string, args *LeaseCandida
 	return resource, nil
 }
 
-// GetLeaseCandidatePatch reads an existing LeaseCandidatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidatePatch reads an existing LeaseCandidatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidatePatchState, opts ...pulumi.ResourceOption) (*LeaseCandidatePatch, error) {
 	resource := new(LeaseCandidatePatch)
 	request, err := declarations.Read(0, opts)
@@ -70,13 +71,13 @@ func GetLeaseCandidatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// LeaseCandidatePatchState is empty: [GetLeaseCandidatePatch] needs only an id.
+// LeaseCandidatePatchState has no fields, because [GetLeaseCandidatePatch] needs only an id.
 type LeaseCandidatePatchState struct{}
 
 //go:noinline
 func (LeaseCandidatePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidatePatchInput is accepted wherever a LeaseCandidatePatchOutput is.
+// LeaseCandidatePatchInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchOutput].
 type LeaseCandidatePatchInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *LeaseCandidatePatch) ToLeaseCandidatePatchOutputWithContext(ctx context
 	return LeaseCandidatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchOutput is an output of *LeaseCandidatePatch.
+// LeaseCandidatePatchOutput is an output whose value, of type *LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,7 +131,7 @@ func (o LeaseCandidatePatchOutput) Spec() LeaseCandidateSpecPatchPtrOutput {
 	return LeaseCandidateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidatePatchArrayInput is accepted wherever a LeaseCandidatePatchArrayOutput is.
+// LeaseCandidatePatchArrayInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchArrayOutput].
 type LeaseCandidatePatchArrayInput interface {
 	pulumi.Input
 
@@ -138,7 +139,7 @@ type LeaseCandidatePatchArrayInput interface {
 	ToLeaseCandidatePatchArrayOutputWithContext(context.Context) LeaseCandidatePatchArrayOutput
 }
 
-// LeaseCandidatePatchArray is an input of []*LeaseCandidatePatch.
+// LeaseCandidatePatchArray is the input form of []*LeaseCandidatePatch. Its elements are values or outputs.
 type LeaseCandidatePatchArray []LeaseCandidatePatchInput
 
 //go:noinline
@@ -156,7 +157,7 @@ func (i LeaseCandidatePatchArray) ToLeaseCandidatePatchArrayOutputWithContext(ct
 	return LeaseCandidatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchArrayOutput is an output of []*LeaseCandidatePatch.
+// LeaseCandidatePatchArrayOutput is an output whose value, of type []*LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -174,7 +175,7 @@ func (o LeaseCandidatePatchArrayOutput) Index(i pulumi.IntInput) LeaseCandidateP
 	return LeaseCandidatePatchOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidatePatchMapInput is accepted wherever a LeaseCandidatePatchMapOutput is.
+// LeaseCandidatePatchMapInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchMapOutput].
 type LeaseCandidatePatchMapInput interface {
 	pulumi.Input
 
@@ -182,7 +183,7 @@ type LeaseCandidatePatchMapInput interface {
 	ToLeaseCandidatePatchMapOutputWithContext(context.Context) LeaseCandidatePatchMapOutput
 }
 
-// LeaseCandidatePatchMap is an input of map[string]*LeaseCandidatePatch.
+// LeaseCandidatePatchMap is the input form of map[string]*LeaseCandidatePatch. Its elements are values or outputs.
 type LeaseCandidatePatchMap map[string]LeaseCandidatePatchInput
 
 //go:noinline
@@ -200,7 +201,7 @@ func (i LeaseCandidatePatchMap) ToLeaseCandidatePatchMapOutputWithContext(ctx co
 	return LeaseCandidatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchMapOutput is an output of map[string]*LeaseCandidatePatch.
+// LeaseCandidatePatchMapOutput is an output whose value, of type map[string]*LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,17 +14,17 @@ import (
 // LeaseCandidatePatchType is LeaseCandidate with every field optional.
 // See `kubectl explain leasecandidate --api-version=coordination.k8s.io/v1alpha2`.
 type LeaseCandidatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseCandidateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeaseCandidatePatchTypeInput is accepted wherever a LeaseCandidatePatchTypeOutput is.
+// LeaseCandidatePatchTypeInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchTypeOutput].
 type LeaseCandidatePatchTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeaseCandidatePatchTypeInput interface {
 	ToLeaseCandidatePatchTypeOutputWithContext(context.Context) LeaseCandidatePatchTypeOutput
 }
 
-// LeaseCandidatePatchTypeArgs is [LeaseCandidatePatchType] as an input.
+// LeaseCandidatePatchTypeArgs is the input form of [LeaseCandidatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1alpha2.LeaseCandidateTypeArgs`.
 type LeaseCandidatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseCandidateSpecPatchArgs{...}.
 	Spec LeaseCandidateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -59,7 +60,7 @@ func (i LeaseCandidatePatchTypeArgs) ToLeaseCandidatePatchTypeOutputWithContext(
 	return LeaseCandidatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchTypeOutput is an output of LeaseCandidatePatchType.
+// LeaseCandidatePatchTypeOutput is an output whose value, of type LeaseCandidatePatchType, becomes known during the deployment.
 type LeaseCandidatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -95,21 +96,21 @@ func (o LeaseCandidatePatchTypeOutput) Spec() LeaseCandidateSpecPatchPtrOutput {
 // LeaseCandidateSpecPatch is LeaseCandidateSpec with every field optional.
 // See `kubectl explain leasecandidate.spec --api-version=coordination.k8s.io/v1alpha2`.
 type LeaseCandidateSpecPatch struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion".
 	BinaryVersion *string `pulumi:"binaryVersion" json:"binaryVersion,omitzero"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion".
 	EmulationVersion *string `pulumi:"emulationVersion" json:"emulationVersion,omitzero"`
-	// "leaseName", optional.
+	// The optional field "leaseName".
 	LeaseName *string `pulumi:"leaseName" json:"leaseName,omitzero"`
-	// "pingTime", optional.
+	// The optional field "pingTime".
 	PingTime *string `pulumi:"pingTime" json:"pingTime,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
 }
 
-// LeaseCandidateSpecPatchInput is accepted wherever a LeaseCandidateSpecPatchOutput is.
+// LeaseCandidateSpecPatchInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecPatchOutput].
 type LeaseCandidateSpecPatchInput interface {
 	pulumi.Input
 
@@ -117,19 +118,20 @@ type LeaseCandidateSpecPatchInput interface {
 	ToLeaseCandidateSpecPatchOutputWithContext(context.Context) LeaseCandidateSpecPatchOutput
 }
 
-// LeaseCandidateSpecPatchArgs is [LeaseCandidateSpecPatch] as an input.
+// LeaseCandidateSpecPatchArgs is the input form of [LeaseCandidateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1alpha2.LeaseCandidateSpecArgs`.
 type LeaseCandidateSpecPatchArgs struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion". Write pulumi.String(...).
 	BinaryVersion pulumi.StringPtrInput `pulumi:"binaryVersion"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion". Write pulumi.String(...).
 	EmulationVersion pulumi.StringPtrInput `pulumi:"emulationVersion"`
-	// "leaseName", optional.
+	// The optional field "leaseName". Write pulumi.String(...).
 	LeaseName pulumi.StringPtrInput `pulumi:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime". Write pulumi.String(...).
 	PingTime pulumi.StringPtrInput `pulumi:"pingTime"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
 }
 
@@ -148,7 +150,7 @@ func (i LeaseCandidateSpecPatchArgs) ToLeaseCandidateSpecPatchOutputWithContext(
 	return LeaseCandidateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecPatchOutput is an output of LeaseCandidateSpecPatch.
+// LeaseCandidateSpecPatchOutput is an output whose value, of type LeaseCandidateSpecPatch, becomes known during the deployment.
 type LeaseCandidateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -191,7 +193,7 @@ func (o LeaseCandidateSpecPatchOutput) Strategy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LeaseCandidateSpecPatchPtrInput is accepted wherever a LeaseCandidateSpecPatchPtrOutput is.
+// LeaseCandidateSpecPatchPtrInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecPatchPtrOutput].
 type LeaseCandidateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -241,7 +243,7 @@ func (i *ptrToLeaseCandidateSpecPatch) ToLeaseCandidateSpecPatchPtrOutputWithCon
 	return LeaseCandidateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecPatchPtrOutput is an output of *LeaseCandidateSpecPatch.
+// LeaseCandidateSpecPatchPtrOutput is an output whose value, of type *LeaseCandidateSpecPatch, becomes known during the deployment.
 type LeaseCandidateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

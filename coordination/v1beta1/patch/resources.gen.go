@@ -12,9 +12,9 @@ import (
 )
 
 // LeasePatch changes some fields of an existing Lease of coordination.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 Lease.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 Lease instead.
 type LeasePatch struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type LeasePatch struct {
 }
 
 // LeasePatchArgs holds the arguments of [NewLeasePatch].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseArgs`.
 type LeasePatchArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Lease".
+	// The constructor always sets "kind" to "Lease".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecPatchArgs{...}.
 	Spec LeaseSpecPatchPtrInput
 }
 
 //go:noinline
 func (LeasePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*LeasePatchType)(nil)) }
 
-// NewLeasePatch registers a [LeasePatch]. It modifies neither args nor opts.
+// NewLeasePatch adds a new [LeasePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use coordination.k8s.io/v1 Lease.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use coordination.k8s.io/v1 Lease instead.
 func NewLeasePatch(ctx *pulumi.Context, name string, args *LeasePatchArgs, opts ...pulumi.ResourceOption) (*LeasePatch, error) {
 	resource := new(LeasePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewLeasePatch(ctx *pulumi.Context, name string, args *LeasePatchArgs, opts 
 	return resource, nil
 }
 
-// GetLeasePatch reads an existing LeasePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeasePatch reads an existing LeasePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeasePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeasePatchState, opts ...pulumi.ResourceOption) (*LeasePatch, error) {
 	resource := new(LeasePatch)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetLeasePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *L
 	return resource, nil
 }
 
-// LeasePatchState is empty: [GetLeasePatch] needs only an id.
+// LeasePatchState has no fields, because [GetLeasePatch] needs only an id.
 type LeasePatchState struct{}
 
 //go:noinline
 func (LeasePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeasePatchInput is accepted wherever a LeasePatchOutput is.
+// LeasePatchInput is an input: either a value that you write, or an output such as [LeasePatchOutput].
 type LeasePatchInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *LeasePatch) ToLeasePatchOutputWithContext(ctx context.Context) LeasePat
 	return LeasePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchOutput is an output of *LeasePatch.
+// LeasePatchOutput is an output whose value, of type *LeasePatch, becomes known during the deployment.
 type LeasePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o LeasePatchOutput) Spec() LeaseSpecPatchPtrOutput {
 	return LeaseSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeasePatchArrayInput is accepted wherever a LeasePatchArrayOutput is.
+// LeasePatchArrayInput is an input: either a value that you write, or an output such as [LeasePatchArrayOutput].
 type LeasePatchArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type LeasePatchArrayInput interface {
 	ToLeasePatchArrayOutputWithContext(context.Context) LeasePatchArrayOutput
 }
 
-// LeasePatchArray is an input of []*LeasePatch.
+// LeasePatchArray is the input form of []*LeasePatch. Its elements are values or outputs.
 type LeasePatchArray []LeasePatchInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i LeasePatchArray) ToLeasePatchArrayOutputWithContext(ctx context.Context)
 	return LeasePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchArrayOutput is an output of []*LeasePatch.
+// LeasePatchArrayOutput is an output whose value, of type []*LeasePatch, becomes known during the deployment.
 type LeasePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o LeasePatchArrayOutput) Index(i pulumi.IntInput) LeasePatchOutput {
 	return LeasePatchOutput{impl.Index(o, i)}
 }
 
-// LeasePatchMapInput is accepted wherever a LeasePatchMapOutput is.
+// LeasePatchMapInput is an input: either a value that you write, or an output such as [LeasePatchMapOutput].
 type LeasePatchMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type LeasePatchMapInput interface {
 	ToLeasePatchMapOutputWithContext(context.Context) LeasePatchMapOutput
 }
 
-// LeasePatchMap is an input of map[string]*LeasePatch.
+// LeasePatchMap is the input form of map[string]*LeasePatch. Its elements are values or outputs.
 type LeasePatchMap map[string]LeasePatchInput
 
 //go:noinline
@@ -186,7 +187,7 @@ func (i LeasePatchMap) ToLeasePatchMapOutputWithContext(ctx context.Context) Lea
 	return LeasePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchMapOutput is an output of map[string]*LeasePatch.
+// LeasePatchMapOutput is an output whose value, of type map[string]*LeasePatch, becomes known during the deployment.
 type LeasePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -203,9 +204,9 @@ func (o LeasePatchMapOutput) MapIndex(k pulumi.StringInput) LeasePatchOutput {
 }
 
 // LeaseCandidatePatch changes some fields of an existing LeaseCandidate of coordination.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type LeaseCandidatePatch struct {
 	pulumi.CustomResourceState
 
@@ -216,14 +217,15 @@ type LeaseCandidatePatch struct {
 }
 
 // LeaseCandidatePatchArgs holds the arguments of [NewLeaseCandidatePatch].
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateArgs`.
 type LeaseCandidatePatchArgs struct {
-	// "apiVersion" is always sent as "coordination.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "coordination.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LeaseCandidate".
+	// The constructor always sets "kind" to "LeaseCandidate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LeaseCandidateSpecPatchArgs{...}.
 	Spec LeaseCandidateSpecPatchPtrInput
 }
 
@@ -232,9 +234,9 @@ func (LeaseCandidatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*LeaseCandidatePatchType)(nil))
 }
 
-// NewLeaseCandidatePatch registers a [LeaseCandidatePatch]. It modifies neither args nor opts.
+// NewLeaseCandidatePatch adds a new [LeaseCandidatePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewLeaseCandidatePatch(ctx *pulumi.Context, name string, args *LeaseCandidatePatchArgs, opts ...pulumi.ResourceOption) (*LeaseCandidatePatch, error) {
 	resource := new(LeaseCandidatePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -247,8 +249,8 @@ func NewLeaseCandidatePatch(ctx *pulumi.Context, name string, args *LeaseCandida
 	return resource, nil
 }
 
-// GetLeaseCandidatePatch reads an existing LeaseCandidatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLeaseCandidatePatch reads an existing LeaseCandidatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLeaseCandidatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LeaseCandidatePatchState, opts ...pulumi.ResourceOption) (*LeaseCandidatePatch, error) {
 	resource := new(LeaseCandidatePatch)
 	request, err := declarations.Read(1, opts)
@@ -261,13 +263,13 @@ func GetLeaseCandidatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// LeaseCandidatePatchState is empty: [GetLeaseCandidatePatch] needs only an id.
+// LeaseCandidatePatchState has no fields, because [GetLeaseCandidatePatch] needs only an id.
 type LeaseCandidatePatchState struct{}
 
 //go:noinline
 func (LeaseCandidatePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LeaseCandidatePatchInput is accepted wherever a LeaseCandidatePatchOutput is.
+// LeaseCandidatePatchInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchOutput].
 type LeaseCandidatePatchInput interface {
 	pulumi.Input
 
@@ -290,7 +292,7 @@ func (i *LeaseCandidatePatch) ToLeaseCandidatePatchOutputWithContext(ctx context
 	return LeaseCandidatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchOutput is an output of *LeaseCandidatePatch.
+// LeaseCandidatePatchOutput is an output whose value, of type *LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +323,7 @@ func (o LeaseCandidatePatchOutput) Spec() LeaseCandidateSpecPatchPtrOutput {
 	return LeaseCandidateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseCandidatePatchArrayInput is accepted wherever a LeaseCandidatePatchArrayOutput is.
+// LeaseCandidatePatchArrayInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchArrayOutput].
 type LeaseCandidatePatchArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +331,7 @@ type LeaseCandidatePatchArrayInput interface {
 	ToLeaseCandidatePatchArrayOutputWithContext(context.Context) LeaseCandidatePatchArrayOutput
 }
 
-// LeaseCandidatePatchArray is an input of []*LeaseCandidatePatch.
+// LeaseCandidatePatchArray is the input form of []*LeaseCandidatePatch. Its elements are values or outputs.
 type LeaseCandidatePatchArray []LeaseCandidatePatchInput
 
 //go:noinline
@@ -347,7 +349,7 @@ func (i LeaseCandidatePatchArray) ToLeaseCandidatePatchArrayOutputWithContext(ct
 	return LeaseCandidatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchArrayOutput is an output of []*LeaseCandidatePatch.
+// LeaseCandidatePatchArrayOutput is an output whose value, of type []*LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -365,7 +367,7 @@ func (o LeaseCandidatePatchArrayOutput) Index(i pulumi.IntInput) LeaseCandidateP
 	return LeaseCandidatePatchOutput{impl.Index(o, i)}
 }
 
-// LeaseCandidatePatchMapInput is accepted wherever a LeaseCandidatePatchMapOutput is.
+// LeaseCandidatePatchMapInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchMapOutput].
 type LeaseCandidatePatchMapInput interface {
 	pulumi.Input
 
@@ -373,7 +375,7 @@ type LeaseCandidatePatchMapInput interface {
 	ToLeaseCandidatePatchMapOutputWithContext(context.Context) LeaseCandidatePatchMapOutput
 }
 
-// LeaseCandidatePatchMap is an input of map[string]*LeaseCandidatePatch.
+// LeaseCandidatePatchMap is the input form of map[string]*LeaseCandidatePatch. Its elements are values or outputs.
 type LeaseCandidatePatchMap map[string]LeaseCandidatePatchInput
 
 //go:noinline
@@ -391,7 +393,7 @@ func (i LeaseCandidatePatchMap) ToLeaseCandidatePatchMapOutputWithContext(ctx co
 	return LeaseCandidatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchMapOutput is an output of map[string]*LeaseCandidatePatch.
+// LeaseCandidatePatchMapOutput is an output whose value, of type map[string]*LeaseCandidatePatch, becomes known during the deployment.
 type LeaseCandidatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

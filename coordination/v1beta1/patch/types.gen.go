@@ -14,17 +14,17 @@ import (
 // LeasePatchType is Lease with every field optional.
 // See `kubectl explain lease --api-version=coordination.k8s.io/v1beta1`.
 type LeasePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeasePatchTypeInput is accepted wherever a LeasePatchTypeOutput is.
+// LeasePatchTypeInput is an input: either a value that you write, or an output such as [LeasePatchTypeOutput].
 type LeasePatchTypeInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type LeasePatchTypeInput interface {
 	ToLeasePatchTypeOutputWithContext(context.Context) LeasePatchTypeOutput
 }
 
-// LeasePatchTypeArgs is [LeasePatchType] as an input.
+// LeasePatchTypeArgs is the input form of [LeasePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseTypeArgs`.
 type LeasePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseSpecPatchArgs{...}.
 	Spec LeaseSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -57,7 +58,7 @@ func (i LeasePatchTypeArgs) ToLeasePatchTypeOutputWithContext(ctx context.Contex
 	return LeasePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeasePatchTypeOutput is an output of LeasePatchType.
+// LeasePatchTypeOutput is an output whose value, of type LeasePatchType, becomes known during the deployment.
 type LeasePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -91,17 +92,17 @@ func (o LeasePatchTypeOutput) Spec() LeaseSpecPatchPtrOutput {
 // LeaseCandidatePatchType is LeaseCandidate with every field optional.
 // See `kubectl explain leasecandidate --api-version=coordination.k8s.io/v1beta1`.
 type LeaseCandidatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LeaseCandidateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LeaseCandidatePatchTypeInput is accepted wherever a LeaseCandidatePatchTypeOutput is.
+// LeaseCandidatePatchTypeInput is an input: either a value that you write, or an output such as [LeaseCandidatePatchTypeOutput].
 type LeaseCandidatePatchTypeInput interface {
 	pulumi.Input
 
@@ -109,15 +110,16 @@ type LeaseCandidatePatchTypeInput interface {
 	ToLeaseCandidatePatchTypeOutputWithContext(context.Context) LeaseCandidatePatchTypeOutput
 }
 
-// LeaseCandidatePatchTypeArgs is [LeaseCandidatePatchType] as an input.
+// LeaseCandidatePatchTypeArgs is the input form of [LeaseCandidatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateTypeArgs`.
 type LeaseCandidatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LeaseCandidateSpecPatchArgs{...}.
 	Spec LeaseCandidateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -136,7 +138,7 @@ func (i LeaseCandidatePatchTypeArgs) ToLeaseCandidatePatchTypeOutputWithContext(
 	return LeaseCandidatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidatePatchTypeOutput is an output of LeaseCandidatePatchType.
+// LeaseCandidatePatchTypeOutput is an output whose value, of type LeaseCandidatePatchType, becomes known during the deployment.
 type LeaseCandidatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,21 +174,21 @@ func (o LeaseCandidatePatchTypeOutput) Spec() LeaseCandidateSpecPatchPtrOutput {
 // LeaseCandidateSpecPatch is LeaseCandidateSpec with every field optional.
 // See `kubectl explain leasecandidate.spec --api-version=coordination.k8s.io/v1beta1`.
 type LeaseCandidateSpecPatch struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion".
 	BinaryVersion *string `pulumi:"binaryVersion" json:"binaryVersion,omitzero"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion".
 	EmulationVersion *string `pulumi:"emulationVersion" json:"emulationVersion,omitzero"`
-	// "leaseName", optional.
+	// The optional field "leaseName".
 	LeaseName *string `pulumi:"leaseName" json:"leaseName,omitzero"`
-	// "pingTime", optional.
+	// The optional field "pingTime".
 	PingTime *string `pulumi:"pingTime" json:"pingTime,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *string `pulumi:"strategy" json:"strategy,omitzero"`
 }
 
-// LeaseCandidateSpecPatchInput is accepted wherever a LeaseCandidateSpecPatchOutput is.
+// LeaseCandidateSpecPatchInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecPatchOutput].
 type LeaseCandidateSpecPatchInput interface {
 	pulumi.Input
 
@@ -194,19 +196,20 @@ type LeaseCandidateSpecPatchInput interface {
 	ToLeaseCandidateSpecPatchOutputWithContext(context.Context) LeaseCandidateSpecPatchOutput
 }
 
-// LeaseCandidateSpecPatchArgs is [LeaseCandidateSpecPatch] as an input.
+// LeaseCandidateSpecPatchArgs is the input form of [LeaseCandidateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseCandidateSpecArgs`.
 type LeaseCandidateSpecPatchArgs struct {
-	// "binaryVersion", optional.
+	// The optional field "binaryVersion". Write pulumi.String(...).
 	BinaryVersion pulumi.StringPtrInput `pulumi:"binaryVersion"`
-	// "emulationVersion", optional.
+	// The optional field "emulationVersion". Write pulumi.String(...).
 	EmulationVersion pulumi.StringPtrInput `pulumi:"emulationVersion"`
-	// "leaseName", optional.
+	// The optional field "leaseName". Write pulumi.String(...).
 	LeaseName pulumi.StringPtrInput `pulumi:"leaseName"`
-	// "pingTime", optional.
+	// The optional field "pingTime". Write pulumi.String(...).
 	PingTime pulumi.StringPtrInput `pulumi:"pingTime"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
-	// "strategy", optional.
+	// The optional field "strategy". Write pulumi.String(...).
 	Strategy pulumi.StringPtrInput `pulumi:"strategy"`
 }
 
@@ -225,7 +228,7 @@ func (i LeaseCandidateSpecPatchArgs) ToLeaseCandidateSpecPatchOutputWithContext(
 	return LeaseCandidateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecPatchOutput is an output of LeaseCandidateSpecPatch.
+// LeaseCandidateSpecPatchOutput is an output whose value, of type LeaseCandidateSpecPatch, becomes known during the deployment.
 type LeaseCandidateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -268,7 +271,7 @@ func (o LeaseCandidateSpecPatchOutput) Strategy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LeaseCandidateSpecPatchPtrInput is accepted wherever a LeaseCandidateSpecPatchPtrOutput is.
+// LeaseCandidateSpecPatchPtrInput is an input: either a value that you write, or an output such as [LeaseCandidateSpecPatchPtrOutput].
 type LeaseCandidateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -318,7 +321,7 @@ func (i *ptrToLeaseCandidateSpecPatch) ToLeaseCandidateSpecPatchPtrOutputWithCon
 	return LeaseCandidateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseCandidateSpecPatchPtrOutput is an output of *LeaseCandidateSpecPatch.
+// LeaseCandidateSpecPatchPtrOutput is an output whose value, of type *LeaseCandidateSpecPatch, becomes known during the deployment.
 type LeaseCandidateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -369,19 +372,19 @@ func (o LeaseCandidateSpecPatchPtrOutput) Strategy() pulumi.StringPtrOutput {
 // LeaseSpecPatch is LeaseSpec with every field optional.
 // See `kubectl explain lease.spec --api-version=coordination.k8s.io/v1beta1`.
 type LeaseSpecPatch struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime".
 	AcquireTime *string `pulumi:"acquireTime" json:"acquireTime,omitzero"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity".
 	HolderIdentity *string `pulumi:"holderIdentity" json:"holderIdentity,omitzero"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds".
 	LeaseDurationSeconds *int `pulumi:"leaseDurationSeconds" json:"leaseDurationSeconds,omitzero"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions".
 	LeaseTransitions *int `pulumi:"leaseTransitions" json:"leaseTransitions,omitzero"`
-	// "renewTime", optional.
+	// The optional field "renewTime".
 	RenewTime *string `pulumi:"renewTime" json:"renewTime,omitzero"`
 }
 
-// LeaseSpecPatchInput is accepted wherever a LeaseSpecPatchOutput is.
+// LeaseSpecPatchInput is an input: either a value that you write, or an output such as [LeaseSpecPatchOutput].
 type LeaseSpecPatchInput interface {
 	pulumi.Input
 
@@ -389,17 +392,18 @@ type LeaseSpecPatchInput interface {
 	ToLeaseSpecPatchOutputWithContext(context.Context) LeaseSpecPatchOutput
 }
 
-// LeaseSpecPatchArgs is [LeaseSpecPatch] as an input.
+// LeaseSpecPatchArgs is the input form of [LeaseSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain coordinationv1beta1.LeaseSpecArgs`.
 type LeaseSpecPatchArgs struct {
-	// "acquireTime", optional.
+	// The optional field "acquireTime". Write pulumi.String(...).
 	AcquireTime pulumi.StringPtrInput `pulumi:"acquireTime"`
-	// "holderIdentity", optional.
+	// The optional field "holderIdentity". Write pulumi.String(...).
 	HolderIdentity pulumi.StringPtrInput `pulumi:"holderIdentity"`
-	// "leaseDurationSeconds", optional.
+	// The optional field "leaseDurationSeconds". Write pulumi.Int(...).
 	LeaseDurationSeconds pulumi.IntPtrInput `pulumi:"leaseDurationSeconds"`
-	// "leaseTransitions", optional.
+	// The optional field "leaseTransitions". Write pulumi.Int(...).
 	LeaseTransitions pulumi.IntPtrInput `pulumi:"leaseTransitions"`
-	// "renewTime", optional.
+	// The optional field "renewTime". Write pulumi.String(...).
 	RenewTime pulumi.StringPtrInput `pulumi:"renewTime"`
 }
 
@@ -416,7 +420,7 @@ func (i LeaseSpecPatchArgs) ToLeaseSpecPatchOutputWithContext(ctx context.Contex
 	return LeaseSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPatchOutput is an output of LeaseSpecPatch.
+// LeaseSpecPatchOutput is an output whose value, of type LeaseSpecPatch, becomes known during the deployment.
 type LeaseSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -452,7 +456,7 @@ func (o LeaseSpecPatchOutput) RenewTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LeaseSpecPatchPtrInput is accepted wherever a LeaseSpecPatchPtrOutput is.
+// LeaseSpecPatchPtrInput is an input: either a value that you write, or an output such as [LeaseSpecPatchPtrOutput].
 type LeaseSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -500,7 +504,7 @@ func (i *ptrToLeaseSpecPatch) ToLeaseSpecPatchPtrOutputWithContext(ctx context.C
 	return LeaseSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LeaseSpecPatchPtrOutput is an output of *LeaseSpecPatch.
+// LeaseSpecPatchPtrOutput is an output whose value, of type *LeaseSpecPatch, becomes known during the deployment.
 type LeaseSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

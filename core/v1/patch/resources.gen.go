@@ -12,7 +12,7 @@ import (
 )
 
 // BindingPatch changes some fields of an existing Binding of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type BindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type BindingPatch struct {
 }
 
 // BindingPatchArgs holds the arguments of [NewBindingPatch].
+// For help with its fields, run `lazyk8s explain corev1.BindingArgs`.
 type BindingPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Binding".
+	// The constructor always sets "kind" to "Binding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "target", optional.
+	// The optional field "target". Write ObjectReferencePatchArgs{...}.
 	Target ObjectReferencePatchPtrInput
 }
 
 //go:noinline
 func (BindingPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*BindingPatchType)(nil)) }
 
-// NewBindingPatch registers a [BindingPatch]. It modifies neither args nor opts.
+// NewBindingPatch adds a new [BindingPatch] to the stack. It does not change args or opts.
 func NewBindingPatch(ctx *pulumi.Context, name string, args *BindingPatchArgs, opts ...pulumi.ResourceOption) (*BindingPatch, error) {
 	resource := new(BindingPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewBindingPatch(ctx *pulumi.Context, name string, args *BindingPatchArgs, o
 	return resource, nil
 }
 
-// GetBindingPatch reads an existing BindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetBindingPatch reads an existing BindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *BindingPatchState, opts ...pulumi.ResourceOption) (*BindingPatch, error) {
 	resource := new(BindingPatch)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// BindingPatchState is empty: [GetBindingPatch] needs only an id.
+// BindingPatchState has no fields, because [GetBindingPatch] needs only an id.
 type BindingPatchState struct{}
 
 //go:noinline
 func (BindingPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// BindingPatchInput is accepted wherever a BindingPatchOutput is.
+// BindingPatchInput is an input: either a value that you write, or an output such as [BindingPatchOutput].
 type BindingPatchInput interface {
 	pulumi.Input
 
@@ -91,7 +92,7 @@ func (i *BindingPatch) ToBindingPatchOutputWithContext(ctx context.Context) Bind
 	return BindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingPatchOutput is an output of *BindingPatch.
+// BindingPatchOutput is an output whose value, of type *BindingPatch, becomes known during the deployment.
 type BindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o BindingPatchOutput) Target() ObjectReferencePatchPtrOutput {
 	return ObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// BindingPatchArrayInput is accepted wherever a BindingPatchArrayOutput is.
+// BindingPatchArrayInput is an input: either a value that you write, or an output such as [BindingPatchArrayOutput].
 type BindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type BindingPatchArrayInput interface {
 	ToBindingPatchArrayOutputWithContext(context.Context) BindingPatchArrayOutput
 }
 
-// BindingPatchArray is an input of []*BindingPatch.
+// BindingPatchArray is the input form of []*BindingPatch. Its elements are values or outputs.
 type BindingPatchArray []BindingPatchInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i BindingPatchArray) ToBindingPatchArrayOutputWithContext(ctx context.Cont
 	return BindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingPatchArrayOutput is an output of []*BindingPatch.
+// BindingPatchArrayOutput is an output whose value, of type []*BindingPatch, becomes known during the deployment.
 type BindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o BindingPatchArrayOutput) Index(i pulumi.IntInput) BindingPatchOutput {
 	return BindingPatchOutput{impl.Index(o, i)}
 }
 
-// BindingPatchMapInput is accepted wherever a BindingPatchMapOutput is.
+// BindingPatchMapInput is an input: either a value that you write, or an output such as [BindingPatchMapOutput].
 type BindingPatchMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type BindingPatchMapInput interface {
 	ToBindingPatchMapOutputWithContext(context.Context) BindingPatchMapOutput
 }
 
-// BindingPatchMap is an input of map[string]*BindingPatch.
+// BindingPatchMap is the input form of map[string]*BindingPatch. Its elements are values or outputs.
 type BindingPatchMap map[string]BindingPatchInput
 
 //go:noinline
@@ -188,7 +189,7 @@ func (i BindingPatchMap) ToBindingPatchMapOutputWithContext(ctx context.Context)
 	return BindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingPatchMapOutput is an output of map[string]*BindingPatch.
+// BindingPatchMapOutput is an output whose value, of type map[string]*BindingPatch, becomes known during the deployment.
 type BindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -205,7 +206,7 @@ func (o BindingPatchMapOutput) MapIndex(k pulumi.StringInput) BindingPatchOutput
 }
 
 // ConfigMapPatch changes some fields of an existing ConfigMap of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ConfigMapPatch struct {
 	pulumi.CustomResourceState
 
@@ -218,25 +219,26 @@ type ConfigMapPatch struct {
 }
 
 // ConfigMapPatchArgs holds the arguments of [NewConfigMapPatch].
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapArgs`.
 type ConfigMapPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "binaryData", optional.
+	// The optional field "binaryData". Write pulumi.StringMap{...}.
 	BinaryData pulumi.StringMapInput
-	// "data", optional.
+	// The optional field "data". Write pulumi.StringMap{...}.
 	Data pulumi.StringMapInput
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput
-	// "kind" is always sent as "ConfigMap".
+	// The constructor always sets "kind" to "ConfigMap".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
 }
 
 //go:noinline
 func (ConfigMapPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*ConfigMapPatchType)(nil)) }
 
-// NewConfigMapPatch registers a [ConfigMapPatch]. It modifies neither args nor opts.
+// NewConfigMapPatch adds a new [ConfigMapPatch] to the stack. It does not change args or opts.
 func NewConfigMapPatch(ctx *pulumi.Context, name string, args *ConfigMapPatchArgs, opts ...pulumi.ResourceOption) (*ConfigMapPatch, error) {
 	resource := new(ConfigMapPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +251,8 @@ func NewConfigMapPatch(ctx *pulumi.Context, name string, args *ConfigMapPatchArg
 	return resource, nil
 }
 
-// GetConfigMapPatch reads an existing ConfigMapPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetConfigMapPatch reads an existing ConfigMapPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetConfigMapPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ConfigMapPatchState, opts ...pulumi.ResourceOption) (*ConfigMapPatch, error) {
 	resource := new(ConfigMapPatch)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +265,13 @@ func GetConfigMapPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// ConfigMapPatchState is empty: [GetConfigMapPatch] needs only an id.
+// ConfigMapPatchState has no fields, because [GetConfigMapPatch] needs only an id.
 type ConfigMapPatchState struct{}
 
 //go:noinline
 func (ConfigMapPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ConfigMapPatchInput is accepted wherever a ConfigMapPatchOutput is.
+// ConfigMapPatchInput is an input: either a value that you write, or an output such as [ConfigMapPatchOutput].
 type ConfigMapPatchInput interface {
 	pulumi.Input
 
@@ -290,7 +292,7 @@ func (i *ConfigMapPatch) ToConfigMapPatchOutputWithContext(ctx context.Context) 
 	return ConfigMapPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapPatchOutput is an output of *ConfigMapPatch.
+// ConfigMapPatchOutput is an output whose value, of type *ConfigMapPatch, becomes known during the deployment.
 type ConfigMapPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -331,7 +333,7 @@ func (o ConfigMapPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
 	return metav1patch.ObjectMetaPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ConfigMapPatchArrayInput is accepted wherever a ConfigMapPatchArrayOutput is.
+// ConfigMapPatchArrayInput is an input: either a value that you write, or an output such as [ConfigMapPatchArrayOutput].
 type ConfigMapPatchArrayInput interface {
 	pulumi.Input
 
@@ -339,7 +341,7 @@ type ConfigMapPatchArrayInput interface {
 	ToConfigMapPatchArrayOutputWithContext(context.Context) ConfigMapPatchArrayOutput
 }
 
-// ConfigMapPatchArray is an input of []*ConfigMapPatch.
+// ConfigMapPatchArray is the input form of []*ConfigMapPatch. Its elements are values or outputs.
 type ConfigMapPatchArray []ConfigMapPatchInput
 
 //go:noinline
@@ -355,7 +357,7 @@ func (i ConfigMapPatchArray) ToConfigMapPatchArrayOutputWithContext(ctx context.
 	return ConfigMapPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapPatchArrayOutput is an output of []*ConfigMapPatch.
+// ConfigMapPatchArrayOutput is an output whose value, of type []*ConfigMapPatch, becomes known during the deployment.
 type ConfigMapPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -371,7 +373,7 @@ func (o ConfigMapPatchArrayOutput) Index(i pulumi.IntInput) ConfigMapPatchOutput
 	return ConfigMapPatchOutput{impl.Index(o, i)}
 }
 
-// ConfigMapPatchMapInput is accepted wherever a ConfigMapPatchMapOutput is.
+// ConfigMapPatchMapInput is an input: either a value that you write, or an output such as [ConfigMapPatchMapOutput].
 type ConfigMapPatchMapInput interface {
 	pulumi.Input
 
@@ -379,7 +381,7 @@ type ConfigMapPatchMapInput interface {
 	ToConfigMapPatchMapOutputWithContext(context.Context) ConfigMapPatchMapOutput
 }
 
-// ConfigMapPatchMap is an input of map[string]*ConfigMapPatch.
+// ConfigMapPatchMap is the input form of map[string]*ConfigMapPatch. Its elements are values or outputs.
 type ConfigMapPatchMap map[string]ConfigMapPatchInput
 
 //go:noinline
@@ -397,7 +399,7 @@ func (i ConfigMapPatchMap) ToConfigMapPatchMapOutputWithContext(ctx context.Cont
 	return ConfigMapPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapPatchMapOutput is an output of map[string]*ConfigMapPatch.
+// ConfigMapPatchMapOutput is an output whose value, of type map[string]*ConfigMapPatch, becomes known during the deployment.
 type ConfigMapPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -414,9 +416,9 @@ func (o ConfigMapPatchMapOutput) MapIndex(k pulumi.StringInput) ConfigMapPatchOu
 }
 
 // EndpointsPatch changes some fields of an existing Endpoints of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 type EndpointsPatch struct {
 	pulumi.CustomResourceState
 
@@ -427,23 +429,24 @@ type EndpointsPatch struct {
 }
 
 // EndpointsPatchArgs holds the arguments of [NewEndpointsPatch].
+// For help with its fields, run `lazyk8s explain corev1.EndpointsArgs`.
 type EndpointsPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Endpoints".
+	// The constructor always sets "kind" to "Endpoints".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "subsets", optional.
+	// The optional field "subsets". Write EndpointSubsetPatchArray{...}.
 	Subsets EndpointSubsetPatchArrayInput
 }
 
 //go:noinline
 func (EndpointsPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*EndpointsPatchType)(nil)) }
 
-// NewEndpointsPatch registers a [EndpointsPatch]. It modifies neither args nor opts.
+// NewEndpointsPatch adds a new [EndpointsPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: As of Kubernetes 1.33. Use discovery.k8s.io/v1 EndpointSlice.
+// Deprecated: Kubernetes 1.33 deprecates this API version. Use discovery.k8s.io/v1 EndpointSlice instead.
 func NewEndpointsPatch(ctx *pulumi.Context, name string, args *EndpointsPatchArgs, opts ...pulumi.ResourceOption) (*EndpointsPatch, error) {
 	resource := new(EndpointsPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -456,8 +459,8 @@ func NewEndpointsPatch(ctx *pulumi.Context, name string, args *EndpointsPatchArg
 	return resource, nil
 }
 
-// GetEndpointsPatch reads an existing EndpointsPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointsPatch reads an existing EndpointsPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointsPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointsPatchState, opts ...pulumi.ResourceOption) (*EndpointsPatch, error) {
 	resource := new(EndpointsPatch)
 	request, err := declarations.Read(2, opts)
@@ -470,13 +473,13 @@ func GetEndpointsPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// EndpointsPatchState is empty: [GetEndpointsPatch] needs only an id.
+// EndpointsPatchState has no fields, because [GetEndpointsPatch] needs only an id.
 type EndpointsPatchState struct{}
 
 //go:noinline
 func (EndpointsPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointsPatchInput is accepted wherever a EndpointsPatchOutput is.
+// EndpointsPatchInput is an input: either a value that you write, or an output such as [EndpointsPatchOutput].
 type EndpointsPatchInput interface {
 	pulumi.Input
 
@@ -497,7 +500,7 @@ func (i *EndpointsPatch) ToEndpointsPatchOutputWithContext(ctx context.Context) 
 	return EndpointsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsPatchOutput is an output of *EndpointsPatch.
+// EndpointsPatchOutput is an output whose value, of type *EndpointsPatch, becomes known during the deployment.
 type EndpointsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -528,7 +531,7 @@ func (o EndpointsPatchOutput) Subsets() EndpointSubsetPatchArrayOutput {
 	return EndpointSubsetPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EndpointsPatchArrayInput is accepted wherever a EndpointsPatchArrayOutput is.
+// EndpointsPatchArrayInput is an input: either a value that you write, or an output such as [EndpointsPatchArrayOutput].
 type EndpointsPatchArrayInput interface {
 	pulumi.Input
 
@@ -536,7 +539,7 @@ type EndpointsPatchArrayInput interface {
 	ToEndpointsPatchArrayOutputWithContext(context.Context) EndpointsPatchArrayOutput
 }
 
-// EndpointsPatchArray is an input of []*EndpointsPatch.
+// EndpointsPatchArray is the input form of []*EndpointsPatch. Its elements are values or outputs.
 type EndpointsPatchArray []EndpointsPatchInput
 
 //go:noinline
@@ -552,7 +555,7 @@ func (i EndpointsPatchArray) ToEndpointsPatchArrayOutputWithContext(ctx context.
 	return EndpointsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsPatchArrayOutput is an output of []*EndpointsPatch.
+// EndpointsPatchArrayOutput is an output whose value, of type []*EndpointsPatch, becomes known during the deployment.
 type EndpointsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -568,7 +571,7 @@ func (o EndpointsPatchArrayOutput) Index(i pulumi.IntInput) EndpointsPatchOutput
 	return EndpointsPatchOutput{impl.Index(o, i)}
 }
 
-// EndpointsPatchMapInput is accepted wherever a EndpointsPatchMapOutput is.
+// EndpointsPatchMapInput is an input: either a value that you write, or an output such as [EndpointsPatchMapOutput].
 type EndpointsPatchMapInput interface {
 	pulumi.Input
 
@@ -576,7 +579,7 @@ type EndpointsPatchMapInput interface {
 	ToEndpointsPatchMapOutputWithContext(context.Context) EndpointsPatchMapOutput
 }
 
-// EndpointsPatchMap is an input of map[string]*EndpointsPatch.
+// EndpointsPatchMap is the input form of map[string]*EndpointsPatch. Its elements are values or outputs.
 type EndpointsPatchMap map[string]EndpointsPatchInput
 
 //go:noinline
@@ -594,7 +597,7 @@ func (i EndpointsPatchMap) ToEndpointsPatchMapOutputWithContext(ctx context.Cont
 	return EndpointsPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsPatchMapOutput is an output of map[string]*EndpointsPatch.
+// EndpointsPatchMapOutput is an output whose value, of type map[string]*EndpointsPatch, becomes known during the deployment.
 type EndpointsPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -611,7 +614,7 @@ func (o EndpointsPatchMapOutput) MapIndex(k pulumi.StringInput) EndpointsPatchOu
 }
 
 // EventPatch changes some fields of an existing Event of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type EventPatch struct {
 	pulumi.CustomResourceState
 
@@ -635,47 +638,48 @@ type EventPatch struct {
 }
 
 // EventPatchArgs holds the arguments of [NewEventPatch].
+// For help with its fields, run `lazyk8s explain corev1.EventArgs`.
 type EventPatchArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp". Write pulumi.String(...).
 	FirstTimestamp pulumi.StringPtrInput
-	// "involvedObject", optional.
+	// The optional field "involvedObject". Write ObjectReferencePatchArgs{...}.
 	InvolvedObject ObjectReferencePatchPtrInput
-	// "kind" is always sent as "Event".
+	// The constructor always sets "kind" to "Event".
 	Kind pulumi.StringPtrInput
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp". Write pulumi.String(...).
 	LastTimestamp pulumi.StringPtrInput
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
-	// "related", optional.
+	// The optional field "related". Write ObjectReferencePatchArgs{...}.
 	Related ObjectReferencePatchPtrInput
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent". Write pulumi.String(...).
 	ReportingComponent pulumi.StringPtrInput
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput
-	// "series", optional.
+	// The optional field "series". Write EventSeriesPatchArgs{...}.
 	Series EventSeriesPatchPtrInput
-	// "source", optional.
+	// The optional field "source". Write EventSourcePatchArgs{...}.
 	Source EventSourcePatchPtrInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (EventPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
 
-// NewEventPatch registers a [EventPatch]. It modifies neither args nor opts.
+// NewEventPatch adds a new [EventPatch] to the stack. It does not change args or opts.
 func NewEventPatch(ctx *pulumi.Context, name string, args *EventPatchArgs, opts ...pulumi.ResourceOption) (*EventPatch, error) {
 	resource := new(EventPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -688,8 +692,8 @@ func NewEventPatch(ctx *pulumi.Context, name string, args *EventPatchArgs, opts 
 	return resource, nil
 }
 
-// GetEventPatch reads an existing EventPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEventPatch reads an existing EventPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEventPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventPatchState, opts ...pulumi.ResourceOption) (*EventPatch, error) {
 	resource := new(EventPatch)
 	request, err := declarations.Read(3, opts)
@@ -702,13 +706,13 @@ func GetEventPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *E
 	return resource, nil
 }
 
-// EventPatchState is empty: [GetEventPatch] needs only an id.
+// EventPatchState has no fields, because [GetEventPatch] needs only an id.
 type EventPatchState struct{}
 
 //go:noinline
 func (EventPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventPatchInput is accepted wherever a EventPatchOutput is.
+// EventPatchInput is an input: either a value that you write, or an output such as [EventPatchOutput].
 type EventPatchInput interface {
 	pulumi.Input
 
@@ -727,7 +731,7 @@ func (i *EventPatch) ToEventPatchOutputWithContext(ctx context.Context) EventPat
 	return EventPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchOutput is an output of *EventPatch.
+// EventPatchOutput is an output whose value, of type *EventPatch, becomes known during the deployment.
 type EventPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -821,7 +825,7 @@ func (o EventPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
-// EventPatchArrayInput is accepted wherever a EventPatchArrayOutput is.
+// EventPatchArrayInput is an input: either a value that you write, or an output such as [EventPatchArrayOutput].
 type EventPatchArrayInput interface {
 	pulumi.Input
 
@@ -829,7 +833,7 @@ type EventPatchArrayInput interface {
 	ToEventPatchArrayOutputWithContext(context.Context) EventPatchArrayOutput
 }
 
-// EventPatchArray is an input of []*EventPatch.
+// EventPatchArray is the input form of []*EventPatch. Its elements are values or outputs.
 type EventPatchArray []EventPatchInput
 
 //go:noinline
@@ -845,7 +849,7 @@ func (i EventPatchArray) ToEventPatchArrayOutputWithContext(ctx context.Context)
 	return EventPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchArrayOutput is an output of []*EventPatch.
+// EventPatchArrayOutput is an output whose value, of type []*EventPatch, becomes known during the deployment.
 type EventPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -861,7 +865,7 @@ func (o EventPatchArrayOutput) Index(i pulumi.IntInput) EventPatchOutput {
 	return EventPatchOutput{impl.Index(o, i)}
 }
 
-// EventPatchMapInput is accepted wherever a EventPatchMapOutput is.
+// EventPatchMapInput is an input: either a value that you write, or an output such as [EventPatchMapOutput].
 type EventPatchMapInput interface {
 	pulumi.Input
 
@@ -869,7 +873,7 @@ type EventPatchMapInput interface {
 	ToEventPatchMapOutputWithContext(context.Context) EventPatchMapOutput
 }
 
-// EventPatchMap is an input of map[string]*EventPatch.
+// EventPatchMap is the input form of map[string]*EventPatch. Its elements are values or outputs.
 type EventPatchMap map[string]EventPatchInput
 
 //go:noinline
@@ -885,7 +889,7 @@ func (i EventPatchMap) ToEventPatchMapOutputWithContext(ctx context.Context) Eve
 	return EventPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchMapOutput is an output of map[string]*EventPatch.
+// EventPatchMapOutput is an output whose value, of type map[string]*EventPatch, becomes known during the deployment.
 type EventPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -902,7 +906,7 @@ func (o EventPatchMapOutput) MapIndex(k pulumi.StringInput) EventPatchOutput {
 }
 
 // LimitRangePatch changes some fields of an existing LimitRange of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type LimitRangePatch struct {
 	pulumi.CustomResourceState
 
@@ -913,14 +917,15 @@ type LimitRangePatch struct {
 }
 
 // LimitRangePatchArgs holds the arguments of [NewLimitRangePatch].
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeArgs`.
 type LimitRangePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "LimitRange".
+	// The constructor always sets "kind" to "LimitRange".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write LimitRangeSpecPatchArgs{...}.
 	Spec LimitRangeSpecPatchPtrInput
 }
 
@@ -929,7 +934,7 @@ func (LimitRangePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*LimitRangePatchType)(nil))
 }
 
-// NewLimitRangePatch registers a [LimitRangePatch]. It modifies neither args nor opts.
+// NewLimitRangePatch adds a new [LimitRangePatch] to the stack. It does not change args or opts.
 func NewLimitRangePatch(ctx *pulumi.Context, name string, args *LimitRangePatchArgs, opts ...pulumi.ResourceOption) (*LimitRangePatch, error) {
 	resource := new(LimitRangePatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -942,8 +947,8 @@ func NewLimitRangePatch(ctx *pulumi.Context, name string, args *LimitRangePatchA
 	return resource, nil
 }
 
-// GetLimitRangePatch reads an existing LimitRangePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetLimitRangePatch reads an existing LimitRangePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetLimitRangePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *LimitRangePatchState, opts ...pulumi.ResourceOption) (*LimitRangePatch, error) {
 	resource := new(LimitRangePatch)
 	request, err := declarations.Read(4, opts)
@@ -956,13 +961,13 @@ func GetLimitRangePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// LimitRangePatchState is empty: [GetLimitRangePatch] needs only an id.
+// LimitRangePatchState has no fields, because [GetLimitRangePatch] needs only an id.
 type LimitRangePatchState struct{}
 
 //go:noinline
 func (LimitRangePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// LimitRangePatchInput is accepted wherever a LimitRangePatchOutput is.
+// LimitRangePatchInput is an input: either a value that you write, or an output such as [LimitRangePatchOutput].
 type LimitRangePatchInput interface {
 	pulumi.Input
 
@@ -983,7 +988,7 @@ func (i *LimitRangePatch) ToLimitRangePatchOutputWithContext(ctx context.Context
 	return LimitRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangePatchOutput is an output of *LimitRangePatch.
+// LimitRangePatchOutput is an output whose value, of type *LimitRangePatch, becomes known during the deployment.
 type LimitRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1014,7 +1019,7 @@ func (o LimitRangePatchOutput) Spec() LimitRangeSpecPatchPtrOutput {
 	return LimitRangeSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// LimitRangePatchArrayInput is accepted wherever a LimitRangePatchArrayOutput is.
+// LimitRangePatchArrayInput is an input: either a value that you write, or an output such as [LimitRangePatchArrayOutput].
 type LimitRangePatchArrayInput interface {
 	pulumi.Input
 
@@ -1022,7 +1027,7 @@ type LimitRangePatchArrayInput interface {
 	ToLimitRangePatchArrayOutputWithContext(context.Context) LimitRangePatchArrayOutput
 }
 
-// LimitRangePatchArray is an input of []*LimitRangePatch.
+// LimitRangePatchArray is the input form of []*LimitRangePatch. Its elements are values or outputs.
 type LimitRangePatchArray []LimitRangePatchInput
 
 //go:noinline
@@ -1038,7 +1043,7 @@ func (i LimitRangePatchArray) ToLimitRangePatchArrayOutputWithContext(ctx contex
 	return LimitRangePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangePatchArrayOutput is an output of []*LimitRangePatch.
+// LimitRangePatchArrayOutput is an output whose value, of type []*LimitRangePatch, becomes known during the deployment.
 type LimitRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1056,7 +1061,7 @@ func (o LimitRangePatchArrayOutput) Index(i pulumi.IntInput) LimitRangePatchOutp
 	return LimitRangePatchOutput{impl.Index(o, i)}
 }
 
-// LimitRangePatchMapInput is accepted wherever a LimitRangePatchMapOutput is.
+// LimitRangePatchMapInput is an input: either a value that you write, or an output such as [LimitRangePatchMapOutput].
 type LimitRangePatchMapInput interface {
 	pulumi.Input
 
@@ -1064,7 +1069,7 @@ type LimitRangePatchMapInput interface {
 	ToLimitRangePatchMapOutputWithContext(context.Context) LimitRangePatchMapOutput
 }
 
-// LimitRangePatchMap is an input of map[string]*LimitRangePatch.
+// LimitRangePatchMap is the input form of map[string]*LimitRangePatch. Its elements are values or outputs.
 type LimitRangePatchMap map[string]LimitRangePatchInput
 
 //go:noinline
@@ -1082,7 +1087,7 @@ func (i LimitRangePatchMap) ToLimitRangePatchMapOutputWithContext(ctx context.Co
 	return LimitRangePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangePatchMapOutput is an output of map[string]*LimitRangePatch.
+// LimitRangePatchMapOutput is an output whose value, of type map[string]*LimitRangePatch, becomes known during the deployment.
 type LimitRangePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1099,7 +1104,7 @@ func (o LimitRangePatchMapOutput) MapIndex(k pulumi.StringInput) LimitRangePatch
 }
 
 // NamespacePatch changes some fields of an existing Namespace of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type NamespacePatch struct {
 	pulumi.CustomResourceState
 
@@ -1111,21 +1116,22 @@ type NamespacePatch struct {
 }
 
 // NamespacePatchArgs holds the arguments of [NewNamespacePatch].
+// For help with its fields, run `lazyk8s explain corev1.NamespaceArgs`.
 type NamespacePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Namespace".
+	// The constructor always sets "kind" to "Namespace".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NamespaceSpecPatchArgs{...}.
 	Spec NamespaceSpecPatchPtrInput
 }
 
 //go:noinline
 func (NamespacePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*NamespacePatchType)(nil)) }
 
-// NewNamespacePatch registers a [NamespacePatch]. It modifies neither args nor opts.
+// NewNamespacePatch adds a new [NamespacePatch] to the stack. It does not change args or opts.
 func NewNamespacePatch(ctx *pulumi.Context, name string, args *NamespacePatchArgs, opts ...pulumi.ResourceOption) (*NamespacePatch, error) {
 	resource := new(NamespacePatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1138,8 +1144,8 @@ func NewNamespacePatch(ctx *pulumi.Context, name string, args *NamespacePatchArg
 	return resource, nil
 }
 
-// GetNamespacePatch reads an existing NamespacePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNamespacePatch reads an existing NamespacePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNamespacePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NamespacePatchState, opts ...pulumi.ResourceOption) (*NamespacePatch, error) {
 	resource := new(NamespacePatch)
 	request, err := declarations.Read(5, opts)
@@ -1152,13 +1158,13 @@ func GetNamespacePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// NamespacePatchState is empty: [GetNamespacePatch] needs only an id.
+// NamespacePatchState has no fields, because [GetNamespacePatch] needs only an id.
 type NamespacePatchState struct{}
 
 //go:noinline
 func (NamespacePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NamespacePatchInput is accepted wherever a NamespacePatchOutput is.
+// NamespacePatchInput is an input: either a value that you write, or an output such as [NamespacePatchOutput].
 type NamespacePatchInput interface {
 	pulumi.Input
 
@@ -1179,7 +1185,7 @@ func (i *NamespacePatch) ToNamespacePatchOutputWithContext(ctx context.Context) 
 	return NamespacePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespacePatchOutput is an output of *NamespacePatch.
+// NamespacePatchOutput is an output whose value, of type *NamespacePatch, becomes known during the deployment.
 type NamespacePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1215,7 +1221,7 @@ func (o NamespacePatchOutput) Status() NamespaceStatusPatchPtrOutput {
 	return NamespaceStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NamespacePatchArrayInput is accepted wherever a NamespacePatchArrayOutput is.
+// NamespacePatchArrayInput is an input: either a value that you write, or an output such as [NamespacePatchArrayOutput].
 type NamespacePatchArrayInput interface {
 	pulumi.Input
 
@@ -1223,7 +1229,7 @@ type NamespacePatchArrayInput interface {
 	ToNamespacePatchArrayOutputWithContext(context.Context) NamespacePatchArrayOutput
 }
 
-// NamespacePatchArray is an input of []*NamespacePatch.
+// NamespacePatchArray is the input form of []*NamespacePatch. Its elements are values or outputs.
 type NamespacePatchArray []NamespacePatchInput
 
 //go:noinline
@@ -1239,7 +1245,7 @@ func (i NamespacePatchArray) ToNamespacePatchArrayOutputWithContext(ctx context.
 	return NamespacePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespacePatchArrayOutput is an output of []*NamespacePatch.
+// NamespacePatchArrayOutput is an output whose value, of type []*NamespacePatch, becomes known during the deployment.
 type NamespacePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1255,7 +1261,7 @@ func (o NamespacePatchArrayOutput) Index(i pulumi.IntInput) NamespacePatchOutput
 	return NamespacePatchOutput{impl.Index(o, i)}
 }
 
-// NamespacePatchMapInput is accepted wherever a NamespacePatchMapOutput is.
+// NamespacePatchMapInput is an input: either a value that you write, or an output such as [NamespacePatchMapOutput].
 type NamespacePatchMapInput interface {
 	pulumi.Input
 
@@ -1263,7 +1269,7 @@ type NamespacePatchMapInput interface {
 	ToNamespacePatchMapOutputWithContext(context.Context) NamespacePatchMapOutput
 }
 
-// NamespacePatchMap is an input of map[string]*NamespacePatch.
+// NamespacePatchMap is the input form of map[string]*NamespacePatch. Its elements are values or outputs.
 type NamespacePatchMap map[string]NamespacePatchInput
 
 //go:noinline
@@ -1281,7 +1287,7 @@ func (i NamespacePatchMap) ToNamespacePatchMapOutputWithContext(ctx context.Cont
 	return NamespacePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespacePatchMapOutput is an output of map[string]*NamespacePatch.
+// NamespacePatchMapOutput is an output whose value, of type map[string]*NamespacePatch, becomes known during the deployment.
 type NamespacePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1298,7 +1304,7 @@ func (o NamespacePatchMapOutput) MapIndex(k pulumi.StringInput) NamespacePatchOu
 }
 
 // NodePatch changes some fields of an existing Node of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type NodePatch struct {
 	pulumi.CustomResourceState
 
@@ -1310,21 +1316,22 @@ type NodePatch struct {
 }
 
 // NodePatchArgs holds the arguments of [NewNodePatch].
+// For help with its fields, run `lazyk8s explain corev1.NodeArgs`.
 type NodePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Node".
+	// The constructor always sets "kind" to "Node".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NodeSpecPatchArgs{...}.
 	Spec NodeSpecPatchPtrInput
 }
 
 //go:noinline
 func (NodePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*NodePatchType)(nil)) }
 
-// NewNodePatch registers a [NodePatch]. It modifies neither args nor opts.
+// NewNodePatch adds a new [NodePatch] to the stack. It does not change args or opts.
 func NewNodePatch(ctx *pulumi.Context, name string, args *NodePatchArgs, opts ...pulumi.ResourceOption) (*NodePatch, error) {
 	resource := new(NodePatch)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1337,8 +1344,8 @@ func NewNodePatch(ctx *pulumi.Context, name string, args *NodePatchArgs, opts ..
 	return resource, nil
 }
 
-// GetNodePatch reads an existing NodePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNodePatch reads an existing NodePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NodePatchState, opts ...pulumi.ResourceOption) (*NodePatch, error) {
 	resource := new(NodePatch)
 	request, err := declarations.Read(6, opts)
@@ -1351,13 +1358,13 @@ func GetNodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *No
 	return resource, nil
 }
 
-// NodePatchState is empty: [GetNodePatch] needs only an id.
+// NodePatchState has no fields, because [GetNodePatch] needs only an id.
 type NodePatchState struct{}
 
 //go:noinline
 func (NodePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NodePatchInput is accepted wherever a NodePatchOutput is.
+// NodePatchInput is an input: either a value that you write, or an output such as [NodePatchOutput].
 type NodePatchInput interface {
 	pulumi.Input
 
@@ -1376,7 +1383,7 @@ func (i *NodePatch) ToNodePatchOutputWithContext(ctx context.Context) NodePatchO
 	return NodePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePatchOutput is an output of *NodePatch.
+// NodePatchOutput is an output whose value, of type *NodePatch, becomes known during the deployment.
 type NodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1410,7 +1417,7 @@ func (o NodePatchOutput) Status() NodeStatusPatchPtrOutput {
 	return NodeStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NodePatchArrayInput is accepted wherever a NodePatchArrayOutput is.
+// NodePatchArrayInput is an input: either a value that you write, or an output such as [NodePatchArrayOutput].
 type NodePatchArrayInput interface {
 	pulumi.Input
 
@@ -1418,7 +1425,7 @@ type NodePatchArrayInput interface {
 	ToNodePatchArrayOutputWithContext(context.Context) NodePatchArrayOutput
 }
 
-// NodePatchArray is an input of []*NodePatch.
+// NodePatchArray is the input form of []*NodePatch. Its elements are values or outputs.
 type NodePatchArray []NodePatchInput
 
 //go:noinline
@@ -1434,7 +1441,7 @@ func (i NodePatchArray) ToNodePatchArrayOutputWithContext(ctx context.Context) N
 	return NodePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePatchArrayOutput is an output of []*NodePatch.
+// NodePatchArrayOutput is an output whose value, of type []*NodePatch, becomes known during the deployment.
 type NodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1450,7 +1457,7 @@ func (o NodePatchArrayOutput) Index(i pulumi.IntInput) NodePatchOutput {
 	return NodePatchOutput{impl.Index(o, i)}
 }
 
-// NodePatchMapInput is accepted wherever a NodePatchMapOutput is.
+// NodePatchMapInput is an input: either a value that you write, or an output such as [NodePatchMapOutput].
 type NodePatchMapInput interface {
 	pulumi.Input
 
@@ -1458,7 +1465,7 @@ type NodePatchMapInput interface {
 	ToNodePatchMapOutputWithContext(context.Context) NodePatchMapOutput
 }
 
-// NodePatchMap is an input of map[string]*NodePatch.
+// NodePatchMap is the input form of map[string]*NodePatch. Its elements are values or outputs.
 type NodePatchMap map[string]NodePatchInput
 
 //go:noinline
@@ -1474,7 +1481,7 @@ func (i NodePatchMap) ToNodePatchMapOutputWithContext(ctx context.Context) NodeP
 	return NodePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePatchMapOutput is an output of map[string]*NodePatch.
+// NodePatchMapOutput is an output whose value, of type map[string]*NodePatch, becomes known during the deployment.
 type NodePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1491,7 +1498,7 @@ func (o NodePatchMapOutput) MapIndex(k pulumi.StringInput) NodePatchOutput {
 }
 
 // PersistentVolumePatch changes some fields of an existing PersistentVolume of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PersistentVolumePatch struct {
 	pulumi.CustomResourceState
 
@@ -1503,14 +1510,15 @@ type PersistentVolumePatch struct {
 }
 
 // PersistentVolumePatchArgs holds the arguments of [NewPersistentVolumePatch].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeArgs`.
 type PersistentVolumePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PersistentVolume".
+	// The constructor always sets "kind" to "PersistentVolume".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeSpecPatchArgs{...}.
 	Spec PersistentVolumeSpecPatchPtrInput
 }
 
@@ -1519,7 +1527,7 @@ func (PersistentVolumePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumePatchType)(nil))
 }
 
-// NewPersistentVolumePatch registers a [PersistentVolumePatch]. It modifies neither args nor opts.
+// NewPersistentVolumePatch adds a new [PersistentVolumePatch] to the stack. It does not change args or opts.
 func NewPersistentVolumePatch(ctx *pulumi.Context, name string, args *PersistentVolumePatchArgs, opts ...pulumi.ResourceOption) (*PersistentVolumePatch, error) {
 	resource := new(PersistentVolumePatch)
 	request, err := declarations.Create(ctx, 7, name, args, opts)
@@ -1532,8 +1540,8 @@ func NewPersistentVolumePatch(ctx *pulumi.Context, name string, args *Persistent
 	return resource, nil
 }
 
-// GetPersistentVolumePatch reads an existing PersistentVolumePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolumePatch reads an existing PersistentVolumePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolumePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumePatchState, opts ...pulumi.ResourceOption) (*PersistentVolumePatch, error) {
 	resource := new(PersistentVolumePatch)
 	request, err := declarations.Read(7, opts)
@@ -1546,7 +1554,7 @@ func GetPersistentVolumePatch(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// PersistentVolumePatchState is empty: [GetPersistentVolumePatch] needs only an id.
+// PersistentVolumePatchState has no fields, because [GetPersistentVolumePatch] needs only an id.
 type PersistentVolumePatchState struct{}
 
 //go:noinline
@@ -1554,7 +1562,7 @@ func (PersistentVolumePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PersistentVolumePatchInput is accepted wherever a PersistentVolumePatchOutput is.
+// PersistentVolumePatchInput is an input: either a value that you write, or an output such as [PersistentVolumePatchOutput].
 type PersistentVolumePatchInput interface {
 	pulumi.Input
 
@@ -1577,7 +1585,7 @@ func (i *PersistentVolumePatch) ToPersistentVolumePatchOutputWithContext(ctx con
 	return PersistentVolumePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumePatchOutput is an output of *PersistentVolumePatch.
+// PersistentVolumePatchOutput is an output whose value, of type *PersistentVolumePatch, becomes known during the deployment.
 type PersistentVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1615,7 +1623,7 @@ func (o PersistentVolumePatchOutput) Status() PersistentVolumeStatusPatchPtrOutp
 	return PersistentVolumeStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumePatchArrayInput is accepted wherever a PersistentVolumePatchArrayOutput is.
+// PersistentVolumePatchArrayInput is an input: either a value that you write, or an output such as [PersistentVolumePatchArrayOutput].
 type PersistentVolumePatchArrayInput interface {
 	pulumi.Input
 
@@ -1623,7 +1631,7 @@ type PersistentVolumePatchArrayInput interface {
 	ToPersistentVolumePatchArrayOutputWithContext(context.Context) PersistentVolumePatchArrayOutput
 }
 
-// PersistentVolumePatchArray is an input of []*PersistentVolumePatch.
+// PersistentVolumePatchArray is the input form of []*PersistentVolumePatch. Its elements are values or outputs.
 type PersistentVolumePatchArray []PersistentVolumePatchInput
 
 //go:noinline
@@ -1641,7 +1649,7 @@ func (i PersistentVolumePatchArray) ToPersistentVolumePatchArrayOutputWithContex
 	return PersistentVolumePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumePatchArrayOutput is an output of []*PersistentVolumePatch.
+// PersistentVolumePatchArrayOutput is an output whose value, of type []*PersistentVolumePatch, becomes known during the deployment.
 type PersistentVolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1659,7 +1667,7 @@ func (o PersistentVolumePatchArrayOutput) Index(i pulumi.IntInput) PersistentVol
 	return PersistentVolumePatchOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumePatchMapInput is accepted wherever a PersistentVolumePatchMapOutput is.
+// PersistentVolumePatchMapInput is an input: either a value that you write, or an output such as [PersistentVolumePatchMapOutput].
 type PersistentVolumePatchMapInput interface {
 	pulumi.Input
 
@@ -1667,7 +1675,7 @@ type PersistentVolumePatchMapInput interface {
 	ToPersistentVolumePatchMapOutputWithContext(context.Context) PersistentVolumePatchMapOutput
 }
 
-// PersistentVolumePatchMap is an input of map[string]*PersistentVolumePatch.
+// PersistentVolumePatchMap is the input form of map[string]*PersistentVolumePatch. Its elements are values or outputs.
 type PersistentVolumePatchMap map[string]PersistentVolumePatchInput
 
 //go:noinline
@@ -1685,7 +1693,7 @@ func (i PersistentVolumePatchMap) ToPersistentVolumePatchMapOutputWithContext(ct
 	return PersistentVolumePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumePatchMapOutput is an output of map[string]*PersistentVolumePatch.
+// PersistentVolumePatchMapOutput is an output whose value, of type map[string]*PersistentVolumePatch, becomes known during the deployment.
 type PersistentVolumePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1704,7 +1712,7 @@ func (o PersistentVolumePatchMapOutput) MapIndex(k pulumi.StringInput) Persisten
 }
 
 // PersistentVolumeClaimPatch changes some fields of an existing PersistentVolumeClaim of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PersistentVolumeClaimPatch struct {
 	pulumi.CustomResourceState
 
@@ -1716,14 +1724,15 @@ type PersistentVolumeClaimPatch struct {
 }
 
 // PersistentVolumeClaimPatchArgs holds the arguments of [NewPersistentVolumeClaimPatch].
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimArgs`.
 type PersistentVolumeClaimPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PersistentVolumeClaim".
+	// The constructor always sets "kind" to "PersistentVolumeClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeClaimSpecPatchArgs{...}.
 	Spec PersistentVolumeClaimSpecPatchPtrInput
 }
 
@@ -1732,7 +1741,7 @@ func (PersistentVolumeClaimPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PersistentVolumeClaimPatchType)(nil))
 }
 
-// NewPersistentVolumeClaimPatch registers a [PersistentVolumeClaimPatch]. It modifies neither args nor opts.
+// NewPersistentVolumeClaimPatch adds a new [PersistentVolumeClaimPatch] to the stack. It does not change args or opts.
 func NewPersistentVolumeClaimPatch(ctx *pulumi.Context, name string, args *PersistentVolumeClaimPatchArgs, opts ...pulumi.ResourceOption) (*PersistentVolumeClaimPatch, error) {
 	resource := new(PersistentVolumeClaimPatch)
 	request, err := declarations.Create(ctx, 8, name, args, opts)
@@ -1745,8 +1754,8 @@ func NewPersistentVolumeClaimPatch(ctx *pulumi.Context, name string, args *Persi
 	return resource, nil
 }
 
-// GetPersistentVolumeClaimPatch reads an existing PersistentVolumeClaimPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPersistentVolumeClaimPatch reads an existing PersistentVolumeClaimPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPersistentVolumeClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PersistentVolumeClaimPatchState, opts ...pulumi.ResourceOption) (*PersistentVolumeClaimPatch, error) {
 	resource := new(PersistentVolumeClaimPatch)
 	request, err := declarations.Read(8, opts)
@@ -1759,7 +1768,7 @@ func GetPersistentVolumeClaimPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// PersistentVolumeClaimPatchState is empty: [GetPersistentVolumeClaimPatch] needs only an id.
+// PersistentVolumeClaimPatchState has no fields, because [GetPersistentVolumeClaimPatch] needs only an id.
 type PersistentVolumeClaimPatchState struct{}
 
 //go:noinline
@@ -1767,7 +1776,7 @@ func (PersistentVolumeClaimPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PersistentVolumeClaimPatchInput is accepted wherever a PersistentVolumeClaimPatchOutput is.
+// PersistentVolumeClaimPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimPatchOutput].
 type PersistentVolumeClaimPatchInput interface {
 	pulumi.Input
 
@@ -1790,7 +1799,7 @@ func (i *PersistentVolumeClaimPatch) ToPersistentVolumeClaimPatchOutputWithConte
 	return PersistentVolumeClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimPatchOutput is an output of *PersistentVolumeClaimPatch.
+// PersistentVolumeClaimPatchOutput is an output whose value, of type *PersistentVolumeClaimPatch, becomes known during the deployment.
 type PersistentVolumeClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1828,7 +1837,7 @@ func (o PersistentVolumeClaimPatchOutput) Status() PersistentVolumeClaimStatusPa
 	return PersistentVolumeClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumeClaimPatchArrayInput is accepted wherever a PersistentVolumeClaimPatchArrayOutput is.
+// PersistentVolumeClaimPatchArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimPatchArrayOutput].
 type PersistentVolumeClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -1836,7 +1845,7 @@ type PersistentVolumeClaimPatchArrayInput interface {
 	ToPersistentVolumeClaimPatchArrayOutputWithContext(context.Context) PersistentVolumeClaimPatchArrayOutput
 }
 
-// PersistentVolumeClaimPatchArray is an input of []*PersistentVolumeClaimPatch.
+// PersistentVolumeClaimPatchArray is the input form of []*PersistentVolumeClaimPatch. Its elements are values or outputs.
 type PersistentVolumeClaimPatchArray []PersistentVolumeClaimPatchInput
 
 //go:noinline
@@ -1854,7 +1863,7 @@ func (i PersistentVolumeClaimPatchArray) ToPersistentVolumeClaimPatchArrayOutput
 	return PersistentVolumeClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimPatchArrayOutput is an output of []*PersistentVolumeClaimPatch.
+// PersistentVolumeClaimPatchArrayOutput is an output whose value, of type []*PersistentVolumeClaimPatch, becomes known during the deployment.
 type PersistentVolumeClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1872,7 +1881,7 @@ func (o PersistentVolumeClaimPatchArrayOutput) Index(i pulumi.IntInput) Persiste
 	return PersistentVolumeClaimPatchOutput{impl.Index(o, i)}
 }
 
-// PersistentVolumeClaimPatchMapInput is accepted wherever a PersistentVolumeClaimPatchMapOutput is.
+// PersistentVolumeClaimPatchMapInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimPatchMapOutput].
 type PersistentVolumeClaimPatchMapInput interface {
 	pulumi.Input
 
@@ -1880,7 +1889,7 @@ type PersistentVolumeClaimPatchMapInput interface {
 	ToPersistentVolumeClaimPatchMapOutputWithContext(context.Context) PersistentVolumeClaimPatchMapOutput
 }
 
-// PersistentVolumeClaimPatchMap is an input of map[string]*PersistentVolumeClaimPatch.
+// PersistentVolumeClaimPatchMap is the input form of map[string]*PersistentVolumeClaimPatch. Its elements are values or outputs.
 type PersistentVolumeClaimPatchMap map[string]PersistentVolumeClaimPatchInput
 
 //go:noinline
@@ -1898,7 +1907,7 @@ func (i PersistentVolumeClaimPatchMap) ToPersistentVolumeClaimPatchMapOutputWith
 	return PersistentVolumeClaimPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimPatchMapOutput is an output of map[string]*PersistentVolumeClaimPatch.
+// PersistentVolumeClaimPatchMapOutput is an output whose value, of type map[string]*PersistentVolumeClaimPatch, becomes known during the deployment.
 type PersistentVolumeClaimPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1917,7 +1926,7 @@ func (o PersistentVolumeClaimPatchMapOutput) MapIndex(k pulumi.StringInput) Pers
 }
 
 // PodPatch changes some fields of an existing Pod of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodPatch struct {
 	pulumi.CustomResourceState
 
@@ -1929,21 +1938,22 @@ type PodPatch struct {
 }
 
 // PodPatchArgs holds the arguments of [NewPodPatch].
+// For help with its fields, run `lazyk8s explain corev1.PodArgs`.
 type PodPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Pod".
+	// The constructor always sets "kind" to "Pod".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecPatchArgs{...}.
 	Spec PodSpecPatchPtrInput
 }
 
 //go:noinline
 func (PodPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*PodPatchType)(nil)) }
 
-// NewPodPatch registers a [PodPatch]. It modifies neither args nor opts.
+// NewPodPatch adds a new [PodPatch] to the stack. It does not change args or opts.
 func NewPodPatch(ctx *pulumi.Context, name string, args *PodPatchArgs, opts ...pulumi.ResourceOption) (*PodPatch, error) {
 	resource := new(PodPatch)
 	request, err := declarations.Create(ctx, 9, name, args, opts)
@@ -1956,8 +1966,8 @@ func NewPodPatch(ctx *pulumi.Context, name string, args *PodPatchArgs, opts ...p
 	return resource, nil
 }
 
-// GetPodPatch reads an existing PodPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodPatch reads an existing PodPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodPatchState, opts ...pulumi.ResourceOption) (*PodPatch, error) {
 	resource := new(PodPatch)
 	request, err := declarations.Read(9, opts)
@@ -1970,13 +1980,13 @@ func GetPodPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Pod
 	return resource, nil
 }
 
-// PodPatchState is empty: [GetPodPatch] needs only an id.
+// PodPatchState has no fields, because [GetPodPatch] needs only an id.
 type PodPatchState struct{}
 
 //go:noinline
 func (PodPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodPatchInput is accepted wherever a PodPatchOutput is.
+// PodPatchInput is an input: either a value that you write, or an output such as [PodPatchOutput].
 type PodPatchInput interface {
 	pulumi.Input
 
@@ -1995,7 +2005,7 @@ func (i *PodPatch) ToPodPatchOutputWithContext(ctx context.Context) PodPatchOutp
 	return PodPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPatchOutput is an output of *PodPatch.
+// PodPatchOutput is an output whose value, of type *PodPatch, becomes known during the deployment.
 type PodPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2029,7 +2039,7 @@ func (o PodPatchOutput) Status() PodStatusPatchPtrOutput {
 	return PodStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodPatchArrayInput is accepted wherever a PodPatchArrayOutput is.
+// PodPatchArrayInput is an input: either a value that you write, or an output such as [PodPatchArrayOutput].
 type PodPatchArrayInput interface {
 	pulumi.Input
 
@@ -2037,7 +2047,7 @@ type PodPatchArrayInput interface {
 	ToPodPatchArrayOutputWithContext(context.Context) PodPatchArrayOutput
 }
 
-// PodPatchArray is an input of []*PodPatch.
+// PodPatchArray is the input form of []*PodPatch. Its elements are values or outputs.
 type PodPatchArray []PodPatchInput
 
 //go:noinline
@@ -2053,7 +2063,7 @@ func (i PodPatchArray) ToPodPatchArrayOutputWithContext(ctx context.Context) Pod
 	return PodPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPatchArrayOutput is an output of []*PodPatch.
+// PodPatchArrayOutput is an output whose value, of type []*PodPatch, becomes known during the deployment.
 type PodPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2069,7 +2079,7 @@ func (o PodPatchArrayOutput) Index(i pulumi.IntInput) PodPatchOutput {
 	return PodPatchOutput{impl.Index(o, i)}
 }
 
-// PodPatchMapInput is accepted wherever a PodPatchMapOutput is.
+// PodPatchMapInput is an input: either a value that you write, or an output such as [PodPatchMapOutput].
 type PodPatchMapInput interface {
 	pulumi.Input
 
@@ -2077,7 +2087,7 @@ type PodPatchMapInput interface {
 	ToPodPatchMapOutputWithContext(context.Context) PodPatchMapOutput
 }
 
-// PodPatchMap is an input of map[string]*PodPatch.
+// PodPatchMap is the input form of map[string]*PodPatch. Its elements are values or outputs.
 type PodPatchMap map[string]PodPatchInput
 
 //go:noinline
@@ -2093,7 +2103,7 @@ func (i PodPatchMap) ToPodPatchMapOutputWithContext(ctx context.Context) PodPatc
 	return PodPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPatchMapOutput is an output of map[string]*PodPatch.
+// PodPatchMapOutput is an output whose value, of type map[string]*PodPatch, becomes known during the deployment.
 type PodPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2110,7 +2120,7 @@ func (o PodPatchMapOutput) MapIndex(k pulumi.StringInput) PodPatchOutput {
 }
 
 // PodTemplatePatch changes some fields of an existing PodTemplate of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodTemplatePatch struct {
 	pulumi.CustomResourceState
 
@@ -2121,14 +2131,15 @@ type PodTemplatePatch struct {
 }
 
 // PodTemplatePatchArgs holds the arguments of [NewPodTemplatePatch].
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateArgs`.
 type PodTemplatePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodTemplate".
+	// The constructor always sets "kind" to "PodTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecPatchArgs{...}.
 	Template PodTemplateSpecPatchPtrInput
 }
 
@@ -2137,7 +2148,7 @@ func (PodTemplatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodTemplatePatchType)(nil))
 }
 
-// NewPodTemplatePatch registers a [PodTemplatePatch]. It modifies neither args nor opts.
+// NewPodTemplatePatch adds a new [PodTemplatePatch] to the stack. It does not change args or opts.
 func NewPodTemplatePatch(ctx *pulumi.Context, name string, args *PodTemplatePatchArgs, opts ...pulumi.ResourceOption) (*PodTemplatePatch, error) {
 	resource := new(PodTemplatePatch)
 	request, err := declarations.Create(ctx, 10, name, args, opts)
@@ -2150,8 +2161,8 @@ func NewPodTemplatePatch(ctx *pulumi.Context, name string, args *PodTemplatePatc
 	return resource, nil
 }
 
-// GetPodTemplatePatch reads an existing PodTemplatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodTemplatePatch reads an existing PodTemplatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodTemplatePatchState, opts ...pulumi.ResourceOption) (*PodTemplatePatch, error) {
 	resource := new(PodTemplatePatch)
 	request, err := declarations.Read(10, opts)
@@ -2164,13 +2175,13 @@ func GetPodTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// PodTemplatePatchState is empty: [GetPodTemplatePatch] needs only an id.
+// PodTemplatePatchState has no fields, because [GetPodTemplatePatch] needs only an id.
 type PodTemplatePatchState struct{}
 
 //go:noinline
 func (PodTemplatePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodTemplatePatchInput is accepted wherever a PodTemplatePatchOutput is.
+// PodTemplatePatchInput is an input: either a value that you write, or an output such as [PodTemplatePatchOutput].
 type PodTemplatePatchInput interface {
 	pulumi.Input
 
@@ -2191,7 +2202,7 @@ func (i *PodTemplatePatch) ToPodTemplatePatchOutputWithContext(ctx context.Conte
 	return PodTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplatePatchOutput is an output of *PodTemplatePatch.
+// PodTemplatePatchOutput is an output whose value, of type *PodTemplatePatch, becomes known during the deployment.
 type PodTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2222,7 +2233,7 @@ func (o PodTemplatePatchOutput) Template() PodTemplateSpecPatchPtrOutput {
 	return PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodTemplatePatchArrayInput is accepted wherever a PodTemplatePatchArrayOutput is.
+// PodTemplatePatchArrayInput is an input: either a value that you write, or an output such as [PodTemplatePatchArrayOutput].
 type PodTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -2230,7 +2241,7 @@ type PodTemplatePatchArrayInput interface {
 	ToPodTemplatePatchArrayOutputWithContext(context.Context) PodTemplatePatchArrayOutput
 }
 
-// PodTemplatePatchArray is an input of []*PodTemplatePatch.
+// PodTemplatePatchArray is the input form of []*PodTemplatePatch. Its elements are values or outputs.
 type PodTemplatePatchArray []PodTemplatePatchInput
 
 //go:noinline
@@ -2248,7 +2259,7 @@ func (i PodTemplatePatchArray) ToPodTemplatePatchArrayOutputWithContext(ctx cont
 	return PodTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplatePatchArrayOutput is an output of []*PodTemplatePatch.
+// PodTemplatePatchArrayOutput is an output whose value, of type []*PodTemplatePatch, becomes known during the deployment.
 type PodTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2266,7 +2277,7 @@ func (o PodTemplatePatchArrayOutput) Index(i pulumi.IntInput) PodTemplatePatchOu
 	return PodTemplatePatchOutput{impl.Index(o, i)}
 }
 
-// PodTemplatePatchMapInput is accepted wherever a PodTemplatePatchMapOutput is.
+// PodTemplatePatchMapInput is an input: either a value that you write, or an output such as [PodTemplatePatchMapOutput].
 type PodTemplatePatchMapInput interface {
 	pulumi.Input
 
@@ -2274,7 +2285,7 @@ type PodTemplatePatchMapInput interface {
 	ToPodTemplatePatchMapOutputWithContext(context.Context) PodTemplatePatchMapOutput
 }
 
-// PodTemplatePatchMap is an input of map[string]*PodTemplatePatch.
+// PodTemplatePatchMap is the input form of map[string]*PodTemplatePatch. Its elements are values or outputs.
 type PodTemplatePatchMap map[string]PodTemplatePatchInput
 
 //go:noinline
@@ -2292,7 +2303,7 @@ func (i PodTemplatePatchMap) ToPodTemplatePatchMapOutputWithContext(ctx context.
 	return PodTemplatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplatePatchMapOutput is an output of map[string]*PodTemplatePatch.
+// PodTemplatePatchMapOutput is an output whose value, of type map[string]*PodTemplatePatch, becomes known during the deployment.
 type PodTemplatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2309,7 +2320,7 @@ func (o PodTemplatePatchMapOutput) MapIndex(k pulumi.StringInput) PodTemplatePat
 }
 
 // ReplicationControllerPatch changes some fields of an existing ReplicationController of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ReplicationControllerPatch struct {
 	pulumi.CustomResourceState
 
@@ -2321,14 +2332,15 @@ type ReplicationControllerPatch struct {
 }
 
 // ReplicationControllerPatchArgs holds the arguments of [NewReplicationControllerPatch].
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerArgs`.
 type ReplicationControllerPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicationController".
+	// The constructor always sets "kind" to "ReplicationController".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicationControllerSpecPatchArgs{...}.
 	Spec ReplicationControllerSpecPatchPtrInput
 }
 
@@ -2337,7 +2349,7 @@ func (ReplicationControllerPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicationControllerPatchType)(nil))
 }
 
-// NewReplicationControllerPatch registers a [ReplicationControllerPatch]. It modifies neither args nor opts.
+// NewReplicationControllerPatch adds a new [ReplicationControllerPatch] to the stack. It does not change args or opts.
 func NewReplicationControllerPatch(ctx *pulumi.Context, name string, args *ReplicationControllerPatchArgs, opts ...pulumi.ResourceOption) (*ReplicationControllerPatch, error) {
 	resource := new(ReplicationControllerPatch)
 	request, err := declarations.Create(ctx, 11, name, args, opts)
@@ -2350,8 +2362,8 @@ func NewReplicationControllerPatch(ctx *pulumi.Context, name string, args *Repli
 	return resource, nil
 }
 
-// GetReplicationControllerPatch reads an existing ReplicationControllerPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicationControllerPatch reads an existing ReplicationControllerPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicationControllerPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicationControllerPatchState, opts ...pulumi.ResourceOption) (*ReplicationControllerPatch, error) {
 	resource := new(ReplicationControllerPatch)
 	request, err := declarations.Read(11, opts)
@@ -2364,7 +2376,7 @@ func GetReplicationControllerPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// ReplicationControllerPatchState is empty: [GetReplicationControllerPatch] needs only an id.
+// ReplicationControllerPatchState has no fields, because [GetReplicationControllerPatch] needs only an id.
 type ReplicationControllerPatchState struct{}
 
 //go:noinline
@@ -2372,7 +2384,7 @@ func (ReplicationControllerPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ReplicationControllerPatchInput is accepted wherever a ReplicationControllerPatchOutput is.
+// ReplicationControllerPatchInput is an input: either a value that you write, or an output such as [ReplicationControllerPatchOutput].
 type ReplicationControllerPatchInput interface {
 	pulumi.Input
 
@@ -2395,7 +2407,7 @@ func (i *ReplicationControllerPatch) ToReplicationControllerPatchOutputWithConte
 	return ReplicationControllerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerPatchOutput is an output of *ReplicationControllerPatch.
+// ReplicationControllerPatchOutput is an output whose value, of type *ReplicationControllerPatch, becomes known during the deployment.
 type ReplicationControllerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2433,7 +2445,7 @@ func (o ReplicationControllerPatchOutput) Status() ReplicationControllerStatusPa
 	return ReplicationControllerStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicationControllerPatchArrayInput is accepted wherever a ReplicationControllerPatchArrayOutput is.
+// ReplicationControllerPatchArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerPatchArrayOutput].
 type ReplicationControllerPatchArrayInput interface {
 	pulumi.Input
 
@@ -2441,7 +2453,7 @@ type ReplicationControllerPatchArrayInput interface {
 	ToReplicationControllerPatchArrayOutputWithContext(context.Context) ReplicationControllerPatchArrayOutput
 }
 
-// ReplicationControllerPatchArray is an input of []*ReplicationControllerPatch.
+// ReplicationControllerPatchArray is the input form of []*ReplicationControllerPatch. Its elements are values or outputs.
 type ReplicationControllerPatchArray []ReplicationControllerPatchInput
 
 //go:noinline
@@ -2459,7 +2471,7 @@ func (i ReplicationControllerPatchArray) ToReplicationControllerPatchArrayOutput
 	return ReplicationControllerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerPatchArrayOutput is an output of []*ReplicationControllerPatch.
+// ReplicationControllerPatchArrayOutput is an output whose value, of type []*ReplicationControllerPatch, becomes known during the deployment.
 type ReplicationControllerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2477,7 +2489,7 @@ func (o ReplicationControllerPatchArrayOutput) Index(i pulumi.IntInput) Replicat
 	return ReplicationControllerPatchOutput{impl.Index(o, i)}
 }
 
-// ReplicationControllerPatchMapInput is accepted wherever a ReplicationControllerPatchMapOutput is.
+// ReplicationControllerPatchMapInput is an input: either a value that you write, or an output such as [ReplicationControllerPatchMapOutput].
 type ReplicationControllerPatchMapInput interface {
 	pulumi.Input
 
@@ -2485,7 +2497,7 @@ type ReplicationControllerPatchMapInput interface {
 	ToReplicationControllerPatchMapOutputWithContext(context.Context) ReplicationControllerPatchMapOutput
 }
 
-// ReplicationControllerPatchMap is an input of map[string]*ReplicationControllerPatch.
+// ReplicationControllerPatchMap is the input form of map[string]*ReplicationControllerPatch. Its elements are values or outputs.
 type ReplicationControllerPatchMap map[string]ReplicationControllerPatchInput
 
 //go:noinline
@@ -2503,7 +2515,7 @@ func (i ReplicationControllerPatchMap) ToReplicationControllerPatchMapOutputWith
 	return ReplicationControllerPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerPatchMapOutput is an output of map[string]*ReplicationControllerPatch.
+// ReplicationControllerPatchMapOutput is an output whose value, of type map[string]*ReplicationControllerPatch, becomes known during the deployment.
 type ReplicationControllerPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2522,7 +2534,7 @@ func (o ReplicationControllerPatchMapOutput) MapIndex(k pulumi.StringInput) Repl
 }
 
 // ResourceQuotaPatch changes some fields of an existing ResourceQuota of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceQuotaPatch struct {
 	pulumi.CustomResourceState
 
@@ -2534,14 +2546,15 @@ type ResourceQuotaPatch struct {
 }
 
 // ResourceQuotaPatchArgs holds the arguments of [NewResourceQuotaPatch].
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaArgs`.
 type ResourceQuotaPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceQuota".
+	// The constructor always sets "kind" to "ResourceQuota".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceQuotaSpecPatchArgs{...}.
 	Spec ResourceQuotaSpecPatchPtrInput
 }
 
@@ -2550,7 +2563,7 @@ func (ResourceQuotaPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceQuotaPatchType)(nil))
 }
 
-// NewResourceQuotaPatch registers a [ResourceQuotaPatch]. It modifies neither args nor opts.
+// NewResourceQuotaPatch adds a new [ResourceQuotaPatch] to the stack. It does not change args or opts.
 func NewResourceQuotaPatch(ctx *pulumi.Context, name string, args *ResourceQuotaPatchArgs, opts ...pulumi.ResourceOption) (*ResourceQuotaPatch, error) {
 	resource := new(ResourceQuotaPatch)
 	request, err := declarations.Create(ctx, 12, name, args, opts)
@@ -2563,8 +2576,8 @@ func NewResourceQuotaPatch(ctx *pulumi.Context, name string, args *ResourceQuota
 	return resource, nil
 }
 
-// GetResourceQuotaPatch reads an existing ResourceQuotaPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceQuotaPatch reads an existing ResourceQuotaPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceQuotaPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceQuotaPatchState, opts ...pulumi.ResourceOption) (*ResourceQuotaPatch, error) {
 	resource := new(ResourceQuotaPatch)
 	request, err := declarations.Read(12, opts)
@@ -2577,13 +2590,13 @@ func GetResourceQuotaPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceQuotaPatchState is empty: [GetResourceQuotaPatch] needs only an id.
+// ResourceQuotaPatchState has no fields, because [GetResourceQuotaPatch] needs only an id.
 type ResourceQuotaPatchState struct{}
 
 //go:noinline
 func (ResourceQuotaPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceQuotaPatchInput is accepted wherever a ResourceQuotaPatchOutput is.
+// ResourceQuotaPatchInput is an input: either a value that you write, or an output such as [ResourceQuotaPatchOutput].
 type ResourceQuotaPatchInput interface {
 	pulumi.Input
 
@@ -2604,7 +2617,7 @@ func (i *ResourceQuotaPatch) ToResourceQuotaPatchOutputWithContext(ctx context.C
 	return ResourceQuotaPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaPatchOutput is an output of *ResourceQuotaPatch.
+// ResourceQuotaPatchOutput is an output whose value, of type *ResourceQuotaPatch, becomes known during the deployment.
 type ResourceQuotaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2640,7 +2653,7 @@ func (o ResourceQuotaPatchOutput) Status() ResourceQuotaStatusPatchPtrOutput {
 	return ResourceQuotaStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceQuotaPatchArrayInput is accepted wherever a ResourceQuotaPatchArrayOutput is.
+// ResourceQuotaPatchArrayInput is an input: either a value that you write, or an output such as [ResourceQuotaPatchArrayOutput].
 type ResourceQuotaPatchArrayInput interface {
 	pulumi.Input
 
@@ -2648,7 +2661,7 @@ type ResourceQuotaPatchArrayInput interface {
 	ToResourceQuotaPatchArrayOutputWithContext(context.Context) ResourceQuotaPatchArrayOutput
 }
 
-// ResourceQuotaPatchArray is an input of []*ResourceQuotaPatch.
+// ResourceQuotaPatchArray is the input form of []*ResourceQuotaPatch. Its elements are values or outputs.
 type ResourceQuotaPatchArray []ResourceQuotaPatchInput
 
 //go:noinline
@@ -2666,7 +2679,7 @@ func (i ResourceQuotaPatchArray) ToResourceQuotaPatchArrayOutputWithContext(ctx 
 	return ResourceQuotaPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaPatchArrayOutput is an output of []*ResourceQuotaPatch.
+// ResourceQuotaPatchArrayOutput is an output whose value, of type []*ResourceQuotaPatch, becomes known during the deployment.
 type ResourceQuotaPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2684,7 +2697,7 @@ func (o ResourceQuotaPatchArrayOutput) Index(i pulumi.IntInput) ResourceQuotaPat
 	return ResourceQuotaPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceQuotaPatchMapInput is accepted wherever a ResourceQuotaPatchMapOutput is.
+// ResourceQuotaPatchMapInput is an input: either a value that you write, or an output such as [ResourceQuotaPatchMapOutput].
 type ResourceQuotaPatchMapInput interface {
 	pulumi.Input
 
@@ -2692,7 +2705,7 @@ type ResourceQuotaPatchMapInput interface {
 	ToResourceQuotaPatchMapOutputWithContext(context.Context) ResourceQuotaPatchMapOutput
 }
 
-// ResourceQuotaPatchMap is an input of map[string]*ResourceQuotaPatch.
+// ResourceQuotaPatchMap is the input form of map[string]*ResourceQuotaPatch. Its elements are values or outputs.
 type ResourceQuotaPatchMap map[string]ResourceQuotaPatchInput
 
 //go:noinline
@@ -2710,7 +2723,7 @@ func (i ResourceQuotaPatchMap) ToResourceQuotaPatchMapOutputWithContext(ctx cont
 	return ResourceQuotaPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaPatchMapOutput is an output of map[string]*ResourceQuotaPatch.
+// ResourceQuotaPatchMapOutput is an output whose value, of type map[string]*ResourceQuotaPatch, becomes known during the deployment.
 type ResourceQuotaPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2729,7 +2742,7 @@ func (o ResourceQuotaPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceQuot
 }
 
 // SecretPatch changes some fields of an existing Secret of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type SecretPatch struct {
 	pulumi.CustomResourceState
 
@@ -2743,27 +2756,28 @@ type SecretPatch struct {
 }
 
 // SecretPatchArgs holds the arguments of [NewSecretPatch].
+// For help with its fields, run `lazyk8s explain corev1.SecretArgs`.
 type SecretPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "data", optional. Secret.
+	// The optional field "data". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	Data pulumi.StringMapInput
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput
-	// "kind" is always sent as "Secret".
+	// The constructor always sets "kind" to "Secret".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	StringData pulumi.StringMapInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (SecretPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*SecretPatchType)(nil)) }
 
-// NewSecretPatch registers a [SecretPatch]. It modifies neither args nor opts.
+// NewSecretPatch adds a new [SecretPatch] to the stack. It does not change args or opts.
 func NewSecretPatch(ctx *pulumi.Context, name string, args *SecretPatchArgs, opts ...pulumi.ResourceOption) (*SecretPatch, error) {
 	resource := new(SecretPatch)
 	request, err := declarations.Create(ctx, 13, name, args, opts)
@@ -2776,8 +2790,8 @@ func NewSecretPatch(ctx *pulumi.Context, name string, args *SecretPatchArgs, opt
 	return resource, nil
 }
 
-// GetSecretPatch reads an existing SecretPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetSecretPatch reads an existing SecretPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetSecretPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *SecretPatchState, opts ...pulumi.ResourceOption) (*SecretPatch, error) {
 	resource := new(SecretPatch)
 	request, err := declarations.Read(13, opts)
@@ -2790,13 +2804,13 @@ func GetSecretPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// SecretPatchState is empty: [GetSecretPatch] needs only an id.
+// SecretPatchState has no fields, because [GetSecretPatch] needs only an id.
 type SecretPatchState struct{}
 
 //go:noinline
 func (SecretPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// SecretPatchInput is accepted wherever a SecretPatchOutput is.
+// SecretPatchInput is an input: either a value that you write, or an output such as [SecretPatchOutput].
 type SecretPatchInput interface {
 	pulumi.Input
 
@@ -2817,7 +2831,7 @@ func (i *SecretPatch) ToSecretPatchOutputWithContext(ctx context.Context) Secret
 	return SecretPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretPatchOutput is an output of *SecretPatch.
+// SecretPatchOutput is an output whose value, of type *SecretPatch, becomes known during the deployment.
 type SecretPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2863,7 +2877,7 @@ func (o SecretPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// SecretPatchArrayInput is accepted wherever a SecretPatchArrayOutput is.
+// SecretPatchArrayInput is an input: either a value that you write, or an output such as [SecretPatchArrayOutput].
 type SecretPatchArrayInput interface {
 	pulumi.Input
 
@@ -2871,7 +2885,7 @@ type SecretPatchArrayInput interface {
 	ToSecretPatchArrayOutputWithContext(context.Context) SecretPatchArrayOutput
 }
 
-// SecretPatchArray is an input of []*SecretPatch.
+// SecretPatchArray is the input form of []*SecretPatch. Its elements are values or outputs.
 type SecretPatchArray []SecretPatchInput
 
 //go:noinline
@@ -2887,7 +2901,7 @@ func (i SecretPatchArray) ToSecretPatchArrayOutputWithContext(ctx context.Contex
 	return SecretPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretPatchArrayOutput is an output of []*SecretPatch.
+// SecretPatchArrayOutput is an output whose value, of type []*SecretPatch, becomes known during the deployment.
 type SecretPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2903,7 +2917,7 @@ func (o SecretPatchArrayOutput) Index(i pulumi.IntInput) SecretPatchOutput {
 	return SecretPatchOutput{impl.Index(o, i)}
 }
 
-// SecretPatchMapInput is accepted wherever a SecretPatchMapOutput is.
+// SecretPatchMapInput is an input: either a value that you write, or an output such as [SecretPatchMapOutput].
 type SecretPatchMapInput interface {
 	pulumi.Input
 
@@ -2911,7 +2925,7 @@ type SecretPatchMapInput interface {
 	ToSecretPatchMapOutputWithContext(context.Context) SecretPatchMapOutput
 }
 
-// SecretPatchMap is an input of map[string]*SecretPatch.
+// SecretPatchMap is the input form of map[string]*SecretPatch. Its elements are values or outputs.
 type SecretPatchMap map[string]SecretPatchInput
 
 //go:noinline
@@ -2927,7 +2941,7 @@ func (i SecretPatchMap) ToSecretPatchMapOutputWithContext(ctx context.Context) S
 	return SecretPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretPatchMapOutput is an output of map[string]*SecretPatch.
+// SecretPatchMapOutput is an output whose value, of type map[string]*SecretPatch, becomes known during the deployment.
 type SecretPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2944,7 +2958,7 @@ func (o SecretPatchMapOutput) MapIndex(k pulumi.StringInput) SecretPatchOutput {
 }
 
 // ServicePatch changes some fields of an existing Service of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ServicePatch struct {
 	pulumi.CustomResourceState
 
@@ -2956,21 +2970,22 @@ type ServicePatch struct {
 }
 
 // ServicePatchArgs holds the arguments of [NewServicePatch].
+// For help with its fields, run `lazyk8s explain corev1.ServiceArgs`.
 type ServicePatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Service".
+	// The constructor always sets "kind" to "Service".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceSpecPatchArgs{...}.
 	Spec ServiceSpecPatchPtrInput
 }
 
 //go:noinline
 func (ServicePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*ServicePatchType)(nil)) }
 
-// NewServicePatch registers a [ServicePatch]. It modifies neither args nor opts.
+// NewServicePatch adds a new [ServicePatch] to the stack. It does not change args or opts.
 func NewServicePatch(ctx *pulumi.Context, name string, args *ServicePatchArgs, opts ...pulumi.ResourceOption) (*ServicePatch, error) {
 	resource := new(ServicePatch)
 	request, err := declarations.Create(ctx, 14, name, args, opts)
@@ -2983,8 +2998,8 @@ func NewServicePatch(ctx *pulumi.Context, name string, args *ServicePatchArgs, o
 	return resource, nil
 }
 
-// GetServicePatch reads an existing ServicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServicePatch reads an existing ServicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServicePatchState, opts ...pulumi.ResourceOption) (*ServicePatch, error) {
 	resource := new(ServicePatch)
 	request, err := declarations.Read(14, opts)
@@ -2997,13 +3012,13 @@ func GetServicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// ServicePatchState is empty: [GetServicePatch] needs only an id.
+// ServicePatchState has no fields, because [GetServicePatch] needs only an id.
 type ServicePatchState struct{}
 
 //go:noinline
 func (ServicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServicePatchInput is accepted wherever a ServicePatchOutput is.
+// ServicePatchInput is an input: either a value that you write, or an output such as [ServicePatchOutput].
 type ServicePatchInput interface {
 	pulumi.Input
 
@@ -3024,7 +3039,7 @@ func (i *ServicePatch) ToServicePatchOutputWithContext(ctx context.Context) Serv
 	return ServicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePatchOutput is an output of *ServicePatch.
+// ServicePatchOutput is an output whose value, of type *ServicePatch, becomes known during the deployment.
 type ServicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3060,7 +3075,7 @@ func (o ServicePatchOutput) Status() ServiceStatusPatchPtrOutput {
 	return ServiceStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServicePatchArrayInput is accepted wherever a ServicePatchArrayOutput is.
+// ServicePatchArrayInput is an input: either a value that you write, or an output such as [ServicePatchArrayOutput].
 type ServicePatchArrayInput interface {
 	pulumi.Input
 
@@ -3068,7 +3083,7 @@ type ServicePatchArrayInput interface {
 	ToServicePatchArrayOutputWithContext(context.Context) ServicePatchArrayOutput
 }
 
-// ServicePatchArray is an input of []*ServicePatch.
+// ServicePatchArray is the input form of []*ServicePatch. Its elements are values or outputs.
 type ServicePatchArray []ServicePatchInput
 
 //go:noinline
@@ -3084,7 +3099,7 @@ func (i ServicePatchArray) ToServicePatchArrayOutputWithContext(ctx context.Cont
 	return ServicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePatchArrayOutput is an output of []*ServicePatch.
+// ServicePatchArrayOutput is an output whose value, of type []*ServicePatch, becomes known during the deployment.
 type ServicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3100,7 +3115,7 @@ func (o ServicePatchArrayOutput) Index(i pulumi.IntInput) ServicePatchOutput {
 	return ServicePatchOutput{impl.Index(o, i)}
 }
 
-// ServicePatchMapInput is accepted wherever a ServicePatchMapOutput is.
+// ServicePatchMapInput is an input: either a value that you write, or an output such as [ServicePatchMapOutput].
 type ServicePatchMapInput interface {
 	pulumi.Input
 
@@ -3108,7 +3123,7 @@ type ServicePatchMapInput interface {
 	ToServicePatchMapOutputWithContext(context.Context) ServicePatchMapOutput
 }
 
-// ServicePatchMap is an input of map[string]*ServicePatch.
+// ServicePatchMap is the input form of map[string]*ServicePatch. Its elements are values or outputs.
 type ServicePatchMap map[string]ServicePatchInput
 
 //go:noinline
@@ -3126,7 +3141,7 @@ func (i ServicePatchMap) ToServicePatchMapOutputWithContext(ctx context.Context)
 	return ServicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePatchMapOutput is an output of map[string]*ServicePatch.
+// ServicePatchMapOutput is an output whose value, of type map[string]*ServicePatch, becomes known during the deployment.
 type ServicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3143,7 +3158,7 @@ func (o ServicePatchMapOutput) MapIndex(k pulumi.StringInput) ServicePatchOutput
 }
 
 // ServiceAccountPatch changes some fields of an existing ServiceAccount of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ServiceAccountPatch struct {
 	pulumi.CustomResourceState
 
@@ -3156,18 +3171,19 @@ type ServiceAccountPatch struct {
 }
 
 // ServiceAccountPatchArgs holds the arguments of [NewServiceAccountPatch].
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountArgs`.
 type ServiceAccountPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferencePatchArray{...}.
 	ImagePullSecrets LocalObjectReferencePatchArrayInput
-	// "kind" is always sent as "ServiceAccount".
+	// The constructor always sets "kind" to "ServiceAccount".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "secrets", optional.
+	// The optional field "secrets". Write ObjectReferencePatchArray{...}.
 	Secrets ObjectReferencePatchArrayInput
 }
 
@@ -3176,7 +3192,7 @@ func (ServiceAccountPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceAccountPatchType)(nil))
 }
 
-// NewServiceAccountPatch registers a [ServiceAccountPatch]. It modifies neither args nor opts.
+// NewServiceAccountPatch adds a new [ServiceAccountPatch] to the stack. It does not change args or opts.
 func NewServiceAccountPatch(ctx *pulumi.Context, name string, args *ServiceAccountPatchArgs, opts ...pulumi.ResourceOption) (*ServiceAccountPatch, error) {
 	resource := new(ServiceAccountPatch)
 	request, err := declarations.Create(ctx, 15, name, args, opts)
@@ -3189,8 +3205,8 @@ func NewServiceAccountPatch(ctx *pulumi.Context, name string, args *ServiceAccou
 	return resource, nil
 }
 
-// GetServiceAccountPatch reads an existing ServiceAccountPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceAccountPatch reads an existing ServiceAccountPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceAccountPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceAccountPatchState, opts ...pulumi.ResourceOption) (*ServiceAccountPatch, error) {
 	resource := new(ServiceAccountPatch)
 	request, err := declarations.Read(15, opts)
@@ -3203,13 +3219,13 @@ func GetServiceAccountPatch(ctx *pulumi.Context, name string, id pulumi.IDInput,
 	return resource, nil
 }
 
-// ServiceAccountPatchState is empty: [GetServiceAccountPatch] needs only an id.
+// ServiceAccountPatchState has no fields, because [GetServiceAccountPatch] needs only an id.
 type ServiceAccountPatchState struct{}
 
 //go:noinline
 func (ServiceAccountPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceAccountPatchInput is accepted wherever a ServiceAccountPatchOutput is.
+// ServiceAccountPatchInput is an input: either a value that you write, or an output such as [ServiceAccountPatchOutput].
 type ServiceAccountPatchInput interface {
 	pulumi.Input
 
@@ -3232,7 +3248,7 @@ func (i *ServiceAccountPatch) ToServiceAccountPatchOutputWithContext(ctx context
 	return ServiceAccountPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountPatchOutput is an output of *ServiceAccountPatch.
+// ServiceAccountPatchOutput is an output whose value, of type *ServiceAccountPatch, becomes known during the deployment.
 type ServiceAccountPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3273,7 +3289,7 @@ func (o ServiceAccountPatchOutput) Secrets() ObjectReferencePatchArrayOutput {
 	return ObjectReferencePatchArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ServiceAccountPatchArrayInput is accepted wherever a ServiceAccountPatchArrayOutput is.
+// ServiceAccountPatchArrayInput is an input: either a value that you write, or an output such as [ServiceAccountPatchArrayOutput].
 type ServiceAccountPatchArrayInput interface {
 	pulumi.Input
 
@@ -3281,7 +3297,7 @@ type ServiceAccountPatchArrayInput interface {
 	ToServiceAccountPatchArrayOutputWithContext(context.Context) ServiceAccountPatchArrayOutput
 }
 
-// ServiceAccountPatchArray is an input of []*ServiceAccountPatch.
+// ServiceAccountPatchArray is the input form of []*ServiceAccountPatch. Its elements are values or outputs.
 type ServiceAccountPatchArray []ServiceAccountPatchInput
 
 //go:noinline
@@ -3299,7 +3315,7 @@ func (i ServiceAccountPatchArray) ToServiceAccountPatchArrayOutputWithContext(ct
 	return ServiceAccountPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountPatchArrayOutput is an output of []*ServiceAccountPatch.
+// ServiceAccountPatchArrayOutput is an output whose value, of type []*ServiceAccountPatch, becomes known during the deployment.
 type ServiceAccountPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3317,7 +3333,7 @@ func (o ServiceAccountPatchArrayOutput) Index(i pulumi.IntInput) ServiceAccountP
 	return ServiceAccountPatchOutput{impl.Index(o, i)}
 }
 
-// ServiceAccountPatchMapInput is accepted wherever a ServiceAccountPatchMapOutput is.
+// ServiceAccountPatchMapInput is an input: either a value that you write, or an output such as [ServiceAccountPatchMapOutput].
 type ServiceAccountPatchMapInput interface {
 	pulumi.Input
 
@@ -3325,7 +3341,7 @@ type ServiceAccountPatchMapInput interface {
 	ToServiceAccountPatchMapOutputWithContext(context.Context) ServiceAccountPatchMapOutput
 }
 
-// ServiceAccountPatchMap is an input of map[string]*ServiceAccountPatch.
+// ServiceAccountPatchMap is the input form of map[string]*ServiceAccountPatch. Its elements are values or outputs.
 type ServiceAccountPatchMap map[string]ServiceAccountPatchInput
 
 //go:noinline
@@ -3343,7 +3359,7 @@ func (i ServiceAccountPatchMap) ToServiceAccountPatchMapOutputWithContext(ctx co
 	return ServiceAccountPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountPatchMapOutput is an output of map[string]*ServiceAccountPatch.
+// ServiceAccountPatchMapOutput is an output whose value, of type map[string]*ServiceAccountPatch, becomes known during the deployment.
 type ServiceAccountPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

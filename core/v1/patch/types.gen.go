@@ -14,17 +14,17 @@ import (
 // AWSElasticBlockStoreVolumeSourcePatch is AWSElasticBlockStoreVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.awsElasticBlockStore --api-version=v1`.
 type AWSElasticBlockStoreVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeID", optional.
+	// The optional field "volumeID".
 	VolumeID *string `pulumi:"volumeID" json:"volumeID,omitzero"`
 }
 
-// AWSElasticBlockStoreVolumeSourcePatchInput is accepted wherever a AWSElasticBlockStoreVolumeSourcePatchOutput is.
+// AWSElasticBlockStoreVolumeSourcePatchInput is an input: either a value that you write, or an output such as [AWSElasticBlockStoreVolumeSourcePatchOutput].
 type AWSElasticBlockStoreVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -32,15 +32,16 @@ type AWSElasticBlockStoreVolumeSourcePatchInput interface {
 	ToAWSElasticBlockStoreVolumeSourcePatchOutputWithContext(context.Context) AWSElasticBlockStoreVolumeSourcePatchOutput
 }
 
-// AWSElasticBlockStoreVolumeSourcePatchArgs is [AWSElasticBlockStoreVolumeSourcePatch] as an input.
+// AWSElasticBlockStoreVolumeSourcePatchArgs is the input form of [AWSElasticBlockStoreVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AWSElasticBlockStoreVolumeSourceArgs`.
 type AWSElasticBlockStoreVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeID", optional.
+	// The optional field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringPtrInput `pulumi:"volumeID"`
 }
 
@@ -59,7 +60,7 @@ func (i AWSElasticBlockStoreVolumeSourcePatchArgs) ToAWSElasticBlockStoreVolumeS
 	return AWSElasticBlockStoreVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AWSElasticBlockStoreVolumeSourcePatchOutput is an output of AWSElasticBlockStoreVolumeSourcePatch.
+// AWSElasticBlockStoreVolumeSourcePatchOutput is an output whose value, of type AWSElasticBlockStoreVolumeSourcePatch, becomes known during the deployment.
 type AWSElasticBlockStoreVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -92,7 +93,7 @@ func (o AWSElasticBlockStoreVolumeSourcePatchOutput) VolumeID() pulumi.StringPtr
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AWSElasticBlockStoreVolumeSourcePatchPtrInput is accepted wherever a AWSElasticBlockStoreVolumeSourcePatchPtrOutput is.
+// AWSElasticBlockStoreVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [AWSElasticBlockStoreVolumeSourcePatchPtrOutput].
 type AWSElasticBlockStoreVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -142,7 +143,7 @@ func (i *ptrToAWSElasticBlockStoreVolumeSourcePatch) ToAWSElasticBlockStoreVolum
 	return AWSElasticBlockStoreVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AWSElasticBlockStoreVolumeSourcePatchPtrOutput is an output of *AWSElasticBlockStoreVolumeSourcePatch.
+// AWSElasticBlockStoreVolumeSourcePatchPtrOutput is an output whose value, of type *AWSElasticBlockStoreVolumeSourcePatch, becomes known during the deployment.
 type AWSElasticBlockStoreVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -183,15 +184,15 @@ func (o AWSElasticBlockStoreVolumeSourcePatchPtrOutput) VolumeID() pulumi.String
 // AffinityPatch is Affinity with every field optional.
 // See `kubectl explain pod.spec.affinity --api-version=v1`.
 type AffinityPatch struct {
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity".
 	NodeAffinity *NodeAffinityPatch `pulumi:"nodeAffinity" json:"nodeAffinity,omitzero"`
-	// "podAffinity", optional.
+	// The optional field "podAffinity".
 	PodAffinity *PodAffinityPatch `pulumi:"podAffinity" json:"podAffinity,omitzero"`
-	// "podAntiAffinity", optional.
+	// The optional field "podAntiAffinity".
 	PodAntiAffinity *PodAntiAffinityPatch `pulumi:"podAntiAffinity" json:"podAntiAffinity,omitzero"`
 }
 
-// AffinityPatchInput is accepted wherever a AffinityPatchOutput is.
+// AffinityPatchInput is an input: either a value that you write, or an output such as [AffinityPatchOutput].
 type AffinityPatchInput interface {
 	pulumi.Input
 
@@ -199,13 +200,14 @@ type AffinityPatchInput interface {
 	ToAffinityPatchOutputWithContext(context.Context) AffinityPatchOutput
 }
 
-// AffinityPatchArgs is [AffinityPatch] as an input.
+// AffinityPatchArgs is the input form of [AffinityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AffinityArgs`.
 type AffinityPatchArgs struct {
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity". Write NodeAffinityPatchArgs{...}.
 	NodeAffinity NodeAffinityPatchPtrInput `pulumi:"nodeAffinity"`
-	// "podAffinity", optional.
+	// The optional field "podAffinity". Write PodAffinityPatchArgs{...}.
 	PodAffinity PodAffinityPatchPtrInput `pulumi:"podAffinity"`
-	// "podAntiAffinity", optional.
+	// The optional field "podAntiAffinity". Write PodAntiAffinityPatchArgs{...}.
 	PodAntiAffinity PodAntiAffinityPatchPtrInput `pulumi:"podAntiAffinity"`
 }
 
@@ -222,7 +224,7 @@ func (i AffinityPatchArgs) ToAffinityPatchOutputWithContext(ctx context.Context)
 	return AffinityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AffinityPatchOutput is an output of AffinityPatch.
+// AffinityPatchOutput is an output whose value, of type AffinityPatch, becomes known during the deployment.
 type AffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -248,7 +250,7 @@ func (o AffinityPatchOutput) PodAntiAffinity() PodAntiAffinityPatchPtrOutput {
 	return PodAntiAffinityPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AffinityPatchPtrInput is accepted wherever a AffinityPatchPtrOutput is.
+// AffinityPatchPtrInput is an input: either a value that you write, or an output such as [AffinityPatchPtrOutput].
 type AffinityPatchPtrInput interface {
 	pulumi.Input
 
@@ -294,7 +296,7 @@ func (i *ptrToAffinityPatch) ToAffinityPatchPtrOutputWithContext(ctx context.Con
 	return AffinityPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AffinityPatchPtrOutput is an output of *AffinityPatch.
+// AffinityPatchPtrOutput is an output whose value, of type *AffinityPatch, becomes known during the deployment.
 type AffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -326,13 +328,13 @@ func (o AffinityPatchPtrOutput) PodAntiAffinity() PodAntiAffinityPatchPtrOutput 
 // AppArmorProfilePatch is AppArmorProfile with every field optional.
 // See `kubectl explain pod.spec.securityContext.appArmorProfile --api-version=v1`.
 type AppArmorProfilePatch struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile".
 	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
-	// "type", optional. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "type". Allowed values: "Localhost", "RuntimeDefault", "Unconfined".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// AppArmorProfilePatchInput is accepted wherever a AppArmorProfilePatchOutput is.
+// AppArmorProfilePatchInput is an input: either a value that you write, or an output such as [AppArmorProfilePatchOutput].
 type AppArmorProfilePatchInput interface {
 	pulumi.Input
 
@@ -340,11 +342,13 @@ type AppArmorProfilePatchInput interface {
 	ToAppArmorProfilePatchOutputWithContext(context.Context) AppArmorProfilePatchOutput
 }
 
-// AppArmorProfilePatchArgs is [AppArmorProfilePatch] as an input.
+// AppArmorProfilePatchArgs is the input form of [AppArmorProfilePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AppArmorProfileArgs`.
 type AppArmorProfilePatchArgs struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile". Write pulumi.String(...).
 	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
-	// "type", optional. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Localhost", "RuntimeDefault",
+	// "Unconfined".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -363,7 +367,7 @@ func (i AppArmorProfilePatchArgs) ToAppArmorProfilePatchOutputWithContext(ctx co
 	return AppArmorProfilePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AppArmorProfilePatchOutput is an output of AppArmorProfilePatch.
+// AppArmorProfilePatchOutput is an output whose value, of type AppArmorProfilePatch, becomes known during the deployment.
 type AppArmorProfilePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -386,7 +390,7 @@ func (o AppArmorProfilePatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AppArmorProfilePatchPtrInput is accepted wherever a AppArmorProfilePatchPtrOutput is.
+// AppArmorProfilePatchPtrInput is an input: either a value that you write, or an output such as [AppArmorProfilePatchPtrOutput].
 type AppArmorProfilePatchPtrInput interface {
 	pulumi.Input
 
@@ -436,7 +440,7 @@ func (i *ptrToAppArmorProfilePatch) ToAppArmorProfilePatchPtrOutputWithContext(c
 	return AppArmorProfilePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AppArmorProfilePatchPtrOutput is an output of *AppArmorProfilePatch.
+// AppArmorProfilePatchPtrOutput is an output whose value, of type *AppArmorProfilePatch, becomes known during the deployment.
 type AppArmorProfilePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -467,13 +471,13 @@ func (o AppArmorProfilePatchPtrOutput) Type() pulumi.StringPtrOutput {
 // AttachedVolumePatch is AttachedVolume with every field optional.
 // See `kubectl explain node.status.volumesAttached --api-version=v1`.
 type AttachedVolumePatch struct {
-	// "devicePath", optional.
+	// The optional field "devicePath".
 	DevicePath *string `pulumi:"devicePath" json:"devicePath,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// AttachedVolumePatchInput is accepted wherever a AttachedVolumePatchOutput is.
+// AttachedVolumePatchInput is an input: either a value that you write, or an output such as [AttachedVolumePatchOutput].
 type AttachedVolumePatchInput interface {
 	pulumi.Input
 
@@ -481,11 +485,12 @@ type AttachedVolumePatchInput interface {
 	ToAttachedVolumePatchOutputWithContext(context.Context) AttachedVolumePatchOutput
 }
 
-// AttachedVolumePatchArgs is [AttachedVolumePatch] as an input.
+// AttachedVolumePatchArgs is the input form of [AttachedVolumePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AttachedVolumeArgs`.
 type AttachedVolumePatchArgs struct {
-	// "devicePath", optional.
+	// The optional field "devicePath". Write pulumi.String(...).
 	DevicePath pulumi.StringPtrInput `pulumi:"devicePath"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -504,7 +509,7 @@ func (i AttachedVolumePatchArgs) ToAttachedVolumePatchOutputWithContext(ctx cont
 	return AttachedVolumePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AttachedVolumePatchOutput is an output of AttachedVolumePatch.
+// AttachedVolumePatchOutput is an output whose value, of type AttachedVolumePatch, becomes known during the deployment.
 type AttachedVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -525,7 +530,7 @@ func (o AttachedVolumePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AttachedVolumePatchArrayInput is accepted wherever a AttachedVolumePatchArrayOutput is.
+// AttachedVolumePatchArrayInput is an input: either a value that you write, or an output such as [AttachedVolumePatchArrayOutput].
 type AttachedVolumePatchArrayInput interface {
 	pulumi.Input
 
@@ -533,7 +538,7 @@ type AttachedVolumePatchArrayInput interface {
 	ToAttachedVolumePatchArrayOutputWithContext(context.Context) AttachedVolumePatchArrayOutput
 }
 
-// AttachedVolumePatchArray is an input of []AttachedVolumePatch.
+// AttachedVolumePatchArray is the input form of []AttachedVolumePatch. Its elements are values or outputs.
 type AttachedVolumePatchArray []AttachedVolumePatchInput
 
 //go:noinline
@@ -551,7 +556,7 @@ func (i AttachedVolumePatchArray) ToAttachedVolumePatchArrayOutputWithContext(ct
 	return AttachedVolumePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AttachedVolumePatchArrayOutput is an output of []AttachedVolumePatch.
+// AttachedVolumePatchArrayOutput is an output whose value, of type []AttachedVolumePatch, becomes known during the deployment.
 type AttachedVolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -572,21 +577,21 @@ func (o AttachedVolumePatchArrayOutput) Index(i pulumi.IntInput) AttachedVolumeP
 // AzureDiskVolumeSourcePatch is AzureDiskVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.azureDisk --api-version=v1`.
 type AzureDiskVolumeSourcePatch struct {
-	// "cachingMode", optional. One of "None", "ReadOnly", "ReadWrite".
+	// The optional field "cachingMode". Allowed values: "None", "ReadOnly", "ReadWrite".
 	CachingMode *string `pulumi:"cachingMode" json:"cachingMode,omitzero"`
-	// "diskName", optional.
+	// The optional field "diskName".
 	DiskName *string `pulumi:"diskName" json:"diskName,omitzero"`
-	// "diskURI", optional.
+	// The optional field "diskURI".
 	DiskURI *string `pulumi:"diskURI" json:"diskURI,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "kind", optional. One of "Dedicated", "Managed", "Shared".
+	// The optional field "kind". Allowed values: "Dedicated", "Managed", "Shared".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AzureDiskVolumeSourcePatchInput is accepted wherever a AzureDiskVolumeSourcePatchOutput is.
+// AzureDiskVolumeSourcePatchInput is an input: either a value that you write, or an output such as [AzureDiskVolumeSourcePatchOutput].
 type AzureDiskVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -594,19 +599,20 @@ type AzureDiskVolumeSourcePatchInput interface {
 	ToAzureDiskVolumeSourcePatchOutputWithContext(context.Context) AzureDiskVolumeSourcePatchOutput
 }
 
-// AzureDiskVolumeSourcePatchArgs is [AzureDiskVolumeSourcePatch] as an input.
+// AzureDiskVolumeSourcePatchArgs is the input form of [AzureDiskVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureDiskVolumeSourceArgs`.
 type AzureDiskVolumeSourcePatchArgs struct {
-	// "cachingMode", optional. One of "None", "ReadOnly", "ReadWrite".
+	// The optional field "cachingMode". Write pulumi.String(...). Allowed values: "None", "ReadOnly", "ReadWrite".
 	CachingMode pulumi.StringPtrInput `pulumi:"cachingMode"`
-	// "diskName", optional.
+	// The optional field "diskName". Write pulumi.String(...).
 	DiskName pulumi.StringPtrInput `pulumi:"diskName"`
-	// "diskURI", optional.
+	// The optional field "diskURI". Write pulumi.String(...).
 	DiskURI pulumi.StringPtrInput `pulumi:"diskURI"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "kind", optional. One of "Dedicated", "Managed", "Shared".
+	// The optional field "kind". Write pulumi.String(...). Allowed values: "Dedicated", "Managed", "Shared".
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -625,7 +631,7 @@ func (i AzureDiskVolumeSourcePatchArgs) ToAzureDiskVolumeSourcePatchOutputWithCo
 	return AzureDiskVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureDiskVolumeSourcePatchOutput is an output of AzureDiskVolumeSourcePatch.
+// AzureDiskVolumeSourcePatchOutput is an output whose value, of type AzureDiskVolumeSourcePatch, becomes known during the deployment.
 type AzureDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -668,7 +674,7 @@ func (o AzureDiskVolumeSourcePatchOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// AzureDiskVolumeSourcePatchPtrInput is accepted wherever a AzureDiskVolumeSourcePatchPtrOutput is.
+// AzureDiskVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [AzureDiskVolumeSourcePatchPtrOutput].
 type AzureDiskVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -718,7 +724,7 @@ func (i *ptrToAzureDiskVolumeSourcePatch) ToAzureDiskVolumeSourcePatchPtrOutputW
 	return AzureDiskVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureDiskVolumeSourcePatchPtrOutput is an output of *AzureDiskVolumeSourcePatch.
+// AzureDiskVolumeSourcePatchPtrOutput is an output whose value, of type *AzureDiskVolumeSourcePatch, becomes known during the deployment.
 type AzureDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -769,17 +775,17 @@ func (o AzureDiskVolumeSourcePatchPtrOutput) ReadOnly() pulumi.BoolPtrOutput {
 // AzureFilePersistentVolumeSourcePatch is AzureFilePersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.azureFile --api-version=v1`.
 type AzureFilePersistentVolumeSourcePatch struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
-	// "secretNamespace", optional.
+	// The optional field "secretNamespace".
 	SecretNamespace *string `pulumi:"secretNamespace" json:"secretNamespace,omitzero"`
-	// "shareName", optional.
+	// The optional field "shareName".
 	ShareName *string `pulumi:"shareName" json:"shareName,omitzero"`
 }
 
-// AzureFilePersistentVolumeSourcePatchInput is accepted wherever a AzureFilePersistentVolumeSourcePatchOutput is.
+// AzureFilePersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [AzureFilePersistentVolumeSourcePatchOutput].
 type AzureFilePersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -787,15 +793,16 @@ type AzureFilePersistentVolumeSourcePatchInput interface {
 	ToAzureFilePersistentVolumeSourcePatchOutputWithContext(context.Context) AzureFilePersistentVolumeSourcePatchOutput
 }
 
-// AzureFilePersistentVolumeSourcePatchArgs is [AzureFilePersistentVolumeSourcePatch] as an input.
+// AzureFilePersistentVolumeSourcePatchArgs is the input form of [AzureFilePersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureFilePersistentVolumeSourceArgs`.
 type AzureFilePersistentVolumeSourcePatchArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
-	// "secretNamespace", optional.
+	// The optional field "secretNamespace". Write pulumi.String(...).
 	SecretNamespace pulumi.StringPtrInput `pulumi:"secretNamespace"`
-	// "shareName", optional.
+	// The optional field "shareName". Write pulumi.String(...).
 	ShareName pulumi.StringPtrInput `pulumi:"shareName"`
 }
 
@@ -814,7 +821,7 @@ func (i AzureFilePersistentVolumeSourcePatchArgs) ToAzureFilePersistentVolumeSou
 	return AzureFilePersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFilePersistentVolumeSourcePatchOutput is an output of AzureFilePersistentVolumeSourcePatch.
+// AzureFilePersistentVolumeSourcePatchOutput is an output whose value, of type AzureFilePersistentVolumeSourcePatch, becomes known during the deployment.
 type AzureFilePersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -847,7 +854,7 @@ func (o AzureFilePersistentVolumeSourcePatchOutput) ShareName() pulumi.StringPtr
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// AzureFilePersistentVolumeSourcePatchPtrInput is accepted wherever a AzureFilePersistentVolumeSourcePatchPtrOutput is.
+// AzureFilePersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [AzureFilePersistentVolumeSourcePatchPtrOutput].
 type AzureFilePersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -897,7 +904,7 @@ func (i *ptrToAzureFilePersistentVolumeSourcePatch) ToAzureFilePersistentVolumeS
 	return AzureFilePersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFilePersistentVolumeSourcePatchPtrOutput is an output of *AzureFilePersistentVolumeSourcePatch.
+// AzureFilePersistentVolumeSourcePatchPtrOutput is an output whose value, of type *AzureFilePersistentVolumeSourcePatch, becomes known during the deployment.
 type AzureFilePersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -938,15 +945,15 @@ func (o AzureFilePersistentVolumeSourcePatchPtrOutput) ShareName() pulumi.String
 // AzureFileVolumeSourcePatch is AzureFileVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.azureFile --api-version=v1`.
 type AzureFileVolumeSourcePatch struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
-	// "shareName", optional.
+	// The optional field "shareName".
 	ShareName *string `pulumi:"shareName" json:"shareName,omitzero"`
 }
 
-// AzureFileVolumeSourcePatchInput is accepted wherever a AzureFileVolumeSourcePatchOutput is.
+// AzureFileVolumeSourcePatchInput is an input: either a value that you write, or an output such as [AzureFileVolumeSourcePatchOutput].
 type AzureFileVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -954,13 +961,14 @@ type AzureFileVolumeSourcePatchInput interface {
 	ToAzureFileVolumeSourcePatchOutputWithContext(context.Context) AzureFileVolumeSourcePatchOutput
 }
 
-// AzureFileVolumeSourcePatchArgs is [AzureFileVolumeSourcePatch] as an input.
+// AzureFileVolumeSourcePatchArgs is the input form of [AzureFileVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.AzureFileVolumeSourceArgs`.
 type AzureFileVolumeSourcePatchArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
-	// "shareName", optional.
+	// The optional field "shareName". Write pulumi.String(...).
 	ShareName pulumi.StringPtrInput `pulumi:"shareName"`
 }
 
@@ -979,7 +987,7 @@ func (i AzureFileVolumeSourcePatchArgs) ToAzureFileVolumeSourcePatchOutputWithCo
 	return AzureFileVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFileVolumeSourcePatchOutput is an output of AzureFileVolumeSourcePatch.
+// AzureFileVolumeSourcePatchOutput is an output whose value, of type AzureFileVolumeSourcePatch, becomes known during the deployment.
 type AzureFileVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1007,7 +1015,7 @@ func (o AzureFileVolumeSourcePatchOutput) ShareName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AzureFileVolumeSourcePatchPtrInput is accepted wherever a AzureFileVolumeSourcePatchPtrOutput is.
+// AzureFileVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [AzureFileVolumeSourcePatchPtrOutput].
 type AzureFileVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1057,7 +1065,7 @@ func (i *ptrToAzureFileVolumeSourcePatch) ToAzureFileVolumeSourcePatchPtrOutputW
 	return AzureFileVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AzureFileVolumeSourcePatchPtrOutput is an output of *AzureFileVolumeSourcePatch.
+// AzureFileVolumeSourcePatchPtrOutput is an output whose value, of type *AzureFileVolumeSourcePatch, becomes known during the deployment.
 type AzureFileVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1093,17 +1101,17 @@ func (o AzureFileVolumeSourcePatchPtrOutput) ShareName() pulumi.StringPtrOutput 
 // BindingPatchType is Binding with every field optional.
 // See `kubectl explain binding --api-version=v1`.
 type BindingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *ObjectReferencePatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// BindingPatchTypeInput is accepted wherever a BindingPatchTypeOutput is.
+// BindingPatchTypeInput is an input: either a value that you write, or an output such as [BindingPatchTypeOutput].
 type BindingPatchTypeInput interface {
 	pulumi.Input
 
@@ -1111,15 +1119,16 @@ type BindingPatchTypeInput interface {
 	ToBindingPatchTypeOutputWithContext(context.Context) BindingPatchTypeOutput
 }
 
-// BindingPatchTypeArgs is [BindingPatchType] as an input.
+// BindingPatchTypeArgs is the input form of [BindingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.BindingTypeArgs`.
 type BindingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "target", optional.
+	// The optional field "target". Write ObjectReferencePatchArgs{...}.
 	Target ObjectReferencePatchPtrInput `pulumi:"target"`
 }
 
@@ -1136,7 +1145,7 @@ func (i BindingPatchTypeArgs) ToBindingPatchTypeOutputWithContext(ctx context.Co
 	return BindingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BindingPatchTypeOutput is an output of BindingPatchType.
+// BindingPatchTypeOutput is an output whose value, of type BindingPatchType, becomes known during the deployment.
 type BindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1170,29 +1179,29 @@ func (o BindingPatchTypeOutput) Target() ObjectReferencePatchPtrOutput {
 // CSIPersistentVolumeSourcePatch is CSIPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.csi --api-version=v1`.
 type CSIPersistentVolumeSourcePatch struct {
-	// "controllerExpandSecretRef", optional.
+	// The optional field "controllerExpandSecretRef".
 	ControllerExpandSecretRef *SecretReferencePatch `pulumi:"controllerExpandSecretRef" json:"controllerExpandSecretRef,omitzero"`
-	// "controllerPublishSecretRef", optional.
+	// The optional field "controllerPublishSecretRef".
 	ControllerPublishSecretRef *SecretReferencePatch `pulumi:"controllerPublishSecretRef" json:"controllerPublishSecretRef,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "nodeExpandSecretRef", optional.
+	// The optional field "nodeExpandSecretRef".
 	NodeExpandSecretRef *SecretReferencePatch `pulumi:"nodeExpandSecretRef" json:"nodeExpandSecretRef,omitzero"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef".
 	NodePublishSecretRef *SecretReferencePatch `pulumi:"nodePublishSecretRef" json:"nodePublishSecretRef,omitzero"`
-	// "nodeStageSecretRef", optional.
+	// The optional field "nodeStageSecretRef".
 	NodeStageSecretRef *SecretReferencePatch `pulumi:"nodeStageSecretRef" json:"nodeStageSecretRef,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes".
 	VolumeAttributes map[string]string `pulumi:"volumeAttributes" json:"volumeAttributes,omitzero"`
-	// "volumeHandle", optional.
+	// The optional field "volumeHandle".
 	VolumeHandle *string `pulumi:"volumeHandle" json:"volumeHandle,omitzero"`
 }
 
-// CSIPersistentVolumeSourcePatchInput is accepted wherever a CSIPersistentVolumeSourcePatchOutput is.
+// CSIPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CSIPersistentVolumeSourcePatchOutput].
 type CSIPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -1200,27 +1209,28 @@ type CSIPersistentVolumeSourcePatchInput interface {
 	ToCSIPersistentVolumeSourcePatchOutputWithContext(context.Context) CSIPersistentVolumeSourcePatchOutput
 }
 
-// CSIPersistentVolumeSourcePatchArgs is [CSIPersistentVolumeSourcePatch] as an input.
+// CSIPersistentVolumeSourcePatchArgs is the input form of [CSIPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CSIPersistentVolumeSourceArgs`.
 type CSIPersistentVolumeSourcePatchArgs struct {
-	// "controllerExpandSecretRef", optional.
+	// The optional field "controllerExpandSecretRef". Write SecretReferencePatchArgs{...}.
 	ControllerExpandSecretRef SecretReferencePatchPtrInput `pulumi:"controllerExpandSecretRef"`
-	// "controllerPublishSecretRef", optional.
+	// The optional field "controllerPublishSecretRef". Write SecretReferencePatchArgs{...}.
 	ControllerPublishSecretRef SecretReferencePatchPtrInput `pulumi:"controllerPublishSecretRef"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "nodeExpandSecretRef", optional.
+	// The optional field "nodeExpandSecretRef". Write SecretReferencePatchArgs{...}.
 	NodeExpandSecretRef SecretReferencePatchPtrInput `pulumi:"nodeExpandSecretRef"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef". Write SecretReferencePatchArgs{...}.
 	NodePublishSecretRef SecretReferencePatchPtrInput `pulumi:"nodePublishSecretRef"`
-	// "nodeStageSecretRef", optional.
+	// The optional field "nodeStageSecretRef". Write SecretReferencePatchArgs{...}.
 	NodeStageSecretRef SecretReferencePatchPtrInput `pulumi:"nodeStageSecretRef"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes". Write pulumi.StringMap{...}.
 	VolumeAttributes pulumi.StringMapInput `pulumi:"volumeAttributes"`
-	// "volumeHandle", optional.
+	// The optional field "volumeHandle". Write pulumi.String(...).
 	VolumeHandle pulumi.StringPtrInput `pulumi:"volumeHandle"`
 }
 
@@ -1239,7 +1249,7 @@ func (i CSIPersistentVolumeSourcePatchArgs) ToCSIPersistentVolumeSourcePatchOutp
 	return CSIPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIPersistentVolumeSourcePatchOutput is an output of CSIPersistentVolumeSourcePatch.
+// CSIPersistentVolumeSourcePatchOutput is an output whose value, of type CSIPersistentVolumeSourcePatch, becomes known during the deployment.
 type CSIPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1302,7 +1312,7 @@ func (o CSIPersistentVolumeSourcePatchOutput) VolumeHandle() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// CSIPersistentVolumeSourcePatchPtrInput is accepted wherever a CSIPersistentVolumeSourcePatchPtrOutput is.
+// CSIPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CSIPersistentVolumeSourcePatchPtrOutput].
 type CSIPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1352,7 +1362,7 @@ func (i *ptrToCSIPersistentVolumeSourcePatch) ToCSIPersistentVolumeSourcePatchPt
 	return CSIPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIPersistentVolumeSourcePatchPtrOutput is an output of *CSIPersistentVolumeSourcePatch.
+// CSIPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *CSIPersistentVolumeSourcePatch, becomes known during the deployment.
 type CSIPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1423,19 +1433,19 @@ func (o CSIPersistentVolumeSourcePatchPtrOutput) VolumeHandle() pulumi.StringPtr
 // CSIVolumeSourcePatch is CSIVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.csi --api-version=v1`.
 type CSIVolumeSourcePatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef".
 	NodePublishSecretRef *LocalObjectReferencePatch `pulumi:"nodePublishSecretRef" json:"nodePublishSecretRef,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes".
 	VolumeAttributes map[string]string `pulumi:"volumeAttributes" json:"volumeAttributes,omitzero"`
 }
 
-// CSIVolumeSourcePatchInput is accepted wherever a CSIVolumeSourcePatchOutput is.
+// CSIVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CSIVolumeSourcePatchOutput].
 type CSIVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -1443,17 +1453,18 @@ type CSIVolumeSourcePatchInput interface {
 	ToCSIVolumeSourcePatchOutputWithContext(context.Context) CSIVolumeSourcePatchOutput
 }
 
-// CSIVolumeSourcePatchArgs is [CSIVolumeSourcePatch] as an input.
+// CSIVolumeSourcePatchArgs is the input form of [CSIVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CSIVolumeSourceArgs`.
 type CSIVolumeSourcePatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "nodePublishSecretRef", optional.
+	// The optional field "nodePublishSecretRef". Write LocalObjectReferencePatchArgs{...}.
 	NodePublishSecretRef LocalObjectReferencePatchPtrInput `pulumi:"nodePublishSecretRef"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeAttributes", optional.
+	// The optional field "volumeAttributes". Write pulumi.StringMap{...}.
 	VolumeAttributes pulumi.StringMapInput `pulumi:"volumeAttributes"`
 }
 
@@ -1472,7 +1483,7 @@ func (i CSIVolumeSourcePatchArgs) ToCSIVolumeSourcePatchOutputWithContext(ctx co
 	return CSIVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIVolumeSourcePatchOutput is an output of CSIVolumeSourcePatch.
+// CSIVolumeSourcePatchOutput is an output whose value, of type CSIVolumeSourcePatch, becomes known during the deployment.
 type CSIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1510,7 +1521,7 @@ func (o CSIVolumeSourcePatchOutput) VolumeAttributes() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIVolumeSourcePatchPtrInput is accepted wherever a CSIVolumeSourcePatchPtrOutput is.
+// CSIVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CSIVolumeSourcePatchPtrOutput].
 type CSIVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1560,7 +1571,7 @@ func (i *ptrToCSIVolumeSourcePatch) ToCSIVolumeSourcePatchPtrOutputWithContext(c
 	return CSIVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIVolumeSourcePatchPtrOutput is an output of *CSIVolumeSourcePatch.
+// CSIVolumeSourcePatchPtrOutput is an output whose value, of type *CSIVolumeSourcePatch, becomes known during the deployment.
 type CSIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1606,13 +1617,13 @@ func (o CSIVolumeSourcePatchPtrOutput) VolumeAttributes() pulumi.StringMapOutput
 // CapabilitiesPatch is Capabilities with every field optional.
 // See `kubectl explain pod.spec.containers.securityContext.capabilities --api-version=v1`.
 type CapabilitiesPatch struct {
-	// "add", optional.
+	// The optional field "add".
 	Add []string `pulumi:"add" json:"add,omitzero"`
-	// "drop", optional.
+	// The optional field "drop".
 	Drop []string `pulumi:"drop" json:"drop,omitzero"`
 }
 
-// CapabilitiesPatchInput is accepted wherever a CapabilitiesPatchOutput is.
+// CapabilitiesPatchInput is an input: either a value that you write, or an output such as [CapabilitiesPatchOutput].
 type CapabilitiesPatchInput interface {
 	pulumi.Input
 
@@ -1620,11 +1631,12 @@ type CapabilitiesPatchInput interface {
 	ToCapabilitiesPatchOutputWithContext(context.Context) CapabilitiesPatchOutput
 }
 
-// CapabilitiesPatchArgs is [CapabilitiesPatch] as an input.
+// CapabilitiesPatchArgs is the input form of [CapabilitiesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CapabilitiesArgs`.
 type CapabilitiesPatchArgs struct {
-	// "add", optional.
+	// The optional field "add". Write pulumi.StringArray{...}.
 	Add pulumi.StringArrayInput `pulumi:"add"`
-	// "drop", optional.
+	// The optional field "drop". Write pulumi.StringArray{...}.
 	Drop pulumi.StringArrayInput `pulumi:"drop"`
 }
 
@@ -1643,7 +1655,7 @@ func (i CapabilitiesPatchArgs) ToCapabilitiesPatchOutputWithContext(ctx context.
 	return CapabilitiesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapabilitiesPatchOutput is an output of CapabilitiesPatch.
+// CapabilitiesPatchOutput is an output whose value, of type CapabilitiesPatch, becomes known during the deployment.
 type CapabilitiesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1664,7 +1676,7 @@ func (o CapabilitiesPatchOutput) Drop() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CapabilitiesPatchPtrInput is accepted wherever a CapabilitiesPatchPtrOutput is.
+// CapabilitiesPatchPtrInput is an input: either a value that you write, or an output such as [CapabilitiesPatchPtrOutput].
 type CapabilitiesPatchPtrInput interface {
 	pulumi.Input
 
@@ -1714,7 +1726,7 @@ func (i *ptrToCapabilitiesPatch) ToCapabilitiesPatchPtrOutputWithContext(ctx con
 	return CapabilitiesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapabilitiesPatchPtrOutput is an output of *CapabilitiesPatch.
+// CapabilitiesPatchPtrOutput is an output whose value, of type *CapabilitiesPatch, becomes known during the deployment.
 type CapabilitiesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1745,21 +1757,21 @@ func (o CapabilitiesPatchPtrOutput) Drop() pulumi.StringArrayOutput {
 // CephFSPersistentVolumeSourcePatch is CephFSPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.cephfs --api-version=v1`.
 type CephFSPersistentVolumeSourcePatch struct {
-	// "monitors", optional.
+	// The optional field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretFile", optional.
+	// The optional field "secretFile".
 	SecretFile *string `pulumi:"secretFile" json:"secretFile,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// CephFSPersistentVolumeSourcePatchInput is accepted wherever a CephFSPersistentVolumeSourcePatchOutput is.
+// CephFSPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CephFSPersistentVolumeSourcePatchOutput].
 type CephFSPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -1767,19 +1779,20 @@ type CephFSPersistentVolumeSourcePatchInput interface {
 	ToCephFSPersistentVolumeSourcePatchOutputWithContext(context.Context) CephFSPersistentVolumeSourcePatchOutput
 }
 
-// CephFSPersistentVolumeSourcePatchArgs is [CephFSPersistentVolumeSourcePatch] as an input.
+// CephFSPersistentVolumeSourcePatchArgs is the input form of [CephFSPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CephFSPersistentVolumeSourceArgs`.
 type CephFSPersistentVolumeSourcePatchArgs struct {
-	// "monitors", optional.
+	// The optional field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretFile", optional.
+	// The optional field "secretFile". Write pulumi.String(...).
 	SecretFile pulumi.StringPtrInput `pulumi:"secretFile"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1798,7 +1811,7 @@ func (i CephFSPersistentVolumeSourcePatchArgs) ToCephFSPersistentVolumeSourcePat
 	return CephFSPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSPersistentVolumeSourcePatchOutput is an output of CephFSPersistentVolumeSourcePatch.
+// CephFSPersistentVolumeSourcePatchOutput is an output whose value, of type CephFSPersistentVolumeSourcePatch, becomes known during the deployment.
 type CephFSPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1841,7 +1854,7 @@ func (o CephFSPersistentVolumeSourcePatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CephFSPersistentVolumeSourcePatchPtrInput is accepted wherever a CephFSPersistentVolumeSourcePatchPtrOutput is.
+// CephFSPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CephFSPersistentVolumeSourcePatchPtrOutput].
 type CephFSPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1891,7 +1904,7 @@ func (i *ptrToCephFSPersistentVolumeSourcePatch) ToCephFSPersistentVolumeSourceP
 	return CephFSPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSPersistentVolumeSourcePatchPtrOutput is an output of *CephFSPersistentVolumeSourcePatch.
+// CephFSPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *CephFSPersistentVolumeSourcePatch, becomes known during the deployment.
 type CephFSPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1942,21 +1955,21 @@ func (o CephFSPersistentVolumeSourcePatchPtrOutput) User() pulumi.StringPtrOutpu
 // CephFSVolumeSourcePatch is CephFSVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.cephfs --api-version=v1`.
 type CephFSVolumeSourcePatch struct {
-	// "monitors", optional.
+	// The optional field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretFile", optional.
+	// The optional field "secretFile".
 	SecretFile *string `pulumi:"secretFile" json:"secretFile,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// CephFSVolumeSourcePatchInput is accepted wherever a CephFSVolumeSourcePatchOutput is.
+// CephFSVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CephFSVolumeSourcePatchOutput].
 type CephFSVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -1964,19 +1977,20 @@ type CephFSVolumeSourcePatchInput interface {
 	ToCephFSVolumeSourcePatchOutputWithContext(context.Context) CephFSVolumeSourcePatchOutput
 }
 
-// CephFSVolumeSourcePatchArgs is [CephFSVolumeSourcePatch] as an input.
+// CephFSVolumeSourcePatchArgs is the input form of [CephFSVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CephFSVolumeSourceArgs`.
 type CephFSVolumeSourcePatchArgs struct {
-	// "monitors", optional.
+	// The optional field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretFile", optional.
+	// The optional field "secretFile". Write pulumi.String(...).
 	SecretFile pulumi.StringPtrInput `pulumi:"secretFile"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -1995,7 +2009,7 @@ func (i CephFSVolumeSourcePatchArgs) ToCephFSVolumeSourcePatchOutputWithContext(
 	return CephFSVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSVolumeSourcePatchOutput is an output of CephFSVolumeSourcePatch.
+// CephFSVolumeSourcePatchOutput is an output whose value, of type CephFSVolumeSourcePatch, becomes known during the deployment.
 type CephFSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2038,7 +2052,7 @@ func (o CephFSVolumeSourcePatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CephFSVolumeSourcePatchPtrInput is accepted wherever a CephFSVolumeSourcePatchPtrOutput is.
+// CephFSVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CephFSVolumeSourcePatchPtrOutput].
 type CephFSVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2088,7 +2102,7 @@ func (i *ptrToCephFSVolumeSourcePatch) ToCephFSVolumeSourcePatchPtrOutputWithCon
 	return CephFSVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CephFSVolumeSourcePatchPtrOutput is an output of *CephFSVolumeSourcePatch.
+// CephFSVolumeSourcePatchPtrOutput is an output whose value, of type *CephFSVolumeSourcePatch, becomes known during the deployment.
 type CephFSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2136,20 +2150,148 @@ func (o CephFSVolumeSourcePatchPtrOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
+// CgroupOptionsPatch is CgroupOptions with every field optional.
+// See `kubectl explain pod.spec.containers.securityContext.cgroupOptions --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type CgroupOptionsPatch struct {
+	// The optional field "mountMode". Allowed values: "ReadOnly", "ReadWrite".
+	MountMode *string `pulumi:"mountMode" json:"mountMode,omitzero"`
+}
+
+// CgroupOptionsPatchInput is an input: either a value that you write, or an output such as [CgroupOptionsPatchOutput].
+type CgroupOptionsPatchInput interface {
+	pulumi.Input
+
+	ToCgroupOptionsPatchOutput() CgroupOptionsPatchOutput
+	ToCgroupOptionsPatchOutputWithContext(context.Context) CgroupOptionsPatchOutput
+}
+
+// CgroupOptionsPatchArgs is the input form of [CgroupOptionsPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.CgroupOptionsArgs`.
+type CgroupOptionsPatchArgs struct {
+	// The optional field "mountMode". Write pulumi.String(...). Allowed values: "ReadOnly", "ReadWrite".
+	MountMode pulumi.StringPtrInput `pulumi:"mountMode"`
+}
+
+//go:noinline
+func (CgroupOptionsPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CgroupOptionsPatch)(nil))
+}
+
+//go:noinline
+func (i CgroupOptionsPatchArgs) ToCgroupOptionsPatchOutput() CgroupOptionsPatchOutput {
+	return CgroupOptionsPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsPatchArgs) ToCgroupOptionsPatchOutputWithContext(ctx context.Context) CgroupOptionsPatchOutput {
+	return CgroupOptionsPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CgroupOptionsPatchOutput is an output whose value, of type CgroupOptionsPatch, becomes known during the deployment.
+type CgroupOptionsPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CgroupOptionsPatchOutput) ToCgroupOptionsPatchOutput() CgroupOptionsPatchOutput { return o }
+
+//go:noinline
+func (o CgroupOptionsPatchOutput) ToCgroupOptionsPatchOutputWithContext(context.Context) CgroupOptionsPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CgroupOptionsPatchOutput) MountMode() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CgroupOptionsPatchPtrInput is an input: either a value that you write, or an output such as [CgroupOptionsPatchPtrOutput].
+type CgroupOptionsPatchPtrInput interface {
+	pulumi.Input
+
+	ToCgroupOptionsPatchPtrOutput() CgroupOptionsPatchPtrOutput
+	ToCgroupOptionsPatchPtrOutputWithContext(context.Context) CgroupOptionsPatchPtrOutput
+}
+
+//go:noinline
+func (i CgroupOptionsPatchArgs) ToCgroupOptionsPatchPtrOutput() CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsPatchArgs) ToCgroupOptionsPatchPtrOutputWithContext(ctx context.Context) CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CgroupOptionsPatchOutput) ToCgroupOptionsPatchPtrOutput() CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CgroupOptionsPatchOutput) ToCgroupOptionsPatchPtrOutputWithContext(ctx context.Context) CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCgroupOptionsPatch CgroupOptionsPatchArgs
+
+// CgroupOptionsPatchPtr returns v as an optional input.
+func CgroupOptionsPatchPtr(v *CgroupOptionsPatchArgs) CgroupOptionsPatchPtrInput {
+	return (*ptrToCgroupOptionsPatch)(v)
+}
+
+//go:noinline
+func (*ptrToCgroupOptionsPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*CgroupOptionsPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToCgroupOptionsPatch) ToCgroupOptionsPatchPtrOutput() CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCgroupOptionsPatch) ToCgroupOptionsPatchPtrOutputWithContext(ctx context.Context) CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CgroupOptionsPatchPtrOutput is an output whose value, of type *CgroupOptionsPatch, becomes known during the deployment.
+type CgroupOptionsPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CgroupOptionsPatchPtrOutput) ToCgroupOptionsPatchPtrOutput() CgroupOptionsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CgroupOptionsPatchPtrOutput) ToCgroupOptionsPatchPtrOutputWithContext(context.Context) CgroupOptionsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CgroupOptionsPatchPtrOutput) Elem() CgroupOptionsPatchOutput {
+	return CgroupOptionsPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o CgroupOptionsPatchPtrOutput) MountMode() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
 // CinderPersistentVolumeSourcePatch is CinderPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.cinder --api-version=v1`.
 type CinderPersistentVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeID", optional.
+	// The optional field "volumeID".
 	VolumeID *string `pulumi:"volumeID" json:"volumeID,omitzero"`
 }
 
-// CinderPersistentVolumeSourcePatchInput is accepted wherever a CinderPersistentVolumeSourcePatchOutput is.
+// CinderPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CinderPersistentVolumeSourcePatchOutput].
 type CinderPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -2157,15 +2299,16 @@ type CinderPersistentVolumeSourcePatchInput interface {
 	ToCinderPersistentVolumeSourcePatchOutputWithContext(context.Context) CinderPersistentVolumeSourcePatchOutput
 }
 
-// CinderPersistentVolumeSourcePatchArgs is [CinderPersistentVolumeSourcePatch] as an input.
+// CinderPersistentVolumeSourcePatchArgs is the input form of [CinderPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CinderPersistentVolumeSourceArgs`.
 type CinderPersistentVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
-	// "volumeID", optional.
+	// The optional field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringPtrInput `pulumi:"volumeID"`
 }
 
@@ -2184,7 +2327,7 @@ func (i CinderPersistentVolumeSourcePatchArgs) ToCinderPersistentVolumeSourcePat
 	return CinderPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderPersistentVolumeSourcePatchOutput is an output of CinderPersistentVolumeSourcePatch.
+// CinderPersistentVolumeSourcePatchOutput is an output whose value, of type CinderPersistentVolumeSourcePatch, becomes known during the deployment.
 type CinderPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2217,7 +2360,7 @@ func (o CinderPersistentVolumeSourcePatchOutput) VolumeID() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CinderPersistentVolumeSourcePatchPtrInput is accepted wherever a CinderPersistentVolumeSourcePatchPtrOutput is.
+// CinderPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CinderPersistentVolumeSourcePatchPtrOutput].
 type CinderPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2267,7 +2410,7 @@ func (i *ptrToCinderPersistentVolumeSourcePatch) ToCinderPersistentVolumeSourceP
 	return CinderPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderPersistentVolumeSourcePatchPtrOutput is an output of *CinderPersistentVolumeSourcePatch.
+// CinderPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *CinderPersistentVolumeSourcePatch, becomes known during the deployment.
 type CinderPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2308,17 +2451,17 @@ func (o CinderPersistentVolumeSourcePatchPtrOutput) VolumeID() pulumi.StringPtrO
 // CinderVolumeSourcePatch is CinderVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.cinder --api-version=v1`.
 type CinderVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeID", optional.
+	// The optional field "volumeID".
 	VolumeID *string `pulumi:"volumeID" json:"volumeID,omitzero"`
 }
 
-// CinderVolumeSourcePatchInput is accepted wherever a CinderVolumeSourcePatchOutput is.
+// CinderVolumeSourcePatchInput is an input: either a value that you write, or an output such as [CinderVolumeSourcePatchOutput].
 type CinderVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -2326,15 +2469,16 @@ type CinderVolumeSourcePatchInput interface {
 	ToCinderVolumeSourcePatchOutputWithContext(context.Context) CinderVolumeSourcePatchOutput
 }
 
-// CinderVolumeSourcePatchArgs is [CinderVolumeSourcePatch] as an input.
+// CinderVolumeSourcePatchArgs is the input form of [CinderVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.CinderVolumeSourceArgs`.
 type CinderVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "volumeID", optional.
+	// The optional field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringPtrInput `pulumi:"volumeID"`
 }
 
@@ -2353,7 +2497,7 @@ func (i CinderVolumeSourcePatchArgs) ToCinderVolumeSourcePatchOutputWithContext(
 	return CinderVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderVolumeSourcePatchOutput is an output of CinderVolumeSourcePatch.
+// CinderVolumeSourcePatchOutput is an output whose value, of type CinderVolumeSourcePatch, becomes known during the deployment.
 type CinderVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2386,7 +2530,7 @@ func (o CinderVolumeSourcePatchOutput) VolumeID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CinderVolumeSourcePatchPtrInput is accepted wherever a CinderVolumeSourcePatchPtrOutput is.
+// CinderVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [CinderVolumeSourcePatchPtrOutput].
 type CinderVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2436,7 +2580,7 @@ func (i *ptrToCinderVolumeSourcePatch) ToCinderVolumeSourcePatchPtrOutputWithCon
 	return CinderVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CinderVolumeSourcePatchPtrOutput is an output of *CinderVolumeSourcePatch.
+// CinderVolumeSourcePatchPtrOutput is an output whose value, of type *CinderVolumeSourcePatch, becomes known during the deployment.
 type CinderVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2477,13 +2621,13 @@ func (o CinderVolumeSourcePatchPtrOutput) VolumeID() pulumi.StringPtrOutput {
 // ClaimSourcePatch is ClaimSource with every field optional.
 // See `kubectl explain pod.spec.resourceClaims.source --api-version=v1`.
 type ClaimSourcePatch struct {
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// ClaimSourcePatchInput is accepted wherever a ClaimSourcePatchOutput is.
+// ClaimSourcePatchInput is an input: either a value that you write, or an output such as [ClaimSourcePatchOutput].
 type ClaimSourcePatchInput interface {
 	pulumi.Input
 
@@ -2491,11 +2635,12 @@ type ClaimSourcePatchInput interface {
 	ToClaimSourcePatchOutputWithContext(context.Context) ClaimSourcePatchOutput
 }
 
-// ClaimSourcePatchArgs is [ClaimSourcePatch] as an input.
+// ClaimSourcePatchArgs is the input form of [ClaimSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClaimSourceArgs`.
 type ClaimSourcePatchArgs struct {
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -2512,7 +2657,7 @@ func (i ClaimSourcePatchArgs) ToClaimSourcePatchOutputWithContext(ctx context.Co
 	return ClaimSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClaimSourcePatchOutput is an output of ClaimSourcePatch.
+// ClaimSourcePatchOutput is an output whose value, of type ClaimSourcePatch, becomes known during the deployment.
 type ClaimSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2533,7 +2678,7 @@ func (o ClaimSourcePatchOutput) ResourceClaimTemplateName() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ClaimSourcePatchPtrInput is accepted wherever a ClaimSourcePatchPtrOutput is.
+// ClaimSourcePatchPtrInput is an input: either a value that you write, or an output such as [ClaimSourcePatchPtrOutput].
 type ClaimSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -2583,7 +2728,7 @@ func (i *ptrToClaimSourcePatch) ToClaimSourcePatchPtrOutputWithContext(ctx conte
 	return ClaimSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClaimSourcePatchPtrOutput is an output of *ClaimSourcePatch.
+// ClaimSourcePatchPtrOutput is an output whose value, of type *ClaimSourcePatch, becomes known during the deployment.
 type ClaimSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2612,11 +2757,11 @@ func (o ClaimSourcePatchPtrOutput) ResourceClaimTemplateName() pulumi.StringPtrO
 // ClientIPConfigPatch is ClientIPConfig with every field optional.
 // See `kubectl explain service.spec.sessionAffinityConfig.clientIP --api-version=v1`.
 type ClientIPConfigPatch struct {
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// ClientIPConfigPatchInput is accepted wherever a ClientIPConfigPatchOutput is.
+// ClientIPConfigPatchInput is an input: either a value that you write, or an output such as [ClientIPConfigPatchOutput].
 type ClientIPConfigPatchInput interface {
 	pulumi.Input
 
@@ -2624,9 +2769,10 @@ type ClientIPConfigPatchInput interface {
 	ToClientIPConfigPatchOutputWithContext(context.Context) ClientIPConfigPatchOutput
 }
 
-// ClientIPConfigPatchArgs is [ClientIPConfigPatch] as an input.
+// ClientIPConfigPatchArgs is the input form of [ClientIPConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClientIPConfigArgs`.
 type ClientIPConfigPatchArgs struct {
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -2645,7 +2791,7 @@ func (i ClientIPConfigPatchArgs) ToClientIPConfigPatchOutputWithContext(ctx cont
 	return ClientIPConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClientIPConfigPatchOutput is an output of ClientIPConfigPatch.
+// ClientIPConfigPatchOutput is an output whose value, of type ClientIPConfigPatch, becomes known during the deployment.
 type ClientIPConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2661,7 +2807,7 @@ func (o ClientIPConfigPatchOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ClientIPConfigPatchPtrInput is accepted wherever a ClientIPConfigPatchPtrOutput is.
+// ClientIPConfigPatchPtrInput is an input: either a value that you write, or an output such as [ClientIPConfigPatchPtrOutput].
 type ClientIPConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -2711,7 +2857,7 @@ func (i *ptrToClientIPConfigPatch) ToClientIPConfigPatchPtrOutputWithContext(ctx
 	return ClientIPConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClientIPConfigPatchPtrOutput is an output of *ClientIPConfigPatch.
+// ClientIPConfigPatchPtrOutput is an output whose value, of type *ClientIPConfigPatch, becomes known during the deployment.
 type ClientIPConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2737,21 +2883,21 @@ func (o ClientIPConfigPatchPtrOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 // ClusterTrustBundleProjectionPatch is ClusterTrustBundleProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.clusterTrustBundle --api-version=v1`.
 type ClusterTrustBundleProjectionPatch struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1patch.LabelSelectorPatch `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// ClusterTrustBundleProjectionPatchInput is accepted wherever a ClusterTrustBundleProjectionPatchOutput is.
+// ClusterTrustBundleProjectionPatchInput is an input: either a value that you write, or an output such as [ClusterTrustBundleProjectionPatchOutput].
 type ClusterTrustBundleProjectionPatchInput interface {
 	pulumi.Input
 
@@ -2759,19 +2905,20 @@ type ClusterTrustBundleProjectionPatchInput interface {
 	ToClusterTrustBundleProjectionPatchOutputWithContext(context.Context) ClusterTrustBundleProjectionPatchOutput
 }
 
-// ClusterTrustBundleProjectionPatchArgs is [ClusterTrustBundleProjectionPatch] as an input.
+// ClusterTrustBundleProjectionPatchArgs is the input form of [ClusterTrustBundleProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ClusterTrustBundleProjectionArgs`.
 type ClusterTrustBundleProjectionPatchArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	LabelSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"labelSelector"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -2790,7 +2937,7 @@ func (i ClusterTrustBundleProjectionPatchArgs) ToClusterTrustBundleProjectionPat
 	return ClusterTrustBundleProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleProjectionPatchOutput is an output of ClusterTrustBundleProjectionPatch.
+// ClusterTrustBundleProjectionPatchOutput is an output whose value, of type ClusterTrustBundleProjectionPatch, becomes known during the deployment.
 type ClusterTrustBundleProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2833,7 +2980,7 @@ func (o ClusterTrustBundleProjectionPatchOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterTrustBundleProjectionPatchPtrInput is accepted wherever a ClusterTrustBundleProjectionPatchPtrOutput is.
+// ClusterTrustBundleProjectionPatchPtrInput is an input: either a value that you write, or an output such as [ClusterTrustBundleProjectionPatchPtrOutput].
 type ClusterTrustBundleProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -2883,7 +3030,7 @@ func (i *ptrToClusterTrustBundleProjectionPatch) ToClusterTrustBundleProjectionP
 	return ClusterTrustBundleProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterTrustBundleProjectionPatchPtrOutput is an output of *ClusterTrustBundleProjectionPatch.
+// ClusterTrustBundleProjectionPatchPtrOutput is an output whose value, of type *ClusterTrustBundleProjectionPatch, becomes known during the deployment.
 type ClusterTrustBundleProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2933,17 +3080,17 @@ func (o ClusterTrustBundleProjectionPatchPtrOutput) User() pulumi.IntPtrOutput {
 
 // ComponentConditionPatch is ComponentCondition with every field optional.
 type ComponentConditionPatch struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ComponentConditionPatchInput is accepted wherever a ComponentConditionPatchOutput is.
+// ComponentConditionPatchInput is an input: either a value that you write, or an output such as [ComponentConditionPatchOutput].
 type ComponentConditionPatchInput interface {
 	pulumi.Input
 
@@ -2951,15 +3098,16 @@ type ComponentConditionPatchInput interface {
 	ToComponentConditionPatchOutputWithContext(context.Context) ComponentConditionPatchOutput
 }
 
-// ComponentConditionPatchArgs is [ComponentConditionPatch] as an input.
+// ComponentConditionPatchArgs is the input form of [ComponentConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ComponentConditionArgs`.
 type ComponentConditionPatchArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2978,7 +3126,7 @@ func (i ComponentConditionPatchArgs) ToComponentConditionPatchOutputWithContext(
 	return ComponentConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentConditionPatchOutput is an output of ComponentConditionPatch.
+// ComponentConditionPatchOutput is an output whose value, of type ComponentConditionPatch, becomes known during the deployment.
 type ComponentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3011,7 +3159,7 @@ func (o ComponentConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ComponentConditionPatchArrayInput is accepted wherever a ComponentConditionPatchArrayOutput is.
+// ComponentConditionPatchArrayInput is an input: either a value that you write, or an output such as [ComponentConditionPatchArrayOutput].
 type ComponentConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -3019,7 +3167,7 @@ type ComponentConditionPatchArrayInput interface {
 	ToComponentConditionPatchArrayOutputWithContext(context.Context) ComponentConditionPatchArrayOutput
 }
 
-// ComponentConditionPatchArray is an input of []ComponentConditionPatch.
+// ComponentConditionPatchArray is the input form of []ComponentConditionPatch. Its elements are values or outputs.
 type ComponentConditionPatchArray []ComponentConditionPatchInput
 
 //go:noinline
@@ -3037,7 +3185,7 @@ func (i ComponentConditionPatchArray) ToComponentConditionPatchArrayOutputWithCo
 	return ComponentConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentConditionPatchArrayOutput is an output of []ComponentConditionPatch.
+// ComponentConditionPatchArrayOutput is an output whose value, of type []ComponentConditionPatch, becomes known during the deployment.
 type ComponentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3057,17 +3205,17 @@ func (o ComponentConditionPatchArrayOutput) Index(i pulumi.IntInput) ComponentCo
 
 // ComponentStatusPatch is ComponentStatus with every field optional.
 type ComponentStatusPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ComponentConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ComponentStatusPatchInput is accepted wherever a ComponentStatusPatchOutput is.
+// ComponentStatusPatchInput is an input: either a value that you write, or an output such as [ComponentStatusPatchOutput].
 type ComponentStatusPatchInput interface {
 	pulumi.Input
 
@@ -3075,15 +3223,16 @@ type ComponentStatusPatchInput interface {
 	ToComponentStatusPatchOutputWithContext(context.Context) ComponentStatusPatchOutput
 }
 
-// ComponentStatusPatchArgs is [ComponentStatusPatch] as an input.
+// ComponentStatusPatchArgs is the input form of [ComponentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ComponentStatusArgs`.
 type ComponentStatusPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ComponentConditionPatchArray{...}.
 	Conditions ComponentConditionPatchArrayInput `pulumi:"conditions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
 }
 
@@ -3102,7 +3251,7 @@ func (i ComponentStatusPatchArgs) ToComponentStatusPatchOutputWithContext(ctx co
 	return ComponentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ComponentStatusPatchOutput is an output of ComponentStatusPatch.
+// ComponentStatusPatchOutput is an output whose value, of type ComponentStatusPatch, becomes known during the deployment.
 type ComponentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3138,21 +3287,21 @@ func (o ComponentStatusPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOut
 // ConfigMapPatchType is ConfigMap with every field optional.
 // See `kubectl explain configmap --api-version=v1`.
 type ConfigMapPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "binaryData", optional.
+	// The optional field "binaryData".
 	BinaryData map[string]string `pulumi:"binaryData" json:"binaryData,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data map[string]string `pulumi:"data" json:"data,omitzero"`
-	// "immutable", optional.
+	// The optional field "immutable".
 	Immutable *bool `pulumi:"immutable" json:"immutable,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// ConfigMapPatchTypeInput is accepted wherever a ConfigMapPatchTypeOutput is.
+// ConfigMapPatchTypeInput is an input: either a value that you write, or an output such as [ConfigMapPatchTypeOutput].
 type ConfigMapPatchTypeInput interface {
 	pulumi.Input
 
@@ -3160,19 +3309,20 @@ type ConfigMapPatchTypeInput interface {
 	ToConfigMapPatchTypeOutputWithContext(context.Context) ConfigMapPatchTypeOutput
 }
 
-// ConfigMapPatchTypeArgs is [ConfigMapPatchType] as an input.
+// ConfigMapPatchTypeArgs is the input form of [ConfigMapPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapTypeArgs`.
 type ConfigMapPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "binaryData", optional.
+	// The optional field "binaryData". Write pulumi.StringMap{...}.
 	BinaryData pulumi.StringMapInput `pulumi:"binaryData"`
-	// "data", optional.
+	// The optional field "data". Write pulumi.StringMap{...}.
 	Data pulumi.StringMapInput `pulumi:"data"`
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput `pulumi:"immutable"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
 }
 
@@ -3191,7 +3341,7 @@ func (i ConfigMapPatchTypeArgs) ToConfigMapPatchTypeOutputWithContext(ctx contex
 	return ConfigMapPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapPatchTypeOutput is an output of ConfigMapPatchType.
+// ConfigMapPatchTypeOutput is an output whose value, of type ConfigMapPatchType, becomes known during the deployment.
 type ConfigMapPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3235,13 +3385,13 @@ func (o ConfigMapPatchTypeOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutpu
 // ConfigMapEnvSourcePatch is ConfigMapEnvSource with every field optional.
 // See `kubectl explain pod.spec.containers.envFrom.configMapRef --api-version=v1`.
 type ConfigMapEnvSourcePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapEnvSourcePatchInput is accepted wherever a ConfigMapEnvSourcePatchOutput is.
+// ConfigMapEnvSourcePatchInput is an input: either a value that you write, or an output such as [ConfigMapEnvSourcePatchOutput].
 type ConfigMapEnvSourcePatchInput interface {
 	pulumi.Input
 
@@ -3249,11 +3399,12 @@ type ConfigMapEnvSourcePatchInput interface {
 	ToConfigMapEnvSourcePatchOutputWithContext(context.Context) ConfigMapEnvSourcePatchOutput
 }
 
-// ConfigMapEnvSourcePatchArgs is [ConfigMapEnvSourcePatch] as an input.
+// ConfigMapEnvSourcePatchArgs is the input form of [ConfigMapEnvSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapEnvSourceArgs`.
 type ConfigMapEnvSourcePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3272,7 +3423,7 @@ func (i ConfigMapEnvSourcePatchArgs) ToConfigMapEnvSourcePatchOutputWithContext(
 	return ConfigMapEnvSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapEnvSourcePatchOutput is an output of ConfigMapEnvSourcePatch.
+// ConfigMapEnvSourcePatchOutput is an output whose value, of type ConfigMapEnvSourcePatch, becomes known during the deployment.
 type ConfigMapEnvSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3295,7 +3446,7 @@ func (o ConfigMapEnvSourcePatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ConfigMapEnvSourcePatchPtrInput is accepted wherever a ConfigMapEnvSourcePatchPtrOutput is.
+// ConfigMapEnvSourcePatchPtrInput is an input: either a value that you write, or an output such as [ConfigMapEnvSourcePatchPtrOutput].
 type ConfigMapEnvSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -3345,7 +3496,7 @@ func (i *ptrToConfigMapEnvSourcePatch) ToConfigMapEnvSourcePatchPtrOutputWithCon
 	return ConfigMapEnvSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapEnvSourcePatchPtrOutput is an output of *ConfigMapEnvSourcePatch.
+// ConfigMapEnvSourcePatchPtrOutput is an output whose value, of type *ConfigMapEnvSourcePatch, becomes known during the deployment.
 type ConfigMapEnvSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3376,15 +3527,15 @@ func (o ConfigMapEnvSourcePatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // ConfigMapKeySelectorPatch is ConfigMapKeySelector with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef --api-version=v1`.
 type ConfigMapKeySelectorPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapKeySelectorPatchInput is accepted wherever a ConfigMapKeySelectorPatchOutput is.
+// ConfigMapKeySelectorPatchInput is an input: either a value that you write, or an output such as [ConfigMapKeySelectorPatchOutput].
 type ConfigMapKeySelectorPatchInput interface {
 	pulumi.Input
 
@@ -3392,13 +3543,14 @@ type ConfigMapKeySelectorPatchInput interface {
 	ToConfigMapKeySelectorPatchOutputWithContext(context.Context) ConfigMapKeySelectorPatchOutput
 }
 
-// ConfigMapKeySelectorPatchArgs is [ConfigMapKeySelectorPatch] as an input.
+// ConfigMapKeySelectorPatchArgs is the input form of [ConfigMapKeySelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapKeySelectorArgs`.
 type ConfigMapKeySelectorPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3417,7 +3569,7 @@ func (i ConfigMapKeySelectorPatchArgs) ToConfigMapKeySelectorPatchOutputWithCont
 	return ConfigMapKeySelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapKeySelectorPatchOutput is an output of ConfigMapKeySelectorPatch.
+// ConfigMapKeySelectorPatchOutput is an output whose value, of type ConfigMapKeySelectorPatch, becomes known during the deployment.
 type ConfigMapKeySelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3445,7 +3597,7 @@ func (o ConfigMapKeySelectorPatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapKeySelectorPatchPtrInput is accepted wherever a ConfigMapKeySelectorPatchPtrOutput is.
+// ConfigMapKeySelectorPatchPtrInput is an input: either a value that you write, or an output such as [ConfigMapKeySelectorPatchPtrOutput].
 type ConfigMapKeySelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -3495,7 +3647,7 @@ func (i *ptrToConfigMapKeySelectorPatch) ToConfigMapKeySelectorPatchPtrOutputWit
 	return ConfigMapKeySelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapKeySelectorPatchPtrOutput is an output of *ConfigMapKeySelectorPatch.
+// ConfigMapKeySelectorPatchPtrOutput is an output whose value, of type *ConfigMapKeySelectorPatch, becomes known during the deployment.
 type ConfigMapKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3531,19 +3683,19 @@ func (o ConfigMapKeySelectorPatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // ConfigMapNodeConfigSourcePatch is ConfigMapNodeConfigSource with every field optional.
 // See `kubectl explain node.spec.configSource.configMap --api-version=v1`.
 type ConfigMapNodeConfigSourcePatch struct {
-	// "kubeletConfigKey", optional.
+	// The optional field "kubeletConfigKey".
 	KubeletConfigKey *string `pulumi:"kubeletConfigKey" json:"kubeletConfigKey,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ConfigMapNodeConfigSourcePatchInput is accepted wherever a ConfigMapNodeConfigSourcePatchOutput is.
+// ConfigMapNodeConfigSourcePatchInput is an input: either a value that you write, or an output such as [ConfigMapNodeConfigSourcePatchOutput].
 type ConfigMapNodeConfigSourcePatchInput interface {
 	pulumi.Input
 
@@ -3551,17 +3703,18 @@ type ConfigMapNodeConfigSourcePatchInput interface {
 	ToConfigMapNodeConfigSourcePatchOutputWithContext(context.Context) ConfigMapNodeConfigSourcePatchOutput
 }
 
-// ConfigMapNodeConfigSourcePatchArgs is [ConfigMapNodeConfigSourcePatch] as an input.
+// ConfigMapNodeConfigSourcePatchArgs is the input form of [ConfigMapNodeConfigSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapNodeConfigSourceArgs`.
 type ConfigMapNodeConfigSourcePatchArgs struct {
-	// "kubeletConfigKey", optional.
+	// The optional field "kubeletConfigKey". Write pulumi.String(...).
 	KubeletConfigKey pulumi.StringPtrInput `pulumi:"kubeletConfigKey"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -3580,7 +3733,7 @@ func (i ConfigMapNodeConfigSourcePatchArgs) ToConfigMapNodeConfigSourcePatchOutp
 	return ConfigMapNodeConfigSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapNodeConfigSourcePatchOutput is an output of ConfigMapNodeConfigSourcePatch.
+// ConfigMapNodeConfigSourcePatchOutput is an output whose value, of type ConfigMapNodeConfigSourcePatch, becomes known during the deployment.
 type ConfigMapNodeConfigSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3618,7 +3771,7 @@ func (o ConfigMapNodeConfigSourcePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapNodeConfigSourcePatchPtrInput is accepted wherever a ConfigMapNodeConfigSourcePatchPtrOutput is.
+// ConfigMapNodeConfigSourcePatchPtrInput is an input: either a value that you write, or an output such as [ConfigMapNodeConfigSourcePatchPtrOutput].
 type ConfigMapNodeConfigSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -3668,7 +3821,7 @@ func (i *ptrToConfigMapNodeConfigSourcePatch) ToConfigMapNodeConfigSourcePatchPt
 	return ConfigMapNodeConfigSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapNodeConfigSourcePatchPtrOutput is an output of *ConfigMapNodeConfigSourcePatch.
+// ConfigMapNodeConfigSourcePatchPtrOutput is an output whose value, of type *ConfigMapNodeConfigSourcePatch, becomes known during the deployment.
 type ConfigMapNodeConfigSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3714,15 +3867,15 @@ func (o ConfigMapNodeConfigSourcePatchPtrOutput) Uid() pulumi.StringPtrOutput {
 // ConfigMapProjectionPatch is ConfigMapProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.configMap --api-version=v1`.
 type ConfigMapProjectionPatch struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPathPatch `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapProjectionPatchInput is accepted wherever a ConfigMapProjectionPatchOutput is.
+// ConfigMapProjectionPatchInput is an input: either a value that you write, or an output such as [ConfigMapProjectionPatchOutput].
 type ConfigMapProjectionPatchInput interface {
 	pulumi.Input
 
@@ -3730,13 +3883,14 @@ type ConfigMapProjectionPatchInput interface {
 	ToConfigMapProjectionPatchOutputWithContext(context.Context) ConfigMapProjectionPatchOutput
 }
 
-// ConfigMapProjectionPatchArgs is [ConfigMapProjectionPatch] as an input.
+// ConfigMapProjectionPatchArgs is the input form of [ConfigMapProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapProjectionArgs`.
 type ConfigMapProjectionPatchArgs struct {
-	// "items", optional.
+	// The optional field "items". Write KeyToPathPatchArray{...}.
 	Items KeyToPathPatchArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3755,7 +3909,7 @@ func (i ConfigMapProjectionPatchArgs) ToConfigMapProjectionPatchOutputWithContex
 	return ConfigMapProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapProjectionPatchOutput is an output of ConfigMapProjectionPatch.
+// ConfigMapProjectionPatchOutput is an output whose value, of type ConfigMapProjectionPatch, becomes known during the deployment.
 type ConfigMapProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3783,7 +3937,7 @@ func (o ConfigMapProjectionPatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ConfigMapProjectionPatchPtrInput is accepted wherever a ConfigMapProjectionPatchPtrOutput is.
+// ConfigMapProjectionPatchPtrInput is an input: either a value that you write, or an output such as [ConfigMapProjectionPatchPtrOutput].
 type ConfigMapProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -3833,7 +3987,7 @@ func (i *ptrToConfigMapProjectionPatch) ToConfigMapProjectionPatchPtrOutputWithC
 	return ConfigMapProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapProjectionPatchPtrOutput is an output of *ConfigMapProjectionPatch.
+// ConfigMapProjectionPatchPtrOutput is an output whose value, of type *ConfigMapProjectionPatch, becomes known during the deployment.
 type ConfigMapProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3869,19 +4023,19 @@ func (o ConfigMapProjectionPatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // ConfigMapVolumeSourcePatch is ConfigMapVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.configMap --api-version=v1`.
 type ConfigMapVolumeSourcePatch struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPathPatch `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// ConfigMapVolumeSourcePatchInput is accepted wherever a ConfigMapVolumeSourcePatchOutput is.
+// ConfigMapVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ConfigMapVolumeSourcePatchOutput].
 type ConfigMapVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -3889,17 +4043,18 @@ type ConfigMapVolumeSourcePatchInput interface {
 	ToConfigMapVolumeSourcePatchOutputWithContext(context.Context) ConfigMapVolumeSourcePatchOutput
 }
 
-// ConfigMapVolumeSourcePatchArgs is [ConfigMapVolumeSourcePatch] as an input.
+// ConfigMapVolumeSourcePatchArgs is the input form of [ConfigMapVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ConfigMapVolumeSourceArgs`.
 type ConfigMapVolumeSourcePatchArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write KeyToPathPatchArray{...}.
 	Items KeyToPathPatchArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -3918,7 +4073,7 @@ func (i ConfigMapVolumeSourcePatchArgs) ToConfigMapVolumeSourcePatchOutputWithCo
 	return ConfigMapVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapVolumeSourcePatchOutput is an output of ConfigMapVolumeSourcePatch.
+// ConfigMapVolumeSourcePatchOutput is an output whose value, of type ConfigMapVolumeSourcePatch, becomes known during the deployment.
 type ConfigMapVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3956,7 +4111,7 @@ func (o ConfigMapVolumeSourcePatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ConfigMapVolumeSourcePatchPtrInput is accepted wherever a ConfigMapVolumeSourcePatchPtrOutput is.
+// ConfigMapVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ConfigMapVolumeSourcePatchPtrOutput].
 type ConfigMapVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -4006,7 +4161,7 @@ func (i *ptrToConfigMapVolumeSourcePatch) ToConfigMapVolumeSourcePatchPtrOutputW
 	return ConfigMapVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConfigMapVolumeSourcePatchPtrOutput is an output of *ConfigMapVolumeSourcePatch.
+// ConfigMapVolumeSourcePatchPtrOutput is an output whose value, of type *ConfigMapVolumeSourcePatch, becomes known during the deployment.
 type ConfigMapVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4052,59 +4207,62 @@ func (o ConfigMapVolumeSourcePatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // ContainerPatch is Container with every field optional.
 // See `kubectl explain pod.spec.containers --api-version=v1`.
 type ContainerPatch struct {
-	// "args", optional.
+	// The optional field "args".
 	Args []string `pulumi:"args" json:"args,omitzero"`
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
-	// "env", optional.
+	// The optional field "env".
 	Env []EnvVarPatch `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []EnvFromSourcePatch `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	HostCgroupNamespace *bool `pulumi:"hostCgroupNamespace" json:"hostCgroupNamespace,omitzero"`
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	ImagePullPolicy *string `pulumi:"imagePullPolicy" json:"imagePullPolicy,omitzero"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle".
 	Lifecycle *LifecyclePatch `pulumi:"lifecycle" json:"lifecycle,omitzero"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe".
 	LivenessProbe *ProbePatch `pulumi:"livenessProbe" json:"livenessProbe,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ContainerPortPatch `pulumi:"ports" json:"ports,omitzero"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe".
 	ReadinessProbe *ProbePatch `pulumi:"readinessProbe" json:"readinessProbe,omitzero"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy".
 	ResizePolicy []ContainerResizePolicyPatch `pulumi:"resizePolicy" json:"resizePolicy,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules".
 	RestartPolicyRules []ContainerRestartRulePatch `pulumi:"restartPolicyRules" json:"restartPolicyRules,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *SecurityContextPatch `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe".
 	StartupProbe *ProbePatch `pulumi:"startupProbe" json:"startupProbe,omitzero"`
-	// "stdin", optional.
+	// The optional field "stdin".
 	Stdin *bool `pulumi:"stdin" json:"stdin,omitzero"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce".
 	StdinOnce *bool `pulumi:"stdinOnce" json:"stdinOnce,omitzero"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath".
 	TerminationMessagePath *string `pulumi:"terminationMessagePath" json:"terminationMessagePath,omitzero"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Allowed values: "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy *string `pulumi:"terminationMessagePolicy" json:"terminationMessagePolicy,omitzero"`
-	// "tty", optional.
+	// The optional field "tty".
 	Tty *bool `pulumi:"tty" json:"tty,omitzero"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices".
 	VolumeDevices []VolumeDevicePatch `pulumi:"volumeDevices" json:"volumeDevices,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMountPatch `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "workingDir", optional.
+	// The optional field "workingDir".
 	WorkingDir *string `pulumi:"workingDir" json:"workingDir,omitzero"`
 }
 
-// ContainerPatchInput is accepted wherever a ContainerPatchOutput is.
+// ContainerPatchInput is an input: either a value that you write, or an output such as [ContainerPatchOutput].
 type ContainerPatchInput interface {
 	pulumi.Input
 
@@ -4112,57 +4270,63 @@ type ContainerPatchInput interface {
 	ToContainerPatchOutputWithContext(context.Context) ContainerPatchOutput
 }
 
-// ContainerPatchArgs is [ContainerPatch] as an input.
+// ContainerPatchArgs is the input form of [ContainerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerArgs`.
 type ContainerPatchArgs struct {
-	// "args", optional.
+	// The optional field "args". Write pulumi.StringArray{...}.
 	Args pulumi.StringArrayInput `pulumi:"args"`
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
-	// "env", optional.
+	// The optional field "env". Write EnvVarPatchArray{...}.
 	Env EnvVarPatchArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write EnvFromSourcePatchArray{...}.
 	EnvFrom EnvFromSourcePatchArrayInput `pulumi:"envFrom"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	HostCgroupNamespace pulumi.BoolPtrInput `pulumi:"hostCgroupNamespace"`
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent",
+	// "Never".
 	ImagePullPolicy pulumi.StringPtrInput `pulumi:"imagePullPolicy"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle". Write LifecyclePatchArgs{...}.
 	Lifecycle LifecyclePatchPtrInput `pulumi:"lifecycle"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe". Write ProbePatchArgs{...}.
 	LivenessProbe ProbePatchPtrInput `pulumi:"livenessProbe"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "ports", optional.
+	// The optional field "ports". Write ContainerPortPatchArray{...}.
 	Ports ContainerPortPatchArrayInput `pulumi:"ports"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe". Write ProbePatchArgs{...}.
 	ReadinessProbe ProbePatchPtrInput `pulumi:"readinessProbe"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy". Write ContainerResizePolicyPatchArray{...}.
 	ResizePolicy ContainerResizePolicyPatchArrayInput `pulumi:"resizePolicy"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsPatchArgs{...}.
 	Resources ResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules". Write ContainerRestartRulePatchArray{...}.
 	RestartPolicyRules ContainerRestartRulePatchArrayInput `pulumi:"restartPolicyRules"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write SecurityContextPatchArgs{...}.
 	SecurityContext SecurityContextPatchPtrInput `pulumi:"securityContext"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe". Write ProbePatchArgs{...}.
 	StartupProbe ProbePatchPtrInput `pulumi:"startupProbe"`
-	// "stdin", optional.
+	// The optional field "stdin". Write pulumi.Bool(...).
 	Stdin pulumi.BoolPtrInput `pulumi:"stdin"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce". Write pulumi.Bool(...).
 	StdinOnce pulumi.BoolPtrInput `pulumi:"stdinOnce"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath". Write pulumi.String(...).
 	TerminationMessagePath pulumi.StringPtrInput `pulumi:"terminationMessagePath"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Write pulumi.String(...). Allowed values:
+	// "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy pulumi.StringPtrInput `pulumi:"terminationMessagePolicy"`
-	// "tty", optional.
+	// The optional field "tty". Write pulumi.Bool(...).
 	Tty pulumi.BoolPtrInput `pulumi:"tty"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices". Write VolumeDevicePatchArray{...}.
 	VolumeDevices VolumeDevicePatchArrayInput `pulumi:"volumeDevices"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountPatchArray{...}.
 	VolumeMounts VolumeMountPatchArrayInput `pulumi:"volumeMounts"`
-	// "workingDir", optional.
+	// The optional field "workingDir". Write pulumi.String(...).
 	WorkingDir pulumi.StringPtrInput `pulumi:"workingDir"`
 }
 
@@ -4179,7 +4343,7 @@ func (i ContainerPatchArgs) ToContainerPatchOutputWithContext(ctx context.Contex
 	return ContainerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPatchOutput is an output of ContainerPatch.
+// ContainerPatchOutput is an output whose value, of type ContainerPatch, becomes known during the deployment.
 type ContainerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4211,111 +4375,116 @@ func (o ContainerPatchOutput) EnvFrom() EnvFromSourcePatchArrayOutput {
 }
 
 //go:noinline
-func (o ContainerPatchOutput) Image() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+func (o ContainerPatchOutput) HostCgroupNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
-func (o ContainerPatchOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+func (o ContainerPatchOutput) Image() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
+func (o ContainerPatchOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
 func (o ContainerPatchOutput) Lifecycle() LifecyclePatchPtrOutput {
-	return LifecyclePatchPtrOutput{OutputState: impl.Field(o, 6)}
+	return LifecyclePatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) LivenessProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 7)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) Name() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) Ports() ContainerPortPatchArrayOutput {
-	return ContainerPortPatchArrayOutput{OutputState: impl.Field(o, 9)}
+	return ContainerPortPatchArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) ReadinessProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 10)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) ResizePolicy() ContainerResizePolicyPatchArrayOutput {
-	return ContainerResizePolicyPatchArrayOutput{OutputState: impl.Field(o, 11)}
+	return ContainerResizePolicyPatchArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 12)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) RestartPolicyRules() ContainerRestartRulePatchArrayOutput {
-	return ContainerRestartRulePatchArrayOutput{OutputState: impl.Field(o, 14)}
+	return ContainerRestartRulePatchArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) SecurityContext() SecurityContextPatchPtrOutput {
-	return SecurityContextPatchPtrOutput{OutputState: impl.Field(o, 15)}
+	return SecurityContextPatchPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) StartupProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 16)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) Stdin() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 17)}
-}
-
-//go:noinline
-func (o ContainerPatchOutput) StdinOnce() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 18)}
 }
 
 //go:noinline
-func (o ContainerPatchOutput) TerminationMessagePath() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 19)}
+func (o ContainerPatchOutput) StdinOnce() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
-func (o ContainerPatchOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+func (o ContainerPatchOutput) TerminationMessagePath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
+func (o ContainerPatchOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
+}
+
+//go:noinline
 func (o ContainerPatchOutput) Tty() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 21)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) VolumeDevices() VolumeDevicePatchArrayOutput {
-	return VolumeDevicePatchArrayOutput{OutputState: impl.Field(o, 22)}
+	return VolumeDevicePatchArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) VolumeMounts() VolumeMountPatchArrayOutput {
-	return VolumeMountPatchArrayOutput{OutputState: impl.Field(o, 23)}
+	return VolumeMountPatchArrayOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o ContainerPatchOutput) WorkingDir() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
-// ContainerPatchArrayInput is accepted wherever a ContainerPatchArrayOutput is.
+// ContainerPatchArrayInput is an input: either a value that you write, or an output such as [ContainerPatchArrayOutput].
 type ContainerPatchArrayInput interface {
 	pulumi.Input
 
@@ -4323,7 +4492,7 @@ type ContainerPatchArrayInput interface {
 	ToContainerPatchArrayOutputWithContext(context.Context) ContainerPatchArrayOutput
 }
 
-// ContainerPatchArray is an input of []ContainerPatch.
+// ContainerPatchArray is the input form of []ContainerPatch. Its elements are values or outputs.
 type ContainerPatchArray []ContainerPatchInput
 
 //go:noinline
@@ -4339,7 +4508,7 @@ func (i ContainerPatchArray) ToContainerPatchArrayOutputWithContext(ctx context.
 	return ContainerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPatchArrayOutput is an output of []ContainerPatch.
+// ContainerPatchArrayOutput is an output whose value, of type []ContainerPatch, becomes known during the deployment.
 type ContainerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4358,15 +4527,15 @@ func (o ContainerPatchArrayOutput) Index(i pulumi.IntInput) ContainerPatchOutput
 // ContainerExtendedResourceRequestPatch is ContainerExtendedResourceRequest with every field optional.
 // See `kubectl explain pod.status.extendedResourceClaimStatus.requestMappings --api-version=v1`.
 type ContainerExtendedResourceRequestPatch struct {
-	// "containerName", optional.
+	// The optional field "containerName".
 	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
-	// "requestName", optional.
+	// The optional field "requestName".
 	RequestName *string `pulumi:"requestName" json:"requestName,omitzero"`
-	// "resourceName", optional.
+	// The optional field "resourceName".
 	ResourceName *string `pulumi:"resourceName" json:"resourceName,omitzero"`
 }
 
-// ContainerExtendedResourceRequestPatchInput is accepted wherever a ContainerExtendedResourceRequestPatchOutput is.
+// ContainerExtendedResourceRequestPatchInput is an input: either a value that you write, or an output such as [ContainerExtendedResourceRequestPatchOutput].
 type ContainerExtendedResourceRequestPatchInput interface {
 	pulumi.Input
 
@@ -4374,13 +4543,14 @@ type ContainerExtendedResourceRequestPatchInput interface {
 	ToContainerExtendedResourceRequestPatchOutputWithContext(context.Context) ContainerExtendedResourceRequestPatchOutput
 }
 
-// ContainerExtendedResourceRequestPatchArgs is [ContainerExtendedResourceRequestPatch] as an input.
+// ContainerExtendedResourceRequestPatchArgs is the input form of [ContainerExtendedResourceRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerExtendedResourceRequestArgs`.
 type ContainerExtendedResourceRequestPatchArgs struct {
-	// "containerName", optional.
+	// The optional field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
-	// "requestName", optional.
+	// The optional field "requestName". Write pulumi.String(...).
 	RequestName pulumi.StringPtrInput `pulumi:"requestName"`
-	// "resourceName", optional.
+	// The optional field "resourceName". Write pulumi.String(...).
 	ResourceName pulumi.StringPtrInput `pulumi:"resourceName"`
 }
 
@@ -4399,7 +4569,7 @@ func (i ContainerExtendedResourceRequestPatchArgs) ToContainerExtendedResourceRe
 	return ContainerExtendedResourceRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerExtendedResourceRequestPatchOutput is an output of ContainerExtendedResourceRequestPatch.
+// ContainerExtendedResourceRequestPatchOutput is an output whose value, of type ContainerExtendedResourceRequestPatch, becomes known during the deployment.
 type ContainerExtendedResourceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4427,7 +4597,7 @@ func (o ContainerExtendedResourceRequestPatchOutput) ResourceName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerExtendedResourceRequestPatchArrayInput is accepted wherever a ContainerExtendedResourceRequestPatchArrayOutput is.
+// ContainerExtendedResourceRequestPatchArrayInput is an input: either a value that you write, or an output such as [ContainerExtendedResourceRequestPatchArrayOutput].
 type ContainerExtendedResourceRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -4435,7 +4605,7 @@ type ContainerExtendedResourceRequestPatchArrayInput interface {
 	ToContainerExtendedResourceRequestPatchArrayOutputWithContext(context.Context) ContainerExtendedResourceRequestPatchArrayOutput
 }
 
-// ContainerExtendedResourceRequestPatchArray is an input of []ContainerExtendedResourceRequestPatch.
+// ContainerExtendedResourceRequestPatchArray is the input form of []ContainerExtendedResourceRequestPatch. Its elements are values or outputs.
 type ContainerExtendedResourceRequestPatchArray []ContainerExtendedResourceRequestPatchInput
 
 //go:noinline
@@ -4453,7 +4623,7 @@ func (i ContainerExtendedResourceRequestPatchArray) ToContainerExtendedResourceR
 	return ContainerExtendedResourceRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerExtendedResourceRequestPatchArrayOutput is an output of []ContainerExtendedResourceRequestPatch.
+// ContainerExtendedResourceRequestPatchArrayOutput is an output whose value, of type []ContainerExtendedResourceRequestPatch, becomes known during the deployment.
 type ContainerExtendedResourceRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4474,13 +4644,13 @@ func (o ContainerExtendedResourceRequestPatchArrayOutput) Index(i pulumi.IntInpu
 // ContainerImagePatch is ContainerImage with every field optional.
 // See `kubectl explain node.status.images --api-version=v1`.
 type ContainerImagePatch struct {
-	// "names", optional.
+	// The optional field "names".
 	Names []string `pulumi:"names" json:"names,omitzero"`
-	// "sizeBytes", optional.
+	// The optional field "sizeBytes".
 	SizeBytes *int `pulumi:"sizeBytes" json:"sizeBytes,omitzero"`
 }
 
-// ContainerImagePatchInput is accepted wherever a ContainerImagePatchOutput is.
+// ContainerImagePatchInput is an input: either a value that you write, or an output such as [ContainerImagePatchOutput].
 type ContainerImagePatchInput interface {
 	pulumi.Input
 
@@ -4488,11 +4658,12 @@ type ContainerImagePatchInput interface {
 	ToContainerImagePatchOutputWithContext(context.Context) ContainerImagePatchOutput
 }
 
-// ContainerImagePatchArgs is [ContainerImagePatch] as an input.
+// ContainerImagePatchArgs is the input form of [ContainerImagePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerImageArgs`.
 type ContainerImagePatchArgs struct {
-	// "names", optional.
+	// The optional field "names". Write pulumi.StringArray{...}.
 	Names pulumi.StringArrayInput `pulumi:"names"`
-	// "sizeBytes", optional.
+	// The optional field "sizeBytes". Write pulumi.Int(...).
 	SizeBytes pulumi.IntPtrInput `pulumi:"sizeBytes"`
 }
 
@@ -4511,7 +4682,7 @@ func (i ContainerImagePatchArgs) ToContainerImagePatchOutputWithContext(ctx cont
 	return ContainerImagePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerImagePatchOutput is an output of ContainerImagePatch.
+// ContainerImagePatchOutput is an output whose value, of type ContainerImagePatch, becomes known during the deployment.
 type ContainerImagePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4532,7 +4703,7 @@ func (o ContainerImagePatchOutput) SizeBytes() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerImagePatchArrayInput is accepted wherever a ContainerImagePatchArrayOutput is.
+// ContainerImagePatchArrayInput is an input: either a value that you write, or an output such as [ContainerImagePatchArrayOutput].
 type ContainerImagePatchArrayInput interface {
 	pulumi.Input
 
@@ -4540,7 +4711,7 @@ type ContainerImagePatchArrayInput interface {
 	ToContainerImagePatchArrayOutputWithContext(context.Context) ContainerImagePatchArrayOutput
 }
 
-// ContainerImagePatchArray is an input of []ContainerImagePatch.
+// ContainerImagePatchArray is the input form of []ContainerImagePatch. Its elements are values or outputs.
 type ContainerImagePatchArray []ContainerImagePatchInput
 
 //go:noinline
@@ -4558,7 +4729,7 @@ func (i ContainerImagePatchArray) ToContainerImagePatchArrayOutputWithContext(ct
 	return ContainerImagePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerImagePatchArrayOutput is an output of []ContainerImagePatch.
+// ContainerImagePatchArrayOutput is an output whose value, of type []ContainerImagePatch, becomes known during the deployment.
 type ContainerImagePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4579,19 +4750,19 @@ func (o ContainerImagePatchArrayOutput) Index(i pulumi.IntInput) ContainerImageP
 // ContainerPortPatch is ContainerPort with every field optional.
 // See `kubectl explain pod.spec.containers.ports --api-version=v1`.
 type ContainerPortPatch struct {
-	// "containerPort", optional.
+	// The optional field "containerPort".
 	ContainerPort *int `pulumi:"containerPort" json:"containerPort,omitzero"`
-	// "hostIP", optional.
+	// The optional field "hostIP".
 	HostIP *string `pulumi:"hostIP" json:"hostIP,omitzero"`
-	// "hostPort", optional.
+	// The optional field "hostPort".
 	HostPort *int `pulumi:"hostPort" json:"hostPort,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// ContainerPortPatchInput is accepted wherever a ContainerPortPatchOutput is.
+// ContainerPortPatchInput is an input: either a value that you write, or an output such as [ContainerPortPatchOutput].
 type ContainerPortPatchInput interface {
 	pulumi.Input
 
@@ -4599,17 +4770,18 @@ type ContainerPortPatchInput interface {
 	ToContainerPortPatchOutputWithContext(context.Context) ContainerPortPatchOutput
 }
 
-// ContainerPortPatchArgs is [ContainerPortPatch] as an input.
+// ContainerPortPatchArgs is the input form of [ContainerPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerPortArgs`.
 type ContainerPortPatchArgs struct {
-	// "containerPort", optional.
+	// The optional field "containerPort". Write pulumi.Int(...).
 	ContainerPort pulumi.IntPtrInput `pulumi:"containerPort"`
-	// "hostIP", optional.
+	// The optional field "hostIP". Write pulumi.String(...).
 	HostIP pulumi.StringPtrInput `pulumi:"hostIP"`
-	// "hostPort", optional.
+	// The optional field "hostPort". Write pulumi.Int(...).
 	HostPort pulumi.IntPtrInput `pulumi:"hostPort"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -4628,7 +4800,7 @@ func (i ContainerPortPatchArgs) ToContainerPortPatchOutputWithContext(ctx contex
 	return ContainerPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPortPatchOutput is an output of ContainerPortPatch.
+// ContainerPortPatchOutput is an output whose value, of type ContainerPortPatch, becomes known during the deployment.
 type ContainerPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4664,7 +4836,7 @@ func (o ContainerPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ContainerPortPatchArrayInput is accepted wherever a ContainerPortPatchArrayOutput is.
+// ContainerPortPatchArrayInput is an input: either a value that you write, or an output such as [ContainerPortPatchArrayOutput].
 type ContainerPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -4672,7 +4844,7 @@ type ContainerPortPatchArrayInput interface {
 	ToContainerPortPatchArrayOutputWithContext(context.Context) ContainerPortPatchArrayOutput
 }
 
-// ContainerPortPatchArray is an input of []ContainerPortPatch.
+// ContainerPortPatchArray is the input form of []ContainerPortPatch. Its elements are values or outputs.
 type ContainerPortPatchArray []ContainerPortPatchInput
 
 //go:noinline
@@ -4690,7 +4862,7 @@ func (i ContainerPortPatchArray) ToContainerPortPatchArrayOutputWithContext(ctx 
 	return ContainerPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerPortPatchArrayOutput is an output of []ContainerPortPatch.
+// ContainerPortPatchArrayOutput is an output whose value, of type []ContainerPortPatch, becomes known during the deployment.
 type ContainerPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4711,13 +4883,13 @@ func (o ContainerPortPatchArrayOutput) Index(i pulumi.IntInput) ContainerPortPat
 // ContainerResizePolicyPatch is ContainerResizePolicy with every field optional.
 // See `kubectl explain pod.spec.containers.resizePolicy --api-version=v1`.
 type ContainerResizePolicyPatch struct {
-	// "resourceName", optional.
+	// The optional field "resourceName".
 	ResourceName *string `pulumi:"resourceName" json:"resourceName,omitzero"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
 }
 
-// ContainerResizePolicyPatchInput is accepted wherever a ContainerResizePolicyPatchOutput is.
+// ContainerResizePolicyPatchInput is an input: either a value that you write, or an output such as [ContainerResizePolicyPatchOutput].
 type ContainerResizePolicyPatchInput interface {
 	pulumi.Input
 
@@ -4725,11 +4897,12 @@ type ContainerResizePolicyPatchInput interface {
 	ToContainerResizePolicyPatchOutputWithContext(context.Context) ContainerResizePolicyPatchOutput
 }
 
-// ContainerResizePolicyPatchArgs is [ContainerResizePolicyPatch] as an input.
+// ContainerResizePolicyPatchArgs is the input form of [ContainerResizePolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerResizePolicyArgs`.
 type ContainerResizePolicyPatchArgs struct {
-	// "resourceName", optional.
+	// The optional field "resourceName". Write pulumi.String(...).
 	ResourceName pulumi.StringPtrInput `pulumi:"resourceName"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
 }
 
@@ -4748,7 +4921,7 @@ func (i ContainerResizePolicyPatchArgs) ToContainerResizePolicyPatchOutputWithCo
 	return ContainerResizePolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResizePolicyPatchOutput is an output of ContainerResizePolicyPatch.
+// ContainerResizePolicyPatchOutput is an output whose value, of type ContainerResizePolicyPatch, becomes known during the deployment.
 type ContainerResizePolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4771,7 +4944,7 @@ func (o ContainerResizePolicyPatchOutput) RestartPolicy() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerResizePolicyPatchArrayInput is accepted wherever a ContainerResizePolicyPatchArrayOutput is.
+// ContainerResizePolicyPatchArrayInput is an input: either a value that you write, or an output such as [ContainerResizePolicyPatchArrayOutput].
 type ContainerResizePolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -4779,7 +4952,7 @@ type ContainerResizePolicyPatchArrayInput interface {
 	ToContainerResizePolicyPatchArrayOutputWithContext(context.Context) ContainerResizePolicyPatchArrayOutput
 }
 
-// ContainerResizePolicyPatchArray is an input of []ContainerResizePolicyPatch.
+// ContainerResizePolicyPatchArray is the input form of []ContainerResizePolicyPatch. Its elements are values or outputs.
 type ContainerResizePolicyPatchArray []ContainerResizePolicyPatchInput
 
 //go:noinline
@@ -4797,7 +4970,7 @@ func (i ContainerResizePolicyPatchArray) ToContainerResizePolicyPatchArrayOutput
 	return ContainerResizePolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerResizePolicyPatchArrayOutput is an output of []ContainerResizePolicyPatch.
+// ContainerResizePolicyPatchArrayOutput is an output whose value, of type []ContainerResizePolicyPatch, becomes known during the deployment.
 type ContainerResizePolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4818,13 +4991,13 @@ func (o ContainerResizePolicyPatchArrayOutput) Index(i pulumi.IntInput) Containe
 // ContainerRestartRulePatch is ContainerRestartRule with every field optional.
 // See `kubectl explain pod.spec.containers.restartPolicyRules --api-version=v1`.
 type ContainerRestartRulePatch struct {
-	// "action", optional.
+	// The optional field "action".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "exitCodes", optional.
+	// The optional field "exitCodes".
 	ExitCodes *ContainerRestartRuleOnExitCodesPatch `pulumi:"exitCodes" json:"exitCodes,omitzero"`
 }
 
-// ContainerRestartRulePatchInput is accepted wherever a ContainerRestartRulePatchOutput is.
+// ContainerRestartRulePatchInput is an input: either a value that you write, or an output such as [ContainerRestartRulePatchOutput].
 type ContainerRestartRulePatchInput interface {
 	pulumi.Input
 
@@ -4832,11 +5005,12 @@ type ContainerRestartRulePatchInput interface {
 	ToContainerRestartRulePatchOutputWithContext(context.Context) ContainerRestartRulePatchOutput
 }
 
-// ContainerRestartRulePatchArgs is [ContainerRestartRulePatch] as an input.
+// ContainerRestartRulePatchArgs is the input form of [ContainerRestartRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerRestartRuleArgs`.
 type ContainerRestartRulePatchArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "exitCodes", optional.
+	// The optional field "exitCodes". Write ContainerRestartRuleOnExitCodesPatchArgs{...}.
 	ExitCodes ContainerRestartRuleOnExitCodesPatchPtrInput `pulumi:"exitCodes"`
 }
 
@@ -4855,7 +5029,7 @@ func (i ContainerRestartRulePatchArgs) ToContainerRestartRulePatchOutputWithCont
 	return ContainerRestartRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRulePatchOutput is an output of ContainerRestartRulePatch.
+// ContainerRestartRulePatchOutput is an output whose value, of type ContainerRestartRulePatch, becomes known during the deployment.
 type ContainerRestartRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4878,7 +5052,7 @@ func (o ContainerRestartRulePatchOutput) ExitCodes() ContainerRestartRuleOnExitC
 	return ContainerRestartRuleOnExitCodesPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerRestartRulePatchArrayInput is accepted wherever a ContainerRestartRulePatchArrayOutput is.
+// ContainerRestartRulePatchArrayInput is an input: either a value that you write, or an output such as [ContainerRestartRulePatchArrayOutput].
 type ContainerRestartRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -4886,7 +5060,7 @@ type ContainerRestartRulePatchArrayInput interface {
 	ToContainerRestartRulePatchArrayOutputWithContext(context.Context) ContainerRestartRulePatchArrayOutput
 }
 
-// ContainerRestartRulePatchArray is an input of []ContainerRestartRulePatch.
+// ContainerRestartRulePatchArray is the input form of []ContainerRestartRulePatch. Its elements are values or outputs.
 type ContainerRestartRulePatchArray []ContainerRestartRulePatchInput
 
 //go:noinline
@@ -4904,7 +5078,7 @@ func (i ContainerRestartRulePatchArray) ToContainerRestartRulePatchArrayOutputWi
 	return ContainerRestartRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRulePatchArrayOutput is an output of []ContainerRestartRulePatch.
+// ContainerRestartRulePatchArrayOutput is an output whose value, of type []ContainerRestartRulePatch, becomes known during the deployment.
 type ContainerRestartRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4925,13 +5099,13 @@ func (o ContainerRestartRulePatchArrayOutput) Index(i pulumi.IntInput) Container
 // ContainerRestartRuleOnExitCodesPatch is ContainerRestartRuleOnExitCodes with every field optional.
 // See `kubectl explain pod.spec.containers.restartPolicyRules.exitCodes --api-version=v1`.
 type ContainerRestartRuleOnExitCodesPatch struct {
-	// "operator", optional.
+	// The optional field "operator".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []int `pulumi:"values" json:"values,omitzero"`
 }
 
-// ContainerRestartRuleOnExitCodesPatchInput is accepted wherever a ContainerRestartRuleOnExitCodesPatchOutput is.
+// ContainerRestartRuleOnExitCodesPatchInput is an input: either a value that you write, or an output such as [ContainerRestartRuleOnExitCodesPatchOutput].
 type ContainerRestartRuleOnExitCodesPatchInput interface {
 	pulumi.Input
 
@@ -4939,11 +5113,12 @@ type ContainerRestartRuleOnExitCodesPatchInput interface {
 	ToContainerRestartRuleOnExitCodesPatchOutputWithContext(context.Context) ContainerRestartRuleOnExitCodesPatchOutput
 }
 
-// ContainerRestartRuleOnExitCodesPatchArgs is [ContainerRestartRuleOnExitCodesPatch] as an input.
+// ContainerRestartRuleOnExitCodesPatchArgs is the input form of [ContainerRestartRuleOnExitCodesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerRestartRuleOnExitCodesArgs`.
 type ContainerRestartRuleOnExitCodesPatchArgs struct {
-	// "operator", optional.
+	// The optional field "operator". Write pulumi.String(...).
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.IntArray{...}.
 	Values pulumi.IntArrayInput `pulumi:"values"`
 }
 
@@ -4962,7 +5137,7 @@ func (i ContainerRestartRuleOnExitCodesPatchArgs) ToContainerRestartRuleOnExitCo
 	return ContainerRestartRuleOnExitCodesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleOnExitCodesPatchOutput is an output of ContainerRestartRuleOnExitCodesPatch.
+// ContainerRestartRuleOnExitCodesPatchOutput is an output whose value, of type ContainerRestartRuleOnExitCodesPatch, becomes known during the deployment.
 type ContainerRestartRuleOnExitCodesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4985,7 +5160,7 @@ func (o ContainerRestartRuleOnExitCodesPatchOutput) Values() pulumi.IntArrayOutp
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerRestartRuleOnExitCodesPatchPtrInput is accepted wherever a ContainerRestartRuleOnExitCodesPatchPtrOutput is.
+// ContainerRestartRuleOnExitCodesPatchPtrInput is an input: either a value that you write, or an output such as [ContainerRestartRuleOnExitCodesPatchPtrOutput].
 type ContainerRestartRuleOnExitCodesPatchPtrInput interface {
 	pulumi.Input
 
@@ -5035,7 +5210,7 @@ func (i *ptrToContainerRestartRuleOnExitCodesPatch) ToContainerRestartRuleOnExit
 	return ContainerRestartRuleOnExitCodesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerRestartRuleOnExitCodesPatchPtrOutput is an output of *ContainerRestartRuleOnExitCodesPatch.
+// ContainerRestartRuleOnExitCodesPatchPtrOutput is an output whose value, of type *ContainerRestartRuleOnExitCodesPatch, becomes known during the deployment.
 type ContainerRestartRuleOnExitCodesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5066,15 +5241,15 @@ func (o ContainerRestartRuleOnExitCodesPatchPtrOutput) Values() pulumi.IntArrayO
 // ContainerStatePatch is ContainerState with every field optional.
 // See `kubectl explain pod.status.containerStatuses.lastState --api-version=v1`.
 type ContainerStatePatch struct {
-	// "running", optional.
+	// The optional field "running".
 	Running *ContainerStateRunningPatch `pulumi:"running" json:"running,omitzero"`
-	// "terminated", optional.
+	// The optional field "terminated".
 	Terminated *ContainerStateTerminatedPatch `pulumi:"terminated" json:"terminated,omitzero"`
-	// "waiting", optional.
+	// The optional field "waiting".
 	Waiting *ContainerStateWaitingPatch `pulumi:"waiting" json:"waiting,omitzero"`
 }
 
-// ContainerStatePatchInput is accepted wherever a ContainerStatePatchOutput is.
+// ContainerStatePatchInput is an input: either a value that you write, or an output such as [ContainerStatePatchOutput].
 type ContainerStatePatchInput interface {
 	pulumi.Input
 
@@ -5082,13 +5257,14 @@ type ContainerStatePatchInput interface {
 	ToContainerStatePatchOutputWithContext(context.Context) ContainerStatePatchOutput
 }
 
-// ContainerStatePatchArgs is [ContainerStatePatch] as an input.
+// ContainerStatePatchArgs is the input form of [ContainerStatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateArgs`.
 type ContainerStatePatchArgs struct {
-	// "running", optional.
+	// The optional field "running". Write ContainerStateRunningPatchArgs{...}.
 	Running ContainerStateRunningPatchPtrInput `pulumi:"running"`
-	// "terminated", optional.
+	// The optional field "terminated". Write ContainerStateTerminatedPatchArgs{...}.
 	Terminated ContainerStateTerminatedPatchPtrInput `pulumi:"terminated"`
-	// "waiting", optional.
+	// The optional field "waiting". Write ContainerStateWaitingPatchArgs{...}.
 	Waiting ContainerStateWaitingPatchPtrInput `pulumi:"waiting"`
 }
 
@@ -5107,7 +5283,7 @@ func (i ContainerStatePatchArgs) ToContainerStatePatchOutputWithContext(ctx cont
 	return ContainerStatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatePatchOutput is an output of ContainerStatePatch.
+// ContainerStatePatchOutput is an output whose value, of type ContainerStatePatch, becomes known during the deployment.
 type ContainerStatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5133,7 +5309,7 @@ func (o ContainerStatePatchOutput) Waiting() ContainerStateWaitingPatchPtrOutput
 	return ContainerStateWaitingPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ContainerStatePatchPtrInput is accepted wherever a ContainerStatePatchPtrOutput is.
+// ContainerStatePatchPtrInput is an input: either a value that you write, or an output such as [ContainerStatePatchPtrOutput].
 type ContainerStatePatchPtrInput interface {
 	pulumi.Input
 
@@ -5183,7 +5359,7 @@ func (i *ptrToContainerStatePatch) ToContainerStatePatchPtrOutputWithContext(ctx
 	return ContainerStatePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatePatchPtrOutput is an output of *ContainerStatePatch.
+// ContainerStatePatchPtrOutput is an output whose value, of type *ContainerStatePatch, becomes known during the deployment.
 type ContainerStatePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5219,11 +5395,11 @@ func (o ContainerStatePatchPtrOutput) Waiting() ContainerStateWaitingPatchPtrOut
 // ContainerStateRunningPatch is ContainerStateRunning with every field optional.
 // See `kubectl explain pod.status.containerStatuses.lastState.running --api-version=v1`.
 type ContainerStateRunningPatch struct {
-	// "startedAt", optional.
+	// The optional field "startedAt".
 	StartedAt *string `pulumi:"startedAt" json:"startedAt,omitzero"`
 }
 
-// ContainerStateRunningPatchInput is accepted wherever a ContainerStateRunningPatchOutput is.
+// ContainerStateRunningPatchInput is an input: either a value that you write, or an output such as [ContainerStateRunningPatchOutput].
 type ContainerStateRunningPatchInput interface {
 	pulumi.Input
 
@@ -5231,9 +5407,10 @@ type ContainerStateRunningPatchInput interface {
 	ToContainerStateRunningPatchOutputWithContext(context.Context) ContainerStateRunningPatchOutput
 }
 
-// ContainerStateRunningPatchArgs is [ContainerStateRunningPatch] as an input.
+// ContainerStateRunningPatchArgs is the input form of [ContainerStateRunningPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateRunningArgs`.
 type ContainerStateRunningPatchArgs struct {
-	// "startedAt", optional.
+	// The optional field "startedAt". Write pulumi.String(...).
 	StartedAt pulumi.StringPtrInput `pulumi:"startedAt"`
 }
 
@@ -5252,7 +5429,7 @@ func (i ContainerStateRunningPatchArgs) ToContainerStateRunningPatchOutputWithCo
 	return ContainerStateRunningPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateRunningPatchOutput is an output of ContainerStateRunningPatch.
+// ContainerStateRunningPatchOutput is an output whose value, of type ContainerStateRunningPatch, becomes known during the deployment.
 type ContainerStateRunningPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5270,7 +5447,7 @@ func (o ContainerStateRunningPatchOutput) StartedAt() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ContainerStateRunningPatchPtrInput is accepted wherever a ContainerStateRunningPatchPtrOutput is.
+// ContainerStateRunningPatchPtrInput is an input: either a value that you write, or an output such as [ContainerStateRunningPatchPtrOutput].
 type ContainerStateRunningPatchPtrInput interface {
 	pulumi.Input
 
@@ -5320,7 +5497,7 @@ func (i *ptrToContainerStateRunningPatch) ToContainerStateRunningPatchPtrOutputW
 	return ContainerStateRunningPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateRunningPatchPtrOutput is an output of *ContainerStateRunningPatch.
+// ContainerStateRunningPatchPtrOutput is an output whose value, of type *ContainerStateRunningPatch, becomes known during the deployment.
 type ContainerStateRunningPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5346,23 +5523,23 @@ func (o ContainerStateRunningPatchPtrOutput) StartedAt() pulumi.StringPtrOutput 
 // ContainerStateTerminatedPatch is ContainerStateTerminated with every field optional.
 // See `kubectl explain pod.status.containerStatuses.lastState.terminated --api-version=v1`.
 type ContainerStateTerminatedPatch struct {
-	// "containerID", optional.
+	// The optional field "containerID".
 	ContainerID *string `pulumi:"containerID" json:"containerID,omitzero"`
-	// "exitCode", optional.
+	// The optional field "exitCode".
 	ExitCode *int `pulumi:"exitCode" json:"exitCode,omitzero"`
-	// "finishedAt", optional.
+	// The optional field "finishedAt".
 	FinishedAt *string `pulumi:"finishedAt" json:"finishedAt,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "signal", optional.
+	// The optional field "signal".
 	Signal *int `pulumi:"signal" json:"signal,omitzero"`
-	// "startedAt", optional.
+	// The optional field "startedAt".
 	StartedAt *string `pulumi:"startedAt" json:"startedAt,omitzero"`
 }
 
-// ContainerStateTerminatedPatchInput is accepted wherever a ContainerStateTerminatedPatchOutput is.
+// ContainerStateTerminatedPatchInput is an input: either a value that you write, or an output such as [ContainerStateTerminatedPatchOutput].
 type ContainerStateTerminatedPatchInput interface {
 	pulumi.Input
 
@@ -5370,21 +5547,22 @@ type ContainerStateTerminatedPatchInput interface {
 	ToContainerStateTerminatedPatchOutputWithContext(context.Context) ContainerStateTerminatedPatchOutput
 }
 
-// ContainerStateTerminatedPatchArgs is [ContainerStateTerminatedPatch] as an input.
+// ContainerStateTerminatedPatchArgs is the input form of [ContainerStateTerminatedPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateTerminatedArgs`.
 type ContainerStateTerminatedPatchArgs struct {
-	// "containerID", optional.
+	// The optional field "containerID". Write pulumi.String(...).
 	ContainerID pulumi.StringPtrInput `pulumi:"containerID"`
-	// "exitCode", optional.
+	// The optional field "exitCode". Write pulumi.Int(...).
 	ExitCode pulumi.IntPtrInput `pulumi:"exitCode"`
-	// "finishedAt", optional.
+	// The optional field "finishedAt". Write pulumi.String(...).
 	FinishedAt pulumi.StringPtrInput `pulumi:"finishedAt"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "signal", optional.
+	// The optional field "signal". Write pulumi.Int(...).
 	Signal pulumi.IntPtrInput `pulumi:"signal"`
-	// "startedAt", optional.
+	// The optional field "startedAt". Write pulumi.String(...).
 	StartedAt pulumi.StringPtrInput `pulumi:"startedAt"`
 }
 
@@ -5403,7 +5581,7 @@ func (i ContainerStateTerminatedPatchArgs) ToContainerStateTerminatedPatchOutput
 	return ContainerStateTerminatedPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateTerminatedPatchOutput is an output of ContainerStateTerminatedPatch.
+// ContainerStateTerminatedPatchOutput is an output whose value, of type ContainerStateTerminatedPatch, becomes known during the deployment.
 type ContainerStateTerminatedPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5451,7 +5629,7 @@ func (o ContainerStateTerminatedPatchOutput) StartedAt() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ContainerStateTerminatedPatchPtrInput is accepted wherever a ContainerStateTerminatedPatchPtrOutput is.
+// ContainerStateTerminatedPatchPtrInput is an input: either a value that you write, or an output such as [ContainerStateTerminatedPatchPtrOutput].
 type ContainerStateTerminatedPatchPtrInput interface {
 	pulumi.Input
 
@@ -5501,7 +5679,7 @@ func (i *ptrToContainerStateTerminatedPatch) ToContainerStateTerminatedPatchPtrO
 	return ContainerStateTerminatedPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateTerminatedPatchPtrOutput is an output of *ContainerStateTerminatedPatch.
+// ContainerStateTerminatedPatchPtrOutput is an output whose value, of type *ContainerStateTerminatedPatch, becomes known during the deployment.
 type ContainerStateTerminatedPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5557,13 +5735,13 @@ func (o ContainerStateTerminatedPatchPtrOutput) StartedAt() pulumi.StringPtrOutp
 // ContainerStateWaitingPatch is ContainerStateWaiting with every field optional.
 // See `kubectl explain pod.status.containerStatuses.lastState.waiting --api-version=v1`.
 type ContainerStateWaitingPatch struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// ContainerStateWaitingPatchInput is accepted wherever a ContainerStateWaitingPatchOutput is.
+// ContainerStateWaitingPatchInput is an input: either a value that you write, or an output such as [ContainerStateWaitingPatchOutput].
 type ContainerStateWaitingPatchInput interface {
 	pulumi.Input
 
@@ -5571,11 +5749,12 @@ type ContainerStateWaitingPatchInput interface {
 	ToContainerStateWaitingPatchOutputWithContext(context.Context) ContainerStateWaitingPatchOutput
 }
 
-// ContainerStateWaitingPatchArgs is [ContainerStateWaitingPatch] as an input.
+// ContainerStateWaitingPatchArgs is the input form of [ContainerStateWaitingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStateWaitingArgs`.
 type ContainerStateWaitingPatchArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -5594,7 +5773,7 @@ func (i ContainerStateWaitingPatchArgs) ToContainerStateWaitingPatchOutputWithCo
 	return ContainerStateWaitingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateWaitingPatchOutput is an output of ContainerStateWaitingPatch.
+// ContainerStateWaitingPatchOutput is an output whose value, of type ContainerStateWaitingPatch, becomes known during the deployment.
 type ContainerStateWaitingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5617,7 +5796,7 @@ func (o ContainerStateWaitingPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ContainerStateWaitingPatchPtrInput is accepted wherever a ContainerStateWaitingPatchPtrOutput is.
+// ContainerStateWaitingPatchPtrInput is an input: either a value that you write, or an output such as [ContainerStateWaitingPatchPtrOutput].
 type ContainerStateWaitingPatchPtrInput interface {
 	pulumi.Input
 
@@ -5667,7 +5846,7 @@ func (i *ptrToContainerStateWaitingPatch) ToContainerStateWaitingPatchPtrOutputW
 	return ContainerStateWaitingPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStateWaitingPatchPtrOutput is an output of *ContainerStateWaitingPatch.
+// ContainerStateWaitingPatchPtrOutput is an output whose value, of type *ContainerStateWaitingPatch, becomes known during the deployment.
 type ContainerStateWaitingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5698,39 +5877,47 @@ func (o ContainerStateWaitingPatchPtrOutput) Reason() pulumi.StringPtrOutput {
 // ContainerStatusPatch is ContainerStatus with every field optional.
 // See `kubectl explain pod.status.containerStatuses --api-version=v1`.
 type ContainerStatusPatch struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "allocatedResourcesStatus", optional.
+	// The optional field "allocatedResourcesStatus".
 	AllocatedResourcesStatus []ResourceStatusPatch `pulumi:"allocatedResourcesStatus" json:"allocatedResourcesStatus,omitzero"`
-	// "containerID", optional.
+	// The optional field "containerID".
 	ContainerID *string `pulumi:"containerID" json:"containerID,omitzero"`
-	// "image", optional.
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "imageID", optional.
+	// The optional field "imageID".
 	ImageID *string `pulumi:"imageID" json:"imageID,omitzero"`
-	// "lastState", optional.
+	// The optional field "lastState".
 	LastState *ContainerStatePatch `pulumi:"lastState" json:"lastState,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *bool `pulumi:"ready" json:"ready,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "restartCount", optional.
+	// The optional field "restartCount".
 	RestartCount *int `pulumi:"restartCount" json:"restartCount,omitzero"`
-	// "started", optional.
+	// The optional field "started".
 	Started *bool `pulumi:"started" json:"started,omitzero"`
-	// "state", optional.
+	// The optional field "state".
 	State *ContainerStatePatch `pulumi:"state" json:"state,omitzero"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Allowed values: "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD",
+	// "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL",
+	// "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12",
+	// "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6",
+	// "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11",
+	// "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4",
+	// "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP",
+	// "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM",
+	// "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal *string `pulumi:"stopSignal" json:"stopSignal,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *ContainerUserPatch `pulumi:"user" json:"user,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMountStatusPatch `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
 }
 
-// ContainerStatusPatchInput is accepted wherever a ContainerStatusPatchOutput is.
+// ContainerStatusPatchInput is an input: either a value that you write, or an output such as [ContainerStatusPatchOutput].
 type ContainerStatusPatchInput interface {
 	pulumi.Input
 
@@ -5738,37 +5925,46 @@ type ContainerStatusPatchInput interface {
 	ToContainerStatusPatchOutputWithContext(context.Context) ContainerStatusPatchOutput
 }
 
-// ContainerStatusPatchArgs is [ContainerStatusPatch] as an input.
+// ContainerStatusPatchArgs is the input form of [ContainerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerStatusArgs`.
 type ContainerStatusPatchArgs struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "allocatedResourcesStatus", optional.
+	// The optional field "allocatedResourcesStatus". Write ResourceStatusPatchArray{...}.
 	AllocatedResourcesStatus ResourceStatusPatchArrayInput `pulumi:"allocatedResourcesStatus"`
-	// "containerID", optional.
+	// The optional field "containerID". Write pulumi.String(...).
 	ContainerID pulumi.StringPtrInput `pulumi:"containerID"`
-	// "image", optional.
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "imageID", optional.
+	// The optional field "imageID". Write pulumi.String(...).
 	ImageID pulumi.StringPtrInput `pulumi:"imageID"`
-	// "lastState", optional.
+	// The optional field "lastState". Write ContainerStatePatchArgs{...}.
 	LastState ContainerStatePatchPtrInput `pulumi:"lastState"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolPtrInput `pulumi:"ready"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsPatchArgs{...}.
 	Resources ResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "restartCount", optional.
+	// The optional field "restartCount". Write pulumi.Int(...).
 	RestartCount pulumi.IntPtrInput `pulumi:"restartCount"`
-	// "started", optional.
+	// The optional field "started". Write pulumi.Bool(...).
 	Started pulumi.BoolPtrInput `pulumi:"started"`
-	// "state", optional.
+	// The optional field "state". Write ContainerStatePatchArgs{...}.
 	State ContainerStatePatchPtrInput `pulumi:"state"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Write pulumi.String(...). Allowed values: "SIGABRT", "SIGALRM", "SIGBUS",
+	// "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL",
+	// "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11",
+	// "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5",
+	// "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10",
+	// "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3",
+	// "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT",
+	// "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2",
+	// "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal pulumi.StringPtrInput `pulumi:"stopSignal"`
-	// "user", optional.
+	// The optional field "user". Write ContainerUserPatchArgs{...}.
 	User ContainerUserPatchPtrInput `pulumi:"user"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountStatusPatchArray{...}.
 	VolumeMounts VolumeMountStatusPatchArrayInput `pulumi:"volumeMounts"`
 }
 
@@ -5787,7 +5983,7 @@ func (i ContainerStatusPatchArgs) ToContainerStatusPatchOutputWithContext(ctx co
 	return ContainerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatusPatchOutput is an output of ContainerStatusPatch.
+// ContainerStatusPatchOutput is an output whose value, of type ContainerStatusPatch, becomes known during the deployment.
 type ContainerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5875,7 +6071,7 @@ func (o ContainerStatusPatchOutput) VolumeMounts() VolumeMountStatusPatchArrayOu
 	return VolumeMountStatusPatchArrayOutput{OutputState: impl.Field(o, 14)}
 }
 
-// ContainerStatusPatchArrayInput is accepted wherever a ContainerStatusPatchArrayOutput is.
+// ContainerStatusPatchArrayInput is an input: either a value that you write, or an output such as [ContainerStatusPatchArrayOutput].
 type ContainerStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -5883,7 +6079,7 @@ type ContainerStatusPatchArrayInput interface {
 	ToContainerStatusPatchArrayOutputWithContext(context.Context) ContainerStatusPatchArrayOutput
 }
 
-// ContainerStatusPatchArray is an input of []ContainerStatusPatch.
+// ContainerStatusPatchArray is the input form of []ContainerStatusPatch. Its elements are values or outputs.
 type ContainerStatusPatchArray []ContainerStatusPatchInput
 
 //go:noinline
@@ -5901,7 +6097,7 @@ func (i ContainerStatusPatchArray) ToContainerStatusPatchArrayOutputWithContext(
 	return ContainerStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerStatusPatchArrayOutput is an output of []ContainerStatusPatch.
+// ContainerStatusPatchArrayOutput is an output whose value, of type []ContainerStatusPatch, becomes known during the deployment.
 type ContainerStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5922,11 +6118,11 @@ func (o ContainerStatusPatchArrayOutput) Index(i pulumi.IntInput) ContainerStatu
 // ContainerUserPatch is ContainerUser with every field optional.
 // See `kubectl explain pod.status.containerStatuses.user --api-version=v1`.
 type ContainerUserPatch struct {
-	// "linux", optional.
+	// The optional field "linux".
 	Linux *LinuxContainerUserPatch `pulumi:"linux" json:"linux,omitzero"`
 }
 
-// ContainerUserPatchInput is accepted wherever a ContainerUserPatchOutput is.
+// ContainerUserPatchInput is an input: either a value that you write, or an output such as [ContainerUserPatchOutput].
 type ContainerUserPatchInput interface {
 	pulumi.Input
 
@@ -5934,9 +6130,10 @@ type ContainerUserPatchInput interface {
 	ToContainerUserPatchOutputWithContext(context.Context) ContainerUserPatchOutput
 }
 
-// ContainerUserPatchArgs is [ContainerUserPatch] as an input.
+// ContainerUserPatchArgs is the input form of [ContainerUserPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ContainerUserArgs`.
 type ContainerUserPatchArgs struct {
-	// "linux", optional.
+	// The optional field "linux". Write LinuxContainerUserPatchArgs{...}.
 	Linux LinuxContainerUserPatchPtrInput `pulumi:"linux"`
 }
 
@@ -5955,7 +6152,7 @@ func (i ContainerUserPatchArgs) ToContainerUserPatchOutputWithContext(ctx contex
 	return ContainerUserPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerUserPatchOutput is an output of ContainerUserPatch.
+// ContainerUserPatchOutput is an output whose value, of type ContainerUserPatch, becomes known during the deployment.
 type ContainerUserPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5971,7 +6168,7 @@ func (o ContainerUserPatchOutput) Linux() LinuxContainerUserPatchPtrOutput {
 	return LinuxContainerUserPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ContainerUserPatchPtrInput is accepted wherever a ContainerUserPatchPtrOutput is.
+// ContainerUserPatchPtrInput is an input: either a value that you write, or an output such as [ContainerUserPatchPtrOutput].
 type ContainerUserPatchPtrInput interface {
 	pulumi.Input
 
@@ -6021,7 +6218,7 @@ func (i *ptrToContainerUserPatch) ToContainerUserPatchPtrOutputWithContext(ctx c
 	return ContainerUserPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ContainerUserPatchPtrOutput is an output of *ContainerUserPatch.
+// ContainerUserPatchPtrOutput is an output whose value, of type *ContainerUserPatch, becomes known during the deployment.
 type ContainerUserPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6047,11 +6244,11 @@ func (o ContainerUserPatchPtrOutput) Linux() LinuxContainerUserPatchPtrOutput {
 // DaemonEndpointPatch is DaemonEndpoint with every field optional.
 // See `kubectl explain node.status.daemonEndpoints.kubeletEndpoint --api-version=v1`.
 type DaemonEndpointPatch struct {
-	// "Port", optional.
+	// The optional field "Port".
 	Port *int `pulumi:"Port" json:"Port,omitzero"`
 }
 
-// DaemonEndpointPatchInput is accepted wherever a DaemonEndpointPatchOutput is.
+// DaemonEndpointPatchInput is an input: either a value that you write, or an output such as [DaemonEndpointPatchOutput].
 type DaemonEndpointPatchInput interface {
 	pulumi.Input
 
@@ -6059,9 +6256,10 @@ type DaemonEndpointPatchInput interface {
 	ToDaemonEndpointPatchOutputWithContext(context.Context) DaemonEndpointPatchOutput
 }
 
-// DaemonEndpointPatchArgs is [DaemonEndpointPatch] as an input.
+// DaemonEndpointPatchArgs is the input form of [DaemonEndpointPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DaemonEndpointArgs`.
 type DaemonEndpointPatchArgs struct {
-	// "Port", optional.
+	// The optional field "Port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"Port"`
 }
 
@@ -6080,7 +6278,7 @@ func (i DaemonEndpointPatchArgs) ToDaemonEndpointPatchOutputWithContext(ctx cont
 	return DaemonEndpointPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonEndpointPatchOutput is an output of DaemonEndpointPatch.
+// DaemonEndpointPatchOutput is an output whose value, of type DaemonEndpointPatch, becomes known during the deployment.
 type DaemonEndpointPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6096,7 +6294,7 @@ func (o DaemonEndpointPatchOutput) Port() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DaemonEndpointPatchPtrInput is accepted wherever a DaemonEndpointPatchPtrOutput is.
+// DaemonEndpointPatchPtrInput is an input: either a value that you write, or an output such as [DaemonEndpointPatchPtrOutput].
 type DaemonEndpointPatchPtrInput interface {
 	pulumi.Input
 
@@ -6146,7 +6344,7 @@ func (i *ptrToDaemonEndpointPatch) ToDaemonEndpointPatchPtrOutputWithContext(ctx
 	return DaemonEndpointPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonEndpointPatchPtrOutput is an output of *DaemonEndpointPatch.
+// DaemonEndpointPatchPtrOutput is an output whose value, of type *DaemonEndpointPatch, becomes known during the deployment.
 type DaemonEndpointPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6172,11 +6370,11 @@ func (o DaemonEndpointPatchPtrOutput) Port() pulumi.IntPtrOutput {
 // DownwardAPIProjectionPatch is DownwardAPIProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.downwardAPI --api-version=v1`.
 type DownwardAPIProjectionPatch struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []DownwardAPIVolumeFilePatch `pulumi:"items" json:"items,omitzero"`
 }
 
-// DownwardAPIProjectionPatchInput is accepted wherever a DownwardAPIProjectionPatchOutput is.
+// DownwardAPIProjectionPatchInput is an input: either a value that you write, or an output such as [DownwardAPIProjectionPatchOutput].
 type DownwardAPIProjectionPatchInput interface {
 	pulumi.Input
 
@@ -6184,9 +6382,10 @@ type DownwardAPIProjectionPatchInput interface {
 	ToDownwardAPIProjectionPatchOutputWithContext(context.Context) DownwardAPIProjectionPatchOutput
 }
 
-// DownwardAPIProjectionPatchArgs is [DownwardAPIProjectionPatch] as an input.
+// DownwardAPIProjectionPatchArgs is the input form of [DownwardAPIProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIProjectionArgs`.
 type DownwardAPIProjectionPatchArgs struct {
-	// "items", optional.
+	// The optional field "items". Write DownwardAPIVolumeFilePatchArray{...}.
 	Items DownwardAPIVolumeFilePatchArrayInput `pulumi:"items"`
 }
 
@@ -6205,7 +6404,7 @@ func (i DownwardAPIProjectionPatchArgs) ToDownwardAPIProjectionPatchOutputWithCo
 	return DownwardAPIProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIProjectionPatchOutput is an output of DownwardAPIProjectionPatch.
+// DownwardAPIProjectionPatchOutput is an output whose value, of type DownwardAPIProjectionPatch, becomes known during the deployment.
 type DownwardAPIProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6223,7 +6422,7 @@ func (o DownwardAPIProjectionPatchOutput) Items() DownwardAPIVolumeFilePatchArra
 	return DownwardAPIVolumeFilePatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DownwardAPIProjectionPatchPtrInput is accepted wherever a DownwardAPIProjectionPatchPtrOutput is.
+// DownwardAPIProjectionPatchPtrInput is an input: either a value that you write, or an output such as [DownwardAPIProjectionPatchPtrOutput].
 type DownwardAPIProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -6273,7 +6472,7 @@ func (i *ptrToDownwardAPIProjectionPatch) ToDownwardAPIProjectionPatchPtrOutputW
 	return DownwardAPIProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIProjectionPatchPtrOutput is an output of *DownwardAPIProjectionPatch.
+// DownwardAPIProjectionPatchPtrOutput is an output whose value, of type *DownwardAPIProjectionPatch, becomes known during the deployment.
 type DownwardAPIProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6299,19 +6498,19 @@ func (o DownwardAPIProjectionPatchPtrOutput) Items() DownwardAPIVolumeFilePatchA
 // DownwardAPIVolumeFilePatch is DownwardAPIVolumeFile with every field optional.
 // See `kubectl explain pod.spec.volumes.downwardAPI.items --api-version=v1`.
 type DownwardAPIVolumeFilePatch struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef".
 	FieldRef *ObjectFieldSelectorPatch `pulumi:"fieldRef" json:"fieldRef,omitzero"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef".
 	ResourceFieldRef *ResourceFieldSelectorPatch `pulumi:"resourceFieldRef" json:"resourceFieldRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// DownwardAPIVolumeFilePatchInput is accepted wherever a DownwardAPIVolumeFilePatchOutput is.
+// DownwardAPIVolumeFilePatchInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeFilePatchOutput].
 type DownwardAPIVolumeFilePatchInput interface {
 	pulumi.Input
 
@@ -6319,17 +6518,18 @@ type DownwardAPIVolumeFilePatchInput interface {
 	ToDownwardAPIVolumeFilePatchOutputWithContext(context.Context) DownwardAPIVolumeFilePatchOutput
 }
 
-// DownwardAPIVolumeFilePatchArgs is [DownwardAPIVolumeFilePatch] as an input.
+// DownwardAPIVolumeFilePatchArgs is the input form of [DownwardAPIVolumeFilePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIVolumeFileArgs`.
 type DownwardAPIVolumeFilePatchArgs struct {
-	// "fieldRef", optional.
+	// The optional field "fieldRef". Write ObjectFieldSelectorPatchArgs{...}.
 	FieldRef ObjectFieldSelectorPatchPtrInput `pulumi:"fieldRef"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef". Write ResourceFieldSelectorPatchArgs{...}.
 	ResourceFieldRef ResourceFieldSelectorPatchPtrInput `pulumi:"resourceFieldRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -6348,7 +6548,7 @@ func (i DownwardAPIVolumeFilePatchArgs) ToDownwardAPIVolumeFilePatchOutputWithCo
 	return DownwardAPIVolumeFilePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeFilePatchOutput is an output of DownwardAPIVolumeFilePatch.
+// DownwardAPIVolumeFilePatchOutput is an output whose value, of type DownwardAPIVolumeFilePatch, becomes known during the deployment.
 type DownwardAPIVolumeFilePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6386,7 +6586,7 @@ func (o DownwardAPIVolumeFilePatchOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DownwardAPIVolumeFilePatchArrayInput is accepted wherever a DownwardAPIVolumeFilePatchArrayOutput is.
+// DownwardAPIVolumeFilePatchArrayInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeFilePatchArrayOutput].
 type DownwardAPIVolumeFilePatchArrayInput interface {
 	pulumi.Input
 
@@ -6394,7 +6594,7 @@ type DownwardAPIVolumeFilePatchArrayInput interface {
 	ToDownwardAPIVolumeFilePatchArrayOutputWithContext(context.Context) DownwardAPIVolumeFilePatchArrayOutput
 }
 
-// DownwardAPIVolumeFilePatchArray is an input of []DownwardAPIVolumeFilePatch.
+// DownwardAPIVolumeFilePatchArray is the input form of []DownwardAPIVolumeFilePatch. Its elements are values or outputs.
 type DownwardAPIVolumeFilePatchArray []DownwardAPIVolumeFilePatchInput
 
 //go:noinline
@@ -6412,7 +6612,7 @@ func (i DownwardAPIVolumeFilePatchArray) ToDownwardAPIVolumeFilePatchArrayOutput
 	return DownwardAPIVolumeFilePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeFilePatchArrayOutput is an output of []DownwardAPIVolumeFilePatch.
+// DownwardAPIVolumeFilePatchArrayOutput is an output whose value, of type []DownwardAPIVolumeFilePatch, becomes known during the deployment.
 type DownwardAPIVolumeFilePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6433,15 +6633,15 @@ func (o DownwardAPIVolumeFilePatchArrayOutput) Index(i pulumi.IntInput) Downward
 // DownwardAPIVolumeSourcePatch is DownwardAPIVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.downwardAPI --api-version=v1`.
 type DownwardAPIVolumeSourcePatch struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []DownwardAPIVolumeFilePatch `pulumi:"items" json:"items,omitzero"`
 }
 
-// DownwardAPIVolumeSourcePatchInput is accepted wherever a DownwardAPIVolumeSourcePatchOutput is.
+// DownwardAPIVolumeSourcePatchInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeSourcePatchOutput].
 type DownwardAPIVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -6449,13 +6649,14 @@ type DownwardAPIVolumeSourcePatchInput interface {
 	ToDownwardAPIVolumeSourcePatchOutputWithContext(context.Context) DownwardAPIVolumeSourcePatchOutput
 }
 
-// DownwardAPIVolumeSourcePatchArgs is [DownwardAPIVolumeSourcePatch] as an input.
+// DownwardAPIVolumeSourcePatchArgs is the input form of [DownwardAPIVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.DownwardAPIVolumeSourceArgs`.
 type DownwardAPIVolumeSourcePatchArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write DownwardAPIVolumeFilePatchArray{...}.
 	Items DownwardAPIVolumeFilePatchArrayInput `pulumi:"items"`
 }
 
@@ -6474,7 +6675,7 @@ func (i DownwardAPIVolumeSourcePatchArgs) ToDownwardAPIVolumeSourcePatchOutputWi
 	return DownwardAPIVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeSourcePatchOutput is an output of DownwardAPIVolumeSourcePatch.
+// DownwardAPIVolumeSourcePatchOutput is an output whose value, of type DownwardAPIVolumeSourcePatch, becomes known during the deployment.
 type DownwardAPIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6502,7 +6703,7 @@ func (o DownwardAPIVolumeSourcePatchOutput) Items() DownwardAPIVolumeFilePatchAr
 	return DownwardAPIVolumeFilePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DownwardAPIVolumeSourcePatchPtrInput is accepted wherever a DownwardAPIVolumeSourcePatchPtrOutput is.
+// DownwardAPIVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [DownwardAPIVolumeSourcePatchPtrOutput].
 type DownwardAPIVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -6552,7 +6753,7 @@ func (i *ptrToDownwardAPIVolumeSourcePatch) ToDownwardAPIVolumeSourcePatchPtrOut
 	return DownwardAPIVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DownwardAPIVolumeSourcePatchPtrOutput is an output of *DownwardAPIVolumeSourcePatch.
+// DownwardAPIVolumeSourcePatchPtrOutput is an output whose value, of type *DownwardAPIVolumeSourcePatch, becomes known during the deployment.
 type DownwardAPIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6588,15 +6789,15 @@ func (o DownwardAPIVolumeSourcePatchPtrOutput) Items() DownwardAPIVolumeFilePatc
 // EmptyDirVolumeSourcePatch is EmptyDirVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.emptyDir --api-version=v1`.
 type EmptyDirVolumeSourcePatch struct {
-	// "medium", optional.
+	// The optional field "medium".
 	Medium *string `pulumi:"medium" json:"medium,omitzero"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "sizeLimit", optional.
+	// The optional field "sizeLimit".
 	SizeLimit *string `pulumi:"sizeLimit" json:"sizeLimit,omitzero"`
 }
 
-// EmptyDirVolumeSourcePatchInput is accepted wherever a EmptyDirVolumeSourcePatchOutput is.
+// EmptyDirVolumeSourcePatchInput is an input: either a value that you write, or an output such as [EmptyDirVolumeSourcePatchOutput].
 type EmptyDirVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -6604,13 +6805,14 @@ type EmptyDirVolumeSourcePatchInput interface {
 	ToEmptyDirVolumeSourcePatchOutputWithContext(context.Context) EmptyDirVolumeSourcePatchOutput
 }
 
-// EmptyDirVolumeSourcePatchArgs is [EmptyDirVolumeSourcePatch] as an input.
+// EmptyDirVolumeSourcePatchArgs is the input form of [EmptyDirVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EmptyDirVolumeSourceArgs`.
 type EmptyDirVolumeSourcePatchArgs struct {
-	// "medium", optional.
+	// The optional field "medium". Write pulumi.String(...).
 	Medium pulumi.StringPtrInput `pulumi:"medium"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "sizeLimit", optional.
+	// The optional field "sizeLimit". Write pulumi.String(...).
 	SizeLimit pulumi.StringPtrInput `pulumi:"sizeLimit"`
 }
 
@@ -6629,7 +6831,7 @@ func (i EmptyDirVolumeSourcePatchArgs) ToEmptyDirVolumeSourcePatchOutputWithCont
 	return EmptyDirVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EmptyDirVolumeSourcePatchOutput is an output of EmptyDirVolumeSourcePatch.
+// EmptyDirVolumeSourcePatchOutput is an output whose value, of type EmptyDirVolumeSourcePatch, becomes known during the deployment.
 type EmptyDirVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6657,7 +6859,7 @@ func (o EmptyDirVolumeSourcePatchOutput) SizeLimit() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EmptyDirVolumeSourcePatchPtrInput is accepted wherever a EmptyDirVolumeSourcePatchPtrOutput is.
+// EmptyDirVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [EmptyDirVolumeSourcePatchPtrOutput].
 type EmptyDirVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -6707,7 +6909,7 @@ func (i *ptrToEmptyDirVolumeSourcePatch) ToEmptyDirVolumeSourcePatchPtrOutputWit
 	return EmptyDirVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EmptyDirVolumeSourcePatchPtrOutput is an output of *EmptyDirVolumeSourcePatch.
+// EmptyDirVolumeSourcePatchPtrOutput is an output whose value, of type *EmptyDirVolumeSourcePatch, becomes known during the deployment.
 type EmptyDirVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6743,17 +6945,17 @@ func (o EmptyDirVolumeSourcePatchPtrOutput) SizeLimit() pulumi.StringPtrOutput {
 // EndpointAddressPatch is EndpointAddress with every field optional.
 // See `kubectl explain endpoints.subsets.addresses --api-version=v1`.
 type EndpointAddressPatch struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *ObjectReferencePatch `pulumi:"targetRef" json:"targetRef,omitzero"`
 }
 
-// EndpointAddressPatchInput is accepted wherever a EndpointAddressPatchOutput is.
+// EndpointAddressPatchInput is an input: either a value that you write, or an output such as [EndpointAddressPatchOutput].
 type EndpointAddressPatchInput interface {
 	pulumi.Input
 
@@ -6761,15 +6963,16 @@ type EndpointAddressPatchInput interface {
 	ToEndpointAddressPatchOutputWithContext(context.Context) EndpointAddressPatchOutput
 }
 
-// EndpointAddressPatchArgs is [EndpointAddressPatch] as an input.
+// EndpointAddressPatchArgs is the input form of [EndpointAddressPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointAddressArgs`.
 type EndpointAddressPatchArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write ObjectReferencePatchArgs{...}.
 	TargetRef ObjectReferencePatchPtrInput `pulumi:"targetRef"`
 }
 
@@ -6788,7 +6991,7 @@ func (i EndpointAddressPatchArgs) ToEndpointAddressPatchOutputWithContext(ctx co
 	return EndpointAddressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointAddressPatchOutput is an output of EndpointAddressPatch.
+// EndpointAddressPatchOutput is an output whose value, of type EndpointAddressPatch, becomes known during the deployment.
 type EndpointAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6821,7 +7024,7 @@ func (o EndpointAddressPatchOutput) TargetRef() ObjectReferencePatchPtrOutput {
 	return ObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointAddressPatchArrayInput is accepted wherever a EndpointAddressPatchArrayOutput is.
+// EndpointAddressPatchArrayInput is an input: either a value that you write, or an output such as [EndpointAddressPatchArrayOutput].
 type EndpointAddressPatchArrayInput interface {
 	pulumi.Input
 
@@ -6829,7 +7032,7 @@ type EndpointAddressPatchArrayInput interface {
 	ToEndpointAddressPatchArrayOutputWithContext(context.Context) EndpointAddressPatchArrayOutput
 }
 
-// EndpointAddressPatchArray is an input of []EndpointAddressPatch.
+// EndpointAddressPatchArray is the input form of []EndpointAddressPatch. Its elements are values or outputs.
 type EndpointAddressPatchArray []EndpointAddressPatchInput
 
 //go:noinline
@@ -6847,7 +7050,7 @@ func (i EndpointAddressPatchArray) ToEndpointAddressPatchArrayOutputWithContext(
 	return EndpointAddressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointAddressPatchArrayOutput is an output of []EndpointAddressPatch.
+// EndpointAddressPatchArrayOutput is an output whose value, of type []EndpointAddressPatch, becomes known during the deployment.
 type EndpointAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6868,17 +7071,17 @@ func (o EndpointAddressPatchArrayOutput) Index(i pulumi.IntInput) EndpointAddres
 // EndpointPortPatch is EndpointPort with every field optional.
 // See `kubectl explain endpoints.subsets.ports --api-version=v1`.
 type EndpointPortPatch struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortPatchInput is accepted wherever a EndpointPortPatchOutput is.
+// EndpointPortPatchInput is an input: either a value that you write, or an output such as [EndpointPortPatchOutput].
 type EndpointPortPatchInput interface {
 	pulumi.Input
 
@@ -6886,15 +7089,16 @@ type EndpointPortPatchInput interface {
 	ToEndpointPortPatchOutputWithContext(context.Context) EndpointPortPatchOutput
 }
 
-// EndpointPortPatchArgs is [EndpointPortPatch] as an input.
+// EndpointPortPatchArgs is the input form of [EndpointPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointPortArgs`.
 type EndpointPortPatchArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -6913,7 +7117,7 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 	return EndpointPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchOutput is an output of EndpointPortPatch.
+// EndpointPortPatchOutput is an output whose value, of type EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6944,7 +7148,7 @@ func (o EndpointPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortPatchArrayInput is accepted wherever a EndpointPortPatchArrayOutput is.
+// EndpointPortPatchArrayInput is an input: either a value that you write, or an output such as [EndpointPortPatchArrayOutput].
 type EndpointPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -6952,7 +7156,7 @@ type EndpointPortPatchArrayInput interface {
 	ToEndpointPortPatchArrayOutputWithContext(context.Context) EndpointPortPatchArrayOutput
 }
 
-// EndpointPortPatchArray is an input of []EndpointPortPatch.
+// EndpointPortPatchArray is the input form of []EndpointPortPatch. Its elements are values or outputs.
 type EndpointPortPatchArray []EndpointPortPatchInput
 
 //go:noinline
@@ -6970,7 +7174,7 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 	return EndpointPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
+// EndpointPortPatchArrayOutput is an output whose value, of type []EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6991,15 +7195,15 @@ func (o EndpointPortPatchArrayOutput) Index(i pulumi.IntInput) EndpointPortPatch
 // EndpointSubsetPatch is EndpointSubset with every field optional.
 // See `kubectl explain endpoints.subsets --api-version=v1`.
 type EndpointSubsetPatch struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []EndpointAddressPatch `pulumi:"addresses" json:"addresses,omitzero"`
-	// "notReadyAddresses", optional.
+	// The optional field "notReadyAddresses".
 	NotReadyAddresses []EndpointAddressPatch `pulumi:"notReadyAddresses" json:"notReadyAddresses,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPortPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSubsetPatchInput is accepted wherever a EndpointSubsetPatchOutput is.
+// EndpointSubsetPatchInput is an input: either a value that you write, or an output such as [EndpointSubsetPatchOutput].
 type EndpointSubsetPatchInput interface {
 	pulumi.Input
 
@@ -7007,13 +7211,14 @@ type EndpointSubsetPatchInput interface {
 	ToEndpointSubsetPatchOutputWithContext(context.Context) EndpointSubsetPatchOutput
 }
 
-// EndpointSubsetPatchArgs is [EndpointSubsetPatch] as an input.
+// EndpointSubsetPatchArgs is the input form of [EndpointSubsetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointSubsetArgs`.
 type EndpointSubsetPatchArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write EndpointAddressPatchArray{...}.
 	Addresses EndpointAddressPatchArrayInput `pulumi:"addresses"`
-	// "notReadyAddresses", optional.
+	// The optional field "notReadyAddresses". Write EndpointAddressPatchArray{...}.
 	NotReadyAddresses EndpointAddressPatchArrayInput `pulumi:"notReadyAddresses"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortPatchArray{...}.
 	Ports EndpointPortPatchArrayInput `pulumi:"ports"`
 }
 
@@ -7032,7 +7237,7 @@ func (i EndpointSubsetPatchArgs) ToEndpointSubsetPatchOutputWithContext(ctx cont
 	return EndpointSubsetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSubsetPatchOutput is an output of EndpointSubsetPatch.
+// EndpointSubsetPatchOutput is an output whose value, of type EndpointSubsetPatch, becomes known during the deployment.
 type EndpointSubsetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7058,7 +7263,7 @@ func (o EndpointSubsetPatchOutput) Ports() EndpointPortPatchArrayOutput {
 	return EndpointPortPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointSubsetPatchArrayInput is accepted wherever a EndpointSubsetPatchArrayOutput is.
+// EndpointSubsetPatchArrayInput is an input: either a value that you write, or an output such as [EndpointSubsetPatchArrayOutput].
 type EndpointSubsetPatchArrayInput interface {
 	pulumi.Input
 
@@ -7066,7 +7271,7 @@ type EndpointSubsetPatchArrayInput interface {
 	ToEndpointSubsetPatchArrayOutputWithContext(context.Context) EndpointSubsetPatchArrayOutput
 }
 
-// EndpointSubsetPatchArray is an input of []EndpointSubsetPatch.
+// EndpointSubsetPatchArray is the input form of []EndpointSubsetPatch. Its elements are values or outputs.
 type EndpointSubsetPatchArray []EndpointSubsetPatchInput
 
 //go:noinline
@@ -7084,7 +7289,7 @@ func (i EndpointSubsetPatchArray) ToEndpointSubsetPatchArrayOutputWithContext(ct
 	return EndpointSubsetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSubsetPatchArrayOutput is an output of []EndpointSubsetPatch.
+// EndpointSubsetPatchArrayOutput is an output whose value, of type []EndpointSubsetPatch, becomes known during the deployment.
 type EndpointSubsetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7105,17 +7310,17 @@ func (o EndpointSubsetPatchArrayOutput) Index(i pulumi.IntInput) EndpointSubsetP
 // EndpointsPatchType is Endpoints with every field optional.
 // See `kubectl explain endpoints --api-version=v1`.
 type EndpointsPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "subsets", optional.
+	// The optional field "subsets".
 	Subsets []EndpointSubsetPatch `pulumi:"subsets" json:"subsets,omitzero"`
 }
 
-// EndpointsPatchTypeInput is accepted wherever a EndpointsPatchTypeOutput is.
+// EndpointsPatchTypeInput is an input: either a value that you write, or an output such as [EndpointsPatchTypeOutput].
 type EndpointsPatchTypeInput interface {
 	pulumi.Input
 
@@ -7123,15 +7328,16 @@ type EndpointsPatchTypeInput interface {
 	ToEndpointsPatchTypeOutputWithContext(context.Context) EndpointsPatchTypeOutput
 }
 
-// EndpointsPatchTypeArgs is [EndpointsPatchType] as an input.
+// EndpointsPatchTypeArgs is the input form of [EndpointsPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EndpointsTypeArgs`.
 type EndpointsPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "subsets", optional.
+	// The optional field "subsets". Write EndpointSubsetPatchArray{...}.
 	Subsets EndpointSubsetPatchArrayInput `pulumi:"subsets"`
 }
 
@@ -7150,7 +7356,7 @@ func (i EndpointsPatchTypeArgs) ToEndpointsPatchTypeOutputWithContext(ctx contex
 	return EndpointsPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointsPatchTypeOutput is an output of EndpointsPatchType.
+// EndpointsPatchTypeOutput is an output whose value, of type EndpointsPatchType, becomes known during the deployment.
 type EndpointsPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7184,15 +7390,15 @@ func (o EndpointsPatchTypeOutput) Subsets() EndpointSubsetPatchArrayOutput {
 // EnvFromSourcePatch is EnvFromSource with every field optional.
 // See `kubectl explain pod.spec.containers.envFrom --api-version=v1`.
 type EnvFromSourcePatch struct {
-	// "configMapRef", optional.
+	// The optional field "configMapRef".
 	ConfigMapRef *ConfigMapEnvSourcePatch `pulumi:"configMapRef" json:"configMapRef,omitzero"`
-	// "prefix", optional.
+	// The optional field "prefix".
 	Prefix *string `pulumi:"prefix" json:"prefix,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretEnvSourcePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// EnvFromSourcePatchInput is accepted wherever a EnvFromSourcePatchOutput is.
+// EnvFromSourcePatchInput is an input: either a value that you write, or an output such as [EnvFromSourcePatchOutput].
 type EnvFromSourcePatchInput interface {
 	pulumi.Input
 
@@ -7200,13 +7406,14 @@ type EnvFromSourcePatchInput interface {
 	ToEnvFromSourcePatchOutputWithContext(context.Context) EnvFromSourcePatchOutput
 }
 
-// EnvFromSourcePatchArgs is [EnvFromSourcePatch] as an input.
+// EnvFromSourcePatchArgs is the input form of [EnvFromSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvFromSourceArgs`.
 type EnvFromSourcePatchArgs struct {
-	// "configMapRef", optional.
+	// The optional field "configMapRef". Write ConfigMapEnvSourcePatchArgs{...}.
 	ConfigMapRef ConfigMapEnvSourcePatchPtrInput `pulumi:"configMapRef"`
-	// "prefix", optional.
+	// The optional field "prefix". Write pulumi.String(...).
 	Prefix pulumi.StringPtrInput `pulumi:"prefix"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretEnvSourcePatchArgs{...}.
 	SecretRef SecretEnvSourcePatchPtrInput `pulumi:"secretRef"`
 }
 
@@ -7225,7 +7432,7 @@ func (i EnvFromSourcePatchArgs) ToEnvFromSourcePatchOutputWithContext(ctx contex
 	return EnvFromSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvFromSourcePatchOutput is an output of EnvFromSourcePatch.
+// EnvFromSourcePatchOutput is an output whose value, of type EnvFromSourcePatch, becomes known during the deployment.
 type EnvFromSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7251,7 +7458,7 @@ func (o EnvFromSourcePatchOutput) SecretRef() SecretEnvSourcePatchPtrOutput {
 	return SecretEnvSourcePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EnvFromSourcePatchArrayInput is accepted wherever a EnvFromSourcePatchArrayOutput is.
+// EnvFromSourcePatchArrayInput is an input: either a value that you write, or an output such as [EnvFromSourcePatchArrayOutput].
 type EnvFromSourcePatchArrayInput interface {
 	pulumi.Input
 
@@ -7259,7 +7466,7 @@ type EnvFromSourcePatchArrayInput interface {
 	ToEnvFromSourcePatchArrayOutputWithContext(context.Context) EnvFromSourcePatchArrayOutput
 }
 
-// EnvFromSourcePatchArray is an input of []EnvFromSourcePatch.
+// EnvFromSourcePatchArray is the input form of []EnvFromSourcePatch. Its elements are values or outputs.
 type EnvFromSourcePatchArray []EnvFromSourcePatchInput
 
 //go:noinline
@@ -7277,7 +7484,7 @@ func (i EnvFromSourcePatchArray) ToEnvFromSourcePatchArrayOutputWithContext(ctx 
 	return EnvFromSourcePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvFromSourcePatchArrayOutput is an output of []EnvFromSourcePatch.
+// EnvFromSourcePatchArrayOutput is an output whose value, of type []EnvFromSourcePatch, becomes known during the deployment.
 type EnvFromSourcePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7298,15 +7505,15 @@ func (o EnvFromSourcePatchArrayOutput) Index(i pulumi.IntInput) EnvFromSourcePat
 // EnvVarPatch is EnvVar with every field optional.
 // See `kubectl explain pod.spec.containers.env --api-version=v1`.
 type EnvVarPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
-	// "valueFrom", optional.
+	// The optional field "valueFrom".
 	ValueFrom *EnvVarSourcePatch `pulumi:"valueFrom" json:"valueFrom,omitzero"`
 }
 
-// EnvVarPatchInput is accepted wherever a EnvVarPatchOutput is.
+// EnvVarPatchInput is an input: either a value that you write, or an output such as [EnvVarPatchOutput].
 type EnvVarPatchInput interface {
 	pulumi.Input
 
@@ -7314,13 +7521,14 @@ type EnvVarPatchInput interface {
 	ToEnvVarPatchOutputWithContext(context.Context) EnvVarPatchOutput
 }
 
-// EnvVarPatchArgs is [EnvVarPatch] as an input.
+// EnvVarPatchArgs is the input form of [EnvVarPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvVarArgs`.
 type EnvVarPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
-	// "valueFrom", optional.
+	// The optional field "valueFrom". Write EnvVarSourcePatchArgs{...}.
 	ValueFrom EnvVarSourcePatchPtrInput `pulumi:"valueFrom"`
 }
 
@@ -7337,7 +7545,7 @@ func (i EnvVarPatchArgs) ToEnvVarPatchOutputWithContext(ctx context.Context) Env
 	return EnvVarPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarPatchOutput is an output of EnvVarPatch.
+// EnvVarPatchOutput is an output whose value, of type EnvVarPatch, becomes known during the deployment.
 type EnvVarPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7363,7 +7571,7 @@ func (o EnvVarPatchOutput) ValueFrom() EnvVarSourcePatchPtrOutput {
 	return EnvVarSourcePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EnvVarPatchArrayInput is accepted wherever a EnvVarPatchArrayOutput is.
+// EnvVarPatchArrayInput is an input: either a value that you write, or an output such as [EnvVarPatchArrayOutput].
 type EnvVarPatchArrayInput interface {
 	pulumi.Input
 
@@ -7371,7 +7579,7 @@ type EnvVarPatchArrayInput interface {
 	ToEnvVarPatchArrayOutputWithContext(context.Context) EnvVarPatchArrayOutput
 }
 
-// EnvVarPatchArray is an input of []EnvVarPatch.
+// EnvVarPatchArray is the input form of []EnvVarPatch. Its elements are values or outputs.
 type EnvVarPatchArray []EnvVarPatchInput
 
 //go:noinline
@@ -7387,7 +7595,7 @@ func (i EnvVarPatchArray) ToEnvVarPatchArrayOutputWithContext(ctx context.Contex
 	return EnvVarPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarPatchArrayOutput is an output of []EnvVarPatch.
+// EnvVarPatchArrayOutput is an output whose value, of type []EnvVarPatch, becomes known during the deployment.
 type EnvVarPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7406,19 +7614,19 @@ func (o EnvVarPatchArrayOutput) Index(i pulumi.IntInput) EnvVarPatchOutput {
 // EnvVarSourcePatch is EnvVarSource with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom --api-version=v1`.
 type EnvVarSourcePatch struct {
-	// "configMapKeyRef", optional.
+	// The optional field "configMapKeyRef".
 	ConfigMapKeyRef *ConfigMapKeySelectorPatch `pulumi:"configMapKeyRef" json:"configMapKeyRef,omitzero"`
-	// "fieldRef", optional.
+	// The optional field "fieldRef".
 	FieldRef *ObjectFieldSelectorPatch `pulumi:"fieldRef" json:"fieldRef,omitzero"`
-	// "fileKeyRef", optional.
+	// The optional field "fileKeyRef".
 	FileKeyRef *FileKeySelectorPatch `pulumi:"fileKeyRef" json:"fileKeyRef,omitzero"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef".
 	ResourceFieldRef *ResourceFieldSelectorPatch `pulumi:"resourceFieldRef" json:"resourceFieldRef,omitzero"`
-	// "secretKeyRef", optional.
+	// The optional field "secretKeyRef".
 	SecretKeyRef *SecretKeySelectorPatch `pulumi:"secretKeyRef" json:"secretKeyRef,omitzero"`
 }
 
-// EnvVarSourcePatchInput is accepted wherever a EnvVarSourcePatchOutput is.
+// EnvVarSourcePatchInput is an input: either a value that you write, or an output such as [EnvVarSourcePatchOutput].
 type EnvVarSourcePatchInput interface {
 	pulumi.Input
 
@@ -7426,17 +7634,18 @@ type EnvVarSourcePatchInput interface {
 	ToEnvVarSourcePatchOutputWithContext(context.Context) EnvVarSourcePatchOutput
 }
 
-// EnvVarSourcePatchArgs is [EnvVarSourcePatch] as an input.
+// EnvVarSourcePatchArgs is the input form of [EnvVarSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EnvVarSourceArgs`.
 type EnvVarSourcePatchArgs struct {
-	// "configMapKeyRef", optional.
+	// The optional field "configMapKeyRef". Write ConfigMapKeySelectorPatchArgs{...}.
 	ConfigMapKeyRef ConfigMapKeySelectorPatchPtrInput `pulumi:"configMapKeyRef"`
-	// "fieldRef", optional.
+	// The optional field "fieldRef". Write ObjectFieldSelectorPatchArgs{...}.
 	FieldRef ObjectFieldSelectorPatchPtrInput `pulumi:"fieldRef"`
-	// "fileKeyRef", optional.
+	// The optional field "fileKeyRef". Write FileKeySelectorPatchArgs{...}.
 	FileKeyRef FileKeySelectorPatchPtrInput `pulumi:"fileKeyRef"`
-	// "resourceFieldRef", optional.
+	// The optional field "resourceFieldRef". Write ResourceFieldSelectorPatchArgs{...}.
 	ResourceFieldRef ResourceFieldSelectorPatchPtrInput `pulumi:"resourceFieldRef"`
-	// "secretKeyRef", optional.
+	// The optional field "secretKeyRef". Write SecretKeySelectorPatchArgs{...}.
 	SecretKeyRef SecretKeySelectorPatchPtrInput `pulumi:"secretKeyRef"`
 }
 
@@ -7455,7 +7664,7 @@ func (i EnvVarSourcePatchArgs) ToEnvVarSourcePatchOutputWithContext(ctx context.
 	return EnvVarSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarSourcePatchOutput is an output of EnvVarSourcePatch.
+// EnvVarSourcePatchOutput is an output whose value, of type EnvVarSourcePatch, becomes known during the deployment.
 type EnvVarSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7491,7 +7700,7 @@ func (o EnvVarSourcePatchOutput) SecretKeyRef() SecretKeySelectorPatchPtrOutput 
 	return SecretKeySelectorPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EnvVarSourcePatchPtrInput is accepted wherever a EnvVarSourcePatchPtrOutput is.
+// EnvVarSourcePatchPtrInput is an input: either a value that you write, or an output such as [EnvVarSourcePatchPtrOutput].
 type EnvVarSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -7541,7 +7750,7 @@ func (i *ptrToEnvVarSourcePatch) ToEnvVarSourcePatchPtrOutputWithContext(ctx con
 	return EnvVarSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EnvVarSourcePatchPtrOutput is an output of *EnvVarSourcePatch.
+// EnvVarSourcePatchPtrOutput is an output whose value, of type *EnvVarSourcePatch, becomes known during the deployment.
 type EnvVarSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7587,61 +7796,64 @@ func (o EnvVarSourcePatchPtrOutput) SecretKeyRef() SecretKeySelectorPatchPtrOutp
 // EphemeralContainerPatch is EphemeralContainer with every field optional.
 // See `kubectl explain pod.spec.ephemeralContainers --api-version=v1`.
 type EphemeralContainerPatch struct {
-	// "args", optional.
+	// The optional field "args".
 	Args []string `pulumi:"args" json:"args,omitzero"`
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
-	// "env", optional.
+	// The optional field "env".
 	Env []EnvVarPatch `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []EnvFromSourcePatch `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	HostCgroupNamespace *bool `pulumi:"hostCgroupNamespace" json:"hostCgroupNamespace,omitzero"`
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	ImagePullPolicy *string `pulumi:"imagePullPolicy" json:"imagePullPolicy,omitzero"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle".
 	Lifecycle *LifecyclePatch `pulumi:"lifecycle" json:"lifecycle,omitzero"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe".
 	LivenessProbe *ProbePatch `pulumi:"livenessProbe" json:"livenessProbe,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ContainerPortPatch `pulumi:"ports" json:"ports,omitzero"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe".
 	ReadinessProbe *ProbePatch `pulumi:"readinessProbe" json:"readinessProbe,omitzero"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy".
 	ResizePolicy []ContainerResizePolicyPatch `pulumi:"resizePolicy" json:"resizePolicy,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules".
 	RestartPolicyRules []ContainerRestartRulePatch `pulumi:"restartPolicyRules" json:"restartPolicyRules,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *SecurityContextPatch `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe".
 	StartupProbe *ProbePatch `pulumi:"startupProbe" json:"startupProbe,omitzero"`
-	// "stdin", optional.
+	// The optional field "stdin".
 	Stdin *bool `pulumi:"stdin" json:"stdin,omitzero"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce".
 	StdinOnce *bool `pulumi:"stdinOnce" json:"stdinOnce,omitzero"`
-	// "targetContainerName", optional.
+	// The optional field "targetContainerName".
 	TargetContainerName *string `pulumi:"targetContainerName" json:"targetContainerName,omitzero"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath".
 	TerminationMessagePath *string `pulumi:"terminationMessagePath" json:"terminationMessagePath,omitzero"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Allowed values: "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy *string `pulumi:"terminationMessagePolicy" json:"terminationMessagePolicy,omitzero"`
-	// "tty", optional.
+	// The optional field "tty".
 	Tty *bool `pulumi:"tty" json:"tty,omitzero"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices".
 	VolumeDevices []VolumeDevicePatch `pulumi:"volumeDevices" json:"volumeDevices,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []VolumeMountPatch `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "workingDir", optional.
+	// The optional field "workingDir".
 	WorkingDir *string `pulumi:"workingDir" json:"workingDir,omitzero"`
 }
 
-// EphemeralContainerPatchInput is accepted wherever a EphemeralContainerPatchOutput is.
+// EphemeralContainerPatchInput is an input: either a value that you write, or an output such as [EphemeralContainerPatchOutput].
 type EphemeralContainerPatchInput interface {
 	pulumi.Input
 
@@ -7649,59 +7861,65 @@ type EphemeralContainerPatchInput interface {
 	ToEphemeralContainerPatchOutputWithContext(context.Context) EphemeralContainerPatchOutput
 }
 
-// EphemeralContainerPatchArgs is [EphemeralContainerPatch] as an input.
+// EphemeralContainerPatchArgs is the input form of [EphemeralContainerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EphemeralContainerArgs`.
 type EphemeralContainerPatchArgs struct {
-	// "args", optional.
+	// The optional field "args". Write pulumi.StringArray{...}.
 	Args pulumi.StringArrayInput `pulumi:"args"`
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
-	// "env", optional.
+	// The optional field "env". Write EnvVarPatchArray{...}.
 	Env EnvVarPatchArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write EnvFromSourcePatchArray{...}.
 	EnvFrom EnvFromSourcePatchArrayInput `pulumi:"envFrom"`
-	// "image", optional.
+	// The optional field "hostCgroupNamespace". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	HostCgroupNamespace pulumi.BoolPtrInput `pulumi:"hostCgroupNamespace"`
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "imagePullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "imagePullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent",
+	// "Never".
 	ImagePullPolicy pulumi.StringPtrInput `pulumi:"imagePullPolicy"`
-	// "lifecycle", optional.
+	// The optional field "lifecycle". Write LifecyclePatchArgs{...}.
 	Lifecycle LifecyclePatchPtrInput `pulumi:"lifecycle"`
-	// "livenessProbe", optional.
+	// The optional field "livenessProbe". Write ProbePatchArgs{...}.
 	LivenessProbe ProbePatchPtrInput `pulumi:"livenessProbe"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "ports", optional.
+	// The optional field "ports". Write ContainerPortPatchArray{...}.
 	Ports ContainerPortPatchArrayInput `pulumi:"ports"`
-	// "readinessProbe", optional.
+	// The optional field "readinessProbe". Write ProbePatchArgs{...}.
 	ReadinessProbe ProbePatchPtrInput `pulumi:"readinessProbe"`
-	// "resizePolicy", optional.
+	// The optional field "resizePolicy". Write ContainerResizePolicyPatchArray{...}.
 	ResizePolicy ContainerResizePolicyPatchArrayInput `pulumi:"resizePolicy"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsPatchArgs{...}.
 	Resources ResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional.
+	// The optional field "restartPolicy". Write pulumi.String(...).
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "restartPolicyRules", optional.
+	// The optional field "restartPolicyRules". Write ContainerRestartRulePatchArray{...}.
 	RestartPolicyRules ContainerRestartRulePatchArrayInput `pulumi:"restartPolicyRules"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write SecurityContextPatchArgs{...}.
 	SecurityContext SecurityContextPatchPtrInput `pulumi:"securityContext"`
-	// "startupProbe", optional.
+	// The optional field "startupProbe". Write ProbePatchArgs{...}.
 	StartupProbe ProbePatchPtrInput `pulumi:"startupProbe"`
-	// "stdin", optional.
+	// The optional field "stdin". Write pulumi.Bool(...).
 	Stdin pulumi.BoolPtrInput `pulumi:"stdin"`
-	// "stdinOnce", optional.
+	// The optional field "stdinOnce". Write pulumi.Bool(...).
 	StdinOnce pulumi.BoolPtrInput `pulumi:"stdinOnce"`
-	// "targetContainerName", optional.
+	// The optional field "targetContainerName". Write pulumi.String(...).
 	TargetContainerName pulumi.StringPtrInput `pulumi:"targetContainerName"`
-	// "terminationMessagePath", optional.
+	// The optional field "terminationMessagePath". Write pulumi.String(...).
 	TerminationMessagePath pulumi.StringPtrInput `pulumi:"terminationMessagePath"`
-	// "terminationMessagePolicy", optional. One of "FallbackToLogsOnError", "File".
+	// The optional field "terminationMessagePolicy". Write pulumi.String(...). Allowed values:
+	// "FallbackToLogsOnError", "File".
 	TerminationMessagePolicy pulumi.StringPtrInput `pulumi:"terminationMessagePolicy"`
-	// "tty", optional.
+	// The optional field "tty". Write pulumi.Bool(...).
 	Tty pulumi.BoolPtrInput `pulumi:"tty"`
-	// "volumeDevices", optional.
+	// The optional field "volumeDevices". Write VolumeDevicePatchArray{...}.
 	VolumeDevices VolumeDevicePatchArrayInput `pulumi:"volumeDevices"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write VolumeMountPatchArray{...}.
 	VolumeMounts VolumeMountPatchArrayInput `pulumi:"volumeMounts"`
-	// "workingDir", optional.
+	// The optional field "workingDir". Write pulumi.String(...).
 	WorkingDir pulumi.StringPtrInput `pulumi:"workingDir"`
 }
 
@@ -7720,7 +7938,7 @@ func (i EphemeralContainerPatchArgs) ToEphemeralContainerPatchOutputWithContext(
 	return EphemeralContainerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralContainerPatchOutput is an output of EphemeralContainerPatch.
+// EphemeralContainerPatchOutput is an output whose value, of type EphemeralContainerPatch, becomes known during the deployment.
 type EphemeralContainerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7754,116 +7972,121 @@ func (o EphemeralContainerPatchOutput) EnvFrom() EnvFromSourcePatchArrayOutput {
 }
 
 //go:noinline
-func (o EphemeralContainerPatchOutput) Image() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+func (o EphemeralContainerPatchOutput) HostCgroupNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
-func (o EphemeralContainerPatchOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+func (o EphemeralContainerPatchOutput) Image() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
+func (o EphemeralContainerPatchOutput) ImagePullPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
 func (o EphemeralContainerPatchOutput) Lifecycle() LifecyclePatchPtrOutput {
-	return LifecyclePatchPtrOutput{OutputState: impl.Field(o, 6)}
+	return LifecyclePatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) LivenessProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 7)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) Name() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) Ports() ContainerPortPatchArrayOutput {
-	return ContainerPortPatchArrayOutput{OutputState: impl.Field(o, 9)}
+	return ContainerPortPatchArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) ReadinessProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 10)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) ResizePolicy() ContainerResizePolicyPatchArrayOutput {
-	return ContainerResizePolicyPatchArrayOutput{OutputState: impl.Field(o, 11)}
+	return ContainerResizePolicyPatchArrayOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 12)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) RestartPolicyRules() ContainerRestartRulePatchArrayOutput {
-	return ContainerRestartRulePatchArrayOutput{OutputState: impl.Field(o, 14)}
+	return ContainerRestartRulePatchArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) SecurityContext() SecurityContextPatchPtrOutput {
-	return SecurityContextPatchPtrOutput{OutputState: impl.Field(o, 15)}
+	return SecurityContextPatchPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) StartupProbe() ProbePatchPtrOutput {
-	return ProbePatchPtrOutput{OutputState: impl.Field(o, 16)}
+	return ProbePatchPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) Stdin() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 17)}
-}
-
-//go:noinline
-func (o EphemeralContainerPatchOutput) StdinOnce() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 18)}
 }
 
 //go:noinline
-func (o EphemeralContainerPatchOutput) TargetContainerName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 19)}
+func (o EphemeralContainerPatchOutput) StdinOnce() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
-func (o EphemeralContainerPatchOutput) TerminationMessagePath() pulumi.StringPtrOutput {
+func (o EphemeralContainerPatchOutput) TargetContainerName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
-func (o EphemeralContainerPatchOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+func (o EphemeralContainerPatchOutput) TerminationMessagePath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
+func (o EphemeralContainerPatchOutput) TerminationMessagePolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
+}
+
+//go:noinline
 func (o EphemeralContainerPatchOutput) Tty() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 22)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 23)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) VolumeDevices() VolumeDevicePatchArrayOutput {
-	return VolumeDevicePatchArrayOutput{OutputState: impl.Field(o, 23)}
+	return VolumeDevicePatchArrayOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) VolumeMounts() VolumeMountPatchArrayOutput {
-	return VolumeMountPatchArrayOutput{OutputState: impl.Field(o, 24)}
+	return VolumeMountPatchArrayOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o EphemeralContainerPatchOutput) WorkingDir() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 26)}
 }
 
-// EphemeralContainerPatchArrayInput is accepted wherever a EphemeralContainerPatchArrayOutput is.
+// EphemeralContainerPatchArrayInput is an input: either a value that you write, or an output such as [EphemeralContainerPatchArrayOutput].
 type EphemeralContainerPatchArrayInput interface {
 	pulumi.Input
 
@@ -7871,7 +8094,7 @@ type EphemeralContainerPatchArrayInput interface {
 	ToEphemeralContainerPatchArrayOutputWithContext(context.Context) EphemeralContainerPatchArrayOutput
 }
 
-// EphemeralContainerPatchArray is an input of []EphemeralContainerPatch.
+// EphemeralContainerPatchArray is the input form of []EphemeralContainerPatch. Its elements are values or outputs.
 type EphemeralContainerPatchArray []EphemeralContainerPatchInput
 
 //go:noinline
@@ -7889,7 +8112,7 @@ func (i EphemeralContainerPatchArray) ToEphemeralContainerPatchArrayOutputWithCo
 	return EphemeralContainerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralContainerPatchArrayOutput is an output of []EphemeralContainerPatch.
+// EphemeralContainerPatchArrayOutput is an output whose value, of type []EphemeralContainerPatch, becomes known during the deployment.
 type EphemeralContainerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7910,13 +8133,13 @@ func (o EphemeralContainerPatchArrayOutput) Index(i pulumi.IntInput) EphemeralCo
 // EphemeralVolumeSourcePatch is EphemeralVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.ephemeral --api-version=v1`.
 type EphemeralVolumeSourcePatch struct {
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeClaimTemplate", optional.
+	// The optional field "volumeClaimTemplate".
 	VolumeClaimTemplate *PersistentVolumeClaimTemplatePatch `pulumi:"volumeClaimTemplate" json:"volumeClaimTemplate,omitzero"`
 }
 
-// EphemeralVolumeSourcePatchInput is accepted wherever a EphemeralVolumeSourcePatchOutput is.
+// EphemeralVolumeSourcePatchInput is an input: either a value that you write, or an output such as [EphemeralVolumeSourcePatchOutput].
 type EphemeralVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -7924,11 +8147,12 @@ type EphemeralVolumeSourcePatchInput interface {
 	ToEphemeralVolumeSourcePatchOutputWithContext(context.Context) EphemeralVolumeSourcePatchOutput
 }
 
-// EphemeralVolumeSourcePatchArgs is [EphemeralVolumeSourcePatch] as an input.
+// EphemeralVolumeSourcePatchArgs is the input form of [EphemeralVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EphemeralVolumeSourceArgs`.
 type EphemeralVolumeSourcePatchArgs struct {
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeClaimTemplate", optional.
+	// The optional field "volumeClaimTemplate". Write PersistentVolumeClaimTemplatePatchArgs{...}.
 	VolumeClaimTemplate PersistentVolumeClaimTemplatePatchPtrInput `pulumi:"volumeClaimTemplate"`
 }
 
@@ -7947,7 +8171,7 @@ func (i EphemeralVolumeSourcePatchArgs) ToEphemeralVolumeSourcePatchOutputWithCo
 	return EphemeralVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralVolumeSourcePatchOutput is an output of EphemeralVolumeSourcePatch.
+// EphemeralVolumeSourcePatchOutput is an output whose value, of type EphemeralVolumeSourcePatch, becomes known during the deployment.
 type EphemeralVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -7970,7 +8194,7 @@ func (o EphemeralVolumeSourcePatchOutput) VolumeClaimTemplate() PersistentVolume
 	return PersistentVolumeClaimTemplatePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EphemeralVolumeSourcePatchPtrInput is accepted wherever a EphemeralVolumeSourcePatchPtrOutput is.
+// EphemeralVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [EphemeralVolumeSourcePatchPtrOutput].
 type EphemeralVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -8020,7 +8244,7 @@ func (i *ptrToEphemeralVolumeSourcePatch) ToEphemeralVolumeSourcePatchPtrOutputW
 	return EphemeralVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EphemeralVolumeSourcePatchPtrOutput is an output of *EphemeralVolumeSourcePatch.
+// EphemeralVolumeSourcePatchPtrOutput is an output whose value, of type *EphemeralVolumeSourcePatch, becomes known during the deployment.
 type EphemeralVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8051,43 +8275,43 @@ func (o EphemeralVolumeSourcePatchPtrOutput) VolumeClaimTemplate() PersistentVol
 // EventPatchType is Event with every field optional.
 // See `kubectl explain event --api-version=v1`.
 type EventPatchType struct {
-	// "action", optional.
+	// The optional field "action".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "eventTime", optional.
+	// The optional field "eventTime".
 	EventTime *string `pulumi:"eventTime" json:"eventTime,omitzero"`
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp".
 	FirstTimestamp *string `pulumi:"firstTimestamp" json:"firstTimestamp,omitzero"`
-	// "involvedObject", optional.
+	// The optional field "involvedObject".
 	InvolvedObject *ObjectReferencePatch `pulumi:"involvedObject" json:"involvedObject,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp".
 	LastTimestamp *string `pulumi:"lastTimestamp" json:"lastTimestamp,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "related", optional.
+	// The optional field "related".
 	Related *ObjectReferencePatch `pulumi:"related" json:"related,omitzero"`
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent".
 	ReportingComponent *string `pulumi:"reportingComponent" json:"reportingComponent,omitzero"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance".
 	ReportingInstance *string `pulumi:"reportingInstance" json:"reportingInstance,omitzero"`
-	// "series", optional.
+	// The optional field "series".
 	Series *EventSeriesPatch `pulumi:"series" json:"series,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *EventSourcePatch `pulumi:"source" json:"source,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// EventPatchTypeInput is accepted wherever a EventPatchTypeOutput is.
+// EventPatchTypeInput is an input: either a value that you write, or an output such as [EventPatchTypeOutput].
 type EventPatchTypeInput interface {
 	pulumi.Input
 
@@ -8095,41 +8319,42 @@ type EventPatchTypeInput interface {
 	ToEventPatchTypeOutputWithContext(context.Context) EventPatchTypeOutput
 }
 
-// EventPatchTypeArgs is [EventPatchType] as an input.
+// EventPatchTypeArgs is the input form of [EventPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventTypeArgs`.
 type EventPatchTypeArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput `pulumi:"eventTime"`
-	// "firstTimestamp", optional.
+	// The optional field "firstTimestamp". Write pulumi.String(...).
 	FirstTimestamp pulumi.StringPtrInput `pulumi:"firstTimestamp"`
-	// "involvedObject", optional.
+	// The optional field "involvedObject". Write ObjectReferencePatchArgs{...}.
 	InvolvedObject ObjectReferencePatchPtrInput `pulumi:"involvedObject"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "lastTimestamp", optional.
+	// The optional field "lastTimestamp". Write pulumi.String(...).
 	LastTimestamp pulumi.StringPtrInput `pulumi:"lastTimestamp"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "related", optional.
+	// The optional field "related". Write ObjectReferencePatchArgs{...}.
 	Related ObjectReferencePatchPtrInput `pulumi:"related"`
-	// "reportingComponent", optional.
+	// The optional field "reportingComponent". Write pulumi.String(...).
 	ReportingComponent pulumi.StringPtrInput `pulumi:"reportingComponent"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput `pulumi:"reportingInstance"`
-	// "series", optional.
+	// The optional field "series". Write EventSeriesPatchArgs{...}.
 	Series EventSeriesPatchPtrInput `pulumi:"series"`
-	// "source", optional.
+	// The optional field "source". Write EventSourcePatchArgs{...}.
 	Source EventSourcePatchPtrInput `pulumi:"source"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -8146,7 +8371,7 @@ func (i EventPatchTypeArgs) ToEventPatchTypeOutputWithContext(ctx context.Contex
 	return EventPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchTypeOutput is an output of EventPatchType.
+// EventPatchTypeOutput is an output whose value, of type EventPatchType, becomes known during the deployment.
 type EventPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8245,15 +8470,15 @@ func (o EventPatchTypeOutput) Type() pulumi.StringPtrOutput {
 // EventSeriesPatch is EventSeries with every field optional.
 // See `kubectl explain event.series --api-version=v1`.
 type EventSeriesPatch struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime".
 	LastObservedTime *string `pulumi:"lastObservedTime" json:"lastObservedTime,omitzero"`
-	// "state", optional.
+	// The optional field "state".
 	State *string `pulumi:"state" json:"state,omitzero"`
 }
 
-// EventSeriesPatchInput is accepted wherever a EventSeriesPatchOutput is.
+// EventSeriesPatchInput is an input: either a value that you write, or an output such as [EventSeriesPatchOutput].
 type EventSeriesPatchInput interface {
 	pulumi.Input
 
@@ -8261,13 +8486,14 @@ type EventSeriesPatchInput interface {
 	ToEventSeriesPatchOutputWithContext(context.Context) EventSeriesPatchOutput
 }
 
-// EventSeriesPatchArgs is [EventSeriesPatch] as an input.
+// EventSeriesPatchArgs is the input form of [EventSeriesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventSeriesArgs`.
 type EventSeriesPatchArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime". Write pulumi.String(...).
 	LastObservedTime pulumi.StringPtrInput `pulumi:"lastObservedTime"`
-	// "state", optional.
+	// The optional field "state". Write pulumi.String(...).
 	State pulumi.StringPtrInput `pulumi:"state"`
 }
 
@@ -8284,7 +8510,7 @@ func (i EventSeriesPatchArgs) ToEventSeriesPatchOutputWithContext(ctx context.Co
 	return EventSeriesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPatchOutput is an output of EventSeriesPatch.
+// EventSeriesPatchOutput is an output whose value, of type EventSeriesPatch, becomes known during the deployment.
 type EventSeriesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8310,7 +8536,7 @@ func (o EventSeriesPatchOutput) State() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EventSeriesPatchPtrInput is accepted wherever a EventSeriesPatchPtrOutput is.
+// EventSeriesPatchPtrInput is an input: either a value that you write, or an output such as [EventSeriesPatchPtrOutput].
 type EventSeriesPatchPtrInput interface {
 	pulumi.Input
 
@@ -8360,7 +8586,7 @@ func (i *ptrToEventSeriesPatch) ToEventSeriesPatchPtrOutputWithContext(ctx conte
 	return EventSeriesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPatchPtrOutput is an output of *EventSeriesPatch.
+// EventSeriesPatchPtrOutput is an output whose value, of type *EventSeriesPatch, becomes known during the deployment.
 type EventSeriesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8394,13 +8620,13 @@ func (o EventSeriesPatchPtrOutput) State() pulumi.StringPtrOutput {
 // EventSourcePatch is EventSource with every field optional.
 // See `kubectl explain event.source --api-version=v1`.
 type EventSourcePatch struct {
-	// "component", optional.
+	// The optional field "component".
 	Component *string `pulumi:"component" json:"component,omitzero"`
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
 }
 
-// EventSourcePatchInput is accepted wherever a EventSourcePatchOutput is.
+// EventSourcePatchInput is an input: either a value that you write, or an output such as [EventSourcePatchOutput].
 type EventSourcePatchInput interface {
 	pulumi.Input
 
@@ -8408,11 +8634,12 @@ type EventSourcePatchInput interface {
 	ToEventSourcePatchOutputWithContext(context.Context) EventSourcePatchOutput
 }
 
-// EventSourcePatchArgs is [EventSourcePatch] as an input.
+// EventSourcePatchArgs is the input form of [EventSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EventSourceArgs`.
 type EventSourcePatchArgs struct {
-	// "component", optional.
+	// The optional field "component". Write pulumi.String(...).
 	Component pulumi.StringPtrInput `pulumi:"component"`
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
 }
 
@@ -8429,7 +8656,7 @@ func (i EventSourcePatchArgs) ToEventSourcePatchOutputWithContext(ctx context.Co
 	return EventSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSourcePatchOutput is an output of EventSourcePatch.
+// EventSourcePatchOutput is an output whose value, of type EventSourcePatch, becomes known during the deployment.
 type EventSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8450,7 +8677,7 @@ func (o EventSourcePatchOutput) Host() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EventSourcePatchPtrInput is accepted wherever a EventSourcePatchPtrOutput is.
+// EventSourcePatchPtrInput is an input: either a value that you write, or an output such as [EventSourcePatchPtrOutput].
 type EventSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -8500,7 +8727,7 @@ func (i *ptrToEventSourcePatch) ToEventSourcePatchPtrOutputWithContext(ctx conte
 	return EventSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSourcePatchPtrOutput is an output of *EventSourcePatch.
+// EventSourcePatchPtrOutput is an output whose value, of type *EventSourcePatch, becomes known during the deployment.
 type EventSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8529,13 +8756,13 @@ func (o EventSourcePatchPtrOutput) Host() pulumi.StringPtrOutput {
 // EvictionResponderPatch is EvictionResponder with every field optional.
 // See `kubectl explain pod.spec.evictionResponders --api-version=v1`.
 type EvictionResponderPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
 }
 
-// EvictionResponderPatchInput is accepted wherever a EvictionResponderPatchOutput is.
+// EvictionResponderPatchInput is an input: either a value that you write, or an output such as [EvictionResponderPatchOutput].
 type EvictionResponderPatchInput interface {
 	pulumi.Input
 
@@ -8543,11 +8770,12 @@ type EvictionResponderPatchInput interface {
 	ToEvictionResponderPatchOutputWithContext(context.Context) EvictionResponderPatchOutput
 }
 
-// EvictionResponderPatchArgs is [EvictionResponderPatch] as an input.
+// EvictionResponderPatchArgs is the input form of [EvictionResponderPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.EvictionResponderArgs`.
 type EvictionResponderPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
 }
 
@@ -8566,7 +8794,7 @@ func (i EvictionResponderPatchArgs) ToEvictionResponderPatchOutputWithContext(ct
 	return EvictionResponderPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionResponderPatchOutput is an output of EvictionResponderPatch.
+// EvictionResponderPatchOutput is an output whose value, of type EvictionResponderPatch, becomes known during the deployment.
 type EvictionResponderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8589,7 +8817,7 @@ func (o EvictionResponderPatchOutput) Priority() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionResponderPatchArrayInput is accepted wherever a EvictionResponderPatchArrayOutput is.
+// EvictionResponderPatchArrayInput is an input: either a value that you write, or an output such as [EvictionResponderPatchArrayOutput].
 type EvictionResponderPatchArrayInput interface {
 	pulumi.Input
 
@@ -8597,7 +8825,7 @@ type EvictionResponderPatchArrayInput interface {
 	ToEvictionResponderPatchArrayOutputWithContext(context.Context) EvictionResponderPatchArrayOutput
 }
 
-// EvictionResponderPatchArray is an input of []EvictionResponderPatch.
+// EvictionResponderPatchArray is the input form of []EvictionResponderPatch. Its elements are values or outputs.
 type EvictionResponderPatchArray []EvictionResponderPatchInput
 
 //go:noinline
@@ -8615,7 +8843,7 @@ func (i EvictionResponderPatchArray) ToEvictionResponderPatchArrayOutputWithCont
 	return EvictionResponderPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionResponderPatchArrayOutput is an output of []EvictionResponderPatch.
+// EvictionResponderPatchArrayOutput is an output whose value, of type []EvictionResponderPatch, becomes known during the deployment.
 type EvictionResponderPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8636,11 +8864,11 @@ func (o EvictionResponderPatchArrayOutput) Index(i pulumi.IntInput) EvictionResp
 // ExecActionPatch is ExecAction with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe.exec --api-version=v1`.
 type ExecActionPatch struct {
-	// "command", optional.
+	// The optional field "command".
 	Command []string `pulumi:"command" json:"command,omitzero"`
 }
 
-// ExecActionPatchInput is accepted wherever a ExecActionPatchOutput is.
+// ExecActionPatchInput is an input: either a value that you write, or an output such as [ExecActionPatchOutput].
 type ExecActionPatchInput interface {
 	pulumi.Input
 
@@ -8648,9 +8876,10 @@ type ExecActionPatchInput interface {
 	ToExecActionPatchOutputWithContext(context.Context) ExecActionPatchOutput
 }
 
-// ExecActionPatchArgs is [ExecActionPatch] as an input.
+// ExecActionPatchArgs is the input form of [ExecActionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ExecActionArgs`.
 type ExecActionPatchArgs struct {
-	// "command", optional.
+	// The optional field "command". Write pulumi.StringArray{...}.
 	Command pulumi.StringArrayInput `pulumi:"command"`
 }
 
@@ -8667,7 +8896,7 @@ func (i ExecActionPatchArgs) ToExecActionPatchOutputWithContext(ctx context.Cont
 	return ExecActionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExecActionPatchOutput is an output of ExecActionPatch.
+// ExecActionPatchOutput is an output whose value, of type ExecActionPatch, becomes known during the deployment.
 type ExecActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8683,7 +8912,7 @@ func (o ExecActionPatchOutput) Command() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ExecActionPatchPtrInput is accepted wherever a ExecActionPatchPtrOutput is.
+// ExecActionPatchPtrInput is an input: either a value that you write, or an output such as [ExecActionPatchPtrOutput].
 type ExecActionPatchPtrInput interface {
 	pulumi.Input
 
@@ -8731,7 +8960,7 @@ func (i *ptrToExecActionPatch) ToExecActionPatchPtrOutputWithContext(ctx context
 	return ExecActionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExecActionPatchPtrOutput is an output of *ExecActionPatch.
+// ExecActionPatchPtrOutput is an output whose value, of type *ExecActionPatch, becomes known during the deployment.
 type ExecActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8752,22 +8981,141 @@ func (o ExecActionPatchPtrOutput) Command() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
+// ExtraNodeAllocatableResourcePatch is ExtraNodeAllocatableResource with every field optional.
+// See `kubectl explain pod.status.extraNodeAllocatableResources --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type ExtraNodeAllocatableResourcePatch struct {
+	// The optional field "containerName".
+	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
+	// The optional field "limits".
+	Limits map[string]string `pulumi:"limits" json:"limits,omitzero"`
+	// The optional field "requests".
+	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
+}
+
+// ExtraNodeAllocatableResourcePatchInput is an input: either a value that you write, or an output such as [ExtraNodeAllocatableResourcePatchOutput].
+type ExtraNodeAllocatableResourcePatchInput interface {
+	pulumi.Input
+
+	ToExtraNodeAllocatableResourcePatchOutput() ExtraNodeAllocatableResourcePatchOutput
+	ToExtraNodeAllocatableResourcePatchOutputWithContext(context.Context) ExtraNodeAllocatableResourcePatchOutput
+}
+
+// ExtraNodeAllocatableResourcePatchArgs is the input form of [ExtraNodeAllocatableResourcePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.ExtraNodeAllocatableResourceArgs`.
+type ExtraNodeAllocatableResourcePatchArgs struct {
+	// The optional field "containerName". Write pulumi.String(...).
+	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
+	// The optional field "limits". Write pulumi.StringMap{...}.
+	Limits pulumi.StringMapInput `pulumi:"limits"`
+	// The optional field "requests". Write pulumi.StringMap{...}.
+	Requests pulumi.StringMapInput `pulumi:"requests"`
+}
+
+//go:noinline
+func (ExtraNodeAllocatableResourcePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ExtraNodeAllocatableResourcePatch)(nil))
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourcePatchArgs) ToExtraNodeAllocatableResourcePatchOutput() ExtraNodeAllocatableResourcePatchOutput {
+	return ExtraNodeAllocatableResourcePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourcePatchArgs) ToExtraNodeAllocatableResourcePatchOutputWithContext(ctx context.Context) ExtraNodeAllocatableResourcePatchOutput {
+	return ExtraNodeAllocatableResourcePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtraNodeAllocatableResourcePatchOutput is an output whose value, of type ExtraNodeAllocatableResourcePatch, becomes known during the deployment.
+type ExtraNodeAllocatableResourcePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchOutput) ToExtraNodeAllocatableResourcePatchOutput() ExtraNodeAllocatableResourcePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchOutput) ToExtraNodeAllocatableResourcePatchOutputWithContext(context.Context) ExtraNodeAllocatableResourcePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchOutput) ContainerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchOutput) Limits() pulumi.StringMapOutput {
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchOutput) Requests() pulumi.StringMapOutput {
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
+}
+
+// ExtraNodeAllocatableResourcePatchArrayInput is an input: either a value that you write, or an output such as [ExtraNodeAllocatableResourcePatchArrayOutput].
+type ExtraNodeAllocatableResourcePatchArrayInput interface {
+	pulumi.Input
+
+	ToExtraNodeAllocatableResourcePatchArrayOutput() ExtraNodeAllocatableResourcePatchArrayOutput
+	ToExtraNodeAllocatableResourcePatchArrayOutputWithContext(context.Context) ExtraNodeAllocatableResourcePatchArrayOutput
+}
+
+// ExtraNodeAllocatableResourcePatchArray is the input form of []ExtraNodeAllocatableResourcePatch. Its elements are values or outputs.
+type ExtraNodeAllocatableResourcePatchArray []ExtraNodeAllocatableResourcePatchInput
+
+//go:noinline
+func (ExtraNodeAllocatableResourcePatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]ExtraNodeAllocatableResourcePatch)(nil))
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourcePatchArray) ToExtraNodeAllocatableResourcePatchArrayOutput() ExtraNodeAllocatableResourcePatchArrayOutput {
+	return ExtraNodeAllocatableResourcePatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ExtraNodeAllocatableResourcePatchArray) ToExtraNodeAllocatableResourcePatchArrayOutputWithContext(ctx context.Context) ExtraNodeAllocatableResourcePatchArrayOutput {
+	return ExtraNodeAllocatableResourcePatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtraNodeAllocatableResourcePatchArrayOutput is an output whose value, of type []ExtraNodeAllocatableResourcePatch, becomes known during the deployment.
+type ExtraNodeAllocatableResourcePatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchArrayOutput) ToExtraNodeAllocatableResourcePatchArrayOutput() ExtraNodeAllocatableResourcePatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchArrayOutput) ToExtraNodeAllocatableResourcePatchArrayOutputWithContext(context.Context) ExtraNodeAllocatableResourcePatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtraNodeAllocatableResourcePatchArrayOutput) Index(i pulumi.IntInput) ExtraNodeAllocatableResourcePatchOutput {
+	return ExtraNodeAllocatableResourcePatchOutput{impl.Index(o, i)}
+}
+
 // FCVolumeSourcePatch is FCVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.fc --api-version=v1`.
 type FCVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "lun", optional.
+	// The optional field "lun".
 	Lun *int `pulumi:"lun" json:"lun,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "targetWWNs", optional.
+	// The optional field "targetWWNs".
 	TargetWWNs []string `pulumi:"targetWWNs" json:"targetWWNs,omitzero"`
-	// "wwids", optional.
+	// The optional field "wwids".
 	Wwids []string `pulumi:"wwids" json:"wwids,omitzero"`
 }
 
-// FCVolumeSourcePatchInput is accepted wherever a FCVolumeSourcePatchOutput is.
+// FCVolumeSourcePatchInput is an input: either a value that you write, or an output such as [FCVolumeSourcePatchOutput].
 type FCVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -8775,17 +9123,18 @@ type FCVolumeSourcePatchInput interface {
 	ToFCVolumeSourcePatchOutputWithContext(context.Context) FCVolumeSourcePatchOutput
 }
 
-// FCVolumeSourcePatchArgs is [FCVolumeSourcePatch] as an input.
+// FCVolumeSourcePatchArgs is the input form of [FCVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FCVolumeSourceArgs`.
 type FCVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "lun", optional.
+	// The optional field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntPtrInput `pulumi:"lun"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "targetWWNs", optional.
+	// The optional field "targetWWNs". Write pulumi.StringArray{...}.
 	TargetWWNs pulumi.StringArrayInput `pulumi:"targetWWNs"`
-	// "wwids", optional.
+	// The optional field "wwids". Write pulumi.StringArray{...}.
 	Wwids pulumi.StringArrayInput `pulumi:"wwids"`
 }
 
@@ -8804,7 +9153,7 @@ func (i FCVolumeSourcePatchArgs) ToFCVolumeSourcePatchOutputWithContext(ctx cont
 	return FCVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FCVolumeSourcePatchOutput is an output of FCVolumeSourcePatch.
+// FCVolumeSourcePatchOutput is an output whose value, of type FCVolumeSourcePatch, becomes known during the deployment.
 type FCVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8840,7 +9189,7 @@ func (o FCVolumeSourcePatchOutput) Wwids() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FCVolumeSourcePatchPtrInput is accepted wherever a FCVolumeSourcePatchPtrOutput is.
+// FCVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [FCVolumeSourcePatchPtrOutput].
 type FCVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -8890,7 +9239,7 @@ func (i *ptrToFCVolumeSourcePatch) ToFCVolumeSourcePatchPtrOutputWithContext(ctx
 	return FCVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FCVolumeSourcePatchPtrOutput is an output of *FCVolumeSourcePatch.
+// FCVolumeSourcePatchPtrOutput is an output whose value, of type *FCVolumeSourcePatch, becomes known during the deployment.
 type FCVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -8936,17 +9285,17 @@ func (o FCVolumeSourcePatchPtrOutput) Wwids() pulumi.StringArrayOutput {
 // FileKeySelectorPatch is FileKeySelector with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef --api-version=v1`.
 type FileKeySelectorPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// FileKeySelectorPatchInput is accepted wherever a FileKeySelectorPatchOutput is.
+// FileKeySelectorPatchInput is an input: either a value that you write, or an output such as [FileKeySelectorPatchOutput].
 type FileKeySelectorPatchInput interface {
 	pulumi.Input
 
@@ -8954,15 +9303,16 @@ type FileKeySelectorPatchInput interface {
 	ToFileKeySelectorPatchOutputWithContext(context.Context) FileKeySelectorPatchOutput
 }
 
-// FileKeySelectorPatchArgs is [FileKeySelectorPatch] as an input.
+// FileKeySelectorPatchArgs is the input form of [FileKeySelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FileKeySelectorArgs`.
 type FileKeySelectorPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -8981,7 +9331,7 @@ func (i FileKeySelectorPatchArgs) ToFileKeySelectorPatchOutputWithContext(ctx co
 	return FileKeySelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FileKeySelectorPatchOutput is an output of FileKeySelectorPatch.
+// FileKeySelectorPatchOutput is an output whose value, of type FileKeySelectorPatch, becomes known during the deployment.
 type FileKeySelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9014,7 +9364,7 @@ func (o FileKeySelectorPatchOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FileKeySelectorPatchPtrInput is accepted wherever a FileKeySelectorPatchPtrOutput is.
+// FileKeySelectorPatchPtrInput is an input: either a value that you write, or an output such as [FileKeySelectorPatchPtrOutput].
 type FileKeySelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -9064,7 +9414,7 @@ func (i *ptrToFileKeySelectorPatch) ToFileKeySelectorPatchPtrOutputWithContext(c
 	return FileKeySelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FileKeySelectorPatchPtrOutput is an output of *FileKeySelectorPatch.
+// FileKeySelectorPatchPtrOutput is an output whose value, of type *FileKeySelectorPatch, becomes known during the deployment.
 type FileKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9105,19 +9455,19 @@ func (o FileKeySelectorPatchPtrOutput) VolumeName() pulumi.StringPtrOutput {
 // FlexPersistentVolumeSourcePatch is FlexPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.flexVolume --api-version=v1`.
 type FlexPersistentVolumeSourcePatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options map[string]string `pulumi:"options" json:"options,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// FlexPersistentVolumeSourcePatchInput is accepted wherever a FlexPersistentVolumeSourcePatchOutput is.
+// FlexPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [FlexPersistentVolumeSourcePatchOutput].
 type FlexPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -9125,17 +9475,18 @@ type FlexPersistentVolumeSourcePatchInput interface {
 	ToFlexPersistentVolumeSourcePatchOutputWithContext(context.Context) FlexPersistentVolumeSourcePatchOutput
 }
 
-// FlexPersistentVolumeSourcePatchArgs is [FlexPersistentVolumeSourcePatch] as an input.
+// FlexPersistentVolumeSourcePatchArgs is the input form of [FlexPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlexPersistentVolumeSourceArgs`.
 type FlexPersistentVolumeSourcePatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "options", optional.
+	// The optional field "options". Write pulumi.StringMap{...}.
 	Options pulumi.StringMapInput `pulumi:"options"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
 }
 
@@ -9154,7 +9505,7 @@ func (i FlexPersistentVolumeSourcePatchArgs) ToFlexPersistentVolumeSourcePatchOu
 	return FlexPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexPersistentVolumeSourcePatchOutput is an output of FlexPersistentVolumeSourcePatch.
+// FlexPersistentVolumeSourcePatchOutput is an output whose value, of type FlexPersistentVolumeSourcePatch, becomes known during the deployment.
 type FlexPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9192,7 +9543,7 @@ func (o FlexPersistentVolumeSourcePatchOutput) SecretRef() SecretReferencePatchP
 	return SecretReferencePatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlexPersistentVolumeSourcePatchPtrInput is accepted wherever a FlexPersistentVolumeSourcePatchPtrOutput is.
+// FlexPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [FlexPersistentVolumeSourcePatchPtrOutput].
 type FlexPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -9242,7 +9593,7 @@ func (i *ptrToFlexPersistentVolumeSourcePatch) ToFlexPersistentVolumeSourcePatch
 	return FlexPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexPersistentVolumeSourcePatchPtrOutput is an output of *FlexPersistentVolumeSourcePatch.
+// FlexPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *FlexPersistentVolumeSourcePatch, becomes known during the deployment.
 type FlexPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9288,19 +9639,19 @@ func (o FlexPersistentVolumeSourcePatchPtrOutput) SecretRef() SecretReferencePat
 // FlexVolumeSourcePatch is FlexVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.flexVolume --api-version=v1`.
 type FlexVolumeSourcePatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options map[string]string `pulumi:"options" json:"options,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
 }
 
-// FlexVolumeSourcePatchInput is accepted wherever a FlexVolumeSourcePatchOutput is.
+// FlexVolumeSourcePatchInput is an input: either a value that you write, or an output such as [FlexVolumeSourcePatchOutput].
 type FlexVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -9308,17 +9659,18 @@ type FlexVolumeSourcePatchInput interface {
 	ToFlexVolumeSourcePatchOutputWithContext(context.Context) FlexVolumeSourcePatchOutput
 }
 
-// FlexVolumeSourcePatchArgs is [FlexVolumeSourcePatch] as an input.
+// FlexVolumeSourcePatchArgs is the input form of [FlexVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlexVolumeSourceArgs`.
 type FlexVolumeSourcePatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "options", optional.
+	// The optional field "options". Write pulumi.StringMap{...}.
 	Options pulumi.StringMapInput `pulumi:"options"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
 }
 
@@ -9337,7 +9689,7 @@ func (i FlexVolumeSourcePatchArgs) ToFlexVolumeSourcePatchOutputWithContext(ctx 
 	return FlexVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexVolumeSourcePatchOutput is an output of FlexVolumeSourcePatch.
+// FlexVolumeSourcePatchOutput is an output whose value, of type FlexVolumeSourcePatch, becomes known during the deployment.
 type FlexVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9375,7 +9727,7 @@ func (o FlexVolumeSourcePatchOutput) SecretRef() LocalObjectReferencePatchPtrOut
 	return LocalObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlexVolumeSourcePatchPtrInput is accepted wherever a FlexVolumeSourcePatchPtrOutput is.
+// FlexVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [FlexVolumeSourcePatchPtrOutput].
 type FlexVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -9425,7 +9777,7 @@ func (i *ptrToFlexVolumeSourcePatch) ToFlexVolumeSourcePatchPtrOutputWithContext
 	return FlexVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlexVolumeSourcePatchPtrOutput is an output of *FlexVolumeSourcePatch.
+// FlexVolumeSourcePatchPtrOutput is an output whose value, of type *FlexVolumeSourcePatch, becomes known during the deployment.
 type FlexVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9471,13 +9823,13 @@ func (o FlexVolumeSourcePatchPtrOutput) SecretRef() LocalObjectReferencePatchPtr
 // FlockerVolumeSourcePatch is FlockerVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.flocker --api-version=v1`.
 type FlockerVolumeSourcePatch struct {
-	// "datasetName", optional.
+	// The optional field "datasetName".
 	DatasetName *string `pulumi:"datasetName" json:"datasetName,omitzero"`
-	// "datasetUUID", optional.
+	// The optional field "datasetUUID".
 	DatasetUUID *string `pulumi:"datasetUUID" json:"datasetUUID,omitzero"`
 }
 
-// FlockerVolumeSourcePatchInput is accepted wherever a FlockerVolumeSourcePatchOutput is.
+// FlockerVolumeSourcePatchInput is an input: either a value that you write, or an output such as [FlockerVolumeSourcePatchOutput].
 type FlockerVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -9485,11 +9837,12 @@ type FlockerVolumeSourcePatchInput interface {
 	ToFlockerVolumeSourcePatchOutputWithContext(context.Context) FlockerVolumeSourcePatchOutput
 }
 
-// FlockerVolumeSourcePatchArgs is [FlockerVolumeSourcePatch] as an input.
+// FlockerVolumeSourcePatchArgs is the input form of [FlockerVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.FlockerVolumeSourceArgs`.
 type FlockerVolumeSourcePatchArgs struct {
-	// "datasetName", optional.
+	// The optional field "datasetName". Write pulumi.String(...).
 	DatasetName pulumi.StringPtrInput `pulumi:"datasetName"`
-	// "datasetUUID", optional.
+	// The optional field "datasetUUID". Write pulumi.String(...).
 	DatasetUUID pulumi.StringPtrInput `pulumi:"datasetUUID"`
 }
 
@@ -9508,7 +9861,7 @@ func (i FlockerVolumeSourcePatchArgs) ToFlockerVolumeSourcePatchOutputWithContex
 	return FlockerVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlockerVolumeSourcePatchOutput is an output of FlockerVolumeSourcePatch.
+// FlockerVolumeSourcePatchOutput is an output whose value, of type FlockerVolumeSourcePatch, becomes known during the deployment.
 type FlockerVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9531,7 +9884,7 @@ func (o FlockerVolumeSourcePatchOutput) DatasetUUID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FlockerVolumeSourcePatchPtrInput is accepted wherever a FlockerVolumeSourcePatchPtrOutput is.
+// FlockerVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [FlockerVolumeSourcePatchPtrOutput].
 type FlockerVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -9581,7 +9934,7 @@ func (i *ptrToFlockerVolumeSourcePatch) ToFlockerVolumeSourcePatchPtrOutputWithC
 	return FlockerVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlockerVolumeSourcePatchPtrOutput is an output of *FlockerVolumeSourcePatch.
+// FlockerVolumeSourcePatchPtrOutput is an output whose value, of type *FlockerVolumeSourcePatch, becomes known during the deployment.
 type FlockerVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9612,17 +9965,17 @@ func (o FlockerVolumeSourcePatchPtrOutput) DatasetUUID() pulumi.StringPtrOutput 
 // GCEPersistentDiskVolumeSourcePatch is GCEPersistentDiskVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.gcePersistentDisk --api-version=v1`.
 type GCEPersistentDiskVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "partition", optional.
+	// The optional field "partition".
 	Partition *int `pulumi:"partition" json:"partition,omitzero"`
-	// "pdName", optional.
+	// The optional field "pdName".
 	PdName *string `pulumi:"pdName" json:"pdName,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GCEPersistentDiskVolumeSourcePatchInput is accepted wherever a GCEPersistentDiskVolumeSourcePatchOutput is.
+// GCEPersistentDiskVolumeSourcePatchInput is an input: either a value that you write, or an output such as [GCEPersistentDiskVolumeSourcePatchOutput].
 type GCEPersistentDiskVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -9630,15 +9983,16 @@ type GCEPersistentDiskVolumeSourcePatchInput interface {
 	ToGCEPersistentDiskVolumeSourcePatchOutputWithContext(context.Context) GCEPersistentDiskVolumeSourcePatchOutput
 }
 
-// GCEPersistentDiskVolumeSourcePatchArgs is [GCEPersistentDiskVolumeSourcePatch] as an input.
+// GCEPersistentDiskVolumeSourcePatchArgs is the input form of [GCEPersistentDiskVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GCEPersistentDiskVolumeSourceArgs`.
 type GCEPersistentDiskVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "partition", optional.
+	// The optional field "partition". Write pulumi.Int(...).
 	Partition pulumi.IntPtrInput `pulumi:"partition"`
-	// "pdName", optional.
+	// The optional field "pdName". Write pulumi.String(...).
 	PdName pulumi.StringPtrInput `pulumi:"pdName"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -9657,7 +10011,7 @@ func (i GCEPersistentDiskVolumeSourcePatchArgs) ToGCEPersistentDiskVolumeSourceP
 	return GCEPersistentDiskVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GCEPersistentDiskVolumeSourcePatchOutput is an output of GCEPersistentDiskVolumeSourcePatch.
+// GCEPersistentDiskVolumeSourcePatchOutput is an output whose value, of type GCEPersistentDiskVolumeSourcePatch, becomes known during the deployment.
 type GCEPersistentDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9690,7 +10044,7 @@ func (o GCEPersistentDiskVolumeSourcePatchOutput) ReadOnly() pulumi.BoolPtrOutpu
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GCEPersistentDiskVolumeSourcePatchPtrInput is accepted wherever a GCEPersistentDiskVolumeSourcePatchPtrOutput is.
+// GCEPersistentDiskVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [GCEPersistentDiskVolumeSourcePatchPtrOutput].
 type GCEPersistentDiskVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -9740,7 +10094,7 @@ func (i *ptrToGCEPersistentDiskVolumeSourcePatch) ToGCEPersistentDiskVolumeSourc
 	return GCEPersistentDiskVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GCEPersistentDiskVolumeSourcePatchPtrOutput is an output of *GCEPersistentDiskVolumeSourcePatch.
+// GCEPersistentDiskVolumeSourcePatchPtrOutput is an output whose value, of type *GCEPersistentDiskVolumeSourcePatch, becomes known during the deployment.
 type GCEPersistentDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9781,15 +10135,15 @@ func (o GCEPersistentDiskVolumeSourcePatchPtrOutput) ReadOnly() pulumi.BoolPtrOu
 // GRPCActionPatch is GRPCAction with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe.grpc --api-version=v1`.
 type GRPCActionPatch struct {
-	// "mode", optional. One of "Plaintext", "TLS".
+	// The optional field "mode". Allowed values: "Plaintext", "TLS".
 	Mode *string `pulumi:"mode" json:"mode,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *string `pulumi:"service" json:"service,omitzero"`
 }
 
-// GRPCActionPatchInput is accepted wherever a GRPCActionPatchOutput is.
+// GRPCActionPatchInput is an input: either a value that you write, or an output such as [GRPCActionPatchOutput].
 type GRPCActionPatchInput interface {
 	pulumi.Input
 
@@ -9797,13 +10151,14 @@ type GRPCActionPatchInput interface {
 	ToGRPCActionPatchOutputWithContext(context.Context) GRPCActionPatchOutput
 }
 
-// GRPCActionPatchArgs is [GRPCActionPatch] as an input.
+// GRPCActionPatchArgs is the input form of [GRPCActionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GRPCActionArgs`.
 type GRPCActionPatchArgs struct {
-	// "mode", optional. One of "Plaintext", "TLS".
+	// The optional field "mode". Write pulumi.String(...). Allowed values: "Plaintext", "TLS".
 	Mode pulumi.StringPtrInput `pulumi:"mode"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "service", optional.
+	// The optional field "service". Write pulumi.String(...).
 	Service pulumi.StringPtrInput `pulumi:"service"`
 }
 
@@ -9820,7 +10175,7 @@ func (i GRPCActionPatchArgs) ToGRPCActionPatchOutputWithContext(ctx context.Cont
 	return GRPCActionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GRPCActionPatchOutput is an output of GRPCActionPatch.
+// GRPCActionPatchOutput is an output whose value, of type GRPCActionPatch, becomes known during the deployment.
 type GRPCActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9846,7 +10201,7 @@ func (o GRPCActionPatchOutput) Service() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GRPCActionPatchPtrInput is accepted wherever a GRPCActionPatchPtrOutput is.
+// GRPCActionPatchPtrInput is an input: either a value that you write, or an output such as [GRPCActionPatchPtrOutput].
 type GRPCActionPatchPtrInput interface {
 	pulumi.Input
 
@@ -9894,7 +10249,7 @@ func (i *ptrToGRPCActionPatch) ToGRPCActionPatchPtrOutputWithContext(ctx context
 	return GRPCActionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GRPCActionPatchPtrOutput is an output of *GRPCActionPatch.
+// GRPCActionPatchPtrOutput is an output whose value, of type *GRPCActionPatch, becomes known during the deployment.
 type GRPCActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9928,15 +10283,15 @@ func (o GRPCActionPatchPtrOutput) Service() pulumi.StringPtrOutput {
 // GitRepoVolumeSourcePatch is GitRepoVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.gitRepo --api-version=v1`.
 type GitRepoVolumeSourcePatch struct {
-	// "directory", optional.
+	// The optional field "directory".
 	Directory *string `pulumi:"directory" json:"directory,omitzero"`
-	// "repository", optional.
+	// The optional field "repository".
 	Repository *string `pulumi:"repository" json:"repository,omitzero"`
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *string `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// GitRepoVolumeSourcePatchInput is accepted wherever a GitRepoVolumeSourcePatchOutput is.
+// GitRepoVolumeSourcePatchInput is an input: either a value that you write, or an output such as [GitRepoVolumeSourcePatchOutput].
 type GitRepoVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -9944,13 +10299,14 @@ type GitRepoVolumeSourcePatchInput interface {
 	ToGitRepoVolumeSourcePatchOutputWithContext(context.Context) GitRepoVolumeSourcePatchOutput
 }
 
-// GitRepoVolumeSourcePatchArgs is [GitRepoVolumeSourcePatch] as an input.
+// GitRepoVolumeSourcePatchArgs is the input form of [GitRepoVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GitRepoVolumeSourceArgs`.
 type GitRepoVolumeSourcePatchArgs struct {
-	// "directory", optional.
+	// The optional field "directory". Write pulumi.String(...).
 	Directory pulumi.StringPtrInput `pulumi:"directory"`
-	// "repository", optional.
+	// The optional field "repository". Write pulumi.String(...).
 	Repository pulumi.StringPtrInput `pulumi:"repository"`
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.String(...).
 	Revision pulumi.StringPtrInput `pulumi:"revision"`
 }
 
@@ -9969,7 +10325,7 @@ func (i GitRepoVolumeSourcePatchArgs) ToGitRepoVolumeSourcePatchOutputWithContex
 	return GitRepoVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GitRepoVolumeSourcePatchOutput is an output of GitRepoVolumeSourcePatch.
+// GitRepoVolumeSourcePatchOutput is an output whose value, of type GitRepoVolumeSourcePatch, becomes known during the deployment.
 type GitRepoVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -9997,7 +10353,7 @@ func (o GitRepoVolumeSourcePatchOutput) Revision() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GitRepoVolumeSourcePatchPtrInput is accepted wherever a GitRepoVolumeSourcePatchPtrOutput is.
+// GitRepoVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [GitRepoVolumeSourcePatchPtrOutput].
 type GitRepoVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -10047,7 +10403,7 @@ func (i *ptrToGitRepoVolumeSourcePatch) ToGitRepoVolumeSourcePatchPtrOutputWithC
 	return GitRepoVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GitRepoVolumeSourcePatchPtrOutput is an output of *GitRepoVolumeSourcePatch.
+// GitRepoVolumeSourcePatchPtrOutput is an output whose value, of type *GitRepoVolumeSourcePatch, becomes known during the deployment.
 type GitRepoVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10083,17 +10439,17 @@ func (o GitRepoVolumeSourcePatchPtrOutput) Revision() pulumi.StringPtrOutput {
 // GlusterfsPersistentVolumeSourcePatch is GlusterfsPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.glusterfs --api-version=v1`.
 type GlusterfsPersistentVolumeSourcePatch struct {
-	// "endpoints", optional.
+	// The optional field "endpoints".
 	Endpoints *string `pulumi:"endpoints" json:"endpoints,omitzero"`
-	// "endpointsNamespace", optional.
+	// The optional field "endpointsNamespace".
 	EndpointsNamespace *string `pulumi:"endpointsNamespace" json:"endpointsNamespace,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GlusterfsPersistentVolumeSourcePatchInput is accepted wherever a GlusterfsPersistentVolumeSourcePatchOutput is.
+// GlusterfsPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [GlusterfsPersistentVolumeSourcePatchOutput].
 type GlusterfsPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -10101,15 +10457,16 @@ type GlusterfsPersistentVolumeSourcePatchInput interface {
 	ToGlusterfsPersistentVolumeSourcePatchOutputWithContext(context.Context) GlusterfsPersistentVolumeSourcePatchOutput
 }
 
-// GlusterfsPersistentVolumeSourcePatchArgs is [GlusterfsPersistentVolumeSourcePatch] as an input.
+// GlusterfsPersistentVolumeSourcePatchArgs is the input form of [GlusterfsPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GlusterfsPersistentVolumeSourceArgs`.
 type GlusterfsPersistentVolumeSourcePatchArgs struct {
-	// "endpoints", optional.
+	// The optional field "endpoints". Write pulumi.String(...).
 	Endpoints pulumi.StringPtrInput `pulumi:"endpoints"`
-	// "endpointsNamespace", optional.
+	// The optional field "endpointsNamespace". Write pulumi.String(...).
 	EndpointsNamespace pulumi.StringPtrInput `pulumi:"endpointsNamespace"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -10128,7 +10485,7 @@ func (i GlusterfsPersistentVolumeSourcePatchArgs) ToGlusterfsPersistentVolumeSou
 	return GlusterfsPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsPersistentVolumeSourcePatchOutput is an output of GlusterfsPersistentVolumeSourcePatch.
+// GlusterfsPersistentVolumeSourcePatchOutput is an output whose value, of type GlusterfsPersistentVolumeSourcePatch, becomes known during the deployment.
 type GlusterfsPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10161,7 +10518,7 @@ func (o GlusterfsPersistentVolumeSourcePatchOutput) ReadOnly() pulumi.BoolPtrOut
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// GlusterfsPersistentVolumeSourcePatchPtrInput is accepted wherever a GlusterfsPersistentVolumeSourcePatchPtrOutput is.
+// GlusterfsPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [GlusterfsPersistentVolumeSourcePatchPtrOutput].
 type GlusterfsPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -10211,7 +10568,7 @@ func (i *ptrToGlusterfsPersistentVolumeSourcePatch) ToGlusterfsPersistentVolumeS
 	return GlusterfsPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsPersistentVolumeSourcePatchPtrOutput is an output of *GlusterfsPersistentVolumeSourcePatch.
+// GlusterfsPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *GlusterfsPersistentVolumeSourcePatch, becomes known during the deployment.
 type GlusterfsPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10252,15 +10609,15 @@ func (o GlusterfsPersistentVolumeSourcePatchPtrOutput) ReadOnly() pulumi.BoolPtr
 // GlusterfsVolumeSourcePatch is GlusterfsVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.glusterfs --api-version=v1`.
 type GlusterfsVolumeSourcePatch struct {
-	// "endpoints", optional.
+	// The optional field "endpoints".
 	Endpoints *string `pulumi:"endpoints" json:"endpoints,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// GlusterfsVolumeSourcePatchInput is accepted wherever a GlusterfsVolumeSourcePatchOutput is.
+// GlusterfsVolumeSourcePatchInput is an input: either a value that you write, or an output such as [GlusterfsVolumeSourcePatchOutput].
 type GlusterfsVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -10268,13 +10625,14 @@ type GlusterfsVolumeSourcePatchInput interface {
 	ToGlusterfsVolumeSourcePatchOutputWithContext(context.Context) GlusterfsVolumeSourcePatchOutput
 }
 
-// GlusterfsVolumeSourcePatchArgs is [GlusterfsVolumeSourcePatch] as an input.
+// GlusterfsVolumeSourcePatchArgs is the input form of [GlusterfsVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.GlusterfsVolumeSourceArgs`.
 type GlusterfsVolumeSourcePatchArgs struct {
-	// "endpoints", optional.
+	// The optional field "endpoints". Write pulumi.String(...).
 	Endpoints pulumi.StringPtrInput `pulumi:"endpoints"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -10293,7 +10651,7 @@ func (i GlusterfsVolumeSourcePatchArgs) ToGlusterfsVolumeSourcePatchOutputWithCo
 	return GlusterfsVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsVolumeSourcePatchOutput is an output of GlusterfsVolumeSourcePatch.
+// GlusterfsVolumeSourcePatchOutput is an output whose value, of type GlusterfsVolumeSourcePatch, becomes known during the deployment.
 type GlusterfsVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10321,7 +10679,7 @@ func (o GlusterfsVolumeSourcePatchOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GlusterfsVolumeSourcePatchPtrInput is accepted wherever a GlusterfsVolumeSourcePatchPtrOutput is.
+// GlusterfsVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [GlusterfsVolumeSourcePatchPtrOutput].
 type GlusterfsVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -10371,7 +10729,7 @@ func (i *ptrToGlusterfsVolumeSourcePatch) ToGlusterfsVolumeSourcePatchPtrOutputW
 	return GlusterfsVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GlusterfsVolumeSourcePatchPtrOutput is an output of *GlusterfsVolumeSourcePatch.
+// GlusterfsVolumeSourcePatchPtrOutput is an output whose value, of type *GlusterfsVolumeSourcePatch, becomes known during the deployment.
 type GlusterfsVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10407,21 +10765,21 @@ func (o GlusterfsVolumeSourcePatchPtrOutput) ReadOnly() pulumi.BoolPtrOutput {
 // HTTPGetActionPatch is HTTPGetAction with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe.httpGet --api-version=v1`.
 type HTTPGetActionPatch struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "httpHeaders", optional.
+	// The optional field "httpHeaders".
 	HttpHeaders []HTTPHeaderPatch `pulumi:"httpHeaders" json:"httpHeaders,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "HTTP1", "HTTP2".
+	// The optional field "protocol". Allowed values: "HTTP1", "HTTP2".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
-	// "scheme", optional. One of "HTTP", "HTTPS".
+	// The optional field "scheme". Allowed values: "HTTP", "HTTPS".
 	Scheme *string `pulumi:"scheme" json:"scheme,omitzero"`
 }
 
-// HTTPGetActionPatchInput is accepted wherever a HTTPGetActionPatchOutput is.
+// HTTPGetActionPatchInput is an input: either a value that you write, or an output such as [HTTPGetActionPatchOutput].
 type HTTPGetActionPatchInput interface {
 	pulumi.Input
 
@@ -10429,19 +10787,20 @@ type HTTPGetActionPatchInput interface {
 	ToHTTPGetActionPatchOutputWithContext(context.Context) HTTPGetActionPatchOutput
 }
 
-// HTTPGetActionPatchArgs is [HTTPGetActionPatch] as an input.
+// HTTPGetActionPatchArgs is the input form of [HTTPGetActionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HTTPGetActionArgs`.
 type HTTPGetActionPatchArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "httpHeaders", optional.
+	// The optional field "httpHeaders". Write HTTPHeaderPatchArray{...}.
 	HttpHeaders HTTPHeaderPatchArrayInput `pulumi:"httpHeaders"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional. One of "HTTP1", "HTTP2".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "HTTP1", "HTTP2".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
-	// "scheme", optional. One of "HTTP", "HTTPS".
+	// The optional field "scheme". Write pulumi.String(...). Allowed values: "HTTP", "HTTPS".
 	Scheme pulumi.StringPtrInput `pulumi:"scheme"`
 }
 
@@ -10460,7 +10819,7 @@ func (i HTTPGetActionPatchArgs) ToHTTPGetActionPatchOutputWithContext(ctx contex
 	return HTTPGetActionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPGetActionPatchOutput is an output of HTTPGetActionPatch.
+// HTTPGetActionPatchOutput is an output whose value, of type HTTPGetActionPatch, becomes known during the deployment.
 type HTTPGetActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10501,7 +10860,7 @@ func (o HTTPGetActionPatchOutput) Scheme() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// HTTPGetActionPatchPtrInput is accepted wherever a HTTPGetActionPatchPtrOutput is.
+// HTTPGetActionPatchPtrInput is an input: either a value that you write, or an output such as [HTTPGetActionPatchPtrOutput].
 type HTTPGetActionPatchPtrInput interface {
 	pulumi.Input
 
@@ -10551,7 +10910,7 @@ func (i *ptrToHTTPGetActionPatch) ToHTTPGetActionPatchPtrOutputWithContext(ctx c
 	return HTTPGetActionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPGetActionPatchPtrOutput is an output of *HTTPGetActionPatch.
+// HTTPGetActionPatchPtrOutput is an output whose value, of type *HTTPGetActionPatch, becomes known during the deployment.
 type HTTPGetActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10602,13 +10961,13 @@ func (o HTTPGetActionPatchPtrOutput) Scheme() pulumi.StringPtrOutput {
 // HTTPHeaderPatch is HTTPHeader with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe.httpGet.httpHeaders --api-version=v1`.
 type HTTPHeaderPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// HTTPHeaderPatchInput is accepted wherever a HTTPHeaderPatchOutput is.
+// HTTPHeaderPatchInput is an input: either a value that you write, or an output such as [HTTPHeaderPatchOutput].
 type HTTPHeaderPatchInput interface {
 	pulumi.Input
 
@@ -10616,11 +10975,12 @@ type HTTPHeaderPatchInput interface {
 	ToHTTPHeaderPatchOutputWithContext(context.Context) HTTPHeaderPatchOutput
 }
 
-// HTTPHeaderPatchArgs is [HTTPHeaderPatch] as an input.
+// HTTPHeaderPatchArgs is the input form of [HTTPHeaderPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HTTPHeaderArgs`.
 type HTTPHeaderPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -10637,7 +10997,7 @@ func (i HTTPHeaderPatchArgs) ToHTTPHeaderPatchOutputWithContext(ctx context.Cont
 	return HTTPHeaderPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPHeaderPatchOutput is an output of HTTPHeaderPatch.
+// HTTPHeaderPatchOutput is an output whose value, of type HTTPHeaderPatch, becomes known during the deployment.
 type HTTPHeaderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10658,7 +11018,7 @@ func (o HTTPHeaderPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HTTPHeaderPatchArrayInput is accepted wherever a HTTPHeaderPatchArrayOutput is.
+// HTTPHeaderPatchArrayInput is an input: either a value that you write, or an output such as [HTTPHeaderPatchArrayOutput].
 type HTTPHeaderPatchArrayInput interface {
 	pulumi.Input
 
@@ -10666,7 +11026,7 @@ type HTTPHeaderPatchArrayInput interface {
 	ToHTTPHeaderPatchArrayOutputWithContext(context.Context) HTTPHeaderPatchArrayOutput
 }
 
-// HTTPHeaderPatchArray is an input of []HTTPHeaderPatch.
+// HTTPHeaderPatchArray is the input form of []HTTPHeaderPatch. Its elements are values or outputs.
 type HTTPHeaderPatchArray []HTTPHeaderPatchInput
 
 //go:noinline
@@ -10682,7 +11042,7 @@ func (i HTTPHeaderPatchArray) ToHTTPHeaderPatchArrayOutputWithContext(ctx contex
 	return HTTPHeaderPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPHeaderPatchArrayOutput is an output of []HTTPHeaderPatch.
+// HTTPHeaderPatchArrayOutput is an output whose value, of type []HTTPHeaderPatch, becomes known during the deployment.
 type HTTPHeaderPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10702,15 +11062,15 @@ func (o HTTPHeaderPatchArrayOutput) Index(i pulumi.IntInput) HTTPHeaderPatchOutp
 
 // HandlerPatch is Handler with every field optional.
 type HandlerPatch struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecActionPatch `pulumi:"exec" json:"exec,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetActionPatch `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketActionPatch `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
 }
 
-// HandlerPatchInput is accepted wherever a HandlerPatchOutput is.
+// HandlerPatchInput is an input: either a value that you write, or an output such as [HandlerPatchOutput].
 type HandlerPatchInput interface {
 	pulumi.Input
 
@@ -10718,13 +11078,14 @@ type HandlerPatchInput interface {
 	ToHandlerPatchOutputWithContext(context.Context) HandlerPatchOutput
 }
 
-// HandlerPatchArgs is [HandlerPatch] as an input.
+// HandlerPatchArgs is the input form of [HandlerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HandlerArgs`.
 type HandlerPatchArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionPatchArgs{...}.
 	Exec ExecActionPatchPtrInput `pulumi:"exec"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionPatchArgs{...}.
 	HttpGet HTTPGetActionPatchPtrInput `pulumi:"httpGet"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionPatchArgs{...}.
 	TcpSocket TCPSocketActionPatchPtrInput `pulumi:"tcpSocket"`
 }
 
@@ -10741,7 +11102,7 @@ func (i HandlerPatchArgs) ToHandlerPatchOutputWithContext(ctx context.Context) H
 	return HandlerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HandlerPatchOutput is an output of HandlerPatch.
+// HandlerPatchOutput is an output whose value, of type HandlerPatch, becomes known during the deployment.
 type HandlerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10770,13 +11131,13 @@ func (o HandlerPatchOutput) TcpSocket() TCPSocketActionPatchPtrOutput {
 // HostAliasPatch is HostAlias with every field optional.
 // See `kubectl explain pod.spec.hostAliases --api-version=v1`.
 type HostAliasPatch struct {
-	// "hostnames", optional.
+	// The optional field "hostnames".
 	Hostnames []string `pulumi:"hostnames" json:"hostnames,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
 }
 
-// HostAliasPatchInput is accepted wherever a HostAliasPatchOutput is.
+// HostAliasPatchInput is an input: either a value that you write, or an output such as [HostAliasPatchOutput].
 type HostAliasPatchInput interface {
 	pulumi.Input
 
@@ -10784,11 +11145,12 @@ type HostAliasPatchInput interface {
 	ToHostAliasPatchOutputWithContext(context.Context) HostAliasPatchOutput
 }
 
-// HostAliasPatchArgs is [HostAliasPatch] as an input.
+// HostAliasPatchArgs is the input form of [HostAliasPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostAliasArgs`.
 type HostAliasPatchArgs struct {
-	// "hostnames", optional.
+	// The optional field "hostnames". Write pulumi.StringArray{...}.
 	Hostnames pulumi.StringArrayInput `pulumi:"hostnames"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
 }
 
@@ -10805,7 +11167,7 @@ func (i HostAliasPatchArgs) ToHostAliasPatchOutputWithContext(ctx context.Contex
 	return HostAliasPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostAliasPatchOutput is an output of HostAliasPatch.
+// HostAliasPatchOutput is an output whose value, of type HostAliasPatch, becomes known during the deployment.
 type HostAliasPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10826,7 +11188,7 @@ func (o HostAliasPatchOutput) Ip() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostAliasPatchArrayInput is accepted wherever a HostAliasPatchArrayOutput is.
+// HostAliasPatchArrayInput is an input: either a value that you write, or an output such as [HostAliasPatchArrayOutput].
 type HostAliasPatchArrayInput interface {
 	pulumi.Input
 
@@ -10834,7 +11196,7 @@ type HostAliasPatchArrayInput interface {
 	ToHostAliasPatchArrayOutputWithContext(context.Context) HostAliasPatchArrayOutput
 }
 
-// HostAliasPatchArray is an input of []HostAliasPatch.
+// HostAliasPatchArray is the input form of []HostAliasPatch. Its elements are values or outputs.
 type HostAliasPatchArray []HostAliasPatchInput
 
 //go:noinline
@@ -10850,7 +11212,7 @@ func (i HostAliasPatchArray) ToHostAliasPatchArrayOutputWithContext(ctx context.
 	return HostAliasPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostAliasPatchArrayOutput is an output of []HostAliasPatch.
+// HostAliasPatchArrayOutput is an output whose value, of type []HostAliasPatch, becomes known during the deployment.
 type HostAliasPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10869,11 +11231,11 @@ func (o HostAliasPatchArrayOutput) Index(i pulumi.IntInput) HostAliasPatchOutput
 // HostIPPatch is HostIP with every field optional.
 // See `kubectl explain pod.status.hostIPs --api-version=v1`.
 type HostIPPatch struct {
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
 }
 
-// HostIPPatchInput is accepted wherever a HostIPPatchOutput is.
+// HostIPPatchInput is an input: either a value that you write, or an output such as [HostIPPatchOutput].
 type HostIPPatchInput interface {
 	pulumi.Input
 
@@ -10881,9 +11243,10 @@ type HostIPPatchInput interface {
 	ToHostIPPatchOutputWithContext(context.Context) HostIPPatchOutput
 }
 
-// HostIPPatchArgs is [HostIPPatch] as an input.
+// HostIPPatchArgs is the input form of [HostIPPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostIPArgs`.
 type HostIPPatchArgs struct {
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
 }
 
@@ -10900,7 +11263,7 @@ func (i HostIPPatchArgs) ToHostIPPatchOutputWithContext(ctx context.Context) Hos
 	return HostIPPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostIPPatchOutput is an output of HostIPPatch.
+// HostIPPatchOutput is an output whose value, of type HostIPPatch, becomes known during the deployment.
 type HostIPPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10916,7 +11279,7 @@ func (o HostIPPatchOutput) Ip() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HostIPPatchArrayInput is accepted wherever a HostIPPatchArrayOutput is.
+// HostIPPatchArrayInput is an input: either a value that you write, or an output such as [HostIPPatchArrayOutput].
 type HostIPPatchArrayInput interface {
 	pulumi.Input
 
@@ -10924,7 +11287,7 @@ type HostIPPatchArrayInput interface {
 	ToHostIPPatchArrayOutputWithContext(context.Context) HostIPPatchArrayOutput
 }
 
-// HostIPPatchArray is an input of []HostIPPatch.
+// HostIPPatchArray is the input form of []HostIPPatch. Its elements are values or outputs.
 type HostIPPatchArray []HostIPPatchInput
 
 //go:noinline
@@ -10940,7 +11303,7 @@ func (i HostIPPatchArray) ToHostIPPatchArrayOutputWithContext(ctx context.Contex
 	return HostIPPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostIPPatchArrayOutput is an output of []HostIPPatch.
+// HostIPPatchArrayOutput is an output whose value, of type []HostIPPatch, becomes known during the deployment.
 type HostIPPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -10959,13 +11322,14 @@ func (o HostIPPatchArrayOutput) Index(i pulumi.IntInput) HostIPPatchOutput {
 // HostPathVolumeSourcePatch is HostPathVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.hostPath --api-version=v1`.
 type HostPathVolumeSourcePatch struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "type", optional. One of "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
+	// The optional field "type". Allowed values: "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate",
+	// "File", "FileOrCreate", "Socket".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// HostPathVolumeSourcePatchInput is accepted wherever a HostPathVolumeSourcePatchOutput is.
+// HostPathVolumeSourcePatchInput is an input: either a value that you write, or an output such as [HostPathVolumeSourcePatchOutput].
 type HostPathVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -10973,11 +11337,13 @@ type HostPathVolumeSourcePatchInput interface {
 	ToHostPathVolumeSourcePatchOutputWithContext(context.Context) HostPathVolumeSourcePatchOutput
 }
 
-// HostPathVolumeSourcePatchArgs is [HostPathVolumeSourcePatch] as an input.
+// HostPathVolumeSourcePatchArgs is the input form of [HostPathVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.HostPathVolumeSourceArgs`.
 type HostPathVolumeSourcePatchArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "type", optional. One of "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "", "BlockDevice", "CharDevice",
+	// "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -10996,7 +11362,7 @@ func (i HostPathVolumeSourcePatchArgs) ToHostPathVolumeSourcePatchOutputWithCont
 	return HostPathVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPathVolumeSourcePatchOutput is an output of HostPathVolumeSourcePatch.
+// HostPathVolumeSourcePatchOutput is an output whose value, of type HostPathVolumeSourcePatch, becomes known during the deployment.
 type HostPathVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11019,7 +11385,7 @@ func (o HostPathVolumeSourcePatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPathVolumeSourcePatchPtrInput is accepted wherever a HostPathVolumeSourcePatchPtrOutput is.
+// HostPathVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [HostPathVolumeSourcePatchPtrOutput].
 type HostPathVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -11069,7 +11435,7 @@ func (i *ptrToHostPathVolumeSourcePatch) ToHostPathVolumeSourcePatchPtrOutputWit
 	return HostPathVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPathVolumeSourcePatchPtrOutput is an output of *HostPathVolumeSourcePatch.
+// HostPathVolumeSourcePatchPtrOutput is an output whose value, of type *HostPathVolumeSourcePatch, becomes known during the deployment.
 type HostPathVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11100,31 +11466,31 @@ func (o HostPathVolumeSourcePatchPtrOutput) Type() pulumi.StringPtrOutput {
 // ISCSIPersistentVolumeSourcePatch is ISCSIPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.iscsi --api-version=v1`.
 type ISCSIPersistentVolumeSourcePatch struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery".
 	ChapAuthDiscovery *bool `pulumi:"chapAuthDiscovery" json:"chapAuthDiscovery,omitzero"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession".
 	ChapAuthSession *bool `pulumi:"chapAuthSession" json:"chapAuthSession,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName".
 	InitiatorName *string `pulumi:"initiatorName" json:"initiatorName,omitzero"`
-	// "iqn", optional.
+	// The optional field "iqn".
 	Iqn *string `pulumi:"iqn" json:"iqn,omitzero"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface".
 	IscsiInterface *string `pulumi:"iscsiInterface" json:"iscsiInterface,omitzero"`
-	// "lun", optional.
+	// The optional field "lun".
 	Lun *int `pulumi:"lun" json:"lun,omitzero"`
-	// "portals", optional.
+	// The optional field "portals".
 	Portals []string `pulumi:"portals" json:"portals,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "targetPortal", optional.
+	// The optional field "targetPortal".
 	TargetPortal *string `pulumi:"targetPortal" json:"targetPortal,omitzero"`
 }
 
-// ISCSIPersistentVolumeSourcePatchInput is accepted wherever a ISCSIPersistentVolumeSourcePatchOutput is.
+// ISCSIPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ISCSIPersistentVolumeSourcePatchOutput].
 type ISCSIPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -11132,29 +11498,30 @@ type ISCSIPersistentVolumeSourcePatchInput interface {
 	ToISCSIPersistentVolumeSourcePatchOutputWithContext(context.Context) ISCSIPersistentVolumeSourcePatchOutput
 }
 
-// ISCSIPersistentVolumeSourcePatchArgs is [ISCSIPersistentVolumeSourcePatch] as an input.
+// ISCSIPersistentVolumeSourcePatchArgs is the input form of [ISCSIPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ISCSIPersistentVolumeSourceArgs`.
 type ISCSIPersistentVolumeSourcePatchArgs struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery". Write pulumi.Bool(...).
 	ChapAuthDiscovery pulumi.BoolPtrInput `pulumi:"chapAuthDiscovery"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession". Write pulumi.Bool(...).
 	ChapAuthSession pulumi.BoolPtrInput `pulumi:"chapAuthSession"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName". Write pulumi.String(...).
 	InitiatorName pulumi.StringPtrInput `pulumi:"initiatorName"`
-	// "iqn", optional.
+	// The optional field "iqn". Write pulumi.String(...).
 	Iqn pulumi.StringPtrInput `pulumi:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface". Write pulumi.String(...).
 	IscsiInterface pulumi.StringPtrInput `pulumi:"iscsiInterface"`
-	// "lun", optional.
+	// The optional field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntPtrInput `pulumi:"lun"`
-	// "portals", optional.
+	// The optional field "portals". Write pulumi.StringArray{...}.
 	Portals pulumi.StringArrayInput `pulumi:"portals"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
-	// "targetPortal", optional.
+	// The optional field "targetPortal". Write pulumi.String(...).
 	TargetPortal pulumi.StringPtrInput `pulumi:"targetPortal"`
 }
 
@@ -11173,7 +11540,7 @@ func (i ISCSIPersistentVolumeSourcePatchArgs) ToISCSIPersistentVolumeSourcePatch
 	return ISCSIPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIPersistentVolumeSourcePatchOutput is an output of ISCSIPersistentVolumeSourcePatch.
+// ISCSIPersistentVolumeSourcePatchOutput is an output whose value, of type ISCSIPersistentVolumeSourcePatch, becomes known during the deployment.
 type ISCSIPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11241,7 +11608,7 @@ func (o ISCSIPersistentVolumeSourcePatchOutput) TargetPortal() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ISCSIPersistentVolumeSourcePatchPtrInput is accepted wherever a ISCSIPersistentVolumeSourcePatchPtrOutput is.
+// ISCSIPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ISCSIPersistentVolumeSourcePatchPtrOutput].
 type ISCSIPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -11291,7 +11658,7 @@ func (i *ptrToISCSIPersistentVolumeSourcePatch) ToISCSIPersistentVolumeSourcePat
 	return ISCSIPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIPersistentVolumeSourcePatchPtrOutput is an output of *ISCSIPersistentVolumeSourcePatch.
+// ISCSIPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *ISCSIPersistentVolumeSourcePatch, becomes known during the deployment.
 type ISCSIPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11367,31 +11734,31 @@ func (o ISCSIPersistentVolumeSourcePatchPtrOutput) TargetPortal() pulumi.StringP
 // ISCSIVolumeSourcePatch is ISCSIVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.iscsi --api-version=v1`.
 type ISCSIVolumeSourcePatch struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery".
 	ChapAuthDiscovery *bool `pulumi:"chapAuthDiscovery" json:"chapAuthDiscovery,omitzero"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession".
 	ChapAuthSession *bool `pulumi:"chapAuthSession" json:"chapAuthSession,omitzero"`
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName".
 	InitiatorName *string `pulumi:"initiatorName" json:"initiatorName,omitzero"`
-	// "iqn", optional.
+	// The optional field "iqn".
 	Iqn *string `pulumi:"iqn" json:"iqn,omitzero"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface".
 	IscsiInterface *string `pulumi:"iscsiInterface" json:"iscsiInterface,omitzero"`
-	// "lun", optional.
+	// The optional field "lun".
 	Lun *int `pulumi:"lun" json:"lun,omitzero"`
-	// "portals", optional.
+	// The optional field "portals".
 	Portals []string `pulumi:"portals" json:"portals,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "targetPortal", optional.
+	// The optional field "targetPortal".
 	TargetPortal *string `pulumi:"targetPortal" json:"targetPortal,omitzero"`
 }
 
-// ISCSIVolumeSourcePatchInput is accepted wherever a ISCSIVolumeSourcePatchOutput is.
+// ISCSIVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ISCSIVolumeSourcePatchOutput].
 type ISCSIVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -11399,29 +11766,30 @@ type ISCSIVolumeSourcePatchInput interface {
 	ToISCSIVolumeSourcePatchOutputWithContext(context.Context) ISCSIVolumeSourcePatchOutput
 }
 
-// ISCSIVolumeSourcePatchArgs is [ISCSIVolumeSourcePatch] as an input.
+// ISCSIVolumeSourcePatchArgs is the input form of [ISCSIVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ISCSIVolumeSourceArgs`.
 type ISCSIVolumeSourcePatchArgs struct {
-	// "chapAuthDiscovery", optional.
+	// The optional field "chapAuthDiscovery". Write pulumi.Bool(...).
 	ChapAuthDiscovery pulumi.BoolPtrInput `pulumi:"chapAuthDiscovery"`
-	// "chapAuthSession", optional.
+	// The optional field "chapAuthSession". Write pulumi.Bool(...).
 	ChapAuthSession pulumi.BoolPtrInput `pulumi:"chapAuthSession"`
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "initiatorName", optional.
+	// The optional field "initiatorName". Write pulumi.String(...).
 	InitiatorName pulumi.StringPtrInput `pulumi:"initiatorName"`
-	// "iqn", optional.
+	// The optional field "iqn". Write pulumi.String(...).
 	Iqn pulumi.StringPtrInput `pulumi:"iqn"`
-	// "iscsiInterface", optional.
+	// The optional field "iscsiInterface". Write pulumi.String(...).
 	IscsiInterface pulumi.StringPtrInput `pulumi:"iscsiInterface"`
-	// "lun", optional.
+	// The optional field "lun". Write pulumi.Int(...).
 	Lun pulumi.IntPtrInput `pulumi:"lun"`
-	// "portals", optional.
+	// The optional field "portals". Write pulumi.StringArray{...}.
 	Portals pulumi.StringArrayInput `pulumi:"portals"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "targetPortal", optional.
+	// The optional field "targetPortal". Write pulumi.String(...).
 	TargetPortal pulumi.StringPtrInput `pulumi:"targetPortal"`
 }
 
@@ -11440,7 +11808,7 @@ func (i ISCSIVolumeSourcePatchArgs) ToISCSIVolumeSourcePatchOutputWithContext(ct
 	return ISCSIVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIVolumeSourcePatchOutput is an output of ISCSIVolumeSourcePatch.
+// ISCSIVolumeSourcePatchOutput is an output whose value, of type ISCSIVolumeSourcePatch, becomes known during the deployment.
 type ISCSIVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11508,7 +11876,7 @@ func (o ISCSIVolumeSourcePatchOutput) TargetPortal() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// ISCSIVolumeSourcePatchPtrInput is accepted wherever a ISCSIVolumeSourcePatchPtrOutput is.
+// ISCSIVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ISCSIVolumeSourcePatchPtrOutput].
 type ISCSIVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -11558,7 +11926,7 @@ func (i *ptrToISCSIVolumeSourcePatch) ToISCSIVolumeSourcePatchPtrOutputWithConte
 	return ISCSIVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ISCSIVolumeSourcePatchPtrOutput is an output of *ISCSIVolumeSourcePatch.
+// ISCSIVolumeSourcePatchPtrOutput is an output whose value, of type *ISCSIVolumeSourcePatch, becomes known during the deployment.
 type ISCSIVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11634,13 +12002,13 @@ func (o ISCSIVolumeSourcePatchPtrOutput) TargetPortal() pulumi.StringPtrOutput {
 // ImageVolumeSourcePatch is ImageVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.image --api-version=v1`.
 type ImageVolumeSourcePatch struct {
-	// "pullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "pullPolicy". Allowed values: "Always", "IfNotPresent", "Never".
 	PullPolicy *string `pulumi:"pullPolicy" json:"pullPolicy,omitzero"`
-	// "reference", optional.
+	// The optional field "reference".
 	Reference *string `pulumi:"reference" json:"reference,omitzero"`
 }
 
-// ImageVolumeSourcePatchInput is accepted wherever a ImageVolumeSourcePatchOutput is.
+// ImageVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ImageVolumeSourcePatchOutput].
 type ImageVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -11648,11 +12016,12 @@ type ImageVolumeSourcePatchInput interface {
 	ToImageVolumeSourcePatchOutputWithContext(context.Context) ImageVolumeSourcePatchOutput
 }
 
-// ImageVolumeSourcePatchArgs is [ImageVolumeSourcePatch] as an input.
+// ImageVolumeSourcePatchArgs is the input form of [ImageVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ImageVolumeSourceArgs`.
 type ImageVolumeSourcePatchArgs struct {
-	// "pullPolicy", optional. One of "Always", "IfNotPresent", "Never".
+	// The optional field "pullPolicy". Write pulumi.String(...). Allowed values: "Always", "IfNotPresent", "Never".
 	PullPolicy pulumi.StringPtrInput `pulumi:"pullPolicy"`
-	// "reference", optional.
+	// The optional field "reference". Write pulumi.String(...).
 	Reference pulumi.StringPtrInput `pulumi:"reference"`
 }
 
@@ -11671,7 +12040,7 @@ func (i ImageVolumeSourcePatchArgs) ToImageVolumeSourcePatchOutputWithContext(ct
 	return ImageVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeSourcePatchOutput is an output of ImageVolumeSourcePatch.
+// ImageVolumeSourcePatchOutput is an output whose value, of type ImageVolumeSourcePatch, becomes known during the deployment.
 type ImageVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11694,7 +12063,7 @@ func (o ImageVolumeSourcePatchOutput) Reference() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ImageVolumeSourcePatchPtrInput is accepted wherever a ImageVolumeSourcePatchPtrOutput is.
+// ImageVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ImageVolumeSourcePatchPtrOutput].
 type ImageVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -11744,7 +12113,7 @@ func (i *ptrToImageVolumeSourcePatch) ToImageVolumeSourcePatchPtrOutputWithConte
 	return ImageVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeSourcePatchPtrOutput is an output of *ImageVolumeSourcePatch.
+// ImageVolumeSourcePatchPtrOutput is an output whose value, of type *ImageVolumeSourcePatch, becomes known during the deployment.
 type ImageVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11775,11 +12144,11 @@ func (o ImageVolumeSourcePatchPtrOutput) Reference() pulumi.StringPtrOutput {
 // ImageVolumeStatusPatch is ImageVolumeStatus with every field optional.
 // See `kubectl explain pod.status.containerStatuses.volumeMounts.volumeStatus.image --api-version=v1`.
 type ImageVolumeStatusPatch struct {
-	// "imageRef", optional.
+	// The optional field "imageRef".
 	ImageRef *string `pulumi:"imageRef" json:"imageRef,omitzero"`
 }
 
-// ImageVolumeStatusPatchInput is accepted wherever a ImageVolumeStatusPatchOutput is.
+// ImageVolumeStatusPatchInput is an input: either a value that you write, or an output such as [ImageVolumeStatusPatchOutput].
 type ImageVolumeStatusPatchInput interface {
 	pulumi.Input
 
@@ -11787,9 +12156,10 @@ type ImageVolumeStatusPatchInput interface {
 	ToImageVolumeStatusPatchOutputWithContext(context.Context) ImageVolumeStatusPatchOutput
 }
 
-// ImageVolumeStatusPatchArgs is [ImageVolumeStatusPatch] as an input.
+// ImageVolumeStatusPatchArgs is the input form of [ImageVolumeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ImageVolumeStatusArgs`.
 type ImageVolumeStatusPatchArgs struct {
-	// "imageRef", optional.
+	// The optional field "imageRef". Write pulumi.String(...).
 	ImageRef pulumi.StringPtrInput `pulumi:"imageRef"`
 }
 
@@ -11808,7 +12178,7 @@ func (i ImageVolumeStatusPatchArgs) ToImageVolumeStatusPatchOutputWithContext(ct
 	return ImageVolumeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeStatusPatchOutput is an output of ImageVolumeStatusPatch.
+// ImageVolumeStatusPatchOutput is an output whose value, of type ImageVolumeStatusPatch, becomes known during the deployment.
 type ImageVolumeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11826,7 +12196,7 @@ func (o ImageVolumeStatusPatchOutput) ImageRef() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ImageVolumeStatusPatchPtrInput is accepted wherever a ImageVolumeStatusPatchPtrOutput is.
+// ImageVolumeStatusPatchPtrInput is an input: either a value that you write, or an output such as [ImageVolumeStatusPatchPtrOutput].
 type ImageVolumeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -11876,7 +12246,7 @@ func (i *ptrToImageVolumeStatusPatch) ToImageVolumeStatusPatchPtrOutputWithConte
 	return ImageVolumeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ImageVolumeStatusPatchPtrOutput is an output of *ImageVolumeStatusPatch.
+// ImageVolumeStatusPatchPtrOutput is an output whose value, of type *ImageVolumeStatusPatch, becomes known during the deployment.
 type ImageVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11902,17 +12272,17 @@ func (o ImageVolumeStatusPatchPtrOutput) ImageRef() pulumi.StringPtrOutput {
 // KeyToPathPatch is KeyToPath with every field optional.
 // See `kubectl explain pod.spec.volumes.configMap.items --api-version=v1`.
 type KeyToPathPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "mode", optional.
+	// The optional field "mode".
 	Mode *int `pulumi:"mode" json:"mode,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// KeyToPathPatchInput is accepted wherever a KeyToPathPatchOutput is.
+// KeyToPathPatchInput is an input: either a value that you write, or an output such as [KeyToPathPatchOutput].
 type KeyToPathPatchInput interface {
 	pulumi.Input
 
@@ -11920,15 +12290,16 @@ type KeyToPathPatchInput interface {
 	ToKeyToPathPatchOutputWithContext(context.Context) KeyToPathPatchOutput
 }
 
-// KeyToPathPatchArgs is [KeyToPathPatch] as an input.
+// KeyToPathPatchArgs is the input form of [KeyToPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.KeyToPathArgs`.
 type KeyToPathPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "mode", optional.
+	// The optional field "mode". Write pulumi.Int(...).
 	Mode pulumi.IntPtrInput `pulumi:"mode"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -11945,7 +12316,7 @@ func (i KeyToPathPatchArgs) ToKeyToPathPatchOutputWithContext(ctx context.Contex
 	return KeyToPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KeyToPathPatchOutput is an output of KeyToPathPatch.
+// KeyToPathPatchOutput is an output whose value, of type KeyToPathPatch, becomes known during the deployment.
 type KeyToPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -11976,7 +12347,7 @@ func (o KeyToPathPatchOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// KeyToPathPatchArrayInput is accepted wherever a KeyToPathPatchArrayOutput is.
+// KeyToPathPatchArrayInput is an input: either a value that you write, or an output such as [KeyToPathPatchArrayOutput].
 type KeyToPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -11984,7 +12355,7 @@ type KeyToPathPatchArrayInput interface {
 	ToKeyToPathPatchArrayOutputWithContext(context.Context) KeyToPathPatchArrayOutput
 }
 
-// KeyToPathPatchArray is an input of []KeyToPathPatch.
+// KeyToPathPatchArray is the input form of []KeyToPathPatch. Its elements are values or outputs.
 type KeyToPathPatchArray []KeyToPathPatchInput
 
 //go:noinline
@@ -12000,7 +12371,7 @@ func (i KeyToPathPatchArray) ToKeyToPathPatchArrayOutputWithContext(ctx context.
 	return KeyToPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// KeyToPathPatchArrayOutput is an output of []KeyToPathPatch.
+// KeyToPathPatchArrayOutput is an output whose value, of type []KeyToPathPatch, becomes known during the deployment.
 type KeyToPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12019,15 +12390,23 @@ func (o KeyToPathPatchArrayOutput) Index(i pulumi.IntInput) KeyToPathPatchOutput
 // LifecyclePatch is Lifecycle with every field optional.
 // See `kubectl explain pod.spec.containers.lifecycle --api-version=v1`.
 type LifecyclePatch struct {
-	// "postStart", optional.
+	// The optional field "postStart".
 	PostStart *LifecycleHandlerPatch `pulumi:"postStart" json:"postStart,omitzero"`
-	// "preStop", optional.
+	// The optional field "preStop".
 	PreStop *LifecycleHandlerPatch `pulumi:"preStop" json:"preStop,omitzero"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Allowed values: "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD",
+	// "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL",
+	// "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12",
+	// "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6",
+	// "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11",
+	// "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4",
+	// "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP",
+	// "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM",
+	// "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal *string `pulumi:"stopSignal" json:"stopSignal,omitzero"`
 }
 
-// LifecyclePatchInput is accepted wherever a LifecyclePatchOutput is.
+// LifecyclePatchInput is an input: either a value that you write, or an output such as [LifecyclePatchOutput].
 type LifecyclePatchInput interface {
 	pulumi.Input
 
@@ -12035,13 +12414,22 @@ type LifecyclePatchInput interface {
 	ToLifecyclePatchOutputWithContext(context.Context) LifecyclePatchOutput
 }
 
-// LifecyclePatchArgs is [LifecyclePatch] as an input.
+// LifecyclePatchArgs is the input form of [LifecyclePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LifecycleArgs`.
 type LifecyclePatchArgs struct {
-	// "postStart", optional.
+	// The optional field "postStart". Write LifecycleHandlerPatchArgs{...}.
 	PostStart LifecycleHandlerPatchPtrInput `pulumi:"postStart"`
-	// "preStop", optional.
+	// The optional field "preStop". Write LifecycleHandlerPatchArgs{...}.
 	PreStop LifecycleHandlerPatchPtrInput `pulumi:"preStop"`
-	// "stopSignal", optional. One of "SIGABRT", "SIGALRM", "SIGBUS", "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL", "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11", "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5", "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT", "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2", "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
+	// The optional field "stopSignal". Write pulumi.String(...). Allowed values: "SIGABRT", "SIGALRM", "SIGBUS",
+	// "SIGCHLD", "SIGCLD", "SIGCONT", "SIGFPE", "SIGHUP", "SIGILL", "SIGINT", "SIGIO", "SIGIOT", "SIGKILL",
+	// "SIGPIPE", "SIGPOLL", "SIGPROF", "SIGPWR", "SIGQUIT", "SIGRTMAX", "SIGRTMAX-1", "SIGRTMAX-10", "SIGRTMAX-11",
+	// "SIGRTMAX-12", "SIGRTMAX-13", "SIGRTMAX-14", "SIGRTMAX-2", "SIGRTMAX-3", "SIGRTMAX-4", "SIGRTMAX-5",
+	// "SIGRTMAX-6", "SIGRTMAX-7", "SIGRTMAX-8", "SIGRTMAX-9", "SIGRTMIN", "SIGRTMIN+1", "SIGRTMIN+10",
+	// "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3",
+	// "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", "SIGSEGV", "SIGSTKFLT",
+	// "SIGSTOP", "SIGSYS", "SIGTERM", "SIGTRAP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGURG", "SIGUSR1", "SIGUSR2",
+	// "SIGVTALRM", "SIGWINCH", "SIGXCPU", "SIGXFSZ".
 	StopSignal pulumi.StringPtrInput `pulumi:"stopSignal"`
 }
 
@@ -12058,7 +12446,7 @@ func (i LifecyclePatchArgs) ToLifecyclePatchOutputWithContext(ctx context.Contex
 	return LifecyclePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecyclePatchOutput is an output of LifecyclePatch.
+// LifecyclePatchOutput is an output whose value, of type LifecyclePatch, becomes known during the deployment.
 type LifecyclePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12084,7 +12472,7 @@ func (o LifecyclePatchOutput) StopSignal() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LifecyclePatchPtrInput is accepted wherever a LifecyclePatchPtrOutput is.
+// LifecyclePatchPtrInput is an input: either a value that you write, or an output such as [LifecyclePatchPtrOutput].
 type LifecyclePatchPtrInput interface {
 	pulumi.Input
 
@@ -12132,7 +12520,7 @@ func (i *ptrToLifecyclePatch) ToLifecyclePatchPtrOutputWithContext(ctx context.C
 	return LifecyclePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecyclePatchPtrOutput is an output of *LifecyclePatch.
+// LifecyclePatchPtrOutput is an output whose value, of type *LifecyclePatch, becomes known during the deployment.
 type LifecyclePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12166,17 +12554,17 @@ func (o LifecyclePatchPtrOutput) StopSignal() pulumi.StringPtrOutput {
 // LifecycleHandlerPatch is LifecycleHandler with every field optional.
 // See `kubectl explain pod.spec.containers.lifecycle.postStart --api-version=v1`.
 type LifecycleHandlerPatch struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecActionPatch `pulumi:"exec" json:"exec,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetActionPatch `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "sleep", optional.
+	// The optional field "sleep".
 	Sleep *SleepActionPatch `pulumi:"sleep" json:"sleep,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketActionPatch `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
 }
 
-// LifecycleHandlerPatchInput is accepted wherever a LifecycleHandlerPatchOutput is.
+// LifecycleHandlerPatchInput is an input: either a value that you write, or an output such as [LifecycleHandlerPatchOutput].
 type LifecycleHandlerPatchInput interface {
 	pulumi.Input
 
@@ -12184,15 +12572,16 @@ type LifecycleHandlerPatchInput interface {
 	ToLifecycleHandlerPatchOutputWithContext(context.Context) LifecycleHandlerPatchOutput
 }
 
-// LifecycleHandlerPatchArgs is [LifecycleHandlerPatch] as an input.
+// LifecycleHandlerPatchArgs is the input form of [LifecycleHandlerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LifecycleHandlerArgs`.
 type LifecycleHandlerPatchArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionPatchArgs{...}.
 	Exec ExecActionPatchPtrInput `pulumi:"exec"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionPatchArgs{...}.
 	HttpGet HTTPGetActionPatchPtrInput `pulumi:"httpGet"`
-	// "sleep", optional.
+	// The optional field "sleep". Write SleepActionPatchArgs{...}.
 	Sleep SleepActionPatchPtrInput `pulumi:"sleep"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionPatchArgs{...}.
 	TcpSocket TCPSocketActionPatchPtrInput `pulumi:"tcpSocket"`
 }
 
@@ -12211,7 +12600,7 @@ func (i LifecycleHandlerPatchArgs) ToLifecycleHandlerPatchOutputWithContext(ctx 
 	return LifecycleHandlerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecycleHandlerPatchOutput is an output of LifecycleHandlerPatch.
+// LifecycleHandlerPatchOutput is an output whose value, of type LifecycleHandlerPatch, becomes known during the deployment.
 type LifecycleHandlerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12244,7 +12633,7 @@ func (o LifecycleHandlerPatchOutput) TcpSocket() TCPSocketActionPatchPtrOutput {
 	return TCPSocketActionPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LifecycleHandlerPatchPtrInput is accepted wherever a LifecycleHandlerPatchPtrOutput is.
+// LifecycleHandlerPatchPtrInput is an input: either a value that you write, or an output such as [LifecycleHandlerPatchPtrOutput].
 type LifecycleHandlerPatchPtrInput interface {
 	pulumi.Input
 
@@ -12294,7 +12683,7 @@ func (i *ptrToLifecycleHandlerPatch) ToLifecycleHandlerPatchPtrOutputWithContext
 	return LifecycleHandlerPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LifecycleHandlerPatchPtrOutput is an output of *LifecycleHandlerPatch.
+// LifecycleHandlerPatchPtrOutput is an output whose value, of type *LifecycleHandlerPatch, becomes known during the deployment.
 type LifecycleHandlerPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12335,17 +12724,17 @@ func (o LifecycleHandlerPatchPtrOutput) TcpSocket() TCPSocketActionPatchPtrOutpu
 // LimitRangePatchType is LimitRange with every field optional.
 // See `kubectl explain limitrange --api-version=v1`.
 type LimitRangePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *LimitRangeSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// LimitRangePatchTypeInput is accepted wherever a LimitRangePatchTypeOutput is.
+// LimitRangePatchTypeInput is an input: either a value that you write, or an output such as [LimitRangePatchTypeOutput].
 type LimitRangePatchTypeInput interface {
 	pulumi.Input
 
@@ -12353,15 +12742,16 @@ type LimitRangePatchTypeInput interface {
 	ToLimitRangePatchTypeOutputWithContext(context.Context) LimitRangePatchTypeOutput
 }
 
-// LimitRangePatchTypeArgs is [LimitRangePatchType] as an input.
+// LimitRangePatchTypeArgs is the input form of [LimitRangePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeTypeArgs`.
 type LimitRangePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write LimitRangeSpecPatchArgs{...}.
 	Spec LimitRangeSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -12380,7 +12770,7 @@ func (i LimitRangePatchTypeArgs) ToLimitRangePatchTypeOutputWithContext(ctx cont
 	return LimitRangePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangePatchTypeOutput is an output of LimitRangePatchType.
+// LimitRangePatchTypeOutput is an output whose value, of type LimitRangePatchType, becomes known during the deployment.
 type LimitRangePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12414,21 +12804,21 @@ func (o LimitRangePatchTypeOutput) Spec() LimitRangeSpecPatchPtrOutput {
 // LimitRangeItemPatch is LimitRangeItem with every field optional.
 // See `kubectl explain limitrange.spec.limits --api-version=v1`.
 type LimitRangeItemPatch struct {
-	// "default", optional.
+	// The optional field "default".
 	Default map[string]string `pulumi:"default" json:"default,omitzero"`
-	// "defaultRequest", optional.
+	// The optional field "defaultRequest".
 	DefaultRequest map[string]string `pulumi:"defaultRequest" json:"defaultRequest,omitzero"`
-	// "max", optional.
+	// The optional field "max".
 	Max map[string]string `pulumi:"max" json:"max,omitzero"`
-	// "maxLimitRequestRatio", optional.
+	// The optional field "maxLimitRequestRatio".
 	MaxLimitRequestRatio map[string]string `pulumi:"maxLimitRequestRatio" json:"maxLimitRequestRatio,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min map[string]string `pulumi:"min" json:"min,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// LimitRangeItemPatchInput is accepted wherever a LimitRangeItemPatchOutput is.
+// LimitRangeItemPatchInput is an input: either a value that you write, or an output such as [LimitRangeItemPatchOutput].
 type LimitRangeItemPatchInput interface {
 	pulumi.Input
 
@@ -12436,19 +12826,20 @@ type LimitRangeItemPatchInput interface {
 	ToLimitRangeItemPatchOutputWithContext(context.Context) LimitRangeItemPatchOutput
 }
 
-// LimitRangeItemPatchArgs is [LimitRangeItemPatch] as an input.
+// LimitRangeItemPatchArgs is the input form of [LimitRangeItemPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeItemArgs`.
 type LimitRangeItemPatchArgs struct {
-	// "default", optional.
+	// The optional field "default". Write pulumi.StringMap{...}.
 	Default pulumi.StringMapInput `pulumi:"default"`
-	// "defaultRequest", optional.
+	// The optional field "defaultRequest". Write pulumi.StringMap{...}.
 	DefaultRequest pulumi.StringMapInput `pulumi:"defaultRequest"`
-	// "max", optional.
+	// The optional field "max". Write pulumi.StringMap{...}.
 	Max pulumi.StringMapInput `pulumi:"max"`
-	// "maxLimitRequestRatio", optional.
+	// The optional field "maxLimitRequestRatio". Write pulumi.StringMap{...}.
 	MaxLimitRequestRatio pulumi.StringMapInput `pulumi:"maxLimitRequestRatio"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.StringMap{...}.
 	Min pulumi.StringMapInput `pulumi:"min"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -12467,7 +12858,7 @@ func (i LimitRangeItemPatchArgs) ToLimitRangeItemPatchOutputWithContext(ctx cont
 	return LimitRangeItemPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeItemPatchOutput is an output of LimitRangeItemPatch.
+// LimitRangeItemPatchOutput is an output whose value, of type LimitRangeItemPatch, becomes known during the deployment.
 type LimitRangeItemPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12508,7 +12899,7 @@ func (o LimitRangeItemPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// LimitRangeItemPatchArrayInput is accepted wherever a LimitRangeItemPatchArrayOutput is.
+// LimitRangeItemPatchArrayInput is an input: either a value that you write, or an output such as [LimitRangeItemPatchArrayOutput].
 type LimitRangeItemPatchArrayInput interface {
 	pulumi.Input
 
@@ -12516,7 +12907,7 @@ type LimitRangeItemPatchArrayInput interface {
 	ToLimitRangeItemPatchArrayOutputWithContext(context.Context) LimitRangeItemPatchArrayOutput
 }
 
-// LimitRangeItemPatchArray is an input of []LimitRangeItemPatch.
+// LimitRangeItemPatchArray is the input form of []LimitRangeItemPatch. Its elements are values or outputs.
 type LimitRangeItemPatchArray []LimitRangeItemPatchInput
 
 //go:noinline
@@ -12534,7 +12925,7 @@ func (i LimitRangeItemPatchArray) ToLimitRangeItemPatchArrayOutputWithContext(ct
 	return LimitRangeItemPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeItemPatchArrayOutput is an output of []LimitRangeItemPatch.
+// LimitRangeItemPatchArrayOutput is an output whose value, of type []LimitRangeItemPatch, becomes known during the deployment.
 type LimitRangeItemPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12555,11 +12946,11 @@ func (o LimitRangeItemPatchArrayOutput) Index(i pulumi.IntInput) LimitRangeItemP
 // LimitRangeSpecPatch is LimitRangeSpec with every field optional.
 // See `kubectl explain limitrange.spec --api-version=v1`.
 type LimitRangeSpecPatch struct {
-	// "limits", optional.
+	// The optional field "limits".
 	Limits []LimitRangeItemPatch `pulumi:"limits" json:"limits,omitzero"`
 }
 
-// LimitRangeSpecPatchInput is accepted wherever a LimitRangeSpecPatchOutput is.
+// LimitRangeSpecPatchInput is an input: either a value that you write, or an output such as [LimitRangeSpecPatchOutput].
 type LimitRangeSpecPatchInput interface {
 	pulumi.Input
 
@@ -12567,9 +12958,10 @@ type LimitRangeSpecPatchInput interface {
 	ToLimitRangeSpecPatchOutputWithContext(context.Context) LimitRangeSpecPatchOutput
 }
 
-// LimitRangeSpecPatchArgs is [LimitRangeSpecPatch] as an input.
+// LimitRangeSpecPatchArgs is the input form of [LimitRangeSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LimitRangeSpecArgs`.
 type LimitRangeSpecPatchArgs struct {
-	// "limits", optional.
+	// The optional field "limits". Write LimitRangeItemPatchArray{...}.
 	Limits LimitRangeItemPatchArrayInput `pulumi:"limits"`
 }
 
@@ -12588,7 +12980,7 @@ func (i LimitRangeSpecPatchArgs) ToLimitRangeSpecPatchOutputWithContext(ctx cont
 	return LimitRangeSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeSpecPatchOutput is an output of LimitRangeSpecPatch.
+// LimitRangeSpecPatchOutput is an output whose value, of type LimitRangeSpecPatch, becomes known during the deployment.
 type LimitRangeSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12604,7 +12996,7 @@ func (o LimitRangeSpecPatchOutput) Limits() LimitRangeItemPatchArrayOutput {
 	return LimitRangeItemPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LimitRangeSpecPatchPtrInput is accepted wherever a LimitRangeSpecPatchPtrOutput is.
+// LimitRangeSpecPatchPtrInput is an input: either a value that you write, or an output such as [LimitRangeSpecPatchPtrOutput].
 type LimitRangeSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -12654,7 +13046,7 @@ func (i *ptrToLimitRangeSpecPatch) ToLimitRangeSpecPatchPtrOutputWithContext(ctx
 	return LimitRangeSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitRangeSpecPatchPtrOutput is an output of *LimitRangeSpecPatch.
+// LimitRangeSpecPatchPtrOutput is an output whose value, of type *LimitRangeSpecPatch, becomes known during the deployment.
 type LimitRangeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12680,15 +13072,15 @@ func (o LimitRangeSpecPatchPtrOutput) Limits() LimitRangeItemPatchArrayOutput {
 // LinuxContainerUserPatch is LinuxContainerUser with every field optional.
 // See `kubectl explain pod.status.containerStatuses.user.linux --api-version=v1`.
 type LinuxContainerUserPatch struct {
-	// "gid", optional.
+	// The optional field "gid".
 	Gid *int `pulumi:"gid" json:"gid,omitzero"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups []int `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *int `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// LinuxContainerUserPatchInput is accepted wherever a LinuxContainerUserPatchOutput is.
+// LinuxContainerUserPatchInput is an input: either a value that you write, or an output such as [LinuxContainerUserPatchOutput].
 type LinuxContainerUserPatchInput interface {
 	pulumi.Input
 
@@ -12696,13 +13088,14 @@ type LinuxContainerUserPatchInput interface {
 	ToLinuxContainerUserPatchOutputWithContext(context.Context) LinuxContainerUserPatchOutput
 }
 
-// LinuxContainerUserPatchArgs is [LinuxContainerUserPatch] as an input.
+// LinuxContainerUserPatchArgs is the input form of [LinuxContainerUserPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LinuxContainerUserArgs`.
 type LinuxContainerUserPatchArgs struct {
-	// "gid", optional.
+	// The optional field "gid". Write pulumi.Int(...).
 	Gid pulumi.IntPtrInput `pulumi:"gid"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write pulumi.IntArray{...}.
 	SupplementalGroups pulumi.IntArrayInput `pulumi:"supplementalGroups"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.Int(...).
 	Uid pulumi.IntPtrInput `pulumi:"uid"`
 }
 
@@ -12721,7 +13114,7 @@ func (i LinuxContainerUserPatchArgs) ToLinuxContainerUserPatchOutputWithContext(
 	return LinuxContainerUserPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LinuxContainerUserPatchOutput is an output of LinuxContainerUserPatch.
+// LinuxContainerUserPatchOutput is an output whose value, of type LinuxContainerUserPatch, becomes known during the deployment.
 type LinuxContainerUserPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12749,7 +13142,7 @@ func (o LinuxContainerUserPatchOutput) Uid() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LinuxContainerUserPatchPtrInput is accepted wherever a LinuxContainerUserPatchPtrOutput is.
+// LinuxContainerUserPatchPtrInput is an input: either a value that you write, or an output such as [LinuxContainerUserPatchPtrOutput].
 type LinuxContainerUserPatchPtrInput interface {
 	pulumi.Input
 
@@ -12799,7 +13192,7 @@ func (i *ptrToLinuxContainerUserPatch) ToLinuxContainerUserPatchPtrOutputWithCon
 	return LinuxContainerUserPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LinuxContainerUserPatchPtrOutput is an output of *LinuxContainerUserPatch.
+// LinuxContainerUserPatchPtrOutput is an output whose value, of type *LinuxContainerUserPatch, becomes known during the deployment.
 type LinuxContainerUserPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12835,17 +13228,17 @@ func (o LinuxContainerUserPatchPtrOutput) Uid() pulumi.IntPtrOutput {
 // LoadBalancerIngressPatch is LoadBalancerIngress with every field optional.
 // See `kubectl explain service.status.loadBalancer.ingress --api-version=v1`.
 type LoadBalancerIngressPatch struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
-	// "ipMode", optional.
+	// The optional field "ipMode".
 	IpMode *string `pulumi:"ipMode" json:"ipMode,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []PortStatusPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// LoadBalancerIngressPatchInput is accepted wherever a LoadBalancerIngressPatchOutput is.
+// LoadBalancerIngressPatchInput is an input: either a value that you write, or an output such as [LoadBalancerIngressPatchOutput].
 type LoadBalancerIngressPatchInput interface {
 	pulumi.Input
 
@@ -12853,15 +13246,16 @@ type LoadBalancerIngressPatchInput interface {
 	ToLoadBalancerIngressPatchOutputWithContext(context.Context) LoadBalancerIngressPatchOutput
 }
 
-// LoadBalancerIngressPatchArgs is [LoadBalancerIngressPatch] as an input.
+// LoadBalancerIngressPatchArgs is the input form of [LoadBalancerIngressPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LoadBalancerIngressArgs`.
 type LoadBalancerIngressPatchArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
-	// "ipMode", optional.
+	// The optional field "ipMode". Write pulumi.String(...).
 	IpMode pulumi.StringPtrInput `pulumi:"ipMode"`
-	// "ports", optional.
+	// The optional field "ports". Write PortStatusPatchArray{...}.
 	Ports PortStatusPatchArrayInput `pulumi:"ports"`
 }
 
@@ -12880,7 +13274,7 @@ func (i LoadBalancerIngressPatchArgs) ToLoadBalancerIngressPatchOutputWithContex
 	return LoadBalancerIngressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerIngressPatchOutput is an output of LoadBalancerIngressPatch.
+// LoadBalancerIngressPatchOutput is an output whose value, of type LoadBalancerIngressPatch, becomes known during the deployment.
 type LoadBalancerIngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12913,7 +13307,7 @@ func (o LoadBalancerIngressPatchOutput) Ports() PortStatusPatchArrayOutput {
 	return PortStatusPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LoadBalancerIngressPatchArrayInput is accepted wherever a LoadBalancerIngressPatchArrayOutput is.
+// LoadBalancerIngressPatchArrayInput is an input: either a value that you write, or an output such as [LoadBalancerIngressPatchArrayOutput].
 type LoadBalancerIngressPatchArrayInput interface {
 	pulumi.Input
 
@@ -12921,7 +13315,7 @@ type LoadBalancerIngressPatchArrayInput interface {
 	ToLoadBalancerIngressPatchArrayOutputWithContext(context.Context) LoadBalancerIngressPatchArrayOutput
 }
 
-// LoadBalancerIngressPatchArray is an input of []LoadBalancerIngressPatch.
+// LoadBalancerIngressPatchArray is the input form of []LoadBalancerIngressPatch. Its elements are values or outputs.
 type LoadBalancerIngressPatchArray []LoadBalancerIngressPatchInput
 
 //go:noinline
@@ -12939,7 +13333,7 @@ func (i LoadBalancerIngressPatchArray) ToLoadBalancerIngressPatchArrayOutputWith
 	return LoadBalancerIngressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerIngressPatchArrayOutput is an output of []LoadBalancerIngressPatch.
+// LoadBalancerIngressPatchArrayOutput is an output whose value, of type []LoadBalancerIngressPatch, becomes known during the deployment.
 type LoadBalancerIngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -12960,11 +13354,11 @@ func (o LoadBalancerIngressPatchArrayOutput) Index(i pulumi.IntInput) LoadBalanc
 // LoadBalancerStatusPatch is LoadBalancerStatus with every field optional.
 // See `kubectl explain service.status.loadBalancer --api-version=v1`.
 type LoadBalancerStatusPatch struct {
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []LoadBalancerIngressPatch `pulumi:"ingress" json:"ingress,omitzero"`
 }
 
-// LoadBalancerStatusPatchInput is accepted wherever a LoadBalancerStatusPatchOutput is.
+// LoadBalancerStatusPatchInput is an input: either a value that you write, or an output such as [LoadBalancerStatusPatchOutput].
 type LoadBalancerStatusPatchInput interface {
 	pulumi.Input
 
@@ -12972,9 +13366,10 @@ type LoadBalancerStatusPatchInput interface {
 	ToLoadBalancerStatusPatchOutputWithContext(context.Context) LoadBalancerStatusPatchOutput
 }
 
-// LoadBalancerStatusPatchArgs is [LoadBalancerStatusPatch] as an input.
+// LoadBalancerStatusPatchArgs is the input form of [LoadBalancerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LoadBalancerStatusArgs`.
 type LoadBalancerStatusPatchArgs struct {
-	// "ingress", optional.
+	// The optional field "ingress". Write LoadBalancerIngressPatchArray{...}.
 	Ingress LoadBalancerIngressPatchArrayInput `pulumi:"ingress"`
 }
 
@@ -12993,7 +13388,7 @@ func (i LoadBalancerStatusPatchArgs) ToLoadBalancerStatusPatchOutputWithContext(
 	return LoadBalancerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerStatusPatchOutput is an output of LoadBalancerStatusPatch.
+// LoadBalancerStatusPatchOutput is an output whose value, of type LoadBalancerStatusPatch, becomes known during the deployment.
 type LoadBalancerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13011,7 +13406,7 @@ func (o LoadBalancerStatusPatchOutput) Ingress() LoadBalancerIngressPatchArrayOu
 	return LoadBalancerIngressPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LoadBalancerStatusPatchPtrInput is accepted wherever a LoadBalancerStatusPatchPtrOutput is.
+// LoadBalancerStatusPatchPtrInput is an input: either a value that you write, or an output such as [LoadBalancerStatusPatchPtrOutput].
 type LoadBalancerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -13061,7 +13456,7 @@ func (i *ptrToLoadBalancerStatusPatch) ToLoadBalancerStatusPatchPtrOutputWithCon
 	return LoadBalancerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LoadBalancerStatusPatchPtrOutput is an output of *LoadBalancerStatusPatch.
+// LoadBalancerStatusPatchPtrOutput is an output whose value, of type *LoadBalancerStatusPatch, becomes known during the deployment.
 type LoadBalancerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13087,11 +13482,11 @@ func (o LoadBalancerStatusPatchPtrOutput) Ingress() LoadBalancerIngressPatchArra
 // LocalObjectReferencePatch is LocalObjectReference with every field optional.
 // See `kubectl explain serviceaccount.imagePullSecrets --api-version=v1`.
 type LocalObjectReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// LocalObjectReferencePatchInput is accepted wherever a LocalObjectReferencePatchOutput is.
+// LocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [LocalObjectReferencePatchOutput].
 type LocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -13099,9 +13494,10 @@ type LocalObjectReferencePatchInput interface {
 	ToLocalObjectReferencePatchOutputWithContext(context.Context) LocalObjectReferencePatchOutput
 }
 
-// LocalObjectReferencePatchArgs is [LocalObjectReferencePatch] as an input.
+// LocalObjectReferencePatchArgs is the input form of [LocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LocalObjectReferenceArgs`.
 type LocalObjectReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -13120,7 +13516,7 @@ func (i LocalObjectReferencePatchArgs) ToLocalObjectReferencePatchOutputWithCont
 	return LocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferencePatchOutput is an output of LocalObjectReferencePatch.
+// LocalObjectReferencePatchOutput is an output whose value, of type LocalObjectReferencePatch, becomes known during the deployment.
 type LocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13138,7 +13534,7 @@ func (o LocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LocalObjectReferencePatchPtrInput is accepted wherever a LocalObjectReferencePatchPtrOutput is.
+// LocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [LocalObjectReferencePatchPtrOutput].
 type LocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -13188,7 +13584,7 @@ func (i *ptrToLocalObjectReferencePatch) ToLocalObjectReferencePatchPtrOutputWit
 	return LocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferencePatchPtrOutput is an output of *LocalObjectReferencePatch.
+// LocalObjectReferencePatchPtrOutput is an output whose value, of type *LocalObjectReferencePatch, becomes known during the deployment.
 type LocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13211,7 +13607,7 @@ func (o LocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// LocalObjectReferencePatchArrayInput is accepted wherever a LocalObjectReferencePatchArrayOutput is.
+// LocalObjectReferencePatchArrayInput is an input: either a value that you write, or an output such as [LocalObjectReferencePatchArrayOutput].
 type LocalObjectReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -13219,7 +13615,7 @@ type LocalObjectReferencePatchArrayInput interface {
 	ToLocalObjectReferencePatchArrayOutputWithContext(context.Context) LocalObjectReferencePatchArrayOutput
 }
 
-// LocalObjectReferencePatchArray is an input of []LocalObjectReferencePatch.
+// LocalObjectReferencePatchArray is the input form of []LocalObjectReferencePatch. Its elements are values or outputs.
 type LocalObjectReferencePatchArray []LocalObjectReferencePatchInput
 
 //go:noinline
@@ -13237,7 +13633,7 @@ func (i LocalObjectReferencePatchArray) ToLocalObjectReferencePatchArrayOutputWi
 	return LocalObjectReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalObjectReferencePatchArrayOutput is an output of []LocalObjectReferencePatch.
+// LocalObjectReferencePatchArrayOutput is an output whose value, of type []LocalObjectReferencePatch, becomes known during the deployment.
 type LocalObjectReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13258,13 +13654,13 @@ func (o LocalObjectReferencePatchArrayOutput) Index(i pulumi.IntInput) LocalObje
 // LocalVolumeSourcePatch is LocalVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.local --api-version=v1`.
 type LocalVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
 }
 
-// LocalVolumeSourcePatchInput is accepted wherever a LocalVolumeSourcePatchOutput is.
+// LocalVolumeSourcePatchInput is an input: either a value that you write, or an output such as [LocalVolumeSourcePatchOutput].
 type LocalVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -13272,11 +13668,12 @@ type LocalVolumeSourcePatchInput interface {
 	ToLocalVolumeSourcePatchOutputWithContext(context.Context) LocalVolumeSourcePatchOutput
 }
 
-// LocalVolumeSourcePatchArgs is [LocalVolumeSourcePatch] as an input.
+// LocalVolumeSourcePatchArgs is the input form of [LocalVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.LocalVolumeSourceArgs`.
 type LocalVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
 }
 
@@ -13295,7 +13692,7 @@ func (i LocalVolumeSourcePatchArgs) ToLocalVolumeSourcePatchOutputWithContext(ct
 	return LocalVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalVolumeSourcePatchOutput is an output of LocalVolumeSourcePatch.
+// LocalVolumeSourcePatchOutput is an output whose value, of type LocalVolumeSourcePatch, becomes known during the deployment.
 type LocalVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13318,7 +13715,7 @@ func (o LocalVolumeSourcePatchOutput) Path() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LocalVolumeSourcePatchPtrInput is accepted wherever a LocalVolumeSourcePatchPtrOutput is.
+// LocalVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [LocalVolumeSourcePatchPtrOutput].
 type LocalVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -13368,7 +13765,7 @@ func (i *ptrToLocalVolumeSourcePatch) ToLocalVolumeSourcePatchPtrOutputWithConte
 	return LocalVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LocalVolumeSourcePatchPtrOutput is an output of *LocalVolumeSourcePatch.
+// LocalVolumeSourcePatchPtrOutput is an output whose value, of type *LocalVolumeSourcePatch, becomes known during the deployment.
 type LocalVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13399,13 +13796,13 @@ func (o LocalVolumeSourcePatchPtrOutput) Path() pulumi.StringPtrOutput {
 // ModifyVolumeStatusPatch is ModifyVolumeStatus with every field optional.
 // See `kubectl explain persistentvolumeclaim.status.modifyVolumeStatus --api-version=v1`.
 type ModifyVolumeStatusPatch struct {
-	// "status", optional. One of "InProgress", "Infeasible", "Pending".
+	// The optional field "status". Allowed values: "InProgress", "Infeasible", "Pending".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "targetVolumeAttributesClassName", optional.
+	// The optional field "targetVolumeAttributesClassName".
 	TargetVolumeAttributesClassName *string `pulumi:"targetVolumeAttributesClassName" json:"targetVolumeAttributesClassName,omitzero"`
 }
 
-// ModifyVolumeStatusPatchInput is accepted wherever a ModifyVolumeStatusPatchOutput is.
+// ModifyVolumeStatusPatchInput is an input: either a value that you write, or an output such as [ModifyVolumeStatusPatchOutput].
 type ModifyVolumeStatusPatchInput interface {
 	pulumi.Input
 
@@ -13413,11 +13810,12 @@ type ModifyVolumeStatusPatchInput interface {
 	ToModifyVolumeStatusPatchOutputWithContext(context.Context) ModifyVolumeStatusPatchOutput
 }
 
-// ModifyVolumeStatusPatchArgs is [ModifyVolumeStatusPatch] as an input.
+// ModifyVolumeStatusPatchArgs is the input form of [ModifyVolumeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ModifyVolumeStatusArgs`.
 type ModifyVolumeStatusPatchArgs struct {
-	// "status", optional. One of "InProgress", "Infeasible", "Pending".
+	// The optional field "status". Write pulumi.String(...). Allowed values: "InProgress", "Infeasible", "Pending".
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "targetVolumeAttributesClassName", optional.
+	// The optional field "targetVolumeAttributesClassName". Write pulumi.String(...).
 	TargetVolumeAttributesClassName pulumi.StringPtrInput `pulumi:"targetVolumeAttributesClassName"`
 }
 
@@ -13436,7 +13834,7 @@ func (i ModifyVolumeStatusPatchArgs) ToModifyVolumeStatusPatchOutputWithContext(
 	return ModifyVolumeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ModifyVolumeStatusPatchOutput is an output of ModifyVolumeStatusPatch.
+// ModifyVolumeStatusPatchOutput is an output whose value, of type ModifyVolumeStatusPatch, becomes known during the deployment.
 type ModifyVolumeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13459,7 +13857,7 @@ func (o ModifyVolumeStatusPatchOutput) TargetVolumeAttributesClassName() pulumi.
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ModifyVolumeStatusPatchPtrInput is accepted wherever a ModifyVolumeStatusPatchPtrOutput is.
+// ModifyVolumeStatusPatchPtrInput is an input: either a value that you write, or an output such as [ModifyVolumeStatusPatchPtrOutput].
 type ModifyVolumeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -13509,7 +13907,7 @@ func (i *ptrToModifyVolumeStatusPatch) ToModifyVolumeStatusPatchPtrOutputWithCon
 	return ModifyVolumeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ModifyVolumeStatusPatchPtrOutput is an output of *ModifyVolumeStatusPatch.
+// ModifyVolumeStatusPatchPtrOutput is an output whose value, of type *ModifyVolumeStatusPatch, becomes known during the deployment.
 type ModifyVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13540,15 +13938,15 @@ func (o ModifyVolumeStatusPatchPtrOutput) TargetVolumeAttributesClassName() pulu
 // NFSVolumeSourcePatch is NFSVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.nfs --api-version=v1`.
 type NFSVolumeSourcePatch struct {
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "server", optional.
+	// The optional field "server".
 	Server *string `pulumi:"server" json:"server,omitzero"`
 }
 
-// NFSVolumeSourcePatchInput is accepted wherever a NFSVolumeSourcePatchOutput is.
+// NFSVolumeSourcePatchInput is an input: either a value that you write, or an output such as [NFSVolumeSourcePatchOutput].
 type NFSVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -13556,13 +13954,14 @@ type NFSVolumeSourcePatchInput interface {
 	ToNFSVolumeSourcePatchOutputWithContext(context.Context) NFSVolumeSourcePatchOutput
 }
 
-// NFSVolumeSourcePatchArgs is [NFSVolumeSourcePatch] as an input.
+// NFSVolumeSourcePatchArgs is the input form of [NFSVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NFSVolumeSourceArgs`.
 type NFSVolumeSourcePatchArgs struct {
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "server", optional.
+	// The optional field "server". Write pulumi.String(...).
 	Server pulumi.StringPtrInput `pulumi:"server"`
 }
 
@@ -13581,7 +13980,7 @@ func (i NFSVolumeSourcePatchArgs) ToNFSVolumeSourcePatchOutputWithContext(ctx co
 	return NFSVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NFSVolumeSourcePatchOutput is an output of NFSVolumeSourcePatch.
+// NFSVolumeSourcePatchOutput is an output whose value, of type NFSVolumeSourcePatch, becomes known during the deployment.
 type NFSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13609,7 +14008,7 @@ func (o NFSVolumeSourcePatchOutput) Server() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NFSVolumeSourcePatchPtrInput is accepted wherever a NFSVolumeSourcePatchPtrOutput is.
+// NFSVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [NFSVolumeSourcePatchPtrOutput].
 type NFSVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -13659,7 +14058,7 @@ func (i *ptrToNFSVolumeSourcePatch) ToNFSVolumeSourcePatchPtrOutputWithContext(c
 	return NFSVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NFSVolumeSourcePatchPtrOutput is an output of *NFSVolumeSourcePatch.
+// NFSVolumeSourcePatchPtrOutput is an output whose value, of type *NFSVolumeSourcePatch, becomes known during the deployment.
 type NFSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13695,19 +14094,19 @@ func (o NFSVolumeSourcePatchPtrOutput) Server() pulumi.StringPtrOutput {
 // NamespacePatchType is Namespace with every field optional.
 // See `kubectl explain namespace --api-version=v1`.
 type NamespacePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NamespaceSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NamespaceStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// NamespacePatchTypeInput is accepted wherever a NamespacePatchTypeOutput is.
+// NamespacePatchTypeInput is an input: either a value that you write, or an output such as [NamespacePatchTypeOutput].
 type NamespacePatchTypeInput interface {
 	pulumi.Input
 
@@ -13715,17 +14114,18 @@ type NamespacePatchTypeInput interface {
 	ToNamespacePatchTypeOutputWithContext(context.Context) NamespacePatchTypeOutput
 }
 
-// NamespacePatchTypeArgs is [NamespacePatchType] as an input.
+// NamespacePatchTypeArgs is the input form of [NamespacePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceTypeArgs`.
 type NamespacePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NamespaceSpecPatchArgs{...}.
 	Spec NamespaceSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NamespaceStatusPatchArgs{...}.
 	Status NamespaceStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -13744,7 +14144,7 @@ func (i NamespacePatchTypeArgs) ToNamespacePatchTypeOutputWithContext(ctx contex
 	return NamespacePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespacePatchTypeOutput is an output of NamespacePatchType.
+// NamespacePatchTypeOutput is an output whose value, of type NamespacePatchType, becomes known during the deployment.
 type NamespacePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13783,19 +14183,19 @@ func (o NamespacePatchTypeOutput) Status() NamespaceStatusPatchPtrOutput {
 // NamespaceConditionPatch is NamespaceCondition with every field optional.
 // See `kubectl explain namespace.status.conditions --api-version=v1`.
 type NamespaceConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// NamespaceConditionPatchInput is accepted wherever a NamespaceConditionPatchOutput is.
+// NamespaceConditionPatchInput is an input: either a value that you write, or an output such as [NamespaceConditionPatchOutput].
 type NamespaceConditionPatchInput interface {
 	pulumi.Input
 
@@ -13803,17 +14203,18 @@ type NamespaceConditionPatchInput interface {
 	ToNamespaceConditionPatchOutputWithContext(context.Context) NamespaceConditionPatchOutput
 }
 
-// NamespaceConditionPatchArgs is [NamespaceConditionPatch] as an input.
+// NamespaceConditionPatchArgs is the input form of [NamespaceConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceConditionArgs`.
 type NamespaceConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -13832,7 +14233,7 @@ func (i NamespaceConditionPatchArgs) ToNamespaceConditionPatchOutputWithContext(
 	return NamespaceConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceConditionPatchOutput is an output of NamespaceConditionPatch.
+// NamespaceConditionPatchOutput is an output whose value, of type NamespaceConditionPatch, becomes known during the deployment.
 type NamespaceConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13870,7 +14271,7 @@ func (o NamespaceConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NamespaceConditionPatchArrayInput is accepted wherever a NamespaceConditionPatchArrayOutput is.
+// NamespaceConditionPatchArrayInput is an input: either a value that you write, or an output such as [NamespaceConditionPatchArrayOutput].
 type NamespaceConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -13878,7 +14279,7 @@ type NamespaceConditionPatchArrayInput interface {
 	ToNamespaceConditionPatchArrayOutputWithContext(context.Context) NamespaceConditionPatchArrayOutput
 }
 
-// NamespaceConditionPatchArray is an input of []NamespaceConditionPatch.
+// NamespaceConditionPatchArray is the input form of []NamespaceConditionPatch. Its elements are values or outputs.
 type NamespaceConditionPatchArray []NamespaceConditionPatchInput
 
 //go:noinline
@@ -13896,7 +14297,7 @@ func (i NamespaceConditionPatchArray) ToNamespaceConditionPatchArrayOutputWithCo
 	return NamespaceConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceConditionPatchArrayOutput is an output of []NamespaceConditionPatch.
+// NamespaceConditionPatchArrayOutput is an output whose value, of type []NamespaceConditionPatch, becomes known during the deployment.
 type NamespaceConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13917,11 +14318,11 @@ func (o NamespaceConditionPatchArrayOutput) Index(i pulumi.IntInput) NamespaceCo
 // NamespaceSpecPatch is NamespaceSpec with every field optional.
 // See `kubectl explain namespace.spec --api-version=v1`.
 type NamespaceSpecPatch struct {
-	// "finalizers", optional.
+	// The optional field "finalizers".
 	Finalizers []string `pulumi:"finalizers" json:"finalizers,omitzero"`
 }
 
-// NamespaceSpecPatchInput is accepted wherever a NamespaceSpecPatchOutput is.
+// NamespaceSpecPatchInput is an input: either a value that you write, or an output such as [NamespaceSpecPatchOutput].
 type NamespaceSpecPatchInput interface {
 	pulumi.Input
 
@@ -13929,9 +14330,10 @@ type NamespaceSpecPatchInput interface {
 	ToNamespaceSpecPatchOutputWithContext(context.Context) NamespaceSpecPatchOutput
 }
 
-// NamespaceSpecPatchArgs is [NamespaceSpecPatch] as an input.
+// NamespaceSpecPatchArgs is the input form of [NamespaceSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceSpecArgs`.
 type NamespaceSpecPatchArgs struct {
-	// "finalizers", optional.
+	// The optional field "finalizers". Write pulumi.StringArray{...}.
 	Finalizers pulumi.StringArrayInput `pulumi:"finalizers"`
 }
 
@@ -13950,7 +14352,7 @@ func (i NamespaceSpecPatchArgs) ToNamespaceSpecPatchOutputWithContext(ctx contex
 	return NamespaceSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceSpecPatchOutput is an output of NamespaceSpecPatch.
+// NamespaceSpecPatchOutput is an output whose value, of type NamespaceSpecPatch, becomes known during the deployment.
 type NamespaceSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -13966,7 +14368,7 @@ func (o NamespaceSpecPatchOutput) Finalizers() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamespaceSpecPatchPtrInput is accepted wherever a NamespaceSpecPatchPtrOutput is.
+// NamespaceSpecPatchPtrInput is an input: either a value that you write, or an output such as [NamespaceSpecPatchPtrOutput].
 type NamespaceSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -14016,7 +14418,7 @@ func (i *ptrToNamespaceSpecPatch) ToNamespaceSpecPatchPtrOutputWithContext(ctx c
 	return NamespaceSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceSpecPatchPtrOutput is an output of *NamespaceSpecPatch.
+// NamespaceSpecPatchPtrOutput is an output whose value, of type *NamespaceSpecPatch, becomes known during the deployment.
 type NamespaceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14042,13 +14444,13 @@ func (o NamespaceSpecPatchPtrOutput) Finalizers() pulumi.StringArrayOutput {
 // NamespaceStatusPatch is NamespaceStatus with every field optional.
 // See `kubectl explain namespace.status --api-version=v1`.
 type NamespaceStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []NamespaceConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "phase", optional. One of "Active", "Terminating".
+	// The optional field "phase". Allowed values: "Active", "Terminating".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
 }
 
-// NamespaceStatusPatchInput is accepted wherever a NamespaceStatusPatchOutput is.
+// NamespaceStatusPatchInput is an input: either a value that you write, or an output such as [NamespaceStatusPatchOutput].
 type NamespaceStatusPatchInput interface {
 	pulumi.Input
 
@@ -14056,11 +14458,12 @@ type NamespaceStatusPatchInput interface {
 	ToNamespaceStatusPatchOutputWithContext(context.Context) NamespaceStatusPatchOutput
 }
 
-// NamespaceStatusPatchArgs is [NamespaceStatusPatch] as an input.
+// NamespaceStatusPatchArgs is the input form of [NamespaceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NamespaceStatusArgs`.
 type NamespaceStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write NamespaceConditionPatchArray{...}.
 	Conditions NamespaceConditionPatchArrayInput `pulumi:"conditions"`
-	// "phase", optional. One of "Active", "Terminating".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Active", "Terminating".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
 }
 
@@ -14079,7 +14482,7 @@ func (i NamespaceStatusPatchArgs) ToNamespaceStatusPatchOutputWithContext(ctx co
 	return NamespaceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceStatusPatchOutput is an output of NamespaceStatusPatch.
+// NamespaceStatusPatchOutput is an output whose value, of type NamespaceStatusPatch, becomes known during the deployment.
 type NamespaceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14102,7 +14505,7 @@ func (o NamespaceStatusPatchOutput) Phase() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NamespaceStatusPatchPtrInput is accepted wherever a NamespaceStatusPatchPtrOutput is.
+// NamespaceStatusPatchPtrInput is an input: either a value that you write, or an output such as [NamespaceStatusPatchPtrOutput].
 type NamespaceStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -14152,7 +14555,7 @@ func (i *ptrToNamespaceStatusPatch) ToNamespaceStatusPatchPtrOutputWithContext(c
 	return NamespaceStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamespaceStatusPatchPtrOutput is an output of *NamespaceStatusPatch.
+// NamespaceStatusPatchPtrOutput is an output whose value, of type *NamespaceStatusPatch, becomes known during the deployment.
 type NamespaceStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14183,19 +14586,19 @@ func (o NamespaceStatusPatchPtrOutput) Phase() pulumi.StringPtrOutput {
 // NodePatchType is Node with every field optional.
 // See `kubectl explain node --api-version=v1`.
 type NodePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NodeSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NodeStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// NodePatchTypeInput is accepted wherever a NodePatchTypeOutput is.
+// NodePatchTypeInput is an input: either a value that you write, or an output such as [NodePatchTypeOutput].
 type NodePatchTypeInput interface {
 	pulumi.Input
 
@@ -14203,17 +14606,18 @@ type NodePatchTypeInput interface {
 	ToNodePatchTypeOutputWithContext(context.Context) NodePatchTypeOutput
 }
 
-// NodePatchTypeArgs is [NodePatchType] as an input.
+// NodePatchTypeArgs is the input form of [NodePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeTypeArgs`.
 type NodePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NodeSpecPatchArgs{...}.
 	Spec NodeSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NodeStatusPatchArgs{...}.
 	Status NodeStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -14230,7 +14634,7 @@ func (i NodePatchTypeArgs) ToNodePatchTypeOutputWithContext(ctx context.Context)
 	return NodePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePatchTypeOutput is an output of NodePatchType.
+// NodePatchTypeOutput is an output whose value, of type NodePatchType, becomes known during the deployment.
 type NodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14269,13 +14673,13 @@ func (o NodePatchTypeOutput) Status() NodeStatusPatchPtrOutput {
 // NodeAddressPatch is NodeAddress with every field optional.
 // See `kubectl explain node.status.addresses --api-version=v1`.
 type NodeAddressPatch struct {
-	// "address", optional.
+	// The optional field "address".
 	Address *string `pulumi:"address" json:"address,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// NodeAddressPatchInput is accepted wherever a NodeAddressPatchOutput is.
+// NodeAddressPatchInput is an input: either a value that you write, or an output such as [NodeAddressPatchOutput].
 type NodeAddressPatchInput interface {
 	pulumi.Input
 
@@ -14283,11 +14687,12 @@ type NodeAddressPatchInput interface {
 	ToNodeAddressPatchOutputWithContext(context.Context) NodeAddressPatchOutput
 }
 
-// NodeAddressPatchArgs is [NodeAddressPatch] as an input.
+// NodeAddressPatchArgs is the input form of [NodeAddressPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAddressArgs`.
 type NodeAddressPatchArgs struct {
-	// "address", optional.
+	// The optional field "address". Write pulumi.String(...).
 	Address pulumi.StringPtrInput `pulumi:"address"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -14304,7 +14709,7 @@ func (i NodeAddressPatchArgs) ToNodeAddressPatchOutputWithContext(ctx context.Co
 	return NodeAddressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAddressPatchOutput is an output of NodeAddressPatch.
+// NodeAddressPatchOutput is an output whose value, of type NodeAddressPatch, becomes known during the deployment.
 type NodeAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14325,7 +14730,7 @@ func (o NodeAddressPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAddressPatchArrayInput is accepted wherever a NodeAddressPatchArrayOutput is.
+// NodeAddressPatchArrayInput is an input: either a value that you write, or an output such as [NodeAddressPatchArrayOutput].
 type NodeAddressPatchArrayInput interface {
 	pulumi.Input
 
@@ -14333,7 +14738,7 @@ type NodeAddressPatchArrayInput interface {
 	ToNodeAddressPatchArrayOutputWithContext(context.Context) NodeAddressPatchArrayOutput
 }
 
-// NodeAddressPatchArray is an input of []NodeAddressPatch.
+// NodeAddressPatchArray is the input form of []NodeAddressPatch. Its elements are values or outputs.
 type NodeAddressPatchArray []NodeAddressPatchInput
 
 //go:noinline
@@ -14351,7 +14756,7 @@ func (i NodeAddressPatchArray) ToNodeAddressPatchArrayOutputWithContext(ctx cont
 	return NodeAddressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAddressPatchArrayOutput is an output of []NodeAddressPatch.
+// NodeAddressPatchArrayOutput is an output whose value, of type []NodeAddressPatch, becomes known during the deployment.
 type NodeAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14372,13 +14777,13 @@ func (o NodeAddressPatchArrayOutput) Index(i pulumi.IntInput) NodeAddressPatchOu
 // NodeAffinityPatch is NodeAffinity with every field optional.
 // See `kubectl explain pod.spec.affinity.nodeAffinity --api-version=v1`.
 type NodeAffinityPatch struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []PreferredSchedulingTermPatch `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution *NodeSelectorPatch `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// NodeAffinityPatchInput is accepted wherever a NodeAffinityPatchOutput is.
+// NodeAffinityPatchInput is an input: either a value that you write, or an output such as [NodeAffinityPatchOutput].
 type NodeAffinityPatchInput interface {
 	pulumi.Input
 
@@ -14386,11 +14791,13 @@ type NodeAffinityPatchInput interface {
 	ToNodeAffinityPatchOutputWithContext(context.Context) NodeAffinityPatchOutput
 }
 
-// NodeAffinityPatchArgs is [NodeAffinityPatch] as an input.
+// NodeAffinityPatchArgs is the input form of [NodeAffinityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAffinityArgs`.
 type NodeAffinityPatchArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write
+	// PreferredSchedulingTermPatchArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution PreferredSchedulingTermPatchArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write NodeSelectorPatchArgs{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution NodeSelectorPatchPtrInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -14409,7 +14816,7 @@ func (i NodeAffinityPatchArgs) ToNodeAffinityPatchOutputWithContext(ctx context.
 	return NodeAffinityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAffinityPatchOutput is an output of NodeAffinityPatch.
+// NodeAffinityPatchOutput is an output whose value, of type NodeAffinityPatch, becomes known during the deployment.
 type NodeAffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14430,7 +14837,7 @@ func (o NodeAffinityPatchOutput) RequiredDuringSchedulingIgnoredDuringExecution(
 	return NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAffinityPatchPtrInput is accepted wherever a NodeAffinityPatchPtrOutput is.
+// NodeAffinityPatchPtrInput is an input: either a value that you write, or an output such as [NodeAffinityPatchPtrOutput].
 type NodeAffinityPatchPtrInput interface {
 	pulumi.Input
 
@@ -14480,7 +14887,7 @@ func (i *ptrToNodeAffinityPatch) ToNodeAffinityPatchPtrOutputWithContext(ctx con
 	return NodeAffinityPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAffinityPatchPtrOutput is an output of *NodeAffinityPatch.
+// NodeAffinityPatchPtrOutput is an output whose value, of type *NodeAffinityPatch, becomes known during the deployment.
 type NodeAffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14511,13 +14918,13 @@ func (o NodeAffinityPatchPtrOutput) RequiredDuringSchedulingIgnoredDuringExecuti
 // NodeAllocatableMappedResourcesPatch is NodeAllocatableMappedResources with every field optional.
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses.mapping --api-version=v1`.
 type NodeAllocatableMappedResourcesPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "quantity", optional.
+	// The optional field "quantity".
 	Quantity *string `pulumi:"quantity" json:"quantity,omitzero"`
 }
 
-// NodeAllocatableMappedResourcesPatchInput is accepted wherever a NodeAllocatableMappedResourcesPatchOutput is.
+// NodeAllocatableMappedResourcesPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableMappedResourcesPatchOutput].
 type NodeAllocatableMappedResourcesPatchInput interface {
 	pulumi.Input
 
@@ -14525,11 +14932,12 @@ type NodeAllocatableMappedResourcesPatchInput interface {
 	ToNodeAllocatableMappedResourcesPatchOutputWithContext(context.Context) NodeAllocatableMappedResourcesPatchOutput
 }
 
-// NodeAllocatableMappedResourcesPatchArgs is [NodeAllocatableMappedResourcesPatch] as an input.
+// NodeAllocatableMappedResourcesPatchArgs is the input form of [NodeAllocatableMappedResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableMappedResourcesArgs`.
 type NodeAllocatableMappedResourcesPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "quantity", optional.
+	// The optional field "quantity". Write pulumi.String(...).
 	Quantity pulumi.StringPtrInput `pulumi:"quantity"`
 }
 
@@ -14548,7 +14956,7 @@ func (i NodeAllocatableMappedResourcesPatchArgs) ToNodeAllocatableMappedResource
 	return NodeAllocatableMappedResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappedResourcesPatchOutput is an output of NodeAllocatableMappedResourcesPatch.
+// NodeAllocatableMappedResourcesPatchOutput is an output whose value, of type NodeAllocatableMappedResourcesPatch, becomes known during the deployment.
 type NodeAllocatableMappedResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14571,7 +14979,7 @@ func (o NodeAllocatableMappedResourcesPatchOutput) Quantity() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableMappedResourcesPatchArrayInput is accepted wherever a NodeAllocatableMappedResourcesPatchArrayOutput is.
+// NodeAllocatableMappedResourcesPatchArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableMappedResourcesPatchArrayOutput].
 type NodeAllocatableMappedResourcesPatchArrayInput interface {
 	pulumi.Input
 
@@ -14579,7 +14987,7 @@ type NodeAllocatableMappedResourcesPatchArrayInput interface {
 	ToNodeAllocatableMappedResourcesPatchArrayOutputWithContext(context.Context) NodeAllocatableMappedResourcesPatchArrayOutput
 }
 
-// NodeAllocatableMappedResourcesPatchArray is an input of []NodeAllocatableMappedResourcesPatch.
+// NodeAllocatableMappedResourcesPatchArray is the input form of []NodeAllocatableMappedResourcesPatch. Its elements are values or outputs.
 type NodeAllocatableMappedResourcesPatchArray []NodeAllocatableMappedResourcesPatchInput
 
 //go:noinline
@@ -14597,7 +15005,7 @@ func (i NodeAllocatableMappedResourcesPatchArray) ToNodeAllocatableMappedResourc
 	return NodeAllocatableMappedResourcesPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappedResourcesPatchArrayOutput is an output of []NodeAllocatableMappedResourcesPatch.
+// NodeAllocatableMappedResourcesPatchArrayOutput is an output whose value, of type []NodeAllocatableMappedResourcesPatch, becomes known during the deployment.
 type NodeAllocatableMappedResourcesPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14618,15 +15026,15 @@ func (o NodeAllocatableMappedResourcesPatchArrayOutput) Index(i pulumi.IntInput)
 // NodeAllocatableOverheadResourcesPatch is NodeAllocatableOverheadResources with every field optional.
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses.overhead --api-version=v1`.
 type NodeAllocatableOverheadResourcesPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "perContainer", optional.
+	// The optional field "perContainer".
 	PerContainer *string `pulumi:"perContainer" json:"perContainer,omitzero"`
-	// "perPod", optional.
+	// The optional field "perPod".
 	PerPod *string `pulumi:"perPod" json:"perPod,omitzero"`
 }
 
-// NodeAllocatableOverheadResourcesPatchInput is accepted wherever a NodeAllocatableOverheadResourcesPatchOutput is.
+// NodeAllocatableOverheadResourcesPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadResourcesPatchOutput].
 type NodeAllocatableOverheadResourcesPatchInput interface {
 	pulumi.Input
 
@@ -14634,13 +15042,14 @@ type NodeAllocatableOverheadResourcesPatchInput interface {
 	ToNodeAllocatableOverheadResourcesPatchOutputWithContext(context.Context) NodeAllocatableOverheadResourcesPatchOutput
 }
 
-// NodeAllocatableOverheadResourcesPatchArgs is [NodeAllocatableOverheadResourcesPatch] as an input.
+// NodeAllocatableOverheadResourcesPatchArgs is the input form of [NodeAllocatableOverheadResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableOverheadResourcesArgs`.
 type NodeAllocatableOverheadResourcesPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "perContainer", optional.
+	// The optional field "perContainer". Write pulumi.String(...).
 	PerContainer pulumi.StringPtrInput `pulumi:"perContainer"`
-	// "perPod", optional.
+	// The optional field "perPod". Write pulumi.String(...).
 	PerPod pulumi.StringPtrInput `pulumi:"perPod"`
 }
 
@@ -14659,7 +15068,7 @@ func (i NodeAllocatableOverheadResourcesPatchArgs) ToNodeAllocatableOverheadReso
 	return NodeAllocatableOverheadResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadResourcesPatchOutput is an output of NodeAllocatableOverheadResourcesPatch.
+// NodeAllocatableOverheadResourcesPatchOutput is an output whose value, of type NodeAllocatableOverheadResourcesPatch, becomes known during the deployment.
 type NodeAllocatableOverheadResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14687,7 +15096,7 @@ func (o NodeAllocatableOverheadResourcesPatchOutput) PerPod() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableOverheadResourcesPatchArrayInput is accepted wherever a NodeAllocatableOverheadResourcesPatchArrayOutput is.
+// NodeAllocatableOverheadResourcesPatchArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadResourcesPatchArrayOutput].
 type NodeAllocatableOverheadResourcesPatchArrayInput interface {
 	pulumi.Input
 
@@ -14695,7 +15104,7 @@ type NodeAllocatableOverheadResourcesPatchArrayInput interface {
 	ToNodeAllocatableOverheadResourcesPatchArrayOutputWithContext(context.Context) NodeAllocatableOverheadResourcesPatchArrayOutput
 }
 
-// NodeAllocatableOverheadResourcesPatchArray is an input of []NodeAllocatableOverheadResourcesPatch.
+// NodeAllocatableOverheadResourcesPatchArray is the input form of []NodeAllocatableOverheadResourcesPatch. Its elements are values or outputs.
 type NodeAllocatableOverheadResourcesPatchArray []NodeAllocatableOverheadResourcesPatchInput
 
 //go:noinline
@@ -14713,7 +15122,7 @@ func (i NodeAllocatableOverheadResourcesPatchArray) ToNodeAllocatableOverheadRes
 	return NodeAllocatableOverheadResourcesPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadResourcesPatchArrayOutput is an output of []NodeAllocatableOverheadResourcesPatch.
+// NodeAllocatableOverheadResourcesPatchArrayOutput is an output whose value, of type []NodeAllocatableOverheadResourcesPatch, becomes known during the deployment.
 type NodeAllocatableOverheadResourcesPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14734,19 +15143,19 @@ func (o NodeAllocatableOverheadResourcesPatchArrayOutput) Index(i pulumi.IntInpu
 // NodeAllocatableResourceClaimStatusPatch is NodeAllocatableResourceClaimStatus with every field optional.
 // See `kubectl explain pod.status.nodeAllocatableResourceClaimStatuses --api-version=v1`.
 type NodeAllocatableResourceClaimStatusPatch struct {
-	// "containers", optional.
+	// The optional field "containers".
 	Containers []string `pulumi:"containers" json:"containers,omitzero"`
-	// "mapping", optional.
+	// The optional field "mapping".
 	Mapping []NodeAllocatableMappedResourcesPatch `pulumi:"mapping" json:"mapping,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead []NodeAllocatableOverheadResourcesPatch `pulumi:"overhead" json:"overhead,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources map[string]string `pulumi:"resources" json:"resources,omitzero"`
 }
 
-// NodeAllocatableResourceClaimStatusPatchInput is accepted wherever a NodeAllocatableResourceClaimStatusPatchOutput is.
+// NodeAllocatableResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceClaimStatusPatchOutput].
 type NodeAllocatableResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -14754,17 +15163,18 @@ type NodeAllocatableResourceClaimStatusPatchInput interface {
 	ToNodeAllocatableResourceClaimStatusPatchOutputWithContext(context.Context) NodeAllocatableResourceClaimStatusPatchOutput
 }
 
-// NodeAllocatableResourceClaimStatusPatchArgs is [NodeAllocatableResourceClaimStatusPatch] as an input.
+// NodeAllocatableResourceClaimStatusPatchArgs is the input form of [NodeAllocatableResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeAllocatableResourceClaimStatusArgs`.
 type NodeAllocatableResourceClaimStatusPatchArgs struct {
-	// "containers", optional.
+	// The optional field "containers". Write pulumi.StringArray{...}.
 	Containers pulumi.StringArrayInput `pulumi:"containers"`
-	// "mapping", optional.
+	// The optional field "mapping". Write NodeAllocatableMappedResourcesPatchArray{...}.
 	Mapping NodeAllocatableMappedResourcesPatchArrayInput `pulumi:"mapping"`
-	// "overhead", optional.
+	// The optional field "overhead". Write NodeAllocatableOverheadResourcesPatchArray{...}.
 	Overhead NodeAllocatableOverheadResourcesPatchArrayInput `pulumi:"overhead"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringMap{...}.
 	Resources pulumi.StringMapInput `pulumi:"resources"`
 }
 
@@ -14783,7 +15193,7 @@ func (i NodeAllocatableResourceClaimStatusPatchArgs) ToNodeAllocatableResourceCl
 	return NodeAllocatableResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceClaimStatusPatchOutput is an output of NodeAllocatableResourceClaimStatusPatch.
+// NodeAllocatableResourceClaimStatusPatchOutput is an output whose value, of type NodeAllocatableResourceClaimStatusPatch, becomes known during the deployment.
 type NodeAllocatableResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14821,7 +15231,7 @@ func (o NodeAllocatableResourceClaimStatusPatchOutput) Resources() pulumi.String
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NodeAllocatableResourceClaimStatusPatchArrayInput is accepted wherever a NodeAllocatableResourceClaimStatusPatchArrayOutput is.
+// NodeAllocatableResourceClaimStatusPatchArrayInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceClaimStatusPatchArrayOutput].
 type NodeAllocatableResourceClaimStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -14829,7 +15239,7 @@ type NodeAllocatableResourceClaimStatusPatchArrayInput interface {
 	ToNodeAllocatableResourceClaimStatusPatchArrayOutputWithContext(context.Context) NodeAllocatableResourceClaimStatusPatchArrayOutput
 }
 
-// NodeAllocatableResourceClaimStatusPatchArray is an input of []NodeAllocatableResourceClaimStatusPatch.
+// NodeAllocatableResourceClaimStatusPatchArray is the input form of []NodeAllocatableResourceClaimStatusPatch. Its elements are values or outputs.
 type NodeAllocatableResourceClaimStatusPatchArray []NodeAllocatableResourceClaimStatusPatchInput
 
 //go:noinline
@@ -14847,7 +15257,7 @@ func (i NodeAllocatableResourceClaimStatusPatchArray) ToNodeAllocatableResourceC
 	return NodeAllocatableResourceClaimStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceClaimStatusPatchArrayOutput is an output of []NodeAllocatableResourceClaimStatusPatch.
+// NodeAllocatableResourceClaimStatusPatchArrayOutput is an output whose value, of type []NodeAllocatableResourceClaimStatusPatch, becomes known during the deployment.
 type NodeAllocatableResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14868,21 +15278,21 @@ func (o NodeAllocatableResourceClaimStatusPatchArrayOutput) Index(i pulumi.IntIn
 // NodeConditionPatch is NodeCondition with every field optional.
 // See `kubectl explain node.status.conditions --api-version=v1`.
 type NodeConditionPatch struct {
-	// "lastHeartbeatTime", optional.
+	// The optional field "lastHeartbeatTime".
 	LastHeartbeatTime *string `pulumi:"lastHeartbeatTime" json:"lastHeartbeatTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// NodeConditionPatchInput is accepted wherever a NodeConditionPatchOutput is.
+// NodeConditionPatchInput is an input: either a value that you write, or an output such as [NodeConditionPatchOutput].
 type NodeConditionPatchInput interface {
 	pulumi.Input
 
@@ -14890,19 +15300,20 @@ type NodeConditionPatchInput interface {
 	ToNodeConditionPatchOutputWithContext(context.Context) NodeConditionPatchOutput
 }
 
-// NodeConditionPatchArgs is [NodeConditionPatch] as an input.
+// NodeConditionPatchArgs is the input form of [NodeConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConditionArgs`.
 type NodeConditionPatchArgs struct {
-	// "lastHeartbeatTime", optional.
+	// The optional field "lastHeartbeatTime". Write pulumi.String(...).
 	LastHeartbeatTime pulumi.StringPtrInput `pulumi:"lastHeartbeatTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -14921,7 +15332,7 @@ func (i NodeConditionPatchArgs) ToNodeConditionPatchOutputWithContext(ctx contex
 	return NodeConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConditionPatchOutput is an output of NodeConditionPatch.
+// NodeConditionPatchOutput is an output whose value, of type NodeConditionPatch, becomes known during the deployment.
 type NodeConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -14962,7 +15373,7 @@ func (o NodeConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NodeConditionPatchArrayInput is accepted wherever a NodeConditionPatchArrayOutput is.
+// NodeConditionPatchArrayInput is an input: either a value that you write, or an output such as [NodeConditionPatchArrayOutput].
 type NodeConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -14970,7 +15381,7 @@ type NodeConditionPatchArrayInput interface {
 	ToNodeConditionPatchArrayOutputWithContext(context.Context) NodeConditionPatchArrayOutput
 }
 
-// NodeConditionPatchArray is an input of []NodeConditionPatch.
+// NodeConditionPatchArray is the input form of []NodeConditionPatch. Its elements are values or outputs.
 type NodeConditionPatchArray []NodeConditionPatchInput
 
 //go:noinline
@@ -14988,7 +15399,7 @@ func (i NodeConditionPatchArray) ToNodeConditionPatchArrayOutputWithContext(ctx 
 	return NodeConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConditionPatchArrayOutput is an output of []NodeConditionPatch.
+// NodeConditionPatchArrayOutput is an output whose value, of type []NodeConditionPatch, becomes known during the deployment.
 type NodeConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15009,11 +15420,11 @@ func (o NodeConditionPatchArrayOutput) Index(i pulumi.IntInput) NodeConditionPat
 // NodeConfigSourcePatch is NodeConfigSource with every field optional.
 // See `kubectl explain node.spec.configSource --api-version=v1`.
 type NodeConfigSourcePatch struct {
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapNodeConfigSourcePatch `pulumi:"configMap" json:"configMap,omitzero"`
 }
 
-// NodeConfigSourcePatchInput is accepted wherever a NodeConfigSourcePatchOutput is.
+// NodeConfigSourcePatchInput is an input: either a value that you write, or an output such as [NodeConfigSourcePatchOutput].
 type NodeConfigSourcePatchInput interface {
 	pulumi.Input
 
@@ -15021,9 +15432,10 @@ type NodeConfigSourcePatchInput interface {
 	ToNodeConfigSourcePatchOutputWithContext(context.Context) NodeConfigSourcePatchOutput
 }
 
-// NodeConfigSourcePatchArgs is [NodeConfigSourcePatch] as an input.
+// NodeConfigSourcePatchArgs is the input form of [NodeConfigSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConfigSourceArgs`.
 type NodeConfigSourcePatchArgs struct {
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapNodeConfigSourcePatchArgs{...}.
 	ConfigMap ConfigMapNodeConfigSourcePatchPtrInput `pulumi:"configMap"`
 }
 
@@ -15042,7 +15454,7 @@ func (i NodeConfigSourcePatchArgs) ToNodeConfigSourcePatchOutputWithContext(ctx 
 	return NodeConfigSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigSourcePatchOutput is an output of NodeConfigSourcePatch.
+// NodeConfigSourcePatchOutput is an output whose value, of type NodeConfigSourcePatch, becomes known during the deployment.
 type NodeConfigSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15060,7 +15472,7 @@ func (o NodeConfigSourcePatchOutput) ConfigMap() ConfigMapNodeConfigSourcePatchP
 	return ConfigMapNodeConfigSourcePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeConfigSourcePatchPtrInput is accepted wherever a NodeConfigSourcePatchPtrOutput is.
+// NodeConfigSourcePatchPtrInput is an input: either a value that you write, or an output such as [NodeConfigSourcePatchPtrOutput].
 type NodeConfigSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -15110,7 +15522,7 @@ func (i *ptrToNodeConfigSourcePatch) ToNodeConfigSourcePatchPtrOutputWithContext
 	return NodeConfigSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigSourcePatchPtrOutput is an output of *NodeConfigSourcePatch.
+// NodeConfigSourcePatchPtrOutput is an output whose value, of type *NodeConfigSourcePatch, becomes known during the deployment.
 type NodeConfigSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15136,17 +15548,17 @@ func (o NodeConfigSourcePatchPtrOutput) ConfigMap() ConfigMapNodeConfigSourcePat
 // NodeConfigStatusPatch is NodeConfigStatus with every field optional.
 // See `kubectl explain node.status.config --api-version=v1`.
 type NodeConfigStatusPatch struct {
-	// "active", optional.
+	// The optional field "active".
 	Active *NodeConfigSourcePatch `pulumi:"active" json:"active,omitzero"`
-	// "assigned", optional.
+	// The optional field "assigned".
 	Assigned *NodeConfigSourcePatch `pulumi:"assigned" json:"assigned,omitzero"`
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "lastKnownGood", optional.
+	// The optional field "lastKnownGood".
 	LastKnownGood *NodeConfigSourcePatch `pulumi:"lastKnownGood" json:"lastKnownGood,omitzero"`
 }
 
-// NodeConfigStatusPatchInput is accepted wherever a NodeConfigStatusPatchOutput is.
+// NodeConfigStatusPatchInput is an input: either a value that you write, or an output such as [NodeConfigStatusPatchOutput].
 type NodeConfigStatusPatchInput interface {
 	pulumi.Input
 
@@ -15154,15 +15566,16 @@ type NodeConfigStatusPatchInput interface {
 	ToNodeConfigStatusPatchOutputWithContext(context.Context) NodeConfigStatusPatchOutput
 }
 
-// NodeConfigStatusPatchArgs is [NodeConfigStatusPatch] as an input.
+// NodeConfigStatusPatchArgs is the input form of [NodeConfigStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeConfigStatusArgs`.
 type NodeConfigStatusPatchArgs struct {
-	// "active", optional.
+	// The optional field "active". Write NodeConfigSourcePatchArgs{...}.
 	Active NodeConfigSourcePatchPtrInput `pulumi:"active"`
-	// "assigned", optional.
+	// The optional field "assigned". Write NodeConfigSourcePatchArgs{...}.
 	Assigned NodeConfigSourcePatchPtrInput `pulumi:"assigned"`
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "lastKnownGood", optional.
+	// The optional field "lastKnownGood". Write NodeConfigSourcePatchArgs{...}.
 	LastKnownGood NodeConfigSourcePatchPtrInput `pulumi:"lastKnownGood"`
 }
 
@@ -15181,7 +15594,7 @@ func (i NodeConfigStatusPatchArgs) ToNodeConfigStatusPatchOutputWithContext(ctx 
 	return NodeConfigStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigStatusPatchOutput is an output of NodeConfigStatusPatch.
+// NodeConfigStatusPatchOutput is an output whose value, of type NodeConfigStatusPatch, becomes known during the deployment.
 type NodeConfigStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15214,7 +15627,7 @@ func (o NodeConfigStatusPatchOutput) LastKnownGood() NodeConfigSourcePatchPtrOut
 	return NodeConfigSourcePatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NodeConfigStatusPatchPtrInput is accepted wherever a NodeConfigStatusPatchPtrOutput is.
+// NodeConfigStatusPatchPtrInput is an input: either a value that you write, or an output such as [NodeConfigStatusPatchPtrOutput].
 type NodeConfigStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -15264,7 +15677,7 @@ func (i *ptrToNodeConfigStatusPatch) ToNodeConfigStatusPatchPtrOutputWithContext
 	return NodeConfigStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeConfigStatusPatchPtrOutput is an output of *NodeConfigStatusPatch.
+// NodeConfigStatusPatchPtrOutput is an output whose value, of type *NodeConfigStatusPatch, becomes known during the deployment.
 type NodeConfigStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15305,11 +15718,11 @@ func (o NodeConfigStatusPatchPtrOutput) LastKnownGood() NodeConfigSourcePatchPtr
 // NodeDaemonEndpointsPatch is NodeDaemonEndpoints with every field optional.
 // See `kubectl explain node.status.daemonEndpoints --api-version=v1`.
 type NodeDaemonEndpointsPatch struct {
-	// "kubeletEndpoint", optional.
+	// The optional field "kubeletEndpoint".
 	KubeletEndpoint *DaemonEndpointPatch `pulumi:"kubeletEndpoint" json:"kubeletEndpoint,omitzero"`
 }
 
-// NodeDaemonEndpointsPatchInput is accepted wherever a NodeDaemonEndpointsPatchOutput is.
+// NodeDaemonEndpointsPatchInput is an input: either a value that you write, or an output such as [NodeDaemonEndpointsPatchOutput].
 type NodeDaemonEndpointsPatchInput interface {
 	pulumi.Input
 
@@ -15317,9 +15730,10 @@ type NodeDaemonEndpointsPatchInput interface {
 	ToNodeDaemonEndpointsPatchOutputWithContext(context.Context) NodeDaemonEndpointsPatchOutput
 }
 
-// NodeDaemonEndpointsPatchArgs is [NodeDaemonEndpointsPatch] as an input.
+// NodeDaemonEndpointsPatchArgs is the input form of [NodeDaemonEndpointsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeDaemonEndpointsArgs`.
 type NodeDaemonEndpointsPatchArgs struct {
-	// "kubeletEndpoint", optional.
+	// The optional field "kubeletEndpoint". Write DaemonEndpointPatchArgs{...}.
 	KubeletEndpoint DaemonEndpointPatchPtrInput `pulumi:"kubeletEndpoint"`
 }
 
@@ -15338,7 +15752,7 @@ func (i NodeDaemonEndpointsPatchArgs) ToNodeDaemonEndpointsPatchOutputWithContex
 	return NodeDaemonEndpointsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeDaemonEndpointsPatchOutput is an output of NodeDaemonEndpointsPatch.
+// NodeDaemonEndpointsPatchOutput is an output whose value, of type NodeDaemonEndpointsPatch, becomes known during the deployment.
 type NodeDaemonEndpointsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15356,7 +15770,7 @@ func (o NodeDaemonEndpointsPatchOutput) KubeletEndpoint() DaemonEndpointPatchPtr
 	return DaemonEndpointPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeDaemonEndpointsPatchPtrInput is accepted wherever a NodeDaemonEndpointsPatchPtrOutput is.
+// NodeDaemonEndpointsPatchPtrInput is an input: either a value that you write, or an output such as [NodeDaemonEndpointsPatchPtrOutput].
 type NodeDaemonEndpointsPatchPtrInput interface {
 	pulumi.Input
 
@@ -15406,7 +15820,7 @@ func (i *ptrToNodeDaemonEndpointsPatch) ToNodeDaemonEndpointsPatchPtrOutputWithC
 	return NodeDaemonEndpointsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeDaemonEndpointsPatchPtrOutput is an output of *NodeDaemonEndpointsPatch.
+// NodeDaemonEndpointsPatchPtrOutput is an output whose value, of type *NodeDaemonEndpointsPatch, becomes known during the deployment.
 type NodeDaemonEndpointsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15432,11 +15846,11 @@ func (o NodeDaemonEndpointsPatchPtrOutput) KubeletEndpoint() DaemonEndpointPatch
 // NodeFeaturesPatch is NodeFeatures with every field optional.
 // See `kubectl explain node.status.features --api-version=v1`.
 type NodeFeaturesPatch struct {
-	// "supplementalGroupsPolicy", optional.
+	// The optional field "supplementalGroupsPolicy".
 	SupplementalGroupsPolicy *bool `pulumi:"supplementalGroupsPolicy" json:"supplementalGroupsPolicy,omitzero"`
 }
 
-// NodeFeaturesPatchInput is accepted wherever a NodeFeaturesPatchOutput is.
+// NodeFeaturesPatchInput is an input: either a value that you write, or an output such as [NodeFeaturesPatchOutput].
 type NodeFeaturesPatchInput interface {
 	pulumi.Input
 
@@ -15444,9 +15858,10 @@ type NodeFeaturesPatchInput interface {
 	ToNodeFeaturesPatchOutputWithContext(context.Context) NodeFeaturesPatchOutput
 }
 
-// NodeFeaturesPatchArgs is [NodeFeaturesPatch] as an input.
+// NodeFeaturesPatchArgs is the input form of [NodeFeaturesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeFeaturesArgs`.
 type NodeFeaturesPatchArgs struct {
-	// "supplementalGroupsPolicy", optional.
+	// The optional field "supplementalGroupsPolicy". Write pulumi.Bool(...).
 	SupplementalGroupsPolicy pulumi.BoolPtrInput `pulumi:"supplementalGroupsPolicy"`
 }
 
@@ -15465,7 +15880,7 @@ func (i NodeFeaturesPatchArgs) ToNodeFeaturesPatchOutputWithContext(ctx context.
 	return NodeFeaturesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeFeaturesPatchOutput is an output of NodeFeaturesPatch.
+// NodeFeaturesPatchOutput is an output whose value, of type NodeFeaturesPatch, becomes known during the deployment.
 type NodeFeaturesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15481,7 +15896,7 @@ func (o NodeFeaturesPatchOutput) SupplementalGroupsPolicy() pulumi.BoolPtrOutput
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeFeaturesPatchPtrInput is accepted wherever a NodeFeaturesPatchPtrOutput is.
+// NodeFeaturesPatchPtrInput is an input: either a value that you write, or an output such as [NodeFeaturesPatchPtrOutput].
 type NodeFeaturesPatchPtrInput interface {
 	pulumi.Input
 
@@ -15531,7 +15946,7 @@ func (i *ptrToNodeFeaturesPatch) ToNodeFeaturesPatchPtrOutputWithContext(ctx con
 	return NodeFeaturesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeFeaturesPatchPtrOutput is an output of *NodeFeaturesPatch.
+// NodeFeaturesPatchPtrOutput is an output whose value, of type *NodeFeaturesPatch, becomes known during the deployment.
 type NodeFeaturesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15557,11 +15972,11 @@ func (o NodeFeaturesPatchPtrOutput) SupplementalGroupsPolicy() pulumi.BoolPtrOut
 // NodePodPreemptionPolicyPatch is NodePodPreemptionPolicy with every field optional.
 // See `kubectl explain node.spec.podPreemptionPolicy --api-version=v1`.
 type NodePodPreemptionPolicyPatch struct {
-	// "disableResizePreemption", optional.
+	// The optional field "disableResizePreemption".
 	DisableResizePreemption []string `pulumi:"disableResizePreemption" json:"disableResizePreemption,omitzero"`
 }
 
-// NodePodPreemptionPolicyPatchInput is accepted wherever a NodePodPreemptionPolicyPatchOutput is.
+// NodePodPreemptionPolicyPatchInput is an input: either a value that you write, or an output such as [NodePodPreemptionPolicyPatchOutput].
 type NodePodPreemptionPolicyPatchInput interface {
 	pulumi.Input
 
@@ -15569,9 +15984,10 @@ type NodePodPreemptionPolicyPatchInput interface {
 	ToNodePodPreemptionPolicyPatchOutputWithContext(context.Context) NodePodPreemptionPolicyPatchOutput
 }
 
-// NodePodPreemptionPolicyPatchArgs is [NodePodPreemptionPolicyPatch] as an input.
+// NodePodPreemptionPolicyPatchArgs is the input form of [NodePodPreemptionPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodePodPreemptionPolicyArgs`.
 type NodePodPreemptionPolicyPatchArgs struct {
-	// "disableResizePreemption", optional.
+	// The optional field "disableResizePreemption". Write pulumi.StringArray{...}.
 	DisableResizePreemption pulumi.StringArrayInput `pulumi:"disableResizePreemption"`
 }
 
@@ -15590,7 +16006,7 @@ func (i NodePodPreemptionPolicyPatchArgs) ToNodePodPreemptionPolicyPatchOutputWi
 	return NodePodPreemptionPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePodPreemptionPolicyPatchOutput is an output of NodePodPreemptionPolicyPatch.
+// NodePodPreemptionPolicyPatchOutput is an output whose value, of type NodePodPreemptionPolicyPatch, becomes known during the deployment.
 type NodePodPreemptionPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15608,7 +16024,7 @@ func (o NodePodPreemptionPolicyPatchOutput) DisableResizePreemption() pulumi.Str
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodePodPreemptionPolicyPatchPtrInput is accepted wherever a NodePodPreemptionPolicyPatchPtrOutput is.
+// NodePodPreemptionPolicyPatchPtrInput is an input: either a value that you write, or an output such as [NodePodPreemptionPolicyPatchPtrOutput].
 type NodePodPreemptionPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -15658,7 +16074,7 @@ func (i *ptrToNodePodPreemptionPolicyPatch) ToNodePodPreemptionPolicyPatchPtrOut
 	return NodePodPreemptionPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodePodPreemptionPolicyPatchPtrOutput is an output of *NodePodPreemptionPolicyPatch.
+// NodePodPreemptionPolicyPatchPtrOutput is an output whose value, of type *NodePodPreemptionPolicyPatch, becomes known during the deployment.
 type NodePodPreemptionPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15684,13 +16100,13 @@ func (o NodePodPreemptionPolicyPatchPtrOutput) DisableResizePreemption() pulumi.
 // NodeRuntimeHandlerPatch is NodeRuntimeHandler with every field optional.
 // See `kubectl explain node.status.runtimeHandlers --api-version=v1`.
 type NodeRuntimeHandlerPatch struct {
-	// "features", optional.
+	// The optional field "features".
 	Features *NodeRuntimeHandlerFeaturesPatch `pulumi:"features" json:"features,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// NodeRuntimeHandlerPatchInput is accepted wherever a NodeRuntimeHandlerPatchOutput is.
+// NodeRuntimeHandlerPatchInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerPatchOutput].
 type NodeRuntimeHandlerPatchInput interface {
 	pulumi.Input
 
@@ -15698,11 +16114,12 @@ type NodeRuntimeHandlerPatchInput interface {
 	ToNodeRuntimeHandlerPatchOutputWithContext(context.Context) NodeRuntimeHandlerPatchOutput
 }
 
-// NodeRuntimeHandlerPatchArgs is [NodeRuntimeHandlerPatch] as an input.
+// NodeRuntimeHandlerPatchArgs is the input form of [NodeRuntimeHandlerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeRuntimeHandlerArgs`.
 type NodeRuntimeHandlerPatchArgs struct {
-	// "features", optional.
+	// The optional field "features". Write NodeRuntimeHandlerFeaturesPatchArgs{...}.
 	Features NodeRuntimeHandlerFeaturesPatchPtrInput `pulumi:"features"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -15721,7 +16138,7 @@ func (i NodeRuntimeHandlerPatchArgs) ToNodeRuntimeHandlerPatchOutputWithContext(
 	return NodeRuntimeHandlerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerPatchOutput is an output of NodeRuntimeHandlerPatch.
+// NodeRuntimeHandlerPatchOutput is an output whose value, of type NodeRuntimeHandlerPatch, becomes known during the deployment.
 type NodeRuntimeHandlerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15744,7 +16161,7 @@ func (o NodeRuntimeHandlerPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeRuntimeHandlerPatchArrayInput is accepted wherever a NodeRuntimeHandlerPatchArrayOutput is.
+// NodeRuntimeHandlerPatchArrayInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerPatchArrayOutput].
 type NodeRuntimeHandlerPatchArrayInput interface {
 	pulumi.Input
 
@@ -15752,7 +16169,7 @@ type NodeRuntimeHandlerPatchArrayInput interface {
 	ToNodeRuntimeHandlerPatchArrayOutputWithContext(context.Context) NodeRuntimeHandlerPatchArrayOutput
 }
 
-// NodeRuntimeHandlerPatchArray is an input of []NodeRuntimeHandlerPatch.
+// NodeRuntimeHandlerPatchArray is the input form of []NodeRuntimeHandlerPatch. Its elements are values or outputs.
 type NodeRuntimeHandlerPatchArray []NodeRuntimeHandlerPatchInput
 
 //go:noinline
@@ -15770,7 +16187,7 @@ func (i NodeRuntimeHandlerPatchArray) ToNodeRuntimeHandlerPatchArrayOutputWithCo
 	return NodeRuntimeHandlerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerPatchArrayOutput is an output of []NodeRuntimeHandlerPatch.
+// NodeRuntimeHandlerPatchArrayOutput is an output whose value, of type []NodeRuntimeHandlerPatch, becomes known during the deployment.
 type NodeRuntimeHandlerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15791,13 +16208,16 @@ func (o NodeRuntimeHandlerPatchArrayOutput) Index(i pulumi.IntInput) NodeRuntime
 // NodeRuntimeHandlerFeaturesPatch is NodeRuntimeHandlerFeatures with every field optional.
 // See `kubectl explain node.status.runtimeHandlers.features --api-version=v1`.
 type NodeRuntimeHandlerFeaturesPatch struct {
-	// "recursiveReadOnlyMounts", optional.
+	// The optional field "cgroupNamespaces". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	CgroupNamespaces *bool `pulumi:"cgroupNamespaces" json:"cgroupNamespaces,omitzero"`
+	// The optional field "recursiveReadOnlyMounts".
 	RecursiveReadOnlyMounts *bool `pulumi:"recursiveReadOnlyMounts" json:"recursiveReadOnlyMounts,omitzero"`
-	// "userNamespaces", optional.
+	// The optional field "userNamespaces".
 	UserNamespaces *bool `pulumi:"userNamespaces" json:"userNamespaces,omitzero"`
 }
 
-// NodeRuntimeHandlerFeaturesPatchInput is accepted wherever a NodeRuntimeHandlerFeaturesPatchOutput is.
+// NodeRuntimeHandlerFeaturesPatchInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerFeaturesPatchOutput].
 type NodeRuntimeHandlerFeaturesPatchInput interface {
 	pulumi.Input
 
@@ -15805,11 +16225,15 @@ type NodeRuntimeHandlerFeaturesPatchInput interface {
 	ToNodeRuntimeHandlerFeaturesPatchOutputWithContext(context.Context) NodeRuntimeHandlerFeaturesPatchOutput
 }
 
-// NodeRuntimeHandlerFeaturesPatchArgs is [NodeRuntimeHandlerFeaturesPatch] as an input.
+// NodeRuntimeHandlerFeaturesPatchArgs is the input form of [NodeRuntimeHandlerFeaturesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeRuntimeHandlerFeaturesArgs`.
 type NodeRuntimeHandlerFeaturesPatchArgs struct {
-	// "recursiveReadOnlyMounts", optional.
+	// The optional field "cgroupNamespaces". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	CgroupNamespaces pulumi.BoolPtrInput `pulumi:"cgroupNamespaces"`
+	// The optional field "recursiveReadOnlyMounts". Write pulumi.Bool(...).
 	RecursiveReadOnlyMounts pulumi.BoolPtrInput `pulumi:"recursiveReadOnlyMounts"`
-	// "userNamespaces", optional.
+	// The optional field "userNamespaces". Write pulumi.Bool(...).
 	UserNamespaces pulumi.BoolPtrInput `pulumi:"userNamespaces"`
 }
 
@@ -15828,7 +16252,7 @@ func (i NodeRuntimeHandlerFeaturesPatchArgs) ToNodeRuntimeHandlerFeaturesPatchOu
 	return NodeRuntimeHandlerFeaturesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerFeaturesPatchOutput is an output of NodeRuntimeHandlerFeaturesPatch.
+// NodeRuntimeHandlerFeaturesPatchOutput is an output whose value, of type NodeRuntimeHandlerFeaturesPatch, becomes known during the deployment.
 type NodeRuntimeHandlerFeaturesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15842,16 +16266,21 @@ func (o NodeRuntimeHandlerFeaturesPatchOutput) ToNodeRuntimeHandlerFeaturesPatch
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPatchOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPatchOutput) CgroupNamespaces() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPatchOutput) UserNamespaces() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPatchOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeRuntimeHandlerFeaturesPatchPtrInput is accepted wherever a NodeRuntimeHandlerFeaturesPatchPtrOutput is.
+//go:noinline
+func (o NodeRuntimeHandlerFeaturesPatchOutput) UserNamespaces() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// NodeRuntimeHandlerFeaturesPatchPtrInput is an input: either a value that you write, or an output such as [NodeRuntimeHandlerFeaturesPatchPtrOutput].
 type NodeRuntimeHandlerFeaturesPatchPtrInput interface {
 	pulumi.Input
 
@@ -15901,7 +16330,7 @@ func (i *ptrToNodeRuntimeHandlerFeaturesPatch) ToNodeRuntimeHandlerFeaturesPatch
 	return NodeRuntimeHandlerFeaturesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeRuntimeHandlerFeaturesPatchPtrOutput is an output of *NodeRuntimeHandlerFeaturesPatch.
+// NodeRuntimeHandlerFeaturesPatchPtrOutput is an output whose value, of type *NodeRuntimeHandlerFeaturesPatch, becomes known during the deployment.
 type NodeRuntimeHandlerFeaturesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15920,23 +16349,28 @@ func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) Elem() NodeRuntimeHandlerFeatu
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) CgroupNamespaces() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) UserNamespaces() pulumi.BoolPtrOutput {
+func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) RecursiveReadOnlyMounts() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o NodeRuntimeHandlerFeaturesPatchPtrOutput) UserNamespaces() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 // NodeSelectorPatch is NodeSelector with every field optional.
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required --api-version=v1`.
 type NodeSelectorPatch struct {
-	// "nodeSelectorTerms", optional.
+	// The optional field "nodeSelectorTerms".
 	NodeSelectorTerms []NodeSelectorTermPatch `pulumi:"nodeSelectorTerms" json:"nodeSelectorTerms,omitzero"`
 }
 
-// NodeSelectorPatchInput is accepted wherever a NodeSelectorPatchOutput is.
+// NodeSelectorPatchInput is an input: either a value that you write, or an output such as [NodeSelectorPatchOutput].
 type NodeSelectorPatchInput interface {
 	pulumi.Input
 
@@ -15944,9 +16378,10 @@ type NodeSelectorPatchInput interface {
 	ToNodeSelectorPatchOutputWithContext(context.Context) NodeSelectorPatchOutput
 }
 
-// NodeSelectorPatchArgs is [NodeSelectorPatch] as an input.
+// NodeSelectorPatchArgs is the input form of [NodeSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorArgs`.
 type NodeSelectorPatchArgs struct {
-	// "nodeSelectorTerms", optional.
+	// The optional field "nodeSelectorTerms". Write NodeSelectorTermPatchArray{...}.
 	NodeSelectorTerms NodeSelectorTermPatchArrayInput `pulumi:"nodeSelectorTerms"`
 }
 
@@ -15965,7 +16400,7 @@ func (i NodeSelectorPatchArgs) ToNodeSelectorPatchOutputWithContext(ctx context.
 	return NodeSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorPatchOutput is an output of NodeSelectorPatch.
+// NodeSelectorPatchOutput is an output whose value, of type NodeSelectorPatch, becomes known during the deployment.
 type NodeSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -15981,7 +16416,7 @@ func (o NodeSelectorPatchOutput) NodeSelectorTerms() NodeSelectorTermPatchArrayO
 	return NodeSelectorTermPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSelectorPatchPtrInput is accepted wherever a NodeSelectorPatchPtrOutput is.
+// NodeSelectorPatchPtrInput is an input: either a value that you write, or an output such as [NodeSelectorPatchPtrOutput].
 type NodeSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -16031,7 +16466,7 @@ func (i *ptrToNodeSelectorPatch) ToNodeSelectorPatchPtrOutputWithContext(ctx con
 	return NodeSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorPatchPtrOutput is an output of *NodeSelectorPatch.
+// NodeSelectorPatchPtrOutput is an output whose value, of type *NodeSelectorPatch, becomes known during the deployment.
 type NodeSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16057,15 +16492,15 @@ func (o NodeSelectorPatchPtrOutput) NodeSelectorTerms() NodeSelectorTermPatchArr
 // NodeSelectorRequirementPatch is NodeSelectorRequirement with every field optional.
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required.nodeSelectorTerms.matchExpressions --api-version=v1`.
 type NodeSelectorRequirementPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional. One of "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
+	// The optional field "operator". Allowed values: "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// NodeSelectorRequirementPatchInput is accepted wherever a NodeSelectorRequirementPatchOutput is.
+// NodeSelectorRequirementPatchInput is an input: either a value that you write, or an output such as [NodeSelectorRequirementPatchOutput].
 type NodeSelectorRequirementPatchInput interface {
 	pulumi.Input
 
@@ -16073,13 +16508,15 @@ type NodeSelectorRequirementPatchInput interface {
 	ToNodeSelectorRequirementPatchOutputWithContext(context.Context) NodeSelectorRequirementPatchOutput
 }
 
-// NodeSelectorRequirementPatchArgs is [NodeSelectorRequirementPatch] as an input.
+// NodeSelectorRequirementPatchArgs is the input form of [NodeSelectorRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorRequirementArgs`.
 type NodeSelectorRequirementPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional. One of "DoesNotExist", "Exists", "Gt", "In", "Lt", "NotIn".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "DoesNotExist", "Exists", "Gt", "In",
+	// "Lt", "NotIn".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -16098,7 +16535,7 @@ func (i NodeSelectorRequirementPatchArgs) ToNodeSelectorRequirementPatchOutputWi
 	return NodeSelectorRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorRequirementPatchOutput is an output of NodeSelectorRequirementPatch.
+// NodeSelectorRequirementPatchOutput is an output whose value, of type NodeSelectorRequirementPatch, becomes known during the deployment.
 type NodeSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16126,7 +16563,7 @@ func (o NodeSelectorRequirementPatchOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeSelectorRequirementPatchArrayInput is accepted wherever a NodeSelectorRequirementPatchArrayOutput is.
+// NodeSelectorRequirementPatchArrayInput is an input: either a value that you write, or an output such as [NodeSelectorRequirementPatchArrayOutput].
 type NodeSelectorRequirementPatchArrayInput interface {
 	pulumi.Input
 
@@ -16134,7 +16571,7 @@ type NodeSelectorRequirementPatchArrayInput interface {
 	ToNodeSelectorRequirementPatchArrayOutputWithContext(context.Context) NodeSelectorRequirementPatchArrayOutput
 }
 
-// NodeSelectorRequirementPatchArray is an input of []NodeSelectorRequirementPatch.
+// NodeSelectorRequirementPatchArray is the input form of []NodeSelectorRequirementPatch. Its elements are values or outputs.
 type NodeSelectorRequirementPatchArray []NodeSelectorRequirementPatchInput
 
 //go:noinline
@@ -16152,7 +16589,7 @@ func (i NodeSelectorRequirementPatchArray) ToNodeSelectorRequirementPatchArrayOu
 	return NodeSelectorRequirementPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorRequirementPatchArrayOutput is an output of []NodeSelectorRequirementPatch.
+// NodeSelectorRequirementPatchArrayOutput is an output whose value, of type []NodeSelectorRequirementPatch, becomes known during the deployment.
 type NodeSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16173,13 +16610,13 @@ func (o NodeSelectorRequirementPatchArrayOutput) Index(i pulumi.IntInput) NodeSe
 // NodeSelectorTermPatch is NodeSelectorTerm with every field optional.
 // See `kubectl explain persistentvolume.spec.nodeAffinity.required.nodeSelectorTerms --api-version=v1`.
 type NodeSelectorTermPatch struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []NodeSelectorRequirementPatch `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
-	// "matchFields", optional.
+	// The optional field "matchFields".
 	MatchFields []NodeSelectorRequirementPatch `pulumi:"matchFields" json:"matchFields,omitzero"`
 }
 
-// NodeSelectorTermPatchInput is accepted wherever a NodeSelectorTermPatchOutput is.
+// NodeSelectorTermPatchInput is an input: either a value that you write, or an output such as [NodeSelectorTermPatchOutput].
 type NodeSelectorTermPatchInput interface {
 	pulumi.Input
 
@@ -16187,11 +16624,12 @@ type NodeSelectorTermPatchInput interface {
 	ToNodeSelectorTermPatchOutputWithContext(context.Context) NodeSelectorTermPatchOutput
 }
 
-// NodeSelectorTermPatchArgs is [NodeSelectorTermPatch] as an input.
+// NodeSelectorTermPatchArgs is the input form of [NodeSelectorTermPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSelectorTermArgs`.
 type NodeSelectorTermPatchArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write NodeSelectorRequirementPatchArray{...}.
 	MatchExpressions NodeSelectorRequirementPatchArrayInput `pulumi:"matchExpressions"`
-	// "matchFields", optional.
+	// The optional field "matchFields". Write NodeSelectorRequirementPatchArray{...}.
 	MatchFields NodeSelectorRequirementPatchArrayInput `pulumi:"matchFields"`
 }
 
@@ -16210,7 +16648,7 @@ func (i NodeSelectorTermPatchArgs) ToNodeSelectorTermPatchOutputWithContext(ctx 
 	return NodeSelectorTermPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorTermPatchOutput is an output of NodeSelectorTermPatch.
+// NodeSelectorTermPatchOutput is an output whose value, of type NodeSelectorTermPatch, becomes known during the deployment.
 type NodeSelectorTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16233,7 +16671,7 @@ func (o NodeSelectorTermPatchOutput) MatchFields() NodeSelectorRequirementPatchA
 	return NodeSelectorRequirementPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeSelectorTermPatchPtrInput is accepted wherever a NodeSelectorTermPatchPtrOutput is.
+// NodeSelectorTermPatchPtrInput is an input: either a value that you write, or an output such as [NodeSelectorTermPatchPtrOutput].
 type NodeSelectorTermPatchPtrInput interface {
 	pulumi.Input
 
@@ -16283,7 +16721,7 @@ func (i *ptrToNodeSelectorTermPatch) ToNodeSelectorTermPatchPtrOutputWithContext
 	return NodeSelectorTermPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorTermPatchPtrOutput is an output of *NodeSelectorTermPatch.
+// NodeSelectorTermPatchPtrOutput is an output whose value, of type *NodeSelectorTermPatch, becomes known during the deployment.
 type NodeSelectorTermPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16311,7 +16749,7 @@ func (o NodeSelectorTermPatchPtrOutput) MatchFields() NodeSelectorRequirementPat
 	return NodeSelectorRequirementPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeSelectorTermPatchArrayInput is accepted wherever a NodeSelectorTermPatchArrayOutput is.
+// NodeSelectorTermPatchArrayInput is an input: either a value that you write, or an output such as [NodeSelectorTermPatchArrayOutput].
 type NodeSelectorTermPatchArrayInput interface {
 	pulumi.Input
 
@@ -16319,7 +16757,7 @@ type NodeSelectorTermPatchArrayInput interface {
 	ToNodeSelectorTermPatchArrayOutputWithContext(context.Context) NodeSelectorTermPatchArrayOutput
 }
 
-// NodeSelectorTermPatchArray is an input of []NodeSelectorTermPatch.
+// NodeSelectorTermPatchArray is the input form of []NodeSelectorTermPatch. Its elements are values or outputs.
 type NodeSelectorTermPatchArray []NodeSelectorTermPatchInput
 
 //go:noinline
@@ -16337,7 +16775,7 @@ func (i NodeSelectorTermPatchArray) ToNodeSelectorTermPatchArrayOutputWithContex
 	return NodeSelectorTermPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSelectorTermPatchArrayOutput is an output of []NodeSelectorTermPatch.
+// NodeSelectorTermPatchArrayOutput is an output whose value, of type []NodeSelectorTermPatch, becomes known during the deployment.
 type NodeSelectorTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16358,25 +16796,25 @@ func (o NodeSelectorTermPatchArrayOutput) Index(i pulumi.IntInput) NodeSelectorT
 // NodeSpecPatch is NodeSpec with every field optional.
 // See `kubectl explain node.spec --api-version=v1`.
 type NodeSpecPatch struct {
-	// "configSource", optional.
+	// The optional field "configSource".
 	ConfigSource *NodeConfigSourcePatch `pulumi:"configSource" json:"configSource,omitzero"`
-	// "externalID", optional.
+	// The optional field "externalID".
 	ExternalID *string `pulumi:"externalID" json:"externalID,omitzero"`
-	// "podCIDR", optional.
+	// The optional field "podCIDR".
 	PodCIDR *string `pulumi:"podCIDR" json:"podCIDR,omitzero"`
-	// "podCIDRs", optional.
+	// The optional field "podCIDRs".
 	PodCIDRs []string `pulumi:"podCIDRs" json:"podCIDRs,omitzero"`
-	// "podPreemptionPolicy", optional.
+	// The optional field "podPreemptionPolicy".
 	PodPreemptionPolicy *NodePodPreemptionPolicyPatch `pulumi:"podPreemptionPolicy" json:"podPreemptionPolicy,omitzero"`
-	// "providerID", optional.
+	// The optional field "providerID".
 	ProviderID *string `pulumi:"providerID" json:"providerID,omitzero"`
-	// "taints", optional.
+	// The optional field "taints".
 	Taints []TaintPatch `pulumi:"taints" json:"taints,omitzero"`
-	// "unschedulable", optional.
+	// The optional field "unschedulable".
 	Unschedulable *bool `pulumi:"unschedulable" json:"unschedulable,omitzero"`
 }
 
-// NodeSpecPatchInput is accepted wherever a NodeSpecPatchOutput is.
+// NodeSpecPatchInput is an input: either a value that you write, or an output such as [NodeSpecPatchOutput].
 type NodeSpecPatchInput interface {
 	pulumi.Input
 
@@ -16384,23 +16822,24 @@ type NodeSpecPatchInput interface {
 	ToNodeSpecPatchOutputWithContext(context.Context) NodeSpecPatchOutput
 }
 
-// NodeSpecPatchArgs is [NodeSpecPatch] as an input.
+// NodeSpecPatchArgs is the input form of [NodeSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSpecArgs`.
 type NodeSpecPatchArgs struct {
-	// "configSource", optional.
+	// The optional field "configSource". Write NodeConfigSourcePatchArgs{...}.
 	ConfigSource NodeConfigSourcePatchPtrInput `pulumi:"configSource"`
-	// "externalID", optional.
+	// The optional field "externalID". Write pulumi.String(...).
 	ExternalID pulumi.StringPtrInput `pulumi:"externalID"`
-	// "podCIDR", optional.
+	// The optional field "podCIDR". Write pulumi.String(...).
 	PodCIDR pulumi.StringPtrInput `pulumi:"podCIDR"`
-	// "podCIDRs", optional.
+	// The optional field "podCIDRs". Write pulumi.StringArray{...}.
 	PodCIDRs pulumi.StringArrayInput `pulumi:"podCIDRs"`
-	// "podPreemptionPolicy", optional.
+	// The optional field "podPreemptionPolicy". Write NodePodPreemptionPolicyPatchArgs{...}.
 	PodPreemptionPolicy NodePodPreemptionPolicyPatchPtrInput `pulumi:"podPreemptionPolicy"`
-	// "providerID", optional.
+	// The optional field "providerID". Write pulumi.String(...).
 	ProviderID pulumi.StringPtrInput `pulumi:"providerID"`
-	// "taints", optional.
+	// The optional field "taints". Write TaintPatchArray{...}.
 	Taints TaintPatchArrayInput `pulumi:"taints"`
-	// "unschedulable", optional.
+	// The optional field "unschedulable". Write pulumi.Bool(...).
 	Unschedulable pulumi.BoolPtrInput `pulumi:"unschedulable"`
 }
 
@@ -16417,7 +16856,7 @@ func (i NodeSpecPatchArgs) ToNodeSpecPatchOutputWithContext(ctx context.Context)
 	return NodeSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSpecPatchOutput is an output of NodeSpecPatch.
+// NodeSpecPatchOutput is an output whose value, of type NodeSpecPatch, becomes known during the deployment.
 type NodeSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16468,7 +16907,7 @@ func (o NodeSpecPatchOutput) Unschedulable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// NodeSpecPatchPtrInput is accepted wherever a NodeSpecPatchPtrOutput is.
+// NodeSpecPatchPtrInput is an input: either a value that you write, or an output such as [NodeSpecPatchPtrOutput].
 type NodeSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -16514,7 +16953,7 @@ func (i *ptrToNodeSpecPatch) ToNodeSpecPatchPtrOutputWithContext(ctx context.Con
 	return NodeSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSpecPatchPtrOutput is an output of *NodeSpecPatch.
+// NodeSpecPatchPtrOutput is an output whose value, of type *NodeSpecPatch, becomes known during the deployment.
 type NodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16571,37 +17010,37 @@ func (o NodeSpecPatchPtrOutput) Unschedulable() pulumi.BoolPtrOutput {
 // NodeStatusPatch is NodeStatus with every field optional.
 // See `kubectl explain node.status --api-version=v1`.
 type NodeStatusPatch struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []NodeAddressPatch `pulumi:"addresses" json:"addresses,omitzero"`
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable map[string]string `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []NodeConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "config", optional.
+	// The optional field "config".
 	Config *NodeConfigStatusPatch `pulumi:"config" json:"config,omitzero"`
-	// "daemonEndpoints", optional.
+	// The optional field "daemonEndpoints".
 	DaemonEndpoints *NodeDaemonEndpointsPatch `pulumi:"daemonEndpoints" json:"daemonEndpoints,omitzero"`
-	// "declaredFeatures", optional.
+	// The optional field "declaredFeatures".
 	DeclaredFeatures []string `pulumi:"declaredFeatures" json:"declaredFeatures,omitzero"`
-	// "features", optional.
+	// The optional field "features".
 	Features *NodeFeaturesPatch `pulumi:"features" json:"features,omitzero"`
-	// "images", optional.
+	// The optional field "images".
 	Images []ContainerImagePatch `pulumi:"images" json:"images,omitzero"`
-	// "nodeInfo", optional.
+	// The optional field "nodeInfo".
 	NodeInfo *NodeSystemInfoPatch `pulumi:"nodeInfo" json:"nodeInfo,omitzero"`
-	// "phase", optional. One of "Pending", "Running", "Terminated".
+	// The optional field "phase". Allowed values: "Pending", "Running", "Terminated".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "runtimeHandlers", optional.
+	// The optional field "runtimeHandlers".
 	RuntimeHandlers []NodeRuntimeHandlerPatch `pulumi:"runtimeHandlers" json:"runtimeHandlers,omitzero"`
-	// "volumesAttached", optional.
+	// The optional field "volumesAttached".
 	VolumesAttached []AttachedVolumePatch `pulumi:"volumesAttached" json:"volumesAttached,omitzero"`
-	// "volumesInUse", optional.
+	// The optional field "volumesInUse".
 	VolumesInUse []string `pulumi:"volumesInUse" json:"volumesInUse,omitzero"`
 }
 
-// NodeStatusPatchInput is accepted wherever a NodeStatusPatchOutput is.
+// NodeStatusPatchInput is an input: either a value that you write, or an output such as [NodeStatusPatchOutput].
 type NodeStatusPatchInput interface {
 	pulumi.Input
 
@@ -16609,35 +17048,36 @@ type NodeStatusPatchInput interface {
 	ToNodeStatusPatchOutputWithContext(context.Context) NodeStatusPatchOutput
 }
 
-// NodeStatusPatchArgs is [NodeStatusPatch] as an input.
+// NodeStatusPatchArgs is the input form of [NodeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeStatusArgs`.
 type NodeStatusPatchArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write NodeAddressPatchArray{...}.
 	Addresses NodeAddressPatchArrayInput `pulumi:"addresses"`
-	// "allocatable", optional.
+	// The optional field "allocatable". Write pulumi.StringMap{...}.
 	Allocatable pulumi.StringMapInput `pulumi:"allocatable"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "conditions", optional.
+	// The optional field "conditions". Write NodeConditionPatchArray{...}.
 	Conditions NodeConditionPatchArrayInput `pulumi:"conditions"`
-	// "config", optional.
+	// The optional field "config". Write NodeConfigStatusPatchArgs{...}.
 	Config NodeConfigStatusPatchPtrInput `pulumi:"config"`
-	// "daemonEndpoints", optional.
+	// The optional field "daemonEndpoints". Write NodeDaemonEndpointsPatchArgs{...}.
 	DaemonEndpoints NodeDaemonEndpointsPatchPtrInput `pulumi:"daemonEndpoints"`
-	// "declaredFeatures", optional.
+	// The optional field "declaredFeatures". Write pulumi.StringArray{...}.
 	DeclaredFeatures pulumi.StringArrayInput `pulumi:"declaredFeatures"`
-	// "features", optional.
+	// The optional field "features". Write NodeFeaturesPatchArgs{...}.
 	Features NodeFeaturesPatchPtrInput `pulumi:"features"`
-	// "images", optional.
+	// The optional field "images". Write ContainerImagePatchArray{...}.
 	Images ContainerImagePatchArrayInput `pulumi:"images"`
-	// "nodeInfo", optional.
+	// The optional field "nodeInfo". Write NodeSystemInfoPatchArgs{...}.
 	NodeInfo NodeSystemInfoPatchPtrInput `pulumi:"nodeInfo"`
-	// "phase", optional. One of "Pending", "Running", "Terminated".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Pending", "Running", "Terminated".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "runtimeHandlers", optional.
+	// The optional field "runtimeHandlers". Write NodeRuntimeHandlerPatchArray{...}.
 	RuntimeHandlers NodeRuntimeHandlerPatchArrayInput `pulumi:"runtimeHandlers"`
-	// "volumesAttached", optional.
+	// The optional field "volumesAttached". Write AttachedVolumePatchArray{...}.
 	VolumesAttached AttachedVolumePatchArrayInput `pulumi:"volumesAttached"`
-	// "volumesInUse", optional.
+	// The optional field "volumesInUse". Write pulumi.StringArray{...}.
 	VolumesInUse pulumi.StringArrayInput `pulumi:"volumesInUse"`
 }
 
@@ -16654,7 +17094,7 @@ func (i NodeStatusPatchArgs) ToNodeStatusPatchOutputWithContext(ctx context.Cont
 	return NodeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeStatusPatchOutput is an output of NodeStatusPatch.
+// NodeStatusPatchOutput is an output whose value, of type NodeStatusPatch, becomes known during the deployment.
 type NodeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16735,7 +17175,7 @@ func (o NodeStatusPatchOutput) VolumesInUse() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 13)}
 }
 
-// NodeStatusPatchPtrInput is accepted wherever a NodeStatusPatchPtrOutput is.
+// NodeStatusPatchPtrInput is an input: either a value that you write, or an output such as [NodeStatusPatchPtrOutput].
 type NodeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -16783,7 +17223,7 @@ func (i *ptrToNodeStatusPatch) ToNodeStatusPatchPtrOutputWithContext(ctx context
 	return NodeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeStatusPatchPtrOutput is an output of *NodeStatusPatch.
+// NodeStatusPatchPtrOutput is an output whose value, of type *NodeStatusPatch, becomes known during the deployment.
 type NodeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16872,11 +17312,11 @@ func (o NodeStatusPatchPtrOutput) VolumesInUse() pulumi.StringArrayOutput {
 // NodeSwapStatusPatch is NodeSwapStatus with every field optional.
 // See `kubectl explain node.status.nodeInfo.swap --api-version=v1`.
 type NodeSwapStatusPatch struct {
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *int `pulumi:"capacity" json:"capacity,omitzero"`
 }
 
-// NodeSwapStatusPatchInput is accepted wherever a NodeSwapStatusPatchOutput is.
+// NodeSwapStatusPatchInput is an input: either a value that you write, or an output such as [NodeSwapStatusPatchOutput].
 type NodeSwapStatusPatchInput interface {
 	pulumi.Input
 
@@ -16884,9 +17324,10 @@ type NodeSwapStatusPatchInput interface {
 	ToNodeSwapStatusPatchOutputWithContext(context.Context) NodeSwapStatusPatchOutput
 }
 
-// NodeSwapStatusPatchArgs is [NodeSwapStatusPatch] as an input.
+// NodeSwapStatusPatchArgs is the input form of [NodeSwapStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSwapStatusArgs`.
 type NodeSwapStatusPatchArgs struct {
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.Int(...).
 	Capacity pulumi.IntPtrInput `pulumi:"capacity"`
 }
 
@@ -16905,7 +17346,7 @@ func (i NodeSwapStatusPatchArgs) ToNodeSwapStatusPatchOutputWithContext(ctx cont
 	return NodeSwapStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSwapStatusPatchOutput is an output of NodeSwapStatusPatch.
+// NodeSwapStatusPatchOutput is an output whose value, of type NodeSwapStatusPatch, becomes known during the deployment.
 type NodeSwapStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16921,7 +17362,7 @@ func (o NodeSwapStatusPatchOutput) Capacity() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NodeSwapStatusPatchPtrInput is accepted wherever a NodeSwapStatusPatchPtrOutput is.
+// NodeSwapStatusPatchPtrInput is an input: either a value that you write, or an output such as [NodeSwapStatusPatchPtrOutput].
 type NodeSwapStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -16971,7 +17412,7 @@ func (i *ptrToNodeSwapStatusPatch) ToNodeSwapStatusPatchPtrOutputWithContext(ctx
 	return NodeSwapStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSwapStatusPatchPtrOutput is an output of *NodeSwapStatusPatch.
+// NodeSwapStatusPatchPtrOutput is an output whose value, of type *NodeSwapStatusPatch, becomes known during the deployment.
 type NodeSwapStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -16997,33 +17438,33 @@ func (o NodeSwapStatusPatchPtrOutput) Capacity() pulumi.IntPtrOutput {
 // NodeSystemInfoPatch is NodeSystemInfo with every field optional.
 // See `kubectl explain node.status.nodeInfo --api-version=v1`.
 type NodeSystemInfoPatch struct {
-	// "architecture", optional.
+	// The optional field "architecture".
 	Architecture *string `pulumi:"architecture" json:"architecture,omitzero"`
-	// "bootID", optional.
+	// The optional field "bootID".
 	BootID *string `pulumi:"bootID" json:"bootID,omitzero"`
-	// "containerRuntimeVersion", optional.
+	// The optional field "containerRuntimeVersion".
 	ContainerRuntimeVersion *string `pulumi:"containerRuntimeVersion" json:"containerRuntimeVersion,omitzero"`
-	// "kernelVersion", optional.
+	// The optional field "kernelVersion".
 	KernelVersion *string `pulumi:"kernelVersion" json:"kernelVersion,omitzero"`
-	// "kubeProxyVersion", optional.
+	// The optional field "kubeProxyVersion".
 	KubeProxyVersion *string `pulumi:"kubeProxyVersion" json:"kubeProxyVersion,omitzero"`
-	// "kubeletVersion", optional.
+	// The optional field "kubeletVersion".
 	KubeletVersion *string `pulumi:"kubeletVersion" json:"kubeletVersion,omitzero"`
-	// "machineID", optional.
+	// The optional field "machineID".
 	MachineID *string `pulumi:"machineID" json:"machineID,omitzero"`
-	// "operatingSystem", optional.
+	// The optional field "operatingSystem".
 	OperatingSystem *string `pulumi:"operatingSystem" json:"operatingSystem,omitzero"`
-	// "osImage", optional.
+	// The optional field "osImage".
 	OsImage *string `pulumi:"osImage" json:"osImage,omitzero"`
-	// "runningInUserNamespace", optional.
+	// The optional field "runningInUserNamespace".
 	RunningInUserNamespace *bool `pulumi:"runningInUserNamespace" json:"runningInUserNamespace,omitzero"`
-	// "swap", optional.
+	// The optional field "swap".
 	Swap *NodeSwapStatusPatch `pulumi:"swap" json:"swap,omitzero"`
-	// "systemUUID", optional.
+	// The optional field "systemUUID".
 	SystemUUID *string `pulumi:"systemUUID" json:"systemUUID,omitzero"`
 }
 
-// NodeSystemInfoPatchInput is accepted wherever a NodeSystemInfoPatchOutput is.
+// NodeSystemInfoPatchInput is an input: either a value that you write, or an output such as [NodeSystemInfoPatchOutput].
 type NodeSystemInfoPatchInput interface {
 	pulumi.Input
 
@@ -17031,31 +17472,32 @@ type NodeSystemInfoPatchInput interface {
 	ToNodeSystemInfoPatchOutputWithContext(context.Context) NodeSystemInfoPatchOutput
 }
 
-// NodeSystemInfoPatchArgs is [NodeSystemInfoPatch] as an input.
+// NodeSystemInfoPatchArgs is the input form of [NodeSystemInfoPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.NodeSystemInfoArgs`.
 type NodeSystemInfoPatchArgs struct {
-	// "architecture", optional.
+	// The optional field "architecture". Write pulumi.String(...).
 	Architecture pulumi.StringPtrInput `pulumi:"architecture"`
-	// "bootID", optional.
+	// The optional field "bootID". Write pulumi.String(...).
 	BootID pulumi.StringPtrInput `pulumi:"bootID"`
-	// "containerRuntimeVersion", optional.
+	// The optional field "containerRuntimeVersion". Write pulumi.String(...).
 	ContainerRuntimeVersion pulumi.StringPtrInput `pulumi:"containerRuntimeVersion"`
-	// "kernelVersion", optional.
+	// The optional field "kernelVersion". Write pulumi.String(...).
 	KernelVersion pulumi.StringPtrInput `pulumi:"kernelVersion"`
-	// "kubeProxyVersion", optional.
+	// The optional field "kubeProxyVersion". Write pulumi.String(...).
 	KubeProxyVersion pulumi.StringPtrInput `pulumi:"kubeProxyVersion"`
-	// "kubeletVersion", optional.
+	// The optional field "kubeletVersion". Write pulumi.String(...).
 	KubeletVersion pulumi.StringPtrInput `pulumi:"kubeletVersion"`
-	// "machineID", optional.
+	// The optional field "machineID". Write pulumi.String(...).
 	MachineID pulumi.StringPtrInput `pulumi:"machineID"`
-	// "operatingSystem", optional.
+	// The optional field "operatingSystem". Write pulumi.String(...).
 	OperatingSystem pulumi.StringPtrInput `pulumi:"operatingSystem"`
-	// "osImage", optional.
+	// The optional field "osImage". Write pulumi.String(...).
 	OsImage pulumi.StringPtrInput `pulumi:"osImage"`
-	// "runningInUserNamespace", optional.
+	// The optional field "runningInUserNamespace". Write pulumi.Bool(...).
 	RunningInUserNamespace pulumi.BoolPtrInput `pulumi:"runningInUserNamespace"`
-	// "swap", optional.
+	// The optional field "swap". Write NodeSwapStatusPatchArgs{...}.
 	Swap NodeSwapStatusPatchPtrInput `pulumi:"swap"`
-	// "systemUUID", optional.
+	// The optional field "systemUUID". Write pulumi.String(...).
 	SystemUUID pulumi.StringPtrInput `pulumi:"systemUUID"`
 }
 
@@ -17074,7 +17516,7 @@ func (i NodeSystemInfoPatchArgs) ToNodeSystemInfoPatchOutputWithContext(ctx cont
 	return NodeSystemInfoPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSystemInfoPatchOutput is an output of NodeSystemInfoPatch.
+// NodeSystemInfoPatchOutput is an output whose value, of type NodeSystemInfoPatch, becomes known during the deployment.
 type NodeSystemInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17145,7 +17587,7 @@ func (o NodeSystemInfoPatchOutput) SystemUUID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
-// NodeSystemInfoPatchPtrInput is accepted wherever a NodeSystemInfoPatchPtrOutput is.
+// NodeSystemInfoPatchPtrInput is an input: either a value that you write, or an output such as [NodeSystemInfoPatchPtrOutput].
 type NodeSystemInfoPatchPtrInput interface {
 	pulumi.Input
 
@@ -17195,7 +17637,7 @@ func (i *ptrToNodeSystemInfoPatch) ToNodeSystemInfoPatchPtrOutputWithContext(ctx
 	return NodeSystemInfoPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeSystemInfoPatchPtrOutput is an output of *NodeSystemInfoPatch.
+// NodeSystemInfoPatchPtrOutput is an output whose value, of type *NodeSystemInfoPatch, becomes known during the deployment.
 type NodeSystemInfoPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17276,13 +17718,13 @@ func (o NodeSystemInfoPatchPtrOutput) SystemUUID() pulumi.StringPtrOutput {
 // ObjectFieldSelectorPatch is ObjectFieldSelector with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom.fieldRef --api-version=v1`.
 type ObjectFieldSelectorPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath".
 	FieldPath *string `pulumi:"fieldPath" json:"fieldPath,omitzero"`
 }
 
-// ObjectFieldSelectorPatchInput is accepted wherever a ObjectFieldSelectorPatchOutput is.
+// ObjectFieldSelectorPatchInput is an input: either a value that you write, or an output such as [ObjectFieldSelectorPatchOutput].
 type ObjectFieldSelectorPatchInput interface {
 	pulumi.Input
 
@@ -17290,11 +17732,12 @@ type ObjectFieldSelectorPatchInput interface {
 	ToObjectFieldSelectorPatchOutputWithContext(context.Context) ObjectFieldSelectorPatchOutput
 }
 
-// ObjectFieldSelectorPatchArgs is [ObjectFieldSelectorPatch] as an input.
+// ObjectFieldSelectorPatchArgs is the input form of [ObjectFieldSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ObjectFieldSelectorArgs`.
 type ObjectFieldSelectorPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringPtrInput `pulumi:"fieldPath"`
 }
 
@@ -17313,7 +17756,7 @@ func (i ObjectFieldSelectorPatchArgs) ToObjectFieldSelectorPatchOutputWithContex
 	return ObjectFieldSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectFieldSelectorPatchOutput is an output of ObjectFieldSelectorPatch.
+// ObjectFieldSelectorPatchOutput is an output whose value, of type ObjectFieldSelectorPatch, becomes known during the deployment.
 type ObjectFieldSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17336,7 +17779,7 @@ func (o ObjectFieldSelectorPatchOutput) FieldPath() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ObjectFieldSelectorPatchPtrInput is accepted wherever a ObjectFieldSelectorPatchPtrOutput is.
+// ObjectFieldSelectorPatchPtrInput is an input: either a value that you write, or an output such as [ObjectFieldSelectorPatchPtrOutput].
 type ObjectFieldSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -17386,7 +17829,7 @@ func (i *ptrToObjectFieldSelectorPatch) ToObjectFieldSelectorPatchPtrOutputWithC
 	return ObjectFieldSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectFieldSelectorPatchPtrOutput is an output of *ObjectFieldSelectorPatch.
+// ObjectFieldSelectorPatchPtrOutput is an output whose value, of type *ObjectFieldSelectorPatch, becomes known during the deployment.
 type ObjectFieldSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17417,23 +17860,23 @@ func (o ObjectFieldSelectorPatchPtrOutput) FieldPath() pulumi.StringPtrOutput {
 // ObjectReferencePatch is ObjectReference with every field optional.
 // See `kubectl explain binding.target --api-version=v1`.
 type ObjectReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath".
 	FieldPath *string `pulumi:"fieldPath" json:"fieldPath,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ObjectReferencePatchInput is accepted wherever a ObjectReferencePatchOutput is.
+// ObjectReferencePatchInput is an input: either a value that you write, or an output such as [ObjectReferencePatchOutput].
 type ObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -17441,21 +17884,22 @@ type ObjectReferencePatchInput interface {
 	ToObjectReferencePatchOutputWithContext(context.Context) ObjectReferencePatchOutput
 }
 
-// ObjectReferencePatchArgs is [ObjectReferencePatch] as an input.
+// ObjectReferencePatchArgs is the input form of [ObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ObjectReferenceArgs`.
 type ObjectReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldPath", optional.
+	// The optional field "fieldPath". Write pulumi.String(...).
 	FieldPath pulumi.StringPtrInput `pulumi:"fieldPath"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -17474,7 +17918,7 @@ func (i ObjectReferencePatchArgs) ToObjectReferencePatchOutputWithContext(ctx co
 	return ObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferencePatchOutput is an output of ObjectReferencePatch.
+// ObjectReferencePatchOutput is an output whose value, of type ObjectReferencePatch, becomes known during the deployment.
 type ObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17522,7 +17966,7 @@ func (o ObjectReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ObjectReferencePatchPtrInput is accepted wherever a ObjectReferencePatchPtrOutput is.
+// ObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [ObjectReferencePatchPtrOutput].
 type ObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -17572,7 +18016,7 @@ func (i *ptrToObjectReferencePatch) ToObjectReferencePatchPtrOutputWithContext(c
 	return ObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferencePatchPtrOutput is an output of *ObjectReferencePatch.
+// ObjectReferencePatchPtrOutput is an output whose value, of type *ObjectReferencePatch, becomes known during the deployment.
 type ObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17625,7 +18069,7 @@ func (o ObjectReferencePatchPtrOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ObjectReferencePatchArrayInput is accepted wherever a ObjectReferencePatchArrayOutput is.
+// ObjectReferencePatchArrayInput is an input: either a value that you write, or an output such as [ObjectReferencePatchArrayOutput].
 type ObjectReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -17633,7 +18077,7 @@ type ObjectReferencePatchArrayInput interface {
 	ToObjectReferencePatchArrayOutputWithContext(context.Context) ObjectReferencePatchArrayOutput
 }
 
-// ObjectReferencePatchArray is an input of []ObjectReferencePatch.
+// ObjectReferencePatchArray is the input form of []ObjectReferencePatch. Its elements are values or outputs.
 type ObjectReferencePatchArray []ObjectReferencePatchInput
 
 //go:noinline
@@ -17651,7 +18095,7 @@ func (i ObjectReferencePatchArray) ToObjectReferencePatchArrayOutputWithContext(
 	return ObjectReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectReferencePatchArrayOutput is an output of []ObjectReferencePatch.
+// ObjectReferencePatchArrayOutput is an output whose value, of type []ObjectReferencePatch, becomes known during the deployment.
 type ObjectReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17672,19 +18116,19 @@ func (o ObjectReferencePatchArrayOutput) Index(i pulumi.IntInput) ObjectReferenc
 // PersistentVolumePatchType is PersistentVolume with every field optional.
 // See `kubectl explain persistentvolume --api-version=v1`.
 type PersistentVolumePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PersistentVolumeSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PersistentVolumeStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PersistentVolumePatchTypeInput is accepted wherever a PersistentVolumePatchTypeOutput is.
+// PersistentVolumePatchTypeInput is an input: either a value that you write, or an output such as [PersistentVolumePatchTypeOutput].
 type PersistentVolumePatchTypeInput interface {
 	pulumi.Input
 
@@ -17692,17 +18136,18 @@ type PersistentVolumePatchTypeInput interface {
 	ToPersistentVolumePatchTypeOutputWithContext(context.Context) PersistentVolumePatchTypeOutput
 }
 
-// PersistentVolumePatchTypeArgs is [PersistentVolumePatchType] as an input.
+// PersistentVolumePatchTypeArgs is the input form of [PersistentVolumePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeTypeArgs`.
 type PersistentVolumePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeSpecPatchArgs{...}.
 	Spec PersistentVolumeSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PersistentVolumeStatusPatchArgs{...}.
 	Status PersistentVolumeStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -17721,7 +18166,7 @@ func (i PersistentVolumePatchTypeArgs) ToPersistentVolumePatchTypeOutputWithCont
 	return PersistentVolumePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumePatchTypeOutput is an output of PersistentVolumePatchType.
+// PersistentVolumePatchTypeOutput is an output whose value, of type PersistentVolumePatchType, becomes known during the deployment.
 type PersistentVolumePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17762,19 +18207,19 @@ func (o PersistentVolumePatchTypeOutput) Status() PersistentVolumeStatusPatchPtr
 // PersistentVolumeClaimPatchType is PersistentVolumeClaim with every field optional.
 // See `kubectl explain persistentvolumeclaim --api-version=v1`.
 type PersistentVolumeClaimPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PersistentVolumeClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PersistentVolumeClaimStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PersistentVolumeClaimPatchTypeInput is accepted wherever a PersistentVolumeClaimPatchTypeOutput is.
+// PersistentVolumeClaimPatchTypeInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimPatchTypeOutput].
 type PersistentVolumeClaimPatchTypeInput interface {
 	pulumi.Input
 
@@ -17782,17 +18227,18 @@ type PersistentVolumeClaimPatchTypeInput interface {
 	ToPersistentVolumeClaimPatchTypeOutputWithContext(context.Context) PersistentVolumeClaimPatchTypeOutput
 }
 
-// PersistentVolumeClaimPatchTypeArgs is [PersistentVolumeClaimPatchType] as an input.
+// PersistentVolumeClaimPatchTypeArgs is the input form of [PersistentVolumeClaimPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimTypeArgs`.
 type PersistentVolumeClaimPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeClaimSpecPatchArgs{...}.
 	Spec PersistentVolumeClaimSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PersistentVolumeClaimStatusPatchArgs{...}.
 	Status PersistentVolumeClaimStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -17811,7 +18257,7 @@ func (i PersistentVolumeClaimPatchTypeArgs) ToPersistentVolumeClaimPatchTypeOutp
 	return PersistentVolumeClaimPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimPatchTypeOutput is an output of PersistentVolumeClaimPatchType.
+// PersistentVolumeClaimPatchTypeOutput is an output whose value, of type PersistentVolumeClaimPatchType, becomes known during the deployment.
 type PersistentVolumeClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17849,7 +18295,7 @@ func (o PersistentVolumeClaimPatchTypeOutput) Status() PersistentVolumeClaimStat
 	return PersistentVolumeClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PersistentVolumeClaimPatchTypeArrayInput is accepted wherever a PersistentVolumeClaimPatchTypeArrayOutput is.
+// PersistentVolumeClaimPatchTypeArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimPatchTypeArrayOutput].
 type PersistentVolumeClaimPatchTypeArrayInput interface {
 	pulumi.Input
 
@@ -17857,7 +18303,7 @@ type PersistentVolumeClaimPatchTypeArrayInput interface {
 	ToPersistentVolumeClaimPatchTypeArrayOutputWithContext(context.Context) PersistentVolumeClaimPatchTypeArrayOutput
 }
 
-// PersistentVolumeClaimPatchTypeArray is an input of []PersistentVolumeClaimPatchType.
+// PersistentVolumeClaimPatchTypeArray is the input form of []PersistentVolumeClaimPatchType. Its elements are values or outputs.
 type PersistentVolumeClaimPatchTypeArray []PersistentVolumeClaimPatchTypeInput
 
 //go:noinline
@@ -17875,7 +18321,7 @@ func (i PersistentVolumeClaimPatchTypeArray) ToPersistentVolumeClaimPatchTypeArr
 	return PersistentVolumeClaimPatchTypeArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimPatchTypeArrayOutput is an output of []PersistentVolumeClaimPatchType.
+// PersistentVolumeClaimPatchTypeArrayOutput is an output whose value, of type []PersistentVolumeClaimPatchType, becomes known during the deployment.
 type PersistentVolumeClaimPatchTypeArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17896,21 +18342,21 @@ func (o PersistentVolumeClaimPatchTypeArrayOutput) Index(i pulumi.IntInput) Pers
 // PersistentVolumeClaimConditionPatch is PersistentVolumeClaimCondition with every field optional.
 // See `kubectl explain persistentvolumeclaim.status.conditions --api-version=v1`.
 type PersistentVolumeClaimConditionPatch struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PersistentVolumeClaimConditionPatchInput is accepted wherever a PersistentVolumeClaimConditionPatchOutput is.
+// PersistentVolumeClaimConditionPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimConditionPatchOutput].
 type PersistentVolumeClaimConditionPatchInput interface {
 	pulumi.Input
 
@@ -17918,19 +18364,20 @@ type PersistentVolumeClaimConditionPatchInput interface {
 	ToPersistentVolumeClaimConditionPatchOutputWithContext(context.Context) PersistentVolumeClaimConditionPatchOutput
 }
 
-// PersistentVolumeClaimConditionPatchArgs is [PersistentVolumeClaimConditionPatch] as an input.
+// PersistentVolumeClaimConditionPatchArgs is the input form of [PersistentVolumeClaimConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimConditionArgs`.
 type PersistentVolumeClaimConditionPatchArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -17949,7 +18396,7 @@ func (i PersistentVolumeClaimConditionPatchArgs) ToPersistentVolumeClaimConditio
 	return PersistentVolumeClaimConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimConditionPatchOutput is an output of PersistentVolumeClaimConditionPatch.
+// PersistentVolumeClaimConditionPatchOutput is an output whose value, of type PersistentVolumeClaimConditionPatch, becomes known during the deployment.
 type PersistentVolumeClaimConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -17992,7 +18439,7 @@ func (o PersistentVolumeClaimConditionPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PersistentVolumeClaimConditionPatchArrayInput is accepted wherever a PersistentVolumeClaimConditionPatchArrayOutput is.
+// PersistentVolumeClaimConditionPatchArrayInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimConditionPatchArrayOutput].
 type PersistentVolumeClaimConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -18000,7 +18447,7 @@ type PersistentVolumeClaimConditionPatchArrayInput interface {
 	ToPersistentVolumeClaimConditionPatchArrayOutputWithContext(context.Context) PersistentVolumeClaimConditionPatchArrayOutput
 }
 
-// PersistentVolumeClaimConditionPatchArray is an input of []PersistentVolumeClaimConditionPatch.
+// PersistentVolumeClaimConditionPatchArray is the input form of []PersistentVolumeClaimConditionPatch. Its elements are values or outputs.
 type PersistentVolumeClaimConditionPatchArray []PersistentVolumeClaimConditionPatchInput
 
 //go:noinline
@@ -18018,7 +18465,7 @@ func (i PersistentVolumeClaimConditionPatchArray) ToPersistentVolumeClaimConditi
 	return PersistentVolumeClaimConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimConditionPatchArrayOutput is an output of []PersistentVolumeClaimConditionPatch.
+// PersistentVolumeClaimConditionPatchArrayOutput is an output whose value, of type []PersistentVolumeClaimConditionPatch, becomes known during the deployment.
 type PersistentVolumeClaimConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18039,27 +18486,28 @@ func (o PersistentVolumeClaimConditionPatchArrayOutput) Index(i pulumi.IntInput)
 // PersistentVolumeClaimSpecPatch is PersistentVolumeClaimSpec with every field optional.
 // See `kubectl explain persistentvolumeclaim.spec --api-version=v1`.
 type PersistentVolumeClaimSpecPatch struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "dataSource", optional.
+	// The optional field "dataSource".
 	DataSource *TypedLocalObjectReferencePatch `pulumi:"dataSource" json:"dataSource,omitzero"`
-	// "dataSourceRef", optional.
+	// The optional field "dataSourceRef".
 	DataSourceRef *TypedObjectReferencePatch `pulumi:"dataSourceRef" json:"dataSourceRef,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *VolumeResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName".
 	VolumeAttributesClassName *string `pulumi:"volumeAttributesClassName" json:"volumeAttributesClassName,omitzero"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// PersistentVolumeClaimSpecPatchInput is accepted wherever a PersistentVolumeClaimSpecPatchOutput is.
+// PersistentVolumeClaimSpecPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimSpecPatchOutput].
 type PersistentVolumeClaimSpecPatchInput interface {
 	pulumi.Input
 
@@ -18067,25 +18515,27 @@ type PersistentVolumeClaimSpecPatchInput interface {
 	ToPersistentVolumeClaimSpecPatchOutputWithContext(context.Context) PersistentVolumeClaimSpecPatchOutput
 }
 
-// PersistentVolumeClaimSpecPatchArgs is [PersistentVolumeClaimSpecPatch] as an input.
+// PersistentVolumeClaimSpecPatchArgs is the input form of [PersistentVolumeClaimSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimSpecArgs`.
 type PersistentVolumeClaimSpecPatchArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "dataSource", optional.
+	// The optional field "dataSource". Write TypedLocalObjectReferencePatchArgs{...}.
 	DataSource TypedLocalObjectReferencePatchPtrInput `pulumi:"dataSource"`
-	// "dataSourceRef", optional.
+	// The optional field "dataSourceRef". Write TypedObjectReferencePatchArgs{...}.
 	DataSourceRef TypedObjectReferencePatchPtrInput `pulumi:"dataSourceRef"`
-	// "resources", optional.
+	// The optional field "resources". Write VolumeResourceRequirementsPatchArgs{...}.
 	Resources VolumeResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName". Write pulumi.String(...).
 	VolumeAttributesClassName pulumi.StringPtrInput `pulumi:"volumeAttributesClassName"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -18104,7 +18554,7 @@ func (i PersistentVolumeClaimSpecPatchArgs) ToPersistentVolumeClaimSpecPatchOutp
 	return PersistentVolumeClaimSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimSpecPatchOutput is an output of PersistentVolumeClaimSpecPatch.
+// PersistentVolumeClaimSpecPatchOutput is an output whose value, of type PersistentVolumeClaimSpecPatch, becomes known during the deployment.
 type PersistentVolumeClaimSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18162,7 +18612,7 @@ func (o PersistentVolumeClaimSpecPatchOutput) VolumeName() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PersistentVolumeClaimSpecPatchPtrInput is accepted wherever a PersistentVolumeClaimSpecPatchPtrOutput is.
+// PersistentVolumeClaimSpecPatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimSpecPatchPtrOutput].
 type PersistentVolumeClaimSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -18212,7 +18662,7 @@ func (i *ptrToPersistentVolumeClaimSpecPatch) ToPersistentVolumeClaimSpecPatchPt
 	return PersistentVolumeClaimSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimSpecPatchPtrOutput is an output of *PersistentVolumeClaimSpecPatch.
+// PersistentVolumeClaimSpecPatchPtrOutput is an output whose value, of type *PersistentVolumeClaimSpecPatch, becomes known during the deployment.
 type PersistentVolumeClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18278,29 +18728,31 @@ func (o PersistentVolumeClaimSpecPatchPtrOutput) VolumeName() pulumi.StringPtrOu
 // PersistentVolumeClaimStatusPatch is PersistentVolumeClaimStatus with every field optional.
 // See `kubectl explain persistentvolumeclaim.status --api-version=v1`.
 type PersistentVolumeClaimStatusPatch struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "allocatedResourceStatuses", optional. One of "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
+	// The optional field "allocatedResourceStatuses". Allowed values: "ControllerResizeInProgress",
+	// "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
 	AllocatedResourceStatuses map[string]string `pulumi:"allocatedResourceStatuses" json:"allocatedResourceStatuses,omitzero"`
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PersistentVolumeClaimConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentVolumeAttributesClassName", optional.
+	// The optional field "currentVolumeAttributesClassName".
 	CurrentVolumeAttributesClassName *string `pulumi:"currentVolumeAttributesClassName" json:"currentVolumeAttributesClassName,omitzero"`
-	// "healthStatus", optional.
+	// The optional field "healthStatus".
 	HealthStatus *VolumeHealthStatusPatch `pulumi:"healthStatus" json:"healthStatus,omitzero"`
-	// "modifyVolumeStatus", optional.
+	// The optional field "modifyVolumeStatus".
 	ModifyVolumeStatus *ModifyVolumeStatusPatch `pulumi:"modifyVolumeStatus" json:"modifyVolumeStatus,omitzero"`
-	// "phase", optional. One of "Bound", "Lost", "Pending".
+	// The optional field "phase". Allowed values: "Bound", "Lost", "Pending".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "resizeStatus", optional.
+	// The optional field "resizeStatus".
 	ResizeStatus *string `pulumi:"resizeStatus" json:"resizeStatus,omitzero"`
 }
 
-// PersistentVolumeClaimStatusPatchInput is accepted wherever a PersistentVolumeClaimStatusPatchOutput is.
+// PersistentVolumeClaimStatusPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimStatusPatchOutput].
 type PersistentVolumeClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -18308,27 +18760,31 @@ type PersistentVolumeClaimStatusPatchInput interface {
 	ToPersistentVolumeClaimStatusPatchOutputWithContext(context.Context) PersistentVolumeClaimStatusPatchOutput
 }
 
-// PersistentVolumeClaimStatusPatchArgs is [PersistentVolumeClaimStatusPatch] as an input.
+// PersistentVolumeClaimStatusPatchArgs is the input form of [PersistentVolumeClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimStatusArgs`.
 type PersistentVolumeClaimStatusPatchArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "allocatedResourceStatuses", optional. One of "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible", "NodeResizePending".
+	// The optional field "allocatedResourceStatuses". Write pulumi.StringMap{...}. Allowed values:
+	// "ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress", "NodeResizeInfeasible",
+	// "NodeResizePending".
 	AllocatedResourceStatuses pulumi.StringMapInput `pulumi:"allocatedResourceStatuses"`
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "conditions", optional.
+	// The optional field "conditions". Write PersistentVolumeClaimConditionPatchArray{...}.
 	Conditions PersistentVolumeClaimConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentVolumeAttributesClassName", optional.
+	// The optional field "currentVolumeAttributesClassName". Write pulumi.String(...).
 	CurrentVolumeAttributesClassName pulumi.StringPtrInput `pulumi:"currentVolumeAttributesClassName"`
-	// "healthStatus", optional.
+	// The optional field "healthStatus". Write VolumeHealthStatusPatchArgs{...}.
 	HealthStatus VolumeHealthStatusPatchPtrInput `pulumi:"healthStatus"`
-	// "modifyVolumeStatus", optional.
+	// The optional field "modifyVolumeStatus". Write ModifyVolumeStatusPatchArgs{...}.
 	ModifyVolumeStatus ModifyVolumeStatusPatchPtrInput `pulumi:"modifyVolumeStatus"`
-	// "phase", optional. One of "Bound", "Lost", "Pending".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Bound", "Lost", "Pending".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "resizeStatus", optional.
+	// The optional field "resizeStatus". Write pulumi.String(...).
 	ResizeStatus pulumi.StringPtrInput `pulumi:"resizeStatus"`
 }
 
@@ -18347,7 +18803,7 @@ func (i PersistentVolumeClaimStatusPatchArgs) ToPersistentVolumeClaimStatusPatch
 	return PersistentVolumeClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimStatusPatchOutput is an output of PersistentVolumeClaimStatusPatch.
+// PersistentVolumeClaimStatusPatchOutput is an output whose value, of type PersistentVolumeClaimStatusPatch, becomes known during the deployment.
 type PersistentVolumeClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18410,7 +18866,7 @@ func (o PersistentVolumeClaimStatusPatchOutput) ResizeStatus() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// PersistentVolumeClaimStatusPatchPtrInput is accepted wherever a PersistentVolumeClaimStatusPatchPtrOutput is.
+// PersistentVolumeClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimStatusPatchPtrOutput].
 type PersistentVolumeClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -18460,7 +18916,7 @@ func (i *ptrToPersistentVolumeClaimStatusPatch) ToPersistentVolumeClaimStatusPat
 	return PersistentVolumeClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimStatusPatchPtrOutput is an output of *PersistentVolumeClaimStatusPatch.
+// PersistentVolumeClaimStatusPatchPtrOutput is an output whose value, of type *PersistentVolumeClaimStatusPatch, becomes known during the deployment.
 type PersistentVolumeClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18531,13 +18987,13 @@ func (o PersistentVolumeClaimStatusPatchPtrOutput) ResizeStatus() pulumi.StringP
 // PersistentVolumeClaimTemplatePatch is PersistentVolumeClaimTemplate with every field optional.
 // See `kubectl explain pod.spec.volumes.ephemeral.volumeClaimTemplate --api-version=v1`.
 type PersistentVolumeClaimTemplatePatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PersistentVolumeClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PersistentVolumeClaimTemplatePatchInput is accepted wherever a PersistentVolumeClaimTemplatePatchOutput is.
+// PersistentVolumeClaimTemplatePatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTemplatePatchOutput].
 type PersistentVolumeClaimTemplatePatchInput interface {
 	pulumi.Input
 
@@ -18545,11 +19001,12 @@ type PersistentVolumeClaimTemplatePatchInput interface {
 	ToPersistentVolumeClaimTemplatePatchOutputWithContext(context.Context) PersistentVolumeClaimTemplatePatchOutput
 }
 
-// PersistentVolumeClaimTemplatePatchArgs is [PersistentVolumeClaimTemplatePatch] as an input.
+// PersistentVolumeClaimTemplatePatchArgs is the input form of [PersistentVolumeClaimTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimTemplateArgs`.
 type PersistentVolumeClaimTemplatePatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PersistentVolumeClaimSpecPatchArgs{...}.
 	Spec PersistentVolumeClaimSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -18568,7 +19025,7 @@ func (i PersistentVolumeClaimTemplatePatchArgs) ToPersistentVolumeClaimTemplateP
 	return PersistentVolumeClaimTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTemplatePatchOutput is an output of PersistentVolumeClaimTemplatePatch.
+// PersistentVolumeClaimTemplatePatchOutput is an output whose value, of type PersistentVolumeClaimTemplatePatch, becomes known during the deployment.
 type PersistentVolumeClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18591,7 +19048,7 @@ func (o PersistentVolumeClaimTemplatePatchOutput) Spec() PersistentVolumeClaimSp
 	return PersistentVolumeClaimSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeClaimTemplatePatchPtrInput is accepted wherever a PersistentVolumeClaimTemplatePatchPtrOutput is.
+// PersistentVolumeClaimTemplatePatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimTemplatePatchPtrOutput].
 type PersistentVolumeClaimTemplatePatchPtrInput interface {
 	pulumi.Input
 
@@ -18641,7 +19098,7 @@ func (i *ptrToPersistentVolumeClaimTemplatePatch) ToPersistentVolumeClaimTemplat
 	return PersistentVolumeClaimTemplatePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimTemplatePatchPtrOutput is an output of *PersistentVolumeClaimTemplatePatch.
+// PersistentVolumeClaimTemplatePatchPtrOutput is an output whose value, of type *PersistentVolumeClaimTemplatePatch, becomes known during the deployment.
 type PersistentVolumeClaimTemplatePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18672,13 +19129,13 @@ func (o PersistentVolumeClaimTemplatePatchPtrOutput) Spec() PersistentVolumeClai
 // PersistentVolumeClaimVolumeSourcePatch is PersistentVolumeClaimVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.persistentVolumeClaim --api-version=v1`.
 type PersistentVolumeClaimVolumeSourcePatch struct {
-	// "claimName", optional.
+	// The optional field "claimName".
 	ClaimName *string `pulumi:"claimName" json:"claimName,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// PersistentVolumeClaimVolumeSourcePatchInput is accepted wherever a PersistentVolumeClaimVolumeSourcePatchOutput is.
+// PersistentVolumeClaimVolumeSourcePatchInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimVolumeSourcePatchOutput].
 type PersistentVolumeClaimVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -18686,11 +19143,12 @@ type PersistentVolumeClaimVolumeSourcePatchInput interface {
 	ToPersistentVolumeClaimVolumeSourcePatchOutputWithContext(context.Context) PersistentVolumeClaimVolumeSourcePatchOutput
 }
 
-// PersistentVolumeClaimVolumeSourcePatchArgs is [PersistentVolumeClaimVolumeSourcePatch] as an input.
+// PersistentVolumeClaimVolumeSourcePatchArgs is the input form of [PersistentVolumeClaimVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeClaimVolumeSourceArgs`.
 type PersistentVolumeClaimVolumeSourcePatchArgs struct {
-	// "claimName", optional.
+	// The optional field "claimName". Write pulumi.String(...).
 	ClaimName pulumi.StringPtrInput `pulumi:"claimName"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -18709,7 +19167,7 @@ func (i PersistentVolumeClaimVolumeSourcePatchArgs) ToPersistentVolumeClaimVolum
 	return PersistentVolumeClaimVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimVolumeSourcePatchOutput is an output of PersistentVolumeClaimVolumeSourcePatch.
+// PersistentVolumeClaimVolumeSourcePatchOutput is an output whose value, of type PersistentVolumeClaimVolumeSourcePatch, becomes known during the deployment.
 type PersistentVolumeClaimVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18732,7 +19190,7 @@ func (o PersistentVolumeClaimVolumeSourcePatchOutput) ReadOnly() pulumi.BoolPtrO
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PersistentVolumeClaimVolumeSourcePatchPtrInput is accepted wherever a PersistentVolumeClaimVolumeSourcePatchPtrOutput is.
+// PersistentVolumeClaimVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeClaimVolumeSourcePatchPtrOutput].
 type PersistentVolumeClaimVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -18782,7 +19240,7 @@ func (i *ptrToPersistentVolumeClaimVolumeSourcePatch) ToPersistentVolumeClaimVol
 	return PersistentVolumeClaimVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeClaimVolumeSourcePatchPtrOutput is an output of *PersistentVolumeClaimVolumeSourcePatch.
+// PersistentVolumeClaimVolumeSourcePatchPtrOutput is an output whose value, of type *PersistentVolumeClaimVolumeSourcePatch, becomes known during the deployment.
 type PersistentVolumeClaimVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -18813,71 +19271,72 @@ func (o PersistentVolumeClaimVolumeSourcePatchPtrOutput) ReadOnly() pulumi.BoolP
 // PersistentVolumeSpecPatch is PersistentVolumeSpec with every field optional.
 // See `kubectl explain persistentvolume.spec --api-version=v1`.
 type PersistentVolumeSpecPatch struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessModes []string `pulumi:"accessModes" json:"accessModes,omitzero"`
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore".
 	AwsElasticBlockStore *AWSElasticBlockStoreVolumeSourcePatch `pulumi:"awsElasticBlockStore" json:"awsElasticBlockStore,omitzero"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk".
 	AzureDisk *AzureDiskVolumeSourcePatch `pulumi:"azureDisk" json:"azureDisk,omitzero"`
-	// "azureFile", optional.
+	// The optional field "azureFile".
 	AzureFile *AzureFilePersistentVolumeSourcePatch `pulumi:"azureFile" json:"azureFile,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "cephfs", optional.
+	// The optional field "cephfs".
 	Cephfs *CephFSPersistentVolumeSourcePatch `pulumi:"cephfs" json:"cephfs,omitzero"`
-	// "cinder", optional.
+	// The optional field "cinder".
 	Cinder *CinderPersistentVolumeSourcePatch `pulumi:"cinder" json:"cinder,omitzero"`
-	// "claimRef", optional.
+	// The optional field "claimRef".
 	ClaimRef *ObjectReferencePatch `pulumi:"claimRef" json:"claimRef,omitzero"`
-	// "csi", optional.
+	// The optional field "csi".
 	Csi *CSIPersistentVolumeSourcePatch `pulumi:"csi" json:"csi,omitzero"`
-	// "fc", optional.
+	// The optional field "fc".
 	Fc *FCVolumeSourcePatch `pulumi:"fc" json:"fc,omitzero"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume".
 	FlexVolume *FlexPersistentVolumeSourcePatch `pulumi:"flexVolume" json:"flexVolume,omitzero"`
-	// "flocker", optional.
+	// The optional field "flocker".
 	Flocker *FlockerVolumeSourcePatch `pulumi:"flocker" json:"flocker,omitzero"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk".
 	GcePersistentDisk *GCEPersistentDiskVolumeSourcePatch `pulumi:"gcePersistentDisk" json:"gcePersistentDisk,omitzero"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs".
 	Glusterfs *GlusterfsPersistentVolumeSourcePatch `pulumi:"glusterfs" json:"glusterfs,omitzero"`
-	// "hostPath", optional.
+	// The optional field "hostPath".
 	HostPath *HostPathVolumeSourcePatch `pulumi:"hostPath" json:"hostPath,omitzero"`
-	// "iscsi", optional.
+	// The optional field "iscsi".
 	Iscsi *ISCSIPersistentVolumeSourcePatch `pulumi:"iscsi" json:"iscsi,omitzero"`
-	// "local", optional.
+	// The optional field "local".
 	Local *LocalVolumeSourcePatch `pulumi:"local" json:"local,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "nfs", optional.
+	// The optional field "nfs".
 	Nfs *NFSVolumeSourcePatch `pulumi:"nfs" json:"nfs,omitzero"`
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity".
 	NodeAffinity *VolumeNodeAffinityPatch `pulumi:"nodeAffinity" json:"nodeAffinity,omitzero"`
-	// "persistentVolumeReclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "persistentVolumeReclaimPolicy". Allowed values: "Delete", "Recycle", "Retain".
 	PersistentVolumeReclaimPolicy *string `pulumi:"persistentVolumeReclaimPolicy" json:"persistentVolumeReclaimPolicy,omitzero"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk".
 	PhotonPersistentDisk *PhotonPersistentDiskVolumeSourcePatch `pulumi:"photonPersistentDisk" json:"photonPersistentDisk,omitzero"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume".
 	PortworxVolume *PortworxVolumeSourcePatch `pulumi:"portworxVolume" json:"portworxVolume,omitzero"`
-	// "quobyte", optional.
+	// The optional field "quobyte".
 	Quobyte *QuobyteVolumeSourcePatch `pulumi:"quobyte" json:"quobyte,omitzero"`
-	// "rbd", optional.
+	// The optional field "rbd".
 	Rbd *RBDPersistentVolumeSourcePatch `pulumi:"rbd" json:"rbd,omitzero"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO".
 	ScaleIO *ScaleIOPersistentVolumeSourcePatch `pulumi:"scaleIO" json:"scaleIO,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
-	// "storageos", optional.
+	// The optional field "storageos".
 	Storageos *StorageOSPersistentVolumeSourcePatch `pulumi:"storageos" json:"storageos,omitzero"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName".
 	VolumeAttributesClassName *string `pulumi:"volumeAttributesClassName" json:"volumeAttributesClassName,omitzero"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume".
 	VsphereVolume *VsphereVirtualDiskVolumeSourcePatch `pulumi:"vsphereVolume" json:"vsphereVolume,omitzero"`
 }
 
-// PersistentVolumeSpecPatchInput is accepted wherever a PersistentVolumeSpecPatchOutput is.
+// PersistentVolumeSpecPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeSpecPatchOutput].
 type PersistentVolumeSpecPatchInput interface {
 	pulumi.Input
 
@@ -18885,69 +19344,72 @@ type PersistentVolumeSpecPatchInput interface {
 	ToPersistentVolumeSpecPatchOutputWithContext(context.Context) PersistentVolumeSpecPatchOutput
 }
 
-// PersistentVolumeSpecPatchArgs is [PersistentVolumeSpecPatch] as an input.
+// PersistentVolumeSpecPatchArgs is the input form of [PersistentVolumeSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeSpecArgs`.
 type PersistentVolumeSpecPatchArgs struct {
-	// "accessModes", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessModes". Write pulumi.StringArray{...}. Allowed values: "ReadOnlyMany",
+	// "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
 	AccessModes pulumi.StringArrayInput `pulumi:"accessModes"`
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore". Write AWSElasticBlockStoreVolumeSourcePatchArgs{...}.
 	AwsElasticBlockStore AWSElasticBlockStoreVolumeSourcePatchPtrInput `pulumi:"awsElasticBlockStore"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk". Write AzureDiskVolumeSourcePatchArgs{...}.
 	AzureDisk AzureDiskVolumeSourcePatchPtrInput `pulumi:"azureDisk"`
-	// "azureFile", optional.
+	// The optional field "azureFile". Write AzureFilePersistentVolumeSourcePatchArgs{...}.
 	AzureFile AzureFilePersistentVolumeSourcePatchPtrInput `pulumi:"azureFile"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// "cephfs", optional.
+	// The optional field "cephfs". Write CephFSPersistentVolumeSourcePatchArgs{...}.
 	Cephfs CephFSPersistentVolumeSourcePatchPtrInput `pulumi:"cephfs"`
-	// "cinder", optional.
+	// The optional field "cinder". Write CinderPersistentVolumeSourcePatchArgs{...}.
 	Cinder CinderPersistentVolumeSourcePatchPtrInput `pulumi:"cinder"`
-	// "claimRef", optional.
+	// The optional field "claimRef". Write ObjectReferencePatchArgs{...}.
 	ClaimRef ObjectReferencePatchPtrInput `pulumi:"claimRef"`
-	// "csi", optional.
+	// The optional field "csi". Write CSIPersistentVolumeSourcePatchArgs{...}.
 	Csi CSIPersistentVolumeSourcePatchPtrInput `pulumi:"csi"`
-	// "fc", optional.
+	// The optional field "fc". Write FCVolumeSourcePatchArgs{...}.
 	Fc FCVolumeSourcePatchPtrInput `pulumi:"fc"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume". Write FlexPersistentVolumeSourcePatchArgs{...}.
 	FlexVolume FlexPersistentVolumeSourcePatchPtrInput `pulumi:"flexVolume"`
-	// "flocker", optional.
+	// The optional field "flocker". Write FlockerVolumeSourcePatchArgs{...}.
 	Flocker FlockerVolumeSourcePatchPtrInput `pulumi:"flocker"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk". Write GCEPersistentDiskVolumeSourcePatchArgs{...}.
 	GcePersistentDisk GCEPersistentDiskVolumeSourcePatchPtrInput `pulumi:"gcePersistentDisk"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs". Write GlusterfsPersistentVolumeSourcePatchArgs{...}.
 	Glusterfs GlusterfsPersistentVolumeSourcePatchPtrInput `pulumi:"glusterfs"`
-	// "hostPath", optional.
+	// The optional field "hostPath". Write HostPathVolumeSourcePatchArgs{...}.
 	HostPath HostPathVolumeSourcePatchPtrInput `pulumi:"hostPath"`
-	// "iscsi", optional.
+	// The optional field "iscsi". Write ISCSIPersistentVolumeSourcePatchArgs{...}.
 	Iscsi ISCSIPersistentVolumeSourcePatchPtrInput `pulumi:"iscsi"`
-	// "local", optional.
+	// The optional field "local". Write LocalVolumeSourcePatchArgs{...}.
 	Local LocalVolumeSourcePatchPtrInput `pulumi:"local"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "nfs", optional.
+	// The optional field "nfs". Write NFSVolumeSourcePatchArgs{...}.
 	Nfs NFSVolumeSourcePatchPtrInput `pulumi:"nfs"`
-	// "nodeAffinity", optional.
+	// The optional field "nodeAffinity". Write VolumeNodeAffinityPatchArgs{...}.
 	NodeAffinity VolumeNodeAffinityPatchPtrInput `pulumi:"nodeAffinity"`
-	// "persistentVolumeReclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "persistentVolumeReclaimPolicy". Write pulumi.String(...). Allowed values: "Delete",
+	// "Recycle", "Retain".
 	PersistentVolumeReclaimPolicy pulumi.StringPtrInput `pulumi:"persistentVolumeReclaimPolicy"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk". Write PhotonPersistentDiskVolumeSourcePatchArgs{...}.
 	PhotonPersistentDisk PhotonPersistentDiskVolumeSourcePatchPtrInput `pulumi:"photonPersistentDisk"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume". Write PortworxVolumeSourcePatchArgs{...}.
 	PortworxVolume PortworxVolumeSourcePatchPtrInput `pulumi:"portworxVolume"`
-	// "quobyte", optional.
+	// The optional field "quobyte". Write QuobyteVolumeSourcePatchArgs{...}.
 	Quobyte QuobyteVolumeSourcePatchPtrInput `pulumi:"quobyte"`
-	// "rbd", optional.
+	// The optional field "rbd". Write RBDPersistentVolumeSourcePatchArgs{...}.
 	Rbd RBDPersistentVolumeSourcePatchPtrInput `pulumi:"rbd"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO". Write ScaleIOPersistentVolumeSourcePatchArgs{...}.
 	ScaleIO ScaleIOPersistentVolumeSourcePatchPtrInput `pulumi:"scaleIO"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
-	// "storageos", optional.
+	// The optional field "storageos". Write StorageOSPersistentVolumeSourcePatchArgs{...}.
 	Storageos StorageOSPersistentVolumeSourcePatchPtrInput `pulumi:"storageos"`
-	// "volumeAttributesClassName", optional.
+	// The optional field "volumeAttributesClassName". Write pulumi.String(...).
 	VolumeAttributesClassName pulumi.StringPtrInput `pulumi:"volumeAttributesClassName"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume". Write VsphereVirtualDiskVolumeSourcePatchArgs{...}.
 	VsphereVolume VsphereVirtualDiskVolumeSourcePatchPtrInput `pulumi:"vsphereVolume"`
 }
 
@@ -18966,7 +19428,7 @@ func (i PersistentVolumeSpecPatchArgs) ToPersistentVolumeSpecPatchOutputWithCont
 	return PersistentVolumeSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeSpecPatchOutput is an output of PersistentVolumeSpecPatch.
+// PersistentVolumeSpecPatchOutput is an output whose value, of type PersistentVolumeSpecPatch, becomes known during the deployment.
 type PersistentVolumeSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19134,7 +19596,7 @@ func (o PersistentVolumeSpecPatchOutput) VsphereVolume() VsphereVirtualDiskVolum
 	return VsphereVirtualDiskVolumeSourcePatchPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
-// PersistentVolumeSpecPatchPtrInput is accepted wherever a PersistentVolumeSpecPatchPtrOutput is.
+// PersistentVolumeSpecPatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeSpecPatchPtrOutput].
 type PersistentVolumeSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -19184,7 +19646,7 @@ func (i *ptrToPersistentVolumeSpecPatch) ToPersistentVolumeSpecPatchPtrOutputWit
 	return PersistentVolumeSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeSpecPatchPtrOutput is an output of *PersistentVolumeSpecPatch.
+// PersistentVolumeSpecPatchPtrOutput is an output whose value, of type *PersistentVolumeSpecPatch, becomes known during the deployment.
 type PersistentVolumeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19360,17 +19822,17 @@ func (o PersistentVolumeSpecPatchPtrOutput) VsphereVolume() VsphereVirtualDiskVo
 // PersistentVolumeStatusPatch is PersistentVolumeStatus with every field optional.
 // See `kubectl explain persistentvolume.status --api-version=v1`.
 type PersistentVolumeStatusPatch struct {
-	// "lastPhaseTransitionTime", optional.
+	// The optional field "lastPhaseTransitionTime".
 	LastPhaseTransitionTime *string `pulumi:"lastPhaseTransitionTime" json:"lastPhaseTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "phase", optional. One of "Available", "Bound", "Failed", "Pending", "Released".
+	// The optional field "phase". Allowed values: "Available", "Bound", "Failed", "Pending", "Released".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// PersistentVolumeStatusPatchInput is accepted wherever a PersistentVolumeStatusPatchOutput is.
+// PersistentVolumeStatusPatchInput is an input: either a value that you write, or an output such as [PersistentVolumeStatusPatchOutput].
 type PersistentVolumeStatusPatchInput interface {
 	pulumi.Input
 
@@ -19378,15 +19840,17 @@ type PersistentVolumeStatusPatchInput interface {
 	ToPersistentVolumeStatusPatchOutputWithContext(context.Context) PersistentVolumeStatusPatchOutput
 }
 
-// PersistentVolumeStatusPatchArgs is [PersistentVolumeStatusPatch] as an input.
+// PersistentVolumeStatusPatchArgs is the input form of [PersistentVolumeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PersistentVolumeStatusArgs`.
 type PersistentVolumeStatusPatchArgs struct {
-	// "lastPhaseTransitionTime", optional.
+	// The optional field "lastPhaseTransitionTime". Write pulumi.String(...).
 	LastPhaseTransitionTime pulumi.StringPtrInput `pulumi:"lastPhaseTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "phase", optional. One of "Available", "Bound", "Failed", "Pending", "Released".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Available", "Bound", "Failed",
+	// "Pending", "Released".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -19405,7 +19869,7 @@ func (i PersistentVolumeStatusPatchArgs) ToPersistentVolumeStatusPatchOutputWith
 	return PersistentVolumeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeStatusPatchOutput is an output of PersistentVolumeStatusPatch.
+// PersistentVolumeStatusPatchOutput is an output whose value, of type PersistentVolumeStatusPatch, becomes known during the deployment.
 type PersistentVolumeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19438,7 +19902,7 @@ func (o PersistentVolumeStatusPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PersistentVolumeStatusPatchPtrInput is accepted wherever a PersistentVolumeStatusPatchPtrOutput is.
+// PersistentVolumeStatusPatchPtrInput is an input: either a value that you write, or an output such as [PersistentVolumeStatusPatchPtrOutput].
 type PersistentVolumeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -19488,7 +19952,7 @@ func (i *ptrToPersistentVolumeStatusPatch) ToPersistentVolumeStatusPatchPtrOutpu
 	return PersistentVolumeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PersistentVolumeStatusPatchPtrOutput is an output of *PersistentVolumeStatusPatch.
+// PersistentVolumeStatusPatchPtrOutput is an output whose value, of type *PersistentVolumeStatusPatch, becomes known during the deployment.
 type PersistentVolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19529,13 +19993,13 @@ func (o PersistentVolumeStatusPatchPtrOutput) Reason() pulumi.StringPtrOutput {
 // PhotonPersistentDiskVolumeSourcePatch is PhotonPersistentDiskVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.photonPersistentDisk --api-version=v1`.
 type PhotonPersistentDiskVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "pdID", optional.
+	// The optional field "pdID".
 	PdID *string `pulumi:"pdID" json:"pdID,omitzero"`
 }
 
-// PhotonPersistentDiskVolumeSourcePatchInput is accepted wherever a PhotonPersistentDiskVolumeSourcePatchOutput is.
+// PhotonPersistentDiskVolumeSourcePatchInput is an input: either a value that you write, or an output such as [PhotonPersistentDiskVolumeSourcePatchOutput].
 type PhotonPersistentDiskVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -19543,11 +20007,12 @@ type PhotonPersistentDiskVolumeSourcePatchInput interface {
 	ToPhotonPersistentDiskVolumeSourcePatchOutputWithContext(context.Context) PhotonPersistentDiskVolumeSourcePatchOutput
 }
 
-// PhotonPersistentDiskVolumeSourcePatchArgs is [PhotonPersistentDiskVolumeSourcePatch] as an input.
+// PhotonPersistentDiskVolumeSourcePatchArgs is the input form of [PhotonPersistentDiskVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PhotonPersistentDiskVolumeSourceArgs`.
 type PhotonPersistentDiskVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "pdID", optional.
+	// The optional field "pdID". Write pulumi.String(...).
 	PdID pulumi.StringPtrInput `pulumi:"pdID"`
 }
 
@@ -19566,7 +20031,7 @@ func (i PhotonPersistentDiskVolumeSourcePatchArgs) ToPhotonPersistentDiskVolumeS
 	return PhotonPersistentDiskVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PhotonPersistentDiskVolumeSourcePatchOutput is an output of PhotonPersistentDiskVolumeSourcePatch.
+// PhotonPersistentDiskVolumeSourcePatchOutput is an output whose value, of type PhotonPersistentDiskVolumeSourcePatch, becomes known during the deployment.
 type PhotonPersistentDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19589,7 +20054,7 @@ func (o PhotonPersistentDiskVolumeSourcePatchOutput) PdID() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PhotonPersistentDiskVolumeSourcePatchPtrInput is accepted wherever a PhotonPersistentDiskVolumeSourcePatchPtrOutput is.
+// PhotonPersistentDiskVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [PhotonPersistentDiskVolumeSourcePatchPtrOutput].
 type PhotonPersistentDiskVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -19639,7 +20104,7 @@ func (i *ptrToPhotonPersistentDiskVolumeSourcePatch) ToPhotonPersistentDiskVolum
 	return PhotonPersistentDiskVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PhotonPersistentDiskVolumeSourcePatchPtrOutput is an output of *PhotonPersistentDiskVolumeSourcePatch.
+// PhotonPersistentDiskVolumeSourcePatchPtrOutput is an output whose value, of type *PhotonPersistentDiskVolumeSourcePatch, becomes known during the deployment.
 type PhotonPersistentDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19670,19 +20135,19 @@ func (o PhotonPersistentDiskVolumeSourcePatchPtrOutput) PdID() pulumi.StringPtrO
 // PodPatchType is Pod with every field optional.
 // See `kubectl explain pod --api-version=v1`.
 type PodPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodPatchTypeInput is accepted wherever a PodPatchTypeOutput is.
+// PodPatchTypeInput is an input: either a value that you write, or an output such as [PodPatchTypeOutput].
 type PodPatchTypeInput interface {
 	pulumi.Input
 
@@ -19690,17 +20155,18 @@ type PodPatchTypeInput interface {
 	ToPodPatchTypeOutputWithContext(context.Context) PodPatchTypeOutput
 }
 
-// PodPatchTypeArgs is [PodPatchType] as an input.
+// PodPatchTypeArgs is the input form of [PodPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTypeArgs`.
 type PodPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecPatchArgs{...}.
 	Spec PodSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodStatusPatchArgs{...}.
 	Status PodStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -19717,7 +20183,7 @@ func (i PodPatchTypeArgs) ToPodPatchTypeOutputWithContext(ctx context.Context) P
 	return PodPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPatchTypeOutput is an output of PodPatchType.
+// PodPatchTypeOutput is an output whose value, of type PodPatchType, becomes known during the deployment.
 type PodPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19756,13 +20222,13 @@ func (o PodPatchTypeOutput) Status() PodStatusPatchPtrOutput {
 // PodAffinityPatch is PodAffinity with every field optional.
 // See `kubectl explain pod.spec.affinity.podAffinity --api-version=v1`.
 type PodAffinityPatch struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTermPatch `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTermPatch `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// PodAffinityPatchInput is accepted wherever a PodAffinityPatchOutput is.
+// PodAffinityPatchInput is an input: either a value that you write, or an output such as [PodAffinityPatchOutput].
 type PodAffinityPatchInput interface {
 	pulumi.Input
 
@@ -19770,11 +20236,13 @@ type PodAffinityPatchInput interface {
 	ToPodAffinityPatchOutputWithContext(context.Context) PodAffinityPatchOutput
 }
 
-// PodAffinityPatchArgs is [PodAffinityPatch] as an input.
+// PodAffinityPatchArgs is the input form of [PodAffinityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAffinityArgs`.
 type PodAffinityPatchArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write
+	// WeightedPodAffinityTermPatchArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution WeightedPodAffinityTermPatchArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write PodAffinityTermPatchArray{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution PodAffinityTermPatchArrayInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -19791,7 +20259,7 @@ func (i PodAffinityPatchArgs) ToPodAffinityPatchOutputWithContext(ctx context.Co
 	return PodAffinityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityPatchOutput is an output of PodAffinityPatch.
+// PodAffinityPatchOutput is an output whose value, of type PodAffinityPatch, becomes known during the deployment.
 type PodAffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19812,7 +20280,7 @@ func (o PodAffinityPatchOutput) RequiredDuringSchedulingIgnoredDuringExecution()
 	return PodAffinityTermPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodAffinityPatchPtrInput is accepted wherever a PodAffinityPatchPtrOutput is.
+// PodAffinityPatchPtrInput is an input: either a value that you write, or an output such as [PodAffinityPatchPtrOutput].
 type PodAffinityPatchPtrInput interface {
 	pulumi.Input
 
@@ -19862,7 +20330,7 @@ func (i *ptrToPodAffinityPatch) ToPodAffinityPatchPtrOutputWithContext(ctx conte
 	return PodAffinityPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityPatchPtrOutput is an output of *PodAffinityPatch.
+// PodAffinityPatchPtrOutput is an output whose value, of type *PodAffinityPatch, becomes known during the deployment.
 type PodAffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19891,21 +20359,21 @@ func (o PodAffinityPatchPtrOutput) RequiredDuringSchedulingIgnoredDuringExecutio
 // PodAffinityTermPatch is PodAffinityTerm with every field optional.
 // See `kubectl explain pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type PodAffinityTermPatch struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1patch.LabelSelectorPatch `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys".
 	MatchLabelKeys []string `pulumi:"matchLabelKeys" json:"matchLabelKeys,omitzero"`
-	// "mismatchLabelKeys", optional.
+	// The optional field "mismatchLabelKeys".
 	MismatchLabelKeys []string `pulumi:"mismatchLabelKeys" json:"mismatchLabelKeys,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "namespaces", optional.
+	// The optional field "namespaces".
 	Namespaces []string `pulumi:"namespaces" json:"namespaces,omitzero"`
-	// "topologyKey", optional.
+	// The optional field "topologyKey".
 	TopologyKey *string `pulumi:"topologyKey" json:"topologyKey,omitzero"`
 }
 
-// PodAffinityTermPatchInput is accepted wherever a PodAffinityTermPatchOutput is.
+// PodAffinityTermPatchInput is an input: either a value that you write, or an output such as [PodAffinityTermPatchOutput].
 type PodAffinityTermPatchInput interface {
 	pulumi.Input
 
@@ -19913,19 +20381,20 @@ type PodAffinityTermPatchInput interface {
 	ToPodAffinityTermPatchOutputWithContext(context.Context) PodAffinityTermPatchOutput
 }
 
-// PodAffinityTermPatchArgs is [PodAffinityTermPatch] as an input.
+// PodAffinityTermPatchArgs is the input form of [PodAffinityTermPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAffinityTermArgs`.
 type PodAffinityTermPatchArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	LabelSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"labelSelector"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys". Write pulumi.StringArray{...}.
 	MatchLabelKeys pulumi.StringArrayInput `pulumi:"matchLabelKeys"`
-	// "mismatchLabelKeys", optional.
+	// The optional field "mismatchLabelKeys". Write pulumi.StringArray{...}.
 	MismatchLabelKeys pulumi.StringArrayInput `pulumi:"mismatchLabelKeys"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "namespaces", optional.
+	// The optional field "namespaces". Write pulumi.StringArray{...}.
 	Namespaces pulumi.StringArrayInput `pulumi:"namespaces"`
-	// "topologyKey", optional.
+	// The optional field "topologyKey". Write pulumi.String(...).
 	TopologyKey pulumi.StringPtrInput `pulumi:"topologyKey"`
 }
 
@@ -19944,7 +20413,7 @@ func (i PodAffinityTermPatchArgs) ToPodAffinityTermPatchOutputWithContext(ctx co
 	return PodAffinityTermPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityTermPatchOutput is an output of PodAffinityTermPatch.
+// PodAffinityTermPatchOutput is an output whose value, of type PodAffinityTermPatch, becomes known during the deployment.
 type PodAffinityTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -19987,7 +20456,7 @@ func (o PodAffinityTermPatchOutput) TopologyKey() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodAffinityTermPatchPtrInput is accepted wherever a PodAffinityTermPatchPtrOutput is.
+// PodAffinityTermPatchPtrInput is an input: either a value that you write, or an output such as [PodAffinityTermPatchPtrOutput].
 type PodAffinityTermPatchPtrInput interface {
 	pulumi.Input
 
@@ -20037,7 +20506,7 @@ func (i *ptrToPodAffinityTermPatch) ToPodAffinityTermPatchPtrOutputWithContext(c
 	return PodAffinityTermPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityTermPatchPtrOutput is an output of *PodAffinityTermPatch.
+// PodAffinityTermPatchPtrOutput is an output whose value, of type *PodAffinityTermPatch, becomes known during the deployment.
 type PodAffinityTermPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20085,7 +20554,7 @@ func (o PodAffinityTermPatchPtrOutput) TopologyKey() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodAffinityTermPatchArrayInput is accepted wherever a PodAffinityTermPatchArrayOutput is.
+// PodAffinityTermPatchArrayInput is an input: either a value that you write, or an output such as [PodAffinityTermPatchArrayOutput].
 type PodAffinityTermPatchArrayInput interface {
 	pulumi.Input
 
@@ -20093,7 +20562,7 @@ type PodAffinityTermPatchArrayInput interface {
 	ToPodAffinityTermPatchArrayOutputWithContext(context.Context) PodAffinityTermPatchArrayOutput
 }
 
-// PodAffinityTermPatchArray is an input of []PodAffinityTermPatch.
+// PodAffinityTermPatchArray is the input form of []PodAffinityTermPatch. Its elements are values or outputs.
 type PodAffinityTermPatchArray []PodAffinityTermPatchInput
 
 //go:noinline
@@ -20111,7 +20580,7 @@ func (i PodAffinityTermPatchArray) ToPodAffinityTermPatchArrayOutputWithContext(
 	return PodAffinityTermPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAffinityTermPatchArrayOutput is an output of []PodAffinityTermPatch.
+// PodAffinityTermPatchArrayOutput is an output whose value, of type []PodAffinityTermPatch, becomes known during the deployment.
 type PodAffinityTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20132,13 +20601,13 @@ func (o PodAffinityTermPatchArrayOutput) Index(i pulumi.IntInput) PodAffinityTer
 // PodAntiAffinityPatch is PodAntiAffinity with every field optional.
 // See `kubectl explain pod.spec.affinity.podAntiAffinity --api-version=v1`.
 type PodAntiAffinityPatch struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution".
 	PreferredDuringSchedulingIgnoredDuringExecution []WeightedPodAffinityTermPatch `pulumi:"preferredDuringSchedulingIgnoredDuringExecution" json:"preferredDuringSchedulingIgnoredDuringExecution,omitzero"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution".
 	RequiredDuringSchedulingIgnoredDuringExecution []PodAffinityTermPatch `pulumi:"requiredDuringSchedulingIgnoredDuringExecution" json:"requiredDuringSchedulingIgnoredDuringExecution,omitzero"`
 }
 
-// PodAntiAffinityPatchInput is accepted wherever a PodAntiAffinityPatchOutput is.
+// PodAntiAffinityPatchInput is an input: either a value that you write, or an output such as [PodAntiAffinityPatchOutput].
 type PodAntiAffinityPatchInput interface {
 	pulumi.Input
 
@@ -20146,11 +20615,13 @@ type PodAntiAffinityPatchInput interface {
 	ToPodAntiAffinityPatchOutputWithContext(context.Context) PodAntiAffinityPatchOutput
 }
 
-// PodAntiAffinityPatchArgs is [PodAntiAffinityPatch] as an input.
+// PodAntiAffinityPatchArgs is the input form of [PodAntiAffinityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodAntiAffinityArgs`.
 type PodAntiAffinityPatchArgs struct {
-	// "preferredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "preferredDuringSchedulingIgnoredDuringExecution". Write
+	// WeightedPodAffinityTermPatchArray{...}.
 	PreferredDuringSchedulingIgnoredDuringExecution WeightedPodAffinityTermPatchArrayInput `pulumi:"preferredDuringSchedulingIgnoredDuringExecution"`
-	// "requiredDuringSchedulingIgnoredDuringExecution", optional.
+	// The optional field "requiredDuringSchedulingIgnoredDuringExecution". Write PodAffinityTermPatchArray{...}.
 	RequiredDuringSchedulingIgnoredDuringExecution PodAffinityTermPatchArrayInput `pulumi:"requiredDuringSchedulingIgnoredDuringExecution"`
 }
 
@@ -20169,7 +20640,7 @@ func (i PodAntiAffinityPatchArgs) ToPodAntiAffinityPatchOutputWithContext(ctx co
 	return PodAntiAffinityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAntiAffinityPatchOutput is an output of PodAntiAffinityPatch.
+// PodAntiAffinityPatchOutput is an output whose value, of type PodAntiAffinityPatch, becomes known during the deployment.
 type PodAntiAffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20192,7 +20663,7 @@ func (o PodAntiAffinityPatchOutput) RequiredDuringSchedulingIgnoredDuringExecuti
 	return PodAffinityTermPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodAntiAffinityPatchPtrInput is accepted wherever a PodAntiAffinityPatchPtrOutput is.
+// PodAntiAffinityPatchPtrInput is an input: either a value that you write, or an output such as [PodAntiAffinityPatchPtrOutput].
 type PodAntiAffinityPatchPtrInput interface {
 	pulumi.Input
 
@@ -20242,7 +20713,7 @@ func (i *ptrToPodAntiAffinityPatch) ToPodAntiAffinityPatchPtrOutputWithContext(c
 	return PodAntiAffinityPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodAntiAffinityPatchPtrOutput is an output of *PodAntiAffinityPatch.
+// PodAntiAffinityPatchPtrOutput is an output whose value, of type *PodAntiAffinityPatch, becomes known during the deployment.
 type PodAntiAffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20273,25 +20744,25 @@ func (o PodAntiAffinityPatchPtrOutput) RequiredDuringSchedulingIgnoredDuringExec
 // PodCertificateProjectionPatch is PodCertificateProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.podCertificate --api-version=v1`.
 type PodCertificateProjectionPatch struct {
-	// "certificateChainPath", optional.
+	// The optional field "certificateChainPath".
 	CertificateChainPath *string `pulumi:"certificateChainPath" json:"certificateChainPath,omitzero"`
-	// "credentialBundlePath", optional.
+	// The optional field "credentialBundlePath".
 	CredentialBundlePath *string `pulumi:"credentialBundlePath" json:"credentialBundlePath,omitzero"`
-	// "keyPath", optional.
+	// The optional field "keyPath".
 	KeyPath *string `pulumi:"keyPath" json:"keyPath,omitzero"`
-	// "keyType", optional.
+	// The optional field "keyType".
 	KeyType *string `pulumi:"keyType" json:"keyType,omitzero"`
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds".
 	MaxExpirationSeconds *int `pulumi:"maxExpirationSeconds" json:"maxExpirationSeconds,omitzero"`
-	// "signerName", optional.
+	// The optional field "signerName".
 	SignerName *string `pulumi:"signerName" json:"signerName,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
-	// "userAnnotations", optional.
+	// The optional field "userAnnotations".
 	UserAnnotations map[string]string `pulumi:"userAnnotations" json:"userAnnotations,omitzero"`
 }
 
-// PodCertificateProjectionPatchInput is accepted wherever a PodCertificateProjectionPatchOutput is.
+// PodCertificateProjectionPatchInput is an input: either a value that you write, or an output such as [PodCertificateProjectionPatchOutput].
 type PodCertificateProjectionPatchInput interface {
 	pulumi.Input
 
@@ -20299,23 +20770,24 @@ type PodCertificateProjectionPatchInput interface {
 	ToPodCertificateProjectionPatchOutputWithContext(context.Context) PodCertificateProjectionPatchOutput
 }
 
-// PodCertificateProjectionPatchArgs is [PodCertificateProjectionPatch] as an input.
+// PodCertificateProjectionPatchArgs is the input form of [PodCertificateProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodCertificateProjectionArgs`.
 type PodCertificateProjectionPatchArgs struct {
-	// "certificateChainPath", optional.
+	// The optional field "certificateChainPath". Write pulumi.String(...).
 	CertificateChainPath pulumi.StringPtrInput `pulumi:"certificateChainPath"`
-	// "credentialBundlePath", optional.
+	// The optional field "credentialBundlePath". Write pulumi.String(...).
 	CredentialBundlePath pulumi.StringPtrInput `pulumi:"credentialBundlePath"`
-	// "keyPath", optional.
+	// The optional field "keyPath". Write pulumi.String(...).
 	KeyPath pulumi.StringPtrInput `pulumi:"keyPath"`
-	// "keyType", optional.
+	// The optional field "keyType". Write pulumi.String(...).
 	KeyType pulumi.StringPtrInput `pulumi:"keyType"`
-	// "maxExpirationSeconds", optional.
+	// The optional field "maxExpirationSeconds". Write pulumi.Int(...).
 	MaxExpirationSeconds pulumi.IntPtrInput `pulumi:"maxExpirationSeconds"`
-	// "signerName", optional.
+	// The optional field "signerName". Write pulumi.String(...).
 	SignerName pulumi.StringPtrInput `pulumi:"signerName"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
-	// "userAnnotations", optional.
+	// The optional field "userAnnotations". Write pulumi.StringMap{...}.
 	UserAnnotations pulumi.StringMapInput `pulumi:"userAnnotations"`
 }
 
@@ -20334,7 +20806,7 @@ func (i PodCertificateProjectionPatchArgs) ToPodCertificateProjectionPatchOutput
 	return PodCertificateProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateProjectionPatchOutput is an output of PodCertificateProjectionPatch.
+// PodCertificateProjectionPatchOutput is an output whose value, of type PodCertificateProjectionPatch, becomes known during the deployment.
 type PodCertificateProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20387,7 +20859,7 @@ func (o PodCertificateProjectionPatchOutput) UserAnnotations() pulumi.StringMapO
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodCertificateProjectionPatchPtrInput is accepted wherever a PodCertificateProjectionPatchPtrOutput is.
+// PodCertificateProjectionPatchPtrInput is an input: either a value that you write, or an output such as [PodCertificateProjectionPatchPtrOutput].
 type PodCertificateProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -20437,7 +20909,7 @@ func (i *ptrToPodCertificateProjectionPatch) ToPodCertificateProjectionPatchPtrO
 	return PodCertificateProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodCertificateProjectionPatchPtrOutput is an output of *PodCertificateProjectionPatch.
+// PodCertificateProjectionPatchPtrOutput is an output whose value, of type *PodCertificateProjectionPatch, becomes known during the deployment.
 type PodCertificateProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20498,23 +20970,23 @@ func (o PodCertificateProjectionPatchPtrOutput) UserAnnotations() pulumi.StringM
 // PodConditionPatch is PodCondition with every field optional.
 // See `kubectl explain pod.status.conditions --api-version=v1`.
 type PodConditionPatch struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime".
 	LastProbeTime *string `pulumi:"lastProbeTime" json:"lastProbeTime,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PodConditionPatchInput is accepted wherever a PodConditionPatchOutput is.
+// PodConditionPatchInput is an input: either a value that you write, or an output such as [PodConditionPatchOutput].
 type PodConditionPatchInput interface {
 	pulumi.Input
 
@@ -20522,21 +20994,22 @@ type PodConditionPatchInput interface {
 	ToPodConditionPatchOutputWithContext(context.Context) PodConditionPatchOutput
 }
 
-// PodConditionPatchArgs is [PodConditionPatch] as an input.
+// PodConditionPatchArgs is the input form of [PodConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodConditionArgs`.
 type PodConditionPatchArgs struct {
-	// "lastProbeTime", optional.
+	// The optional field "lastProbeTime". Write pulumi.String(...).
 	LastProbeTime pulumi.StringPtrInput `pulumi:"lastProbeTime"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -20555,7 +21028,7 @@ func (i PodConditionPatchArgs) ToPodConditionPatchOutputWithContext(ctx context.
 	return PodConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodConditionPatchOutput is an output of PodConditionPatch.
+// PodConditionPatchOutput is an output whose value, of type PodConditionPatch, becomes known during the deployment.
 type PodConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20601,7 +21074,7 @@ func (o PodConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodConditionPatchArrayInput is accepted wherever a PodConditionPatchArrayOutput is.
+// PodConditionPatchArrayInput is an input: either a value that you write, or an output such as [PodConditionPatchArrayOutput].
 type PodConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -20609,7 +21082,7 @@ type PodConditionPatchArrayInput interface {
 	ToPodConditionPatchArrayOutputWithContext(context.Context) PodConditionPatchArrayOutput
 }
 
-// PodConditionPatchArray is an input of []PodConditionPatch.
+// PodConditionPatchArray is the input form of []PodConditionPatch. Its elements are values or outputs.
 type PodConditionPatchArray []PodConditionPatchInput
 
 //go:noinline
@@ -20627,7 +21100,7 @@ func (i PodConditionPatchArray) ToPodConditionPatchArrayOutputWithContext(ctx co
 	return PodConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodConditionPatchArrayOutput is an output of []PodConditionPatch.
+// PodConditionPatchArrayOutput is an output whose value, of type []PodConditionPatch, becomes known during the deployment.
 type PodConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20648,15 +21121,15 @@ func (o PodConditionPatchArrayOutput) Index(i pulumi.IntInput) PodConditionPatch
 // PodDNSConfigPatch is PodDNSConfig with every field optional.
 // See `kubectl explain pod.spec.dnsConfig --api-version=v1`.
 type PodDNSConfigPatch struct {
-	// "nameservers", optional.
+	// The optional field "nameservers".
 	Nameservers []string `pulumi:"nameservers" json:"nameservers,omitzero"`
-	// "options", optional.
+	// The optional field "options".
 	Options []PodDNSConfigOptionPatch `pulumi:"options" json:"options,omitzero"`
-	// "searches", optional.
+	// The optional field "searches".
 	Searches []string `pulumi:"searches" json:"searches,omitzero"`
 }
 
-// PodDNSConfigPatchInput is accepted wherever a PodDNSConfigPatchOutput is.
+// PodDNSConfigPatchInput is an input: either a value that you write, or an output such as [PodDNSConfigPatchOutput].
 type PodDNSConfigPatchInput interface {
 	pulumi.Input
 
@@ -20664,13 +21137,14 @@ type PodDNSConfigPatchInput interface {
 	ToPodDNSConfigPatchOutputWithContext(context.Context) PodDNSConfigPatchOutput
 }
 
-// PodDNSConfigPatchArgs is [PodDNSConfigPatch] as an input.
+// PodDNSConfigPatchArgs is the input form of [PodDNSConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodDNSConfigArgs`.
 type PodDNSConfigPatchArgs struct {
-	// "nameservers", optional.
+	// The optional field "nameservers". Write pulumi.StringArray{...}.
 	Nameservers pulumi.StringArrayInput `pulumi:"nameservers"`
-	// "options", optional.
+	// The optional field "options". Write PodDNSConfigOptionPatchArray{...}.
 	Options PodDNSConfigOptionPatchArrayInput `pulumi:"options"`
-	// "searches", optional.
+	// The optional field "searches". Write pulumi.StringArray{...}.
 	Searches pulumi.StringArrayInput `pulumi:"searches"`
 }
 
@@ -20689,7 +21163,7 @@ func (i PodDNSConfigPatchArgs) ToPodDNSConfigPatchOutputWithContext(ctx context.
 	return PodDNSConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigPatchOutput is an output of PodDNSConfigPatch.
+// PodDNSConfigPatchOutput is an output whose value, of type PodDNSConfigPatch, becomes known during the deployment.
 type PodDNSConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20715,7 +21189,7 @@ func (o PodDNSConfigPatchOutput) Searches() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDNSConfigPatchPtrInput is accepted wherever a PodDNSConfigPatchPtrOutput is.
+// PodDNSConfigPatchPtrInput is an input: either a value that you write, or an output such as [PodDNSConfigPatchPtrOutput].
 type PodDNSConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -20765,7 +21239,7 @@ func (i *ptrToPodDNSConfigPatch) ToPodDNSConfigPatchPtrOutputWithContext(ctx con
 	return PodDNSConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigPatchPtrOutput is an output of *PodDNSConfigPatch.
+// PodDNSConfigPatchPtrOutput is an output whose value, of type *PodDNSConfigPatch, becomes known during the deployment.
 type PodDNSConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20801,13 +21275,13 @@ func (o PodDNSConfigPatchPtrOutput) Searches() pulumi.StringArrayOutput {
 // PodDNSConfigOptionPatch is PodDNSConfigOption with every field optional.
 // See `kubectl explain pod.spec.dnsConfig.options --api-version=v1`.
 type PodDNSConfigOptionPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// PodDNSConfigOptionPatchInput is accepted wherever a PodDNSConfigOptionPatchOutput is.
+// PodDNSConfigOptionPatchInput is an input: either a value that you write, or an output such as [PodDNSConfigOptionPatchOutput].
 type PodDNSConfigOptionPatchInput interface {
 	pulumi.Input
 
@@ -20815,11 +21289,12 @@ type PodDNSConfigOptionPatchInput interface {
 	ToPodDNSConfigOptionPatchOutputWithContext(context.Context) PodDNSConfigOptionPatchOutput
 }
 
-// PodDNSConfigOptionPatchArgs is [PodDNSConfigOptionPatch] as an input.
+// PodDNSConfigOptionPatchArgs is the input form of [PodDNSConfigOptionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodDNSConfigOptionArgs`.
 type PodDNSConfigOptionPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -20838,7 +21313,7 @@ func (i PodDNSConfigOptionPatchArgs) ToPodDNSConfigOptionPatchOutputWithContext(
 	return PodDNSConfigOptionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigOptionPatchOutput is an output of PodDNSConfigOptionPatch.
+// PodDNSConfigOptionPatchOutput is an output whose value, of type PodDNSConfigOptionPatch, becomes known during the deployment.
 type PodDNSConfigOptionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20861,7 +21336,7 @@ func (o PodDNSConfigOptionPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodDNSConfigOptionPatchArrayInput is accepted wherever a PodDNSConfigOptionPatchArrayOutput is.
+// PodDNSConfigOptionPatchArrayInput is an input: either a value that you write, or an output such as [PodDNSConfigOptionPatchArrayOutput].
 type PodDNSConfigOptionPatchArrayInput interface {
 	pulumi.Input
 
@@ -20869,7 +21344,7 @@ type PodDNSConfigOptionPatchArrayInput interface {
 	ToPodDNSConfigOptionPatchArrayOutputWithContext(context.Context) PodDNSConfigOptionPatchArrayOutput
 }
 
-// PodDNSConfigOptionPatchArray is an input of []PodDNSConfigOptionPatch.
+// PodDNSConfigOptionPatchArray is the input form of []PodDNSConfigOptionPatch. Its elements are values or outputs.
 type PodDNSConfigOptionPatchArray []PodDNSConfigOptionPatchInput
 
 //go:noinline
@@ -20887,7 +21362,7 @@ func (i PodDNSConfigOptionPatchArray) ToPodDNSConfigOptionPatchArrayOutputWithCo
 	return PodDNSConfigOptionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDNSConfigOptionPatchArrayOutput is an output of []PodDNSConfigOptionPatch.
+// PodDNSConfigOptionPatchArrayOutput is an output whose value, of type []PodDNSConfigOptionPatch, becomes known during the deployment.
 type PodDNSConfigOptionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20908,13 +21383,13 @@ func (o PodDNSConfigOptionPatchArrayOutput) Index(i pulumi.IntInput) PodDNSConfi
 // PodExtendedResourceClaimStatusPatch is PodExtendedResourceClaimStatus with every field optional.
 // See `kubectl explain pod.status.extendedResourceClaimStatus --api-version=v1`.
 type PodExtendedResourceClaimStatusPatch struct {
-	// "requestMappings", optional.
+	// The optional field "requestMappings".
 	RequestMappings []ContainerExtendedResourceRequestPatch `pulumi:"requestMappings" json:"requestMappings,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodExtendedResourceClaimStatusPatchInput is accepted wherever a PodExtendedResourceClaimStatusPatchOutput is.
+// PodExtendedResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [PodExtendedResourceClaimStatusPatchOutput].
 type PodExtendedResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -20922,11 +21397,12 @@ type PodExtendedResourceClaimStatusPatchInput interface {
 	ToPodExtendedResourceClaimStatusPatchOutputWithContext(context.Context) PodExtendedResourceClaimStatusPatchOutput
 }
 
-// PodExtendedResourceClaimStatusPatchArgs is [PodExtendedResourceClaimStatusPatch] as an input.
+// PodExtendedResourceClaimStatusPatchArgs is the input form of [PodExtendedResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodExtendedResourceClaimStatusArgs`.
 type PodExtendedResourceClaimStatusPatchArgs struct {
-	// "requestMappings", optional.
+	// The optional field "requestMappings". Write ContainerExtendedResourceRequestPatchArray{...}.
 	RequestMappings ContainerExtendedResourceRequestPatchArrayInput `pulumi:"requestMappings"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -20945,7 +21421,7 @@ func (i PodExtendedResourceClaimStatusPatchArgs) ToPodExtendedResourceClaimStatu
 	return PodExtendedResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodExtendedResourceClaimStatusPatchOutput is an output of PodExtendedResourceClaimStatusPatch.
+// PodExtendedResourceClaimStatusPatchOutput is an output whose value, of type PodExtendedResourceClaimStatusPatch, becomes known during the deployment.
 type PodExtendedResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -20968,7 +21444,7 @@ func (o PodExtendedResourceClaimStatusPatchOutput) ResourceClaimName() pulumi.St
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodExtendedResourceClaimStatusPatchPtrInput is accepted wherever a PodExtendedResourceClaimStatusPatchPtrOutput is.
+// PodExtendedResourceClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodExtendedResourceClaimStatusPatchPtrOutput].
 type PodExtendedResourceClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -21018,7 +21494,7 @@ func (i *ptrToPodExtendedResourceClaimStatusPatch) ToPodExtendedResourceClaimSta
 	return PodExtendedResourceClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodExtendedResourceClaimStatusPatchPtrOutput is an output of *PodExtendedResourceClaimStatusPatch.
+// PodExtendedResourceClaimStatusPatchPtrOutput is an output whose value, of type *PodExtendedResourceClaimStatusPatch, becomes known during the deployment.
 type PodExtendedResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21049,11 +21525,11 @@ func (o PodExtendedResourceClaimStatusPatchPtrOutput) ResourceClaimName() pulumi
 // PodIPPatch is PodIP with every field optional.
 // See `kubectl explain pod.status.podIPs --api-version=v1`.
 type PodIPPatch struct {
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
 }
 
-// PodIPPatchInput is accepted wherever a PodIPPatchOutput is.
+// PodIPPatchInput is an input: either a value that you write, or an output such as [PodIPPatchOutput].
 type PodIPPatchInput interface {
 	pulumi.Input
 
@@ -21061,9 +21537,10 @@ type PodIPPatchInput interface {
 	ToPodIPPatchOutputWithContext(context.Context) PodIPPatchOutput
 }
 
-// PodIPPatchArgs is [PodIPPatch] as an input.
+// PodIPPatchArgs is the input form of [PodIPPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodIPArgs`.
 type PodIPPatchArgs struct {
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
 }
 
@@ -21080,7 +21557,7 @@ func (i PodIPPatchArgs) ToPodIPPatchOutputWithContext(ctx context.Context) PodIP
 	return PodIPPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodIPPatchOutput is an output of PodIPPatch.
+// PodIPPatchOutput is an output whose value, of type PodIPPatch, becomes known during the deployment.
 type PodIPPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21094,7 +21571,7 @@ func (o PodIPPatchOutput) Ip() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodIPPatchArrayInput is accepted wherever a PodIPPatchArrayOutput is.
+// PodIPPatchArrayInput is an input: either a value that you write, or an output such as [PodIPPatchArrayOutput].
 type PodIPPatchArrayInput interface {
 	pulumi.Input
 
@@ -21102,7 +21579,7 @@ type PodIPPatchArrayInput interface {
 	ToPodIPPatchArrayOutputWithContext(context.Context) PodIPPatchArrayOutput
 }
 
-// PodIPPatchArray is an input of []PodIPPatch.
+// PodIPPatchArray is the input form of []PodIPPatch. Its elements are values or outputs.
 type PodIPPatchArray []PodIPPatchInput
 
 //go:noinline
@@ -21118,7 +21595,7 @@ func (i PodIPPatchArray) ToPodIPPatchArrayOutputWithContext(ctx context.Context)
 	return PodIPPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodIPPatchArrayOutput is an output of []PodIPPatch.
+// PodIPPatchArrayOutput is an output whose value, of type []PodIPPatch, becomes known during the deployment.
 type PodIPPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21137,11 +21614,11 @@ func (o PodIPPatchArrayOutput) Index(i pulumi.IntInput) PodIPPatchOutput {
 // PodOSPatch is PodOS with every field optional.
 // See `kubectl explain pod.spec.os --api-version=v1`.
 type PodOSPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// PodOSPatchInput is accepted wherever a PodOSPatchOutput is.
+// PodOSPatchInput is an input: either a value that you write, or an output such as [PodOSPatchOutput].
 type PodOSPatchInput interface {
 	pulumi.Input
 
@@ -21149,9 +21626,10 @@ type PodOSPatchInput interface {
 	ToPodOSPatchOutputWithContext(context.Context) PodOSPatchOutput
 }
 
-// PodOSPatchArgs is [PodOSPatch] as an input.
+// PodOSPatchArgs is the input form of [PodOSPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodOSArgs`.
 type PodOSPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -21168,7 +21646,7 @@ func (i PodOSPatchArgs) ToPodOSPatchOutputWithContext(ctx context.Context) PodOS
 	return PodOSPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodOSPatchOutput is an output of PodOSPatch.
+// PodOSPatchOutput is an output whose value, of type PodOSPatch, becomes known during the deployment.
 type PodOSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21182,7 +21660,7 @@ func (o PodOSPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodOSPatchPtrInput is accepted wherever a PodOSPatchPtrOutput is.
+// PodOSPatchPtrInput is an input: either a value that you write, or an output such as [PodOSPatchPtrOutput].
 type PodOSPatchPtrInput interface {
 	pulumi.Input
 
@@ -21228,7 +21706,7 @@ func (i *ptrToPodOSPatch) ToPodOSPatchPtrOutputWithContext(ctx context.Context) 
 	return PodOSPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodOSPatchPtrOutput is an output of *PodOSPatch.
+// PodOSPatchPtrOutput is an output whose value, of type *PodOSPatch, becomes known during the deployment.
 type PodOSPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21250,11 +21728,11 @@ func (o PodOSPatchPtrOutput) Name() pulumi.StringPtrOutput {
 // PodReadinessGatePatch is PodReadinessGate with every field optional.
 // See `kubectl explain pod.spec.readinessGates --api-version=v1`.
 type PodReadinessGatePatch struct {
-	// "conditionType", optional.
+	// The optional field "conditionType".
 	ConditionType *string `pulumi:"conditionType" json:"conditionType,omitzero"`
 }
 
-// PodReadinessGatePatchInput is accepted wherever a PodReadinessGatePatchOutput is.
+// PodReadinessGatePatchInput is an input: either a value that you write, or an output such as [PodReadinessGatePatchOutput].
 type PodReadinessGatePatchInput interface {
 	pulumi.Input
 
@@ -21262,9 +21740,10 @@ type PodReadinessGatePatchInput interface {
 	ToPodReadinessGatePatchOutputWithContext(context.Context) PodReadinessGatePatchOutput
 }
 
-// PodReadinessGatePatchArgs is [PodReadinessGatePatch] as an input.
+// PodReadinessGatePatchArgs is the input form of [PodReadinessGatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodReadinessGateArgs`.
 type PodReadinessGatePatchArgs struct {
-	// "conditionType", optional.
+	// The optional field "conditionType". Write pulumi.String(...).
 	ConditionType pulumi.StringPtrInput `pulumi:"conditionType"`
 }
 
@@ -21283,7 +21762,7 @@ func (i PodReadinessGatePatchArgs) ToPodReadinessGatePatchOutputWithContext(ctx 
 	return PodReadinessGatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodReadinessGatePatchOutput is an output of PodReadinessGatePatch.
+// PodReadinessGatePatchOutput is an output whose value, of type PodReadinessGatePatch, becomes known during the deployment.
 type PodReadinessGatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21301,7 +21780,7 @@ func (o PodReadinessGatePatchOutput) ConditionType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodReadinessGatePatchArrayInput is accepted wherever a PodReadinessGatePatchArrayOutput is.
+// PodReadinessGatePatchArrayInput is an input: either a value that you write, or an output such as [PodReadinessGatePatchArrayOutput].
 type PodReadinessGatePatchArrayInput interface {
 	pulumi.Input
 
@@ -21309,7 +21788,7 @@ type PodReadinessGatePatchArrayInput interface {
 	ToPodReadinessGatePatchArrayOutputWithContext(context.Context) PodReadinessGatePatchArrayOutput
 }
 
-// PodReadinessGatePatchArray is an input of []PodReadinessGatePatch.
+// PodReadinessGatePatchArray is the input form of []PodReadinessGatePatch. Its elements are values or outputs.
 type PodReadinessGatePatchArray []PodReadinessGatePatchInput
 
 //go:noinline
@@ -21327,7 +21806,7 @@ func (i PodReadinessGatePatchArray) ToPodReadinessGatePatchArrayOutputWithContex
 	return PodReadinessGatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodReadinessGatePatchArrayOutput is an output of []PodReadinessGatePatch.
+// PodReadinessGatePatchArrayOutput is an output whose value, of type []PodReadinessGatePatch, becomes known during the deployment.
 type PodReadinessGatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21348,17 +21827,17 @@ func (o PodReadinessGatePatchArrayOutput) Index(i pulumi.IntInput) PodReadinessG
 // PodResourceClaimPatch is PodResourceClaim with every field optional.
 // See `kubectl explain pod.spec.resourceClaims --api-version=v1`.
 type PodResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *ClaimSourcePatch `pulumi:"source" json:"source,omitzero"`
 }
 
-// PodResourceClaimPatchInput is accepted wherever a PodResourceClaimPatchOutput is.
+// PodResourceClaimPatchInput is an input: either a value that you write, or an output such as [PodResourceClaimPatchOutput].
 type PodResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -21366,15 +21845,16 @@ type PodResourceClaimPatchInput interface {
 	ToPodResourceClaimPatchOutputWithContext(context.Context) PodResourceClaimPatchOutput
 }
 
-// PodResourceClaimPatchArgs is [PodResourceClaimPatch] as an input.
+// PodResourceClaimPatchArgs is the input form of [PodResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodResourceClaimArgs`.
 type PodResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
-	// "source", optional.
+	// The optional field "source". Write ClaimSourcePatchArgs{...}.
 	Source ClaimSourcePatchPtrInput `pulumi:"source"`
 }
 
@@ -21393,7 +21873,7 @@ func (i PodResourceClaimPatchArgs) ToPodResourceClaimPatchOutputWithContext(ctx 
 	return PodResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimPatchOutput is an output of PodResourceClaimPatch.
+// PodResourceClaimPatchOutput is an output whose value, of type PodResourceClaimPatch, becomes known during the deployment.
 type PodResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21426,7 +21906,7 @@ func (o PodResourceClaimPatchOutput) Source() ClaimSourcePatchPtrOutput {
 	return ClaimSourcePatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodResourceClaimPatchArrayInput is accepted wherever a PodResourceClaimPatchArrayOutput is.
+// PodResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [PodResourceClaimPatchArrayOutput].
 type PodResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -21434,7 +21914,7 @@ type PodResourceClaimPatchArrayInput interface {
 	ToPodResourceClaimPatchArrayOutputWithContext(context.Context) PodResourceClaimPatchArrayOutput
 }
 
-// PodResourceClaimPatchArray is an input of []PodResourceClaimPatch.
+// PodResourceClaimPatchArray is the input form of []PodResourceClaimPatch. Its elements are values or outputs.
 type PodResourceClaimPatchArray []PodResourceClaimPatchInput
 
 //go:noinline
@@ -21452,7 +21932,7 @@ func (i PodResourceClaimPatchArray) ToPodResourceClaimPatchArrayOutputWithContex
 	return PodResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimPatchArrayOutput is an output of []PodResourceClaimPatch.
+// PodResourceClaimPatchArrayOutput is an output whose value, of type []PodResourceClaimPatch, becomes known during the deployment.
 type PodResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21473,13 +21953,13 @@ func (o PodResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) PodResourceCl
 // PodResourceClaimStatusPatch is PodResourceClaimStatus with every field optional.
 // See `kubectl explain pod.status.resourceClaimStatuses --api-version=v1`.
 type PodResourceClaimStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodResourceClaimStatusPatchInput is accepted wherever a PodResourceClaimStatusPatchOutput is.
+// PodResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [PodResourceClaimStatusPatchOutput].
 type PodResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -21487,11 +21967,12 @@ type PodResourceClaimStatusPatchInput interface {
 	ToPodResourceClaimStatusPatchOutputWithContext(context.Context) PodResourceClaimStatusPatchOutput
 }
 
-// PodResourceClaimStatusPatchArgs is [PodResourceClaimStatusPatch] as an input.
+// PodResourceClaimStatusPatchArgs is the input form of [PodResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodResourceClaimStatusArgs`.
 type PodResourceClaimStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -21510,7 +21991,7 @@ func (i PodResourceClaimStatusPatchArgs) ToPodResourceClaimStatusPatchOutputWith
 	return PodResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimStatusPatchOutput is an output of PodResourceClaimStatusPatch.
+// PodResourceClaimStatusPatchOutput is an output whose value, of type PodResourceClaimStatusPatch, becomes known during the deployment.
 type PodResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21533,7 +22014,7 @@ func (o PodResourceClaimStatusPatchOutput) ResourceClaimName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodResourceClaimStatusPatchArrayInput is accepted wherever a PodResourceClaimStatusPatchArrayOutput is.
+// PodResourceClaimStatusPatchArrayInput is an input: either a value that you write, or an output such as [PodResourceClaimStatusPatchArrayOutput].
 type PodResourceClaimStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -21541,7 +22022,7 @@ type PodResourceClaimStatusPatchArrayInput interface {
 	ToPodResourceClaimStatusPatchArrayOutputWithContext(context.Context) PodResourceClaimStatusPatchArrayOutput
 }
 
-// PodResourceClaimStatusPatchArray is an input of []PodResourceClaimStatusPatch.
+// PodResourceClaimStatusPatchArray is the input form of []PodResourceClaimStatusPatch. Its elements are values or outputs.
 type PodResourceClaimStatusPatchArray []PodResourceClaimStatusPatchInput
 
 //go:noinline
@@ -21559,7 +22040,7 @@ func (i PodResourceClaimStatusPatchArray) ToPodResourceClaimStatusPatchArrayOutp
 	return PodResourceClaimStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodResourceClaimStatusPatchArrayOutput is an output of []PodResourceClaimStatusPatch.
+// PodResourceClaimStatusPatchArrayOutput is an output whose value, of type []PodResourceClaimStatusPatch, becomes known during the deployment.
 type PodResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21580,11 +22061,11 @@ func (o PodResourceClaimStatusPatchArrayOutput) Index(i pulumi.IntInput) PodReso
 // PodSchedulingGatePatch is PodSchedulingGate with every field optional.
 // See `kubectl explain pod.spec.schedulingGates --api-version=v1`.
 type PodSchedulingGatePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// PodSchedulingGatePatchInput is accepted wherever a PodSchedulingGatePatchOutput is.
+// PodSchedulingGatePatchInput is an input: either a value that you write, or an output such as [PodSchedulingGatePatchOutput].
 type PodSchedulingGatePatchInput interface {
 	pulumi.Input
 
@@ -21592,9 +22073,10 @@ type PodSchedulingGatePatchInput interface {
 	ToPodSchedulingGatePatchOutputWithContext(context.Context) PodSchedulingGatePatchOutput
 }
 
-// PodSchedulingGatePatchArgs is [PodSchedulingGatePatch] as an input.
+// PodSchedulingGatePatchArgs is the input form of [PodSchedulingGatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSchedulingGateArgs`.
 type PodSchedulingGatePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -21613,7 +22095,7 @@ func (i PodSchedulingGatePatchArgs) ToPodSchedulingGatePatchOutputWithContext(ct
 	return PodSchedulingGatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGatePatchOutput is an output of PodSchedulingGatePatch.
+// PodSchedulingGatePatchOutput is an output whose value, of type PodSchedulingGatePatch, becomes known during the deployment.
 type PodSchedulingGatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21631,7 +22113,7 @@ func (o PodSchedulingGatePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingGatePatchArrayInput is accepted wherever a PodSchedulingGatePatchArrayOutput is.
+// PodSchedulingGatePatchArrayInput is an input: either a value that you write, or an output such as [PodSchedulingGatePatchArrayOutput].
 type PodSchedulingGatePatchArrayInput interface {
 	pulumi.Input
 
@@ -21639,7 +22121,7 @@ type PodSchedulingGatePatchArrayInput interface {
 	ToPodSchedulingGatePatchArrayOutputWithContext(context.Context) PodSchedulingGatePatchArrayOutput
 }
 
-// PodSchedulingGatePatchArray is an input of []PodSchedulingGatePatch.
+// PodSchedulingGatePatchArray is the input form of []PodSchedulingGatePatch. Its elements are values or outputs.
 type PodSchedulingGatePatchArray []PodSchedulingGatePatchInput
 
 //go:noinline
@@ -21657,7 +22139,7 @@ func (i PodSchedulingGatePatchArray) ToPodSchedulingGatePatchArrayOutputWithCont
 	return PodSchedulingGatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGatePatchArrayOutput is an output of []PodSchedulingGatePatch.
+// PodSchedulingGatePatchArrayOutput is an output whose value, of type []PodSchedulingGatePatch, becomes known during the deployment.
 type PodSchedulingGatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21678,11 +22160,11 @@ func (o PodSchedulingGatePatchArrayOutput) Index(i pulumi.IntInput) PodSchedulin
 // PodSchedulingGroupPatch is PodSchedulingGroup with every field optional.
 // See `kubectl explain pod.spec.schedulingGroup --api-version=v1`.
 type PodSchedulingGroupPatch struct {
-	// "podGroupName", optional.
+	// The optional field "podGroupName".
 	PodGroupName *string `pulumi:"podGroupName" json:"podGroupName,omitzero"`
 }
 
-// PodSchedulingGroupPatchInput is accepted wherever a PodSchedulingGroupPatchOutput is.
+// PodSchedulingGroupPatchInput is an input: either a value that you write, or an output such as [PodSchedulingGroupPatchOutput].
 type PodSchedulingGroupPatchInput interface {
 	pulumi.Input
 
@@ -21690,9 +22172,10 @@ type PodSchedulingGroupPatchInput interface {
 	ToPodSchedulingGroupPatchOutputWithContext(context.Context) PodSchedulingGroupPatchOutput
 }
 
-// PodSchedulingGroupPatchArgs is [PodSchedulingGroupPatch] as an input.
+// PodSchedulingGroupPatchArgs is the input form of [PodSchedulingGroupPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSchedulingGroupArgs`.
 type PodSchedulingGroupPatchArgs struct {
-	// "podGroupName", optional.
+	// The optional field "podGroupName". Write pulumi.String(...).
 	PodGroupName pulumi.StringPtrInput `pulumi:"podGroupName"`
 }
 
@@ -21711,7 +22194,7 @@ func (i PodSchedulingGroupPatchArgs) ToPodSchedulingGroupPatchOutputWithContext(
 	return PodSchedulingGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGroupPatchOutput is an output of PodSchedulingGroupPatch.
+// PodSchedulingGroupPatchOutput is an output whose value, of type PodSchedulingGroupPatch, becomes known during the deployment.
 type PodSchedulingGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21729,7 +22212,7 @@ func (o PodSchedulingGroupPatchOutput) PodGroupName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingGroupPatchPtrInput is accepted wherever a PodSchedulingGroupPatchPtrOutput is.
+// PodSchedulingGroupPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingGroupPatchPtrOutput].
 type PodSchedulingGroupPatchPtrInput interface {
 	pulumi.Input
 
@@ -21779,7 +22262,7 @@ func (i *ptrToPodSchedulingGroupPatch) ToPodSchedulingGroupPatchPtrOutputWithCon
 	return PodSchedulingGroupPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingGroupPatchPtrOutput is an output of *PodSchedulingGroupPatch.
+// PodSchedulingGroupPatchPtrOutput is an output whose value, of type *PodSchedulingGroupPatch, becomes known during the deployment.
 type PodSchedulingGroupPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21805,35 +22288,35 @@ func (o PodSchedulingGroupPatchPtrOutput) PodGroupName() pulumi.StringPtrOutput 
 // PodSecurityContextPatch is PodSecurityContext with every field optional.
 // See `kubectl explain pod.spec.securityContext --api-version=v1`.
 type PodSecurityContextPatch struct {
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile".
 	AppArmorProfile *AppArmorProfilePatch `pulumi:"appArmorProfile" json:"appArmorProfile,omitzero"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup".
 	FsGroup *int `pulumi:"fsGroup" json:"fsGroup,omitzero"`
-	// "fsGroupChangePolicy", optional. One of "Always", "OnRootMismatch".
+	// The optional field "fsGroupChangePolicy". Allowed values: "Always", "OnRootMismatch".
 	FsGroupChangePolicy *string `pulumi:"fsGroupChangePolicy" json:"fsGroupChangePolicy,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *int `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot".
 	RunAsNonRoot *bool `pulumi:"runAsNonRoot" json:"runAsNonRoot,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *int `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "seLinuxChangePolicy", optional.
+	// The optional field "seLinuxChangePolicy".
 	SeLinuxChangePolicy *string `pulumi:"seLinuxChangePolicy" json:"seLinuxChangePolicy,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *SELinuxOptionsPatch `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile".
 	SeccompProfile *SeccompProfilePatch `pulumi:"seccompProfile" json:"seccompProfile,omitzero"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups []int `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "supplementalGroupsPolicy", optional. One of "Merge", "Strict".
+	// The optional field "supplementalGroupsPolicy". Allowed values: "Merge", "Strict".
 	SupplementalGroupsPolicy *string `pulumi:"supplementalGroupsPolicy" json:"supplementalGroupsPolicy,omitzero"`
-	// "sysctls", optional.
+	// The optional field "sysctls".
 	Sysctls []SysctlPatch `pulumi:"sysctls" json:"sysctls,omitzero"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions".
 	WindowsOptions *WindowsSecurityContextOptionsPatch `pulumi:"windowsOptions" json:"windowsOptions,omitzero"`
 }
 
-// PodSecurityContextPatchInput is accepted wherever a PodSecurityContextPatchOutput is.
+// PodSecurityContextPatchInput is an input: either a value that you write, or an output such as [PodSecurityContextPatchOutput].
 type PodSecurityContextPatchInput interface {
 	pulumi.Input
 
@@ -21841,33 +22324,35 @@ type PodSecurityContextPatchInput interface {
 	ToPodSecurityContextPatchOutputWithContext(context.Context) PodSecurityContextPatchOutput
 }
 
-// PodSecurityContextPatchArgs is [PodSecurityContextPatch] as an input.
+// PodSecurityContextPatchArgs is the input form of [PodSecurityContextPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSecurityContextArgs`.
 type PodSecurityContextPatchArgs struct {
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile". Write AppArmorProfilePatchArgs{...}.
 	AppArmorProfile AppArmorProfilePatchPtrInput `pulumi:"appArmorProfile"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup". Write pulumi.Int(...).
 	FsGroup pulumi.IntPtrInput `pulumi:"fsGroup"`
-	// "fsGroupChangePolicy", optional. One of "Always", "OnRootMismatch".
+	// The optional field "fsGroupChangePolicy". Write pulumi.String(...). Allowed values: "Always",
+	// "OnRootMismatch".
 	FsGroupChangePolicy pulumi.StringPtrInput `pulumi:"fsGroupChangePolicy"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write pulumi.Int(...).
 	RunAsGroup pulumi.IntPtrInput `pulumi:"runAsGroup"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot". Write pulumi.Bool(...).
 	RunAsNonRoot pulumi.BoolPtrInput `pulumi:"runAsNonRoot"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write pulumi.Int(...).
 	RunAsUser pulumi.IntPtrInput `pulumi:"runAsUser"`
-	// "seLinuxChangePolicy", optional.
+	// The optional field "seLinuxChangePolicy". Write pulumi.String(...).
 	SeLinuxChangePolicy pulumi.StringPtrInput `pulumi:"seLinuxChangePolicy"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write SELinuxOptionsPatchArgs{...}.
 	SeLinuxOptions SELinuxOptionsPatchPtrInput `pulumi:"seLinuxOptions"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile". Write SeccompProfilePatchArgs{...}.
 	SeccompProfile SeccompProfilePatchPtrInput `pulumi:"seccompProfile"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write pulumi.IntArray{...}.
 	SupplementalGroups pulumi.IntArrayInput `pulumi:"supplementalGroups"`
-	// "supplementalGroupsPolicy", optional. One of "Merge", "Strict".
+	// The optional field "supplementalGroupsPolicy". Write pulumi.String(...). Allowed values: "Merge", "Strict".
 	SupplementalGroupsPolicy pulumi.StringPtrInput `pulumi:"supplementalGroupsPolicy"`
-	// "sysctls", optional.
+	// The optional field "sysctls". Write SysctlPatchArray{...}.
 	Sysctls SysctlPatchArrayInput `pulumi:"sysctls"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions". Write WindowsSecurityContextOptionsPatchArgs{...}.
 	WindowsOptions WindowsSecurityContextOptionsPatchPtrInput `pulumi:"windowsOptions"`
 }
 
@@ -21886,7 +22371,7 @@ func (i PodSecurityContextPatchArgs) ToPodSecurityContextPatchOutputWithContext(
 	return PodSecurityContextPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityContextPatchOutput is an output of PodSecurityContextPatch.
+// PodSecurityContextPatchOutput is an output whose value, of type PodSecurityContextPatch, becomes known during the deployment.
 type PodSecurityContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -21964,7 +22449,7 @@ func (o PodSecurityContextPatchOutput) WindowsOptions() WindowsSecurityContextOp
 	return WindowsSecurityContextOptionsPatchPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// PodSecurityContextPatchPtrInput is accepted wherever a PodSecurityContextPatchPtrOutput is.
+// PodSecurityContextPatchPtrInput is an input: either a value that you write, or an output such as [PodSecurityContextPatchPtrOutput].
 type PodSecurityContextPatchPtrInput interface {
 	pulumi.Input
 
@@ -22014,7 +22499,7 @@ func (i *ptrToPodSecurityContextPatch) ToPodSecurityContextPatchPtrOutputWithCon
 	return PodSecurityContextPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityContextPatchPtrOutput is an output of *PodSecurityContextPatch.
+// PodSecurityContextPatchPtrOutput is an output whose value, of type *PodSecurityContextPatch, becomes known during the deployment.
 type PodSecurityContextPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22100,97 +22585,100 @@ func (o PodSecurityContextPatchPtrOutput) WindowsOptions() WindowsSecurityContex
 // PodSpecPatch is PodSpec with every field optional.
 // See `kubectl explain pod.spec --api-version=v1`.
 type PodSpecPatch struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds".
 	ActiveDeadlineSeconds *int `pulumi:"activeDeadlineSeconds" json:"activeDeadlineSeconds,omitzero"`
-	// "affinity", optional.
+	// The optional field "affinity".
 	Affinity *AffinityPatch `pulumi:"affinity" json:"affinity,omitzero"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken".
 	AutomountServiceAccountToken *bool `pulumi:"automountServiceAccountToken" json:"automountServiceAccountToken,omitzero"`
-	// "containers", optional.
+	// The optional field "containers".
 	Containers []ContainerPatch `pulumi:"containers" json:"containers,omitzero"`
-	// "dnsConfig", optional.
+	// The optional field "dnsConfig".
 	DnsConfig *PodDNSConfigPatch `pulumi:"dnsConfig" json:"dnsConfig,omitzero"`
-	// "dnsPolicy", optional. One of "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
+	// The optional field "dnsPolicy". Allowed values: "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
 	DnsPolicy *string `pulumi:"dnsPolicy" json:"dnsPolicy,omitzero"`
-	// "enableServiceLinks", optional.
+	// The optional field "enableServiceLinks".
 	EnableServiceLinks *bool `pulumi:"enableServiceLinks" json:"enableServiceLinks,omitzero"`
-	// "ephemeralContainers", optional.
+	// The optional field "ephemeralContainers".
 	EphemeralContainers []EphemeralContainerPatch `pulumi:"ephemeralContainers" json:"ephemeralContainers,omitzero"`
-	// "evictionResponders", optional.
+	// The optional field "evictionResponders".
 	EvictionResponders []EvictionResponderPatch `pulumi:"evictionResponders" json:"evictionResponders,omitzero"`
-	// "hostAliases", optional.
+	// The optional field "hostAliases".
 	HostAliases []HostAliasPatch `pulumi:"hostAliases" json:"hostAliases,omitzero"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostUsers", optional.
+	// The optional field "hostUsers".
 	HostUsers *bool `pulumi:"hostUsers" json:"hostUsers,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "hostnameOverride", optional.
+	// The optional field "hostnameOverride".
 	HostnameOverride *string `pulumi:"hostnameOverride" json:"hostnameOverride,omitzero"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets".
 	ImagePullSecrets []LocalObjectReferencePatch `pulumi:"imagePullSecrets" json:"imagePullSecrets,omitzero"`
-	// "initContainers", optional.
+	// The optional field "initContainers".
 	InitContainers []ContainerPatch `pulumi:"initContainers" json:"initContainers,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector map[string]string `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "os", optional.
+	// The optional field "os".
 	Os *PodOSPatch `pulumi:"os" json:"os,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead map[string]string `pulumi:"overhead" json:"overhead,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "podNetwork". Allowed values: "Default", "Isolated". It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	PodNetwork *string `pulumi:"podNetwork" json:"podNetwork,omitzero"`
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "readinessGates", optional.
+	// The optional field "readinessGates".
 	ReadinessGates []PodReadinessGatePatch `pulumi:"readinessGates" json:"readinessGates,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "restartPolicy", optional. One of "Always", "Never", "OnFailure".
+	// The optional field "restartPolicy". Allowed values: "Always", "Never", "OnFailure".
 	RestartPolicy *string `pulumi:"restartPolicy" json:"restartPolicy,omitzero"`
-	// "runtimeClassName", optional.
+	// The optional field "runtimeClassName".
 	RuntimeClassName *string `pulumi:"runtimeClassName" json:"runtimeClassName,omitzero"`
-	// "schedulerName", optional.
+	// The optional field "schedulerName".
 	SchedulerName *string `pulumi:"schedulerName" json:"schedulerName,omitzero"`
-	// "schedulingGates", optional.
+	// The optional field "schedulingGates".
 	SchedulingGates []PodSchedulingGatePatch `pulumi:"schedulingGates" json:"schedulingGates,omitzero"`
-	// "schedulingGroup", optional.
+	// The optional field "schedulingGroup".
 	SchedulingGroup *PodSchedulingGroupPatch `pulumi:"schedulingGroup" json:"schedulingGroup,omitzero"`
-	// "securityContext", optional.
+	// The optional field "securityContext".
 	SecurityContext *PodSecurityContextPatch `pulumi:"securityContext" json:"securityContext,omitzero"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount".
 	ServiceAccount *string `pulumi:"serviceAccount" json:"serviceAccount,omitzero"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName".
 	ServiceAccountName *string `pulumi:"serviceAccountName" json:"serviceAccountName,omitzero"`
-	// "setHostnameAsFQDN", optional.
+	// The optional field "setHostnameAsFQDN".
 	SetHostnameAsFQDN *bool `pulumi:"setHostnameAsFQDN" json:"setHostnameAsFQDN,omitzero"`
-	// "shareProcessNamespace", optional.
+	// The optional field "shareProcessNamespace".
 	ShareProcessNamespace *bool `pulumi:"shareProcessNamespace" json:"shareProcessNamespace,omitzero"`
-	// "subdomain", optional.
+	// The optional field "subdomain".
 	Subdomain *string `pulumi:"subdomain" json:"subdomain,omitzero"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds".
 	TerminationGracePeriodSeconds *int `pulumi:"terminationGracePeriodSeconds" json:"terminationGracePeriodSeconds,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []TolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
-	// "topologySpreadConstraints", optional.
+	// The optional field "topologySpreadConstraints".
 	TopologySpreadConstraints []TopologySpreadConstraintPatch `pulumi:"topologySpreadConstraints" json:"topologySpreadConstraints,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []VolumePatch `pulumi:"volumes" json:"volumes,omitzero"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReferencePatch `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodSpecPatchInput is accepted wherever a PodSpecPatchOutput is.
+// PodSpecPatchInput is an input: either a value that you write, or an output such as [PodSpecPatchOutput].
 type PodSpecPatchInput interface {
 	pulumi.Input
 
@@ -22198,95 +22686,101 @@ type PodSpecPatchInput interface {
 	ToPodSpecPatchOutputWithContext(context.Context) PodSpecPatchOutput
 }
 
-// PodSpecPatchArgs is [PodSpecPatch] as an input.
+// PodSpecPatchArgs is the input form of [PodSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodSpecArgs`.
 type PodSpecPatchArgs struct {
-	// "activeDeadlineSeconds", optional.
+	// The optional field "activeDeadlineSeconds". Write pulumi.Int(...).
 	ActiveDeadlineSeconds pulumi.IntPtrInput `pulumi:"activeDeadlineSeconds"`
-	// "affinity", optional.
+	// The optional field "affinity". Write AffinityPatchArgs{...}.
 	Affinity AffinityPatchPtrInput `pulumi:"affinity"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput `pulumi:"automountServiceAccountToken"`
-	// "containers", optional.
+	// The optional field "containers". Write ContainerPatchArray{...}.
 	Containers ContainerPatchArrayInput `pulumi:"containers"`
-	// "dnsConfig", optional.
+	// The optional field "dnsConfig". Write PodDNSConfigPatchArgs{...}.
 	DnsConfig PodDNSConfigPatchPtrInput `pulumi:"dnsConfig"`
-	// "dnsPolicy", optional. One of "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None".
+	// The optional field "dnsPolicy". Write pulumi.String(...). Allowed values: "ClusterFirst",
+	// "ClusterFirstWithHostNet", "Default", "None".
 	DnsPolicy pulumi.StringPtrInput `pulumi:"dnsPolicy"`
-	// "enableServiceLinks", optional.
+	// The optional field "enableServiceLinks". Write pulumi.Bool(...).
 	EnableServiceLinks pulumi.BoolPtrInput `pulumi:"enableServiceLinks"`
-	// "ephemeralContainers", optional.
+	// The optional field "ephemeralContainers". Write EphemeralContainerPatchArray{...}.
 	EphemeralContainers EphemeralContainerPatchArrayInput `pulumi:"ephemeralContainers"`
-	// "evictionResponders", optional.
+	// The optional field "evictionResponders". Write EvictionResponderPatchArray{...}.
 	EvictionResponders EvictionResponderPatchArrayInput `pulumi:"evictionResponders"`
-	// "hostAliases", optional.
+	// The optional field "hostAliases". Write HostAliasPatchArray{...}.
 	HostAliases HostAliasPatchArrayInput `pulumi:"hostAliases"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostUsers", optional.
+	// The optional field "hostUsers". Write pulumi.Bool(...).
 	HostUsers pulumi.BoolPtrInput `pulumi:"hostUsers"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "hostnameOverride", optional.
+	// The optional field "hostnameOverride". Write pulumi.String(...).
 	HostnameOverride pulumi.StringPtrInput `pulumi:"hostnameOverride"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferencePatchArray{...}.
 	ImagePullSecrets LocalObjectReferencePatchArrayInput `pulumi:"imagePullSecrets"`
-	// "initContainers", optional.
+	// The optional field "initContainers". Write ContainerPatchArray{...}.
 	InitContainers ContainerPatchArrayInput `pulumi:"initContainers"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write pulumi.StringMap{...}.
 	NodeSelector pulumi.StringMapInput `pulumi:"nodeSelector"`
-	// "os", optional.
+	// The optional field "os". Write PodOSPatchArgs{...}.
 	Os PodOSPatchPtrInput `pulumi:"os"`
-	// "overhead", optional.
+	// The optional field "overhead". Write pulumi.StringMap{...}.
 	Overhead pulumi.StringMapInput `pulumi:"overhead"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "podNetwork". Write pulumi.String(...). Allowed values: "Default", "Isolated". It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	PodNetwork pulumi.StringPtrInput `pulumi:"podNetwork"`
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "readinessGates", optional.
+	// The optional field "readinessGates". Write PodReadinessGatePatchArray{...}.
 	ReadinessGates PodReadinessGatePatchArrayInput `pulumi:"readinessGates"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodResourceClaimPatchArray{...}.
 	ResourceClaims PodResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsPatchArgs{...}.
 	Resources ResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "restartPolicy", optional. One of "Always", "Never", "OnFailure".
+	// The optional field "restartPolicy". Write pulumi.String(...). Allowed values: "Always", "Never", "OnFailure".
 	RestartPolicy pulumi.StringPtrInput `pulumi:"restartPolicy"`
-	// "runtimeClassName", optional.
+	// The optional field "runtimeClassName". Write pulumi.String(...).
 	RuntimeClassName pulumi.StringPtrInput `pulumi:"runtimeClassName"`
-	// "schedulerName", optional.
+	// The optional field "schedulerName". Write pulumi.String(...).
 	SchedulerName pulumi.StringPtrInput `pulumi:"schedulerName"`
-	// "schedulingGates", optional.
+	// The optional field "schedulingGates". Write PodSchedulingGatePatchArray{...}.
 	SchedulingGates PodSchedulingGatePatchArrayInput `pulumi:"schedulingGates"`
-	// "schedulingGroup", optional.
+	// The optional field "schedulingGroup". Write PodSchedulingGroupPatchArgs{...}.
 	SchedulingGroup PodSchedulingGroupPatchPtrInput `pulumi:"schedulingGroup"`
-	// "securityContext", optional.
+	// The optional field "securityContext". Write PodSecurityContextPatchArgs{...}.
 	SecurityContext PodSecurityContextPatchPtrInput `pulumi:"securityContext"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount". Write pulumi.String(...).
 	ServiceAccount pulumi.StringPtrInput `pulumi:"serviceAccount"`
-	// "serviceAccountName", optional.
+	// The optional field "serviceAccountName". Write pulumi.String(...).
 	ServiceAccountName pulumi.StringPtrInput `pulumi:"serviceAccountName"`
-	// "setHostnameAsFQDN", optional.
+	// The optional field "setHostnameAsFQDN". Write pulumi.Bool(...).
 	SetHostnameAsFQDN pulumi.BoolPtrInput `pulumi:"setHostnameAsFQDN"`
-	// "shareProcessNamespace", optional.
+	// The optional field "shareProcessNamespace". Write pulumi.Bool(...).
 	ShareProcessNamespace pulumi.BoolPtrInput `pulumi:"shareProcessNamespace"`
-	// "subdomain", optional.
+	// The optional field "subdomain". Write pulumi.String(...).
 	Subdomain pulumi.StringPtrInput `pulumi:"subdomain"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds". Write pulumi.Int(...).
 	TerminationGracePeriodSeconds pulumi.IntPtrInput `pulumi:"terminationGracePeriodSeconds"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write TolerationPatchArray{...}.
 	Tolerations TolerationPatchArrayInput `pulumi:"tolerations"`
-	// "topologySpreadConstraints", optional.
+	// The optional field "topologySpreadConstraints". Write TopologySpreadConstraintPatchArray{...}.
 	TopologySpreadConstraints TopologySpreadConstraintPatchArrayInput `pulumi:"topologySpreadConstraints"`
-	// "volumes", optional.
+	// The optional field "volumes". Write VolumePatchArray{...}.
 	Volumes VolumePatchArrayInput `pulumi:"volumes"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferencePatchArgs{...}.
 	WorkloadRef WorkloadReferencePatchPtrInput `pulumi:"workloadRef"`
 }
 
@@ -22303,7 +22797,7 @@ func (i PodSpecPatchArgs) ToPodSpecPatchOutputWithContext(ctx context.Context) P
 	return PodSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSpecPatchOutput is an output of PodSpecPatch.
+// PodSpecPatchOutput is an output whose value, of type PodSpecPatch, becomes known during the deployment.
 type PodSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22425,116 +22919,121 @@ func (o PodSpecPatchOutput) Overhead() pulumi.StringMapOutput {
 }
 
 //go:noinline
-func (o PodSpecPatchOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+func (o PodSpecPatchOutput) PodNetwork() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
+func (o PodSpecPatchOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 23)}
+}
+
+//go:noinline
 func (o PodSpecPatchOutput) Priority() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 23)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) PriorityClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) ReadinessGates() PodReadinessGatePatchArrayOutput {
-	return PodReadinessGatePatchArrayOutput{OutputState: impl.Field(o, 25)}
+	return PodReadinessGatePatchArrayOutput{OutputState: impl.Field(o, 26)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) ResourceClaims() PodResourceClaimPatchArrayOutput {
-	return PodResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 26)}
+	return PodResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 27)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 27)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 28)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 28)}
-}
-
-//go:noinline
-func (o PodSpecPatchOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 29)}
 }
 
 //go:noinline
-func (o PodSpecPatchOutput) SchedulerName() pulumi.StringPtrOutput {
+func (o PodSpecPatchOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
 //go:noinline
+func (o PodSpecPatchOutput) SchedulerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 31)}
+}
+
+//go:noinline
 func (o PodSpecPatchOutput) SchedulingGates() PodSchedulingGatePatchArrayOutput {
-	return PodSchedulingGatePatchArrayOutput{OutputState: impl.Field(o, 31)}
+	return PodSchedulingGatePatchArrayOutput{OutputState: impl.Field(o, 32)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) SchedulingGroup() PodSchedulingGroupPatchPtrOutput {
-	return PodSchedulingGroupPatchPtrOutput{OutputState: impl.Field(o, 32)}
+	return PodSchedulingGroupPatchPtrOutput{OutputState: impl.Field(o, 33)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) SecurityContext() PodSecurityContextPatchPtrOutput {
-	return PodSecurityContextPatchPtrOutput{OutputState: impl.Field(o, 33)}
+	return PodSecurityContextPatchPtrOutput{OutputState: impl.Field(o, 34)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) ServiceAccount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 34)}
-}
-
-//go:noinline
-func (o PodSpecPatchOutput) ServiceAccountName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 35)}
 }
 
 //go:noinline
-func (o PodSpecPatchOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 36)}
+func (o PodSpecPatchOutput) ServiceAccountName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 36)}
 }
 
 //go:noinline
-func (o PodSpecPatchOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+func (o PodSpecPatchOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 37)}
 }
 
 //go:noinline
+func (o PodSpecPatchOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 38)}
+}
+
+//go:noinline
 func (o PodSpecPatchOutput) Subdomain() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 38)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 39)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) TerminationGracePeriodSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 39)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 40)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) Tolerations() TolerationPatchArrayOutput {
-	return TolerationPatchArrayOutput{OutputState: impl.Field(o, 40)}
+	return TolerationPatchArrayOutput{OutputState: impl.Field(o, 41)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) TopologySpreadConstraints() TopologySpreadConstraintPatchArrayOutput {
-	return TopologySpreadConstraintPatchArrayOutput{OutputState: impl.Field(o, 41)}
+	return TopologySpreadConstraintPatchArrayOutput{OutputState: impl.Field(o, 42)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) Volumes() VolumePatchArrayOutput {
-	return VolumePatchArrayOutput{OutputState: impl.Field(o, 42)}
+	return VolumePatchArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
 //go:noinline
 func (o PodSpecPatchOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
-	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 43)}
+	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 44)}
 }
 
-// PodSpecPatchPtrInput is accepted wherever a PodSpecPatchPtrOutput is.
+// PodSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSpecPatchPtrOutput].
 type PodSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -22580,7 +23079,7 @@ func (i *ptrToPodSpecPatch) ToPodSpecPatchPtrOutputWithContext(ctx context.Conte
 	return PodSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSpecPatchPtrOutput is an output of *PodSpecPatch.
+// PodSpecPatchPtrOutput is an output whose value, of type *PodSpecPatch, becomes known during the deployment.
 type PodSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22705,165 +23204,176 @@ func (o PodSpecPatchPtrOutput) Overhead() pulumi.StringMapOutput {
 }
 
 //go:noinline
-func (o PodSpecPatchPtrOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+func (o PodSpecPatchPtrOutput) PodNetwork() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 22)}
 }
 
 //go:noinline
+func (o PodSpecPatchPtrOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 23)}
+}
+
+//go:noinline
 func (o PodSpecPatchPtrOutput) Priority() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 23)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 24)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) PriorityClassName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 24)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 25)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) ReadinessGates() PodReadinessGatePatchArrayOutput {
-	return PodReadinessGatePatchArrayOutput{OutputState: impl.Field(o, 25)}
+	return PodReadinessGatePatchArrayOutput{OutputState: impl.Field(o, 26)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) ResourceClaims() PodResourceClaimPatchArrayOutput {
-	return PodResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 26)}
+	return PodResourceClaimPatchArrayOutput{OutputState: impl.Field(o, 27)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 27)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 28)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) RestartPolicy() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 28)}
-}
-
-//go:noinline
-func (o PodSpecPatchPtrOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 29)}
 }
 
 //go:noinline
-func (o PodSpecPatchPtrOutput) SchedulerName() pulumi.StringPtrOutput {
+func (o PodSpecPatchPtrOutput) RuntimeClassName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
 //go:noinline
+func (o PodSpecPatchPtrOutput) SchedulerName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 31)}
+}
+
+//go:noinline
 func (o PodSpecPatchPtrOutput) SchedulingGates() PodSchedulingGatePatchArrayOutput {
-	return PodSchedulingGatePatchArrayOutput{OutputState: impl.Field(o, 31)}
+	return PodSchedulingGatePatchArrayOutput{OutputState: impl.Field(o, 32)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) SchedulingGroup() PodSchedulingGroupPatchPtrOutput {
-	return PodSchedulingGroupPatchPtrOutput{OutputState: impl.Field(o, 32)}
+	return PodSchedulingGroupPatchPtrOutput{OutputState: impl.Field(o, 33)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) SecurityContext() PodSecurityContextPatchPtrOutput {
-	return PodSecurityContextPatchPtrOutput{OutputState: impl.Field(o, 33)}
+	return PodSecurityContextPatchPtrOutput{OutputState: impl.Field(o, 34)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) ServiceAccount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 34)}
-}
-
-//go:noinline
-func (o PodSpecPatchPtrOutput) ServiceAccountName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 35)}
 }
 
 //go:noinline
-func (o PodSpecPatchPtrOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 36)}
+func (o PodSpecPatchPtrOutput) ServiceAccountName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 36)}
 }
 
 //go:noinline
-func (o PodSpecPatchPtrOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+func (o PodSpecPatchPtrOutput) SetHostnameAsFQDN() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 37)}
 }
 
 //go:noinline
+func (o PodSpecPatchPtrOutput) ShareProcessNamespace() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 38)}
+}
+
+//go:noinline
 func (o PodSpecPatchPtrOutput) Subdomain() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 38)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 39)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) TerminationGracePeriodSeconds() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 39)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 40)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) Tolerations() TolerationPatchArrayOutput {
-	return TolerationPatchArrayOutput{OutputState: impl.Field(o, 40)}
+	return TolerationPatchArrayOutput{OutputState: impl.Field(o, 41)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) TopologySpreadConstraints() TopologySpreadConstraintPatchArrayOutput {
-	return TopologySpreadConstraintPatchArrayOutput{OutputState: impl.Field(o, 41)}
+	return TopologySpreadConstraintPatchArrayOutput{OutputState: impl.Field(o, 42)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) Volumes() VolumePatchArrayOutput {
-	return VolumePatchArrayOutput{OutputState: impl.Field(o, 42)}
+	return VolumePatchArrayOutput{OutputState: impl.Field(o, 43)}
 }
 
 //go:noinline
 func (o PodSpecPatchPtrOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
-	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 43)}
+	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 44)}
 }
 
 // PodStatusPatch is PodStatus with every field optional.
 // See `kubectl explain pod.status --api-version=v1`.
 type PodStatusPatch struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources".
 	AllocatedResources map[string]string `pulumi:"allocatedResources" json:"allocatedResources,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PodConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "containerStatuses", optional.
+	// The optional field "containerStatuses".
 	ContainerStatuses []ContainerStatusPatch `pulumi:"containerStatuses" json:"containerStatuses,omitzero"`
-	// "ephemeralContainerStatuses", optional.
+	// The optional field "ephemeralContainerStatuses".
 	EphemeralContainerStatuses []ContainerStatusPatch `pulumi:"ephemeralContainerStatuses" json:"ephemeralContainerStatuses,omitzero"`
-	// "extendedResourceClaimStatus", optional.
+	// The optional field "extendedResourceClaimStatus".
 	ExtendedResourceClaimStatus *PodExtendedResourceClaimStatusPatch `pulumi:"extendedResourceClaimStatus" json:"extendedResourceClaimStatus,omitzero"`
-	// "hostIP", optional.
+	// The optional field "extraNodeAllocatableResources". It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	ExtraNodeAllocatableResources []ExtraNodeAllocatableResourcePatch `pulumi:"extraNodeAllocatableResources" json:"extraNodeAllocatableResources,omitzero"`
+	// The optional field "hostIP".
 	HostIP *string `pulumi:"hostIP" json:"hostIP,omitzero"`
-	// "hostIPs", optional.
+	// The optional field "hostIPs".
 	HostIPs []HostIPPatch `pulumi:"hostIPs" json:"hostIPs,omitzero"`
-	// "initContainerStatuses", optional.
+	// The optional field "initContainerStatuses".
 	InitContainerStatuses []ContainerStatusPatch `pulumi:"initContainerStatuses" json:"initContainerStatuses,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "nodeAllocatableResourceClaimStatuses", optional.
+	// The optional field "nodeAllocatableResourceClaimStatuses".
 	NodeAllocatableResourceClaimStatuses []NodeAllocatableResourceClaimStatusPatch `pulumi:"nodeAllocatableResourceClaimStatuses" json:"nodeAllocatableResourceClaimStatuses,omitzero"`
-	// "nominatedNodeName", optional.
+	// The optional field "nominatedNodeName".
 	NominatedNodeName *string `pulumi:"nominatedNodeName" json:"nominatedNodeName,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "phase", optional. One of "Failed", "Pending", "Running", "Succeeded", "Unknown".
+	// The optional field "phase". Allowed values: "Failed", "Pending", "Running", "Succeeded", "Unknown".
 	Phase *string `pulumi:"phase" json:"phase,omitzero"`
-	// "podIP", optional.
+	// The optional field "podIP".
 	PodIP *string `pulumi:"podIP" json:"podIP,omitzero"`
-	// "podIPs", optional.
+	// The optional field "podIPs".
 	PodIPs []PodIPPatch `pulumi:"podIPs" json:"podIPs,omitzero"`
-	// "qosClass", optional. One of "BestEffort", "Burstable", "Guaranteed".
+	// The optional field "qosClass". Allowed values: "BestEffort", "Burstable", "Guaranteed".
 	QosClass *string `pulumi:"qosClass" json:"qosClass,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "resize", optional.
+	// The optional field "resize".
 	Resize *string `pulumi:"resize" json:"resize,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodResourceClaimStatusPatch `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources *ResourceRequirementsPatch `pulumi:"resources" json:"resources,omitzero"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
-	// "volumeHealth", optional.
+	// The optional field "volumeHealth".
 	VolumeHealth []PodVolumeHealthPatch `pulumi:"volumeHealth" json:"volumeHealth,omitzero"`
+	// The optional field "volumeStatuses". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	VolumeStatuses []PodVolumeStatusPatch `pulumi:"volumeStatuses" json:"volumeStatuses,omitzero"`
 }
 
-// PodStatusPatchInput is accepted wherever a PodStatusPatchOutput is.
+// PodStatusPatchInput is an input: either a value that you write, or an output such as [PodStatusPatchOutput].
 type PodStatusPatchInput interface {
 	pulumi.Input
 
@@ -22871,52 +23381,62 @@ type PodStatusPatchInput interface {
 	ToPodStatusPatchOutputWithContext(context.Context) PodStatusPatchOutput
 }
 
-// PodStatusPatchArgs is [PodStatusPatch] as an input.
+// PodStatusPatchArgs is the input form of [PodStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodStatusArgs`.
 type PodStatusPatchArgs struct {
-	// "allocatedResources", optional.
+	// The optional field "allocatedResources". Write pulumi.StringMap{...}.
 	AllocatedResources pulumi.StringMapInput `pulumi:"allocatedResources"`
-	// "conditions", optional.
+	// The optional field "conditions". Write PodConditionPatchArray{...}.
 	Conditions PodConditionPatchArrayInput `pulumi:"conditions"`
-	// "containerStatuses", optional.
+	// The optional field "containerStatuses". Write ContainerStatusPatchArray{...}.
 	ContainerStatuses ContainerStatusPatchArrayInput `pulumi:"containerStatuses"`
-	// "ephemeralContainerStatuses", optional.
+	// The optional field "ephemeralContainerStatuses". Write ContainerStatusPatchArray{...}.
 	EphemeralContainerStatuses ContainerStatusPatchArrayInput `pulumi:"ephemeralContainerStatuses"`
-	// "extendedResourceClaimStatus", optional.
+	// The optional field "extendedResourceClaimStatus". Write PodExtendedResourceClaimStatusPatchArgs{...}.
 	ExtendedResourceClaimStatus PodExtendedResourceClaimStatusPatchPtrInput `pulumi:"extendedResourceClaimStatus"`
-	// "hostIP", optional.
+	// The optional field "extraNodeAllocatableResources". Write ExtraNodeAllocatableResourcePatchArray{...}. It is
+	// new in Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	ExtraNodeAllocatableResources ExtraNodeAllocatableResourcePatchArrayInput `pulumi:"extraNodeAllocatableResources"`
+	// The optional field "hostIP". Write pulumi.String(...).
 	HostIP pulumi.StringPtrInput `pulumi:"hostIP"`
-	// "hostIPs", optional.
+	// The optional field "hostIPs". Write HostIPPatchArray{...}.
 	HostIPs HostIPPatchArrayInput `pulumi:"hostIPs"`
-	// "initContainerStatuses", optional.
+	// The optional field "initContainerStatuses". Write ContainerStatusPatchArray{...}.
 	InitContainerStatuses ContainerStatusPatchArrayInput `pulumi:"initContainerStatuses"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "nodeAllocatableResourceClaimStatuses", optional.
+	// The optional field "nodeAllocatableResourceClaimStatuses". Write
+	// NodeAllocatableResourceClaimStatusPatchArray{...}.
 	NodeAllocatableResourceClaimStatuses NodeAllocatableResourceClaimStatusPatchArrayInput `pulumi:"nodeAllocatableResourceClaimStatuses"`
-	// "nominatedNodeName", optional.
+	// The optional field "nominatedNodeName". Write pulumi.String(...).
 	NominatedNodeName pulumi.StringPtrInput `pulumi:"nominatedNodeName"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "phase", optional. One of "Failed", "Pending", "Running", "Succeeded", "Unknown".
+	// The optional field "phase". Write pulumi.String(...). Allowed values: "Failed", "Pending", "Running",
+	// "Succeeded", "Unknown".
 	Phase pulumi.StringPtrInput `pulumi:"phase"`
-	// "podIP", optional.
+	// The optional field "podIP". Write pulumi.String(...).
 	PodIP pulumi.StringPtrInput `pulumi:"podIP"`
-	// "podIPs", optional.
+	// The optional field "podIPs". Write PodIPPatchArray{...}.
 	PodIPs PodIPPatchArrayInput `pulumi:"podIPs"`
-	// "qosClass", optional. One of "BestEffort", "Burstable", "Guaranteed".
+	// The optional field "qosClass". Write pulumi.String(...). Allowed values: "BestEffort", "Burstable",
+	// "Guaranteed".
 	QosClass pulumi.StringPtrInput `pulumi:"qosClass"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "resize", optional.
+	// The optional field "resize". Write pulumi.String(...).
 	Resize pulumi.StringPtrInput `pulumi:"resize"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodResourceClaimStatusPatchArray{...}.
 	ResourceClaimStatuses PodResourceClaimStatusPatchArrayInput `pulumi:"resourceClaimStatuses"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceRequirementsPatchArgs{...}.
 	Resources ResourceRequirementsPatchPtrInput `pulumi:"resources"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
-	// "volumeHealth", optional.
+	// The optional field "volumeHealth". Write PodVolumeHealthPatchArray{...}.
 	VolumeHealth PodVolumeHealthPatchArrayInput `pulumi:"volumeHealth"`
+	// The optional field "volumeStatuses". Write PodVolumeStatusPatchArray{...}. It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	VolumeStatuses PodVolumeStatusPatchArrayInput `pulumi:"volumeStatuses"`
 }
 
 //go:noinline
@@ -22932,7 +23452,7 @@ func (i PodStatusPatchArgs) ToPodStatusPatchOutputWithContext(ctx context.Contex
 	return PodStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodStatusPatchOutput is an output of PodStatusPatch.
+// PodStatusPatchOutput is an output whose value, of type PodStatusPatch, becomes known during the deployment.
 type PodStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -22969,91 +23489,101 @@ func (o PodStatusPatchOutput) ExtendedResourceClaimStatus() PodExtendedResourceC
 }
 
 //go:noinline
+func (o PodStatusPatchOutput) ExtraNodeAllocatableResources() ExtraNodeAllocatableResourcePatchArrayOutput {
+	return ExtraNodeAllocatableResourcePatchArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o PodStatusPatchOutput) HostIP() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) HostIPs() HostIPPatchArrayOutput {
-	return HostIPPatchArrayOutput{OutputState: impl.Field(o, 6)}
+	return HostIPPatchArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) InitContainerStatuses() ContainerStatusPatchArrayOutput {
-	return ContainerStatusPatchArrayOutput{OutputState: impl.Field(o, 7)}
+	return ContainerStatusPatchArrayOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) Message() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) NodeAllocatableResourceClaimStatuses() NodeAllocatableResourceClaimStatusPatchArrayOutput {
-	return NodeAllocatableResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 9)}
+	return NodeAllocatableResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) NominatedNodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) ObservedGeneration() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 11)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) Phase() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 12)}
-}
-
-//go:noinline
-func (o PodStatusPatchOutput) PodIP() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
+func (o PodStatusPatchOutput) PodIP() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
+}
+
+//go:noinline
 func (o PodStatusPatchOutput) PodIPs() PodIPPatchArrayOutput {
-	return PodIPPatchArrayOutput{OutputState: impl.Field(o, 14)}
+	return PodIPPatchArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) QosClass() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
-}
-
-//go:noinline
-func (o PodStatusPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
-func (o PodStatusPatchOutput) Resize() pulumi.StringPtrOutput {
+func (o PodStatusPatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
+func (o PodStatusPatchOutput) Resize() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 18)}
+}
+
+//go:noinline
 func (o PodStatusPatchOutput) ResourceClaimStatuses() PodResourceClaimStatusPatchArrayOutput {
-	return PodResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 18)}
+	return PodResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 19)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) StartTime() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
 func (o PodStatusPatchOutput) VolumeHealth() PodVolumeHealthPatchArrayOutput {
-	return PodVolumeHealthPatchArrayOutput{OutputState: impl.Field(o, 21)}
+	return PodVolumeHealthPatchArrayOutput{OutputState: impl.Field(o, 22)}
 }
 
-// PodStatusPatchPtrInput is accepted wherever a PodStatusPatchPtrOutput is.
+//go:noinline
+func (o PodStatusPatchOutput) VolumeStatuses() PodVolumeStatusPatchArrayOutput {
+	return PodVolumeStatusPatchArrayOutput{OutputState: impl.Field(o, 23)}
+}
+
+// PodStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodStatusPatchPtrOutput].
 type PodStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -23101,7 +23631,7 @@ func (i *ptrToPodStatusPatch) ToPodStatusPatchPtrOutputWithContext(ctx context.C
 	return PodStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodStatusPatchPtrOutput is an output of *PodStatusPatch.
+// PodStatusPatchPtrOutput is an output whose value, of type *PodStatusPatch, becomes known during the deployment.
 type PodStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23143,104 +23673,114 @@ func (o PodStatusPatchPtrOutput) ExtendedResourceClaimStatus() PodExtendedResour
 }
 
 //go:noinline
+func (o PodStatusPatchPtrOutput) ExtraNodeAllocatableResources() ExtraNodeAllocatableResourcePatchArrayOutput {
+	return ExtraNodeAllocatableResourcePatchArrayOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
 func (o PodStatusPatchPtrOutput) HostIP() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) HostIPs() HostIPPatchArrayOutput {
-	return HostIPPatchArrayOutput{OutputState: impl.Field(o, 6)}
+	return HostIPPatchArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) InitContainerStatuses() ContainerStatusPatchArrayOutput {
-	return ContainerStatusPatchArrayOutput{OutputState: impl.Field(o, 7)}
+	return ContainerStatusPatchArrayOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) Message() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) NodeAllocatableResourceClaimStatuses() NodeAllocatableResourceClaimStatusPatchArrayOutput {
-	return NodeAllocatableResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 9)}
+	return NodeAllocatableResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) NominatedNodeName() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) ObservedGeneration() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 11)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) Phase() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 12)}
-}
-
-//go:noinline
-func (o PodStatusPatchPtrOutput) PodIP() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 13)}
 }
 
 //go:noinline
+func (o PodStatusPatchPtrOutput) PodIP() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 14)}
+}
+
+//go:noinline
 func (o PodStatusPatchPtrOutput) PodIPs() PodIPPatchArrayOutput {
-	return PodIPPatchArrayOutput{OutputState: impl.Field(o, 14)}
+	return PodIPPatchArrayOutput{OutputState: impl.Field(o, 15)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) QosClass() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
-}
-
-//go:noinline
-func (o PodStatusPatchPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 16)}
 }
 
 //go:noinline
-func (o PodStatusPatchPtrOutput) Resize() pulumi.StringPtrOutput {
+func (o PodStatusPatchPtrOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
 //go:noinline
+func (o PodStatusPatchPtrOutput) Resize() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 18)}
+}
+
+//go:noinline
 func (o PodStatusPatchPtrOutput) ResourceClaimStatuses() PodResourceClaimStatusPatchArrayOutput {
-	return PodResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 18)}
+	return PodResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 19)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) Resources() ResourceRequirementsPatchPtrOutput {
-	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 19)}
+	return ResourceRequirementsPatchPtrOutput{OutputState: impl.Field(o, 20)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) StartTime() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 20)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
 //go:noinline
 func (o PodStatusPatchPtrOutput) VolumeHealth() PodVolumeHealthPatchArrayOutput {
-	return PodVolumeHealthPatchArrayOutput{OutputState: impl.Field(o, 21)}
+	return PodVolumeHealthPatchArrayOutput{OutputState: impl.Field(o, 22)}
+}
+
+//go:noinline
+func (o PodStatusPatchPtrOutput) VolumeStatuses() PodVolumeStatusPatchArrayOutput {
+	return PodVolumeStatusPatchArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
 // PodTemplatePatchType is PodTemplate with every field optional.
 // See `kubectl explain podtemplate --api-version=v1`.
 type PodTemplatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// PodTemplatePatchTypeInput is accepted wherever a PodTemplatePatchTypeOutput is.
+// PodTemplatePatchTypeInput is an input: either a value that you write, or an output such as [PodTemplatePatchTypeOutput].
 type PodTemplatePatchTypeInput interface {
 	pulumi.Input
 
@@ -23248,15 +23788,16 @@ type PodTemplatePatchTypeInput interface {
 	ToPodTemplatePatchTypeOutputWithContext(context.Context) PodTemplatePatchTypeOutput
 }
 
-// PodTemplatePatchTypeArgs is [PodTemplatePatchType] as an input.
+// PodTemplatePatchTypeArgs is the input form of [PodTemplatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateTypeArgs`.
 type PodTemplatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecPatchArgs{...}.
 	Template PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -23275,7 +23816,7 @@ func (i PodTemplatePatchTypeArgs) ToPodTemplatePatchTypeOutputWithContext(ctx co
 	return PodTemplatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplatePatchTypeOutput is an output of PodTemplatePatchType.
+// PodTemplatePatchTypeOutput is an output whose value, of type PodTemplatePatchType, becomes known during the deployment.
 type PodTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23311,13 +23852,13 @@ func (o PodTemplatePatchTypeOutput) Template() PodTemplateSpecPatchPtrOutput {
 // PodTemplateSpecPatch is PodTemplateSpec with every field optional.
 // See `kubectl explain podtemplate.template --api-version=v1`.
 type PodTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodTemplateSpecPatchInput is accepted wherever a PodTemplateSpecPatchOutput is.
+// PodTemplateSpecPatchInput is an input: either a value that you write, or an output such as [PodTemplateSpecPatchOutput].
 type PodTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -23325,11 +23866,12 @@ type PodTemplateSpecPatchInput interface {
 	ToPodTemplateSpecPatchOutputWithContext(context.Context) PodTemplateSpecPatchOutput
 }
 
-// PodTemplateSpecPatchArgs is [PodTemplateSpecPatch] as an input.
+// PodTemplateSpecPatchArgs is the input form of [PodTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodTemplateSpecArgs`.
 type PodTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSpecPatchArgs{...}.
 	Spec PodSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -23348,7 +23890,7 @@ func (i PodTemplateSpecPatchArgs) ToPodTemplateSpecPatchOutputWithContext(ctx co
 	return PodTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateSpecPatchOutput is an output of PodTemplateSpecPatch.
+// PodTemplateSpecPatchOutput is an output whose value, of type PodTemplateSpecPatch, becomes known during the deployment.
 type PodTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23371,7 +23913,7 @@ func (o PodTemplateSpecPatchOutput) Spec() PodSpecPatchPtrOutput {
 	return PodSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodTemplateSpecPatchPtrInput is accepted wherever a PodTemplateSpecPatchPtrOutput is.
+// PodTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodTemplateSpecPatchPtrOutput].
 type PodTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -23421,7 +23963,7 @@ func (i *ptrToPodTemplateSpecPatch) ToPodTemplateSpecPatchPtrOutputWithContext(c
 	return PodTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodTemplateSpecPatchPtrOutput is an output of *PodTemplateSpecPatch.
+// PodTemplateSpecPatchPtrOutput is an output whose value, of type *PodTemplateSpecPatch, becomes known during the deployment.
 type PodTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23452,15 +23994,15 @@ func (o PodTemplateSpecPatchPtrOutput) Spec() PodSpecPatchPtrOutput {
 // PodVolumeHealthPatch is PodVolumeHealth with every field optional.
 // See `kubectl explain pod.status.volumeHealth --api-version=v1`.
 type PodVolumeHealthPatch struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []VolumeHealthConditionPatch `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// PodVolumeHealthPatchInput is accepted wherever a PodVolumeHealthPatchOutput is.
+// PodVolumeHealthPatchInput is an input: either a value that you write, or an output such as [PodVolumeHealthPatchOutput].
 type PodVolumeHealthPatchInput interface {
 	pulumi.Input
 
@@ -23468,13 +24010,14 @@ type PodVolumeHealthPatchInput interface {
 	ToPodVolumeHealthPatchOutputWithContext(context.Context) PodVolumeHealthPatchOutput
 }
 
-// PodVolumeHealthPatchArgs is [PodVolumeHealthPatch] as an input.
+// PodVolumeHealthPatchArgs is the input form of [PodVolumeHealthPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PodVolumeHealthArgs`.
 type PodVolumeHealthPatchArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write VolumeHealthConditionPatchArray{...}.
 	HealthConditions VolumeHealthConditionPatchArrayInput `pulumi:"healthConditions"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -23493,7 +24036,7 @@ func (i PodVolumeHealthPatchArgs) ToPodVolumeHealthPatchOutputWithContext(ctx co
 	return PodVolumeHealthPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodVolumeHealthPatchOutput is an output of PodVolumeHealthPatch.
+// PodVolumeHealthPatchOutput is an output whose value, of type PodVolumeHealthPatch, becomes known during the deployment.
 type PodVolumeHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23521,7 +24064,7 @@ func (o PodVolumeHealthPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodVolumeHealthPatchArrayInput is accepted wherever a PodVolumeHealthPatchArrayOutput is.
+// PodVolumeHealthPatchArrayInput is an input: either a value that you write, or an output such as [PodVolumeHealthPatchArrayOutput].
 type PodVolumeHealthPatchArrayInput interface {
 	pulumi.Input
 
@@ -23529,7 +24072,7 @@ type PodVolumeHealthPatchArrayInput interface {
 	ToPodVolumeHealthPatchArrayOutputWithContext(context.Context) PodVolumeHealthPatchArrayOutput
 }
 
-// PodVolumeHealthPatchArray is an input of []PodVolumeHealthPatch.
+// PodVolumeHealthPatchArray is the input form of []PodVolumeHealthPatch. Its elements are values or outputs.
 type PodVolumeHealthPatchArray []PodVolumeHealthPatchInput
 
 //go:noinline
@@ -23547,7 +24090,7 @@ func (i PodVolumeHealthPatchArray) ToPodVolumeHealthPatchArrayOutputWithContext(
 	return PodVolumeHealthPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodVolumeHealthPatchArrayOutput is an output of []PodVolumeHealthPatch.
+// PodVolumeHealthPatchArrayOutput is an output whose value, of type []PodVolumeHealthPatch, becomes known during the deployment.
 type PodVolumeHealthPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23565,18 +24108,138 @@ func (o PodVolumeHealthPatchArrayOutput) Index(i pulumi.IntInput) PodVolumeHealt
 	return PodVolumeHealthPatchOutput{impl.Index(o, i)}
 }
 
+// PodVolumeStatusPatch is PodVolumeStatus with every field optional.
+// See `kubectl explain pod.status.volumeStatuses --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type PodVolumeStatusPatch struct {
+	// The optional field "healthStatus".
+	HealthStatus *VolumeHealthStatusPatch `pulumi:"healthStatus" json:"healthStatus,omitzero"`
+	// The optional field "hostPhase". Allowed values: "HostMounted", "Pending", "Unmounting".
+	HostPhase *string `pulumi:"hostPhase" json:"hostPhase,omitzero"`
+	// The optional field "name".
+	Name *string `pulumi:"name" json:"name,omitzero"`
+}
+
+// PodVolumeStatusPatchInput is an input: either a value that you write, or an output such as [PodVolumeStatusPatchOutput].
+type PodVolumeStatusPatchInput interface {
+	pulumi.Input
+
+	ToPodVolumeStatusPatchOutput() PodVolumeStatusPatchOutput
+	ToPodVolumeStatusPatchOutputWithContext(context.Context) PodVolumeStatusPatchOutput
+}
+
+// PodVolumeStatusPatchArgs is the input form of [PodVolumeStatusPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.PodVolumeStatusArgs`.
+type PodVolumeStatusPatchArgs struct {
+	// The optional field "healthStatus". Write VolumeHealthStatusPatchArgs{...}.
+	HealthStatus VolumeHealthStatusPatchPtrInput `pulumi:"healthStatus"`
+	// The optional field "hostPhase". Write pulumi.String(...). Allowed values: "HostMounted", "Pending",
+	// "Unmounting".
+	HostPhase pulumi.StringPtrInput `pulumi:"hostPhase"`
+	// The optional field "name". Write pulumi.String(...).
+	Name pulumi.StringPtrInput `pulumi:"name"`
+}
+
+//go:noinline
+func (PodVolumeStatusPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*PodVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (i PodVolumeStatusPatchArgs) ToPodVolumeStatusPatchOutput() PodVolumeStatusPatchOutput {
+	return PodVolumeStatusPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i PodVolumeStatusPatchArgs) ToPodVolumeStatusPatchOutputWithContext(ctx context.Context) PodVolumeStatusPatchOutput {
+	return PodVolumeStatusPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// PodVolumeStatusPatchOutput is an output whose value, of type PodVolumeStatusPatch, becomes known during the deployment.
+type PodVolumeStatusPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o PodVolumeStatusPatchOutput) ToPodVolumeStatusPatchOutput() PodVolumeStatusPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchOutput) ToPodVolumeStatusPatchOutputWithContext(context.Context) PodVolumeStatusPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchOutput) HealthStatus() VolumeHealthStatusPatchPtrOutput {
+	return VolumeHealthStatusPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchOutput) HostPhase() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchOutput) Name() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// PodVolumeStatusPatchArrayInput is an input: either a value that you write, or an output such as [PodVolumeStatusPatchArrayOutput].
+type PodVolumeStatusPatchArrayInput interface {
+	pulumi.Input
+
+	ToPodVolumeStatusPatchArrayOutput() PodVolumeStatusPatchArrayOutput
+	ToPodVolumeStatusPatchArrayOutputWithContext(context.Context) PodVolumeStatusPatchArrayOutput
+}
+
+// PodVolumeStatusPatchArray is the input form of []PodVolumeStatusPatch. Its elements are values or outputs.
+type PodVolumeStatusPatchArray []PodVolumeStatusPatchInput
+
+//go:noinline
+func (PodVolumeStatusPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]PodVolumeStatusPatch)(nil))
+}
+
+//go:noinline
+func (i PodVolumeStatusPatchArray) ToPodVolumeStatusPatchArrayOutput() PodVolumeStatusPatchArrayOutput {
+	return PodVolumeStatusPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i PodVolumeStatusPatchArray) ToPodVolumeStatusPatchArrayOutputWithContext(ctx context.Context) PodVolumeStatusPatchArrayOutput {
+	return PodVolumeStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// PodVolumeStatusPatchArrayOutput is an output whose value, of type []PodVolumeStatusPatch, becomes known during the deployment.
+type PodVolumeStatusPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o PodVolumeStatusPatchArrayOutput) ToPodVolumeStatusPatchArrayOutput() PodVolumeStatusPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchArrayOutput) ToPodVolumeStatusPatchArrayOutputWithContext(context.Context) PodVolumeStatusPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o PodVolumeStatusPatchArrayOutput) Index(i pulumi.IntInput) PodVolumeStatusPatchOutput {
+	return PodVolumeStatusPatchOutput{impl.Index(o, i)}
+}
+
 // PortStatusPatch is PortStatus with every field optional.
 // See `kubectl explain service.status.loadBalancer.ingress.ports --api-version=v1`.
 type PortStatusPatch struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// PortStatusPatchInput is accepted wherever a PortStatusPatchOutput is.
+// PortStatusPatchInput is an input: either a value that you write, or an output such as [PortStatusPatchOutput].
 type PortStatusPatchInput interface {
 	pulumi.Input
 
@@ -23584,13 +24247,14 @@ type PortStatusPatchInput interface {
 	ToPortStatusPatchOutputWithContext(context.Context) PortStatusPatchOutput
 }
 
-// PortStatusPatchArgs is [PortStatusPatch] as an input.
+// PortStatusPatchArgs is the input form of [PortStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PortStatusArgs`.
 type PortStatusPatchArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -23607,7 +24271,7 @@ func (i PortStatusPatchArgs) ToPortStatusPatchOutputWithContext(ctx context.Cont
 	return PortStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortStatusPatchOutput is an output of PortStatusPatch.
+// PortStatusPatchOutput is an output whose value, of type PortStatusPatch, becomes known during the deployment.
 type PortStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23633,7 +24297,7 @@ func (o PortStatusPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PortStatusPatchArrayInput is accepted wherever a PortStatusPatchArrayOutput is.
+// PortStatusPatchArrayInput is an input: either a value that you write, or an output such as [PortStatusPatchArrayOutput].
 type PortStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -23641,7 +24305,7 @@ type PortStatusPatchArrayInput interface {
 	ToPortStatusPatchArrayOutputWithContext(context.Context) PortStatusPatchArrayOutput
 }
 
-// PortStatusPatchArray is an input of []PortStatusPatch.
+// PortStatusPatchArray is the input form of []PortStatusPatch. Its elements are values or outputs.
 type PortStatusPatchArray []PortStatusPatchInput
 
 //go:noinline
@@ -23657,7 +24321,7 @@ func (i PortStatusPatchArray) ToPortStatusPatchArrayOutputWithContext(ctx contex
 	return PortStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortStatusPatchArrayOutput is an output of []PortStatusPatch.
+// PortStatusPatchArrayOutput is an output whose value, of type []PortStatusPatch, becomes known during the deployment.
 type PortStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23678,15 +24342,15 @@ func (o PortStatusPatchArrayOutput) Index(i pulumi.IntInput) PortStatusPatchOutp
 // PortworxVolumeSourcePatch is PortworxVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.portworxVolume --api-version=v1`.
 type PortworxVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "volumeID", optional.
+	// The optional field "volumeID".
 	VolumeID *string `pulumi:"volumeID" json:"volumeID,omitzero"`
 }
 
-// PortworxVolumeSourcePatchInput is accepted wherever a PortworxVolumeSourcePatchOutput is.
+// PortworxVolumeSourcePatchInput is an input: either a value that you write, or an output such as [PortworxVolumeSourcePatchOutput].
 type PortworxVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -23694,13 +24358,14 @@ type PortworxVolumeSourcePatchInput interface {
 	ToPortworxVolumeSourcePatchOutputWithContext(context.Context) PortworxVolumeSourcePatchOutput
 }
 
-// PortworxVolumeSourcePatchArgs is [PortworxVolumeSourcePatch] as an input.
+// PortworxVolumeSourcePatchArgs is the input form of [PortworxVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PortworxVolumeSourceArgs`.
 type PortworxVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "volumeID", optional.
+	// The optional field "volumeID". Write pulumi.String(...).
 	VolumeID pulumi.StringPtrInput `pulumi:"volumeID"`
 }
 
@@ -23719,7 +24384,7 @@ func (i PortworxVolumeSourcePatchArgs) ToPortworxVolumeSourcePatchOutputWithCont
 	return PortworxVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortworxVolumeSourcePatchOutput is an output of PortworxVolumeSourcePatch.
+// PortworxVolumeSourcePatchOutput is an output whose value, of type PortworxVolumeSourcePatch, becomes known during the deployment.
 type PortworxVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23747,7 +24412,7 @@ func (o PortworxVolumeSourcePatchOutput) VolumeID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PortworxVolumeSourcePatchPtrInput is accepted wherever a PortworxVolumeSourcePatchPtrOutput is.
+// PortworxVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [PortworxVolumeSourcePatchPtrOutput].
 type PortworxVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -23797,7 +24462,7 @@ func (i *ptrToPortworxVolumeSourcePatch) ToPortworxVolumeSourcePatchPtrOutputWit
 	return PortworxVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PortworxVolumeSourcePatchPtrOutput is an output of *PortworxVolumeSourcePatch.
+// PortworxVolumeSourcePatchPtrOutput is an output whose value, of type *PortworxVolumeSourcePatch, becomes known during the deployment.
 type PortworxVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23833,13 +24498,13 @@ func (o PortworxVolumeSourcePatchPtrOutput) VolumeID() pulumi.StringPtrOutput {
 // PreferredSchedulingTermPatch is PreferredSchedulingTerm with every field optional.
 // See `kubectl explain pod.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type PreferredSchedulingTermPatch struct {
-	// "preference", optional.
+	// The optional field "preference".
 	Preference *NodeSelectorTermPatch `pulumi:"preference" json:"preference,omitzero"`
-	// "weight", optional.
+	// The optional field "weight".
 	Weight *int `pulumi:"weight" json:"weight,omitzero"`
 }
 
-// PreferredSchedulingTermPatchInput is accepted wherever a PreferredSchedulingTermPatchOutput is.
+// PreferredSchedulingTermPatchInput is an input: either a value that you write, or an output such as [PreferredSchedulingTermPatchOutput].
 type PreferredSchedulingTermPatchInput interface {
 	pulumi.Input
 
@@ -23847,11 +24512,12 @@ type PreferredSchedulingTermPatchInput interface {
 	ToPreferredSchedulingTermPatchOutputWithContext(context.Context) PreferredSchedulingTermPatchOutput
 }
 
-// PreferredSchedulingTermPatchArgs is [PreferredSchedulingTermPatch] as an input.
+// PreferredSchedulingTermPatchArgs is the input form of [PreferredSchedulingTermPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.PreferredSchedulingTermArgs`.
 type PreferredSchedulingTermPatchArgs struct {
-	// "preference", optional.
+	// The optional field "preference". Write NodeSelectorTermPatchArgs{...}.
 	Preference NodeSelectorTermPatchPtrInput `pulumi:"preference"`
-	// "weight", optional.
+	// The optional field "weight". Write pulumi.Int(...).
 	Weight pulumi.IntPtrInput `pulumi:"weight"`
 }
 
@@ -23870,7 +24536,7 @@ func (i PreferredSchedulingTermPatchArgs) ToPreferredSchedulingTermPatchOutputWi
 	return PreferredSchedulingTermPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreferredSchedulingTermPatchOutput is an output of PreferredSchedulingTermPatch.
+// PreferredSchedulingTermPatchOutput is an output whose value, of type PreferredSchedulingTermPatch, becomes known during the deployment.
 type PreferredSchedulingTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23893,7 +24559,7 @@ func (o PreferredSchedulingTermPatchOutput) Weight() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PreferredSchedulingTermPatchArrayInput is accepted wherever a PreferredSchedulingTermPatchArrayOutput is.
+// PreferredSchedulingTermPatchArrayInput is an input: either a value that you write, or an output such as [PreferredSchedulingTermPatchArrayOutput].
 type PreferredSchedulingTermPatchArrayInput interface {
 	pulumi.Input
 
@@ -23901,7 +24567,7 @@ type PreferredSchedulingTermPatchArrayInput interface {
 	ToPreferredSchedulingTermPatchArrayOutputWithContext(context.Context) PreferredSchedulingTermPatchArrayOutput
 }
 
-// PreferredSchedulingTermPatchArray is an input of []PreferredSchedulingTermPatch.
+// PreferredSchedulingTermPatchArray is the input form of []PreferredSchedulingTermPatch. Its elements are values or outputs.
 type PreferredSchedulingTermPatchArray []PreferredSchedulingTermPatchInput
 
 //go:noinline
@@ -23919,7 +24585,7 @@ func (i PreferredSchedulingTermPatchArray) ToPreferredSchedulingTermPatchArrayOu
 	return PreferredSchedulingTermPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreferredSchedulingTermPatchArrayOutput is an output of []PreferredSchedulingTermPatch.
+// PreferredSchedulingTermPatchArrayOutput is an output whose value, of type []PreferredSchedulingTermPatch, becomes known during the deployment.
 type PreferredSchedulingTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -23940,29 +24606,29 @@ func (o PreferredSchedulingTermPatchArrayOutput) Index(i pulumi.IntInput) Prefer
 // ProbePatch is Probe with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe --api-version=v1`.
 type ProbePatch struct {
-	// "exec", optional.
+	// The optional field "exec".
 	Exec *ExecActionPatch `pulumi:"exec" json:"exec,omitzero"`
-	// "failureThreshold", optional.
+	// The optional field "failureThreshold".
 	FailureThreshold *int `pulumi:"failureThreshold" json:"failureThreshold,omitzero"`
-	// "grpc", optional.
+	// The optional field "grpc".
 	Grpc *GRPCActionPatch `pulumi:"grpc" json:"grpc,omitzero"`
-	// "httpGet", optional.
+	// The optional field "httpGet".
 	HttpGet *HTTPGetActionPatch `pulumi:"httpGet" json:"httpGet,omitzero"`
-	// "initialDelaySeconds", optional.
+	// The optional field "initialDelaySeconds".
 	InitialDelaySeconds *int `pulumi:"initialDelaySeconds" json:"initialDelaySeconds,omitzero"`
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds".
 	PeriodSeconds *int `pulumi:"periodSeconds" json:"periodSeconds,omitzero"`
-	// "successThreshold", optional.
+	// The optional field "successThreshold".
 	SuccessThreshold *int `pulumi:"successThreshold" json:"successThreshold,omitzero"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket".
 	TcpSocket *TCPSocketActionPatch `pulumi:"tcpSocket" json:"tcpSocket,omitzero"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds".
 	TerminationGracePeriodSeconds *int `pulumi:"terminationGracePeriodSeconds" json:"terminationGracePeriodSeconds,omitzero"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds".
 	TimeoutSeconds *int `pulumi:"timeoutSeconds" json:"timeoutSeconds,omitzero"`
 }
 
-// ProbePatchInput is accepted wherever a ProbePatchOutput is.
+// ProbePatchInput is an input: either a value that you write, or an output such as [ProbePatchOutput].
 type ProbePatchInput interface {
 	pulumi.Input
 
@@ -23970,27 +24636,28 @@ type ProbePatchInput interface {
 	ToProbePatchOutputWithContext(context.Context) ProbePatchOutput
 }
 
-// ProbePatchArgs is [ProbePatch] as an input.
+// ProbePatchArgs is the input form of [ProbePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ProbeArgs`.
 type ProbePatchArgs struct {
-	// "exec", optional.
+	// The optional field "exec". Write ExecActionPatchArgs{...}.
 	Exec ExecActionPatchPtrInput `pulumi:"exec"`
-	// "failureThreshold", optional.
+	// The optional field "failureThreshold". Write pulumi.Int(...).
 	FailureThreshold pulumi.IntPtrInput `pulumi:"failureThreshold"`
-	// "grpc", optional.
+	// The optional field "grpc". Write GRPCActionPatchArgs{...}.
 	Grpc GRPCActionPatchPtrInput `pulumi:"grpc"`
-	// "httpGet", optional.
+	// The optional field "httpGet". Write HTTPGetActionPatchArgs{...}.
 	HttpGet HTTPGetActionPatchPtrInput `pulumi:"httpGet"`
-	// "initialDelaySeconds", optional.
+	// The optional field "initialDelaySeconds". Write pulumi.Int(...).
 	InitialDelaySeconds pulumi.IntPtrInput `pulumi:"initialDelaySeconds"`
-	// "periodSeconds", optional.
+	// The optional field "periodSeconds". Write pulumi.Int(...).
 	PeriodSeconds pulumi.IntPtrInput `pulumi:"periodSeconds"`
-	// "successThreshold", optional.
+	// The optional field "successThreshold". Write pulumi.Int(...).
 	SuccessThreshold pulumi.IntPtrInput `pulumi:"successThreshold"`
-	// "tcpSocket", optional.
+	// The optional field "tcpSocket". Write TCPSocketActionPatchArgs{...}.
 	TcpSocket TCPSocketActionPatchPtrInput `pulumi:"tcpSocket"`
-	// "terminationGracePeriodSeconds", optional.
+	// The optional field "terminationGracePeriodSeconds". Write pulumi.Int(...).
 	TerminationGracePeriodSeconds pulumi.IntPtrInput `pulumi:"terminationGracePeriodSeconds"`
-	// "timeoutSeconds", optional.
+	// The optional field "timeoutSeconds". Write pulumi.Int(...).
 	TimeoutSeconds pulumi.IntPtrInput `pulumi:"timeoutSeconds"`
 }
 
@@ -24007,7 +24674,7 @@ func (i ProbePatchArgs) ToProbePatchOutputWithContext(ctx context.Context) Probe
 	return ProbePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProbePatchOutput is an output of ProbePatch.
+// ProbePatchOutput is an output whose value, of type ProbePatch, becomes known during the deployment.
 type ProbePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24066,7 +24733,7 @@ func (o ProbePatchOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ProbePatchPtrInput is accepted wherever a ProbePatchPtrOutput is.
+// ProbePatchPtrInput is an input: either a value that you write, or an output such as [ProbePatchPtrOutput].
 type ProbePatchPtrInput interface {
 	pulumi.Input
 
@@ -24112,7 +24779,7 @@ func (i *ptrToProbePatch) ToProbePatchPtrOutputWithContext(ctx context.Context) 
 	return ProbePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProbePatchPtrOutput is an output of *ProbePatch.
+// ProbePatchPtrOutput is an output whose value, of type *ProbePatch, becomes known during the deployment.
 type ProbePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24179,15 +24846,15 @@ func (o ProbePatchPtrOutput) TimeoutSeconds() pulumi.IntPtrOutput {
 // ProjectedVolumeSourcePatch is ProjectedVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.projected --api-version=v1`.
 type ProjectedVolumeSourcePatch struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "sources", optional.
+	// The optional field "sources".
 	Sources []VolumeProjectionPatch `pulumi:"sources" json:"sources,omitzero"`
 }
 
-// ProjectedVolumeSourcePatchInput is accepted wherever a ProjectedVolumeSourcePatchOutput is.
+// ProjectedVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ProjectedVolumeSourcePatchOutput].
 type ProjectedVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -24195,13 +24862,14 @@ type ProjectedVolumeSourcePatchInput interface {
 	ToProjectedVolumeSourcePatchOutputWithContext(context.Context) ProjectedVolumeSourcePatchOutput
 }
 
-// ProjectedVolumeSourcePatchArgs is [ProjectedVolumeSourcePatch] as an input.
+// ProjectedVolumeSourcePatchArgs is the input form of [ProjectedVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ProjectedVolumeSourceArgs`.
 type ProjectedVolumeSourcePatchArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "sources", optional.
+	// The optional field "sources". Write VolumeProjectionPatchArray{...}.
 	Sources VolumeProjectionPatchArrayInput `pulumi:"sources"`
 }
 
@@ -24220,7 +24888,7 @@ func (i ProjectedVolumeSourcePatchArgs) ToProjectedVolumeSourcePatchOutputWithCo
 	return ProjectedVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProjectedVolumeSourcePatchOutput is an output of ProjectedVolumeSourcePatch.
+// ProjectedVolumeSourcePatchOutput is an output whose value, of type ProjectedVolumeSourcePatch, becomes known during the deployment.
 type ProjectedVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24248,7 +24916,7 @@ func (o ProjectedVolumeSourcePatchOutput) Sources() VolumeProjectionPatchArrayOu
 	return VolumeProjectionPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ProjectedVolumeSourcePatchPtrInput is accepted wherever a ProjectedVolumeSourcePatchPtrOutput is.
+// ProjectedVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ProjectedVolumeSourcePatchPtrOutput].
 type ProjectedVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -24298,7 +24966,7 @@ func (i *ptrToProjectedVolumeSourcePatch) ToProjectedVolumeSourcePatchPtrOutputW
 	return ProjectedVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ProjectedVolumeSourcePatchPtrOutput is an output of *ProjectedVolumeSourcePatch.
+// ProjectedVolumeSourcePatchPtrOutput is an output whose value, of type *ProjectedVolumeSourcePatch, becomes known during the deployment.
 type ProjectedVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24334,21 +25002,21 @@ func (o ProjectedVolumeSourcePatchPtrOutput) Sources() VolumeProjectionPatchArra
 // QuobyteVolumeSourcePatch is QuobyteVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.quobyte --api-version=v1`.
 type QuobyteVolumeSourcePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "registry", optional.
+	// The optional field "registry".
 	Registry *string `pulumi:"registry" json:"registry,omitzero"`
-	// "tenant", optional.
+	// The optional field "tenant".
 	Tenant *string `pulumi:"tenant" json:"tenant,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
-	// "volume", optional.
+	// The optional field "volume".
 	Volume *string `pulumi:"volume" json:"volume,omitzero"`
 }
 
-// QuobyteVolumeSourcePatchInput is accepted wherever a QuobyteVolumeSourcePatchOutput is.
+// QuobyteVolumeSourcePatchInput is an input: either a value that you write, or an output such as [QuobyteVolumeSourcePatchOutput].
 type QuobyteVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -24356,19 +25024,20 @@ type QuobyteVolumeSourcePatchInput interface {
 	ToQuobyteVolumeSourcePatchOutputWithContext(context.Context) QuobyteVolumeSourcePatchOutput
 }
 
-// QuobyteVolumeSourcePatchArgs is [QuobyteVolumeSourcePatch] as an input.
+// QuobyteVolumeSourcePatchArgs is the input form of [QuobyteVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.QuobyteVolumeSourceArgs`.
 type QuobyteVolumeSourcePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "registry", optional.
+	// The optional field "registry". Write pulumi.String(...).
 	Registry pulumi.StringPtrInput `pulumi:"registry"`
-	// "tenant", optional.
+	// The optional field "tenant". Write pulumi.String(...).
 	Tenant pulumi.StringPtrInput `pulumi:"tenant"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
-	// "volume", optional.
+	// The optional field "volume". Write pulumi.String(...).
 	Volume pulumi.StringPtrInput `pulumi:"volume"`
 }
 
@@ -24387,7 +25056,7 @@ func (i QuobyteVolumeSourcePatchArgs) ToQuobyteVolumeSourcePatchOutputWithContex
 	return QuobyteVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QuobyteVolumeSourcePatchOutput is an output of QuobyteVolumeSourcePatch.
+// QuobyteVolumeSourcePatchOutput is an output whose value, of type QuobyteVolumeSourcePatch, becomes known during the deployment.
 type QuobyteVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24430,7 +25099,7 @@ func (o QuobyteVolumeSourcePatchOutput) Volume() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// QuobyteVolumeSourcePatchPtrInput is accepted wherever a QuobyteVolumeSourcePatchPtrOutput is.
+// QuobyteVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [QuobyteVolumeSourcePatchPtrOutput].
 type QuobyteVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -24480,7 +25149,7 @@ func (i *ptrToQuobyteVolumeSourcePatch) ToQuobyteVolumeSourcePatchPtrOutputWithC
 	return QuobyteVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QuobyteVolumeSourcePatchPtrOutput is an output of *QuobyteVolumeSourcePatch.
+// QuobyteVolumeSourcePatchPtrOutput is an output whose value, of type *QuobyteVolumeSourcePatch, becomes known during the deployment.
 type QuobyteVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24531,25 +25200,25 @@ func (o QuobyteVolumeSourcePatchPtrOutput) Volume() pulumi.StringPtrOutput {
 // RBDPersistentVolumeSourcePatch is RBDPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.rbd --api-version=v1`.
 type RBDPersistentVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "image", optional.
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "keyring", optional.
+	// The optional field "keyring".
 	Keyring *string `pulumi:"keyring" json:"keyring,omitzero"`
-	// "monitors", optional.
+	// The optional field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// RBDPersistentVolumeSourcePatchInput is accepted wherever a RBDPersistentVolumeSourcePatchOutput is.
+// RBDPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [RBDPersistentVolumeSourcePatchOutput].
 type RBDPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -24557,23 +25226,24 @@ type RBDPersistentVolumeSourcePatchInput interface {
 	ToRBDPersistentVolumeSourcePatchOutputWithContext(context.Context) RBDPersistentVolumeSourcePatchOutput
 }
 
-// RBDPersistentVolumeSourcePatchArgs is [RBDPersistentVolumeSourcePatch] as an input.
+// RBDPersistentVolumeSourcePatchArgs is the input form of [RBDPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.RBDPersistentVolumeSourceArgs`.
 type RBDPersistentVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "image", optional.
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "keyring", optional.
+	// The optional field "keyring". Write pulumi.String(...).
 	Keyring pulumi.StringPtrInput `pulumi:"keyring"`
-	// "monitors", optional.
+	// The optional field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -24592,7 +25262,7 @@ func (i RBDPersistentVolumeSourcePatchArgs) ToRBDPersistentVolumeSourcePatchOutp
 	return RBDPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDPersistentVolumeSourcePatchOutput is an output of RBDPersistentVolumeSourcePatch.
+// RBDPersistentVolumeSourcePatchOutput is an output whose value, of type RBDPersistentVolumeSourcePatch, becomes known during the deployment.
 type RBDPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24645,7 +25315,7 @@ func (o RBDPersistentVolumeSourcePatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// RBDPersistentVolumeSourcePatchPtrInput is accepted wherever a RBDPersistentVolumeSourcePatchPtrOutput is.
+// RBDPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [RBDPersistentVolumeSourcePatchPtrOutput].
 type RBDPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -24695,7 +25365,7 @@ func (i *ptrToRBDPersistentVolumeSourcePatch) ToRBDPersistentVolumeSourcePatchPt
 	return RBDPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDPersistentVolumeSourcePatchPtrOutput is an output of *RBDPersistentVolumeSourcePatch.
+// RBDPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *RBDPersistentVolumeSourcePatch, becomes known during the deployment.
 type RBDPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24756,25 +25426,25 @@ func (o RBDPersistentVolumeSourcePatchPtrOutput) User() pulumi.StringPtrOutput {
 // RBDVolumeSourcePatch is RBDVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.rbd --api-version=v1`.
 type RBDVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "image", optional.
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "keyring", optional.
+	// The optional field "keyring".
 	Keyring *string `pulumi:"keyring" json:"keyring,omitzero"`
-	// "monitors", optional.
+	// The optional field "monitors".
 	Monitors []string `pulumi:"monitors" json:"monitors,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// RBDVolumeSourcePatchInput is accepted wherever a RBDVolumeSourcePatchOutput is.
+// RBDVolumeSourcePatchInput is an input: either a value that you write, or an output such as [RBDVolumeSourcePatchOutput].
 type RBDVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -24782,23 +25452,24 @@ type RBDVolumeSourcePatchInput interface {
 	ToRBDVolumeSourcePatchOutputWithContext(context.Context) RBDVolumeSourcePatchOutput
 }
 
-// RBDVolumeSourcePatchArgs is [RBDVolumeSourcePatch] as an input.
+// RBDVolumeSourcePatchArgs is the input form of [RBDVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.RBDVolumeSourceArgs`.
 type RBDVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "image", optional.
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "keyring", optional.
+	// The optional field "keyring". Write pulumi.String(...).
 	Keyring pulumi.StringPtrInput `pulumi:"keyring"`
-	// "monitors", optional.
+	// The optional field "monitors". Write pulumi.StringArray{...}.
 	Monitors pulumi.StringArrayInput `pulumi:"monitors"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -24817,7 +25488,7 @@ func (i RBDVolumeSourcePatchArgs) ToRBDVolumeSourcePatchOutputWithContext(ctx co
 	return RBDVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDVolumeSourcePatchOutput is an output of RBDVolumeSourcePatch.
+// RBDVolumeSourcePatchOutput is an output whose value, of type RBDVolumeSourcePatch, becomes known during the deployment.
 type RBDVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24870,7 +25541,7 @@ func (o RBDVolumeSourcePatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// RBDVolumeSourcePatchPtrInput is accepted wherever a RBDVolumeSourcePatchPtrOutput is.
+// RBDVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [RBDVolumeSourcePatchPtrOutput].
 type RBDVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -24920,7 +25591,7 @@ func (i *ptrToRBDVolumeSourcePatch) ToRBDVolumeSourcePatchPtrOutputWithContext(c
 	return RBDVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RBDVolumeSourcePatchPtrOutput is an output of *RBDVolumeSourcePatch.
+// RBDVolumeSourcePatchPtrOutput is an output whose value, of type *RBDVolumeSourcePatch, becomes known during the deployment.
 type RBDVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -24981,19 +25652,19 @@ func (o RBDVolumeSourcePatchPtrOutput) User() pulumi.StringPtrOutput {
 // ReplicationControllerPatchType is ReplicationController with every field optional.
 // See `kubectl explain replicationcontroller --api-version=v1`.
 type ReplicationControllerPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicationControllerSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicationControllerStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicationControllerPatchTypeInput is accepted wherever a ReplicationControllerPatchTypeOutput is.
+// ReplicationControllerPatchTypeInput is an input: either a value that you write, or an output such as [ReplicationControllerPatchTypeOutput].
 type ReplicationControllerPatchTypeInput interface {
 	pulumi.Input
 
@@ -25001,17 +25672,18 @@ type ReplicationControllerPatchTypeInput interface {
 	ToReplicationControllerPatchTypeOutputWithContext(context.Context) ReplicationControllerPatchTypeOutput
 }
 
-// ReplicationControllerPatchTypeArgs is [ReplicationControllerPatchType] as an input.
+// ReplicationControllerPatchTypeArgs is the input form of [ReplicationControllerPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerTypeArgs`.
 type ReplicationControllerPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicationControllerSpecPatchArgs{...}.
 	Spec ReplicationControllerSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicationControllerStatusPatchArgs{...}.
 	Status ReplicationControllerStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -25030,7 +25702,7 @@ func (i ReplicationControllerPatchTypeArgs) ToReplicationControllerPatchTypeOutp
 	return ReplicationControllerPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerPatchTypeOutput is an output of ReplicationControllerPatchType.
+// ReplicationControllerPatchTypeOutput is an output whose value, of type ReplicationControllerPatchType, becomes known during the deployment.
 type ReplicationControllerPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25071,19 +25743,19 @@ func (o ReplicationControllerPatchTypeOutput) Status() ReplicationControllerStat
 // ReplicationControllerConditionPatch is ReplicationControllerCondition with every field optional.
 // See `kubectl explain replicationcontroller.status.conditions --api-version=v1`.
 type ReplicationControllerConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ReplicationControllerConditionPatchInput is accepted wherever a ReplicationControllerConditionPatchOutput is.
+// ReplicationControllerConditionPatchInput is an input: either a value that you write, or an output such as [ReplicationControllerConditionPatchOutput].
 type ReplicationControllerConditionPatchInput interface {
 	pulumi.Input
 
@@ -25091,17 +25763,18 @@ type ReplicationControllerConditionPatchInput interface {
 	ToReplicationControllerConditionPatchOutputWithContext(context.Context) ReplicationControllerConditionPatchOutput
 }
 
-// ReplicationControllerConditionPatchArgs is [ReplicationControllerConditionPatch] as an input.
+// ReplicationControllerConditionPatchArgs is the input form of [ReplicationControllerConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerConditionArgs`.
 type ReplicationControllerConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -25120,7 +25793,7 @@ func (i ReplicationControllerConditionPatchArgs) ToReplicationControllerConditio
 	return ReplicationControllerConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerConditionPatchOutput is an output of ReplicationControllerConditionPatch.
+// ReplicationControllerConditionPatchOutput is an output whose value, of type ReplicationControllerConditionPatch, becomes known during the deployment.
 type ReplicationControllerConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25158,7 +25831,7 @@ func (o ReplicationControllerConditionPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicationControllerConditionPatchArrayInput is accepted wherever a ReplicationControllerConditionPatchArrayOutput is.
+// ReplicationControllerConditionPatchArrayInput is an input: either a value that you write, or an output such as [ReplicationControllerConditionPatchArrayOutput].
 type ReplicationControllerConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -25166,7 +25839,7 @@ type ReplicationControllerConditionPatchArrayInput interface {
 	ToReplicationControllerConditionPatchArrayOutputWithContext(context.Context) ReplicationControllerConditionPatchArrayOutput
 }
 
-// ReplicationControllerConditionPatchArray is an input of []ReplicationControllerConditionPatch.
+// ReplicationControllerConditionPatchArray is the input form of []ReplicationControllerConditionPatch. Its elements are values or outputs.
 type ReplicationControllerConditionPatchArray []ReplicationControllerConditionPatchInput
 
 //go:noinline
@@ -25184,7 +25857,7 @@ func (i ReplicationControllerConditionPatchArray) ToReplicationControllerConditi
 	return ReplicationControllerConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerConditionPatchArrayOutput is an output of []ReplicationControllerConditionPatch.
+// ReplicationControllerConditionPatchArrayOutput is an output whose value, of type []ReplicationControllerConditionPatch, becomes known during the deployment.
 type ReplicationControllerConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25205,17 +25878,17 @@ func (o ReplicationControllerConditionPatchArrayOutput) Index(i pulumi.IntInput)
 // ReplicationControllerSpecPatch is ReplicationControllerSpec with every field optional.
 // See `kubectl explain replicationcontroller.spec --api-version=v1`.
 type ReplicationControllerSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicationControllerSpecPatchInput is accepted wherever a ReplicationControllerSpecPatchOutput is.
+// ReplicationControllerSpecPatchInput is an input: either a value that you write, or an output such as [ReplicationControllerSpecPatchOutput].
 type ReplicationControllerSpecPatchInput interface {
 	pulumi.Input
 
@@ -25223,15 +25896,16 @@ type ReplicationControllerSpecPatchInput interface {
 	ToReplicationControllerSpecPatchOutputWithContext(context.Context) ReplicationControllerSpecPatchOutput
 }
 
-// ReplicationControllerSpecPatchArgs is [ReplicationControllerSpecPatch] as an input.
+// ReplicationControllerSpecPatchArgs is the input form of [ReplicationControllerSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerSpecArgs`.
 type ReplicationControllerSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write PodTemplateSpecPatchArgs{...}.
 	Template PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -25250,7 +25924,7 @@ func (i ReplicationControllerSpecPatchArgs) ToReplicationControllerSpecPatchOutp
 	return ReplicationControllerSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerSpecPatchOutput is an output of ReplicationControllerSpecPatch.
+// ReplicationControllerSpecPatchOutput is an output whose value, of type ReplicationControllerSpecPatch, becomes known during the deployment.
 type ReplicationControllerSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25283,7 +25957,7 @@ func (o ReplicationControllerSpecPatchOutput) Template() PodTemplateSpecPatchPtr
 	return PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicationControllerSpecPatchPtrInput is accepted wherever a ReplicationControllerSpecPatchPtrOutput is.
+// ReplicationControllerSpecPatchPtrInput is an input: either a value that you write, or an output such as [ReplicationControllerSpecPatchPtrOutput].
 type ReplicationControllerSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -25333,7 +26007,7 @@ func (i *ptrToReplicationControllerSpecPatch) ToReplicationControllerSpecPatchPt
 	return ReplicationControllerSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerSpecPatchPtrOutput is an output of *ReplicationControllerSpecPatch.
+// ReplicationControllerSpecPatchPtrOutput is an output whose value, of type *ReplicationControllerSpecPatch, becomes known during the deployment.
 type ReplicationControllerSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25374,21 +26048,21 @@ func (o ReplicationControllerSpecPatchPtrOutput) Template() PodTemplateSpecPatch
 // ReplicationControllerStatusPatch is ReplicationControllerStatus with every field optional.
 // See `kubectl explain replicationcontroller.status --api-version=v1`.
 type ReplicationControllerStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicationControllerConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ReplicationControllerStatusPatchInput is accepted wherever a ReplicationControllerStatusPatchOutput is.
+// ReplicationControllerStatusPatchInput is an input: either a value that you write, or an output such as [ReplicationControllerStatusPatchOutput].
 type ReplicationControllerStatusPatchInput interface {
 	pulumi.Input
 
@@ -25396,19 +26070,20 @@ type ReplicationControllerStatusPatchInput interface {
 	ToReplicationControllerStatusPatchOutputWithContext(context.Context) ReplicationControllerStatusPatchOutput
 }
 
-// ReplicationControllerStatusPatchArgs is [ReplicationControllerStatusPatch] as an input.
+// ReplicationControllerStatusPatchArgs is the input form of [ReplicationControllerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ReplicationControllerStatusArgs`.
 type ReplicationControllerStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicationControllerConditionPatchArray{...}.
 	Conditions ReplicationControllerConditionPatchArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -25427,7 +26102,7 @@ func (i ReplicationControllerStatusPatchArgs) ToReplicationControllerStatusPatch
 	return ReplicationControllerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerStatusPatchOutput is an output of ReplicationControllerStatusPatch.
+// ReplicationControllerStatusPatchOutput is an output whose value, of type ReplicationControllerStatusPatch, becomes known during the deployment.
 type ReplicationControllerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25470,7 +26145,7 @@ func (o ReplicationControllerStatusPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicationControllerStatusPatchPtrInput is accepted wherever a ReplicationControllerStatusPatchPtrOutput is.
+// ReplicationControllerStatusPatchPtrInput is an input: either a value that you write, or an output such as [ReplicationControllerStatusPatchPtrOutput].
 type ReplicationControllerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -25520,7 +26195,7 @@ func (i *ptrToReplicationControllerStatusPatch) ToReplicationControllerStatusPat
 	return ReplicationControllerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicationControllerStatusPatchPtrOutput is an output of *ReplicationControllerStatusPatch.
+// ReplicationControllerStatusPatchPtrOutput is an output whose value, of type *ReplicationControllerStatusPatch, becomes known during the deployment.
 type ReplicationControllerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25571,13 +26246,13 @@ func (o ReplicationControllerStatusPatchPtrOutput) Replicas() pulumi.IntPtrOutpu
 // ResourceClaimPatch is ResourceClaim with every field optional.
 // See `kubectl explain pod.spec.resources.claims --api-version=v1`.
 type ResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "request", optional.
+	// The optional field "request".
 	Request *string `pulumi:"request" json:"request,omitzero"`
 }
 
-// ResourceClaimPatchInput is accepted wherever a ResourceClaimPatchOutput is.
+// ResourceClaimPatchInput is an input: either a value that you write, or an output such as [ResourceClaimPatchOutput].
 type ResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -25585,11 +26260,12 @@ type ResourceClaimPatchInput interface {
 	ToResourceClaimPatchOutputWithContext(context.Context) ResourceClaimPatchOutput
 }
 
-// ResourceClaimPatchArgs is [ResourceClaimPatch] as an input.
+// ResourceClaimPatchArgs is the input form of [ResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceClaimArgs`.
 type ResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "request", optional.
+	// The optional field "request". Write pulumi.String(...).
 	Request pulumi.StringPtrInput `pulumi:"request"`
 }
 
@@ -25608,7 +26284,7 @@ func (i ResourceClaimPatchArgs) ToResourceClaimPatchOutputWithContext(ctx contex
 	return ResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchOutput is an output of ResourceClaimPatch.
+// ResourceClaimPatchOutput is an output whose value, of type ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25629,7 +26305,7 @@ func (o ResourceClaimPatchOutput) Request() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimPatchArrayInput is accepted wherever a ResourceClaimPatchArrayOutput is.
+// ResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimPatchArrayOutput].
 type ResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -25637,7 +26313,7 @@ type ResourceClaimPatchArrayInput interface {
 	ToResourceClaimPatchArrayOutputWithContext(context.Context) ResourceClaimPatchArrayOutput
 }
 
-// ResourceClaimPatchArray is an input of []ResourceClaimPatch.
+// ResourceClaimPatchArray is the input form of []ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchArray []ResourceClaimPatchInput
 
 //go:noinline
@@ -25655,7 +26331,7 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 	return ResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchArrayOutput is an output of []ResourceClaimPatch.
+// ResourceClaimPatchArrayOutput is an output whose value, of type []ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25676,15 +26352,15 @@ func (o ResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) ResourceClaimPat
 // ResourceFieldSelectorPatch is ResourceFieldSelector with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef --api-version=v1`.
 type ResourceFieldSelectorPatch struct {
-	// "containerName", optional.
+	// The optional field "containerName".
 	ContainerName *string `pulumi:"containerName" json:"containerName,omitzero"`
-	// "divisor", optional.
+	// The optional field "divisor".
 	Divisor *string `pulumi:"divisor" json:"divisor,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// ResourceFieldSelectorPatchInput is accepted wherever a ResourceFieldSelectorPatchOutput is.
+// ResourceFieldSelectorPatchInput is an input: either a value that you write, or an output such as [ResourceFieldSelectorPatchOutput].
 type ResourceFieldSelectorPatchInput interface {
 	pulumi.Input
 
@@ -25692,13 +26368,14 @@ type ResourceFieldSelectorPatchInput interface {
 	ToResourceFieldSelectorPatchOutputWithContext(context.Context) ResourceFieldSelectorPatchOutput
 }
 
-// ResourceFieldSelectorPatchArgs is [ResourceFieldSelectorPatch] as an input.
+// ResourceFieldSelectorPatchArgs is the input form of [ResourceFieldSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceFieldSelectorArgs`.
 type ResourceFieldSelectorPatchArgs struct {
-	// "containerName", optional.
+	// The optional field "containerName". Write pulumi.String(...).
 	ContainerName pulumi.StringPtrInput `pulumi:"containerName"`
-	// "divisor", optional.
+	// The optional field "divisor". Write pulumi.String(...).
 	Divisor pulumi.StringPtrInput `pulumi:"divisor"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
 }
 
@@ -25717,7 +26394,7 @@ func (i ResourceFieldSelectorPatchArgs) ToResourceFieldSelectorPatchOutputWithCo
 	return ResourceFieldSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFieldSelectorPatchOutput is an output of ResourceFieldSelectorPatch.
+// ResourceFieldSelectorPatchOutput is an output whose value, of type ResourceFieldSelectorPatch, becomes known during the deployment.
 type ResourceFieldSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25745,7 +26422,7 @@ func (o ResourceFieldSelectorPatchOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceFieldSelectorPatchPtrInput is accepted wherever a ResourceFieldSelectorPatchPtrOutput is.
+// ResourceFieldSelectorPatchPtrInput is an input: either a value that you write, or an output such as [ResourceFieldSelectorPatchPtrOutput].
 type ResourceFieldSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -25795,7 +26472,7 @@ func (i *ptrToResourceFieldSelectorPatch) ToResourceFieldSelectorPatchPtrOutputW
 	return ResourceFieldSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFieldSelectorPatchPtrOutput is an output of *ResourceFieldSelectorPatch.
+// ResourceFieldSelectorPatchPtrOutput is an output whose value, of type *ResourceFieldSelectorPatch, becomes known during the deployment.
 type ResourceFieldSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25831,15 +26508,15 @@ func (o ResourceFieldSelectorPatchPtrOutput) Resource() pulumi.StringPtrOutput {
 // ResourceHealthPatch is ResourceHealth with every field optional.
 // See `kubectl explain pod.status.containerStatuses.allocatedResourcesStatus.resources --api-version=v1`.
 type ResourceHealthPatch struct {
-	// "health", optional.
+	// The optional field "health".
 	Health *string `pulumi:"health" json:"health,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "resourceID", optional.
+	// The optional field "resourceID".
 	ResourceID *string `pulumi:"resourceID" json:"resourceID,omitzero"`
 }
 
-// ResourceHealthPatchInput is accepted wherever a ResourceHealthPatchOutput is.
+// ResourceHealthPatchInput is an input: either a value that you write, or an output such as [ResourceHealthPatchOutput].
 type ResourceHealthPatchInput interface {
 	pulumi.Input
 
@@ -25847,13 +26524,14 @@ type ResourceHealthPatchInput interface {
 	ToResourceHealthPatchOutputWithContext(context.Context) ResourceHealthPatchOutput
 }
 
-// ResourceHealthPatchArgs is [ResourceHealthPatch] as an input.
+// ResourceHealthPatchArgs is the input form of [ResourceHealthPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceHealthArgs`.
 type ResourceHealthPatchArgs struct {
-	// "health", optional.
+	// The optional field "health". Write pulumi.String(...).
 	Health pulumi.StringPtrInput `pulumi:"health"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "resourceID", optional.
+	// The optional field "resourceID". Write pulumi.String(...).
 	ResourceID pulumi.StringPtrInput `pulumi:"resourceID"`
 }
 
@@ -25872,7 +26550,7 @@ func (i ResourceHealthPatchArgs) ToResourceHealthPatchOutputWithContext(ctx cont
 	return ResourceHealthPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHealthPatchOutput is an output of ResourceHealthPatch.
+// ResourceHealthPatchOutput is an output whose value, of type ResourceHealthPatch, becomes known during the deployment.
 type ResourceHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25898,7 +26576,7 @@ func (o ResourceHealthPatchOutput) ResourceID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceHealthPatchArrayInput is accepted wherever a ResourceHealthPatchArrayOutput is.
+// ResourceHealthPatchArrayInput is an input: either a value that you write, or an output such as [ResourceHealthPatchArrayOutput].
 type ResourceHealthPatchArrayInput interface {
 	pulumi.Input
 
@@ -25906,7 +26584,7 @@ type ResourceHealthPatchArrayInput interface {
 	ToResourceHealthPatchArrayOutputWithContext(context.Context) ResourceHealthPatchArrayOutput
 }
 
-// ResourceHealthPatchArray is an input of []ResourceHealthPatch.
+// ResourceHealthPatchArray is the input form of []ResourceHealthPatch. Its elements are values or outputs.
 type ResourceHealthPatchArray []ResourceHealthPatchInput
 
 //go:noinline
@@ -25924,7 +26602,7 @@ func (i ResourceHealthPatchArray) ToResourceHealthPatchArrayOutputWithContext(ct
 	return ResourceHealthPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHealthPatchArrayOutput is an output of []ResourceHealthPatch.
+// ResourceHealthPatchArrayOutput is an output whose value, of type []ResourceHealthPatch, becomes known during the deployment.
 type ResourceHealthPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -25945,19 +26623,19 @@ func (o ResourceHealthPatchArrayOutput) Index(i pulumi.IntInput) ResourceHealthP
 // ResourceQuotaPatchType is ResourceQuota with every field optional.
 // See `kubectl explain resourcequota --api-version=v1`.
 type ResourceQuotaPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceQuotaSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceQuotaStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceQuotaPatchTypeInput is accepted wherever a ResourceQuotaPatchTypeOutput is.
+// ResourceQuotaPatchTypeInput is an input: either a value that you write, or an output such as [ResourceQuotaPatchTypeOutput].
 type ResourceQuotaPatchTypeInput interface {
 	pulumi.Input
 
@@ -25965,17 +26643,18 @@ type ResourceQuotaPatchTypeInput interface {
 	ToResourceQuotaPatchTypeOutputWithContext(context.Context) ResourceQuotaPatchTypeOutput
 }
 
-// ResourceQuotaPatchTypeArgs is [ResourceQuotaPatchType] as an input.
+// ResourceQuotaPatchTypeArgs is the input form of [ResourceQuotaPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaTypeArgs`.
 type ResourceQuotaPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceQuotaSpecPatchArgs{...}.
 	Spec ResourceQuotaSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceQuotaStatusPatchArgs{...}.
 	Status ResourceQuotaStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -25994,7 +26673,7 @@ func (i ResourceQuotaPatchTypeArgs) ToResourceQuotaPatchTypeOutputWithContext(ct
 	return ResourceQuotaPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaPatchTypeOutput is an output of ResourceQuotaPatchType.
+// ResourceQuotaPatchTypeOutput is an output whose value, of type ResourceQuotaPatchType, becomes known during the deployment.
 type ResourceQuotaPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26035,15 +26714,16 @@ func (o ResourceQuotaPatchTypeOutput) Status() ResourceQuotaStatusPatchPtrOutput
 // ResourceQuotaSpecPatch is ResourceQuotaSpec with every field optional.
 // See `kubectl explain resourcequota.spec --api-version=v1`.
 type ResourceQuotaSpecPatch struct {
-	// "hard", optional.
+	// The optional field "hard".
 	Hard map[string]string `pulumi:"hard" json:"hard,omitzero"`
-	// "scopeSelector", optional.
+	// The optional field "scopeSelector".
 	ScopeSelector *ScopeSelectorPatch `pulumi:"scopeSelector" json:"scopeSelector,omitzero"`
-	// "scopes", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopes". Allowed values: "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+	// "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
 	Scopes []string `pulumi:"scopes" json:"scopes,omitzero"`
 }
 
-// ResourceQuotaSpecPatchInput is accepted wherever a ResourceQuotaSpecPatchOutput is.
+// ResourceQuotaSpecPatchInput is an input: either a value that you write, or an output such as [ResourceQuotaSpecPatchOutput].
 type ResourceQuotaSpecPatchInput interface {
 	pulumi.Input
 
@@ -26051,13 +26731,16 @@ type ResourceQuotaSpecPatchInput interface {
 	ToResourceQuotaSpecPatchOutputWithContext(context.Context) ResourceQuotaSpecPatchOutput
 }
 
-// ResourceQuotaSpecPatchArgs is [ResourceQuotaSpecPatch] as an input.
+// ResourceQuotaSpecPatchArgs is the input form of [ResourceQuotaSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaSpecArgs`.
 type ResourceQuotaSpecPatchArgs struct {
-	// "hard", optional.
+	// The optional field "hard". Write pulumi.StringMap{...}.
 	Hard pulumi.StringMapInput `pulumi:"hard"`
-	// "scopeSelector", optional.
+	// The optional field "scopeSelector". Write ScopeSelectorPatchArgs{...}.
 	ScopeSelector ScopeSelectorPatchPtrInput `pulumi:"scopeSelector"`
-	// "scopes", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopes". Write pulumi.StringArray{...}. Allowed values: "BestEffort",
+	// "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating",
+	// "VolumeAttributesClass".
 	Scopes pulumi.StringArrayInput `pulumi:"scopes"`
 }
 
@@ -26076,7 +26759,7 @@ func (i ResourceQuotaSpecPatchArgs) ToResourceQuotaSpecPatchOutputWithContext(ct
 	return ResourceQuotaSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaSpecPatchOutput is an output of ResourceQuotaSpecPatch.
+// ResourceQuotaSpecPatchOutput is an output whose value, of type ResourceQuotaSpecPatch, becomes known during the deployment.
 type ResourceQuotaSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26104,7 +26787,7 @@ func (o ResourceQuotaSpecPatchOutput) Scopes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceQuotaSpecPatchPtrInput is accepted wherever a ResourceQuotaSpecPatchPtrOutput is.
+// ResourceQuotaSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceQuotaSpecPatchPtrOutput].
 type ResourceQuotaSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -26154,7 +26837,7 @@ func (i *ptrToResourceQuotaSpecPatch) ToResourceQuotaSpecPatchPtrOutputWithConte
 	return ResourceQuotaSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaSpecPatchPtrOutput is an output of *ResourceQuotaSpecPatch.
+// ResourceQuotaSpecPatchPtrOutput is an output whose value, of type *ResourceQuotaSpecPatch, becomes known during the deployment.
 type ResourceQuotaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26190,13 +26873,13 @@ func (o ResourceQuotaSpecPatchPtrOutput) Scopes() pulumi.StringArrayOutput {
 // ResourceQuotaStatusPatch is ResourceQuotaStatus with every field optional.
 // See `kubectl explain resourcequota.status --api-version=v1`.
 type ResourceQuotaStatusPatch struct {
-	// "hard", optional.
+	// The optional field "hard".
 	Hard map[string]string `pulumi:"hard" json:"hard,omitzero"`
-	// "used", optional.
+	// The optional field "used".
 	Used map[string]string `pulumi:"used" json:"used,omitzero"`
 }
 
-// ResourceQuotaStatusPatchInput is accepted wherever a ResourceQuotaStatusPatchOutput is.
+// ResourceQuotaStatusPatchInput is an input: either a value that you write, or an output such as [ResourceQuotaStatusPatchOutput].
 type ResourceQuotaStatusPatchInput interface {
 	pulumi.Input
 
@@ -26204,11 +26887,12 @@ type ResourceQuotaStatusPatchInput interface {
 	ToResourceQuotaStatusPatchOutputWithContext(context.Context) ResourceQuotaStatusPatchOutput
 }
 
-// ResourceQuotaStatusPatchArgs is [ResourceQuotaStatusPatch] as an input.
+// ResourceQuotaStatusPatchArgs is the input form of [ResourceQuotaStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceQuotaStatusArgs`.
 type ResourceQuotaStatusPatchArgs struct {
-	// "hard", optional.
+	// The optional field "hard". Write pulumi.StringMap{...}.
 	Hard pulumi.StringMapInput `pulumi:"hard"`
-	// "used", optional.
+	// The optional field "used". Write pulumi.StringMap{...}.
 	Used pulumi.StringMapInput `pulumi:"used"`
 }
 
@@ -26227,7 +26911,7 @@ func (i ResourceQuotaStatusPatchArgs) ToResourceQuotaStatusPatchOutputWithContex
 	return ResourceQuotaStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaStatusPatchOutput is an output of ResourceQuotaStatusPatch.
+// ResourceQuotaStatusPatchOutput is an output whose value, of type ResourceQuotaStatusPatch, becomes known during the deployment.
 type ResourceQuotaStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26250,7 +26934,7 @@ func (o ResourceQuotaStatusPatchOutput) Used() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceQuotaStatusPatchPtrInput is accepted wherever a ResourceQuotaStatusPatchPtrOutput is.
+// ResourceQuotaStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceQuotaStatusPatchPtrOutput].
 type ResourceQuotaStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -26300,7 +26984,7 @@ func (i *ptrToResourceQuotaStatusPatch) ToResourceQuotaStatusPatchPtrOutputWithC
 	return ResourceQuotaStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceQuotaStatusPatchPtrOutput is an output of *ResourceQuotaStatusPatch.
+// ResourceQuotaStatusPatchPtrOutput is an output whose value, of type *ResourceQuotaStatusPatch, becomes known during the deployment.
 type ResourceQuotaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26331,15 +27015,15 @@ func (o ResourceQuotaStatusPatchPtrOutput) Used() pulumi.StringMapOutput {
 // ResourceRequirementsPatch is ResourceRequirements with every field optional.
 // See `kubectl explain pod.spec.resources --api-version=v1`.
 type ResourceRequirementsPatch struct {
-	// "claims", optional.
+	// The optional field "claims".
 	Claims []ResourceClaimPatch `pulumi:"claims" json:"claims,omitzero"`
-	// "limits", optional.
+	// The optional field "limits".
 	Limits map[string]string `pulumi:"limits" json:"limits,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// ResourceRequirementsPatchInput is accepted wherever a ResourceRequirementsPatchOutput is.
+// ResourceRequirementsPatchInput is an input: either a value that you write, or an output such as [ResourceRequirementsPatchOutput].
 type ResourceRequirementsPatchInput interface {
 	pulumi.Input
 
@@ -26347,13 +27031,14 @@ type ResourceRequirementsPatchInput interface {
 	ToResourceRequirementsPatchOutputWithContext(context.Context) ResourceRequirementsPatchOutput
 }
 
-// ResourceRequirementsPatchArgs is [ResourceRequirementsPatch] as an input.
+// ResourceRequirementsPatchArgs is the input form of [ResourceRequirementsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceRequirementsArgs`.
 type ResourceRequirementsPatchArgs struct {
-	// "claims", optional.
+	// The optional field "claims". Write ResourceClaimPatchArray{...}.
 	Claims ResourceClaimPatchArrayInput `pulumi:"claims"`
-	// "limits", optional.
+	// The optional field "limits". Write pulumi.StringMap{...}.
 	Limits pulumi.StringMapInput `pulumi:"limits"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -26372,7 +27057,7 @@ func (i ResourceRequirementsPatchArgs) ToResourceRequirementsPatchOutputWithCont
 	return ResourceRequirementsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequirementsPatchOutput is an output of ResourceRequirementsPatch.
+// ResourceRequirementsPatchOutput is an output whose value, of type ResourceRequirementsPatch, becomes known during the deployment.
 type ResourceRequirementsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26400,7 +27085,7 @@ func (o ResourceRequirementsPatchOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceRequirementsPatchPtrInput is accepted wherever a ResourceRequirementsPatchPtrOutput is.
+// ResourceRequirementsPatchPtrInput is an input: either a value that you write, or an output such as [ResourceRequirementsPatchPtrOutput].
 type ResourceRequirementsPatchPtrInput interface {
 	pulumi.Input
 
@@ -26450,7 +27135,7 @@ func (i *ptrToResourceRequirementsPatch) ToResourceRequirementsPatchPtrOutputWit
 	return ResourceRequirementsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequirementsPatchPtrOutput is an output of *ResourceRequirementsPatch.
+// ResourceRequirementsPatchPtrOutput is an output whose value, of type *ResourceRequirementsPatch, becomes known during the deployment.
 type ResourceRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26486,13 +27171,13 @@ func (o ResourceRequirementsPatchPtrOutput) Requests() pulumi.StringMapOutput {
 // ResourceStatusPatch is ResourceStatus with every field optional.
 // See `kubectl explain pod.status.containerStatuses.allocatedResourcesStatus --api-version=v1`.
 type ResourceStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []ResourceHealthPatch `pulumi:"resources" json:"resources,omitzero"`
 }
 
-// ResourceStatusPatchInput is accepted wherever a ResourceStatusPatchOutput is.
+// ResourceStatusPatchInput is an input: either a value that you write, or an output such as [ResourceStatusPatchOutput].
 type ResourceStatusPatchInput interface {
 	pulumi.Input
 
@@ -26500,11 +27185,12 @@ type ResourceStatusPatchInput interface {
 	ToResourceStatusPatchOutputWithContext(context.Context) ResourceStatusPatchOutput
 }
 
-// ResourceStatusPatchArgs is [ResourceStatusPatch] as an input.
+// ResourceStatusPatchArgs is the input form of [ResourceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ResourceStatusArgs`.
 type ResourceStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resources", optional.
+	// The optional field "resources". Write ResourceHealthPatchArray{...}.
 	Resources ResourceHealthPatchArrayInput `pulumi:"resources"`
 }
 
@@ -26523,7 +27209,7 @@ func (i ResourceStatusPatchArgs) ToResourceStatusPatchOutputWithContext(ctx cont
 	return ResourceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceStatusPatchOutput is an output of ResourceStatusPatch.
+// ResourceStatusPatchOutput is an output whose value, of type ResourceStatusPatch, becomes known during the deployment.
 type ResourceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26544,7 +27230,7 @@ func (o ResourceStatusPatchOutput) Resources() ResourceHealthPatchArrayOutput {
 	return ResourceHealthPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceStatusPatchArrayInput is accepted wherever a ResourceStatusPatchArrayOutput is.
+// ResourceStatusPatchArrayInput is an input: either a value that you write, or an output such as [ResourceStatusPatchArrayOutput].
 type ResourceStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -26552,7 +27238,7 @@ type ResourceStatusPatchArrayInput interface {
 	ToResourceStatusPatchArrayOutputWithContext(context.Context) ResourceStatusPatchArrayOutput
 }
 
-// ResourceStatusPatchArray is an input of []ResourceStatusPatch.
+// ResourceStatusPatchArray is the input form of []ResourceStatusPatch. Its elements are values or outputs.
 type ResourceStatusPatchArray []ResourceStatusPatchInput
 
 //go:noinline
@@ -26570,7 +27256,7 @@ func (i ResourceStatusPatchArray) ToResourceStatusPatchArrayOutputWithContext(ct
 	return ResourceStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceStatusPatchArrayOutput is an output of []ResourceStatusPatch.
+// ResourceStatusPatchArrayOutput is an output whose value, of type []ResourceStatusPatch, becomes known during the deployment.
 type ResourceStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26591,17 +27277,17 @@ func (o ResourceStatusPatchArrayOutput) Index(i pulumi.IntInput) ResourceStatusP
 // SELinuxOptionsPatch is SELinuxOptions with every field optional.
 // See `kubectl explain pod.spec.securityContext.seLinuxOptions --api-version=v1`.
 type SELinuxOptionsPatch struct {
-	// "level", optional.
+	// The optional field "level".
 	Level *string `pulumi:"level" json:"level,omitzero"`
-	// "role", optional.
+	// The optional field "role".
 	Role *string `pulumi:"role" json:"role,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *string `pulumi:"user" json:"user,omitzero"`
 }
 
-// SELinuxOptionsPatchInput is accepted wherever a SELinuxOptionsPatchOutput is.
+// SELinuxOptionsPatchInput is an input: either a value that you write, or an output such as [SELinuxOptionsPatchOutput].
 type SELinuxOptionsPatchInput interface {
 	pulumi.Input
 
@@ -26609,15 +27295,16 @@ type SELinuxOptionsPatchInput interface {
 	ToSELinuxOptionsPatchOutputWithContext(context.Context) SELinuxOptionsPatchOutput
 }
 
-// SELinuxOptionsPatchArgs is [SELinuxOptionsPatch] as an input.
+// SELinuxOptionsPatchArgs is the input form of [SELinuxOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SELinuxOptionsArgs`.
 type SELinuxOptionsPatchArgs struct {
-	// "level", optional.
+	// The optional field "level". Write pulumi.String(...).
 	Level pulumi.StringPtrInput `pulumi:"level"`
-	// "role", optional.
+	// The optional field "role". Write pulumi.String(...).
 	Role pulumi.StringPtrInput `pulumi:"role"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.String(...).
 	User pulumi.StringPtrInput `pulumi:"user"`
 }
 
@@ -26636,7 +27323,7 @@ func (i SELinuxOptionsPatchArgs) ToSELinuxOptionsPatchOutputWithContext(ctx cont
 	return SELinuxOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxOptionsPatchOutput is an output of SELinuxOptionsPatch.
+// SELinuxOptionsPatchOutput is an output whose value, of type SELinuxOptionsPatch, becomes known during the deployment.
 type SELinuxOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26667,7 +27354,7 @@ func (o SELinuxOptionsPatchOutput) User() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SELinuxOptionsPatchPtrInput is accepted wherever a SELinuxOptionsPatchPtrOutput is.
+// SELinuxOptionsPatchPtrInput is an input: either a value that you write, or an output such as [SELinuxOptionsPatchPtrOutput].
 type SELinuxOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -26717,7 +27404,7 @@ func (i *ptrToSELinuxOptionsPatch) ToSELinuxOptionsPatchPtrOutputWithContext(ctx
 	return SELinuxOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxOptionsPatchPtrOutput is an output of *SELinuxOptionsPatch.
+// SELinuxOptionsPatchPtrOutput is an output whose value, of type *SELinuxOptionsPatch, becomes known during the deployment.
 type SELinuxOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26758,29 +27445,29 @@ func (o SELinuxOptionsPatchPtrOutput) User() pulumi.StringPtrOutput {
 // ScaleIOPersistentVolumeSourcePatch is ScaleIOPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.scaleIO --api-version=v1`.
 type ScaleIOPersistentVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "gateway", optional.
+	// The optional field "gateway".
 	Gateway *string `pulumi:"gateway" json:"gateway,omitzero"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain".
 	ProtectionDomain *string `pulumi:"protectionDomain" json:"protectionDomain,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *SecretReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled".
 	SslEnabled *bool `pulumi:"sslEnabled" json:"sslEnabled,omitzero"`
-	// "storageMode", optional.
+	// The optional field "storageMode".
 	StorageMode *string `pulumi:"storageMode" json:"storageMode,omitzero"`
-	// "storagePool", optional.
+	// The optional field "storagePool".
 	StoragePool *string `pulumi:"storagePool" json:"storagePool,omitzero"`
-	// "system", optional.
+	// The optional field "system".
 	System *string `pulumi:"system" json:"system,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// ScaleIOPersistentVolumeSourcePatchInput is accepted wherever a ScaleIOPersistentVolumeSourcePatchOutput is.
+// ScaleIOPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ScaleIOPersistentVolumeSourcePatchOutput].
 type ScaleIOPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -26788,27 +27475,28 @@ type ScaleIOPersistentVolumeSourcePatchInput interface {
 	ToScaleIOPersistentVolumeSourcePatchOutputWithContext(context.Context) ScaleIOPersistentVolumeSourcePatchOutput
 }
 
-// ScaleIOPersistentVolumeSourcePatchArgs is [ScaleIOPersistentVolumeSourcePatch] as an input.
+// ScaleIOPersistentVolumeSourcePatchArgs is the input form of [ScaleIOPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScaleIOPersistentVolumeSourceArgs`.
 type ScaleIOPersistentVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "gateway", optional.
+	// The optional field "gateway". Write pulumi.String(...).
 	Gateway pulumi.StringPtrInput `pulumi:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain". Write pulumi.String(...).
 	ProtectionDomain pulumi.StringPtrInput `pulumi:"protectionDomain"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write SecretReferencePatchArgs{...}.
 	SecretRef SecretReferencePatchPtrInput `pulumi:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled". Write pulumi.Bool(...).
 	SslEnabled pulumi.BoolPtrInput `pulumi:"sslEnabled"`
-	// "storageMode", optional.
+	// The optional field "storageMode". Write pulumi.String(...).
 	StorageMode pulumi.StringPtrInput `pulumi:"storageMode"`
-	// "storagePool", optional.
+	// The optional field "storagePool". Write pulumi.String(...).
 	StoragePool pulumi.StringPtrInput `pulumi:"storagePool"`
-	// "system", optional.
+	// The optional field "system". Write pulumi.String(...).
 	System pulumi.StringPtrInput `pulumi:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -26827,7 +27515,7 @@ func (i ScaleIOPersistentVolumeSourcePatchArgs) ToScaleIOPersistentVolumeSourceP
 	return ScaleIOPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOPersistentVolumeSourcePatchOutput is an output of ScaleIOPersistentVolumeSourcePatch.
+// ScaleIOPersistentVolumeSourcePatchOutput is an output whose value, of type ScaleIOPersistentVolumeSourcePatch, becomes known during the deployment.
 type ScaleIOPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -26890,7 +27578,7 @@ func (o ScaleIOPersistentVolumeSourcePatchOutput) VolumeName() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScaleIOPersistentVolumeSourcePatchPtrInput is accepted wherever a ScaleIOPersistentVolumeSourcePatchPtrOutput is.
+// ScaleIOPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ScaleIOPersistentVolumeSourcePatchPtrOutput].
 type ScaleIOPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -26940,7 +27628,7 @@ func (i *ptrToScaleIOPersistentVolumeSourcePatch) ToScaleIOPersistentVolumeSourc
 	return ScaleIOPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOPersistentVolumeSourcePatchPtrOutput is an output of *ScaleIOPersistentVolumeSourcePatch.
+// ScaleIOPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *ScaleIOPersistentVolumeSourcePatch, becomes known during the deployment.
 type ScaleIOPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27011,29 +27699,29 @@ func (o ScaleIOPersistentVolumeSourcePatchPtrOutput) VolumeName() pulumi.StringP
 // ScaleIOVolumeSourcePatch is ScaleIOVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.scaleIO --api-version=v1`.
 type ScaleIOVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "gateway", optional.
+	// The optional field "gateway".
 	Gateway *string `pulumi:"gateway" json:"gateway,omitzero"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain".
 	ProtectionDomain *string `pulumi:"protectionDomain" json:"protectionDomain,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled".
 	SslEnabled *bool `pulumi:"sslEnabled" json:"sslEnabled,omitzero"`
-	// "storageMode", optional.
+	// The optional field "storageMode".
 	StorageMode *string `pulumi:"storageMode" json:"storageMode,omitzero"`
-	// "storagePool", optional.
+	// The optional field "storagePool".
 	StoragePool *string `pulumi:"storagePool" json:"storagePool,omitzero"`
-	// "system", optional.
+	// The optional field "system".
 	System *string `pulumi:"system" json:"system,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
 }
 
-// ScaleIOVolumeSourcePatchInput is accepted wherever a ScaleIOVolumeSourcePatchOutput is.
+// ScaleIOVolumeSourcePatchInput is an input: either a value that you write, or an output such as [ScaleIOVolumeSourcePatchOutput].
 type ScaleIOVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -27041,27 +27729,28 @@ type ScaleIOVolumeSourcePatchInput interface {
 	ToScaleIOVolumeSourcePatchOutputWithContext(context.Context) ScaleIOVolumeSourcePatchOutput
 }
 
-// ScaleIOVolumeSourcePatchArgs is [ScaleIOVolumeSourcePatch] as an input.
+// ScaleIOVolumeSourcePatchArgs is the input form of [ScaleIOVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScaleIOVolumeSourceArgs`.
 type ScaleIOVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "gateway", optional.
+	// The optional field "gateway". Write pulumi.String(...).
 	Gateway pulumi.StringPtrInput `pulumi:"gateway"`
-	// "protectionDomain", optional.
+	// The optional field "protectionDomain". Write pulumi.String(...).
 	ProtectionDomain pulumi.StringPtrInput `pulumi:"protectionDomain"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "sslEnabled", optional.
+	// The optional field "sslEnabled". Write pulumi.Bool(...).
 	SslEnabled pulumi.BoolPtrInput `pulumi:"sslEnabled"`
-	// "storageMode", optional.
+	// The optional field "storageMode". Write pulumi.String(...).
 	StorageMode pulumi.StringPtrInput `pulumi:"storageMode"`
-	// "storagePool", optional.
+	// The optional field "storagePool". Write pulumi.String(...).
 	StoragePool pulumi.StringPtrInput `pulumi:"storagePool"`
-	// "system", optional.
+	// The optional field "system". Write pulumi.String(...).
 	System pulumi.StringPtrInput `pulumi:"system"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
 }
 
@@ -27080,7 +27769,7 @@ func (i ScaleIOVolumeSourcePatchArgs) ToScaleIOVolumeSourcePatchOutputWithContex
 	return ScaleIOVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOVolumeSourcePatchOutput is an output of ScaleIOVolumeSourcePatch.
+// ScaleIOVolumeSourcePatchOutput is an output whose value, of type ScaleIOVolumeSourcePatch, becomes known during the deployment.
 type ScaleIOVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27143,7 +27832,7 @@ func (o ScaleIOVolumeSourcePatchOutput) VolumeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ScaleIOVolumeSourcePatchPtrInput is accepted wherever a ScaleIOVolumeSourcePatchPtrOutput is.
+// ScaleIOVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [ScaleIOVolumeSourcePatchPtrOutput].
 type ScaleIOVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -27193,7 +27882,7 @@ func (i *ptrToScaleIOVolumeSourcePatch) ToScaleIOVolumeSourcePatchPtrOutputWithC
 	return ScaleIOVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleIOVolumeSourcePatchPtrOutput is an output of *ScaleIOVolumeSourcePatch.
+// ScaleIOVolumeSourcePatchPtrOutput is an output whose value, of type *ScaleIOVolumeSourcePatch, becomes known during the deployment.
 type ScaleIOVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27264,11 +27953,11 @@ func (o ScaleIOVolumeSourcePatchPtrOutput) VolumeName() pulumi.StringPtrOutput {
 // ScopeSelectorPatch is ScopeSelector with every field optional.
 // See `kubectl explain resourcequota.spec.scopeSelector --api-version=v1`.
 type ScopeSelectorPatch struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []ScopedResourceSelectorRequirementPatch `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
 }
 
-// ScopeSelectorPatchInput is accepted wherever a ScopeSelectorPatchOutput is.
+// ScopeSelectorPatchInput is an input: either a value that you write, or an output such as [ScopeSelectorPatchOutput].
 type ScopeSelectorPatchInput interface {
 	pulumi.Input
 
@@ -27276,9 +27965,10 @@ type ScopeSelectorPatchInput interface {
 	ToScopeSelectorPatchOutputWithContext(context.Context) ScopeSelectorPatchOutput
 }
 
-// ScopeSelectorPatchArgs is [ScopeSelectorPatch] as an input.
+// ScopeSelectorPatchArgs is the input form of [ScopeSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScopeSelectorArgs`.
 type ScopeSelectorPatchArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write ScopedResourceSelectorRequirementPatchArray{...}.
 	MatchExpressions ScopedResourceSelectorRequirementPatchArrayInput `pulumi:"matchExpressions"`
 }
 
@@ -27297,7 +27987,7 @@ func (i ScopeSelectorPatchArgs) ToScopeSelectorPatchOutputWithContext(ctx contex
 	return ScopeSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopeSelectorPatchOutput is an output of ScopeSelectorPatch.
+// ScopeSelectorPatchOutput is an output whose value, of type ScopeSelectorPatch, becomes known during the deployment.
 type ScopeSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27313,7 +28003,7 @@ func (o ScopeSelectorPatchOutput) MatchExpressions() ScopedResourceSelectorRequi
 	return ScopedResourceSelectorRequirementPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScopeSelectorPatchPtrInput is accepted wherever a ScopeSelectorPatchPtrOutput is.
+// ScopeSelectorPatchPtrInput is an input: either a value that you write, or an output such as [ScopeSelectorPatchPtrOutput].
 type ScopeSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -27363,7 +28053,7 @@ func (i *ptrToScopeSelectorPatch) ToScopeSelectorPatchPtrOutputWithContext(ctx c
 	return ScopeSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopeSelectorPatchPtrOutput is an output of *ScopeSelectorPatch.
+// ScopeSelectorPatchPtrOutput is an output whose value, of type *ScopeSelectorPatch, becomes known during the deployment.
 type ScopeSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27389,15 +28079,16 @@ func (o ScopeSelectorPatchPtrOutput) MatchExpressions() ScopedResourceSelectorRe
 // ScopedResourceSelectorRequirementPatch is ScopedResourceSelectorRequirement with every field optional.
 // See `kubectl explain resourcequota.spec.scopeSelector.matchExpressions --api-version=v1`.
 type ScopedResourceSelectorRequirementPatch struct {
-	// "operator", optional. One of "DoesNotExist", "Exists", "In", "NotIn".
+	// The optional field "operator". Allowed values: "DoesNotExist", "Exists", "In", "NotIn".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "scopeName", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopeName". Allowed values: "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort",
+	// "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
 	ScopeName *string `pulumi:"scopeName" json:"scopeName,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// ScopedResourceSelectorRequirementPatchInput is accepted wherever a ScopedResourceSelectorRequirementPatchOutput is.
+// ScopedResourceSelectorRequirementPatchInput is an input: either a value that you write, or an output such as [ScopedResourceSelectorRequirementPatchOutput].
 type ScopedResourceSelectorRequirementPatchInput interface {
 	pulumi.Input
 
@@ -27405,13 +28096,17 @@ type ScopedResourceSelectorRequirementPatchInput interface {
 	ToScopedResourceSelectorRequirementPatchOutputWithContext(context.Context) ScopedResourceSelectorRequirementPatchOutput
 }
 
-// ScopedResourceSelectorRequirementPatchArgs is [ScopedResourceSelectorRequirementPatch] as an input.
+// ScopedResourceSelectorRequirementPatchArgs is the input form of [ScopedResourceSelectorRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ScopedResourceSelectorRequirementArgs`.
 type ScopedResourceSelectorRequirementPatchArgs struct {
-	// "operator", optional. One of "DoesNotExist", "Exists", "In", "NotIn".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "DoesNotExist", "Exists", "In",
+	// "NotIn".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "scopeName", optional. One of "BestEffort", "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating", "VolumeAttributesClass".
+	// The optional field "scopeName". Write pulumi.String(...). Allowed values: "BestEffort",
+	// "CrossNamespacePodAffinity", "NotBestEffort", "NotTerminating", "PriorityClass", "Terminating",
+	// "VolumeAttributesClass".
 	ScopeName pulumi.StringPtrInput `pulumi:"scopeName"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -27430,7 +28125,7 @@ func (i ScopedResourceSelectorRequirementPatchArgs) ToScopedResourceSelectorRequ
 	return ScopedResourceSelectorRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopedResourceSelectorRequirementPatchOutput is an output of ScopedResourceSelectorRequirementPatch.
+// ScopedResourceSelectorRequirementPatchOutput is an output whose value, of type ScopedResourceSelectorRequirementPatch, becomes known during the deployment.
 type ScopedResourceSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27458,7 +28153,7 @@ func (o ScopedResourceSelectorRequirementPatchOutput) Values() pulumi.StringArra
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScopedResourceSelectorRequirementPatchArrayInput is accepted wherever a ScopedResourceSelectorRequirementPatchArrayOutput is.
+// ScopedResourceSelectorRequirementPatchArrayInput is an input: either a value that you write, or an output such as [ScopedResourceSelectorRequirementPatchArrayOutput].
 type ScopedResourceSelectorRequirementPatchArrayInput interface {
 	pulumi.Input
 
@@ -27466,7 +28161,7 @@ type ScopedResourceSelectorRequirementPatchArrayInput interface {
 	ToScopedResourceSelectorRequirementPatchArrayOutputWithContext(context.Context) ScopedResourceSelectorRequirementPatchArrayOutput
 }
 
-// ScopedResourceSelectorRequirementPatchArray is an input of []ScopedResourceSelectorRequirementPatch.
+// ScopedResourceSelectorRequirementPatchArray is the input form of []ScopedResourceSelectorRequirementPatch. Its elements are values or outputs.
 type ScopedResourceSelectorRequirementPatchArray []ScopedResourceSelectorRequirementPatchInput
 
 //go:noinline
@@ -27484,7 +28179,7 @@ func (i ScopedResourceSelectorRequirementPatchArray) ToScopedResourceSelectorReq
 	return ScopedResourceSelectorRequirementPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScopedResourceSelectorRequirementPatchArrayOutput is an output of []ScopedResourceSelectorRequirementPatch.
+// ScopedResourceSelectorRequirementPatchArrayOutput is an output whose value, of type []ScopedResourceSelectorRequirementPatch, becomes known during the deployment.
 type ScopedResourceSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27505,13 +28200,16 @@ func (o ScopedResourceSelectorRequirementPatchArrayOutput) Index(i pulumi.IntInp
 // SeccompProfilePatch is SeccompProfile with every field optional.
 // See `kubectl explain pod.spec.securityContext.seccompProfile --api-version=v1`.
 type SeccompProfilePatch struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile".
 	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
-	// "type", optional. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "oci". It is new in Kubernetes 1.38, and a provider plugin built for an older release drops
+	// it without an error.
+	Oci *SecurityProfileOCIPatch `pulumi:"oci" json:"oci,omitzero"`
+	// The optional field "type". Allowed values: "Localhost", "OCI", "RuntimeDefault", "Unconfined".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// SeccompProfilePatchInput is accepted wherever a SeccompProfilePatchOutput is.
+// SeccompProfilePatchInput is an input: either a value that you write, or an output such as [SeccompProfilePatchOutput].
 type SeccompProfilePatchInput interface {
 	pulumi.Input
 
@@ -27519,11 +28217,16 @@ type SeccompProfilePatchInput interface {
 	ToSeccompProfilePatchOutputWithContext(context.Context) SeccompProfilePatchOutput
 }
 
-// SeccompProfilePatchArgs is [SeccompProfilePatch] as an input.
+// SeccompProfilePatchArgs is the input form of [SeccompProfilePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SeccompProfileArgs`.
 type SeccompProfilePatchArgs struct {
-	// "localhostProfile", optional.
+	// The optional field "localhostProfile". Write pulumi.String(...).
 	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
-	// "type", optional. One of "Localhost", "RuntimeDefault", "Unconfined".
+	// The optional field "oci". Write SecurityProfileOCIPatchArgs{...}. It is new in Kubernetes 1.38, and a provider
+	// plugin built for an older release drops it without an error.
+	Oci SecurityProfileOCIPatchPtrInput `pulumi:"oci"`
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Localhost", "OCI", "RuntimeDefault",
+	// "Unconfined".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -27542,7 +28245,7 @@ func (i SeccompProfilePatchArgs) ToSeccompProfilePatchOutputWithContext(ctx cont
 	return SeccompProfilePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SeccompProfilePatchOutput is an output of SeccompProfilePatch.
+// SeccompProfilePatchOutput is an output whose value, of type SeccompProfilePatch, becomes known during the deployment.
 type SeccompProfilePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27559,11 +28262,16 @@ func (o SeccompProfilePatchOutput) LocalhostProfile() pulumi.StringPtrOutput {
 }
 
 //go:noinline
-func (o SeccompProfilePatchOutput) Type() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+func (o SeccompProfilePatchOutput) Oci() SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SeccompProfilePatchPtrInput is accepted wherever a SeccompProfilePatchPtrOutput is.
+//go:noinline
+func (o SeccompProfilePatchOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// SeccompProfilePatchPtrInput is an input: either a value that you write, or an output such as [SeccompProfilePatchPtrOutput].
 type SeccompProfilePatchPtrInput interface {
 	pulumi.Input
 
@@ -27613,7 +28321,7 @@ func (i *ptrToSeccompProfilePatch) ToSeccompProfilePatchPtrOutputWithContext(ctx
 	return SeccompProfilePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SeccompProfilePatchPtrOutput is an output of *SeccompProfilePatch.
+// SeccompProfilePatchPtrOutput is an output whose value, of type *SeccompProfilePatch, becomes known during the deployment.
 type SeccompProfilePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27637,30 +28345,35 @@ func (o SeccompProfilePatchPtrOutput) LocalhostProfile() pulumi.StringPtrOutput 
 }
 
 //go:noinline
+func (o SeccompProfilePatchPtrOutput) Oci() SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
 func (o SeccompProfilePatchPtrOutput) Type() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
 // SecretPatchType is Secret with every field optional.
 // See `kubectl explain secret --api-version=v1`.
 type SecretPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "data", optional. Secret.
+	// The optional field "data". Pulumi keeps its value secret.
 	Data map[string]string `pulumi:"data" json:"data,omitzero"`
-	// "immutable", optional.
+	// The optional field "immutable".
 	Immutable *bool `pulumi:"immutable" json:"immutable,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Pulumi keeps its value secret.
 	StringData map[string]string `pulumi:"stringData" json:"stringData,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// SecretPatchTypeInput is accepted wherever a SecretPatchTypeOutput is.
+// SecretPatchTypeInput is an input: either a value that you write, or an output such as [SecretPatchTypeOutput].
 type SecretPatchTypeInput interface {
 	pulumi.Input
 
@@ -27668,21 +28381,22 @@ type SecretPatchTypeInput interface {
 	ToSecretPatchTypeOutputWithContext(context.Context) SecretPatchTypeOutput
 }
 
-// SecretPatchTypeArgs is [SecretPatchType] as an input.
+// SecretPatchTypeArgs is the input form of [SecretPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretTypeArgs`.
 type SecretPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "data", optional. Secret.
+	// The optional field "data". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	Data pulumi.StringMapInput `pulumi:"data"`
-	// "immutable", optional.
+	// The optional field "immutable". Write pulumi.Bool(...).
 	Immutable pulumi.BoolPtrInput `pulumi:"immutable"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "stringData", optional. Secret.
+	// The optional field "stringData". Write pulumi.StringMap{...}. Pulumi keeps its value secret.
 	StringData pulumi.StringMapInput `pulumi:"stringData"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -27699,7 +28413,7 @@ func (i SecretPatchTypeArgs) ToSecretPatchTypeOutputWithContext(ctx context.Cont
 	return SecretPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretPatchTypeOutput is an output of SecretPatchType.
+// SecretPatchTypeOutput is an output whose value, of type SecretPatchType, becomes known during the deployment.
 type SecretPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27748,13 +28462,13 @@ func (o SecretPatchTypeOutput) Type() pulumi.StringPtrOutput {
 // SecretEnvSourcePatch is SecretEnvSource with every field optional.
 // See `kubectl explain pod.spec.containers.envFrom.secretRef --api-version=v1`.
 type SecretEnvSourcePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretEnvSourcePatchInput is accepted wherever a SecretEnvSourcePatchOutput is.
+// SecretEnvSourcePatchInput is an input: either a value that you write, or an output such as [SecretEnvSourcePatchOutput].
 type SecretEnvSourcePatchInput interface {
 	pulumi.Input
 
@@ -27762,11 +28476,12 @@ type SecretEnvSourcePatchInput interface {
 	ToSecretEnvSourcePatchOutputWithContext(context.Context) SecretEnvSourcePatchOutput
 }
 
-// SecretEnvSourcePatchArgs is [SecretEnvSourcePatch] as an input.
+// SecretEnvSourcePatchArgs is the input form of [SecretEnvSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretEnvSourceArgs`.
 type SecretEnvSourcePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -27785,7 +28500,7 @@ func (i SecretEnvSourcePatchArgs) ToSecretEnvSourcePatchOutputWithContext(ctx co
 	return SecretEnvSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretEnvSourcePatchOutput is an output of SecretEnvSourcePatch.
+// SecretEnvSourcePatchOutput is an output whose value, of type SecretEnvSourcePatch, becomes known during the deployment.
 type SecretEnvSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27808,7 +28523,7 @@ func (o SecretEnvSourcePatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretEnvSourcePatchPtrInput is accepted wherever a SecretEnvSourcePatchPtrOutput is.
+// SecretEnvSourcePatchPtrInput is an input: either a value that you write, or an output such as [SecretEnvSourcePatchPtrOutput].
 type SecretEnvSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -27858,7 +28573,7 @@ func (i *ptrToSecretEnvSourcePatch) ToSecretEnvSourcePatchPtrOutputWithContext(c
 	return SecretEnvSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretEnvSourcePatchPtrOutput is an output of *SecretEnvSourcePatch.
+// SecretEnvSourcePatchPtrOutput is an output whose value, of type *SecretEnvSourcePatch, becomes known during the deployment.
 type SecretEnvSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27889,15 +28604,15 @@ func (o SecretEnvSourcePatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // SecretKeySelectorPatch is SecretKeySelector with every field optional.
 // See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef --api-version=v1`.
 type SecretKeySelectorPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretKeySelectorPatchInput is accepted wherever a SecretKeySelectorPatchOutput is.
+// SecretKeySelectorPatchInput is an input: either a value that you write, or an output such as [SecretKeySelectorPatchOutput].
 type SecretKeySelectorPatchInput interface {
 	pulumi.Input
 
@@ -27905,13 +28620,14 @@ type SecretKeySelectorPatchInput interface {
 	ToSecretKeySelectorPatchOutputWithContext(context.Context) SecretKeySelectorPatchOutput
 }
 
-// SecretKeySelectorPatchArgs is [SecretKeySelectorPatch] as an input.
+// SecretKeySelectorPatchArgs is the input form of [SecretKeySelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretKeySelectorArgs`.
 type SecretKeySelectorPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -27930,7 +28646,7 @@ func (i SecretKeySelectorPatchArgs) ToSecretKeySelectorPatchOutputWithContext(ct
 	return SecretKeySelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretKeySelectorPatchOutput is an output of SecretKeySelectorPatch.
+// SecretKeySelectorPatchOutput is an output whose value, of type SecretKeySelectorPatch, becomes known during the deployment.
 type SecretKeySelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -27958,7 +28674,7 @@ func (o SecretKeySelectorPatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretKeySelectorPatchPtrInput is accepted wherever a SecretKeySelectorPatchPtrOutput is.
+// SecretKeySelectorPatchPtrInput is an input: either a value that you write, or an output such as [SecretKeySelectorPatchPtrOutput].
 type SecretKeySelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -28008,7 +28724,7 @@ func (i *ptrToSecretKeySelectorPatch) ToSecretKeySelectorPatchPtrOutputWithConte
 	return SecretKeySelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretKeySelectorPatchPtrOutput is an output of *SecretKeySelectorPatch.
+// SecretKeySelectorPatchPtrOutput is an output whose value, of type *SecretKeySelectorPatch, becomes known during the deployment.
 type SecretKeySelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28044,15 +28760,15 @@ func (o SecretKeySelectorPatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // SecretProjectionPatch is SecretProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.secret --api-version=v1`.
 type SecretProjectionPatch struct {
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPathPatch `pulumi:"items" json:"items,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
 }
 
-// SecretProjectionPatchInput is accepted wherever a SecretProjectionPatchOutput is.
+// SecretProjectionPatchInput is an input: either a value that you write, or an output such as [SecretProjectionPatchOutput].
 type SecretProjectionPatchInput interface {
 	pulumi.Input
 
@@ -28060,13 +28776,14 @@ type SecretProjectionPatchInput interface {
 	ToSecretProjectionPatchOutputWithContext(context.Context) SecretProjectionPatchOutput
 }
 
-// SecretProjectionPatchArgs is [SecretProjectionPatch] as an input.
+// SecretProjectionPatchArgs is the input form of [SecretProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretProjectionArgs`.
 type SecretProjectionPatchArgs struct {
-	// "items", optional.
+	// The optional field "items". Write KeyToPathPatchArray{...}.
 	Items KeyToPathPatchArrayInput `pulumi:"items"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
 }
 
@@ -28085,7 +28802,7 @@ func (i SecretProjectionPatchArgs) ToSecretProjectionPatchOutputWithContext(ctx 
 	return SecretProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretProjectionPatchOutput is an output of SecretProjectionPatch.
+// SecretProjectionPatchOutput is an output whose value, of type SecretProjectionPatch, becomes known during the deployment.
 type SecretProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28113,7 +28830,7 @@ func (o SecretProjectionPatchOutput) Optional() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// SecretProjectionPatchPtrInput is accepted wherever a SecretProjectionPatchPtrOutput is.
+// SecretProjectionPatchPtrInput is an input: either a value that you write, or an output such as [SecretProjectionPatchPtrOutput].
 type SecretProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -28163,7 +28880,7 @@ func (i *ptrToSecretProjectionPatch) ToSecretProjectionPatchPtrOutputWithContext
 	return SecretProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretProjectionPatchPtrOutput is an output of *SecretProjectionPatch.
+// SecretProjectionPatchPtrOutput is an output whose value, of type *SecretProjectionPatch, becomes known during the deployment.
 type SecretProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28199,13 +28916,13 @@ func (o SecretProjectionPatchPtrOutput) Optional() pulumi.BoolPtrOutput {
 // SecretReferencePatch is SecretReference with every field optional.
 // See `kubectl explain persistentvolume.spec.cephfs.secretRef --api-version=v1`.
 type SecretReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SecretReferencePatchInput is accepted wherever a SecretReferencePatchOutput is.
+// SecretReferencePatchInput is an input: either a value that you write, or an output such as [SecretReferencePatchOutput].
 type SecretReferencePatchInput interface {
 	pulumi.Input
 
@@ -28213,11 +28930,12 @@ type SecretReferencePatchInput interface {
 	ToSecretReferencePatchOutputWithContext(context.Context) SecretReferencePatchOutput
 }
 
-// SecretReferencePatchArgs is [SecretReferencePatch] as an input.
+// SecretReferencePatchArgs is the input form of [SecretReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretReferenceArgs`.
 type SecretReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -28236,7 +28954,7 @@ func (i SecretReferencePatchArgs) ToSecretReferencePatchOutputWithContext(ctx co
 	return SecretReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretReferencePatchOutput is an output of SecretReferencePatch.
+// SecretReferencePatchOutput is an output whose value, of type SecretReferencePatch, becomes known during the deployment.
 type SecretReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28259,7 +28977,7 @@ func (o SecretReferencePatchOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SecretReferencePatchPtrInput is accepted wherever a SecretReferencePatchPtrOutput is.
+// SecretReferencePatchPtrInput is an input: either a value that you write, or an output such as [SecretReferencePatchPtrOutput].
 type SecretReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -28309,7 +29027,7 @@ func (i *ptrToSecretReferencePatch) ToSecretReferencePatchPtrOutputWithContext(c
 	return SecretReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretReferencePatchPtrOutput is an output of *SecretReferencePatch.
+// SecretReferencePatchPtrOutput is an output whose value, of type *SecretReferencePatch, becomes known during the deployment.
 type SecretReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28340,19 +29058,19 @@ func (o SecretReferencePatchPtrOutput) Namespace() pulumi.StringPtrOutput {
 // SecretVolumeSourcePatch is SecretVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.secret --api-version=v1`.
 type SecretVolumeSourcePatch struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode".
 	DefaultMode *int `pulumi:"defaultMode" json:"defaultMode,omitzero"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser".
 	DefaultUser *int `pulumi:"defaultUser" json:"defaultUser,omitzero"`
-	// "items", optional.
+	// The optional field "items".
 	Items []KeyToPathPatch `pulumi:"items" json:"items,omitzero"`
-	// "optional", optional.
+	// The optional field "optional".
 	Optional *bool `pulumi:"optional" json:"optional,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// SecretVolumeSourcePatchInput is accepted wherever a SecretVolumeSourcePatchOutput is.
+// SecretVolumeSourcePatchInput is an input: either a value that you write, or an output such as [SecretVolumeSourcePatchOutput].
 type SecretVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -28360,17 +29078,18 @@ type SecretVolumeSourcePatchInput interface {
 	ToSecretVolumeSourcePatchOutputWithContext(context.Context) SecretVolumeSourcePatchOutput
 }
 
-// SecretVolumeSourcePatchArgs is [SecretVolumeSourcePatch] as an input.
+// SecretVolumeSourcePatchArgs is the input form of [SecretVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecretVolumeSourceArgs`.
 type SecretVolumeSourcePatchArgs struct {
-	// "defaultMode", optional.
+	// The optional field "defaultMode". Write pulumi.Int(...).
 	DefaultMode pulumi.IntPtrInput `pulumi:"defaultMode"`
-	// "defaultUser", optional.
+	// The optional field "defaultUser". Write pulumi.Int(...).
 	DefaultUser pulumi.IntPtrInput `pulumi:"defaultUser"`
-	// "items", optional.
+	// The optional field "items". Write KeyToPathPatchArray{...}.
 	Items KeyToPathPatchArrayInput `pulumi:"items"`
-	// "optional", optional.
+	// The optional field "optional". Write pulumi.Bool(...).
 	Optional pulumi.BoolPtrInput `pulumi:"optional"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -28389,7 +29108,7 @@ func (i SecretVolumeSourcePatchArgs) ToSecretVolumeSourcePatchOutputWithContext(
 	return SecretVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretVolumeSourcePatchOutput is an output of SecretVolumeSourcePatch.
+// SecretVolumeSourcePatchOutput is an output whose value, of type SecretVolumeSourcePatch, becomes known during the deployment.
 type SecretVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28427,7 +29146,7 @@ func (o SecretVolumeSourcePatchOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// SecretVolumeSourcePatchPtrInput is accepted wherever a SecretVolumeSourcePatchPtrOutput is.
+// SecretVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [SecretVolumeSourcePatchPtrOutput].
 type SecretVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -28477,7 +29196,7 @@ func (i *ptrToSecretVolumeSourcePatch) ToSecretVolumeSourcePatchPtrOutputWithCon
 	return SecretVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecretVolumeSourcePatchPtrOutput is an output of *SecretVolumeSourcePatch.
+// SecretVolumeSourcePatchPtrOutput is an output whose value, of type *SecretVolumeSourcePatch, becomes known during the deployment.
 type SecretVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28523,33 +29242,36 @@ func (o SecretVolumeSourcePatchPtrOutput) SecretName() pulumi.StringPtrOutput {
 // SecurityContextPatch is SecurityContext with every field optional.
 // See `kubectl explain pod.spec.containers.securityContext --api-version=v1`.
 type SecurityContextPatch struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile".
 	AppArmorProfile *AppArmorProfilePatch `pulumi:"appArmorProfile" json:"appArmorProfile,omitzero"`
-	// "capabilities", optional.
+	// The optional field "capabilities".
 	Capabilities *CapabilitiesPatch `pulumi:"capabilities" json:"capabilities,omitzero"`
-	// "privileged", optional.
+	// The optional field "cgroupOptions". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	CgroupOptions *CgroupOptionsPatch `pulumi:"cgroupOptions" json:"cgroupOptions,omitzero"`
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "procMount", optional. One of "Default", "Unmasked".
+	// The optional field "procMount". Allowed values: "Default", "Unmasked".
 	ProcMount *string `pulumi:"procMount" json:"procMount,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *int `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot".
 	RunAsNonRoot *bool `pulumi:"runAsNonRoot" json:"runAsNonRoot,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *int `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *SELinuxOptionsPatch `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile".
 	SeccompProfile *SeccompProfilePatch `pulumi:"seccompProfile" json:"seccompProfile,omitzero"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions".
 	WindowsOptions *WindowsSecurityContextOptionsPatch `pulumi:"windowsOptions" json:"windowsOptions,omitzero"`
 }
 
-// SecurityContextPatchInput is accepted wherever a SecurityContextPatchOutput is.
+// SecurityContextPatchInput is an input: either a value that you write, or an output such as [SecurityContextPatchOutput].
 type SecurityContextPatchInput interface {
 	pulumi.Input
 
@@ -28557,31 +29279,35 @@ type SecurityContextPatchInput interface {
 	ToSecurityContextPatchOutputWithContext(context.Context) SecurityContextPatchOutput
 }
 
-// SecurityContextPatchArgs is [SecurityContextPatch] as an input.
+// SecurityContextPatchArgs is the input form of [SecurityContextPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SecurityContextArgs`.
 type SecurityContextPatchArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "appArmorProfile", optional.
+	// The optional field "appArmorProfile". Write AppArmorProfilePatchArgs{...}.
 	AppArmorProfile AppArmorProfilePatchPtrInput `pulumi:"appArmorProfile"`
-	// "capabilities", optional.
+	// The optional field "capabilities". Write CapabilitiesPatchArgs{...}.
 	Capabilities CapabilitiesPatchPtrInput `pulumi:"capabilities"`
-	// "privileged", optional.
+	// The optional field "cgroupOptions". Write CgroupOptionsPatchArgs{...}. It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	CgroupOptions CgroupOptionsPatchPtrInput `pulumi:"cgroupOptions"`
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "procMount", optional. One of "Default", "Unmasked".
+	// The optional field "procMount". Write pulumi.String(...). Allowed values: "Default", "Unmasked".
 	ProcMount pulumi.StringPtrInput `pulumi:"procMount"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write pulumi.Int(...).
 	RunAsGroup pulumi.IntPtrInput `pulumi:"runAsGroup"`
-	// "runAsNonRoot", optional.
+	// The optional field "runAsNonRoot". Write pulumi.Bool(...).
 	RunAsNonRoot pulumi.BoolPtrInput `pulumi:"runAsNonRoot"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write pulumi.Int(...).
 	RunAsUser pulumi.IntPtrInput `pulumi:"runAsUser"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write SELinuxOptionsPatchArgs{...}.
 	SeLinuxOptions SELinuxOptionsPatchPtrInput `pulumi:"seLinuxOptions"`
-	// "seccompProfile", optional.
+	// The optional field "seccompProfile". Write SeccompProfilePatchArgs{...}.
 	SeccompProfile SeccompProfilePatchPtrInput `pulumi:"seccompProfile"`
-	// "windowsOptions", optional.
+	// The optional field "windowsOptions". Write WindowsSecurityContextOptionsPatchArgs{...}.
 	WindowsOptions WindowsSecurityContextOptionsPatchPtrInput `pulumi:"windowsOptions"`
 }
 
@@ -28600,7 +29326,7 @@ func (i SecurityContextPatchArgs) ToSecurityContextPatchOutputWithContext(ctx co
 	return SecurityContextPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecurityContextPatchOutput is an output of SecurityContextPatch.
+// SecurityContextPatchOutput is an output whose value, of type SecurityContextPatch, becomes known during the deployment.
 type SecurityContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28629,51 +29355,56 @@ func (o SecurityContextPatchOutput) Capabilities() CapabilitiesPatchPtrOutput {
 }
 
 //go:noinline
+func (o SecurityContextPatchOutput) CgroupOptions() CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
 func (o SecurityContextPatchOutput) Privileged() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) ProcMount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) ReadOnlyRootFilesystem() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) RunAsGroup() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) RunAsNonRoot() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) RunAsUser() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) SeLinuxOptions() SELinuxOptionsPatchPtrOutput {
-	return SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 9)}
+	return SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) SeccompProfile() SeccompProfilePatchPtrOutput {
-	return SeccompProfilePatchPtrOutput{OutputState: impl.Field(o, 10)}
+	return SeccompProfilePatchPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o SecurityContextPatchOutput) WindowsOptions() WindowsSecurityContextOptionsPatchPtrOutput {
-	return WindowsSecurityContextOptionsPatchPtrOutput{OutputState: impl.Field(o, 11)}
+	return WindowsSecurityContextOptionsPatchPtrOutput{OutputState: impl.Field(o, 12)}
 }
 
-// SecurityContextPatchPtrInput is accepted wherever a SecurityContextPatchPtrOutput is.
+// SecurityContextPatchPtrInput is an input: either a value that you write, or an output such as [SecurityContextPatchPtrOutput].
 type SecurityContextPatchPtrInput interface {
 	pulumi.Input
 
@@ -28723,7 +29454,7 @@ func (i *ptrToSecurityContextPatch) ToSecurityContextPatchPtrOutputWithContext(c
 	return SecurityContextPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SecurityContextPatchPtrOutput is an output of *SecurityContextPatch.
+// SecurityContextPatchPtrOutput is an output whose value, of type *SecurityContextPatch, becomes known during the deployment.
 type SecurityContextPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28757,66 +29488,359 @@ func (o SecurityContextPatchPtrOutput) Capabilities() CapabilitiesPatchPtrOutput
 }
 
 //go:noinline
+func (o SecurityContextPatchPtrOutput) CgroupOptions() CgroupOptionsPatchPtrOutput {
+	return CgroupOptionsPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
 func (o SecurityContextPatchPtrOutput) Privileged() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 3)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) ProcMount() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) ReadOnlyRootFilesystem() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 5)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) RunAsGroup() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) RunAsNonRoot() pulumi.BoolPtrOutput {
-	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 7)}
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) RunAsUser() pulumi.IntPtrOutput {
-	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 8)}
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) SeLinuxOptions() SELinuxOptionsPatchPtrOutput {
-	return SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 9)}
+	return SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) SeccompProfile() SeccompProfilePatchPtrOutput {
-	return SeccompProfilePatchPtrOutput{OutputState: impl.Field(o, 10)}
+	return SeccompProfilePatchPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
 //go:noinline
 func (o SecurityContextPatchPtrOutput) WindowsOptions() WindowsSecurityContextOptionsPatchPtrOutput {
-	return WindowsSecurityContextOptionsPatchPtrOutput{OutputState: impl.Field(o, 11)}
+	return WindowsSecurityContextOptionsPatchPtrOutput{OutputState: impl.Field(o, 12)}
+}
+
+// SecurityProfileOCIPatch is SecurityProfileOCI with every field optional.
+// See `kubectl explain pod.spec.securityContext.seccompProfile.oci --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type SecurityProfileOCIPatch struct {
+	// The optional field "baseProfile".
+	BaseProfile *SecurityProfileOCIBasePatch `pulumi:"baseProfile" json:"baseProfile,omitzero"`
+	// The optional field "ref".
+	Ref *string `pulumi:"ref" json:"ref,omitzero"`
+}
+
+// SecurityProfileOCIPatchInput is an input: either a value that you write, or an output such as [SecurityProfileOCIPatchOutput].
+type SecurityProfileOCIPatchInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIPatchOutput() SecurityProfileOCIPatchOutput
+	ToSecurityProfileOCIPatchOutputWithContext(context.Context) SecurityProfileOCIPatchOutput
+}
+
+// SecurityProfileOCIPatchArgs is the input form of [SecurityProfileOCIPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.SecurityProfileOCIArgs`.
+type SecurityProfileOCIPatchArgs struct {
+	// The optional field "baseProfile". Write SecurityProfileOCIBasePatchArgs{...}.
+	BaseProfile SecurityProfileOCIBasePatchPtrInput `pulumi:"baseProfile"`
+	// The optional field "ref". Write pulumi.String(...).
+	Ref pulumi.StringPtrInput `pulumi:"ref"`
+}
+
+//go:noinline
+func (SecurityProfileOCIPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*SecurityProfileOCIPatch)(nil))
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchArgs) ToSecurityProfileOCIPatchOutput() SecurityProfileOCIPatchOutput {
+	return SecurityProfileOCIPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchArgs) ToSecurityProfileOCIPatchOutputWithContext(ctx context.Context) SecurityProfileOCIPatchOutput {
+	return SecurityProfileOCIPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIPatchOutput is an output whose value, of type SecurityProfileOCIPatch, becomes known during the deployment.
+type SecurityProfileOCIPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIPatchOutput) ToSecurityProfileOCIPatchOutput() SecurityProfileOCIPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchOutput) ToSecurityProfileOCIPatchOutputWithContext(context.Context) SecurityProfileOCIPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchOutput) BaseProfile() SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchOutput) Ref() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIPatchPtrInput is an input: either a value that you write, or an output such as [SecurityProfileOCIPatchPtrOutput].
+type SecurityProfileOCIPatchPtrInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIPatchPtrOutput() SecurityProfileOCIPatchPtrOutput
+	ToSecurityProfileOCIPatchPtrOutputWithContext(context.Context) SecurityProfileOCIPatchPtrOutput
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchArgs) ToSecurityProfileOCIPatchPtrOutput() SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchArgs) ToSecurityProfileOCIPatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchOutput) ToSecurityProfileOCIPatchPtrOutput() SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIPatchOutput) ToSecurityProfileOCIPatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToSecurityProfileOCIPatch SecurityProfileOCIPatchArgs
+
+// SecurityProfileOCIPatchPtr returns v as an optional input.
+func SecurityProfileOCIPatchPtr(v *SecurityProfileOCIPatchArgs) SecurityProfileOCIPatchPtrInput {
+	return (*ptrToSecurityProfileOCIPatch)(v)
+}
+
+//go:noinline
+func (*ptrToSecurityProfileOCIPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityProfileOCIPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIPatch) ToSecurityProfileOCIPatchPtrOutput() SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIPatch) ToSecurityProfileOCIPatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIPatchPtrOutput {
+	return SecurityProfileOCIPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIPatchPtrOutput is an output whose value, of type *SecurityProfileOCIPatch, becomes known during the deployment.
+type SecurityProfileOCIPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIPatchPtrOutput) ToSecurityProfileOCIPatchPtrOutput() SecurityProfileOCIPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchPtrOutput) ToSecurityProfileOCIPatchPtrOutputWithContext(context.Context) SecurityProfileOCIPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchPtrOutput) Elem() SecurityProfileOCIPatchOutput {
+	return SecurityProfileOCIPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchPtrOutput) BaseProfile() SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIPatchPtrOutput) Ref() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIBasePatch is SecurityProfileOCIBase with every field optional.
+// See `kubectl explain pod.spec.securityContext.seccompProfile.oci.baseProfile --api-version=v1`.
+// It is new in Kubernetes 1.38.
+type SecurityProfileOCIBasePatch struct {
+	// The optional field "localhostProfile".
+	LocalhostProfile *string `pulumi:"localhostProfile" json:"localhostProfile,omitzero"`
+	// The optional field "type". Allowed values: "Localhost", "RuntimeDefault".
+	Type *string `pulumi:"type" json:"type,omitzero"`
+}
+
+// SecurityProfileOCIBasePatchInput is an input: either a value that you write, or an output such as [SecurityProfileOCIBasePatchOutput].
+type SecurityProfileOCIBasePatchInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIBasePatchOutput() SecurityProfileOCIBasePatchOutput
+	ToSecurityProfileOCIBasePatchOutputWithContext(context.Context) SecurityProfileOCIBasePatchOutput
+}
+
+// SecurityProfileOCIBasePatchArgs is the input form of [SecurityProfileOCIBasePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain corev1.SecurityProfileOCIBaseArgs`.
+type SecurityProfileOCIBasePatchArgs struct {
+	// The optional field "localhostProfile". Write pulumi.String(...).
+	LocalhostProfile pulumi.StringPtrInput `pulumi:"localhostProfile"`
+	// The optional field "type". Write pulumi.String(...). Allowed values: "Localhost", "RuntimeDefault".
+	Type pulumi.StringPtrInput `pulumi:"type"`
+}
+
+//go:noinline
+func (SecurityProfileOCIBasePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*SecurityProfileOCIBasePatch)(nil))
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchArgs) ToSecurityProfileOCIBasePatchOutput() SecurityProfileOCIBasePatchOutput {
+	return SecurityProfileOCIBasePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchArgs) ToSecurityProfileOCIBasePatchOutputWithContext(ctx context.Context) SecurityProfileOCIBasePatchOutput {
+	return SecurityProfileOCIBasePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIBasePatchOutput is an output whose value, of type SecurityProfileOCIBasePatch, becomes known during the deployment.
+type SecurityProfileOCIBasePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchOutput) ToSecurityProfileOCIBasePatchOutput() SecurityProfileOCIBasePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchOutput) ToSecurityProfileOCIBasePatchOutputWithContext(context.Context) SecurityProfileOCIBasePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchOutput) LocalhostProfile() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// SecurityProfileOCIBasePatchPtrInput is an input: either a value that you write, or an output such as [SecurityProfileOCIBasePatchPtrOutput].
+type SecurityProfileOCIBasePatchPtrInput interface {
+	pulumi.Input
+
+	ToSecurityProfileOCIBasePatchPtrOutput() SecurityProfileOCIBasePatchPtrOutput
+	ToSecurityProfileOCIBasePatchPtrOutputWithContext(context.Context) SecurityProfileOCIBasePatchPtrOutput
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchArgs) ToSecurityProfileOCIBasePatchPtrOutput() SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchArgs) ToSecurityProfileOCIBasePatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchOutput) ToSecurityProfileOCIBasePatchPtrOutput() SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i SecurityProfileOCIBasePatchOutput) ToSecurityProfileOCIBasePatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToSecurityProfileOCIBasePatch SecurityProfileOCIBasePatchArgs
+
+// SecurityProfileOCIBasePatchPtr returns v as an optional input.
+func SecurityProfileOCIBasePatchPtr(v *SecurityProfileOCIBasePatchArgs) SecurityProfileOCIBasePatchPtrInput {
+	return (*ptrToSecurityProfileOCIBasePatch)(v)
+}
+
+//go:noinline
+func (*ptrToSecurityProfileOCIBasePatch) ElementType() reflect.Type {
+	return impl.TypeOf((*SecurityProfileOCIBasePatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIBasePatch) ToSecurityProfileOCIBasePatchPtrOutput() SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToSecurityProfileOCIBasePatch) ToSecurityProfileOCIBasePatchPtrOutputWithContext(ctx context.Context) SecurityProfileOCIBasePatchPtrOutput {
+	return SecurityProfileOCIBasePatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// SecurityProfileOCIBasePatchPtrOutput is an output whose value, of type *SecurityProfileOCIBasePatch, becomes known during the deployment.
+type SecurityProfileOCIBasePatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchPtrOutput) ToSecurityProfileOCIBasePatchPtrOutput() SecurityProfileOCIBasePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchPtrOutput) ToSecurityProfileOCIBasePatchPtrOutputWithContext(context.Context) SecurityProfileOCIBasePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchPtrOutput) Elem() SecurityProfileOCIBasePatchOutput {
+	return SecurityProfileOCIBasePatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchPtrOutput) LocalhostProfile() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o SecurityProfileOCIBasePatchPtrOutput) Type() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 // ServicePatchType is Service with every field optional.
 // See `kubectl explain service --api-version=v1`.
 type ServicePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServicePatchTypeInput is accepted wherever a ServicePatchTypeOutput is.
+// ServicePatchTypeInput is an input: either a value that you write, or an output such as [ServicePatchTypeOutput].
 type ServicePatchTypeInput interface {
 	pulumi.Input
 
@@ -28824,17 +29848,18 @@ type ServicePatchTypeInput interface {
 	ToServicePatchTypeOutputWithContext(context.Context) ServicePatchTypeOutput
 }
 
-// ServicePatchTypeArgs is [ServicePatchType] as an input.
+// ServicePatchTypeArgs is the input form of [ServicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceTypeArgs`.
 type ServicePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceSpecPatchArgs{...}.
 	Spec ServiceSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceStatusPatchArgs{...}.
 	Status ServiceStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -28851,7 +29876,7 @@ func (i ServicePatchTypeArgs) ToServicePatchTypeOutputWithContext(ctx context.Co
 	return ServicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePatchTypeOutput is an output of ServicePatchType.
+// ServicePatchTypeOutput is an output whose value, of type ServicePatchType, becomes known during the deployment.
 type ServicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28890,21 +29915,21 @@ func (o ServicePatchTypeOutput) Status() ServiceStatusPatchPtrOutput {
 // ServiceAccountPatchType is ServiceAccount with every field optional.
 // See `kubectl explain serviceaccount --api-version=v1`.
 type ServiceAccountPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken".
 	AutomountServiceAccountToken *bool `pulumi:"automountServiceAccountToken" json:"automountServiceAccountToken,omitzero"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets".
 	ImagePullSecrets []LocalObjectReferencePatch `pulumi:"imagePullSecrets" json:"imagePullSecrets,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "secrets", optional.
+	// The optional field "secrets".
 	Secrets []ObjectReferencePatch `pulumi:"secrets" json:"secrets,omitzero"`
 }
 
-// ServiceAccountPatchTypeInput is accepted wherever a ServiceAccountPatchTypeOutput is.
+// ServiceAccountPatchTypeInput is an input: either a value that you write, or an output such as [ServiceAccountPatchTypeOutput].
 type ServiceAccountPatchTypeInput interface {
 	pulumi.Input
 
@@ -28912,19 +29937,20 @@ type ServiceAccountPatchTypeInput interface {
 	ToServiceAccountPatchTypeOutputWithContext(context.Context) ServiceAccountPatchTypeOutput
 }
 
-// ServiceAccountPatchTypeArgs is [ServiceAccountPatchType] as an input.
+// ServiceAccountPatchTypeArgs is the input form of [ServiceAccountPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountTypeArgs`.
 type ServiceAccountPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "automountServiceAccountToken", optional.
+	// The optional field "automountServiceAccountToken". Write pulumi.Bool(...).
 	AutomountServiceAccountToken pulumi.BoolPtrInput `pulumi:"automountServiceAccountToken"`
-	// "imagePullSecrets", optional.
+	// The optional field "imagePullSecrets". Write LocalObjectReferencePatchArray{...}.
 	ImagePullSecrets LocalObjectReferencePatchArrayInput `pulumi:"imagePullSecrets"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "secrets", optional.
+	// The optional field "secrets". Write ObjectReferencePatchArray{...}.
 	Secrets ObjectReferencePatchArrayInput `pulumi:"secrets"`
 }
 
@@ -28943,7 +29969,7 @@ func (i ServiceAccountPatchTypeArgs) ToServiceAccountPatchTypeOutputWithContext(
 	return ServiceAccountPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountPatchTypeOutput is an output of ServiceAccountPatchType.
+// ServiceAccountPatchTypeOutput is an output whose value, of type ServiceAccountPatchType, becomes known during the deployment.
 type ServiceAccountPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -28989,17 +30015,17 @@ func (o ServiceAccountPatchTypeOutput) Secrets() ObjectReferencePatchArrayOutput
 // ServiceAccountTokenProjectionPatch is ServiceAccountTokenProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources.serviceAccountToken --api-version=v1`.
 type ServiceAccountTokenProjectionPatch struct {
-	// "audience", optional.
+	// The optional field "audience".
 	Audience *string `pulumi:"audience" json:"audience,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *int `pulumi:"user" json:"user,omitzero"`
 }
 
-// ServiceAccountTokenProjectionPatchInput is accepted wherever a ServiceAccountTokenProjectionPatchOutput is.
+// ServiceAccountTokenProjectionPatchInput is an input: either a value that you write, or an output such as [ServiceAccountTokenProjectionPatchOutput].
 type ServiceAccountTokenProjectionPatchInput interface {
 	pulumi.Input
 
@@ -29007,15 +30033,16 @@ type ServiceAccountTokenProjectionPatchInput interface {
 	ToServiceAccountTokenProjectionPatchOutputWithContext(context.Context) ServiceAccountTokenProjectionPatchOutput
 }
 
-// ServiceAccountTokenProjectionPatchArgs is [ServiceAccountTokenProjectionPatch] as an input.
+// ServiceAccountTokenProjectionPatchArgs is the input form of [ServiceAccountTokenProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceAccountTokenProjectionArgs`.
 type ServiceAccountTokenProjectionPatchArgs struct {
-	// "audience", optional.
+	// The optional field "audience". Write pulumi.String(...).
 	Audience pulumi.StringPtrInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "user", optional.
+	// The optional field "user". Write pulumi.Int(...).
 	User pulumi.IntPtrInput `pulumi:"user"`
 }
 
@@ -29034,7 +30061,7 @@ func (i ServiceAccountTokenProjectionPatchArgs) ToServiceAccountTokenProjectionP
 	return ServiceAccountTokenProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTokenProjectionPatchOutput is an output of ServiceAccountTokenProjectionPatch.
+// ServiceAccountTokenProjectionPatchOutput is an output whose value, of type ServiceAccountTokenProjectionPatch, becomes known during the deployment.
 type ServiceAccountTokenProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29067,7 +30094,7 @@ func (o ServiceAccountTokenProjectionPatchOutput) User() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ServiceAccountTokenProjectionPatchPtrInput is accepted wherever a ServiceAccountTokenProjectionPatchPtrOutput is.
+// ServiceAccountTokenProjectionPatchPtrInput is an input: either a value that you write, or an output such as [ServiceAccountTokenProjectionPatchPtrOutput].
 type ServiceAccountTokenProjectionPatchPtrInput interface {
 	pulumi.Input
 
@@ -29117,7 +30144,7 @@ func (i *ptrToServiceAccountTokenProjectionPatch) ToServiceAccountTokenProjectio
 	return ServiceAccountTokenProjectionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountTokenProjectionPatchPtrOutput is an output of *ServiceAccountTokenProjectionPatch.
+// ServiceAccountTokenProjectionPatchPtrOutput is an output whose value, of type *ServiceAccountTokenProjectionPatch, becomes known during the deployment.
 type ServiceAccountTokenProjectionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29158,21 +30185,21 @@ func (o ServiceAccountTokenProjectionPatchPtrOutput) User() pulumi.IntPtrOutput 
 // ServicePortPatch is ServicePort with every field optional.
 // See `kubectl explain service.spec.ports --api-version=v1`.
 type ServicePortPatch struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nodePort", optional.
+	// The optional field "nodePort".
 	NodePort *int `pulumi:"nodePort" json:"nodePort,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
-	// "targetPort", optional. An integer or a string.
+	// The optional field "targetPort". It takes integers and strings.
 	TargetPort any `pulumi:"targetPort" json:"targetPort,omitzero"`
 }
 
-// ServicePortPatchInput is accepted wherever a ServicePortPatchOutput is.
+// ServicePortPatchInput is an input: either a value that you write, or an output such as [ServicePortPatchOutput].
 type ServicePortPatchInput interface {
 	pulumi.Input
 
@@ -29180,19 +30207,20 @@ type ServicePortPatchInput interface {
 	ToServicePortPatchOutputWithContext(context.Context) ServicePortPatchOutput
 }
 
-// ServicePortPatchArgs is [ServicePortPatch] as an input.
+// ServicePortPatchArgs is the input form of [ServicePortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServicePortArgs`.
 type ServicePortPatchArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nodePort", optional.
+	// The optional field "nodePort". Write pulumi.Int(...).
 	NodePort pulumi.IntPtrInput `pulumi:"nodePort"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
-	// "targetPort", optional. An integer or a string.
+	// The optional field "targetPort". Write a pulumi.Int or a pulumi.String.
 	TargetPort pulumi.Input `pulumi:"targetPort"`
 }
 
@@ -29209,7 +30237,7 @@ func (i ServicePortPatchArgs) ToServicePortPatchOutputWithContext(ctx context.Co
 	return ServicePortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePortPatchOutput is an output of ServicePortPatch.
+// ServicePortPatchOutput is an output whose value, of type ServicePortPatch, becomes known during the deployment.
 type ServicePortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29250,7 +30278,7 @@ func (o ServicePortPatchOutput) TargetPort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServicePortPatchArrayInput is accepted wherever a ServicePortPatchArrayOutput is.
+// ServicePortPatchArrayInput is an input: either a value that you write, or an output such as [ServicePortPatchArrayOutput].
 type ServicePortPatchArrayInput interface {
 	pulumi.Input
 
@@ -29258,7 +30286,7 @@ type ServicePortPatchArrayInput interface {
 	ToServicePortPatchArrayOutputWithContext(context.Context) ServicePortPatchArrayOutput
 }
 
-// ServicePortPatchArray is an input of []ServicePortPatch.
+// ServicePortPatchArray is the input form of []ServicePortPatch. Its elements are values or outputs.
 type ServicePortPatchArray []ServicePortPatchInput
 
 //go:noinline
@@ -29276,7 +30304,7 @@ func (i ServicePortPatchArray) ToServicePortPatchArrayOutputWithContext(ctx cont
 	return ServicePortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServicePortPatchArrayOutput is an output of []ServicePortPatch.
+// ServicePortPatchArrayOutput is an output whose value, of type []ServicePortPatch, becomes known during the deployment.
 type ServicePortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29297,53 +30325,53 @@ func (o ServicePortPatchArrayOutput) Index(i pulumi.IntInput) ServicePortPatchOu
 // ServiceSpecPatch is ServiceSpec with every field optional.
 // See `kubectl explain service.spec --api-version=v1`.
 type ServiceSpecPatch struct {
-	// "allocateLoadBalancerNodePorts", optional.
+	// The optional field "allocateLoadBalancerNodePorts".
 	AllocateLoadBalancerNodePorts *bool `pulumi:"allocateLoadBalancerNodePorts" json:"allocateLoadBalancerNodePorts,omitzero"`
-	// "clusterIP", optional.
+	// The optional field "clusterIP".
 	ClusterIP *string `pulumi:"clusterIP" json:"clusterIP,omitzero"`
-	// "clusterIPs", optional.
+	// The optional field "clusterIPs".
 	ClusterIPs []string `pulumi:"clusterIPs" json:"clusterIPs,omitzero"`
-	// "externalIPs", optional.
+	// The optional field "externalIPs".
 	ExternalIPs []string `pulumi:"externalIPs" json:"externalIPs,omitzero"`
-	// "externalName", optional.
+	// The optional field "externalName".
 	ExternalName *string `pulumi:"externalName" json:"externalName,omitzero"`
-	// "externalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "externalTrafficPolicy". Allowed values: "Cluster", "Local".
 	ExternalTrafficPolicy *string `pulumi:"externalTrafficPolicy" json:"externalTrafficPolicy,omitzero"`
-	// "healthCheckNodePort", optional.
+	// The optional field "healthCheckNodePort".
 	HealthCheckNodePort *int `pulumi:"healthCheckNodePort" json:"healthCheckNodePort,omitzero"`
-	// "internalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "internalTrafficPolicy". Allowed values: "Cluster", "Local".
 	InternalTrafficPolicy *string `pulumi:"internalTrafficPolicy" json:"internalTrafficPolicy,omitzero"`
-	// "ipFamilies", optional. One of "", "IPv4", "IPv6".
+	// The optional field "ipFamilies". Allowed values: "", "IPv4", "IPv6".
 	IpFamilies []string `pulumi:"ipFamilies" json:"ipFamilies,omitzero"`
-	// "ipFamily", optional.
+	// The optional field "ipFamily".
 	IpFamily *string `pulumi:"ipFamily" json:"ipFamily,omitzero"`
-	// "ipFamilyPolicy", optional. One of "PreferDualStack", "RequireDualStack", "SingleStack".
+	// The optional field "ipFamilyPolicy". Allowed values: "PreferDualStack", "RequireDualStack", "SingleStack".
 	IpFamilyPolicy *string `pulumi:"ipFamilyPolicy" json:"ipFamilyPolicy,omitzero"`
-	// "loadBalancerClass", optional.
+	// The optional field "loadBalancerClass".
 	LoadBalancerClass *string `pulumi:"loadBalancerClass" json:"loadBalancerClass,omitzero"`
-	// "loadBalancerIP", optional.
+	// The optional field "loadBalancerIP".
 	LoadBalancerIP *string `pulumi:"loadBalancerIP" json:"loadBalancerIP,omitzero"`
-	// "loadBalancerSourceRanges", optional.
+	// The optional field "loadBalancerSourceRanges".
 	LoadBalancerSourceRanges []string `pulumi:"loadBalancerSourceRanges" json:"loadBalancerSourceRanges,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []ServicePortPatch `pulumi:"ports" json:"ports,omitzero"`
-	// "publishNotReadyAddresses", optional.
+	// The optional field "publishNotReadyAddresses".
 	PublishNotReadyAddresses *bool `pulumi:"publishNotReadyAddresses" json:"publishNotReadyAddresses,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "sessionAffinity", optional. One of "ClientIP", "None".
+	// The optional field "sessionAffinity". Allowed values: "ClientIP", "None".
 	SessionAffinity *string `pulumi:"sessionAffinity" json:"sessionAffinity,omitzero"`
-	// "sessionAffinityConfig", optional.
+	// The optional field "sessionAffinityConfig".
 	SessionAffinityConfig *SessionAffinityConfigPatch `pulumi:"sessionAffinityConfig" json:"sessionAffinityConfig,omitzero"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
-	// "trafficDistribution", optional.
+	// The optional field "trafficDistribution".
 	TrafficDistribution *string `pulumi:"trafficDistribution" json:"trafficDistribution,omitzero"`
-	// "type", optional. One of "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
+	// The optional field "type". Allowed values: "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ServiceSpecPatchInput is accepted wherever a ServiceSpecPatchOutput is.
+// ServiceSpecPatchInput is an input: either a value that you write, or an output such as [ServiceSpecPatchOutput].
 type ServiceSpecPatchInput interface {
 	pulumi.Input
 
@@ -29351,51 +30379,54 @@ type ServiceSpecPatchInput interface {
 	ToServiceSpecPatchOutputWithContext(context.Context) ServiceSpecPatchOutput
 }
 
-// ServiceSpecPatchArgs is [ServiceSpecPatch] as an input.
+// ServiceSpecPatchArgs is the input form of [ServiceSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceSpecArgs`.
 type ServiceSpecPatchArgs struct {
-	// "allocateLoadBalancerNodePorts", optional.
+	// The optional field "allocateLoadBalancerNodePorts". Write pulumi.Bool(...).
 	AllocateLoadBalancerNodePorts pulumi.BoolPtrInput `pulumi:"allocateLoadBalancerNodePorts"`
-	// "clusterIP", optional.
+	// The optional field "clusterIP". Write pulumi.String(...).
 	ClusterIP pulumi.StringPtrInput `pulumi:"clusterIP"`
-	// "clusterIPs", optional.
+	// The optional field "clusterIPs". Write pulumi.StringArray{...}.
 	ClusterIPs pulumi.StringArrayInput `pulumi:"clusterIPs"`
-	// "externalIPs", optional.
+	// The optional field "externalIPs". Write pulumi.StringArray{...}.
 	ExternalIPs pulumi.StringArrayInput `pulumi:"externalIPs"`
-	// "externalName", optional.
+	// The optional field "externalName". Write pulumi.String(...).
 	ExternalName pulumi.StringPtrInput `pulumi:"externalName"`
-	// "externalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "externalTrafficPolicy". Write pulumi.String(...). Allowed values: "Cluster", "Local".
 	ExternalTrafficPolicy pulumi.StringPtrInput `pulumi:"externalTrafficPolicy"`
-	// "healthCheckNodePort", optional.
+	// The optional field "healthCheckNodePort". Write pulumi.Int(...).
 	HealthCheckNodePort pulumi.IntPtrInput `pulumi:"healthCheckNodePort"`
-	// "internalTrafficPolicy", optional. One of "Cluster", "Local".
+	// The optional field "internalTrafficPolicy". Write pulumi.String(...). Allowed values: "Cluster", "Local".
 	InternalTrafficPolicy pulumi.StringPtrInput `pulumi:"internalTrafficPolicy"`
-	// "ipFamilies", optional. One of "", "IPv4", "IPv6".
+	// The optional field "ipFamilies". Write pulumi.StringArray{...}. Allowed values: "", "IPv4", "IPv6".
 	IpFamilies pulumi.StringArrayInput `pulumi:"ipFamilies"`
-	// "ipFamily", optional.
+	// The optional field "ipFamily". Write pulumi.String(...).
 	IpFamily pulumi.StringPtrInput `pulumi:"ipFamily"`
-	// "ipFamilyPolicy", optional. One of "PreferDualStack", "RequireDualStack", "SingleStack".
+	// The optional field "ipFamilyPolicy". Write pulumi.String(...). Allowed values: "PreferDualStack",
+	// "RequireDualStack", "SingleStack".
 	IpFamilyPolicy pulumi.StringPtrInput `pulumi:"ipFamilyPolicy"`
-	// "loadBalancerClass", optional.
+	// The optional field "loadBalancerClass". Write pulumi.String(...).
 	LoadBalancerClass pulumi.StringPtrInput `pulumi:"loadBalancerClass"`
-	// "loadBalancerIP", optional.
+	// The optional field "loadBalancerIP". Write pulumi.String(...).
 	LoadBalancerIP pulumi.StringPtrInput `pulumi:"loadBalancerIP"`
-	// "loadBalancerSourceRanges", optional.
+	// The optional field "loadBalancerSourceRanges". Write pulumi.StringArray{...}.
 	LoadBalancerSourceRanges pulumi.StringArrayInput `pulumi:"loadBalancerSourceRanges"`
-	// "ports", optional.
+	// The optional field "ports". Write ServicePortPatchArray{...}.
 	Ports ServicePortPatchArrayInput `pulumi:"ports"`
-	// "publishNotReadyAddresses", optional.
+	// The optional field "publishNotReadyAddresses". Write pulumi.Bool(...).
 	PublishNotReadyAddresses pulumi.BoolPtrInput `pulumi:"publishNotReadyAddresses"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "sessionAffinity", optional. One of "ClientIP", "None".
+	// The optional field "sessionAffinity". Write pulumi.String(...). Allowed values: "ClientIP", "None".
 	SessionAffinity pulumi.StringPtrInput `pulumi:"sessionAffinity"`
-	// "sessionAffinityConfig", optional.
+	// The optional field "sessionAffinityConfig". Write SessionAffinityConfigPatchArgs{...}.
 	SessionAffinityConfig SessionAffinityConfigPatchPtrInput `pulumi:"sessionAffinityConfig"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
-	// "trafficDistribution", optional.
+	// The optional field "trafficDistribution". Write pulumi.String(...).
 	TrafficDistribution pulumi.StringPtrInput `pulumi:"trafficDistribution"`
-	// "type", optional. One of "ClusterIP", "ExternalName", "LoadBalancer", "NodePort".
+	// The optional field "type". Write pulumi.String(...). Allowed values: "ClusterIP", "ExternalName",
+	// "LoadBalancer", "NodePort".
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -29412,7 +30443,7 @@ func (i ServiceSpecPatchArgs) ToServiceSpecPatchOutputWithContext(ctx context.Co
 	return ServiceSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceSpecPatchOutput is an output of ServiceSpecPatch.
+// ServiceSpecPatchOutput is an output whose value, of type ServiceSpecPatch, becomes known during the deployment.
 type ServiceSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29533,7 +30564,7 @@ func (o ServiceSpecPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 21)}
 }
 
-// ServiceSpecPatchPtrInput is accepted wherever a ServiceSpecPatchPtrOutput is.
+// ServiceSpecPatchPtrInput is an input: either a value that you write, or an output such as [ServiceSpecPatchPtrOutput].
 type ServiceSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -29583,7 +30614,7 @@ func (i *ptrToServiceSpecPatch) ToServiceSpecPatchPtrOutputWithContext(ctx conte
 	return ServiceSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceSpecPatchPtrOutput is an output of *ServiceSpecPatch.
+// ServiceSpecPatchPtrOutput is an output whose value, of type *ServiceSpecPatch, becomes known during the deployment.
 type ServiceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29712,13 +30743,13 @@ func (o ServiceSpecPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // ServiceStatusPatch is ServiceStatus with every field optional.
 // See `kubectl explain service.status --api-version=v1`.
 type ServiceStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *LoadBalancerStatusPatch `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// ServiceStatusPatchInput is accepted wherever a ServiceStatusPatchOutput is.
+// ServiceStatusPatchInput is an input: either a value that you write, or an output such as [ServiceStatusPatchOutput].
 type ServiceStatusPatchInput interface {
 	pulumi.Input
 
@@ -29726,11 +30757,12 @@ type ServiceStatusPatchInput interface {
 	ToServiceStatusPatchOutputWithContext(context.Context) ServiceStatusPatchOutput
 }
 
-// ServiceStatusPatchArgs is [ServiceStatusPatch] as an input.
+// ServiceStatusPatchArgs is the input form of [ServiceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.ServiceStatusArgs`.
 type ServiceStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write LoadBalancerStatusPatchArgs{...}.
 	LoadBalancer LoadBalancerStatusPatchPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -29749,7 +30781,7 @@ func (i ServiceStatusPatchArgs) ToServiceStatusPatchOutputWithContext(ctx contex
 	return ServiceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceStatusPatchOutput is an output of ServiceStatusPatch.
+// ServiceStatusPatchOutput is an output whose value, of type ServiceStatusPatch, becomes known during the deployment.
 type ServiceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29770,7 +30802,7 @@ func (o ServiceStatusPatchOutput) LoadBalancer() LoadBalancerStatusPatchPtrOutpu
 	return LoadBalancerStatusPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceStatusPatchPtrInput is accepted wherever a ServiceStatusPatchPtrOutput is.
+// ServiceStatusPatchPtrInput is an input: either a value that you write, or an output such as [ServiceStatusPatchPtrOutput].
 type ServiceStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -29820,7 +30852,7 @@ func (i *ptrToServiceStatusPatch) ToServiceStatusPatchPtrOutputWithContext(ctx c
 	return ServiceStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceStatusPatchPtrOutput is an output of *ServiceStatusPatch.
+// ServiceStatusPatchPtrOutput is an output whose value, of type *ServiceStatusPatch, becomes known during the deployment.
 type ServiceStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29851,11 +30883,11 @@ func (o ServiceStatusPatchPtrOutput) LoadBalancer() LoadBalancerStatusPatchPtrOu
 // SessionAffinityConfigPatch is SessionAffinityConfig with every field optional.
 // See `kubectl explain service.spec.sessionAffinityConfig --api-version=v1`.
 type SessionAffinityConfigPatch struct {
-	// "clientIP", optional.
+	// The optional field "clientIP".
 	ClientIP *ClientIPConfigPatch `pulumi:"clientIP" json:"clientIP,omitzero"`
 }
 
-// SessionAffinityConfigPatchInput is accepted wherever a SessionAffinityConfigPatchOutput is.
+// SessionAffinityConfigPatchInput is an input: either a value that you write, or an output such as [SessionAffinityConfigPatchOutput].
 type SessionAffinityConfigPatchInput interface {
 	pulumi.Input
 
@@ -29863,9 +30895,10 @@ type SessionAffinityConfigPatchInput interface {
 	ToSessionAffinityConfigPatchOutputWithContext(context.Context) SessionAffinityConfigPatchOutput
 }
 
-// SessionAffinityConfigPatchArgs is [SessionAffinityConfigPatch] as an input.
+// SessionAffinityConfigPatchArgs is the input form of [SessionAffinityConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SessionAffinityConfigArgs`.
 type SessionAffinityConfigPatchArgs struct {
-	// "clientIP", optional.
+	// The optional field "clientIP". Write ClientIPConfigPatchArgs{...}.
 	ClientIP ClientIPConfigPatchPtrInput `pulumi:"clientIP"`
 }
 
@@ -29884,7 +30917,7 @@ func (i SessionAffinityConfigPatchArgs) ToSessionAffinityConfigPatchOutputWithCo
 	return SessionAffinityConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SessionAffinityConfigPatchOutput is an output of SessionAffinityConfigPatch.
+// SessionAffinityConfigPatchOutput is an output whose value, of type SessionAffinityConfigPatch, becomes known during the deployment.
 type SessionAffinityConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29902,7 +30935,7 @@ func (o SessionAffinityConfigPatchOutput) ClientIP() ClientIPConfigPatchPtrOutpu
 	return ClientIPConfigPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SessionAffinityConfigPatchPtrInput is accepted wherever a SessionAffinityConfigPatchPtrOutput is.
+// SessionAffinityConfigPatchPtrInput is an input: either a value that you write, or an output such as [SessionAffinityConfigPatchPtrOutput].
 type SessionAffinityConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -29952,7 +30985,7 @@ func (i *ptrToSessionAffinityConfigPatch) ToSessionAffinityConfigPatchPtrOutputW
 	return SessionAffinityConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SessionAffinityConfigPatchPtrOutput is an output of *SessionAffinityConfigPatch.
+// SessionAffinityConfigPatchPtrOutput is an output whose value, of type *SessionAffinityConfigPatch, becomes known during the deployment.
 type SessionAffinityConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -29978,11 +31011,11 @@ func (o SessionAffinityConfigPatchPtrOutput) ClientIP() ClientIPConfigPatchPtrOu
 // SleepActionPatch is SleepAction with every field optional.
 // See `kubectl explain pod.spec.containers.lifecycle.postStart.sleep --api-version=v1`.
 type SleepActionPatch struct {
-	// "seconds", optional.
+	// The optional field "seconds".
 	Seconds *int `pulumi:"seconds" json:"seconds,omitzero"`
 }
 
-// SleepActionPatchInput is accepted wherever a SleepActionPatchOutput is.
+// SleepActionPatchInput is an input: either a value that you write, or an output such as [SleepActionPatchOutput].
 type SleepActionPatchInput interface {
 	pulumi.Input
 
@@ -29990,9 +31023,10 @@ type SleepActionPatchInput interface {
 	ToSleepActionPatchOutputWithContext(context.Context) SleepActionPatchOutput
 }
 
-// SleepActionPatchArgs is [SleepActionPatch] as an input.
+// SleepActionPatchArgs is the input form of [SleepActionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SleepActionArgs`.
 type SleepActionPatchArgs struct {
-	// "seconds", optional.
+	// The optional field "seconds". Write pulumi.Int(...).
 	Seconds pulumi.IntPtrInput `pulumi:"seconds"`
 }
 
@@ -30009,7 +31043,7 @@ func (i SleepActionPatchArgs) ToSleepActionPatchOutputWithContext(ctx context.Co
 	return SleepActionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SleepActionPatchOutput is an output of SleepActionPatch.
+// SleepActionPatchOutput is an output whose value, of type SleepActionPatch, becomes known during the deployment.
 type SleepActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30025,7 +31059,7 @@ func (o SleepActionPatchOutput) Seconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// SleepActionPatchPtrInput is accepted wherever a SleepActionPatchPtrOutput is.
+// SleepActionPatchPtrInput is an input: either a value that you write, or an output such as [SleepActionPatchPtrOutput].
 type SleepActionPatchPtrInput interface {
 	pulumi.Input
 
@@ -30075,7 +31109,7 @@ func (i *ptrToSleepActionPatch) ToSleepActionPatchPtrOutputWithContext(ctx conte
 	return SleepActionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SleepActionPatchPtrOutput is an output of *SleepActionPatch.
+// SleepActionPatchPtrOutput is an output whose value, of type *SleepActionPatch, becomes known during the deployment.
 type SleepActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30099,19 +31133,19 @@ func (o SleepActionPatchPtrOutput) Seconds() pulumi.IntPtrOutput {
 // StorageOSPersistentVolumeSourcePatch is StorageOSPersistentVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.storageos --api-version=v1`.
 type StorageOSPersistentVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *ObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace".
 	VolumeNamespace *string `pulumi:"volumeNamespace" json:"volumeNamespace,omitzero"`
 }
 
-// StorageOSPersistentVolumeSourcePatchInput is accepted wherever a StorageOSPersistentVolumeSourcePatchOutput is.
+// StorageOSPersistentVolumeSourcePatchInput is an input: either a value that you write, or an output such as [StorageOSPersistentVolumeSourcePatchOutput].
 type StorageOSPersistentVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -30119,17 +31153,18 @@ type StorageOSPersistentVolumeSourcePatchInput interface {
 	ToStorageOSPersistentVolumeSourcePatchOutputWithContext(context.Context) StorageOSPersistentVolumeSourcePatchOutput
 }
 
-// StorageOSPersistentVolumeSourcePatchArgs is [StorageOSPersistentVolumeSourcePatch] as an input.
+// StorageOSPersistentVolumeSourcePatchArgs is the input form of [StorageOSPersistentVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.StorageOSPersistentVolumeSourceArgs`.
 type StorageOSPersistentVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write ObjectReferencePatchArgs{...}.
 	SecretRef ObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace". Write pulumi.String(...).
 	VolumeNamespace pulumi.StringPtrInput `pulumi:"volumeNamespace"`
 }
 
@@ -30148,7 +31183,7 @@ func (i StorageOSPersistentVolumeSourcePatchArgs) ToStorageOSPersistentVolumeSou
 	return StorageOSPersistentVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSPersistentVolumeSourcePatchOutput is an output of StorageOSPersistentVolumeSourcePatch.
+// StorageOSPersistentVolumeSourcePatchOutput is an output whose value, of type StorageOSPersistentVolumeSourcePatch, becomes known during the deployment.
 type StorageOSPersistentVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30186,7 +31221,7 @@ func (o StorageOSPersistentVolumeSourcePatchOutput) VolumeNamespace() pulumi.Str
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageOSPersistentVolumeSourcePatchPtrInput is accepted wherever a StorageOSPersistentVolumeSourcePatchPtrOutput is.
+// StorageOSPersistentVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [StorageOSPersistentVolumeSourcePatchPtrOutput].
 type StorageOSPersistentVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -30236,7 +31271,7 @@ func (i *ptrToStorageOSPersistentVolumeSourcePatch) ToStorageOSPersistentVolumeS
 	return StorageOSPersistentVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSPersistentVolumeSourcePatchPtrOutput is an output of *StorageOSPersistentVolumeSourcePatch.
+// StorageOSPersistentVolumeSourcePatchPtrOutput is an output whose value, of type *StorageOSPersistentVolumeSourcePatch, becomes known during the deployment.
 type StorageOSPersistentVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30282,19 +31317,19 @@ func (o StorageOSPersistentVolumeSourcePatchPtrOutput) VolumeNamespace() pulumi.
 // StorageOSVolumeSourcePatch is StorageOSVolumeSource with every field optional.
 // See `kubectl explain pod.spec.volumes.storageos --api-version=v1`.
 type StorageOSVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "secretRef", optional.
+	// The optional field "secretRef".
 	SecretRef *LocalObjectReferencePatch `pulumi:"secretRef" json:"secretRef,omitzero"`
-	// "volumeName", optional.
+	// The optional field "volumeName".
 	VolumeName *string `pulumi:"volumeName" json:"volumeName,omitzero"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace".
 	VolumeNamespace *string `pulumi:"volumeNamespace" json:"volumeNamespace,omitzero"`
 }
 
-// StorageOSVolumeSourcePatchInput is accepted wherever a StorageOSVolumeSourcePatchOutput is.
+// StorageOSVolumeSourcePatchInput is an input: either a value that you write, or an output such as [StorageOSVolumeSourcePatchOutput].
 type StorageOSVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -30302,17 +31337,18 @@ type StorageOSVolumeSourcePatchInput interface {
 	ToStorageOSVolumeSourcePatchOutputWithContext(context.Context) StorageOSVolumeSourcePatchOutput
 }
 
-// StorageOSVolumeSourcePatchArgs is [StorageOSVolumeSourcePatch] as an input.
+// StorageOSVolumeSourcePatchArgs is the input form of [StorageOSVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.StorageOSVolumeSourceArgs`.
 type StorageOSVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "secretRef", optional.
+	// The optional field "secretRef". Write LocalObjectReferencePatchArgs{...}.
 	SecretRef LocalObjectReferencePatchPtrInput `pulumi:"secretRef"`
-	// "volumeName", optional.
+	// The optional field "volumeName". Write pulumi.String(...).
 	VolumeName pulumi.StringPtrInput `pulumi:"volumeName"`
-	// "volumeNamespace", optional.
+	// The optional field "volumeNamespace". Write pulumi.String(...).
 	VolumeNamespace pulumi.StringPtrInput `pulumi:"volumeNamespace"`
 }
 
@@ -30331,7 +31367,7 @@ func (i StorageOSVolumeSourcePatchArgs) ToStorageOSVolumeSourcePatchOutputWithCo
 	return StorageOSVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSVolumeSourcePatchOutput is an output of StorageOSVolumeSourcePatch.
+// StorageOSVolumeSourcePatchOutput is an output whose value, of type StorageOSVolumeSourcePatch, becomes known during the deployment.
 type StorageOSVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30369,7 +31405,7 @@ func (o StorageOSVolumeSourcePatchOutput) VolumeNamespace() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// StorageOSVolumeSourcePatchPtrInput is accepted wherever a StorageOSVolumeSourcePatchPtrOutput is.
+// StorageOSVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [StorageOSVolumeSourcePatchPtrOutput].
 type StorageOSVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -30419,7 +31455,7 @@ func (i *ptrToStorageOSVolumeSourcePatch) ToStorageOSVolumeSourcePatchPtrOutputW
 	return StorageOSVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageOSVolumeSourcePatchPtrOutput is an output of *StorageOSVolumeSourcePatch.
+// StorageOSVolumeSourcePatchPtrOutput is an output whose value, of type *StorageOSVolumeSourcePatch, becomes known during the deployment.
 type StorageOSVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30465,13 +31501,13 @@ func (o StorageOSVolumeSourcePatchPtrOutput) VolumeNamespace() pulumi.StringPtrO
 // SysctlPatch is Sysctl with every field optional.
 // See `kubectl explain pod.spec.securityContext.sysctls --api-version=v1`.
 type SysctlPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// SysctlPatchInput is accepted wherever a SysctlPatchOutput is.
+// SysctlPatchInput is an input: either a value that you write, or an output such as [SysctlPatchOutput].
 type SysctlPatchInput interface {
 	pulumi.Input
 
@@ -30479,11 +31515,12 @@ type SysctlPatchInput interface {
 	ToSysctlPatchOutputWithContext(context.Context) SysctlPatchOutput
 }
 
-// SysctlPatchArgs is [SysctlPatch] as an input.
+// SysctlPatchArgs is the input form of [SysctlPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.SysctlArgs`.
 type SysctlPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -30500,7 +31537,7 @@ func (i SysctlPatchArgs) ToSysctlPatchOutputWithContext(ctx context.Context) Sys
 	return SysctlPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SysctlPatchOutput is an output of SysctlPatch.
+// SysctlPatchOutput is an output whose value, of type SysctlPatch, becomes known during the deployment.
 type SysctlPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30521,7 +31558,7 @@ func (o SysctlPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SysctlPatchArrayInput is accepted wherever a SysctlPatchArrayOutput is.
+// SysctlPatchArrayInput is an input: either a value that you write, or an output such as [SysctlPatchArrayOutput].
 type SysctlPatchArrayInput interface {
 	pulumi.Input
 
@@ -30529,7 +31566,7 @@ type SysctlPatchArrayInput interface {
 	ToSysctlPatchArrayOutputWithContext(context.Context) SysctlPatchArrayOutput
 }
 
-// SysctlPatchArray is an input of []SysctlPatch.
+// SysctlPatchArray is the input form of []SysctlPatch. Its elements are values or outputs.
 type SysctlPatchArray []SysctlPatchInput
 
 //go:noinline
@@ -30545,7 +31582,7 @@ func (i SysctlPatchArray) ToSysctlPatchArrayOutputWithContext(ctx context.Contex
 	return SysctlPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SysctlPatchArrayOutput is an output of []SysctlPatch.
+// SysctlPatchArrayOutput is an output whose value, of type []SysctlPatch, becomes known during the deployment.
 type SysctlPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30564,13 +31601,13 @@ func (o SysctlPatchArrayOutput) Index(i pulumi.IntInput) SysctlPatchOutput {
 // TCPSocketActionPatch is TCPSocketAction with every field optional.
 // See `kubectl explain pod.spec.containers.livenessProbe.tcpSocket --api-version=v1`.
 type TCPSocketActionPatch struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
 }
 
-// TCPSocketActionPatchInput is accepted wherever a TCPSocketActionPatchOutput is.
+// TCPSocketActionPatchInput is an input: either a value that you write, or an output such as [TCPSocketActionPatchOutput].
 type TCPSocketActionPatchInput interface {
 	pulumi.Input
 
@@ -30578,11 +31615,12 @@ type TCPSocketActionPatchInput interface {
 	ToTCPSocketActionPatchOutputWithContext(context.Context) TCPSocketActionPatchOutput
 }
 
-// TCPSocketActionPatchArgs is [TCPSocketActionPatch] as an input.
+// TCPSocketActionPatchArgs is the input form of [TCPSocketActionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TCPSocketActionArgs`.
 type TCPSocketActionPatchArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
 }
 
@@ -30601,7 +31639,7 @@ func (i TCPSocketActionPatchArgs) ToTCPSocketActionPatchOutputWithContext(ctx co
 	return TCPSocketActionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TCPSocketActionPatchOutput is an output of TCPSocketActionPatch.
+// TCPSocketActionPatchOutput is an output whose value, of type TCPSocketActionPatch, becomes known during the deployment.
 type TCPSocketActionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30624,7 +31662,7 @@ func (o TCPSocketActionPatchOutput) Port() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TCPSocketActionPatchPtrInput is accepted wherever a TCPSocketActionPatchPtrOutput is.
+// TCPSocketActionPatchPtrInput is an input: either a value that you write, or an output such as [TCPSocketActionPatchPtrOutput].
 type TCPSocketActionPatchPtrInput interface {
 	pulumi.Input
 
@@ -30674,7 +31712,7 @@ func (i *ptrToTCPSocketActionPatch) ToTCPSocketActionPatchPtrOutputWithContext(c
 	return TCPSocketActionPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TCPSocketActionPatchPtrOutput is an output of *TCPSocketActionPatch.
+// TCPSocketActionPatchPtrOutput is an output whose value, of type *TCPSocketActionPatch, becomes known during the deployment.
 type TCPSocketActionPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30705,17 +31743,17 @@ func (o TCPSocketActionPatchPtrOutput) Port() impl.AnyOutput {
 // TaintPatch is Taint with every field optional.
 // See `kubectl explain node.spec.taints --api-version=v1`.
 type TaintPatch struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "PreferNoSchedule".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// TaintPatchInput is accepted wherever a TaintPatchOutput is.
+// TaintPatchInput is an input: either a value that you write, or an output such as [TaintPatchOutput].
 type TaintPatchInput interface {
 	pulumi.Input
 
@@ -30723,15 +31761,17 @@ type TaintPatchInput interface {
 	ToTaintPatchOutputWithContext(context.Context) TaintPatchOutput
 }
 
-// TaintPatchArgs is [TaintPatch] as an input.
+// TaintPatchArgs is the input form of [TaintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TaintArgs`.
 type TaintPatchArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule",
+	// "PreferNoSchedule".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -30748,7 +31788,7 @@ func (i TaintPatchArgs) ToTaintPatchOutputWithContext(ctx context.Context) Taint
 	return TaintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TaintPatchOutput is an output of TaintPatch.
+// TaintPatchOutput is an output whose value, of type TaintPatch, becomes known during the deployment.
 type TaintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30777,7 +31817,7 @@ func (o TaintPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TaintPatchArrayInput is accepted wherever a TaintPatchArrayOutput is.
+// TaintPatchArrayInput is an input: either a value that you write, or an output such as [TaintPatchArrayOutput].
 type TaintPatchArrayInput interface {
 	pulumi.Input
 
@@ -30785,7 +31825,7 @@ type TaintPatchArrayInput interface {
 	ToTaintPatchArrayOutputWithContext(context.Context) TaintPatchArrayOutput
 }
 
-// TaintPatchArray is an input of []TaintPatch.
+// TaintPatchArray is the input form of []TaintPatch. Its elements are values or outputs.
 type TaintPatchArray []TaintPatchInput
 
 //go:noinline
@@ -30801,7 +31841,7 @@ func (i TaintPatchArray) ToTaintPatchArrayOutputWithContext(ctx context.Context)
 	return TaintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TaintPatchArrayOutput is an output of []TaintPatch.
+// TaintPatchArrayOutput is an output whose value, of type []TaintPatch, becomes known during the deployment.
 type TaintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30820,19 +31860,19 @@ func (o TaintPatchArrayOutput) Index(i pulumi.IntInput) TaintPatchOutput {
 // TolerationPatch is Toleration with every field optional.
 // See `kubectl explain pod.spec.tolerations --api-version=v1`.
 type TolerationPatch struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "PreferNoSchedule".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional. One of "Equal", "Exists", "Gt", "Lt".
+	// The optional field "operator". Allowed values: "Equal", "Exists", "Gt", "Lt".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds".
 	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// TolerationPatchInput is accepted wherever a TolerationPatchOutput is.
+// TolerationPatchInput is an input: either a value that you write, or an output such as [TolerationPatchOutput].
 type TolerationPatchInput interface {
 	pulumi.Input
 
@@ -30840,17 +31880,19 @@ type TolerationPatchInput interface {
 	ToTolerationPatchOutputWithContext(context.Context) TolerationPatchOutput
 }
 
-// TolerationPatchArgs is [TolerationPatch] as an input.
+// TolerationPatchArgs is the input form of [TolerationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TolerationArgs`.
 type TolerationPatchArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "PreferNoSchedule".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule",
+	// "PreferNoSchedule".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional. One of "Equal", "Exists", "Gt", "Lt".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "Equal", "Exists", "Gt", "Lt".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds". Write pulumi.Int(...).
 	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -30867,7 +31909,7 @@ func (i TolerationPatchArgs) ToTolerationPatchOutputWithContext(ctx context.Cont
 	return TolerationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TolerationPatchOutput is an output of TolerationPatch.
+// TolerationPatchOutput is an output whose value, of type TolerationPatch, becomes known during the deployment.
 type TolerationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30903,7 +31945,7 @@ func (o TolerationPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// TolerationPatchArrayInput is accepted wherever a TolerationPatchArrayOutput is.
+// TolerationPatchArrayInput is an input: either a value that you write, or an output such as [TolerationPatchArrayOutput].
 type TolerationPatchArrayInput interface {
 	pulumi.Input
 
@@ -30911,7 +31953,7 @@ type TolerationPatchArrayInput interface {
 	ToTolerationPatchArrayOutputWithContext(context.Context) TolerationPatchArrayOutput
 }
 
-// TolerationPatchArray is an input of []TolerationPatch.
+// TolerationPatchArray is the input form of []TolerationPatch. Its elements are values or outputs.
 type TolerationPatchArray []TolerationPatchInput
 
 //go:noinline
@@ -30927,7 +31969,7 @@ func (i TolerationPatchArray) ToTolerationPatchArrayOutputWithContext(ctx contex
 	return TolerationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TolerationPatchArrayOutput is an output of []TolerationPatch.
+// TolerationPatchArrayOutput is an output whose value, of type []TolerationPatch, becomes known during the deployment.
 type TolerationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -30948,13 +31990,13 @@ func (o TolerationPatchArrayOutput) Index(i pulumi.IntInput) TolerationPatchOutp
 // TopologySelectorLabelRequirementPatch is TopologySelectorLabelRequirement with every field optional.
 // See `kubectl explain storageclass.allowedTopologies.matchLabelExpressions --api-version=storage.k8s.io/v1`.
 type TopologySelectorLabelRequirementPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// TopologySelectorLabelRequirementPatchInput is accepted wherever a TopologySelectorLabelRequirementPatchOutput is.
+// TopologySelectorLabelRequirementPatchInput is an input: either a value that you write, or an output such as [TopologySelectorLabelRequirementPatchOutput].
 type TopologySelectorLabelRequirementPatchInput interface {
 	pulumi.Input
 
@@ -30962,11 +32004,12 @@ type TopologySelectorLabelRequirementPatchInput interface {
 	ToTopologySelectorLabelRequirementPatchOutputWithContext(context.Context) TopologySelectorLabelRequirementPatchOutput
 }
 
-// TopologySelectorLabelRequirementPatchArgs is [TopologySelectorLabelRequirementPatch] as an input.
+// TopologySelectorLabelRequirementPatchArgs is the input form of [TopologySelectorLabelRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySelectorLabelRequirementArgs`.
 type TopologySelectorLabelRequirementPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -30985,7 +32028,7 @@ func (i TopologySelectorLabelRequirementPatchArgs) ToTopologySelectorLabelRequir
 	return TopologySelectorLabelRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorLabelRequirementPatchOutput is an output of TopologySelectorLabelRequirementPatch.
+// TopologySelectorLabelRequirementPatchOutput is an output whose value, of type TopologySelectorLabelRequirementPatch, becomes known during the deployment.
 type TopologySelectorLabelRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31008,7 +32051,7 @@ func (o TopologySelectorLabelRequirementPatchOutput) Values() pulumi.StringArray
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TopologySelectorLabelRequirementPatchArrayInput is accepted wherever a TopologySelectorLabelRequirementPatchArrayOutput is.
+// TopologySelectorLabelRequirementPatchArrayInput is an input: either a value that you write, or an output such as [TopologySelectorLabelRequirementPatchArrayOutput].
 type TopologySelectorLabelRequirementPatchArrayInput interface {
 	pulumi.Input
 
@@ -31016,7 +32059,7 @@ type TopologySelectorLabelRequirementPatchArrayInput interface {
 	ToTopologySelectorLabelRequirementPatchArrayOutputWithContext(context.Context) TopologySelectorLabelRequirementPatchArrayOutput
 }
 
-// TopologySelectorLabelRequirementPatchArray is an input of []TopologySelectorLabelRequirementPatch.
+// TopologySelectorLabelRequirementPatchArray is the input form of []TopologySelectorLabelRequirementPatch. Its elements are values or outputs.
 type TopologySelectorLabelRequirementPatchArray []TopologySelectorLabelRequirementPatchInput
 
 //go:noinline
@@ -31034,7 +32077,7 @@ func (i TopologySelectorLabelRequirementPatchArray) ToTopologySelectorLabelRequi
 	return TopologySelectorLabelRequirementPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorLabelRequirementPatchArrayOutput is an output of []TopologySelectorLabelRequirementPatch.
+// TopologySelectorLabelRequirementPatchArrayOutput is an output whose value, of type []TopologySelectorLabelRequirementPatch, becomes known during the deployment.
 type TopologySelectorLabelRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31055,11 +32098,11 @@ func (o TopologySelectorLabelRequirementPatchArrayOutput) Index(i pulumi.IntInpu
 // TopologySelectorTermPatch is TopologySelectorTerm with every field optional.
 // See `kubectl explain storageclass.allowedTopologies --api-version=storage.k8s.io/v1`.
 type TopologySelectorTermPatch struct {
-	// "matchLabelExpressions", optional.
+	// The optional field "matchLabelExpressions".
 	MatchLabelExpressions []TopologySelectorLabelRequirementPatch `pulumi:"matchLabelExpressions" json:"matchLabelExpressions,omitzero"`
 }
 
-// TopologySelectorTermPatchInput is accepted wherever a TopologySelectorTermPatchOutput is.
+// TopologySelectorTermPatchInput is an input: either a value that you write, or an output such as [TopologySelectorTermPatchOutput].
 type TopologySelectorTermPatchInput interface {
 	pulumi.Input
 
@@ -31067,9 +32110,10 @@ type TopologySelectorTermPatchInput interface {
 	ToTopologySelectorTermPatchOutputWithContext(context.Context) TopologySelectorTermPatchOutput
 }
 
-// TopologySelectorTermPatchArgs is [TopologySelectorTermPatch] as an input.
+// TopologySelectorTermPatchArgs is the input form of [TopologySelectorTermPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySelectorTermArgs`.
 type TopologySelectorTermPatchArgs struct {
-	// "matchLabelExpressions", optional.
+	// The optional field "matchLabelExpressions". Write TopologySelectorLabelRequirementPatchArray{...}.
 	MatchLabelExpressions TopologySelectorLabelRequirementPatchArrayInput `pulumi:"matchLabelExpressions"`
 }
 
@@ -31088,7 +32132,7 @@ func (i TopologySelectorTermPatchArgs) ToTopologySelectorTermPatchOutputWithCont
 	return TopologySelectorTermPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorTermPatchOutput is an output of TopologySelectorTermPatch.
+// TopologySelectorTermPatchOutput is an output whose value, of type TopologySelectorTermPatch, becomes known during the deployment.
 type TopologySelectorTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31106,7 +32150,7 @@ func (o TopologySelectorTermPatchOutput) MatchLabelExpressions() TopologySelecto
 	return TopologySelectorLabelRequirementPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologySelectorTermPatchArrayInput is accepted wherever a TopologySelectorTermPatchArrayOutput is.
+// TopologySelectorTermPatchArrayInput is an input: either a value that you write, or an output such as [TopologySelectorTermPatchArrayOutput].
 type TopologySelectorTermPatchArrayInput interface {
 	pulumi.Input
 
@@ -31114,7 +32158,7 @@ type TopologySelectorTermPatchArrayInput interface {
 	ToTopologySelectorTermPatchArrayOutputWithContext(context.Context) TopologySelectorTermPatchArrayOutput
 }
 
-// TopologySelectorTermPatchArray is an input of []TopologySelectorTermPatch.
+// TopologySelectorTermPatchArray is the input form of []TopologySelectorTermPatch. Its elements are values or outputs.
 type TopologySelectorTermPatchArray []TopologySelectorTermPatchInput
 
 //go:noinline
@@ -31132,7 +32176,7 @@ func (i TopologySelectorTermPatchArray) ToTopologySelectorTermPatchArrayOutputWi
 	return TopologySelectorTermPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySelectorTermPatchArrayOutput is an output of []TopologySelectorTermPatch.
+// TopologySelectorTermPatchArrayOutput is an output whose value, of type []TopologySelectorTermPatch, becomes known during the deployment.
 type TopologySelectorTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31153,25 +32197,25 @@ func (o TopologySelectorTermPatchArrayOutput) Index(i pulumi.IntInput) TopologyS
 // TopologySpreadConstraintPatch is TopologySpreadConstraint with every field optional.
 // See `kubectl explain pod.spec.topologySpreadConstraints --api-version=v1`.
 type TopologySpreadConstraintPatch struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector".
 	LabelSelector *metav1patch.LabelSelectorPatch `pulumi:"labelSelector" json:"labelSelector,omitzero"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys".
 	MatchLabelKeys []string `pulumi:"matchLabelKeys" json:"matchLabelKeys,omitzero"`
-	// "maxSkew", optional.
+	// The optional field "maxSkew".
 	MaxSkew *int `pulumi:"maxSkew" json:"maxSkew,omitzero"`
-	// "minDomains", optional.
+	// The optional field "minDomains".
 	MinDomains *int `pulumi:"minDomains" json:"minDomains,omitzero"`
-	// "nodeAffinityPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeAffinityPolicy". Allowed values: "Honor", "Ignore".
 	NodeAffinityPolicy *string `pulumi:"nodeAffinityPolicy" json:"nodeAffinityPolicy,omitzero"`
-	// "nodeTaintsPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeTaintsPolicy". Allowed values: "Honor", "Ignore".
 	NodeTaintsPolicy *string `pulumi:"nodeTaintsPolicy" json:"nodeTaintsPolicy,omitzero"`
-	// "topologyKey", optional.
+	// The optional field "topologyKey".
 	TopologyKey *string `pulumi:"topologyKey" json:"topologyKey,omitzero"`
-	// "whenUnsatisfiable", optional. One of "DoNotSchedule", "ScheduleAnyway".
+	// The optional field "whenUnsatisfiable". Allowed values: "DoNotSchedule", "ScheduleAnyway".
 	WhenUnsatisfiable *string `pulumi:"whenUnsatisfiable" json:"whenUnsatisfiable,omitzero"`
 }
 
-// TopologySpreadConstraintPatchInput is accepted wherever a TopologySpreadConstraintPatchOutput is.
+// TopologySpreadConstraintPatchInput is an input: either a value that you write, or an output such as [TopologySpreadConstraintPatchOutput].
 type TopologySpreadConstraintPatchInput interface {
 	pulumi.Input
 
@@ -31179,23 +32223,25 @@ type TopologySpreadConstraintPatchInput interface {
 	ToTopologySpreadConstraintPatchOutputWithContext(context.Context) TopologySpreadConstraintPatchOutput
 }
 
-// TopologySpreadConstraintPatchArgs is [TopologySpreadConstraintPatch] as an input.
+// TopologySpreadConstraintPatchArgs is the input form of [TopologySpreadConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TopologySpreadConstraintArgs`.
 type TopologySpreadConstraintPatchArgs struct {
-	// "labelSelector", optional.
+	// The optional field "labelSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	LabelSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"labelSelector"`
-	// "matchLabelKeys", optional.
+	// The optional field "matchLabelKeys". Write pulumi.StringArray{...}.
 	MatchLabelKeys pulumi.StringArrayInput `pulumi:"matchLabelKeys"`
-	// "maxSkew", optional.
+	// The optional field "maxSkew". Write pulumi.Int(...).
 	MaxSkew pulumi.IntPtrInput `pulumi:"maxSkew"`
-	// "minDomains", optional.
+	// The optional field "minDomains". Write pulumi.Int(...).
 	MinDomains pulumi.IntPtrInput `pulumi:"minDomains"`
-	// "nodeAffinityPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeAffinityPolicy". Write pulumi.String(...). Allowed values: "Honor", "Ignore".
 	NodeAffinityPolicy pulumi.StringPtrInput `pulumi:"nodeAffinityPolicy"`
-	// "nodeTaintsPolicy", optional. One of "Honor", "Ignore".
+	// The optional field "nodeTaintsPolicy". Write pulumi.String(...). Allowed values: "Honor", "Ignore".
 	NodeTaintsPolicy pulumi.StringPtrInput `pulumi:"nodeTaintsPolicy"`
-	// "topologyKey", optional.
+	// The optional field "topologyKey". Write pulumi.String(...).
 	TopologyKey pulumi.StringPtrInput `pulumi:"topologyKey"`
-	// "whenUnsatisfiable", optional. One of "DoNotSchedule", "ScheduleAnyway".
+	// The optional field "whenUnsatisfiable". Write pulumi.String(...). Allowed values: "DoNotSchedule",
+	// "ScheduleAnyway".
 	WhenUnsatisfiable pulumi.StringPtrInput `pulumi:"whenUnsatisfiable"`
 }
 
@@ -31214,7 +32260,7 @@ func (i TopologySpreadConstraintPatchArgs) ToTopologySpreadConstraintPatchOutput
 	return TopologySpreadConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySpreadConstraintPatchOutput is an output of TopologySpreadConstraintPatch.
+// TopologySpreadConstraintPatchOutput is an output whose value, of type TopologySpreadConstraintPatch, becomes known during the deployment.
 type TopologySpreadConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31267,7 +32313,7 @@ func (o TopologySpreadConstraintPatchOutput) WhenUnsatisfiable() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// TopologySpreadConstraintPatchArrayInput is accepted wherever a TopologySpreadConstraintPatchArrayOutput is.
+// TopologySpreadConstraintPatchArrayInput is an input: either a value that you write, or an output such as [TopologySpreadConstraintPatchArrayOutput].
 type TopologySpreadConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -31275,7 +32321,7 @@ type TopologySpreadConstraintPatchArrayInput interface {
 	ToTopologySpreadConstraintPatchArrayOutputWithContext(context.Context) TopologySpreadConstraintPatchArrayOutput
 }
 
-// TopologySpreadConstraintPatchArray is an input of []TopologySpreadConstraintPatch.
+// TopologySpreadConstraintPatchArray is the input form of []TopologySpreadConstraintPatch. Its elements are values or outputs.
 type TopologySpreadConstraintPatchArray []TopologySpreadConstraintPatchInput
 
 //go:noinline
@@ -31293,7 +32339,7 @@ func (i TopologySpreadConstraintPatchArray) ToTopologySpreadConstraintPatchArray
 	return TopologySpreadConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologySpreadConstraintPatchArrayOutput is an output of []TopologySpreadConstraintPatch.
+// TopologySpreadConstraintPatchArrayOutput is an output whose value, of type []TopologySpreadConstraintPatch, becomes known during the deployment.
 type TopologySpreadConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31314,15 +32360,15 @@ func (o TopologySpreadConstraintPatchArrayOutput) Index(i pulumi.IntInput) Topol
 // TypedLocalObjectReferencePatch is TypedLocalObjectReference with every field optional.
 // See `kubectl explain persistentvolumeclaim.spec.dataSource --api-version=v1`.
 type TypedLocalObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// TypedLocalObjectReferencePatchInput is accepted wherever a TypedLocalObjectReferencePatchOutput is.
+// TypedLocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchOutput].
 type TypedLocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -31330,13 +32376,14 @@ type TypedLocalObjectReferencePatchInput interface {
 	ToTypedLocalObjectReferencePatchOutputWithContext(context.Context) TypedLocalObjectReferencePatchOutput
 }
 
-// TypedLocalObjectReferencePatchArgs is [TypedLocalObjectReferencePatch] as an input.
+// TypedLocalObjectReferencePatchArgs is the input form of [TypedLocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -31355,7 +32402,7 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 	return TypedLocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchOutput is an output whose value, of type TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31383,7 +32430,7 @@ func (o TypedLocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePatchPtrInput is accepted wherever a TypedLocalObjectReferencePatchPtrOutput is.
+// TypedLocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchPtrOutput].
 type TypedLocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -31433,7 +32480,7 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 	return TypedLocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchPtrOutput is an output whose value, of type *TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31469,17 +32516,17 @@ func (o TypedLocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 // TypedObjectReferencePatch is TypedObjectReference with every field optional.
 // See `kubectl explain persistentvolumeclaim.spec.dataSourceRef --api-version=v1`.
 type TypedObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// TypedObjectReferencePatchInput is accepted wherever a TypedObjectReferencePatchOutput is.
+// TypedObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedObjectReferencePatchOutput].
 type TypedObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -31487,15 +32534,16 @@ type TypedObjectReferencePatchInput interface {
 	ToTypedObjectReferencePatchOutputWithContext(context.Context) TypedObjectReferencePatchOutput
 }
 
-// TypedObjectReferencePatchArgs is [TypedObjectReferencePatch] as an input.
+// TypedObjectReferencePatchArgs is the input form of [TypedObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.TypedObjectReferenceArgs`.
 type TypedObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -31514,7 +32562,7 @@ func (i TypedObjectReferencePatchArgs) ToTypedObjectReferencePatchOutputWithCont
 	return TypedObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedObjectReferencePatchOutput is an output of TypedObjectReferencePatch.
+// TypedObjectReferencePatchOutput is an output whose value, of type TypedObjectReferencePatch, becomes known during the deployment.
 type TypedObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31547,7 +32595,7 @@ func (o TypedObjectReferencePatchOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// TypedObjectReferencePatchPtrInput is accepted wherever a TypedObjectReferencePatchPtrOutput is.
+// TypedObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedObjectReferencePatchPtrOutput].
 type TypedObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -31597,7 +32645,7 @@ func (i *ptrToTypedObjectReferencePatch) ToTypedObjectReferencePatchPtrOutputWit
 	return TypedObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedObjectReferencePatchPtrOutput is an output of *TypedObjectReferencePatch.
+// TypedObjectReferencePatchPtrOutput is an output whose value, of type *TypedObjectReferencePatch, becomes known during the deployment.
 type TypedObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31638,71 +32686,71 @@ func (o TypedObjectReferencePatchPtrOutput) Namespace() pulumi.StringPtrOutput {
 // VolumePatch is Volume with every field optional.
 // See `kubectl explain pod.spec.volumes --api-version=v1`.
 type VolumePatch struct {
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore".
 	AwsElasticBlockStore *AWSElasticBlockStoreVolumeSourcePatch `pulumi:"awsElasticBlockStore" json:"awsElasticBlockStore,omitzero"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk".
 	AzureDisk *AzureDiskVolumeSourcePatch `pulumi:"azureDisk" json:"azureDisk,omitzero"`
-	// "azureFile", optional.
+	// The optional field "azureFile".
 	AzureFile *AzureFileVolumeSourcePatch `pulumi:"azureFile" json:"azureFile,omitzero"`
-	// "cephfs", optional.
+	// The optional field "cephfs".
 	Cephfs *CephFSVolumeSourcePatch `pulumi:"cephfs" json:"cephfs,omitzero"`
-	// "cinder", optional.
+	// The optional field "cinder".
 	Cinder *CinderVolumeSourcePatch `pulumi:"cinder" json:"cinder,omitzero"`
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapVolumeSourcePatch `pulumi:"configMap" json:"configMap,omitzero"`
-	// "csi", optional.
+	// The optional field "csi".
 	Csi *CSIVolumeSourcePatch `pulumi:"csi" json:"csi,omitzero"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI".
 	DownwardAPI *DownwardAPIVolumeSourcePatch `pulumi:"downwardAPI" json:"downwardAPI,omitzero"`
-	// "emptyDir", optional.
+	// The optional field "emptyDir".
 	EmptyDir *EmptyDirVolumeSourcePatch `pulumi:"emptyDir" json:"emptyDir,omitzero"`
-	// "ephemeral", optional.
+	// The optional field "ephemeral".
 	Ephemeral *EphemeralVolumeSourcePatch `pulumi:"ephemeral" json:"ephemeral,omitzero"`
-	// "fc", optional.
+	// The optional field "fc".
 	Fc *FCVolumeSourcePatch `pulumi:"fc" json:"fc,omitzero"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume".
 	FlexVolume *FlexVolumeSourcePatch `pulumi:"flexVolume" json:"flexVolume,omitzero"`
-	// "flocker", optional.
+	// The optional field "flocker".
 	Flocker *FlockerVolumeSourcePatch `pulumi:"flocker" json:"flocker,omitzero"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk".
 	GcePersistentDisk *GCEPersistentDiskVolumeSourcePatch `pulumi:"gcePersistentDisk" json:"gcePersistentDisk,omitzero"`
-	// "gitRepo", optional.
+	// The optional field "gitRepo".
 	GitRepo *GitRepoVolumeSourcePatch `pulumi:"gitRepo" json:"gitRepo,omitzero"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs".
 	Glusterfs *GlusterfsVolumeSourcePatch `pulumi:"glusterfs" json:"glusterfs,omitzero"`
-	// "hostPath", optional.
+	// The optional field "hostPath".
 	HostPath *HostPathVolumeSourcePatch `pulumi:"hostPath" json:"hostPath,omitzero"`
-	// "image", optional.
+	// The optional field "image".
 	Image *ImageVolumeSourcePatch `pulumi:"image" json:"image,omitzero"`
-	// "iscsi", optional.
+	// The optional field "iscsi".
 	Iscsi *ISCSIVolumeSourcePatch `pulumi:"iscsi" json:"iscsi,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nfs", optional.
+	// The optional field "nfs".
 	Nfs *NFSVolumeSourcePatch `pulumi:"nfs" json:"nfs,omitzero"`
-	// "persistentVolumeClaim", optional.
+	// The optional field "persistentVolumeClaim".
 	PersistentVolumeClaim *PersistentVolumeClaimVolumeSourcePatch `pulumi:"persistentVolumeClaim" json:"persistentVolumeClaim,omitzero"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk".
 	PhotonPersistentDisk *PhotonPersistentDiskVolumeSourcePatch `pulumi:"photonPersistentDisk" json:"photonPersistentDisk,omitzero"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume".
 	PortworxVolume *PortworxVolumeSourcePatch `pulumi:"portworxVolume" json:"portworxVolume,omitzero"`
-	// "projected", optional.
+	// The optional field "projected".
 	Projected *ProjectedVolumeSourcePatch `pulumi:"projected" json:"projected,omitzero"`
-	// "quobyte", optional.
+	// The optional field "quobyte".
 	Quobyte *QuobyteVolumeSourcePatch `pulumi:"quobyte" json:"quobyte,omitzero"`
-	// "rbd", optional.
+	// The optional field "rbd".
 	Rbd *RBDVolumeSourcePatch `pulumi:"rbd" json:"rbd,omitzero"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO".
 	ScaleIO *ScaleIOVolumeSourcePatch `pulumi:"scaleIO" json:"scaleIO,omitzero"`
-	// "secret", optional.
+	// The optional field "secret".
 	Secret *SecretVolumeSourcePatch `pulumi:"secret" json:"secret,omitzero"`
-	// "storageos", optional.
+	// The optional field "storageos".
 	Storageos *StorageOSVolumeSourcePatch `pulumi:"storageos" json:"storageos,omitzero"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume".
 	VsphereVolume *VsphereVirtualDiskVolumeSourcePatch `pulumi:"vsphereVolume" json:"vsphereVolume,omitzero"`
 }
 
-// VolumePatchInput is accepted wherever a VolumePatchOutput is.
+// VolumePatchInput is an input: either a value that you write, or an output such as [VolumePatchOutput].
 type VolumePatchInput interface {
 	pulumi.Input
 
@@ -31710,69 +32758,70 @@ type VolumePatchInput interface {
 	ToVolumePatchOutputWithContext(context.Context) VolumePatchOutput
 }
 
-// VolumePatchArgs is [VolumePatch] as an input.
+// VolumePatchArgs is the input form of [VolumePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeArgs`.
 type VolumePatchArgs struct {
-	// "awsElasticBlockStore", optional.
+	// The optional field "awsElasticBlockStore". Write AWSElasticBlockStoreVolumeSourcePatchArgs{...}.
 	AwsElasticBlockStore AWSElasticBlockStoreVolumeSourcePatchPtrInput `pulumi:"awsElasticBlockStore"`
-	// "azureDisk", optional.
+	// The optional field "azureDisk". Write AzureDiskVolumeSourcePatchArgs{...}.
 	AzureDisk AzureDiskVolumeSourcePatchPtrInput `pulumi:"azureDisk"`
-	// "azureFile", optional.
+	// The optional field "azureFile". Write AzureFileVolumeSourcePatchArgs{...}.
 	AzureFile AzureFileVolumeSourcePatchPtrInput `pulumi:"azureFile"`
-	// "cephfs", optional.
+	// The optional field "cephfs". Write CephFSVolumeSourcePatchArgs{...}.
 	Cephfs CephFSVolumeSourcePatchPtrInput `pulumi:"cephfs"`
-	// "cinder", optional.
+	// The optional field "cinder". Write CinderVolumeSourcePatchArgs{...}.
 	Cinder CinderVolumeSourcePatchPtrInput `pulumi:"cinder"`
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapVolumeSourcePatchArgs{...}.
 	ConfigMap ConfigMapVolumeSourcePatchPtrInput `pulumi:"configMap"`
-	// "csi", optional.
+	// The optional field "csi". Write CSIVolumeSourcePatchArgs{...}.
 	Csi CSIVolumeSourcePatchPtrInput `pulumi:"csi"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI". Write DownwardAPIVolumeSourcePatchArgs{...}.
 	DownwardAPI DownwardAPIVolumeSourcePatchPtrInput `pulumi:"downwardAPI"`
-	// "emptyDir", optional.
+	// The optional field "emptyDir". Write EmptyDirVolumeSourcePatchArgs{...}.
 	EmptyDir EmptyDirVolumeSourcePatchPtrInput `pulumi:"emptyDir"`
-	// "ephemeral", optional.
+	// The optional field "ephemeral". Write EphemeralVolumeSourcePatchArgs{...}.
 	Ephemeral EphemeralVolumeSourcePatchPtrInput `pulumi:"ephemeral"`
-	// "fc", optional.
+	// The optional field "fc". Write FCVolumeSourcePatchArgs{...}.
 	Fc FCVolumeSourcePatchPtrInput `pulumi:"fc"`
-	// "flexVolume", optional.
+	// The optional field "flexVolume". Write FlexVolumeSourcePatchArgs{...}.
 	FlexVolume FlexVolumeSourcePatchPtrInput `pulumi:"flexVolume"`
-	// "flocker", optional.
+	// The optional field "flocker". Write FlockerVolumeSourcePatchArgs{...}.
 	Flocker FlockerVolumeSourcePatchPtrInput `pulumi:"flocker"`
-	// "gcePersistentDisk", optional.
+	// The optional field "gcePersistentDisk". Write GCEPersistentDiskVolumeSourcePatchArgs{...}.
 	GcePersistentDisk GCEPersistentDiskVolumeSourcePatchPtrInput `pulumi:"gcePersistentDisk"`
-	// "gitRepo", optional.
+	// The optional field "gitRepo". Write GitRepoVolumeSourcePatchArgs{...}.
 	GitRepo GitRepoVolumeSourcePatchPtrInput `pulumi:"gitRepo"`
-	// "glusterfs", optional.
+	// The optional field "glusterfs". Write GlusterfsVolumeSourcePatchArgs{...}.
 	Glusterfs GlusterfsVolumeSourcePatchPtrInput `pulumi:"glusterfs"`
-	// "hostPath", optional.
+	// The optional field "hostPath". Write HostPathVolumeSourcePatchArgs{...}.
 	HostPath HostPathVolumeSourcePatchPtrInput `pulumi:"hostPath"`
-	// "image", optional.
+	// The optional field "image". Write ImageVolumeSourcePatchArgs{...}.
 	Image ImageVolumeSourcePatchPtrInput `pulumi:"image"`
-	// "iscsi", optional.
+	// The optional field "iscsi". Write ISCSIVolumeSourcePatchArgs{...}.
 	Iscsi ISCSIVolumeSourcePatchPtrInput `pulumi:"iscsi"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nfs", optional.
+	// The optional field "nfs". Write NFSVolumeSourcePatchArgs{...}.
 	Nfs NFSVolumeSourcePatchPtrInput `pulumi:"nfs"`
-	// "persistentVolumeClaim", optional.
+	// The optional field "persistentVolumeClaim". Write PersistentVolumeClaimVolumeSourcePatchArgs{...}.
 	PersistentVolumeClaim PersistentVolumeClaimVolumeSourcePatchPtrInput `pulumi:"persistentVolumeClaim"`
-	// "photonPersistentDisk", optional.
+	// The optional field "photonPersistentDisk". Write PhotonPersistentDiskVolumeSourcePatchArgs{...}.
 	PhotonPersistentDisk PhotonPersistentDiskVolumeSourcePatchPtrInput `pulumi:"photonPersistentDisk"`
-	// "portworxVolume", optional.
+	// The optional field "portworxVolume". Write PortworxVolumeSourcePatchArgs{...}.
 	PortworxVolume PortworxVolumeSourcePatchPtrInput `pulumi:"portworxVolume"`
-	// "projected", optional.
+	// The optional field "projected". Write ProjectedVolumeSourcePatchArgs{...}.
 	Projected ProjectedVolumeSourcePatchPtrInput `pulumi:"projected"`
-	// "quobyte", optional.
+	// The optional field "quobyte". Write QuobyteVolumeSourcePatchArgs{...}.
 	Quobyte QuobyteVolumeSourcePatchPtrInput `pulumi:"quobyte"`
-	// "rbd", optional.
+	// The optional field "rbd". Write RBDVolumeSourcePatchArgs{...}.
 	Rbd RBDVolumeSourcePatchPtrInput `pulumi:"rbd"`
-	// "scaleIO", optional.
+	// The optional field "scaleIO". Write ScaleIOVolumeSourcePatchArgs{...}.
 	ScaleIO ScaleIOVolumeSourcePatchPtrInput `pulumi:"scaleIO"`
-	// "secret", optional.
+	// The optional field "secret". Write SecretVolumeSourcePatchArgs{...}.
 	Secret SecretVolumeSourcePatchPtrInput `pulumi:"secret"`
-	// "storageos", optional.
+	// The optional field "storageos". Write StorageOSVolumeSourcePatchArgs{...}.
 	Storageos StorageOSVolumeSourcePatchPtrInput `pulumi:"storageos"`
-	// "vsphereVolume", optional.
+	// The optional field "vsphereVolume". Write VsphereVirtualDiskVolumeSourcePatchArgs{...}.
 	VsphereVolume VsphereVirtualDiskVolumeSourcePatchPtrInput `pulumi:"vsphereVolume"`
 }
 
@@ -31789,7 +32838,7 @@ func (i VolumePatchArgs) ToVolumePatchOutputWithContext(ctx context.Context) Vol
 	return VolumePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumePatchOutput is an output of VolumePatch.
+// VolumePatchOutput is an output whose value, of type VolumePatch, becomes known during the deployment.
 type VolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31955,7 +33004,7 @@ func (o VolumePatchOutput) VsphereVolume() VsphereVirtualDiskVolumeSourcePatchPt
 	return VsphereVirtualDiskVolumeSourcePatchPtrOutput{OutputState: impl.Field(o, 30)}
 }
 
-// VolumePatchArrayInput is accepted wherever a VolumePatchArrayOutput is.
+// VolumePatchArrayInput is an input: either a value that you write, or an output such as [VolumePatchArrayOutput].
 type VolumePatchArrayInput interface {
 	pulumi.Input
 
@@ -31963,7 +33012,7 @@ type VolumePatchArrayInput interface {
 	ToVolumePatchArrayOutputWithContext(context.Context) VolumePatchArrayOutput
 }
 
-// VolumePatchArray is an input of []VolumePatch.
+// VolumePatchArray is the input form of []VolumePatch. Its elements are values or outputs.
 type VolumePatchArray []VolumePatchInput
 
 //go:noinline
@@ -31979,7 +33028,7 @@ func (i VolumePatchArray) ToVolumePatchArrayOutputWithContext(ctx context.Contex
 	return VolumePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumePatchArrayOutput is an output of []VolumePatch.
+// VolumePatchArrayOutput is an output whose value, of type []VolumePatch, becomes known during the deployment.
 type VolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -31998,13 +33047,13 @@ func (o VolumePatchArrayOutput) Index(i pulumi.IntInput) VolumePatchOutput {
 // VolumeDevicePatch is VolumeDevice with every field optional.
 // See `kubectl explain pod.spec.containers.volumeDevices --api-version=v1`.
 type VolumeDevicePatch struct {
-	// "devicePath", optional.
+	// The optional field "devicePath".
 	DevicePath *string `pulumi:"devicePath" json:"devicePath,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// VolumeDevicePatchInput is accepted wherever a VolumeDevicePatchOutput is.
+// VolumeDevicePatchInput is an input: either a value that you write, or an output such as [VolumeDevicePatchOutput].
 type VolumeDevicePatchInput interface {
 	pulumi.Input
 
@@ -32012,11 +33061,12 @@ type VolumeDevicePatchInput interface {
 	ToVolumeDevicePatchOutputWithContext(context.Context) VolumeDevicePatchOutput
 }
 
-// VolumeDevicePatchArgs is [VolumeDevicePatch] as an input.
+// VolumeDevicePatchArgs is the input form of [VolumeDevicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeDeviceArgs`.
 type VolumeDevicePatchArgs struct {
-	// "devicePath", optional.
+	// The optional field "devicePath". Write pulumi.String(...).
 	DevicePath pulumi.StringPtrInput `pulumi:"devicePath"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -32035,7 +33085,7 @@ func (i VolumeDevicePatchArgs) ToVolumeDevicePatchOutputWithContext(ctx context.
 	return VolumeDevicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeDevicePatchOutput is an output of VolumeDevicePatch.
+// VolumeDevicePatchOutput is an output whose value, of type VolumeDevicePatch, becomes known during the deployment.
 type VolumeDevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32056,7 +33106,7 @@ func (o VolumeDevicePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeDevicePatchArrayInput is accepted wherever a VolumeDevicePatchArrayOutput is.
+// VolumeDevicePatchArrayInput is an input: either a value that you write, or an output such as [VolumeDevicePatchArrayOutput].
 type VolumeDevicePatchArrayInput interface {
 	pulumi.Input
 
@@ -32064,7 +33114,7 @@ type VolumeDevicePatchArrayInput interface {
 	ToVolumeDevicePatchArrayOutputWithContext(context.Context) VolumeDevicePatchArrayOutput
 }
 
-// VolumeDevicePatchArray is an input of []VolumeDevicePatch.
+// VolumeDevicePatchArray is the input form of []VolumeDevicePatch. Its elements are values or outputs.
 type VolumeDevicePatchArray []VolumeDevicePatchInput
 
 //go:noinline
@@ -32082,7 +33132,7 @@ func (i VolumeDevicePatchArray) ToVolumeDevicePatchArrayOutputWithContext(ctx co
 	return VolumeDevicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeDevicePatchArrayOutput is an output of []VolumeDevicePatch.
+// VolumeDevicePatchArrayOutput is an output whose value, of type []VolumeDevicePatch, becomes known during the deployment.
 type VolumeDevicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32103,15 +33153,15 @@ func (o VolumeDevicePatchArrayOutput) Index(i pulumi.IntInput) VolumeDevicePatch
 // VolumeHealthConditionPatch is VolumeHealthCondition with every field optional.
 // See `kubectl explain persistentvolumeclaim.status.healthStatus.healthConditions --api-version=v1`.
 type VolumeHealthConditionPatch struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional. One of "DataLoss", "Degraded", "Inaccessible".
+	// The optional field "status". Allowed values: "DataLoss", "Degraded", "Healthy", "Inaccessible", "Unknown".
 	Status *string `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeHealthConditionPatchInput is accepted wherever a VolumeHealthConditionPatchOutput is.
+// VolumeHealthConditionPatchInput is an input: either a value that you write, or an output such as [VolumeHealthConditionPatchOutput].
 type VolumeHealthConditionPatchInput interface {
 	pulumi.Input
 
@@ -32119,13 +33169,15 @@ type VolumeHealthConditionPatchInput interface {
 	ToVolumeHealthConditionPatchOutputWithContext(context.Context) VolumeHealthConditionPatchOutput
 }
 
-// VolumeHealthConditionPatchArgs is [VolumeHealthConditionPatch] as an input.
+// VolumeHealthConditionPatchArgs is the input form of [VolumeHealthConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeHealthConditionArgs`.
 type VolumeHealthConditionPatchArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional. One of "DataLoss", "Degraded", "Inaccessible".
+	// The optional field "status". Write pulumi.String(...). Allowed values: "DataLoss", "Degraded", "Healthy",
+	// "Inaccessible", "Unknown".
 	Status pulumi.StringPtrInput `pulumi:"status"`
 }
 
@@ -32144,7 +33196,7 @@ func (i VolumeHealthConditionPatchArgs) ToVolumeHealthConditionPatchOutputWithCo
 	return VolumeHealthConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthConditionPatchOutput is an output of VolumeHealthConditionPatch.
+// VolumeHealthConditionPatchOutput is an output whose value, of type VolumeHealthConditionPatch, becomes known during the deployment.
 type VolumeHealthConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32172,7 +33224,7 @@ func (o VolumeHealthConditionPatchOutput) Status() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeHealthConditionPatchArrayInput is accepted wherever a VolumeHealthConditionPatchArrayOutput is.
+// VolumeHealthConditionPatchArrayInput is an input: either a value that you write, or an output such as [VolumeHealthConditionPatchArrayOutput].
 type VolumeHealthConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -32180,7 +33232,7 @@ type VolumeHealthConditionPatchArrayInput interface {
 	ToVolumeHealthConditionPatchArrayOutputWithContext(context.Context) VolumeHealthConditionPatchArrayOutput
 }
 
-// VolumeHealthConditionPatchArray is an input of []VolumeHealthConditionPatch.
+// VolumeHealthConditionPatchArray is the input form of []VolumeHealthConditionPatch. Its elements are values or outputs.
 type VolumeHealthConditionPatchArray []VolumeHealthConditionPatchInput
 
 //go:noinline
@@ -32198,7 +33250,7 @@ func (i VolumeHealthConditionPatchArray) ToVolumeHealthConditionPatchArrayOutput
 	return VolumeHealthConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthConditionPatchArrayOutput is an output of []VolumeHealthConditionPatch.
+// VolumeHealthConditionPatchArrayOutput is an output whose value, of type []VolumeHealthConditionPatch, becomes known during the deployment.
 type VolumeHealthConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32219,13 +33271,13 @@ func (o VolumeHealthConditionPatchArrayOutput) Index(i pulumi.IntInput) VolumeHe
 // VolumeHealthStatusPatch is VolumeHealthStatus with every field optional.
 // See `kubectl explain persistentvolumeclaim.status.healthStatus --api-version=v1`.
 type VolumeHealthStatusPatch struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []VolumeHealthConditionPatch `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
 }
 
-// VolumeHealthStatusPatchInput is accepted wherever a VolumeHealthStatusPatchOutput is.
+// VolumeHealthStatusPatchInput is an input: either a value that you write, or an output such as [VolumeHealthStatusPatchOutput].
 type VolumeHealthStatusPatchInput interface {
 	pulumi.Input
 
@@ -32233,11 +33285,12 @@ type VolumeHealthStatusPatchInput interface {
 	ToVolumeHealthStatusPatchOutputWithContext(context.Context) VolumeHealthStatusPatchOutput
 }
 
-// VolumeHealthStatusPatchArgs is [VolumeHealthStatusPatch] as an input.
+// VolumeHealthStatusPatchArgs is the input form of [VolumeHealthStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeHealthStatusArgs`.
 type VolumeHealthStatusPatchArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write VolumeHealthConditionPatchArray{...}.
 	HealthConditions VolumeHealthConditionPatchArrayInput `pulumi:"healthConditions"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
 }
 
@@ -32256,7 +33309,7 @@ func (i VolumeHealthStatusPatchArgs) ToVolumeHealthStatusPatchOutputWithContext(
 	return VolumeHealthStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthStatusPatchOutput is an output of VolumeHealthStatusPatch.
+// VolumeHealthStatusPatchOutput is an output whose value, of type VolumeHealthStatusPatch, becomes known during the deployment.
 type VolumeHealthStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32279,7 +33332,7 @@ func (o VolumeHealthStatusPatchOutput) LastTransitionTime() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeHealthStatusPatchPtrInput is accepted wherever a VolumeHealthStatusPatchPtrOutput is.
+// VolumeHealthStatusPatchPtrInput is an input: either a value that you write, or an output such as [VolumeHealthStatusPatchPtrOutput].
 type VolumeHealthStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -32329,7 +33382,7 @@ func (i *ptrToVolumeHealthStatusPatch) ToVolumeHealthStatusPatchPtrOutputWithCon
 	return VolumeHealthStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeHealthStatusPatchPtrOutput is an output of *VolumeHealthStatusPatch.
+// VolumeHealthStatusPatchPtrOutput is an output whose value, of type *VolumeHealthStatusPatch, becomes known during the deployment.
 type VolumeHealthStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32360,25 +33413,25 @@ func (o VolumeHealthStatusPatchPtrOutput) LastTransitionTime() pulumi.StringPtrO
 // VolumeMountPatch is VolumeMount with every field optional.
 // See `kubectl explain pod.spec.containers.volumeMounts --api-version=v1`.
 type VolumeMountPatch struct {
-	// "bindMountOptions", optional.
+	// The optional field "bindMountOptions".
 	BindMountOptions []string `pulumi:"bindMountOptions" json:"bindMountOptions,omitzero"`
-	// "mountPath", optional.
+	// The optional field "mountPath".
 	MountPath *string `pulumi:"mountPath" json:"mountPath,omitzero"`
-	// "mountPropagation", optional. One of "Bidirectional", "HostToContainer", "None".
+	// The optional field "mountPropagation". Allowed values: "Bidirectional", "HostToContainer", "None".
 	MountPropagation *string `pulumi:"mountPropagation" json:"mountPropagation,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly".
 	RecursiveReadOnly *string `pulumi:"recursiveReadOnly" json:"recursiveReadOnly,omitzero"`
-	// "subPath", optional.
+	// The optional field "subPath".
 	SubPath *string `pulumi:"subPath" json:"subPath,omitzero"`
-	// "subPathExpr", optional.
+	// The optional field "subPathExpr".
 	SubPathExpr *string `pulumi:"subPathExpr" json:"subPathExpr,omitzero"`
 }
 
-// VolumeMountPatchInput is accepted wherever a VolumeMountPatchOutput is.
+// VolumeMountPatchInput is an input: either a value that you write, or an output such as [VolumeMountPatchOutput].
 type VolumeMountPatchInput interface {
 	pulumi.Input
 
@@ -32386,23 +33439,25 @@ type VolumeMountPatchInput interface {
 	ToVolumeMountPatchOutputWithContext(context.Context) VolumeMountPatchOutput
 }
 
-// VolumeMountPatchArgs is [VolumeMountPatch] as an input.
+// VolumeMountPatchArgs is the input form of [VolumeMountPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeMountArgs`.
 type VolumeMountPatchArgs struct {
-	// "bindMountOptions", optional.
+	// The optional field "bindMountOptions". Write pulumi.StringArray{...}.
 	BindMountOptions pulumi.StringArrayInput `pulumi:"bindMountOptions"`
-	// "mountPath", optional.
+	// The optional field "mountPath". Write pulumi.String(...).
 	MountPath pulumi.StringPtrInput `pulumi:"mountPath"`
-	// "mountPropagation", optional. One of "Bidirectional", "HostToContainer", "None".
+	// The optional field "mountPropagation". Write pulumi.String(...). Allowed values: "Bidirectional",
+	// "HostToContainer", "None".
 	MountPropagation pulumi.StringPtrInput `pulumi:"mountPropagation"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly". Write pulumi.String(...).
 	RecursiveReadOnly pulumi.StringPtrInput `pulumi:"recursiveReadOnly"`
-	// "subPath", optional.
+	// The optional field "subPath". Write pulumi.String(...).
 	SubPath pulumi.StringPtrInput `pulumi:"subPath"`
-	// "subPathExpr", optional.
+	// The optional field "subPathExpr". Write pulumi.String(...).
 	SubPathExpr pulumi.StringPtrInput `pulumi:"subPathExpr"`
 }
 
@@ -32419,7 +33474,7 @@ func (i VolumeMountPatchArgs) ToVolumeMountPatchOutputWithContext(ctx context.Co
 	return VolumeMountPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountPatchOutput is an output of VolumeMountPatch.
+// VolumeMountPatchOutput is an output whose value, of type VolumeMountPatch, becomes known during the deployment.
 type VolumeMountPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32470,7 +33525,7 @@ func (o VolumeMountPatchOutput) SubPathExpr() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// VolumeMountPatchArrayInput is accepted wherever a VolumeMountPatchArrayOutput is.
+// VolumeMountPatchArrayInput is an input: either a value that you write, or an output such as [VolumeMountPatchArrayOutput].
 type VolumeMountPatchArrayInput interface {
 	pulumi.Input
 
@@ -32478,7 +33533,7 @@ type VolumeMountPatchArrayInput interface {
 	ToVolumeMountPatchArrayOutputWithContext(context.Context) VolumeMountPatchArrayOutput
 }
 
-// VolumeMountPatchArray is an input of []VolumeMountPatch.
+// VolumeMountPatchArray is the input form of []VolumeMountPatch. Its elements are values or outputs.
 type VolumeMountPatchArray []VolumeMountPatchInput
 
 //go:noinline
@@ -32496,7 +33551,7 @@ func (i VolumeMountPatchArray) ToVolumeMountPatchArrayOutputWithContext(ctx cont
 	return VolumeMountPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountPatchArrayOutput is an output of []VolumeMountPatch.
+// VolumeMountPatchArrayOutput is an output whose value, of type []VolumeMountPatch, becomes known during the deployment.
 type VolumeMountPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32517,19 +33572,19 @@ func (o VolumeMountPatchArrayOutput) Index(i pulumi.IntInput) VolumeMountPatchOu
 // VolumeMountStatusPatch is VolumeMountStatus with every field optional.
 // See `kubectl explain pod.status.containerStatuses.volumeMounts --api-version=v1`.
 type VolumeMountStatusPatch struct {
-	// "mountPath", optional.
+	// The optional field "mountPath".
 	MountPath *string `pulumi:"mountPath" json:"mountPath,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly".
 	RecursiveReadOnly *string `pulumi:"recursiveReadOnly" json:"recursiveReadOnly,omitzero"`
-	// "volumeStatus", optional.
+	// The optional field "volumeStatus".
 	VolumeStatus *VolumeStatusPatch `pulumi:"volumeStatus" json:"volumeStatus,omitzero"`
 }
 
-// VolumeMountStatusPatchInput is accepted wherever a VolumeMountStatusPatchOutput is.
+// VolumeMountStatusPatchInput is an input: either a value that you write, or an output such as [VolumeMountStatusPatchOutput].
 type VolumeMountStatusPatchInput interface {
 	pulumi.Input
 
@@ -32537,17 +33592,18 @@ type VolumeMountStatusPatchInput interface {
 	ToVolumeMountStatusPatchOutputWithContext(context.Context) VolumeMountStatusPatchOutput
 }
 
-// VolumeMountStatusPatchArgs is [VolumeMountStatusPatch] as an input.
+// VolumeMountStatusPatchArgs is the input form of [VolumeMountStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeMountStatusArgs`.
 type VolumeMountStatusPatchArgs struct {
-	// "mountPath", optional.
+	// The optional field "mountPath". Write pulumi.String(...).
 	MountPath pulumi.StringPtrInput `pulumi:"mountPath"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
-	// "recursiveReadOnly", optional.
+	// The optional field "recursiveReadOnly". Write pulumi.String(...).
 	RecursiveReadOnly pulumi.StringPtrInput `pulumi:"recursiveReadOnly"`
-	// "volumeStatus", optional.
+	// The optional field "volumeStatus". Write VolumeStatusPatchArgs{...}.
 	VolumeStatus VolumeStatusPatchPtrInput `pulumi:"volumeStatus"`
 }
 
@@ -32566,7 +33622,7 @@ func (i VolumeMountStatusPatchArgs) ToVolumeMountStatusPatchOutputWithContext(ct
 	return VolumeMountStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountStatusPatchOutput is an output of VolumeMountStatusPatch.
+// VolumeMountStatusPatchOutput is an output whose value, of type VolumeMountStatusPatch, becomes known during the deployment.
 type VolumeMountStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32604,7 +33660,7 @@ func (o VolumeMountStatusPatchOutput) VolumeStatus() VolumeStatusPatchPtrOutput 
 	return VolumeStatusPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// VolumeMountStatusPatchArrayInput is accepted wherever a VolumeMountStatusPatchArrayOutput is.
+// VolumeMountStatusPatchArrayInput is an input: either a value that you write, or an output such as [VolumeMountStatusPatchArrayOutput].
 type VolumeMountStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -32612,7 +33668,7 @@ type VolumeMountStatusPatchArrayInput interface {
 	ToVolumeMountStatusPatchArrayOutputWithContext(context.Context) VolumeMountStatusPatchArrayOutput
 }
 
-// VolumeMountStatusPatchArray is an input of []VolumeMountStatusPatch.
+// VolumeMountStatusPatchArray is the input form of []VolumeMountStatusPatch. Its elements are values or outputs.
 type VolumeMountStatusPatchArray []VolumeMountStatusPatchInput
 
 //go:noinline
@@ -32630,7 +33686,7 @@ func (i VolumeMountStatusPatchArray) ToVolumeMountStatusPatchArrayOutputWithCont
 	return VolumeMountStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeMountStatusPatchArrayOutput is an output of []VolumeMountStatusPatch.
+// VolumeMountStatusPatchArrayOutput is an output whose value, of type []VolumeMountStatusPatch, becomes known during the deployment.
 type VolumeMountStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32651,11 +33707,11 @@ func (o VolumeMountStatusPatchArrayOutput) Index(i pulumi.IntInput) VolumeMountS
 // VolumeNodeAffinityPatch is VolumeNodeAffinity with every field optional.
 // See `kubectl explain persistentvolume.spec.nodeAffinity --api-version=v1`.
 type VolumeNodeAffinityPatch struct {
-	// "required", optional.
+	// The optional field "required".
 	Required *NodeSelectorPatch `pulumi:"required" json:"required,omitzero"`
 }
 
-// VolumeNodeAffinityPatchInput is accepted wherever a VolumeNodeAffinityPatchOutput is.
+// VolumeNodeAffinityPatchInput is an input: either a value that you write, or an output such as [VolumeNodeAffinityPatchOutput].
 type VolumeNodeAffinityPatchInput interface {
 	pulumi.Input
 
@@ -32663,9 +33719,10 @@ type VolumeNodeAffinityPatchInput interface {
 	ToVolumeNodeAffinityPatchOutputWithContext(context.Context) VolumeNodeAffinityPatchOutput
 }
 
-// VolumeNodeAffinityPatchArgs is [VolumeNodeAffinityPatch] as an input.
+// VolumeNodeAffinityPatchArgs is the input form of [VolumeNodeAffinityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeNodeAffinityArgs`.
 type VolumeNodeAffinityPatchArgs struct {
-	// "required", optional.
+	// The optional field "required". Write NodeSelectorPatchArgs{...}.
 	Required NodeSelectorPatchPtrInput `pulumi:"required"`
 }
 
@@ -32684,7 +33741,7 @@ func (i VolumeNodeAffinityPatchArgs) ToVolumeNodeAffinityPatchOutputWithContext(
 	return VolumeNodeAffinityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeAffinityPatchOutput is an output of VolumeNodeAffinityPatch.
+// VolumeNodeAffinityPatchOutput is an output whose value, of type VolumeNodeAffinityPatch, becomes known during the deployment.
 type VolumeNodeAffinityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32702,7 +33759,7 @@ func (o VolumeNodeAffinityPatchOutput) Required() NodeSelectorPatchPtrOutput {
 	return NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeAffinityPatchPtrInput is accepted wherever a VolumeNodeAffinityPatchPtrOutput is.
+// VolumeNodeAffinityPatchPtrInput is an input: either a value that you write, or an output such as [VolumeNodeAffinityPatchPtrOutput].
 type VolumeNodeAffinityPatchPtrInput interface {
 	pulumi.Input
 
@@ -32752,7 +33809,7 @@ func (i *ptrToVolumeNodeAffinityPatch) ToVolumeNodeAffinityPatchPtrOutputWithCon
 	return VolumeNodeAffinityPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeAffinityPatchPtrOutput is an output of *VolumeNodeAffinityPatch.
+// VolumeNodeAffinityPatchPtrOutput is an output whose value, of type *VolumeNodeAffinityPatch, becomes known during the deployment.
 type VolumeNodeAffinityPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32778,21 +33835,21 @@ func (o VolumeNodeAffinityPatchPtrOutput) Required() NodeSelectorPatchPtrOutput 
 // VolumeProjectionPatch is VolumeProjection with every field optional.
 // See `kubectl explain pod.spec.volumes.projected.sources --api-version=v1`.
 type VolumeProjectionPatch struct {
-	// "clusterTrustBundle", optional.
+	// The optional field "clusterTrustBundle".
 	ClusterTrustBundle *ClusterTrustBundleProjectionPatch `pulumi:"clusterTrustBundle" json:"clusterTrustBundle,omitzero"`
-	// "configMap", optional.
+	// The optional field "configMap".
 	ConfigMap *ConfigMapProjectionPatch `pulumi:"configMap" json:"configMap,omitzero"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI".
 	DownwardAPI *DownwardAPIProjectionPatch `pulumi:"downwardAPI" json:"downwardAPI,omitzero"`
-	// "podCertificate", optional.
+	// The optional field "podCertificate".
 	PodCertificate *PodCertificateProjectionPatch `pulumi:"podCertificate" json:"podCertificate,omitzero"`
-	// "secret", optional.
+	// The optional field "secret".
 	Secret *SecretProjectionPatch `pulumi:"secret" json:"secret,omitzero"`
-	// "serviceAccountToken", optional.
+	// The optional field "serviceAccountToken".
 	ServiceAccountToken *ServiceAccountTokenProjectionPatch `pulumi:"serviceAccountToken" json:"serviceAccountToken,omitzero"`
 }
 
-// VolumeProjectionPatchInput is accepted wherever a VolumeProjectionPatchOutput is.
+// VolumeProjectionPatchInput is an input: either a value that you write, or an output such as [VolumeProjectionPatchOutput].
 type VolumeProjectionPatchInput interface {
 	pulumi.Input
 
@@ -32800,19 +33857,20 @@ type VolumeProjectionPatchInput interface {
 	ToVolumeProjectionPatchOutputWithContext(context.Context) VolumeProjectionPatchOutput
 }
 
-// VolumeProjectionPatchArgs is [VolumeProjectionPatch] as an input.
+// VolumeProjectionPatchArgs is the input form of [VolumeProjectionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeProjectionArgs`.
 type VolumeProjectionPatchArgs struct {
-	// "clusterTrustBundle", optional.
+	// The optional field "clusterTrustBundle". Write ClusterTrustBundleProjectionPatchArgs{...}.
 	ClusterTrustBundle ClusterTrustBundleProjectionPatchPtrInput `pulumi:"clusterTrustBundle"`
-	// "configMap", optional.
+	// The optional field "configMap". Write ConfigMapProjectionPatchArgs{...}.
 	ConfigMap ConfigMapProjectionPatchPtrInput `pulumi:"configMap"`
-	// "downwardAPI", optional.
+	// The optional field "downwardAPI". Write DownwardAPIProjectionPatchArgs{...}.
 	DownwardAPI DownwardAPIProjectionPatchPtrInput `pulumi:"downwardAPI"`
-	// "podCertificate", optional.
+	// The optional field "podCertificate". Write PodCertificateProjectionPatchArgs{...}.
 	PodCertificate PodCertificateProjectionPatchPtrInput `pulumi:"podCertificate"`
-	// "secret", optional.
+	// The optional field "secret". Write SecretProjectionPatchArgs{...}.
 	Secret SecretProjectionPatchPtrInput `pulumi:"secret"`
-	// "serviceAccountToken", optional.
+	// The optional field "serviceAccountToken". Write ServiceAccountTokenProjectionPatchArgs{...}.
 	ServiceAccountToken ServiceAccountTokenProjectionPatchPtrInput `pulumi:"serviceAccountToken"`
 }
 
@@ -32831,7 +33889,7 @@ func (i VolumeProjectionPatchArgs) ToVolumeProjectionPatchOutputWithContext(ctx 
 	return VolumeProjectionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeProjectionPatchOutput is an output of VolumeProjectionPatch.
+// VolumeProjectionPatchOutput is an output whose value, of type VolumeProjectionPatch, becomes known during the deployment.
 type VolumeProjectionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32874,7 +33932,7 @@ func (o VolumeProjectionPatchOutput) ServiceAccountToken() ServiceAccountTokenPr
 	return ServiceAccountTokenProjectionPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeProjectionPatchArrayInput is accepted wherever a VolumeProjectionPatchArrayOutput is.
+// VolumeProjectionPatchArrayInput is an input: either a value that you write, or an output such as [VolumeProjectionPatchArrayOutput].
 type VolumeProjectionPatchArrayInput interface {
 	pulumi.Input
 
@@ -32882,7 +33940,7 @@ type VolumeProjectionPatchArrayInput interface {
 	ToVolumeProjectionPatchArrayOutputWithContext(context.Context) VolumeProjectionPatchArrayOutput
 }
 
-// VolumeProjectionPatchArray is an input of []VolumeProjectionPatch.
+// VolumeProjectionPatchArray is the input form of []VolumeProjectionPatch. Its elements are values or outputs.
 type VolumeProjectionPatchArray []VolumeProjectionPatchInput
 
 //go:noinline
@@ -32900,7 +33958,7 @@ func (i VolumeProjectionPatchArray) ToVolumeProjectionPatchArrayOutputWithContex
 	return VolumeProjectionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeProjectionPatchArrayOutput is an output of []VolumeProjectionPatch.
+// VolumeProjectionPatchArrayOutput is an output whose value, of type []VolumeProjectionPatch, becomes known during the deployment.
 type VolumeProjectionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32921,13 +33979,13 @@ func (o VolumeProjectionPatchArrayOutput) Index(i pulumi.IntInput) VolumeProject
 // VolumeResourceRequirementsPatch is VolumeResourceRequirements with every field optional.
 // See `kubectl explain persistentvolumeclaim.spec.resources --api-version=v1`.
 type VolumeResourceRequirementsPatch struct {
-	// "limits", optional.
+	// The optional field "limits".
 	Limits map[string]string `pulumi:"limits" json:"limits,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// VolumeResourceRequirementsPatchInput is accepted wherever a VolumeResourceRequirementsPatchOutput is.
+// VolumeResourceRequirementsPatchInput is an input: either a value that you write, or an output such as [VolumeResourceRequirementsPatchOutput].
 type VolumeResourceRequirementsPatchInput interface {
 	pulumi.Input
 
@@ -32935,11 +33993,12 @@ type VolumeResourceRequirementsPatchInput interface {
 	ToVolumeResourceRequirementsPatchOutputWithContext(context.Context) VolumeResourceRequirementsPatchOutput
 }
 
-// VolumeResourceRequirementsPatchArgs is [VolumeResourceRequirementsPatch] as an input.
+// VolumeResourceRequirementsPatchArgs is the input form of [VolumeResourceRequirementsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeResourceRequirementsArgs`.
 type VolumeResourceRequirementsPatchArgs struct {
-	// "limits", optional.
+	// The optional field "limits". Write pulumi.StringMap{...}.
 	Limits pulumi.StringMapInput `pulumi:"limits"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -32958,7 +34017,7 @@ func (i VolumeResourceRequirementsPatchArgs) ToVolumeResourceRequirementsPatchOu
 	return VolumeResourceRequirementsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeResourceRequirementsPatchOutput is an output of VolumeResourceRequirementsPatch.
+// VolumeResourceRequirementsPatchOutput is an output whose value, of type VolumeResourceRequirementsPatch, becomes known during the deployment.
 type VolumeResourceRequirementsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -32981,7 +34040,7 @@ func (o VolumeResourceRequirementsPatchOutput) Requests() pulumi.StringMapOutput
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeResourceRequirementsPatchPtrInput is accepted wherever a VolumeResourceRequirementsPatchPtrOutput is.
+// VolumeResourceRequirementsPatchPtrInput is an input: either a value that you write, or an output such as [VolumeResourceRequirementsPatchPtrOutput].
 type VolumeResourceRequirementsPatchPtrInput interface {
 	pulumi.Input
 
@@ -33031,7 +34090,7 @@ func (i *ptrToVolumeResourceRequirementsPatch) ToVolumeResourceRequirementsPatch
 	return VolumeResourceRequirementsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeResourceRequirementsPatchPtrOutput is an output of *VolumeResourceRequirementsPatch.
+// VolumeResourceRequirementsPatchPtrOutput is an output whose value, of type *VolumeResourceRequirementsPatch, becomes known during the deployment.
 type VolumeResourceRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33062,11 +34121,11 @@ func (o VolumeResourceRequirementsPatchPtrOutput) Requests() pulumi.StringMapOut
 // VolumeStatusPatch is VolumeStatus with every field optional.
 // See `kubectl explain pod.status.containerStatuses.volumeMounts.volumeStatus --api-version=v1`.
 type VolumeStatusPatch struct {
-	// "image", optional.
+	// The optional field "image".
 	Image *ImageVolumeStatusPatch `pulumi:"image" json:"image,omitzero"`
 }
 
-// VolumeStatusPatchInput is accepted wherever a VolumeStatusPatchOutput is.
+// VolumeStatusPatchInput is an input: either a value that you write, or an output such as [VolumeStatusPatchOutput].
 type VolumeStatusPatchInput interface {
 	pulumi.Input
 
@@ -33074,9 +34133,10 @@ type VolumeStatusPatchInput interface {
 	ToVolumeStatusPatchOutputWithContext(context.Context) VolumeStatusPatchOutput
 }
 
-// VolumeStatusPatchArgs is [VolumeStatusPatch] as an input.
+// VolumeStatusPatchArgs is the input form of [VolumeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VolumeStatusArgs`.
 type VolumeStatusPatchArgs struct {
-	// "image", optional.
+	// The optional field "image". Write ImageVolumeStatusPatchArgs{...}.
 	Image ImageVolumeStatusPatchPtrInput `pulumi:"image"`
 }
 
@@ -33095,7 +34155,7 @@ func (i VolumeStatusPatchArgs) ToVolumeStatusPatchOutputWithContext(ctx context.
 	return VolumeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeStatusPatchOutput is an output of VolumeStatusPatch.
+// VolumeStatusPatchOutput is an output whose value, of type VolumeStatusPatch, becomes known during the deployment.
 type VolumeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33111,7 +34171,7 @@ func (o VolumeStatusPatchOutput) Image() ImageVolumeStatusPatchPtrOutput {
 	return ImageVolumeStatusPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeStatusPatchPtrInput is accepted wherever a VolumeStatusPatchPtrOutput is.
+// VolumeStatusPatchPtrInput is an input: either a value that you write, or an output such as [VolumeStatusPatchPtrOutput].
 type VolumeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -33161,7 +34221,7 @@ func (i *ptrToVolumeStatusPatch) ToVolumeStatusPatchPtrOutputWithContext(ctx con
 	return VolumeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeStatusPatchPtrOutput is an output of *VolumeStatusPatch.
+// VolumeStatusPatchPtrOutput is an output whose value, of type *VolumeStatusPatch, becomes known during the deployment.
 type VolumeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33187,17 +34247,17 @@ func (o VolumeStatusPatchPtrOutput) Image() ImageVolumeStatusPatchPtrOutput {
 // VsphereVirtualDiskVolumeSourcePatch is VsphereVirtualDiskVolumeSource with every field optional.
 // See `kubectl explain persistentvolume.spec.vsphereVolume --api-version=v1`.
 type VsphereVirtualDiskVolumeSourcePatch struct {
-	// "fsType", optional.
+	// The optional field "fsType".
 	FsType *string `pulumi:"fsType" json:"fsType,omitzero"`
-	// "storagePolicyID", optional.
+	// The optional field "storagePolicyID".
 	StoragePolicyID *string `pulumi:"storagePolicyID" json:"storagePolicyID,omitzero"`
-	// "storagePolicyName", optional.
+	// The optional field "storagePolicyName".
 	StoragePolicyName *string `pulumi:"storagePolicyName" json:"storagePolicyName,omitzero"`
-	// "volumePath", optional.
+	// The optional field "volumePath".
 	VolumePath *string `pulumi:"volumePath" json:"volumePath,omitzero"`
 }
 
-// VsphereVirtualDiskVolumeSourcePatchInput is accepted wherever a VsphereVirtualDiskVolumeSourcePatchOutput is.
+// VsphereVirtualDiskVolumeSourcePatchInput is an input: either a value that you write, or an output such as [VsphereVirtualDiskVolumeSourcePatchOutput].
 type VsphereVirtualDiskVolumeSourcePatchInput interface {
 	pulumi.Input
 
@@ -33205,15 +34265,16 @@ type VsphereVirtualDiskVolumeSourcePatchInput interface {
 	ToVsphereVirtualDiskVolumeSourcePatchOutputWithContext(context.Context) VsphereVirtualDiskVolumeSourcePatchOutput
 }
 
-// VsphereVirtualDiskVolumeSourcePatchArgs is [VsphereVirtualDiskVolumeSourcePatch] as an input.
+// VsphereVirtualDiskVolumeSourcePatchArgs is the input form of [VsphereVirtualDiskVolumeSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.VsphereVirtualDiskVolumeSourceArgs`.
 type VsphereVirtualDiskVolumeSourcePatchArgs struct {
-	// "fsType", optional.
+	// The optional field "fsType". Write pulumi.String(...).
 	FsType pulumi.StringPtrInput `pulumi:"fsType"`
-	// "storagePolicyID", optional.
+	// The optional field "storagePolicyID". Write pulumi.String(...).
 	StoragePolicyID pulumi.StringPtrInput `pulumi:"storagePolicyID"`
-	// "storagePolicyName", optional.
+	// The optional field "storagePolicyName". Write pulumi.String(...).
 	StoragePolicyName pulumi.StringPtrInput `pulumi:"storagePolicyName"`
-	// "volumePath", optional.
+	// The optional field "volumePath". Write pulumi.String(...).
 	VolumePath pulumi.StringPtrInput `pulumi:"volumePath"`
 }
 
@@ -33232,7 +34293,7 @@ func (i VsphereVirtualDiskVolumeSourcePatchArgs) ToVsphereVirtualDiskVolumeSourc
 	return VsphereVirtualDiskVolumeSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VsphereVirtualDiskVolumeSourcePatchOutput is an output of VsphereVirtualDiskVolumeSourcePatch.
+// VsphereVirtualDiskVolumeSourcePatchOutput is an output whose value, of type VsphereVirtualDiskVolumeSourcePatch, becomes known during the deployment.
 type VsphereVirtualDiskVolumeSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33265,7 +34326,7 @@ func (o VsphereVirtualDiskVolumeSourcePatchOutput) VolumePath() pulumi.StringPtr
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VsphereVirtualDiskVolumeSourcePatchPtrInput is accepted wherever a VsphereVirtualDiskVolumeSourcePatchPtrOutput is.
+// VsphereVirtualDiskVolumeSourcePatchPtrInput is an input: either a value that you write, or an output such as [VsphereVirtualDiskVolumeSourcePatchPtrOutput].
 type VsphereVirtualDiskVolumeSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -33315,7 +34376,7 @@ func (i *ptrToVsphereVirtualDiskVolumeSourcePatch) ToVsphereVirtualDiskVolumeSou
 	return VsphereVirtualDiskVolumeSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VsphereVirtualDiskVolumeSourcePatchPtrOutput is an output of *VsphereVirtualDiskVolumeSourcePatch.
+// VsphereVirtualDiskVolumeSourcePatchPtrOutput is an output whose value, of type *VsphereVirtualDiskVolumeSourcePatch, becomes known during the deployment.
 type VsphereVirtualDiskVolumeSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33356,13 +34417,13 @@ func (o VsphereVirtualDiskVolumeSourcePatchPtrOutput) VolumePath() pulumi.String
 // WeightedPodAffinityTermPatch is WeightedPodAffinityTerm with every field optional.
 // See `kubectl explain pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution --api-version=v1`.
 type WeightedPodAffinityTermPatch struct {
-	// "podAffinityTerm", optional.
+	// The optional field "podAffinityTerm".
 	PodAffinityTerm *PodAffinityTermPatch `pulumi:"podAffinityTerm" json:"podAffinityTerm,omitzero"`
-	// "weight", optional.
+	// The optional field "weight".
 	Weight *int `pulumi:"weight" json:"weight,omitzero"`
 }
 
-// WeightedPodAffinityTermPatchInput is accepted wherever a WeightedPodAffinityTermPatchOutput is.
+// WeightedPodAffinityTermPatchInput is an input: either a value that you write, or an output such as [WeightedPodAffinityTermPatchOutput].
 type WeightedPodAffinityTermPatchInput interface {
 	pulumi.Input
 
@@ -33370,11 +34431,12 @@ type WeightedPodAffinityTermPatchInput interface {
 	ToWeightedPodAffinityTermPatchOutputWithContext(context.Context) WeightedPodAffinityTermPatchOutput
 }
 
-// WeightedPodAffinityTermPatchArgs is [WeightedPodAffinityTermPatch] as an input.
+// WeightedPodAffinityTermPatchArgs is the input form of [WeightedPodAffinityTermPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WeightedPodAffinityTermArgs`.
 type WeightedPodAffinityTermPatchArgs struct {
-	// "podAffinityTerm", optional.
+	// The optional field "podAffinityTerm". Write PodAffinityTermPatchArgs{...}.
 	PodAffinityTerm PodAffinityTermPatchPtrInput `pulumi:"podAffinityTerm"`
-	// "weight", optional.
+	// The optional field "weight". Write pulumi.Int(...).
 	Weight pulumi.IntPtrInput `pulumi:"weight"`
 }
 
@@ -33393,7 +34455,7 @@ func (i WeightedPodAffinityTermPatchArgs) ToWeightedPodAffinityTermPatchOutputWi
 	return WeightedPodAffinityTermPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WeightedPodAffinityTermPatchOutput is an output of WeightedPodAffinityTermPatch.
+// WeightedPodAffinityTermPatchOutput is an output whose value, of type WeightedPodAffinityTermPatch, becomes known during the deployment.
 type WeightedPodAffinityTermPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33416,7 +34478,7 @@ func (o WeightedPodAffinityTermPatchOutput) Weight() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WeightedPodAffinityTermPatchArrayInput is accepted wherever a WeightedPodAffinityTermPatchArrayOutput is.
+// WeightedPodAffinityTermPatchArrayInput is an input: either a value that you write, or an output such as [WeightedPodAffinityTermPatchArrayOutput].
 type WeightedPodAffinityTermPatchArrayInput interface {
 	pulumi.Input
 
@@ -33424,7 +34486,7 @@ type WeightedPodAffinityTermPatchArrayInput interface {
 	ToWeightedPodAffinityTermPatchArrayOutputWithContext(context.Context) WeightedPodAffinityTermPatchArrayOutput
 }
 
-// WeightedPodAffinityTermPatchArray is an input of []WeightedPodAffinityTermPatch.
+// WeightedPodAffinityTermPatchArray is the input form of []WeightedPodAffinityTermPatch. Its elements are values or outputs.
 type WeightedPodAffinityTermPatchArray []WeightedPodAffinityTermPatchInput
 
 //go:noinline
@@ -33442,7 +34504,7 @@ func (i WeightedPodAffinityTermPatchArray) ToWeightedPodAffinityTermPatchArrayOu
 	return WeightedPodAffinityTermPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WeightedPodAffinityTermPatchArrayOutput is an output of []WeightedPodAffinityTermPatch.
+// WeightedPodAffinityTermPatchArrayOutput is an output whose value, of type []WeightedPodAffinityTermPatch, becomes known during the deployment.
 type WeightedPodAffinityTermPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33463,17 +34525,17 @@ func (o WeightedPodAffinityTermPatchArrayOutput) Index(i pulumi.IntInput) Weight
 // WindowsSecurityContextOptionsPatch is WindowsSecurityContextOptions with every field optional.
 // See `kubectl explain pod.spec.securityContext.windowsOptions --api-version=v1`.
 type WindowsSecurityContextOptionsPatch struct {
-	// "gmsaCredentialSpec", optional.
+	// The optional field "gmsaCredentialSpec".
 	GmsaCredentialSpec *string `pulumi:"gmsaCredentialSpec" json:"gmsaCredentialSpec,omitzero"`
-	// "gmsaCredentialSpecName", optional.
+	// The optional field "gmsaCredentialSpecName".
 	GmsaCredentialSpecName *string `pulumi:"gmsaCredentialSpecName" json:"gmsaCredentialSpecName,omitzero"`
-	// "hostProcess", optional.
+	// The optional field "hostProcess".
 	HostProcess *bool `pulumi:"hostProcess" json:"hostProcess,omitzero"`
-	// "runAsUserName", optional.
+	// The optional field "runAsUserName".
 	RunAsUserName *string `pulumi:"runAsUserName" json:"runAsUserName,omitzero"`
 }
 
-// WindowsSecurityContextOptionsPatchInput is accepted wherever a WindowsSecurityContextOptionsPatchOutput is.
+// WindowsSecurityContextOptionsPatchInput is an input: either a value that you write, or an output such as [WindowsSecurityContextOptionsPatchOutput].
 type WindowsSecurityContextOptionsPatchInput interface {
 	pulumi.Input
 
@@ -33481,15 +34543,16 @@ type WindowsSecurityContextOptionsPatchInput interface {
 	ToWindowsSecurityContextOptionsPatchOutputWithContext(context.Context) WindowsSecurityContextOptionsPatchOutput
 }
 
-// WindowsSecurityContextOptionsPatchArgs is [WindowsSecurityContextOptionsPatch] as an input.
+// WindowsSecurityContextOptionsPatchArgs is the input form of [WindowsSecurityContextOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WindowsSecurityContextOptionsArgs`.
 type WindowsSecurityContextOptionsPatchArgs struct {
-	// "gmsaCredentialSpec", optional.
+	// The optional field "gmsaCredentialSpec". Write pulumi.String(...).
 	GmsaCredentialSpec pulumi.StringPtrInput `pulumi:"gmsaCredentialSpec"`
-	// "gmsaCredentialSpecName", optional.
+	// The optional field "gmsaCredentialSpecName". Write pulumi.String(...).
 	GmsaCredentialSpecName pulumi.StringPtrInput `pulumi:"gmsaCredentialSpecName"`
-	// "hostProcess", optional.
+	// The optional field "hostProcess". Write pulumi.Bool(...).
 	HostProcess pulumi.BoolPtrInput `pulumi:"hostProcess"`
-	// "runAsUserName", optional.
+	// The optional field "runAsUserName". Write pulumi.String(...).
 	RunAsUserName pulumi.StringPtrInput `pulumi:"runAsUserName"`
 }
 
@@ -33508,7 +34571,7 @@ func (i WindowsSecurityContextOptionsPatchArgs) ToWindowsSecurityContextOptionsP
 	return WindowsSecurityContextOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WindowsSecurityContextOptionsPatchOutput is an output of WindowsSecurityContextOptionsPatch.
+// WindowsSecurityContextOptionsPatchOutput is an output whose value, of type WindowsSecurityContextOptionsPatch, becomes known during the deployment.
 type WindowsSecurityContextOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33541,7 +34604,7 @@ func (o WindowsSecurityContextOptionsPatchOutput) RunAsUserName() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// WindowsSecurityContextOptionsPatchPtrInput is accepted wherever a WindowsSecurityContextOptionsPatchPtrOutput is.
+// WindowsSecurityContextOptionsPatchPtrInput is an input: either a value that you write, or an output such as [WindowsSecurityContextOptionsPatchPtrOutput].
 type WindowsSecurityContextOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -33591,7 +34654,7 @@ func (i *ptrToWindowsSecurityContextOptionsPatch) ToWindowsSecurityContextOption
 	return WindowsSecurityContextOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WindowsSecurityContextOptionsPatchPtrOutput is an output of *WindowsSecurityContextOptionsPatch.
+// WindowsSecurityContextOptionsPatchPtrOutput is an output whose value, of type *WindowsSecurityContextOptionsPatch, becomes known during the deployment.
 type WindowsSecurityContextOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33632,15 +34695,15 @@ func (o WindowsSecurityContextOptionsPatchPtrOutput) RunAsUserName() pulumi.Stri
 // WorkloadReferencePatch is WorkloadReference with every field optional.
 // See `kubectl explain pod.spec.workloadRef --api-version=v1`.
 type WorkloadReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "podGroup", optional.
+	// The optional field "podGroup".
 	PodGroup *string `pulumi:"podGroup" json:"podGroup,omitzero"`
-	// "podGroupReplicaKey", optional.
+	// The optional field "podGroupReplicaKey".
 	PodGroupReplicaKey *string `pulumi:"podGroupReplicaKey" json:"podGroupReplicaKey,omitzero"`
 }
 
-// WorkloadReferencePatchInput is accepted wherever a WorkloadReferencePatchOutput is.
+// WorkloadReferencePatchInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchOutput].
 type WorkloadReferencePatchInput interface {
 	pulumi.Input
 
@@ -33648,13 +34711,14 @@ type WorkloadReferencePatchInput interface {
 	ToWorkloadReferencePatchOutputWithContext(context.Context) WorkloadReferencePatchOutput
 }
 
-// WorkloadReferencePatchArgs is [WorkloadReferencePatch] as an input.
+// WorkloadReferencePatchArgs is the input form of [WorkloadReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain corev1.WorkloadReferenceArgs`.
 type WorkloadReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "podGroup", optional.
+	// The optional field "podGroup". Write pulumi.String(...).
 	PodGroup pulumi.StringPtrInput `pulumi:"podGroup"`
-	// "podGroupReplicaKey", optional.
+	// The optional field "podGroupReplicaKey". Write pulumi.String(...).
 	PodGroupReplicaKey pulumi.StringPtrInput `pulumi:"podGroupReplicaKey"`
 }
 
@@ -33673,7 +34737,7 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 	return WorkloadReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchOutput is an output of WorkloadReferencePatch.
+// WorkloadReferencePatchOutput is an output whose value, of type WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -33701,7 +34765,7 @@ func (o WorkloadReferencePatchOutput) PodGroupReplicaKey() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadReferencePatchPtrInput is accepted wherever a WorkloadReferencePatchPtrOutput is.
+// WorkloadReferencePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchPtrOutput].
 type WorkloadReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -33751,7 +34815,7 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 	return WorkloadReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchPtrOutput is an output of *WorkloadReferencePatch.
+// WorkloadReferencePatchPtrOutput is an output whose value, of type *WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

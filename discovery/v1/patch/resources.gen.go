@@ -12,7 +12,7 @@ import (
 )
 
 // EndpointSlicePatch changes some fields of an existing EndpointSlice of discovery.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type EndpointSlicePatch struct {
 	pulumi.CustomResourceState
 
@@ -25,18 +25,19 @@ type EndpointSlicePatch struct {
 }
 
 // EndpointSlicePatchArgs holds the arguments of [NewEndpointSlicePatch].
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceArgs`.
 type EndpointSlicePatchArgs struct {
-	// "addressType", optional. One of "FQDN".
+	// The optional field "addressType". Write pulumi.String(...). Allowed values: "FQDN".
 	AddressType pulumi.StringPtrInput
-	// "apiVersion" is always sent as "discovery.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "discovery.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "endpoints", optional.
+	// The optional field "endpoints". Write EndpointPatchArray{...}.
 	Endpoints EndpointPatchArrayInput
-	// "kind" is always sent as "EndpointSlice".
+	// The constructor always sets "kind" to "EndpointSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortPatchArray{...}.
 	Ports EndpointPortPatchArrayInput
 }
 
@@ -45,7 +46,7 @@ func (EndpointSlicePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EndpointSlicePatchType)(nil))
 }
 
-// NewEndpointSlicePatch registers a [EndpointSlicePatch]. It modifies neither args nor opts.
+// NewEndpointSlicePatch adds a new [EndpointSlicePatch] to the stack. It does not change args or opts.
 func NewEndpointSlicePatch(ctx *pulumi.Context, name string, args *EndpointSlicePatchArgs, opts ...pulumi.ResourceOption) (*EndpointSlicePatch, error) {
 	resource := new(EndpointSlicePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -58,8 +59,8 @@ func NewEndpointSlicePatch(ctx *pulumi.Context, name string, args *EndpointSlice
 	return resource, nil
 }
 
-// GetEndpointSlicePatch reads an existing EndpointSlicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEndpointSlicePatch reads an existing EndpointSlicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEndpointSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EndpointSlicePatchState, opts ...pulumi.ResourceOption) (*EndpointSlicePatch, error) {
 	resource := new(EndpointSlicePatch)
 	request, err := declarations.Read(0, opts)
@@ -72,13 +73,13 @@ func GetEndpointSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// EndpointSlicePatchState is empty: [GetEndpointSlicePatch] needs only an id.
+// EndpointSlicePatchState has no fields, because [GetEndpointSlicePatch] needs only an id.
 type EndpointSlicePatchState struct{}
 
 //go:noinline
 func (EndpointSlicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EndpointSlicePatchInput is accepted wherever a EndpointSlicePatchOutput is.
+// EndpointSlicePatchInput is an input: either a value that you write, or an output such as [EndpointSlicePatchOutput].
 type EndpointSlicePatchInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *EndpointSlicePatch) ToEndpointSlicePatchOutputWithContext(ctx context.C
 	return EndpointSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSlicePatchOutput is an output of *EndpointSlicePatch.
+// EndpointSlicePatchOutput is an output whose value, of type *EndpointSlicePatch, becomes known during the deployment.
 type EndpointSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,7 +141,7 @@ func (o EndpointSlicePatchOutput) Ports() EndpointPortPatchArrayOutput {
 	return EndpointPortPatchArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// EndpointSlicePatchArrayInput is accepted wherever a EndpointSlicePatchArrayOutput is.
+// EndpointSlicePatchArrayInput is an input: either a value that you write, or an output such as [EndpointSlicePatchArrayOutput].
 type EndpointSlicePatchArrayInput interface {
 	pulumi.Input
 
@@ -148,7 +149,7 @@ type EndpointSlicePatchArrayInput interface {
 	ToEndpointSlicePatchArrayOutputWithContext(context.Context) EndpointSlicePatchArrayOutput
 }
 
-// EndpointSlicePatchArray is an input of []*EndpointSlicePatch.
+// EndpointSlicePatchArray is the input form of []*EndpointSlicePatch. Its elements are values or outputs.
 type EndpointSlicePatchArray []EndpointSlicePatchInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i EndpointSlicePatchArray) ToEndpointSlicePatchArrayOutputWithContext(ctx 
 	return EndpointSlicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSlicePatchArrayOutput is an output of []*EndpointSlicePatch.
+// EndpointSlicePatchArrayOutput is an output whose value, of type []*EndpointSlicePatch, becomes known during the deployment.
 type EndpointSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -184,7 +185,7 @@ func (o EndpointSlicePatchArrayOutput) Index(i pulumi.IntInput) EndpointSlicePat
 	return EndpointSlicePatchOutput{impl.Index(o, i)}
 }
 
-// EndpointSlicePatchMapInput is accepted wherever a EndpointSlicePatchMapOutput is.
+// EndpointSlicePatchMapInput is an input: either a value that you write, or an output such as [EndpointSlicePatchMapOutput].
 type EndpointSlicePatchMapInput interface {
 	pulumi.Input
 
@@ -192,7 +193,7 @@ type EndpointSlicePatchMapInput interface {
 	ToEndpointSlicePatchMapOutputWithContext(context.Context) EndpointSlicePatchMapOutput
 }
 
-// EndpointSlicePatchMap is an input of map[string]*EndpointSlicePatch.
+// EndpointSlicePatchMap is the input form of map[string]*EndpointSlicePatch. Its elements are values or outputs.
 type EndpointSlicePatchMap map[string]EndpointSlicePatchInput
 
 //go:noinline
@@ -210,7 +211,7 @@ func (i EndpointSlicePatchMap) ToEndpointSlicePatchMapOutputWithContext(ctx cont
 	return EndpointSlicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSlicePatchMapOutput is an output of map[string]*EndpointSlicePatch.
+// EndpointSlicePatchMapOutput is an output whose value, of type map[string]*EndpointSlicePatch, becomes known during the deployment.
 type EndpointSlicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

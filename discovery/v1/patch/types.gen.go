@@ -15,25 +15,25 @@ import (
 // EndpointPatch is Endpoint with every field optional.
 // See `kubectl explain endpointslice.endpoints --api-version=discovery.k8s.io/v1`.
 type EndpointPatch struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []string `pulumi:"addresses" json:"addresses,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions *EndpointConditionsPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "deprecatedTopology", optional.
+	// The optional field "deprecatedTopology".
 	DeprecatedTopology map[string]string `pulumi:"deprecatedTopology" json:"deprecatedTopology,omitzero"`
-	// "hints", optional.
+	// The optional field "hints".
 	Hints *EndpointHintsPatch `pulumi:"hints" json:"hints,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *corev1patch.ObjectReferencePatch `pulumi:"targetRef" json:"targetRef,omitzero"`
-	// "zone", optional.
+	// The optional field "zone".
 	Zone *string `pulumi:"zone" json:"zone,omitzero"`
 }
 
-// EndpointPatchInput is accepted wherever a EndpointPatchOutput is.
+// EndpointPatchInput is an input: either a value that you write, or an output such as [EndpointPatchOutput].
 type EndpointPatchInput interface {
 	pulumi.Input
 
@@ -41,23 +41,24 @@ type EndpointPatchInput interface {
 	ToEndpointPatchOutputWithContext(context.Context) EndpointPatchOutput
 }
 
-// EndpointPatchArgs is [EndpointPatch] as an input.
+// EndpointPatchArgs is the input form of [EndpointPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointArgs`.
 type EndpointPatchArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write pulumi.StringArray{...}.
 	Addresses pulumi.StringArrayInput `pulumi:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions". Write EndpointConditionsPatchArgs{...}.
 	Conditions EndpointConditionsPatchPtrInput `pulumi:"conditions"`
-	// "deprecatedTopology", optional.
+	// The optional field "deprecatedTopology". Write pulumi.StringMap{...}.
 	DeprecatedTopology pulumi.StringMapInput `pulumi:"deprecatedTopology"`
-	// "hints", optional.
+	// The optional field "hints". Write EndpointHintsPatchArgs{...}.
 	Hints EndpointHintsPatchPtrInput `pulumi:"hints"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write corev1patch.ObjectReferencePatchArgs{...}.
 	TargetRef corev1patch.ObjectReferencePatchPtrInput `pulumi:"targetRef"`
-	// "zone", optional.
+	// The optional field "zone". Write pulumi.String(...).
 	Zone pulumi.StringPtrInput `pulumi:"zone"`
 }
 
@@ -74,7 +75,7 @@ func (i EndpointPatchArgs) ToEndpointPatchOutputWithContext(ctx context.Context)
 	return EndpointPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPatchOutput is an output of EndpointPatch.
+// EndpointPatchOutput is an output whose value, of type EndpointPatch, becomes known during the deployment.
 type EndpointPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -125,7 +126,7 @@ func (o EndpointPatchOutput) Zone() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// EndpointPatchArrayInput is accepted wherever a EndpointPatchArrayOutput is.
+// EndpointPatchArrayInput is an input: either a value that you write, or an output such as [EndpointPatchArrayOutput].
 type EndpointPatchArrayInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ type EndpointPatchArrayInput interface {
 	ToEndpointPatchArrayOutputWithContext(context.Context) EndpointPatchArrayOutput
 }
 
-// EndpointPatchArray is an input of []EndpointPatch.
+// EndpointPatchArray is the input form of []EndpointPatch. Its elements are values or outputs.
 type EndpointPatchArray []EndpointPatchInput
 
 //go:noinline
@@ -149,7 +150,7 @@ func (i EndpointPatchArray) ToEndpointPatchArrayOutputWithContext(ctx context.Co
 	return EndpointPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPatchArrayOutput is an output of []EndpointPatch.
+// EndpointPatchArrayOutput is an output whose value, of type []EndpointPatch, becomes known during the deployment.
 type EndpointPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,15 +169,15 @@ func (o EndpointPatchArrayOutput) Index(i pulumi.IntInput) EndpointPatchOutput {
 // EndpointConditionsPatch is EndpointConditions with every field optional.
 // See `kubectl explain endpointslice.endpoints.conditions --api-version=discovery.k8s.io/v1`.
 type EndpointConditionsPatch struct {
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *bool `pulumi:"ready" json:"ready,omitzero"`
-	// "serving", optional.
+	// The optional field "serving".
 	Serving *bool `pulumi:"serving" json:"serving,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *bool `pulumi:"terminating" json:"terminating,omitzero"`
 }
 
-// EndpointConditionsPatchInput is accepted wherever a EndpointConditionsPatchOutput is.
+// EndpointConditionsPatchInput is an input: either a value that you write, or an output such as [EndpointConditionsPatchOutput].
 type EndpointConditionsPatchInput interface {
 	pulumi.Input
 
@@ -184,13 +185,14 @@ type EndpointConditionsPatchInput interface {
 	ToEndpointConditionsPatchOutputWithContext(context.Context) EndpointConditionsPatchOutput
 }
 
-// EndpointConditionsPatchArgs is [EndpointConditionsPatch] as an input.
+// EndpointConditionsPatchArgs is the input form of [EndpointConditionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointConditionsArgs`.
 type EndpointConditionsPatchArgs struct {
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolPtrInput `pulumi:"ready"`
-	// "serving", optional.
+	// The optional field "serving". Write pulumi.Bool(...).
 	Serving pulumi.BoolPtrInput `pulumi:"serving"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Bool(...).
 	Terminating pulumi.BoolPtrInput `pulumi:"terminating"`
 }
 
@@ -209,7 +211,7 @@ func (i EndpointConditionsPatchArgs) ToEndpointConditionsPatchOutputWithContext(
 	return EndpointConditionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPatchOutput is an output of EndpointConditionsPatch.
+// EndpointConditionsPatchOutput is an output whose value, of type EndpointConditionsPatch, becomes known during the deployment.
 type EndpointConditionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -237,7 +239,7 @@ func (o EndpointConditionsPatchOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointConditionsPatchPtrInput is accepted wherever a EndpointConditionsPatchPtrOutput is.
+// EndpointConditionsPatchPtrInput is an input: either a value that you write, or an output such as [EndpointConditionsPatchPtrOutput].
 type EndpointConditionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -287,7 +289,7 @@ func (i *ptrToEndpointConditionsPatch) ToEndpointConditionsPatchPtrOutputWithCon
 	return EndpointConditionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPatchPtrOutput is an output of *EndpointConditionsPatch.
+// EndpointConditionsPatchPtrOutput is an output whose value, of type *EndpointConditionsPatch, becomes known during the deployment.
 type EndpointConditionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -323,13 +325,13 @@ func (o EndpointConditionsPatchPtrOutput) Terminating() pulumi.BoolPtrOutput {
 // EndpointHintsPatch is EndpointHints with every field optional.
 // See `kubectl explain endpointslice.endpoints.hints --api-version=discovery.k8s.io/v1`.
 type EndpointHintsPatch struct {
-	// "forNodes", optional.
+	// The optional field "forNodes".
 	ForNodes []ForNodePatch `pulumi:"forNodes" json:"forNodes,omitzero"`
-	// "forZones", optional.
+	// The optional field "forZones".
 	ForZones []ForZonePatch `pulumi:"forZones" json:"forZones,omitzero"`
 }
 
-// EndpointHintsPatchInput is accepted wherever a EndpointHintsPatchOutput is.
+// EndpointHintsPatchInput is an input: either a value that you write, or an output such as [EndpointHintsPatchOutput].
 type EndpointHintsPatchInput interface {
 	pulumi.Input
 
@@ -337,11 +339,12 @@ type EndpointHintsPatchInput interface {
 	ToEndpointHintsPatchOutputWithContext(context.Context) EndpointHintsPatchOutput
 }
 
-// EndpointHintsPatchArgs is [EndpointHintsPatch] as an input.
+// EndpointHintsPatchArgs is the input form of [EndpointHintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointHintsArgs`.
 type EndpointHintsPatchArgs struct {
-	// "forNodes", optional.
+	// The optional field "forNodes". Write ForNodePatchArray{...}.
 	ForNodes ForNodePatchArrayInput `pulumi:"forNodes"`
-	// "forZones", optional.
+	// The optional field "forZones". Write ForZonePatchArray{...}.
 	ForZones ForZonePatchArrayInput `pulumi:"forZones"`
 }
 
@@ -360,7 +363,7 @@ func (i EndpointHintsPatchArgs) ToEndpointHintsPatchOutputWithContext(ctx contex
 	return EndpointHintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointHintsPatchOutput is an output of EndpointHintsPatch.
+// EndpointHintsPatchOutput is an output whose value, of type EndpointHintsPatch, becomes known during the deployment.
 type EndpointHintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +384,7 @@ func (o EndpointHintsPatchOutput) ForZones() ForZonePatchArrayOutput {
 	return ForZonePatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EndpointHintsPatchPtrInput is accepted wherever a EndpointHintsPatchPtrOutput is.
+// EndpointHintsPatchPtrInput is an input: either a value that you write, or an output such as [EndpointHintsPatchPtrOutput].
 type EndpointHintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -431,7 +434,7 @@ func (i *ptrToEndpointHintsPatch) ToEndpointHintsPatchPtrOutputWithContext(ctx c
 	return EndpointHintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointHintsPatchPtrOutput is an output of *EndpointHintsPatch.
+// EndpointHintsPatchPtrOutput is an output whose value, of type *EndpointHintsPatch, becomes known during the deployment.
 type EndpointHintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -462,17 +465,17 @@ func (o EndpointHintsPatchPtrOutput) ForZones() ForZonePatchArrayOutput {
 // EndpointPortPatch is EndpointPort with every field optional.
 // See `kubectl explain endpointslice.ports --api-version=discovery.k8s.io/v1`.
 type EndpointPortPatch struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortPatchInput is accepted wherever a EndpointPortPatchOutput is.
+// EndpointPortPatchInput is an input: either a value that you write, or an output such as [EndpointPortPatchOutput].
 type EndpointPortPatchInput interface {
 	pulumi.Input
 
@@ -480,15 +483,16 @@ type EndpointPortPatchInput interface {
 	ToEndpointPortPatchOutputWithContext(context.Context) EndpointPortPatchOutput
 }
 
-// EndpointPortPatchArgs is [EndpointPortPatch] as an input.
+// EndpointPortPatchArgs is the input form of [EndpointPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointPortArgs`.
 type EndpointPortPatchArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -507,7 +511,7 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 	return EndpointPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchOutput is an output of EndpointPortPatch.
+// EndpointPortPatchOutput is an output whose value, of type EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -538,7 +542,7 @@ func (o EndpointPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortPatchArrayInput is accepted wherever a EndpointPortPatchArrayOutput is.
+// EndpointPortPatchArrayInput is an input: either a value that you write, or an output such as [EndpointPortPatchArrayOutput].
 type EndpointPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -546,7 +550,7 @@ type EndpointPortPatchArrayInput interface {
 	ToEndpointPortPatchArrayOutputWithContext(context.Context) EndpointPortPatchArrayOutput
 }
 
-// EndpointPortPatchArray is an input of []EndpointPortPatch.
+// EndpointPortPatchArray is the input form of []EndpointPortPatch. Its elements are values or outputs.
 type EndpointPortPatchArray []EndpointPortPatchInput
 
 //go:noinline
@@ -564,7 +568,7 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 	return EndpointPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
+// EndpointPortPatchArrayOutput is an output whose value, of type []EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -585,21 +589,21 @@ func (o EndpointPortPatchArrayOutput) Index(i pulumi.IntInput) EndpointPortPatch
 // EndpointSlicePatchType is EndpointSlice with every field optional.
 // See `kubectl explain endpointslice --api-version=discovery.k8s.io/v1`.
 type EndpointSlicePatchType struct {
-	// "addressType", optional. One of "FQDN".
+	// The optional field "addressType". Allowed values: "FQDN".
 	AddressType *string `pulumi:"addressType" json:"addressType,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "endpoints", optional.
+	// The optional field "endpoints".
 	Endpoints []EndpointPatch `pulumi:"endpoints" json:"endpoints,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPortPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSlicePatchTypeInput is accepted wherever a EndpointSlicePatchTypeOutput is.
+// EndpointSlicePatchTypeInput is an input: either a value that you write, or an output such as [EndpointSlicePatchTypeOutput].
 type EndpointSlicePatchTypeInput interface {
 	pulumi.Input
 
@@ -607,19 +611,20 @@ type EndpointSlicePatchTypeInput interface {
 	ToEndpointSlicePatchTypeOutputWithContext(context.Context) EndpointSlicePatchTypeOutput
 }
 
-// EndpointSlicePatchTypeArgs is [EndpointSlicePatchType] as an input.
+// EndpointSlicePatchTypeArgs is the input form of [EndpointSlicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.EndpointSliceTypeArgs`.
 type EndpointSlicePatchTypeArgs struct {
-	// "addressType", optional. One of "FQDN".
+	// The optional field "addressType". Write pulumi.String(...). Allowed values: "FQDN".
 	AddressType pulumi.StringPtrInput `pulumi:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "endpoints", optional.
+	// The optional field "endpoints". Write EndpointPatchArray{...}.
 	Endpoints EndpointPatchArrayInput `pulumi:"endpoints"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortPatchArray{...}.
 	Ports EndpointPortPatchArrayInput `pulumi:"ports"`
 }
 
@@ -638,7 +643,7 @@ func (i EndpointSlicePatchTypeArgs) ToEndpointSlicePatchTypeOutputWithContext(ct
 	return EndpointSlicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSlicePatchTypeOutput is an output of EndpointSlicePatchType.
+// EndpointSlicePatchTypeOutput is an output whose value, of type EndpointSlicePatchType, becomes known during the deployment.
 type EndpointSlicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -684,11 +689,11 @@ func (o EndpointSlicePatchTypeOutput) Ports() EndpointPortPatchArrayOutput {
 // ForNodePatch is ForNode with every field optional.
 // See `kubectl explain endpointslice.endpoints.hints.forNodes --api-version=discovery.k8s.io/v1`.
 type ForNodePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ForNodePatchInput is accepted wherever a ForNodePatchOutput is.
+// ForNodePatchInput is an input: either a value that you write, or an output such as [ForNodePatchOutput].
 type ForNodePatchInput interface {
 	pulumi.Input
 
@@ -696,9 +701,10 @@ type ForNodePatchInput interface {
 	ToForNodePatchOutputWithContext(context.Context) ForNodePatchOutput
 }
 
-// ForNodePatchArgs is [ForNodePatch] as an input.
+// ForNodePatchArgs is the input form of [ForNodePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.ForNodeArgs`.
 type ForNodePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -715,7 +721,7 @@ func (i ForNodePatchArgs) ToForNodePatchOutputWithContext(ctx context.Context) F
 	return ForNodePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForNodePatchOutput is an output of ForNodePatch.
+// ForNodePatchOutput is an output whose value, of type ForNodePatch, becomes known during the deployment.
 type ForNodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -731,7 +737,7 @@ func (o ForNodePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ForNodePatchArrayInput is accepted wherever a ForNodePatchArrayOutput is.
+// ForNodePatchArrayInput is an input: either a value that you write, or an output such as [ForNodePatchArrayOutput].
 type ForNodePatchArrayInput interface {
 	pulumi.Input
 
@@ -739,7 +745,7 @@ type ForNodePatchArrayInput interface {
 	ToForNodePatchArrayOutputWithContext(context.Context) ForNodePatchArrayOutput
 }
 
-// ForNodePatchArray is an input of []ForNodePatch.
+// ForNodePatchArray is the input form of []ForNodePatch. Its elements are values or outputs.
 type ForNodePatchArray []ForNodePatchInput
 
 //go:noinline
@@ -755,7 +761,7 @@ func (i ForNodePatchArray) ToForNodePatchArrayOutputWithContext(ctx context.Cont
 	return ForNodePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForNodePatchArrayOutput is an output of []ForNodePatch.
+// ForNodePatchArrayOutput is an output whose value, of type []ForNodePatch, becomes known during the deployment.
 type ForNodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -774,11 +780,11 @@ func (o ForNodePatchArrayOutput) Index(i pulumi.IntInput) ForNodePatchOutput {
 // ForZonePatch is ForZone with every field optional.
 // See `kubectl explain endpointslice.endpoints.hints.forZones --api-version=discovery.k8s.io/v1`.
 type ForZonePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ForZonePatchInput is accepted wherever a ForZonePatchOutput is.
+// ForZonePatchInput is an input: either a value that you write, or an output such as [ForZonePatchOutput].
 type ForZonePatchInput interface {
 	pulumi.Input
 
@@ -786,9 +792,10 @@ type ForZonePatchInput interface {
 	ToForZonePatchOutputWithContext(context.Context) ForZonePatchOutput
 }
 
-// ForZonePatchArgs is [ForZonePatch] as an input.
+// ForZonePatchArgs is the input form of [ForZonePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1.ForZoneArgs`.
 type ForZonePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -805,7 +812,7 @@ func (i ForZonePatchArgs) ToForZonePatchOutputWithContext(ctx context.Context) F
 	return ForZonePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForZonePatchOutput is an output of ForZonePatch.
+// ForZonePatchOutput is an output whose value, of type ForZonePatch, becomes known during the deployment.
 type ForZonePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -821,7 +828,7 @@ func (o ForZonePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ForZonePatchArrayInput is accepted wherever a ForZonePatchArrayOutput is.
+// ForZonePatchArrayInput is an input: either a value that you write, or an output such as [ForZonePatchArrayOutput].
 type ForZonePatchArrayInput interface {
 	pulumi.Input
 
@@ -829,7 +836,7 @@ type ForZonePatchArrayInput interface {
 	ToForZonePatchArrayOutputWithContext(context.Context) ForZonePatchArrayOutput
 }
 
-// ForZonePatchArray is an input of []ForZonePatch.
+// ForZonePatchArray is the input form of []ForZonePatch. Its elements are values or outputs.
 type ForZonePatchArray []ForZonePatchInput
 
 //go:noinline
@@ -845,7 +852,7 @@ func (i ForZonePatchArray) ToForZonePatchArrayOutputWithContext(ctx context.Cont
 	return ForZonePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ForZonePatchArrayOutput is an output of []ForZonePatch.
+// ForZonePatchArrayOutput is an output whose value, of type []ForZonePatch, becomes known during the deployment.
 type ForZonePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

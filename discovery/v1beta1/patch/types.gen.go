@@ -15,21 +15,21 @@ import (
 // EndpointPatch is Endpoint with every field optional.
 // See `kubectl explain endpointslice.endpoints --api-version=discovery.k8s.io/v1beta1`.
 type EndpointPatch struct {
-	// "addresses", optional.
+	// The optional field "addresses".
 	Addresses []string `pulumi:"addresses" json:"addresses,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions *EndpointConditionsPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "targetRef", optional.
+	// The optional field "targetRef".
 	TargetRef *corev1patch.ObjectReferencePatch `pulumi:"targetRef" json:"targetRef,omitzero"`
-	// "topology", optional.
+	// The optional field "topology".
 	Topology map[string]string `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// EndpointPatchInput is accepted wherever a EndpointPatchOutput is.
+// EndpointPatchInput is an input: either a value that you write, or an output such as [EndpointPatchOutput].
 type EndpointPatchInput interface {
 	pulumi.Input
 
@@ -37,19 +37,20 @@ type EndpointPatchInput interface {
 	ToEndpointPatchOutputWithContext(context.Context) EndpointPatchOutput
 }
 
-// EndpointPatchArgs is [EndpointPatch] as an input.
+// EndpointPatchArgs is the input form of [EndpointPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointArgs`.
 type EndpointPatchArgs struct {
-	// "addresses", optional.
+	// The optional field "addresses". Write pulumi.StringArray{...}.
 	Addresses pulumi.StringArrayInput `pulumi:"addresses"`
-	// "conditions", optional.
+	// The optional field "conditions". Write EndpointConditionsPatchArgs{...}.
 	Conditions EndpointConditionsPatchPtrInput `pulumi:"conditions"`
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "targetRef", optional.
+	// The optional field "targetRef". Write corev1patch.ObjectReferencePatchArgs{...}.
 	TargetRef corev1patch.ObjectReferencePatchPtrInput `pulumi:"targetRef"`
-	// "topology", optional.
+	// The optional field "topology". Write pulumi.StringMap{...}.
 	Topology pulumi.StringMapInput `pulumi:"topology"`
 }
 
@@ -66,7 +67,7 @@ func (i EndpointPatchArgs) ToEndpointPatchOutputWithContext(ctx context.Context)
 	return EndpointPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPatchOutput is an output of EndpointPatch.
+// EndpointPatchOutput is an output whose value, of type EndpointPatch, becomes known during the deployment.
 type EndpointPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -107,7 +108,7 @@ func (o EndpointPatchOutput) Topology() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EndpointPatchArrayInput is accepted wherever a EndpointPatchArrayOutput is.
+// EndpointPatchArrayInput is an input: either a value that you write, or an output such as [EndpointPatchArrayOutput].
 type EndpointPatchArrayInput interface {
 	pulumi.Input
 
@@ -115,7 +116,7 @@ type EndpointPatchArrayInput interface {
 	ToEndpointPatchArrayOutputWithContext(context.Context) EndpointPatchArrayOutput
 }
 
-// EndpointPatchArray is an input of []EndpointPatch.
+// EndpointPatchArray is the input form of []EndpointPatch. Its elements are values or outputs.
 type EndpointPatchArray []EndpointPatchInput
 
 //go:noinline
@@ -131,7 +132,7 @@ func (i EndpointPatchArray) ToEndpointPatchArrayOutputWithContext(ctx context.Co
 	return EndpointPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPatchArrayOutput is an output of []EndpointPatch.
+// EndpointPatchArrayOutput is an output whose value, of type []EndpointPatch, becomes known during the deployment.
 type EndpointPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -150,15 +151,15 @@ func (o EndpointPatchArrayOutput) Index(i pulumi.IntInput) EndpointPatchOutput {
 // EndpointConditionsPatch is EndpointConditions with every field optional.
 // See `kubectl explain endpointslice.endpoints.conditions --api-version=discovery.k8s.io/v1beta1`.
 type EndpointConditionsPatch struct {
-	// "ready", optional.
+	// The optional field "ready".
 	Ready *bool `pulumi:"ready" json:"ready,omitzero"`
-	// "serving", optional.
+	// The optional field "serving".
 	Serving *bool `pulumi:"serving" json:"serving,omitzero"`
-	// "terminating", optional.
+	// The optional field "terminating".
 	Terminating *bool `pulumi:"terminating" json:"terminating,omitzero"`
 }
 
-// EndpointConditionsPatchInput is accepted wherever a EndpointConditionsPatchOutput is.
+// EndpointConditionsPatchInput is an input: either a value that you write, or an output such as [EndpointConditionsPatchOutput].
 type EndpointConditionsPatchInput interface {
 	pulumi.Input
 
@@ -166,13 +167,14 @@ type EndpointConditionsPatchInput interface {
 	ToEndpointConditionsPatchOutputWithContext(context.Context) EndpointConditionsPatchOutput
 }
 
-// EndpointConditionsPatchArgs is [EndpointConditionsPatch] as an input.
+// EndpointConditionsPatchArgs is the input form of [EndpointConditionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointConditionsArgs`.
 type EndpointConditionsPatchArgs struct {
-	// "ready", optional.
+	// The optional field "ready". Write pulumi.Bool(...).
 	Ready pulumi.BoolPtrInput `pulumi:"ready"`
-	// "serving", optional.
+	// The optional field "serving". Write pulumi.Bool(...).
 	Serving pulumi.BoolPtrInput `pulumi:"serving"`
-	// "terminating", optional.
+	// The optional field "terminating". Write pulumi.Bool(...).
 	Terminating pulumi.BoolPtrInput `pulumi:"terminating"`
 }
 
@@ -191,7 +193,7 @@ func (i EndpointConditionsPatchArgs) ToEndpointConditionsPatchOutputWithContext(
 	return EndpointConditionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPatchOutput is an output of EndpointConditionsPatch.
+// EndpointConditionsPatchOutput is an output whose value, of type EndpointConditionsPatch, becomes known during the deployment.
 type EndpointConditionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -219,7 +221,7 @@ func (o EndpointConditionsPatchOutput) Terminating() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EndpointConditionsPatchPtrInput is accepted wherever a EndpointConditionsPatchPtrOutput is.
+// EndpointConditionsPatchPtrInput is an input: either a value that you write, or an output such as [EndpointConditionsPatchPtrOutput].
 type EndpointConditionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -269,7 +271,7 @@ func (i *ptrToEndpointConditionsPatch) ToEndpointConditionsPatchPtrOutputWithCon
 	return EndpointConditionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointConditionsPatchPtrOutput is an output of *EndpointConditionsPatch.
+// EndpointConditionsPatchPtrOutput is an output whose value, of type *EndpointConditionsPatch, becomes known during the deployment.
 type EndpointConditionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -305,17 +307,17 @@ func (o EndpointConditionsPatchPtrOutput) Terminating() pulumi.BoolPtrOutput {
 // EndpointPortPatch is EndpointPort with every field optional.
 // See `kubectl explain endpointslice.ports --api-version=discovery.k8s.io/v1beta1`.
 type EndpointPortPatch struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol".
 	AppProtocol *string `pulumi:"appProtocol" json:"appProtocol,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional.
+	// The optional field "protocol".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// EndpointPortPatchInput is accepted wherever a EndpointPortPatchOutput is.
+// EndpointPortPatchInput is an input: either a value that you write, or an output such as [EndpointPortPatchOutput].
 type EndpointPortPatchInput interface {
 	pulumi.Input
 
@@ -323,15 +325,16 @@ type EndpointPortPatchInput interface {
 	ToEndpointPortPatchOutputWithContext(context.Context) EndpointPortPatchOutput
 }
 
-// EndpointPortPatchArgs is [EndpointPortPatch] as an input.
+// EndpointPortPatchArgs is the input form of [EndpointPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointPortArgs`.
 type EndpointPortPatchArgs struct {
-	// "appProtocol", optional.
+	// The optional field "appProtocol". Write pulumi.String(...).
 	AppProtocol pulumi.StringPtrInput `pulumi:"appProtocol"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional.
+	// The optional field "protocol". Write pulumi.String(...).
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -350,7 +353,7 @@ func (i EndpointPortPatchArgs) ToEndpointPortPatchOutputWithContext(ctx context.
 	return EndpointPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchOutput is an output of EndpointPortPatch.
+// EndpointPortPatchOutput is an output whose value, of type EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +384,7 @@ func (o EndpointPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// EndpointPortPatchArrayInput is accepted wherever a EndpointPortPatchArrayOutput is.
+// EndpointPortPatchArrayInput is an input: either a value that you write, or an output such as [EndpointPortPatchArrayOutput].
 type EndpointPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -389,7 +392,7 @@ type EndpointPortPatchArrayInput interface {
 	ToEndpointPortPatchArrayOutputWithContext(context.Context) EndpointPortPatchArrayOutput
 }
 
-// EndpointPortPatchArray is an input of []EndpointPortPatch.
+// EndpointPortPatchArray is the input form of []EndpointPortPatch. Its elements are values or outputs.
 type EndpointPortPatchArray []EndpointPortPatchInput
 
 //go:noinline
@@ -407,7 +410,7 @@ func (i EndpointPortPatchArray) ToEndpointPortPatchArrayOutputWithContext(ctx co
 	return EndpointPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointPortPatchArrayOutput is an output of []EndpointPortPatch.
+// EndpointPortPatchArrayOutput is an output whose value, of type []EndpointPortPatch, becomes known during the deployment.
 type EndpointPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -428,21 +431,21 @@ func (o EndpointPortPatchArrayOutput) Index(i pulumi.IntInput) EndpointPortPatch
 // EndpointSlicePatchType is EndpointSlice with every field optional.
 // See `kubectl explain endpointslice --api-version=discovery.k8s.io/v1beta1`.
 type EndpointSlicePatchType struct {
-	// "addressType", optional.
+	// The optional field "addressType".
 	AddressType *string `pulumi:"addressType" json:"addressType,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "endpoints", optional.
+	// The optional field "endpoints".
 	Endpoints []EndpointPatch `pulumi:"endpoints" json:"endpoints,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []EndpointPortPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// EndpointSlicePatchTypeInput is accepted wherever a EndpointSlicePatchTypeOutput is.
+// EndpointSlicePatchTypeInput is an input: either a value that you write, or an output such as [EndpointSlicePatchTypeOutput].
 type EndpointSlicePatchTypeInput interface {
 	pulumi.Input
 
@@ -450,19 +453,20 @@ type EndpointSlicePatchTypeInput interface {
 	ToEndpointSlicePatchTypeOutputWithContext(context.Context) EndpointSlicePatchTypeOutput
 }
 
-// EndpointSlicePatchTypeArgs is [EndpointSlicePatchType] as an input.
+// EndpointSlicePatchTypeArgs is the input form of [EndpointSlicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain discoveryv1beta1.EndpointSliceTypeArgs`.
 type EndpointSlicePatchTypeArgs struct {
-	// "addressType", optional.
+	// The optional field "addressType". Write pulumi.String(...).
 	AddressType pulumi.StringPtrInput `pulumi:"addressType"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "endpoints", optional.
+	// The optional field "endpoints". Write EndpointPatchArray{...}.
 	Endpoints EndpointPatchArrayInput `pulumi:"endpoints"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "ports", optional.
+	// The optional field "ports". Write EndpointPortPatchArray{...}.
 	Ports EndpointPortPatchArrayInput `pulumi:"ports"`
 }
 
@@ -481,7 +485,7 @@ func (i EndpointSlicePatchTypeArgs) ToEndpointSlicePatchTypeOutputWithContext(ct
 	return EndpointSlicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EndpointSlicePatchTypeOutput is an output of EndpointSlicePatchType.
+// EndpointSlicePatchTypeOutput is an output whose value, of type EndpointSlicePatchType, becomes known during the deployment.
 type EndpointSlicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline

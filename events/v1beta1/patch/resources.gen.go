@@ -13,9 +13,9 @@ import (
 )
 
 // EventPatch changes some fields of an existing Event of events.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 type EventPatch struct {
 	pulumi.CustomResourceState
 
@@ -39,49 +39,50 @@ type EventPatch struct {
 }
 
 // EventPatchArgs holds the arguments of [NewEventPatch].
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventArgs`.
 type EventPatchArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput
-	// "apiVersion" is always sent as "events.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "events.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount". Write pulumi.Int(...).
 	DeprecatedCount pulumi.IntPtrInput
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp". Write pulumi.String(...).
 	DeprecatedFirstTimestamp pulumi.StringPtrInput
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp". Write pulumi.String(...).
 	DeprecatedLastTimestamp pulumi.StringPtrInput
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource". Write corev1patch.EventSourcePatchArgs{...}.
 	DeprecatedSource corev1patch.EventSourcePatchPtrInput
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput
-	// "kind" is always sent as "Event".
+	// The constructor always sets "kind" to "Event".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "note", optional.
+	// The optional field "note". Write pulumi.String(...).
 	Note pulumi.StringPtrInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
-	// "regarding", optional.
+	// The optional field "regarding". Write corev1patch.ObjectReferencePatchArgs{...}.
 	Regarding corev1patch.ObjectReferencePatchPtrInput
-	// "related", optional.
+	// The optional field "related". Write corev1patch.ObjectReferencePatchArgs{...}.
 	Related corev1patch.ObjectReferencePatchPtrInput
-	// "reportingController", optional.
+	// The optional field "reportingController". Write pulumi.String(...).
 	ReportingController pulumi.StringPtrInput
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput
-	// "series", optional.
+	// The optional field "series". Write EventSeriesPatchArgs{...}.
 	Series EventSeriesPatchPtrInput
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput
 }
 
 //go:noinline
 func (EventPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*EventPatchType)(nil)) }
 
-// NewEventPatch registers a [EventPatch]. It modifies neither args nor opts.
+// NewEventPatch adds a new [EventPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 func NewEventPatch(ctx *pulumi.Context, name string, args *EventPatchArgs, opts ...pulumi.ResourceOption) (*EventPatch, error) {
 	resource := new(EventPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -94,8 +95,8 @@ func NewEventPatch(ctx *pulumi.Context, name string, args *EventPatchArgs, opts 
 	return resource, nil
 }
 
-// GetEventPatch reads an existing EventPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEventPatch reads an existing EventPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEventPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EventPatchState, opts ...pulumi.ResourceOption) (*EventPatch, error) {
 	resource := new(EventPatch)
 	request, err := declarations.Read(0, opts)
@@ -108,13 +109,13 @@ func GetEventPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *E
 	return resource, nil
 }
 
-// EventPatchState is empty: [GetEventPatch] needs only an id.
+// EventPatchState has no fields, because [GetEventPatch] needs only an id.
 type EventPatchState struct{}
 
 //go:noinline
 func (EventPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EventPatchInput is accepted wherever a EventPatchOutput is.
+// EventPatchInput is an input: either a value that you write, or an output such as [EventPatchOutput].
 type EventPatchInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *EventPatch) ToEventPatchOutputWithContext(ctx context.Context) EventPat
 	return EventPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchOutput is an output of *EventPatch.
+// EventPatchOutput is an output whose value, of type *EventPatch, becomes known during the deployment.
 type EventPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -227,7 +228,7 @@ func (o EventPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 17)}
 }
 
-// EventPatchArrayInput is accepted wherever a EventPatchArrayOutput is.
+// EventPatchArrayInput is an input: either a value that you write, or an output such as [EventPatchArrayOutput].
 type EventPatchArrayInput interface {
 	pulumi.Input
 
@@ -235,7 +236,7 @@ type EventPatchArrayInput interface {
 	ToEventPatchArrayOutputWithContext(context.Context) EventPatchArrayOutput
 }
 
-// EventPatchArray is an input of []*EventPatch.
+// EventPatchArray is the input form of []*EventPatch. Its elements are values or outputs.
 type EventPatchArray []EventPatchInput
 
 //go:noinline
@@ -251,7 +252,7 @@ func (i EventPatchArray) ToEventPatchArrayOutputWithContext(ctx context.Context)
 	return EventPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchArrayOutput is an output of []*EventPatch.
+// EventPatchArrayOutput is an output whose value, of type []*EventPatch, becomes known during the deployment.
 type EventPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -267,7 +268,7 @@ func (o EventPatchArrayOutput) Index(i pulumi.IntInput) EventPatchOutput {
 	return EventPatchOutput{impl.Index(o, i)}
 }
 
-// EventPatchMapInput is accepted wherever a EventPatchMapOutput is.
+// EventPatchMapInput is an input: either a value that you write, or an output such as [EventPatchMapOutput].
 type EventPatchMapInput interface {
 	pulumi.Input
 
@@ -275,7 +276,7 @@ type EventPatchMapInput interface {
 	ToEventPatchMapOutputWithContext(context.Context) EventPatchMapOutput
 }
 
-// EventPatchMap is an input of map[string]*EventPatch.
+// EventPatchMap is the input form of map[string]*EventPatch. Its elements are values or outputs.
 type EventPatchMap map[string]EventPatchInput
 
 //go:noinline
@@ -291,7 +292,7 @@ func (i EventPatchMap) ToEventPatchMapOutputWithContext(ctx context.Context) Eve
 	return EventPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchMapOutput is an output of map[string]*EventPatch.
+// EventPatchMapOutput is an output whose value, of type map[string]*EventPatch, becomes known during the deployment.
 type EventPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,43 +15,43 @@ import (
 // EventPatchType is Event with every field optional.
 // See `kubectl explain event --api-version=events.k8s.io/v1beta1`.
 type EventPatchType struct {
-	// "action", optional.
+	// The optional field "action".
 	Action *string `pulumi:"action" json:"action,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount".
 	DeprecatedCount *int `pulumi:"deprecatedCount" json:"deprecatedCount,omitzero"`
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp".
 	DeprecatedFirstTimestamp *string `pulumi:"deprecatedFirstTimestamp" json:"deprecatedFirstTimestamp,omitzero"`
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp".
 	DeprecatedLastTimestamp *string `pulumi:"deprecatedLastTimestamp" json:"deprecatedLastTimestamp,omitzero"`
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource".
 	DeprecatedSource *corev1patch.EventSourcePatch `pulumi:"deprecatedSource" json:"deprecatedSource,omitzero"`
-	// "eventTime", optional.
+	// The optional field "eventTime".
 	EventTime *string `pulumi:"eventTime" json:"eventTime,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "note", optional.
+	// The optional field "note".
 	Note *string `pulumi:"note" json:"note,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "regarding", optional.
+	// The optional field "regarding".
 	Regarding *corev1patch.ObjectReferencePatch `pulumi:"regarding" json:"regarding,omitzero"`
-	// "related", optional.
+	// The optional field "related".
 	Related *corev1patch.ObjectReferencePatch `pulumi:"related" json:"related,omitzero"`
-	// "reportingController", optional.
+	// The optional field "reportingController".
 	ReportingController *string `pulumi:"reportingController" json:"reportingController,omitzero"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance".
 	ReportingInstance *string `pulumi:"reportingInstance" json:"reportingInstance,omitzero"`
-	// "series", optional.
+	// The optional field "series".
 	Series *EventSeriesPatch `pulumi:"series" json:"series,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// EventPatchTypeInput is accepted wherever a EventPatchTypeOutput is.
+// EventPatchTypeInput is an input: either a value that you write, or an output such as [EventPatchTypeOutput].
 type EventPatchTypeInput interface {
 	pulumi.Input
 
@@ -59,41 +59,42 @@ type EventPatchTypeInput interface {
 	ToEventPatchTypeOutputWithContext(context.Context) EventPatchTypeOutput
 }
 
-// EventPatchTypeArgs is [EventPatchType] as an input.
+// EventPatchTypeArgs is the input form of [EventPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventTypeArgs`.
 type EventPatchTypeArgs struct {
-	// "action", optional.
+	// The optional field "action". Write pulumi.String(...).
 	Action pulumi.StringPtrInput `pulumi:"action"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deprecatedCount", optional.
+	// The optional field "deprecatedCount". Write pulumi.Int(...).
 	DeprecatedCount pulumi.IntPtrInput `pulumi:"deprecatedCount"`
-	// "deprecatedFirstTimestamp", optional.
+	// The optional field "deprecatedFirstTimestamp". Write pulumi.String(...).
 	DeprecatedFirstTimestamp pulumi.StringPtrInput `pulumi:"deprecatedFirstTimestamp"`
-	// "deprecatedLastTimestamp", optional.
+	// The optional field "deprecatedLastTimestamp". Write pulumi.String(...).
 	DeprecatedLastTimestamp pulumi.StringPtrInput `pulumi:"deprecatedLastTimestamp"`
-	// "deprecatedSource", optional.
+	// The optional field "deprecatedSource". Write corev1patch.EventSourcePatchArgs{...}.
 	DeprecatedSource corev1patch.EventSourcePatchPtrInput `pulumi:"deprecatedSource"`
-	// "eventTime", optional.
+	// The optional field "eventTime". Write pulumi.String(...).
 	EventTime pulumi.StringPtrInput `pulumi:"eventTime"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "note", optional.
+	// The optional field "note". Write pulumi.String(...).
 	Note pulumi.StringPtrInput `pulumi:"note"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "regarding", optional.
+	// The optional field "regarding". Write corev1patch.ObjectReferencePatchArgs{...}.
 	Regarding corev1patch.ObjectReferencePatchPtrInput `pulumi:"regarding"`
-	// "related", optional.
+	// The optional field "related". Write corev1patch.ObjectReferencePatchArgs{...}.
 	Related corev1patch.ObjectReferencePatchPtrInput `pulumi:"related"`
-	// "reportingController", optional.
+	// The optional field "reportingController". Write pulumi.String(...).
 	ReportingController pulumi.StringPtrInput `pulumi:"reportingController"`
-	// "reportingInstance", optional.
+	// The optional field "reportingInstance". Write pulumi.String(...).
 	ReportingInstance pulumi.StringPtrInput `pulumi:"reportingInstance"`
-	// "series", optional.
+	// The optional field "series". Write EventSeriesPatchArgs{...}.
 	Series EventSeriesPatchPtrInput `pulumi:"series"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -110,7 +111,7 @@ func (i EventPatchTypeArgs) ToEventPatchTypeOutputWithContext(ctx context.Contex
 	return EventPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventPatchTypeOutput is an output of EventPatchType.
+// EventPatchTypeOutput is an output whose value, of type EventPatchType, becomes known during the deployment.
 type EventPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -209,15 +210,15 @@ func (o EventPatchTypeOutput) Type() pulumi.StringPtrOutput {
 // EventSeriesPatch is EventSeries with every field optional.
 // See `kubectl explain event.series --api-version=events.k8s.io/v1beta1`.
 type EventSeriesPatch struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime".
 	LastObservedTime *string `pulumi:"lastObservedTime" json:"lastObservedTime,omitzero"`
-	// "state", optional.
+	// The optional field "state".
 	State *string `pulumi:"state" json:"state,omitzero"`
 }
 
-// EventSeriesPatchInput is accepted wherever a EventSeriesPatchOutput is.
+// EventSeriesPatchInput is an input: either a value that you write, or an output such as [EventSeriesPatchOutput].
 type EventSeriesPatchInput interface {
 	pulumi.Input
 
@@ -225,13 +226,14 @@ type EventSeriesPatchInput interface {
 	ToEventSeriesPatchOutputWithContext(context.Context) EventSeriesPatchOutput
 }
 
-// EventSeriesPatchArgs is [EventSeriesPatch] as an input.
+// EventSeriesPatchArgs is the input form of [EventSeriesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain eventsv1beta1.EventSeriesArgs`.
 type EventSeriesPatchArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "lastObservedTime", optional.
+	// The optional field "lastObservedTime". Write pulumi.String(...).
 	LastObservedTime pulumi.StringPtrInput `pulumi:"lastObservedTime"`
-	// "state", optional.
+	// The optional field "state". Write pulumi.String(...).
 	State pulumi.StringPtrInput `pulumi:"state"`
 }
 
@@ -248,7 +250,7 @@ func (i EventSeriesPatchArgs) ToEventSeriesPatchOutputWithContext(ctx context.Co
 	return EventSeriesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPatchOutput is an output of EventSeriesPatch.
+// EventSeriesPatchOutput is an output whose value, of type EventSeriesPatch, becomes known during the deployment.
 type EventSeriesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -274,7 +276,7 @@ func (o EventSeriesPatchOutput) State() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EventSeriesPatchPtrInput is accepted wherever a EventSeriesPatchPtrOutput is.
+// EventSeriesPatchPtrInput is an input: either a value that you write, or an output such as [EventSeriesPatchPtrOutput].
 type EventSeriesPatchPtrInput interface {
 	pulumi.Input
 
@@ -324,7 +326,7 @@ func (i *ptrToEventSeriesPatch) ToEventSeriesPatchPtrOutputWithContext(ctx conte
 	return EventSeriesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EventSeriesPatchPtrOutput is an output of *EventSeriesPatch.
+// EventSeriesPatchPtrOutput is an output whose value, of type *EventSeriesPatch, becomes known during the deployment.
 type EventSeriesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

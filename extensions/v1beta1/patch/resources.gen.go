@@ -12,9 +12,9 @@ import (
 )
 
 // DaemonSetPatch changes some fields of an existing DaemonSet of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 type DaemonSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,23 +26,24 @@ type DaemonSetPatch struct {
 }
 
 // DaemonSetPatchArgs holds the arguments of [NewDaemonSetPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetArgs`.
 type DaemonSetPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DaemonSet".
+	// The constructor always sets "kind" to "DaemonSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput
 }
 
 //go:noinline
 func (DaemonSetPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*DaemonSetPatchType)(nil)) }
 
-// NewDaemonSetPatch registers a [DaemonSetPatch]. It modifies neither args nor opts.
+// NewDaemonSetPatch adds a new [DaemonSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 DaemonSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 DaemonSet instead.
 func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArgs, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewDaemonSetPatch(ctx *pulumi.Context, name string, args *DaemonSetPatchArg
 	return resource, nil
 }
 
-// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDaemonSetPatch reads an existing DaemonSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DaemonSetPatchState, opts ...pulumi.ResourceOption) (*DaemonSetPatch, error) {
 	resource := new(DaemonSetPatch)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetDaemonSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// DaemonSetPatchState is empty: [GetDaemonSetPatch] needs only an id.
+// DaemonSetPatchState has no fields, because [GetDaemonSetPatch] needs only an id.
 type DaemonSetPatchState struct{}
 
 //go:noinline
 func (DaemonSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DaemonSetPatchInput is accepted wherever a DaemonSetPatchOutput is.
+// DaemonSetPatchInput is an input: either a value that you write, or an output such as [DaemonSetPatchOutput].
 type DaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *DaemonSetPatch) ToDaemonSetPatchOutputWithContext(ctx context.Context) 
 	return DaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchOutput is an output of *DaemonSetPatch.
+// DaemonSetPatchOutput is an output whose value, of type *DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -132,7 +133,7 @@ func (o DaemonSetPatchOutput) Status() DaemonSetStatusPatchPtrOutput {
 	return DaemonSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetPatchArrayInput is accepted wherever a DaemonSetPatchArrayOutput is.
+// DaemonSetPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetPatchArrayOutput].
 type DaemonSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -140,7 +141,7 @@ type DaemonSetPatchArrayInput interface {
 	ToDaemonSetPatchArrayOutputWithContext(context.Context) DaemonSetPatchArrayOutput
 }
 
-// DaemonSetPatchArray is an input of []*DaemonSetPatch.
+// DaemonSetPatchArray is the input form of []*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchArray []DaemonSetPatchInput
 
 //go:noinline
@@ -156,7 +157,7 @@ func (i DaemonSetPatchArray) ToDaemonSetPatchArrayOutputWithContext(ctx context.
 	return DaemonSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchArrayOutput is an output of []*DaemonSetPatch.
+// DaemonSetPatchArrayOutput is an output whose value, of type []*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,7 +173,7 @@ func (o DaemonSetPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetPatchOutput
 	return DaemonSetPatchOutput{impl.Index(o, i)}
 }
 
-// DaemonSetPatchMapInput is accepted wherever a DaemonSetPatchMapOutput is.
+// DaemonSetPatchMapInput is an input: either a value that you write, or an output such as [DaemonSetPatchMapOutput].
 type DaemonSetPatchMapInput interface {
 	pulumi.Input
 
@@ -180,7 +181,7 @@ type DaemonSetPatchMapInput interface {
 	ToDaemonSetPatchMapOutputWithContext(context.Context) DaemonSetPatchMapOutput
 }
 
-// DaemonSetPatchMap is an input of map[string]*DaemonSetPatch.
+// DaemonSetPatchMap is the input form of map[string]*DaemonSetPatch. Its elements are values or outputs.
 type DaemonSetPatchMap map[string]DaemonSetPatchInput
 
 //go:noinline
@@ -198,7 +199,7 @@ func (i DaemonSetPatchMap) ToDaemonSetPatchMapOutputWithContext(ctx context.Cont
 	return DaemonSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchMapOutput is an output of map[string]*DaemonSetPatch.
+// DaemonSetPatchMapOutput is an output whose value, of type map[string]*DaemonSetPatch, becomes known during the deployment.
 type DaemonSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,9 +216,9 @@ func (o DaemonSetPatchMapOutput) MapIndex(k pulumi.StringInput) DaemonSetPatchOu
 }
 
 // DeploymentPatch changes some fields of an existing Deployment of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 type DeploymentPatch struct {
 	pulumi.CustomResourceState
 
@@ -229,14 +230,15 @@ type DeploymentPatch struct {
 }
 
 // DeploymentPatchArgs holds the arguments of [NewDeploymentPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentArgs`.
 type DeploymentPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Deployment".
+	// The constructor always sets "kind" to "Deployment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput
 }
 
@@ -245,9 +247,9 @@ func (DeploymentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeploymentPatchType)(nil))
 }
 
-// NewDeploymentPatch registers a [DeploymentPatch]. It modifies neither args nor opts.
+// NewDeploymentPatch adds a new [DeploymentPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 Deployment.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 Deployment instead.
 func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchArgs, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -260,8 +262,8 @@ func NewDeploymentPatch(ctx *pulumi.Context, name string, args *DeploymentPatchA
 	return resource, nil
 }
 
-// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeploymentPatch reads an existing DeploymentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeploymentPatchState, opts ...pulumi.ResourceOption) (*DeploymentPatch, error) {
 	resource := new(DeploymentPatch)
 	request, err := declarations.Read(1, opts)
@@ -274,13 +276,13 @@ func GetDeploymentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// DeploymentPatchState is empty: [GetDeploymentPatch] needs only an id.
+// DeploymentPatchState has no fields, because [GetDeploymentPatch] needs only an id.
 type DeploymentPatchState struct{}
 
 //go:noinline
 func (DeploymentPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeploymentPatchInput is accepted wherever a DeploymentPatchOutput is.
+// DeploymentPatchInput is an input: either a value that you write, or an output such as [DeploymentPatchOutput].
 type DeploymentPatchInput interface {
 	pulumi.Input
 
@@ -301,7 +303,7 @@ func (i *DeploymentPatch) ToDeploymentPatchOutputWithContext(ctx context.Context
 	return DeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchOutput is an output of *DeploymentPatch.
+// DeploymentPatchOutput is an output whose value, of type *DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +339,7 @@ func (o DeploymentPatchOutput) Status() DeploymentStatusPatchPtrOutput {
 	return DeploymentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentPatchArrayInput is accepted wherever a DeploymentPatchArrayOutput is.
+// DeploymentPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentPatchArrayOutput].
 type DeploymentPatchArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +347,7 @@ type DeploymentPatchArrayInput interface {
 	ToDeploymentPatchArrayOutputWithContext(context.Context) DeploymentPatchArrayOutput
 }
 
-// DeploymentPatchArray is an input of []*DeploymentPatch.
+// DeploymentPatchArray is the input form of []*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchArray []DeploymentPatchInput
 
 //go:noinline
@@ -361,7 +363,7 @@ func (i DeploymentPatchArray) ToDeploymentPatchArrayOutputWithContext(ctx contex
 	return DeploymentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchArrayOutput is an output of []*DeploymentPatch.
+// DeploymentPatchArrayOutput is an output whose value, of type []*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -379,7 +381,7 @@ func (o DeploymentPatchArrayOutput) Index(i pulumi.IntInput) DeploymentPatchOutp
 	return DeploymentPatchOutput{impl.Index(o, i)}
 }
 
-// DeploymentPatchMapInput is accepted wherever a DeploymentPatchMapOutput is.
+// DeploymentPatchMapInput is an input: either a value that you write, or an output such as [DeploymentPatchMapOutput].
 type DeploymentPatchMapInput interface {
 	pulumi.Input
 
@@ -387,7 +389,7 @@ type DeploymentPatchMapInput interface {
 	ToDeploymentPatchMapOutputWithContext(context.Context) DeploymentPatchMapOutput
 }
 
-// DeploymentPatchMap is an input of map[string]*DeploymentPatch.
+// DeploymentPatchMap is the input form of map[string]*DeploymentPatch. Its elements are values or outputs.
 type DeploymentPatchMap map[string]DeploymentPatchInput
 
 //go:noinline
@@ -405,7 +407,7 @@ func (i DeploymentPatchMap) ToDeploymentPatchMapOutputWithContext(ctx context.Co
 	return DeploymentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchMapOutput is an output of map[string]*DeploymentPatch.
+// DeploymentPatchMapOutput is an output whose value, of type map[string]*DeploymentPatch, becomes known during the deployment.
 type DeploymentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -422,9 +424,9 @@ func (o DeploymentPatchMapOutput) MapIndex(k pulumi.StringInput) DeploymentPatch
 }
 
 // IngressPatch changes some fields of an existing Ingress of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 type IngressPatch struct {
 	pulumi.CustomResourceState
 
@@ -436,23 +438,24 @@ type IngressPatch struct {
 }
 
 // IngressPatchArgs holds the arguments of [NewIngressPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressArgs`.
 type IngressPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IngressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressPatchType)(nil)) }
 
-// NewIngressPatch registers a [IngressPatch]. It modifies neither args nor opts.
+// NewIngressPatch adds a new [IngressPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -465,8 +468,8 @@ func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, o
 	return resource, nil
 }
 
-// GetIngressPatch reads an existing IngressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressPatch reads an existing IngressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressPatchState, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Read(2, opts)
@@ -479,13 +482,13 @@ func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// IngressPatchState is empty: [GetIngressPatch] needs only an id.
+// IngressPatchState has no fields, because [GetIngressPatch] needs only an id.
 type IngressPatchState struct{}
 
 //go:noinline
 func (IngressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressPatchInput is accepted wherever a IngressPatchOutput is.
+// IngressPatchInput is an input: either a value that you write, or an output such as [IngressPatchOutput].
 type IngressPatchInput interface {
 	pulumi.Input
 
@@ -506,7 +509,7 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 	return IngressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchOutput is an output of *IngressPatch.
+// IngressPatchOutput is an output whose value, of type *IngressPatch, becomes known during the deployment.
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -542,7 +545,7 @@ func (o IngressPatchOutput) Status() IngressStatusPatchPtrOutput {
 	return IngressStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressPatchArrayInput is accepted wherever a IngressPatchArrayOutput is.
+// IngressPatchArrayInput is an input: either a value that you write, or an output such as [IngressPatchArrayOutput].
 type IngressPatchArrayInput interface {
 	pulumi.Input
 
@@ -550,7 +553,7 @@ type IngressPatchArrayInput interface {
 	ToIngressPatchArrayOutputWithContext(context.Context) IngressPatchArrayOutput
 }
 
-// IngressPatchArray is an input of []*IngressPatch.
+// IngressPatchArray is the input form of []*IngressPatch. Its elements are values or outputs.
 type IngressPatchArray []IngressPatchInput
 
 //go:noinline
@@ -566,7 +569,7 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 	return IngressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchArrayOutput is an output of []*IngressPatch.
+// IngressPatchArrayOutput is an output whose value, of type []*IngressPatch, becomes known during the deployment.
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -582,7 +585,7 @@ func (o IngressPatchArrayOutput) Index(i pulumi.IntInput) IngressPatchOutput {
 	return IngressPatchOutput{impl.Index(o, i)}
 }
 
-// IngressPatchMapInput is accepted wherever a IngressPatchMapOutput is.
+// IngressPatchMapInput is an input: either a value that you write, or an output such as [IngressPatchMapOutput].
 type IngressPatchMapInput interface {
 	pulumi.Input
 
@@ -590,7 +593,7 @@ type IngressPatchMapInput interface {
 	ToIngressPatchMapOutputWithContext(context.Context) IngressPatchMapOutput
 }
 
-// IngressPatchMap is an input of map[string]*IngressPatch.
+// IngressPatchMap is the input form of map[string]*IngressPatch. Its elements are values or outputs.
 type IngressPatchMap map[string]IngressPatchInput
 
 //go:noinline
@@ -608,7 +611,7 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 	return IngressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchMapOutput is an output of map[string]*IngressPatch.
+// IngressPatchMapOutput is an output whose value, of type map[string]*IngressPatch, becomes known during the deployment.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -625,9 +628,9 @@ func (o IngressPatchMapOutput) MapIndex(k pulumi.StringInput) IngressPatchOutput
 }
 
 // NetworkPolicyPatch changes some fields of an existing NetworkPolicy of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicy.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicy instead.
 type NetworkPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -638,14 +641,15 @@ type NetworkPolicyPatch struct {
 }
 
 // NetworkPolicyPatchArgs holds the arguments of [NewNetworkPolicyPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyArgs`.
 type NetworkPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "NetworkPolicy".
+	// The constructor always sets "kind" to "NetworkPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecPatchArgs{...}.
 	Spec NetworkPolicySpecPatchPtrInput
 }
 
@@ -654,9 +658,9 @@ func (NetworkPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*NetworkPolicyPatchType)(nil))
 }
 
-// NewNetworkPolicyPatch registers a [NetworkPolicyPatch]. It modifies neither args nor opts.
+// NewNetworkPolicyPatch adds a new [NetworkPolicyPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use networking.k8s.io/v1 NetworkPolicy.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use networking.k8s.io/v1 NetworkPolicy instead.
 func NewNetworkPolicyPatch(ctx *pulumi.Context, name string, args *NetworkPolicyPatchArgs, opts ...pulumi.ResourceOption) (*NetworkPolicyPatch, error) {
 	resource := new(NetworkPolicyPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -669,8 +673,8 @@ func NewNetworkPolicyPatch(ctx *pulumi.Context, name string, args *NetworkPolicy
 	return resource, nil
 }
 
-// GetNetworkPolicyPatch reads an existing NetworkPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicyPatch reads an existing NetworkPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyPatchState, opts ...pulumi.ResourceOption) (*NetworkPolicyPatch, error) {
 	resource := new(NetworkPolicyPatch)
 	request, err := declarations.Read(3, opts)
@@ -683,13 +687,13 @@ func GetNetworkPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// NetworkPolicyPatchState is empty: [GetNetworkPolicyPatch] needs only an id.
+// NetworkPolicyPatchState has no fields, because [GetNetworkPolicyPatch] needs only an id.
 type NetworkPolicyPatchState struct{}
 
 //go:noinline
 func (NetworkPolicyPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyPatchInput is accepted wherever a NetworkPolicyPatchOutput is.
+// NetworkPolicyPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchOutput].
 type NetworkPolicyPatchInput interface {
 	pulumi.Input
 
@@ -710,7 +714,7 @@ func (i *NetworkPolicyPatch) ToNetworkPolicyPatchOutputWithContext(ctx context.C
 	return NetworkPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchOutput is an output of *NetworkPolicyPatch.
+// NetworkPolicyPatchOutput is an output whose value, of type *NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -741,7 +745,7 @@ func (o NetworkPolicyPatchOutput) Spec() NetworkPolicySpecPatchPtrOutput {
 	return NetworkPolicySpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// NetworkPolicyPatchArrayInput is accepted wherever a NetworkPolicyPatchArrayOutput is.
+// NetworkPolicyPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchArrayOutput].
 type NetworkPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -749,7 +753,7 @@ type NetworkPolicyPatchArrayInput interface {
 	ToNetworkPolicyPatchArrayOutputWithContext(context.Context) NetworkPolicyPatchArrayOutput
 }
 
-// NetworkPolicyPatchArray is an input of []*NetworkPolicyPatch.
+// NetworkPolicyPatchArray is the input form of []*NetworkPolicyPatch. Its elements are values or outputs.
 type NetworkPolicyPatchArray []NetworkPolicyPatchInput
 
 //go:noinline
@@ -767,7 +771,7 @@ func (i NetworkPolicyPatchArray) ToNetworkPolicyPatchArrayOutputWithContext(ctx 
 	return NetworkPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchArrayOutput is an output of []*NetworkPolicyPatch.
+// NetworkPolicyPatchArrayOutput is an output whose value, of type []*NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -785,7 +789,7 @@ func (o NetworkPolicyPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPat
 	return NetworkPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyPatchMapInput is accepted wherever a NetworkPolicyPatchMapOutput is.
+// NetworkPolicyPatchMapInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchMapOutput].
 type NetworkPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -793,7 +797,7 @@ type NetworkPolicyPatchMapInput interface {
 	ToNetworkPolicyPatchMapOutputWithContext(context.Context) NetworkPolicyPatchMapOutput
 }
 
-// NetworkPolicyPatchMap is an input of map[string]*NetworkPolicyPatch.
+// NetworkPolicyPatchMap is the input form of map[string]*NetworkPolicyPatch. Its elements are values or outputs.
 type NetworkPolicyPatchMap map[string]NetworkPolicyPatchInput
 
 //go:noinline
@@ -811,7 +815,7 @@ func (i NetworkPolicyPatchMap) ToNetworkPolicyPatchMapOutputWithContext(ctx cont
 	return NetworkPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchMapOutput is an output of map[string]*NetworkPolicyPatch.
+// NetworkPolicyPatchMapOutput is an output whose value, of type map[string]*NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -830,7 +834,7 @@ func (o NetworkPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) NetworkPolic
 }
 
 // PodSecurityPolicyPatch changes some fields of an existing PodSecurityPolicy of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodSecurityPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -841,14 +845,15 @@ type PodSecurityPolicyPatch struct {
 }
 
 // PodSecurityPolicyPatchArgs holds the arguments of [NewPodSecurityPolicyPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyArgs`.
 type PodSecurityPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSecurityPolicy".
+	// The constructor always sets "kind" to "PodSecurityPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecPatchArgs{...}.
 	Spec PodSecurityPolicySpecPatchPtrInput
 }
 
@@ -857,7 +862,7 @@ func (PodSecurityPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
 }
 
-// NewPodSecurityPolicyPatch registers a [PodSecurityPolicyPatch]. It modifies neither args nor opts.
+// NewPodSecurityPolicyPatch adds a new [PodSecurityPolicyPatch] to the stack. It does not change args or opts.
 func NewPodSecurityPolicyPatch(ctx *pulumi.Context, name string, args *PodSecurityPolicyPatchArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicyPatch, error) {
 	resource := new(PodSecurityPolicyPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -870,8 +875,8 @@ func NewPodSecurityPolicyPatch(ctx *pulumi.Context, name string, args *PodSecuri
 	return resource, nil
 }
 
-// GetPodSecurityPolicyPatch reads an existing PodSecurityPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicyPatch reads an existing PodSecurityPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyPatchState, opts ...pulumi.ResourceOption) (*PodSecurityPolicyPatch, error) {
 	resource := new(PodSecurityPolicyPatch)
 	request, err := declarations.Read(4, opts)
@@ -884,7 +889,7 @@ func GetPodSecurityPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// PodSecurityPolicyPatchState is empty: [GetPodSecurityPolicyPatch] needs only an id.
+// PodSecurityPolicyPatchState has no fields, because [GetPodSecurityPolicyPatch] needs only an id.
 type PodSecurityPolicyPatchState struct{}
 
 //go:noinline
@@ -892,7 +897,7 @@ func (PodSecurityPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSecurityPolicyPatchInput is accepted wherever a PodSecurityPolicyPatchOutput is.
+// PodSecurityPolicyPatchInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchOutput].
 type PodSecurityPolicyPatchInput interface {
 	pulumi.Input
 
@@ -915,7 +920,7 @@ func (i *PodSecurityPolicyPatch) ToPodSecurityPolicyPatchOutputWithContext(ctx c
 	return PodSecurityPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchOutput is an output of *PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchOutput is an output whose value, of type *PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -948,7 +953,7 @@ func (o PodSecurityPolicyPatchOutput) Spec() PodSecurityPolicySpecPatchPtrOutput
 	return PodSecurityPolicySpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyPatchArrayInput is accepted wherever a PodSecurityPolicyPatchArrayOutput is.
+// PodSecurityPolicyPatchArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchArrayOutput].
 type PodSecurityPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -956,7 +961,7 @@ type PodSecurityPolicyPatchArrayInput interface {
 	ToPodSecurityPolicyPatchArrayOutputWithContext(context.Context) PodSecurityPolicyPatchArrayOutput
 }
 
-// PodSecurityPolicyPatchArray is an input of []*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchArray is the input form of []*PodSecurityPolicyPatch. Its elements are values or outputs.
 type PodSecurityPolicyPatchArray []PodSecurityPolicyPatchInput
 
 //go:noinline
@@ -974,7 +979,7 @@ func (i PodSecurityPolicyPatchArray) ToPodSecurityPolicyPatchArrayOutputWithCont
 	return PodSecurityPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchArrayOutput is an output of []*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchArrayOutput is an output whose value, of type []*PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -992,7 +997,7 @@ func (o PodSecurityPolicyPatchArrayOutput) Index(i pulumi.IntInput) PodSecurityP
 	return PodSecurityPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyPatchMapInput is accepted wherever a PodSecurityPolicyPatchMapOutput is.
+// PodSecurityPolicyPatchMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchMapOutput].
 type PodSecurityPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -1000,7 +1005,7 @@ type PodSecurityPolicyPatchMapInput interface {
 	ToPodSecurityPolicyPatchMapOutputWithContext(context.Context) PodSecurityPolicyPatchMapOutput
 }
 
-// PodSecurityPolicyPatchMap is an input of map[string]*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchMap is the input form of map[string]*PodSecurityPolicyPatch. Its elements are values or outputs.
 type PodSecurityPolicyPatchMap map[string]PodSecurityPolicyPatchInput
 
 //go:noinline
@@ -1018,7 +1023,7 @@ func (i PodSecurityPolicyPatchMap) ToPodSecurityPolicyPatchMapOutputWithContext(
 	return PodSecurityPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchMapOutput is an output of map[string]*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchMapOutput is an output whose value, of type map[string]*PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1037,9 +1042,9 @@ func (o PodSecurityPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) PodSecur
 }
 
 // ReplicaSetPatch changes some fields of an existing ReplicaSet of extensions/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 type ReplicaSetPatch struct {
 	pulumi.CustomResourceState
 
@@ -1051,14 +1056,15 @@ type ReplicaSetPatch struct {
 }
 
 // ReplicaSetPatchArgs holds the arguments of [NewReplicaSetPatch].
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetArgs`.
 type ReplicaSetPatchArgs struct {
-	// "apiVersion" is always sent as "extensions/v1beta1".
+	// The constructor always sets "apiVersion" to "extensions/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ReplicaSet".
+	// The constructor always sets "kind" to "ReplicaSet".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput
 }
 
@@ -1067,9 +1073,9 @@ func (ReplicaSetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ReplicaSetPatchType)(nil))
 }
 
-// NewReplicaSetPatch registers a [ReplicaSetPatch]. It modifies neither args nor opts.
+// NewReplicaSetPatch adds a new [ReplicaSetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.16 removes this version. Use apps/v1 ReplicaSet.
+// Deprecated: Kubernetes 1.16 and later do not serve this API version. Use apps/v1 ReplicaSet instead.
 func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchArgs, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1082,8 +1088,8 @@ func NewReplicaSetPatch(ctx *pulumi.Context, name string, args *ReplicaSetPatchA
 	return resource, nil
 }
 
-// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetReplicaSetPatch reads an existing ReplicaSetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ReplicaSetPatchState, opts ...pulumi.ResourceOption) (*ReplicaSetPatch, error) {
 	resource := new(ReplicaSetPatch)
 	request, err := declarations.Read(5, opts)
@@ -1096,13 +1102,13 @@ func GetReplicaSetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// ReplicaSetPatchState is empty: [GetReplicaSetPatch] needs only an id.
+// ReplicaSetPatchState has no fields, because [GetReplicaSetPatch] needs only an id.
 type ReplicaSetPatchState struct{}
 
 //go:noinline
 func (ReplicaSetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ReplicaSetPatchInput is accepted wherever a ReplicaSetPatchOutput is.
+// ReplicaSetPatchInput is an input: either a value that you write, or an output such as [ReplicaSetPatchOutput].
 type ReplicaSetPatchInput interface {
 	pulumi.Input
 
@@ -1123,7 +1129,7 @@ func (i *ReplicaSetPatch) ToReplicaSetPatchOutputWithContext(ctx context.Context
 	return ReplicaSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchOutput is an output of *ReplicaSetPatch.
+// ReplicaSetPatchOutput is an output whose value, of type *ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1159,7 +1165,7 @@ func (o ReplicaSetPatchOutput) Status() ReplicaSetStatusPatchPtrOutput {
 	return ReplicaSetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetPatchArrayInput is accepted wherever a ReplicaSetPatchArrayOutput is.
+// ReplicaSetPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetPatchArrayOutput].
 type ReplicaSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -1167,7 +1173,7 @@ type ReplicaSetPatchArrayInput interface {
 	ToReplicaSetPatchArrayOutputWithContext(context.Context) ReplicaSetPatchArrayOutput
 }
 
-// ReplicaSetPatchArray is an input of []*ReplicaSetPatch.
+// ReplicaSetPatchArray is the input form of []*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchArray []ReplicaSetPatchInput
 
 //go:noinline
@@ -1183,7 +1189,7 @@ func (i ReplicaSetPatchArray) ToReplicaSetPatchArrayOutputWithContext(ctx contex
 	return ReplicaSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchArrayOutput is an output of []*ReplicaSetPatch.
+// ReplicaSetPatchArrayOutput is an output whose value, of type []*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1201,7 +1207,7 @@ func (o ReplicaSetPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSetPatchOutp
 	return ReplicaSetPatchOutput{impl.Index(o, i)}
 }
 
-// ReplicaSetPatchMapInput is accepted wherever a ReplicaSetPatchMapOutput is.
+// ReplicaSetPatchMapInput is an input: either a value that you write, or an output such as [ReplicaSetPatchMapOutput].
 type ReplicaSetPatchMapInput interface {
 	pulumi.Input
 
@@ -1209,7 +1215,7 @@ type ReplicaSetPatchMapInput interface {
 	ToReplicaSetPatchMapOutputWithContext(context.Context) ReplicaSetPatchMapOutput
 }
 
-// ReplicaSetPatchMap is an input of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMap is the input form of map[string]*ReplicaSetPatch. Its elements are values or outputs.
 type ReplicaSetPatchMap map[string]ReplicaSetPatchInput
 
 //go:noinline
@@ -1227,7 +1233,7 @@ func (i ReplicaSetPatchMap) ToReplicaSetPatchMapOutputWithContext(ctx context.Co
 	return ReplicaSetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchMapOutput is an output of map[string]*ReplicaSetPatch.
+// ReplicaSetPatchMapOutput is an output whose value, of type map[string]*ReplicaSetPatch, becomes known during the deployment.
 type ReplicaSetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

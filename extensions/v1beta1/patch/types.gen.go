@@ -15,11 +15,11 @@ import (
 // AllowedCSIDriverPatch is AllowedCSIDriver with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedCSIDrivers --api-version=extensions/v1beta1`.
 type AllowedCSIDriverPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// AllowedCSIDriverPatchInput is accepted wherever a AllowedCSIDriverPatchOutput is.
+// AllowedCSIDriverPatchInput is an input: either a value that you write, or an output such as [AllowedCSIDriverPatchOutput].
 type AllowedCSIDriverPatchInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type AllowedCSIDriverPatchInput interface {
 	ToAllowedCSIDriverPatchOutputWithContext(context.Context) AllowedCSIDriverPatchOutput
 }
 
-// AllowedCSIDriverPatchArgs is [AllowedCSIDriverPatch] as an input.
+// AllowedCSIDriverPatchArgs is the input form of [AllowedCSIDriverPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedCSIDriverArgs`.
 type AllowedCSIDriverPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -48,7 +49,7 @@ func (i AllowedCSIDriverPatchArgs) ToAllowedCSIDriverPatchOutputWithContext(ctx 
 	return AllowedCSIDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverPatchOutput is an output of AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchOutput is an output whose value, of type AllowedCSIDriverPatch, becomes known during the deployment.
 type AllowedCSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -66,7 +67,7 @@ func (o AllowedCSIDriverPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedCSIDriverPatchArrayInput is accepted wherever a AllowedCSIDriverPatchArrayOutput is.
+// AllowedCSIDriverPatchArrayInput is an input: either a value that you write, or an output such as [AllowedCSIDriverPatchArrayOutput].
 type AllowedCSIDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -74,7 +75,7 @@ type AllowedCSIDriverPatchArrayInput interface {
 	ToAllowedCSIDriverPatchArrayOutputWithContext(context.Context) AllowedCSIDriverPatchArrayOutput
 }
 
-// AllowedCSIDriverPatchArray is an input of []AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchArray is the input form of []AllowedCSIDriverPatch. Its elements are values or outputs.
 type AllowedCSIDriverPatchArray []AllowedCSIDriverPatchInput
 
 //go:noinline
@@ -92,7 +93,7 @@ func (i AllowedCSIDriverPatchArray) ToAllowedCSIDriverPatchArrayOutputWithContex
 	return AllowedCSIDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverPatchArrayOutput is an output of []AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchArrayOutput is an output whose value, of type []AllowedCSIDriverPatch, becomes known during the deployment.
 type AllowedCSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -113,11 +114,11 @@ func (o AllowedCSIDriverPatchArrayOutput) Index(i pulumi.IntInput) AllowedCSIDri
 // AllowedFlexVolumePatch is AllowedFlexVolume with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedFlexVolumes --api-version=extensions/v1beta1`.
 type AllowedFlexVolumePatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
 }
 
-// AllowedFlexVolumePatchInput is accepted wherever a AllowedFlexVolumePatchOutput is.
+// AllowedFlexVolumePatchInput is an input: either a value that you write, or an output such as [AllowedFlexVolumePatchOutput].
 type AllowedFlexVolumePatchInput interface {
 	pulumi.Input
 
@@ -125,9 +126,10 @@ type AllowedFlexVolumePatchInput interface {
 	ToAllowedFlexVolumePatchOutputWithContext(context.Context) AllowedFlexVolumePatchOutput
 }
 
-// AllowedFlexVolumePatchArgs is [AllowedFlexVolumePatch] as an input.
+// AllowedFlexVolumePatchArgs is the input form of [AllowedFlexVolumePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedFlexVolumeArgs`.
 type AllowedFlexVolumePatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
 }
 
@@ -146,7 +148,7 @@ func (i AllowedFlexVolumePatchArgs) ToAllowedFlexVolumePatchOutputWithContext(ct
 	return AllowedFlexVolumePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumePatchOutput is an output of AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchOutput is an output whose value, of type AllowedFlexVolumePatch, becomes known during the deployment.
 type AllowedFlexVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -164,7 +166,7 @@ func (o AllowedFlexVolumePatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedFlexVolumePatchArrayInput is accepted wherever a AllowedFlexVolumePatchArrayOutput is.
+// AllowedFlexVolumePatchArrayInput is an input: either a value that you write, or an output such as [AllowedFlexVolumePatchArrayOutput].
 type AllowedFlexVolumePatchArrayInput interface {
 	pulumi.Input
 
@@ -172,7 +174,7 @@ type AllowedFlexVolumePatchArrayInput interface {
 	ToAllowedFlexVolumePatchArrayOutputWithContext(context.Context) AllowedFlexVolumePatchArrayOutput
 }
 
-// AllowedFlexVolumePatchArray is an input of []AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchArray is the input form of []AllowedFlexVolumePatch. Its elements are values or outputs.
 type AllowedFlexVolumePatchArray []AllowedFlexVolumePatchInput
 
 //go:noinline
@@ -190,7 +192,7 @@ func (i AllowedFlexVolumePatchArray) ToAllowedFlexVolumePatchArrayOutputWithCont
 	return AllowedFlexVolumePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumePatchArrayOutput is an output of []AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchArrayOutput is an output whose value, of type []AllowedFlexVolumePatch, becomes known during the deployment.
 type AllowedFlexVolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,13 +213,13 @@ func (o AllowedFlexVolumePatchArrayOutput) Index(i pulumi.IntInput) AllowedFlexV
 // AllowedHostPathPatch is AllowedHostPath with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedHostPaths --api-version=extensions/v1beta1`.
 type AllowedHostPathPatch struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix".
 	PathPrefix *string `pulumi:"pathPrefix" json:"pathPrefix,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AllowedHostPathPatchInput is accepted wherever a AllowedHostPathPatchOutput is.
+// AllowedHostPathPatchInput is an input: either a value that you write, or an output such as [AllowedHostPathPatchOutput].
 type AllowedHostPathPatchInput interface {
 	pulumi.Input
 
@@ -225,11 +227,12 @@ type AllowedHostPathPatchInput interface {
 	ToAllowedHostPathPatchOutputWithContext(context.Context) AllowedHostPathPatchOutput
 }
 
-// AllowedHostPathPatchArgs is [AllowedHostPathPatch] as an input.
+// AllowedHostPathPatchArgs is the input form of [AllowedHostPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.AllowedHostPathArgs`.
 type AllowedHostPathPatchArgs struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix". Write pulumi.String(...).
 	PathPrefix pulumi.StringPtrInput `pulumi:"pathPrefix"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -248,7 +251,7 @@ func (i AllowedHostPathPatchArgs) ToAllowedHostPathPatchOutputWithContext(ctx co
 	return AllowedHostPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathPatchOutput is an output of AllowedHostPathPatch.
+// AllowedHostPathPatchOutput is an output whose value, of type AllowedHostPathPatch, becomes known during the deployment.
 type AllowedHostPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -271,7 +274,7 @@ func (o AllowedHostPathPatchOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AllowedHostPathPatchArrayInput is accepted wherever a AllowedHostPathPatchArrayOutput is.
+// AllowedHostPathPatchArrayInput is an input: either a value that you write, or an output such as [AllowedHostPathPatchArrayOutput].
 type AllowedHostPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -279,7 +282,7 @@ type AllowedHostPathPatchArrayInput interface {
 	ToAllowedHostPathPatchArrayOutputWithContext(context.Context) AllowedHostPathPatchArrayOutput
 }
 
-// AllowedHostPathPatchArray is an input of []AllowedHostPathPatch.
+// AllowedHostPathPatchArray is the input form of []AllowedHostPathPatch. Its elements are values or outputs.
 type AllowedHostPathPatchArray []AllowedHostPathPatchInput
 
 //go:noinline
@@ -297,7 +300,7 @@ func (i AllowedHostPathPatchArray) ToAllowedHostPathPatchArrayOutputWithContext(
 	return AllowedHostPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathPatchArrayOutput is an output of []AllowedHostPathPatch.
+// AllowedHostPathPatchArrayOutput is an output whose value, of type []AllowedHostPathPatch, becomes known during the deployment.
 type AllowedHostPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -318,19 +321,19 @@ func (o AllowedHostPathPatchArrayOutput) Index(i pulumi.IntInput) AllowedHostPat
 // DaemonSetPatchType is DaemonSet with every field optional.
 // See `kubectl explain daemonset --api-version=extensions/v1beta1`.
 type DaemonSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DaemonSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DaemonSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DaemonSetPatchTypeInput is accepted wherever a DaemonSetPatchTypeOutput is.
+// DaemonSetPatchTypeInput is an input: either a value that you write, or an output such as [DaemonSetPatchTypeOutput].
 type DaemonSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -338,17 +341,18 @@ type DaemonSetPatchTypeInput interface {
 	ToDaemonSetPatchTypeOutputWithContext(context.Context) DaemonSetPatchTypeOutput
 }
 
-// DaemonSetPatchTypeArgs is [DaemonSetPatchType] as an input.
+// DaemonSetPatchTypeArgs is the input form of [DaemonSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetTypeArgs`.
 type DaemonSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DaemonSetSpecPatchArgs{...}.
 	Spec DaemonSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DaemonSetStatusPatchArgs{...}.
 	Status DaemonSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -367,7 +371,7 @@ func (i DaemonSetPatchTypeArgs) ToDaemonSetPatchTypeOutputWithContext(ctx contex
 	return DaemonSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetPatchTypeOutput is an output of DaemonSetPatchType.
+// DaemonSetPatchTypeOutput is an output whose value, of type DaemonSetPatchType, becomes known during the deployment.
 type DaemonSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -406,19 +410,19 @@ func (o DaemonSetPatchTypeOutput) Status() DaemonSetStatusPatchPtrOutput {
 // DaemonSetConditionPatch is DaemonSetCondition with every field optional.
 // See `kubectl explain daemonset.status.conditions --api-version=extensions/v1beta1`.
 type DaemonSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetConditionPatchInput is accepted wherever a DaemonSetConditionPatchOutput is.
+// DaemonSetConditionPatchInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchOutput].
 type DaemonSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -426,17 +430,18 @@ type DaemonSetConditionPatchInput interface {
 	ToDaemonSetConditionPatchOutputWithContext(context.Context) DaemonSetConditionPatchOutput
 }
 
-// DaemonSetConditionPatchArgs is [DaemonSetConditionPatch] as an input.
+// DaemonSetConditionPatchArgs is the input form of [DaemonSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetConditionArgs`.
 type DaemonSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -455,7 +460,7 @@ func (i DaemonSetConditionPatchArgs) ToDaemonSetConditionPatchOutputWithContext(
 	return DaemonSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchOutput is an output of DaemonSetConditionPatch.
+// DaemonSetConditionPatchOutput is an output whose value, of type DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -493,7 +498,7 @@ func (o DaemonSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DaemonSetConditionPatchArrayInput is accepted wherever a DaemonSetConditionPatchArrayOutput is.
+// DaemonSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [DaemonSetConditionPatchArrayOutput].
 type DaemonSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -501,7 +506,7 @@ type DaemonSetConditionPatchArrayInput interface {
 	ToDaemonSetConditionPatchArrayOutputWithContext(context.Context) DaemonSetConditionPatchArrayOutput
 }
 
-// DaemonSetConditionPatchArray is an input of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArray is the input form of []DaemonSetConditionPatch. Its elements are values or outputs.
 type DaemonSetConditionPatchArray []DaemonSetConditionPatchInput
 
 //go:noinline
@@ -519,7 +524,7 @@ func (i DaemonSetConditionPatchArray) ToDaemonSetConditionPatchArrayOutputWithCo
 	return DaemonSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetConditionPatchArrayOutput is an output of []DaemonSetConditionPatch.
+// DaemonSetConditionPatchArrayOutput is an output whose value, of type []DaemonSetConditionPatch, becomes known during the deployment.
 type DaemonSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -540,21 +545,21 @@ func (o DaemonSetConditionPatchArrayOutput) Index(i pulumi.IntInput) DaemonSetCo
 // DaemonSetSpecPatch is DaemonSetSpec with every field optional.
 // See `kubectl explain daemonset.spec --api-version=extensions/v1beta1`.
 type DaemonSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
-	// "templateGeneration", optional.
+	// The optional field "templateGeneration".
 	TemplateGeneration *int `pulumi:"templateGeneration" json:"templateGeneration,omitzero"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy".
 	UpdateStrategy *DaemonSetUpdateStrategyPatch `pulumi:"updateStrategy" json:"updateStrategy,omitzero"`
 }
 
-// DaemonSetSpecPatchInput is accepted wherever a DaemonSetSpecPatchOutput is.
+// DaemonSetSpecPatchInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchOutput].
 type DaemonSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -562,19 +567,20 @@ type DaemonSetSpecPatchInput interface {
 	ToDaemonSetSpecPatchOutputWithContext(context.Context) DaemonSetSpecPatchOutput
 }
 
-// DaemonSetSpecPatchArgs is [DaemonSetSpecPatch] as an input.
+// DaemonSetSpecPatchArgs is the input form of [DaemonSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetSpecArgs`.
 type DaemonSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
-	// "templateGeneration", optional.
+	// The optional field "templateGeneration". Write pulumi.Int(...).
 	TemplateGeneration pulumi.IntPtrInput `pulumi:"templateGeneration"`
-	// "updateStrategy", optional.
+	// The optional field "updateStrategy". Write DaemonSetUpdateStrategyPatchArgs{...}.
 	UpdateStrategy DaemonSetUpdateStrategyPatchPtrInput `pulumi:"updateStrategy"`
 }
 
@@ -593,7 +599,7 @@ func (i DaemonSetSpecPatchArgs) ToDaemonSetSpecPatchOutputWithContext(ctx contex
 	return DaemonSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchOutput is an output of DaemonSetSpecPatch.
+// DaemonSetSpecPatchOutput is an output whose value, of type DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -634,7 +640,7 @@ func (o DaemonSetSpecPatchOutput) UpdateStrategy() DaemonSetUpdateStrategyPatchP
 	return DaemonSetUpdateStrategyPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DaemonSetSpecPatchPtrInput is accepted wherever a DaemonSetSpecPatchPtrOutput is.
+// DaemonSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetSpecPatchPtrOutput].
 type DaemonSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -684,7 +690,7 @@ func (i *ptrToDaemonSetSpecPatch) ToDaemonSetSpecPatchPtrOutputWithContext(ctx c
 	return DaemonSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetSpecPatchPtrOutput is an output of *DaemonSetSpecPatch.
+// DaemonSetSpecPatchPtrOutput is an output whose value, of type *DaemonSetSpecPatch, becomes known during the deployment.
 type DaemonSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -735,29 +741,29 @@ func (o DaemonSetSpecPatchPtrOutput) UpdateStrategy() DaemonSetUpdateStrategyPat
 // DaemonSetStatusPatch is DaemonSetStatus with every field optional.
 // See `kubectl explain daemonset.status --api-version=extensions/v1beta1`.
 type DaemonSetStatusPatch struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DaemonSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled".
 	CurrentNumberScheduled *int `pulumi:"currentNumberScheduled" json:"currentNumberScheduled,omitzero"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled".
 	DesiredNumberScheduled *int `pulumi:"desiredNumberScheduled" json:"desiredNumberScheduled,omitzero"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable".
 	NumberAvailable *int `pulumi:"numberAvailable" json:"numberAvailable,omitzero"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled".
 	NumberMisscheduled *int `pulumi:"numberMisscheduled" json:"numberMisscheduled,omitzero"`
-	// "numberReady", optional.
+	// The optional field "numberReady".
 	NumberReady *int `pulumi:"numberReady" json:"numberReady,omitzero"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable".
 	NumberUnavailable *int `pulumi:"numberUnavailable" json:"numberUnavailable,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled".
 	UpdatedNumberScheduled *int `pulumi:"updatedNumberScheduled" json:"updatedNumberScheduled,omitzero"`
 }
 
-// DaemonSetStatusPatchInput is accepted wherever a DaemonSetStatusPatchOutput is.
+// DaemonSetStatusPatchInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchOutput].
 type DaemonSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -765,27 +771,28 @@ type DaemonSetStatusPatchInput interface {
 	ToDaemonSetStatusPatchOutputWithContext(context.Context) DaemonSetStatusPatchOutput
 }
 
-// DaemonSetStatusPatchArgs is [DaemonSetStatusPatch] as an input.
+// DaemonSetStatusPatchArgs is the input form of [DaemonSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetStatusArgs`.
 type DaemonSetStatusPatchArgs struct {
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DaemonSetConditionPatchArray{...}.
 	Conditions DaemonSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentNumberScheduled", optional.
+	// The optional field "currentNumberScheduled". Write pulumi.Int(...).
 	CurrentNumberScheduled pulumi.IntPtrInput `pulumi:"currentNumberScheduled"`
-	// "desiredNumberScheduled", optional.
+	// The optional field "desiredNumberScheduled". Write pulumi.Int(...).
 	DesiredNumberScheduled pulumi.IntPtrInput `pulumi:"desiredNumberScheduled"`
-	// "numberAvailable", optional.
+	// The optional field "numberAvailable". Write pulumi.Int(...).
 	NumberAvailable pulumi.IntPtrInput `pulumi:"numberAvailable"`
-	// "numberMisscheduled", optional.
+	// The optional field "numberMisscheduled". Write pulumi.Int(...).
 	NumberMisscheduled pulumi.IntPtrInput `pulumi:"numberMisscheduled"`
-	// "numberReady", optional.
+	// The optional field "numberReady". Write pulumi.Int(...).
 	NumberReady pulumi.IntPtrInput `pulumi:"numberReady"`
-	// "numberUnavailable", optional.
+	// The optional field "numberUnavailable". Write pulumi.Int(...).
 	NumberUnavailable pulumi.IntPtrInput `pulumi:"numberUnavailable"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "updatedNumberScheduled", optional.
+	// The optional field "updatedNumberScheduled". Write pulumi.Int(...).
 	UpdatedNumberScheduled pulumi.IntPtrInput `pulumi:"updatedNumberScheduled"`
 }
 
@@ -804,7 +811,7 @@ func (i DaemonSetStatusPatchArgs) ToDaemonSetStatusPatchOutputWithContext(ctx co
 	return DaemonSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchOutput is an output of DaemonSetStatusPatch.
+// DaemonSetStatusPatchOutput is an output whose value, of type DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,7 +874,7 @@ func (o DaemonSetStatusPatchOutput) UpdatedNumberScheduled() pulumi.IntPtrOutput
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 9)}
 }
 
-// DaemonSetStatusPatchPtrInput is accepted wherever a DaemonSetStatusPatchPtrOutput is.
+// DaemonSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetStatusPatchPtrOutput].
 type DaemonSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -917,7 +924,7 @@ func (i *ptrToDaemonSetStatusPatch) ToDaemonSetStatusPatchPtrOutputWithContext(c
 	return DaemonSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetStatusPatchPtrOutput is an output of *DaemonSetStatusPatch.
+// DaemonSetStatusPatchPtrOutput is an output whose value, of type *DaemonSetStatusPatch, becomes known during the deployment.
 type DaemonSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -988,13 +995,13 @@ func (o DaemonSetStatusPatchPtrOutput) UpdatedNumberScheduled() pulumi.IntPtrOut
 // DaemonSetUpdateStrategyPatch is DaemonSetUpdateStrategy with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy --api-version=extensions/v1beta1`.
 type DaemonSetUpdateStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDaemonSetPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DaemonSetUpdateStrategyPatchInput is accepted wherever a DaemonSetUpdateStrategyPatchOutput is.
+// DaemonSetUpdateStrategyPatchInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchOutput].
 type DaemonSetUpdateStrategyPatchInput interface {
 	pulumi.Input
 
@@ -1002,11 +1009,12 @@ type DaemonSetUpdateStrategyPatchInput interface {
 	ToDaemonSetUpdateStrategyPatchOutputWithContext(context.Context) DaemonSetUpdateStrategyPatchOutput
 }
 
-// DaemonSetUpdateStrategyPatchArgs is [DaemonSetUpdateStrategyPatch] as an input.
+// DaemonSetUpdateStrategyPatchArgs is the input form of [DaemonSetUpdateStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DaemonSetUpdateStrategyArgs`.
 type DaemonSetUpdateStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDaemonSetPatchArgs{...}.
 	RollingUpdate RollingUpdateDaemonSetPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1025,7 +1033,7 @@ func (i DaemonSetUpdateStrategyPatchArgs) ToDaemonSetUpdateStrategyPatchOutputWi
 	return DaemonSetUpdateStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchOutput is an output of DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchOutput is an output whose value, of type DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1048,7 +1056,7 @@ func (o DaemonSetUpdateStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrInput is accepted wherever a DaemonSetUpdateStrategyPatchPtrOutput is.
+// DaemonSetUpdateStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DaemonSetUpdateStrategyPatchPtrOutput].
 type DaemonSetUpdateStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1098,7 +1106,7 @@ func (i *ptrToDaemonSetUpdateStrategyPatch) ToDaemonSetUpdateStrategyPatchPtrOut
 	return DaemonSetUpdateStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DaemonSetUpdateStrategyPatchPtrOutput is an output of *DaemonSetUpdateStrategyPatch.
+// DaemonSetUpdateStrategyPatchPtrOutput is an output whose value, of type *DaemonSetUpdateStrategyPatch, becomes known during the deployment.
 type DaemonSetUpdateStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1129,19 +1137,19 @@ func (o DaemonSetUpdateStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // DeploymentPatchType is Deployment with every field optional.
 // See `kubectl explain deployment --api-version=extensions/v1beta1`.
 type DeploymentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeploymentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeploymentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeploymentPatchTypeInput is accepted wherever a DeploymentPatchTypeOutput is.
+// DeploymentPatchTypeInput is an input: either a value that you write, or an output such as [DeploymentPatchTypeOutput].
 type DeploymentPatchTypeInput interface {
 	pulumi.Input
 
@@ -1149,17 +1157,18 @@ type DeploymentPatchTypeInput interface {
 	ToDeploymentPatchTypeOutputWithContext(context.Context) DeploymentPatchTypeOutput
 }
 
-// DeploymentPatchTypeArgs is [DeploymentPatchType] as an input.
+// DeploymentPatchTypeArgs is the input form of [DeploymentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentTypeArgs`.
 type DeploymentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeploymentSpecPatchArgs{...}.
 	Spec DeploymentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeploymentStatusPatchArgs{...}.
 	Status DeploymentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1178,7 +1187,7 @@ func (i DeploymentPatchTypeArgs) ToDeploymentPatchTypeOutputWithContext(ctx cont
 	return DeploymentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentPatchTypeOutput is an output of DeploymentPatchType.
+// DeploymentPatchTypeOutput is an output whose value, of type DeploymentPatchType, becomes known during the deployment.
 type DeploymentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1217,21 +1226,21 @@ func (o DeploymentPatchTypeOutput) Status() DeploymentStatusPatchPtrOutput {
 // DeploymentConditionPatch is DeploymentCondition with every field optional.
 // See `kubectl explain deployment.status.conditions --api-version=extensions/v1beta1`.
 type DeploymentConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentConditionPatchInput is accepted wherever a DeploymentConditionPatchOutput is.
+// DeploymentConditionPatchInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchOutput].
 type DeploymentConditionPatchInput interface {
 	pulumi.Input
 
@@ -1239,19 +1248,20 @@ type DeploymentConditionPatchInput interface {
 	ToDeploymentConditionPatchOutputWithContext(context.Context) DeploymentConditionPatchOutput
 }
 
-// DeploymentConditionPatchArgs is [DeploymentConditionPatch] as an input.
+// DeploymentConditionPatchArgs is the input form of [DeploymentConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentConditionArgs`.
 type DeploymentConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1270,7 +1280,7 @@ func (i DeploymentConditionPatchArgs) ToDeploymentConditionPatchOutputWithContex
 	return DeploymentConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchOutput is an output of DeploymentConditionPatch.
+// DeploymentConditionPatchOutput is an output whose value, of type DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1313,7 +1323,7 @@ func (o DeploymentConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeploymentConditionPatchArrayInput is accepted wherever a DeploymentConditionPatchArrayOutput is.
+// DeploymentConditionPatchArrayInput is an input: either a value that you write, or an output such as [DeploymentConditionPatchArrayOutput].
 type DeploymentConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1321,7 +1331,7 @@ type DeploymentConditionPatchArrayInput interface {
 	ToDeploymentConditionPatchArrayOutputWithContext(context.Context) DeploymentConditionPatchArrayOutput
 }
 
-// DeploymentConditionPatchArray is an input of []DeploymentConditionPatch.
+// DeploymentConditionPatchArray is the input form of []DeploymentConditionPatch. Its elements are values or outputs.
 type DeploymentConditionPatchArray []DeploymentConditionPatchInput
 
 //go:noinline
@@ -1339,7 +1349,7 @@ func (i DeploymentConditionPatchArray) ToDeploymentConditionPatchArrayOutputWith
 	return DeploymentConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentConditionPatchArrayOutput is an output of []DeploymentConditionPatch.
+// DeploymentConditionPatchArrayOutput is an output whose value, of type []DeploymentConditionPatch, becomes known during the deployment.
 type DeploymentConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1359,19 +1369,19 @@ func (o DeploymentConditionPatchArrayOutput) Index(i pulumi.IntInput) Deployment
 
 // DeploymentRollbackPatch is DeploymentRollback with every field optional.
 type DeploymentRollbackPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfigPatch `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations".
 	UpdatedAnnotations map[string]string `pulumi:"updatedAnnotations" json:"updatedAnnotations,omitzero"`
 }
 
-// DeploymentRollbackPatchInput is accepted wherever a DeploymentRollbackPatchOutput is.
+// DeploymentRollbackPatchInput is an input: either a value that you write, or an output such as [DeploymentRollbackPatchOutput].
 type DeploymentRollbackPatchInput interface {
 	pulumi.Input
 
@@ -1379,17 +1389,18 @@ type DeploymentRollbackPatchInput interface {
 	ToDeploymentRollbackPatchOutputWithContext(context.Context) DeploymentRollbackPatchOutput
 }
 
-// DeploymentRollbackPatchArgs is [DeploymentRollbackPatch] as an input.
+// DeploymentRollbackPatchArgs is the input form of [DeploymentRollbackPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentRollbackArgs`.
 type DeploymentRollbackPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigPatchArgs{...}.
 	RollbackTo RollbackConfigPatchPtrInput `pulumi:"rollbackTo"`
-	// "updatedAnnotations", optional.
+	// The optional field "updatedAnnotations". Write pulumi.StringMap{...}.
 	UpdatedAnnotations pulumi.StringMapInput `pulumi:"updatedAnnotations"`
 }
 
@@ -1408,7 +1419,7 @@ func (i DeploymentRollbackPatchArgs) ToDeploymentRollbackPatchOutputWithContext(
 	return DeploymentRollbackPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentRollbackPatchOutput is an output of DeploymentRollbackPatch.
+// DeploymentRollbackPatchOutput is an output whose value, of type DeploymentRollbackPatch, becomes known during the deployment.
 type DeploymentRollbackPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1449,27 +1460,27 @@ func (o DeploymentRollbackPatchOutput) UpdatedAnnotations() pulumi.StringMapOutp
 // DeploymentSpecPatch is DeploymentSpec with every field optional.
 // See `kubectl explain deployment.spec --api-version=extensions/v1beta1`.
 type DeploymentSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "paused", optional.
+	// The optional field "paused".
 	Paused *bool `pulumi:"paused" json:"paused,omitzero"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds".
 	ProgressDeadlineSeconds *int `pulumi:"progressDeadlineSeconds" json:"progressDeadlineSeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit".
 	RevisionHistoryLimit *int `pulumi:"revisionHistoryLimit" json:"revisionHistoryLimit,omitzero"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo".
 	RollbackTo *RollbackConfigPatch `pulumi:"rollbackTo" json:"rollbackTo,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "strategy", optional.
+	// The optional field "strategy".
 	Strategy *DeploymentStrategyPatch `pulumi:"strategy" json:"strategy,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// DeploymentSpecPatchInput is accepted wherever a DeploymentSpecPatchOutput is.
+// DeploymentSpecPatchInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchOutput].
 type DeploymentSpecPatchInput interface {
 	pulumi.Input
 
@@ -1477,25 +1488,26 @@ type DeploymentSpecPatchInput interface {
 	ToDeploymentSpecPatchOutputWithContext(context.Context) DeploymentSpecPatchOutput
 }
 
-// DeploymentSpecPatchArgs is [DeploymentSpecPatch] as an input.
+// DeploymentSpecPatchArgs is the input form of [DeploymentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentSpecArgs`.
 type DeploymentSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "paused", optional.
+	// The optional field "paused". Write pulumi.Bool(...).
 	Paused pulumi.BoolPtrInput `pulumi:"paused"`
-	// "progressDeadlineSeconds", optional.
+	// The optional field "progressDeadlineSeconds". Write pulumi.Int(...).
 	ProgressDeadlineSeconds pulumi.IntPtrInput `pulumi:"progressDeadlineSeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "revisionHistoryLimit", optional.
+	// The optional field "revisionHistoryLimit". Write pulumi.Int(...).
 	RevisionHistoryLimit pulumi.IntPtrInput `pulumi:"revisionHistoryLimit"`
-	// "rollbackTo", optional.
+	// The optional field "rollbackTo". Write RollbackConfigPatchArgs{...}.
 	RollbackTo RollbackConfigPatchPtrInput `pulumi:"rollbackTo"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "strategy", optional.
+	// The optional field "strategy". Write DeploymentStrategyPatchArgs{...}.
 	Strategy DeploymentStrategyPatchPtrInput `pulumi:"strategy"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -1514,7 +1526,7 @@ func (i DeploymentSpecPatchArgs) ToDeploymentSpecPatchOutputWithContext(ctx cont
 	return DeploymentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchOutput is an output of DeploymentSpecPatch.
+// DeploymentSpecPatchOutput is an output whose value, of type DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1570,7 +1582,7 @@ func (o DeploymentSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// DeploymentSpecPatchPtrInput is accepted wherever a DeploymentSpecPatchPtrOutput is.
+// DeploymentSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentSpecPatchPtrOutput].
 type DeploymentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1620,7 +1632,7 @@ func (i *ptrToDeploymentSpecPatch) ToDeploymentSpecPatchPtrOutputWithContext(ctx
 	return DeploymentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentSpecPatchPtrOutput is an output of *DeploymentSpecPatch.
+// DeploymentSpecPatchPtrOutput is an output whose value, of type *DeploymentSpecPatch, becomes known during the deployment.
 type DeploymentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1686,25 +1698,25 @@ func (o DeploymentSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // DeploymentStatusPatch is DeploymentStatus with every field optional.
 // See `kubectl explain deployment.status --api-version=extensions/v1beta1`.
 type DeploymentStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount".
 	CollisionCount *int `pulumi:"collisionCount" json:"collisionCount,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []DeploymentConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas".
 	UnavailableReplicas *int `pulumi:"unavailableReplicas" json:"unavailableReplicas,omitzero"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas".
 	UpdatedReplicas *int `pulumi:"updatedReplicas" json:"updatedReplicas,omitzero"`
 }
 
-// DeploymentStatusPatchInput is accepted wherever a DeploymentStatusPatchOutput is.
+// DeploymentStatusPatchInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchOutput].
 type DeploymentStatusPatchInput interface {
 	pulumi.Input
 
@@ -1712,23 +1724,24 @@ type DeploymentStatusPatchInput interface {
 	ToDeploymentStatusPatchOutputWithContext(context.Context) DeploymentStatusPatchOutput
 }
 
-// DeploymentStatusPatchArgs is [DeploymentStatusPatch] as an input.
+// DeploymentStatusPatchArgs is the input form of [DeploymentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentStatusArgs`.
 type DeploymentStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "collisionCount", optional.
+	// The optional field "collisionCount". Write pulumi.Int(...).
 	CollisionCount pulumi.IntPtrInput `pulumi:"collisionCount"`
-	// "conditions", optional.
+	// The optional field "conditions". Write DeploymentConditionPatchArray{...}.
 	Conditions DeploymentConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "unavailableReplicas", optional.
+	// The optional field "unavailableReplicas". Write pulumi.Int(...).
 	UnavailableReplicas pulumi.IntPtrInput `pulumi:"unavailableReplicas"`
-	// "updatedReplicas", optional.
+	// The optional field "updatedReplicas". Write pulumi.Int(...).
 	UpdatedReplicas pulumi.IntPtrInput `pulumi:"updatedReplicas"`
 }
 
@@ -1747,7 +1760,7 @@ func (i DeploymentStatusPatchArgs) ToDeploymentStatusPatchOutputWithContext(ctx 
 	return DeploymentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchOutput is an output of DeploymentStatusPatch.
+// DeploymentStatusPatchOutput is an output whose value, of type DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1800,7 +1813,7 @@ func (o DeploymentStatusPatchOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeploymentStatusPatchPtrInput is accepted wherever a DeploymentStatusPatchPtrOutput is.
+// DeploymentStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStatusPatchPtrOutput].
 type DeploymentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1850,7 +1863,7 @@ func (i *ptrToDeploymentStatusPatch) ToDeploymentStatusPatchPtrOutputWithContext
 	return DeploymentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStatusPatchPtrOutput is an output of *DeploymentStatusPatch.
+// DeploymentStatusPatchPtrOutput is an output whose value, of type *DeploymentStatusPatch, becomes known during the deployment.
 type DeploymentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1911,13 +1924,13 @@ func (o DeploymentStatusPatchPtrOutput) UpdatedReplicas() pulumi.IntPtrOutput {
 // DeploymentStrategyPatch is DeploymentStrategy with every field optional.
 // See `kubectl explain deployment.spec.strategy --api-version=extensions/v1beta1`.
 type DeploymentStrategyPatch struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate".
 	RollingUpdate *RollingUpdateDeploymentPatch `pulumi:"rollingUpdate" json:"rollingUpdate,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// DeploymentStrategyPatchInput is accepted wherever a DeploymentStrategyPatchOutput is.
+// DeploymentStrategyPatchInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchOutput].
 type DeploymentStrategyPatchInput interface {
 	pulumi.Input
 
@@ -1925,11 +1938,12 @@ type DeploymentStrategyPatchInput interface {
 	ToDeploymentStrategyPatchOutputWithContext(context.Context) DeploymentStrategyPatchOutput
 }
 
-// DeploymentStrategyPatchArgs is [DeploymentStrategyPatch] as an input.
+// DeploymentStrategyPatchArgs is the input form of [DeploymentStrategyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.DeploymentStrategyArgs`.
 type DeploymentStrategyPatchArgs struct {
-	// "rollingUpdate", optional.
+	// The optional field "rollingUpdate". Write RollingUpdateDeploymentPatchArgs{...}.
 	RollingUpdate RollingUpdateDeploymentPatchPtrInput `pulumi:"rollingUpdate"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1948,7 +1962,7 @@ func (i DeploymentStrategyPatchArgs) ToDeploymentStrategyPatchOutputWithContext(
 	return DeploymentStrategyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchOutput is an output of DeploymentStrategyPatch.
+// DeploymentStrategyPatchOutput is an output whose value, of type DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1971,7 +1985,7 @@ func (o DeploymentStrategyPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeploymentStrategyPatchPtrInput is accepted wherever a DeploymentStrategyPatchPtrOutput is.
+// DeploymentStrategyPatchPtrInput is an input: either a value that you write, or an output such as [DeploymentStrategyPatchPtrOutput].
 type DeploymentStrategyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2021,7 +2035,7 @@ func (i *ptrToDeploymentStrategyPatch) ToDeploymentStrategyPatchPtrOutputWithCon
 	return DeploymentStrategyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeploymentStrategyPatchPtrOutput is an output of *DeploymentStrategyPatch.
+// DeploymentStrategyPatchPtrOutput is an output whose value, of type *DeploymentStrategyPatch, becomes known during the deployment.
 type DeploymentStrategyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2052,13 +2066,13 @@ func (o DeploymentStrategyPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // FSGroupStrategyOptionsPatch is FSGroupStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.fsGroup --api-version=extensions/v1beta1`.
 type FSGroupStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// FSGroupStrategyOptionsPatchInput is accepted wherever a FSGroupStrategyOptionsPatchOutput is.
+// FSGroupStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPatchOutput].
 type FSGroupStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -2066,11 +2080,12 @@ type FSGroupStrategyOptionsPatchInput interface {
 	ToFSGroupStrategyOptionsPatchOutputWithContext(context.Context) FSGroupStrategyOptionsPatchOutput
 }
 
-// FSGroupStrategyOptionsPatchArgs is [FSGroupStrategyOptionsPatch] as an input.
+// FSGroupStrategyOptionsPatchArgs is the input form of [FSGroupStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.FSGroupStrategyOptionsArgs`.
 type FSGroupStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -2089,7 +2104,7 @@ func (i FSGroupStrategyOptionsPatchArgs) ToFSGroupStrategyOptionsPatchOutputWith
 	return FSGroupStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPatchOutput is an output of FSGroupStrategyOptionsPatch.
+// FSGroupStrategyOptionsPatchOutput is an output whose value, of type FSGroupStrategyOptionsPatch, becomes known during the deployment.
 type FSGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2112,7 +2127,7 @@ func (o FSGroupStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FSGroupStrategyOptionsPatchPtrInput is accepted wherever a FSGroupStrategyOptionsPatchPtrOutput is.
+// FSGroupStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPatchPtrOutput].
 type FSGroupStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2162,7 +2177,7 @@ func (i *ptrToFSGroupStrategyOptionsPatch) ToFSGroupStrategyOptionsPatchPtrOutpu
 	return FSGroupStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPatchPtrOutput is an output of *FSGroupStrategyOptionsPatch.
+// FSGroupStrategyOptionsPatchPtrOutput is an output whose value, of type *FSGroupStrategyOptionsPatch, becomes known during the deployment.
 type FSGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2193,15 +2208,15 @@ func (o FSGroupStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // HTTPIngressPathPatch is HTTPIngressPath with every field optional.
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=extensions/v1beta1`.
 type HTTPIngressPathPatch struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackendPatch `pulumi:"backend" json:"backend,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", optional.
+	// The optional field "pathType".
 	PathType *string `pulumi:"pathType" json:"pathType,omitzero"`
 }
 
-// HTTPIngressPathPatchInput is accepted wherever a HTTPIngressPathPatchOutput is.
+// HTTPIngressPathPatchInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchOutput].
 type HTTPIngressPathPatchInput interface {
 	pulumi.Input
 
@@ -2209,13 +2224,14 @@ type HTTPIngressPathPatchInput interface {
 	ToHTTPIngressPathPatchOutputWithContext(context.Context) HTTPIngressPathPatchOutput
 }
 
-// HTTPIngressPathPatchArgs is [HTTPIngressPathPatch] as an input.
+// HTTPIngressPathPatchArgs is the input form of [HTTPIngressPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HTTPIngressPathArgs`.
 type HTTPIngressPathPatchArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendPatchArgs{...}.
 	Backend IngressBackendPatchPtrInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", optional.
+	// The optional field "pathType". Write pulumi.String(...).
 	PathType pulumi.StringPtrInput `pulumi:"pathType"`
 }
 
@@ -2234,7 +2250,7 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 	return HTTPIngressPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchOutput is an output of HTTPIngressPathPatch.
+// HTTPIngressPathPatchOutput is an output whose value, of type HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2262,7 +2278,7 @@ func (o HTTPIngressPathPatchOutput) PathType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathPatchArrayInput is accepted wherever a HTTPIngressPathPatchArrayOutput is.
+// HTTPIngressPathPatchArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchArrayOutput].
 type HTTPIngressPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -2270,7 +2286,7 @@ type HTTPIngressPathPatchArrayInput interface {
 	ToHTTPIngressPathPatchArrayOutputWithContext(context.Context) HTTPIngressPathPatchArrayOutput
 }
 
-// HTTPIngressPathPatchArray is an input of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArray is the input form of []HTTPIngressPathPatch. Its elements are values or outputs.
 type HTTPIngressPathPatchArray []HTTPIngressPathPatchInput
 
 //go:noinline
@@ -2288,7 +2304,7 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 	return HTTPIngressPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchArrayOutput is an output of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArrayOutput is an output whose value, of type []HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2309,11 +2325,11 @@ func (o HTTPIngressPathPatchArrayOutput) Index(i pulumi.IntInput) HTTPIngressPat
 // HTTPIngressRuleValuePatch is HTTPIngressRuleValue with every field optional.
 // See `kubectl explain ingress.spec.rules.http --api-version=extensions/v1beta1`.
 type HTTPIngressRuleValuePatch struct {
-	// "paths", optional.
+	// The optional field "paths".
 	Paths []HTTPIngressPathPatch `pulumi:"paths" json:"paths,omitzero"`
 }
 
-// HTTPIngressRuleValuePatchInput is accepted wherever a HTTPIngressRuleValuePatchOutput is.
+// HTTPIngressRuleValuePatchInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchOutput].
 type HTTPIngressRuleValuePatchInput interface {
 	pulumi.Input
 
@@ -2321,9 +2337,10 @@ type HTTPIngressRuleValuePatchInput interface {
 	ToHTTPIngressRuleValuePatchOutputWithContext(context.Context) HTTPIngressRuleValuePatchOutput
 }
 
-// HTTPIngressRuleValuePatchArgs is [HTTPIngressRuleValuePatch] as an input.
+// HTTPIngressRuleValuePatchArgs is the input form of [HTTPIngressRuleValuePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValuePatchArgs struct {
-	// "paths", optional.
+	// The optional field "paths". Write HTTPIngressPathPatchArray{...}.
 	Paths HTTPIngressPathPatchArrayInput `pulumi:"paths"`
 }
 
@@ -2342,7 +2359,7 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 	return HTTPIngressRuleValuePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchOutput is an output whose value, of type HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2360,7 +2377,7 @@ func (o HTTPIngressRuleValuePatchOutput) Paths() HTTPIngressPathPatchArrayOutput
 	return HTTPIngressPathPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePatchPtrInput is accepted wherever a HTTPIngressRuleValuePatchPtrOutput is.
+// HTTPIngressRuleValuePatchPtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchPtrOutput].
 type HTTPIngressRuleValuePatchPtrInput interface {
 	pulumi.Input
 
@@ -2410,7 +2427,7 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 	return HTTPIngressRuleValuePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchPtrOutput is an output of *HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchPtrOutput is an output whose value, of type *HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2436,13 +2453,13 @@ func (o HTTPIngressRuleValuePatchPtrOutput) Paths() HTTPIngressPathPatchArrayOut
 // HostPortRangePatch is HostPortRange with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.hostPorts --api-version=extensions/v1beta1`.
 type HostPortRangePatch struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *int `pulumi:"max" json:"max,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min *int `pulumi:"min" json:"min,omitzero"`
 }
 
-// HostPortRangePatchInput is accepted wherever a HostPortRangePatchOutput is.
+// HostPortRangePatchInput is an input: either a value that you write, or an output such as [HostPortRangePatchOutput].
 type HostPortRangePatchInput interface {
 	pulumi.Input
 
@@ -2450,11 +2467,12 @@ type HostPortRangePatchInput interface {
 	ToHostPortRangePatchOutputWithContext(context.Context) HostPortRangePatchOutput
 }
 
-// HostPortRangePatchArgs is [HostPortRangePatch] as an input.
+// HostPortRangePatchArgs is the input form of [HostPortRangePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.HostPortRangeArgs`.
 type HostPortRangePatchArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.Int(...).
 	Max pulumi.IntPtrInput `pulumi:"max"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.Int(...).
 	Min pulumi.IntPtrInput `pulumi:"min"`
 }
 
@@ -2473,7 +2491,7 @@ func (i HostPortRangePatchArgs) ToHostPortRangePatchOutputWithContext(ctx contex
 	return HostPortRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangePatchOutput is an output of HostPortRangePatch.
+// HostPortRangePatchOutput is an output whose value, of type HostPortRangePatch, becomes known during the deployment.
 type HostPortRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2494,7 +2512,7 @@ func (o HostPortRangePatchOutput) Min() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPortRangePatchArrayInput is accepted wherever a HostPortRangePatchArrayOutput is.
+// HostPortRangePatchArrayInput is an input: either a value that you write, or an output such as [HostPortRangePatchArrayOutput].
 type HostPortRangePatchArrayInput interface {
 	pulumi.Input
 
@@ -2502,7 +2520,7 @@ type HostPortRangePatchArrayInput interface {
 	ToHostPortRangePatchArrayOutputWithContext(context.Context) HostPortRangePatchArrayOutput
 }
 
-// HostPortRangePatchArray is an input of []HostPortRangePatch.
+// HostPortRangePatchArray is the input form of []HostPortRangePatch. Its elements are values or outputs.
 type HostPortRangePatchArray []HostPortRangePatchInput
 
 //go:noinline
@@ -2520,7 +2538,7 @@ func (i HostPortRangePatchArray) ToHostPortRangePatchArrayOutputWithContext(ctx 
 	return HostPortRangePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangePatchArrayOutput is an output of []HostPortRangePatch.
+// HostPortRangePatchArrayOutput is an output whose value, of type []HostPortRangePatch, becomes known during the deployment.
 type HostPortRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2541,13 +2559,13 @@ func (o HostPortRangePatchArrayOutput) Index(i pulumi.IntInput) HostPortRangePat
 // IDRangePatch is IDRange with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.fsGroup.ranges --api-version=extensions/v1beta1`.
 type IDRangePatch struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *int `pulumi:"max" json:"max,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min *int `pulumi:"min" json:"min,omitzero"`
 }
 
-// IDRangePatchInput is accepted wherever a IDRangePatchOutput is.
+// IDRangePatchInput is an input: either a value that you write, or an output such as [IDRangePatchOutput].
 type IDRangePatchInput interface {
 	pulumi.Input
 
@@ -2555,11 +2573,12 @@ type IDRangePatchInput interface {
 	ToIDRangePatchOutputWithContext(context.Context) IDRangePatchOutput
 }
 
-// IDRangePatchArgs is [IDRangePatch] as an input.
+// IDRangePatchArgs is the input form of [IDRangePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IDRangeArgs`.
 type IDRangePatchArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.Int(...).
 	Max pulumi.IntPtrInput `pulumi:"max"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.Int(...).
 	Min pulumi.IntPtrInput `pulumi:"min"`
 }
 
@@ -2576,7 +2595,7 @@ func (i IDRangePatchArgs) ToIDRangePatchOutputWithContext(ctx context.Context) I
 	return IDRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangePatchOutput is an output of IDRangePatch.
+// IDRangePatchOutput is an output whose value, of type IDRangePatch, becomes known during the deployment.
 type IDRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2597,7 +2616,7 @@ func (o IDRangePatchOutput) Min() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IDRangePatchArrayInput is accepted wherever a IDRangePatchArrayOutput is.
+// IDRangePatchArrayInput is an input: either a value that you write, or an output such as [IDRangePatchArrayOutput].
 type IDRangePatchArrayInput interface {
 	pulumi.Input
 
@@ -2605,7 +2624,7 @@ type IDRangePatchArrayInput interface {
 	ToIDRangePatchArrayOutputWithContext(context.Context) IDRangePatchArrayOutput
 }
 
-// IDRangePatchArray is an input of []IDRangePatch.
+// IDRangePatchArray is the input form of []IDRangePatch. Its elements are values or outputs.
 type IDRangePatchArray []IDRangePatchInput
 
 //go:noinline
@@ -2621,7 +2640,7 @@ func (i IDRangePatchArray) ToIDRangePatchArrayOutputWithContext(ctx context.Cont
 	return IDRangePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangePatchArrayOutput is an output of []IDRangePatch.
+// IDRangePatchArrayOutput is an output whose value, of type []IDRangePatch, becomes known during the deployment.
 type IDRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2640,13 +2659,13 @@ func (o IDRangePatchArrayOutput) Index(i pulumi.IntInput) IDRangePatchOutput {
 // IPBlockPatch is IPBlock with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.to.ipBlock --api-version=extensions/v1beta1`.
 type IPBlockPatch struct {
-	// "cidr", optional.
+	// The optional field "cidr".
 	Cidr *string `pulumi:"cidr" json:"cidr,omitzero"`
-	// "except", optional.
+	// The optional field "except".
 	Except []string `pulumi:"except" json:"except,omitzero"`
 }
 
-// IPBlockPatchInput is accepted wherever a IPBlockPatchOutput is.
+// IPBlockPatchInput is an input: either a value that you write, or an output such as [IPBlockPatchOutput].
 type IPBlockPatchInput interface {
 	pulumi.Input
 
@@ -2654,11 +2673,12 @@ type IPBlockPatchInput interface {
 	ToIPBlockPatchOutputWithContext(context.Context) IPBlockPatchOutput
 }
 
-// IPBlockPatchArgs is [IPBlockPatch] as an input.
+// IPBlockPatchArgs is the input form of [IPBlockPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IPBlockArgs`.
 type IPBlockPatchArgs struct {
-	// "cidr", optional.
+	// The optional field "cidr". Write pulumi.String(...).
 	Cidr pulumi.StringPtrInput `pulumi:"cidr"`
-	// "except", optional.
+	// The optional field "except". Write pulumi.StringArray{...}.
 	Except pulumi.StringArrayInput `pulumi:"except"`
 }
 
@@ -2675,7 +2695,7 @@ func (i IPBlockPatchArgs) ToIPBlockPatchOutputWithContext(ctx context.Context) I
 	return IPBlockPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPatchOutput is an output of IPBlockPatch.
+// IPBlockPatchOutput is an output whose value, of type IPBlockPatch, becomes known during the deployment.
 type IPBlockPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2696,7 +2716,7 @@ func (o IPBlockPatchOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IPBlockPatchPtrInput is accepted wherever a IPBlockPatchPtrOutput is.
+// IPBlockPatchPtrInput is an input: either a value that you write, or an output such as [IPBlockPatchPtrOutput].
 type IPBlockPatchPtrInput interface {
 	pulumi.Input
 
@@ -2742,7 +2762,7 @@ func (i *ptrToIPBlockPatch) ToIPBlockPatchPtrOutputWithContext(ctx context.Conte
 	return IPBlockPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPatchPtrOutput is an output of *IPBlockPatch.
+// IPBlockPatchPtrOutput is an output whose value, of type *IPBlockPatch, becomes known during the deployment.
 type IPBlockPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2769,19 +2789,19 @@ func (o IPBlockPatchPtrOutput) Except() pulumi.StringArrayOutput {
 // IngressPatchType is Ingress with every field optional.
 // See `kubectl explain ingress --api-version=extensions/v1beta1`.
 type IngressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressPatchTypeInput is accepted wherever a IngressPatchTypeOutput is.
+// IngressPatchTypeInput is an input: either a value that you write, or an output such as [IngressPatchTypeOutput].
 type IngressPatchTypeInput interface {
 	pulumi.Input
 
@@ -2789,17 +2809,18 @@ type IngressPatchTypeInput interface {
 	ToIngressPatchTypeOutputWithContext(context.Context) IngressPatchTypeOutput
 }
 
-// IngressPatchTypeArgs is [IngressPatchType] as an input.
+// IngressPatchTypeArgs is the input form of [IngressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressTypeArgs`.
 type IngressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusPatchArgs{...}.
 	Status IngressStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2816,7 +2837,7 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 	return IngressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchTypeOutput is an output of IngressPatchType.
+// IngressPatchTypeOutput is an output whose value, of type IngressPatchType, becomes known during the deployment.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2855,15 +2876,15 @@ func (o IngressPatchTypeOutput) Status() IngressStatusPatchPtrOutput {
 // IngressBackendPatch is IngressBackend with every field optional.
 // See `kubectl explain ingress.spec.backend --api-version=extensions/v1beta1`.
 type IngressBackendPatch struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1patch.TypedLocalObjectReferencePatch `pulumi:"resource" json:"resource,omitzero"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "servicePort", optional. An integer or a string.
+	// The optional field "servicePort". It takes integers and strings.
 	ServicePort any `pulumi:"servicePort" json:"servicePort,omitzero"`
 }
 
-// IngressBackendPatchInput is accepted wherever a IngressBackendPatchOutput is.
+// IngressBackendPatchInput is an input: either a value that you write, or an output such as [IngressBackendPatchOutput].
 type IngressBackendPatchInput interface {
 	pulumi.Input
 
@@ -2871,13 +2892,14 @@ type IngressBackendPatchInput interface {
 	ToIngressBackendPatchOutputWithContext(context.Context) IngressBackendPatchOutput
 }
 
-// IngressBackendPatchArgs is [IngressBackendPatch] as an input.
+// IngressBackendPatchArgs is the input form of [IngressBackendPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressBackendArgs`.
 type IngressBackendPatchArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1patch.TypedLocalObjectReferencePatchArgs{...}.
 	Resource corev1patch.TypedLocalObjectReferencePatchPtrInput `pulumi:"resource"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "servicePort", optional. An integer or a string.
+	// The optional field "servicePort". Write a pulumi.Int or a pulumi.String.
 	ServicePort pulumi.Input `pulumi:"servicePort"`
 }
 
@@ -2896,7 +2918,7 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 	return IngressBackendPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchOutput is an output of IngressBackendPatch.
+// IngressBackendPatchOutput is an output whose value, of type IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2922,7 +2944,7 @@ func (o IngressBackendPatchOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressBackendPatchPtrInput is accepted wherever a IngressBackendPatchPtrOutput is.
+// IngressBackendPatchPtrInput is an input: either a value that you write, or an output such as [IngressBackendPatchPtrOutput].
 type IngressBackendPatchPtrInput interface {
 	pulumi.Input
 
@@ -2972,7 +2994,7 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 	return IngressBackendPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchPtrOutput is an output of *IngressBackendPatch.
+// IngressBackendPatchPtrOutput is an output whose value, of type *IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3008,13 +3030,13 @@ func (o IngressBackendPatchPtrOutput) ServicePort() impl.AnyOutput {
 // IngressRulePatch is IngressRule with every field optional.
 // See `kubectl explain ingress.spec.rules --api-version=extensions/v1beta1`.
 type IngressRulePatch struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValuePatch `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRulePatchInput is accepted wherever a IngressRulePatchOutput is.
+// IngressRulePatchInput is an input: either a value that you write, or an output such as [IngressRulePatchOutput].
 type IngressRulePatchInput interface {
 	pulumi.Input
 
@@ -3022,11 +3044,12 @@ type IngressRulePatchInput interface {
 	ToIngressRulePatchOutputWithContext(context.Context) IngressRulePatchOutput
 }
 
-// IngressRulePatchArgs is [IngressRulePatch] as an input.
+// IngressRulePatchArgs is the input form of [IngressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressRuleArgs`.
 type IngressRulePatchArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValuePatchArgs{...}.
 	Http HTTPIngressRuleValuePatchPtrInput `pulumi:"http"`
 }
 
@@ -3043,7 +3066,7 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 	return IngressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchOutput is an output of IngressRulePatch.
+// IngressRulePatchOutput is an output whose value, of type IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3064,7 +3087,7 @@ func (o IngressRulePatchOutput) Http() HTTPIngressRuleValuePatchPtrOutput {
 	return HTTPIngressRuleValuePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRulePatchArrayInput is accepted wherever a IngressRulePatchArrayOutput is.
+// IngressRulePatchArrayInput is an input: either a value that you write, or an output such as [IngressRulePatchArrayOutput].
 type IngressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -3072,7 +3095,7 @@ type IngressRulePatchArrayInput interface {
 	ToIngressRulePatchArrayOutputWithContext(context.Context) IngressRulePatchArrayOutput
 }
 
-// IngressRulePatchArray is an input of []IngressRulePatch.
+// IngressRulePatchArray is the input form of []IngressRulePatch. Its elements are values or outputs.
 type IngressRulePatchArray []IngressRulePatchInput
 
 //go:noinline
@@ -3090,7 +3113,7 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 	return IngressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchArrayOutput is an output of []IngressRulePatch.
+// IngressRulePatchArrayOutput is an output whose value, of type []IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3111,17 +3134,17 @@ func (o IngressRulePatchArrayOutput) Index(i pulumi.IntInput) IngressRulePatchOu
 // IngressSpecPatch is IngressSpec with every field optional.
 // See `kubectl explain ingress.spec --api-version=extensions/v1beta1`.
 type IngressSpecPatch struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackendPatch `pulumi:"backend" json:"backend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRulePatch `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLSPatch `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecPatchInput is accepted wherever a IngressSpecPatchOutput is.
+// IngressSpecPatchInput is an input: either a value that you write, or an output such as [IngressSpecPatchOutput].
 type IngressSpecPatchInput interface {
 	pulumi.Input
 
@@ -3129,15 +3152,16 @@ type IngressSpecPatchInput interface {
 	ToIngressSpecPatchOutputWithContext(context.Context) IngressSpecPatchOutput
 }
 
-// IngressSpecPatchArgs is [IngressSpecPatch] as an input.
+// IngressSpecPatchArgs is the input form of [IngressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressSpecArgs`.
 type IngressSpecPatchArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendPatchArgs{...}.
 	Backend IngressBackendPatchPtrInput `pulumi:"backend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRulePatchArray{...}.
 	Rules IngressRulePatchArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSPatchArray{...}.
 	Tls IngressTLSPatchArrayInput `pulumi:"tls"`
 }
 
@@ -3154,7 +3178,7 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 	return IngressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchOutput is an output of IngressSpecPatch.
+// IngressSpecPatchOutput is an output whose value, of type IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3185,7 +3209,7 @@ func (o IngressSpecPatchOutput) Tls() IngressTLSPatchArrayOutput {
 	return IngressTLSPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPatchPtrInput is accepted wherever a IngressSpecPatchPtrOutput is.
+// IngressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IngressSpecPatchPtrOutput].
 type IngressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3235,7 +3259,7 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 	return IngressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchPtrOutput is an output of *IngressSpecPatch.
+// IngressSpecPatchPtrOutput is an output whose value, of type *IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3274,11 +3298,11 @@ func (o IngressSpecPatchPtrOutput) Tls() IngressTLSPatchArrayOutput {
 // IngressStatusPatch is IngressStatus with every field optional.
 // See `kubectl explain ingress.status --api-version=extensions/v1beta1`.
 type IngressStatusPatch struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *corev1patch.LoadBalancerStatusPatch `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusPatchInput is accepted wherever a IngressStatusPatchOutput is.
+// IngressStatusPatchInput is an input: either a value that you write, or an output such as [IngressStatusPatchOutput].
 type IngressStatusPatchInput interface {
 	pulumi.Input
 
@@ -3286,9 +3310,10 @@ type IngressStatusPatchInput interface {
 	ToIngressStatusPatchOutputWithContext(context.Context) IngressStatusPatchOutput
 }
 
-// IngressStatusPatchArgs is [IngressStatusPatch] as an input.
+// IngressStatusPatchArgs is the input form of [IngressStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressStatusArgs`.
 type IngressStatusPatchArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write corev1patch.LoadBalancerStatusPatchArgs{...}.
 	LoadBalancer corev1patch.LoadBalancerStatusPatchPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -3307,7 +3332,7 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 	return IngressStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchOutput is an output of IngressStatusPatch.
+// IngressStatusPatchOutput is an output whose value, of type IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3323,7 +3348,7 @@ func (o IngressStatusPatchOutput) LoadBalancer() corev1patch.LoadBalancerStatusP
 	return corev1patch.LoadBalancerStatusPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPatchPtrInput is accepted wherever a IngressStatusPatchPtrOutput is.
+// IngressStatusPatchPtrInput is an input: either a value that you write, or an output such as [IngressStatusPatchPtrOutput].
 type IngressStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3373,7 +3398,7 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 	return IngressStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchPtrOutput is an output of *IngressStatusPatch.
+// IngressStatusPatchPtrOutput is an output whose value, of type *IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3399,13 +3424,13 @@ func (o IngressStatusPatchPtrOutput) LoadBalancer() corev1patch.LoadBalancerStat
 // IngressTLSPatch is IngressTLS with every field optional.
 // See `kubectl explain ingress.spec.tls --api-version=extensions/v1beta1`.
 type IngressTLSPatch struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSPatchInput is accepted wherever a IngressTLSPatchOutput is.
+// IngressTLSPatchInput is an input: either a value that you write, or an output such as [IngressTLSPatchOutput].
 type IngressTLSPatchInput interface {
 	pulumi.Input
 
@@ -3413,11 +3438,12 @@ type IngressTLSPatchInput interface {
 	ToIngressTLSPatchOutputWithContext(context.Context) IngressTLSPatchOutput
 }
 
-// IngressTLSPatchArgs is [IngressTLSPatch] as an input.
+// IngressTLSPatchArgs is the input form of [IngressTLSPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.IngressTLSArgs`.
 type IngressTLSPatchArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -3434,7 +3460,7 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 	return IngressTLSPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchOutput is an output of IngressTLSPatch.
+// IngressTLSPatchOutput is an output whose value, of type IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3455,7 +3481,7 @@ func (o IngressTLSPatchOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSPatchArrayInput is accepted wherever a IngressTLSPatchArrayOutput is.
+// IngressTLSPatchArrayInput is an input: either a value that you write, or an output such as [IngressTLSPatchArrayOutput].
 type IngressTLSPatchArrayInput interface {
 	pulumi.Input
 
@@ -3463,7 +3489,7 @@ type IngressTLSPatchArrayInput interface {
 	ToIngressTLSPatchArrayOutputWithContext(context.Context) IngressTLSPatchArrayOutput
 }
 
-// IngressTLSPatchArray is an input of []IngressTLSPatch.
+// IngressTLSPatchArray is the input form of []IngressTLSPatch. Its elements are values or outputs.
 type IngressTLSPatchArray []IngressTLSPatchInput
 
 //go:noinline
@@ -3479,7 +3505,7 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 	return IngressTLSPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
+// IngressTLSPatchArrayOutput is an output whose value, of type []IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3500,17 +3526,17 @@ func (o IngressTLSPatchArrayOutput) Index(i pulumi.IntInput) IngressTLSPatchOutp
 // NetworkPolicyPatchType is NetworkPolicy with every field optional.
 // See `kubectl explain networkpolicy --api-version=extensions/v1beta1`.
 type NetworkPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NetworkPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// NetworkPolicyPatchTypeInput is accepted wherever a NetworkPolicyPatchTypeOutput is.
+// NetworkPolicyPatchTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchTypeOutput].
 type NetworkPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -3518,15 +3544,16 @@ type NetworkPolicyPatchTypeInput interface {
 	ToNetworkPolicyPatchTypeOutputWithContext(context.Context) NetworkPolicyPatchTypeOutput
 }
 
-// NetworkPolicyPatchTypeArgs is [NetworkPolicyPatchType] as an input.
+// NetworkPolicyPatchTypeArgs is the input form of [NetworkPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyTypeArgs`.
 type NetworkPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecPatchArgs{...}.
 	Spec NetworkPolicySpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -3545,7 +3572,7 @@ func (i NetworkPolicyPatchTypeArgs) ToNetworkPolicyPatchTypeOutputWithContext(ct
 	return NetworkPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchTypeOutput is an output of NetworkPolicyPatchType.
+// NetworkPolicyPatchTypeOutput is an output whose value, of type NetworkPolicyPatchType, becomes known during the deployment.
 type NetworkPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3581,13 +3608,13 @@ func (o NetworkPolicyPatchTypeOutput) Spec() NetworkPolicySpecPatchPtrOutput {
 // NetworkPolicyEgressRulePatch is NetworkPolicyEgressRule with every field optional.
 // See `kubectl explain networkpolicy.spec.egress --api-version=extensions/v1beta1`.
 type NetworkPolicyEgressRulePatch struct {
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPortPatch `pulumi:"ports" json:"ports,omitzero"`
-	// "to", optional.
+	// The optional field "to".
 	To []NetworkPolicyPeerPatch `pulumi:"to" json:"to,omitzero"`
 }
 
-// NetworkPolicyEgressRulePatchInput is accepted wherever a NetworkPolicyEgressRulePatchOutput is.
+// NetworkPolicyEgressRulePatchInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRulePatchOutput].
 type NetworkPolicyEgressRulePatchInput interface {
 	pulumi.Input
 
@@ -3595,11 +3622,12 @@ type NetworkPolicyEgressRulePatchInput interface {
 	ToNetworkPolicyEgressRulePatchOutputWithContext(context.Context) NetworkPolicyEgressRulePatchOutput
 }
 
-// NetworkPolicyEgressRulePatchArgs is [NetworkPolicyEgressRulePatch] as an input.
+// NetworkPolicyEgressRulePatchArgs is the input form of [NetworkPolicyEgressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyEgressRuleArgs`.
 type NetworkPolicyEgressRulePatchArgs struct {
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortPatchArray{...}.
 	Ports NetworkPolicyPortPatchArrayInput `pulumi:"ports"`
-	// "to", optional.
+	// The optional field "to". Write NetworkPolicyPeerPatchArray{...}.
 	To NetworkPolicyPeerPatchArrayInput `pulumi:"to"`
 }
 
@@ -3618,7 +3646,7 @@ func (i NetworkPolicyEgressRulePatchArgs) ToNetworkPolicyEgressRulePatchOutputWi
 	return NetworkPolicyEgressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRulePatchOutput is an output of NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchOutput is an output whose value, of type NetworkPolicyEgressRulePatch, becomes known during the deployment.
 type NetworkPolicyEgressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3641,7 +3669,7 @@ func (o NetworkPolicyEgressRulePatchOutput) To() NetworkPolicyPeerPatchArrayOutp
 	return NetworkPolicyPeerPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyEgressRulePatchArrayInput is accepted wherever a NetworkPolicyEgressRulePatchArrayOutput is.
+// NetworkPolicyEgressRulePatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRulePatchArrayOutput].
 type NetworkPolicyEgressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -3649,7 +3677,7 @@ type NetworkPolicyEgressRulePatchArrayInput interface {
 	ToNetworkPolicyEgressRulePatchArrayOutputWithContext(context.Context) NetworkPolicyEgressRulePatchArrayOutput
 }
 
-// NetworkPolicyEgressRulePatchArray is an input of []NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchArray is the input form of []NetworkPolicyEgressRulePatch. Its elements are values or outputs.
 type NetworkPolicyEgressRulePatchArray []NetworkPolicyEgressRulePatchInput
 
 //go:noinline
@@ -3667,7 +3695,7 @@ func (i NetworkPolicyEgressRulePatchArray) ToNetworkPolicyEgressRulePatchArrayOu
 	return NetworkPolicyEgressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRulePatchArrayOutput is an output of []NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchArrayOutput is an output whose value, of type []NetworkPolicyEgressRulePatch, becomes known during the deployment.
 type NetworkPolicyEgressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3688,13 +3716,13 @@ func (o NetworkPolicyEgressRulePatchArrayOutput) Index(i pulumi.IntInput) Networ
 // NetworkPolicyIngressRulePatch is NetworkPolicyIngressRule with every field optional.
 // See `kubectl explain networkpolicy.spec.ingress --api-version=extensions/v1beta1`.
 type NetworkPolicyIngressRulePatch struct {
-	// "from", optional.
+	// The optional field "from".
 	From []NetworkPolicyPeerPatch `pulumi:"from" json:"from,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPortPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// NetworkPolicyIngressRulePatchInput is accepted wherever a NetworkPolicyIngressRulePatchOutput is.
+// NetworkPolicyIngressRulePatchInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRulePatchOutput].
 type NetworkPolicyIngressRulePatchInput interface {
 	pulumi.Input
 
@@ -3702,11 +3730,12 @@ type NetworkPolicyIngressRulePatchInput interface {
 	ToNetworkPolicyIngressRulePatchOutputWithContext(context.Context) NetworkPolicyIngressRulePatchOutput
 }
 
-// NetworkPolicyIngressRulePatchArgs is [NetworkPolicyIngressRulePatch] as an input.
+// NetworkPolicyIngressRulePatchArgs is the input form of [NetworkPolicyIngressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyIngressRuleArgs`.
 type NetworkPolicyIngressRulePatchArgs struct {
-	// "from", optional.
+	// The optional field "from". Write NetworkPolicyPeerPatchArray{...}.
 	From NetworkPolicyPeerPatchArrayInput `pulumi:"from"`
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortPatchArray{...}.
 	Ports NetworkPolicyPortPatchArrayInput `pulumi:"ports"`
 }
 
@@ -3725,7 +3754,7 @@ func (i NetworkPolicyIngressRulePatchArgs) ToNetworkPolicyIngressRulePatchOutput
 	return NetworkPolicyIngressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRulePatchOutput is an output of NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchOutput is an output whose value, of type NetworkPolicyIngressRulePatch, becomes known during the deployment.
 type NetworkPolicyIngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3748,7 +3777,7 @@ func (o NetworkPolicyIngressRulePatchOutput) Ports() NetworkPolicyPortPatchArray
 	return NetworkPolicyPortPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyIngressRulePatchArrayInput is accepted wherever a NetworkPolicyIngressRulePatchArrayOutput is.
+// NetworkPolicyIngressRulePatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRulePatchArrayOutput].
 type NetworkPolicyIngressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -3756,7 +3785,7 @@ type NetworkPolicyIngressRulePatchArrayInput interface {
 	ToNetworkPolicyIngressRulePatchArrayOutputWithContext(context.Context) NetworkPolicyIngressRulePatchArrayOutput
 }
 
-// NetworkPolicyIngressRulePatchArray is an input of []NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchArray is the input form of []NetworkPolicyIngressRulePatch. Its elements are values or outputs.
 type NetworkPolicyIngressRulePatchArray []NetworkPolicyIngressRulePatchInput
 
 //go:noinline
@@ -3774,7 +3803,7 @@ func (i NetworkPolicyIngressRulePatchArray) ToNetworkPolicyIngressRulePatchArray
 	return NetworkPolicyIngressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRulePatchArrayOutput is an output of []NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchArrayOutput is an output whose value, of type []NetworkPolicyIngressRulePatch, becomes known during the deployment.
 type NetworkPolicyIngressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3795,15 +3824,15 @@ func (o NetworkPolicyIngressRulePatchArrayOutput) Index(i pulumi.IntInput) Netwo
 // NetworkPolicyPeerPatch is NetworkPolicyPeer with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.to --api-version=extensions/v1beta1`.
 type NetworkPolicyPeerPatch struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock".
 	IpBlock *IPBlockPatch `pulumi:"ipBlock" json:"ipBlock,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1patch.LabelSelectorPatch `pulumi:"podSelector" json:"podSelector,omitzero"`
 }
 
-// NetworkPolicyPeerPatchInput is accepted wherever a NetworkPolicyPeerPatchOutput is.
+// NetworkPolicyPeerPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerPatchOutput].
 type NetworkPolicyPeerPatchInput interface {
 	pulumi.Input
 
@@ -3811,13 +3840,14 @@ type NetworkPolicyPeerPatchInput interface {
 	ToNetworkPolicyPeerPatchOutputWithContext(context.Context) NetworkPolicyPeerPatchOutput
 }
 
-// NetworkPolicyPeerPatchArgs is [NetworkPolicyPeerPatch] as an input.
+// NetworkPolicyPeerPatchArgs is the input form of [NetworkPolicyPeerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyPeerArgs`.
 type NetworkPolicyPeerPatchArgs struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock". Write IPBlockPatchArgs{...}.
 	IpBlock IPBlockPatchPtrInput `pulumi:"ipBlock"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	PodSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"podSelector"`
 }
 
@@ -3836,7 +3866,7 @@ func (i NetworkPolicyPeerPatchArgs) ToNetworkPolicyPeerPatchOutputWithContext(ct
 	return NetworkPolicyPeerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerPatchOutput is an output of NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchOutput is an output whose value, of type NetworkPolicyPeerPatch, becomes known during the deployment.
 type NetworkPolicyPeerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3864,7 +3894,7 @@ func (o NetworkPolicyPeerPatchOutput) PodSelector() metav1patch.LabelSelectorPat
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPeerPatchArrayInput is accepted wherever a NetworkPolicyPeerPatchArrayOutput is.
+// NetworkPolicyPeerPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerPatchArrayOutput].
 type NetworkPolicyPeerPatchArrayInput interface {
 	pulumi.Input
 
@@ -3872,7 +3902,7 @@ type NetworkPolicyPeerPatchArrayInput interface {
 	ToNetworkPolicyPeerPatchArrayOutputWithContext(context.Context) NetworkPolicyPeerPatchArrayOutput
 }
 
-// NetworkPolicyPeerPatchArray is an input of []NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchArray is the input form of []NetworkPolicyPeerPatch. Its elements are values or outputs.
 type NetworkPolicyPeerPatchArray []NetworkPolicyPeerPatchInput
 
 //go:noinline
@@ -3890,7 +3920,7 @@ func (i NetworkPolicyPeerPatchArray) ToNetworkPolicyPeerPatchArrayOutputWithCont
 	return NetworkPolicyPeerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerPatchArrayOutput is an output of []NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchArrayOutput is an output whose value, of type []NetworkPolicyPeerPatch, becomes known during the deployment.
 type NetworkPolicyPeerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3911,13 +3941,13 @@ func (o NetworkPolicyPeerPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolic
 // NetworkPolicyPortPatch is NetworkPolicyPort with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.ports --api-version=extensions/v1beta1`.
 type NetworkPolicyPortPatch struct {
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional.
+	// The optional field "protocol".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// NetworkPolicyPortPatchInput is accepted wherever a NetworkPolicyPortPatchOutput is.
+// NetworkPolicyPortPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPortPatchOutput].
 type NetworkPolicyPortPatchInput interface {
 	pulumi.Input
 
@@ -3925,11 +3955,12 @@ type NetworkPolicyPortPatchInput interface {
 	ToNetworkPolicyPortPatchOutputWithContext(context.Context) NetworkPolicyPortPatchOutput
 }
 
-// NetworkPolicyPortPatchArgs is [NetworkPolicyPortPatch] as an input.
+// NetworkPolicyPortPatchArgs is the input form of [NetworkPolicyPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicyPortArgs`.
 type NetworkPolicyPortPatchArgs struct {
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional.
+	// The optional field "protocol". Write pulumi.String(...).
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -3948,7 +3979,7 @@ func (i NetworkPolicyPortPatchArgs) ToNetworkPolicyPortPatchOutputWithContext(ct
 	return NetworkPolicyPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortPatchOutput is an output of NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchOutput is an output whose value, of type NetworkPolicyPortPatch, becomes known during the deployment.
 type NetworkPolicyPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3971,7 +4002,7 @@ func (o NetworkPolicyPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyPortPatchArrayInput is accepted wherever a NetworkPolicyPortPatchArrayOutput is.
+// NetworkPolicyPortPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPortPatchArrayOutput].
 type NetworkPolicyPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -3979,7 +4010,7 @@ type NetworkPolicyPortPatchArrayInput interface {
 	ToNetworkPolicyPortPatchArrayOutputWithContext(context.Context) NetworkPolicyPortPatchArrayOutput
 }
 
-// NetworkPolicyPortPatchArray is an input of []NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchArray is the input form of []NetworkPolicyPortPatch. Its elements are values or outputs.
 type NetworkPolicyPortPatchArray []NetworkPolicyPortPatchInput
 
 //go:noinline
@@ -3997,7 +4028,7 @@ func (i NetworkPolicyPortPatchArray) ToNetworkPolicyPortPatchArrayOutputWithCont
 	return NetworkPolicyPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortPatchArrayOutput is an output of []NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchArrayOutput is an output whose value, of type []NetworkPolicyPortPatch, becomes known during the deployment.
 type NetworkPolicyPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4018,17 +4049,17 @@ func (o NetworkPolicyPortPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolic
 // NetworkPolicySpecPatch is NetworkPolicySpec with every field optional.
 // See `kubectl explain networkpolicy.spec --api-version=extensions/v1beta1`.
 type NetworkPolicySpecPatch struct {
-	// "egress", optional.
+	// The optional field "egress".
 	Egress []NetworkPolicyEgressRulePatch `pulumi:"egress" json:"egress,omitzero"`
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []NetworkPolicyIngressRulePatch `pulumi:"ingress" json:"ingress,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1patch.LabelSelectorPatch `pulumi:"podSelector" json:"podSelector,omitzero"`
-	// "policyTypes", optional.
+	// The optional field "policyTypes".
 	PolicyTypes []string `pulumi:"policyTypes" json:"policyTypes,omitzero"`
 }
 
-// NetworkPolicySpecPatchInput is accepted wherever a NetworkPolicySpecPatchOutput is.
+// NetworkPolicySpecPatchInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPatchOutput].
 type NetworkPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -4036,15 +4067,16 @@ type NetworkPolicySpecPatchInput interface {
 	ToNetworkPolicySpecPatchOutputWithContext(context.Context) NetworkPolicySpecPatchOutput
 }
 
-// NetworkPolicySpecPatchArgs is [NetworkPolicySpecPatch] as an input.
+// NetworkPolicySpecPatchArgs is the input form of [NetworkPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.NetworkPolicySpecArgs`.
 type NetworkPolicySpecPatchArgs struct {
-	// "egress", optional.
+	// The optional field "egress". Write NetworkPolicyEgressRulePatchArray{...}.
 	Egress NetworkPolicyEgressRulePatchArrayInput `pulumi:"egress"`
-	// "ingress", optional.
+	// The optional field "ingress". Write NetworkPolicyIngressRulePatchArray{...}.
 	Ingress NetworkPolicyIngressRulePatchArrayInput `pulumi:"ingress"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	PodSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"podSelector"`
-	// "policyTypes", optional.
+	// The optional field "policyTypes". Write pulumi.StringArray{...}.
 	PolicyTypes pulumi.StringArrayInput `pulumi:"policyTypes"`
 }
 
@@ -4063,7 +4095,7 @@ func (i NetworkPolicySpecPatchArgs) ToNetworkPolicySpecPatchOutputWithContext(ct
 	return NetworkPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPatchOutput is an output of NetworkPolicySpecPatch.
+// NetworkPolicySpecPatchOutput is an output whose value, of type NetworkPolicySpecPatch, becomes known during the deployment.
 type NetworkPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4096,7 +4128,7 @@ func (o NetworkPolicySpecPatchOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicySpecPatchPtrInput is accepted wherever a NetworkPolicySpecPatchPtrOutput is.
+// NetworkPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPatchPtrOutput].
 type NetworkPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -4146,7 +4178,7 @@ func (i *ptrToNetworkPolicySpecPatch) ToNetworkPolicySpecPatchPtrOutputWithConte
 	return NetworkPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPatchPtrOutput is an output of *NetworkPolicySpecPatch.
+// NetworkPolicySpecPatchPtrOutput is an output whose value, of type *NetworkPolicySpecPatch, becomes known during the deployment.
 type NetworkPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4187,17 +4219,17 @@ func (o NetworkPolicySpecPatchPtrOutput) PolicyTypes() pulumi.StringArrayOutput 
 // PodSecurityPolicyPatchType is PodSecurityPolicy with every field optional.
 // See `kubectl explain podsecuritypolicy --api-version=extensions/v1beta1`.
 type PodSecurityPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSecurityPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodSecurityPolicyPatchTypeInput is accepted wherever a PodSecurityPolicyPatchTypeOutput is.
+// PodSecurityPolicyPatchTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchTypeOutput].
 type PodSecurityPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -4205,15 +4237,16 @@ type PodSecurityPolicyPatchTypeInput interface {
 	ToPodSecurityPolicyPatchTypeOutputWithContext(context.Context) PodSecurityPolicyPatchTypeOutput
 }
 
-// PodSecurityPolicyPatchTypeArgs is [PodSecurityPolicyPatchType] as an input.
+// PodSecurityPolicyPatchTypeArgs is the input form of [PodSecurityPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicyTypeArgs`.
 type PodSecurityPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecPatchArgs{...}.
 	Spec PodSecurityPolicySpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -4232,7 +4265,7 @@ func (i PodSecurityPolicyPatchTypeArgs) ToPodSecurityPolicyPatchTypeOutputWithCo
 	return PodSecurityPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchTypeOutput is an output of PodSecurityPolicyPatchType.
+// PodSecurityPolicyPatchTypeOutput is an output whose value, of type PodSecurityPolicyPatchType, becomes known during the deployment.
 type PodSecurityPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4268,57 +4301,57 @@ func (o PodSecurityPolicyPatchTypeOutput) Spec() PodSecurityPolicySpecPatchPtrOu
 // PodSecurityPolicySpecPatch is PodSecurityPolicySpec with every field optional.
 // See `kubectl explain podsecuritypolicy.spec --api-version=extensions/v1beta1`.
 type PodSecurityPolicySpecPatch struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers".
 	AllowedCSIDrivers []AllowedCSIDriverPatch `pulumi:"allowedCSIDrivers" json:"allowedCSIDrivers,omitzero"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities".
 	AllowedCapabilities []string `pulumi:"allowedCapabilities" json:"allowedCapabilities,omitzero"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes".
 	AllowedFlexVolumes []AllowedFlexVolumePatch `pulumi:"allowedFlexVolumes" json:"allowedFlexVolumes,omitzero"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths".
 	AllowedHostPaths []AllowedHostPathPatch `pulumi:"allowedHostPaths" json:"allowedHostPaths,omitzero"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes".
 	AllowedProcMountTypes []string `pulumi:"allowedProcMountTypes" json:"allowedProcMountTypes,omitzero"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls".
 	AllowedUnsafeSysctls []string `pulumi:"allowedUnsafeSysctls" json:"allowedUnsafeSysctls,omitzero"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities".
 	DefaultAddCapabilities []string `pulumi:"defaultAddCapabilities" json:"defaultAddCapabilities,omitzero"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation".
 	DefaultAllowPrivilegeEscalation *bool `pulumi:"defaultAllowPrivilegeEscalation" json:"defaultAllowPrivilegeEscalation,omitzero"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls".
 	ForbiddenSysctls []string `pulumi:"forbiddenSysctls" json:"forbiddenSysctls,omitzero"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup".
 	FsGroup *FSGroupStrategyOptionsPatch `pulumi:"fsGroup" json:"fsGroup,omitzero"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts".
 	HostPorts []HostPortRangePatch `pulumi:"hostPorts" json:"hostPorts,omitzero"`
-	// "privileged", optional.
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities".
 	RequiredDropCapabilities []string `pulumi:"requiredDropCapabilities" json:"requiredDropCapabilities,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *RunAsGroupStrategyOptionsPatch `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *RunAsUserStrategyOptionsPatch `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass".
 	RuntimeClass *RuntimeClassStrategyOptionsPatch `pulumi:"runtimeClass" json:"runtimeClass,omitzero"`
-	// "seLinux", optional.
+	// The optional field "seLinux".
 	SeLinux *SELinuxStrategyOptionsPatch `pulumi:"seLinux" json:"seLinux,omitzero"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups *SupplementalGroupsStrategyOptionsPatch `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []string `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodSecurityPolicySpecPatchInput is accepted wherever a PodSecurityPolicySpecPatchOutput is.
+// PodSecurityPolicySpecPatchInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPatchOutput].
 type PodSecurityPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -4326,55 +4359,56 @@ type PodSecurityPolicySpecPatchInput interface {
 	ToPodSecurityPolicySpecPatchOutputWithContext(context.Context) PodSecurityPolicySpecPatchOutput
 }
 
-// PodSecurityPolicySpecPatchArgs is [PodSecurityPolicySpecPatch] as an input.
+// PodSecurityPolicySpecPatchArgs is the input form of [PodSecurityPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.PodSecurityPolicySpecArgs`.
 type PodSecurityPolicySpecPatchArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers". Write AllowedCSIDriverPatchArray{...}.
 	AllowedCSIDrivers AllowedCSIDriverPatchArrayInput `pulumi:"allowedCSIDrivers"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities". Write pulumi.StringArray{...}.
 	AllowedCapabilities pulumi.StringArrayInput `pulumi:"allowedCapabilities"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes". Write AllowedFlexVolumePatchArray{...}.
 	AllowedFlexVolumes AllowedFlexVolumePatchArrayInput `pulumi:"allowedFlexVolumes"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths". Write AllowedHostPathPatchArray{...}.
 	AllowedHostPaths AllowedHostPathPatchArrayInput `pulumi:"allowedHostPaths"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes". Write pulumi.StringArray{...}.
 	AllowedProcMountTypes pulumi.StringArrayInput `pulumi:"allowedProcMountTypes"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls". Write pulumi.StringArray{...}.
 	AllowedUnsafeSysctls pulumi.StringArrayInput `pulumi:"allowedUnsafeSysctls"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities". Write pulumi.StringArray{...}.
 	DefaultAddCapabilities pulumi.StringArrayInput `pulumi:"defaultAddCapabilities"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation". Write pulumi.Bool(...).
 	DefaultAllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"defaultAllowPrivilegeEscalation"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls". Write pulumi.StringArray{...}.
 	ForbiddenSysctls pulumi.StringArrayInput `pulumi:"forbiddenSysctls"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup". Write FSGroupStrategyOptionsPatchArgs{...}.
 	FsGroup FSGroupStrategyOptionsPatchPtrInput `pulumi:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts". Write HostPortRangePatchArray{...}.
 	HostPorts HostPortRangePatchArrayInput `pulumi:"hostPorts"`
-	// "privileged", optional.
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities". Write pulumi.StringArray{...}.
 	RequiredDropCapabilities pulumi.StringArrayInput `pulumi:"requiredDropCapabilities"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write RunAsGroupStrategyOptionsPatchArgs{...}.
 	RunAsGroup RunAsGroupStrategyOptionsPatchPtrInput `pulumi:"runAsGroup"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write RunAsUserStrategyOptionsPatchArgs{...}.
 	RunAsUser RunAsUserStrategyOptionsPatchPtrInput `pulumi:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass". Write RuntimeClassStrategyOptionsPatchArgs{...}.
 	RuntimeClass RuntimeClassStrategyOptionsPatchPtrInput `pulumi:"runtimeClass"`
-	// "seLinux", optional.
+	// The optional field "seLinux". Write SELinuxStrategyOptionsPatchArgs{...}.
 	SeLinux SELinuxStrategyOptionsPatchPtrInput `pulumi:"seLinux"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write SupplementalGroupsStrategyOptionsPatchArgs{...}.
 	SupplementalGroups SupplementalGroupsStrategyOptionsPatchPtrInput `pulumi:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes". Write pulumi.StringArray{...}.
 	Volumes pulumi.StringArrayInput `pulumi:"volumes"`
 }
 
@@ -4393,7 +4427,7 @@ func (i PodSecurityPolicySpecPatchArgs) ToPodSecurityPolicySpecPatchOutputWithCo
 	return PodSecurityPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPatchOutput is an output of PodSecurityPolicySpecPatch.
+// PodSecurityPolicySpecPatchOutput is an output whose value, of type PodSecurityPolicySpecPatch, becomes known during the deployment.
 type PodSecurityPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4526,7 +4560,7 @@ func (o PodSecurityPolicySpecPatchOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// PodSecurityPolicySpecPatchPtrInput is accepted wherever a PodSecurityPolicySpecPatchPtrOutput is.
+// PodSecurityPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPatchPtrOutput].
 type PodSecurityPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -4576,7 +4610,7 @@ func (i *ptrToPodSecurityPolicySpecPatch) ToPodSecurityPolicySpecPatchPtrOutputW
 	return PodSecurityPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPatchPtrOutput is an output of *PodSecurityPolicySpecPatch.
+// PodSecurityPolicySpecPatchPtrOutput is an output whose value, of type *PodSecurityPolicySpecPatch, becomes known during the deployment.
 type PodSecurityPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4717,19 +4751,19 @@ func (o PodSecurityPolicySpecPatchPtrOutput) Volumes() pulumi.StringArrayOutput 
 // ReplicaSetPatchType is ReplicaSet with every field optional.
 // See `kubectl explain replicaset --api-version=extensions/v1beta1`.
 type ReplicaSetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ReplicaSetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ReplicaSetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ReplicaSetPatchTypeInput is accepted wherever a ReplicaSetPatchTypeOutput is.
+// ReplicaSetPatchTypeInput is an input: either a value that you write, or an output such as [ReplicaSetPatchTypeOutput].
 type ReplicaSetPatchTypeInput interface {
 	pulumi.Input
 
@@ -4737,17 +4771,18 @@ type ReplicaSetPatchTypeInput interface {
 	ToReplicaSetPatchTypeOutputWithContext(context.Context) ReplicaSetPatchTypeOutput
 }
 
-// ReplicaSetPatchTypeArgs is [ReplicaSetPatchType] as an input.
+// ReplicaSetPatchTypeArgs is the input form of [ReplicaSetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetTypeArgs`.
 type ReplicaSetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ReplicaSetSpecPatchArgs{...}.
 	Spec ReplicaSetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ReplicaSetStatusPatchArgs{...}.
 	Status ReplicaSetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -4766,7 +4801,7 @@ func (i ReplicaSetPatchTypeArgs) ToReplicaSetPatchTypeOutputWithContext(ctx cont
 	return ReplicaSetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetPatchTypeOutput is an output of ReplicaSetPatchType.
+// ReplicaSetPatchTypeOutput is an output whose value, of type ReplicaSetPatchType, becomes known during the deployment.
 type ReplicaSetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4805,19 +4840,19 @@ func (o ReplicaSetPatchTypeOutput) Status() ReplicaSetStatusPatchPtrOutput {
 // ReplicaSetConditionPatch is ReplicaSetCondition with every field optional.
 // See `kubectl explain replicaset.status.conditions --api-version=extensions/v1beta1`.
 type ReplicaSetConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ReplicaSetConditionPatchInput is accepted wherever a ReplicaSetConditionPatchOutput is.
+// ReplicaSetConditionPatchInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchOutput].
 type ReplicaSetConditionPatchInput interface {
 	pulumi.Input
 
@@ -4825,17 +4860,18 @@ type ReplicaSetConditionPatchInput interface {
 	ToReplicaSetConditionPatchOutputWithContext(context.Context) ReplicaSetConditionPatchOutput
 }
 
-// ReplicaSetConditionPatchArgs is [ReplicaSetConditionPatch] as an input.
+// ReplicaSetConditionPatchArgs is the input form of [ReplicaSetConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetConditionArgs`.
 type ReplicaSetConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -4854,7 +4890,7 @@ func (i ReplicaSetConditionPatchArgs) ToReplicaSetConditionPatchOutputWithContex
 	return ReplicaSetConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchOutput is an output of ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchOutput is an output whose value, of type ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4892,7 +4928,7 @@ func (o ReplicaSetConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ReplicaSetConditionPatchArrayInput is accepted wherever a ReplicaSetConditionPatchArrayOutput is.
+// ReplicaSetConditionPatchArrayInput is an input: either a value that you write, or an output such as [ReplicaSetConditionPatchArrayOutput].
 type ReplicaSetConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -4900,7 +4936,7 @@ type ReplicaSetConditionPatchArrayInput interface {
 	ToReplicaSetConditionPatchArrayOutputWithContext(context.Context) ReplicaSetConditionPatchArrayOutput
 }
 
-// ReplicaSetConditionPatchArray is an input of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArray is the input form of []ReplicaSetConditionPatch. Its elements are values or outputs.
 type ReplicaSetConditionPatchArray []ReplicaSetConditionPatchInput
 
 //go:noinline
@@ -4918,7 +4954,7 @@ func (i ReplicaSetConditionPatchArray) ToReplicaSetConditionPatchArrayOutputWith
 	return ReplicaSetConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetConditionPatchArrayOutput is an output of []ReplicaSetConditionPatch.
+// ReplicaSetConditionPatchArrayOutput is an output whose value, of type []ReplicaSetConditionPatch, becomes known during the deployment.
 type ReplicaSetConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4939,17 +4975,17 @@ func (o ReplicaSetConditionPatchArrayOutput) Index(i pulumi.IntInput) ReplicaSet
 // ReplicaSetSpecPatch is ReplicaSetSpec with every field optional.
 // See `kubectl explain replicaset.spec --api-version=extensions/v1beta1`.
 type ReplicaSetSpecPatch struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds".
 	MinReadySeconds *int `pulumi:"minReadySeconds" json:"minReadySeconds,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "template", optional.
+	// The optional field "template".
 	Template *corev1patch.PodTemplateSpecPatch `pulumi:"template" json:"template,omitzero"`
 }
 
-// ReplicaSetSpecPatchInput is accepted wherever a ReplicaSetSpecPatchOutput is.
+// ReplicaSetSpecPatchInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchOutput].
 type ReplicaSetSpecPatchInput interface {
 	pulumi.Input
 
@@ -4957,15 +4993,16 @@ type ReplicaSetSpecPatchInput interface {
 	ToReplicaSetSpecPatchOutputWithContext(context.Context) ReplicaSetSpecPatchOutput
 }
 
-// ReplicaSetSpecPatchArgs is [ReplicaSetSpecPatch] as an input.
+// ReplicaSetSpecPatchArgs is the input form of [ReplicaSetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetSpecArgs`.
 type ReplicaSetSpecPatchArgs struct {
-	// "minReadySeconds", optional.
+	// The optional field "minReadySeconds". Write pulumi.Int(...).
 	MinReadySeconds pulumi.IntPtrInput `pulumi:"minReadySeconds"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "template", optional.
+	// The optional field "template". Write corev1patch.PodTemplateSpecPatchArgs{...}.
 	Template corev1patch.PodTemplateSpecPatchPtrInput `pulumi:"template"`
 }
 
@@ -4984,7 +5021,7 @@ func (i ReplicaSetSpecPatchArgs) ToReplicaSetSpecPatchOutputWithContext(ctx cont
 	return ReplicaSetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchOutput is an output of ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchOutput is an output whose value, of type ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5015,7 +5052,7 @@ func (o ReplicaSetSpecPatchOutput) Template() corev1patch.PodTemplateSpecPatchPt
 	return corev1patch.PodTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ReplicaSetSpecPatchPtrInput is accepted wherever a ReplicaSetSpecPatchPtrOutput is.
+// ReplicaSetSpecPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetSpecPatchPtrOutput].
 type ReplicaSetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -5065,7 +5102,7 @@ func (i *ptrToReplicaSetSpecPatch) ToReplicaSetSpecPatchPtrOutputWithContext(ctx
 	return ReplicaSetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetSpecPatchPtrOutput is an output of *ReplicaSetSpecPatch.
+// ReplicaSetSpecPatchPtrOutput is an output whose value, of type *ReplicaSetSpecPatch, becomes known during the deployment.
 type ReplicaSetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5106,21 +5143,21 @@ func (o ReplicaSetSpecPatchPtrOutput) Template() corev1patch.PodTemplateSpecPatc
 // ReplicaSetStatusPatch is ReplicaSetStatus with every field optional.
 // See `kubectl explain replicaset.status --api-version=extensions/v1beta1`.
 type ReplicaSetStatusPatch struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas".
 	AvailableReplicas *int `pulumi:"availableReplicas" json:"availableReplicas,omitzero"`
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []ReplicaSetConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas".
 	FullyLabeledReplicas *int `pulumi:"fullyLabeledReplicas" json:"fullyLabeledReplicas,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas".
 	ReadyReplicas *int `pulumi:"readyReplicas" json:"readyReplicas,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ReplicaSetStatusPatchInput is accepted wherever a ReplicaSetStatusPatchOutput is.
+// ReplicaSetStatusPatchInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchOutput].
 type ReplicaSetStatusPatchInput interface {
 	pulumi.Input
 
@@ -5128,19 +5165,20 @@ type ReplicaSetStatusPatchInput interface {
 	ToReplicaSetStatusPatchOutputWithContext(context.Context) ReplicaSetStatusPatchOutput
 }
 
-// ReplicaSetStatusPatchArgs is [ReplicaSetStatusPatch] as an input.
+// ReplicaSetStatusPatchArgs is the input form of [ReplicaSetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ReplicaSetStatusArgs`.
 type ReplicaSetStatusPatchArgs struct {
-	// "availableReplicas", optional.
+	// The optional field "availableReplicas". Write pulumi.Int(...).
 	AvailableReplicas pulumi.IntPtrInput `pulumi:"availableReplicas"`
-	// "conditions", optional.
+	// The optional field "conditions". Write ReplicaSetConditionPatchArray{...}.
 	Conditions ReplicaSetConditionPatchArrayInput `pulumi:"conditions"`
-	// "fullyLabeledReplicas", optional.
+	// The optional field "fullyLabeledReplicas". Write pulumi.Int(...).
 	FullyLabeledReplicas pulumi.IntPtrInput `pulumi:"fullyLabeledReplicas"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "readyReplicas", optional.
+	// The optional field "readyReplicas". Write pulumi.Int(...).
 	ReadyReplicas pulumi.IntPtrInput `pulumi:"readyReplicas"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -5159,7 +5197,7 @@ func (i ReplicaSetStatusPatchArgs) ToReplicaSetStatusPatchOutputWithContext(ctx 
 	return ReplicaSetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchOutput is an output of ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchOutput is an output whose value, of type ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5202,7 +5240,7 @@ func (o ReplicaSetStatusPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ReplicaSetStatusPatchPtrInput is accepted wherever a ReplicaSetStatusPatchPtrOutput is.
+// ReplicaSetStatusPatchPtrInput is an input: either a value that you write, or an output such as [ReplicaSetStatusPatchPtrOutput].
 type ReplicaSetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -5252,7 +5290,7 @@ func (i *ptrToReplicaSetStatusPatch) ToReplicaSetStatusPatchPtrOutputWithContext
 	return ReplicaSetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ReplicaSetStatusPatchPtrOutput is an output of *ReplicaSetStatusPatch.
+// ReplicaSetStatusPatchPtrOutput is an output whose value, of type *ReplicaSetStatusPatch, becomes known during the deployment.
 type ReplicaSetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5303,11 +5341,11 @@ func (o ReplicaSetStatusPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 // RollbackConfigPatch is RollbackConfig with every field optional.
 // See `kubectl explain deployment.spec.rollbackTo --api-version=extensions/v1beta1`.
 type RollbackConfigPatch struct {
-	// "revision", optional.
+	// The optional field "revision".
 	Revision *int `pulumi:"revision" json:"revision,omitzero"`
 }
 
-// RollbackConfigPatchInput is accepted wherever a RollbackConfigPatchOutput is.
+// RollbackConfigPatchInput is an input: either a value that you write, or an output such as [RollbackConfigPatchOutput].
 type RollbackConfigPatchInput interface {
 	pulumi.Input
 
@@ -5315,9 +5353,10 @@ type RollbackConfigPatchInput interface {
 	ToRollbackConfigPatchOutputWithContext(context.Context) RollbackConfigPatchOutput
 }
 
-// RollbackConfigPatchArgs is [RollbackConfigPatch] as an input.
+// RollbackConfigPatchArgs is the input form of [RollbackConfigPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollbackConfigArgs`.
 type RollbackConfigPatchArgs struct {
-	// "revision", optional.
+	// The optional field "revision". Write pulumi.Int(...).
 	Revision pulumi.IntPtrInput `pulumi:"revision"`
 }
 
@@ -5336,7 +5375,7 @@ func (i RollbackConfigPatchArgs) ToRollbackConfigPatchOutputWithContext(ctx cont
 	return RollbackConfigPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPatchOutput is an output of RollbackConfigPatch.
+// RollbackConfigPatchOutput is an output whose value, of type RollbackConfigPatch, becomes known during the deployment.
 type RollbackConfigPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5352,7 +5391,7 @@ func (o RollbackConfigPatchOutput) Revision() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollbackConfigPatchPtrInput is accepted wherever a RollbackConfigPatchPtrOutput is.
+// RollbackConfigPatchPtrInput is an input: either a value that you write, or an output such as [RollbackConfigPatchPtrOutput].
 type RollbackConfigPatchPtrInput interface {
 	pulumi.Input
 
@@ -5402,7 +5441,7 @@ func (i *ptrToRollbackConfigPatch) ToRollbackConfigPatchPtrOutputWithContext(ctx
 	return RollbackConfigPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollbackConfigPatchPtrOutput is an output of *RollbackConfigPatch.
+// RollbackConfigPatchPtrOutput is an output whose value, of type *RollbackConfigPatch, becomes known during the deployment.
 type RollbackConfigPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5428,11 +5467,11 @@ func (o RollbackConfigPatchPtrOutput) Revision() pulumi.IntPtrOutput {
 // RollingUpdateDaemonSetPatch is RollingUpdateDaemonSet with every field optional.
 // See `kubectl explain daemonset.spec.updateStrategy.rollingUpdate --api-version=extensions/v1beta1`.
 type RollingUpdateDaemonSetPatch struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDaemonSetPatchInput is accepted wherever a RollingUpdateDaemonSetPatchOutput is.
+// RollingUpdateDaemonSetPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchOutput].
 type RollingUpdateDaemonSetPatchInput interface {
 	pulumi.Input
 
@@ -5440,9 +5479,10 @@ type RollingUpdateDaemonSetPatchInput interface {
 	ToRollingUpdateDaemonSetPatchOutputWithContext(context.Context) RollingUpdateDaemonSetPatchOutput
 }
 
-// RollingUpdateDaemonSetPatchArgs is [RollingUpdateDaemonSetPatch] as an input.
+// RollingUpdateDaemonSetPatchArgs is the input form of [RollingUpdateDaemonSetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollingUpdateDaemonSetArgs`.
 type RollingUpdateDaemonSetPatchArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -5461,7 +5501,7 @@ func (i RollingUpdateDaemonSetPatchArgs) ToRollingUpdateDaemonSetPatchOutputWith
 	return RollingUpdateDaemonSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchOutput is an output of RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchOutput is an output whose value, of type RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5479,7 +5519,7 @@ func (o RollingUpdateDaemonSetPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 0)}
 }
 
-// RollingUpdateDaemonSetPatchPtrInput is accepted wherever a RollingUpdateDaemonSetPatchPtrOutput is.
+// RollingUpdateDaemonSetPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDaemonSetPatchPtrOutput].
 type RollingUpdateDaemonSetPatchPtrInput interface {
 	pulumi.Input
 
@@ -5529,7 +5569,7 @@ func (i *ptrToRollingUpdateDaemonSetPatch) ToRollingUpdateDaemonSetPatchPtrOutpu
 	return RollingUpdateDaemonSetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDaemonSetPatchPtrOutput is an output of *RollingUpdateDaemonSetPatch.
+// RollingUpdateDaemonSetPatchPtrOutput is an output whose value, of type *RollingUpdateDaemonSetPatch, becomes known during the deployment.
 type RollingUpdateDaemonSetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5555,13 +5595,13 @@ func (o RollingUpdateDaemonSetPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RollingUpdateDeploymentPatch is RollingUpdateDeployment with every field optional.
 // See `kubectl explain deployment.spec.strategy.rollingUpdate --api-version=extensions/v1beta1`.
 type RollingUpdateDeploymentPatch struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". It takes integers and strings.
 	MaxSurge any `pulumi:"maxSurge" json:"maxSurge,omitzero"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
 }
 
-// RollingUpdateDeploymentPatchInput is accepted wherever a RollingUpdateDeploymentPatchOutput is.
+// RollingUpdateDeploymentPatchInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchOutput].
 type RollingUpdateDeploymentPatchInput interface {
 	pulumi.Input
 
@@ -5569,11 +5609,12 @@ type RollingUpdateDeploymentPatchInput interface {
 	ToRollingUpdateDeploymentPatchOutputWithContext(context.Context) RollingUpdateDeploymentPatchOutput
 }
 
-// RollingUpdateDeploymentPatchArgs is [RollingUpdateDeploymentPatch] as an input.
+// RollingUpdateDeploymentPatchArgs is the input form of [RollingUpdateDeploymentPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RollingUpdateDeploymentArgs`.
 type RollingUpdateDeploymentPatchArgs struct {
-	// "maxSurge", optional. An integer or a string.
+	// The optional field "maxSurge". Write a pulumi.Int or a pulumi.String.
 	MaxSurge pulumi.Input `pulumi:"maxSurge"`
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
 }
 
@@ -5592,7 +5633,7 @@ func (i RollingUpdateDeploymentPatchArgs) ToRollingUpdateDeploymentPatchOutputWi
 	return RollingUpdateDeploymentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchOutput is an output of RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchOutput is an output whose value, of type RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5615,7 +5656,7 @@ func (o RollingUpdateDeploymentPatchOutput) MaxUnavailable() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RollingUpdateDeploymentPatchPtrInput is accepted wherever a RollingUpdateDeploymentPatchPtrOutput is.
+// RollingUpdateDeploymentPatchPtrInput is an input: either a value that you write, or an output such as [RollingUpdateDeploymentPatchPtrOutput].
 type RollingUpdateDeploymentPatchPtrInput interface {
 	pulumi.Input
 
@@ -5665,7 +5706,7 @@ func (i *ptrToRollingUpdateDeploymentPatch) ToRollingUpdateDeploymentPatchPtrOut
 	return RollingUpdateDeploymentPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RollingUpdateDeploymentPatchPtrOutput is an output of *RollingUpdateDeploymentPatch.
+// RollingUpdateDeploymentPatchPtrOutput is an output whose value, of type *RollingUpdateDeploymentPatch, becomes known during the deployment.
 type RollingUpdateDeploymentPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5696,13 +5737,13 @@ func (o RollingUpdateDeploymentPatchPtrOutput) MaxUnavailable() impl.AnyOutput {
 // RunAsGroupStrategyOptionsPatch is RunAsGroupStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runAsGroup --api-version=extensions/v1beta1`.
 type RunAsGroupStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// RunAsGroupStrategyOptionsPatchInput is accepted wherever a RunAsGroupStrategyOptionsPatchOutput is.
+// RunAsGroupStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPatchOutput].
 type RunAsGroupStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -5710,11 +5751,12 @@ type RunAsGroupStrategyOptionsPatchInput interface {
 	ToRunAsGroupStrategyOptionsPatchOutputWithContext(context.Context) RunAsGroupStrategyOptionsPatchOutput
 }
 
-// RunAsGroupStrategyOptionsPatchArgs is [RunAsGroupStrategyOptionsPatch] as an input.
+// RunAsGroupStrategyOptionsPatchArgs is the input form of [RunAsGroupStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RunAsGroupStrategyOptionsArgs`.
 type RunAsGroupStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -5733,7 +5775,7 @@ func (i RunAsGroupStrategyOptionsPatchArgs) ToRunAsGroupStrategyOptionsPatchOutp
 	return RunAsGroupStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPatchOutput is an output of RunAsGroupStrategyOptionsPatch.
+// RunAsGroupStrategyOptionsPatchOutput is an output whose value, of type RunAsGroupStrategyOptionsPatch, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5756,7 +5798,7 @@ func (o RunAsGroupStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsGroupStrategyOptionsPatchPtrInput is accepted wherever a RunAsGroupStrategyOptionsPatchPtrOutput is.
+// RunAsGroupStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPatchPtrOutput].
 type RunAsGroupStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -5806,7 +5848,7 @@ func (i *ptrToRunAsGroupStrategyOptionsPatch) ToRunAsGroupStrategyOptionsPatchPt
 	return RunAsGroupStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPatchPtrOutput is an output of *RunAsGroupStrategyOptionsPatch.
+// RunAsGroupStrategyOptionsPatchPtrOutput is an output whose value, of type *RunAsGroupStrategyOptionsPatch, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5837,13 +5879,13 @@ func (o RunAsGroupStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // RunAsUserStrategyOptionsPatch is RunAsUserStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runAsUser --api-version=extensions/v1beta1`.
 type RunAsUserStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// RunAsUserStrategyOptionsPatchInput is accepted wherever a RunAsUserStrategyOptionsPatchOutput is.
+// RunAsUserStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPatchOutput].
 type RunAsUserStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -5851,11 +5893,12 @@ type RunAsUserStrategyOptionsPatchInput interface {
 	ToRunAsUserStrategyOptionsPatchOutputWithContext(context.Context) RunAsUserStrategyOptionsPatchOutput
 }
 
-// RunAsUserStrategyOptionsPatchArgs is [RunAsUserStrategyOptionsPatch] as an input.
+// RunAsUserStrategyOptionsPatchArgs is the input form of [RunAsUserStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RunAsUserStrategyOptionsArgs`.
 type RunAsUserStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -5874,7 +5917,7 @@ func (i RunAsUserStrategyOptionsPatchArgs) ToRunAsUserStrategyOptionsPatchOutput
 	return RunAsUserStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPatchOutput is an output of RunAsUserStrategyOptionsPatch.
+// RunAsUserStrategyOptionsPatchOutput is an output whose value, of type RunAsUserStrategyOptionsPatch, becomes known during the deployment.
 type RunAsUserStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5897,7 +5940,7 @@ func (o RunAsUserStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptionsPatchPtrInput is accepted wherever a RunAsUserStrategyOptionsPatchPtrOutput is.
+// RunAsUserStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPatchPtrOutput].
 type RunAsUserStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -5947,7 +5990,7 @@ func (i *ptrToRunAsUserStrategyOptionsPatch) ToRunAsUserStrategyOptionsPatchPtrO
 	return RunAsUserStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPatchPtrOutput is an output of *RunAsUserStrategyOptionsPatch.
+// RunAsUserStrategyOptionsPatchPtrOutput is an output whose value, of type *RunAsUserStrategyOptionsPatch, becomes known during the deployment.
 type RunAsUserStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5978,13 +6021,13 @@ func (o RunAsUserStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // RuntimeClassStrategyOptionsPatch is RuntimeClassStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runtimeClass --api-version=extensions/v1beta1`.
 type RuntimeClassStrategyOptionsPatch struct {
-	// "allowedRuntimeClassNames", optional.
+	// The optional field "allowedRuntimeClassNames".
 	AllowedRuntimeClassNames []string `pulumi:"allowedRuntimeClassNames" json:"allowedRuntimeClassNames,omitzero"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName".
 	DefaultRuntimeClassName *string `pulumi:"defaultRuntimeClassName" json:"defaultRuntimeClassName,omitzero"`
 }
 
-// RuntimeClassStrategyOptionsPatchInput is accepted wherever a RuntimeClassStrategyOptionsPatchOutput is.
+// RuntimeClassStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPatchOutput].
 type RuntimeClassStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -5992,11 +6035,12 @@ type RuntimeClassStrategyOptionsPatchInput interface {
 	ToRuntimeClassStrategyOptionsPatchOutputWithContext(context.Context) RuntimeClassStrategyOptionsPatchOutput
 }
 
-// RuntimeClassStrategyOptionsPatchArgs is [RuntimeClassStrategyOptionsPatch] as an input.
+// RuntimeClassStrategyOptionsPatchArgs is the input form of [RuntimeClassStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.RuntimeClassStrategyOptionsArgs`.
 type RuntimeClassStrategyOptionsPatchArgs struct {
-	// "allowedRuntimeClassNames", optional.
+	// The optional field "allowedRuntimeClassNames". Write pulumi.StringArray{...}.
 	AllowedRuntimeClassNames pulumi.StringArrayInput `pulumi:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName". Write pulumi.String(...).
 	DefaultRuntimeClassName pulumi.StringPtrInput `pulumi:"defaultRuntimeClassName"`
 }
 
@@ -6015,7 +6059,7 @@ func (i RuntimeClassStrategyOptionsPatchArgs) ToRuntimeClassStrategyOptionsPatch
 	return RuntimeClassStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPatchOutput is an output of RuntimeClassStrategyOptionsPatch.
+// RuntimeClassStrategyOptionsPatchOutput is an output whose value, of type RuntimeClassStrategyOptionsPatch, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6038,7 +6082,7 @@ func (o RuntimeClassStrategyOptionsPatchOutput) DefaultRuntimeClassName() pulumi
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptionsPatchPtrInput is accepted wherever a RuntimeClassStrategyOptionsPatchPtrOutput is.
+// RuntimeClassStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPatchPtrOutput].
 type RuntimeClassStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -6088,7 +6132,7 @@ func (i *ptrToRuntimeClassStrategyOptionsPatch) ToRuntimeClassStrategyOptionsPat
 	return RuntimeClassStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPatchPtrOutput is an output of *RuntimeClassStrategyOptionsPatch.
+// RuntimeClassStrategyOptionsPatchPtrOutput is an output whose value, of type *RuntimeClassStrategyOptionsPatch, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6119,13 +6163,13 @@ func (o RuntimeClassStrategyOptionsPatchPtrOutput) DefaultRuntimeClassName() pul
 // SELinuxStrategyOptionsPatch is SELinuxStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.seLinux --api-version=extensions/v1beta1`.
 type SELinuxStrategyOptionsPatch struct {
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *corev1patch.SELinuxOptionsPatch `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
 }
 
-// SELinuxStrategyOptionsPatchInput is accepted wherever a SELinuxStrategyOptionsPatchOutput is.
+// SELinuxStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPatchOutput].
 type SELinuxStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -6133,11 +6177,12 @@ type SELinuxStrategyOptionsPatchInput interface {
 	ToSELinuxStrategyOptionsPatchOutputWithContext(context.Context) SELinuxStrategyOptionsPatchOutput
 }
 
-// SELinuxStrategyOptionsPatchArgs is [SELinuxStrategyOptionsPatch] as an input.
+// SELinuxStrategyOptionsPatchArgs is the input form of [SELinuxStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.SELinuxStrategyOptionsArgs`.
 type SELinuxStrategyOptionsPatchArgs struct {
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write corev1patch.SELinuxOptionsPatchArgs{...}.
 	SeLinuxOptions corev1patch.SELinuxOptionsPatchPtrInput `pulumi:"seLinuxOptions"`
 }
 
@@ -6156,7 +6201,7 @@ func (i SELinuxStrategyOptionsPatchArgs) ToSELinuxStrategyOptionsPatchOutputWith
 	return SELinuxStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPatchOutput is an output of SELinuxStrategyOptionsPatch.
+// SELinuxStrategyOptionsPatchOutput is an output whose value, of type SELinuxStrategyOptionsPatch, becomes known during the deployment.
 type SELinuxStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6179,7 +6224,7 @@ func (o SELinuxStrategyOptionsPatchOutput) SeLinuxOptions() corev1patch.SELinuxO
 	return corev1patch.SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptionsPatchPtrInput is accepted wherever a SELinuxStrategyOptionsPatchPtrOutput is.
+// SELinuxStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPatchPtrOutput].
 type SELinuxStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -6229,7 +6274,7 @@ func (i *ptrToSELinuxStrategyOptionsPatch) ToSELinuxStrategyOptionsPatchPtrOutpu
 	return SELinuxStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPatchPtrOutput is an output of *SELinuxStrategyOptionsPatch.
+// SELinuxStrategyOptionsPatchPtrOutput is an output whose value, of type *SELinuxStrategyOptionsPatch, becomes known during the deployment.
 type SELinuxStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6259,19 +6304,19 @@ func (o SELinuxStrategyOptionsPatchPtrOutput) SeLinuxOptions() corev1patch.SELin
 
 // ScalePatch is Scale with every field optional.
 type ScalePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ScaleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ScaleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ScalePatchInput is accepted wherever a ScalePatchOutput is.
+// ScalePatchInput is an input: either a value that you write, or an output such as [ScalePatchOutput].
 type ScalePatchInput interface {
 	pulumi.Input
 
@@ -6279,17 +6324,18 @@ type ScalePatchInput interface {
 	ToScalePatchOutputWithContext(context.Context) ScalePatchOutput
 }
 
-// ScalePatchArgs is [ScalePatch] as an input.
+// ScalePatchArgs is the input form of [ScalePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleArgs`.
 type ScalePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ScaleSpecPatchArgs{...}.
 	Spec ScaleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ScaleStatusPatchArgs{...}.
 	Status ScaleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -6306,7 +6352,7 @@ func (i ScalePatchArgs) ToScalePatchOutputWithContext(ctx context.Context) Scale
 	return ScalePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScalePatchOutput is an output of ScalePatch.
+// ScalePatchOutput is an output whose value, of type ScalePatch, becomes known during the deployment.
 type ScalePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6342,11 +6388,11 @@ func (o ScalePatchOutput) Status() ScaleStatusPatchPtrOutput {
 
 // ScaleSpecPatch is ScaleSpec with every field optional.
 type ScaleSpecPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
 }
 
-// ScaleSpecPatchInput is accepted wherever a ScaleSpecPatchOutput is.
+// ScaleSpecPatchInput is an input: either a value that you write, or an output such as [ScaleSpecPatchOutput].
 type ScaleSpecPatchInput interface {
 	pulumi.Input
 
@@ -6354,9 +6400,10 @@ type ScaleSpecPatchInput interface {
 	ToScaleSpecPatchOutputWithContext(context.Context) ScaleSpecPatchOutput
 }
 
-// ScaleSpecPatchArgs is [ScaleSpecPatch] as an input.
+// ScaleSpecPatchArgs is the input form of [ScaleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleSpecArgs`.
 type ScaleSpecPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 }
 
@@ -6373,7 +6420,7 @@ func (i ScaleSpecPatchArgs) ToScaleSpecPatchOutputWithContext(ctx context.Contex
 	return ScaleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchOutput is an output of ScaleSpecPatch.
+// ScaleSpecPatchOutput is an output whose value, of type ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6389,7 +6436,7 @@ func (o ScaleSpecPatchOutput) Replicas() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ScaleSpecPatchPtrInput is accepted wherever a ScaleSpecPatchPtrOutput is.
+// ScaleSpecPatchPtrInput is an input: either a value that you write, or an output such as [ScaleSpecPatchPtrOutput].
 type ScaleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -6437,7 +6484,7 @@ func (i *ptrToScaleSpecPatch) ToScaleSpecPatchPtrOutputWithContext(ctx context.C
 	return ScaleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleSpecPatchPtrOutput is an output of *ScaleSpecPatch.
+// ScaleSpecPatchPtrOutput is an output whose value, of type *ScaleSpecPatch, becomes known during the deployment.
 type ScaleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6460,15 +6507,15 @@ func (o ScaleSpecPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
 
 // ScaleStatusPatch is ScaleStatus with every field optional.
 type ScaleStatusPatch struct {
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector map[string]string `pulumi:"selector" json:"selector,omitzero"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector".
 	TargetSelector *string `pulumi:"targetSelector" json:"targetSelector,omitzero"`
 }
 
-// ScaleStatusPatchInput is accepted wherever a ScaleStatusPatchOutput is.
+// ScaleStatusPatchInput is an input: either a value that you write, or an output such as [ScaleStatusPatchOutput].
 type ScaleStatusPatchInput interface {
 	pulumi.Input
 
@@ -6476,13 +6523,14 @@ type ScaleStatusPatchInput interface {
 	ToScaleStatusPatchOutputWithContext(context.Context) ScaleStatusPatchOutput
 }
 
-// ScaleStatusPatchArgs is [ScaleStatusPatch] as an input.
+// ScaleStatusPatchArgs is the input form of [ScaleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.ScaleStatusArgs`.
 type ScaleStatusPatchArgs struct {
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.StringMap{...}.
 	Selector pulumi.StringMapInput `pulumi:"selector"`
-	// "targetSelector", optional.
+	// The optional field "targetSelector". Write pulumi.String(...).
 	TargetSelector pulumi.StringPtrInput `pulumi:"targetSelector"`
 }
 
@@ -6499,7 +6547,7 @@ func (i ScaleStatusPatchArgs) ToScaleStatusPatchOutputWithContext(ctx context.Co
 	return ScaleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchOutput is an output of ScaleStatusPatch.
+// ScaleStatusPatchOutput is an output whose value, of type ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6525,7 +6573,7 @@ func (o ScaleStatusPatchOutput) TargetSelector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ScaleStatusPatchPtrInput is accepted wherever a ScaleStatusPatchPtrOutput is.
+// ScaleStatusPatchPtrInput is an input: either a value that you write, or an output such as [ScaleStatusPatchPtrOutput].
 type ScaleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -6575,7 +6623,7 @@ func (i *ptrToScaleStatusPatch) ToScaleStatusPatchPtrOutputWithContext(ctx conte
 	return ScaleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ScaleStatusPatchPtrOutput is an output of *ScaleStatusPatch.
+// ScaleStatusPatchPtrOutput is an output whose value, of type *ScaleStatusPatch, becomes known during the deployment.
 type ScaleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6609,13 +6657,13 @@ func (o ScaleStatusPatchPtrOutput) TargetSelector() pulumi.StringPtrOutput {
 // SupplementalGroupsStrategyOptionsPatch is SupplementalGroupsStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.supplementalGroups --api-version=extensions/v1beta1`.
 type SupplementalGroupsStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// SupplementalGroupsStrategyOptionsPatchInput is accepted wherever a SupplementalGroupsStrategyOptionsPatchOutput is.
+// SupplementalGroupsStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPatchOutput].
 type SupplementalGroupsStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -6623,11 +6671,12 @@ type SupplementalGroupsStrategyOptionsPatchInput interface {
 	ToSupplementalGroupsStrategyOptionsPatchOutputWithContext(context.Context) SupplementalGroupsStrategyOptionsPatchOutput
 }
 
-// SupplementalGroupsStrategyOptionsPatchArgs is [SupplementalGroupsStrategyOptionsPatch] as an input.
+// SupplementalGroupsStrategyOptionsPatchArgs is the input form of [SupplementalGroupsStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain extensionsv1beta1.SupplementalGroupsStrategyOptionsArgs`.
 type SupplementalGroupsStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -6646,7 +6695,7 @@ func (i SupplementalGroupsStrategyOptionsPatchArgs) ToSupplementalGroupsStrategy
 	return SupplementalGroupsStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchOutput is an output of SupplementalGroupsStrategyOptionsPatch.
+// SupplementalGroupsStrategyOptionsPatchOutput is an output whose value, of type SupplementalGroupsStrategyOptionsPatch, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6669,7 +6718,7 @@ func (o SupplementalGroupsStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchPtrInput is accepted wherever a SupplementalGroupsStrategyOptionsPatchPtrOutput is.
+// SupplementalGroupsStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPatchPtrOutput].
 type SupplementalGroupsStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -6719,7 +6768,7 @@ func (i *ptrToSupplementalGroupsStrategyOptionsPatch) ToSupplementalGroupsStrate
 	return SupplementalGroupsStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchPtrOutput is an output of *SupplementalGroupsStrategyOptionsPatch.
+// SupplementalGroupsStrategyOptionsPatchPtrOutput is an output whose value, of type *SupplementalGroupsStrategyOptionsPatch, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // FlowSchemaPatch changes some fields of an existing FlowSchema of flowcontrol.apiserver.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type FlowSchemaPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type FlowSchemaPatch struct {
 }
 
 // FlowSchemaPatchArgs holds the arguments of [NewFlowSchemaPatch].
+// For help with its fields, run `lazyk8s explain flowcontrolv1.FlowSchemaArgs`.
 type FlowSchemaPatchArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "FlowSchema".
+	// The constructor always sets "kind" to "FlowSchema".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecPatchArgs{...}.
 	Spec FlowSchemaSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (FlowSchemaPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*FlowSchemaPatchType)(nil))
 }
 
-// NewFlowSchemaPatch registers a [FlowSchemaPatch]. It modifies neither args nor opts.
+// NewFlowSchemaPatch adds a new [FlowSchemaPatch] to the stack. It does not change args or opts.
 func NewFlowSchemaPatch(ctx *pulumi.Context, name string, args *FlowSchemaPatchArgs, opts ...pulumi.ResourceOption) (*FlowSchemaPatch, error) {
 	resource := new(FlowSchemaPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewFlowSchemaPatch(ctx *pulumi.Context, name string, args *FlowSchemaPatchA
 	return resource, nil
 }
 
-// GetFlowSchemaPatch reads an existing FlowSchemaPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetFlowSchemaPatch reads an existing FlowSchemaPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetFlowSchemaPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *FlowSchemaPatchState, opts ...pulumi.ResourceOption) (*FlowSchemaPatch, error) {
 	resource := new(FlowSchemaPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetFlowSchemaPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, sta
 	return resource, nil
 }
 
-// FlowSchemaPatchState is empty: [GetFlowSchemaPatch] needs only an id.
+// FlowSchemaPatchState has no fields, because [GetFlowSchemaPatch] needs only an id.
 type FlowSchemaPatchState struct{}
 
 //go:noinline
 func (FlowSchemaPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// FlowSchemaPatchInput is accepted wherever a FlowSchemaPatchOutput is.
+// FlowSchemaPatchInput is an input: either a value that you write, or an output such as [FlowSchemaPatchOutput].
 type FlowSchemaPatchInput interface {
 	pulumi.Input
 
@@ -94,7 +95,7 @@ func (i *FlowSchemaPatch) ToFlowSchemaPatchOutputWithContext(ctx context.Context
 	return FlowSchemaPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaPatchOutput is an output of *FlowSchemaPatch.
+// FlowSchemaPatchOutput is an output whose value, of type *FlowSchemaPatch, becomes known during the deployment.
 type FlowSchemaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,7 +131,7 @@ func (o FlowSchemaPatchOutput) Status() FlowSchemaStatusPatchPtrOutput {
 	return FlowSchemaStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// FlowSchemaPatchArrayInput is accepted wherever a FlowSchemaPatchArrayOutput is.
+// FlowSchemaPatchArrayInput is an input: either a value that you write, or an output such as [FlowSchemaPatchArrayOutput].
 type FlowSchemaPatchArrayInput interface {
 	pulumi.Input
 
@@ -138,7 +139,7 @@ type FlowSchemaPatchArrayInput interface {
 	ToFlowSchemaPatchArrayOutputWithContext(context.Context) FlowSchemaPatchArrayOutput
 }
 
-// FlowSchemaPatchArray is an input of []*FlowSchemaPatch.
+// FlowSchemaPatchArray is the input form of []*FlowSchemaPatch. Its elements are values or outputs.
 type FlowSchemaPatchArray []FlowSchemaPatchInput
 
 //go:noinline
@@ -154,7 +155,7 @@ func (i FlowSchemaPatchArray) ToFlowSchemaPatchArrayOutputWithContext(ctx contex
 	return FlowSchemaPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaPatchArrayOutput is an output of []*FlowSchemaPatch.
+// FlowSchemaPatchArrayOutput is an output whose value, of type []*FlowSchemaPatch, becomes known during the deployment.
 type FlowSchemaPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,7 +173,7 @@ func (o FlowSchemaPatchArrayOutput) Index(i pulumi.IntInput) FlowSchemaPatchOutp
 	return FlowSchemaPatchOutput{impl.Index(o, i)}
 }
 
-// FlowSchemaPatchMapInput is accepted wherever a FlowSchemaPatchMapOutput is.
+// FlowSchemaPatchMapInput is an input: either a value that you write, or an output such as [FlowSchemaPatchMapOutput].
 type FlowSchemaPatchMapInput interface {
 	pulumi.Input
 
@@ -180,7 +181,7 @@ type FlowSchemaPatchMapInput interface {
 	ToFlowSchemaPatchMapOutputWithContext(context.Context) FlowSchemaPatchMapOutput
 }
 
-// FlowSchemaPatchMap is an input of map[string]*FlowSchemaPatch.
+// FlowSchemaPatchMap is the input form of map[string]*FlowSchemaPatch. Its elements are values or outputs.
 type FlowSchemaPatchMap map[string]FlowSchemaPatchInput
 
 //go:noinline
@@ -198,7 +199,7 @@ func (i FlowSchemaPatchMap) ToFlowSchemaPatchMapOutputWithContext(ctx context.Co
 	return FlowSchemaPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaPatchMapOutput is an output of map[string]*FlowSchemaPatch.
+// FlowSchemaPatchMapOutput is an output whose value, of type map[string]*FlowSchemaPatch, becomes known during the deployment.
 type FlowSchemaPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,7 +216,7 @@ func (o FlowSchemaPatchMapOutput) MapIndex(k pulumi.StringInput) FlowSchemaPatch
 }
 
 // PriorityLevelConfigurationPatch changes some fields of an existing PriorityLevelConfiguration of flowcontrol.apiserver.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PriorityLevelConfigurationPatch struct {
 	pulumi.CustomResourceState
 
@@ -227,14 +228,15 @@ type PriorityLevelConfigurationPatch struct {
 }
 
 // PriorityLevelConfigurationPatchArgs holds the arguments of [NewPriorityLevelConfigurationPatch].
+// For help with its fields, run `lazyk8s explain flowcontrolv1.PriorityLevelConfigurationArgs`.
 type PriorityLevelConfigurationPatchArgs struct {
-	// "apiVersion" is always sent as "flowcontrol.apiserver.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "flowcontrol.apiserver.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PriorityLevelConfiguration".
+	// The constructor always sets "kind" to "PriorityLevelConfiguration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecPatchArgs{...}.
 	Spec PriorityLevelConfigurationSpecPatchPtrInput
 }
 
@@ -243,7 +245,7 @@ func (PriorityLevelConfigurationPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityLevelConfigurationPatchType)(nil))
 }
 
-// NewPriorityLevelConfigurationPatch registers a [PriorityLevelConfigurationPatch]. It modifies neither args nor opts.
+// NewPriorityLevelConfigurationPatch adds a new [PriorityLevelConfigurationPatch] to the stack. It does not change args or opts.
 func NewPriorityLevelConfigurationPatch(ctx *pulumi.Context, name string, args *PriorityLevelConfigurationPatchArgs, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationPatch, error) {
 	resource := new(PriorityLevelConfigurationPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -256,8 +258,8 @@ func NewPriorityLevelConfigurationPatch(ctx *pulumi.Context, name string, args *
 	return resource, nil
 }
 
-// GetPriorityLevelConfigurationPatch reads an existing PriorityLevelConfigurationPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityLevelConfigurationPatch reads an existing PriorityLevelConfigurationPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityLevelConfigurationPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityLevelConfigurationPatchState, opts ...pulumi.ResourceOption) (*PriorityLevelConfigurationPatch, error) {
 	resource := new(PriorityLevelConfigurationPatch)
 	request, err := declarations.Read(1, opts)
@@ -270,7 +272,7 @@ func GetPriorityLevelConfigurationPatch(ctx *pulumi.Context, name string, id pul
 	return resource, nil
 }
 
-// PriorityLevelConfigurationPatchState is empty: [GetPriorityLevelConfigurationPatch] needs only an id.
+// PriorityLevelConfigurationPatchState has no fields, because [GetPriorityLevelConfigurationPatch] needs only an id.
 type PriorityLevelConfigurationPatchState struct{}
 
 //go:noinline
@@ -278,7 +280,7 @@ func (PriorityLevelConfigurationPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PriorityLevelConfigurationPatchInput is accepted wherever a PriorityLevelConfigurationPatchOutput is.
+// PriorityLevelConfigurationPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationPatchOutput].
 type PriorityLevelConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -301,7 +303,7 @@ func (i *PriorityLevelConfigurationPatch) ToPriorityLevelConfigurationPatchOutpu
 	return PriorityLevelConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationPatchOutput is an output of *PriorityLevelConfigurationPatch.
+// PriorityLevelConfigurationPatchOutput is an output whose value, of type *PriorityLevelConfigurationPatch, becomes known during the deployment.
 type PriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -339,7 +341,7 @@ func (o PriorityLevelConfigurationPatchOutput) Status() PriorityLevelConfigurati
 	return PriorityLevelConfigurationStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PriorityLevelConfigurationPatchArrayInput is accepted wherever a PriorityLevelConfigurationPatchArrayOutput is.
+// PriorityLevelConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationPatchArrayOutput].
 type PriorityLevelConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -347,7 +349,7 @@ type PriorityLevelConfigurationPatchArrayInput interface {
 	ToPriorityLevelConfigurationPatchArrayOutputWithContext(context.Context) PriorityLevelConfigurationPatchArrayOutput
 }
 
-// PriorityLevelConfigurationPatchArray is an input of []*PriorityLevelConfigurationPatch.
+// PriorityLevelConfigurationPatchArray is the input form of []*PriorityLevelConfigurationPatch. Its elements are values or outputs.
 type PriorityLevelConfigurationPatchArray []PriorityLevelConfigurationPatchInput
 
 //go:noinline
@@ -365,7 +367,7 @@ func (i PriorityLevelConfigurationPatchArray) ToPriorityLevelConfigurationPatchA
 	return PriorityLevelConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationPatchArrayOutput is an output of []*PriorityLevelConfigurationPatch.
+// PriorityLevelConfigurationPatchArrayOutput is an output whose value, of type []*PriorityLevelConfigurationPatch, becomes known during the deployment.
 type PriorityLevelConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -383,7 +385,7 @@ func (o PriorityLevelConfigurationPatchArrayOutput) Index(i pulumi.IntInput) Pri
 	return PriorityLevelConfigurationPatchOutput{impl.Index(o, i)}
 }
 
-// PriorityLevelConfigurationPatchMapInput is accepted wherever a PriorityLevelConfigurationPatchMapOutput is.
+// PriorityLevelConfigurationPatchMapInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationPatchMapOutput].
 type PriorityLevelConfigurationPatchMapInput interface {
 	pulumi.Input
 
@@ -391,7 +393,7 @@ type PriorityLevelConfigurationPatchMapInput interface {
 	ToPriorityLevelConfigurationPatchMapOutputWithContext(context.Context) PriorityLevelConfigurationPatchMapOutput
 }
 
-// PriorityLevelConfigurationPatchMap is an input of map[string]*PriorityLevelConfigurationPatch.
+// PriorityLevelConfigurationPatchMap is the input form of map[string]*PriorityLevelConfigurationPatch. Its elements are values or outputs.
 type PriorityLevelConfigurationPatchMap map[string]PriorityLevelConfigurationPatchInput
 
 //go:noinline
@@ -409,7 +411,7 @@ func (i PriorityLevelConfigurationPatchMap) ToPriorityLevelConfigurationPatchMap
 	return PriorityLevelConfigurationPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationPatchMapOutput is an output of map[string]*PriorityLevelConfigurationPatch.
+// PriorityLevelConfigurationPatchMapOutput is an output whose value, of type map[string]*PriorityLevelConfigurationPatch, becomes known during the deployment.
 type PriorityLevelConfigurationPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

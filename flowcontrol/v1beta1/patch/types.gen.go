@@ -14,11 +14,11 @@ import (
 // FlowDistinguisherMethodPatch is FlowDistinguisherMethod with every field optional.
 // See `kubectl explain flowschema.spec.distinguisherMethod --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type FlowDistinguisherMethodPatch struct {
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// FlowDistinguisherMethodPatchInput is accepted wherever a FlowDistinguisherMethodPatchOutput is.
+// FlowDistinguisherMethodPatchInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodPatchOutput].
 type FlowDistinguisherMethodPatchInput interface {
 	pulumi.Input
 
@@ -26,9 +26,10 @@ type FlowDistinguisherMethodPatchInput interface {
 	ToFlowDistinguisherMethodPatchOutputWithContext(context.Context) FlowDistinguisherMethodPatchOutput
 }
 
-// FlowDistinguisherMethodPatchArgs is [FlowDistinguisherMethodPatch] as an input.
+// FlowDistinguisherMethodPatchArgs is the input form of [FlowDistinguisherMethodPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowDistinguisherMethodArgs`.
 type FlowDistinguisherMethodPatchArgs struct {
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -47,7 +48,7 @@ func (i FlowDistinguisherMethodPatchArgs) ToFlowDistinguisherMethodPatchOutputWi
 	return FlowDistinguisherMethodPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodPatchOutput is an output of FlowDistinguisherMethodPatch.
+// FlowDistinguisherMethodPatchOutput is an output whose value, of type FlowDistinguisherMethodPatch, becomes known during the deployment.
 type FlowDistinguisherMethodPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -65,7 +66,7 @@ func (o FlowDistinguisherMethodPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowDistinguisherMethodPatchPtrInput is accepted wherever a FlowDistinguisherMethodPatchPtrOutput is.
+// FlowDistinguisherMethodPatchPtrInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodPatchPtrOutput].
 type FlowDistinguisherMethodPatchPtrInput interface {
 	pulumi.Input
 
@@ -115,7 +116,7 @@ func (i *ptrToFlowDistinguisherMethodPatch) ToFlowDistinguisherMethodPatchPtrOut
 	return FlowDistinguisherMethodPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodPatchPtrOutput is an output of *FlowDistinguisherMethodPatch.
+// FlowDistinguisherMethodPatchPtrOutput is an output whose value, of type *FlowDistinguisherMethodPatch, becomes known during the deployment.
 type FlowDistinguisherMethodPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -141,19 +142,19 @@ func (o FlowDistinguisherMethodPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // FlowSchemaPatchType is FlowSchema with every field optional.
 // See `kubectl explain flowschema --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type FlowSchemaPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *FlowSchemaSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *FlowSchemaStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// FlowSchemaPatchTypeInput is accepted wherever a FlowSchemaPatchTypeOutput is.
+// FlowSchemaPatchTypeInput is an input: either a value that you write, or an output such as [FlowSchemaPatchTypeOutput].
 type FlowSchemaPatchTypeInput interface {
 	pulumi.Input
 
@@ -161,17 +162,18 @@ type FlowSchemaPatchTypeInput interface {
 	ToFlowSchemaPatchTypeOutputWithContext(context.Context) FlowSchemaPatchTypeOutput
 }
 
-// FlowSchemaPatchTypeArgs is [FlowSchemaPatchType] as an input.
+// FlowSchemaPatchTypeArgs is the input form of [FlowSchemaPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaTypeArgs`.
 type FlowSchemaPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecPatchArgs{...}.
 	Spec FlowSchemaSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write FlowSchemaStatusPatchArgs{...}.
 	Status FlowSchemaStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -190,7 +192,7 @@ func (i FlowSchemaPatchTypeArgs) ToFlowSchemaPatchTypeOutputWithContext(ctx cont
 	return FlowSchemaPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaPatchTypeOutput is an output of FlowSchemaPatchType.
+// FlowSchemaPatchTypeOutput is an output whose value, of type FlowSchemaPatchType, becomes known during the deployment.
 type FlowSchemaPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -229,19 +231,19 @@ func (o FlowSchemaPatchTypeOutput) Status() FlowSchemaStatusPatchPtrOutput {
 // FlowSchemaConditionPatch is FlowSchemaCondition with every field optional.
 // See `kubectl explain flowschema.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type FlowSchemaConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// FlowSchemaConditionPatchInput is accepted wherever a FlowSchemaConditionPatchOutput is.
+// FlowSchemaConditionPatchInput is an input: either a value that you write, or an output such as [FlowSchemaConditionPatchOutput].
 type FlowSchemaConditionPatchInput interface {
 	pulumi.Input
 
@@ -249,17 +251,18 @@ type FlowSchemaConditionPatchInput interface {
 	ToFlowSchemaConditionPatchOutputWithContext(context.Context) FlowSchemaConditionPatchOutput
 }
 
-// FlowSchemaConditionPatchArgs is [FlowSchemaConditionPatch] as an input.
+// FlowSchemaConditionPatchArgs is the input form of [FlowSchemaConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaConditionArgs`.
 type FlowSchemaConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -278,7 +281,7 @@ func (i FlowSchemaConditionPatchArgs) ToFlowSchemaConditionPatchOutputWithContex
 	return FlowSchemaConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionPatchOutput is an output of FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchOutput is an output whose value, of type FlowSchemaConditionPatch, becomes known during the deployment.
 type FlowSchemaConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -316,7 +319,7 @@ func (o FlowSchemaConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaConditionPatchArrayInput is accepted wherever a FlowSchemaConditionPatchArrayOutput is.
+// FlowSchemaConditionPatchArrayInput is an input: either a value that you write, or an output such as [FlowSchemaConditionPatchArrayOutput].
 type FlowSchemaConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -324,7 +327,7 @@ type FlowSchemaConditionPatchArrayInput interface {
 	ToFlowSchemaConditionPatchArrayOutputWithContext(context.Context) FlowSchemaConditionPatchArrayOutput
 }
 
-// FlowSchemaConditionPatchArray is an input of []FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchArray is the input form of []FlowSchemaConditionPatch. Its elements are values or outputs.
 type FlowSchemaConditionPatchArray []FlowSchemaConditionPatchInput
 
 //go:noinline
@@ -342,7 +345,7 @@ func (i FlowSchemaConditionPatchArray) ToFlowSchemaConditionPatchArrayOutputWith
 	return FlowSchemaConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionPatchArrayOutput is an output of []FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchArrayOutput is an output whose value, of type []FlowSchemaConditionPatch, becomes known during the deployment.
 type FlowSchemaConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -363,17 +366,17 @@ func (o FlowSchemaConditionPatchArrayOutput) Index(i pulumi.IntInput) FlowSchema
 // FlowSchemaSpecPatch is FlowSchemaSpec with every field optional.
 // See `kubectl explain flowschema.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type FlowSchemaSpecPatch struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod".
 	DistinguisherMethod *FlowDistinguisherMethodPatch `pulumi:"distinguisherMethod" json:"distinguisherMethod,omitzero"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence".
 	MatchingPrecedence *int `pulumi:"matchingPrecedence" json:"matchingPrecedence,omitzero"`
-	// "priorityLevelConfiguration", optional.
+	// The optional field "priorityLevelConfiguration".
 	PriorityLevelConfiguration *PriorityLevelConfigurationReferencePatch `pulumi:"priorityLevelConfiguration" json:"priorityLevelConfiguration,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRulesWithSubjectsPatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// FlowSchemaSpecPatchInput is accepted wherever a FlowSchemaSpecPatchOutput is.
+// FlowSchemaSpecPatchInput is an input: either a value that you write, or an output such as [FlowSchemaSpecPatchOutput].
 type FlowSchemaSpecPatchInput interface {
 	pulumi.Input
 
@@ -381,15 +384,16 @@ type FlowSchemaSpecPatchInput interface {
 	ToFlowSchemaSpecPatchOutputWithContext(context.Context) FlowSchemaSpecPatchOutput
 }
 
-// FlowSchemaSpecPatchArgs is [FlowSchemaSpecPatch] as an input.
+// FlowSchemaSpecPatchArgs is the input form of [FlowSchemaSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaSpecArgs`.
 type FlowSchemaSpecPatchArgs struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod". Write FlowDistinguisherMethodPatchArgs{...}.
 	DistinguisherMethod FlowDistinguisherMethodPatchPtrInput `pulumi:"distinguisherMethod"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence". Write pulumi.Int(...).
 	MatchingPrecedence pulumi.IntPtrInput `pulumi:"matchingPrecedence"`
-	// "priorityLevelConfiguration", optional.
+	// The optional field "priorityLevelConfiguration". Write PriorityLevelConfigurationReferencePatchArgs{...}.
 	PriorityLevelConfiguration PriorityLevelConfigurationReferencePatchPtrInput `pulumi:"priorityLevelConfiguration"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulesWithSubjectsPatchArray{...}.
 	Rules PolicyRulesWithSubjectsPatchArrayInput `pulumi:"rules"`
 }
 
@@ -408,7 +412,7 @@ func (i FlowSchemaSpecPatchArgs) ToFlowSchemaSpecPatchOutputWithContext(ctx cont
 	return FlowSchemaSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecPatchOutput is an output of FlowSchemaSpecPatch.
+// FlowSchemaSpecPatchOutput is an output whose value, of type FlowSchemaSpecPatch, becomes known during the deployment.
 type FlowSchemaSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -439,7 +443,7 @@ func (o FlowSchemaSpecPatchOutput) Rules() PolicyRulesWithSubjectsPatchArrayOutp
 	return PolicyRulesWithSubjectsPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlowSchemaSpecPatchPtrInput is accepted wherever a FlowSchemaSpecPatchPtrOutput is.
+// FlowSchemaSpecPatchPtrInput is an input: either a value that you write, or an output such as [FlowSchemaSpecPatchPtrOutput].
 type FlowSchemaSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -489,7 +493,7 @@ func (i *ptrToFlowSchemaSpecPatch) ToFlowSchemaSpecPatchPtrOutputWithContext(ctx
 	return FlowSchemaSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecPatchPtrOutput is an output of *FlowSchemaSpecPatch.
+// FlowSchemaSpecPatchPtrOutput is an output whose value, of type *FlowSchemaSpecPatch, becomes known during the deployment.
 type FlowSchemaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -530,11 +534,11 @@ func (o FlowSchemaSpecPatchPtrOutput) Rules() PolicyRulesWithSubjectsPatchArrayO
 // FlowSchemaStatusPatch is FlowSchemaStatus with every field optional.
 // See `kubectl explain flowschema.status --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type FlowSchemaStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []FlowSchemaConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// FlowSchemaStatusPatchInput is accepted wherever a FlowSchemaStatusPatchOutput is.
+// FlowSchemaStatusPatchInput is an input: either a value that you write, or an output such as [FlowSchemaStatusPatchOutput].
 type FlowSchemaStatusPatchInput interface {
 	pulumi.Input
 
@@ -542,9 +546,10 @@ type FlowSchemaStatusPatchInput interface {
 	ToFlowSchemaStatusPatchOutputWithContext(context.Context) FlowSchemaStatusPatchOutput
 }
 
-// FlowSchemaStatusPatchArgs is [FlowSchemaStatusPatch] as an input.
+// FlowSchemaStatusPatchArgs is the input form of [FlowSchemaStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.FlowSchemaStatusArgs`.
 type FlowSchemaStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write FlowSchemaConditionPatchArray{...}.
 	Conditions FlowSchemaConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -563,7 +568,7 @@ func (i FlowSchemaStatusPatchArgs) ToFlowSchemaStatusPatchOutputWithContext(ctx 
 	return FlowSchemaStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusPatchOutput is an output of FlowSchemaStatusPatch.
+// FlowSchemaStatusPatchOutput is an output whose value, of type FlowSchemaStatusPatch, becomes known during the deployment.
 type FlowSchemaStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -581,7 +586,7 @@ func (o FlowSchemaStatusPatchOutput) Conditions() FlowSchemaConditionPatchArrayO
 	return FlowSchemaConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowSchemaStatusPatchPtrInput is accepted wherever a FlowSchemaStatusPatchPtrOutput is.
+// FlowSchemaStatusPatchPtrInput is an input: either a value that you write, or an output such as [FlowSchemaStatusPatchPtrOutput].
 type FlowSchemaStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -631,7 +636,7 @@ func (i *ptrToFlowSchemaStatusPatch) ToFlowSchemaStatusPatchPtrOutputWithContext
 	return FlowSchemaStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusPatchPtrOutput is an output of *FlowSchemaStatusPatch.
+// FlowSchemaStatusPatchPtrOutput is an output whose value, of type *FlowSchemaStatusPatch, becomes known during the deployment.
 type FlowSchemaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -657,11 +662,11 @@ func (o FlowSchemaStatusPatchPtrOutput) Conditions() FlowSchemaConditionPatchArr
 // GroupSubjectPatch is GroupSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.group --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type GroupSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// GroupSubjectPatchInput is accepted wherever a GroupSubjectPatchOutput is.
+// GroupSubjectPatchInput is an input: either a value that you write, or an output such as [GroupSubjectPatchOutput].
 type GroupSubjectPatchInput interface {
 	pulumi.Input
 
@@ -669,9 +674,10 @@ type GroupSubjectPatchInput interface {
 	ToGroupSubjectPatchOutputWithContext(context.Context) GroupSubjectPatchOutput
 }
 
-// GroupSubjectPatchArgs is [GroupSubjectPatch] as an input.
+// GroupSubjectPatchArgs is the input form of [GroupSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.GroupSubjectArgs`.
 type GroupSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -690,7 +696,7 @@ func (i GroupSubjectPatchArgs) ToGroupSubjectPatchOutputWithContext(ctx context.
 	return GroupSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectPatchOutput is an output of GroupSubjectPatch.
+// GroupSubjectPatchOutput is an output whose value, of type GroupSubjectPatch, becomes known during the deployment.
 type GroupSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -706,7 +712,7 @@ func (o GroupSubjectPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GroupSubjectPatchPtrInput is accepted wherever a GroupSubjectPatchPtrOutput is.
+// GroupSubjectPatchPtrInput is an input: either a value that you write, or an output such as [GroupSubjectPatchPtrOutput].
 type GroupSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -756,7 +762,7 @@ func (i *ptrToGroupSubjectPatch) ToGroupSubjectPatchPtrOutputWithContext(ctx con
 	return GroupSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectPatchPtrOutput is an output of *GroupSubjectPatch.
+// GroupSubjectPatchPtrOutput is an output whose value, of type *GroupSubjectPatch, becomes known during the deployment.
 type GroupSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -782,13 +788,13 @@ func (o GroupSubjectPatchPtrOutput) Name() pulumi.StringPtrOutput {
 // LimitResponsePatch is LimitResponse with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type LimitResponsePatch struct {
-	// "queuing", optional.
+	// The optional field "queuing".
 	Queuing *QueuingConfigurationPatch `pulumi:"queuing" json:"queuing,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// LimitResponsePatchInput is accepted wherever a LimitResponsePatchOutput is.
+// LimitResponsePatchInput is an input: either a value that you write, or an output such as [LimitResponsePatchOutput].
 type LimitResponsePatchInput interface {
 	pulumi.Input
 
@@ -796,11 +802,12 @@ type LimitResponsePatchInput interface {
 	ToLimitResponsePatchOutputWithContext(context.Context) LimitResponsePatchOutput
 }
 
-// LimitResponsePatchArgs is [LimitResponsePatch] as an input.
+// LimitResponsePatchArgs is the input form of [LimitResponsePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.LimitResponseArgs`.
 type LimitResponsePatchArgs struct {
-	// "queuing", optional.
+	// The optional field "queuing". Write QueuingConfigurationPatchArgs{...}.
 	Queuing QueuingConfigurationPatchPtrInput `pulumi:"queuing"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -819,7 +826,7 @@ func (i LimitResponsePatchArgs) ToLimitResponsePatchOutputWithContext(ctx contex
 	return LimitResponsePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponsePatchOutput is an output of LimitResponsePatch.
+// LimitResponsePatchOutput is an output whose value, of type LimitResponsePatch, becomes known during the deployment.
 type LimitResponsePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -840,7 +847,7 @@ func (o LimitResponsePatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LimitResponsePatchPtrInput is accepted wherever a LimitResponsePatchPtrOutput is.
+// LimitResponsePatchPtrInput is an input: either a value that you write, or an output such as [LimitResponsePatchPtrOutput].
 type LimitResponsePatchPtrInput interface {
 	pulumi.Input
 
@@ -890,7 +897,7 @@ func (i *ptrToLimitResponsePatch) ToLimitResponsePatchPtrOutputWithContext(ctx c
 	return LimitResponsePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponsePatchPtrOutput is an output of *LimitResponsePatch.
+// LimitResponsePatchPtrOutput is an output whose value, of type *LimitResponsePatch, becomes known during the deployment.
 type LimitResponsePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -921,13 +928,13 @@ func (o LimitResponsePatchPtrOutput) Type() pulumi.StringPtrOutput {
 // LimitedPriorityLevelConfigurationPatch is LimitedPriorityLevelConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type LimitedPriorityLevelConfigurationPatch struct {
-	// "assuredConcurrencyShares", optional.
+	// The optional field "assuredConcurrencyShares".
 	AssuredConcurrencyShares *int `pulumi:"assuredConcurrencyShares" json:"assuredConcurrencyShares,omitzero"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse".
 	LimitResponse *LimitResponsePatch `pulumi:"limitResponse" json:"limitResponse,omitzero"`
 }
 
-// LimitedPriorityLevelConfigurationPatchInput is accepted wherever a LimitedPriorityLevelConfigurationPatchOutput is.
+// LimitedPriorityLevelConfigurationPatchInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationPatchOutput].
 type LimitedPriorityLevelConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -935,11 +942,12 @@ type LimitedPriorityLevelConfigurationPatchInput interface {
 	ToLimitedPriorityLevelConfigurationPatchOutputWithContext(context.Context) LimitedPriorityLevelConfigurationPatchOutput
 }
 
-// LimitedPriorityLevelConfigurationPatchArgs is [LimitedPriorityLevelConfigurationPatch] as an input.
+// LimitedPriorityLevelConfigurationPatchArgs is the input form of [LimitedPriorityLevelConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.LimitedPriorityLevelConfigurationArgs`.
 type LimitedPriorityLevelConfigurationPatchArgs struct {
-	// "assuredConcurrencyShares", optional.
+	// The optional field "assuredConcurrencyShares". Write pulumi.Int(...).
 	AssuredConcurrencyShares pulumi.IntPtrInput `pulumi:"assuredConcurrencyShares"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse". Write LimitResponsePatchArgs{...}.
 	LimitResponse LimitResponsePatchPtrInput `pulumi:"limitResponse"`
 }
 
@@ -958,7 +966,7 @@ func (i LimitedPriorityLevelConfigurationPatchArgs) ToLimitedPriorityLevelConfig
 	return LimitedPriorityLevelConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationPatchOutput is an output of LimitedPriorityLevelConfigurationPatch.
+// LimitedPriorityLevelConfigurationPatchOutput is an output whose value, of type LimitedPriorityLevelConfigurationPatch, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -981,7 +989,7 @@ func (o LimitedPriorityLevelConfigurationPatchOutput) LimitResponse() LimitRespo
 	return LimitResponsePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LimitedPriorityLevelConfigurationPatchPtrInput is accepted wherever a LimitedPriorityLevelConfigurationPatchPtrOutput is.
+// LimitedPriorityLevelConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationPatchPtrOutput].
 type LimitedPriorityLevelConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1031,7 +1039,7 @@ func (i *ptrToLimitedPriorityLevelConfigurationPatch) ToLimitedPriorityLevelConf
 	return LimitedPriorityLevelConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationPatchPtrOutput is an output of *LimitedPriorityLevelConfigurationPatch.
+// LimitedPriorityLevelConfigurationPatchPtrOutput is an output whose value, of type *LimitedPriorityLevelConfigurationPatch, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1062,13 +1070,13 @@ func (o LimitedPriorityLevelConfigurationPatchPtrOutput) LimitResponse() LimitRe
 // NonResourcePolicyRulePatch is NonResourcePolicyRule with every field optional.
 // See `kubectl explain flowschema.spec.rules.nonResourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type NonResourcePolicyRulePatch struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// NonResourcePolicyRulePatchInput is accepted wherever a NonResourcePolicyRulePatchOutput is.
+// NonResourcePolicyRulePatchInput is an input: either a value that you write, or an output such as [NonResourcePolicyRulePatchOutput].
 type NonResourcePolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -1076,11 +1084,12 @@ type NonResourcePolicyRulePatchInput interface {
 	ToNonResourcePolicyRulePatchOutputWithContext(context.Context) NonResourcePolicyRulePatchOutput
 }
 
-// NonResourcePolicyRulePatchArgs is [NonResourcePolicyRulePatch] as an input.
+// NonResourcePolicyRulePatchArgs is the input form of [NonResourcePolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.NonResourcePolicyRuleArgs`.
 type NonResourcePolicyRulePatchArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -1099,7 +1108,7 @@ func (i NonResourcePolicyRulePatchArgs) ToNonResourcePolicyRulePatchOutputWithCo
 	return NonResourcePolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRulePatchOutput is an output of NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchOutput is an output whose value, of type NonResourcePolicyRulePatch, becomes known during the deployment.
 type NonResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1122,7 +1131,7 @@ func (o NonResourcePolicyRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourcePolicyRulePatchArrayInput is accepted wherever a NonResourcePolicyRulePatchArrayOutput is.
+// NonResourcePolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [NonResourcePolicyRulePatchArrayOutput].
 type NonResourcePolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -1130,7 +1139,7 @@ type NonResourcePolicyRulePatchArrayInput interface {
 	ToNonResourcePolicyRulePatchArrayOutputWithContext(context.Context) NonResourcePolicyRulePatchArrayOutput
 }
 
-// NonResourcePolicyRulePatchArray is an input of []NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchArray is the input form of []NonResourcePolicyRulePatch. Its elements are values or outputs.
 type NonResourcePolicyRulePatchArray []NonResourcePolicyRulePatchInput
 
 //go:noinline
@@ -1148,7 +1157,7 @@ func (i NonResourcePolicyRulePatchArray) ToNonResourcePolicyRulePatchArrayOutput
 	return NonResourcePolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRulePatchArrayOutput is an output of []NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchArrayOutput is an output whose value, of type []NonResourcePolicyRulePatch, becomes known during the deployment.
 type NonResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1169,15 +1178,15 @@ func (o NonResourcePolicyRulePatchArrayOutput) Index(i pulumi.IntInput) NonResou
 // PolicyRulesWithSubjectsPatch is PolicyRulesWithSubjects with every field optional.
 // See `kubectl explain flowschema.spec.rules --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PolicyRulesWithSubjectsPatch struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules".
 	NonResourceRules []NonResourcePolicyRulePatch `pulumi:"nonResourceRules" json:"nonResourceRules,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []ResourcePolicyRulePatch `pulumi:"resourceRules" json:"resourceRules,omitzero"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []SubjectPatch `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// PolicyRulesWithSubjectsPatchInput is accepted wherever a PolicyRulesWithSubjectsPatchOutput is.
+// PolicyRulesWithSubjectsPatchInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsPatchOutput].
 type PolicyRulesWithSubjectsPatchInput interface {
 	pulumi.Input
 
@@ -1185,13 +1194,14 @@ type PolicyRulesWithSubjectsPatchInput interface {
 	ToPolicyRulesWithSubjectsPatchOutputWithContext(context.Context) PolicyRulesWithSubjectsPatchOutput
 }
 
-// PolicyRulesWithSubjectsPatchArgs is [PolicyRulesWithSubjectsPatch] as an input.
+// PolicyRulesWithSubjectsPatchArgs is the input form of [PolicyRulesWithSubjectsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PolicyRulesWithSubjectsArgs`.
 type PolicyRulesWithSubjectsPatchArgs struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules". Write NonResourcePolicyRulePatchArray{...}.
 	NonResourceRules NonResourcePolicyRulePatchArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write ResourcePolicyRulePatchArray{...}.
 	ResourceRules ResourcePolicyRulePatchArrayInput `pulumi:"resourceRules"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput `pulumi:"subjects"`
 }
 
@@ -1210,7 +1220,7 @@ func (i PolicyRulesWithSubjectsPatchArgs) ToPolicyRulesWithSubjectsPatchOutputWi
 	return PolicyRulesWithSubjectsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsPatchOutput is an output of PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchOutput is an output whose value, of type PolicyRulesWithSubjectsPatch, becomes known during the deployment.
 type PolicyRulesWithSubjectsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,7 +1248,7 @@ func (o PolicyRulesWithSubjectsPatchOutput) Subjects() SubjectPatchArrayOutput {
 	return SubjectPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PolicyRulesWithSubjectsPatchArrayInput is accepted wherever a PolicyRulesWithSubjectsPatchArrayOutput is.
+// PolicyRulesWithSubjectsPatchArrayInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsPatchArrayOutput].
 type PolicyRulesWithSubjectsPatchArrayInput interface {
 	pulumi.Input
 
@@ -1246,7 +1256,7 @@ type PolicyRulesWithSubjectsPatchArrayInput interface {
 	ToPolicyRulesWithSubjectsPatchArrayOutputWithContext(context.Context) PolicyRulesWithSubjectsPatchArrayOutput
 }
 
-// PolicyRulesWithSubjectsPatchArray is an input of []PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchArray is the input form of []PolicyRulesWithSubjectsPatch. Its elements are values or outputs.
 type PolicyRulesWithSubjectsPatchArray []PolicyRulesWithSubjectsPatchInput
 
 //go:noinline
@@ -1264,7 +1274,7 @@ func (i PolicyRulesWithSubjectsPatchArray) ToPolicyRulesWithSubjectsPatchArrayOu
 	return PolicyRulesWithSubjectsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsPatchArrayOutput is an output of []PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchArrayOutput is an output whose value, of type []PolicyRulesWithSubjectsPatch, becomes known during the deployment.
 type PolicyRulesWithSubjectsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1285,19 +1295,19 @@ func (o PolicyRulesWithSubjectsPatchArrayOutput) Index(i pulumi.IntInput) Policy
 // PriorityLevelConfigurationPatchType is PriorityLevelConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PriorityLevelConfigurationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PriorityLevelConfigurationSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PriorityLevelConfigurationStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PriorityLevelConfigurationPatchTypeInput is accepted wherever a PriorityLevelConfigurationPatchTypeOutput is.
+// PriorityLevelConfigurationPatchTypeInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationPatchTypeOutput].
 type PriorityLevelConfigurationPatchTypeInput interface {
 	pulumi.Input
 
@@ -1305,17 +1315,18 @@ type PriorityLevelConfigurationPatchTypeInput interface {
 	ToPriorityLevelConfigurationPatchTypeOutputWithContext(context.Context) PriorityLevelConfigurationPatchTypeOutput
 }
 
-// PriorityLevelConfigurationPatchTypeArgs is [PriorityLevelConfigurationPatchType] as an input.
+// PriorityLevelConfigurationPatchTypeArgs is the input form of [PriorityLevelConfigurationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationTypeArgs`.
 type PriorityLevelConfigurationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecPatchArgs{...}.
 	Spec PriorityLevelConfigurationSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PriorityLevelConfigurationStatusPatchArgs{...}.
 	Status PriorityLevelConfigurationStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1334,7 +1345,7 @@ func (i PriorityLevelConfigurationPatchTypeArgs) ToPriorityLevelConfigurationPat
 	return PriorityLevelConfigurationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationPatchTypeOutput is an output of PriorityLevelConfigurationPatchType.
+// PriorityLevelConfigurationPatchTypeOutput is an output whose value, of type PriorityLevelConfigurationPatchType, becomes known during the deployment.
 type PriorityLevelConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1375,19 +1386,19 @@ func (o PriorityLevelConfigurationPatchTypeOutput) Status() PriorityLevelConfigu
 // PriorityLevelConfigurationConditionPatch is PriorityLevelConfigurationCondition with every field optional.
 // See `kubectl explain prioritylevelconfiguration.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PriorityLevelConfigurationConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PriorityLevelConfigurationConditionPatchInput is accepted wherever a PriorityLevelConfigurationConditionPatchOutput is.
+// PriorityLevelConfigurationConditionPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionPatchOutput].
 type PriorityLevelConfigurationConditionPatchInput interface {
 	pulumi.Input
 
@@ -1395,17 +1406,18 @@ type PriorityLevelConfigurationConditionPatchInput interface {
 	ToPriorityLevelConfigurationConditionPatchOutputWithContext(context.Context) PriorityLevelConfigurationConditionPatchOutput
 }
 
-// PriorityLevelConfigurationConditionPatchArgs is [PriorityLevelConfigurationConditionPatch] as an input.
+// PriorityLevelConfigurationConditionPatchArgs is the input form of [PriorityLevelConfigurationConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationConditionArgs`.
 type PriorityLevelConfigurationConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1424,7 +1436,7 @@ func (i PriorityLevelConfigurationConditionPatchArgs) ToPriorityLevelConfigurati
 	return PriorityLevelConfigurationConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionPatchOutput is an output of PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchOutput is an output whose value, of type PriorityLevelConfigurationConditionPatch, becomes known during the deployment.
 type PriorityLevelConfigurationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1462,7 +1474,7 @@ func (o PriorityLevelConfigurationConditionPatchOutput) Type() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationConditionPatchArrayInput is accepted wherever a PriorityLevelConfigurationConditionPatchArrayOutput is.
+// PriorityLevelConfigurationConditionPatchArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionPatchArrayOutput].
 type PriorityLevelConfigurationConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1470,7 +1482,7 @@ type PriorityLevelConfigurationConditionPatchArrayInput interface {
 	ToPriorityLevelConfigurationConditionPatchArrayOutputWithContext(context.Context) PriorityLevelConfigurationConditionPatchArrayOutput
 }
 
-// PriorityLevelConfigurationConditionPatchArray is an input of []PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchArray is the input form of []PriorityLevelConfigurationConditionPatch. Its elements are values or outputs.
 type PriorityLevelConfigurationConditionPatchArray []PriorityLevelConfigurationConditionPatchInput
 
 //go:noinline
@@ -1488,7 +1500,7 @@ func (i PriorityLevelConfigurationConditionPatchArray) ToPriorityLevelConfigurat
 	return PriorityLevelConfigurationConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionPatchArrayOutput is an output of []PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchArrayOutput is an output whose value, of type []PriorityLevelConfigurationConditionPatch, becomes known during the deployment.
 type PriorityLevelConfigurationConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1509,11 +1521,11 @@ func (o PriorityLevelConfigurationConditionPatchArrayOutput) Index(i pulumi.IntI
 // PriorityLevelConfigurationReferencePatch is PriorityLevelConfigurationReference with every field optional.
 // See `kubectl explain flowschema.spec.priorityLevelConfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PriorityLevelConfigurationReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// PriorityLevelConfigurationReferencePatchInput is accepted wherever a PriorityLevelConfigurationReferencePatchOutput is.
+// PriorityLevelConfigurationReferencePatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferencePatchOutput].
 type PriorityLevelConfigurationReferencePatchInput interface {
 	pulumi.Input
 
@@ -1521,9 +1533,10 @@ type PriorityLevelConfigurationReferencePatchInput interface {
 	ToPriorityLevelConfigurationReferencePatchOutputWithContext(context.Context) PriorityLevelConfigurationReferencePatchOutput
 }
 
-// PriorityLevelConfigurationReferencePatchArgs is [PriorityLevelConfigurationReferencePatch] as an input.
+// PriorityLevelConfigurationReferencePatchArgs is the input form of [PriorityLevelConfigurationReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationReferenceArgs`.
 type PriorityLevelConfigurationReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -1542,7 +1555,7 @@ func (i PriorityLevelConfigurationReferencePatchArgs) ToPriorityLevelConfigurati
 	return PriorityLevelConfigurationReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferencePatchOutput is an output of PriorityLevelConfigurationReferencePatch.
+// PriorityLevelConfigurationReferencePatchOutput is an output whose value, of type PriorityLevelConfigurationReferencePatch, becomes known during the deployment.
 type PriorityLevelConfigurationReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1560,7 +1573,7 @@ func (o PriorityLevelConfigurationReferencePatchOutput) Name() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationReferencePatchPtrInput is accepted wherever a PriorityLevelConfigurationReferencePatchPtrOutput is.
+// PriorityLevelConfigurationReferencePatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferencePatchPtrOutput].
 type PriorityLevelConfigurationReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1610,7 +1623,7 @@ func (i *ptrToPriorityLevelConfigurationReferencePatch) ToPriorityLevelConfigura
 	return PriorityLevelConfigurationReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferencePatchPtrOutput is an output of *PriorityLevelConfigurationReferencePatch.
+// PriorityLevelConfigurationReferencePatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationReferencePatch, becomes known during the deployment.
 type PriorityLevelConfigurationReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1636,13 +1649,13 @@ func (o PriorityLevelConfigurationReferencePatchPtrOutput) Name() pulumi.StringP
 // PriorityLevelConfigurationSpecPatch is PriorityLevelConfigurationSpec with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PriorityLevelConfigurationSpecPatch struct {
-	// "limited", optional.
+	// The optional field "limited".
 	Limited *LimitedPriorityLevelConfigurationPatch `pulumi:"limited" json:"limited,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PriorityLevelConfigurationSpecPatchInput is accepted wherever a PriorityLevelConfigurationSpecPatchOutput is.
+// PriorityLevelConfigurationSpecPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecPatchOutput].
 type PriorityLevelConfigurationSpecPatchInput interface {
 	pulumi.Input
 
@@ -1650,11 +1663,12 @@ type PriorityLevelConfigurationSpecPatchInput interface {
 	ToPriorityLevelConfigurationSpecPatchOutputWithContext(context.Context) PriorityLevelConfigurationSpecPatchOutput
 }
 
-// PriorityLevelConfigurationSpecPatchArgs is [PriorityLevelConfigurationSpecPatch] as an input.
+// PriorityLevelConfigurationSpecPatchArgs is the input form of [PriorityLevelConfigurationSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationSpecArgs`.
 type PriorityLevelConfigurationSpecPatchArgs struct {
-	// "limited", optional.
+	// The optional field "limited". Write LimitedPriorityLevelConfigurationPatchArgs{...}.
 	Limited LimitedPriorityLevelConfigurationPatchPtrInput `pulumi:"limited"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1673,7 +1687,7 @@ func (i PriorityLevelConfigurationSpecPatchArgs) ToPriorityLevelConfigurationSpe
 	return PriorityLevelConfigurationSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecPatchOutput is an output of PriorityLevelConfigurationSpecPatch.
+// PriorityLevelConfigurationSpecPatchOutput is an output whose value, of type PriorityLevelConfigurationSpecPatch, becomes known during the deployment.
 type PriorityLevelConfigurationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1696,7 +1710,7 @@ func (o PriorityLevelConfigurationSpecPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PriorityLevelConfigurationSpecPatchPtrInput is accepted wherever a PriorityLevelConfigurationSpecPatchPtrOutput is.
+// PriorityLevelConfigurationSpecPatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecPatchPtrOutput].
 type PriorityLevelConfigurationSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1746,7 +1760,7 @@ func (i *ptrToPriorityLevelConfigurationSpecPatch) ToPriorityLevelConfigurationS
 	return PriorityLevelConfigurationSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecPatchPtrOutput is an output of *PriorityLevelConfigurationSpecPatch.
+// PriorityLevelConfigurationSpecPatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationSpecPatch, becomes known during the deployment.
 type PriorityLevelConfigurationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1777,11 +1791,11 @@ func (o PriorityLevelConfigurationSpecPatchPtrOutput) Type() pulumi.StringPtrOut
 // PriorityLevelConfigurationStatusPatch is PriorityLevelConfigurationStatus with every field optional.
 // See `kubectl explain prioritylevelconfiguration.status --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type PriorityLevelConfigurationStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PriorityLevelConfigurationConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// PriorityLevelConfigurationStatusPatchInput is accepted wherever a PriorityLevelConfigurationStatusPatchOutput is.
+// PriorityLevelConfigurationStatusPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusPatchOutput].
 type PriorityLevelConfigurationStatusPatchInput interface {
 	pulumi.Input
 
@@ -1789,9 +1803,10 @@ type PriorityLevelConfigurationStatusPatchInput interface {
 	ToPriorityLevelConfigurationStatusPatchOutputWithContext(context.Context) PriorityLevelConfigurationStatusPatchOutput
 }
 
-// PriorityLevelConfigurationStatusPatchArgs is [PriorityLevelConfigurationStatusPatch] as an input.
+// PriorityLevelConfigurationStatusPatchArgs is the input form of [PriorityLevelConfigurationStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.PriorityLevelConfigurationStatusArgs`.
 type PriorityLevelConfigurationStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write PriorityLevelConfigurationConditionPatchArray{...}.
 	Conditions PriorityLevelConfigurationConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -1810,7 +1825,7 @@ func (i PriorityLevelConfigurationStatusPatchArgs) ToPriorityLevelConfigurationS
 	return PriorityLevelConfigurationStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusPatchOutput is an output of PriorityLevelConfigurationStatusPatch.
+// PriorityLevelConfigurationStatusPatchOutput is an output whose value, of type PriorityLevelConfigurationStatusPatch, becomes known during the deployment.
 type PriorityLevelConfigurationStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1828,7 +1843,7 @@ func (o PriorityLevelConfigurationStatusPatchOutput) Conditions() PriorityLevelC
 	return PriorityLevelConfigurationConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationStatusPatchPtrInput is accepted wherever a PriorityLevelConfigurationStatusPatchPtrOutput is.
+// PriorityLevelConfigurationStatusPatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusPatchPtrOutput].
 type PriorityLevelConfigurationStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1878,7 +1893,7 @@ func (i *ptrToPriorityLevelConfigurationStatusPatch) ToPriorityLevelConfiguratio
 	return PriorityLevelConfigurationStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusPatchPtrOutput is an output of *PriorityLevelConfigurationStatusPatch.
+// PriorityLevelConfigurationStatusPatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationStatusPatch, becomes known during the deployment.
 type PriorityLevelConfigurationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1904,15 +1919,15 @@ func (o PriorityLevelConfigurationStatusPatchPtrOutput) Conditions() PriorityLev
 // QueuingConfigurationPatch is QueuingConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse.queuing --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type QueuingConfigurationPatch struct {
-	// "handSize", optional.
+	// The optional field "handSize".
 	HandSize *int `pulumi:"handSize" json:"handSize,omitzero"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit".
 	QueueLengthLimit *int `pulumi:"queueLengthLimit" json:"queueLengthLimit,omitzero"`
-	// "queues", optional.
+	// The optional field "queues".
 	Queues *int `pulumi:"queues" json:"queues,omitzero"`
 }
 
-// QueuingConfigurationPatchInput is accepted wherever a QueuingConfigurationPatchOutput is.
+// QueuingConfigurationPatchInput is an input: either a value that you write, or an output such as [QueuingConfigurationPatchOutput].
 type QueuingConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1920,13 +1935,14 @@ type QueuingConfigurationPatchInput interface {
 	ToQueuingConfigurationPatchOutputWithContext(context.Context) QueuingConfigurationPatchOutput
 }
 
-// QueuingConfigurationPatchArgs is [QueuingConfigurationPatch] as an input.
+// QueuingConfigurationPatchArgs is the input form of [QueuingConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.QueuingConfigurationArgs`.
 type QueuingConfigurationPatchArgs struct {
-	// "handSize", optional.
+	// The optional field "handSize". Write pulumi.Int(...).
 	HandSize pulumi.IntPtrInput `pulumi:"handSize"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit". Write pulumi.Int(...).
 	QueueLengthLimit pulumi.IntPtrInput `pulumi:"queueLengthLimit"`
-	// "queues", optional.
+	// The optional field "queues". Write pulumi.Int(...).
 	Queues pulumi.IntPtrInput `pulumi:"queues"`
 }
 
@@ -1945,7 +1961,7 @@ func (i QueuingConfigurationPatchArgs) ToQueuingConfigurationPatchOutputWithCont
 	return QueuingConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationPatchOutput is an output of QueuingConfigurationPatch.
+// QueuingConfigurationPatchOutput is an output whose value, of type QueuingConfigurationPatch, becomes known during the deployment.
 type QueuingConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1973,7 +1989,7 @@ func (o QueuingConfigurationPatchOutput) Queues() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// QueuingConfigurationPatchPtrInput is accepted wherever a QueuingConfigurationPatchPtrOutput is.
+// QueuingConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [QueuingConfigurationPatchPtrOutput].
 type QueuingConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -2023,7 +2039,7 @@ func (i *ptrToQueuingConfigurationPatch) ToQueuingConfigurationPatchPtrOutputWit
 	return QueuingConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationPatchPtrOutput is an output of *QueuingConfigurationPatch.
+// QueuingConfigurationPatchPtrOutput is an output whose value, of type *QueuingConfigurationPatch, becomes known during the deployment.
 type QueuingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2059,19 +2075,19 @@ func (o QueuingConfigurationPatchPtrOutput) Queues() pulumi.IntPtrOutput {
 // ResourcePolicyRulePatch is ResourcePolicyRule with every field optional.
 // See `kubectl explain flowschema.spec.rules.resourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type ResourcePolicyRulePatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope".
 	ClusterScope *bool `pulumi:"clusterScope" json:"clusterScope,omitzero"`
-	// "namespaces", optional.
+	// The optional field "namespaces".
 	Namespaces []string `pulumi:"namespaces" json:"namespaces,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// ResourcePolicyRulePatchInput is accepted wherever a ResourcePolicyRulePatchOutput is.
+// ResourcePolicyRulePatchInput is an input: either a value that you write, or an output such as [ResourcePolicyRulePatchOutput].
 type ResourcePolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -2079,17 +2095,18 @@ type ResourcePolicyRulePatchInput interface {
 	ToResourcePolicyRulePatchOutputWithContext(context.Context) ResourcePolicyRulePatchOutput
 }
 
-// ResourcePolicyRulePatchArgs is [ResourcePolicyRulePatch] as an input.
+// ResourcePolicyRulePatchArgs is the input form of [ResourcePolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.ResourcePolicyRuleArgs`.
 type ResourcePolicyRulePatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope". Write pulumi.Bool(...).
 	ClusterScope pulumi.BoolPtrInput `pulumi:"clusterScope"`
-	// "namespaces", optional.
+	// The optional field "namespaces". Write pulumi.StringArray{...}.
 	Namespaces pulumi.StringArrayInput `pulumi:"namespaces"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -2108,7 +2125,7 @@ func (i ResourcePolicyRulePatchArgs) ToResourcePolicyRulePatchOutputWithContext(
 	return ResourcePolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRulePatchOutput is an output of ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchOutput is an output whose value, of type ResourcePolicyRulePatch, becomes known during the deployment.
 type ResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2146,7 +2163,7 @@ func (o ResourcePolicyRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourcePolicyRulePatchArrayInput is accepted wherever a ResourcePolicyRulePatchArrayOutput is.
+// ResourcePolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [ResourcePolicyRulePatchArrayOutput].
 type ResourcePolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2154,7 +2171,7 @@ type ResourcePolicyRulePatchArrayInput interface {
 	ToResourcePolicyRulePatchArrayOutputWithContext(context.Context) ResourcePolicyRulePatchArrayOutput
 }
 
-// ResourcePolicyRulePatchArray is an input of []ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchArray is the input form of []ResourcePolicyRulePatch. Its elements are values or outputs.
 type ResourcePolicyRulePatchArray []ResourcePolicyRulePatchInput
 
 //go:noinline
@@ -2172,7 +2189,7 @@ func (i ResourcePolicyRulePatchArray) ToResourcePolicyRulePatchArrayOutputWithCo
 	return ResourcePolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRulePatchArrayOutput is an output of []ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchArrayOutput is an output whose value, of type []ResourcePolicyRulePatch, becomes known during the deployment.
 type ResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2193,13 +2210,13 @@ func (o ResourcePolicyRulePatchArrayOutput) Index(i pulumi.IntInput) ResourcePol
 // ServiceAccountSubjectPatch is ServiceAccountSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.serviceAccount --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type ServiceAccountSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ServiceAccountSubjectPatchInput is accepted wherever a ServiceAccountSubjectPatchOutput is.
+// ServiceAccountSubjectPatchInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectPatchOutput].
 type ServiceAccountSubjectPatchInput interface {
 	pulumi.Input
 
@@ -2207,11 +2224,12 @@ type ServiceAccountSubjectPatchInput interface {
 	ToServiceAccountSubjectPatchOutputWithContext(context.Context) ServiceAccountSubjectPatchOutput
 }
 
-// ServiceAccountSubjectPatchArgs is [ServiceAccountSubjectPatch] as an input.
+// ServiceAccountSubjectPatchArgs is the input form of [ServiceAccountSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.ServiceAccountSubjectArgs`.
 type ServiceAccountSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -2230,7 +2248,7 @@ func (i ServiceAccountSubjectPatchArgs) ToServiceAccountSubjectPatchOutputWithCo
 	return ServiceAccountSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectPatchOutput is an output of ServiceAccountSubjectPatch.
+// ServiceAccountSubjectPatchOutput is an output whose value, of type ServiceAccountSubjectPatch, becomes known during the deployment.
 type ServiceAccountSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2253,7 +2271,7 @@ func (o ServiceAccountSubjectPatchOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceAccountSubjectPatchPtrInput is accepted wherever a ServiceAccountSubjectPatchPtrOutput is.
+// ServiceAccountSubjectPatchPtrInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectPatchPtrOutput].
 type ServiceAccountSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -2303,7 +2321,7 @@ func (i *ptrToServiceAccountSubjectPatch) ToServiceAccountSubjectPatchPtrOutputW
 	return ServiceAccountSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectPatchPtrOutput is an output of *ServiceAccountSubjectPatch.
+// ServiceAccountSubjectPatchPtrOutput is an output whose value, of type *ServiceAccountSubjectPatch, becomes known during the deployment.
 type ServiceAccountSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2334,17 +2352,17 @@ func (o ServiceAccountSubjectPatchPtrOutput) Namespace() pulumi.StringPtrOutput 
 // SubjectPatch is Subject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type SubjectPatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *GroupSubjectPatch `pulumi:"group" json:"group,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount".
 	ServiceAccount *ServiceAccountSubjectPatch `pulumi:"serviceAccount" json:"serviceAccount,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserSubjectPatch `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectPatchInput is accepted wherever a SubjectPatchOutput is.
+// SubjectPatchInput is an input: either a value that you write, or an output such as [SubjectPatchOutput].
 type SubjectPatchInput interface {
 	pulumi.Input
 
@@ -2352,15 +2370,16 @@ type SubjectPatchInput interface {
 	ToSubjectPatchOutputWithContext(context.Context) SubjectPatchOutput
 }
 
-// SubjectPatchArgs is [SubjectPatch] as an input.
+// SubjectPatchArgs is the input form of [SubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.SubjectArgs`.
 type SubjectPatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write GroupSubjectPatchArgs{...}.
 	Group GroupSubjectPatchPtrInput `pulumi:"group"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount". Write ServiceAccountSubjectPatchArgs{...}.
 	ServiceAccount ServiceAccountSubjectPatchPtrInput `pulumi:"serviceAccount"`
-	// "user", optional.
+	// The optional field "user". Write UserSubjectPatchArgs{...}.
 	User UserSubjectPatchPtrInput `pulumi:"user"`
 }
 
@@ -2377,7 +2396,7 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 	return SubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchOutput is an output of SubjectPatch.
+// SubjectPatchOutput is an output whose value, of type SubjectPatch, becomes known during the deployment.
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2408,7 +2427,7 @@ func (o SubjectPatchOutput) User() UserSubjectPatchPtrOutput {
 	return UserSubjectPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectPatchArrayInput is accepted wherever a SubjectPatchArrayOutput is.
+// SubjectPatchArrayInput is an input: either a value that you write, or an output such as [SubjectPatchArrayOutput].
 type SubjectPatchArrayInput interface {
 	pulumi.Input
 
@@ -2416,7 +2435,7 @@ type SubjectPatchArrayInput interface {
 	ToSubjectPatchArrayOutputWithContext(context.Context) SubjectPatchArrayOutput
 }
 
-// SubjectPatchArray is an input of []SubjectPatch.
+// SubjectPatchArray is the input form of []SubjectPatch. Its elements are values or outputs.
 type SubjectPatchArray []SubjectPatchInput
 
 //go:noinline
@@ -2432,7 +2451,7 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 	return SubjectPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchArrayOutput is an output of []SubjectPatch.
+// SubjectPatchArrayOutput is an output whose value, of type []SubjectPatch, becomes known during the deployment.
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2451,11 +2470,11 @@ func (o SubjectPatchArrayOutput) Index(i pulumi.IntInput) SubjectPatchOutput {
 // UserSubjectPatch is UserSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.user --api-version=flowcontrol.apiserver.k8s.io/v1beta1`.
 type UserSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// UserSubjectPatchInput is accepted wherever a UserSubjectPatchOutput is.
+// UserSubjectPatchInput is an input: either a value that you write, or an output such as [UserSubjectPatchOutput].
 type UserSubjectPatchInput interface {
 	pulumi.Input
 
@@ -2463,9 +2482,10 @@ type UserSubjectPatchInput interface {
 	ToUserSubjectPatchOutputWithContext(context.Context) UserSubjectPatchOutput
 }
 
-// UserSubjectPatchArgs is [UserSubjectPatch] as an input.
+// UserSubjectPatchArgs is the input form of [UserSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta1.UserSubjectArgs`.
 type UserSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2482,7 +2502,7 @@ func (i UserSubjectPatchArgs) ToUserSubjectPatchOutputWithContext(ctx context.Co
 	return UserSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectPatchOutput is an output of UserSubjectPatch.
+// UserSubjectPatchOutput is an output whose value, of type UserSubjectPatch, becomes known during the deployment.
 type UserSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2498,7 +2518,7 @@ func (o UserSubjectPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// UserSubjectPatchPtrInput is accepted wherever a UserSubjectPatchPtrOutput is.
+// UserSubjectPatchPtrInput is an input: either a value that you write, or an output such as [UserSubjectPatchPtrOutput].
 type UserSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -2548,7 +2568,7 @@ func (i *ptrToUserSubjectPatch) ToUserSubjectPatchPtrOutputWithContext(ctx conte
 	return UserSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectPatchPtrOutput is an output of *UserSubjectPatch.
+// UserSubjectPatchPtrOutput is an output whose value, of type *UserSubjectPatch, becomes known during the deployment.
 type UserSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

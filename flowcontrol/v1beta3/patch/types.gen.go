@@ -14,13 +14,13 @@ import (
 // ExemptPriorityLevelConfigurationPatch is ExemptPriorityLevelConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.exempt --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type ExemptPriorityLevelConfigurationPatch struct {
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent".
 	LendablePercent *int `pulumi:"lendablePercent" json:"lendablePercent,omitzero"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares".
 	NominalConcurrencyShares *int `pulumi:"nominalConcurrencyShares" json:"nominalConcurrencyShares,omitzero"`
 }
 
-// ExemptPriorityLevelConfigurationPatchInput is accepted wherever a ExemptPriorityLevelConfigurationPatchOutput is.
+// ExemptPriorityLevelConfigurationPatchInput is an input: either a value that you write, or an output such as [ExemptPriorityLevelConfigurationPatchOutput].
 type ExemptPriorityLevelConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -28,11 +28,12 @@ type ExemptPriorityLevelConfigurationPatchInput interface {
 	ToExemptPriorityLevelConfigurationPatchOutputWithContext(context.Context) ExemptPriorityLevelConfigurationPatchOutput
 }
 
-// ExemptPriorityLevelConfigurationPatchArgs is [ExemptPriorityLevelConfigurationPatch] as an input.
+// ExemptPriorityLevelConfigurationPatchArgs is the input form of [ExemptPriorityLevelConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.ExemptPriorityLevelConfigurationArgs`.
 type ExemptPriorityLevelConfigurationPatchArgs struct {
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent". Write pulumi.Int(...).
 	LendablePercent pulumi.IntPtrInput `pulumi:"lendablePercent"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares". Write pulumi.Int(...).
 	NominalConcurrencyShares pulumi.IntPtrInput `pulumi:"nominalConcurrencyShares"`
 }
 
@@ -51,7 +52,7 @@ func (i ExemptPriorityLevelConfigurationPatchArgs) ToExemptPriorityLevelConfigur
 	return ExemptPriorityLevelConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExemptPriorityLevelConfigurationPatchOutput is an output of ExemptPriorityLevelConfigurationPatch.
+// ExemptPriorityLevelConfigurationPatchOutput is an output whose value, of type ExemptPriorityLevelConfigurationPatch, becomes known during the deployment.
 type ExemptPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -74,7 +75,7 @@ func (o ExemptPriorityLevelConfigurationPatchOutput) NominalConcurrencyShares() 
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ExemptPriorityLevelConfigurationPatchPtrInput is accepted wherever a ExemptPriorityLevelConfigurationPatchPtrOutput is.
+// ExemptPriorityLevelConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [ExemptPriorityLevelConfigurationPatchPtrOutput].
 type ExemptPriorityLevelConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -124,7 +125,7 @@ func (i *ptrToExemptPriorityLevelConfigurationPatch) ToExemptPriorityLevelConfig
 	return ExemptPriorityLevelConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExemptPriorityLevelConfigurationPatchPtrOutput is an output of *ExemptPriorityLevelConfigurationPatch.
+// ExemptPriorityLevelConfigurationPatchPtrOutput is an output whose value, of type *ExemptPriorityLevelConfigurationPatch, becomes known during the deployment.
 type ExemptPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -155,11 +156,11 @@ func (o ExemptPriorityLevelConfigurationPatchPtrOutput) NominalConcurrencyShares
 // FlowDistinguisherMethodPatch is FlowDistinguisherMethod with every field optional.
 // See `kubectl explain flowschema.spec.distinguisherMethod --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type FlowDistinguisherMethodPatch struct {
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// FlowDistinguisherMethodPatchInput is accepted wherever a FlowDistinguisherMethodPatchOutput is.
+// FlowDistinguisherMethodPatchInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodPatchOutput].
 type FlowDistinguisherMethodPatchInput interface {
 	pulumi.Input
 
@@ -167,9 +168,10 @@ type FlowDistinguisherMethodPatchInput interface {
 	ToFlowDistinguisherMethodPatchOutputWithContext(context.Context) FlowDistinguisherMethodPatchOutput
 }
 
-// FlowDistinguisherMethodPatchArgs is [FlowDistinguisherMethodPatch] as an input.
+// FlowDistinguisherMethodPatchArgs is the input form of [FlowDistinguisherMethodPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.FlowDistinguisherMethodArgs`.
 type FlowDistinguisherMethodPatchArgs struct {
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -188,7 +190,7 @@ func (i FlowDistinguisherMethodPatchArgs) ToFlowDistinguisherMethodPatchOutputWi
 	return FlowDistinguisherMethodPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodPatchOutput is an output of FlowDistinguisherMethodPatch.
+// FlowDistinguisherMethodPatchOutput is an output whose value, of type FlowDistinguisherMethodPatch, becomes known during the deployment.
 type FlowDistinguisherMethodPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -206,7 +208,7 @@ func (o FlowDistinguisherMethodPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowDistinguisherMethodPatchPtrInput is accepted wherever a FlowDistinguisherMethodPatchPtrOutput is.
+// FlowDistinguisherMethodPatchPtrInput is an input: either a value that you write, or an output such as [FlowDistinguisherMethodPatchPtrOutput].
 type FlowDistinguisherMethodPatchPtrInput interface {
 	pulumi.Input
 
@@ -256,7 +258,7 @@ func (i *ptrToFlowDistinguisherMethodPatch) ToFlowDistinguisherMethodPatchPtrOut
 	return FlowDistinguisherMethodPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowDistinguisherMethodPatchPtrOutput is an output of *FlowDistinguisherMethodPatch.
+// FlowDistinguisherMethodPatchPtrOutput is an output whose value, of type *FlowDistinguisherMethodPatch, becomes known during the deployment.
 type FlowDistinguisherMethodPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -282,19 +284,19 @@ func (o FlowDistinguisherMethodPatchPtrOutput) Type() pulumi.StringPtrOutput {
 // FlowSchemaPatchType is FlowSchema with every field optional.
 // See `kubectl explain flowschema --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type FlowSchemaPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *FlowSchemaSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *FlowSchemaStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// FlowSchemaPatchTypeInput is accepted wherever a FlowSchemaPatchTypeOutput is.
+// FlowSchemaPatchTypeInput is an input: either a value that you write, or an output such as [FlowSchemaPatchTypeOutput].
 type FlowSchemaPatchTypeInput interface {
 	pulumi.Input
 
@@ -302,17 +304,18 @@ type FlowSchemaPatchTypeInput interface {
 	ToFlowSchemaPatchTypeOutputWithContext(context.Context) FlowSchemaPatchTypeOutput
 }
 
-// FlowSchemaPatchTypeArgs is [FlowSchemaPatchType] as an input.
+// FlowSchemaPatchTypeArgs is the input form of [FlowSchemaPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.FlowSchemaTypeArgs`.
 type FlowSchemaPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write FlowSchemaSpecPatchArgs{...}.
 	Spec FlowSchemaSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write FlowSchemaStatusPatchArgs{...}.
 	Status FlowSchemaStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -331,7 +334,7 @@ func (i FlowSchemaPatchTypeArgs) ToFlowSchemaPatchTypeOutputWithContext(ctx cont
 	return FlowSchemaPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaPatchTypeOutput is an output of FlowSchemaPatchType.
+// FlowSchemaPatchTypeOutput is an output whose value, of type FlowSchemaPatchType, becomes known during the deployment.
 type FlowSchemaPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -370,19 +373,19 @@ func (o FlowSchemaPatchTypeOutput) Status() FlowSchemaStatusPatchPtrOutput {
 // FlowSchemaConditionPatch is FlowSchemaCondition with every field optional.
 // See `kubectl explain flowschema.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type FlowSchemaConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// FlowSchemaConditionPatchInput is accepted wherever a FlowSchemaConditionPatchOutput is.
+// FlowSchemaConditionPatchInput is an input: either a value that you write, or an output such as [FlowSchemaConditionPatchOutput].
 type FlowSchemaConditionPatchInput interface {
 	pulumi.Input
 
@@ -390,17 +393,18 @@ type FlowSchemaConditionPatchInput interface {
 	ToFlowSchemaConditionPatchOutputWithContext(context.Context) FlowSchemaConditionPatchOutput
 }
 
-// FlowSchemaConditionPatchArgs is [FlowSchemaConditionPatch] as an input.
+// FlowSchemaConditionPatchArgs is the input form of [FlowSchemaConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.FlowSchemaConditionArgs`.
 type FlowSchemaConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -419,7 +423,7 @@ func (i FlowSchemaConditionPatchArgs) ToFlowSchemaConditionPatchOutputWithContex
 	return FlowSchemaConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionPatchOutput is an output of FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchOutput is an output whose value, of type FlowSchemaConditionPatch, becomes known during the deployment.
 type FlowSchemaConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -457,7 +461,7 @@ func (o FlowSchemaConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// FlowSchemaConditionPatchArrayInput is accepted wherever a FlowSchemaConditionPatchArrayOutput is.
+// FlowSchemaConditionPatchArrayInput is an input: either a value that you write, or an output such as [FlowSchemaConditionPatchArrayOutput].
 type FlowSchemaConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -465,7 +469,7 @@ type FlowSchemaConditionPatchArrayInput interface {
 	ToFlowSchemaConditionPatchArrayOutputWithContext(context.Context) FlowSchemaConditionPatchArrayOutput
 }
 
-// FlowSchemaConditionPatchArray is an input of []FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchArray is the input form of []FlowSchemaConditionPatch. Its elements are values or outputs.
 type FlowSchemaConditionPatchArray []FlowSchemaConditionPatchInput
 
 //go:noinline
@@ -483,7 +487,7 @@ func (i FlowSchemaConditionPatchArray) ToFlowSchemaConditionPatchArrayOutputWith
 	return FlowSchemaConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaConditionPatchArrayOutput is an output of []FlowSchemaConditionPatch.
+// FlowSchemaConditionPatchArrayOutput is an output whose value, of type []FlowSchemaConditionPatch, becomes known during the deployment.
 type FlowSchemaConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -504,17 +508,17 @@ func (o FlowSchemaConditionPatchArrayOutput) Index(i pulumi.IntInput) FlowSchema
 // FlowSchemaSpecPatch is FlowSchemaSpec with every field optional.
 // See `kubectl explain flowschema.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type FlowSchemaSpecPatch struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod".
 	DistinguisherMethod *FlowDistinguisherMethodPatch `pulumi:"distinguisherMethod" json:"distinguisherMethod,omitzero"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence".
 	MatchingPrecedence *int `pulumi:"matchingPrecedence" json:"matchingPrecedence,omitzero"`
-	// "priorityLevelConfiguration", optional.
+	// The optional field "priorityLevelConfiguration".
 	PriorityLevelConfiguration *PriorityLevelConfigurationReferencePatch `pulumi:"priorityLevelConfiguration" json:"priorityLevelConfiguration,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRulesWithSubjectsPatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// FlowSchemaSpecPatchInput is accepted wherever a FlowSchemaSpecPatchOutput is.
+// FlowSchemaSpecPatchInput is an input: either a value that you write, or an output such as [FlowSchemaSpecPatchOutput].
 type FlowSchemaSpecPatchInput interface {
 	pulumi.Input
 
@@ -522,15 +526,16 @@ type FlowSchemaSpecPatchInput interface {
 	ToFlowSchemaSpecPatchOutputWithContext(context.Context) FlowSchemaSpecPatchOutput
 }
 
-// FlowSchemaSpecPatchArgs is [FlowSchemaSpecPatch] as an input.
+// FlowSchemaSpecPatchArgs is the input form of [FlowSchemaSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.FlowSchemaSpecArgs`.
 type FlowSchemaSpecPatchArgs struct {
-	// "distinguisherMethod", optional.
+	// The optional field "distinguisherMethod". Write FlowDistinguisherMethodPatchArgs{...}.
 	DistinguisherMethod FlowDistinguisherMethodPatchPtrInput `pulumi:"distinguisherMethod"`
-	// "matchingPrecedence", optional.
+	// The optional field "matchingPrecedence". Write pulumi.Int(...).
 	MatchingPrecedence pulumi.IntPtrInput `pulumi:"matchingPrecedence"`
-	// "priorityLevelConfiguration", optional.
+	// The optional field "priorityLevelConfiguration". Write PriorityLevelConfigurationReferencePatchArgs{...}.
 	PriorityLevelConfiguration PriorityLevelConfigurationReferencePatchPtrInput `pulumi:"priorityLevelConfiguration"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulesWithSubjectsPatchArray{...}.
 	Rules PolicyRulesWithSubjectsPatchArrayInput `pulumi:"rules"`
 }
 
@@ -549,7 +554,7 @@ func (i FlowSchemaSpecPatchArgs) ToFlowSchemaSpecPatchOutputWithContext(ctx cont
 	return FlowSchemaSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecPatchOutput is an output of FlowSchemaSpecPatch.
+// FlowSchemaSpecPatchOutput is an output whose value, of type FlowSchemaSpecPatch, becomes known during the deployment.
 type FlowSchemaSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -580,7 +585,7 @@ func (o FlowSchemaSpecPatchOutput) Rules() PolicyRulesWithSubjectsPatchArrayOutp
 	return PolicyRulesWithSubjectsPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// FlowSchemaSpecPatchPtrInput is accepted wherever a FlowSchemaSpecPatchPtrOutput is.
+// FlowSchemaSpecPatchPtrInput is an input: either a value that you write, or an output such as [FlowSchemaSpecPatchPtrOutput].
 type FlowSchemaSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -630,7 +635,7 @@ func (i *ptrToFlowSchemaSpecPatch) ToFlowSchemaSpecPatchPtrOutputWithContext(ctx
 	return FlowSchemaSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaSpecPatchPtrOutput is an output of *FlowSchemaSpecPatch.
+// FlowSchemaSpecPatchPtrOutput is an output whose value, of type *FlowSchemaSpecPatch, becomes known during the deployment.
 type FlowSchemaSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -671,11 +676,11 @@ func (o FlowSchemaSpecPatchPtrOutput) Rules() PolicyRulesWithSubjectsPatchArrayO
 // FlowSchemaStatusPatch is FlowSchemaStatus with every field optional.
 // See `kubectl explain flowschema.status --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type FlowSchemaStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []FlowSchemaConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// FlowSchemaStatusPatchInput is accepted wherever a FlowSchemaStatusPatchOutput is.
+// FlowSchemaStatusPatchInput is an input: either a value that you write, or an output such as [FlowSchemaStatusPatchOutput].
 type FlowSchemaStatusPatchInput interface {
 	pulumi.Input
 
@@ -683,9 +688,10 @@ type FlowSchemaStatusPatchInput interface {
 	ToFlowSchemaStatusPatchOutputWithContext(context.Context) FlowSchemaStatusPatchOutput
 }
 
-// FlowSchemaStatusPatchArgs is [FlowSchemaStatusPatch] as an input.
+// FlowSchemaStatusPatchArgs is the input form of [FlowSchemaStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.FlowSchemaStatusArgs`.
 type FlowSchemaStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write FlowSchemaConditionPatchArray{...}.
 	Conditions FlowSchemaConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -704,7 +710,7 @@ func (i FlowSchemaStatusPatchArgs) ToFlowSchemaStatusPatchOutputWithContext(ctx 
 	return FlowSchemaStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusPatchOutput is an output of FlowSchemaStatusPatch.
+// FlowSchemaStatusPatchOutput is an output whose value, of type FlowSchemaStatusPatch, becomes known during the deployment.
 type FlowSchemaStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -722,7 +728,7 @@ func (o FlowSchemaStatusPatchOutput) Conditions() FlowSchemaConditionPatchArrayO
 	return FlowSchemaConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// FlowSchemaStatusPatchPtrInput is accepted wherever a FlowSchemaStatusPatchPtrOutput is.
+// FlowSchemaStatusPatchPtrInput is an input: either a value that you write, or an output such as [FlowSchemaStatusPatchPtrOutput].
 type FlowSchemaStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -772,7 +778,7 @@ func (i *ptrToFlowSchemaStatusPatch) ToFlowSchemaStatusPatchPtrOutputWithContext
 	return FlowSchemaStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FlowSchemaStatusPatchPtrOutput is an output of *FlowSchemaStatusPatch.
+// FlowSchemaStatusPatchPtrOutput is an output whose value, of type *FlowSchemaStatusPatch, becomes known during the deployment.
 type FlowSchemaStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -798,11 +804,11 @@ func (o FlowSchemaStatusPatchPtrOutput) Conditions() FlowSchemaConditionPatchArr
 // GroupSubjectPatch is GroupSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.group --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type GroupSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// GroupSubjectPatchInput is accepted wherever a GroupSubjectPatchOutput is.
+// GroupSubjectPatchInput is an input: either a value that you write, or an output such as [GroupSubjectPatchOutput].
 type GroupSubjectPatchInput interface {
 	pulumi.Input
 
@@ -810,9 +816,10 @@ type GroupSubjectPatchInput interface {
 	ToGroupSubjectPatchOutputWithContext(context.Context) GroupSubjectPatchOutput
 }
 
-// GroupSubjectPatchArgs is [GroupSubjectPatch] as an input.
+// GroupSubjectPatchArgs is the input form of [GroupSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.GroupSubjectArgs`.
 type GroupSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -831,7 +838,7 @@ func (i GroupSubjectPatchArgs) ToGroupSubjectPatchOutputWithContext(ctx context.
 	return GroupSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectPatchOutput is an output of GroupSubjectPatch.
+// GroupSubjectPatchOutput is an output whose value, of type GroupSubjectPatch, becomes known during the deployment.
 type GroupSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -847,7 +854,7 @@ func (o GroupSubjectPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GroupSubjectPatchPtrInput is accepted wherever a GroupSubjectPatchPtrOutput is.
+// GroupSubjectPatchPtrInput is an input: either a value that you write, or an output such as [GroupSubjectPatchPtrOutput].
 type GroupSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -897,7 +904,7 @@ func (i *ptrToGroupSubjectPatch) ToGroupSubjectPatchPtrOutputWithContext(ctx con
 	return GroupSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupSubjectPatchPtrOutput is an output of *GroupSubjectPatch.
+// GroupSubjectPatchPtrOutput is an output whose value, of type *GroupSubjectPatch, becomes known during the deployment.
 type GroupSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -923,13 +930,13 @@ func (o GroupSubjectPatchPtrOutput) Name() pulumi.StringPtrOutput {
 // LimitResponsePatch is LimitResponse with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type LimitResponsePatch struct {
-	// "queuing", optional.
+	// The optional field "queuing".
 	Queuing *QueuingConfigurationPatch `pulumi:"queuing" json:"queuing,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// LimitResponsePatchInput is accepted wherever a LimitResponsePatchOutput is.
+// LimitResponsePatchInput is an input: either a value that you write, or an output such as [LimitResponsePatchOutput].
 type LimitResponsePatchInput interface {
 	pulumi.Input
 
@@ -937,11 +944,12 @@ type LimitResponsePatchInput interface {
 	ToLimitResponsePatchOutputWithContext(context.Context) LimitResponsePatchOutput
 }
 
-// LimitResponsePatchArgs is [LimitResponsePatch] as an input.
+// LimitResponsePatchArgs is the input form of [LimitResponsePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.LimitResponseArgs`.
 type LimitResponsePatchArgs struct {
-	// "queuing", optional.
+	// The optional field "queuing". Write QueuingConfigurationPatchArgs{...}.
 	Queuing QueuingConfigurationPatchPtrInput `pulumi:"queuing"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -960,7 +968,7 @@ func (i LimitResponsePatchArgs) ToLimitResponsePatchOutputWithContext(ctx contex
 	return LimitResponsePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponsePatchOutput is an output of LimitResponsePatch.
+// LimitResponsePatchOutput is an output whose value, of type LimitResponsePatch, becomes known during the deployment.
 type LimitResponsePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -981,7 +989,7 @@ func (o LimitResponsePatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LimitResponsePatchPtrInput is accepted wherever a LimitResponsePatchPtrOutput is.
+// LimitResponsePatchPtrInput is an input: either a value that you write, or an output such as [LimitResponsePatchPtrOutput].
 type LimitResponsePatchPtrInput interface {
 	pulumi.Input
 
@@ -1031,7 +1039,7 @@ func (i *ptrToLimitResponsePatch) ToLimitResponsePatchPtrOutputWithContext(ctx c
 	return LimitResponsePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitResponsePatchPtrOutput is an output of *LimitResponsePatch.
+// LimitResponsePatchPtrOutput is an output whose value, of type *LimitResponsePatch, becomes known during the deployment.
 type LimitResponsePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1062,17 +1070,17 @@ func (o LimitResponsePatchPtrOutput) Type() pulumi.StringPtrOutput {
 // LimitedPriorityLevelConfigurationPatch is LimitedPriorityLevelConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type LimitedPriorityLevelConfigurationPatch struct {
-	// "borrowingLimitPercent", optional.
+	// The optional field "borrowingLimitPercent".
 	BorrowingLimitPercent *int `pulumi:"borrowingLimitPercent" json:"borrowingLimitPercent,omitzero"`
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent".
 	LendablePercent *int `pulumi:"lendablePercent" json:"lendablePercent,omitzero"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse".
 	LimitResponse *LimitResponsePatch `pulumi:"limitResponse" json:"limitResponse,omitzero"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares".
 	NominalConcurrencyShares *int `pulumi:"nominalConcurrencyShares" json:"nominalConcurrencyShares,omitzero"`
 }
 
-// LimitedPriorityLevelConfigurationPatchInput is accepted wherever a LimitedPriorityLevelConfigurationPatchOutput is.
+// LimitedPriorityLevelConfigurationPatchInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationPatchOutput].
 type LimitedPriorityLevelConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1080,15 +1088,16 @@ type LimitedPriorityLevelConfigurationPatchInput interface {
 	ToLimitedPriorityLevelConfigurationPatchOutputWithContext(context.Context) LimitedPriorityLevelConfigurationPatchOutput
 }
 
-// LimitedPriorityLevelConfigurationPatchArgs is [LimitedPriorityLevelConfigurationPatch] as an input.
+// LimitedPriorityLevelConfigurationPatchArgs is the input form of [LimitedPriorityLevelConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.LimitedPriorityLevelConfigurationArgs`.
 type LimitedPriorityLevelConfigurationPatchArgs struct {
-	// "borrowingLimitPercent", optional.
+	// The optional field "borrowingLimitPercent". Write pulumi.Int(...).
 	BorrowingLimitPercent pulumi.IntPtrInput `pulumi:"borrowingLimitPercent"`
-	// "lendablePercent", optional.
+	// The optional field "lendablePercent". Write pulumi.Int(...).
 	LendablePercent pulumi.IntPtrInput `pulumi:"lendablePercent"`
-	// "limitResponse", optional.
+	// The optional field "limitResponse". Write LimitResponsePatchArgs{...}.
 	LimitResponse LimitResponsePatchPtrInput `pulumi:"limitResponse"`
-	// "nominalConcurrencyShares", optional.
+	// The optional field "nominalConcurrencyShares". Write pulumi.Int(...).
 	NominalConcurrencyShares pulumi.IntPtrInput `pulumi:"nominalConcurrencyShares"`
 }
 
@@ -1107,7 +1116,7 @@ func (i LimitedPriorityLevelConfigurationPatchArgs) ToLimitedPriorityLevelConfig
 	return LimitedPriorityLevelConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationPatchOutput is an output of LimitedPriorityLevelConfigurationPatch.
+// LimitedPriorityLevelConfigurationPatchOutput is an output whose value, of type LimitedPriorityLevelConfigurationPatch, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1140,7 +1149,7 @@ func (o LimitedPriorityLevelConfigurationPatchOutput) NominalConcurrencyShares()
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// LimitedPriorityLevelConfigurationPatchPtrInput is accepted wherever a LimitedPriorityLevelConfigurationPatchPtrOutput is.
+// LimitedPriorityLevelConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [LimitedPriorityLevelConfigurationPatchPtrOutput].
 type LimitedPriorityLevelConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -1190,7 +1199,7 @@ func (i *ptrToLimitedPriorityLevelConfigurationPatch) ToLimitedPriorityLevelConf
 	return LimitedPriorityLevelConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LimitedPriorityLevelConfigurationPatchPtrOutput is an output of *LimitedPriorityLevelConfigurationPatch.
+// LimitedPriorityLevelConfigurationPatchPtrOutput is an output whose value, of type *LimitedPriorityLevelConfigurationPatch, becomes known during the deployment.
 type LimitedPriorityLevelConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1231,13 +1240,13 @@ func (o LimitedPriorityLevelConfigurationPatchPtrOutput) NominalConcurrencyShare
 // NonResourcePolicyRulePatch is NonResourcePolicyRule with every field optional.
 // See `kubectl explain flowschema.spec.rules.nonResourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type NonResourcePolicyRulePatch struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// NonResourcePolicyRulePatchInput is accepted wherever a NonResourcePolicyRulePatchOutput is.
+// NonResourcePolicyRulePatchInput is an input: either a value that you write, or an output such as [NonResourcePolicyRulePatchOutput].
 type NonResourcePolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -1245,11 +1254,12 @@ type NonResourcePolicyRulePatchInput interface {
 	ToNonResourcePolicyRulePatchOutputWithContext(context.Context) NonResourcePolicyRulePatchOutput
 }
 
-// NonResourcePolicyRulePatchArgs is [NonResourcePolicyRulePatch] as an input.
+// NonResourcePolicyRulePatchArgs is the input form of [NonResourcePolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.NonResourcePolicyRuleArgs`.
 type NonResourcePolicyRulePatchArgs struct {
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -1268,7 +1278,7 @@ func (i NonResourcePolicyRulePatchArgs) ToNonResourcePolicyRulePatchOutputWithCo
 	return NonResourcePolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRulePatchOutput is an output of NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchOutput is an output whose value, of type NonResourcePolicyRulePatch, becomes known during the deployment.
 type NonResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1291,7 +1301,7 @@ func (o NonResourcePolicyRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NonResourcePolicyRulePatchArrayInput is accepted wherever a NonResourcePolicyRulePatchArrayOutput is.
+// NonResourcePolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [NonResourcePolicyRulePatchArrayOutput].
 type NonResourcePolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -1299,7 +1309,7 @@ type NonResourcePolicyRulePatchArrayInput interface {
 	ToNonResourcePolicyRulePatchArrayOutputWithContext(context.Context) NonResourcePolicyRulePatchArrayOutput
 }
 
-// NonResourcePolicyRulePatchArray is an input of []NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchArray is the input form of []NonResourcePolicyRulePatch. Its elements are values or outputs.
 type NonResourcePolicyRulePatchArray []NonResourcePolicyRulePatchInput
 
 //go:noinline
@@ -1317,7 +1327,7 @@ func (i NonResourcePolicyRulePatchArray) ToNonResourcePolicyRulePatchArrayOutput
 	return NonResourcePolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NonResourcePolicyRulePatchArrayOutput is an output of []NonResourcePolicyRulePatch.
+// NonResourcePolicyRulePatchArrayOutput is an output whose value, of type []NonResourcePolicyRulePatch, becomes known during the deployment.
 type NonResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1338,15 +1348,15 @@ func (o NonResourcePolicyRulePatchArrayOutput) Index(i pulumi.IntInput) NonResou
 // PolicyRulesWithSubjectsPatch is PolicyRulesWithSubjects with every field optional.
 // See `kubectl explain flowschema.spec.rules --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PolicyRulesWithSubjectsPatch struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules".
 	NonResourceRules []NonResourcePolicyRulePatch `pulumi:"nonResourceRules" json:"nonResourceRules,omitzero"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules".
 	ResourceRules []ResourcePolicyRulePatch `pulumi:"resourceRules" json:"resourceRules,omitzero"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []SubjectPatch `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// PolicyRulesWithSubjectsPatchInput is accepted wherever a PolicyRulesWithSubjectsPatchOutput is.
+// PolicyRulesWithSubjectsPatchInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsPatchOutput].
 type PolicyRulesWithSubjectsPatchInput interface {
 	pulumi.Input
 
@@ -1354,13 +1364,14 @@ type PolicyRulesWithSubjectsPatchInput interface {
 	ToPolicyRulesWithSubjectsPatchOutputWithContext(context.Context) PolicyRulesWithSubjectsPatchOutput
 }
 
-// PolicyRulesWithSubjectsPatchArgs is [PolicyRulesWithSubjectsPatch] as an input.
+// PolicyRulesWithSubjectsPatchArgs is the input form of [PolicyRulesWithSubjectsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PolicyRulesWithSubjectsArgs`.
 type PolicyRulesWithSubjectsPatchArgs struct {
-	// "nonResourceRules", optional.
+	// The optional field "nonResourceRules". Write NonResourcePolicyRulePatchArray{...}.
 	NonResourceRules NonResourcePolicyRulePatchArrayInput `pulumi:"nonResourceRules"`
-	// "resourceRules", optional.
+	// The optional field "resourceRules". Write ResourcePolicyRulePatchArray{...}.
 	ResourceRules ResourcePolicyRulePatchArrayInput `pulumi:"resourceRules"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput `pulumi:"subjects"`
 }
 
@@ -1379,7 +1390,7 @@ func (i PolicyRulesWithSubjectsPatchArgs) ToPolicyRulesWithSubjectsPatchOutputWi
 	return PolicyRulesWithSubjectsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsPatchOutput is an output of PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchOutput is an output whose value, of type PolicyRulesWithSubjectsPatch, becomes known during the deployment.
 type PolicyRulesWithSubjectsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1407,7 +1418,7 @@ func (o PolicyRulesWithSubjectsPatchOutput) Subjects() SubjectPatchArrayOutput {
 	return SubjectPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PolicyRulesWithSubjectsPatchArrayInput is accepted wherever a PolicyRulesWithSubjectsPatchArrayOutput is.
+// PolicyRulesWithSubjectsPatchArrayInput is an input: either a value that you write, or an output such as [PolicyRulesWithSubjectsPatchArrayOutput].
 type PolicyRulesWithSubjectsPatchArrayInput interface {
 	pulumi.Input
 
@@ -1415,7 +1426,7 @@ type PolicyRulesWithSubjectsPatchArrayInput interface {
 	ToPolicyRulesWithSubjectsPatchArrayOutputWithContext(context.Context) PolicyRulesWithSubjectsPatchArrayOutput
 }
 
-// PolicyRulesWithSubjectsPatchArray is an input of []PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchArray is the input form of []PolicyRulesWithSubjectsPatch. Its elements are values or outputs.
 type PolicyRulesWithSubjectsPatchArray []PolicyRulesWithSubjectsPatchInput
 
 //go:noinline
@@ -1433,7 +1444,7 @@ func (i PolicyRulesWithSubjectsPatchArray) ToPolicyRulesWithSubjectsPatchArrayOu
 	return PolicyRulesWithSubjectsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulesWithSubjectsPatchArrayOutput is an output of []PolicyRulesWithSubjectsPatch.
+// PolicyRulesWithSubjectsPatchArrayOutput is an output whose value, of type []PolicyRulesWithSubjectsPatch, becomes known during the deployment.
 type PolicyRulesWithSubjectsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1454,19 +1465,19 @@ func (o PolicyRulesWithSubjectsPatchArrayOutput) Index(i pulumi.IntInput) Policy
 // PriorityLevelConfigurationPatchType is PriorityLevelConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PriorityLevelConfigurationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PriorityLevelConfigurationSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PriorityLevelConfigurationStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PriorityLevelConfigurationPatchTypeInput is accepted wherever a PriorityLevelConfigurationPatchTypeOutput is.
+// PriorityLevelConfigurationPatchTypeInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationPatchTypeOutput].
 type PriorityLevelConfigurationPatchTypeInput interface {
 	pulumi.Input
 
@@ -1474,17 +1485,18 @@ type PriorityLevelConfigurationPatchTypeInput interface {
 	ToPriorityLevelConfigurationPatchTypeOutputWithContext(context.Context) PriorityLevelConfigurationPatchTypeOutput
 }
 
-// PriorityLevelConfigurationPatchTypeArgs is [PriorityLevelConfigurationPatchType] as an input.
+// PriorityLevelConfigurationPatchTypeArgs is the input form of [PriorityLevelConfigurationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PriorityLevelConfigurationTypeArgs`.
 type PriorityLevelConfigurationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PriorityLevelConfigurationSpecPatchArgs{...}.
 	Spec PriorityLevelConfigurationSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PriorityLevelConfigurationStatusPatchArgs{...}.
 	Status PriorityLevelConfigurationStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1503,7 +1515,7 @@ func (i PriorityLevelConfigurationPatchTypeArgs) ToPriorityLevelConfigurationPat
 	return PriorityLevelConfigurationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationPatchTypeOutput is an output of PriorityLevelConfigurationPatchType.
+// PriorityLevelConfigurationPatchTypeOutput is an output whose value, of type PriorityLevelConfigurationPatchType, becomes known during the deployment.
 type PriorityLevelConfigurationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1544,19 +1556,19 @@ func (o PriorityLevelConfigurationPatchTypeOutput) Status() PriorityLevelConfigu
 // PriorityLevelConfigurationConditionPatch is PriorityLevelConfigurationCondition with every field optional.
 // See `kubectl explain prioritylevelconfiguration.status.conditions --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PriorityLevelConfigurationConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PriorityLevelConfigurationConditionPatchInput is accepted wherever a PriorityLevelConfigurationConditionPatchOutput is.
+// PriorityLevelConfigurationConditionPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionPatchOutput].
 type PriorityLevelConfigurationConditionPatchInput interface {
 	pulumi.Input
 
@@ -1564,17 +1576,18 @@ type PriorityLevelConfigurationConditionPatchInput interface {
 	ToPriorityLevelConfigurationConditionPatchOutputWithContext(context.Context) PriorityLevelConfigurationConditionPatchOutput
 }
 
-// PriorityLevelConfigurationConditionPatchArgs is [PriorityLevelConfigurationConditionPatch] as an input.
+// PriorityLevelConfigurationConditionPatchArgs is the input form of [PriorityLevelConfigurationConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PriorityLevelConfigurationConditionArgs`.
 type PriorityLevelConfigurationConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1593,7 +1606,7 @@ func (i PriorityLevelConfigurationConditionPatchArgs) ToPriorityLevelConfigurati
 	return PriorityLevelConfigurationConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionPatchOutput is an output of PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchOutput is an output whose value, of type PriorityLevelConfigurationConditionPatch, becomes known during the deployment.
 type PriorityLevelConfigurationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1631,7 +1644,7 @@ func (o PriorityLevelConfigurationConditionPatchOutput) Type() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PriorityLevelConfigurationConditionPatchArrayInput is accepted wherever a PriorityLevelConfigurationConditionPatchArrayOutput is.
+// PriorityLevelConfigurationConditionPatchArrayInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationConditionPatchArrayOutput].
 type PriorityLevelConfigurationConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1639,7 +1652,7 @@ type PriorityLevelConfigurationConditionPatchArrayInput interface {
 	ToPriorityLevelConfigurationConditionPatchArrayOutputWithContext(context.Context) PriorityLevelConfigurationConditionPatchArrayOutput
 }
 
-// PriorityLevelConfigurationConditionPatchArray is an input of []PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchArray is the input form of []PriorityLevelConfigurationConditionPatch. Its elements are values or outputs.
 type PriorityLevelConfigurationConditionPatchArray []PriorityLevelConfigurationConditionPatchInput
 
 //go:noinline
@@ -1657,7 +1670,7 @@ func (i PriorityLevelConfigurationConditionPatchArray) ToPriorityLevelConfigurat
 	return PriorityLevelConfigurationConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationConditionPatchArrayOutput is an output of []PriorityLevelConfigurationConditionPatch.
+// PriorityLevelConfigurationConditionPatchArrayOutput is an output whose value, of type []PriorityLevelConfigurationConditionPatch, becomes known during the deployment.
 type PriorityLevelConfigurationConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1678,11 +1691,11 @@ func (o PriorityLevelConfigurationConditionPatchArrayOutput) Index(i pulumi.IntI
 // PriorityLevelConfigurationReferencePatch is PriorityLevelConfigurationReference with every field optional.
 // See `kubectl explain flowschema.spec.priorityLevelConfiguration --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PriorityLevelConfigurationReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// PriorityLevelConfigurationReferencePatchInput is accepted wherever a PriorityLevelConfigurationReferencePatchOutput is.
+// PriorityLevelConfigurationReferencePatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferencePatchOutput].
 type PriorityLevelConfigurationReferencePatchInput interface {
 	pulumi.Input
 
@@ -1690,9 +1703,10 @@ type PriorityLevelConfigurationReferencePatchInput interface {
 	ToPriorityLevelConfigurationReferencePatchOutputWithContext(context.Context) PriorityLevelConfigurationReferencePatchOutput
 }
 
-// PriorityLevelConfigurationReferencePatchArgs is [PriorityLevelConfigurationReferencePatch] as an input.
+// PriorityLevelConfigurationReferencePatchArgs is the input form of [PriorityLevelConfigurationReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PriorityLevelConfigurationReferenceArgs`.
 type PriorityLevelConfigurationReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -1711,7 +1725,7 @@ func (i PriorityLevelConfigurationReferencePatchArgs) ToPriorityLevelConfigurati
 	return PriorityLevelConfigurationReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferencePatchOutput is an output of PriorityLevelConfigurationReferencePatch.
+// PriorityLevelConfigurationReferencePatchOutput is an output whose value, of type PriorityLevelConfigurationReferencePatch, becomes known during the deployment.
 type PriorityLevelConfigurationReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1729,7 +1743,7 @@ func (o PriorityLevelConfigurationReferencePatchOutput) Name() pulumi.StringPtrO
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationReferencePatchPtrInput is accepted wherever a PriorityLevelConfigurationReferencePatchPtrOutput is.
+// PriorityLevelConfigurationReferencePatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationReferencePatchPtrOutput].
 type PriorityLevelConfigurationReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1779,7 +1793,7 @@ func (i *ptrToPriorityLevelConfigurationReferencePatch) ToPriorityLevelConfigura
 	return PriorityLevelConfigurationReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationReferencePatchPtrOutput is an output of *PriorityLevelConfigurationReferencePatch.
+// PriorityLevelConfigurationReferencePatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationReferencePatch, becomes known during the deployment.
 type PriorityLevelConfigurationReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1805,15 +1819,15 @@ func (o PriorityLevelConfigurationReferencePatchPtrOutput) Name() pulumi.StringP
 // PriorityLevelConfigurationSpecPatch is PriorityLevelConfigurationSpec with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PriorityLevelConfigurationSpecPatch struct {
-	// "exempt", optional.
+	// The optional field "exempt".
 	Exempt *ExemptPriorityLevelConfigurationPatch `pulumi:"exempt" json:"exempt,omitzero"`
-	// "limited", optional.
+	// The optional field "limited".
 	Limited *LimitedPriorityLevelConfigurationPatch `pulumi:"limited" json:"limited,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PriorityLevelConfigurationSpecPatchInput is accepted wherever a PriorityLevelConfigurationSpecPatchOutput is.
+// PriorityLevelConfigurationSpecPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecPatchOutput].
 type PriorityLevelConfigurationSpecPatchInput interface {
 	pulumi.Input
 
@@ -1821,13 +1835,14 @@ type PriorityLevelConfigurationSpecPatchInput interface {
 	ToPriorityLevelConfigurationSpecPatchOutputWithContext(context.Context) PriorityLevelConfigurationSpecPatchOutput
 }
 
-// PriorityLevelConfigurationSpecPatchArgs is [PriorityLevelConfigurationSpecPatch] as an input.
+// PriorityLevelConfigurationSpecPatchArgs is the input form of [PriorityLevelConfigurationSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PriorityLevelConfigurationSpecArgs`.
 type PriorityLevelConfigurationSpecPatchArgs struct {
-	// "exempt", optional.
+	// The optional field "exempt". Write ExemptPriorityLevelConfigurationPatchArgs{...}.
 	Exempt ExemptPriorityLevelConfigurationPatchPtrInput `pulumi:"exempt"`
-	// "limited", optional.
+	// The optional field "limited". Write LimitedPriorityLevelConfigurationPatchArgs{...}.
 	Limited LimitedPriorityLevelConfigurationPatchPtrInput `pulumi:"limited"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -1846,7 +1861,7 @@ func (i PriorityLevelConfigurationSpecPatchArgs) ToPriorityLevelConfigurationSpe
 	return PriorityLevelConfigurationSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecPatchOutput is an output of PriorityLevelConfigurationSpecPatch.
+// PriorityLevelConfigurationSpecPatchOutput is an output whose value, of type PriorityLevelConfigurationSpecPatch, becomes known during the deployment.
 type PriorityLevelConfigurationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1874,7 +1889,7 @@ func (o PriorityLevelConfigurationSpecPatchOutput) Type() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PriorityLevelConfigurationSpecPatchPtrInput is accepted wherever a PriorityLevelConfigurationSpecPatchPtrOutput is.
+// PriorityLevelConfigurationSpecPatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationSpecPatchPtrOutput].
 type PriorityLevelConfigurationSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1924,7 +1939,7 @@ func (i *ptrToPriorityLevelConfigurationSpecPatch) ToPriorityLevelConfigurationS
 	return PriorityLevelConfigurationSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationSpecPatchPtrOutput is an output of *PriorityLevelConfigurationSpecPatch.
+// PriorityLevelConfigurationSpecPatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationSpecPatch, becomes known during the deployment.
 type PriorityLevelConfigurationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1960,11 +1975,11 @@ func (o PriorityLevelConfigurationSpecPatchPtrOutput) Type() pulumi.StringPtrOut
 // PriorityLevelConfigurationStatusPatch is PriorityLevelConfigurationStatus with every field optional.
 // See `kubectl explain prioritylevelconfiguration.status --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type PriorityLevelConfigurationStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []PriorityLevelConfigurationConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// PriorityLevelConfigurationStatusPatchInput is accepted wherever a PriorityLevelConfigurationStatusPatchOutput is.
+// PriorityLevelConfigurationStatusPatchInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusPatchOutput].
 type PriorityLevelConfigurationStatusPatchInput interface {
 	pulumi.Input
 
@@ -1972,9 +1987,10 @@ type PriorityLevelConfigurationStatusPatchInput interface {
 	ToPriorityLevelConfigurationStatusPatchOutputWithContext(context.Context) PriorityLevelConfigurationStatusPatchOutput
 }
 
-// PriorityLevelConfigurationStatusPatchArgs is [PriorityLevelConfigurationStatusPatch] as an input.
+// PriorityLevelConfigurationStatusPatchArgs is the input form of [PriorityLevelConfigurationStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.PriorityLevelConfigurationStatusArgs`.
 type PriorityLevelConfigurationStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write PriorityLevelConfigurationConditionPatchArray{...}.
 	Conditions PriorityLevelConfigurationConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -1993,7 +2009,7 @@ func (i PriorityLevelConfigurationStatusPatchArgs) ToPriorityLevelConfigurationS
 	return PriorityLevelConfigurationStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusPatchOutput is an output of PriorityLevelConfigurationStatusPatch.
+// PriorityLevelConfigurationStatusPatchOutput is an output whose value, of type PriorityLevelConfigurationStatusPatch, becomes known during the deployment.
 type PriorityLevelConfigurationStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2011,7 +2027,7 @@ func (o PriorityLevelConfigurationStatusPatchOutput) Conditions() PriorityLevelC
 	return PriorityLevelConfigurationConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PriorityLevelConfigurationStatusPatchPtrInput is accepted wherever a PriorityLevelConfigurationStatusPatchPtrOutput is.
+// PriorityLevelConfigurationStatusPatchPtrInput is an input: either a value that you write, or an output such as [PriorityLevelConfigurationStatusPatchPtrOutput].
 type PriorityLevelConfigurationStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2061,7 +2077,7 @@ func (i *ptrToPriorityLevelConfigurationStatusPatch) ToPriorityLevelConfiguratio
 	return PriorityLevelConfigurationStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityLevelConfigurationStatusPatchPtrOutput is an output of *PriorityLevelConfigurationStatusPatch.
+// PriorityLevelConfigurationStatusPatchPtrOutput is an output whose value, of type *PriorityLevelConfigurationStatusPatch, becomes known during the deployment.
 type PriorityLevelConfigurationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2087,15 +2103,15 @@ func (o PriorityLevelConfigurationStatusPatchPtrOutput) Conditions() PriorityLev
 // QueuingConfigurationPatch is QueuingConfiguration with every field optional.
 // See `kubectl explain prioritylevelconfiguration.spec.limited.limitResponse.queuing --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type QueuingConfigurationPatch struct {
-	// "handSize", optional.
+	// The optional field "handSize".
 	HandSize *int `pulumi:"handSize" json:"handSize,omitzero"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit".
 	QueueLengthLimit *int `pulumi:"queueLengthLimit" json:"queueLengthLimit,omitzero"`
-	// "queues", optional.
+	// The optional field "queues".
 	Queues *int `pulumi:"queues" json:"queues,omitzero"`
 }
 
-// QueuingConfigurationPatchInput is accepted wherever a QueuingConfigurationPatchOutput is.
+// QueuingConfigurationPatchInput is an input: either a value that you write, or an output such as [QueuingConfigurationPatchOutput].
 type QueuingConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -2103,13 +2119,14 @@ type QueuingConfigurationPatchInput interface {
 	ToQueuingConfigurationPatchOutputWithContext(context.Context) QueuingConfigurationPatchOutput
 }
 
-// QueuingConfigurationPatchArgs is [QueuingConfigurationPatch] as an input.
+// QueuingConfigurationPatchArgs is the input form of [QueuingConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.QueuingConfigurationArgs`.
 type QueuingConfigurationPatchArgs struct {
-	// "handSize", optional.
+	// The optional field "handSize". Write pulumi.Int(...).
 	HandSize pulumi.IntPtrInput `pulumi:"handSize"`
-	// "queueLengthLimit", optional.
+	// The optional field "queueLengthLimit". Write pulumi.Int(...).
 	QueueLengthLimit pulumi.IntPtrInput `pulumi:"queueLengthLimit"`
-	// "queues", optional.
+	// The optional field "queues". Write pulumi.Int(...).
 	Queues pulumi.IntPtrInput `pulumi:"queues"`
 }
 
@@ -2128,7 +2145,7 @@ func (i QueuingConfigurationPatchArgs) ToQueuingConfigurationPatchOutputWithCont
 	return QueuingConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationPatchOutput is an output of QueuingConfigurationPatch.
+// QueuingConfigurationPatchOutput is an output whose value, of type QueuingConfigurationPatch, becomes known during the deployment.
 type QueuingConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2156,7 +2173,7 @@ func (o QueuingConfigurationPatchOutput) Queues() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// QueuingConfigurationPatchPtrInput is accepted wherever a QueuingConfigurationPatchPtrOutput is.
+// QueuingConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [QueuingConfigurationPatchPtrOutput].
 type QueuingConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -2206,7 +2223,7 @@ func (i *ptrToQueuingConfigurationPatch) ToQueuingConfigurationPatchPtrOutputWit
 	return QueuingConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// QueuingConfigurationPatchPtrOutput is an output of *QueuingConfigurationPatch.
+// QueuingConfigurationPatchPtrOutput is an output whose value, of type *QueuingConfigurationPatch, becomes known during the deployment.
 type QueuingConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2242,19 +2259,19 @@ func (o QueuingConfigurationPatchPtrOutput) Queues() pulumi.IntPtrOutput {
 // ResourcePolicyRulePatch is ResourcePolicyRule with every field optional.
 // See `kubectl explain flowschema.spec.rules.resourceRules --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type ResourcePolicyRulePatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope".
 	ClusterScope *bool `pulumi:"clusterScope" json:"clusterScope,omitzero"`
-	// "namespaces", optional.
+	// The optional field "namespaces".
 	Namespaces []string `pulumi:"namespaces" json:"namespaces,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// ResourcePolicyRulePatchInput is accepted wherever a ResourcePolicyRulePatchOutput is.
+// ResourcePolicyRulePatchInput is an input: either a value that you write, or an output such as [ResourcePolicyRulePatchOutput].
 type ResourcePolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -2262,17 +2279,18 @@ type ResourcePolicyRulePatchInput interface {
 	ToResourcePolicyRulePatchOutputWithContext(context.Context) ResourcePolicyRulePatchOutput
 }
 
-// ResourcePolicyRulePatchArgs is [ResourcePolicyRulePatch] as an input.
+// ResourcePolicyRulePatchArgs is the input form of [ResourcePolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.ResourcePolicyRuleArgs`.
 type ResourcePolicyRulePatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "clusterScope", optional.
+	// The optional field "clusterScope". Write pulumi.Bool(...).
 	ClusterScope pulumi.BoolPtrInput `pulumi:"clusterScope"`
-	// "namespaces", optional.
+	// The optional field "namespaces". Write pulumi.StringArray{...}.
 	Namespaces pulumi.StringArrayInput `pulumi:"namespaces"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -2291,7 +2309,7 @@ func (i ResourcePolicyRulePatchArgs) ToResourcePolicyRulePatchOutputWithContext(
 	return ResourcePolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRulePatchOutput is an output of ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchOutput is an output whose value, of type ResourcePolicyRulePatch, becomes known during the deployment.
 type ResourcePolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2329,7 +2347,7 @@ func (o ResourcePolicyRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourcePolicyRulePatchArrayInput is accepted wherever a ResourcePolicyRulePatchArrayOutput is.
+// ResourcePolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [ResourcePolicyRulePatchArrayOutput].
 type ResourcePolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2337,7 +2355,7 @@ type ResourcePolicyRulePatchArrayInput interface {
 	ToResourcePolicyRulePatchArrayOutputWithContext(context.Context) ResourcePolicyRulePatchArrayOutput
 }
 
-// ResourcePolicyRulePatchArray is an input of []ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchArray is the input form of []ResourcePolicyRulePatch. Its elements are values or outputs.
 type ResourcePolicyRulePatchArray []ResourcePolicyRulePatchInput
 
 //go:noinline
@@ -2355,7 +2373,7 @@ func (i ResourcePolicyRulePatchArray) ToResourcePolicyRulePatchArrayOutputWithCo
 	return ResourcePolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePolicyRulePatchArrayOutput is an output of []ResourcePolicyRulePatch.
+// ResourcePolicyRulePatchArrayOutput is an output whose value, of type []ResourcePolicyRulePatch, becomes known during the deployment.
 type ResourcePolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2376,13 +2394,13 @@ func (o ResourcePolicyRulePatchArrayOutput) Index(i pulumi.IntInput) ResourcePol
 // ServiceAccountSubjectPatch is ServiceAccountSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.serviceAccount --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type ServiceAccountSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ServiceAccountSubjectPatchInput is accepted wherever a ServiceAccountSubjectPatchOutput is.
+// ServiceAccountSubjectPatchInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectPatchOutput].
 type ServiceAccountSubjectPatchInput interface {
 	pulumi.Input
 
@@ -2390,11 +2408,12 @@ type ServiceAccountSubjectPatchInput interface {
 	ToServiceAccountSubjectPatchOutputWithContext(context.Context) ServiceAccountSubjectPatchOutput
 }
 
-// ServiceAccountSubjectPatchArgs is [ServiceAccountSubjectPatch] as an input.
+// ServiceAccountSubjectPatchArgs is the input form of [ServiceAccountSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.ServiceAccountSubjectArgs`.
 type ServiceAccountSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -2413,7 +2432,7 @@ func (i ServiceAccountSubjectPatchArgs) ToServiceAccountSubjectPatchOutputWithCo
 	return ServiceAccountSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectPatchOutput is an output of ServiceAccountSubjectPatch.
+// ServiceAccountSubjectPatchOutput is an output whose value, of type ServiceAccountSubjectPatch, becomes known during the deployment.
 type ServiceAccountSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2436,7 +2455,7 @@ func (o ServiceAccountSubjectPatchOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceAccountSubjectPatchPtrInput is accepted wherever a ServiceAccountSubjectPatchPtrOutput is.
+// ServiceAccountSubjectPatchPtrInput is an input: either a value that you write, or an output such as [ServiceAccountSubjectPatchPtrOutput].
 type ServiceAccountSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -2486,7 +2505,7 @@ func (i *ptrToServiceAccountSubjectPatch) ToServiceAccountSubjectPatchPtrOutputW
 	return ServiceAccountSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceAccountSubjectPatchPtrOutput is an output of *ServiceAccountSubjectPatch.
+// ServiceAccountSubjectPatchPtrOutput is an output whose value, of type *ServiceAccountSubjectPatch, becomes known during the deployment.
 type ServiceAccountSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2517,17 +2536,17 @@ func (o ServiceAccountSubjectPatchPtrOutput) Namespace() pulumi.StringPtrOutput 
 // SubjectPatch is Subject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type SubjectPatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *GroupSubjectPatch `pulumi:"group" json:"group,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount".
 	ServiceAccount *ServiceAccountSubjectPatch `pulumi:"serviceAccount" json:"serviceAccount,omitzero"`
-	// "user", optional.
+	// The optional field "user".
 	User *UserSubjectPatch `pulumi:"user" json:"user,omitzero"`
 }
 
-// SubjectPatchInput is accepted wherever a SubjectPatchOutput is.
+// SubjectPatchInput is an input: either a value that you write, or an output such as [SubjectPatchOutput].
 type SubjectPatchInput interface {
 	pulumi.Input
 
@@ -2535,15 +2554,16 @@ type SubjectPatchInput interface {
 	ToSubjectPatchOutputWithContext(context.Context) SubjectPatchOutput
 }
 
-// SubjectPatchArgs is [SubjectPatch] as an input.
+// SubjectPatchArgs is the input form of [SubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.SubjectArgs`.
 type SubjectPatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write GroupSubjectPatchArgs{...}.
 	Group GroupSubjectPatchPtrInput `pulumi:"group"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "serviceAccount", optional.
+	// The optional field "serviceAccount". Write ServiceAccountSubjectPatchArgs{...}.
 	ServiceAccount ServiceAccountSubjectPatchPtrInput `pulumi:"serviceAccount"`
-	// "user", optional.
+	// The optional field "user". Write UserSubjectPatchArgs{...}.
 	User UserSubjectPatchPtrInput `pulumi:"user"`
 }
 
@@ -2560,7 +2580,7 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 	return SubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchOutput is an output of SubjectPatch.
+// SubjectPatchOutput is an output whose value, of type SubjectPatch, becomes known during the deployment.
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2591,7 +2611,7 @@ func (o SubjectPatchOutput) User() UserSubjectPatchPtrOutput {
 	return UserSubjectPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectPatchArrayInput is accepted wherever a SubjectPatchArrayOutput is.
+// SubjectPatchArrayInput is an input: either a value that you write, or an output such as [SubjectPatchArrayOutput].
 type SubjectPatchArrayInput interface {
 	pulumi.Input
 
@@ -2599,7 +2619,7 @@ type SubjectPatchArrayInput interface {
 	ToSubjectPatchArrayOutputWithContext(context.Context) SubjectPatchArrayOutput
 }
 
-// SubjectPatchArray is an input of []SubjectPatch.
+// SubjectPatchArray is the input form of []SubjectPatch. Its elements are values or outputs.
 type SubjectPatchArray []SubjectPatchInput
 
 //go:noinline
@@ -2615,7 +2635,7 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 	return SubjectPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchArrayOutput is an output of []SubjectPatch.
+// SubjectPatchArrayOutput is an output whose value, of type []SubjectPatch, becomes known during the deployment.
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2634,11 +2654,11 @@ func (o SubjectPatchArrayOutput) Index(i pulumi.IntInput) SubjectPatchOutput {
 // UserSubjectPatch is UserSubject with every field optional.
 // See `kubectl explain flowschema.spec.rules.subjects.user --api-version=flowcontrol.apiserver.k8s.io/v1beta3`.
 type UserSubjectPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// UserSubjectPatchInput is accepted wherever a UserSubjectPatchOutput is.
+// UserSubjectPatchInput is an input: either a value that you write, or an output such as [UserSubjectPatchOutput].
 type UserSubjectPatchInput interface {
 	pulumi.Input
 
@@ -2646,9 +2666,10 @@ type UserSubjectPatchInput interface {
 	ToUserSubjectPatchOutputWithContext(context.Context) UserSubjectPatchOutput
 }
 
-// UserSubjectPatchArgs is [UserSubjectPatch] as an input.
+// UserSubjectPatchArgs is the input form of [UserSubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain flowcontrolv1beta3.UserSubjectArgs`.
 type UserSubjectPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2665,7 +2686,7 @@ func (i UserSubjectPatchArgs) ToUserSubjectPatchOutputWithContext(ctx context.Co
 	return UserSubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectPatchOutput is an output of UserSubjectPatch.
+// UserSubjectPatchOutput is an output whose value, of type UserSubjectPatch, becomes known during the deployment.
 type UserSubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2681,7 +2702,7 @@ func (o UserSubjectPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// UserSubjectPatchPtrInput is accepted wherever a UserSubjectPatchPtrOutput is.
+// UserSubjectPatchPtrInput is an input: either a value that you write, or an output such as [UserSubjectPatchPtrOutput].
 type UserSubjectPatchPtrInput interface {
 	pulumi.Input
 
@@ -2731,7 +2752,7 @@ func (i *ptrToUserSubjectPatch) ToUserSubjectPatchPtrOutputWithContext(ctx conte
 	return UserSubjectPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// UserSubjectPatchPtrOutput is an output of *UserSubjectPatch.
+// UserSubjectPatchPtrOutput is an output whose value, of type *UserSubjectPatch, becomes known during the deployment.
 type UserSubjectPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -319,12 +319,14 @@ scheduling.k8s.io/v1alpha2|PodGroup|Namespaced|scheduling.k8s.io/v1alpha3 schedu
 scheduling.k8s.io/v1alpha2|PodGroupList|List||
 scheduling.k8s.io/v1alpha2|Workload|Namespaced|scheduling.k8s.io/v1alpha1 scheduling.k8s.io/v1alpha3 scheduling.k8s.io/v1beta1|
 scheduling.k8s.io/v1alpha2|WorkloadList|List||
-scheduling.k8s.io/v1alpha3|CompositePodGroup|Namespaced||
+scheduling.k8s.io/v1alpha3|CompositePodGroup|Namespaced|scheduling.k8s.io/v1beta1|
 scheduling.k8s.io/v1alpha3|CompositePodGroupList|List||
 scheduling.k8s.io/v1alpha3|PodGroup|Namespaced|scheduling.k8s.io/v1alpha2 scheduling.k8s.io/v1beta1|
 scheduling.k8s.io/v1alpha3|PodGroupList|List||
 scheduling.k8s.io/v1alpha3|Workload|Namespaced|scheduling.k8s.io/v1alpha1 scheduling.k8s.io/v1alpha2 scheduling.k8s.io/v1beta1|
 scheduling.k8s.io/v1alpha3|WorkloadList|List||
+scheduling.k8s.io/v1beta1|CompositePodGroup|Namespaced|scheduling.k8s.io/v1alpha3|
+scheduling.k8s.io/v1beta1|CompositePodGroupList|List||
 scheduling.k8s.io/v1beta1|PodGroup|Namespaced|scheduling.k8s.io/v1alpha2 scheduling.k8s.io/v1alpha3|
 scheduling.k8s.io/v1beta1|PodGroupList|List||
 scheduling.k8s.io/v1beta1|PriorityClass|Cluster|scheduling.k8s.io/v1 scheduling.k8s.io/v1alpha1|

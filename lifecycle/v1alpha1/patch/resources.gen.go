@@ -12,9 +12,9 @@ import (
 )
 
 // EvictionPatch changes some fields of an existing Eviction of lifecycle.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type EvictionPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,23 +26,24 @@ type EvictionPatch struct {
 }
 
 // EvictionPatchArgs holds the arguments of [NewEvictionPatch].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionArgs`.
 type EvictionPatchArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Eviction".
+	// The constructor always sets "kind" to "Eviction".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write EvictionSpecPatchArgs{...}.
 	Spec EvictionSpecPatchPtrInput
 }
 
 //go:noinline
 func (EvictionPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*EvictionPatchType)(nil)) }
 
-// NewEvictionPatch registers a [EvictionPatch]. It modifies neither args nor opts.
+// NewEvictionPatch adds a new [EvictionPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEvictionPatch(ctx *pulumi.Context, name string, args *EvictionPatchArgs, opts ...pulumi.ResourceOption) (*EvictionPatch, error) {
 	resource := new(EvictionPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewEvictionPatch(ctx *pulumi.Context, name string, args *EvictionPatchArgs,
 	return resource, nil
 }
 
-// GetEvictionPatch reads an existing EvictionPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvictionPatch reads an existing EvictionPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvictionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionPatchState, opts ...pulumi.ResourceOption) (*EvictionPatch, error) {
 	resource := new(EvictionPatch)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetEvictionPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// EvictionPatchState is empty: [GetEvictionPatch] needs only an id.
+// EvictionPatchState has no fields, because [GetEvictionPatch] needs only an id.
 type EvictionPatchState struct{}
 
 //go:noinline
 func (EvictionPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionPatchInput is accepted wherever a EvictionPatchOutput is.
+// EvictionPatchInput is an input: either a value that you write, or an output such as [EvictionPatchOutput].
 type EvictionPatchInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *EvictionPatch) ToEvictionPatchOutputWithContext(ctx context.Context) Ev
 	return EvictionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchOutput is an output of *EvictionPatch.
+// EvictionPatchOutput is an output whose value, of type *EvictionPatch, becomes known during the deployment.
 type EvictionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -132,7 +133,7 @@ func (o EvictionPatchOutput) Status() EvictionStatusPatchPtrOutput {
 	return EvictionStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EvictionPatchArrayInput is accepted wherever a EvictionPatchArrayOutput is.
+// EvictionPatchArrayInput is an input: either a value that you write, or an output such as [EvictionPatchArrayOutput].
 type EvictionPatchArrayInput interface {
 	pulumi.Input
 
@@ -140,7 +141,7 @@ type EvictionPatchArrayInput interface {
 	ToEvictionPatchArrayOutputWithContext(context.Context) EvictionPatchArrayOutput
 }
 
-// EvictionPatchArray is an input of []*EvictionPatch.
+// EvictionPatchArray is the input form of []*EvictionPatch. Its elements are values or outputs.
 type EvictionPatchArray []EvictionPatchInput
 
 //go:noinline
@@ -156,7 +157,7 @@ func (i EvictionPatchArray) ToEvictionPatchArrayOutputWithContext(ctx context.Co
 	return EvictionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchArrayOutput is an output of []*EvictionPatch.
+// EvictionPatchArrayOutput is an output whose value, of type []*EvictionPatch, becomes known during the deployment.
 type EvictionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,7 +173,7 @@ func (o EvictionPatchArrayOutput) Index(i pulumi.IntInput) EvictionPatchOutput {
 	return EvictionPatchOutput{impl.Index(o, i)}
 }
 
-// EvictionPatchMapInput is accepted wherever a EvictionPatchMapOutput is.
+// EvictionPatchMapInput is an input: either a value that you write, or an output such as [EvictionPatchMapOutput].
 type EvictionPatchMapInput interface {
 	pulumi.Input
 
@@ -180,7 +181,7 @@ type EvictionPatchMapInput interface {
 	ToEvictionPatchMapOutputWithContext(context.Context) EvictionPatchMapOutput
 }
 
-// EvictionPatchMap is an input of map[string]*EvictionPatch.
+// EvictionPatchMap is the input form of map[string]*EvictionPatch. Its elements are values or outputs.
 type EvictionPatchMap map[string]EvictionPatchInput
 
 //go:noinline
@@ -198,7 +199,7 @@ func (i EvictionPatchMap) ToEvictionPatchMapOutputWithContext(ctx context.Contex
 	return EvictionPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchMapOutput is an output of map[string]*EvictionPatch.
+// EvictionPatchMapOutput is an output whose value, of type map[string]*EvictionPatch, becomes known during the deployment.
 type EvictionPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,9 +216,9 @@ func (o EvictionPatchMapOutput) MapIndex(k pulumi.StringInput) EvictionPatchOutp
 }
 
 // EvictionRequestPatch changes some fields of an existing EvictionRequest of lifecycle.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type EvictionRequestPatch struct {
 	pulumi.CustomResourceState
 
@@ -229,14 +230,15 @@ type EvictionRequestPatch struct {
 }
 
 // EvictionRequestPatchArgs holds the arguments of [NewEvictionRequestPatch].
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestArgs`.
 type EvictionRequestPatchArgs struct {
-	// "apiVersion" is always sent as "lifecycle.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "lifecycle.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "EvictionRequest".
+	// The constructor always sets "kind" to "EvictionRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write EvictionRequestSpecPatchArgs{...}.
 	Spec EvictionRequestSpecPatchPtrInput
 }
 
@@ -245,9 +247,9 @@ func (EvictionRequestPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*EvictionRequestPatchType)(nil))
 }
 
-// NewEvictionRequestPatch registers a [EvictionRequestPatch]. It modifies neither args nor opts.
+// NewEvictionRequestPatch adds a new [EvictionRequestPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewEvictionRequestPatch(ctx *pulumi.Context, name string, args *EvictionRequestPatchArgs, opts ...pulumi.ResourceOption) (*EvictionRequestPatch, error) {
 	resource := new(EvictionRequestPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -260,8 +262,8 @@ func NewEvictionRequestPatch(ctx *pulumi.Context, name string, args *EvictionReq
 	return resource, nil
 }
 
-// GetEvictionRequestPatch reads an existing EvictionRequestPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetEvictionRequestPatch reads an existing EvictionRequestPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetEvictionRequestPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *EvictionRequestPatchState, opts ...pulumi.ResourceOption) (*EvictionRequestPatch, error) {
 	resource := new(EvictionRequestPatch)
 	request, err := declarations.Read(1, opts)
@@ -274,13 +276,13 @@ func GetEvictionRequestPatch(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// EvictionRequestPatchState is empty: [GetEvictionRequestPatch] needs only an id.
+// EvictionRequestPatchState has no fields, because [GetEvictionRequestPatch] needs only an id.
 type EvictionRequestPatchState struct{}
 
 //go:noinline
 func (EvictionRequestPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// EvictionRequestPatchInput is accepted wherever a EvictionRequestPatchOutput is.
+// EvictionRequestPatchInput is an input: either a value that you write, or an output such as [EvictionRequestPatchOutput].
 type EvictionRequestPatchInput interface {
 	pulumi.Input
 
@@ -303,7 +305,7 @@ func (i *EvictionRequestPatch) ToEvictionRequestPatchOutputWithContext(ctx conte
 	return EvictionRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPatchOutput is an output of *EvictionRequestPatch.
+// EvictionRequestPatchOutput is an output whose value, of type *EvictionRequestPatch, becomes known during the deployment.
 type EvictionRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +343,7 @@ func (o EvictionRequestPatchOutput) Status() EvictionRequestStatusPatchPtrOutput
 	return EvictionRequestStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// EvictionRequestPatchArrayInput is accepted wherever a EvictionRequestPatchArrayOutput is.
+// EvictionRequestPatchArrayInput is an input: either a value that you write, or an output such as [EvictionRequestPatchArrayOutput].
 type EvictionRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +351,7 @@ type EvictionRequestPatchArrayInput interface {
 	ToEvictionRequestPatchArrayOutputWithContext(context.Context) EvictionRequestPatchArrayOutput
 }
 
-// EvictionRequestPatchArray is an input of []*EvictionRequestPatch.
+// EvictionRequestPatchArray is the input form of []*EvictionRequestPatch. Its elements are values or outputs.
 type EvictionRequestPatchArray []EvictionRequestPatchInput
 
 //go:noinline
@@ -367,7 +369,7 @@ func (i EvictionRequestPatchArray) ToEvictionRequestPatchArrayOutputWithContext(
 	return EvictionRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPatchArrayOutput is an output of []*EvictionRequestPatch.
+// EvictionRequestPatchArrayOutput is an output whose value, of type []*EvictionRequestPatch, becomes known during the deployment.
 type EvictionRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -385,7 +387,7 @@ func (o EvictionRequestPatchArrayOutput) Index(i pulumi.IntInput) EvictionReques
 	return EvictionRequestPatchOutput{impl.Index(o, i)}
 }
 
-// EvictionRequestPatchMapInput is accepted wherever a EvictionRequestPatchMapOutput is.
+// EvictionRequestPatchMapInput is an input: either a value that you write, or an output such as [EvictionRequestPatchMapOutput].
 type EvictionRequestPatchMapInput interface {
 	pulumi.Input
 
@@ -393,7 +395,7 @@ type EvictionRequestPatchMapInput interface {
 	ToEvictionRequestPatchMapOutputWithContext(context.Context) EvictionRequestPatchMapOutput
 }
 
-// EvictionRequestPatchMap is an input of map[string]*EvictionRequestPatch.
+// EvictionRequestPatchMap is the input form of map[string]*EvictionRequestPatch. Its elements are values or outputs.
 type EvictionRequestPatchMap map[string]EvictionRequestPatchInput
 
 //go:noinline
@@ -411,7 +413,7 @@ func (i EvictionRequestPatchMap) ToEvictionRequestPatchMapOutputWithContext(ctx 
 	return EvictionRequestPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPatchMapOutput is an output of map[string]*EvictionRequestPatch.
+// EvictionRequestPatchMapOutput is an output whose value, of type map[string]*EvictionRequestPatch, becomes known during the deployment.
 type EvictionRequestPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,19 +14,19 @@ import (
 // EvictionPatchType is Eviction with every field optional.
 // See `kubectl explain eviction --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *EvictionSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *EvictionStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// EvictionPatchTypeInput is accepted wherever a EvictionPatchTypeOutput is.
+// EvictionPatchTypeInput is an input: either a value that you write, or an output such as [EvictionPatchTypeOutput].
 type EvictionPatchTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type EvictionPatchTypeInput interface {
 	ToEvictionPatchTypeOutputWithContext(context.Context) EvictionPatchTypeOutput
 }
 
-// EvictionPatchTypeArgs is [EvictionPatchType] as an input.
+// EvictionPatchTypeArgs is the input form of [EvictionPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionTypeArgs`.
 type EvictionPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write EvictionSpecPatchArgs{...}.
 	Spec EvictionSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write EvictionStatusPatchArgs{...}.
 	Status EvictionStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i EvictionPatchTypeArgs) ToEvictionPatchTypeOutputWithContext(ctx context.
 	return EvictionPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchTypeOutput is an output of EvictionPatchType.
+// EvictionPatchTypeOutput is an output whose value, of type EvictionPatchType, becomes known during the deployment.
 type EvictionPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,13 +103,13 @@ func (o EvictionPatchTypeOutput) Status() EvictionStatusPatchPtrOutput {
 // EvictionPodReferencePatch is EvictionPodReference with every field optional.
 // See `kubectl explain eviction.spec.target.pod --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionPodReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// EvictionPodReferencePatchInput is accepted wherever a EvictionPodReferencePatchOutput is.
+// EvictionPodReferencePatchInput is an input: either a value that you write, or an output such as [EvictionPodReferencePatchOutput].
 type EvictionPodReferencePatchInput interface {
 	pulumi.Input
 
@@ -116,11 +117,12 @@ type EvictionPodReferencePatchInput interface {
 	ToEvictionPodReferencePatchOutputWithContext(context.Context) EvictionPodReferencePatchOutput
 }
 
-// EvictionPodReferencePatchArgs is [EvictionPodReferencePatch] as an input.
+// EvictionPodReferencePatchArgs is the input form of [EvictionPodReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionPodReferenceArgs`.
 type EvictionPodReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -139,7 +141,7 @@ func (i EvictionPodReferencePatchArgs) ToEvictionPodReferencePatchOutputWithCont
 	return EvictionPodReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPodReferencePatchOutput is an output of EvictionPodReferencePatch.
+// EvictionPodReferencePatchOutput is an output whose value, of type EvictionPodReferencePatch, becomes known during the deployment.
 type EvictionPodReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +164,7 @@ func (o EvictionPodReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionPodReferencePatchPtrInput is accepted wherever a EvictionPodReferencePatchPtrOutput is.
+// EvictionPodReferencePatchPtrInput is an input: either a value that you write, or an output such as [EvictionPodReferencePatchPtrOutput].
 type EvictionPodReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -212,7 +214,7 @@ func (i *ptrToEvictionPodReferencePatch) ToEvictionPodReferencePatchPtrOutputWit
 	return EvictionPodReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPodReferencePatchPtrOutput is an output of *EvictionPodReferencePatch.
+// EvictionPodReferencePatchPtrOutput is an output whose value, of type *EvictionPodReferencePatch, becomes known during the deployment.
 type EvictionPodReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -243,19 +245,19 @@ func (o EvictionPodReferencePatchPtrOutput) Uid() pulumi.StringPtrOutput {
 // EvictionRequestPatchType is EvictionRequest with every field optional.
 // See `kubectl explain evictionrequest --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *EvictionRequestSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *EvictionRequestStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// EvictionRequestPatchTypeInput is accepted wherever a EvictionRequestPatchTypeOutput is.
+// EvictionRequestPatchTypeInput is an input: either a value that you write, or an output such as [EvictionRequestPatchTypeOutput].
 type EvictionRequestPatchTypeInput interface {
 	pulumi.Input
 
@@ -263,17 +265,18 @@ type EvictionRequestPatchTypeInput interface {
 	ToEvictionRequestPatchTypeOutputWithContext(context.Context) EvictionRequestPatchTypeOutput
 }
 
-// EvictionRequestPatchTypeArgs is [EvictionRequestPatchType] as an input.
+// EvictionRequestPatchTypeArgs is the input form of [EvictionRequestPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestTypeArgs`.
 type EvictionRequestPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write EvictionRequestSpecPatchArgs{...}.
 	Spec EvictionRequestSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write EvictionRequestStatusPatchArgs{...}.
 	Status EvictionRequestStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -292,7 +295,7 @@ func (i EvictionRequestPatchTypeArgs) ToEvictionRequestPatchTypeOutputWithContex
 	return EvictionRequestPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPatchTypeOutput is an output of EvictionRequestPatchType.
+// EvictionRequestPatchTypeOutput is an output whose value, of type EvictionRequestPatchType, becomes known during the deployment.
 type EvictionRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -333,13 +336,13 @@ func (o EvictionRequestPatchTypeOutput) Status() EvictionRequestStatusPatchPtrOu
 // EvictionRequestPodReferencePatch is EvictionRequestPodReference with every field optional.
 // See `kubectl explain evictionrequest.spec.target.pod --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestPodReferencePatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// EvictionRequestPodReferencePatchInput is accepted wherever a EvictionRequestPodReferencePatchOutput is.
+// EvictionRequestPodReferencePatchInput is an input: either a value that you write, or an output such as [EvictionRequestPodReferencePatchOutput].
 type EvictionRequestPodReferencePatchInput interface {
 	pulumi.Input
 
@@ -347,11 +350,12 @@ type EvictionRequestPodReferencePatchInput interface {
 	ToEvictionRequestPodReferencePatchOutputWithContext(context.Context) EvictionRequestPodReferencePatchOutput
 }
 
-// EvictionRequestPodReferencePatchArgs is [EvictionRequestPodReferencePatch] as an input.
+// EvictionRequestPodReferencePatchArgs is the input form of [EvictionRequestPodReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestPodReferenceArgs`.
 type EvictionRequestPodReferencePatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -370,7 +374,7 @@ func (i EvictionRequestPodReferencePatchArgs) ToEvictionRequestPodReferencePatch
 	return EvictionRequestPodReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPodReferencePatchOutput is an output of EvictionRequestPodReferencePatch.
+// EvictionRequestPodReferencePatchOutput is an output whose value, of type EvictionRequestPodReferencePatch, becomes known during the deployment.
 type EvictionRequestPodReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +397,7 @@ func (o EvictionRequestPodReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestPodReferencePatchPtrInput is accepted wherever a EvictionRequestPodReferencePatchPtrOutput is.
+// EvictionRequestPodReferencePatchPtrInput is an input: either a value that you write, or an output such as [EvictionRequestPodReferencePatchPtrOutput].
 type EvictionRequestPodReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -443,7 +447,7 @@ func (i *ptrToEvictionRequestPodReferencePatch) ToEvictionRequestPodReferencePat
 	return EvictionRequestPodReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestPodReferencePatchPtrOutput is an output of *EvictionRequestPodReferencePatch.
+// EvictionRequestPodReferencePatchPtrOutput is an output whose value, of type *EvictionRequestPodReferencePatch, becomes known during the deployment.
 type EvictionRequestPodReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -474,15 +478,15 @@ func (o EvictionRequestPodReferencePatchPtrOutput) Uid() pulumi.StringPtrOutput 
 // EvictionRequestSpecPatch is EvictionRequestSpec with every field optional.
 // See `kubectl explain evictionrequest.spec --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestSpecPatch struct {
-	// "intent", optional. One of "Eviction", "Withdrawn".
+	// The optional field "intent". Allowed values: "Eviction", "Withdrawn".
 	Intent *string `pulumi:"intent" json:"intent,omitzero"`
-	// "requester", optional.
+	// The optional field "requester".
 	Requester *string `pulumi:"requester" json:"requester,omitzero"`
-	// "target", optional.
+	// The optional field "target".
 	Target *EvictionRequestTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// EvictionRequestSpecPatchInput is accepted wherever a EvictionRequestSpecPatchOutput is.
+// EvictionRequestSpecPatchInput is an input: either a value that you write, or an output such as [EvictionRequestSpecPatchOutput].
 type EvictionRequestSpecPatchInput interface {
 	pulumi.Input
 
@@ -490,13 +494,14 @@ type EvictionRequestSpecPatchInput interface {
 	ToEvictionRequestSpecPatchOutputWithContext(context.Context) EvictionRequestSpecPatchOutput
 }
 
-// EvictionRequestSpecPatchArgs is [EvictionRequestSpecPatch] as an input.
+// EvictionRequestSpecPatchArgs is the input form of [EvictionRequestSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestSpecArgs`.
 type EvictionRequestSpecPatchArgs struct {
-	// "intent", optional. One of "Eviction", "Withdrawn".
+	// The optional field "intent". Write pulumi.String(...). Allowed values: "Eviction", "Withdrawn".
 	Intent pulumi.StringPtrInput `pulumi:"intent"`
-	// "requester", optional.
+	// The optional field "requester". Write pulumi.String(...).
 	Requester pulumi.StringPtrInput `pulumi:"requester"`
-	// "target", optional.
+	// The optional field "target". Write EvictionRequestTargetPatchArgs{...}.
 	Target EvictionRequestTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -515,7 +520,7 @@ func (i EvictionRequestSpecPatchArgs) ToEvictionRequestSpecPatchOutputWithContex
 	return EvictionRequestSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestSpecPatchOutput is an output of EvictionRequestSpecPatch.
+// EvictionRequestSpecPatchOutput is an output whose value, of type EvictionRequestSpecPatch, becomes known during the deployment.
 type EvictionRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -543,7 +548,7 @@ func (o EvictionRequestSpecPatchOutput) Target() EvictionRequestTargetPatchPtrOu
 	return EvictionRequestTargetPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// EvictionRequestSpecPatchPtrInput is accepted wherever a EvictionRequestSpecPatchPtrOutput is.
+// EvictionRequestSpecPatchPtrInput is an input: either a value that you write, or an output such as [EvictionRequestSpecPatchPtrOutput].
 type EvictionRequestSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -593,7 +598,7 @@ func (i *ptrToEvictionRequestSpecPatch) ToEvictionRequestSpecPatchPtrOutputWithC
 	return EvictionRequestSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestSpecPatchPtrOutput is an output of *EvictionRequestSpecPatch.
+// EvictionRequestSpecPatchPtrOutput is an output whose value, of type *EvictionRequestSpecPatch, becomes known during the deployment.
 type EvictionRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,13 +634,13 @@ func (o EvictionRequestSpecPatchPtrOutput) Target() EvictionRequestTargetPatchPt
 // EvictionRequestStatusPatch is EvictionRequestStatus with every field optional.
 // See `kubectl explain evictionrequest.status --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// EvictionRequestStatusPatchInput is accepted wherever a EvictionRequestStatusPatchOutput is.
+// EvictionRequestStatusPatchInput is an input: either a value that you write, or an output such as [EvictionRequestStatusPatchOutput].
 type EvictionRequestStatusPatchInput interface {
 	pulumi.Input
 
@@ -643,11 +648,12 @@ type EvictionRequestStatusPatchInput interface {
 	ToEvictionRequestStatusPatchOutputWithContext(context.Context) EvictionRequestStatusPatchOutput
 }
 
-// EvictionRequestStatusPatchArgs is [EvictionRequestStatusPatch] as an input.
+// EvictionRequestStatusPatchArgs is the input form of [EvictionRequestStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestStatusArgs`.
 type EvictionRequestStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -666,7 +672,7 @@ func (i EvictionRequestStatusPatchArgs) ToEvictionRequestStatusPatchOutputWithCo
 	return EvictionRequestStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestStatusPatchOutput is an output of EvictionRequestStatusPatch.
+// EvictionRequestStatusPatchOutput is an output whose value, of type EvictionRequestStatusPatch, becomes known during the deployment.
 type EvictionRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -689,7 +695,7 @@ func (o EvictionRequestStatusPatchOutput) ObservedGeneration() pulumi.IntPtrOutp
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// EvictionRequestStatusPatchPtrInput is accepted wherever a EvictionRequestStatusPatchPtrOutput is.
+// EvictionRequestStatusPatchPtrInput is an input: either a value that you write, or an output such as [EvictionRequestStatusPatchPtrOutput].
 type EvictionRequestStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -739,7 +745,7 @@ func (i *ptrToEvictionRequestStatusPatch) ToEvictionRequestStatusPatchPtrOutputW
 	return EvictionRequestStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestStatusPatchPtrOutput is an output of *EvictionRequestStatusPatch.
+// EvictionRequestStatusPatchPtrOutput is an output whose value, of type *EvictionRequestStatusPatch, becomes known during the deployment.
 type EvictionRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -770,11 +776,11 @@ func (o EvictionRequestStatusPatchPtrOutput) ObservedGeneration() pulumi.IntPtrO
 // EvictionRequestTargetPatch is EvictionRequestTarget with every field optional.
 // See `kubectl explain evictionrequest.spec.target --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionRequestTargetPatch struct {
-	// "pod", optional.
+	// The optional field "pod".
 	Pod *EvictionRequestPodReferencePatch `pulumi:"pod" json:"pod,omitzero"`
 }
 
-// EvictionRequestTargetPatchInput is accepted wherever a EvictionRequestTargetPatchOutput is.
+// EvictionRequestTargetPatchInput is an input: either a value that you write, or an output such as [EvictionRequestTargetPatchOutput].
 type EvictionRequestTargetPatchInput interface {
 	pulumi.Input
 
@@ -782,9 +788,10 @@ type EvictionRequestTargetPatchInput interface {
 	ToEvictionRequestTargetPatchOutputWithContext(context.Context) EvictionRequestTargetPatchOutput
 }
 
-// EvictionRequestTargetPatchArgs is [EvictionRequestTargetPatch] as an input.
+// EvictionRequestTargetPatchArgs is the input form of [EvictionRequestTargetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionRequestTargetArgs`.
 type EvictionRequestTargetPatchArgs struct {
-	// "pod", optional.
+	// The optional field "pod". Write EvictionRequestPodReferencePatchArgs{...}.
 	Pod EvictionRequestPodReferencePatchPtrInput `pulumi:"pod"`
 }
 
@@ -803,7 +810,7 @@ func (i EvictionRequestTargetPatchArgs) ToEvictionRequestTargetPatchOutputWithCo
 	return EvictionRequestTargetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestTargetPatchOutput is an output of EvictionRequestTargetPatch.
+// EvictionRequestTargetPatchOutput is an output whose value, of type EvictionRequestTargetPatch, becomes known during the deployment.
 type EvictionRequestTargetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -821,7 +828,7 @@ func (o EvictionRequestTargetPatchOutput) Pod() EvictionRequestPodReferencePatch
 	return EvictionRequestPodReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// EvictionRequestTargetPatchPtrInput is accepted wherever a EvictionRequestTargetPatchPtrOutput is.
+// EvictionRequestTargetPatchPtrInput is an input: either a value that you write, or an output such as [EvictionRequestTargetPatchPtrOutput].
 type EvictionRequestTargetPatchPtrInput interface {
 	pulumi.Input
 
@@ -871,7 +878,7 @@ func (i *ptrToEvictionRequestTargetPatch) ToEvictionRequestTargetPatchPtrOutputW
 	return EvictionRequestTargetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionRequestTargetPatchPtrOutput is an output of *EvictionRequestTargetPatch.
+// EvictionRequestTargetPatchPtrOutput is an output whose value, of type *EvictionRequestTargetPatch, becomes known during the deployment.
 type EvictionRequestTargetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -897,11 +904,11 @@ func (o EvictionRequestTargetPatchPtrOutput) Pod() EvictionRequestPodReferencePa
 // EvictionSpecPatch is EvictionSpec with every field optional.
 // See `kubectl explain eviction.spec --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionSpecPatch struct {
-	// "target", optional.
+	// The optional field "target".
 	Target *EvictionTargetPatch `pulumi:"target" json:"target,omitzero"`
 }
 
-// EvictionSpecPatchInput is accepted wherever a EvictionSpecPatchOutput is.
+// EvictionSpecPatchInput is an input: either a value that you write, or an output such as [EvictionSpecPatchOutput].
 type EvictionSpecPatchInput interface {
 	pulumi.Input
 
@@ -909,9 +916,10 @@ type EvictionSpecPatchInput interface {
 	ToEvictionSpecPatchOutputWithContext(context.Context) EvictionSpecPatchOutput
 }
 
-// EvictionSpecPatchArgs is [EvictionSpecPatch] as an input.
+// EvictionSpecPatchArgs is the input form of [EvictionSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionSpecArgs`.
 type EvictionSpecPatchArgs struct {
-	// "target", optional.
+	// The optional field "target". Write EvictionTargetPatchArgs{...}.
 	Target EvictionTargetPatchPtrInput `pulumi:"target"`
 }
 
@@ -930,7 +938,7 @@ func (i EvictionSpecPatchArgs) ToEvictionSpecPatchOutputWithContext(ctx context.
 	return EvictionSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionSpecPatchOutput is an output of EvictionSpecPatch.
+// EvictionSpecPatchOutput is an output whose value, of type EvictionSpecPatch, becomes known during the deployment.
 type EvictionSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -946,7 +954,7 @@ func (o EvictionSpecPatchOutput) Target() EvictionTargetPatchPtrOutput {
 	return EvictionTargetPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// EvictionSpecPatchPtrInput is accepted wherever a EvictionSpecPatchPtrOutput is.
+// EvictionSpecPatchPtrInput is an input: either a value that you write, or an output such as [EvictionSpecPatchPtrOutput].
 type EvictionSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -996,7 +1004,7 @@ func (i *ptrToEvictionSpecPatch) ToEvictionSpecPatchPtrOutputWithContext(ctx con
 	return EvictionSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionSpecPatchPtrOutput is an output of *EvictionSpecPatch.
+// EvictionSpecPatchPtrOutput is an output whose value, of type *EvictionSpecPatch, becomes known during the deployment.
 type EvictionSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1022,19 +1030,19 @@ func (o EvictionSpecPatchPtrOutput) Target() EvictionTargetPatchPtrOutput {
 // EvictionStatusPatch is EvictionStatus with every field optional.
 // See `kubectl explain eviction.status --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "requesters", optional.
+	// The optional field "requesters".
 	Requesters []RequesterPatch `pulumi:"requesters" json:"requesters,omitzero"`
-	// "responders", optional.
+	// The optional field "responders".
 	Responders []ResponderStatusPatch `pulumi:"responders" json:"responders,omitzero"`
-	// "targetResponders", optional.
+	// The optional field "targetResponders".
 	TargetResponders []TargetResponderPatch `pulumi:"targetResponders" json:"targetResponders,omitzero"`
 }
 
-// EvictionStatusPatchInput is accepted wherever a EvictionStatusPatchOutput is.
+// EvictionStatusPatchInput is an input: either a value that you write, or an output such as [EvictionStatusPatchOutput].
 type EvictionStatusPatchInput interface {
 	pulumi.Input
 
@@ -1042,17 +1050,18 @@ type EvictionStatusPatchInput interface {
 	ToEvictionStatusPatchOutputWithContext(context.Context) EvictionStatusPatchOutput
 }
 
-// EvictionStatusPatchArgs is [EvictionStatusPatch] as an input.
+// EvictionStatusPatchArgs is the input form of [EvictionStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionStatusArgs`.
 type EvictionStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "requesters", optional.
+	// The optional field "requesters". Write RequesterPatchArray{...}.
 	Requesters RequesterPatchArrayInput `pulumi:"requesters"`
-	// "responders", optional.
+	// The optional field "responders". Write ResponderStatusPatchArray{...}.
 	Responders ResponderStatusPatchArrayInput `pulumi:"responders"`
-	// "targetResponders", optional.
+	// The optional field "targetResponders". Write TargetResponderPatchArray{...}.
 	TargetResponders TargetResponderPatchArrayInput `pulumi:"targetResponders"`
 }
 
@@ -1071,7 +1080,7 @@ func (i EvictionStatusPatchArgs) ToEvictionStatusPatchOutputWithContext(ctx cont
 	return EvictionStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionStatusPatchOutput is an output of EvictionStatusPatch.
+// EvictionStatusPatchOutput is an output whose value, of type EvictionStatusPatch, becomes known during the deployment.
 type EvictionStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1107,7 +1116,7 @@ func (o EvictionStatusPatchOutput) TargetResponders() TargetResponderPatchArrayO
 	return TargetResponderPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// EvictionStatusPatchPtrInput is accepted wherever a EvictionStatusPatchPtrOutput is.
+// EvictionStatusPatchPtrInput is an input: either a value that you write, or an output such as [EvictionStatusPatchPtrOutput].
 type EvictionStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1157,7 +1166,7 @@ func (i *ptrToEvictionStatusPatch) ToEvictionStatusPatchPtrOutputWithContext(ctx
 	return EvictionStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionStatusPatchPtrOutput is an output of *EvictionStatusPatch.
+// EvictionStatusPatchPtrOutput is an output whose value, of type *EvictionStatusPatch, becomes known during the deployment.
 type EvictionStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1203,11 +1212,11 @@ func (o EvictionStatusPatchPtrOutput) TargetResponders() TargetResponderPatchArr
 // EvictionTargetPatch is EvictionTarget with every field optional.
 // See `kubectl explain eviction.spec.target --api-version=lifecycle.k8s.io/v1alpha1`.
 type EvictionTargetPatch struct {
-	// "pod", optional.
+	// The optional field "pod".
 	Pod *EvictionPodReferencePatch `pulumi:"pod" json:"pod,omitzero"`
 }
 
-// EvictionTargetPatchInput is accepted wherever a EvictionTargetPatchOutput is.
+// EvictionTargetPatchInput is an input: either a value that you write, or an output such as [EvictionTargetPatchOutput].
 type EvictionTargetPatchInput interface {
 	pulumi.Input
 
@@ -1215,9 +1224,10 @@ type EvictionTargetPatchInput interface {
 	ToEvictionTargetPatchOutputWithContext(context.Context) EvictionTargetPatchOutput
 }
 
-// EvictionTargetPatchArgs is [EvictionTargetPatch] as an input.
+// EvictionTargetPatchArgs is the input form of [EvictionTargetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.EvictionTargetArgs`.
 type EvictionTargetPatchArgs struct {
-	// "pod", optional.
+	// The optional field "pod". Write EvictionPodReferencePatchArgs{...}.
 	Pod EvictionPodReferencePatchPtrInput `pulumi:"pod"`
 }
 
@@ -1236,7 +1246,7 @@ func (i EvictionTargetPatchArgs) ToEvictionTargetPatchOutputWithContext(ctx cont
 	return EvictionTargetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionTargetPatchOutput is an output of EvictionTargetPatch.
+// EvictionTargetPatchOutput is an output whose value, of type EvictionTargetPatch, becomes known during the deployment.
 type EvictionTargetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1252,7 +1262,7 @@ func (o EvictionTargetPatchOutput) Pod() EvictionPodReferencePatchPtrOutput {
 	return EvictionPodReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// EvictionTargetPatchPtrInput is accepted wherever a EvictionTargetPatchPtrOutput is.
+// EvictionTargetPatchPtrInput is an input: either a value that you write, or an output such as [EvictionTargetPatchPtrOutput].
 type EvictionTargetPatchPtrInput interface {
 	pulumi.Input
 
@@ -1302,7 +1312,7 @@ func (i *ptrToEvictionTargetPatch) ToEvictionTargetPatchPtrOutputWithContext(ctx
 	return EvictionTargetPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionTargetPatchPtrOutput is an output of *EvictionTargetPatch.
+// EvictionTargetPatchPtrOutput is an output whose value, of type *EvictionTargetPatch, becomes known during the deployment.
 type EvictionTargetPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1328,13 +1338,13 @@ func (o EvictionTargetPatchPtrOutput) Pod() EvictionPodReferencePatchPtrOutput {
 // RequesterPatch is Requester with every field optional.
 // See `kubectl explain eviction.status.requesters --api-version=lifecycle.k8s.io/v1alpha1`.
 type RequesterPatch struct {
-	// "intent", optional. One of "Eviction", "Withdrawn".
+	// The optional field "intent". Allowed values: "Eviction", "Withdrawn".
 	Intent *string `pulumi:"intent" json:"intent,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// RequesterPatchInput is accepted wherever a RequesterPatchOutput is.
+// RequesterPatchInput is an input: either a value that you write, or an output such as [RequesterPatchOutput].
 type RequesterPatchInput interface {
 	pulumi.Input
 
@@ -1342,11 +1352,12 @@ type RequesterPatchInput interface {
 	ToRequesterPatchOutputWithContext(context.Context) RequesterPatchOutput
 }
 
-// RequesterPatchArgs is [RequesterPatch] as an input.
+// RequesterPatchArgs is the input form of [RequesterPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.RequesterArgs`.
 type RequesterPatchArgs struct {
-	// "intent", optional. One of "Eviction", "Withdrawn".
+	// The optional field "intent". Write pulumi.String(...). Allowed values: "Eviction", "Withdrawn".
 	Intent pulumi.StringPtrInput `pulumi:"intent"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -1363,7 +1374,7 @@ func (i RequesterPatchArgs) ToRequesterPatchOutputWithContext(ctx context.Contex
 	return RequesterPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RequesterPatchOutput is an output of RequesterPatch.
+// RequesterPatchOutput is an output whose value, of type RequesterPatch, becomes known during the deployment.
 type RequesterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1384,7 +1395,7 @@ func (o RequesterPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RequesterPatchArrayInput is accepted wherever a RequesterPatchArrayOutput is.
+// RequesterPatchArrayInput is an input: either a value that you write, or an output such as [RequesterPatchArrayOutput].
 type RequesterPatchArrayInput interface {
 	pulumi.Input
 
@@ -1392,7 +1403,7 @@ type RequesterPatchArrayInput interface {
 	ToRequesterPatchArrayOutputWithContext(context.Context) RequesterPatchArrayOutput
 }
 
-// RequesterPatchArray is an input of []RequesterPatch.
+// RequesterPatchArray is the input form of []RequesterPatch. Its elements are values or outputs.
 type RequesterPatchArray []RequesterPatchInput
 
 //go:noinline
@@ -1408,7 +1419,7 @@ func (i RequesterPatchArray) ToRequesterPatchArrayOutputWithContext(ctx context.
 	return RequesterPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RequesterPatchArrayOutput is an output of []RequesterPatch.
+// RequesterPatchArrayOutput is an output whose value, of type []RequesterPatch, becomes known during the deployment.
 type RequesterPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1427,21 +1438,21 @@ func (o RequesterPatchArrayOutput) Index(i pulumi.IntInput) RequesterPatchOutput
 // ResponderStatusPatch is ResponderStatus with every field optional.
 // See `kubectl explain eviction.status.responders --api-version=lifecycle.k8s.io/v1alpha1`.
 type ResponderStatusPatch struct {
-	// "completionTime", optional.
+	// The optional field "completionTime".
 	CompletionTime *string `pulumi:"completionTime" json:"completionTime,omitzero"`
-	// "expectedCompletionTime", optional.
+	// The optional field "expectedCompletionTime".
 	ExpectedCompletionTime *string `pulumi:"expectedCompletionTime" json:"expectedCompletionTime,omitzero"`
-	// "heartbeatTime", optional.
+	// The optional field "heartbeatTime".
 	HeartbeatTime *string `pulumi:"heartbeatTime" json:"heartbeatTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "startTime", optional.
+	// The optional field "startTime".
 	StartTime *string `pulumi:"startTime" json:"startTime,omitzero"`
 }
 
-// ResponderStatusPatchInput is accepted wherever a ResponderStatusPatchOutput is.
+// ResponderStatusPatchInput is an input: either a value that you write, or an output such as [ResponderStatusPatchOutput].
 type ResponderStatusPatchInput interface {
 	pulumi.Input
 
@@ -1449,19 +1460,20 @@ type ResponderStatusPatchInput interface {
 	ToResponderStatusPatchOutputWithContext(context.Context) ResponderStatusPatchOutput
 }
 
-// ResponderStatusPatchArgs is [ResponderStatusPatch] as an input.
+// ResponderStatusPatchArgs is the input form of [ResponderStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.ResponderStatusArgs`.
 type ResponderStatusPatchArgs struct {
-	// "completionTime", optional.
+	// The optional field "completionTime". Write pulumi.String(...).
 	CompletionTime pulumi.StringPtrInput `pulumi:"completionTime"`
-	// "expectedCompletionTime", optional.
+	// The optional field "expectedCompletionTime". Write pulumi.String(...).
 	ExpectedCompletionTime pulumi.StringPtrInput `pulumi:"expectedCompletionTime"`
-	// "heartbeatTime", optional.
+	// The optional field "heartbeatTime". Write pulumi.String(...).
 	HeartbeatTime pulumi.StringPtrInput `pulumi:"heartbeatTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "startTime", optional.
+	// The optional field "startTime". Write pulumi.String(...).
 	StartTime pulumi.StringPtrInput `pulumi:"startTime"`
 }
 
@@ -1480,7 +1492,7 @@ func (i ResponderStatusPatchArgs) ToResponderStatusPatchOutputWithContext(ctx co
 	return ResponderStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResponderStatusPatchOutput is an output of ResponderStatusPatch.
+// ResponderStatusPatchOutput is an output whose value, of type ResponderStatusPatch, becomes known during the deployment.
 type ResponderStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1523,7 +1535,7 @@ func (o ResponderStatusPatchOutput) StartTime() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResponderStatusPatchArrayInput is accepted wherever a ResponderStatusPatchArrayOutput is.
+// ResponderStatusPatchArrayInput is an input: either a value that you write, or an output such as [ResponderStatusPatchArrayOutput].
 type ResponderStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -1531,7 +1543,7 @@ type ResponderStatusPatchArrayInput interface {
 	ToResponderStatusPatchArrayOutputWithContext(context.Context) ResponderStatusPatchArrayOutput
 }
 
-// ResponderStatusPatchArray is an input of []ResponderStatusPatch.
+// ResponderStatusPatchArray is the input form of []ResponderStatusPatch. Its elements are values or outputs.
 type ResponderStatusPatchArray []ResponderStatusPatchInput
 
 //go:noinline
@@ -1549,7 +1561,7 @@ func (i ResponderStatusPatchArray) ToResponderStatusPatchArrayOutputWithContext(
 	return ResponderStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResponderStatusPatchArrayOutput is an output of []ResponderStatusPatch.
+// ResponderStatusPatchArrayOutput is an output whose value, of type []ResponderStatusPatch, becomes known during the deployment.
 type ResponderStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1570,15 +1582,15 @@ func (o ResponderStatusPatchArrayOutput) Index(i pulumi.IntInput) ResponderStatu
 // TargetResponderPatch is TargetResponder with every field optional.
 // See `kubectl explain eviction.status.targetResponders --api-version=lifecycle.k8s.io/v1alpha1`.
 type TargetResponderPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "state", optional. One of "Active", "Canceled", "Completed", "Inactive", "Interrupted".
+	// The optional field "state". Allowed values: "Active", "Canceled", "Completed", "Inactive", "Interrupted".
 	State *string `pulumi:"state" json:"state,omitzero"`
 }
 
-// TargetResponderPatchInput is accepted wherever a TargetResponderPatchOutput is.
+// TargetResponderPatchInput is an input: either a value that you write, or an output such as [TargetResponderPatchOutput].
 type TargetResponderPatchInput interface {
 	pulumi.Input
 
@@ -1586,13 +1598,15 @@ type TargetResponderPatchInput interface {
 	ToTargetResponderPatchOutputWithContext(context.Context) TargetResponderPatchOutput
 }
 
-// TargetResponderPatchArgs is [TargetResponderPatch] as an input.
+// TargetResponderPatchArgs is the input form of [TargetResponderPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain lifecyclev1alpha1.TargetResponderArgs`.
 type TargetResponderPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "state", optional. One of "Active", "Canceled", "Completed", "Inactive", "Interrupted".
+	// The optional field "state". Write pulumi.String(...). Allowed values: "Active", "Canceled", "Completed",
+	// "Inactive", "Interrupted".
 	State pulumi.StringPtrInput `pulumi:"state"`
 }
 
@@ -1611,7 +1625,7 @@ func (i TargetResponderPatchArgs) ToTargetResponderPatchOutputWithContext(ctx co
 	return TargetResponderPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TargetResponderPatchOutput is an output of TargetResponderPatch.
+// TargetResponderPatchOutput is an output whose value, of type TargetResponderPatch, becomes known during the deployment.
 type TargetResponderPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1639,7 +1653,7 @@ func (o TargetResponderPatchOutput) State() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TargetResponderPatchArrayInput is accepted wherever a TargetResponderPatchArrayOutput is.
+// TargetResponderPatchArrayInput is an input: either a value that you write, or an output such as [TargetResponderPatchArrayOutput].
 type TargetResponderPatchArrayInput interface {
 	pulumi.Input
 
@@ -1647,7 +1661,7 @@ type TargetResponderPatchArrayInput interface {
 	ToTargetResponderPatchArrayOutputWithContext(context.Context) TargetResponderPatchArrayOutput
 }
 
-// TargetResponderPatchArray is an input of []TargetResponderPatch.
+// TargetResponderPatchArray is the input form of []TargetResponderPatch. Its elements are values or outputs.
 type TargetResponderPatchArray []TargetResponderPatchInput
 
 //go:noinline
@@ -1665,7 +1679,7 @@ func (i TargetResponderPatchArray) ToTargetResponderPatchArrayOutputWithContext(
 	return TargetResponderPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TargetResponderPatchArrayOutput is an output of []TargetResponderPatch.
+// TargetResponderPatchArrayOutput is an output whose value, of type []TargetResponderPatch, becomes known during the deployment.
 type TargetResponderPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

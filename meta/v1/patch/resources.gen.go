@@ -11,7 +11,7 @@ import (
 )
 
 // StatusPatch changes some fields of an existing Status of v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type StatusPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,27 +26,28 @@ type StatusPatch struct {
 }
 
 // StatusPatchArgs holds the arguments of [NewStatusPatch].
+// For help with its fields, run `lazyk8s explain metav1.StatusArgs`.
 type StatusPatchArgs struct {
-	// "apiVersion" is always sent as "v1".
+	// The constructor always sets "apiVersion" to "v1".
 	ApiVersion pulumi.StringPtrInput
-	// "code", optional.
+	// The optional field "code". Write pulumi.Int(...).
 	Code pulumi.IntPtrInput
-	// "details", optional.
+	// The optional field "details". Write StatusDetailsPatchArgs{...}.
 	Details StatusDetailsPatchPtrInput
-	// "kind" is always sent as "Status".
+	// The constructor always sets "kind" to "Status".
 	Kind pulumi.StringPtrInput
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write ListMetaPatchArgs{...}.
 	Metadata ListMetaPatchPtrInput
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput
 }
 
 //go:noinline
 func (StatusPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*StatusPatchType)(nil)) }
 
-// NewStatusPatch registers a [StatusPatch]. It modifies neither args nor opts.
+// NewStatusPatch adds a new [StatusPatch] to the stack. It does not change args or opts.
 func NewStatusPatch(ctx *pulumi.Context, name string, args *StatusPatchArgs, opts ...pulumi.ResourceOption) (*StatusPatch, error) {
 	resource := new(StatusPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -59,8 +60,8 @@ func NewStatusPatch(ctx *pulumi.Context, name string, args *StatusPatchArgs, opt
 	return resource, nil
 }
 
-// GetStatusPatch reads an existing StatusPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStatusPatch reads an existing StatusPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStatusPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StatusPatchState, opts ...pulumi.ResourceOption) (*StatusPatch, error) {
 	resource := new(StatusPatch)
 	request, err := declarations.Read(0, opts)
@@ -73,13 +74,13 @@ func GetStatusPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	return resource, nil
 }
 
-// StatusPatchState is empty: [GetStatusPatch] needs only an id.
+// StatusPatchState has no fields, because [GetStatusPatch] needs only an id.
 type StatusPatchState struct{}
 
 //go:noinline
 func (StatusPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StatusPatchInput is accepted wherever a StatusPatchOutput is.
+// StatusPatchInput is an input: either a value that you write, or an output such as [StatusPatchOutput].
 type StatusPatchInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *StatusPatch) ToStatusPatchOutputWithContext(ctx context.Context) Status
 	return StatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusPatchOutput is an output of *StatusPatch.
+// StatusPatchOutput is an output whose value, of type *StatusPatch, becomes known during the deployment.
 type StatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -151,7 +152,7 @@ func (o StatusPatchOutput) Status() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// StatusPatchArrayInput is accepted wherever a StatusPatchArrayOutput is.
+// StatusPatchArrayInput is an input: either a value that you write, or an output such as [StatusPatchArrayOutput].
 type StatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -159,7 +160,7 @@ type StatusPatchArrayInput interface {
 	ToStatusPatchArrayOutputWithContext(context.Context) StatusPatchArrayOutput
 }
 
-// StatusPatchArray is an input of []*StatusPatch.
+// StatusPatchArray is the input form of []*StatusPatch. Its elements are values or outputs.
 type StatusPatchArray []StatusPatchInput
 
 //go:noinline
@@ -175,7 +176,7 @@ func (i StatusPatchArray) ToStatusPatchArrayOutputWithContext(ctx context.Contex
 	return StatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusPatchArrayOutput is an output of []*StatusPatch.
+// StatusPatchArrayOutput is an output whose value, of type []*StatusPatch, becomes known during the deployment.
 type StatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -191,7 +192,7 @@ func (o StatusPatchArrayOutput) Index(i pulumi.IntInput) StatusPatchOutput {
 	return StatusPatchOutput{impl.Index(o, i)}
 }
 
-// StatusPatchMapInput is accepted wherever a StatusPatchMapOutput is.
+// StatusPatchMapInput is an input: either a value that you write, or an output such as [StatusPatchMapOutput].
 type StatusPatchMapInput interface {
 	pulumi.Input
 
@@ -199,7 +200,7 @@ type StatusPatchMapInput interface {
 	ToStatusPatchMapOutputWithContext(context.Context) StatusPatchMapOutput
 }
 
-// StatusPatchMap is an input of map[string]*StatusPatch.
+// StatusPatchMap is the input form of map[string]*StatusPatch. Its elements are values or outputs.
 type StatusPatchMap map[string]StatusPatchInput
 
 //go:noinline
@@ -215,7 +216,7 @@ func (i StatusPatchMap) ToStatusPatchMapOutputWithContext(ctx context.Context) S
 	return StatusPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusPatchMapOutput is an output of map[string]*StatusPatch.
+// StatusPatchMapOutput is an output whose value, of type map[string]*StatusPatch, becomes known during the deployment.
 type StatusPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

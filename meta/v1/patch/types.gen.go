@@ -12,21 +12,21 @@ import (
 
 // APIGroupPatch is APIGroup with every field optional.
 type APIGroupPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "preferredVersion", optional.
+	// The optional field "preferredVersion".
 	PreferredVersion *GroupVersionForDiscoveryPatch `pulumi:"preferredVersion" json:"preferredVersion,omitzero"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs".
 	ServerAddressByClientCIDRs []ServerAddressByClientCIDRPatch `pulumi:"serverAddressByClientCIDRs" json:"serverAddressByClientCIDRs,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []GroupVersionForDiscoveryPatch `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// APIGroupPatchInput is accepted wherever a APIGroupPatchOutput is.
+// APIGroupPatchInput is an input: either a value that you write, or an output such as [APIGroupPatchOutput].
 type APIGroupPatchInput interface {
 	pulumi.Input
 
@@ -34,19 +34,20 @@ type APIGroupPatchInput interface {
 	ToAPIGroupPatchOutputWithContext(context.Context) APIGroupPatchOutput
 }
 
-// APIGroupPatchArgs is [APIGroupPatch] as an input.
+// APIGroupPatchArgs is the input form of [APIGroupPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIGroupArgs`.
 type APIGroupPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "preferredVersion", optional.
+	// The optional field "preferredVersion". Write GroupVersionForDiscoveryPatchArgs{...}.
 	PreferredVersion GroupVersionForDiscoveryPatchPtrInput `pulumi:"preferredVersion"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs". Write ServerAddressByClientCIDRPatchArray{...}.
 	ServerAddressByClientCIDRs ServerAddressByClientCIDRPatchArrayInput `pulumi:"serverAddressByClientCIDRs"`
-	// "versions", optional.
+	// The optional field "versions". Write GroupVersionForDiscoveryPatchArray{...}.
 	Versions GroupVersionForDiscoveryPatchArrayInput `pulumi:"versions"`
 }
 
@@ -63,7 +64,7 @@ func (i APIGroupPatchArgs) ToAPIGroupPatchOutputWithContext(ctx context.Context)
 	return APIGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIGroupPatchOutput is an output of APIGroupPatch.
+// APIGroupPatchOutput is an output whose value, of type APIGroupPatch, becomes known during the deployment.
 type APIGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -106,29 +107,29 @@ func (o APIGroupPatchOutput) Versions() GroupVersionForDiscoveryPatchArrayOutput
 
 // APIResourcePatch is APIResource with every field optional.
 type APIResourcePatch struct {
-	// "categories", optional.
+	// The optional field "categories".
 	Categories []string `pulumi:"categories" json:"categories,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespaced", optional.
+	// The optional field "namespaced".
 	Namespaced *bool `pulumi:"namespaced" json:"namespaced,omitzero"`
-	// "shortNames", optional.
+	// The optional field "shortNames".
 	ShortNames []string `pulumi:"shortNames" json:"shortNames,omitzero"`
-	// "singularName", optional.
+	// The optional field "singularName".
 	SingularName *string `pulumi:"singularName" json:"singularName,omitzero"`
-	// "storageVersionHash", optional.
+	// The optional field "storageVersionHash".
 	StorageVersionHash *string `pulumi:"storageVersionHash" json:"storageVersionHash,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// APIResourcePatchInput is accepted wherever a APIResourcePatchOutput is.
+// APIResourcePatchInput is an input: either a value that you write, or an output such as [APIResourcePatchOutput].
 type APIResourcePatchInput interface {
 	pulumi.Input
 
@@ -136,27 +137,28 @@ type APIResourcePatchInput interface {
 	ToAPIResourcePatchOutputWithContext(context.Context) APIResourcePatchOutput
 }
 
-// APIResourcePatchArgs is [APIResourcePatch] as an input.
+// APIResourcePatchArgs is the input form of [APIResourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIResourceArgs`.
 type APIResourcePatchArgs struct {
-	// "categories", optional.
+	// The optional field "categories". Write pulumi.StringArray{...}.
 	Categories pulumi.StringArrayInput `pulumi:"categories"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespaced", optional.
+	// The optional field "namespaced". Write pulumi.Bool(...).
 	Namespaced pulumi.BoolPtrInput `pulumi:"namespaced"`
-	// "shortNames", optional.
+	// The optional field "shortNames". Write pulumi.StringArray{...}.
 	ShortNames pulumi.StringArrayInput `pulumi:"shortNames"`
-	// "singularName", optional.
+	// The optional field "singularName". Write pulumi.String(...).
 	SingularName pulumi.StringPtrInput `pulumi:"singularName"`
-	// "storageVersionHash", optional.
+	// The optional field "storageVersionHash". Write pulumi.String(...).
 	StorageVersionHash pulumi.StringPtrInput `pulumi:"storageVersionHash"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -173,7 +175,7 @@ func (i APIResourcePatchArgs) ToAPIResourcePatchOutputWithContext(ctx context.Co
 	return APIResourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIResourcePatchOutput is an output of APIResourcePatch.
+// APIResourcePatchOutput is an output whose value, of type APIResourcePatch, becomes known during the deployment.
 type APIResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -236,17 +238,17 @@ func (o APIResourcePatchOutput) Version() pulumi.StringPtrOutput {
 
 // APIVersionsPatch is APIVersions with every field optional.
 type APIVersionsPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs".
 	ServerAddressByClientCIDRs []ServerAddressByClientCIDRPatch `pulumi:"serverAddressByClientCIDRs" json:"serverAddressByClientCIDRs,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []string `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// APIVersionsPatchInput is accepted wherever a APIVersionsPatchOutput is.
+// APIVersionsPatchInput is an input: either a value that you write, or an output such as [APIVersionsPatchOutput].
 type APIVersionsPatchInput interface {
 	pulumi.Input
 
@@ -254,15 +256,16 @@ type APIVersionsPatchInput interface {
 	ToAPIVersionsPatchOutputWithContext(context.Context) APIVersionsPatchOutput
 }
 
-// APIVersionsPatchArgs is [APIVersionsPatch] as an input.
+// APIVersionsPatchArgs is the input form of [APIVersionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.APIVersionsArgs`.
 type APIVersionsPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "serverAddressByClientCIDRs", optional.
+	// The optional field "serverAddressByClientCIDRs". Write ServerAddressByClientCIDRPatchArray{...}.
 	ServerAddressByClientCIDRs ServerAddressByClientCIDRPatchArrayInput `pulumi:"serverAddressByClientCIDRs"`
-	// "versions", optional.
+	// The optional field "versions". Write pulumi.StringArray{...}.
 	Versions pulumi.StringArrayInput `pulumi:"versions"`
 }
 
@@ -279,7 +282,7 @@ func (i APIVersionsPatchArgs) ToAPIVersionsPatchOutputWithContext(ctx context.Co
 	return APIVersionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// APIVersionsPatchOutput is an output of APIVersionsPatch.
+// APIVersionsPatchOutput is an output whose value, of type APIVersionsPatch, becomes known during the deployment.
 type APIVersionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -313,21 +316,21 @@ func (o APIVersionsPatchOutput) Versions() pulumi.StringArrayOutput {
 // ConditionPatch is Condition with every field optional.
 // See `kubectl explain validatingadmissionpolicy.status.conditions --api-version=admissionregistration.k8s.io/v1`.
 type ConditionPatch struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// ConditionPatchInput is accepted wherever a ConditionPatchOutput is.
+// ConditionPatchInput is an input: either a value that you write, or an output such as [ConditionPatchOutput].
 type ConditionPatchInput interface {
 	pulumi.Input
 
@@ -335,19 +338,20 @@ type ConditionPatchInput interface {
 	ToConditionPatchOutputWithContext(context.Context) ConditionPatchOutput
 }
 
-// ConditionPatchArgs is [ConditionPatch] as an input.
+// ConditionPatchArgs is the input form of [ConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ConditionArgs`.
 type ConditionPatchArgs struct {
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -364,7 +368,7 @@ func (i ConditionPatchArgs) ToConditionPatchOutputWithContext(ctx context.Contex
 	return ConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConditionPatchOutput is an output of ConditionPatch.
+// ConditionPatchOutput is an output whose value, of type ConditionPatch, becomes known during the deployment.
 type ConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -405,7 +409,7 @@ func (o ConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ConditionPatchArrayInput is accepted wherever a ConditionPatchArrayOutput is.
+// ConditionPatchArrayInput is an input: either a value that you write, or an output such as [ConditionPatchArrayOutput].
 type ConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -413,7 +417,7 @@ type ConditionPatchArrayInput interface {
 	ToConditionPatchArrayOutputWithContext(context.Context) ConditionPatchArrayOutput
 }
 
-// ConditionPatchArray is an input of []ConditionPatch.
+// ConditionPatchArray is the input form of []ConditionPatch. Its elements are values or outputs.
 type ConditionPatchArray []ConditionPatchInput
 
 //go:noinline
@@ -429,7 +433,7 @@ func (i ConditionPatchArray) ToConditionPatchArrayOutputWithContext(ctx context.
 	return ConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ConditionPatchArrayOutput is an output of []ConditionPatch.
+// ConditionPatchArrayOutput is an output whose value, of type []ConditionPatch, becomes known during the deployment.
 type ConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -447,25 +451,25 @@ func (o ConditionPatchArrayOutput) Index(i pulumi.IntInput) ConditionPatchOutput
 
 // DeleteOptionsPatch is DeleteOptions with every field optional.
 type DeleteOptionsPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "dryRun", optional.
+	// The optional field "dryRun".
 	DryRun []string `pulumi:"dryRun" json:"dryRun,omitzero"`
-	// "gracePeriodSeconds", optional.
+	// The optional field "gracePeriodSeconds".
 	GracePeriodSeconds *int `pulumi:"gracePeriodSeconds" json:"gracePeriodSeconds,omitzero"`
-	// "ignoreStoreReadErrorWithClusterBreakingPotential", optional.
+	// The optional field "ignoreStoreReadErrorWithClusterBreakingPotential".
 	IgnoreStoreReadErrorWithClusterBreakingPotential *bool `pulumi:"ignoreStoreReadErrorWithClusterBreakingPotential" json:"ignoreStoreReadErrorWithClusterBreakingPotential,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "orphanDependents", optional.
+	// The optional field "orphanDependents".
 	OrphanDependents *bool `pulumi:"orphanDependents" json:"orphanDependents,omitzero"`
-	// "preconditions", optional.
+	// The optional field "preconditions".
 	Preconditions *PreconditionsPatch `pulumi:"preconditions" json:"preconditions,omitzero"`
-	// "propagationPolicy", optional.
+	// The optional field "propagationPolicy".
 	PropagationPolicy *string `pulumi:"propagationPolicy" json:"propagationPolicy,omitzero"`
 }
 
-// DeleteOptionsPatchInput is accepted wherever a DeleteOptionsPatchOutput is.
+// DeleteOptionsPatchInput is an input: either a value that you write, or an output such as [DeleteOptionsPatchOutput].
 type DeleteOptionsPatchInput interface {
 	pulumi.Input
 
@@ -473,23 +477,24 @@ type DeleteOptionsPatchInput interface {
 	ToDeleteOptionsPatchOutputWithContext(context.Context) DeleteOptionsPatchOutput
 }
 
-// DeleteOptionsPatchArgs is [DeleteOptionsPatch] as an input.
+// DeleteOptionsPatchArgs is the input form of [DeleteOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.DeleteOptionsArgs`.
 type DeleteOptionsPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "dryRun", optional.
+	// The optional field "dryRun". Write pulumi.StringArray{...}.
 	DryRun pulumi.StringArrayInput `pulumi:"dryRun"`
-	// "gracePeriodSeconds", optional.
+	// The optional field "gracePeriodSeconds". Write pulumi.Int(...).
 	GracePeriodSeconds pulumi.IntPtrInput `pulumi:"gracePeriodSeconds"`
-	// "ignoreStoreReadErrorWithClusterBreakingPotential", optional.
+	// The optional field "ignoreStoreReadErrorWithClusterBreakingPotential". Write pulumi.Bool(...).
 	IgnoreStoreReadErrorWithClusterBreakingPotential pulumi.BoolPtrInput `pulumi:"ignoreStoreReadErrorWithClusterBreakingPotential"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "orphanDependents", optional.
+	// The optional field "orphanDependents". Write pulumi.Bool(...).
 	OrphanDependents pulumi.BoolPtrInput `pulumi:"orphanDependents"`
-	// "preconditions", optional.
+	// The optional field "preconditions". Write PreconditionsPatchArgs{...}.
 	Preconditions PreconditionsPatchPtrInput `pulumi:"preconditions"`
-	// "propagationPolicy", optional.
+	// The optional field "propagationPolicy". Write pulumi.String(...).
 	PropagationPolicy pulumi.StringPtrInput `pulumi:"propagationPolicy"`
 }
 
@@ -508,7 +513,7 @@ func (i DeleteOptionsPatchArgs) ToDeleteOptionsPatchOutputWithContext(ctx contex
 	return DeleteOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeleteOptionsPatchOutput is an output of DeleteOptionsPatch.
+// DeleteOptionsPatchOutput is an output whose value, of type DeleteOptionsPatch, becomes known during the deployment.
 type DeleteOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -559,7 +564,7 @@ func (o DeleteOptionsPatchOutput) PropagationPolicy() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeleteOptionsPatchPtrInput is accepted wherever a DeleteOptionsPatchPtrOutput is.
+// DeleteOptionsPatchPtrInput is an input: either a value that you write, or an output such as [DeleteOptionsPatchPtrOutput].
 type DeleteOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -609,7 +614,7 @@ func (i *ptrToDeleteOptionsPatch) ToDeleteOptionsPatchPtrOutputWithContext(ctx c
 	return DeleteOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeleteOptionsPatchPtrOutput is an output of *DeleteOptionsPatch.
+// DeleteOptionsPatchPtrOutput is an output whose value, of type *DeleteOptionsPatch, becomes known during the deployment.
 type DeleteOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -669,15 +674,15 @@ func (o DeleteOptionsPatchPtrOutput) PropagationPolicy() pulumi.StringPtrOutput 
 
 // FieldSelectorRequirementPatch is FieldSelectorRequirement with every field optional.
 type FieldSelectorRequirementPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional.
+	// The optional field "operator".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// FieldSelectorRequirementPatchInput is accepted wherever a FieldSelectorRequirementPatchOutput is.
+// FieldSelectorRequirementPatchInput is an input: either a value that you write, or an output such as [FieldSelectorRequirementPatchOutput].
 type FieldSelectorRequirementPatchInput interface {
 	pulumi.Input
 
@@ -685,13 +690,14 @@ type FieldSelectorRequirementPatchInput interface {
 	ToFieldSelectorRequirementPatchOutputWithContext(context.Context) FieldSelectorRequirementPatchOutput
 }
 
-// FieldSelectorRequirementPatchArgs is [FieldSelectorRequirementPatch] as an input.
+// FieldSelectorRequirementPatchArgs is the input form of [FieldSelectorRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.FieldSelectorRequirementArgs`.
 type FieldSelectorRequirementPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional.
+	// The optional field "operator". Write pulumi.String(...).
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -710,7 +716,7 @@ func (i FieldSelectorRequirementPatchArgs) ToFieldSelectorRequirementPatchOutput
 	return FieldSelectorRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorRequirementPatchOutput is an output of FieldSelectorRequirementPatch.
+// FieldSelectorRequirementPatchOutput is an output whose value, of type FieldSelectorRequirementPatch, becomes known during the deployment.
 type FieldSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -738,7 +744,7 @@ func (o FieldSelectorRequirementPatchOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// FieldSelectorRequirementPatchArrayInput is accepted wherever a FieldSelectorRequirementPatchArrayOutput is.
+// FieldSelectorRequirementPatchArrayInput is an input: either a value that you write, or an output such as [FieldSelectorRequirementPatchArrayOutput].
 type FieldSelectorRequirementPatchArrayInput interface {
 	pulumi.Input
 
@@ -746,7 +752,7 @@ type FieldSelectorRequirementPatchArrayInput interface {
 	ToFieldSelectorRequirementPatchArrayOutputWithContext(context.Context) FieldSelectorRequirementPatchArrayOutput
 }
 
-// FieldSelectorRequirementPatchArray is an input of []FieldSelectorRequirementPatch.
+// FieldSelectorRequirementPatchArray is the input form of []FieldSelectorRequirementPatch. Its elements are values or outputs.
 type FieldSelectorRequirementPatchArray []FieldSelectorRequirementPatchInput
 
 //go:noinline
@@ -764,7 +770,7 @@ func (i FieldSelectorRequirementPatchArray) ToFieldSelectorRequirementPatchArray
 	return FieldSelectorRequirementPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldSelectorRequirementPatchArrayOutput is an output of []FieldSelectorRequirementPatch.
+// FieldSelectorRequirementPatchArrayOutput is an output whose value, of type []FieldSelectorRequirementPatch, becomes known during the deployment.
 type FieldSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -786,7 +792,7 @@ func (o FieldSelectorRequirementPatchArrayOutput) Index(i pulumi.IntInput) Field
 type FieldsV1Patch struct {
 }
 
-// FieldsV1PatchInput is accepted wherever a FieldsV1PatchOutput is.
+// FieldsV1PatchInput is an input: either a value that you write, or an output such as [FieldsV1PatchOutput].
 type FieldsV1PatchInput interface {
 	pulumi.Input
 
@@ -794,7 +800,8 @@ type FieldsV1PatchInput interface {
 	ToFieldsV1PatchOutputWithContext(context.Context) FieldsV1PatchOutput
 }
 
-// FieldsV1PatchArgs is [FieldsV1Patch] as an input.
+// FieldsV1PatchArgs is the input form of [FieldsV1Patch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.FieldsV1Args`.
 type FieldsV1PatchArgs struct {
 }
 
@@ -811,7 +818,7 @@ func (i FieldsV1PatchArgs) ToFieldsV1PatchOutputWithContext(ctx context.Context)
 	return FieldsV1PatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FieldsV1PatchOutput is an output of FieldsV1Patch.
+// FieldsV1PatchOutput is an output whose value, of type FieldsV1Patch, becomes known during the deployment.
 type FieldsV1PatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -825,13 +832,13 @@ func (o FieldsV1PatchOutput) ToFieldsV1PatchOutputWithContext(context.Context) F
 // GroupResourcePatch is GroupResource with every field optional.
 // See `kubectl explain storageversionmigration.spec.resource --api-version=storagemigration.k8s.io/v1`.
 type GroupResourcePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// GroupResourcePatchInput is accepted wherever a GroupResourcePatchOutput is.
+// GroupResourcePatchInput is an input: either a value that you write, or an output such as [GroupResourcePatchOutput].
 type GroupResourcePatchInput interface {
 	pulumi.Input
 
@@ -839,11 +846,12 @@ type GroupResourcePatchInput interface {
 	ToGroupResourcePatchOutputWithContext(context.Context) GroupResourcePatchOutput
 }
 
-// GroupResourcePatchArgs is [GroupResourcePatch] as an input.
+// GroupResourcePatchArgs is the input form of [GroupResourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.GroupResourceArgs`.
 type GroupResourcePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
 }
 
@@ -862,7 +870,7 @@ func (i GroupResourcePatchArgs) ToGroupResourcePatchOutputWithContext(ctx contex
 	return GroupResourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupResourcePatchOutput is an output of GroupResourcePatch.
+// GroupResourcePatchOutput is an output whose value, of type GroupResourcePatch, becomes known during the deployment.
 type GroupResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -883,7 +891,7 @@ func (o GroupResourcePatchOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupResourcePatchPtrInput is accepted wherever a GroupResourcePatchPtrOutput is.
+// GroupResourcePatchPtrInput is an input: either a value that you write, or an output such as [GroupResourcePatchPtrOutput].
 type GroupResourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -933,7 +941,7 @@ func (i *ptrToGroupResourcePatch) ToGroupResourcePatchPtrOutputWithContext(ctx c
 	return GroupResourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupResourcePatchPtrOutput is an output of *GroupResourcePatch.
+// GroupResourcePatchPtrOutput is an output whose value, of type *GroupResourcePatch, becomes known during the deployment.
 type GroupResourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -963,13 +971,13 @@ func (o GroupResourcePatchPtrOutput) Resource() pulumi.StringPtrOutput {
 
 // GroupVersionForDiscoveryPatch is GroupVersionForDiscovery with every field optional.
 type GroupVersionForDiscoveryPatch struct {
-	// "groupVersion", optional.
+	// The optional field "groupVersion".
 	GroupVersion *string `pulumi:"groupVersion" json:"groupVersion,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// GroupVersionForDiscoveryPatchInput is accepted wherever a GroupVersionForDiscoveryPatchOutput is.
+// GroupVersionForDiscoveryPatchInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryPatchOutput].
 type GroupVersionForDiscoveryPatchInput interface {
 	pulumi.Input
 
@@ -977,11 +985,12 @@ type GroupVersionForDiscoveryPatchInput interface {
 	ToGroupVersionForDiscoveryPatchOutputWithContext(context.Context) GroupVersionForDiscoveryPatchOutput
 }
 
-// GroupVersionForDiscoveryPatchArgs is [GroupVersionForDiscoveryPatch] as an input.
+// GroupVersionForDiscoveryPatchArgs is the input form of [GroupVersionForDiscoveryPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionForDiscoveryArgs`.
 type GroupVersionForDiscoveryPatchArgs struct {
-	// "groupVersion", optional.
+	// The optional field "groupVersion". Write pulumi.String(...).
 	GroupVersion pulumi.StringPtrInput `pulumi:"groupVersion"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -1000,7 +1009,7 @@ func (i GroupVersionForDiscoveryPatchArgs) ToGroupVersionForDiscoveryPatchOutput
 	return GroupVersionForDiscoveryPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryPatchOutput is an output of GroupVersionForDiscoveryPatch.
+// GroupVersionForDiscoveryPatchOutput is an output whose value, of type GroupVersionForDiscoveryPatch, becomes known during the deployment.
 type GroupVersionForDiscoveryPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1023,7 +1032,7 @@ func (o GroupVersionForDiscoveryPatchOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupVersionForDiscoveryPatchPtrInput is accepted wherever a GroupVersionForDiscoveryPatchPtrOutput is.
+// GroupVersionForDiscoveryPatchPtrInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryPatchPtrOutput].
 type GroupVersionForDiscoveryPatchPtrInput interface {
 	pulumi.Input
 
@@ -1073,7 +1082,7 @@ func (i *ptrToGroupVersionForDiscoveryPatch) ToGroupVersionForDiscoveryPatchPtrO
 	return GroupVersionForDiscoveryPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryPatchPtrOutput is an output of *GroupVersionForDiscoveryPatch.
+// GroupVersionForDiscoveryPatchPtrOutput is an output whose value, of type *GroupVersionForDiscoveryPatch, becomes known during the deployment.
 type GroupVersionForDiscoveryPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1101,7 +1110,7 @@ func (o GroupVersionForDiscoveryPatchPtrOutput) Version() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// GroupVersionForDiscoveryPatchArrayInput is accepted wherever a GroupVersionForDiscoveryPatchArrayOutput is.
+// GroupVersionForDiscoveryPatchArrayInput is an input: either a value that you write, or an output such as [GroupVersionForDiscoveryPatchArrayOutput].
 type GroupVersionForDiscoveryPatchArrayInput interface {
 	pulumi.Input
 
@@ -1109,7 +1118,7 @@ type GroupVersionForDiscoveryPatchArrayInput interface {
 	ToGroupVersionForDiscoveryPatchArrayOutputWithContext(context.Context) GroupVersionForDiscoveryPatchArrayOutput
 }
 
-// GroupVersionForDiscoveryPatchArray is an input of []GroupVersionForDiscoveryPatch.
+// GroupVersionForDiscoveryPatchArray is the input form of []GroupVersionForDiscoveryPatch. Its elements are values or outputs.
 type GroupVersionForDiscoveryPatchArray []GroupVersionForDiscoveryPatchInput
 
 //go:noinline
@@ -1127,7 +1136,7 @@ func (i GroupVersionForDiscoveryPatchArray) ToGroupVersionForDiscoveryPatchArray
 	return GroupVersionForDiscoveryPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionForDiscoveryPatchArrayOutput is an output of []GroupVersionForDiscoveryPatch.
+// GroupVersionForDiscoveryPatchArrayOutput is an output whose value, of type []GroupVersionForDiscoveryPatch, becomes known during the deployment.
 type GroupVersionForDiscoveryPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1145,16 +1154,330 @@ func (o GroupVersionForDiscoveryPatchArrayOutput) Index(i pulumi.IntInput) Group
 	return GroupVersionForDiscoveryPatchOutput{impl.Index(o, i)}
 }
 
+// GroupVersionKindPatch is GroupVersionKind with every field optional.
+// It is new in Kubernetes 1.38.
+type GroupVersionKindPatch struct {
+	// The optional field "group".
+	Group *string `pulumi:"group" json:"group,omitzero"`
+	// The optional field "kind".
+	Kind *string `pulumi:"kind" json:"kind,omitzero"`
+	// The optional field "version".
+	Version *string `pulumi:"version" json:"version,omitzero"`
+}
+
+// GroupVersionKindPatchInput is an input: either a value that you write, or an output such as [GroupVersionKindPatchOutput].
+type GroupVersionKindPatchInput interface {
+	pulumi.Input
+
+	ToGroupVersionKindPatchOutput() GroupVersionKindPatchOutput
+	ToGroupVersionKindPatchOutputWithContext(context.Context) GroupVersionKindPatchOutput
+}
+
+// GroupVersionKindPatchArgs is the input form of [GroupVersionKindPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionKindArgs`.
+type GroupVersionKindPatchArgs struct {
+	// The optional field "group". Write pulumi.String(...).
+	Group pulumi.StringPtrInput `pulumi:"group"`
+	// The optional field "kind". Write pulumi.String(...).
+	Kind pulumi.StringPtrInput `pulumi:"kind"`
+	// The optional field "version". Write pulumi.String(...).
+	Version pulumi.StringPtrInput `pulumi:"version"`
+}
+
+//go:noinline
+func (GroupVersionKindPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionKindPatch)(nil))
+}
+
+//go:noinline
+func (i GroupVersionKindPatchArgs) ToGroupVersionKindPatchOutput() GroupVersionKindPatchOutput {
+	return GroupVersionKindPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindPatchArgs) ToGroupVersionKindPatchOutputWithContext(ctx context.Context) GroupVersionKindPatchOutput {
+	return GroupVersionKindPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionKindPatchOutput is an output whose value, of type GroupVersionKindPatch, becomes known during the deployment.
+type GroupVersionKindPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionKindPatchOutput) ToGroupVersionKindPatchOutput() GroupVersionKindPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindPatchOutput) ToGroupVersionKindPatchOutputWithContext(context.Context) GroupVersionKindPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindPatchOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionKindPatchOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionKindPatchOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionKindPatchPtrInput is an input: either a value that you write, or an output such as [GroupVersionKindPatchPtrOutput].
+type GroupVersionKindPatchPtrInput interface {
+	pulumi.Input
+
+	ToGroupVersionKindPatchPtrOutput() GroupVersionKindPatchPtrOutput
+	ToGroupVersionKindPatchPtrOutputWithContext(context.Context) GroupVersionKindPatchPtrOutput
+}
+
+//go:noinline
+func (i GroupVersionKindPatchArgs) ToGroupVersionKindPatchPtrOutput() GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindPatchArgs) ToGroupVersionKindPatchPtrOutputWithContext(ctx context.Context) GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i GroupVersionKindPatchOutput) ToGroupVersionKindPatchPtrOutput() GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionKindPatchOutput) ToGroupVersionKindPatchPtrOutputWithContext(ctx context.Context) GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToGroupVersionKindPatch GroupVersionKindPatchArgs
+
+// GroupVersionKindPatchPtr returns v as an optional input.
+func GroupVersionKindPatchPtr(v *GroupVersionKindPatchArgs) GroupVersionKindPatchPtrInput {
+	return (*ptrToGroupVersionKindPatch)(v)
+}
+
+//go:noinline
+func (*ptrToGroupVersionKindPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionKindPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToGroupVersionKindPatch) ToGroupVersionKindPatchPtrOutput() GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToGroupVersionKindPatch) ToGroupVersionKindPatchPtrOutputWithContext(ctx context.Context) GroupVersionKindPatchPtrOutput {
+	return GroupVersionKindPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionKindPatchPtrOutput is an output whose value, of type *GroupVersionKindPatch, becomes known during the deployment.
+type GroupVersionKindPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) ToGroupVersionKindPatchPtrOutput() GroupVersionKindPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) ToGroupVersionKindPatchPtrOutputWithContext(context.Context) GroupVersionKindPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) Elem() GroupVersionKindPatchOutput {
+	return GroupVersionKindPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionKindPatchPtrOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionResourcePatch is GroupVersionResource with every field optional.
+// It is new in Kubernetes 1.38.
+type GroupVersionResourcePatch struct {
+	// The optional field "group".
+	Group *string `pulumi:"group" json:"group,omitzero"`
+	// The optional field "resource".
+	Resource *string `pulumi:"resource" json:"resource,omitzero"`
+	// The optional field "version".
+	Version *string `pulumi:"version" json:"version,omitzero"`
+}
+
+// GroupVersionResourcePatchInput is an input: either a value that you write, or an output such as [GroupVersionResourcePatchOutput].
+type GroupVersionResourcePatchInput interface {
+	pulumi.Input
+
+	ToGroupVersionResourcePatchOutput() GroupVersionResourcePatchOutput
+	ToGroupVersionResourcePatchOutputWithContext(context.Context) GroupVersionResourcePatchOutput
+}
+
+// GroupVersionResourcePatchArgs is the input form of [GroupVersionResourcePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain metav1.GroupVersionResourceArgs`.
+type GroupVersionResourcePatchArgs struct {
+	// The optional field "group". Write pulumi.String(...).
+	Group pulumi.StringPtrInput `pulumi:"group"`
+	// The optional field "resource". Write pulumi.String(...).
+	Resource pulumi.StringPtrInput `pulumi:"resource"`
+	// The optional field "version". Write pulumi.String(...).
+	Version pulumi.StringPtrInput `pulumi:"version"`
+}
+
+//go:noinline
+func (GroupVersionResourcePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*GroupVersionResourcePatch)(nil))
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchOutput() GroupVersionResourcePatchOutput {
+	return GroupVersionResourcePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchOutputWithContext(ctx context.Context) GroupVersionResourcePatchOutput {
+	return GroupVersionResourcePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionResourcePatchOutput is an output whose value, of type GroupVersionResourcePatch, becomes known during the deployment.
+type GroupVersionResourcePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionResourcePatchOutput) ToGroupVersionResourcePatchOutput() GroupVersionResourcePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchOutput) ToGroupVersionResourcePatchOutputWithContext(context.Context) GroupVersionResourcePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchOutput) Resource() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// GroupVersionResourcePatchPtrInput is an input: either a value that you write, or an output such as [GroupVersionResourcePatchPtrOutput].
+type GroupVersionResourcePatchPtrInput interface {
+	pulumi.Input
+
+	ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput
+	ToGroupVersionResourcePatchPtrOutputWithContext(context.Context) GroupVersionResourcePatchPtrOutput
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchPtrOutputWithContext(ctx context.Context) GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchOutput) ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i GroupVersionResourcePatchOutput) ToGroupVersionResourcePatchPtrOutputWithContext(ctx context.Context) GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToGroupVersionResourcePatch GroupVersionResourcePatchArgs
+
+// GroupVersionResourcePatchPtr returns v as an optional input.
+func GroupVersionResourcePatchPtr(v *GroupVersionResourcePatchArgs) GroupVersionResourcePatchPtrInput {
+	return (*ptrToGroupVersionResourcePatch)(v)
+}
+
+//go:noinline
+func (*ptrToGroupVersionResourcePatch) ElementType() reflect.Type {
+	return impl.TypeOf((*GroupVersionResourcePatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToGroupVersionResourcePatch) ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToGroupVersionResourcePatch) ToGroupVersionResourcePatchPtrOutputWithContext(ctx context.Context) GroupVersionResourcePatchPtrOutput {
+	return GroupVersionResourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// GroupVersionResourcePatchPtrOutput is an output whose value, of type *GroupVersionResourcePatch, becomes known during the deployment.
+type GroupVersionResourcePatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) ToGroupVersionResourcePatchPtrOutput() GroupVersionResourcePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) ToGroupVersionResourcePatchPtrOutputWithContext(context.Context) GroupVersionResourcePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) Elem() GroupVersionResourcePatchOutput {
+	return GroupVersionResourcePatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) Group() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) Resource() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o GroupVersionResourcePatchPtrOutput) Version() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
 // LabelSelectorPatch is LabelSelector with every field optional.
 // See `kubectl explain csistoragecapacity.nodeTopology --api-version=storage.k8s.io/v1`.
 type LabelSelectorPatch struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions".
 	MatchExpressions []LabelSelectorRequirementPatch `pulumi:"matchExpressions" json:"matchExpressions,omitzero"`
-	// "matchLabels", optional.
+	// The optional field "matchLabels".
 	MatchLabels map[string]string `pulumi:"matchLabels" json:"matchLabels,omitzero"`
 }
 
-// LabelSelectorPatchInput is accepted wherever a LabelSelectorPatchOutput is.
+// LabelSelectorPatchInput is an input: either a value that you write, or an output such as [LabelSelectorPatchOutput].
 type LabelSelectorPatchInput interface {
 	pulumi.Input
 
@@ -1162,11 +1485,12 @@ type LabelSelectorPatchInput interface {
 	ToLabelSelectorPatchOutputWithContext(context.Context) LabelSelectorPatchOutput
 }
 
-// LabelSelectorPatchArgs is [LabelSelectorPatch] as an input.
+// LabelSelectorPatchArgs is the input form of [LabelSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.LabelSelectorArgs`.
 type LabelSelectorPatchArgs struct {
-	// "matchExpressions", optional.
+	// The optional field "matchExpressions". Write LabelSelectorRequirementPatchArray{...}.
 	MatchExpressions LabelSelectorRequirementPatchArrayInput `pulumi:"matchExpressions"`
-	// "matchLabels", optional.
+	// The optional field "matchLabels". Write pulumi.StringMap{...}.
 	MatchLabels pulumi.StringMapInput `pulumi:"matchLabels"`
 }
 
@@ -1185,7 +1509,7 @@ func (i LabelSelectorPatchArgs) ToLabelSelectorPatchOutputWithContext(ctx contex
 	return LabelSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorPatchOutput is an output of LabelSelectorPatch.
+// LabelSelectorPatchOutput is an output whose value, of type LabelSelectorPatch, becomes known during the deployment.
 type LabelSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1206,7 +1530,7 @@ func (o LabelSelectorPatchOutput) MatchLabels() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorPatchPtrInput is accepted wherever a LabelSelectorPatchPtrOutput is.
+// LabelSelectorPatchPtrInput is an input: either a value that you write, or an output such as [LabelSelectorPatchPtrOutput].
 type LabelSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -1256,7 +1580,7 @@ func (i *ptrToLabelSelectorPatch) ToLabelSelectorPatchPtrOutputWithContext(ctx c
 	return LabelSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorPatchPtrOutput is an output of *LabelSelectorPatch.
+// LabelSelectorPatchPtrOutput is an output whose value, of type *LabelSelectorPatch, becomes known during the deployment.
 type LabelSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1284,7 +1608,7 @@ func (o LabelSelectorPatchPtrOutput) MatchLabels() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// LabelSelectorPatchArrayInput is accepted wherever a LabelSelectorPatchArrayOutput is.
+// LabelSelectorPatchArrayInput is an input: either a value that you write, or an output such as [LabelSelectorPatchArrayOutput].
 type LabelSelectorPatchArrayInput interface {
 	pulumi.Input
 
@@ -1292,7 +1616,7 @@ type LabelSelectorPatchArrayInput interface {
 	ToLabelSelectorPatchArrayOutputWithContext(context.Context) LabelSelectorPatchArrayOutput
 }
 
-// LabelSelectorPatchArray is an input of []LabelSelectorPatch.
+// LabelSelectorPatchArray is the input form of []LabelSelectorPatch. Its elements are values or outputs.
 type LabelSelectorPatchArray []LabelSelectorPatchInput
 
 //go:noinline
@@ -1310,7 +1634,7 @@ func (i LabelSelectorPatchArray) ToLabelSelectorPatchArrayOutputWithContext(ctx 
 	return LabelSelectorPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorPatchArrayOutput is an output of []LabelSelectorPatch.
+// LabelSelectorPatchArrayOutput is an output whose value, of type []LabelSelectorPatch, becomes known during the deployment.
 type LabelSelectorPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1331,15 +1655,15 @@ func (o LabelSelectorPatchArrayOutput) Index(i pulumi.IntInput) LabelSelectorPat
 // LabelSelectorRequirementPatch is LabelSelectorRequirement with every field optional.
 // See `kubectl explain csistoragecapacity.nodeTopology.matchExpressions --api-version=storage.k8s.io/v1`.
 type LabelSelectorRequirementPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional.
+	// The optional field "operator".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "values", optional.
+	// The optional field "values".
 	Values []string `pulumi:"values" json:"values,omitzero"`
 }
 
-// LabelSelectorRequirementPatchInput is accepted wherever a LabelSelectorRequirementPatchOutput is.
+// LabelSelectorRequirementPatchInput is an input: either a value that you write, or an output such as [LabelSelectorRequirementPatchOutput].
 type LabelSelectorRequirementPatchInput interface {
 	pulumi.Input
 
@@ -1347,13 +1671,14 @@ type LabelSelectorRequirementPatchInput interface {
 	ToLabelSelectorRequirementPatchOutputWithContext(context.Context) LabelSelectorRequirementPatchOutput
 }
 
-// LabelSelectorRequirementPatchArgs is [LabelSelectorRequirementPatch] as an input.
+// LabelSelectorRequirementPatchArgs is the input form of [LabelSelectorRequirementPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.LabelSelectorRequirementArgs`.
 type LabelSelectorRequirementPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional.
+	// The optional field "operator". Write pulumi.String(...).
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "values", optional.
+	// The optional field "values". Write pulumi.StringArray{...}.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -1372,7 +1697,7 @@ func (i LabelSelectorRequirementPatchArgs) ToLabelSelectorRequirementPatchOutput
 	return LabelSelectorRequirementPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorRequirementPatchOutput is an output of LabelSelectorRequirementPatch.
+// LabelSelectorRequirementPatchOutput is an output whose value, of type LabelSelectorRequirementPatch, becomes known during the deployment.
 type LabelSelectorRequirementPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1400,7 +1725,7 @@ func (o LabelSelectorRequirementPatchOutput) Values() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// LabelSelectorRequirementPatchArrayInput is accepted wherever a LabelSelectorRequirementPatchArrayOutput is.
+// LabelSelectorRequirementPatchArrayInput is an input: either a value that you write, or an output such as [LabelSelectorRequirementPatchArrayOutput].
 type LabelSelectorRequirementPatchArrayInput interface {
 	pulumi.Input
 
@@ -1408,7 +1733,7 @@ type LabelSelectorRequirementPatchArrayInput interface {
 	ToLabelSelectorRequirementPatchArrayOutputWithContext(context.Context) LabelSelectorRequirementPatchArrayOutput
 }
 
-// LabelSelectorRequirementPatchArray is an input of []LabelSelectorRequirementPatch.
+// LabelSelectorRequirementPatchArray is the input form of []LabelSelectorRequirementPatch. Its elements are values or outputs.
 type LabelSelectorRequirementPatchArray []LabelSelectorRequirementPatchInput
 
 //go:noinline
@@ -1426,7 +1751,7 @@ func (i LabelSelectorRequirementPatchArray) ToLabelSelectorRequirementPatchArray
 	return LabelSelectorRequirementPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// LabelSelectorRequirementPatchArrayOutput is an output of []LabelSelectorRequirementPatch.
+// LabelSelectorRequirementPatchArrayOutput is an output whose value, of type []LabelSelectorRequirementPatch, becomes known during the deployment.
 type LabelSelectorRequirementPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1447,19 +1772,19 @@ func (o LabelSelectorRequirementPatchArrayOutput) Index(i pulumi.IntInput) Label
 // ListMetaPatch is ListMeta with every field optional.
 // See `kubectl explain status.metadata --api-version=v1`.
 type ListMetaPatch struct {
-	// "continue", optional.
+	// The optional field "continue".
 	Continue *string `pulumi:"continue" json:"continue,omitzero"`
-	// "remainingItemCount", optional.
+	// The optional field "remainingItemCount".
 	RemainingItemCount *int `pulumi:"remainingItemCount" json:"remainingItemCount,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "selfLink", optional.
+	// The optional field "selfLink".
 	SelfLink *string `pulumi:"selfLink" json:"selfLink,omitzero"`
-	// "shardInfo", optional.
+	// The optional field "shardInfo".
 	ShardInfo *ShardInfoPatch `pulumi:"shardInfo" json:"shardInfo,omitzero"`
 }
 
-// ListMetaPatchInput is accepted wherever a ListMetaPatchOutput is.
+// ListMetaPatchInput is an input: either a value that you write, or an output such as [ListMetaPatchOutput].
 type ListMetaPatchInput interface {
 	pulumi.Input
 
@@ -1467,17 +1792,18 @@ type ListMetaPatchInput interface {
 	ToListMetaPatchOutputWithContext(context.Context) ListMetaPatchOutput
 }
 
-// ListMetaPatchArgs is [ListMetaPatch] as an input.
+// ListMetaPatchArgs is the input form of [ListMetaPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ListMetaArgs`.
 type ListMetaPatchArgs struct {
-	// "continue", optional.
+	// The optional field "continue". Write pulumi.String(...).
 	Continue pulumi.StringPtrInput `pulumi:"continue"`
-	// "remainingItemCount", optional.
+	// The optional field "remainingItemCount". Write pulumi.Int(...).
 	RemainingItemCount pulumi.IntPtrInput `pulumi:"remainingItemCount"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "selfLink", optional.
+	// The optional field "selfLink". Write pulumi.String(...).
 	SelfLink pulumi.StringPtrInput `pulumi:"selfLink"`
-	// "shardInfo", optional.
+	// The optional field "shardInfo". Write ShardInfoPatchArgs{...}.
 	ShardInfo ShardInfoPatchPtrInput `pulumi:"shardInfo"`
 }
 
@@ -1494,7 +1820,7 @@ func (i ListMetaPatchArgs) ToListMetaPatchOutputWithContext(ctx context.Context)
 	return ListMetaPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ListMetaPatchOutput is an output of ListMetaPatch.
+// ListMetaPatchOutput is an output whose value, of type ListMetaPatch, becomes known during the deployment.
 type ListMetaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1530,7 +1856,7 @@ func (o ListMetaPatchOutput) ShardInfo() ShardInfoPatchPtrOutput {
 	return ShardInfoPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ListMetaPatchPtrInput is accepted wherever a ListMetaPatchPtrOutput is.
+// ListMetaPatchPtrInput is an input: either a value that you write, or an output such as [ListMetaPatchPtrOutput].
 type ListMetaPatchPtrInput interface {
 	pulumi.Input
 
@@ -1576,7 +1902,7 @@ func (i *ptrToListMetaPatch) ToListMetaPatchPtrOutputWithContext(ctx context.Con
 	return ListMetaPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ListMetaPatchPtrOutput is an output of *ListMetaPatch.
+// ListMetaPatchPtrOutput is an output whose value, of type *ListMetaPatch, becomes known during the deployment.
 type ListMetaPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1618,23 +1944,23 @@ func (o ListMetaPatchPtrOutput) ShardInfo() ShardInfoPatchPtrOutput {
 // ManagedFieldsEntryPatch is ManagedFieldsEntry with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.metadata.managedFields --api-version=admissionregistration.k8s.io/v1`.
 type ManagedFieldsEntryPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "fieldsType", optional.
+	// The optional field "fieldsType".
 	FieldsType *string `pulumi:"fieldsType" json:"fieldsType,omitzero"`
-	// "fieldsV1", optional.
+	// The optional field "fieldsV1".
 	FieldsV1 any `pulumi:"fieldsV1" json:"fieldsV1,omitzero"`
-	// "manager", optional.
+	// The optional field "manager".
 	Manager *string `pulumi:"manager" json:"manager,omitzero"`
-	// "operation", optional.
+	// The optional field "operation".
 	Operation *string `pulumi:"operation" json:"operation,omitzero"`
-	// "subresource", optional.
+	// The optional field "subresource".
 	Subresource *string `pulumi:"subresource" json:"subresource,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// ManagedFieldsEntryPatchInput is accepted wherever a ManagedFieldsEntryPatchOutput is.
+// ManagedFieldsEntryPatchInput is an input: either a value that you write, or an output such as [ManagedFieldsEntryPatchOutput].
 type ManagedFieldsEntryPatchInput interface {
 	pulumi.Input
 
@@ -1642,21 +1968,22 @@ type ManagedFieldsEntryPatchInput interface {
 	ToManagedFieldsEntryPatchOutputWithContext(context.Context) ManagedFieldsEntryPatchOutput
 }
 
-// ManagedFieldsEntryPatchArgs is [ManagedFieldsEntryPatch] as an input.
+// ManagedFieldsEntryPatchArgs is the input form of [ManagedFieldsEntryPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ManagedFieldsEntryArgs`.
 type ManagedFieldsEntryPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "fieldsType", optional.
+	// The optional field "fieldsType". Write pulumi.String(...).
 	FieldsType pulumi.StringPtrInput `pulumi:"fieldsType"`
-	// "fieldsV1", optional.
+	// The optional field "fieldsV1". Write any input, such as a pulumi.Map.
 	FieldsV1 pulumi.Input `pulumi:"fieldsV1"`
-	// "manager", optional.
+	// The optional field "manager". Write pulumi.String(...).
 	Manager pulumi.StringPtrInput `pulumi:"manager"`
-	// "operation", optional.
+	// The optional field "operation". Write pulumi.String(...).
 	Operation pulumi.StringPtrInput `pulumi:"operation"`
-	// "subresource", optional.
+	// The optional field "subresource". Write pulumi.String(...).
 	Subresource pulumi.StringPtrInput `pulumi:"subresource"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -1675,7 +2002,7 @@ func (i ManagedFieldsEntryPatchArgs) ToManagedFieldsEntryPatchOutputWithContext(
 	return ManagedFieldsEntryPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ManagedFieldsEntryPatchOutput is an output of ManagedFieldsEntryPatch.
+// ManagedFieldsEntryPatchOutput is an output whose value, of type ManagedFieldsEntryPatch, becomes known during the deployment.
 type ManagedFieldsEntryPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1723,7 +2050,7 @@ func (o ManagedFieldsEntryPatchOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ManagedFieldsEntryPatchArrayInput is accepted wherever a ManagedFieldsEntryPatchArrayOutput is.
+// ManagedFieldsEntryPatchArrayInput is an input: either a value that you write, or an output such as [ManagedFieldsEntryPatchArrayOutput].
 type ManagedFieldsEntryPatchArrayInput interface {
 	pulumi.Input
 
@@ -1731,7 +2058,7 @@ type ManagedFieldsEntryPatchArrayInput interface {
 	ToManagedFieldsEntryPatchArrayOutputWithContext(context.Context) ManagedFieldsEntryPatchArrayOutput
 }
 
-// ManagedFieldsEntryPatchArray is an input of []ManagedFieldsEntryPatch.
+// ManagedFieldsEntryPatchArray is the input form of []ManagedFieldsEntryPatch. Its elements are values or outputs.
 type ManagedFieldsEntryPatchArray []ManagedFieldsEntryPatchInput
 
 //go:noinline
@@ -1749,7 +2076,7 @@ func (i ManagedFieldsEntryPatchArray) ToManagedFieldsEntryPatchArrayOutputWithCo
 	return ManagedFieldsEntryPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ManagedFieldsEntryPatchArrayOutput is an output of []ManagedFieldsEntryPatch.
+// ManagedFieldsEntryPatchArrayOutput is an output whose value, of type []ManagedFieldsEntryPatch, becomes known during the deployment.
 type ManagedFieldsEntryPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1771,7 +2098,7 @@ func (o ManagedFieldsEntryPatchArrayOutput) Index(i pulumi.IntInput) ManagedFiel
 type MicroTimePatch struct {
 }
 
-// MicroTimePatchInput is accepted wherever a MicroTimePatchOutput is.
+// MicroTimePatchInput is an input: either a value that you write, or an output such as [MicroTimePatchOutput].
 type MicroTimePatchInput interface {
 	pulumi.Input
 
@@ -1779,7 +2106,8 @@ type MicroTimePatchInput interface {
 	ToMicroTimePatchOutputWithContext(context.Context) MicroTimePatchOutput
 }
 
-// MicroTimePatchArgs is [MicroTimePatch] as an input.
+// MicroTimePatchArgs is the input form of [MicroTimePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.MicroTimeArgs`.
 type MicroTimePatchArgs struct {
 }
 
@@ -1796,7 +2124,7 @@ func (i MicroTimePatchArgs) ToMicroTimePatchOutputWithContext(ctx context.Contex
 	return MicroTimePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MicroTimePatchOutput is an output of MicroTimePatch.
+// MicroTimePatchOutput is an output whose value, of type MicroTimePatch, becomes known during the deployment.
 type MicroTimePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1810,41 +2138,41 @@ func (o MicroTimePatchOutput) ToMicroTimePatchOutputWithContext(context.Context)
 // ObjectMetaPatch is ObjectMeta with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.metadata --api-version=admissionregistration.k8s.io/v1`.
 type ObjectMetaPatch struct {
-	// "annotations", optional.
+	// The optional field "annotations".
 	Annotations map[string]string `pulumi:"annotations" json:"annotations,omitzero"`
-	// "clusterName", optional.
+	// The optional field "clusterName".
 	ClusterName *string `pulumi:"clusterName" json:"clusterName,omitzero"`
-	// "creationTimestamp", optional.
+	// The optional field "creationTimestamp".
 	CreationTimestamp *string `pulumi:"creationTimestamp" json:"creationTimestamp,omitzero"`
-	// "deletionGracePeriodSeconds", optional.
+	// The optional field "deletionGracePeriodSeconds".
 	DeletionGracePeriodSeconds *int `pulumi:"deletionGracePeriodSeconds" json:"deletionGracePeriodSeconds,omitzero"`
-	// "deletionTimestamp", optional.
+	// The optional field "deletionTimestamp".
 	DeletionTimestamp *string `pulumi:"deletionTimestamp" json:"deletionTimestamp,omitzero"`
-	// "finalizers", optional.
+	// The optional field "finalizers".
 	Finalizers []string `pulumi:"finalizers" json:"finalizers,omitzero"`
-	// "generateName", optional.
+	// The optional field "generateName".
 	GenerateName *string `pulumi:"generateName" json:"generateName,omitzero"`
-	// "generation", optional.
+	// The optional field "generation".
 	Generation *int `pulumi:"generation" json:"generation,omitzero"`
-	// "labels", optional.
+	// The optional field "labels".
 	Labels map[string]string `pulumi:"labels" json:"labels,omitzero"`
-	// "managedFields", optional.
+	// The optional field "managedFields".
 	ManagedFields []ManagedFieldsEntryPatch `pulumi:"managedFields" json:"managedFields,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "ownerReferences", optional.
+	// The optional field "ownerReferences".
 	OwnerReferences []OwnerReferencePatch `pulumi:"ownerReferences" json:"ownerReferences,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "selfLink", optional.
+	// The optional field "selfLink".
 	SelfLink *string `pulumi:"selfLink" json:"selfLink,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ObjectMetaPatchInput is accepted wherever a ObjectMetaPatchOutput is.
+// ObjectMetaPatchInput is an input: either a value that you write, or an output such as [ObjectMetaPatchOutput].
 type ObjectMetaPatchInput interface {
 	pulumi.Input
 
@@ -1852,39 +2180,40 @@ type ObjectMetaPatchInput interface {
 	ToObjectMetaPatchOutputWithContext(context.Context) ObjectMetaPatchOutput
 }
 
-// ObjectMetaPatchArgs is [ObjectMetaPatch] as an input.
+// ObjectMetaPatchArgs is the input form of [ObjectMetaPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ObjectMetaArgs`.
 type ObjectMetaPatchArgs struct {
-	// "annotations", optional.
+	// The optional field "annotations". Write pulumi.StringMap{...}.
 	Annotations pulumi.StringMapInput `pulumi:"annotations"`
-	// "clusterName", optional.
+	// The optional field "clusterName". Write pulumi.String(...).
 	ClusterName pulumi.StringPtrInput `pulumi:"clusterName"`
-	// "creationTimestamp", optional.
+	// The optional field "creationTimestamp". Write pulumi.String(...).
 	CreationTimestamp pulumi.StringPtrInput `pulumi:"creationTimestamp"`
-	// "deletionGracePeriodSeconds", optional.
+	// The optional field "deletionGracePeriodSeconds". Write pulumi.Int(...).
 	DeletionGracePeriodSeconds pulumi.IntPtrInput `pulumi:"deletionGracePeriodSeconds"`
-	// "deletionTimestamp", optional.
+	// The optional field "deletionTimestamp". Write pulumi.String(...).
 	DeletionTimestamp pulumi.StringPtrInput `pulumi:"deletionTimestamp"`
-	// "finalizers", optional.
+	// The optional field "finalizers". Write pulumi.StringArray{...}.
 	Finalizers pulumi.StringArrayInput `pulumi:"finalizers"`
-	// "generateName", optional.
+	// The optional field "generateName". Write pulumi.String(...).
 	GenerateName pulumi.StringPtrInput `pulumi:"generateName"`
-	// "generation", optional.
+	// The optional field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntPtrInput `pulumi:"generation"`
-	// "labels", optional.
+	// The optional field "labels". Write pulumi.StringMap{...}.
 	Labels pulumi.StringMapInput `pulumi:"labels"`
-	// "managedFields", optional.
+	// The optional field "managedFields". Write ManagedFieldsEntryPatchArray{...}.
 	ManagedFields ManagedFieldsEntryPatchArrayInput `pulumi:"managedFields"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "ownerReferences", optional.
+	// The optional field "ownerReferences". Write OwnerReferencePatchArray{...}.
 	OwnerReferences OwnerReferencePatchArrayInput `pulumi:"ownerReferences"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "selfLink", optional.
+	// The optional field "selfLink". Write pulumi.String(...).
 	SelfLink pulumi.StringPtrInput `pulumi:"selfLink"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -1901,7 +2230,7 @@ func (i ObjectMetaPatchArgs) ToObjectMetaPatchOutputWithContext(ctx context.Cont
 	return ObjectMetaPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetaPatchOutput is an output of ObjectMetaPatch.
+// ObjectMetaPatchOutput is an output whose value, of type ObjectMetaPatch, becomes known during the deployment.
 type ObjectMetaPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1992,7 +2321,7 @@ func (o ObjectMetaPatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 15)}
 }
 
-// ObjectMetaPatchPtrInput is accepted wherever a ObjectMetaPatchPtrOutput is.
+// ObjectMetaPatchPtrInput is an input: either a value that you write, or an output such as [ObjectMetaPatchPtrOutput].
 type ObjectMetaPatchPtrInput interface {
 	pulumi.Input
 
@@ -2040,7 +2369,7 @@ func (i *ptrToObjectMetaPatch) ToObjectMetaPatchPtrOutputWithContext(ctx context
 	return ObjectMetaPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ObjectMetaPatchPtrOutput is an output of *ObjectMetaPatch.
+// ObjectMetaPatchPtrOutput is an output whose value, of type *ObjectMetaPatch, becomes known during the deployment.
 type ObjectMetaPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2139,21 +2468,21 @@ func (o ObjectMetaPatchPtrOutput) Uid() pulumi.StringPtrOutput {
 // OwnerReferencePatch is OwnerReference with every field optional.
 // See `kubectl explain mutatingadmissionpolicy.metadata.ownerReferences --api-version=admissionregistration.k8s.io/v1`.
 type OwnerReferencePatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "blockOwnerDeletion", optional.
+	// The optional field "blockOwnerDeletion".
 	BlockOwnerDeletion *bool `pulumi:"blockOwnerDeletion" json:"blockOwnerDeletion,omitzero"`
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *bool `pulumi:"controller" json:"controller,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// OwnerReferencePatchInput is accepted wherever a OwnerReferencePatchOutput is.
+// OwnerReferencePatchInput is an input: either a value that you write, or an output such as [OwnerReferencePatchOutput].
 type OwnerReferencePatchInput interface {
 	pulumi.Input
 
@@ -2161,19 +2490,20 @@ type OwnerReferencePatchInput interface {
 	ToOwnerReferencePatchOutputWithContext(context.Context) OwnerReferencePatchOutput
 }
 
-// OwnerReferencePatchArgs is [OwnerReferencePatch] as an input.
+// OwnerReferencePatchArgs is the input form of [OwnerReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.OwnerReferenceArgs`.
 type OwnerReferencePatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "blockOwnerDeletion", optional.
+	// The optional field "blockOwnerDeletion". Write pulumi.Bool(...).
 	BlockOwnerDeletion pulumi.BoolPtrInput `pulumi:"blockOwnerDeletion"`
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.Bool(...).
 	Controller pulumi.BoolPtrInput `pulumi:"controller"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -2192,7 +2522,7 @@ func (i OwnerReferencePatchArgs) ToOwnerReferencePatchOutputWithContext(ctx cont
 	return OwnerReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OwnerReferencePatchOutput is an output of OwnerReferencePatch.
+// OwnerReferencePatchOutput is an output whose value, of type OwnerReferencePatch, becomes known during the deployment.
 type OwnerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2233,7 +2563,7 @@ func (o OwnerReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// OwnerReferencePatchArrayInput is accepted wherever a OwnerReferencePatchArrayOutput is.
+// OwnerReferencePatchArrayInput is an input: either a value that you write, or an output such as [OwnerReferencePatchArrayOutput].
 type OwnerReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -2241,7 +2571,7 @@ type OwnerReferencePatchArrayInput interface {
 	ToOwnerReferencePatchArrayOutputWithContext(context.Context) OwnerReferencePatchArrayOutput
 }
 
-// OwnerReferencePatchArray is an input of []OwnerReferencePatch.
+// OwnerReferencePatchArray is the input form of []OwnerReferencePatch. Its elements are values or outputs.
 type OwnerReferencePatchArray []OwnerReferencePatchInput
 
 //go:noinline
@@ -2259,7 +2589,7 @@ func (i OwnerReferencePatchArray) ToOwnerReferencePatchArrayOutputWithContext(ct
 	return OwnerReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OwnerReferencePatchArrayOutput is an output of []OwnerReferencePatch.
+// OwnerReferencePatchArrayOutput is an output whose value, of type []OwnerReferencePatch, becomes known during the deployment.
 type OwnerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2281,7 +2611,7 @@ func (o OwnerReferencePatchArrayOutput) Index(i pulumi.IntInput) OwnerReferenceP
 type PatchPatch struct {
 }
 
-// PatchPatchInput is accepted wherever a PatchPatchOutput is.
+// PatchPatchInput is an input: either a value that you write, or an output such as [PatchPatchOutput].
 type PatchPatchInput interface {
 	pulumi.Input
 
@@ -2289,7 +2619,8 @@ type PatchPatchInput interface {
 	ToPatchPatchOutputWithContext(context.Context) PatchPatchOutput
 }
 
-// PatchPatchArgs is [PatchPatch] as an input.
+// PatchPatchArgs is the input form of [PatchPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.PatchArgs`.
 type PatchPatchArgs struct {
 }
 
@@ -2306,7 +2637,7 @@ func (i PatchPatchArgs) ToPatchPatchOutputWithContext(ctx context.Context) Patch
 	return PatchPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PatchPatchOutput is an output of PatchPatch.
+// PatchPatchOutput is an output whose value, of type PatchPatch, becomes known during the deployment.
 type PatchPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2317,13 +2648,13 @@ func (o PatchPatchOutput) ToPatchPatchOutputWithContext(context.Context) PatchPa
 
 // PreconditionsPatch is Preconditions with every field optional.
 type PreconditionsPatch struct {
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// PreconditionsPatchInput is accepted wherever a PreconditionsPatchOutput is.
+// PreconditionsPatchInput is an input: either a value that you write, or an output such as [PreconditionsPatchOutput].
 type PreconditionsPatchInput interface {
 	pulumi.Input
 
@@ -2331,11 +2662,12 @@ type PreconditionsPatchInput interface {
 	ToPreconditionsPatchOutputWithContext(context.Context) PreconditionsPatchOutput
 }
 
-// PreconditionsPatchArgs is [PreconditionsPatch] as an input.
+// PreconditionsPatchArgs is the input form of [PreconditionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.PreconditionsArgs`.
 type PreconditionsPatchArgs struct {
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -2354,7 +2686,7 @@ func (i PreconditionsPatchArgs) ToPreconditionsPatchOutputWithContext(ctx contex
 	return PreconditionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreconditionsPatchOutput is an output of PreconditionsPatch.
+// PreconditionsPatchOutput is an output whose value, of type PreconditionsPatch, becomes known during the deployment.
 type PreconditionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2375,7 +2707,7 @@ func (o PreconditionsPatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PreconditionsPatchPtrInput is accepted wherever a PreconditionsPatchPtrOutput is.
+// PreconditionsPatchPtrInput is an input: either a value that you write, or an output such as [PreconditionsPatchPtrOutput].
 type PreconditionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2425,7 +2757,7 @@ func (i *ptrToPreconditionsPatch) ToPreconditionsPatchPtrOutputWithContext(ctx c
 	return PreconditionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PreconditionsPatchPtrOutput is an output of *PreconditionsPatch.
+// PreconditionsPatchPtrOutput is an output whose value, of type *PreconditionsPatch, becomes known during the deployment.
 type PreconditionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2455,13 +2787,13 @@ func (o PreconditionsPatchPtrOutput) Uid() pulumi.StringPtrOutput {
 
 // ServerAddressByClientCIDRPatch is ServerAddressByClientCIDR with every field optional.
 type ServerAddressByClientCIDRPatch struct {
-	// "clientCIDR", optional.
+	// The optional field "clientCIDR".
 	ClientCIDR *string `pulumi:"clientCIDR" json:"clientCIDR,omitzero"`
-	// "serverAddress", optional.
+	// The optional field "serverAddress".
 	ServerAddress *string `pulumi:"serverAddress" json:"serverAddress,omitzero"`
 }
 
-// ServerAddressByClientCIDRPatchInput is accepted wherever a ServerAddressByClientCIDRPatchOutput is.
+// ServerAddressByClientCIDRPatchInput is an input: either a value that you write, or an output such as [ServerAddressByClientCIDRPatchOutput].
 type ServerAddressByClientCIDRPatchInput interface {
 	pulumi.Input
 
@@ -2469,11 +2801,12 @@ type ServerAddressByClientCIDRPatchInput interface {
 	ToServerAddressByClientCIDRPatchOutputWithContext(context.Context) ServerAddressByClientCIDRPatchOutput
 }
 
-// ServerAddressByClientCIDRPatchArgs is [ServerAddressByClientCIDRPatch] as an input.
+// ServerAddressByClientCIDRPatchArgs is the input form of [ServerAddressByClientCIDRPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ServerAddressByClientCIDRArgs`.
 type ServerAddressByClientCIDRPatchArgs struct {
-	// "clientCIDR", optional.
+	// The optional field "clientCIDR". Write pulumi.String(...).
 	ClientCIDR pulumi.StringPtrInput `pulumi:"clientCIDR"`
-	// "serverAddress", optional.
+	// The optional field "serverAddress". Write pulumi.String(...).
 	ServerAddress pulumi.StringPtrInput `pulumi:"serverAddress"`
 }
 
@@ -2492,7 +2825,7 @@ func (i ServerAddressByClientCIDRPatchArgs) ToServerAddressByClientCIDRPatchOutp
 	return ServerAddressByClientCIDRPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServerAddressByClientCIDRPatchOutput is an output of ServerAddressByClientCIDRPatch.
+// ServerAddressByClientCIDRPatchOutput is an output whose value, of type ServerAddressByClientCIDRPatch, becomes known during the deployment.
 type ServerAddressByClientCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2515,7 +2848,7 @@ func (o ServerAddressByClientCIDRPatchOutput) ServerAddress() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServerAddressByClientCIDRPatchArrayInput is accepted wherever a ServerAddressByClientCIDRPatchArrayOutput is.
+// ServerAddressByClientCIDRPatchArrayInput is an input: either a value that you write, or an output such as [ServerAddressByClientCIDRPatchArrayOutput].
 type ServerAddressByClientCIDRPatchArrayInput interface {
 	pulumi.Input
 
@@ -2523,7 +2856,7 @@ type ServerAddressByClientCIDRPatchArrayInput interface {
 	ToServerAddressByClientCIDRPatchArrayOutputWithContext(context.Context) ServerAddressByClientCIDRPatchArrayOutput
 }
 
-// ServerAddressByClientCIDRPatchArray is an input of []ServerAddressByClientCIDRPatch.
+// ServerAddressByClientCIDRPatchArray is the input form of []ServerAddressByClientCIDRPatch. Its elements are values or outputs.
 type ServerAddressByClientCIDRPatchArray []ServerAddressByClientCIDRPatchInput
 
 //go:noinline
@@ -2541,7 +2874,7 @@ func (i ServerAddressByClientCIDRPatchArray) ToServerAddressByClientCIDRPatchArr
 	return ServerAddressByClientCIDRPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServerAddressByClientCIDRPatchArrayOutput is an output of []ServerAddressByClientCIDRPatch.
+// ServerAddressByClientCIDRPatchArrayOutput is an output whose value, of type []ServerAddressByClientCIDRPatch, becomes known during the deployment.
 type ServerAddressByClientCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2562,11 +2895,11 @@ func (o ServerAddressByClientCIDRPatchArrayOutput) Index(i pulumi.IntInput) Serv
 // ShardInfoPatch is ShardInfo with every field optional.
 // See `kubectl explain status.metadata.shardInfo --api-version=v1`.
 type ShardInfoPatch struct {
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *string `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// ShardInfoPatchInput is accepted wherever a ShardInfoPatchOutput is.
+// ShardInfoPatchInput is an input: either a value that you write, or an output such as [ShardInfoPatchOutput].
 type ShardInfoPatchInput interface {
 	pulumi.Input
 
@@ -2574,9 +2907,10 @@ type ShardInfoPatchInput interface {
 	ToShardInfoPatchOutputWithContext(context.Context) ShardInfoPatchOutput
 }
 
-// ShardInfoPatchArgs is [ShardInfoPatch] as an input.
+// ShardInfoPatchArgs is the input form of [ShardInfoPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.ShardInfoArgs`.
 type ShardInfoPatchArgs struct {
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.String(...).
 	Selector pulumi.StringPtrInput `pulumi:"selector"`
 }
 
@@ -2593,7 +2927,7 @@ func (i ShardInfoPatchArgs) ToShardInfoPatchOutputWithContext(ctx context.Contex
 	return ShardInfoPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShardInfoPatchOutput is an output of ShardInfoPatch.
+// ShardInfoPatchOutput is an output whose value, of type ShardInfoPatch, becomes known during the deployment.
 type ShardInfoPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2609,7 +2943,7 @@ func (o ShardInfoPatchOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ShardInfoPatchPtrInput is accepted wherever a ShardInfoPatchPtrOutput is.
+// ShardInfoPatchPtrInput is an input: either a value that you write, or an output such as [ShardInfoPatchPtrOutput].
 type ShardInfoPatchPtrInput interface {
 	pulumi.Input
 
@@ -2657,7 +2991,7 @@ func (i *ptrToShardInfoPatch) ToShardInfoPatchPtrOutputWithContext(ctx context.C
 	return ShardInfoPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShardInfoPatchPtrOutput is an output of *ShardInfoPatch.
+// ShardInfoPatchPtrOutput is an output whose value, of type *ShardInfoPatch, becomes known during the deployment.
 type ShardInfoPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2681,25 +3015,25 @@ func (o ShardInfoPatchPtrOutput) Selector() pulumi.StringPtrOutput {
 // StatusPatchType is Status with every field optional.
 // See `kubectl explain status --api-version=v1`.
 type StatusPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "code", optional.
+	// The optional field "code".
 	Code *int `pulumi:"code" json:"code,omitzero"`
-	// "details", optional.
+	// The optional field "details".
 	Details *StatusDetailsPatch `pulumi:"details" json:"details,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *ListMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
 }
 
-// StatusPatchTypeInput is accepted wherever a StatusPatchTypeOutput is.
+// StatusPatchTypeInput is an input: either a value that you write, or an output such as [StatusPatchTypeOutput].
 type StatusPatchTypeInput interface {
 	pulumi.Input
 
@@ -2707,23 +3041,24 @@ type StatusPatchTypeInput interface {
 	ToStatusPatchTypeOutputWithContext(context.Context) StatusPatchTypeOutput
 }
 
-// StatusPatchTypeArgs is [StatusPatchType] as an input.
+// StatusPatchTypeArgs is the input form of [StatusPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusTypeArgs`.
 type StatusPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "code", optional.
+	// The optional field "code". Write pulumi.Int(...).
 	Code pulumi.IntPtrInput `pulumi:"code"`
-	// "details", optional.
+	// The optional field "details". Write StatusDetailsPatchArgs{...}.
 	Details StatusDetailsPatchPtrInput `pulumi:"details"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "metadata", optional.
+	// The optional field "metadata". Write ListMetaPatchArgs{...}.
 	Metadata ListMetaPatchPtrInput `pulumi:"metadata"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
 }
 
@@ -2740,7 +3075,7 @@ func (i StatusPatchTypeArgs) ToStatusPatchTypeOutputWithContext(ctx context.Cont
 	return StatusPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusPatchTypeOutput is an output of StatusPatchType.
+// StatusPatchTypeOutput is an output whose value, of type StatusPatchType, becomes known during the deployment.
 type StatusPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2794,15 +3129,15 @@ func (o StatusPatchTypeOutput) Status() pulumi.StringPtrOutput {
 // StatusCausePatch is StatusCause with every field optional.
 // See `kubectl explain status.details.causes --api-version=v1`.
 type StatusCausePatch struct {
-	// "field", optional.
+	// The optional field "field".
 	Field *string `pulumi:"field" json:"field,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
 }
 
-// StatusCausePatchInput is accepted wherever a StatusCausePatchOutput is.
+// StatusCausePatchInput is an input: either a value that you write, or an output such as [StatusCausePatchOutput].
 type StatusCausePatchInput interface {
 	pulumi.Input
 
@@ -2810,13 +3145,14 @@ type StatusCausePatchInput interface {
 	ToStatusCausePatchOutputWithContext(context.Context) StatusCausePatchOutput
 }
 
-// StatusCausePatchArgs is [StatusCausePatch] as an input.
+// StatusCausePatchArgs is the input form of [StatusCausePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusCauseArgs`.
 type StatusCausePatchArgs struct {
-	// "field", optional.
+	// The optional field "field". Write pulumi.String(...).
 	Field pulumi.StringPtrInput `pulumi:"field"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
 }
 
@@ -2833,7 +3169,7 @@ func (i StatusCausePatchArgs) ToStatusCausePatchOutputWithContext(ctx context.Co
 	return StatusCausePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusCausePatchOutput is an output of StatusCausePatch.
+// StatusCausePatchOutput is an output whose value, of type StatusCausePatch, becomes known during the deployment.
 type StatusCausePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2859,7 +3195,7 @@ func (o StatusCausePatchOutput) Reason() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// StatusCausePatchArrayInput is accepted wherever a StatusCausePatchArrayOutput is.
+// StatusCausePatchArrayInput is an input: either a value that you write, or an output such as [StatusCausePatchArrayOutput].
 type StatusCausePatchArrayInput interface {
 	pulumi.Input
 
@@ -2867,7 +3203,7 @@ type StatusCausePatchArrayInput interface {
 	ToStatusCausePatchArrayOutputWithContext(context.Context) StatusCausePatchArrayOutput
 }
 
-// StatusCausePatchArray is an input of []StatusCausePatch.
+// StatusCausePatchArray is the input form of []StatusCausePatch. Its elements are values or outputs.
 type StatusCausePatchArray []StatusCausePatchInput
 
 //go:noinline
@@ -2885,7 +3221,7 @@ func (i StatusCausePatchArray) ToStatusCausePatchArrayOutputWithContext(ctx cont
 	return StatusCausePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusCausePatchArrayOutput is an output of []StatusCausePatch.
+// StatusCausePatchArrayOutput is an output whose value, of type []StatusCausePatch, becomes known during the deployment.
 type StatusCausePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2906,21 +3242,21 @@ func (o StatusCausePatchArrayOutput) Index(i pulumi.IntInput) StatusCausePatchOu
 // StatusDetailsPatch is StatusDetails with every field optional.
 // See `kubectl explain status.details --api-version=v1`.
 type StatusDetailsPatch struct {
-	// "causes", optional.
+	// The optional field "causes".
 	Causes []StatusCausePatch `pulumi:"causes" json:"causes,omitzero"`
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "retryAfterSeconds", optional.
+	// The optional field "retryAfterSeconds".
 	RetryAfterSeconds *int `pulumi:"retryAfterSeconds" json:"retryAfterSeconds,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// StatusDetailsPatchInput is accepted wherever a StatusDetailsPatchOutput is.
+// StatusDetailsPatchInput is an input: either a value that you write, or an output such as [StatusDetailsPatchOutput].
 type StatusDetailsPatchInput interface {
 	pulumi.Input
 
@@ -2928,19 +3264,20 @@ type StatusDetailsPatchInput interface {
 	ToStatusDetailsPatchOutputWithContext(context.Context) StatusDetailsPatchOutput
 }
 
-// StatusDetailsPatchArgs is [StatusDetailsPatch] as an input.
+// StatusDetailsPatchArgs is the input form of [StatusDetailsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.StatusDetailsArgs`.
 type StatusDetailsPatchArgs struct {
-	// "causes", optional.
+	// The optional field "causes". Write StatusCausePatchArray{...}.
 	Causes StatusCausePatchArrayInput `pulumi:"causes"`
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "retryAfterSeconds", optional.
+	// The optional field "retryAfterSeconds". Write pulumi.Int(...).
 	RetryAfterSeconds pulumi.IntPtrInput `pulumi:"retryAfterSeconds"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -2959,7 +3296,7 @@ func (i StatusDetailsPatchArgs) ToStatusDetailsPatchOutputWithContext(ctx contex
 	return StatusDetailsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusDetailsPatchOutput is an output of StatusDetailsPatch.
+// StatusDetailsPatchOutput is an output whose value, of type StatusDetailsPatch, becomes known during the deployment.
 type StatusDetailsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3000,7 +3337,7 @@ func (o StatusDetailsPatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StatusDetailsPatchPtrInput is accepted wherever a StatusDetailsPatchPtrOutput is.
+// StatusDetailsPatchPtrInput is an input: either a value that you write, or an output such as [StatusDetailsPatchPtrOutput].
 type StatusDetailsPatchPtrInput interface {
 	pulumi.Input
 
@@ -3050,7 +3387,7 @@ func (i *ptrToStatusDetailsPatch) ToStatusDetailsPatchPtrOutputWithContext(ctx c
 	return StatusDetailsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StatusDetailsPatchPtrOutput is an output of *StatusDetailsPatch.
+// StatusDetailsPatchPtrOutput is an output whose value, of type *StatusDetailsPatch, becomes known during the deployment.
 type StatusDetailsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3102,7 +3439,7 @@ func (o StatusDetailsPatchPtrOutput) Uid() pulumi.StringPtrOutput {
 type TimePatch struct {
 }
 
-// TimePatchInput is accepted wherever a TimePatchOutput is.
+// TimePatchInput is an input: either a value that you write, or an output such as [TimePatchOutput].
 type TimePatchInput interface {
 	pulumi.Input
 
@@ -3110,7 +3447,8 @@ type TimePatchInput interface {
 	ToTimePatchOutputWithContext(context.Context) TimePatchOutput
 }
 
-// TimePatchArgs is [TimePatch] as an input.
+// TimePatchArgs is the input form of [TimePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.TimeArgs`.
 type TimePatchArgs struct {
 }
 
@@ -3125,7 +3463,7 @@ func (i TimePatchArgs) ToTimePatchOutputWithContext(ctx context.Context) TimePat
 	return TimePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TimePatchOutput is an output of TimePatch.
+// TimePatchOutput is an output whose value, of type TimePatch, becomes known during the deployment.
 type TimePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3136,13 +3474,13 @@ func (o TimePatchOutput) ToTimePatchOutputWithContext(context.Context) TimePatch
 
 // WatchEventPatch is WatchEvent with every field optional.
 type WatchEventPatch struct {
-	// "object", optional.
+	// The optional field "object".
 	Object any `pulumi:"object" json:"object,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// WatchEventPatchInput is accepted wherever a WatchEventPatchOutput is.
+// WatchEventPatchInput is an input: either a value that you write, or an output such as [WatchEventPatchOutput].
 type WatchEventPatchInput interface {
 	pulumi.Input
 
@@ -3150,11 +3488,12 @@ type WatchEventPatchInput interface {
 	ToWatchEventPatchOutputWithContext(context.Context) WatchEventPatchOutput
 }
 
-// WatchEventPatchArgs is [WatchEventPatch] as an input.
+// WatchEventPatchArgs is the input form of [WatchEventPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain metav1.WatchEventArgs`.
 type WatchEventPatchArgs struct {
-	// "object", optional.
+	// The optional field "object". Write any input, such as a pulumi.Map.
 	Object pulumi.Input `pulumi:"object"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -3171,7 +3510,7 @@ func (i WatchEventPatchArgs) ToWatchEventPatchOutputWithContext(ctx context.Cont
 	return WatchEventPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WatchEventPatchOutput is an output of WatchEventPatch.
+// WatchEventPatchOutput is an output whose value, of type WatchEventPatch, becomes known during the deployment.
 type WatchEventPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline

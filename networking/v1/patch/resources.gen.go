@@ -12,7 +12,7 @@ import (
 )
 
 // IPAddressPatch changes some fields of an existing IPAddress of networking.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type IPAddressPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type IPAddressPatch struct {
 }
 
 // IPAddressPatchArgs holds the arguments of [NewIPAddressPatch].
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressArgs`.
 type IPAddressPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IPAddressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressPatchType)(nil)) }
 
-// NewIPAddressPatch registers a [IPAddressPatch]. It modifies neither args nor opts.
+// NewIPAddressPatch adds a new [IPAddressPatch] to the stack. It does not change args or opts.
 func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArgs, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArg
 	return resource, nil
 }
 
-// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressPatchState, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// IPAddressPatchState is empty: [GetIPAddressPatch] needs only an id.
+// IPAddressPatchState has no fields, because [GetIPAddressPatch] needs only an id.
 type IPAddressPatchState struct{}
 
 //go:noinline
 func (IPAddressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressPatchInput is accepted wherever a IPAddressPatchOutput is.
+// IPAddressPatchInput is an input: either a value that you write, or an output such as [IPAddressPatchOutput].
 type IPAddressPatchInput interface {
 	pulumi.Input
 
@@ -91,7 +92,7 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 	return IPAddressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchOutput is an output of *IPAddressPatch.
+// IPAddressPatchOutput is an output whose value, of type *IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o IPAddressPatchOutput) Spec() IPAddressSpecPatchPtrOutput {
 	return IPAddressSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressPatchArrayInput is accepted wherever a IPAddressPatchArrayOutput is.
+// IPAddressPatchArrayInput is an input: either a value that you write, or an output such as [IPAddressPatchArrayOutput].
 type IPAddressPatchArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type IPAddressPatchArrayInput interface {
 	ToIPAddressPatchArrayOutputWithContext(context.Context) IPAddressPatchArrayOutput
 }
 
-// IPAddressPatchArray is an input of []*IPAddressPatch.
+// IPAddressPatchArray is the input form of []*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchArray []IPAddressPatchInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 	return IPAddressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchArrayOutput is an output of []*IPAddressPatch.
+// IPAddressPatchArrayOutput is an output whose value, of type []*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o IPAddressPatchArrayOutput) Index(i pulumi.IntInput) IPAddressPatchOutput
 	return IPAddressPatchOutput{impl.Index(o, i)}
 }
 
-// IPAddressPatchMapInput is accepted wherever a IPAddressPatchMapOutput is.
+// IPAddressPatchMapInput is an input: either a value that you write, or an output such as [IPAddressPatchMapOutput].
 type IPAddressPatchMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type IPAddressPatchMapInput interface {
 	ToIPAddressPatchMapOutputWithContext(context.Context) IPAddressPatchMapOutput
 }
 
-// IPAddressPatchMap is an input of map[string]*IPAddressPatch.
+// IPAddressPatchMap is the input form of map[string]*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchMap map[string]IPAddressPatchInput
 
 //go:noinline
@@ -188,7 +189,7 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 	return IPAddressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
+// IPAddressPatchMapOutput is an output whose value, of type map[string]*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -205,7 +206,7 @@ func (o IPAddressPatchMapOutput) MapIndex(k pulumi.StringInput) IPAddressPatchOu
 }
 
 // IngressPatch changes some fields of an existing Ingress of networking.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type IngressPatch struct {
 	pulumi.CustomResourceState
 
@@ -217,21 +218,22 @@ type IngressPatch struct {
 }
 
 // IngressPatchArgs holds the arguments of [NewIngressPatch].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressArgs`.
 type IngressPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IngressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressPatchType)(nil)) }
 
-// NewIngressPatch registers a [IngressPatch]. It modifies neither args nor opts.
+// NewIngressPatch adds a new [IngressPatch] to the stack. It does not change args or opts.
 func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -244,8 +246,8 @@ func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, o
 	return resource, nil
 }
 
-// GetIngressPatch reads an existing IngressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressPatch reads an existing IngressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressPatchState, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Read(1, opts)
@@ -258,13 +260,13 @@ func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// IngressPatchState is empty: [GetIngressPatch] needs only an id.
+// IngressPatchState has no fields, because [GetIngressPatch] needs only an id.
 type IngressPatchState struct{}
 
 //go:noinline
 func (IngressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressPatchInput is accepted wherever a IngressPatchOutput is.
+// IngressPatchInput is an input: either a value that you write, or an output such as [IngressPatchOutput].
 type IngressPatchInput interface {
 	pulumi.Input
 
@@ -285,7 +287,7 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 	return IngressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchOutput is an output of *IngressPatch.
+// IngressPatchOutput is an output whose value, of type *IngressPatch, becomes known during the deployment.
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +323,7 @@ func (o IngressPatchOutput) Status() IngressStatusPatchPtrOutput {
 	return IngressStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressPatchArrayInput is accepted wherever a IngressPatchArrayOutput is.
+// IngressPatchArrayInput is an input: either a value that you write, or an output such as [IngressPatchArrayOutput].
 type IngressPatchArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +331,7 @@ type IngressPatchArrayInput interface {
 	ToIngressPatchArrayOutputWithContext(context.Context) IngressPatchArrayOutput
 }
 
-// IngressPatchArray is an input of []*IngressPatch.
+// IngressPatchArray is the input form of []*IngressPatch. Its elements are values or outputs.
 type IngressPatchArray []IngressPatchInput
 
 //go:noinline
@@ -345,7 +347,7 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 	return IngressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchArrayOutput is an output of []*IngressPatch.
+// IngressPatchArrayOutput is an output whose value, of type []*IngressPatch, becomes known during the deployment.
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +363,7 @@ func (o IngressPatchArrayOutput) Index(i pulumi.IntInput) IngressPatchOutput {
 	return IngressPatchOutput{impl.Index(o, i)}
 }
 
-// IngressPatchMapInput is accepted wherever a IngressPatchMapOutput is.
+// IngressPatchMapInput is an input: either a value that you write, or an output such as [IngressPatchMapOutput].
 type IngressPatchMapInput interface {
 	pulumi.Input
 
@@ -369,7 +371,7 @@ type IngressPatchMapInput interface {
 	ToIngressPatchMapOutputWithContext(context.Context) IngressPatchMapOutput
 }
 
-// IngressPatchMap is an input of map[string]*IngressPatch.
+// IngressPatchMap is the input form of map[string]*IngressPatch. Its elements are values or outputs.
 type IngressPatchMap map[string]IngressPatchInput
 
 //go:noinline
@@ -387,7 +389,7 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 	return IngressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchMapOutput is an output of map[string]*IngressPatch.
+// IngressPatchMapOutput is an output whose value, of type map[string]*IngressPatch, becomes known during the deployment.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -404,7 +406,7 @@ func (o IngressPatchMapOutput) MapIndex(k pulumi.StringInput) IngressPatchOutput
 }
 
 // IngressClassPatch changes some fields of an existing IngressClass of networking.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type IngressClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -415,14 +417,15 @@ type IngressClassPatch struct {
 }
 
 // IngressClassPatchArgs holds the arguments of [NewIngressClassPatch].
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassArgs`.
 type IngressClassPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IngressClass".
+	// The constructor always sets "kind" to "IngressClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecPatchArgs{...}.
 	Spec IngressClassSpecPatchPtrInput
 }
 
@@ -431,7 +434,7 @@ func (IngressClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*IngressClassPatchType)(nil))
 }
 
-// NewIngressClassPatch registers a [IngressClassPatch]. It modifies neither args nor opts.
+// NewIngressClassPatch adds a new [IngressClassPatch] to the stack. It does not change args or opts.
 func NewIngressClassPatch(ctx *pulumi.Context, name string, args *IngressClassPatchArgs, opts ...pulumi.ResourceOption) (*IngressClassPatch, error) {
 	resource := new(IngressClassPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -444,8 +447,8 @@ func NewIngressClassPatch(ctx *pulumi.Context, name string, args *IngressClassPa
 	return resource, nil
 }
 
-// GetIngressClassPatch reads an existing IngressClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClassPatch reads an existing IngressClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassPatchState, opts ...pulumi.ResourceOption) (*IngressClassPatch, error) {
 	resource := new(IngressClassPatch)
 	request, err := declarations.Read(2, opts)
@@ -458,13 +461,13 @@ func GetIngressClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// IngressClassPatchState is empty: [GetIngressClassPatch] needs only an id.
+// IngressClassPatchState has no fields, because [GetIngressClassPatch] needs only an id.
 type IngressClassPatchState struct{}
 
 //go:noinline
 func (IngressClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassPatchInput is accepted wherever a IngressClassPatchOutput is.
+// IngressClassPatchInput is an input: either a value that you write, or an output such as [IngressClassPatchOutput].
 type IngressClassPatchInput interface {
 	pulumi.Input
 
@@ -485,7 +488,7 @@ func (i *IngressClassPatch) ToIngressClassPatchOutputWithContext(ctx context.Con
 	return IngressClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchOutput is an output of *IngressClassPatch.
+// IngressClassPatchOutput is an output whose value, of type *IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -516,7 +519,7 @@ func (o IngressClassPatchOutput) Spec() IngressClassSpecPatchPtrOutput {
 	return IngressClassSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassPatchArrayInput is accepted wherever a IngressClassPatchArrayOutput is.
+// IngressClassPatchArrayInput is an input: either a value that you write, or an output such as [IngressClassPatchArrayOutput].
 type IngressClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -524,7 +527,7 @@ type IngressClassPatchArrayInput interface {
 	ToIngressClassPatchArrayOutputWithContext(context.Context) IngressClassPatchArrayOutput
 }
 
-// IngressClassPatchArray is an input of []*IngressClassPatch.
+// IngressClassPatchArray is the input form of []*IngressClassPatch. Its elements are values or outputs.
 type IngressClassPatchArray []IngressClassPatchInput
 
 //go:noinline
@@ -542,7 +545,7 @@ func (i IngressClassPatchArray) ToIngressClassPatchArrayOutputWithContext(ctx co
 	return IngressClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchArrayOutput is an output of []*IngressClassPatch.
+// IngressClassPatchArrayOutput is an output whose value, of type []*IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -560,7 +563,7 @@ func (o IngressClassPatchArrayOutput) Index(i pulumi.IntInput) IngressClassPatch
 	return IngressClassPatchOutput{impl.Index(o, i)}
 }
 
-// IngressClassPatchMapInput is accepted wherever a IngressClassPatchMapOutput is.
+// IngressClassPatchMapInput is an input: either a value that you write, or an output such as [IngressClassPatchMapOutput].
 type IngressClassPatchMapInput interface {
 	pulumi.Input
 
@@ -568,7 +571,7 @@ type IngressClassPatchMapInput interface {
 	ToIngressClassPatchMapOutputWithContext(context.Context) IngressClassPatchMapOutput
 }
 
-// IngressClassPatchMap is an input of map[string]*IngressClassPatch.
+// IngressClassPatchMap is the input form of map[string]*IngressClassPatch. Its elements are values or outputs.
 type IngressClassPatchMap map[string]IngressClassPatchInput
 
 //go:noinline
@@ -586,7 +589,7 @@ func (i IngressClassPatchMap) ToIngressClassPatchMapOutputWithContext(ctx contex
 	return IngressClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchMapOutput is an output of map[string]*IngressClassPatch.
+// IngressClassPatchMapOutput is an output whose value, of type map[string]*IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -605,7 +608,7 @@ func (o IngressClassPatchMapOutput) MapIndex(k pulumi.StringInput) IngressClassP
 }
 
 // NetworkPolicyPatch changes some fields of an existing NetworkPolicy of networking.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type NetworkPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -617,14 +620,15 @@ type NetworkPolicyPatch struct {
 }
 
 // NetworkPolicyPatchArgs holds the arguments of [NewNetworkPolicyPatch].
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyArgs`.
 type NetworkPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "NetworkPolicy".
+	// The constructor always sets "kind" to "NetworkPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecPatchArgs{...}.
 	Spec NetworkPolicySpecPatchPtrInput
 }
 
@@ -633,7 +637,7 @@ func (NetworkPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*NetworkPolicyPatchType)(nil))
 }
 
-// NewNetworkPolicyPatch registers a [NetworkPolicyPatch]. It modifies neither args nor opts.
+// NewNetworkPolicyPatch adds a new [NetworkPolicyPatch] to the stack. It does not change args or opts.
 func NewNetworkPolicyPatch(ctx *pulumi.Context, name string, args *NetworkPolicyPatchArgs, opts ...pulumi.ResourceOption) (*NetworkPolicyPatch, error) {
 	resource := new(NetworkPolicyPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -646,8 +650,8 @@ func NewNetworkPolicyPatch(ctx *pulumi.Context, name string, args *NetworkPolicy
 	return resource, nil
 }
 
-// GetNetworkPolicyPatch reads an existing NetworkPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetNetworkPolicyPatch reads an existing NetworkPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetNetworkPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *NetworkPolicyPatchState, opts ...pulumi.ResourceOption) (*NetworkPolicyPatch, error) {
 	resource := new(NetworkPolicyPatch)
 	request, err := declarations.Read(3, opts)
@@ -660,13 +664,13 @@ func GetNetworkPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// NetworkPolicyPatchState is empty: [GetNetworkPolicyPatch] needs only an id.
+// NetworkPolicyPatchState has no fields, because [GetNetworkPolicyPatch] needs only an id.
 type NetworkPolicyPatchState struct{}
 
 //go:noinline
 func (NetworkPolicyPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// NetworkPolicyPatchInput is accepted wherever a NetworkPolicyPatchOutput is.
+// NetworkPolicyPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchOutput].
 type NetworkPolicyPatchInput interface {
 	pulumi.Input
 
@@ -687,7 +691,7 @@ func (i *NetworkPolicyPatch) ToNetworkPolicyPatchOutputWithContext(ctx context.C
 	return NetworkPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchOutput is an output of *NetworkPolicyPatch.
+// NetworkPolicyPatchOutput is an output whose value, of type *NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -723,7 +727,7 @@ func (o NetworkPolicyPatchOutput) Status() NetworkPolicyStatusPatchPtrOutput {
 	return NetworkPolicyStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// NetworkPolicyPatchArrayInput is accepted wherever a NetworkPolicyPatchArrayOutput is.
+// NetworkPolicyPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchArrayOutput].
 type NetworkPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -731,7 +735,7 @@ type NetworkPolicyPatchArrayInput interface {
 	ToNetworkPolicyPatchArrayOutputWithContext(context.Context) NetworkPolicyPatchArrayOutput
 }
 
-// NetworkPolicyPatchArray is an input of []*NetworkPolicyPatch.
+// NetworkPolicyPatchArray is the input form of []*NetworkPolicyPatch. Its elements are values or outputs.
 type NetworkPolicyPatchArray []NetworkPolicyPatchInput
 
 //go:noinline
@@ -749,7 +753,7 @@ func (i NetworkPolicyPatchArray) ToNetworkPolicyPatchArrayOutputWithContext(ctx 
 	return NetworkPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchArrayOutput is an output of []*NetworkPolicyPatch.
+// NetworkPolicyPatchArrayOutput is an output whose value, of type []*NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -767,7 +771,7 @@ func (o NetworkPolicyPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolicyPat
 	return NetworkPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// NetworkPolicyPatchMapInput is accepted wherever a NetworkPolicyPatchMapOutput is.
+// NetworkPolicyPatchMapInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchMapOutput].
 type NetworkPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -775,7 +779,7 @@ type NetworkPolicyPatchMapInput interface {
 	ToNetworkPolicyPatchMapOutputWithContext(context.Context) NetworkPolicyPatchMapOutput
 }
 
-// NetworkPolicyPatchMap is an input of map[string]*NetworkPolicyPatch.
+// NetworkPolicyPatchMap is the input form of map[string]*NetworkPolicyPatch. Its elements are values or outputs.
 type NetworkPolicyPatchMap map[string]NetworkPolicyPatchInput
 
 //go:noinline
@@ -793,7 +797,7 @@ func (i NetworkPolicyPatchMap) ToNetworkPolicyPatchMapOutputWithContext(ctx cont
 	return NetworkPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchMapOutput is an output of map[string]*NetworkPolicyPatch.
+// NetworkPolicyPatchMapOutput is an output whose value, of type map[string]*NetworkPolicyPatch, becomes known during the deployment.
 type NetworkPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -812,7 +816,7 @@ func (o NetworkPolicyPatchMapOutput) MapIndex(k pulumi.StringInput) NetworkPolic
 }
 
 // ServiceCIDRPatch changes some fields of an existing ServiceCIDR of networking.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ServiceCIDRPatch struct {
 	pulumi.CustomResourceState
 
@@ -824,14 +828,15 @@ type ServiceCIDRPatch struct {
 }
 
 // ServiceCIDRPatchArgs holds the arguments of [NewServiceCIDRPatch].
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRArgs`.
 type ServiceCIDRPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput
 }
 
@@ -840,7 +845,7 @@ func (ServiceCIDRPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
 }
 
-// NewServiceCIDRPatch registers a [ServiceCIDRPatch]. It modifies neither args nor opts.
+// NewServiceCIDRPatch adds a new [ServiceCIDRPatch] to the stack. It does not change args or opts.
 func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatchArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -853,8 +858,8 @@ func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatc
 	return resource, nil
 }
 
-// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRPatchState, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Read(4, opts)
@@ -867,13 +872,13 @@ func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// ServiceCIDRPatchState is empty: [GetServiceCIDRPatch] needs only an id.
+// ServiceCIDRPatchState has no fields, because [GetServiceCIDRPatch] needs only an id.
 type ServiceCIDRPatchState struct{}
 
 //go:noinline
 func (ServiceCIDRPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRPatchInput is accepted wherever a ServiceCIDRPatchOutput is.
+// ServiceCIDRPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchOutput].
 type ServiceCIDRPatchInput interface {
 	pulumi.Input
 
@@ -894,7 +899,7 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 	return ServiceCIDRPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchOutput is an output of *ServiceCIDRPatch.
+// ServiceCIDRPatchOutput is an output whose value, of type *ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -930,7 +935,7 @@ func (o ServiceCIDRPatchOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 	return ServiceCIDRStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRPatchArrayInput is accepted wherever a ServiceCIDRPatchArrayOutput is.
+// ServiceCIDRPatchArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchArrayOutput].
 type ServiceCIDRPatchArrayInput interface {
 	pulumi.Input
 
@@ -938,7 +943,7 @@ type ServiceCIDRPatchArrayInput interface {
 	ToServiceCIDRPatchArrayOutputWithContext(context.Context) ServiceCIDRPatchArrayOutput
 }
 
-// ServiceCIDRPatchArray is an input of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArray is the input form of []*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchArray []ServiceCIDRPatchInput
 
 //go:noinline
@@ -956,7 +961,7 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 	return ServiceCIDRPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchArrayOutput is an output of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArrayOutput is an output whose value, of type []*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -974,7 +979,7 @@ func (o ServiceCIDRPatchArrayOutput) Index(i pulumi.IntInput) ServiceCIDRPatchOu
 	return ServiceCIDRPatchOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRPatchMapInput is accepted wherever a ServiceCIDRPatchMapOutput is.
+// ServiceCIDRPatchMapInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchMapOutput].
 type ServiceCIDRPatchMapInput interface {
 	pulumi.Input
 
@@ -982,7 +987,7 @@ type ServiceCIDRPatchMapInput interface {
 	ToServiceCIDRPatchMapOutputWithContext(context.Context) ServiceCIDRPatchMapOutput
 }
 
-// ServiceCIDRPatchMap is an input of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMap is the input form of map[string]*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchMap map[string]ServiceCIDRPatchInput
 
 //go:noinline
@@ -1000,7 +1005,7 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 	return ServiceCIDRPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMapOutput is an output whose value, of type map[string]*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,15 +15,15 @@ import (
 // HTTPIngressPathPatch is HTTPIngressPath with every field optional.
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=networking.k8s.io/v1`.
 type HTTPIngressPathPatch struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackendPatch `pulumi:"backend" json:"backend,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", optional. One of "Exact", "ImplementationSpecific", "Prefix".
+	// The optional field "pathType". Allowed values: "Exact", "ImplementationSpecific", "Prefix".
 	PathType *string `pulumi:"pathType" json:"pathType,omitzero"`
 }
 
-// HTTPIngressPathPatchInput is accepted wherever a HTTPIngressPathPatchOutput is.
+// HTTPIngressPathPatchInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchOutput].
 type HTTPIngressPathPatchInput interface {
 	pulumi.Input
 
@@ -31,13 +31,15 @@ type HTTPIngressPathPatchInput interface {
 	ToHTTPIngressPathPatchOutputWithContext(context.Context) HTTPIngressPathPatchOutput
 }
 
-// HTTPIngressPathPatchArgs is [HTTPIngressPathPatch] as an input.
+// HTTPIngressPathPatchArgs is the input form of [HTTPIngressPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.HTTPIngressPathArgs`.
 type HTTPIngressPathPatchArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendPatchArgs{...}.
 	Backend IngressBackendPatchPtrInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", optional. One of "Exact", "ImplementationSpecific", "Prefix".
+	// The optional field "pathType". Write pulumi.String(...). Allowed values: "Exact", "ImplementationSpecific",
+	// "Prefix".
 	PathType pulumi.StringPtrInput `pulumi:"pathType"`
 }
 
@@ -56,7 +58,7 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 	return HTTPIngressPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchOutput is an output of HTTPIngressPathPatch.
+// HTTPIngressPathPatchOutput is an output whose value, of type HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +86,7 @@ func (o HTTPIngressPathPatchOutput) PathType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathPatchArrayInput is accepted wherever a HTTPIngressPathPatchArrayOutput is.
+// HTTPIngressPathPatchArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchArrayOutput].
 type HTTPIngressPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -92,7 +94,7 @@ type HTTPIngressPathPatchArrayInput interface {
 	ToHTTPIngressPathPatchArrayOutputWithContext(context.Context) HTTPIngressPathPatchArrayOutput
 }
 
-// HTTPIngressPathPatchArray is an input of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArray is the input form of []HTTPIngressPathPatch. Its elements are values or outputs.
 type HTTPIngressPathPatchArray []HTTPIngressPathPatchInput
 
 //go:noinline
@@ -110,7 +112,7 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 	return HTTPIngressPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchArrayOutput is an output of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArrayOutput is an output whose value, of type []HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,11 +133,11 @@ func (o HTTPIngressPathPatchArrayOutput) Index(i pulumi.IntInput) HTTPIngressPat
 // HTTPIngressRuleValuePatch is HTTPIngressRuleValue with every field optional.
 // See `kubectl explain ingress.spec.rules.http --api-version=networking.k8s.io/v1`.
 type HTTPIngressRuleValuePatch struct {
-	// "paths", optional.
+	// The optional field "paths".
 	Paths []HTTPIngressPathPatch `pulumi:"paths" json:"paths,omitzero"`
 }
 
-// HTTPIngressRuleValuePatchInput is accepted wherever a HTTPIngressRuleValuePatchOutput is.
+// HTTPIngressRuleValuePatchInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchOutput].
 type HTTPIngressRuleValuePatchInput interface {
 	pulumi.Input
 
@@ -143,9 +145,10 @@ type HTTPIngressRuleValuePatchInput interface {
 	ToHTTPIngressRuleValuePatchOutputWithContext(context.Context) HTTPIngressRuleValuePatchOutput
 }
 
-// HTTPIngressRuleValuePatchArgs is [HTTPIngressRuleValuePatch] as an input.
+// HTTPIngressRuleValuePatchArgs is the input form of [HTTPIngressRuleValuePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValuePatchArgs struct {
-	// "paths", optional.
+	// The optional field "paths". Write HTTPIngressPathPatchArray{...}.
 	Paths HTTPIngressPathPatchArrayInput `pulumi:"paths"`
 }
 
@@ -164,7 +167,7 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 	return HTTPIngressRuleValuePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchOutput is an output whose value, of type HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -182,7 +185,7 @@ func (o HTTPIngressRuleValuePatchOutput) Paths() HTTPIngressPathPatchArrayOutput
 	return HTTPIngressPathPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePatchPtrInput is accepted wherever a HTTPIngressRuleValuePatchPtrOutput is.
+// HTTPIngressRuleValuePatchPtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchPtrOutput].
 type HTTPIngressRuleValuePatchPtrInput interface {
 	pulumi.Input
 
@@ -232,7 +235,7 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 	return HTTPIngressRuleValuePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchPtrOutput is an output of *HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchPtrOutput is an output whose value, of type *HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -258,17 +261,17 @@ func (o HTTPIngressRuleValuePatchPtrOutput) Paths() HTTPIngressPathPatchArrayOut
 // IPAddressPatchType is IPAddress with every field optional.
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1`.
 type IPAddressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IPAddressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IPAddressPatchTypeInput is accepted wherever a IPAddressPatchTypeOutput is.
+// IPAddressPatchTypeInput is an input: either a value that you write, or an output such as [IPAddressPatchTypeOutput].
 type IPAddressPatchTypeInput interface {
 	pulumi.Input
 
@@ -276,15 +279,16 @@ type IPAddressPatchTypeInput interface {
 	ToIPAddressPatchTypeOutputWithContext(context.Context) IPAddressPatchTypeOutput
 }
 
-// IPAddressPatchTypeArgs is [IPAddressPatchType] as an input.
+// IPAddressPatchTypeArgs is the input form of [IPAddressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressTypeArgs`.
 type IPAddressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -303,7 +307,7 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 	return IPAddressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchTypeOutput is an output of IPAddressPatchType.
+// IPAddressPatchTypeOutput is an output whose value, of type IPAddressPatchType, becomes known during the deployment.
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,11 +341,11 @@ func (o IPAddressPatchTypeOutput) Spec() IPAddressSpecPatchPtrOutput {
 // IPAddressSpecPatch is IPAddressSpec with every field optional.
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1`.
 type IPAddressSpecPatch struct {
-	// "parentRef", optional.
+	// The optional field "parentRef".
 	ParentRef *ParentReferencePatch `pulumi:"parentRef" json:"parentRef,omitzero"`
 }
 
-// IPAddressSpecPatchInput is accepted wherever a IPAddressSpecPatchOutput is.
+// IPAddressSpecPatchInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchOutput].
 type IPAddressSpecPatchInput interface {
 	pulumi.Input
 
@@ -349,9 +353,10 @@ type IPAddressSpecPatchInput interface {
 	ToIPAddressSpecPatchOutputWithContext(context.Context) IPAddressSpecPatchOutput
 }
 
-// IPAddressSpecPatchArgs is [IPAddressSpecPatch] as an input.
+// IPAddressSpecPatchArgs is the input form of [IPAddressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPAddressSpecArgs`.
 type IPAddressSpecPatchArgs struct {
-	// "parentRef", optional.
+	// The optional field "parentRef". Write ParentReferencePatchArgs{...}.
 	ParentRef ParentReferencePatchPtrInput `pulumi:"parentRef"`
 }
 
@@ -370,7 +375,7 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 	return IPAddressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchOutput is an output of IPAddressSpecPatch.
+// IPAddressSpecPatchOutput is an output whose value, of type IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -386,7 +391,7 @@ func (o IPAddressSpecPatchOutput) ParentRef() ParentReferencePatchPtrOutput {
 	return ParentReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressSpecPatchPtrInput is accepted wherever a IPAddressSpecPatchPtrOutput is.
+// IPAddressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchPtrOutput].
 type IPAddressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -436,7 +441,7 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 	return IPAddressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchPtrOutput is an output of *IPAddressSpecPatch.
+// IPAddressSpecPatchPtrOutput is an output whose value, of type *IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -462,13 +467,13 @@ func (o IPAddressSpecPatchPtrOutput) ParentRef() ParentReferencePatchPtrOutput {
 // IPBlockPatch is IPBlock with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.to.ipBlock --api-version=networking.k8s.io/v1`.
 type IPBlockPatch struct {
-	// "cidr", optional.
+	// The optional field "cidr".
 	Cidr *string `pulumi:"cidr" json:"cidr,omitzero"`
-	// "except", optional.
+	// The optional field "except".
 	Except []string `pulumi:"except" json:"except,omitzero"`
 }
 
-// IPBlockPatchInput is accepted wherever a IPBlockPatchOutput is.
+// IPBlockPatchInput is an input: either a value that you write, or an output such as [IPBlockPatchOutput].
 type IPBlockPatchInput interface {
 	pulumi.Input
 
@@ -476,11 +481,12 @@ type IPBlockPatchInput interface {
 	ToIPBlockPatchOutputWithContext(context.Context) IPBlockPatchOutput
 }
 
-// IPBlockPatchArgs is [IPBlockPatch] as an input.
+// IPBlockPatchArgs is the input form of [IPBlockPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IPBlockArgs`.
 type IPBlockPatchArgs struct {
-	// "cidr", optional.
+	// The optional field "cidr". Write pulumi.String(...).
 	Cidr pulumi.StringPtrInput `pulumi:"cidr"`
-	// "except", optional.
+	// The optional field "except". Write pulumi.StringArray{...}.
 	Except pulumi.StringArrayInput `pulumi:"except"`
 }
 
@@ -497,7 +503,7 @@ func (i IPBlockPatchArgs) ToIPBlockPatchOutputWithContext(ctx context.Context) I
 	return IPBlockPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPatchOutput is an output of IPBlockPatch.
+// IPBlockPatchOutput is an output whose value, of type IPBlockPatch, becomes known during the deployment.
 type IPBlockPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -518,7 +524,7 @@ func (o IPBlockPatchOutput) Except() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IPBlockPatchPtrInput is accepted wherever a IPBlockPatchPtrOutput is.
+// IPBlockPatchPtrInput is an input: either a value that you write, or an output such as [IPBlockPatchPtrOutput].
 type IPBlockPatchPtrInput interface {
 	pulumi.Input
 
@@ -564,7 +570,7 @@ func (i *ptrToIPBlockPatch) ToIPBlockPatchPtrOutputWithContext(ctx context.Conte
 	return IPBlockPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPBlockPatchPtrOutput is an output of *IPBlockPatch.
+// IPBlockPatchPtrOutput is an output whose value, of type *IPBlockPatch, becomes known during the deployment.
 type IPBlockPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -591,19 +597,19 @@ func (o IPBlockPatchPtrOutput) Except() pulumi.StringArrayOutput {
 // IngressPatchType is Ingress with every field optional.
 // See `kubectl explain ingress --api-version=networking.k8s.io/v1`.
 type IngressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressPatchTypeInput is accepted wherever a IngressPatchTypeOutput is.
+// IngressPatchTypeInput is an input: either a value that you write, or an output such as [IngressPatchTypeOutput].
 type IngressPatchTypeInput interface {
 	pulumi.Input
 
@@ -611,17 +617,18 @@ type IngressPatchTypeInput interface {
 	ToIngressPatchTypeOutputWithContext(context.Context) IngressPatchTypeOutput
 }
 
-// IngressPatchTypeArgs is [IngressPatchType] as an input.
+// IngressPatchTypeArgs is the input form of [IngressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressTypeArgs`.
 type IngressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusPatchArgs{...}.
 	Status IngressStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -638,7 +645,7 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 	return IngressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchTypeOutput is an output of IngressPatchType.
+// IngressPatchTypeOutput is an output whose value, of type IngressPatchType, becomes known during the deployment.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -677,13 +684,13 @@ func (o IngressPatchTypeOutput) Status() IngressStatusPatchPtrOutput {
 // IngressBackendPatch is IngressBackend with every field optional.
 // See `kubectl explain ingress.spec.defaultBackend --api-version=networking.k8s.io/v1`.
 type IngressBackendPatch struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1patch.TypedLocalObjectReferencePatch `pulumi:"resource" json:"resource,omitzero"`
-	// "service", optional.
+	// The optional field "service".
 	Service *IngressServiceBackendPatch `pulumi:"service" json:"service,omitzero"`
 }
 
-// IngressBackendPatchInput is accepted wherever a IngressBackendPatchOutput is.
+// IngressBackendPatchInput is an input: either a value that you write, or an output such as [IngressBackendPatchOutput].
 type IngressBackendPatchInput interface {
 	pulumi.Input
 
@@ -691,11 +698,12 @@ type IngressBackendPatchInput interface {
 	ToIngressBackendPatchOutputWithContext(context.Context) IngressBackendPatchOutput
 }
 
-// IngressBackendPatchArgs is [IngressBackendPatch] as an input.
+// IngressBackendPatchArgs is the input form of [IngressBackendPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressBackendArgs`.
 type IngressBackendPatchArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1patch.TypedLocalObjectReferencePatchArgs{...}.
 	Resource corev1patch.TypedLocalObjectReferencePatchPtrInput `pulumi:"resource"`
-	// "service", optional.
+	// The optional field "service". Write IngressServiceBackendPatchArgs{...}.
 	Service IngressServiceBackendPatchPtrInput `pulumi:"service"`
 }
 
@@ -714,7 +722,7 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 	return IngressBackendPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchOutput is an output of IngressBackendPatch.
+// IngressBackendPatchOutput is an output whose value, of type IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -735,7 +743,7 @@ func (o IngressBackendPatchOutput) Service() IngressServiceBackendPatchPtrOutput
 	return IngressServiceBackendPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressBackendPatchPtrInput is accepted wherever a IngressBackendPatchPtrOutput is.
+// IngressBackendPatchPtrInput is an input: either a value that you write, or an output such as [IngressBackendPatchPtrOutput].
 type IngressBackendPatchPtrInput interface {
 	pulumi.Input
 
@@ -785,7 +793,7 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 	return IngressBackendPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchPtrOutput is an output of *IngressBackendPatch.
+// IngressBackendPatchPtrOutput is an output whose value, of type *IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -816,17 +824,17 @@ func (o IngressBackendPatchPtrOutput) Service() IngressServiceBackendPatchPtrOut
 // IngressClassPatchType is IngressClass with every field optional.
 // See `kubectl explain ingressclass --api-version=networking.k8s.io/v1`.
 type IngressClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressClassSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IngressClassPatchTypeInput is accepted wherever a IngressClassPatchTypeOutput is.
+// IngressClassPatchTypeInput is an input: either a value that you write, or an output such as [IngressClassPatchTypeOutput].
 type IngressClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -834,15 +842,16 @@ type IngressClassPatchTypeInput interface {
 	ToIngressClassPatchTypeOutputWithContext(context.Context) IngressClassPatchTypeOutput
 }
 
-// IngressClassPatchTypeArgs is [IngressClassPatchType] as an input.
+// IngressClassPatchTypeArgs is the input form of [IngressClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassTypeArgs`.
 type IngressClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecPatchArgs{...}.
 	Spec IngressClassSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -861,7 +870,7 @@ func (i IngressClassPatchTypeArgs) ToIngressClassPatchTypeOutputWithContext(ctx 
 	return IngressClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchTypeOutput is an output of IngressClassPatchType.
+// IngressClassPatchTypeOutput is an output whose value, of type IngressClassPatchType, becomes known during the deployment.
 type IngressClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -897,19 +906,19 @@ func (o IngressClassPatchTypeOutput) Spec() IngressClassSpecPatchPtrOutput {
 // IngressClassParametersReferencePatch is IngressClassParametersReference with every field optional.
 // See `kubectl explain ingressclass.spec.parameters --api-version=networking.k8s.io/v1`.
 type IngressClassParametersReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "scope", optional.
+	// The optional field "scope".
 	Scope *string `pulumi:"scope" json:"scope,omitzero"`
 }
 
-// IngressClassParametersReferencePatchInput is accepted wherever a IngressClassParametersReferencePatchOutput is.
+// IngressClassParametersReferencePatchInput is an input: either a value that you write, or an output such as [IngressClassParametersReferencePatchOutput].
 type IngressClassParametersReferencePatchInput interface {
 	pulumi.Input
 
@@ -917,17 +926,18 @@ type IngressClassParametersReferencePatchInput interface {
 	ToIngressClassParametersReferencePatchOutputWithContext(context.Context) IngressClassParametersReferencePatchOutput
 }
 
-// IngressClassParametersReferencePatchArgs is [IngressClassParametersReferencePatch] as an input.
+// IngressClassParametersReferencePatchArgs is the input form of [IngressClassParametersReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassParametersReferenceArgs`.
 type IngressClassParametersReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "scope", optional.
+	// The optional field "scope". Write pulumi.String(...).
 	Scope pulumi.StringPtrInput `pulumi:"scope"`
 }
 
@@ -946,7 +956,7 @@ func (i IngressClassParametersReferencePatchArgs) ToIngressClassParametersRefere
 	return IngressClassParametersReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassParametersReferencePatchOutput is an output of IngressClassParametersReferencePatch.
+// IngressClassParametersReferencePatchOutput is an output whose value, of type IngressClassParametersReferencePatch, becomes known during the deployment.
 type IngressClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -984,7 +994,7 @@ func (o IngressClassParametersReferencePatchOutput) Scope() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassParametersReferencePatchPtrInput is accepted wherever a IngressClassParametersReferencePatchPtrOutput is.
+// IngressClassParametersReferencePatchPtrInput is an input: either a value that you write, or an output such as [IngressClassParametersReferencePatchPtrOutput].
 type IngressClassParametersReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1034,7 +1044,7 @@ func (i *ptrToIngressClassParametersReferencePatch) ToIngressClassParametersRefe
 	return IngressClassParametersReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassParametersReferencePatchPtrOutput is an output of *IngressClassParametersReferencePatch.
+// IngressClassParametersReferencePatchPtrOutput is an output whose value, of type *IngressClassParametersReferencePatch, becomes known during the deployment.
 type IngressClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1080,13 +1090,13 @@ func (o IngressClassParametersReferencePatchPtrOutput) Scope() pulumi.StringPtrO
 // IngressClassSpecPatch is IngressClassSpec with every field optional.
 // See `kubectl explain ingressclass.spec --api-version=networking.k8s.io/v1`.
 type IngressClassSpecPatch struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters *IngressClassParametersReferencePatch `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// IngressClassSpecPatchInput is accepted wherever a IngressClassSpecPatchOutput is.
+// IngressClassSpecPatchInput is an input: either a value that you write, or an output such as [IngressClassSpecPatchOutput].
 type IngressClassSpecPatchInput interface {
 	pulumi.Input
 
@@ -1094,11 +1104,12 @@ type IngressClassSpecPatchInput interface {
 	ToIngressClassSpecPatchOutputWithContext(context.Context) IngressClassSpecPatchOutput
 }
 
-// IngressClassSpecPatchArgs is [IngressClassSpecPatch] as an input.
+// IngressClassSpecPatchArgs is the input form of [IngressClassSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressClassSpecArgs`.
 type IngressClassSpecPatchArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "parameters", optional.
+	// The optional field "parameters". Write IngressClassParametersReferencePatchArgs{...}.
 	Parameters IngressClassParametersReferencePatchPtrInput `pulumi:"parameters"`
 }
 
@@ -1117,7 +1128,7 @@ func (i IngressClassSpecPatchArgs) ToIngressClassSpecPatchOutputWithContext(ctx 
 	return IngressClassSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPatchOutput is an output of IngressClassSpecPatch.
+// IngressClassSpecPatchOutput is an output whose value, of type IngressClassSpecPatch, becomes known during the deployment.
 type IngressClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1140,7 +1151,7 @@ func (o IngressClassSpecPatchOutput) Parameters() IngressClassParametersReferenc
 	return IngressClassParametersReferencePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressClassSpecPatchPtrInput is accepted wherever a IngressClassSpecPatchPtrOutput is.
+// IngressClassSpecPatchPtrInput is an input: either a value that you write, or an output such as [IngressClassSpecPatchPtrOutput].
 type IngressClassSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1190,7 +1201,7 @@ func (i *ptrToIngressClassSpecPatch) ToIngressClassSpecPatchPtrOutputWithContext
 	return IngressClassSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPatchPtrOutput is an output of *IngressClassSpecPatch.
+// IngressClassSpecPatchPtrOutput is an output whose value, of type *IngressClassSpecPatch, becomes known during the deployment.
 type IngressClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1221,15 +1232,15 @@ func (o IngressClassSpecPatchPtrOutput) Parameters() IngressClassParametersRefer
 // IngressLoadBalancerIngressPatch is IngressLoadBalancerIngress with every field optional.
 // See `kubectl explain ingress.status.loadBalancer.ingress --api-version=networking.k8s.io/v1`.
 type IngressLoadBalancerIngressPatch struct {
-	// "hostname", optional.
+	// The optional field "hostname".
 	Hostname *string `pulumi:"hostname" json:"hostname,omitzero"`
-	// "ip", optional.
+	// The optional field "ip".
 	Ip *string `pulumi:"ip" json:"ip,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []IngressPortStatusPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// IngressLoadBalancerIngressPatchInput is accepted wherever a IngressLoadBalancerIngressPatchOutput is.
+// IngressLoadBalancerIngressPatchInput is an input: either a value that you write, or an output such as [IngressLoadBalancerIngressPatchOutput].
 type IngressLoadBalancerIngressPatchInput interface {
 	pulumi.Input
 
@@ -1237,13 +1248,14 @@ type IngressLoadBalancerIngressPatchInput interface {
 	ToIngressLoadBalancerIngressPatchOutputWithContext(context.Context) IngressLoadBalancerIngressPatchOutput
 }
 
-// IngressLoadBalancerIngressPatchArgs is [IngressLoadBalancerIngressPatch] as an input.
+// IngressLoadBalancerIngressPatchArgs is the input form of [IngressLoadBalancerIngressPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressLoadBalancerIngressArgs`.
 type IngressLoadBalancerIngressPatchArgs struct {
-	// "hostname", optional.
+	// The optional field "hostname". Write pulumi.String(...).
 	Hostname pulumi.StringPtrInput `pulumi:"hostname"`
-	// "ip", optional.
+	// The optional field "ip". Write pulumi.String(...).
 	Ip pulumi.StringPtrInput `pulumi:"ip"`
-	// "ports", optional.
+	// The optional field "ports". Write IngressPortStatusPatchArray{...}.
 	Ports IngressPortStatusPatchArrayInput `pulumi:"ports"`
 }
 
@@ -1262,7 +1274,7 @@ func (i IngressLoadBalancerIngressPatchArgs) ToIngressLoadBalancerIngressPatchOu
 	return IngressLoadBalancerIngressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerIngressPatchOutput is an output of IngressLoadBalancerIngressPatch.
+// IngressLoadBalancerIngressPatchOutput is an output whose value, of type IngressLoadBalancerIngressPatch, becomes known during the deployment.
 type IngressLoadBalancerIngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1290,7 +1302,7 @@ func (o IngressLoadBalancerIngressPatchOutput) Ports() IngressPortStatusPatchArr
 	return IngressPortStatusPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressLoadBalancerIngressPatchArrayInput is accepted wherever a IngressLoadBalancerIngressPatchArrayOutput is.
+// IngressLoadBalancerIngressPatchArrayInput is an input: either a value that you write, or an output such as [IngressLoadBalancerIngressPatchArrayOutput].
 type IngressLoadBalancerIngressPatchArrayInput interface {
 	pulumi.Input
 
@@ -1298,7 +1310,7 @@ type IngressLoadBalancerIngressPatchArrayInput interface {
 	ToIngressLoadBalancerIngressPatchArrayOutputWithContext(context.Context) IngressLoadBalancerIngressPatchArrayOutput
 }
 
-// IngressLoadBalancerIngressPatchArray is an input of []IngressLoadBalancerIngressPatch.
+// IngressLoadBalancerIngressPatchArray is the input form of []IngressLoadBalancerIngressPatch. Its elements are values or outputs.
 type IngressLoadBalancerIngressPatchArray []IngressLoadBalancerIngressPatchInput
 
 //go:noinline
@@ -1316,7 +1328,7 @@ func (i IngressLoadBalancerIngressPatchArray) ToIngressLoadBalancerIngressPatchA
 	return IngressLoadBalancerIngressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerIngressPatchArrayOutput is an output of []IngressLoadBalancerIngressPatch.
+// IngressLoadBalancerIngressPatchArrayOutput is an output whose value, of type []IngressLoadBalancerIngressPatch, becomes known during the deployment.
 type IngressLoadBalancerIngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1337,11 +1349,11 @@ func (o IngressLoadBalancerIngressPatchArrayOutput) Index(i pulumi.IntInput) Ing
 // IngressLoadBalancerStatusPatch is IngressLoadBalancerStatus with every field optional.
 // See `kubectl explain ingress.status.loadBalancer --api-version=networking.k8s.io/v1`.
 type IngressLoadBalancerStatusPatch struct {
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []IngressLoadBalancerIngressPatch `pulumi:"ingress" json:"ingress,omitzero"`
 }
 
-// IngressLoadBalancerStatusPatchInput is accepted wherever a IngressLoadBalancerStatusPatchOutput is.
+// IngressLoadBalancerStatusPatchInput is an input: either a value that you write, or an output such as [IngressLoadBalancerStatusPatchOutput].
 type IngressLoadBalancerStatusPatchInput interface {
 	pulumi.Input
 
@@ -1349,9 +1361,10 @@ type IngressLoadBalancerStatusPatchInput interface {
 	ToIngressLoadBalancerStatusPatchOutputWithContext(context.Context) IngressLoadBalancerStatusPatchOutput
 }
 
-// IngressLoadBalancerStatusPatchArgs is [IngressLoadBalancerStatusPatch] as an input.
+// IngressLoadBalancerStatusPatchArgs is the input form of [IngressLoadBalancerStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressLoadBalancerStatusArgs`.
 type IngressLoadBalancerStatusPatchArgs struct {
-	// "ingress", optional.
+	// The optional field "ingress". Write IngressLoadBalancerIngressPatchArray{...}.
 	Ingress IngressLoadBalancerIngressPatchArrayInput `pulumi:"ingress"`
 }
 
@@ -1370,7 +1383,7 @@ func (i IngressLoadBalancerStatusPatchArgs) ToIngressLoadBalancerStatusPatchOutp
 	return IngressLoadBalancerStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerStatusPatchOutput is an output of IngressLoadBalancerStatusPatch.
+// IngressLoadBalancerStatusPatchOutput is an output whose value, of type IngressLoadBalancerStatusPatch, becomes known during the deployment.
 type IngressLoadBalancerStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1388,7 +1401,7 @@ func (o IngressLoadBalancerStatusPatchOutput) Ingress() IngressLoadBalancerIngre
 	return IngressLoadBalancerIngressPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressLoadBalancerStatusPatchPtrInput is accepted wherever a IngressLoadBalancerStatusPatchPtrOutput is.
+// IngressLoadBalancerStatusPatchPtrInput is an input: either a value that you write, or an output such as [IngressLoadBalancerStatusPatchPtrOutput].
 type IngressLoadBalancerStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1438,7 +1451,7 @@ func (i *ptrToIngressLoadBalancerStatusPatch) ToIngressLoadBalancerStatusPatchPt
 	return IngressLoadBalancerStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressLoadBalancerStatusPatchPtrOutput is an output of *IngressLoadBalancerStatusPatch.
+// IngressLoadBalancerStatusPatchPtrOutput is an output whose value, of type *IngressLoadBalancerStatusPatch, becomes known during the deployment.
 type IngressLoadBalancerStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1464,15 +1477,15 @@ func (o IngressLoadBalancerStatusPatchPtrOutput) Ingress() IngressLoadBalancerIn
 // IngressPortStatusPatch is IngressPortStatus with every field optional.
 // See `kubectl explain ingress.status.loadBalancer.ingress.ports --api-version=networking.k8s.io/v1`.
 type IngressPortStatusPatch struct {
-	// "error", optional.
+	// The optional field "error".
 	Error *string `pulumi:"error" json:"error,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *int `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// IngressPortStatusPatchInput is accepted wherever a IngressPortStatusPatchOutput is.
+// IngressPortStatusPatchInput is an input: either a value that you write, or an output such as [IngressPortStatusPatchOutput].
 type IngressPortStatusPatchInput interface {
 	pulumi.Input
 
@@ -1480,13 +1493,14 @@ type IngressPortStatusPatchInput interface {
 	ToIngressPortStatusPatchOutputWithContext(context.Context) IngressPortStatusPatchOutput
 }
 
-// IngressPortStatusPatchArgs is [IngressPortStatusPatch] as an input.
+// IngressPortStatusPatchArgs is the input form of [IngressPortStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressPortStatusArgs`.
 type IngressPortStatusPatchArgs struct {
-	// "error", optional.
+	// The optional field "error". Write pulumi.String(...).
 	Error pulumi.StringPtrInput `pulumi:"error"`
-	// "port", optional.
+	// The optional field "port". Write pulumi.Int(...).
 	Port pulumi.IntPtrInput `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -1505,7 +1519,7 @@ func (i IngressPortStatusPatchArgs) ToIngressPortStatusPatchOutputWithContext(ct
 	return IngressPortStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPortStatusPatchOutput is an output of IngressPortStatusPatch.
+// IngressPortStatusPatchOutput is an output whose value, of type IngressPortStatusPatch, becomes known during the deployment.
 type IngressPortStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1533,7 +1547,7 @@ func (o IngressPortStatusPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressPortStatusPatchArrayInput is accepted wherever a IngressPortStatusPatchArrayOutput is.
+// IngressPortStatusPatchArrayInput is an input: either a value that you write, or an output such as [IngressPortStatusPatchArrayOutput].
 type IngressPortStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -1541,7 +1555,7 @@ type IngressPortStatusPatchArrayInput interface {
 	ToIngressPortStatusPatchArrayOutputWithContext(context.Context) IngressPortStatusPatchArrayOutput
 }
 
-// IngressPortStatusPatchArray is an input of []IngressPortStatusPatch.
+// IngressPortStatusPatchArray is the input form of []IngressPortStatusPatch. Its elements are values or outputs.
 type IngressPortStatusPatchArray []IngressPortStatusPatchInput
 
 //go:noinline
@@ -1559,7 +1573,7 @@ func (i IngressPortStatusPatchArray) ToIngressPortStatusPatchArrayOutputWithCont
 	return IngressPortStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPortStatusPatchArrayOutput is an output of []IngressPortStatusPatch.
+// IngressPortStatusPatchArrayOutput is an output whose value, of type []IngressPortStatusPatch, becomes known during the deployment.
 type IngressPortStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1580,13 +1594,13 @@ func (o IngressPortStatusPatchArrayOutput) Index(i pulumi.IntInput) IngressPortS
 // IngressRulePatch is IngressRule with every field optional.
 // See `kubectl explain ingress.spec.rules --api-version=networking.k8s.io/v1`.
 type IngressRulePatch struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValuePatch `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRulePatchInput is accepted wherever a IngressRulePatchOutput is.
+// IngressRulePatchInput is an input: either a value that you write, or an output such as [IngressRulePatchOutput].
 type IngressRulePatchInput interface {
 	pulumi.Input
 
@@ -1594,11 +1608,12 @@ type IngressRulePatchInput interface {
 	ToIngressRulePatchOutputWithContext(context.Context) IngressRulePatchOutput
 }
 
-// IngressRulePatchArgs is [IngressRulePatch] as an input.
+// IngressRulePatchArgs is the input form of [IngressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressRuleArgs`.
 type IngressRulePatchArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValuePatchArgs{...}.
 	Http HTTPIngressRuleValuePatchPtrInput `pulumi:"http"`
 }
 
@@ -1615,7 +1630,7 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 	return IngressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchOutput is an output of IngressRulePatch.
+// IngressRulePatchOutput is an output whose value, of type IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1636,7 +1651,7 @@ func (o IngressRulePatchOutput) Http() HTTPIngressRuleValuePatchPtrOutput {
 	return HTTPIngressRuleValuePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRulePatchArrayInput is accepted wherever a IngressRulePatchArrayOutput is.
+// IngressRulePatchArrayInput is an input: either a value that you write, or an output such as [IngressRulePatchArrayOutput].
 type IngressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -1644,7 +1659,7 @@ type IngressRulePatchArrayInput interface {
 	ToIngressRulePatchArrayOutputWithContext(context.Context) IngressRulePatchArrayOutput
 }
 
-// IngressRulePatchArray is an input of []IngressRulePatch.
+// IngressRulePatchArray is the input form of []IngressRulePatch. Its elements are values or outputs.
 type IngressRulePatchArray []IngressRulePatchInput
 
 //go:noinline
@@ -1662,7 +1677,7 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 	return IngressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchArrayOutput is an output of []IngressRulePatch.
+// IngressRulePatchArrayOutput is an output whose value, of type []IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1683,13 +1698,13 @@ func (o IngressRulePatchArrayOutput) Index(i pulumi.IntInput) IngressRulePatchOu
 // IngressServiceBackendPatch is IngressServiceBackend with every field optional.
 // See `kubectl explain ingress.spec.defaultBackend.service --api-version=networking.k8s.io/v1`.
 type IngressServiceBackendPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "port", optional.
+	// The optional field "port".
 	Port *ServiceBackendPortPatch `pulumi:"port" json:"port,omitzero"`
 }
 
-// IngressServiceBackendPatchInput is accepted wherever a IngressServiceBackendPatchOutput is.
+// IngressServiceBackendPatchInput is an input: either a value that you write, or an output such as [IngressServiceBackendPatchOutput].
 type IngressServiceBackendPatchInput interface {
 	pulumi.Input
 
@@ -1697,11 +1712,12 @@ type IngressServiceBackendPatchInput interface {
 	ToIngressServiceBackendPatchOutputWithContext(context.Context) IngressServiceBackendPatchOutput
 }
 
-// IngressServiceBackendPatchArgs is [IngressServiceBackendPatch] as an input.
+// IngressServiceBackendPatchArgs is the input form of [IngressServiceBackendPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressServiceBackendArgs`.
 type IngressServiceBackendPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "port", optional.
+	// The optional field "port". Write ServiceBackendPortPatchArgs{...}.
 	Port ServiceBackendPortPatchPtrInput `pulumi:"port"`
 }
 
@@ -1720,7 +1736,7 @@ func (i IngressServiceBackendPatchArgs) ToIngressServiceBackendPatchOutputWithCo
 	return IngressServiceBackendPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressServiceBackendPatchOutput is an output of IngressServiceBackendPatch.
+// IngressServiceBackendPatchOutput is an output whose value, of type IngressServiceBackendPatch, becomes known during the deployment.
 type IngressServiceBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1743,7 +1759,7 @@ func (o IngressServiceBackendPatchOutput) Port() ServiceBackendPortPatchPtrOutpu
 	return ServiceBackendPortPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressServiceBackendPatchPtrInput is accepted wherever a IngressServiceBackendPatchPtrOutput is.
+// IngressServiceBackendPatchPtrInput is an input: either a value that you write, or an output such as [IngressServiceBackendPatchPtrOutput].
 type IngressServiceBackendPatchPtrInput interface {
 	pulumi.Input
 
@@ -1793,7 +1809,7 @@ func (i *ptrToIngressServiceBackendPatch) ToIngressServiceBackendPatchPtrOutputW
 	return IngressServiceBackendPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressServiceBackendPatchPtrOutput is an output of *IngressServiceBackendPatch.
+// IngressServiceBackendPatchPtrOutput is an output whose value, of type *IngressServiceBackendPatch, becomes known during the deployment.
 type IngressServiceBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1824,17 +1840,17 @@ func (o IngressServiceBackendPatchPtrOutput) Port() ServiceBackendPortPatchPtrOu
 // IngressSpecPatch is IngressSpec with every field optional.
 // See `kubectl explain ingress.spec --api-version=networking.k8s.io/v1`.
 type IngressSpecPatch struct {
-	// "defaultBackend", optional.
+	// The optional field "defaultBackend".
 	DefaultBackend *IngressBackendPatch `pulumi:"defaultBackend" json:"defaultBackend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRulePatch `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLSPatch `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecPatchInput is accepted wherever a IngressSpecPatchOutput is.
+// IngressSpecPatchInput is an input: either a value that you write, or an output such as [IngressSpecPatchOutput].
 type IngressSpecPatchInput interface {
 	pulumi.Input
 
@@ -1842,15 +1858,16 @@ type IngressSpecPatchInput interface {
 	ToIngressSpecPatchOutputWithContext(context.Context) IngressSpecPatchOutput
 }
 
-// IngressSpecPatchArgs is [IngressSpecPatch] as an input.
+// IngressSpecPatchArgs is the input form of [IngressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressSpecArgs`.
 type IngressSpecPatchArgs struct {
-	// "defaultBackend", optional.
+	// The optional field "defaultBackend". Write IngressBackendPatchArgs{...}.
 	DefaultBackend IngressBackendPatchPtrInput `pulumi:"defaultBackend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRulePatchArray{...}.
 	Rules IngressRulePatchArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSPatchArray{...}.
 	Tls IngressTLSPatchArrayInput `pulumi:"tls"`
 }
 
@@ -1867,7 +1884,7 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 	return IngressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchOutput is an output of IngressSpecPatch.
+// IngressSpecPatchOutput is an output whose value, of type IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1898,7 +1915,7 @@ func (o IngressSpecPatchOutput) Tls() IngressTLSPatchArrayOutput {
 	return IngressTLSPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPatchPtrInput is accepted wherever a IngressSpecPatchPtrOutput is.
+// IngressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IngressSpecPatchPtrOutput].
 type IngressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1948,7 +1965,7 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 	return IngressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchPtrOutput is an output of *IngressSpecPatch.
+// IngressSpecPatchPtrOutput is an output whose value, of type *IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1987,11 +2004,11 @@ func (o IngressSpecPatchPtrOutput) Tls() IngressTLSPatchArrayOutput {
 // IngressStatusPatch is IngressStatus with every field optional.
 // See `kubectl explain ingress.status --api-version=networking.k8s.io/v1`.
 type IngressStatusPatch struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *IngressLoadBalancerStatusPatch `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusPatchInput is accepted wherever a IngressStatusPatchOutput is.
+// IngressStatusPatchInput is an input: either a value that you write, or an output such as [IngressStatusPatchOutput].
 type IngressStatusPatchInput interface {
 	pulumi.Input
 
@@ -1999,9 +2016,10 @@ type IngressStatusPatchInput interface {
 	ToIngressStatusPatchOutputWithContext(context.Context) IngressStatusPatchOutput
 }
 
-// IngressStatusPatchArgs is [IngressStatusPatch] as an input.
+// IngressStatusPatchArgs is the input form of [IngressStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressStatusArgs`.
 type IngressStatusPatchArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write IngressLoadBalancerStatusPatchArgs{...}.
 	LoadBalancer IngressLoadBalancerStatusPatchPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -2020,7 +2038,7 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 	return IngressStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchOutput is an output of IngressStatusPatch.
+// IngressStatusPatchOutput is an output whose value, of type IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2036,7 +2054,7 @@ func (o IngressStatusPatchOutput) LoadBalancer() IngressLoadBalancerStatusPatchP
 	return IngressLoadBalancerStatusPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPatchPtrInput is accepted wherever a IngressStatusPatchPtrOutput is.
+// IngressStatusPatchPtrInput is an input: either a value that you write, or an output such as [IngressStatusPatchPtrOutput].
 type IngressStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2086,7 +2104,7 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 	return IngressStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchPtrOutput is an output of *IngressStatusPatch.
+// IngressStatusPatchPtrOutput is an output whose value, of type *IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2112,13 +2130,13 @@ func (o IngressStatusPatchPtrOutput) LoadBalancer() IngressLoadBalancerStatusPat
 // IngressTLSPatch is IngressTLS with every field optional.
 // See `kubectl explain ingress.spec.tls --api-version=networking.k8s.io/v1`.
 type IngressTLSPatch struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSPatchInput is accepted wherever a IngressTLSPatchOutput is.
+// IngressTLSPatchInput is an input: either a value that you write, or an output such as [IngressTLSPatchOutput].
 type IngressTLSPatchInput interface {
 	pulumi.Input
 
@@ -2126,11 +2144,12 @@ type IngressTLSPatchInput interface {
 	ToIngressTLSPatchOutputWithContext(context.Context) IngressTLSPatchOutput
 }
 
-// IngressTLSPatchArgs is [IngressTLSPatch] as an input.
+// IngressTLSPatchArgs is the input form of [IngressTLSPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.IngressTLSArgs`.
 type IngressTLSPatchArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -2147,7 +2166,7 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 	return IngressTLSPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchOutput is an output of IngressTLSPatch.
+// IngressTLSPatchOutput is an output whose value, of type IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2168,7 +2187,7 @@ func (o IngressTLSPatchOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSPatchArrayInput is accepted wherever a IngressTLSPatchArrayOutput is.
+// IngressTLSPatchArrayInput is an input: either a value that you write, or an output such as [IngressTLSPatchArrayOutput].
 type IngressTLSPatchArrayInput interface {
 	pulumi.Input
 
@@ -2176,7 +2195,7 @@ type IngressTLSPatchArrayInput interface {
 	ToIngressTLSPatchArrayOutputWithContext(context.Context) IngressTLSPatchArrayOutput
 }
 
-// IngressTLSPatchArray is an input of []IngressTLSPatch.
+// IngressTLSPatchArray is the input form of []IngressTLSPatch. Its elements are values or outputs.
 type IngressTLSPatchArray []IngressTLSPatchInput
 
 //go:noinline
@@ -2192,7 +2211,7 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 	return IngressTLSPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
+// IngressTLSPatchArrayOutput is an output whose value, of type []IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2213,19 +2232,19 @@ func (o IngressTLSPatchArrayOutput) Index(i pulumi.IntInput) IngressTLSPatchOutp
 // NetworkPolicyPatchType is NetworkPolicy with every field optional.
 // See `kubectl explain networkpolicy --api-version=networking.k8s.io/v1`.
 type NetworkPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *NetworkPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *NetworkPolicyStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// NetworkPolicyPatchTypeInput is accepted wherever a NetworkPolicyPatchTypeOutput is.
+// NetworkPolicyPatchTypeInput is an input: either a value that you write, or an output such as [NetworkPolicyPatchTypeOutput].
 type NetworkPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -2233,17 +2252,18 @@ type NetworkPolicyPatchTypeInput interface {
 	ToNetworkPolicyPatchTypeOutputWithContext(context.Context) NetworkPolicyPatchTypeOutput
 }
 
-// NetworkPolicyPatchTypeArgs is [NetworkPolicyPatchType] as an input.
+// NetworkPolicyPatchTypeArgs is the input form of [NetworkPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyTypeArgs`.
 type NetworkPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write NetworkPolicySpecPatchArgs{...}.
 	Spec NetworkPolicySpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write NetworkPolicyStatusPatchArgs{...}.
 	Status NetworkPolicyStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2262,7 +2282,7 @@ func (i NetworkPolicyPatchTypeArgs) ToNetworkPolicyPatchTypeOutputWithContext(ct
 	return NetworkPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPatchTypeOutput is an output of NetworkPolicyPatchType.
+// NetworkPolicyPatchTypeOutput is an output whose value, of type NetworkPolicyPatchType, becomes known during the deployment.
 type NetworkPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2303,13 +2323,13 @@ func (o NetworkPolicyPatchTypeOutput) Status() NetworkPolicyStatusPatchPtrOutput
 // NetworkPolicyEgressRulePatch is NetworkPolicyEgressRule with every field optional.
 // See `kubectl explain networkpolicy.spec.egress --api-version=networking.k8s.io/v1`.
 type NetworkPolicyEgressRulePatch struct {
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPortPatch `pulumi:"ports" json:"ports,omitzero"`
-	// "to", optional.
+	// The optional field "to".
 	To []NetworkPolicyPeerPatch `pulumi:"to" json:"to,omitzero"`
 }
 
-// NetworkPolicyEgressRulePatchInput is accepted wherever a NetworkPolicyEgressRulePatchOutput is.
+// NetworkPolicyEgressRulePatchInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRulePatchOutput].
 type NetworkPolicyEgressRulePatchInput interface {
 	pulumi.Input
 
@@ -2317,11 +2337,12 @@ type NetworkPolicyEgressRulePatchInput interface {
 	ToNetworkPolicyEgressRulePatchOutputWithContext(context.Context) NetworkPolicyEgressRulePatchOutput
 }
 
-// NetworkPolicyEgressRulePatchArgs is [NetworkPolicyEgressRulePatch] as an input.
+// NetworkPolicyEgressRulePatchArgs is the input form of [NetworkPolicyEgressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyEgressRuleArgs`.
 type NetworkPolicyEgressRulePatchArgs struct {
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortPatchArray{...}.
 	Ports NetworkPolicyPortPatchArrayInput `pulumi:"ports"`
-	// "to", optional.
+	// The optional field "to". Write NetworkPolicyPeerPatchArray{...}.
 	To NetworkPolicyPeerPatchArrayInput `pulumi:"to"`
 }
 
@@ -2340,7 +2361,7 @@ func (i NetworkPolicyEgressRulePatchArgs) ToNetworkPolicyEgressRulePatchOutputWi
 	return NetworkPolicyEgressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRulePatchOutput is an output of NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchOutput is an output whose value, of type NetworkPolicyEgressRulePatch, becomes known during the deployment.
 type NetworkPolicyEgressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2363,7 +2384,7 @@ func (o NetworkPolicyEgressRulePatchOutput) To() NetworkPolicyPeerPatchArrayOutp
 	return NetworkPolicyPeerPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyEgressRulePatchArrayInput is accepted wherever a NetworkPolicyEgressRulePatchArrayOutput is.
+// NetworkPolicyEgressRulePatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyEgressRulePatchArrayOutput].
 type NetworkPolicyEgressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2371,7 +2392,7 @@ type NetworkPolicyEgressRulePatchArrayInput interface {
 	ToNetworkPolicyEgressRulePatchArrayOutputWithContext(context.Context) NetworkPolicyEgressRulePatchArrayOutput
 }
 
-// NetworkPolicyEgressRulePatchArray is an input of []NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchArray is the input form of []NetworkPolicyEgressRulePatch. Its elements are values or outputs.
 type NetworkPolicyEgressRulePatchArray []NetworkPolicyEgressRulePatchInput
 
 //go:noinline
@@ -2389,7 +2410,7 @@ func (i NetworkPolicyEgressRulePatchArray) ToNetworkPolicyEgressRulePatchArrayOu
 	return NetworkPolicyEgressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyEgressRulePatchArrayOutput is an output of []NetworkPolicyEgressRulePatch.
+// NetworkPolicyEgressRulePatchArrayOutput is an output whose value, of type []NetworkPolicyEgressRulePatch, becomes known during the deployment.
 type NetworkPolicyEgressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2410,13 +2431,13 @@ func (o NetworkPolicyEgressRulePatchArrayOutput) Index(i pulumi.IntInput) Networ
 // NetworkPolicyIngressRulePatch is NetworkPolicyIngressRule with every field optional.
 // See `kubectl explain networkpolicy.spec.ingress --api-version=networking.k8s.io/v1`.
 type NetworkPolicyIngressRulePatch struct {
-	// "from", optional.
+	// The optional field "from".
 	From []NetworkPolicyPeerPatch `pulumi:"from" json:"from,omitzero"`
-	// "ports", optional.
+	// The optional field "ports".
 	Ports []NetworkPolicyPortPatch `pulumi:"ports" json:"ports,omitzero"`
 }
 
-// NetworkPolicyIngressRulePatchInput is accepted wherever a NetworkPolicyIngressRulePatchOutput is.
+// NetworkPolicyIngressRulePatchInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRulePatchOutput].
 type NetworkPolicyIngressRulePatchInput interface {
 	pulumi.Input
 
@@ -2424,11 +2445,12 @@ type NetworkPolicyIngressRulePatchInput interface {
 	ToNetworkPolicyIngressRulePatchOutputWithContext(context.Context) NetworkPolicyIngressRulePatchOutput
 }
 
-// NetworkPolicyIngressRulePatchArgs is [NetworkPolicyIngressRulePatch] as an input.
+// NetworkPolicyIngressRulePatchArgs is the input form of [NetworkPolicyIngressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyIngressRuleArgs`.
 type NetworkPolicyIngressRulePatchArgs struct {
-	// "from", optional.
+	// The optional field "from". Write NetworkPolicyPeerPatchArray{...}.
 	From NetworkPolicyPeerPatchArrayInput `pulumi:"from"`
-	// "ports", optional.
+	// The optional field "ports". Write NetworkPolicyPortPatchArray{...}.
 	Ports NetworkPolicyPortPatchArrayInput `pulumi:"ports"`
 }
 
@@ -2447,7 +2469,7 @@ func (i NetworkPolicyIngressRulePatchArgs) ToNetworkPolicyIngressRulePatchOutput
 	return NetworkPolicyIngressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRulePatchOutput is an output of NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchOutput is an output whose value, of type NetworkPolicyIngressRulePatch, becomes known during the deployment.
 type NetworkPolicyIngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2470,7 +2492,7 @@ func (o NetworkPolicyIngressRulePatchOutput) Ports() NetworkPolicyPortPatchArray
 	return NetworkPolicyPortPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NetworkPolicyIngressRulePatchArrayInput is accepted wherever a NetworkPolicyIngressRulePatchArrayOutput is.
+// NetworkPolicyIngressRulePatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyIngressRulePatchArrayOutput].
 type NetworkPolicyIngressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -2478,7 +2500,7 @@ type NetworkPolicyIngressRulePatchArrayInput interface {
 	ToNetworkPolicyIngressRulePatchArrayOutputWithContext(context.Context) NetworkPolicyIngressRulePatchArrayOutput
 }
 
-// NetworkPolicyIngressRulePatchArray is an input of []NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchArray is the input form of []NetworkPolicyIngressRulePatch. Its elements are values or outputs.
 type NetworkPolicyIngressRulePatchArray []NetworkPolicyIngressRulePatchInput
 
 //go:noinline
@@ -2496,7 +2518,7 @@ func (i NetworkPolicyIngressRulePatchArray) ToNetworkPolicyIngressRulePatchArray
 	return NetworkPolicyIngressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyIngressRulePatchArrayOutput is an output of []NetworkPolicyIngressRulePatch.
+// NetworkPolicyIngressRulePatchArrayOutput is an output whose value, of type []NetworkPolicyIngressRulePatch, becomes known during the deployment.
 type NetworkPolicyIngressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2517,15 +2539,15 @@ func (o NetworkPolicyIngressRulePatchArrayOutput) Index(i pulumi.IntInput) Netwo
 // NetworkPolicyPeerPatch is NetworkPolicyPeer with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.to --api-version=networking.k8s.io/v1`.
 type NetworkPolicyPeerPatch struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock".
 	IpBlock *IPBlockPatch `pulumi:"ipBlock" json:"ipBlock,omitzero"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector".
 	NamespaceSelector *metav1patch.LabelSelectorPatch `pulumi:"namespaceSelector" json:"namespaceSelector,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1patch.LabelSelectorPatch `pulumi:"podSelector" json:"podSelector,omitzero"`
 }
 
-// NetworkPolicyPeerPatchInput is accepted wherever a NetworkPolicyPeerPatchOutput is.
+// NetworkPolicyPeerPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerPatchOutput].
 type NetworkPolicyPeerPatchInput interface {
 	pulumi.Input
 
@@ -2533,13 +2555,14 @@ type NetworkPolicyPeerPatchInput interface {
 	ToNetworkPolicyPeerPatchOutputWithContext(context.Context) NetworkPolicyPeerPatchOutput
 }
 
-// NetworkPolicyPeerPatchArgs is [NetworkPolicyPeerPatch] as an input.
+// NetworkPolicyPeerPatchArgs is the input form of [NetworkPolicyPeerPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyPeerArgs`.
 type NetworkPolicyPeerPatchArgs struct {
-	// "ipBlock", optional.
+	// The optional field "ipBlock". Write IPBlockPatchArgs{...}.
 	IpBlock IPBlockPatchPtrInput `pulumi:"ipBlock"`
-	// "namespaceSelector", optional.
+	// The optional field "namespaceSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NamespaceSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"namespaceSelector"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	PodSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"podSelector"`
 }
 
@@ -2558,7 +2581,7 @@ func (i NetworkPolicyPeerPatchArgs) ToNetworkPolicyPeerPatchOutputWithContext(ct
 	return NetworkPolicyPeerPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerPatchOutput is an output of NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchOutput is an output whose value, of type NetworkPolicyPeerPatch, becomes known during the deployment.
 type NetworkPolicyPeerPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2586,7 +2609,7 @@ func (o NetworkPolicyPeerPatchOutput) PodSelector() metav1patch.LabelSelectorPat
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPeerPatchArrayInput is accepted wherever a NetworkPolicyPeerPatchArrayOutput is.
+// NetworkPolicyPeerPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPeerPatchArrayOutput].
 type NetworkPolicyPeerPatchArrayInput interface {
 	pulumi.Input
 
@@ -2594,7 +2617,7 @@ type NetworkPolicyPeerPatchArrayInput interface {
 	ToNetworkPolicyPeerPatchArrayOutputWithContext(context.Context) NetworkPolicyPeerPatchArrayOutput
 }
 
-// NetworkPolicyPeerPatchArray is an input of []NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchArray is the input form of []NetworkPolicyPeerPatch. Its elements are values or outputs.
 type NetworkPolicyPeerPatchArray []NetworkPolicyPeerPatchInput
 
 //go:noinline
@@ -2612,7 +2635,7 @@ func (i NetworkPolicyPeerPatchArray) ToNetworkPolicyPeerPatchArrayOutputWithCont
 	return NetworkPolicyPeerPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPeerPatchArrayOutput is an output of []NetworkPolicyPeerPatch.
+// NetworkPolicyPeerPatchArrayOutput is an output whose value, of type []NetworkPolicyPeerPatch, becomes known during the deployment.
 type NetworkPolicyPeerPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2633,15 +2656,15 @@ func (o NetworkPolicyPeerPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolic
 // NetworkPolicyPortPatch is NetworkPolicyPort with every field optional.
 // See `kubectl explain networkpolicy.spec.egress.ports --api-version=networking.k8s.io/v1`.
 type NetworkPolicyPortPatch struct {
-	// "endPort", optional.
+	// The optional field "endPort".
 	EndPort *int `pulumi:"endPort" json:"endPort,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Allowed values: "SCTP", "TCP", "UDP".
 	Protocol *string `pulumi:"protocol" json:"protocol,omitzero"`
 }
 
-// NetworkPolicyPortPatchInput is accepted wherever a NetworkPolicyPortPatchOutput is.
+// NetworkPolicyPortPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyPortPatchOutput].
 type NetworkPolicyPortPatchInput interface {
 	pulumi.Input
 
@@ -2649,13 +2672,14 @@ type NetworkPolicyPortPatchInput interface {
 	ToNetworkPolicyPortPatchOutputWithContext(context.Context) NetworkPolicyPortPatchOutput
 }
 
-// NetworkPolicyPortPatchArgs is [NetworkPolicyPortPatch] as an input.
+// NetworkPolicyPortPatchArgs is the input form of [NetworkPolicyPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyPortArgs`.
 type NetworkPolicyPortPatchArgs struct {
-	// "endPort", optional.
+	// The optional field "endPort". Write pulumi.Int(...).
 	EndPort pulumi.IntPtrInput `pulumi:"endPort"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "protocol", optional. One of "SCTP", "TCP", "UDP".
+	// The optional field "protocol". Write pulumi.String(...). Allowed values: "SCTP", "TCP", "UDP".
 	Protocol pulumi.StringPtrInput `pulumi:"protocol"`
 }
 
@@ -2674,7 +2698,7 @@ func (i NetworkPolicyPortPatchArgs) ToNetworkPolicyPortPatchOutputWithContext(ct
 	return NetworkPolicyPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortPatchOutput is an output of NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchOutput is an output whose value, of type NetworkPolicyPortPatch, becomes known during the deployment.
 type NetworkPolicyPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2702,7 +2726,7 @@ func (o NetworkPolicyPortPatchOutput) Protocol() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkPolicyPortPatchArrayInput is accepted wherever a NetworkPolicyPortPatchArrayOutput is.
+// NetworkPolicyPortPatchArrayInput is an input: either a value that you write, or an output such as [NetworkPolicyPortPatchArrayOutput].
 type NetworkPolicyPortPatchArrayInput interface {
 	pulumi.Input
 
@@ -2710,7 +2734,7 @@ type NetworkPolicyPortPatchArrayInput interface {
 	ToNetworkPolicyPortPatchArrayOutputWithContext(context.Context) NetworkPolicyPortPatchArrayOutput
 }
 
-// NetworkPolicyPortPatchArray is an input of []NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchArray is the input form of []NetworkPolicyPortPatch. Its elements are values or outputs.
 type NetworkPolicyPortPatchArray []NetworkPolicyPortPatchInput
 
 //go:noinline
@@ -2728,7 +2752,7 @@ func (i NetworkPolicyPortPatchArray) ToNetworkPolicyPortPatchArrayOutputWithCont
 	return NetworkPolicyPortPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyPortPatchArrayOutput is an output of []NetworkPolicyPortPatch.
+// NetworkPolicyPortPatchArrayOutput is an output whose value, of type []NetworkPolicyPortPatch, becomes known during the deployment.
 type NetworkPolicyPortPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2749,17 +2773,17 @@ func (o NetworkPolicyPortPatchArrayOutput) Index(i pulumi.IntInput) NetworkPolic
 // NetworkPolicySpecPatch is NetworkPolicySpec with every field optional.
 // See `kubectl explain networkpolicy.spec --api-version=networking.k8s.io/v1`.
 type NetworkPolicySpecPatch struct {
-	// "egress", optional.
+	// The optional field "egress".
 	Egress []NetworkPolicyEgressRulePatch `pulumi:"egress" json:"egress,omitzero"`
-	// "ingress", optional.
+	// The optional field "ingress".
 	Ingress []NetworkPolicyIngressRulePatch `pulumi:"ingress" json:"ingress,omitzero"`
-	// "podSelector", optional.
+	// The optional field "podSelector".
 	PodSelector *metav1patch.LabelSelectorPatch `pulumi:"podSelector" json:"podSelector,omitzero"`
-	// "policyTypes", optional. One of "Egress", "Ingress".
+	// The optional field "policyTypes". Allowed values: "Egress", "Ingress".
 	PolicyTypes []string `pulumi:"policyTypes" json:"policyTypes,omitzero"`
 }
 
-// NetworkPolicySpecPatchInput is accepted wherever a NetworkPolicySpecPatchOutput is.
+// NetworkPolicySpecPatchInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPatchOutput].
 type NetworkPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -2767,15 +2791,16 @@ type NetworkPolicySpecPatchInput interface {
 	ToNetworkPolicySpecPatchOutputWithContext(context.Context) NetworkPolicySpecPatchOutput
 }
 
-// NetworkPolicySpecPatchArgs is [NetworkPolicySpecPatch] as an input.
+// NetworkPolicySpecPatchArgs is the input form of [NetworkPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicySpecArgs`.
 type NetworkPolicySpecPatchArgs struct {
-	// "egress", optional.
+	// The optional field "egress". Write NetworkPolicyEgressRulePatchArray{...}.
 	Egress NetworkPolicyEgressRulePatchArrayInput `pulumi:"egress"`
-	// "ingress", optional.
+	// The optional field "ingress". Write NetworkPolicyIngressRulePatchArray{...}.
 	Ingress NetworkPolicyIngressRulePatchArrayInput `pulumi:"ingress"`
-	// "podSelector", optional.
+	// The optional field "podSelector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	PodSelector metav1patch.LabelSelectorPatchPtrInput `pulumi:"podSelector"`
-	// "policyTypes", optional. One of "Egress", "Ingress".
+	// The optional field "policyTypes". Write pulumi.StringArray{...}. Allowed values: "Egress", "Ingress".
 	PolicyTypes pulumi.StringArrayInput `pulumi:"policyTypes"`
 }
 
@@ -2794,7 +2819,7 @@ func (i NetworkPolicySpecPatchArgs) ToNetworkPolicySpecPatchOutputWithContext(ct
 	return NetworkPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPatchOutput is an output of NetworkPolicySpecPatch.
+// NetworkPolicySpecPatchOutput is an output whose value, of type NetworkPolicySpecPatch, becomes known during the deployment.
 type NetworkPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2827,7 +2852,7 @@ func (o NetworkPolicySpecPatchOutput) PolicyTypes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// NetworkPolicySpecPatchPtrInput is accepted wherever a NetworkPolicySpecPatchPtrOutput is.
+// NetworkPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [NetworkPolicySpecPatchPtrOutput].
 type NetworkPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2877,7 +2902,7 @@ func (i *ptrToNetworkPolicySpecPatch) ToNetworkPolicySpecPatchPtrOutputWithConte
 	return NetworkPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicySpecPatchPtrOutput is an output of *NetworkPolicySpecPatch.
+// NetworkPolicySpecPatchPtrOutput is an output whose value, of type *NetworkPolicySpecPatch, becomes known during the deployment.
 type NetworkPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2918,11 +2943,11 @@ func (o NetworkPolicySpecPatchPtrOutput) PolicyTypes() pulumi.StringArrayOutput 
 // NetworkPolicyStatusPatch is NetworkPolicyStatus with every field optional.
 // See `kubectl explain networkpolicy.status --api-version=networking.k8s.io/v1`.
 type NetworkPolicyStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// NetworkPolicyStatusPatchInput is accepted wherever a NetworkPolicyStatusPatchOutput is.
+// NetworkPolicyStatusPatchInput is an input: either a value that you write, or an output such as [NetworkPolicyStatusPatchOutput].
 type NetworkPolicyStatusPatchInput interface {
 	pulumi.Input
 
@@ -2930,9 +2955,10 @@ type NetworkPolicyStatusPatchInput interface {
 	ToNetworkPolicyStatusPatchOutputWithContext(context.Context) NetworkPolicyStatusPatchOutput
 }
 
-// NetworkPolicyStatusPatchArgs is [NetworkPolicyStatusPatch] as an input.
+// NetworkPolicyStatusPatchArgs is the input form of [NetworkPolicyStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.NetworkPolicyStatusArgs`.
 type NetworkPolicyStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -2951,7 +2977,7 @@ func (i NetworkPolicyStatusPatchArgs) ToNetworkPolicyStatusPatchOutputWithContex
 	return NetworkPolicyStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyStatusPatchOutput is an output of NetworkPolicyStatusPatch.
+// NetworkPolicyStatusPatchOutput is an output whose value, of type NetworkPolicyStatusPatch, becomes known during the deployment.
 type NetworkPolicyStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2969,7 +2995,7 @@ func (o NetworkPolicyStatusPatchOutput) Conditions() metav1patch.ConditionPatchA
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NetworkPolicyStatusPatchPtrInput is accepted wherever a NetworkPolicyStatusPatchPtrOutput is.
+// NetworkPolicyStatusPatchPtrInput is an input: either a value that you write, or an output such as [NetworkPolicyStatusPatchPtrOutput].
 type NetworkPolicyStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3019,7 +3045,7 @@ func (i *ptrToNetworkPolicyStatusPatch) ToNetworkPolicyStatusPatchPtrOutputWithC
 	return NetworkPolicyStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkPolicyStatusPatchPtrOutput is an output of *NetworkPolicyStatusPatch.
+// NetworkPolicyStatusPatchPtrOutput is an output whose value, of type *NetworkPolicyStatusPatch, becomes known during the deployment.
 type NetworkPolicyStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3045,17 +3071,17 @@ func (o NetworkPolicyStatusPatchPtrOutput) Conditions() metav1patch.ConditionPat
 // ParentReferencePatch is ParentReference with every field optional.
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1`.
 type ParentReferencePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// ParentReferencePatchInput is accepted wherever a ParentReferencePatchOutput is.
+// ParentReferencePatchInput is an input: either a value that you write, or an output such as [ParentReferencePatchOutput].
 type ParentReferencePatchInput interface {
 	pulumi.Input
 
@@ -3063,15 +3089,16 @@ type ParentReferencePatchInput interface {
 	ToParentReferencePatchOutputWithContext(context.Context) ParentReferencePatchOutput
 }
 
-// ParentReferencePatchArgs is [ParentReferencePatch] as an input.
+// ParentReferencePatchArgs is the input form of [ParentReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ParentReferenceArgs`.
 type ParentReferencePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
 }
 
@@ -3090,7 +3117,7 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 	return ParentReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchOutput is an output of ParentReferencePatch.
+// ParentReferencePatchOutput is an output whose value, of type ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3123,7 +3150,7 @@ func (o ParentReferencePatchOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ParentReferencePatchPtrInput is accepted wherever a ParentReferencePatchPtrOutput is.
+// ParentReferencePatchPtrInput is an input: either a value that you write, or an output such as [ParentReferencePatchPtrOutput].
 type ParentReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3173,7 +3200,7 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 	return ParentReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchPtrOutput is an output of *ParentReferencePatch.
+// ParentReferencePatchPtrOutput is an output whose value, of type *ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3214,13 +3241,13 @@ func (o ParentReferencePatchPtrOutput) Resource() pulumi.StringPtrOutput {
 // ServiceBackendPortPatch is ServiceBackendPort with every field optional.
 // See `kubectl explain ingress.spec.defaultBackend.service.port --api-version=networking.k8s.io/v1`.
 type ServiceBackendPortPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "number", optional.
+	// The optional field "number".
 	Number *int `pulumi:"number" json:"number,omitzero"`
 }
 
-// ServiceBackendPortPatchInput is accepted wherever a ServiceBackendPortPatchOutput is.
+// ServiceBackendPortPatchInput is an input: either a value that you write, or an output such as [ServiceBackendPortPatchOutput].
 type ServiceBackendPortPatchInput interface {
 	pulumi.Input
 
@@ -3228,11 +3255,12 @@ type ServiceBackendPortPatchInput interface {
 	ToServiceBackendPortPatchOutputWithContext(context.Context) ServiceBackendPortPatchOutput
 }
 
-// ServiceBackendPortPatchArgs is [ServiceBackendPortPatch] as an input.
+// ServiceBackendPortPatchArgs is the input form of [ServiceBackendPortPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceBackendPortArgs`.
 type ServiceBackendPortPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "number", optional.
+	// The optional field "number". Write pulumi.Int(...).
 	Number pulumi.IntPtrInput `pulumi:"number"`
 }
 
@@ -3251,7 +3279,7 @@ func (i ServiceBackendPortPatchArgs) ToServiceBackendPortPatchOutputWithContext(
 	return ServiceBackendPortPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceBackendPortPatchOutput is an output of ServiceBackendPortPatch.
+// ServiceBackendPortPatchOutput is an output whose value, of type ServiceBackendPortPatch, becomes known during the deployment.
 type ServiceBackendPortPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3274,7 +3302,7 @@ func (o ServiceBackendPortPatchOutput) Number() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ServiceBackendPortPatchPtrInput is accepted wherever a ServiceBackendPortPatchPtrOutput is.
+// ServiceBackendPortPatchPtrInput is an input: either a value that you write, or an output such as [ServiceBackendPortPatchPtrOutput].
 type ServiceBackendPortPatchPtrInput interface {
 	pulumi.Input
 
@@ -3324,7 +3352,7 @@ func (i *ptrToServiceBackendPortPatch) ToServiceBackendPortPatchPtrOutputWithCon
 	return ServiceBackendPortPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceBackendPortPatchPtrOutput is an output of *ServiceBackendPortPatch.
+// ServiceBackendPortPatchPtrOutput is an output whose value, of type *ServiceBackendPortPatch, becomes known during the deployment.
 type ServiceBackendPortPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3355,19 +3383,19 @@ func (o ServiceBackendPortPatchPtrOutput) Number() pulumi.IntPtrOutput {
 // ServiceCIDRPatchType is ServiceCIDR with every field optional.
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1`.
 type ServiceCIDRPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRPatchTypeInput is accepted wherever a ServiceCIDRPatchTypeOutput is.
+// ServiceCIDRPatchTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchTypeOutput].
 type ServiceCIDRPatchTypeInput interface {
 	pulumi.Input
 
@@ -3375,17 +3403,18 @@ type ServiceCIDRPatchTypeInput interface {
 	ToServiceCIDRPatchTypeOutputWithContext(context.Context) ServiceCIDRPatchTypeOutput
 }
 
-// ServiceCIDRPatchTypeArgs is [ServiceCIDRPatchType] as an input.
+// ServiceCIDRPatchTypeArgs is the input form of [ServiceCIDRPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRTypeArgs`.
 type ServiceCIDRPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusPatchArgs{...}.
 	Status ServiceCIDRStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -3404,7 +3433,7 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 	return ServiceCIDRPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchTypeOutput is an output of ServiceCIDRPatchType.
+// ServiceCIDRPatchTypeOutput is an output whose value, of type ServiceCIDRPatchType, becomes known during the deployment.
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3445,11 +3474,11 @@ func (o ServiceCIDRPatchTypeOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 // ServiceCIDRSpecPatch is ServiceCIDRSpec with every field optional.
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1`.
 type ServiceCIDRSpecPatch struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecPatchInput is accepted wherever a ServiceCIDRSpecPatchOutput is.
+// ServiceCIDRSpecPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchOutput].
 type ServiceCIDRSpecPatchInput interface {
 	pulumi.Input
 
@@ -3457,9 +3486,10 @@ type ServiceCIDRSpecPatchInput interface {
 	ToServiceCIDRSpecPatchOutputWithContext(context.Context) ServiceCIDRSpecPatchOutput
 }
 
-// ServiceCIDRSpecPatchArgs is [ServiceCIDRSpecPatch] as an input.
+// ServiceCIDRSpecPatchArgs is the input form of [ServiceCIDRSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecPatchArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -3478,7 +3508,7 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 	return ServiceCIDRSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchOutput is an output of ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchOutput is an output whose value, of type ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3496,7 +3526,7 @@ func (o ServiceCIDRSpecPatchOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPatchPtrInput is accepted wherever a ServiceCIDRSpecPatchPtrOutput is.
+// ServiceCIDRSpecPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchPtrOutput].
 type ServiceCIDRSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3546,7 +3576,7 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 	return ServiceCIDRSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchPtrOutput is an output of *ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchPtrOutput is an output whose value, of type *ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3572,11 +3602,11 @@ func (o ServiceCIDRSpecPatchPtrOutput) Cidrs() pulumi.StringArrayOutput {
 // ServiceCIDRStatusPatch is ServiceCIDRStatus with every field optional.
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1`.
 type ServiceCIDRStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusPatchInput is accepted wherever a ServiceCIDRStatusPatchOutput is.
+// ServiceCIDRStatusPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchOutput].
 type ServiceCIDRStatusPatchInput interface {
 	pulumi.Input
 
@@ -3584,9 +3614,10 @@ type ServiceCIDRStatusPatchInput interface {
 	ToServiceCIDRStatusPatchOutputWithContext(context.Context) ServiceCIDRStatusPatchOutput
 }
 
-// ServiceCIDRStatusPatchArgs is [ServiceCIDRStatusPatch] as an input.
+// ServiceCIDRStatusPatchArgs is the input form of [ServiceCIDRStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -3605,7 +3636,7 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 	return ServiceCIDRStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchOutput is an output whose value, of type ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3623,7 +3654,7 @@ func (o ServiceCIDRStatusPatchOutput) Conditions() metav1patch.ConditionPatchArr
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPatchPtrInput is accepted wherever a ServiceCIDRStatusPatchPtrOutput is.
+// ServiceCIDRStatusPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchPtrOutput].
 type ServiceCIDRStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3673,7 +3704,7 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 	return ServiceCIDRStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchPtrOutput is an output whose value, of type *ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

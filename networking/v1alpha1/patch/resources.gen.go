@@ -12,7 +12,7 @@ import (
 )
 
 // ClusterCIDRPatch changes some fields of an existing ClusterCIDR of networking.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ClusterCIDRPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type ClusterCIDRPatch struct {
 }
 
 // ClusterCIDRPatchArgs holds the arguments of [NewClusterCIDRPatch].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRArgs`.
 type ClusterCIDRPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterCIDR".
+	// The constructor always sets "kind" to "ClusterCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ClusterCIDRSpecPatchArgs{...}.
 	Spec ClusterCIDRSpecPatchPtrInput
 }
 
@@ -39,7 +40,7 @@ func (ClusterCIDRPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterCIDRPatchType)(nil))
 }
 
-// NewClusterCIDRPatch registers a [ClusterCIDRPatch]. It modifies neither args nor opts.
+// NewClusterCIDRPatch adds a new [ClusterCIDRPatch] to the stack. It does not change args or opts.
 func NewClusterCIDRPatch(ctx *pulumi.Context, name string, args *ClusterCIDRPatchArgs, opts ...pulumi.ResourceOption) (*ClusterCIDRPatch, error) {
 	resource := new(ClusterCIDRPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewClusterCIDRPatch(ctx *pulumi.Context, name string, args *ClusterCIDRPatc
 	return resource, nil
 }
 
-// GetClusterCIDRPatch reads an existing ClusterCIDRPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterCIDRPatch reads an existing ClusterCIDRPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterCIDRPatchState, opts ...pulumi.ResourceOption) (*ClusterCIDRPatch, error) {
 	resource := new(ClusterCIDRPatch)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetClusterCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// ClusterCIDRPatchState is empty: [GetClusterCIDRPatch] needs only an id.
+// ClusterCIDRPatchState has no fields, because [GetClusterCIDRPatch] needs only an id.
 type ClusterCIDRPatchState struct{}
 
 //go:noinline
 func (ClusterCIDRPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterCIDRPatchInput is accepted wherever a ClusterCIDRPatchOutput is.
+// ClusterCIDRPatchInput is an input: either a value that you write, or an output such as [ClusterCIDRPatchOutput].
 type ClusterCIDRPatchInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *ClusterCIDRPatch) ToClusterCIDRPatchOutputWithContext(ctx context.Conte
 	return ClusterCIDRPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRPatchOutput is an output of *ClusterCIDRPatch.
+// ClusterCIDRPatchOutput is an output whose value, of type *ClusterCIDRPatch, becomes known during the deployment.
 type ClusterCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,7 +125,7 @@ func (o ClusterCIDRPatchOutput) Spec() ClusterCIDRSpecPatchPtrOutput {
 	return ClusterCIDRSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ClusterCIDRPatchArrayInput is accepted wherever a ClusterCIDRPatchArrayOutput is.
+// ClusterCIDRPatchArrayInput is an input: either a value that you write, or an output such as [ClusterCIDRPatchArrayOutput].
 type ClusterCIDRPatchArrayInput interface {
 	pulumi.Input
 
@@ -132,7 +133,7 @@ type ClusterCIDRPatchArrayInput interface {
 	ToClusterCIDRPatchArrayOutputWithContext(context.Context) ClusterCIDRPatchArrayOutput
 }
 
-// ClusterCIDRPatchArray is an input of []*ClusterCIDRPatch.
+// ClusterCIDRPatchArray is the input form of []*ClusterCIDRPatch. Its elements are values or outputs.
 type ClusterCIDRPatchArray []ClusterCIDRPatchInput
 
 //go:noinline
@@ -150,7 +151,7 @@ func (i ClusterCIDRPatchArray) ToClusterCIDRPatchArrayOutputWithContext(ctx cont
 	return ClusterCIDRPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRPatchArrayOutput is an output of []*ClusterCIDRPatch.
+// ClusterCIDRPatchArrayOutput is an output whose value, of type []*ClusterCIDRPatch, becomes known during the deployment.
 type ClusterCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o ClusterCIDRPatchArrayOutput) Index(i pulumi.IntInput) ClusterCIDRPatchOu
 	return ClusterCIDRPatchOutput{impl.Index(o, i)}
 }
 
-// ClusterCIDRPatchMapInput is accepted wherever a ClusterCIDRPatchMapOutput is.
+// ClusterCIDRPatchMapInput is an input: either a value that you write, or an output such as [ClusterCIDRPatchMapOutput].
 type ClusterCIDRPatchMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type ClusterCIDRPatchMapInput interface {
 	ToClusterCIDRPatchMapOutputWithContext(context.Context) ClusterCIDRPatchMapOutput
 }
 
-// ClusterCIDRPatchMap is an input of map[string]*ClusterCIDRPatch.
+// ClusterCIDRPatchMap is the input form of map[string]*ClusterCIDRPatch. Its elements are values or outputs.
 type ClusterCIDRPatchMap map[string]ClusterCIDRPatchInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i ClusterCIDRPatchMap) ToClusterCIDRPatchMapOutputWithContext(ctx context.
 	return ClusterCIDRPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRPatchMapOutput is an output of map[string]*ClusterCIDRPatch.
+// ClusterCIDRPatchMapOutput is an output whose value, of type map[string]*ClusterCIDRPatch, becomes known during the deployment.
 type ClusterCIDRPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,7 +212,7 @@ func (o ClusterCIDRPatchMapOutput) MapIndex(k pulumi.StringInput) ClusterCIDRPat
 }
 
 // IPAddressPatch changes some fields of an existing IPAddress of networking.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type IPAddressPatch struct {
 	pulumi.CustomResourceState
 
@@ -222,21 +223,22 @@ type IPAddressPatch struct {
 }
 
 // IPAddressPatchArgs holds the arguments of [NewIPAddressPatch].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressArgs`.
 type IPAddressPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IPAddressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressPatchType)(nil)) }
 
-// NewIPAddressPatch registers a [IPAddressPatch]. It modifies neither args nor opts.
+// NewIPAddressPatch adds a new [IPAddressPatch] to the stack. It does not change args or opts.
 func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArgs, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +251,8 @@ func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArg
 	return resource, nil
 }
 
-// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressPatchState, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +265,13 @@ func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// IPAddressPatchState is empty: [GetIPAddressPatch] needs only an id.
+// IPAddressPatchState has no fields, because [GetIPAddressPatch] needs only an id.
 type IPAddressPatchState struct{}
 
 //go:noinline
 func (IPAddressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressPatchInput is accepted wherever a IPAddressPatchOutput is.
+// IPAddressPatchInput is an input: either a value that you write, or an output such as [IPAddressPatchOutput].
 type IPAddressPatchInput interface {
 	pulumi.Input
 
@@ -290,7 +292,7 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 	return IPAddressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchOutput is an output of *IPAddressPatch.
+// IPAddressPatchOutput is an output whose value, of type *IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +323,7 @@ func (o IPAddressPatchOutput) Spec() IPAddressSpecPatchPtrOutput {
 	return IPAddressSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressPatchArrayInput is accepted wherever a IPAddressPatchArrayOutput is.
+// IPAddressPatchArrayInput is an input: either a value that you write, or an output such as [IPAddressPatchArrayOutput].
 type IPAddressPatchArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +331,7 @@ type IPAddressPatchArrayInput interface {
 	ToIPAddressPatchArrayOutputWithContext(context.Context) IPAddressPatchArrayOutput
 }
 
-// IPAddressPatchArray is an input of []*IPAddressPatch.
+// IPAddressPatchArray is the input form of []*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchArray []IPAddressPatchInput
 
 //go:noinline
@@ -345,7 +347,7 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 	return IPAddressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchArrayOutput is an output of []*IPAddressPatch.
+// IPAddressPatchArrayOutput is an output whose value, of type []*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +363,7 @@ func (o IPAddressPatchArrayOutput) Index(i pulumi.IntInput) IPAddressPatchOutput
 	return IPAddressPatchOutput{impl.Index(o, i)}
 }
 
-// IPAddressPatchMapInput is accepted wherever a IPAddressPatchMapOutput is.
+// IPAddressPatchMapInput is an input: either a value that you write, or an output such as [IPAddressPatchMapOutput].
 type IPAddressPatchMapInput interface {
 	pulumi.Input
 
@@ -369,7 +371,7 @@ type IPAddressPatchMapInput interface {
 	ToIPAddressPatchMapOutputWithContext(context.Context) IPAddressPatchMapOutput
 }
 
-// IPAddressPatchMap is an input of map[string]*IPAddressPatch.
+// IPAddressPatchMap is the input form of map[string]*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchMap map[string]IPAddressPatchInput
 
 //go:noinline
@@ -387,7 +389,7 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 	return IPAddressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
+// IPAddressPatchMapOutput is an output whose value, of type map[string]*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -404,7 +406,7 @@ func (o IPAddressPatchMapOutput) MapIndex(k pulumi.StringInput) IPAddressPatchOu
 }
 
 // ServiceCIDRPatch changes some fields of an existing ServiceCIDR of networking.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ServiceCIDRPatch struct {
 	pulumi.CustomResourceState
 
@@ -416,14 +418,15 @@ type ServiceCIDRPatch struct {
 }
 
 // ServiceCIDRPatchArgs holds the arguments of [NewServiceCIDRPatch].
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRArgs`.
 type ServiceCIDRPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput
 }
 
@@ -432,7 +435,7 @@ func (ServiceCIDRPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
 }
 
-// NewServiceCIDRPatch registers a [ServiceCIDRPatch]. It modifies neither args nor opts.
+// NewServiceCIDRPatch adds a new [ServiceCIDRPatch] to the stack. It does not change args or opts.
 func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatchArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -445,8 +448,8 @@ func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatc
 	return resource, nil
 }
 
-// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRPatchState, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Read(2, opts)
@@ -459,13 +462,13 @@ func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// ServiceCIDRPatchState is empty: [GetServiceCIDRPatch] needs only an id.
+// ServiceCIDRPatchState has no fields, because [GetServiceCIDRPatch] needs only an id.
 type ServiceCIDRPatchState struct{}
 
 //go:noinline
 func (ServiceCIDRPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRPatchInput is accepted wherever a ServiceCIDRPatchOutput is.
+// ServiceCIDRPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchOutput].
 type ServiceCIDRPatchInput interface {
 	pulumi.Input
 
@@ -486,7 +489,7 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 	return ServiceCIDRPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchOutput is an output of *ServiceCIDRPatch.
+// ServiceCIDRPatchOutput is an output whose value, of type *ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -522,7 +525,7 @@ func (o ServiceCIDRPatchOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 	return ServiceCIDRStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRPatchArrayInput is accepted wherever a ServiceCIDRPatchArrayOutput is.
+// ServiceCIDRPatchArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchArrayOutput].
 type ServiceCIDRPatchArrayInput interface {
 	pulumi.Input
 
@@ -530,7 +533,7 @@ type ServiceCIDRPatchArrayInput interface {
 	ToServiceCIDRPatchArrayOutputWithContext(context.Context) ServiceCIDRPatchArrayOutput
 }
 
-// ServiceCIDRPatchArray is an input of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArray is the input form of []*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchArray []ServiceCIDRPatchInput
 
 //go:noinline
@@ -548,7 +551,7 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 	return ServiceCIDRPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchArrayOutput is an output of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArrayOutput is an output whose value, of type []*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -566,7 +569,7 @@ func (o ServiceCIDRPatchArrayOutput) Index(i pulumi.IntInput) ServiceCIDRPatchOu
 	return ServiceCIDRPatchOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRPatchMapInput is accepted wherever a ServiceCIDRPatchMapOutput is.
+// ServiceCIDRPatchMapInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchMapOutput].
 type ServiceCIDRPatchMapInput interface {
 	pulumi.Input
 
@@ -574,7 +577,7 @@ type ServiceCIDRPatchMapInput interface {
 	ToServiceCIDRPatchMapOutputWithContext(context.Context) ServiceCIDRPatchMapOutput
 }
 
-// ServiceCIDRPatchMap is an input of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMap is the input form of map[string]*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchMap map[string]ServiceCIDRPatchInput
 
 //go:noinline
@@ -592,7 +595,7 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 	return ServiceCIDRPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMapOutput is an output whose value, of type map[string]*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,17 +15,17 @@ import (
 // ClusterCIDRPatchType is ClusterCIDR with every field optional.
 // See `kubectl explain clustercidr --api-version=networking.k8s.io/v1alpha1`.
 type ClusterCIDRPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ClusterCIDRSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ClusterCIDRPatchTypeInput is accepted wherever a ClusterCIDRPatchTypeOutput is.
+// ClusterCIDRPatchTypeInput is an input: either a value that you write, or an output such as [ClusterCIDRPatchTypeOutput].
 type ClusterCIDRPatchTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type ClusterCIDRPatchTypeInput interface {
 	ToClusterCIDRPatchTypeOutputWithContext(context.Context) ClusterCIDRPatchTypeOutput
 }
 
-// ClusterCIDRPatchTypeArgs is [ClusterCIDRPatchType] as an input.
+// ClusterCIDRPatchTypeArgs is the input form of [ClusterCIDRPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRTypeArgs`.
 type ClusterCIDRPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ClusterCIDRSpecPatchArgs{...}.
 	Spec ClusterCIDRSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -60,7 +61,7 @@ func (i ClusterCIDRPatchTypeArgs) ToClusterCIDRPatchTypeOutputWithContext(ctx co
 	return ClusterCIDRPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRPatchTypeOutput is an output of ClusterCIDRPatchType.
+// ClusterCIDRPatchTypeOutput is an output whose value, of type ClusterCIDRPatchType, becomes known during the deployment.
 type ClusterCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -96,17 +97,17 @@ func (o ClusterCIDRPatchTypeOutput) Spec() ClusterCIDRSpecPatchPtrOutput {
 // ClusterCIDRSpecPatch is ClusterCIDRSpec with every field optional.
 // See `kubectl explain clustercidr.spec --api-version=networking.k8s.io/v1alpha1`.
 type ClusterCIDRSpecPatch struct {
-	// "ipv4", optional.
+	// The optional field "ipv4".
 	Ipv4 *string `pulumi:"ipv4" json:"ipv4,omitzero"`
-	// "ipv6", optional.
+	// The optional field "ipv6".
 	Ipv6 *string `pulumi:"ipv6" json:"ipv6,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "perNodeHostBits", optional.
+	// The optional field "perNodeHostBits".
 	PerNodeHostBits *int `pulumi:"perNodeHostBits" json:"perNodeHostBits,omitzero"`
 }
 
-// ClusterCIDRSpecPatchInput is accepted wherever a ClusterCIDRSpecPatchOutput is.
+// ClusterCIDRSpecPatchInput is an input: either a value that you write, or an output such as [ClusterCIDRSpecPatchOutput].
 type ClusterCIDRSpecPatchInput interface {
 	pulumi.Input
 
@@ -114,15 +115,16 @@ type ClusterCIDRSpecPatchInput interface {
 	ToClusterCIDRSpecPatchOutputWithContext(context.Context) ClusterCIDRSpecPatchOutput
 }
 
-// ClusterCIDRSpecPatchArgs is [ClusterCIDRSpecPatch] as an input.
+// ClusterCIDRSpecPatchArgs is the input form of [ClusterCIDRSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ClusterCIDRSpecArgs`.
 type ClusterCIDRSpecPatchArgs struct {
-	// "ipv4", optional.
+	// The optional field "ipv4". Write pulumi.String(...).
 	Ipv4 pulumi.StringPtrInput `pulumi:"ipv4"`
-	// "ipv6", optional.
+	// The optional field "ipv6". Write pulumi.String(...).
 	Ipv6 pulumi.StringPtrInput `pulumi:"ipv6"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "perNodeHostBits", optional.
+	// The optional field "perNodeHostBits". Write pulumi.Int(...).
 	PerNodeHostBits pulumi.IntPtrInput `pulumi:"perNodeHostBits"`
 }
 
@@ -141,7 +143,7 @@ func (i ClusterCIDRSpecPatchArgs) ToClusterCIDRSpecPatchOutputWithContext(ctx co
 	return ClusterCIDRSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRSpecPatchOutput is an output of ClusterCIDRSpecPatch.
+// ClusterCIDRSpecPatchOutput is an output whose value, of type ClusterCIDRSpecPatch, becomes known during the deployment.
 type ClusterCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -174,7 +176,7 @@ func (o ClusterCIDRSpecPatchOutput) PerNodeHostBits() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ClusterCIDRSpecPatchPtrInput is accepted wherever a ClusterCIDRSpecPatchPtrOutput is.
+// ClusterCIDRSpecPatchPtrInput is an input: either a value that you write, or an output such as [ClusterCIDRSpecPatchPtrOutput].
 type ClusterCIDRSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -224,7 +226,7 @@ func (i *ptrToClusterCIDRSpecPatch) ToClusterCIDRSpecPatchPtrOutputWithContext(c
 	return ClusterCIDRSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterCIDRSpecPatchPtrOutput is an output of *ClusterCIDRSpecPatch.
+// ClusterCIDRSpecPatchPtrOutput is an output whose value, of type *ClusterCIDRSpecPatch, becomes known during the deployment.
 type ClusterCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -265,17 +267,17 @@ func (o ClusterCIDRSpecPatchPtrOutput) PerNodeHostBits() pulumi.IntPtrOutput {
 // IPAddressPatchType is IPAddress with every field optional.
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1alpha1`.
 type IPAddressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IPAddressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IPAddressPatchTypeInput is accepted wherever a IPAddressPatchTypeOutput is.
+// IPAddressPatchTypeInput is an input: either a value that you write, or an output such as [IPAddressPatchTypeOutput].
 type IPAddressPatchTypeInput interface {
 	pulumi.Input
 
@@ -283,15 +285,16 @@ type IPAddressPatchTypeInput interface {
 	ToIPAddressPatchTypeOutputWithContext(context.Context) IPAddressPatchTypeOutput
 }
 
-// IPAddressPatchTypeArgs is [IPAddressPatchType] as an input.
+// IPAddressPatchTypeArgs is the input form of [IPAddressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressTypeArgs`.
 type IPAddressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -310,7 +313,7 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 	return IPAddressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchTypeOutput is an output of IPAddressPatchType.
+// IPAddressPatchTypeOutput is an output whose value, of type IPAddressPatchType, becomes known during the deployment.
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -344,11 +347,11 @@ func (o IPAddressPatchTypeOutput) Spec() IPAddressSpecPatchPtrOutput {
 // IPAddressSpecPatch is IPAddressSpec with every field optional.
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1alpha1`.
 type IPAddressSpecPatch struct {
-	// "parentRef", optional.
+	// The optional field "parentRef".
 	ParentRef *ParentReferencePatch `pulumi:"parentRef" json:"parentRef,omitzero"`
 }
 
-// IPAddressSpecPatchInput is accepted wherever a IPAddressSpecPatchOutput is.
+// IPAddressSpecPatchInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchOutput].
 type IPAddressSpecPatchInput interface {
 	pulumi.Input
 
@@ -356,9 +359,10 @@ type IPAddressSpecPatchInput interface {
 	ToIPAddressSpecPatchOutputWithContext(context.Context) IPAddressSpecPatchOutput
 }
 
-// IPAddressSpecPatchArgs is [IPAddressSpecPatch] as an input.
+// IPAddressSpecPatchArgs is the input form of [IPAddressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.IPAddressSpecArgs`.
 type IPAddressSpecPatchArgs struct {
-	// "parentRef", optional.
+	// The optional field "parentRef". Write ParentReferencePatchArgs{...}.
 	ParentRef ParentReferencePatchPtrInput `pulumi:"parentRef"`
 }
 
@@ -377,7 +381,7 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 	return IPAddressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchOutput is an output of IPAddressSpecPatch.
+// IPAddressSpecPatchOutput is an output whose value, of type IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,7 +397,7 @@ func (o IPAddressSpecPatchOutput) ParentRef() ParentReferencePatchPtrOutput {
 	return ParentReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressSpecPatchPtrInput is accepted wherever a IPAddressSpecPatchPtrOutput is.
+// IPAddressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchPtrOutput].
 type IPAddressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -443,7 +447,7 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 	return IPAddressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchPtrOutput is an output of *IPAddressSpecPatch.
+// IPAddressSpecPatchPtrOutput is an output whose value, of type *IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -469,19 +473,19 @@ func (o IPAddressSpecPatchPtrOutput) ParentRef() ParentReferencePatchPtrOutput {
 // ParentReferencePatch is ParentReference with every field optional.
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1alpha1`.
 type ParentReferencePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ParentReferencePatchInput is accepted wherever a ParentReferencePatchOutput is.
+// ParentReferencePatchInput is an input: either a value that you write, or an output such as [ParentReferencePatchOutput].
 type ParentReferencePatchInput interface {
 	pulumi.Input
 
@@ -489,17 +493,18 @@ type ParentReferencePatchInput interface {
 	ToParentReferencePatchOutputWithContext(context.Context) ParentReferencePatchOutput
 }
 
-// ParentReferencePatchArgs is [ParentReferencePatch] as an input.
+// ParentReferencePatchArgs is the input form of [ParentReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ParentReferenceArgs`.
 type ParentReferencePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -518,7 +523,7 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 	return ParentReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchOutput is an output of ParentReferencePatch.
+// ParentReferencePatchOutput is an output whose value, of type ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -556,7 +561,7 @@ func (o ParentReferencePatchOutput) Uid() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ParentReferencePatchPtrInput is accepted wherever a ParentReferencePatchPtrOutput is.
+// ParentReferencePatchPtrInput is an input: either a value that you write, or an output such as [ParentReferencePatchPtrOutput].
 type ParentReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -606,7 +611,7 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 	return ParentReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchPtrOutput is an output of *ParentReferencePatch.
+// ParentReferencePatchPtrOutput is an output whose value, of type *ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -652,19 +657,19 @@ func (o ParentReferencePatchPtrOutput) Uid() pulumi.StringPtrOutput {
 // ServiceCIDRPatchType is ServiceCIDR with every field optional.
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRPatchTypeInput is accepted wherever a ServiceCIDRPatchTypeOutput is.
+// ServiceCIDRPatchTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchTypeOutput].
 type ServiceCIDRPatchTypeInput interface {
 	pulumi.Input
 
@@ -672,17 +677,18 @@ type ServiceCIDRPatchTypeInput interface {
 	ToServiceCIDRPatchTypeOutputWithContext(context.Context) ServiceCIDRPatchTypeOutput
 }
 
-// ServiceCIDRPatchTypeArgs is [ServiceCIDRPatchType] as an input.
+// ServiceCIDRPatchTypeArgs is the input form of [ServiceCIDRPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRTypeArgs`.
 type ServiceCIDRPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusPatchArgs{...}.
 	Status ServiceCIDRStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -701,7 +707,7 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 	return ServiceCIDRPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchTypeOutput is an output of ServiceCIDRPatchType.
+// ServiceCIDRPatchTypeOutput is an output whose value, of type ServiceCIDRPatchType, becomes known during the deployment.
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -742,11 +748,11 @@ func (o ServiceCIDRPatchTypeOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 // ServiceCIDRSpecPatch is ServiceCIDRSpec with every field optional.
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRSpecPatch struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecPatchInput is accepted wherever a ServiceCIDRSpecPatchOutput is.
+// ServiceCIDRSpecPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchOutput].
 type ServiceCIDRSpecPatchInput interface {
 	pulumi.Input
 
@@ -754,9 +760,10 @@ type ServiceCIDRSpecPatchInput interface {
 	ToServiceCIDRSpecPatchOutputWithContext(context.Context) ServiceCIDRSpecPatchOutput
 }
 
-// ServiceCIDRSpecPatchArgs is [ServiceCIDRSpecPatch] as an input.
+// ServiceCIDRSpecPatchArgs is the input form of [ServiceCIDRSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecPatchArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -775,7 +782,7 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 	return ServiceCIDRSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchOutput is an output of ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchOutput is an output whose value, of type ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -793,7 +800,7 @@ func (o ServiceCIDRSpecPatchOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPatchPtrInput is accepted wherever a ServiceCIDRSpecPatchPtrOutput is.
+// ServiceCIDRSpecPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchPtrOutput].
 type ServiceCIDRSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -843,7 +850,7 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 	return ServiceCIDRSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchPtrOutput is an output of *ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchPtrOutput is an output whose value, of type *ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -869,11 +876,11 @@ func (o ServiceCIDRSpecPatchPtrOutput) Cidrs() pulumi.StringArrayOutput {
 // ServiceCIDRStatusPatch is ServiceCIDRStatus with every field optional.
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1alpha1`.
 type ServiceCIDRStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusPatchInput is accepted wherever a ServiceCIDRStatusPatchOutput is.
+// ServiceCIDRStatusPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchOutput].
 type ServiceCIDRStatusPatchInput interface {
 	pulumi.Input
 
@@ -881,9 +888,10 @@ type ServiceCIDRStatusPatchInput interface {
 	ToServiceCIDRStatusPatchOutputWithContext(context.Context) ServiceCIDRStatusPatchOutput
 }
 
-// ServiceCIDRStatusPatchArgs is [ServiceCIDRStatusPatch] as an input.
+// ServiceCIDRStatusPatchArgs is the input form of [ServiceCIDRStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1alpha1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -902,7 +910,7 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 	return ServiceCIDRStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchOutput is an output whose value, of type ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -920,7 +928,7 @@ func (o ServiceCIDRStatusPatchOutput) Conditions() metav1patch.ConditionPatchArr
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPatchPtrInput is accepted wherever a ServiceCIDRStatusPatchPtrOutput is.
+// ServiceCIDRStatusPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchPtrOutput].
 type ServiceCIDRStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -970,7 +978,7 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 	return ServiceCIDRStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchPtrOutput is an output whose value, of type *ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

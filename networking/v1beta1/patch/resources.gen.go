@@ -12,9 +12,9 @@ import (
 )
 
 // IPAddressPatch changes some fields of an existing IPAddress of networking.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type IPAddressPatch struct {
 	pulumi.CustomResourceState
 
@@ -25,23 +25,24 @@ type IPAddressPatch struct {
 }
 
 // IPAddressPatchArgs holds the arguments of [NewIPAddressPatch].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressArgs`.
 type IPAddressPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IPAddress".
+	// The constructor always sets "kind" to "IPAddress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IPAddressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IPAddressPatchType)(nil)) }
 
-// NewIPAddressPatch registers a [IPAddressPatch]. It modifies neither args nor opts.
+// NewIPAddressPatch adds a new [IPAddressPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArgs, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewIPAddressPatch(ctx *pulumi.Context, name string, args *IPAddressPatchArg
 	return resource, nil
 }
 
-// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIPAddressPatch reads an existing IPAddressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IPAddressPatchState, opts ...pulumi.ResourceOption) (*IPAddressPatch, error) {
 	resource := new(IPAddressPatch)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetIPAddressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// IPAddressPatchState is empty: [GetIPAddressPatch] needs only an id.
+// IPAddressPatchState has no fields, because [GetIPAddressPatch] needs only an id.
 type IPAddressPatchState struct{}
 
 //go:noinline
 func (IPAddressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IPAddressPatchInput is accepted wherever a IPAddressPatchOutput is.
+// IPAddressPatchInput is an input: either a value that you write, or an output such as [IPAddressPatchOutput].
 type IPAddressPatchInput interface {
 	pulumi.Input
 
@@ -95,7 +96,7 @@ func (i *IPAddressPatch) ToIPAddressPatchOutputWithContext(ctx context.Context) 
 	return IPAddressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchOutput is an output of *IPAddressPatch.
+// IPAddressPatchOutput is an output whose value, of type *IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -126,7 +127,7 @@ func (o IPAddressPatchOutput) Spec() IPAddressSpecPatchPtrOutput {
 	return IPAddressSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IPAddressPatchArrayInput is accepted wherever a IPAddressPatchArrayOutput is.
+// IPAddressPatchArrayInput is an input: either a value that you write, or an output such as [IPAddressPatchArrayOutput].
 type IPAddressPatchArrayInput interface {
 	pulumi.Input
 
@@ -134,7 +135,7 @@ type IPAddressPatchArrayInput interface {
 	ToIPAddressPatchArrayOutputWithContext(context.Context) IPAddressPatchArrayOutput
 }
 
-// IPAddressPatchArray is an input of []*IPAddressPatch.
+// IPAddressPatchArray is the input form of []*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchArray []IPAddressPatchInput
 
 //go:noinline
@@ -150,7 +151,7 @@ func (i IPAddressPatchArray) ToIPAddressPatchArrayOutputWithContext(ctx context.
 	return IPAddressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchArrayOutput is an output of []*IPAddressPatch.
+// IPAddressPatchArrayOutput is an output whose value, of type []*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -166,7 +167,7 @@ func (o IPAddressPatchArrayOutput) Index(i pulumi.IntInput) IPAddressPatchOutput
 	return IPAddressPatchOutput{impl.Index(o, i)}
 }
 
-// IPAddressPatchMapInput is accepted wherever a IPAddressPatchMapOutput is.
+// IPAddressPatchMapInput is an input: either a value that you write, or an output such as [IPAddressPatchMapOutput].
 type IPAddressPatchMapInput interface {
 	pulumi.Input
 
@@ -174,7 +175,7 @@ type IPAddressPatchMapInput interface {
 	ToIPAddressPatchMapOutputWithContext(context.Context) IPAddressPatchMapOutput
 }
 
-// IPAddressPatchMap is an input of map[string]*IPAddressPatch.
+// IPAddressPatchMap is the input form of map[string]*IPAddressPatch. Its elements are values or outputs.
 type IPAddressPatchMap map[string]IPAddressPatchInput
 
 //go:noinline
@@ -192,7 +193,7 @@ func (i IPAddressPatchMap) ToIPAddressPatchMapOutputWithContext(ctx context.Cont
 	return IPAddressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchMapOutput is an output of map[string]*IPAddressPatch.
+// IPAddressPatchMapOutput is an output whose value, of type map[string]*IPAddressPatch, becomes known during the deployment.
 type IPAddressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -209,9 +210,9 @@ func (o IPAddressPatchMapOutput) MapIndex(k pulumi.StringInput) IPAddressPatchOu
 }
 
 // IngressPatch changes some fields of an existing Ingress of networking.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 type IngressPatch struct {
 	pulumi.CustomResourceState
 
@@ -223,23 +224,24 @@ type IngressPatch struct {
 }
 
 // IngressPatchArgs holds the arguments of [NewIngressPatch].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressArgs`.
 type IngressPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Ingress".
+	// The constructor always sets "kind" to "Ingress".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput
 }
 
 //go:noinline
 func (IngressPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*IngressPatchType)(nil)) }
 
-// NewIngressPatch registers a [IngressPatch]. It modifies neither args nor opts.
+// NewIngressPatch adds a new [IngressPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 Ingress.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 Ingress instead.
 func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -252,8 +254,8 @@ func NewIngressPatch(ctx *pulumi.Context, name string, args *IngressPatchArgs, o
 	return resource, nil
 }
 
-// GetIngressPatch reads an existing IngressPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressPatch reads an existing IngressPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressPatchState, opts ...pulumi.ResourceOption) (*IngressPatch, error) {
 	resource := new(IngressPatch)
 	request, err := declarations.Read(1, opts)
@@ -266,13 +268,13 @@ func GetIngressPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// IngressPatchState is empty: [GetIngressPatch] needs only an id.
+// IngressPatchState has no fields, because [GetIngressPatch] needs only an id.
 type IngressPatchState struct{}
 
 //go:noinline
 func (IngressPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressPatchInput is accepted wherever a IngressPatchOutput is.
+// IngressPatchInput is an input: either a value that you write, or an output such as [IngressPatchOutput].
 type IngressPatchInput interface {
 	pulumi.Input
 
@@ -293,7 +295,7 @@ func (i *IngressPatch) ToIngressPatchOutputWithContext(ctx context.Context) Ingr
 	return IngressPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchOutput is an output of *IngressPatch.
+// IngressPatchOutput is an output whose value, of type *IngressPatch, becomes known during the deployment.
 type IngressPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -329,7 +331,7 @@ func (o IngressPatchOutput) Status() IngressStatusPatchPtrOutput {
 	return IngressStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// IngressPatchArrayInput is accepted wherever a IngressPatchArrayOutput is.
+// IngressPatchArrayInput is an input: either a value that you write, or an output such as [IngressPatchArrayOutput].
 type IngressPatchArrayInput interface {
 	pulumi.Input
 
@@ -337,7 +339,7 @@ type IngressPatchArrayInput interface {
 	ToIngressPatchArrayOutputWithContext(context.Context) IngressPatchArrayOutput
 }
 
-// IngressPatchArray is an input of []*IngressPatch.
+// IngressPatchArray is the input form of []*IngressPatch. Its elements are values or outputs.
 type IngressPatchArray []IngressPatchInput
 
 //go:noinline
@@ -353,7 +355,7 @@ func (i IngressPatchArray) ToIngressPatchArrayOutputWithContext(ctx context.Cont
 	return IngressPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchArrayOutput is an output of []*IngressPatch.
+// IngressPatchArrayOutput is an output whose value, of type []*IngressPatch, becomes known during the deployment.
 type IngressPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -369,7 +371,7 @@ func (o IngressPatchArrayOutput) Index(i pulumi.IntInput) IngressPatchOutput {
 	return IngressPatchOutput{impl.Index(o, i)}
 }
 
-// IngressPatchMapInput is accepted wherever a IngressPatchMapOutput is.
+// IngressPatchMapInput is an input: either a value that you write, or an output such as [IngressPatchMapOutput].
 type IngressPatchMapInput interface {
 	pulumi.Input
 
@@ -377,7 +379,7 @@ type IngressPatchMapInput interface {
 	ToIngressPatchMapOutputWithContext(context.Context) IngressPatchMapOutput
 }
 
-// IngressPatchMap is an input of map[string]*IngressPatch.
+// IngressPatchMap is the input form of map[string]*IngressPatch. Its elements are values or outputs.
 type IngressPatchMap map[string]IngressPatchInput
 
 //go:noinline
@@ -395,7 +397,7 @@ func (i IngressPatchMap) ToIngressPatchMapOutputWithContext(ctx context.Context)
 	return IngressPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchMapOutput is an output of map[string]*IngressPatch.
+// IngressPatchMapOutput is an output whose value, of type map[string]*IngressPatch, becomes known during the deployment.
 type IngressPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -412,9 +414,9 @@ func (o IngressPatchMapOutput) MapIndex(k pulumi.StringInput) IngressPatchOutput
 }
 
 // IngressClassPatch changes some fields of an existing IngressClass of networking.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 type IngressClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -425,14 +427,15 @@ type IngressClassPatch struct {
 }
 
 // IngressClassPatchArgs holds the arguments of [NewIngressClassPatch].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassArgs`.
 type IngressClassPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "IngressClass".
+	// The constructor always sets "kind" to "IngressClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecPatchArgs{...}.
 	Spec IngressClassSpecPatchPtrInput
 }
 
@@ -441,9 +444,9 @@ func (IngressClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*IngressClassPatchType)(nil))
 }
 
-// NewIngressClassPatch registers a [IngressClassPatch]. It modifies neither args nor opts.
+// NewIngressClassPatch adds a new [IngressClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use networking.k8s.io/v1 IngressClassList.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use networking.k8s.io/v1 IngressClassList instead.
 func NewIngressClassPatch(ctx *pulumi.Context, name string, args *IngressClassPatchArgs, opts ...pulumi.ResourceOption) (*IngressClassPatch, error) {
 	resource := new(IngressClassPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -456,8 +459,8 @@ func NewIngressClassPatch(ctx *pulumi.Context, name string, args *IngressClassPa
 	return resource, nil
 }
 
-// GetIngressClassPatch reads an existing IngressClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetIngressClassPatch reads an existing IngressClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetIngressClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *IngressClassPatchState, opts ...pulumi.ResourceOption) (*IngressClassPatch, error) {
 	resource := new(IngressClassPatch)
 	request, err := declarations.Read(2, opts)
@@ -470,13 +473,13 @@ func GetIngressClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// IngressClassPatchState is empty: [GetIngressClassPatch] needs only an id.
+// IngressClassPatchState has no fields, because [GetIngressClassPatch] needs only an id.
 type IngressClassPatchState struct{}
 
 //go:noinline
 func (IngressClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// IngressClassPatchInput is accepted wherever a IngressClassPatchOutput is.
+// IngressClassPatchInput is an input: either a value that you write, or an output such as [IngressClassPatchOutput].
 type IngressClassPatchInput interface {
 	pulumi.Input
 
@@ -497,7 +500,7 @@ func (i *IngressClassPatch) ToIngressClassPatchOutputWithContext(ctx context.Con
 	return IngressClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchOutput is an output of *IngressClassPatch.
+// IngressClassPatchOutput is an output whose value, of type *IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -528,7 +531,7 @@ func (o IngressClassPatchOutput) Spec() IngressClassSpecPatchPtrOutput {
 	return IngressClassSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// IngressClassPatchArrayInput is accepted wherever a IngressClassPatchArrayOutput is.
+// IngressClassPatchArrayInput is an input: either a value that you write, or an output such as [IngressClassPatchArrayOutput].
 type IngressClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -536,7 +539,7 @@ type IngressClassPatchArrayInput interface {
 	ToIngressClassPatchArrayOutputWithContext(context.Context) IngressClassPatchArrayOutput
 }
 
-// IngressClassPatchArray is an input of []*IngressClassPatch.
+// IngressClassPatchArray is the input form of []*IngressClassPatch. Its elements are values or outputs.
 type IngressClassPatchArray []IngressClassPatchInput
 
 //go:noinline
@@ -554,7 +557,7 @@ func (i IngressClassPatchArray) ToIngressClassPatchArrayOutputWithContext(ctx co
 	return IngressClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchArrayOutput is an output of []*IngressClassPatch.
+// IngressClassPatchArrayOutput is an output whose value, of type []*IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -572,7 +575,7 @@ func (o IngressClassPatchArrayOutput) Index(i pulumi.IntInput) IngressClassPatch
 	return IngressClassPatchOutput{impl.Index(o, i)}
 }
 
-// IngressClassPatchMapInput is accepted wherever a IngressClassPatchMapOutput is.
+// IngressClassPatchMapInput is an input: either a value that you write, or an output such as [IngressClassPatchMapOutput].
 type IngressClassPatchMapInput interface {
 	pulumi.Input
 
@@ -580,7 +583,7 @@ type IngressClassPatchMapInput interface {
 	ToIngressClassPatchMapOutputWithContext(context.Context) IngressClassPatchMapOutput
 }
 
-// IngressClassPatchMap is an input of map[string]*IngressClassPatch.
+// IngressClassPatchMap is the input form of map[string]*IngressClassPatch. Its elements are values or outputs.
 type IngressClassPatchMap map[string]IngressClassPatchInput
 
 //go:noinline
@@ -598,7 +601,7 @@ func (i IngressClassPatchMap) ToIngressClassPatchMapOutputWithContext(ctx contex
 	return IngressClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchMapOutput is an output of map[string]*IngressClassPatch.
+// IngressClassPatchMapOutput is an output whose value, of type map[string]*IngressClassPatch, becomes known during the deployment.
 type IngressClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -617,9 +620,9 @@ func (o IngressClassPatchMapOutput) MapIndex(k pulumi.StringInput) IngressClassP
 }
 
 // ServiceCIDRPatch changes some fields of an existing ServiceCIDR of networking.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 type ServiceCIDRPatch struct {
 	pulumi.CustomResourceState
 
@@ -631,14 +634,15 @@ type ServiceCIDRPatch struct {
 }
 
 // ServiceCIDRPatchArgs holds the arguments of [NewServiceCIDRPatch].
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRArgs`.
 type ServiceCIDRPatchArgs struct {
-	// "apiVersion" is always sent as "networking.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "networking.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ServiceCIDR".
+	// The constructor always sets "kind" to "ServiceCIDR".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput
 }
 
@@ -647,9 +651,9 @@ func (ServiceCIDRPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ServiceCIDRPatchType)(nil))
 }
 
-// NewServiceCIDRPatch registers a [ServiceCIDRPatch]. It modifies neither args nor opts.
+// NewServiceCIDRPatch adds a new [ServiceCIDRPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version.
 func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatchArgs, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -662,8 +666,8 @@ func NewServiceCIDRPatch(ctx *pulumi.Context, name string, args *ServiceCIDRPatc
 	return resource, nil
 }
 
-// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetServiceCIDRPatch reads an existing ServiceCIDRPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ServiceCIDRPatchState, opts ...pulumi.ResourceOption) (*ServiceCIDRPatch, error) {
 	resource := new(ServiceCIDRPatch)
 	request, err := declarations.Read(3, opts)
@@ -676,13 +680,13 @@ func GetServiceCIDRPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// ServiceCIDRPatchState is empty: [GetServiceCIDRPatch] needs only an id.
+// ServiceCIDRPatchState has no fields, because [GetServiceCIDRPatch] needs only an id.
 type ServiceCIDRPatchState struct{}
 
 //go:noinline
 func (ServiceCIDRPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ServiceCIDRPatchInput is accepted wherever a ServiceCIDRPatchOutput is.
+// ServiceCIDRPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchOutput].
 type ServiceCIDRPatchInput interface {
 	pulumi.Input
 
@@ -703,7 +707,7 @@ func (i *ServiceCIDRPatch) ToServiceCIDRPatchOutputWithContext(ctx context.Conte
 	return ServiceCIDRPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchOutput is an output of *ServiceCIDRPatch.
+// ServiceCIDRPatchOutput is an output whose value, of type *ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -739,7 +743,7 @@ func (o ServiceCIDRPatchOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 	return ServiceCIDRStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ServiceCIDRPatchArrayInput is accepted wherever a ServiceCIDRPatchArrayOutput is.
+// ServiceCIDRPatchArrayInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchArrayOutput].
 type ServiceCIDRPatchArrayInput interface {
 	pulumi.Input
 
@@ -747,7 +751,7 @@ type ServiceCIDRPatchArrayInput interface {
 	ToServiceCIDRPatchArrayOutputWithContext(context.Context) ServiceCIDRPatchArrayOutput
 }
 
-// ServiceCIDRPatchArray is an input of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArray is the input form of []*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchArray []ServiceCIDRPatchInput
 
 //go:noinline
@@ -765,7 +769,7 @@ func (i ServiceCIDRPatchArray) ToServiceCIDRPatchArrayOutputWithContext(ctx cont
 	return ServiceCIDRPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchArrayOutput is an output of []*ServiceCIDRPatch.
+// ServiceCIDRPatchArrayOutput is an output whose value, of type []*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -783,7 +787,7 @@ func (o ServiceCIDRPatchArrayOutput) Index(i pulumi.IntInput) ServiceCIDRPatchOu
 	return ServiceCIDRPatchOutput{impl.Index(o, i)}
 }
 
-// ServiceCIDRPatchMapInput is accepted wherever a ServiceCIDRPatchMapOutput is.
+// ServiceCIDRPatchMapInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchMapOutput].
 type ServiceCIDRPatchMapInput interface {
 	pulumi.Input
 
@@ -791,7 +795,7 @@ type ServiceCIDRPatchMapInput interface {
 	ToServiceCIDRPatchMapOutputWithContext(context.Context) ServiceCIDRPatchMapOutput
 }
 
-// ServiceCIDRPatchMap is an input of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMap is the input form of map[string]*ServiceCIDRPatch. Its elements are values or outputs.
 type ServiceCIDRPatchMap map[string]ServiceCIDRPatchInput
 
 //go:noinline
@@ -809,7 +813,7 @@ func (i ServiceCIDRPatchMap) ToServiceCIDRPatchMapOutputWithContext(ctx context.
 	return ServiceCIDRPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchMapOutput is an output of map[string]*ServiceCIDRPatch.
+// ServiceCIDRPatchMapOutput is an output whose value, of type map[string]*ServiceCIDRPatch, becomes known during the deployment.
 type ServiceCIDRPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

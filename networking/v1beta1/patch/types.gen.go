@@ -15,15 +15,15 @@ import (
 // HTTPIngressPathPatch is HTTPIngressPath with every field optional.
 // See `kubectl explain ingress.spec.rules.http.paths --api-version=networking.k8s.io/v1beta1`.
 type HTTPIngressPathPatch struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackendPatch `pulumi:"backend" json:"backend,omitzero"`
-	// "path", optional.
+	// The optional field "path".
 	Path *string `pulumi:"path" json:"path,omitzero"`
-	// "pathType", optional.
+	// The optional field "pathType".
 	PathType *string `pulumi:"pathType" json:"pathType,omitzero"`
 }
 
-// HTTPIngressPathPatchInput is accepted wherever a HTTPIngressPathPatchOutput is.
+// HTTPIngressPathPatchInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchOutput].
 type HTTPIngressPathPatchInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type HTTPIngressPathPatchInput interface {
 	ToHTTPIngressPathPatchOutputWithContext(context.Context) HTTPIngressPathPatchOutput
 }
 
-// HTTPIngressPathPatchArgs is [HTTPIngressPathPatch] as an input.
+// HTTPIngressPathPatchArgs is the input form of [HTTPIngressPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.HTTPIngressPathArgs`.
 type HTTPIngressPathPatchArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendPatchArgs{...}.
 	Backend IngressBackendPatchPtrInput `pulumi:"backend"`
-	// "path", optional.
+	// The optional field "path". Write pulumi.String(...).
 	Path pulumi.StringPtrInput `pulumi:"path"`
-	// "pathType", optional.
+	// The optional field "pathType". Write pulumi.String(...).
 	PathType pulumi.StringPtrInput `pulumi:"pathType"`
 }
 
@@ -56,7 +57,7 @@ func (i HTTPIngressPathPatchArgs) ToHTTPIngressPathPatchOutputWithContext(ctx co
 	return HTTPIngressPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchOutput is an output of HTTPIngressPathPatch.
+// HTTPIngressPathPatchOutput is an output whose value, of type HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +85,7 @@ func (o HTTPIngressPathPatchOutput) PathType() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// HTTPIngressPathPatchArrayInput is accepted wherever a HTTPIngressPathPatchArrayOutput is.
+// HTTPIngressPathPatchArrayInput is an input: either a value that you write, or an output such as [HTTPIngressPathPatchArrayOutput].
 type HTTPIngressPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ type HTTPIngressPathPatchArrayInput interface {
 	ToHTTPIngressPathPatchArrayOutputWithContext(context.Context) HTTPIngressPathPatchArrayOutput
 }
 
-// HTTPIngressPathPatchArray is an input of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArray is the input form of []HTTPIngressPathPatch. Its elements are values or outputs.
 type HTTPIngressPathPatchArray []HTTPIngressPathPatchInput
 
 //go:noinline
@@ -110,7 +111,7 @@ func (i HTTPIngressPathPatchArray) ToHTTPIngressPathPatchArrayOutputWithContext(
 	return HTTPIngressPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressPathPatchArrayOutput is an output of []HTTPIngressPathPatch.
+// HTTPIngressPathPatchArrayOutput is an output whose value, of type []HTTPIngressPathPatch, becomes known during the deployment.
 type HTTPIngressPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,11 +132,11 @@ func (o HTTPIngressPathPatchArrayOutput) Index(i pulumi.IntInput) HTTPIngressPat
 // HTTPIngressRuleValuePatch is HTTPIngressRuleValue with every field optional.
 // See `kubectl explain ingress.spec.rules.http --api-version=networking.k8s.io/v1beta1`.
 type HTTPIngressRuleValuePatch struct {
-	// "paths", optional.
+	// The optional field "paths".
 	Paths []HTTPIngressPathPatch `pulumi:"paths" json:"paths,omitzero"`
 }
 
-// HTTPIngressRuleValuePatchInput is accepted wherever a HTTPIngressRuleValuePatchOutput is.
+// HTTPIngressRuleValuePatchInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchOutput].
 type HTTPIngressRuleValuePatchInput interface {
 	pulumi.Input
 
@@ -143,9 +144,10 @@ type HTTPIngressRuleValuePatchInput interface {
 	ToHTTPIngressRuleValuePatchOutputWithContext(context.Context) HTTPIngressRuleValuePatchOutput
 }
 
-// HTTPIngressRuleValuePatchArgs is [HTTPIngressRuleValuePatch] as an input.
+// HTTPIngressRuleValuePatchArgs is the input form of [HTTPIngressRuleValuePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.HTTPIngressRuleValueArgs`.
 type HTTPIngressRuleValuePatchArgs struct {
-	// "paths", optional.
+	// The optional field "paths". Write HTTPIngressPathPatchArray{...}.
 	Paths HTTPIngressPathPatchArrayInput `pulumi:"paths"`
 }
 
@@ -164,7 +166,7 @@ func (i HTTPIngressRuleValuePatchArgs) ToHTTPIngressRuleValuePatchOutputWithCont
 	return HTTPIngressRuleValuePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchOutput is an output of HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchOutput is an output whose value, of type HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -182,7 +184,7 @@ func (o HTTPIngressRuleValuePatchOutput) Paths() HTTPIngressPathPatchArrayOutput
 	return HTTPIngressPathPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// HTTPIngressRuleValuePatchPtrInput is accepted wherever a HTTPIngressRuleValuePatchPtrOutput is.
+// HTTPIngressRuleValuePatchPtrInput is an input: either a value that you write, or an output such as [HTTPIngressRuleValuePatchPtrOutput].
 type HTTPIngressRuleValuePatchPtrInput interface {
 	pulumi.Input
 
@@ -232,7 +234,7 @@ func (i *ptrToHTTPIngressRuleValuePatch) ToHTTPIngressRuleValuePatchPtrOutputWit
 	return HTTPIngressRuleValuePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HTTPIngressRuleValuePatchPtrOutput is an output of *HTTPIngressRuleValuePatch.
+// HTTPIngressRuleValuePatchPtrOutput is an output whose value, of type *HTTPIngressRuleValuePatch, becomes known during the deployment.
 type HTTPIngressRuleValuePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -258,17 +260,17 @@ func (o HTTPIngressRuleValuePatchPtrOutput) Paths() HTTPIngressPathPatchArrayOut
 // IPAddressPatchType is IPAddress with every field optional.
 // See `kubectl explain ipaddress --api-version=networking.k8s.io/v1beta1`.
 type IPAddressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IPAddressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IPAddressPatchTypeInput is accepted wherever a IPAddressPatchTypeOutput is.
+// IPAddressPatchTypeInput is an input: either a value that you write, or an output such as [IPAddressPatchTypeOutput].
 type IPAddressPatchTypeInput interface {
 	pulumi.Input
 
@@ -276,15 +278,16 @@ type IPAddressPatchTypeInput interface {
 	ToIPAddressPatchTypeOutputWithContext(context.Context) IPAddressPatchTypeOutput
 }
 
-// IPAddressPatchTypeArgs is [IPAddressPatchType] as an input.
+// IPAddressPatchTypeArgs is the input form of [IPAddressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressTypeArgs`.
 type IPAddressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IPAddressSpecPatchArgs{...}.
 	Spec IPAddressSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -303,7 +306,7 @@ func (i IPAddressPatchTypeArgs) ToIPAddressPatchTypeOutputWithContext(ctx contex
 	return IPAddressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressPatchTypeOutput is an output of IPAddressPatchType.
+// IPAddressPatchTypeOutput is an output whose value, of type IPAddressPatchType, becomes known during the deployment.
 type IPAddressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,11 +340,11 @@ func (o IPAddressPatchTypeOutput) Spec() IPAddressSpecPatchPtrOutput {
 // IPAddressSpecPatch is IPAddressSpec with every field optional.
 // See `kubectl explain ipaddress.spec --api-version=networking.k8s.io/v1beta1`.
 type IPAddressSpecPatch struct {
-	// "parentRef", optional.
+	// The optional field "parentRef".
 	ParentRef *ParentReferencePatch `pulumi:"parentRef" json:"parentRef,omitzero"`
 }
 
-// IPAddressSpecPatchInput is accepted wherever a IPAddressSpecPatchOutput is.
+// IPAddressSpecPatchInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchOutput].
 type IPAddressSpecPatchInput interface {
 	pulumi.Input
 
@@ -349,9 +352,10 @@ type IPAddressSpecPatchInput interface {
 	ToIPAddressSpecPatchOutputWithContext(context.Context) IPAddressSpecPatchOutput
 }
 
-// IPAddressSpecPatchArgs is [IPAddressSpecPatch] as an input.
+// IPAddressSpecPatchArgs is the input form of [IPAddressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IPAddressSpecArgs`.
 type IPAddressSpecPatchArgs struct {
-	// "parentRef", optional.
+	// The optional field "parentRef". Write ParentReferencePatchArgs{...}.
 	ParentRef ParentReferencePatchPtrInput `pulumi:"parentRef"`
 }
 
@@ -370,7 +374,7 @@ func (i IPAddressSpecPatchArgs) ToIPAddressSpecPatchOutputWithContext(ctx contex
 	return IPAddressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchOutput is an output of IPAddressSpecPatch.
+// IPAddressSpecPatchOutput is an output whose value, of type IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -386,7 +390,7 @@ func (o IPAddressSpecPatchOutput) ParentRef() ParentReferencePatchPtrOutput {
 	return ParentReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IPAddressSpecPatchPtrInput is accepted wherever a IPAddressSpecPatchPtrOutput is.
+// IPAddressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IPAddressSpecPatchPtrOutput].
 type IPAddressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -436,7 +440,7 @@ func (i *ptrToIPAddressSpecPatch) ToIPAddressSpecPatchPtrOutputWithContext(ctx c
 	return IPAddressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IPAddressSpecPatchPtrOutput is an output of *IPAddressSpecPatch.
+// IPAddressSpecPatchPtrOutput is an output whose value, of type *IPAddressSpecPatch, becomes known during the deployment.
 type IPAddressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -462,19 +466,19 @@ func (o IPAddressSpecPatchPtrOutput) ParentRef() ParentReferencePatchPtrOutput {
 // IngressPatchType is Ingress with every field optional.
 // See `kubectl explain ingress --api-version=networking.k8s.io/v1beta1`.
 type IngressPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *IngressStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// IngressPatchTypeInput is accepted wherever a IngressPatchTypeOutput is.
+// IngressPatchTypeInput is an input: either a value that you write, or an output such as [IngressPatchTypeOutput].
 type IngressPatchTypeInput interface {
 	pulumi.Input
 
@@ -482,17 +486,18 @@ type IngressPatchTypeInput interface {
 	ToIngressPatchTypeOutputWithContext(context.Context) IngressPatchTypeOutput
 }
 
-// IngressPatchTypeArgs is [IngressPatchType] as an input.
+// IngressPatchTypeArgs is the input form of [IngressPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressTypeArgs`.
 type IngressPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressSpecPatchArgs{...}.
 	Spec IngressSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write IngressStatusPatchArgs{...}.
 	Status IngressStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -509,7 +514,7 @@ func (i IngressPatchTypeArgs) ToIngressPatchTypeOutputWithContext(ctx context.Co
 	return IngressPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressPatchTypeOutput is an output of IngressPatchType.
+// IngressPatchTypeOutput is an output whose value, of type IngressPatchType, becomes known during the deployment.
 type IngressPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -548,15 +553,15 @@ func (o IngressPatchTypeOutput) Status() IngressStatusPatchPtrOutput {
 // IngressBackendPatch is IngressBackend with every field optional.
 // See `kubectl explain ingress.spec.backend --api-version=networking.k8s.io/v1beta1`.
 type IngressBackendPatch struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *corev1patch.TypedLocalObjectReferencePatch `pulumi:"resource" json:"resource,omitzero"`
-	// "serviceName", optional.
+	// The optional field "serviceName".
 	ServiceName *string `pulumi:"serviceName" json:"serviceName,omitzero"`
-	// "servicePort", optional. An integer or a string.
+	// The optional field "servicePort". It takes integers and strings.
 	ServicePort any `pulumi:"servicePort" json:"servicePort,omitzero"`
 }
 
-// IngressBackendPatchInput is accepted wherever a IngressBackendPatchOutput is.
+// IngressBackendPatchInput is an input: either a value that you write, or an output such as [IngressBackendPatchOutput].
 type IngressBackendPatchInput interface {
 	pulumi.Input
 
@@ -564,13 +569,14 @@ type IngressBackendPatchInput interface {
 	ToIngressBackendPatchOutputWithContext(context.Context) IngressBackendPatchOutput
 }
 
-// IngressBackendPatchArgs is [IngressBackendPatch] as an input.
+// IngressBackendPatchArgs is the input form of [IngressBackendPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressBackendArgs`.
 type IngressBackendPatchArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write corev1patch.TypedLocalObjectReferencePatchArgs{...}.
 	Resource corev1patch.TypedLocalObjectReferencePatchPtrInput `pulumi:"resource"`
-	// "serviceName", optional.
+	// The optional field "serviceName". Write pulumi.String(...).
 	ServiceName pulumi.StringPtrInput `pulumi:"serviceName"`
-	// "servicePort", optional. An integer or a string.
+	// The optional field "servicePort". Write a pulumi.Int or a pulumi.String.
 	ServicePort pulumi.Input `pulumi:"servicePort"`
 }
 
@@ -589,7 +595,7 @@ func (i IngressBackendPatchArgs) ToIngressBackendPatchOutputWithContext(ctx cont
 	return IngressBackendPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchOutput is an output of IngressBackendPatch.
+// IngressBackendPatchOutput is an output whose value, of type IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -615,7 +621,7 @@ func (o IngressBackendPatchOutput) ServicePort() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// IngressBackendPatchPtrInput is accepted wherever a IngressBackendPatchPtrOutput is.
+// IngressBackendPatchPtrInput is an input: either a value that you write, or an output such as [IngressBackendPatchPtrOutput].
 type IngressBackendPatchPtrInput interface {
 	pulumi.Input
 
@@ -665,7 +671,7 @@ func (i *ptrToIngressBackendPatch) ToIngressBackendPatchPtrOutputWithContext(ctx
 	return IngressBackendPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressBackendPatchPtrOutput is an output of *IngressBackendPatch.
+// IngressBackendPatchPtrOutput is an output whose value, of type *IngressBackendPatch, becomes known during the deployment.
 type IngressBackendPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -701,17 +707,17 @@ func (o IngressBackendPatchPtrOutput) ServicePort() impl.AnyOutput {
 // IngressClassPatchType is IngressClass with every field optional.
 // See `kubectl explain ingressclass --api-version=networking.k8s.io/v1beta1`.
 type IngressClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *IngressClassSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// IngressClassPatchTypeInput is accepted wherever a IngressClassPatchTypeOutput is.
+// IngressClassPatchTypeInput is an input: either a value that you write, or an output such as [IngressClassPatchTypeOutput].
 type IngressClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -719,15 +725,16 @@ type IngressClassPatchTypeInput interface {
 	ToIngressClassPatchTypeOutputWithContext(context.Context) IngressClassPatchTypeOutput
 }
 
-// IngressClassPatchTypeArgs is [IngressClassPatchType] as an input.
+// IngressClassPatchTypeArgs is the input form of [IngressClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassTypeArgs`.
 type IngressClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write IngressClassSpecPatchArgs{...}.
 	Spec IngressClassSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -746,7 +753,7 @@ func (i IngressClassPatchTypeArgs) ToIngressClassPatchTypeOutputWithContext(ctx 
 	return IngressClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassPatchTypeOutput is an output of IngressClassPatchType.
+// IngressClassPatchTypeOutput is an output whose value, of type IngressClassPatchType, becomes known during the deployment.
 type IngressClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -782,13 +789,13 @@ func (o IngressClassPatchTypeOutput) Spec() IngressClassSpecPatchPtrOutput {
 // IngressClassSpecPatch is IngressClassSpec with every field optional.
 // See `kubectl explain ingressclass.spec --api-version=networking.k8s.io/v1beta1`.
 type IngressClassSpecPatch struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters *corev1patch.TypedLocalObjectReferencePatch `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// IngressClassSpecPatchInput is accepted wherever a IngressClassSpecPatchOutput is.
+// IngressClassSpecPatchInput is an input: either a value that you write, or an output such as [IngressClassSpecPatchOutput].
 type IngressClassSpecPatchInput interface {
 	pulumi.Input
 
@@ -796,11 +803,12 @@ type IngressClassSpecPatchInput interface {
 	ToIngressClassSpecPatchOutputWithContext(context.Context) IngressClassSpecPatchOutput
 }
 
-// IngressClassSpecPatchArgs is [IngressClassSpecPatch] as an input.
+// IngressClassSpecPatchArgs is the input form of [IngressClassSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressClassSpecArgs`.
 type IngressClassSpecPatchArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "parameters", optional.
+	// The optional field "parameters". Write corev1patch.TypedLocalObjectReferencePatchArgs{...}.
 	Parameters corev1patch.TypedLocalObjectReferencePatchPtrInput `pulumi:"parameters"`
 }
 
@@ -819,7 +827,7 @@ func (i IngressClassSpecPatchArgs) ToIngressClassSpecPatchOutputWithContext(ctx 
 	return IngressClassSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPatchOutput is an output of IngressClassSpecPatch.
+// IngressClassSpecPatchOutput is an output whose value, of type IngressClassSpecPatch, becomes known during the deployment.
 type IngressClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -842,7 +850,7 @@ func (o IngressClassSpecPatchOutput) Parameters() corev1patch.TypedLocalObjectRe
 	return corev1patch.TypedLocalObjectReferencePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressClassSpecPatchPtrInput is accepted wherever a IngressClassSpecPatchPtrOutput is.
+// IngressClassSpecPatchPtrInput is an input: either a value that you write, or an output such as [IngressClassSpecPatchPtrOutput].
 type IngressClassSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -892,7 +900,7 @@ func (i *ptrToIngressClassSpecPatch) ToIngressClassSpecPatchPtrOutputWithContext
 	return IngressClassSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressClassSpecPatchPtrOutput is an output of *IngressClassSpecPatch.
+// IngressClassSpecPatchPtrOutput is an output whose value, of type *IngressClassSpecPatch, becomes known during the deployment.
 type IngressClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -923,13 +931,13 @@ func (o IngressClassSpecPatchPtrOutput) Parameters() corev1patch.TypedLocalObjec
 // IngressRulePatch is IngressRule with every field optional.
 // See `kubectl explain ingress.spec.rules --api-version=networking.k8s.io/v1beta1`.
 type IngressRulePatch struct {
-	// "host", optional.
+	// The optional field "host".
 	Host *string `pulumi:"host" json:"host,omitzero"`
-	// "http", optional.
+	// The optional field "http".
 	Http *HTTPIngressRuleValuePatch `pulumi:"http" json:"http,omitzero"`
 }
 
-// IngressRulePatchInput is accepted wherever a IngressRulePatchOutput is.
+// IngressRulePatchInput is an input: either a value that you write, or an output such as [IngressRulePatchOutput].
 type IngressRulePatchInput interface {
 	pulumi.Input
 
@@ -937,11 +945,12 @@ type IngressRulePatchInput interface {
 	ToIngressRulePatchOutputWithContext(context.Context) IngressRulePatchOutput
 }
 
-// IngressRulePatchArgs is [IngressRulePatch] as an input.
+// IngressRulePatchArgs is the input form of [IngressRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressRuleArgs`.
 type IngressRulePatchArgs struct {
-	// "host", optional.
+	// The optional field "host". Write pulumi.String(...).
 	Host pulumi.StringPtrInput `pulumi:"host"`
-	// "http", optional.
+	// The optional field "http". Write HTTPIngressRuleValuePatchArgs{...}.
 	Http HTTPIngressRuleValuePatchPtrInput `pulumi:"http"`
 }
 
@@ -958,7 +967,7 @@ func (i IngressRulePatchArgs) ToIngressRulePatchOutputWithContext(ctx context.Co
 	return IngressRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchOutput is an output of IngressRulePatch.
+// IngressRulePatchOutput is an output whose value, of type IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -979,7 +988,7 @@ func (o IngressRulePatchOutput) Http() HTTPIngressRuleValuePatchPtrOutput {
 	return HTTPIngressRuleValuePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressRulePatchArrayInput is accepted wherever a IngressRulePatchArrayOutput is.
+// IngressRulePatchArrayInput is an input: either a value that you write, or an output such as [IngressRulePatchArrayOutput].
 type IngressRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -987,7 +996,7 @@ type IngressRulePatchArrayInput interface {
 	ToIngressRulePatchArrayOutputWithContext(context.Context) IngressRulePatchArrayOutput
 }
 
-// IngressRulePatchArray is an input of []IngressRulePatch.
+// IngressRulePatchArray is the input form of []IngressRulePatch. Its elements are values or outputs.
 type IngressRulePatchArray []IngressRulePatchInput
 
 //go:noinline
@@ -1005,7 +1014,7 @@ func (i IngressRulePatchArray) ToIngressRulePatchArrayOutputWithContext(ctx cont
 	return IngressRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressRulePatchArrayOutput is an output of []IngressRulePatch.
+// IngressRulePatchArrayOutput is an output whose value, of type []IngressRulePatch, becomes known during the deployment.
 type IngressRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1026,17 +1035,17 @@ func (o IngressRulePatchArrayOutput) Index(i pulumi.IntInput) IngressRulePatchOu
 // IngressSpecPatch is IngressSpec with every field optional.
 // See `kubectl explain ingress.spec --api-version=networking.k8s.io/v1beta1`.
 type IngressSpecPatch struct {
-	// "backend", optional.
+	// The optional field "backend".
 	Backend *IngressBackendPatch `pulumi:"backend" json:"backend,omitzero"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName".
 	IngressClassName *string `pulumi:"ingressClassName" json:"ingressClassName,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []IngressRulePatch `pulumi:"rules" json:"rules,omitzero"`
-	// "tls", optional.
+	// The optional field "tls".
 	Tls []IngressTLSPatch `pulumi:"tls" json:"tls,omitzero"`
 }
 
-// IngressSpecPatchInput is accepted wherever a IngressSpecPatchOutput is.
+// IngressSpecPatchInput is an input: either a value that you write, or an output such as [IngressSpecPatchOutput].
 type IngressSpecPatchInput interface {
 	pulumi.Input
 
@@ -1044,15 +1053,16 @@ type IngressSpecPatchInput interface {
 	ToIngressSpecPatchOutputWithContext(context.Context) IngressSpecPatchOutput
 }
 
-// IngressSpecPatchArgs is [IngressSpecPatch] as an input.
+// IngressSpecPatchArgs is the input form of [IngressSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressSpecArgs`.
 type IngressSpecPatchArgs struct {
-	// "backend", optional.
+	// The optional field "backend". Write IngressBackendPatchArgs{...}.
 	Backend IngressBackendPatchPtrInput `pulumi:"backend"`
-	// "ingressClassName", optional.
+	// The optional field "ingressClassName". Write pulumi.String(...).
 	IngressClassName pulumi.StringPtrInput `pulumi:"ingressClassName"`
-	// "rules", optional.
+	// The optional field "rules". Write IngressRulePatchArray{...}.
 	Rules IngressRulePatchArrayInput `pulumi:"rules"`
-	// "tls", optional.
+	// The optional field "tls". Write IngressTLSPatchArray{...}.
 	Tls IngressTLSPatchArrayInput `pulumi:"tls"`
 }
 
@@ -1069,7 +1079,7 @@ func (i IngressSpecPatchArgs) ToIngressSpecPatchOutputWithContext(ctx context.Co
 	return IngressSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchOutput is an output of IngressSpecPatch.
+// IngressSpecPatchOutput is an output whose value, of type IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1100,7 +1110,7 @@ func (o IngressSpecPatchOutput) Tls() IngressTLSPatchArrayOutput {
 	return IngressTLSPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// IngressSpecPatchPtrInput is accepted wherever a IngressSpecPatchPtrOutput is.
+// IngressSpecPatchPtrInput is an input: either a value that you write, or an output such as [IngressSpecPatchPtrOutput].
 type IngressSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1150,7 +1160,7 @@ func (i *ptrToIngressSpecPatch) ToIngressSpecPatchPtrOutputWithContext(ctx conte
 	return IngressSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressSpecPatchPtrOutput is an output of *IngressSpecPatch.
+// IngressSpecPatchPtrOutput is an output whose value, of type *IngressSpecPatch, becomes known during the deployment.
 type IngressSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1189,11 +1199,11 @@ func (o IngressSpecPatchPtrOutput) Tls() IngressTLSPatchArrayOutput {
 // IngressStatusPatch is IngressStatus with every field optional.
 // See `kubectl explain ingress.status --api-version=networking.k8s.io/v1beta1`.
 type IngressStatusPatch struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer".
 	LoadBalancer *corev1patch.LoadBalancerStatusPatch `pulumi:"loadBalancer" json:"loadBalancer,omitzero"`
 }
 
-// IngressStatusPatchInput is accepted wherever a IngressStatusPatchOutput is.
+// IngressStatusPatchInput is an input: either a value that you write, or an output such as [IngressStatusPatchOutput].
 type IngressStatusPatchInput interface {
 	pulumi.Input
 
@@ -1201,9 +1211,10 @@ type IngressStatusPatchInput interface {
 	ToIngressStatusPatchOutputWithContext(context.Context) IngressStatusPatchOutput
 }
 
-// IngressStatusPatchArgs is [IngressStatusPatch] as an input.
+// IngressStatusPatchArgs is the input form of [IngressStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressStatusArgs`.
 type IngressStatusPatchArgs struct {
-	// "loadBalancer", optional.
+	// The optional field "loadBalancer". Write corev1patch.LoadBalancerStatusPatchArgs{...}.
 	LoadBalancer corev1patch.LoadBalancerStatusPatchPtrInput `pulumi:"loadBalancer"`
 }
 
@@ -1222,7 +1233,7 @@ func (i IngressStatusPatchArgs) ToIngressStatusPatchOutputWithContext(ctx contex
 	return IngressStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchOutput is an output of IngressStatusPatch.
+// IngressStatusPatchOutput is an output whose value, of type IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,7 +1249,7 @@ func (o IngressStatusPatchOutput) LoadBalancer() corev1patch.LoadBalancerStatusP
 	return corev1patch.LoadBalancerStatusPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// IngressStatusPatchPtrInput is accepted wherever a IngressStatusPatchPtrOutput is.
+// IngressStatusPatchPtrInput is an input: either a value that you write, or an output such as [IngressStatusPatchPtrOutput].
 type IngressStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1288,7 +1299,7 @@ func (i *ptrToIngressStatusPatch) ToIngressStatusPatchPtrOutputWithContext(ctx c
 	return IngressStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressStatusPatchPtrOutput is an output of *IngressStatusPatch.
+// IngressStatusPatchPtrOutput is an output whose value, of type *IngressStatusPatch, becomes known during the deployment.
 type IngressStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1314,13 +1325,13 @@ func (o IngressStatusPatchPtrOutput) LoadBalancer() corev1patch.LoadBalancerStat
 // IngressTLSPatch is IngressTLS with every field optional.
 // See `kubectl explain ingress.spec.tls --api-version=networking.k8s.io/v1beta1`.
 type IngressTLSPatch struct {
-	// "hosts", optional.
+	// The optional field "hosts".
 	Hosts []string `pulumi:"hosts" json:"hosts,omitzero"`
-	// "secretName", optional.
+	// The optional field "secretName".
 	SecretName *string `pulumi:"secretName" json:"secretName,omitzero"`
 }
 
-// IngressTLSPatchInput is accepted wherever a IngressTLSPatchOutput is.
+// IngressTLSPatchInput is an input: either a value that you write, or an output such as [IngressTLSPatchOutput].
 type IngressTLSPatchInput interface {
 	pulumi.Input
 
@@ -1328,11 +1339,12 @@ type IngressTLSPatchInput interface {
 	ToIngressTLSPatchOutputWithContext(context.Context) IngressTLSPatchOutput
 }
 
-// IngressTLSPatchArgs is [IngressTLSPatch] as an input.
+// IngressTLSPatchArgs is the input form of [IngressTLSPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.IngressTLSArgs`.
 type IngressTLSPatchArgs struct {
-	// "hosts", optional.
+	// The optional field "hosts". Write pulumi.StringArray{...}.
 	Hosts pulumi.StringArrayInput `pulumi:"hosts"`
-	// "secretName", optional.
+	// The optional field "secretName". Write pulumi.String(...).
 	SecretName pulumi.StringPtrInput `pulumi:"secretName"`
 }
 
@@ -1349,7 +1361,7 @@ func (i IngressTLSPatchArgs) ToIngressTLSPatchOutputWithContext(ctx context.Cont
 	return IngressTLSPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchOutput is an output of IngressTLSPatch.
+// IngressTLSPatchOutput is an output whose value, of type IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1370,7 +1382,7 @@ func (o IngressTLSPatchOutput) SecretName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IngressTLSPatchArrayInput is accepted wherever a IngressTLSPatchArrayOutput is.
+// IngressTLSPatchArrayInput is an input: either a value that you write, or an output such as [IngressTLSPatchArrayOutput].
 type IngressTLSPatchArrayInput interface {
 	pulumi.Input
 
@@ -1378,7 +1390,7 @@ type IngressTLSPatchArrayInput interface {
 	ToIngressTLSPatchArrayOutputWithContext(context.Context) IngressTLSPatchArrayOutput
 }
 
-// IngressTLSPatchArray is an input of []IngressTLSPatch.
+// IngressTLSPatchArray is the input form of []IngressTLSPatch. Its elements are values or outputs.
 type IngressTLSPatchArray []IngressTLSPatchInput
 
 //go:noinline
@@ -1394,7 +1406,7 @@ func (i IngressTLSPatchArray) ToIngressTLSPatchArrayOutputWithContext(ctx contex
 	return IngressTLSPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IngressTLSPatchArrayOutput is an output of []IngressTLSPatch.
+// IngressTLSPatchArrayOutput is an output whose value, of type []IngressTLSPatch, becomes known during the deployment.
 type IngressTLSPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1415,17 +1427,17 @@ func (o IngressTLSPatchArrayOutput) Index(i pulumi.IntInput) IngressTLSPatchOutp
 // ParentReferencePatch is ParentReference with every field optional.
 // See `kubectl explain ipaddress.spec.parentRef --api-version=networking.k8s.io/v1beta1`.
 type ParentReferencePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// ParentReferencePatchInput is accepted wherever a ParentReferencePatchOutput is.
+// ParentReferencePatchInput is an input: either a value that you write, or an output such as [ParentReferencePatchOutput].
 type ParentReferencePatchInput interface {
 	pulumi.Input
 
@@ -1433,15 +1445,16 @@ type ParentReferencePatchInput interface {
 	ToParentReferencePatchOutputWithContext(context.Context) ParentReferencePatchOutput
 }
 
-// ParentReferencePatchArgs is [ParentReferencePatch] as an input.
+// ParentReferencePatchArgs is the input form of [ParentReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ParentReferenceArgs`.
 type ParentReferencePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
 }
 
@@ -1460,7 +1473,7 @@ func (i ParentReferencePatchArgs) ToParentReferencePatchOutputWithContext(ctx co
 	return ParentReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchOutput is an output of ParentReferencePatch.
+// ParentReferencePatchOutput is an output whose value, of type ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1493,7 +1506,7 @@ func (o ParentReferencePatchOutput) Resource() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ParentReferencePatchPtrInput is accepted wherever a ParentReferencePatchPtrOutput is.
+// ParentReferencePatchPtrInput is an input: either a value that you write, or an output such as [ParentReferencePatchPtrOutput].
 type ParentReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1543,7 +1556,7 @@ func (i *ptrToParentReferencePatch) ToParentReferencePatchPtrOutputWithContext(c
 	return ParentReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ParentReferencePatchPtrOutput is an output of *ParentReferencePatch.
+// ParentReferencePatchPtrOutput is an output whose value, of type *ParentReferencePatch, becomes known during the deployment.
 type ParentReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1584,19 +1597,19 @@ func (o ParentReferencePatchPtrOutput) Resource() pulumi.StringPtrOutput {
 // ServiceCIDRPatchType is ServiceCIDR with every field optional.
 // See `kubectl explain servicecidr --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ServiceCIDRSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ServiceCIDRStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ServiceCIDRPatchTypeInput is accepted wherever a ServiceCIDRPatchTypeOutput is.
+// ServiceCIDRPatchTypeInput is an input: either a value that you write, or an output such as [ServiceCIDRPatchTypeOutput].
 type ServiceCIDRPatchTypeInput interface {
 	pulumi.Input
 
@@ -1604,17 +1617,18 @@ type ServiceCIDRPatchTypeInput interface {
 	ToServiceCIDRPatchTypeOutputWithContext(context.Context) ServiceCIDRPatchTypeOutput
 }
 
-// ServiceCIDRPatchTypeArgs is [ServiceCIDRPatchType] as an input.
+// ServiceCIDRPatchTypeArgs is the input form of [ServiceCIDRPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRTypeArgs`.
 type ServiceCIDRPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ServiceCIDRSpecPatchArgs{...}.
 	Spec ServiceCIDRSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ServiceCIDRStatusPatchArgs{...}.
 	Status ServiceCIDRStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1633,7 +1647,7 @@ func (i ServiceCIDRPatchTypeArgs) ToServiceCIDRPatchTypeOutputWithContext(ctx co
 	return ServiceCIDRPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRPatchTypeOutput is an output of ServiceCIDRPatchType.
+// ServiceCIDRPatchTypeOutput is an output whose value, of type ServiceCIDRPatchType, becomes known during the deployment.
 type ServiceCIDRPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1674,11 +1688,11 @@ func (o ServiceCIDRPatchTypeOutput) Status() ServiceCIDRStatusPatchPtrOutput {
 // ServiceCIDRSpecPatch is ServiceCIDRSpec with every field optional.
 // See `kubectl explain servicecidr.spec --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRSpecPatch struct {
-	// "cidrs", optional.
+	// The optional field "cidrs".
 	Cidrs []string `pulumi:"cidrs" json:"cidrs,omitzero"`
 }
 
-// ServiceCIDRSpecPatchInput is accepted wherever a ServiceCIDRSpecPatchOutput is.
+// ServiceCIDRSpecPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchOutput].
 type ServiceCIDRSpecPatchInput interface {
 	pulumi.Input
 
@@ -1686,9 +1700,10 @@ type ServiceCIDRSpecPatchInput interface {
 	ToServiceCIDRSpecPatchOutputWithContext(context.Context) ServiceCIDRSpecPatchOutput
 }
 
-// ServiceCIDRSpecPatchArgs is [ServiceCIDRSpecPatch] as an input.
+// ServiceCIDRSpecPatchArgs is the input form of [ServiceCIDRSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRSpecArgs`.
 type ServiceCIDRSpecPatchArgs struct {
-	// "cidrs", optional.
+	// The optional field "cidrs". Write pulumi.StringArray{...}.
 	Cidrs pulumi.StringArrayInput `pulumi:"cidrs"`
 }
 
@@ -1707,7 +1722,7 @@ func (i ServiceCIDRSpecPatchArgs) ToServiceCIDRSpecPatchOutputWithContext(ctx co
 	return ServiceCIDRSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchOutput is an output of ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchOutput is an output whose value, of type ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1725,7 +1740,7 @@ func (o ServiceCIDRSpecPatchOutput) Cidrs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRSpecPatchPtrInput is accepted wherever a ServiceCIDRSpecPatchPtrOutput is.
+// ServiceCIDRSpecPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRSpecPatchPtrOutput].
 type ServiceCIDRSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1775,7 +1790,7 @@ func (i *ptrToServiceCIDRSpecPatch) ToServiceCIDRSpecPatchPtrOutputWithContext(c
 	return ServiceCIDRSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRSpecPatchPtrOutput is an output of *ServiceCIDRSpecPatch.
+// ServiceCIDRSpecPatchPtrOutput is an output whose value, of type *ServiceCIDRSpecPatch, becomes known during the deployment.
 type ServiceCIDRSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1801,11 +1816,11 @@ func (o ServiceCIDRSpecPatchPtrOutput) Cidrs() pulumi.StringArrayOutput {
 // ServiceCIDRStatusPatch is ServiceCIDRStatus with every field optional.
 // See `kubectl explain servicecidr.status --api-version=networking.k8s.io/v1beta1`.
 type ServiceCIDRStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// ServiceCIDRStatusPatchInput is accepted wherever a ServiceCIDRStatusPatchOutput is.
+// ServiceCIDRStatusPatchInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchOutput].
 type ServiceCIDRStatusPatchInput interface {
 	pulumi.Input
 
@@ -1813,9 +1828,10 @@ type ServiceCIDRStatusPatchInput interface {
 	ToServiceCIDRStatusPatchOutputWithContext(context.Context) ServiceCIDRStatusPatchOutput
 }
 
-// ServiceCIDRStatusPatchArgs is [ServiceCIDRStatusPatch] as an input.
+// ServiceCIDRStatusPatchArgs is the input form of [ServiceCIDRStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain networkingv1beta1.ServiceCIDRStatusArgs`.
 type ServiceCIDRStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -1834,7 +1850,7 @@ func (i ServiceCIDRStatusPatchArgs) ToServiceCIDRStatusPatchOutputWithContext(ct
 	return ServiceCIDRStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchOutput is an output of ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchOutput is an output whose value, of type ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1852,7 +1868,7 @@ func (o ServiceCIDRStatusPatchOutput) Conditions() metav1patch.ConditionPatchArr
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ServiceCIDRStatusPatchPtrInput is accepted wherever a ServiceCIDRStatusPatchPtrOutput is.
+// ServiceCIDRStatusPatchPtrInput is an input: either a value that you write, or an output such as [ServiceCIDRStatusPatchPtrOutput].
 type ServiceCIDRStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1902,7 +1918,7 @@ func (i *ptrToServiceCIDRStatusPatch) ToServiceCIDRStatusPatchPtrOutputWithConte
 	return ServiceCIDRStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ServiceCIDRStatusPatchPtrOutput is an output of *ServiceCIDRStatusPatch.
+// ServiceCIDRStatusPatchPtrOutput is an output whose value, of type *ServiceCIDRStatusPatch, becomes known during the deployment.
 type ServiceCIDRStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

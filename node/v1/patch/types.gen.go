@@ -15,11 +15,11 @@ import (
 // OverheadPatch is Overhead with every field optional.
 // See `kubectl explain runtimeclass.overhead --api-version=node.k8s.io/v1`.
 type OverheadPatch struct {
-	// "podFixed", optional.
+	// The optional field "podFixed".
 	PodFixed map[string]string `pulumi:"podFixed" json:"podFixed,omitzero"`
 }
 
-// OverheadPatchInput is accepted wherever a OverheadPatchOutput is.
+// OverheadPatchInput is an input: either a value that you write, or an output such as [OverheadPatchOutput].
 type OverheadPatchInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type OverheadPatchInput interface {
 	ToOverheadPatchOutputWithContext(context.Context) OverheadPatchOutput
 }
 
-// OverheadPatchArgs is [OverheadPatch] as an input.
+// OverheadPatchArgs is the input form of [OverheadPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1.OverheadArgs`.
 type OverheadPatchArgs struct {
-	// "podFixed", optional.
+	// The optional field "podFixed". Write pulumi.StringMap{...}.
 	PodFixed pulumi.StringMapInput `pulumi:"podFixed"`
 }
 
@@ -46,7 +47,7 @@ func (i OverheadPatchArgs) ToOverheadPatchOutputWithContext(ctx context.Context)
 	return OverheadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadPatchOutput is an output of OverheadPatch.
+// OverheadPatchOutput is an output whose value, of type OverheadPatch, becomes known during the deployment.
 type OverheadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -62,7 +63,7 @@ func (o OverheadPatchOutput) PodFixed() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// OverheadPatchPtrInput is accepted wherever a OverheadPatchPtrOutput is.
+// OverheadPatchPtrInput is an input: either a value that you write, or an output such as [OverheadPatchPtrOutput].
 type OverheadPatchPtrInput interface {
 	pulumi.Input
 
@@ -108,7 +109,7 @@ func (i *ptrToOverheadPatch) ToOverheadPatchPtrOutputWithContext(ctx context.Con
 	return OverheadPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadPatchPtrOutput is an output of *OverheadPatch.
+// OverheadPatchPtrOutput is an output whose value, of type *OverheadPatch, becomes known during the deployment.
 type OverheadPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,21 +131,21 @@ func (o OverheadPatchPtrOutput) PodFixed() pulumi.StringMapOutput {
 // RuntimeClassPatchType is RuntimeClass with every field optional.
 // See `kubectl explain runtimeclass --api-version=node.k8s.io/v1`.
 type RuntimeClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "handler", optional.
+	// The optional field "handler".
 	Handler *string `pulumi:"handler" json:"handler,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead *OverheadPatch `pulumi:"overhead" json:"overhead,omitzero"`
-	// "scheduling", optional.
+	// The optional field "scheduling".
 	Scheduling *SchedulingPatch `pulumi:"scheduling" json:"scheduling,omitzero"`
 }
 
-// RuntimeClassPatchTypeInput is accepted wherever a RuntimeClassPatchTypeOutput is.
+// RuntimeClassPatchTypeInput is an input: either a value that you write, or an output such as [RuntimeClassPatchTypeOutput].
 type RuntimeClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -152,19 +153,20 @@ type RuntimeClassPatchTypeInput interface {
 	ToRuntimeClassPatchTypeOutputWithContext(context.Context) RuntimeClassPatchTypeOutput
 }
 
-// RuntimeClassPatchTypeArgs is [RuntimeClassPatchType] as an input.
+// RuntimeClassPatchTypeArgs is the input form of [RuntimeClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1.RuntimeClassTypeArgs`.
 type RuntimeClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "handler", optional.
+	// The optional field "handler". Write pulumi.String(...).
 	Handler pulumi.StringPtrInput `pulumi:"handler"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "overhead", optional.
+	// The optional field "overhead". Write OverheadPatchArgs{...}.
 	Overhead OverheadPatchPtrInput `pulumi:"overhead"`
-	// "scheduling", optional.
+	// The optional field "scheduling". Write SchedulingPatchArgs{...}.
 	Scheduling SchedulingPatchPtrInput `pulumi:"scheduling"`
 }
 
@@ -183,7 +185,7 @@ func (i RuntimeClassPatchTypeArgs) ToRuntimeClassPatchTypeOutputWithContext(ctx 
 	return RuntimeClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassPatchTypeOutput is an output of RuntimeClassPatchType.
+// RuntimeClassPatchTypeOutput is an output whose value, of type RuntimeClassPatchType, becomes known during the deployment.
 type RuntimeClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -229,13 +231,13 @@ func (o RuntimeClassPatchTypeOutput) Scheduling() SchedulingPatchPtrOutput {
 // SchedulingPatch is Scheduling with every field optional.
 // See `kubectl explain runtimeclass.scheduling --api-version=node.k8s.io/v1`.
 type SchedulingPatch struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector map[string]string `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []corev1patch.TolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// SchedulingPatchInput is accepted wherever a SchedulingPatchOutput is.
+// SchedulingPatchInput is an input: either a value that you write, or an output such as [SchedulingPatchOutput].
 type SchedulingPatchInput interface {
 	pulumi.Input
 
@@ -243,11 +245,12 @@ type SchedulingPatchInput interface {
 	ToSchedulingPatchOutputWithContext(context.Context) SchedulingPatchOutput
 }
 
-// SchedulingPatchArgs is [SchedulingPatch] as an input.
+// SchedulingPatchArgs is the input form of [SchedulingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1.SchedulingArgs`.
 type SchedulingPatchArgs struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write pulumi.StringMap{...}.
 	NodeSelector pulumi.StringMapInput `pulumi:"nodeSelector"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write corev1patch.TolerationPatchArray{...}.
 	Tolerations corev1patch.TolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
@@ -264,7 +267,7 @@ func (i SchedulingPatchArgs) ToSchedulingPatchOutputWithContext(ctx context.Cont
 	return SchedulingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingPatchOutput is an output of SchedulingPatch.
+// SchedulingPatchOutput is an output whose value, of type SchedulingPatch, becomes known during the deployment.
 type SchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -285,7 +288,7 @@ func (o SchedulingPatchOutput) Tolerations() corev1patch.TolerationPatchArrayOut
 	return corev1patch.TolerationPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SchedulingPatchPtrInput is accepted wherever a SchedulingPatchPtrOutput is.
+// SchedulingPatchPtrInput is an input: either a value that you write, or an output such as [SchedulingPatchPtrOutput].
 type SchedulingPatchPtrInput interface {
 	pulumi.Input
 
@@ -333,7 +336,7 @@ func (i *ptrToSchedulingPatch) ToSchedulingPatchPtrOutputWithContext(ctx context
 	return SchedulingPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingPatchPtrOutput is an output of *SchedulingPatch.
+// SchedulingPatchPtrOutput is an output whose value, of type *SchedulingPatch, becomes known during the deployment.
 type SchedulingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

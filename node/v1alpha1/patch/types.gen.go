@@ -15,11 +15,11 @@ import (
 // OverheadPatch is Overhead with every field optional.
 // See `kubectl explain runtimeclass.spec.overhead --api-version=node.k8s.io/v1alpha1`.
 type OverheadPatch struct {
-	// "podFixed", optional.
+	// The optional field "podFixed".
 	PodFixed map[string]string `pulumi:"podFixed" json:"podFixed,omitzero"`
 }
 
-// OverheadPatchInput is accepted wherever a OverheadPatchOutput is.
+// OverheadPatchInput is an input: either a value that you write, or an output such as [OverheadPatchOutput].
 type OverheadPatchInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type OverheadPatchInput interface {
 	ToOverheadPatchOutputWithContext(context.Context) OverheadPatchOutput
 }
 
-// OverheadPatchArgs is [OverheadPatch] as an input.
+// OverheadPatchArgs is the input form of [OverheadPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.OverheadArgs`.
 type OverheadPatchArgs struct {
-	// "podFixed", optional.
+	// The optional field "podFixed". Write pulumi.StringMap{...}.
 	PodFixed pulumi.StringMapInput `pulumi:"podFixed"`
 }
 
@@ -46,7 +47,7 @@ func (i OverheadPatchArgs) ToOverheadPatchOutputWithContext(ctx context.Context)
 	return OverheadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadPatchOutput is an output of OverheadPatch.
+// OverheadPatchOutput is an output whose value, of type OverheadPatch, becomes known during the deployment.
 type OverheadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -62,7 +63,7 @@ func (o OverheadPatchOutput) PodFixed() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// OverheadPatchPtrInput is accepted wherever a OverheadPatchPtrOutput is.
+// OverheadPatchPtrInput is an input: either a value that you write, or an output such as [OverheadPatchPtrOutput].
 type OverheadPatchPtrInput interface {
 	pulumi.Input
 
@@ -108,7 +109,7 @@ func (i *ptrToOverheadPatch) ToOverheadPatchPtrOutputWithContext(ctx context.Con
 	return OverheadPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OverheadPatchPtrOutput is an output of *OverheadPatch.
+// OverheadPatchPtrOutput is an output whose value, of type *OverheadPatch, becomes known during the deployment.
 type OverheadPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,17 +131,17 @@ func (o OverheadPatchPtrOutput) PodFixed() pulumi.StringMapOutput {
 // RuntimeClassPatchType is RuntimeClass with every field optional.
 // See `kubectl explain runtimeclass --api-version=node.k8s.io/v1alpha1`.
 type RuntimeClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *RuntimeClassSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// RuntimeClassPatchTypeInput is accepted wherever a RuntimeClassPatchTypeOutput is.
+// RuntimeClassPatchTypeInput is an input: either a value that you write, or an output such as [RuntimeClassPatchTypeOutput].
 type RuntimeClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -148,15 +149,16 @@ type RuntimeClassPatchTypeInput interface {
 	ToRuntimeClassPatchTypeOutputWithContext(context.Context) RuntimeClassPatchTypeOutput
 }
 
-// RuntimeClassPatchTypeArgs is [RuntimeClassPatchType] as an input.
+// RuntimeClassPatchTypeArgs is the input form of [RuntimeClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.RuntimeClassTypeArgs`.
 type RuntimeClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write RuntimeClassSpecPatchArgs{...}.
 	Spec RuntimeClassSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -175,7 +177,7 @@ func (i RuntimeClassPatchTypeArgs) ToRuntimeClassPatchTypeOutputWithContext(ctx 
 	return RuntimeClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassPatchTypeOutput is an output of RuntimeClassPatchType.
+// RuntimeClassPatchTypeOutput is an output whose value, of type RuntimeClassPatchType, becomes known during the deployment.
 type RuntimeClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,15 +213,15 @@ func (o RuntimeClassPatchTypeOutput) Spec() RuntimeClassSpecPatchPtrOutput {
 // RuntimeClassSpecPatch is RuntimeClassSpec with every field optional.
 // See `kubectl explain runtimeclass.spec --api-version=node.k8s.io/v1alpha1`.
 type RuntimeClassSpecPatch struct {
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead *OverheadPatch `pulumi:"overhead" json:"overhead,omitzero"`
-	// "runtimeHandler", optional.
+	// The optional field "runtimeHandler".
 	RuntimeHandler *string `pulumi:"runtimeHandler" json:"runtimeHandler,omitzero"`
-	// "scheduling", optional.
+	// The optional field "scheduling".
 	Scheduling *SchedulingPatch `pulumi:"scheduling" json:"scheduling,omitzero"`
 }
 
-// RuntimeClassSpecPatchInput is accepted wherever a RuntimeClassSpecPatchOutput is.
+// RuntimeClassSpecPatchInput is an input: either a value that you write, or an output such as [RuntimeClassSpecPatchOutput].
 type RuntimeClassSpecPatchInput interface {
 	pulumi.Input
 
@@ -227,13 +229,14 @@ type RuntimeClassSpecPatchInput interface {
 	ToRuntimeClassSpecPatchOutputWithContext(context.Context) RuntimeClassSpecPatchOutput
 }
 
-// RuntimeClassSpecPatchArgs is [RuntimeClassSpecPatch] as an input.
+// RuntimeClassSpecPatchArgs is the input form of [RuntimeClassSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.RuntimeClassSpecArgs`.
 type RuntimeClassSpecPatchArgs struct {
-	// "overhead", optional.
+	// The optional field "overhead". Write OverheadPatchArgs{...}.
 	Overhead OverheadPatchPtrInput `pulumi:"overhead"`
-	// "runtimeHandler", optional.
+	// The optional field "runtimeHandler". Write pulumi.String(...).
 	RuntimeHandler pulumi.StringPtrInput `pulumi:"runtimeHandler"`
-	// "scheduling", optional.
+	// The optional field "scheduling". Write SchedulingPatchArgs{...}.
 	Scheduling SchedulingPatchPtrInput `pulumi:"scheduling"`
 }
 
@@ -252,7 +255,7 @@ func (i RuntimeClassSpecPatchArgs) ToRuntimeClassSpecPatchOutputWithContext(ctx 
 	return RuntimeClassSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassSpecPatchOutput is an output of RuntimeClassSpecPatch.
+// RuntimeClassSpecPatchOutput is an output whose value, of type RuntimeClassSpecPatch, becomes known during the deployment.
 type RuntimeClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -280,7 +283,7 @@ func (o RuntimeClassSpecPatchOutput) Scheduling() SchedulingPatchPtrOutput {
 	return SchedulingPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// RuntimeClassSpecPatchPtrInput is accepted wherever a RuntimeClassSpecPatchPtrOutput is.
+// RuntimeClassSpecPatchPtrInput is an input: either a value that you write, or an output such as [RuntimeClassSpecPatchPtrOutput].
 type RuntimeClassSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -330,7 +333,7 @@ func (i *ptrToRuntimeClassSpecPatch) ToRuntimeClassSpecPatchPtrOutputWithContext
 	return RuntimeClassSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassSpecPatchPtrOutput is an output of *RuntimeClassSpecPatch.
+// RuntimeClassSpecPatchPtrOutput is an output whose value, of type *RuntimeClassSpecPatch, becomes known during the deployment.
 type RuntimeClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -366,13 +369,13 @@ func (o RuntimeClassSpecPatchPtrOutput) Scheduling() SchedulingPatchPtrOutput {
 // SchedulingPatch is Scheduling with every field optional.
 // See `kubectl explain runtimeclass.spec.scheduling --api-version=node.k8s.io/v1alpha1`.
 type SchedulingPatch struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector map[string]string `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []corev1patch.TolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// SchedulingPatchInput is accepted wherever a SchedulingPatchOutput is.
+// SchedulingPatchInput is an input: either a value that you write, or an output such as [SchedulingPatchOutput].
 type SchedulingPatchInput interface {
 	pulumi.Input
 
@@ -380,11 +383,12 @@ type SchedulingPatchInput interface {
 	ToSchedulingPatchOutputWithContext(context.Context) SchedulingPatchOutput
 }
 
-// SchedulingPatchArgs is [SchedulingPatch] as an input.
+// SchedulingPatchArgs is the input form of [SchedulingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain nodev1alpha1.SchedulingArgs`.
 type SchedulingPatchArgs struct {
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write pulumi.StringMap{...}.
 	NodeSelector pulumi.StringMapInput `pulumi:"nodeSelector"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write corev1patch.TolerationPatchArray{...}.
 	Tolerations corev1patch.TolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
@@ -401,7 +405,7 @@ func (i SchedulingPatchArgs) ToSchedulingPatchOutputWithContext(ctx context.Cont
 	return SchedulingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingPatchOutput is an output of SchedulingPatch.
+// SchedulingPatchOutput is an output whose value, of type SchedulingPatch, becomes known during the deployment.
 type SchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -422,7 +426,7 @@ func (o SchedulingPatchOutput) Tolerations() corev1patch.TolerationPatchArrayOut
 	return corev1patch.TolerationPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SchedulingPatchPtrInput is accepted wherever a SchedulingPatchPtrOutput is.
+// SchedulingPatchPtrInput is an input: either a value that you write, or an output such as [SchedulingPatchPtrOutput].
 type SchedulingPatchPtrInput interface {
 	pulumi.Input
 
@@ -470,7 +474,7 @@ func (i *ptrToSchedulingPatch) ToSchedulingPatchPtrOutputWithContext(ctx context
 	return SchedulingPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SchedulingPatchPtrOutput is an output of *SchedulingPatch.
+// SchedulingPatchPtrOutput is an output whose value, of type *SchedulingPatch, becomes known during the deployment.
 type SchedulingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 )
 
 // RuntimeClassPatch changes some fields of an existing RuntimeClass of node.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 type RuntimeClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -27,18 +27,19 @@ type RuntimeClassPatch struct {
 }
 
 // RuntimeClassPatchArgs holds the arguments of [NewRuntimeClassPatch].
+// For help with its fields, run `lazyk8s explain nodev1beta1.RuntimeClassArgs`.
 type RuntimeClassPatchArgs struct {
-	// "apiVersion" is always sent as "node.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "node.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "handler", optional.
+	// The optional field "handler". Write pulumi.String(...).
 	Handler pulumi.StringPtrInput
-	// "kind" is always sent as "RuntimeClass".
+	// The constructor always sets "kind" to "RuntimeClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "overhead", optional.
+	// The optional field "overhead". Write OverheadPatchArgs{...}.
 	Overhead OverheadPatchPtrInput
-	// "scheduling", optional.
+	// The optional field "scheduling". Write SchedulingPatchArgs{...}.
 	Scheduling SchedulingPatchPtrInput
 }
 
@@ -47,9 +48,9 @@ func (RuntimeClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*RuntimeClassPatchType)(nil))
 }
 
-// NewRuntimeClassPatch registers a [RuntimeClassPatch]. It modifies neither args nor opts.
+// NewRuntimeClassPatch adds a new [RuntimeClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version.
 func NewRuntimeClassPatch(ctx *pulumi.Context, name string, args *RuntimeClassPatchArgs, opts ...pulumi.ResourceOption) (*RuntimeClassPatch, error) {
 	resource := new(RuntimeClassPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -62,8 +63,8 @@ func NewRuntimeClassPatch(ctx *pulumi.Context, name string, args *RuntimeClassPa
 	return resource, nil
 }
 
-// GetRuntimeClassPatch reads an existing RuntimeClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRuntimeClassPatch reads an existing RuntimeClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRuntimeClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RuntimeClassPatchState, opts ...pulumi.ResourceOption) (*RuntimeClassPatch, error) {
 	resource := new(RuntimeClassPatch)
 	request, err := declarations.Read(0, opts)
@@ -76,13 +77,13 @@ func GetRuntimeClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// RuntimeClassPatchState is empty: [GetRuntimeClassPatch] needs only an id.
+// RuntimeClassPatchState has no fields, because [GetRuntimeClassPatch] needs only an id.
 type RuntimeClassPatchState struct{}
 
 //go:noinline
 func (RuntimeClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RuntimeClassPatchInput is accepted wherever a RuntimeClassPatchOutput is.
+// RuntimeClassPatchInput is an input: either a value that you write, or an output such as [RuntimeClassPatchOutput].
 type RuntimeClassPatchInput interface {
 	pulumi.Input
 
@@ -103,7 +104,7 @@ func (i *RuntimeClassPatch) ToRuntimeClassPatchOutputWithContext(ctx context.Con
 	return RuntimeClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassPatchOutput is an output of *RuntimeClassPatch.
+// RuntimeClassPatchOutput is an output whose value, of type *RuntimeClassPatch, becomes known during the deployment.
 type RuntimeClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -144,7 +145,7 @@ func (o RuntimeClassPatchOutput) Scheduling() SchedulingPatchPtrOutput {
 	return SchedulingPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// RuntimeClassPatchArrayInput is accepted wherever a RuntimeClassPatchArrayOutput is.
+// RuntimeClassPatchArrayInput is an input: either a value that you write, or an output such as [RuntimeClassPatchArrayOutput].
 type RuntimeClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -152,7 +153,7 @@ type RuntimeClassPatchArrayInput interface {
 	ToRuntimeClassPatchArrayOutputWithContext(context.Context) RuntimeClassPatchArrayOutput
 }
 
-// RuntimeClassPatchArray is an input of []*RuntimeClassPatch.
+// RuntimeClassPatchArray is the input form of []*RuntimeClassPatch. Its elements are values or outputs.
 type RuntimeClassPatchArray []RuntimeClassPatchInput
 
 //go:noinline
@@ -170,7 +171,7 @@ func (i RuntimeClassPatchArray) ToRuntimeClassPatchArrayOutputWithContext(ctx co
 	return RuntimeClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassPatchArrayOutput is an output of []*RuntimeClassPatch.
+// RuntimeClassPatchArrayOutput is an output whose value, of type []*RuntimeClassPatch, becomes known during the deployment.
 type RuntimeClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -188,7 +189,7 @@ func (o RuntimeClassPatchArrayOutput) Index(i pulumi.IntInput) RuntimeClassPatch
 	return RuntimeClassPatchOutput{impl.Index(o, i)}
 }
 
-// RuntimeClassPatchMapInput is accepted wherever a RuntimeClassPatchMapOutput is.
+// RuntimeClassPatchMapInput is an input: either a value that you write, or an output such as [RuntimeClassPatchMapOutput].
 type RuntimeClassPatchMapInput interface {
 	pulumi.Input
 
@@ -196,7 +197,7 @@ type RuntimeClassPatchMapInput interface {
 	ToRuntimeClassPatchMapOutputWithContext(context.Context) RuntimeClassPatchMapOutput
 }
 
-// RuntimeClassPatchMap is an input of map[string]*RuntimeClassPatch.
+// RuntimeClassPatchMap is the input form of map[string]*RuntimeClassPatch. Its elements are values or outputs.
 type RuntimeClassPatchMap map[string]RuntimeClassPatchInput
 
 //go:noinline
@@ -214,7 +215,7 @@ func (i RuntimeClassPatchMap) ToRuntimeClassPatchMapOutputWithContext(ctx contex
 	return RuntimeClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassPatchMapOutput is an output of map[string]*RuntimeClassPatch.
+// RuntimeClassPatchMapOutput is an output whose value, of type map[string]*RuntimeClassPatch, becomes known during the deployment.
 type RuntimeClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // PodDisruptionBudgetPatch changes some fields of an existing PodDisruptionBudget of policy/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodDisruptionBudgetPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type PodDisruptionBudgetPatch struct {
 }
 
 // PodDisruptionBudgetPatchArgs holds the arguments of [NewPodDisruptionBudgetPatch].
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetArgs`.
 type PodDisruptionBudgetPatchArgs struct {
-	// "apiVersion" is always sent as "policy/v1".
+	// The constructor always sets "apiVersion" to "policy/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodDisruptionBudget".
+	// The constructor always sets "kind" to "PodDisruptionBudget".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecPatchArgs{...}.
 	Spec PodDisruptionBudgetSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (PodDisruptionBudgetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
 }
 
-// NewPodDisruptionBudgetPatch registers a [PodDisruptionBudgetPatch]. It modifies neither args nor opts.
+// NewPodDisruptionBudgetPatch adds a new [PodDisruptionBudgetPatch] to the stack. It does not change args or opts.
 func NewPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, args *PodDisruptionBudgetPatchArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetPatch, error) {
 	resource := new(PodDisruptionBudgetPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, args *PodDisr
 	return resource, nil
 }
 
-// GetPodDisruptionBudgetPatch reads an existing PodDisruptionBudgetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudgetPatch reads an existing PodDisruptionBudgetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetPatchState, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetPatch, error) {
 	resource := new(PodDisruptionBudgetPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,7 +68,7 @@ func GetPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, id pulumi.IDI
 	return resource, nil
 }
 
-// PodDisruptionBudgetPatchState is empty: [GetPodDisruptionBudgetPatch] needs only an id.
+// PodDisruptionBudgetPatchState has no fields, because [GetPodDisruptionBudgetPatch] needs only an id.
 type PodDisruptionBudgetPatchState struct{}
 
 //go:noinline
@@ -75,7 +76,7 @@ func (PodDisruptionBudgetPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodDisruptionBudgetPatchInput is accepted wherever a PodDisruptionBudgetPatchOutput is.
+// PodDisruptionBudgetPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchOutput].
 type PodDisruptionBudgetPatchInput interface {
 	pulumi.Input
 
@@ -98,7 +99,7 @@ func (i *PodDisruptionBudgetPatch) ToPodDisruptionBudgetPatchOutputWithContext(c
 	return PodDisruptionBudgetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchOutput is an output of *PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchOutput is an output whose value, of type *PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,7 +137,7 @@ func (o PodDisruptionBudgetPatchOutput) Status() PodDisruptionBudgetStatusPatchP
 	return PodDisruptionBudgetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetPatchArrayInput is accepted wherever a PodDisruptionBudgetPatchArrayOutput is.
+// PodDisruptionBudgetPatchArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchArrayOutput].
 type PodDisruptionBudgetPatchArrayInput interface {
 	pulumi.Input
 
@@ -144,7 +145,7 @@ type PodDisruptionBudgetPatchArrayInput interface {
 	ToPodDisruptionBudgetPatchArrayOutputWithContext(context.Context) PodDisruptionBudgetPatchArrayOutput
 }
 
-// PodDisruptionBudgetPatchArray is an input of []*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchArray is the input form of []*PodDisruptionBudgetPatch. Its elements are values or outputs.
 type PodDisruptionBudgetPatchArray []PodDisruptionBudgetPatchInput
 
 //go:noinline
@@ -162,7 +163,7 @@ func (i PodDisruptionBudgetPatchArray) ToPodDisruptionBudgetPatchArrayOutputWith
 	return PodDisruptionBudgetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchArrayOutput is an output of []*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchArrayOutput is an output whose value, of type []*PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +181,7 @@ func (o PodDisruptionBudgetPatchArrayOutput) Index(i pulumi.IntInput) PodDisrupt
 	return PodDisruptionBudgetPatchOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetPatchMapInput is accepted wherever a PodDisruptionBudgetPatchMapOutput is.
+// PodDisruptionBudgetPatchMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchMapOutput].
 type PodDisruptionBudgetPatchMapInput interface {
 	pulumi.Input
 
@@ -188,7 +189,7 @@ type PodDisruptionBudgetPatchMapInput interface {
 	ToPodDisruptionBudgetPatchMapOutputWithContext(context.Context) PodDisruptionBudgetPatchMapOutput
 }
 
-// PodDisruptionBudgetPatchMap is an input of map[string]*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchMap is the input form of map[string]*PodDisruptionBudgetPatch. Its elements are values or outputs.
 type PodDisruptionBudgetPatchMap map[string]PodDisruptionBudgetPatchInput
 
 //go:noinline
@@ -206,7 +207,7 @@ func (i PodDisruptionBudgetPatchMap) ToPodDisruptionBudgetPatchMapOutputWithCont
 	return PodDisruptionBudgetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchMapOutput is an output of map[string]*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchMapOutput is an output whose value, of type map[string]*PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -13,17 +13,17 @@ import (
 
 // EvictionPatch is Eviction with every field optional.
 type EvictionPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions".
 	DeleteOptions *metav1patch.DeleteOptionsPatch `pulumi:"deleteOptions" json:"deleteOptions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionPatchInput is accepted wherever a EvictionPatchOutput is.
+// EvictionPatchInput is an input: either a value that you write, or an output such as [EvictionPatchOutput].
 type EvictionPatchInput interface {
 	pulumi.Input
 
@@ -31,15 +31,16 @@ type EvictionPatchInput interface {
 	ToEvictionPatchOutputWithContext(context.Context) EvictionPatchOutput
 }
 
-// EvictionPatchArgs is [EvictionPatch] as an input.
+// EvictionPatchArgs is the input form of [EvictionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.EvictionArgs`.
 type EvictionPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions". Write metav1patch.DeleteOptionsPatchArgs{...}.
 	DeleteOptions metav1patch.DeleteOptionsPatchPtrInput `pulumi:"deleteOptions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
 }
 
@@ -56,7 +57,7 @@ func (i EvictionPatchArgs) ToEvictionPatchOutputWithContext(ctx context.Context)
 	return EvictionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchOutput is an output of EvictionPatch.
+// EvictionPatchOutput is an output whose value, of type EvictionPatch, becomes known during the deployment.
 type EvictionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -90,19 +91,19 @@ func (o EvictionPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
 // PodDisruptionBudgetPatchType is PodDisruptionBudget with every field optional.
 // See `kubectl explain poddisruptionbudget --api-version=policy/v1`.
 type PodDisruptionBudgetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodDisruptionBudgetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodDisruptionBudgetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodDisruptionBudgetPatchTypeInput is accepted wherever a PodDisruptionBudgetPatchTypeOutput is.
+// PodDisruptionBudgetPatchTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchTypeOutput].
 type PodDisruptionBudgetPatchTypeInput interface {
 	pulumi.Input
 
@@ -110,17 +111,18 @@ type PodDisruptionBudgetPatchTypeInput interface {
 	ToPodDisruptionBudgetPatchTypeOutputWithContext(context.Context) PodDisruptionBudgetPatchTypeOutput
 }
 
-// PodDisruptionBudgetPatchTypeArgs is [PodDisruptionBudgetPatchType] as an input.
+// PodDisruptionBudgetPatchTypeArgs is the input form of [PodDisruptionBudgetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetTypeArgs`.
 type PodDisruptionBudgetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecPatchArgs{...}.
 	Spec PodDisruptionBudgetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodDisruptionBudgetStatusPatchArgs{...}.
 	Status PodDisruptionBudgetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -139,7 +141,7 @@ func (i PodDisruptionBudgetPatchTypeArgs) ToPodDisruptionBudgetPatchTypeOutputWi
 	return PodDisruptionBudgetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchTypeOutput is an output of PodDisruptionBudgetPatchType.
+// PodDisruptionBudgetPatchTypeOutput is an output whose value, of type PodDisruptionBudgetPatchType, becomes known during the deployment.
 type PodDisruptionBudgetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,17 +182,17 @@ func (o PodDisruptionBudgetPatchTypeOutput) Status() PodDisruptionBudgetStatusPa
 // PodDisruptionBudgetSpecPatch is PodDisruptionBudgetSpec with every field optional.
 // See `kubectl explain poddisruptionbudget.spec --api-version=policy/v1`.
 type PodDisruptionBudgetSpecPatch struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". It takes integers and strings.
 	MinAvailable any `pulumi:"minAvailable" json:"minAvailable,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "unhealthyPodEvictionPolicy", optional. One of "AlwaysAllow", "IfHealthyBudget".
+	// The optional field "unhealthyPodEvictionPolicy". Allowed values: "AlwaysAllow", "IfHealthyBudget".
 	UnhealthyPodEvictionPolicy *string `pulumi:"unhealthyPodEvictionPolicy" json:"unhealthyPodEvictionPolicy,omitzero"`
 }
 
-// PodDisruptionBudgetSpecPatchInput is accepted wherever a PodDisruptionBudgetSpecPatchOutput is.
+// PodDisruptionBudgetSpecPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPatchOutput].
 type PodDisruptionBudgetSpecPatchInput interface {
 	pulumi.Input
 
@@ -198,15 +200,17 @@ type PodDisruptionBudgetSpecPatchInput interface {
 	ToPodDisruptionBudgetSpecPatchOutputWithContext(context.Context) PodDisruptionBudgetSpecPatchOutput
 }
 
-// PodDisruptionBudgetSpecPatchArgs is [PodDisruptionBudgetSpecPatch] as an input.
+// PodDisruptionBudgetSpecPatchArgs is the input form of [PodDisruptionBudgetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetSpecArgs`.
 type PodDisruptionBudgetSpecPatchArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". Write a pulumi.Int or a pulumi.String.
 	MinAvailable pulumi.Input `pulumi:"minAvailable"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "unhealthyPodEvictionPolicy", optional. One of "AlwaysAllow", "IfHealthyBudget".
+	// The optional field "unhealthyPodEvictionPolicy". Write pulumi.String(...). Allowed values: "AlwaysAllow",
+	// "IfHealthyBudget".
 	UnhealthyPodEvictionPolicy pulumi.StringPtrInput `pulumi:"unhealthyPodEvictionPolicy"`
 }
 
@@ -225,7 +229,7 @@ func (i PodDisruptionBudgetSpecPatchArgs) ToPodDisruptionBudgetSpecPatchOutputWi
 	return PodDisruptionBudgetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPatchOutput is an output of PodDisruptionBudgetSpecPatch.
+// PodDisruptionBudgetSpecPatchOutput is an output whose value, of type PodDisruptionBudgetSpecPatch, becomes known during the deployment.
 type PodDisruptionBudgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -258,7 +262,7 @@ func (o PodDisruptionBudgetSpecPatchOutput) UnhealthyPodEvictionPolicy() pulumi.
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PodDisruptionBudgetSpecPatchPtrInput is accepted wherever a PodDisruptionBudgetSpecPatchPtrOutput is.
+// PodDisruptionBudgetSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPatchPtrOutput].
 type PodDisruptionBudgetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -308,7 +312,7 @@ func (i *ptrToPodDisruptionBudgetSpecPatch) ToPodDisruptionBudgetSpecPatchPtrOut
 	return PodDisruptionBudgetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPatchPtrOutput is an output of *PodDisruptionBudgetSpecPatch.
+// PodDisruptionBudgetSpecPatchPtrOutput is an output whose value, of type *PodDisruptionBudgetSpecPatch, becomes known during the deployment.
 type PodDisruptionBudgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -349,23 +353,23 @@ func (o PodDisruptionBudgetSpecPatchPtrOutput) UnhealthyPodEvictionPolicy() pulu
 // PodDisruptionBudgetStatusPatch is PodDisruptionBudgetStatus with every field optional.
 // See `kubectl explain poddisruptionbudget.status --api-version=policy/v1`.
 type PodDisruptionBudgetStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "currentHealthy", optional.
+	// The optional field "currentHealthy".
 	CurrentHealthy *int `pulumi:"currentHealthy" json:"currentHealthy,omitzero"`
-	// "desiredHealthy", optional.
+	// The optional field "desiredHealthy".
 	DesiredHealthy *int `pulumi:"desiredHealthy" json:"desiredHealthy,omitzero"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods".
 	DisruptedPods map[string]string `pulumi:"disruptedPods" json:"disruptedPods,omitzero"`
-	// "disruptionsAllowed", optional.
+	// The optional field "disruptionsAllowed".
 	DisruptionsAllowed *int `pulumi:"disruptionsAllowed" json:"disruptionsAllowed,omitzero"`
-	// "expectedPods", optional.
+	// The optional field "expectedPods".
 	ExpectedPods *int `pulumi:"expectedPods" json:"expectedPods,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// PodDisruptionBudgetStatusPatchInput is accepted wherever a PodDisruptionBudgetStatusPatchOutput is.
+// PodDisruptionBudgetStatusPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPatchOutput].
 type PodDisruptionBudgetStatusPatchInput interface {
 	pulumi.Input
 
@@ -373,21 +377,22 @@ type PodDisruptionBudgetStatusPatchInput interface {
 	ToPodDisruptionBudgetStatusPatchOutputWithContext(context.Context) PodDisruptionBudgetStatusPatchOutput
 }
 
-// PodDisruptionBudgetStatusPatchArgs is [PodDisruptionBudgetStatusPatch] as an input.
+// PodDisruptionBudgetStatusPatchArgs is the input form of [PodDisruptionBudgetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1.PodDisruptionBudgetStatusArgs`.
 type PodDisruptionBudgetStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "currentHealthy", optional.
+	// The optional field "currentHealthy". Write pulumi.Int(...).
 	CurrentHealthy pulumi.IntPtrInput `pulumi:"currentHealthy"`
-	// "desiredHealthy", optional.
+	// The optional field "desiredHealthy". Write pulumi.Int(...).
 	DesiredHealthy pulumi.IntPtrInput `pulumi:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods". Write pulumi.StringMap{...}.
 	DisruptedPods pulumi.StringMapInput `pulumi:"disruptedPods"`
-	// "disruptionsAllowed", optional.
+	// The optional field "disruptionsAllowed". Write pulumi.Int(...).
 	DisruptionsAllowed pulumi.IntPtrInput `pulumi:"disruptionsAllowed"`
-	// "expectedPods", optional.
+	// The optional field "expectedPods". Write pulumi.Int(...).
 	ExpectedPods pulumi.IntPtrInput `pulumi:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -406,7 +411,7 @@ func (i PodDisruptionBudgetStatusPatchArgs) ToPodDisruptionBudgetStatusPatchOutp
 	return PodDisruptionBudgetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPatchOutput is an output of PodDisruptionBudgetStatusPatch.
+// PodDisruptionBudgetStatusPatchOutput is an output whose value, of type PodDisruptionBudgetStatusPatch, becomes known during the deployment.
 type PodDisruptionBudgetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -454,7 +459,7 @@ func (o PodDisruptionBudgetStatusPatchOutput) ObservedGeneration() pulumi.IntPtr
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodDisruptionBudgetStatusPatchPtrInput is accepted wherever a PodDisruptionBudgetStatusPatchPtrOutput is.
+// PodDisruptionBudgetStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPatchPtrOutput].
 type PodDisruptionBudgetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -504,7 +509,7 @@ func (i *ptrToPodDisruptionBudgetStatusPatch) ToPodDisruptionBudgetStatusPatchPt
 	return PodDisruptionBudgetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPatchPtrOutput is an output of *PodDisruptionBudgetStatusPatch.
+// PodDisruptionBudgetStatusPatchPtrOutput is an output whose value, of type *PodDisruptionBudgetStatusPatch, becomes known during the deployment.
 type PodDisruptionBudgetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 )
 
 // PodDisruptionBudgetPatch changes some fields of an existing PodDisruptionBudget of policy/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudget.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudget instead.
 type PodDisruptionBudgetPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,14 +26,15 @@ type PodDisruptionBudgetPatch struct {
 }
 
 // PodDisruptionBudgetPatchArgs holds the arguments of [NewPodDisruptionBudgetPatch].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetArgs`.
 type PodDisruptionBudgetPatchArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodDisruptionBudget".
+	// The constructor always sets "kind" to "PodDisruptionBudget".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecPatchArgs{...}.
 	Spec PodDisruptionBudgetSpecPatchPtrInput
 }
 
@@ -42,9 +43,9 @@ func (PodDisruptionBudgetPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodDisruptionBudgetPatchType)(nil))
 }
 
-// NewPodDisruptionBudgetPatch registers a [PodDisruptionBudgetPatch]. It modifies neither args nor opts.
+// NewPodDisruptionBudgetPatch adds a new [PodDisruptionBudgetPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.25 removes this version. Use policy/v1 PodDisruptionBudget.
+// Deprecated: Kubernetes 1.25 and later do not serve this API version. Use policy/v1 PodDisruptionBudget instead.
 func NewPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, args *PodDisruptionBudgetPatchArgs, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetPatch, error) {
 	resource := new(PodDisruptionBudgetPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -57,8 +58,8 @@ func NewPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, args *PodDisr
 	return resource, nil
 }
 
-// GetPodDisruptionBudgetPatch reads an existing PodDisruptionBudgetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodDisruptionBudgetPatch reads an existing PodDisruptionBudgetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodDisruptionBudgetPatchState, opts ...pulumi.ResourceOption) (*PodDisruptionBudgetPatch, error) {
 	resource := new(PodDisruptionBudgetPatch)
 	request, err := declarations.Read(0, opts)
@@ -71,7 +72,7 @@ func GetPodDisruptionBudgetPatch(ctx *pulumi.Context, name string, id pulumi.IDI
 	return resource, nil
 }
 
-// PodDisruptionBudgetPatchState is empty: [GetPodDisruptionBudgetPatch] needs only an id.
+// PodDisruptionBudgetPatchState has no fields, because [GetPodDisruptionBudgetPatch] needs only an id.
 type PodDisruptionBudgetPatchState struct{}
 
 //go:noinline
@@ -79,7 +80,7 @@ func (PodDisruptionBudgetPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodDisruptionBudgetPatchInput is accepted wherever a PodDisruptionBudgetPatchOutput is.
+// PodDisruptionBudgetPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchOutput].
 type PodDisruptionBudgetPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +103,7 @@ func (i *PodDisruptionBudgetPatch) ToPodDisruptionBudgetPatchOutputWithContext(c
 	return PodDisruptionBudgetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchOutput is an output of *PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchOutput is an output whose value, of type *PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,7 +141,7 @@ func (o PodDisruptionBudgetPatchOutput) Status() PodDisruptionBudgetStatusPatchP
 	return PodDisruptionBudgetStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetPatchArrayInput is accepted wherever a PodDisruptionBudgetPatchArrayOutput is.
+// PodDisruptionBudgetPatchArrayInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchArrayOutput].
 type PodDisruptionBudgetPatchArrayInput interface {
 	pulumi.Input
 
@@ -148,7 +149,7 @@ type PodDisruptionBudgetPatchArrayInput interface {
 	ToPodDisruptionBudgetPatchArrayOutputWithContext(context.Context) PodDisruptionBudgetPatchArrayOutput
 }
 
-// PodDisruptionBudgetPatchArray is an input of []*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchArray is the input form of []*PodDisruptionBudgetPatch. Its elements are values or outputs.
 type PodDisruptionBudgetPatchArray []PodDisruptionBudgetPatchInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i PodDisruptionBudgetPatchArray) ToPodDisruptionBudgetPatchArrayOutputWith
 	return PodDisruptionBudgetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchArrayOutput is an output of []*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchArrayOutput is an output whose value, of type []*PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -184,7 +185,7 @@ func (o PodDisruptionBudgetPatchArrayOutput) Index(i pulumi.IntInput) PodDisrupt
 	return PodDisruptionBudgetPatchOutput{impl.Index(o, i)}
 }
 
-// PodDisruptionBudgetPatchMapInput is accepted wherever a PodDisruptionBudgetPatchMapOutput is.
+// PodDisruptionBudgetPatchMapInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchMapOutput].
 type PodDisruptionBudgetPatchMapInput interface {
 	pulumi.Input
 
@@ -192,7 +193,7 @@ type PodDisruptionBudgetPatchMapInput interface {
 	ToPodDisruptionBudgetPatchMapOutputWithContext(context.Context) PodDisruptionBudgetPatchMapOutput
 }
 
-// PodDisruptionBudgetPatchMap is an input of map[string]*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchMap is the input form of map[string]*PodDisruptionBudgetPatch. Its elements are values or outputs.
 type PodDisruptionBudgetPatchMap map[string]PodDisruptionBudgetPatchInput
 
 //go:noinline
@@ -210,7 +211,7 @@ func (i PodDisruptionBudgetPatchMap) ToPodDisruptionBudgetPatchMapOutputWithCont
 	return PodDisruptionBudgetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchMapOutput is an output of map[string]*PodDisruptionBudgetPatch.
+// PodDisruptionBudgetPatchMapOutput is an output whose value, of type map[string]*PodDisruptionBudgetPatch, becomes known during the deployment.
 type PodDisruptionBudgetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -229,7 +230,7 @@ func (o PodDisruptionBudgetPatchMapOutput) MapIndex(k pulumi.StringInput) PodDis
 }
 
 // PodSecurityPolicyPatch changes some fields of an existing PodSecurityPolicy of policy/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodSecurityPolicyPatch struct {
 	pulumi.CustomResourceState
 
@@ -240,14 +241,15 @@ type PodSecurityPolicyPatch struct {
 }
 
 // PodSecurityPolicyPatchArgs holds the arguments of [NewPodSecurityPolicyPatch].
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyArgs`.
 type PodSecurityPolicyPatchArgs struct {
-	// "apiVersion" is always sent as "policy/v1beta1".
+	// The constructor always sets "apiVersion" to "policy/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSecurityPolicy".
+	// The constructor always sets "kind" to "PodSecurityPolicy".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecPatchArgs{...}.
 	Spec PodSecurityPolicySpecPatchPtrInput
 }
 
@@ -256,7 +258,7 @@ func (PodSecurityPolicyPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSecurityPolicyPatchType)(nil))
 }
 
-// NewPodSecurityPolicyPatch registers a [PodSecurityPolicyPatch]. It modifies neither args nor opts.
+// NewPodSecurityPolicyPatch adds a new [PodSecurityPolicyPatch] to the stack. It does not change args or opts.
 func NewPodSecurityPolicyPatch(ctx *pulumi.Context, name string, args *PodSecurityPolicyPatchArgs, opts ...pulumi.ResourceOption) (*PodSecurityPolicyPatch, error) {
 	resource := new(PodSecurityPolicyPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -269,8 +271,8 @@ func NewPodSecurityPolicyPatch(ctx *pulumi.Context, name string, args *PodSecuri
 	return resource, nil
 }
 
-// GetPodSecurityPolicyPatch reads an existing PodSecurityPolicyPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSecurityPolicyPatch reads an existing PodSecurityPolicyPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSecurityPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSecurityPolicyPatchState, opts ...pulumi.ResourceOption) (*PodSecurityPolicyPatch, error) {
 	resource := new(PodSecurityPolicyPatch)
 	request, err := declarations.Read(1, opts)
@@ -283,7 +285,7 @@ func GetPodSecurityPolicyPatch(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// PodSecurityPolicyPatchState is empty: [GetPodSecurityPolicyPatch] needs only an id.
+// PodSecurityPolicyPatchState has no fields, because [GetPodSecurityPolicyPatch] needs only an id.
 type PodSecurityPolicyPatchState struct{}
 
 //go:noinline
@@ -291,7 +293,7 @@ func (PodSecurityPolicyPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSecurityPolicyPatchInput is accepted wherever a PodSecurityPolicyPatchOutput is.
+// PodSecurityPolicyPatchInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchOutput].
 type PodSecurityPolicyPatchInput interface {
 	pulumi.Input
 
@@ -314,7 +316,7 @@ func (i *PodSecurityPolicyPatch) ToPodSecurityPolicyPatchOutputWithContext(ctx c
 	return PodSecurityPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchOutput is an output of *PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchOutput is an output whose value, of type *PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,7 +349,7 @@ func (o PodSecurityPolicyPatchOutput) Spec() PodSecurityPolicySpecPatchPtrOutput
 	return PodSecurityPolicySpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodSecurityPolicyPatchArrayInput is accepted wherever a PodSecurityPolicyPatchArrayOutput is.
+// PodSecurityPolicyPatchArrayInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchArrayOutput].
 type PodSecurityPolicyPatchArrayInput interface {
 	pulumi.Input
 
@@ -355,7 +357,7 @@ type PodSecurityPolicyPatchArrayInput interface {
 	ToPodSecurityPolicyPatchArrayOutputWithContext(context.Context) PodSecurityPolicyPatchArrayOutput
 }
 
-// PodSecurityPolicyPatchArray is an input of []*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchArray is the input form of []*PodSecurityPolicyPatch. Its elements are values or outputs.
 type PodSecurityPolicyPatchArray []PodSecurityPolicyPatchInput
 
 //go:noinline
@@ -373,7 +375,7 @@ func (i PodSecurityPolicyPatchArray) ToPodSecurityPolicyPatchArrayOutputWithCont
 	return PodSecurityPolicyPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchArrayOutput is an output of []*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchArrayOutput is an output whose value, of type []*PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -391,7 +393,7 @@ func (o PodSecurityPolicyPatchArrayOutput) Index(i pulumi.IntInput) PodSecurityP
 	return PodSecurityPolicyPatchOutput{impl.Index(o, i)}
 }
 
-// PodSecurityPolicyPatchMapInput is accepted wherever a PodSecurityPolicyPatchMapOutput is.
+// PodSecurityPolicyPatchMapInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchMapOutput].
 type PodSecurityPolicyPatchMapInput interface {
 	pulumi.Input
 
@@ -399,7 +401,7 @@ type PodSecurityPolicyPatchMapInput interface {
 	ToPodSecurityPolicyPatchMapOutputWithContext(context.Context) PodSecurityPolicyPatchMapOutput
 }
 
-// PodSecurityPolicyPatchMap is an input of map[string]*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchMap is the input form of map[string]*PodSecurityPolicyPatch. Its elements are values or outputs.
 type PodSecurityPolicyPatchMap map[string]PodSecurityPolicyPatchInput
 
 //go:noinline
@@ -417,7 +419,7 @@ func (i PodSecurityPolicyPatchMap) ToPodSecurityPolicyPatchMapOutputWithContext(
 	return PodSecurityPolicyPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchMapOutput is an output of map[string]*PodSecurityPolicyPatch.
+// PodSecurityPolicyPatchMapOutput is an output whose value, of type map[string]*PodSecurityPolicyPatch, becomes known during the deployment.
 type PodSecurityPolicyPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,11 +15,11 @@ import (
 // AllowedCSIDriverPatch is AllowedCSIDriver with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedCSIDrivers --api-version=policy/v1beta1`.
 type AllowedCSIDriverPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// AllowedCSIDriverPatchInput is accepted wherever a AllowedCSIDriverPatchOutput is.
+// AllowedCSIDriverPatchInput is an input: either a value that you write, or an output such as [AllowedCSIDriverPatchOutput].
 type AllowedCSIDriverPatchInput interface {
 	pulumi.Input
 
@@ -27,9 +27,10 @@ type AllowedCSIDriverPatchInput interface {
 	ToAllowedCSIDriverPatchOutputWithContext(context.Context) AllowedCSIDriverPatchOutput
 }
 
-// AllowedCSIDriverPatchArgs is [AllowedCSIDriverPatch] as an input.
+// AllowedCSIDriverPatchArgs is the input form of [AllowedCSIDriverPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedCSIDriverArgs`.
 type AllowedCSIDriverPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -48,7 +49,7 @@ func (i AllowedCSIDriverPatchArgs) ToAllowedCSIDriverPatchOutputWithContext(ctx 
 	return AllowedCSIDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverPatchOutput is an output of AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchOutput is an output whose value, of type AllowedCSIDriverPatch, becomes known during the deployment.
 type AllowedCSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -66,7 +67,7 @@ func (o AllowedCSIDriverPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedCSIDriverPatchArrayInput is accepted wherever a AllowedCSIDriverPatchArrayOutput is.
+// AllowedCSIDriverPatchArrayInput is an input: either a value that you write, or an output such as [AllowedCSIDriverPatchArrayOutput].
 type AllowedCSIDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -74,7 +75,7 @@ type AllowedCSIDriverPatchArrayInput interface {
 	ToAllowedCSIDriverPatchArrayOutputWithContext(context.Context) AllowedCSIDriverPatchArrayOutput
 }
 
-// AllowedCSIDriverPatchArray is an input of []AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchArray is the input form of []AllowedCSIDriverPatch. Its elements are values or outputs.
 type AllowedCSIDriverPatchArray []AllowedCSIDriverPatchInput
 
 //go:noinline
@@ -92,7 +93,7 @@ func (i AllowedCSIDriverPatchArray) ToAllowedCSIDriverPatchArrayOutputWithContex
 	return AllowedCSIDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedCSIDriverPatchArrayOutput is an output of []AllowedCSIDriverPatch.
+// AllowedCSIDriverPatchArrayOutput is an output whose value, of type []AllowedCSIDriverPatch, becomes known during the deployment.
 type AllowedCSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -113,11 +114,11 @@ func (o AllowedCSIDriverPatchArrayOutput) Index(i pulumi.IntInput) AllowedCSIDri
 // AllowedFlexVolumePatch is AllowedFlexVolume with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedFlexVolumes --api-version=policy/v1beta1`.
 type AllowedFlexVolumePatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
 }
 
-// AllowedFlexVolumePatchInput is accepted wherever a AllowedFlexVolumePatchOutput is.
+// AllowedFlexVolumePatchInput is an input: either a value that you write, or an output such as [AllowedFlexVolumePatchOutput].
 type AllowedFlexVolumePatchInput interface {
 	pulumi.Input
 
@@ -125,9 +126,10 @@ type AllowedFlexVolumePatchInput interface {
 	ToAllowedFlexVolumePatchOutputWithContext(context.Context) AllowedFlexVolumePatchOutput
 }
 
-// AllowedFlexVolumePatchArgs is [AllowedFlexVolumePatch] as an input.
+// AllowedFlexVolumePatchArgs is the input form of [AllowedFlexVolumePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedFlexVolumeArgs`.
 type AllowedFlexVolumePatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
 }
 
@@ -146,7 +148,7 @@ func (i AllowedFlexVolumePatchArgs) ToAllowedFlexVolumePatchOutputWithContext(ct
 	return AllowedFlexVolumePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumePatchOutput is an output of AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchOutput is an output whose value, of type AllowedFlexVolumePatch, becomes known during the deployment.
 type AllowedFlexVolumePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -164,7 +166,7 @@ func (o AllowedFlexVolumePatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AllowedFlexVolumePatchArrayInput is accepted wherever a AllowedFlexVolumePatchArrayOutput is.
+// AllowedFlexVolumePatchArrayInput is an input: either a value that you write, or an output such as [AllowedFlexVolumePatchArrayOutput].
 type AllowedFlexVolumePatchArrayInput interface {
 	pulumi.Input
 
@@ -172,7 +174,7 @@ type AllowedFlexVolumePatchArrayInput interface {
 	ToAllowedFlexVolumePatchArrayOutputWithContext(context.Context) AllowedFlexVolumePatchArrayOutput
 }
 
-// AllowedFlexVolumePatchArray is an input of []AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchArray is the input form of []AllowedFlexVolumePatch. Its elements are values or outputs.
 type AllowedFlexVolumePatchArray []AllowedFlexVolumePatchInput
 
 //go:noinline
@@ -190,7 +192,7 @@ func (i AllowedFlexVolumePatchArray) ToAllowedFlexVolumePatchArrayOutputWithCont
 	return AllowedFlexVolumePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedFlexVolumePatchArrayOutput is an output of []AllowedFlexVolumePatch.
+// AllowedFlexVolumePatchArrayOutput is an output whose value, of type []AllowedFlexVolumePatch, becomes known during the deployment.
 type AllowedFlexVolumePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,13 +213,13 @@ func (o AllowedFlexVolumePatchArrayOutput) Index(i pulumi.IntInput) AllowedFlexV
 // AllowedHostPathPatch is AllowedHostPath with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.allowedHostPaths --api-version=policy/v1beta1`.
 type AllowedHostPathPatch struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix".
 	PathPrefix *string `pulumi:"pathPrefix" json:"pathPrefix,omitzero"`
-	// "readOnly", optional.
+	// The optional field "readOnly".
 	ReadOnly *bool `pulumi:"readOnly" json:"readOnly,omitzero"`
 }
 
-// AllowedHostPathPatchInput is accepted wherever a AllowedHostPathPatchOutput is.
+// AllowedHostPathPatchInput is an input: either a value that you write, or an output such as [AllowedHostPathPatchOutput].
 type AllowedHostPathPatchInput interface {
 	pulumi.Input
 
@@ -225,11 +227,12 @@ type AllowedHostPathPatchInput interface {
 	ToAllowedHostPathPatchOutputWithContext(context.Context) AllowedHostPathPatchOutput
 }
 
-// AllowedHostPathPatchArgs is [AllowedHostPathPatch] as an input.
+// AllowedHostPathPatchArgs is the input form of [AllowedHostPathPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.AllowedHostPathArgs`.
 type AllowedHostPathPatchArgs struct {
-	// "pathPrefix", optional.
+	// The optional field "pathPrefix". Write pulumi.String(...).
 	PathPrefix pulumi.StringPtrInput `pulumi:"pathPrefix"`
-	// "readOnly", optional.
+	// The optional field "readOnly". Write pulumi.Bool(...).
 	ReadOnly pulumi.BoolPtrInput `pulumi:"readOnly"`
 }
 
@@ -248,7 +251,7 @@ func (i AllowedHostPathPatchArgs) ToAllowedHostPathPatchOutputWithContext(ctx co
 	return AllowedHostPathPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathPatchOutput is an output of AllowedHostPathPatch.
+// AllowedHostPathPatchOutput is an output whose value, of type AllowedHostPathPatch, becomes known during the deployment.
 type AllowedHostPathPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -271,7 +274,7 @@ func (o AllowedHostPathPatchOutput) ReadOnly() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// AllowedHostPathPatchArrayInput is accepted wherever a AllowedHostPathPatchArrayOutput is.
+// AllowedHostPathPatchArrayInput is an input: either a value that you write, or an output such as [AllowedHostPathPatchArrayOutput].
 type AllowedHostPathPatchArrayInput interface {
 	pulumi.Input
 
@@ -279,7 +282,7 @@ type AllowedHostPathPatchArrayInput interface {
 	ToAllowedHostPathPatchArrayOutputWithContext(context.Context) AllowedHostPathPatchArrayOutput
 }
 
-// AllowedHostPathPatchArray is an input of []AllowedHostPathPatch.
+// AllowedHostPathPatchArray is the input form of []AllowedHostPathPatch. Its elements are values or outputs.
 type AllowedHostPathPatchArray []AllowedHostPathPatchInput
 
 //go:noinline
@@ -297,7 +300,7 @@ func (i AllowedHostPathPatchArray) ToAllowedHostPathPatchArrayOutputWithContext(
 	return AllowedHostPathPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllowedHostPathPatchArrayOutput is an output of []AllowedHostPathPatch.
+// AllowedHostPathPatchArrayOutput is an output whose value, of type []AllowedHostPathPatch, becomes known during the deployment.
 type AllowedHostPathPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -317,17 +320,17 @@ func (o AllowedHostPathPatchArrayOutput) Index(i pulumi.IntInput) AllowedHostPat
 
 // EvictionPatch is Eviction with every field optional.
 type EvictionPatch struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions".
 	DeleteOptions *metav1patch.DeleteOptionsPatch `pulumi:"deleteOptions" json:"deleteOptions,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// EvictionPatchInput is accepted wherever a EvictionPatchOutput is.
+// EvictionPatchInput is an input: either a value that you write, or an output such as [EvictionPatchOutput].
 type EvictionPatchInput interface {
 	pulumi.Input
 
@@ -335,15 +338,16 @@ type EvictionPatchInput interface {
 	ToEvictionPatchOutputWithContext(context.Context) EvictionPatchOutput
 }
 
-// EvictionPatchArgs is [EvictionPatch] as an input.
+// EvictionPatchArgs is the input form of [EvictionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.EvictionArgs`.
 type EvictionPatchArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "deleteOptions", optional.
+	// The optional field "deleteOptions". Write metav1patch.DeleteOptionsPatchArgs{...}.
 	DeleteOptions metav1patch.DeleteOptionsPatchPtrInput `pulumi:"deleteOptions"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
 }
 
@@ -360,7 +364,7 @@ func (i EvictionPatchArgs) ToEvictionPatchOutputWithContext(ctx context.Context)
 	return EvictionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// EvictionPatchOutput is an output of EvictionPatch.
+// EvictionPatchOutput is an output whose value, of type EvictionPatch, becomes known during the deployment.
 type EvictionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -394,13 +398,13 @@ func (o EvictionPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
 // FSGroupStrategyOptionsPatch is FSGroupStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.fsGroup --api-version=policy/v1beta1`.
 type FSGroupStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// FSGroupStrategyOptionsPatchInput is accepted wherever a FSGroupStrategyOptionsPatchOutput is.
+// FSGroupStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPatchOutput].
 type FSGroupStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -408,11 +412,12 @@ type FSGroupStrategyOptionsPatchInput interface {
 	ToFSGroupStrategyOptionsPatchOutputWithContext(context.Context) FSGroupStrategyOptionsPatchOutput
 }
 
-// FSGroupStrategyOptionsPatchArgs is [FSGroupStrategyOptionsPatch] as an input.
+// FSGroupStrategyOptionsPatchArgs is the input form of [FSGroupStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.FSGroupStrategyOptionsArgs`.
 type FSGroupStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -431,7 +436,7 @@ func (i FSGroupStrategyOptionsPatchArgs) ToFSGroupStrategyOptionsPatchOutputWith
 	return FSGroupStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPatchOutput is an output of FSGroupStrategyOptionsPatch.
+// FSGroupStrategyOptionsPatchOutput is an output whose value, of type FSGroupStrategyOptionsPatch, becomes known during the deployment.
 type FSGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -454,7 +459,7 @@ func (o FSGroupStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// FSGroupStrategyOptionsPatchPtrInput is accepted wherever a FSGroupStrategyOptionsPatchPtrOutput is.
+// FSGroupStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [FSGroupStrategyOptionsPatchPtrOutput].
 type FSGroupStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -504,7 +509,7 @@ func (i *ptrToFSGroupStrategyOptionsPatch) ToFSGroupStrategyOptionsPatchPtrOutpu
 	return FSGroupStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// FSGroupStrategyOptionsPatchPtrOutput is an output of *FSGroupStrategyOptionsPatch.
+// FSGroupStrategyOptionsPatchPtrOutput is an output whose value, of type *FSGroupStrategyOptionsPatch, becomes known during the deployment.
 type FSGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -535,13 +540,13 @@ func (o FSGroupStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // HostPortRangePatch is HostPortRange with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.hostPorts --api-version=policy/v1beta1`.
 type HostPortRangePatch struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *int `pulumi:"max" json:"max,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min *int `pulumi:"min" json:"min,omitzero"`
 }
 
-// HostPortRangePatchInput is accepted wherever a HostPortRangePatchOutput is.
+// HostPortRangePatchInput is an input: either a value that you write, or an output such as [HostPortRangePatchOutput].
 type HostPortRangePatchInput interface {
 	pulumi.Input
 
@@ -549,11 +554,12 @@ type HostPortRangePatchInput interface {
 	ToHostPortRangePatchOutputWithContext(context.Context) HostPortRangePatchOutput
 }
 
-// HostPortRangePatchArgs is [HostPortRangePatch] as an input.
+// HostPortRangePatchArgs is the input form of [HostPortRangePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.HostPortRangeArgs`.
 type HostPortRangePatchArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.Int(...).
 	Max pulumi.IntPtrInput `pulumi:"max"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.Int(...).
 	Min pulumi.IntPtrInput `pulumi:"min"`
 }
 
@@ -572,7 +578,7 @@ func (i HostPortRangePatchArgs) ToHostPortRangePatchOutputWithContext(ctx contex
 	return HostPortRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangePatchOutput is an output of HostPortRangePatch.
+// HostPortRangePatchOutput is an output whose value, of type HostPortRangePatch, becomes known during the deployment.
 type HostPortRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -593,7 +599,7 @@ func (o HostPortRangePatchOutput) Min() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// HostPortRangePatchArrayInput is accepted wherever a HostPortRangePatchArrayOutput is.
+// HostPortRangePatchArrayInput is an input: either a value that you write, or an output such as [HostPortRangePatchArrayOutput].
 type HostPortRangePatchArrayInput interface {
 	pulumi.Input
 
@@ -601,7 +607,7 @@ type HostPortRangePatchArrayInput interface {
 	ToHostPortRangePatchArrayOutputWithContext(context.Context) HostPortRangePatchArrayOutput
 }
 
-// HostPortRangePatchArray is an input of []HostPortRangePatch.
+// HostPortRangePatchArray is the input form of []HostPortRangePatch. Its elements are values or outputs.
 type HostPortRangePatchArray []HostPortRangePatchInput
 
 //go:noinline
@@ -619,7 +625,7 @@ func (i HostPortRangePatchArray) ToHostPortRangePatchArrayOutputWithContext(ctx 
 	return HostPortRangePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// HostPortRangePatchArrayOutput is an output of []HostPortRangePatch.
+// HostPortRangePatchArrayOutput is an output whose value, of type []HostPortRangePatch, becomes known during the deployment.
 type HostPortRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -640,13 +646,13 @@ func (o HostPortRangePatchArrayOutput) Index(i pulumi.IntInput) HostPortRangePat
 // IDRangePatch is IDRange with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.fsGroup.ranges --api-version=policy/v1beta1`.
 type IDRangePatch struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *int `pulumi:"max" json:"max,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min *int `pulumi:"min" json:"min,omitzero"`
 }
 
-// IDRangePatchInput is accepted wherever a IDRangePatchOutput is.
+// IDRangePatchInput is an input: either a value that you write, or an output such as [IDRangePatchOutput].
 type IDRangePatchInput interface {
 	pulumi.Input
 
@@ -654,11 +660,12 @@ type IDRangePatchInput interface {
 	ToIDRangePatchOutputWithContext(context.Context) IDRangePatchOutput
 }
 
-// IDRangePatchArgs is [IDRangePatch] as an input.
+// IDRangePatchArgs is the input form of [IDRangePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.IDRangeArgs`.
 type IDRangePatchArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.Int(...).
 	Max pulumi.IntPtrInput `pulumi:"max"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.Int(...).
 	Min pulumi.IntPtrInput `pulumi:"min"`
 }
 
@@ -675,7 +682,7 @@ func (i IDRangePatchArgs) ToIDRangePatchOutputWithContext(ctx context.Context) I
 	return IDRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangePatchOutput is an output of IDRangePatch.
+// IDRangePatchOutput is an output whose value, of type IDRangePatch, becomes known during the deployment.
 type IDRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -696,7 +703,7 @@ func (o IDRangePatchOutput) Min() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// IDRangePatchArrayInput is accepted wherever a IDRangePatchArrayOutput is.
+// IDRangePatchArrayInput is an input: either a value that you write, or an output such as [IDRangePatchArrayOutput].
 type IDRangePatchArrayInput interface {
 	pulumi.Input
 
@@ -704,7 +711,7 @@ type IDRangePatchArrayInput interface {
 	ToIDRangePatchArrayOutputWithContext(context.Context) IDRangePatchArrayOutput
 }
 
-// IDRangePatchArray is an input of []IDRangePatch.
+// IDRangePatchArray is the input form of []IDRangePatch. Its elements are values or outputs.
 type IDRangePatchArray []IDRangePatchInput
 
 //go:noinline
@@ -720,7 +727,7 @@ func (i IDRangePatchArray) ToIDRangePatchArrayOutputWithContext(ctx context.Cont
 	return IDRangePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// IDRangePatchArrayOutput is an output of []IDRangePatch.
+// IDRangePatchArrayOutput is an output whose value, of type []IDRangePatch, becomes known during the deployment.
 type IDRangePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -739,19 +746,19 @@ func (o IDRangePatchArrayOutput) Index(i pulumi.IntInput) IDRangePatchOutput {
 // PodDisruptionBudgetPatchType is PodDisruptionBudget with every field optional.
 // See `kubectl explain poddisruptionbudget --api-version=policy/v1beta1`.
 type PodDisruptionBudgetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodDisruptionBudgetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodDisruptionBudgetStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodDisruptionBudgetPatchTypeInput is accepted wherever a PodDisruptionBudgetPatchTypeOutput is.
+// PodDisruptionBudgetPatchTypeInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetPatchTypeOutput].
 type PodDisruptionBudgetPatchTypeInput interface {
 	pulumi.Input
 
@@ -759,17 +766,18 @@ type PodDisruptionBudgetPatchTypeInput interface {
 	ToPodDisruptionBudgetPatchTypeOutputWithContext(context.Context) PodDisruptionBudgetPatchTypeOutput
 }
 
-// PodDisruptionBudgetPatchTypeArgs is [PodDisruptionBudgetPatchType] as an input.
+// PodDisruptionBudgetPatchTypeArgs is the input form of [PodDisruptionBudgetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetTypeArgs`.
 type PodDisruptionBudgetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodDisruptionBudgetSpecPatchArgs{...}.
 	Spec PodDisruptionBudgetSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodDisruptionBudgetStatusPatchArgs{...}.
 	Status PodDisruptionBudgetStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -788,7 +796,7 @@ func (i PodDisruptionBudgetPatchTypeArgs) ToPodDisruptionBudgetPatchTypeOutputWi
 	return PodDisruptionBudgetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetPatchTypeOutput is an output of PodDisruptionBudgetPatchType.
+// PodDisruptionBudgetPatchTypeOutput is an output whose value, of type PodDisruptionBudgetPatchType, becomes known during the deployment.
 type PodDisruptionBudgetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -829,15 +837,15 @@ func (o PodDisruptionBudgetPatchTypeOutput) Status() PodDisruptionBudgetStatusPa
 // PodDisruptionBudgetSpecPatch is PodDisruptionBudgetSpec with every field optional.
 // See `kubectl explain poddisruptionbudget.spec --api-version=policy/v1beta1`.
 type PodDisruptionBudgetSpecPatch struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". It takes integers and strings.
 	MaxUnavailable any `pulumi:"maxUnavailable" json:"maxUnavailable,omitzero"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". It takes integers and strings.
 	MinAvailable any `pulumi:"minAvailable" json:"minAvailable,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// PodDisruptionBudgetSpecPatchInput is accepted wherever a PodDisruptionBudgetSpecPatchOutput is.
+// PodDisruptionBudgetSpecPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPatchOutput].
 type PodDisruptionBudgetSpecPatchInput interface {
 	pulumi.Input
 
@@ -845,13 +853,14 @@ type PodDisruptionBudgetSpecPatchInput interface {
 	ToPodDisruptionBudgetSpecPatchOutputWithContext(context.Context) PodDisruptionBudgetSpecPatchOutput
 }
 
-// PodDisruptionBudgetSpecPatchArgs is [PodDisruptionBudgetSpecPatch] as an input.
+// PodDisruptionBudgetSpecPatchArgs is the input form of [PodDisruptionBudgetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetSpecArgs`.
 type PodDisruptionBudgetSpecPatchArgs struct {
-	// "maxUnavailable", optional. An integer or a string.
+	// The optional field "maxUnavailable". Write a pulumi.Int or a pulumi.String.
 	MaxUnavailable pulumi.Input `pulumi:"maxUnavailable"`
-	// "minAvailable", optional. An integer or a string.
+	// The optional field "minAvailable". Write a pulumi.Int or a pulumi.String.
 	MinAvailable pulumi.Input `pulumi:"minAvailable"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
 }
 
@@ -870,7 +879,7 @@ func (i PodDisruptionBudgetSpecPatchArgs) ToPodDisruptionBudgetSpecPatchOutputWi
 	return PodDisruptionBudgetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPatchOutput is an output of PodDisruptionBudgetSpecPatch.
+// PodDisruptionBudgetSpecPatchOutput is an output whose value, of type PodDisruptionBudgetSpecPatch, becomes known during the deployment.
 type PodDisruptionBudgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -898,7 +907,7 @@ func (o PodDisruptionBudgetSpecPatchOutput) Selector() metav1patch.LabelSelector
 	return metav1patch.LabelSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodDisruptionBudgetSpecPatchPtrInput is accepted wherever a PodDisruptionBudgetSpecPatchPtrOutput is.
+// PodDisruptionBudgetSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetSpecPatchPtrOutput].
 type PodDisruptionBudgetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -948,7 +957,7 @@ func (i *ptrToPodDisruptionBudgetSpecPatch) ToPodDisruptionBudgetSpecPatchPtrOut
 	return PodDisruptionBudgetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetSpecPatchPtrOutput is an output of *PodDisruptionBudgetSpecPatch.
+// PodDisruptionBudgetSpecPatchPtrOutput is an output whose value, of type *PodDisruptionBudgetSpecPatch, becomes known during the deployment.
 type PodDisruptionBudgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -984,21 +993,21 @@ func (o PodDisruptionBudgetSpecPatchPtrOutput) Selector() metav1patch.LabelSelec
 // PodDisruptionBudgetStatusPatch is PodDisruptionBudgetStatus with every field optional.
 // See `kubectl explain poddisruptionbudget.status --api-version=policy/v1beta1`.
 type PodDisruptionBudgetStatusPatch struct {
-	// "currentHealthy", optional.
+	// The optional field "currentHealthy".
 	CurrentHealthy *int `pulumi:"currentHealthy" json:"currentHealthy,omitzero"`
-	// "desiredHealthy", optional.
+	// The optional field "desiredHealthy".
 	DesiredHealthy *int `pulumi:"desiredHealthy" json:"desiredHealthy,omitzero"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods".
 	DisruptedPods map[string]string `pulumi:"disruptedPods" json:"disruptedPods,omitzero"`
-	// "disruptionsAllowed", optional.
+	// The optional field "disruptionsAllowed".
 	DisruptionsAllowed *int `pulumi:"disruptionsAllowed" json:"disruptionsAllowed,omitzero"`
-	// "expectedPods", optional.
+	// The optional field "expectedPods".
 	ExpectedPods *int `pulumi:"expectedPods" json:"expectedPods,omitzero"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration".
 	ObservedGeneration *int `pulumi:"observedGeneration" json:"observedGeneration,omitzero"`
 }
 
-// PodDisruptionBudgetStatusPatchInput is accepted wherever a PodDisruptionBudgetStatusPatchOutput is.
+// PodDisruptionBudgetStatusPatchInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPatchOutput].
 type PodDisruptionBudgetStatusPatchInput interface {
 	pulumi.Input
 
@@ -1006,19 +1015,20 @@ type PodDisruptionBudgetStatusPatchInput interface {
 	ToPodDisruptionBudgetStatusPatchOutputWithContext(context.Context) PodDisruptionBudgetStatusPatchOutput
 }
 
-// PodDisruptionBudgetStatusPatchArgs is [PodDisruptionBudgetStatusPatch] as an input.
+// PodDisruptionBudgetStatusPatchArgs is the input form of [PodDisruptionBudgetStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodDisruptionBudgetStatusArgs`.
 type PodDisruptionBudgetStatusPatchArgs struct {
-	// "currentHealthy", optional.
+	// The optional field "currentHealthy". Write pulumi.Int(...).
 	CurrentHealthy pulumi.IntPtrInput `pulumi:"currentHealthy"`
-	// "desiredHealthy", optional.
+	// The optional field "desiredHealthy". Write pulumi.Int(...).
 	DesiredHealthy pulumi.IntPtrInput `pulumi:"desiredHealthy"`
-	// "disruptedPods", optional.
+	// The optional field "disruptedPods". Write pulumi.StringMap{...}.
 	DisruptedPods pulumi.StringMapInput `pulumi:"disruptedPods"`
-	// "disruptionsAllowed", optional.
+	// The optional field "disruptionsAllowed". Write pulumi.Int(...).
 	DisruptionsAllowed pulumi.IntPtrInput `pulumi:"disruptionsAllowed"`
-	// "expectedPods", optional.
+	// The optional field "expectedPods". Write pulumi.Int(...).
 	ExpectedPods pulumi.IntPtrInput `pulumi:"expectedPods"`
-	// "observedGeneration", optional.
+	// The optional field "observedGeneration". Write pulumi.Int(...).
 	ObservedGeneration pulumi.IntPtrInput `pulumi:"observedGeneration"`
 }
 
@@ -1037,7 +1047,7 @@ func (i PodDisruptionBudgetStatusPatchArgs) ToPodDisruptionBudgetStatusPatchOutp
 	return PodDisruptionBudgetStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPatchOutput is an output of PodDisruptionBudgetStatusPatch.
+// PodDisruptionBudgetStatusPatchOutput is an output whose value, of type PodDisruptionBudgetStatusPatch, becomes known during the deployment.
 type PodDisruptionBudgetStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1080,7 +1090,7 @@ func (o PodDisruptionBudgetStatusPatchOutput) ObservedGeneration() pulumi.IntPtr
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodDisruptionBudgetStatusPatchPtrInput is accepted wherever a PodDisruptionBudgetStatusPatchPtrOutput is.
+// PodDisruptionBudgetStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodDisruptionBudgetStatusPatchPtrOutput].
 type PodDisruptionBudgetStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1130,7 +1140,7 @@ func (i *ptrToPodDisruptionBudgetStatusPatch) ToPodDisruptionBudgetStatusPatchPt
 	return PodDisruptionBudgetStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodDisruptionBudgetStatusPatchPtrOutput is an output of *PodDisruptionBudgetStatusPatch.
+// PodDisruptionBudgetStatusPatchPtrOutput is an output whose value, of type *PodDisruptionBudgetStatusPatch, becomes known during the deployment.
 type PodDisruptionBudgetStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,17 +1191,17 @@ func (o PodDisruptionBudgetStatusPatchPtrOutput) ObservedGeneration() pulumi.Int
 // PodSecurityPolicyPatchType is PodSecurityPolicy with every field optional.
 // See `kubectl explain podsecuritypolicy --api-version=policy/v1beta1`.
 type PodSecurityPolicyPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSecurityPolicySpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodSecurityPolicyPatchTypeInput is accepted wherever a PodSecurityPolicyPatchTypeOutput is.
+// PodSecurityPolicyPatchTypeInput is an input: either a value that you write, or an output such as [PodSecurityPolicyPatchTypeOutput].
 type PodSecurityPolicyPatchTypeInput interface {
 	pulumi.Input
 
@@ -1199,15 +1209,16 @@ type PodSecurityPolicyPatchTypeInput interface {
 	ToPodSecurityPolicyPatchTypeOutputWithContext(context.Context) PodSecurityPolicyPatchTypeOutput
 }
 
-// PodSecurityPolicyPatchTypeArgs is [PodSecurityPolicyPatchType] as an input.
+// PodSecurityPolicyPatchTypeArgs is the input form of [PodSecurityPolicyPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicyTypeArgs`.
 type PodSecurityPolicyPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSecurityPolicySpecPatchArgs{...}.
 	Spec PodSecurityPolicySpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1226,7 +1237,7 @@ func (i PodSecurityPolicyPatchTypeArgs) ToPodSecurityPolicyPatchTypeOutputWithCo
 	return PodSecurityPolicyPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicyPatchTypeOutput is an output of PodSecurityPolicyPatchType.
+// PodSecurityPolicyPatchTypeOutput is an output whose value, of type PodSecurityPolicyPatchType, becomes known during the deployment.
 type PodSecurityPolicyPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1262,57 +1273,57 @@ func (o PodSecurityPolicyPatchTypeOutput) Spec() PodSecurityPolicySpecPatchPtrOu
 // PodSecurityPolicySpecPatch is PodSecurityPolicySpec with every field optional.
 // See `kubectl explain podsecuritypolicy.spec --api-version=policy/v1beta1`.
 type PodSecurityPolicySpecPatch struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation".
 	AllowPrivilegeEscalation *bool `pulumi:"allowPrivilegeEscalation" json:"allowPrivilegeEscalation,omitzero"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers".
 	AllowedCSIDrivers []AllowedCSIDriverPatch `pulumi:"allowedCSIDrivers" json:"allowedCSIDrivers,omitzero"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities".
 	AllowedCapabilities []string `pulumi:"allowedCapabilities" json:"allowedCapabilities,omitzero"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes".
 	AllowedFlexVolumes []AllowedFlexVolumePatch `pulumi:"allowedFlexVolumes" json:"allowedFlexVolumes,omitzero"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths".
 	AllowedHostPaths []AllowedHostPathPatch `pulumi:"allowedHostPaths" json:"allowedHostPaths,omitzero"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes".
 	AllowedProcMountTypes []string `pulumi:"allowedProcMountTypes" json:"allowedProcMountTypes,omitzero"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls".
 	AllowedUnsafeSysctls []string `pulumi:"allowedUnsafeSysctls" json:"allowedUnsafeSysctls,omitzero"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities".
 	DefaultAddCapabilities []string `pulumi:"defaultAddCapabilities" json:"defaultAddCapabilities,omitzero"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation".
 	DefaultAllowPrivilegeEscalation *bool `pulumi:"defaultAllowPrivilegeEscalation" json:"defaultAllowPrivilegeEscalation,omitzero"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls".
 	ForbiddenSysctls []string `pulumi:"forbiddenSysctls" json:"forbiddenSysctls,omitzero"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup".
 	FsGroup *FSGroupStrategyOptionsPatch `pulumi:"fsGroup" json:"fsGroup,omitzero"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC".
 	HostIPC *bool `pulumi:"hostIPC" json:"hostIPC,omitzero"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork".
 	HostNetwork *bool `pulumi:"hostNetwork" json:"hostNetwork,omitzero"`
-	// "hostPID", optional.
+	// The optional field "hostPID".
 	HostPID *bool `pulumi:"hostPID" json:"hostPID,omitzero"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts".
 	HostPorts []HostPortRangePatch `pulumi:"hostPorts" json:"hostPorts,omitzero"`
-	// "privileged", optional.
+	// The optional field "privileged".
 	Privileged *bool `pulumi:"privileged" json:"privileged,omitzero"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem".
 	ReadOnlyRootFilesystem *bool `pulumi:"readOnlyRootFilesystem" json:"readOnlyRootFilesystem,omitzero"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities".
 	RequiredDropCapabilities []string `pulumi:"requiredDropCapabilities" json:"requiredDropCapabilities,omitzero"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup".
 	RunAsGroup *RunAsGroupStrategyOptionsPatch `pulumi:"runAsGroup" json:"runAsGroup,omitzero"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser".
 	RunAsUser *RunAsUserStrategyOptionsPatch `pulumi:"runAsUser" json:"runAsUser,omitzero"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass".
 	RuntimeClass *RuntimeClassStrategyOptionsPatch `pulumi:"runtimeClass" json:"runtimeClass,omitzero"`
-	// "seLinux", optional.
+	// The optional field "seLinux".
 	SeLinux *SELinuxStrategyOptionsPatch `pulumi:"seLinux" json:"seLinux,omitzero"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups".
 	SupplementalGroups *SupplementalGroupsStrategyOptionsPatch `pulumi:"supplementalGroups" json:"supplementalGroups,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []string `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodSecurityPolicySpecPatchInput is accepted wherever a PodSecurityPolicySpecPatchOutput is.
+// PodSecurityPolicySpecPatchInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPatchOutput].
 type PodSecurityPolicySpecPatchInput interface {
 	pulumi.Input
 
@@ -1320,55 +1331,56 @@ type PodSecurityPolicySpecPatchInput interface {
 	ToPodSecurityPolicySpecPatchOutputWithContext(context.Context) PodSecurityPolicySpecPatchOutput
 }
 
-// PodSecurityPolicySpecPatchArgs is [PodSecurityPolicySpecPatch] as an input.
+// PodSecurityPolicySpecPatchArgs is the input form of [PodSecurityPolicySpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.PodSecurityPolicySpecArgs`.
 type PodSecurityPolicySpecPatchArgs struct {
-	// "allowPrivilegeEscalation", optional.
+	// The optional field "allowPrivilegeEscalation". Write pulumi.Bool(...).
 	AllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"allowPrivilegeEscalation"`
-	// "allowedCSIDrivers", optional.
+	// The optional field "allowedCSIDrivers". Write AllowedCSIDriverPatchArray{...}.
 	AllowedCSIDrivers AllowedCSIDriverPatchArrayInput `pulumi:"allowedCSIDrivers"`
-	// "allowedCapabilities", optional.
+	// The optional field "allowedCapabilities". Write pulumi.StringArray{...}.
 	AllowedCapabilities pulumi.StringArrayInput `pulumi:"allowedCapabilities"`
-	// "allowedFlexVolumes", optional.
+	// The optional field "allowedFlexVolumes". Write AllowedFlexVolumePatchArray{...}.
 	AllowedFlexVolumes AllowedFlexVolumePatchArrayInput `pulumi:"allowedFlexVolumes"`
-	// "allowedHostPaths", optional.
+	// The optional field "allowedHostPaths". Write AllowedHostPathPatchArray{...}.
 	AllowedHostPaths AllowedHostPathPatchArrayInput `pulumi:"allowedHostPaths"`
-	// "allowedProcMountTypes", optional.
+	// The optional field "allowedProcMountTypes". Write pulumi.StringArray{...}.
 	AllowedProcMountTypes pulumi.StringArrayInput `pulumi:"allowedProcMountTypes"`
-	// "allowedUnsafeSysctls", optional.
+	// The optional field "allowedUnsafeSysctls". Write pulumi.StringArray{...}.
 	AllowedUnsafeSysctls pulumi.StringArrayInput `pulumi:"allowedUnsafeSysctls"`
-	// "defaultAddCapabilities", optional.
+	// The optional field "defaultAddCapabilities". Write pulumi.StringArray{...}.
 	DefaultAddCapabilities pulumi.StringArrayInput `pulumi:"defaultAddCapabilities"`
-	// "defaultAllowPrivilegeEscalation", optional.
+	// The optional field "defaultAllowPrivilegeEscalation". Write pulumi.Bool(...).
 	DefaultAllowPrivilegeEscalation pulumi.BoolPtrInput `pulumi:"defaultAllowPrivilegeEscalation"`
-	// "forbiddenSysctls", optional.
+	// The optional field "forbiddenSysctls". Write pulumi.StringArray{...}.
 	ForbiddenSysctls pulumi.StringArrayInput `pulumi:"forbiddenSysctls"`
-	// "fsGroup", optional.
+	// The optional field "fsGroup". Write FSGroupStrategyOptionsPatchArgs{...}.
 	FsGroup FSGroupStrategyOptionsPatchPtrInput `pulumi:"fsGroup"`
-	// "hostIPC", optional.
+	// The optional field "hostIPC". Write pulumi.Bool(...).
 	HostIPC pulumi.BoolPtrInput `pulumi:"hostIPC"`
-	// "hostNetwork", optional.
+	// The optional field "hostNetwork". Write pulumi.Bool(...).
 	HostNetwork pulumi.BoolPtrInput `pulumi:"hostNetwork"`
-	// "hostPID", optional.
+	// The optional field "hostPID". Write pulumi.Bool(...).
 	HostPID pulumi.BoolPtrInput `pulumi:"hostPID"`
-	// "hostPorts", optional.
+	// The optional field "hostPorts". Write HostPortRangePatchArray{...}.
 	HostPorts HostPortRangePatchArrayInput `pulumi:"hostPorts"`
-	// "privileged", optional.
+	// The optional field "privileged". Write pulumi.Bool(...).
 	Privileged pulumi.BoolPtrInput `pulumi:"privileged"`
-	// "readOnlyRootFilesystem", optional.
+	// The optional field "readOnlyRootFilesystem". Write pulumi.Bool(...).
 	ReadOnlyRootFilesystem pulumi.BoolPtrInput `pulumi:"readOnlyRootFilesystem"`
-	// "requiredDropCapabilities", optional.
+	// The optional field "requiredDropCapabilities". Write pulumi.StringArray{...}.
 	RequiredDropCapabilities pulumi.StringArrayInput `pulumi:"requiredDropCapabilities"`
-	// "runAsGroup", optional.
+	// The optional field "runAsGroup". Write RunAsGroupStrategyOptionsPatchArgs{...}.
 	RunAsGroup RunAsGroupStrategyOptionsPatchPtrInput `pulumi:"runAsGroup"`
-	// "runAsUser", optional.
+	// The optional field "runAsUser". Write RunAsUserStrategyOptionsPatchArgs{...}.
 	RunAsUser RunAsUserStrategyOptionsPatchPtrInput `pulumi:"runAsUser"`
-	// "runtimeClass", optional.
+	// The optional field "runtimeClass". Write RuntimeClassStrategyOptionsPatchArgs{...}.
 	RuntimeClass RuntimeClassStrategyOptionsPatchPtrInput `pulumi:"runtimeClass"`
-	// "seLinux", optional.
+	// The optional field "seLinux". Write SELinuxStrategyOptionsPatchArgs{...}.
 	SeLinux SELinuxStrategyOptionsPatchPtrInput `pulumi:"seLinux"`
-	// "supplementalGroups", optional.
+	// The optional field "supplementalGroups". Write SupplementalGroupsStrategyOptionsPatchArgs{...}.
 	SupplementalGroups SupplementalGroupsStrategyOptionsPatchPtrInput `pulumi:"supplementalGroups"`
-	// "volumes", optional.
+	// The optional field "volumes". Write pulumi.StringArray{...}.
 	Volumes pulumi.StringArrayInput `pulumi:"volumes"`
 }
 
@@ -1387,7 +1399,7 @@ func (i PodSecurityPolicySpecPatchArgs) ToPodSecurityPolicySpecPatchOutputWithCo
 	return PodSecurityPolicySpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPatchOutput is an output of PodSecurityPolicySpecPatch.
+// PodSecurityPolicySpecPatchOutput is an output whose value, of type PodSecurityPolicySpecPatch, becomes known during the deployment.
 type PodSecurityPolicySpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1520,7 +1532,7 @@ func (o PodSecurityPolicySpecPatchOutput) Volumes() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 23)}
 }
 
-// PodSecurityPolicySpecPatchPtrInput is accepted wherever a PodSecurityPolicySpecPatchPtrOutput is.
+// PodSecurityPolicySpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSecurityPolicySpecPatchPtrOutput].
 type PodSecurityPolicySpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1570,7 +1582,7 @@ func (i *ptrToPodSecurityPolicySpecPatch) ToPodSecurityPolicySpecPatchPtrOutputW
 	return PodSecurityPolicySpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSecurityPolicySpecPatchPtrOutput is an output of *PodSecurityPolicySpecPatch.
+// PodSecurityPolicySpecPatchPtrOutput is an output whose value, of type *PodSecurityPolicySpecPatch, becomes known during the deployment.
 type PodSecurityPolicySpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1711,13 +1723,13 @@ func (o PodSecurityPolicySpecPatchPtrOutput) Volumes() pulumi.StringArrayOutput 
 // RunAsGroupStrategyOptionsPatch is RunAsGroupStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runAsGroup --api-version=policy/v1beta1`.
 type RunAsGroupStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// RunAsGroupStrategyOptionsPatchInput is accepted wherever a RunAsGroupStrategyOptionsPatchOutput is.
+// RunAsGroupStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPatchOutput].
 type RunAsGroupStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -1725,11 +1737,12 @@ type RunAsGroupStrategyOptionsPatchInput interface {
 	ToRunAsGroupStrategyOptionsPatchOutputWithContext(context.Context) RunAsGroupStrategyOptionsPatchOutput
 }
 
-// RunAsGroupStrategyOptionsPatchArgs is [RunAsGroupStrategyOptionsPatch] as an input.
+// RunAsGroupStrategyOptionsPatchArgs is the input form of [RunAsGroupStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RunAsGroupStrategyOptionsArgs`.
 type RunAsGroupStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -1748,7 +1761,7 @@ func (i RunAsGroupStrategyOptionsPatchArgs) ToRunAsGroupStrategyOptionsPatchOutp
 	return RunAsGroupStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPatchOutput is an output of RunAsGroupStrategyOptionsPatch.
+// RunAsGroupStrategyOptionsPatchOutput is an output whose value, of type RunAsGroupStrategyOptionsPatch, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1771,7 +1784,7 @@ func (o RunAsGroupStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsGroupStrategyOptionsPatchPtrInput is accepted wherever a RunAsGroupStrategyOptionsPatchPtrOutput is.
+// RunAsGroupStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RunAsGroupStrategyOptionsPatchPtrOutput].
 type RunAsGroupStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -1821,7 +1834,7 @@ func (i *ptrToRunAsGroupStrategyOptionsPatch) ToRunAsGroupStrategyOptionsPatchPt
 	return RunAsGroupStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsGroupStrategyOptionsPatchPtrOutput is an output of *RunAsGroupStrategyOptionsPatch.
+// RunAsGroupStrategyOptionsPatchPtrOutput is an output whose value, of type *RunAsGroupStrategyOptionsPatch, becomes known during the deployment.
 type RunAsGroupStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1852,13 +1865,13 @@ func (o RunAsGroupStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // RunAsUserStrategyOptionsPatch is RunAsUserStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runAsUser --api-version=policy/v1beta1`.
 type RunAsUserStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// RunAsUserStrategyOptionsPatchInput is accepted wherever a RunAsUserStrategyOptionsPatchOutput is.
+// RunAsUserStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPatchOutput].
 type RunAsUserStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -1866,11 +1879,12 @@ type RunAsUserStrategyOptionsPatchInput interface {
 	ToRunAsUserStrategyOptionsPatchOutputWithContext(context.Context) RunAsUserStrategyOptionsPatchOutput
 }
 
-// RunAsUserStrategyOptionsPatchArgs is [RunAsUserStrategyOptionsPatch] as an input.
+// RunAsUserStrategyOptionsPatchArgs is the input form of [RunAsUserStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RunAsUserStrategyOptionsArgs`.
 type RunAsUserStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -1889,7 +1903,7 @@ func (i RunAsUserStrategyOptionsPatchArgs) ToRunAsUserStrategyOptionsPatchOutput
 	return RunAsUserStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPatchOutput is an output of RunAsUserStrategyOptionsPatch.
+// RunAsUserStrategyOptionsPatchOutput is an output whose value, of type RunAsUserStrategyOptionsPatch, becomes known during the deployment.
 type RunAsUserStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1912,7 +1926,7 @@ func (o RunAsUserStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RunAsUserStrategyOptionsPatchPtrInput is accepted wherever a RunAsUserStrategyOptionsPatchPtrOutput is.
+// RunAsUserStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RunAsUserStrategyOptionsPatchPtrOutput].
 type RunAsUserStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -1962,7 +1976,7 @@ func (i *ptrToRunAsUserStrategyOptionsPatch) ToRunAsUserStrategyOptionsPatchPtrO
 	return RunAsUserStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RunAsUserStrategyOptionsPatchPtrOutput is an output of *RunAsUserStrategyOptionsPatch.
+// RunAsUserStrategyOptionsPatchPtrOutput is an output whose value, of type *RunAsUserStrategyOptionsPatch, becomes known during the deployment.
 type RunAsUserStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1993,13 +2007,13 @@ func (o RunAsUserStrategyOptionsPatchPtrOutput) Rule() pulumi.StringPtrOutput {
 // RuntimeClassStrategyOptionsPatch is RuntimeClassStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.runtimeClass --api-version=policy/v1beta1`.
 type RuntimeClassStrategyOptionsPatch struct {
-	// "allowedRuntimeClassNames", optional.
+	// The optional field "allowedRuntimeClassNames".
 	AllowedRuntimeClassNames []string `pulumi:"allowedRuntimeClassNames" json:"allowedRuntimeClassNames,omitzero"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName".
 	DefaultRuntimeClassName *string `pulumi:"defaultRuntimeClassName" json:"defaultRuntimeClassName,omitzero"`
 }
 
-// RuntimeClassStrategyOptionsPatchInput is accepted wherever a RuntimeClassStrategyOptionsPatchOutput is.
+// RuntimeClassStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPatchOutput].
 type RuntimeClassStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -2007,11 +2021,12 @@ type RuntimeClassStrategyOptionsPatchInput interface {
 	ToRuntimeClassStrategyOptionsPatchOutputWithContext(context.Context) RuntimeClassStrategyOptionsPatchOutput
 }
 
-// RuntimeClassStrategyOptionsPatchArgs is [RuntimeClassStrategyOptionsPatch] as an input.
+// RuntimeClassStrategyOptionsPatchArgs is the input form of [RuntimeClassStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.RuntimeClassStrategyOptionsArgs`.
 type RuntimeClassStrategyOptionsPatchArgs struct {
-	// "allowedRuntimeClassNames", optional.
+	// The optional field "allowedRuntimeClassNames". Write pulumi.StringArray{...}.
 	AllowedRuntimeClassNames pulumi.StringArrayInput `pulumi:"allowedRuntimeClassNames"`
-	// "defaultRuntimeClassName", optional.
+	// The optional field "defaultRuntimeClassName". Write pulumi.String(...).
 	DefaultRuntimeClassName pulumi.StringPtrInput `pulumi:"defaultRuntimeClassName"`
 }
 
@@ -2030,7 +2045,7 @@ func (i RuntimeClassStrategyOptionsPatchArgs) ToRuntimeClassStrategyOptionsPatch
 	return RuntimeClassStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPatchOutput is an output of RuntimeClassStrategyOptionsPatch.
+// RuntimeClassStrategyOptionsPatchOutput is an output whose value, of type RuntimeClassStrategyOptionsPatch, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2053,7 +2068,7 @@ func (o RuntimeClassStrategyOptionsPatchOutput) DefaultRuntimeClassName() pulumi
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// RuntimeClassStrategyOptionsPatchPtrInput is accepted wherever a RuntimeClassStrategyOptionsPatchPtrOutput is.
+// RuntimeClassStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [RuntimeClassStrategyOptionsPatchPtrOutput].
 type RuntimeClassStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2103,7 +2118,7 @@ func (i *ptrToRuntimeClassStrategyOptionsPatch) ToRuntimeClassStrategyOptionsPat
 	return RuntimeClassStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RuntimeClassStrategyOptionsPatchPtrOutput is an output of *RuntimeClassStrategyOptionsPatch.
+// RuntimeClassStrategyOptionsPatchPtrOutput is an output whose value, of type *RuntimeClassStrategyOptionsPatch, becomes known during the deployment.
 type RuntimeClassStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2134,13 +2149,13 @@ func (o RuntimeClassStrategyOptionsPatchPtrOutput) DefaultRuntimeClassName() pul
 // SELinuxStrategyOptionsPatch is SELinuxStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.seLinux --api-version=policy/v1beta1`.
 type SELinuxStrategyOptionsPatch struct {
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions".
 	SeLinuxOptions *corev1patch.SELinuxOptionsPatch `pulumi:"seLinuxOptions" json:"seLinuxOptions,omitzero"`
 }
 
-// SELinuxStrategyOptionsPatchInput is accepted wherever a SELinuxStrategyOptionsPatchOutput is.
+// SELinuxStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPatchOutput].
 type SELinuxStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -2148,11 +2163,12 @@ type SELinuxStrategyOptionsPatchInput interface {
 	ToSELinuxStrategyOptionsPatchOutputWithContext(context.Context) SELinuxStrategyOptionsPatchOutput
 }
 
-// SELinuxStrategyOptionsPatchArgs is [SELinuxStrategyOptionsPatch] as an input.
+// SELinuxStrategyOptionsPatchArgs is the input form of [SELinuxStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.SELinuxStrategyOptionsArgs`.
 type SELinuxStrategyOptionsPatchArgs struct {
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
-	// "seLinuxOptions", optional.
+	// The optional field "seLinuxOptions". Write corev1patch.SELinuxOptionsPatchArgs{...}.
 	SeLinuxOptions corev1patch.SELinuxOptionsPatchPtrInput `pulumi:"seLinuxOptions"`
 }
 
@@ -2171,7 +2187,7 @@ func (i SELinuxStrategyOptionsPatchArgs) ToSELinuxStrategyOptionsPatchOutputWith
 	return SELinuxStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPatchOutput is an output of SELinuxStrategyOptionsPatch.
+// SELinuxStrategyOptionsPatchOutput is an output whose value, of type SELinuxStrategyOptionsPatch, becomes known during the deployment.
 type SELinuxStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2194,7 +2210,7 @@ func (o SELinuxStrategyOptionsPatchOutput) SeLinuxOptions() corev1patch.SELinuxO
 	return corev1patch.SELinuxOptionsPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SELinuxStrategyOptionsPatchPtrInput is accepted wherever a SELinuxStrategyOptionsPatchPtrOutput is.
+// SELinuxStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [SELinuxStrategyOptionsPatchPtrOutput].
 type SELinuxStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2244,7 +2260,7 @@ func (i *ptrToSELinuxStrategyOptionsPatch) ToSELinuxStrategyOptionsPatchPtrOutpu
 	return SELinuxStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SELinuxStrategyOptionsPatchPtrOutput is an output of *SELinuxStrategyOptionsPatch.
+// SELinuxStrategyOptionsPatchPtrOutput is an output whose value, of type *SELinuxStrategyOptionsPatch, becomes known during the deployment.
 type SELinuxStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2275,13 +2291,13 @@ func (o SELinuxStrategyOptionsPatchPtrOutput) SeLinuxOptions() corev1patch.SELin
 // SupplementalGroupsStrategyOptionsPatch is SupplementalGroupsStrategyOptions with every field optional.
 // See `kubectl explain podsecuritypolicy.spec.supplementalGroups --api-version=policy/v1beta1`.
 type SupplementalGroupsStrategyOptionsPatch struct {
-	// "ranges", optional.
+	// The optional field "ranges".
 	Ranges []IDRangePatch `pulumi:"ranges" json:"ranges,omitzero"`
-	// "rule", optional.
+	// The optional field "rule".
 	Rule *string `pulumi:"rule" json:"rule,omitzero"`
 }
 
-// SupplementalGroupsStrategyOptionsPatchInput is accepted wherever a SupplementalGroupsStrategyOptionsPatchOutput is.
+// SupplementalGroupsStrategyOptionsPatchInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPatchOutput].
 type SupplementalGroupsStrategyOptionsPatchInput interface {
 	pulumi.Input
 
@@ -2289,11 +2305,12 @@ type SupplementalGroupsStrategyOptionsPatchInput interface {
 	ToSupplementalGroupsStrategyOptionsPatchOutputWithContext(context.Context) SupplementalGroupsStrategyOptionsPatchOutput
 }
 
-// SupplementalGroupsStrategyOptionsPatchArgs is [SupplementalGroupsStrategyOptionsPatch] as an input.
+// SupplementalGroupsStrategyOptionsPatchArgs is the input form of [SupplementalGroupsStrategyOptionsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain policyv1beta1.SupplementalGroupsStrategyOptionsArgs`.
 type SupplementalGroupsStrategyOptionsPatchArgs struct {
-	// "ranges", optional.
+	// The optional field "ranges". Write IDRangePatchArray{...}.
 	Ranges IDRangePatchArrayInput `pulumi:"ranges"`
-	// "rule", optional.
+	// The optional field "rule". Write pulumi.String(...).
 	Rule pulumi.StringPtrInput `pulumi:"rule"`
 }
 
@@ -2312,7 +2329,7 @@ func (i SupplementalGroupsStrategyOptionsPatchArgs) ToSupplementalGroupsStrategy
 	return SupplementalGroupsStrategyOptionsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchOutput is an output of SupplementalGroupsStrategyOptionsPatch.
+// SupplementalGroupsStrategyOptionsPatchOutput is an output whose value, of type SupplementalGroupsStrategyOptionsPatch, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2335,7 +2352,7 @@ func (o SupplementalGroupsStrategyOptionsPatchOutput) Rule() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchPtrInput is accepted wherever a SupplementalGroupsStrategyOptionsPatchPtrOutput is.
+// SupplementalGroupsStrategyOptionsPatchPtrInput is an input: either a value that you write, or an output such as [SupplementalGroupsStrategyOptionsPatchPtrOutput].
 type SupplementalGroupsStrategyOptionsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2385,7 +2402,7 @@ func (i *ptrToSupplementalGroupsStrategyOptionsPatch) ToSupplementalGroupsStrate
 	return SupplementalGroupsStrategyOptionsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SupplementalGroupsStrategyOptionsPatchPtrOutput is an output of *SupplementalGroupsStrategyOptionsPatch.
+// SupplementalGroupsStrategyOptionsPatchPtrOutput is an output whose value, of type *SupplementalGroupsStrategyOptionsPatch, becomes known during the deployment.
 type SupplementalGroupsStrategyOptionsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

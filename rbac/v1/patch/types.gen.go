@@ -14,11 +14,11 @@ import (
 // AggregationRulePatch is AggregationRule with every field optional.
 // See `kubectl explain clusterrole.aggregationRule --api-version=rbac.authorization.k8s.io/v1`.
 type AggregationRulePatch struct {
-	// "clusterRoleSelectors", optional.
+	// The optional field "clusterRoleSelectors".
 	ClusterRoleSelectors []metav1patch.LabelSelectorPatch `pulumi:"clusterRoleSelectors" json:"clusterRoleSelectors,omitzero"`
 }
 
-// AggregationRulePatchInput is accepted wherever a AggregationRulePatchOutput is.
+// AggregationRulePatchInput is an input: either a value that you write, or an output such as [AggregationRulePatchOutput].
 type AggregationRulePatchInput interface {
 	pulumi.Input
 
@@ -26,9 +26,10 @@ type AggregationRulePatchInput interface {
 	ToAggregationRulePatchOutputWithContext(context.Context) AggregationRulePatchOutput
 }
 
-// AggregationRulePatchArgs is [AggregationRulePatch] as an input.
+// AggregationRulePatchArgs is the input form of [AggregationRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.AggregationRuleArgs`.
 type AggregationRulePatchArgs struct {
-	// "clusterRoleSelectors", optional.
+	// The optional field "clusterRoleSelectors". Write metav1patch.LabelSelectorPatchArray{...}.
 	ClusterRoleSelectors metav1patch.LabelSelectorPatchArrayInput `pulumi:"clusterRoleSelectors"`
 }
 
@@ -47,7 +48,7 @@ func (i AggregationRulePatchArgs) ToAggregationRulePatchOutputWithContext(ctx co
 	return AggregationRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AggregationRulePatchOutput is an output of AggregationRulePatch.
+// AggregationRulePatchOutput is an output whose value, of type AggregationRulePatch, becomes known during the deployment.
 type AggregationRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -65,7 +66,7 @@ func (o AggregationRulePatchOutput) ClusterRoleSelectors() metav1patch.LabelSele
 	return metav1patch.LabelSelectorPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// AggregationRulePatchPtrInput is accepted wherever a AggregationRulePatchPtrOutput is.
+// AggregationRulePatchPtrInput is an input: either a value that you write, or an output such as [AggregationRulePatchPtrOutput].
 type AggregationRulePatchPtrInput interface {
 	pulumi.Input
 
@@ -115,7 +116,7 @@ func (i *ptrToAggregationRulePatch) ToAggregationRulePatchPtrOutputWithContext(c
 	return AggregationRulePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AggregationRulePatchPtrOutput is an output of *AggregationRulePatch.
+// AggregationRulePatchPtrOutput is an output whose value, of type *AggregationRulePatch, becomes known during the deployment.
 type AggregationRulePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -141,19 +142,19 @@ func (o AggregationRulePatchPtrOutput) ClusterRoleSelectors() metav1patch.LabelS
 // ClusterRolePatchType is ClusterRole with every field optional.
 // See `kubectl explain clusterrole --api-version=rbac.authorization.k8s.io/v1`.
 type ClusterRolePatchType struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule".
 	AggregationRule *AggregationRulePatch `pulumi:"aggregationRule" json:"aggregationRule,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRulePatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// ClusterRolePatchTypeInput is accepted wherever a ClusterRolePatchTypeOutput is.
+// ClusterRolePatchTypeInput is an input: either a value that you write, or an output such as [ClusterRolePatchTypeOutput].
 type ClusterRolePatchTypeInput interface {
 	pulumi.Input
 
@@ -161,17 +162,18 @@ type ClusterRolePatchTypeInput interface {
 	ToClusterRolePatchTypeOutputWithContext(context.Context) ClusterRolePatchTypeOutput
 }
 
-// ClusterRolePatchTypeArgs is [ClusterRolePatchType] as an input.
+// ClusterRolePatchTypeArgs is the input form of [ClusterRolePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleTypeArgs`.
 type ClusterRolePatchTypeArgs struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule". Write AggregationRulePatchArgs{...}.
 	AggregationRule AggregationRulePatchPtrInput `pulumi:"aggregationRule"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulePatchArray{...}.
 	Rules PolicyRulePatchArrayInput `pulumi:"rules"`
 }
 
@@ -190,7 +192,7 @@ func (i ClusterRolePatchTypeArgs) ToClusterRolePatchTypeOutputWithContext(ctx co
 	return ClusterRolePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRolePatchTypeOutput is an output of ClusterRolePatchType.
+// ClusterRolePatchTypeOutput is an output whose value, of type ClusterRolePatchType, becomes known during the deployment.
 type ClusterRolePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -231,19 +233,19 @@ func (o ClusterRolePatchTypeOutput) Rules() PolicyRulePatchArrayOutput {
 // ClusterRoleBindingPatchType is ClusterRoleBinding with every field optional.
 // See `kubectl explain clusterrolebinding --api-version=rbac.authorization.k8s.io/v1`.
 type ClusterRoleBindingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "roleRef", optional.
+	// The optional field "roleRef".
 	RoleRef *RoleRefPatch `pulumi:"roleRef" json:"roleRef,omitzero"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []SubjectPatch `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// ClusterRoleBindingPatchTypeInput is accepted wherever a ClusterRoleBindingPatchTypeOutput is.
+// ClusterRoleBindingPatchTypeInput is an input: either a value that you write, or an output such as [ClusterRoleBindingPatchTypeOutput].
 type ClusterRoleBindingPatchTypeInput interface {
 	pulumi.Input
 
@@ -251,17 +253,18 @@ type ClusterRoleBindingPatchTypeInput interface {
 	ToClusterRoleBindingPatchTypeOutputWithContext(context.Context) ClusterRoleBindingPatchTypeOutput
 }
 
-// ClusterRoleBindingPatchTypeArgs is [ClusterRoleBindingPatchType] as an input.
+// ClusterRoleBindingPatchTypeArgs is the input form of [ClusterRoleBindingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.ClusterRoleBindingTypeArgs`.
 type ClusterRoleBindingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "roleRef", optional.
+	// The optional field "roleRef". Write RoleRefPatchArgs{...}.
 	RoleRef RoleRefPatchPtrInput `pulumi:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput `pulumi:"subjects"`
 }
 
@@ -280,7 +283,7 @@ func (i ClusterRoleBindingPatchTypeArgs) ToClusterRoleBindingPatchTypeOutputWith
 	return ClusterRoleBindingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingPatchTypeOutput is an output of ClusterRoleBindingPatchType.
+// ClusterRoleBindingPatchTypeOutput is an output whose value, of type ClusterRoleBindingPatchType, becomes known during the deployment.
 type ClusterRoleBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,19 +324,19 @@ func (o ClusterRoleBindingPatchTypeOutput) Subjects() SubjectPatchArrayOutput {
 // PolicyRulePatch is PolicyRule with every field optional.
 // See `kubectl explain clusterrole.rules --api-version=rbac.authorization.k8s.io/v1`.
 type PolicyRulePatch struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups".
 	ApiGroups []string `pulumi:"apiGroups" json:"apiGroups,omitzero"`
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs".
 	NonResourceURLs []string `pulumi:"nonResourceURLs" json:"nonResourceURLs,omitzero"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames".
 	ResourceNames []string `pulumi:"resourceNames" json:"resourceNames,omitzero"`
-	// "resources", optional.
+	// The optional field "resources".
 	Resources []string `pulumi:"resources" json:"resources,omitzero"`
-	// "verbs", optional.
+	// The optional field "verbs".
 	Verbs []string `pulumi:"verbs" json:"verbs,omitzero"`
 }
 
-// PolicyRulePatchInput is accepted wherever a PolicyRulePatchOutput is.
+// PolicyRulePatchInput is an input: either a value that you write, or an output such as [PolicyRulePatchOutput].
 type PolicyRulePatchInput interface {
 	pulumi.Input
 
@@ -341,17 +344,18 @@ type PolicyRulePatchInput interface {
 	ToPolicyRulePatchOutputWithContext(context.Context) PolicyRulePatchOutput
 }
 
-// PolicyRulePatchArgs is [PolicyRulePatch] as an input.
+// PolicyRulePatchArgs is the input form of [PolicyRulePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.PolicyRuleArgs`.
 type PolicyRulePatchArgs struct {
-	// "apiGroups", optional.
+	// The optional field "apiGroups". Write pulumi.StringArray{...}.
 	ApiGroups pulumi.StringArrayInput `pulumi:"apiGroups"`
-	// "nonResourceURLs", optional.
+	// The optional field "nonResourceURLs". Write pulumi.StringArray{...}.
 	NonResourceURLs pulumi.StringArrayInput `pulumi:"nonResourceURLs"`
-	// "resourceNames", optional.
+	// The optional field "resourceNames". Write pulumi.StringArray{...}.
 	ResourceNames pulumi.StringArrayInput `pulumi:"resourceNames"`
-	// "resources", optional.
+	// The optional field "resources". Write pulumi.StringArray{...}.
 	Resources pulumi.StringArrayInput `pulumi:"resources"`
-	// "verbs", optional.
+	// The optional field "verbs". Write pulumi.StringArray{...}.
 	Verbs pulumi.StringArrayInput `pulumi:"verbs"`
 }
 
@@ -368,7 +372,7 @@ func (i PolicyRulePatchArgs) ToPolicyRulePatchOutputWithContext(ctx context.Cont
 	return PolicyRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulePatchOutput is an output of PolicyRulePatch.
+// PolicyRulePatchOutput is an output whose value, of type PolicyRulePatch, becomes known during the deployment.
 type PolicyRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -404,7 +408,7 @@ func (o PolicyRulePatchOutput) Verbs() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PolicyRulePatchArrayInput is accepted wherever a PolicyRulePatchArrayOutput is.
+// PolicyRulePatchArrayInput is an input: either a value that you write, or an output such as [PolicyRulePatchArrayOutput].
 type PolicyRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -412,7 +416,7 @@ type PolicyRulePatchArrayInput interface {
 	ToPolicyRulePatchArrayOutputWithContext(context.Context) PolicyRulePatchArrayOutput
 }
 
-// PolicyRulePatchArray is an input of []PolicyRulePatch.
+// PolicyRulePatchArray is the input form of []PolicyRulePatch. Its elements are values or outputs.
 type PolicyRulePatchArray []PolicyRulePatchInput
 
 //go:noinline
@@ -428,7 +432,7 @@ func (i PolicyRulePatchArray) ToPolicyRulePatchArrayOutputWithContext(ctx contex
 	return PolicyRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PolicyRulePatchArrayOutput is an output of []PolicyRulePatch.
+// PolicyRulePatchArrayOutput is an output whose value, of type []PolicyRulePatch, becomes known during the deployment.
 type PolicyRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -449,17 +453,17 @@ func (o PolicyRulePatchArrayOutput) Index(i pulumi.IntInput) PolicyRulePatchOutp
 // RolePatchType is Role with every field optional.
 // See `kubectl explain role --api-version=rbac.authorization.k8s.io/v1`.
 type RolePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "rules", optional.
+	// The optional field "rules".
 	Rules []PolicyRulePatch `pulumi:"rules" json:"rules,omitzero"`
 }
 
-// RolePatchTypeInput is accepted wherever a RolePatchTypeOutput is.
+// RolePatchTypeInput is an input: either a value that you write, or an output such as [RolePatchTypeOutput].
 type RolePatchTypeInput interface {
 	pulumi.Input
 
@@ -467,15 +471,16 @@ type RolePatchTypeInput interface {
 	ToRolePatchTypeOutputWithContext(context.Context) RolePatchTypeOutput
 }
 
-// RolePatchTypeArgs is [RolePatchType] as an input.
+// RolePatchTypeArgs is the input form of [RolePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleTypeArgs`.
 type RolePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulePatchArray{...}.
 	Rules PolicyRulePatchArrayInput `pulumi:"rules"`
 }
 
@@ -492,7 +497,7 @@ func (i RolePatchTypeArgs) ToRolePatchTypeOutputWithContext(ctx context.Context)
 	return RolePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RolePatchTypeOutput is an output of RolePatchType.
+// RolePatchTypeOutput is an output whose value, of type RolePatchType, becomes known during the deployment.
 type RolePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -526,19 +531,19 @@ func (o RolePatchTypeOutput) Rules() PolicyRulePatchArrayOutput {
 // RoleBindingPatchType is RoleBinding with every field optional.
 // See `kubectl explain rolebinding --api-version=rbac.authorization.k8s.io/v1`.
 type RoleBindingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "roleRef", optional.
+	// The optional field "roleRef".
 	RoleRef *RoleRefPatch `pulumi:"roleRef" json:"roleRef,omitzero"`
-	// "subjects", optional.
+	// The optional field "subjects".
 	Subjects []SubjectPatch `pulumi:"subjects" json:"subjects,omitzero"`
 }
 
-// RoleBindingPatchTypeInput is accepted wherever a RoleBindingPatchTypeOutput is.
+// RoleBindingPatchTypeInput is an input: either a value that you write, or an output such as [RoleBindingPatchTypeOutput].
 type RoleBindingPatchTypeInput interface {
 	pulumi.Input
 
@@ -546,17 +551,18 @@ type RoleBindingPatchTypeInput interface {
 	ToRoleBindingPatchTypeOutputWithContext(context.Context) RoleBindingPatchTypeOutput
 }
 
-// RoleBindingPatchTypeArgs is [RoleBindingPatchType] as an input.
+// RoleBindingPatchTypeArgs is the input form of [RoleBindingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleBindingTypeArgs`.
 type RoleBindingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "roleRef", optional.
+	// The optional field "roleRef". Write RoleRefPatchArgs{...}.
 	RoleRef RoleRefPatchPtrInput `pulumi:"roleRef"`
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput `pulumi:"subjects"`
 }
 
@@ -575,7 +581,7 @@ func (i RoleBindingPatchTypeArgs) ToRoleBindingPatchTypeOutputWithContext(ctx co
 	return RoleBindingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingPatchTypeOutput is an output of RoleBindingPatchType.
+// RoleBindingPatchTypeOutput is an output whose value, of type RoleBindingPatchType, becomes known during the deployment.
 type RoleBindingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -616,15 +622,15 @@ func (o RoleBindingPatchTypeOutput) Subjects() SubjectPatchArrayOutput {
 // RoleRefPatch is RoleRef with every field optional.
 // See `kubectl explain clusterrolebinding.roleRef --api-version=rbac.authorization.k8s.io/v1`.
 type RoleRefPatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// RoleRefPatchInput is accepted wherever a RoleRefPatchOutput is.
+// RoleRefPatchInput is an input: either a value that you write, or an output such as [RoleRefPatchOutput].
 type RoleRefPatchInput interface {
 	pulumi.Input
 
@@ -632,13 +638,14 @@ type RoleRefPatchInput interface {
 	ToRoleRefPatchOutputWithContext(context.Context) RoleRefPatchOutput
 }
 
-// RoleRefPatchArgs is [RoleRefPatch] as an input.
+// RoleRefPatchArgs is the input form of [RoleRefPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.RoleRefArgs`.
 type RoleRefPatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -655,7 +662,7 @@ func (i RoleRefPatchArgs) ToRoleRefPatchOutputWithContext(ctx context.Context) R
 	return RoleRefPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleRefPatchOutput is an output of RoleRefPatch.
+// RoleRefPatchOutput is an output whose value, of type RoleRefPatch, becomes known during the deployment.
 type RoleRefPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -681,7 +688,7 @@ func (o RoleRefPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// RoleRefPatchPtrInput is accepted wherever a RoleRefPatchPtrOutput is.
+// RoleRefPatchPtrInput is an input: either a value that you write, or an output such as [RoleRefPatchPtrOutput].
 type RoleRefPatchPtrInput interface {
 	pulumi.Input
 
@@ -727,7 +734,7 @@ func (i *ptrToRoleRefPatch) ToRoleRefPatchPtrOutputWithContext(ctx context.Conte
 	return RoleRefPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleRefPatchPtrOutput is an output of *RoleRefPatch.
+// RoleRefPatchPtrOutput is an output whose value, of type *RoleRefPatch, becomes known during the deployment.
 type RoleRefPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -759,17 +766,17 @@ func (o RoleRefPatchPtrOutput) Name() pulumi.StringPtrOutput {
 // SubjectPatch is Subject with every field optional.
 // See `kubectl explain clusterrolebinding.subjects --api-version=rbac.authorization.k8s.io/v1`.
 type SubjectPatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// SubjectPatchInput is accepted wherever a SubjectPatchOutput is.
+// SubjectPatchInput is an input: either a value that you write, or an output such as [SubjectPatchOutput].
 type SubjectPatchInput interface {
 	pulumi.Input
 
@@ -777,15 +784,16 @@ type SubjectPatchInput interface {
 	ToSubjectPatchOutputWithContext(context.Context) SubjectPatchOutput
 }
 
-// SubjectPatchArgs is [SubjectPatch] as an input.
+// SubjectPatchArgs is the input form of [SubjectPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain rbacv1.SubjectArgs`.
 type SubjectPatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -802,7 +810,7 @@ func (i SubjectPatchArgs) ToSubjectPatchOutputWithContext(ctx context.Context) S
 	return SubjectPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchOutput is an output of SubjectPatch.
+// SubjectPatchOutput is an output whose value, of type SubjectPatch, becomes known during the deployment.
 type SubjectPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -833,7 +841,7 @@ func (o SubjectPatchOutput) Namespace() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// SubjectPatchArrayInput is accepted wherever a SubjectPatchArrayOutput is.
+// SubjectPatchArrayInput is an input: either a value that you write, or an output such as [SubjectPatchArrayOutput].
 type SubjectPatchArrayInput interface {
 	pulumi.Input
 
@@ -841,7 +849,7 @@ type SubjectPatchArrayInput interface {
 	ToSubjectPatchArrayOutputWithContext(context.Context) SubjectPatchArrayOutput
 }
 
-// SubjectPatchArray is an input of []SubjectPatch.
+// SubjectPatchArray is the input form of []SubjectPatch. Its elements are values or outputs.
 type SubjectPatchArray []SubjectPatchInput
 
 //go:noinline
@@ -857,7 +865,7 @@ func (i SubjectPatchArray) ToSubjectPatchArrayOutputWithContext(ctx context.Cont
 	return SubjectPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SubjectPatchArrayOutput is an output of []SubjectPatch.
+// SubjectPatchArrayOutput is an output whose value, of type []SubjectPatch, becomes known during the deployment.
 type SubjectPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,9 +12,9 @@ import (
 )
 
 // ClusterRolePatch changes some fields of an existing ClusterRole of rbac.authorization.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 ClusterRole.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 ClusterRole instead.
 type ClusterRolePatch struct {
 	pulumi.CustomResourceState
 
@@ -26,16 +26,17 @@ type ClusterRolePatch struct {
 }
 
 // ClusterRolePatchArgs holds the arguments of [NewClusterRolePatch].
+// For help with its fields, run `lazyk8s explain rbacv1beta1.ClusterRoleArgs`.
 type ClusterRolePatchArgs struct {
-	// "aggregationRule", optional.
+	// The optional field "aggregationRule". Write AggregationRulePatchArgs{...}.
 	AggregationRule AggregationRulePatchPtrInput
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterRole".
+	// The constructor always sets "kind" to "ClusterRole".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulePatchArray{...}.
 	Rules PolicyRulePatchArrayInput
 }
 
@@ -44,9 +45,9 @@ func (ClusterRolePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterRolePatchType)(nil))
 }
 
-// NewClusterRolePatch registers a [ClusterRolePatch]. It modifies neither args nor opts.
+// NewClusterRolePatch adds a new [ClusterRolePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 ClusterRole.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 ClusterRole instead.
 func NewClusterRolePatch(ctx *pulumi.Context, name string, args *ClusterRolePatchArgs, opts ...pulumi.ResourceOption) (*ClusterRolePatch, error) {
 	resource := new(ClusterRolePatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -59,8 +60,8 @@ func NewClusterRolePatch(ctx *pulumi.Context, name string, args *ClusterRolePatc
 	return resource, nil
 }
 
-// GetClusterRolePatch reads an existing ClusterRolePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRolePatch reads an existing ClusterRolePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRolePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRolePatchState, opts ...pulumi.ResourceOption) (*ClusterRolePatch, error) {
 	resource := new(ClusterRolePatch)
 	request, err := declarations.Read(0, opts)
@@ -73,13 +74,13 @@ func GetClusterRolePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// ClusterRolePatchState is empty: [GetClusterRolePatch] needs only an id.
+// ClusterRolePatchState has no fields, because [GetClusterRolePatch] needs only an id.
 type ClusterRolePatchState struct{}
 
 //go:noinline
 func (ClusterRolePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ClusterRolePatchInput is accepted wherever a ClusterRolePatchOutput is.
+// ClusterRolePatchInput is an input: either a value that you write, or an output such as [ClusterRolePatchOutput].
 type ClusterRolePatchInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *ClusterRolePatch) ToClusterRolePatchOutputWithContext(ctx context.Conte
 	return ClusterRolePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRolePatchOutput is an output of *ClusterRolePatch.
+// ClusterRolePatchOutput is an output whose value, of type *ClusterRolePatch, becomes known during the deployment.
 type ClusterRolePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,7 +137,7 @@ func (o ClusterRolePatchOutput) Rules() PolicyRulePatchArrayOutput {
 	return PolicyRulePatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterRolePatchArrayInput is accepted wherever a ClusterRolePatchArrayOutput is.
+// ClusterRolePatchArrayInput is an input: either a value that you write, or an output such as [ClusterRolePatchArrayOutput].
 type ClusterRolePatchArrayInput interface {
 	pulumi.Input
 
@@ -144,7 +145,7 @@ type ClusterRolePatchArrayInput interface {
 	ToClusterRolePatchArrayOutputWithContext(context.Context) ClusterRolePatchArrayOutput
 }
 
-// ClusterRolePatchArray is an input of []*ClusterRolePatch.
+// ClusterRolePatchArray is the input form of []*ClusterRolePatch. Its elements are values or outputs.
 type ClusterRolePatchArray []ClusterRolePatchInput
 
 //go:noinline
@@ -162,7 +163,7 @@ func (i ClusterRolePatchArray) ToClusterRolePatchArrayOutputWithContext(ctx cont
 	return ClusterRolePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRolePatchArrayOutput is an output of []*ClusterRolePatch.
+// ClusterRolePatchArrayOutput is an output whose value, of type []*ClusterRolePatch, becomes known during the deployment.
 type ClusterRolePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +181,7 @@ func (o ClusterRolePatchArrayOutput) Index(i pulumi.IntInput) ClusterRolePatchOu
 	return ClusterRolePatchOutput{impl.Index(o, i)}
 }
 
-// ClusterRolePatchMapInput is accepted wherever a ClusterRolePatchMapOutput is.
+// ClusterRolePatchMapInput is an input: either a value that you write, or an output such as [ClusterRolePatchMapOutput].
 type ClusterRolePatchMapInput interface {
 	pulumi.Input
 
@@ -188,7 +189,7 @@ type ClusterRolePatchMapInput interface {
 	ToClusterRolePatchMapOutputWithContext(context.Context) ClusterRolePatchMapOutput
 }
 
-// ClusterRolePatchMap is an input of map[string]*ClusterRolePatch.
+// ClusterRolePatchMap is the input form of map[string]*ClusterRolePatch. Its elements are values or outputs.
 type ClusterRolePatchMap map[string]ClusterRolePatchInput
 
 //go:noinline
@@ -206,7 +207,7 @@ func (i ClusterRolePatchMap) ToClusterRolePatchMapOutputWithContext(ctx context.
 	return ClusterRolePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRolePatchMapOutput is an output of map[string]*ClusterRolePatch.
+// ClusterRolePatchMapOutput is an output whose value, of type map[string]*ClusterRolePatch, becomes known during the deployment.
 type ClusterRolePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -223,9 +224,9 @@ func (o ClusterRolePatchMapOutput) MapIndex(k pulumi.StringInput) ClusterRolePat
 }
 
 // ClusterRoleBindingPatch changes some fields of an existing ClusterRoleBinding of rbac.authorization.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 ClusterRoleBinding.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 ClusterRoleBinding instead.
 type ClusterRoleBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -237,16 +238,17 @@ type ClusterRoleBindingPatch struct {
 }
 
 // ClusterRoleBindingPatchArgs holds the arguments of [NewClusterRoleBindingPatch].
+// For help with its fields, run `lazyk8s explain rbacv1beta1.ClusterRoleBindingArgs`.
 type ClusterRoleBindingPatchArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ClusterRoleBinding".
+	// The constructor always sets "kind" to "ClusterRoleBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "roleRef", optional.
+	// The optional field "roleRef". Write RoleRefPatchArgs{...}.
 	RoleRef RoleRefPatchPtrInput
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput
 }
 
@@ -255,9 +257,9 @@ func (ClusterRoleBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ClusterRoleBindingPatchType)(nil))
 }
 
-// NewClusterRoleBindingPatch registers a [ClusterRoleBindingPatch]. It modifies neither args nor opts.
+// NewClusterRoleBindingPatch adds a new [ClusterRoleBindingPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 ClusterRoleBinding.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 ClusterRoleBinding instead.
 func NewClusterRoleBindingPatch(ctx *pulumi.Context, name string, args *ClusterRoleBindingPatchArgs, opts ...pulumi.ResourceOption) (*ClusterRoleBindingPatch, error) {
 	resource := new(ClusterRoleBindingPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -270,8 +272,8 @@ func NewClusterRoleBindingPatch(ctx *pulumi.Context, name string, args *ClusterR
 	return resource, nil
 }
 
-// GetClusterRoleBindingPatch reads an existing ClusterRoleBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetClusterRoleBindingPatch reads an existing ClusterRoleBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetClusterRoleBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ClusterRoleBindingPatchState, opts ...pulumi.ResourceOption) (*ClusterRoleBindingPatch, error) {
 	resource := new(ClusterRoleBindingPatch)
 	request, err := declarations.Read(1, opts)
@@ -284,7 +286,7 @@ func GetClusterRoleBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// ClusterRoleBindingPatchState is empty: [GetClusterRoleBindingPatch] needs only an id.
+// ClusterRoleBindingPatchState has no fields, because [GetClusterRoleBindingPatch] needs only an id.
 type ClusterRoleBindingPatchState struct{}
 
 //go:noinline
@@ -292,7 +294,7 @@ func (ClusterRoleBindingPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ClusterRoleBindingPatchInput is accepted wherever a ClusterRoleBindingPatchOutput is.
+// ClusterRoleBindingPatchInput is an input: either a value that you write, or an output such as [ClusterRoleBindingPatchOutput].
 type ClusterRoleBindingPatchInput interface {
 	pulumi.Input
 
@@ -315,7 +317,7 @@ func (i *ClusterRoleBindingPatch) ToClusterRoleBindingPatchOutputWithContext(ctx
 	return ClusterRoleBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingPatchOutput is an output of *ClusterRoleBindingPatch.
+// ClusterRoleBindingPatchOutput is an output whose value, of type *ClusterRoleBindingPatch, becomes known during the deployment.
 type ClusterRoleBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,7 +355,7 @@ func (o ClusterRoleBindingPatchOutput) Subjects() SubjectPatchArrayOutput {
 	return SubjectPatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ClusterRoleBindingPatchArrayInput is accepted wherever a ClusterRoleBindingPatchArrayOutput is.
+// ClusterRoleBindingPatchArrayInput is an input: either a value that you write, or an output such as [ClusterRoleBindingPatchArrayOutput].
 type ClusterRoleBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -361,7 +363,7 @@ type ClusterRoleBindingPatchArrayInput interface {
 	ToClusterRoleBindingPatchArrayOutputWithContext(context.Context) ClusterRoleBindingPatchArrayOutput
 }
 
-// ClusterRoleBindingPatchArray is an input of []*ClusterRoleBindingPatch.
+// ClusterRoleBindingPatchArray is the input form of []*ClusterRoleBindingPatch. Its elements are values or outputs.
 type ClusterRoleBindingPatchArray []ClusterRoleBindingPatchInput
 
 //go:noinline
@@ -379,7 +381,7 @@ func (i ClusterRoleBindingPatchArray) ToClusterRoleBindingPatchArrayOutputWithCo
 	return ClusterRoleBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingPatchArrayOutput is an output of []*ClusterRoleBindingPatch.
+// ClusterRoleBindingPatchArrayOutput is an output whose value, of type []*ClusterRoleBindingPatch, becomes known during the deployment.
 type ClusterRoleBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -397,7 +399,7 @@ func (o ClusterRoleBindingPatchArrayOutput) Index(i pulumi.IntInput) ClusterRole
 	return ClusterRoleBindingPatchOutput{impl.Index(o, i)}
 }
 
-// ClusterRoleBindingPatchMapInput is accepted wherever a ClusterRoleBindingPatchMapOutput is.
+// ClusterRoleBindingPatchMapInput is an input: either a value that you write, or an output such as [ClusterRoleBindingPatchMapOutput].
 type ClusterRoleBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -405,7 +407,7 @@ type ClusterRoleBindingPatchMapInput interface {
 	ToClusterRoleBindingPatchMapOutputWithContext(context.Context) ClusterRoleBindingPatchMapOutput
 }
 
-// ClusterRoleBindingPatchMap is an input of map[string]*ClusterRoleBindingPatch.
+// ClusterRoleBindingPatchMap is the input form of map[string]*ClusterRoleBindingPatch. Its elements are values or outputs.
 type ClusterRoleBindingPatchMap map[string]ClusterRoleBindingPatchInput
 
 //go:noinline
@@ -423,7 +425,7 @@ func (i ClusterRoleBindingPatchMap) ToClusterRoleBindingPatchMapOutputWithContex
 	return ClusterRoleBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ClusterRoleBindingPatchMapOutput is an output of map[string]*ClusterRoleBindingPatch.
+// ClusterRoleBindingPatchMapOutput is an output whose value, of type map[string]*ClusterRoleBindingPatch, becomes known during the deployment.
 type ClusterRoleBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,9 +444,9 @@ func (o ClusterRoleBindingPatchMapOutput) MapIndex(k pulumi.StringInput) Cluster
 }
 
 // RolePatch changes some fields of an existing Role of rbac.authorization.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 Role.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 Role instead.
 type RolePatch struct {
 	pulumi.CustomResourceState
 
@@ -455,23 +457,24 @@ type RolePatch struct {
 }
 
 // RolePatchArgs holds the arguments of [NewRolePatch].
+// For help with its fields, run `lazyk8s explain rbacv1beta1.RoleArgs`.
 type RolePatchArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Role".
+	// The constructor always sets "kind" to "Role".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "rules", optional.
+	// The optional field "rules". Write PolicyRulePatchArray{...}.
 	Rules PolicyRulePatchArrayInput
 }
 
 //go:noinline
 func (RolePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*RolePatchType)(nil)) }
 
-// NewRolePatch registers a [RolePatch]. It modifies neither args nor opts.
+// NewRolePatch adds a new [RolePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 Role.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 Role instead.
 func NewRolePatch(ctx *pulumi.Context, name string, args *RolePatchArgs, opts ...pulumi.ResourceOption) (*RolePatch, error) {
 	resource := new(RolePatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -484,8 +487,8 @@ func NewRolePatch(ctx *pulumi.Context, name string, args *RolePatchArgs, opts ..
 	return resource, nil
 }
 
-// GetRolePatch reads an existing RolePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRolePatch reads an existing RolePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRolePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RolePatchState, opts ...pulumi.ResourceOption) (*RolePatch, error) {
 	resource := new(RolePatch)
 	request, err := declarations.Read(2, opts)
@@ -498,13 +501,13 @@ func GetRolePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Ro
 	return resource, nil
 }
 
-// RolePatchState is empty: [GetRolePatch] needs only an id.
+// RolePatchState has no fields, because [GetRolePatch] needs only an id.
 type RolePatchState struct{}
 
 //go:noinline
 func (RolePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RolePatchInput is accepted wherever a RolePatchOutput is.
+// RolePatchInput is an input: either a value that you write, or an output such as [RolePatchOutput].
 type RolePatchInput interface {
 	pulumi.Input
 
@@ -523,7 +526,7 @@ func (i *RolePatch) ToRolePatchOutputWithContext(ctx context.Context) RolePatchO
 	return RolePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RolePatchOutput is an output of *RolePatch.
+// RolePatchOutput is an output whose value, of type *RolePatch, becomes known during the deployment.
 type RolePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -552,7 +555,7 @@ func (o RolePatchOutput) Rules() PolicyRulePatchArrayOutput {
 	return PolicyRulePatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// RolePatchArrayInput is accepted wherever a RolePatchArrayOutput is.
+// RolePatchArrayInput is an input: either a value that you write, or an output such as [RolePatchArrayOutput].
 type RolePatchArrayInput interface {
 	pulumi.Input
 
@@ -560,7 +563,7 @@ type RolePatchArrayInput interface {
 	ToRolePatchArrayOutputWithContext(context.Context) RolePatchArrayOutput
 }
 
-// RolePatchArray is an input of []*RolePatch.
+// RolePatchArray is the input form of []*RolePatch. Its elements are values or outputs.
 type RolePatchArray []RolePatchInput
 
 //go:noinline
@@ -576,7 +579,7 @@ func (i RolePatchArray) ToRolePatchArrayOutputWithContext(ctx context.Context) R
 	return RolePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RolePatchArrayOutput is an output of []*RolePatch.
+// RolePatchArrayOutput is an output whose value, of type []*RolePatch, becomes known during the deployment.
 type RolePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -592,7 +595,7 @@ func (o RolePatchArrayOutput) Index(i pulumi.IntInput) RolePatchOutput {
 	return RolePatchOutput{impl.Index(o, i)}
 }
 
-// RolePatchMapInput is accepted wherever a RolePatchMapOutput is.
+// RolePatchMapInput is an input: either a value that you write, or an output such as [RolePatchMapOutput].
 type RolePatchMapInput interface {
 	pulumi.Input
 
@@ -600,7 +603,7 @@ type RolePatchMapInput interface {
 	ToRolePatchMapOutputWithContext(context.Context) RolePatchMapOutput
 }
 
-// RolePatchMap is an input of map[string]*RolePatch.
+// RolePatchMap is the input form of map[string]*RolePatch. Its elements are values or outputs.
 type RolePatchMap map[string]RolePatchInput
 
 //go:noinline
@@ -616,7 +619,7 @@ func (i RolePatchMap) ToRolePatchMapOutputWithContext(ctx context.Context) RoleP
 	return RolePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RolePatchMapOutput is an output of map[string]*RolePatch.
+// RolePatchMapOutput is an output whose value, of type map[string]*RolePatch, becomes known during the deployment.
 type RolePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -633,9 +636,9 @@ func (o RolePatchMapOutput) MapIndex(k pulumi.StringInput) RolePatchOutput {
 }
 
 // RoleBindingPatch changes some fields of an existing RoleBinding of rbac.authorization.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 RoleBinding.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 RoleBinding instead.
 type RoleBindingPatch struct {
 	pulumi.CustomResourceState
 
@@ -647,16 +650,17 @@ type RoleBindingPatch struct {
 }
 
 // RoleBindingPatchArgs holds the arguments of [NewRoleBindingPatch].
+// For help with its fields, run `lazyk8s explain rbacv1beta1.RoleBindingArgs`.
 type RoleBindingPatchArgs struct {
-	// "apiVersion" is always sent as "rbac.authorization.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "rbac.authorization.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "RoleBinding".
+	// The constructor always sets "kind" to "RoleBinding".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "roleRef", optional.
+	// The optional field "roleRef". Write RoleRefPatchArgs{...}.
 	RoleRef RoleRefPatchPtrInput
-	// "subjects", optional.
+	// The optional field "subjects". Write SubjectPatchArray{...}.
 	Subjects SubjectPatchArrayInput
 }
 
@@ -665,9 +669,9 @@ func (RoleBindingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*RoleBindingPatchType)(nil))
 }
 
-// NewRoleBindingPatch registers a [RoleBindingPatch]. It modifies neither args nor opts.
+// NewRoleBindingPatch adds a new [RoleBindingPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use rbac.authorization.k8s.io/v1 RoleBinding.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use rbac.authorization.k8s.io/v1 RoleBinding instead.
 func NewRoleBindingPatch(ctx *pulumi.Context, name string, args *RoleBindingPatchArgs, opts ...pulumi.ResourceOption) (*RoleBindingPatch, error) {
 	resource := new(RoleBindingPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -680,8 +684,8 @@ func NewRoleBindingPatch(ctx *pulumi.Context, name string, args *RoleBindingPatc
 	return resource, nil
 }
 
-// GetRoleBindingPatch reads an existing RoleBindingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetRoleBindingPatch reads an existing RoleBindingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetRoleBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *RoleBindingPatchState, opts ...pulumi.ResourceOption) (*RoleBindingPatch, error) {
 	resource := new(RoleBindingPatch)
 	request, err := declarations.Read(3, opts)
@@ -694,13 +698,13 @@ func GetRoleBindingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// RoleBindingPatchState is empty: [GetRoleBindingPatch] needs only an id.
+// RoleBindingPatchState has no fields, because [GetRoleBindingPatch] needs only an id.
 type RoleBindingPatchState struct{}
 
 //go:noinline
 func (RoleBindingPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// RoleBindingPatchInput is accepted wherever a RoleBindingPatchOutput is.
+// RoleBindingPatchInput is an input: either a value that you write, or an output such as [RoleBindingPatchOutput].
 type RoleBindingPatchInput interface {
 	pulumi.Input
 
@@ -721,7 +725,7 @@ func (i *RoleBindingPatch) ToRoleBindingPatchOutputWithContext(ctx context.Conte
 	return RoleBindingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingPatchOutput is an output of *RoleBindingPatch.
+// RoleBindingPatchOutput is an output whose value, of type *RoleBindingPatch, becomes known during the deployment.
 type RoleBindingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -757,7 +761,7 @@ func (o RoleBindingPatchOutput) Subjects() SubjectPatchArrayOutput {
 	return SubjectPatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// RoleBindingPatchArrayInput is accepted wherever a RoleBindingPatchArrayOutput is.
+// RoleBindingPatchArrayInput is an input: either a value that you write, or an output such as [RoleBindingPatchArrayOutput].
 type RoleBindingPatchArrayInput interface {
 	pulumi.Input
 
@@ -765,7 +769,7 @@ type RoleBindingPatchArrayInput interface {
 	ToRoleBindingPatchArrayOutputWithContext(context.Context) RoleBindingPatchArrayOutput
 }
 
-// RoleBindingPatchArray is an input of []*RoleBindingPatch.
+// RoleBindingPatchArray is the input form of []*RoleBindingPatch. Its elements are values or outputs.
 type RoleBindingPatchArray []RoleBindingPatchInput
 
 //go:noinline
@@ -783,7 +787,7 @@ func (i RoleBindingPatchArray) ToRoleBindingPatchArrayOutputWithContext(ctx cont
 	return RoleBindingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingPatchArrayOutput is an output of []*RoleBindingPatch.
+// RoleBindingPatchArrayOutput is an output whose value, of type []*RoleBindingPatch, becomes known during the deployment.
 type RoleBindingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -801,7 +805,7 @@ func (o RoleBindingPatchArrayOutput) Index(i pulumi.IntInput) RoleBindingPatchOu
 	return RoleBindingPatchOutput{impl.Index(o, i)}
 }
 
-// RoleBindingPatchMapInput is accepted wherever a RoleBindingPatchMapOutput is.
+// RoleBindingPatchMapInput is an input: either a value that you write, or an output such as [RoleBindingPatchMapOutput].
 type RoleBindingPatchMapInput interface {
 	pulumi.Input
 
@@ -809,7 +813,7 @@ type RoleBindingPatchMapInput interface {
 	ToRoleBindingPatchMapOutputWithContext(context.Context) RoleBindingPatchMapOutput
 }
 
-// RoleBindingPatchMap is an input of map[string]*RoleBindingPatch.
+// RoleBindingPatchMap is the input form of map[string]*RoleBindingPatch. Its elements are values or outputs.
 type RoleBindingPatchMap map[string]RoleBindingPatchInput
 
 //go:noinline
@@ -827,7 +831,7 @@ func (i RoleBindingPatchMap) ToRoleBindingPatchMapOutputWithContext(ctx context.
 	return RoleBindingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// RoleBindingPatchMapOutput is an output of map[string]*RoleBindingPatch.
+// RoleBindingPatchMapOutput is an output whose value, of type map[string]*RoleBindingPatch, becomes known during the deployment.
 type RoleBindingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

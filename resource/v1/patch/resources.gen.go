@@ -12,7 +12,7 @@ import (
 )
 
 // DeviceClassPatch changes some fields of an existing DeviceClass of resource.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type DeviceClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type DeviceClassPatch struct {
 }
 
 // DeviceClassPatchArgs holds the arguments of [NewDeviceClassPatch].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassArgs`.
 type DeviceClassPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceClass".
+	// The constructor always sets "kind" to "DeviceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeviceClassSpecPatchArgs{...}.
 	Spec DeviceClassSpecPatchPtrInput
 }
 
@@ -39,7 +40,7 @@ func (DeviceClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceClassPatchType)(nil))
 }
 
-// NewDeviceClassPatch registers a [DeviceClassPatch]. It modifies neither args nor opts.
+// NewDeviceClassPatch adds a new [DeviceClassPatch] to the stack. It does not change args or opts.
 func NewDeviceClassPatch(ctx *pulumi.Context, name string, args *DeviceClassPatchArgs, opts ...pulumi.ResourceOption) (*DeviceClassPatch, error) {
 	resource := new(DeviceClassPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewDeviceClassPatch(ctx *pulumi.Context, name string, args *DeviceClassPatc
 	return resource, nil
 }
 
-// GetDeviceClassPatch reads an existing DeviceClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClassPatch reads an existing DeviceClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassPatchState, opts ...pulumi.ResourceOption) (*DeviceClassPatch, error) {
 	resource := new(DeviceClassPatch)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetDeviceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// DeviceClassPatchState is empty: [GetDeviceClassPatch] needs only an id.
+// DeviceClassPatchState has no fields, because [GetDeviceClassPatch] needs only an id.
 type DeviceClassPatchState struct{}
 
 //go:noinline
 func (DeviceClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassPatchInput is accepted wherever a DeviceClassPatchOutput is.
+// DeviceClassPatchInput is an input: either a value that you write, or an output such as [DeviceClassPatchOutput].
 type DeviceClassPatchInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *DeviceClassPatch) ToDeviceClassPatchOutputWithContext(ctx context.Conte
 	return DeviceClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchOutput is an output of *DeviceClassPatch.
+// DeviceClassPatchOutput is an output whose value, of type *DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,7 +125,7 @@ func (o DeviceClassPatchOutput) Spec() DeviceClassSpecPatchPtrOutput {
 	return DeviceClassSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassPatchArrayInput is accepted wherever a DeviceClassPatchArrayOutput is.
+// DeviceClassPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClassPatchArrayOutput].
 type DeviceClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -132,7 +133,7 @@ type DeviceClassPatchArrayInput interface {
 	ToDeviceClassPatchArrayOutputWithContext(context.Context) DeviceClassPatchArrayOutput
 }
 
-// DeviceClassPatchArray is an input of []*DeviceClassPatch.
+// DeviceClassPatchArray is the input form of []*DeviceClassPatch. Its elements are values or outputs.
 type DeviceClassPatchArray []DeviceClassPatchInput
 
 //go:noinline
@@ -150,7 +151,7 @@ func (i DeviceClassPatchArray) ToDeviceClassPatchArrayOutputWithContext(ctx cont
 	return DeviceClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchArrayOutput is an output of []*DeviceClassPatch.
+// DeviceClassPatchArrayOutput is an output whose value, of type []*DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o DeviceClassPatchArrayOutput) Index(i pulumi.IntInput) DeviceClassPatchOu
 	return DeviceClassPatchOutput{impl.Index(o, i)}
 }
 
-// DeviceClassPatchMapInput is accepted wherever a DeviceClassPatchMapOutput is.
+// DeviceClassPatchMapInput is an input: either a value that you write, or an output such as [DeviceClassPatchMapOutput].
 type DeviceClassPatchMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type DeviceClassPatchMapInput interface {
 	ToDeviceClassPatchMapOutputWithContext(context.Context) DeviceClassPatchMapOutput
 }
 
-// DeviceClassPatchMap is an input of map[string]*DeviceClassPatch.
+// DeviceClassPatchMap is the input form of map[string]*DeviceClassPatch. Its elements are values or outputs.
 type DeviceClassPatchMap map[string]DeviceClassPatchInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i DeviceClassPatchMap) ToDeviceClassPatchMapOutputWithContext(ctx context.
 	return DeviceClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchMapOutput is an output of map[string]*DeviceClassPatch.
+// DeviceClassPatchMapOutput is an output whose value, of type map[string]*DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,7 +212,7 @@ func (o DeviceClassPatchMapOutput) MapIndex(k pulumi.StringInput) DeviceClassPat
 }
 
 // DeviceTaintRulePatch changes some fields of an existing DeviceTaintRule of resource.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type DeviceTaintRulePatch struct {
 	pulumi.CustomResourceState
 
@@ -223,14 +224,15 @@ type DeviceTaintRulePatch struct {
 }
 
 // DeviceTaintRulePatchArgs holds the arguments of [NewDeviceTaintRulePatch].
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleArgs`.
 type DeviceTaintRulePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceTaintRule".
+	// The constructor always sets "kind" to "DeviceTaintRule".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeviceTaintRuleSpecPatchArgs{...}.
 	Spec DeviceTaintRuleSpecPatchPtrInput
 }
 
@@ -239,7 +241,7 @@ func (DeviceTaintRulePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRulePatchType)(nil))
 }
 
-// NewDeviceTaintRulePatch registers a [DeviceTaintRulePatch]. It modifies neither args nor opts.
+// NewDeviceTaintRulePatch adds a new [DeviceTaintRulePatch] to the stack. It does not change args or opts.
 func NewDeviceTaintRulePatch(ctx *pulumi.Context, name string, args *DeviceTaintRulePatchArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRulePatch, error) {
 	resource := new(DeviceTaintRulePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -252,8 +254,8 @@ func NewDeviceTaintRulePatch(ctx *pulumi.Context, name string, args *DeviceTaint
 	return resource, nil
 }
 
-// GetDeviceTaintRulePatch reads an existing DeviceTaintRulePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRulePatch reads an existing DeviceTaintRulePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRulePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRulePatchState, opts ...pulumi.ResourceOption) (*DeviceTaintRulePatch, error) {
 	resource := new(DeviceTaintRulePatch)
 	request, err := declarations.Read(1, opts)
@@ -266,13 +268,13 @@ func GetDeviceTaintRulePatch(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// DeviceTaintRulePatchState is empty: [GetDeviceTaintRulePatch] needs only an id.
+// DeviceTaintRulePatchState has no fields, because [GetDeviceTaintRulePatch] needs only an id.
 type DeviceTaintRulePatchState struct{}
 
 //go:noinline
 func (DeviceTaintRulePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRulePatchInput is accepted wherever a DeviceTaintRulePatchOutput is.
+// DeviceTaintRulePatchInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchOutput].
 type DeviceTaintRulePatchInput interface {
 	pulumi.Input
 
@@ -295,7 +297,7 @@ func (i *DeviceTaintRulePatch) ToDeviceTaintRulePatchOutputWithContext(ctx conte
 	return DeviceTaintRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchOutput is an output of *DeviceTaintRulePatch.
+// DeviceTaintRulePatchOutput is an output whose value, of type *DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -333,7 +335,7 @@ func (o DeviceTaintRulePatchOutput) Status() DeviceTaintRuleStatusPatchPtrOutput
 	return DeviceTaintRuleStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceTaintRulePatchArrayInput is accepted wherever a DeviceTaintRulePatchArrayOutput is.
+// DeviceTaintRulePatchArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchArrayOutput].
 type DeviceTaintRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -341,7 +343,7 @@ type DeviceTaintRulePatchArrayInput interface {
 	ToDeviceTaintRulePatchArrayOutputWithContext(context.Context) DeviceTaintRulePatchArrayOutput
 }
 
-// DeviceTaintRulePatchArray is an input of []*DeviceTaintRulePatch.
+// DeviceTaintRulePatchArray is the input form of []*DeviceTaintRulePatch. Its elements are values or outputs.
 type DeviceTaintRulePatchArray []DeviceTaintRulePatchInput
 
 //go:noinline
@@ -359,7 +361,7 @@ func (i DeviceTaintRulePatchArray) ToDeviceTaintRulePatchArrayOutputWithContext(
 	return DeviceTaintRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchArrayOutput is an output of []*DeviceTaintRulePatch.
+// DeviceTaintRulePatchArrayOutput is an output whose value, of type []*DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -377,7 +379,7 @@ func (o DeviceTaintRulePatchArrayOutput) Index(i pulumi.IntInput) DeviceTaintRul
 	return DeviceTaintRulePatchOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRulePatchMapInput is accepted wherever a DeviceTaintRulePatchMapOutput is.
+// DeviceTaintRulePatchMapInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchMapOutput].
 type DeviceTaintRulePatchMapInput interface {
 	pulumi.Input
 
@@ -385,7 +387,7 @@ type DeviceTaintRulePatchMapInput interface {
 	ToDeviceTaintRulePatchMapOutputWithContext(context.Context) DeviceTaintRulePatchMapOutput
 }
 
-// DeviceTaintRulePatchMap is an input of map[string]*DeviceTaintRulePatch.
+// DeviceTaintRulePatchMap is the input form of map[string]*DeviceTaintRulePatch. Its elements are values or outputs.
 type DeviceTaintRulePatchMap map[string]DeviceTaintRulePatchInput
 
 //go:noinline
@@ -403,7 +405,7 @@ func (i DeviceTaintRulePatchMap) ToDeviceTaintRulePatchMapOutputWithContext(ctx 
 	return DeviceTaintRulePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchMapOutput is an output of map[string]*DeviceTaintRulePatch.
+// DeviceTaintRulePatchMapOutput is an output whose value, of type map[string]*DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -422,7 +424,7 @@ func (o DeviceTaintRulePatchMapOutput) MapIndex(k pulumi.StringInput) DeviceTain
 }
 
 // ResourceClaimPatch changes some fields of an existing ResourceClaim of resource.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimPatch struct {
 	pulumi.CustomResourceState
 
@@ -434,14 +436,15 @@ type ResourceClaimPatch struct {
 }
 
 // ResourceClaimPatchArgs holds the arguments of [NewResourceClaimPatch].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimArgs`.
 type ResourceClaimPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput
 }
 
@@ -450,7 +453,7 @@ func (ResourceClaimPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimPatchType)(nil))
 }
 
-// NewResourceClaimPatch registers a [ResourceClaimPatch]. It modifies neither args nor opts.
+// NewResourceClaimPatch adds a new [ResourceClaimPatch] to the stack. It does not change args or opts.
 func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaimPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -463,8 +466,8 @@ func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaim
 	return resource, nil
 }
 
-// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimPatchState, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Read(2, opts)
@@ -477,13 +480,13 @@ func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClaimPatchState is empty: [GetResourceClaimPatch] needs only an id.
+// ResourceClaimPatchState has no fields, because [GetResourceClaimPatch] needs only an id.
 type ResourceClaimPatchState struct{}
 
 //go:noinline
 func (ResourceClaimPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimPatchInput is accepted wherever a ResourceClaimPatchOutput is.
+// ResourceClaimPatchInput is an input: either a value that you write, or an output such as [ResourceClaimPatchOutput].
 type ResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -504,7 +507,7 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 	return ResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchOutput is an output of *ResourceClaimPatch.
+// ResourceClaimPatchOutput is an output whose value, of type *ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -540,7 +543,7 @@ func (o ResourceClaimPatchOutput) Status() ResourceClaimStatusPatchPtrOutput {
 	return ResourceClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimPatchArrayInput is accepted wherever a ResourceClaimPatchArrayOutput is.
+// ResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimPatchArrayOutput].
 type ResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -548,7 +551,7 @@ type ResourceClaimPatchArrayInput interface {
 	ToResourceClaimPatchArrayOutputWithContext(context.Context) ResourceClaimPatchArrayOutput
 }
 
-// ResourceClaimPatchArray is an input of []*ResourceClaimPatch.
+// ResourceClaimPatchArray is the input form of []*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchArray []ResourceClaimPatchInput
 
 //go:noinline
@@ -566,7 +569,7 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 	return ResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchArrayOutput is an output of []*ResourceClaimPatch.
+// ResourceClaimPatchArrayOutput is an output whose value, of type []*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -584,7 +587,7 @@ func (o ResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) ResourceClaimPat
 	return ResourceClaimPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimPatchMapInput is accepted wherever a ResourceClaimPatchMapOutput is.
+// ResourceClaimPatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimPatchMapOutput].
 type ResourceClaimPatchMapInput interface {
 	pulumi.Input
 
@@ -592,7 +595,7 @@ type ResourceClaimPatchMapInput interface {
 	ToResourceClaimPatchMapOutputWithContext(context.Context) ResourceClaimPatchMapOutput
 }
 
-// ResourceClaimPatchMap is an input of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMap is the input form of map[string]*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchMap map[string]ResourceClaimPatchInput
 
 //go:noinline
@@ -610,7 +613,7 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 	return ResourceClaimPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMapOutput is an output whose value, of type map[string]*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -629,7 +632,7 @@ func (o ResourceClaimPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceClai
 }
 
 // ResourceClaimTemplatePatch changes some fields of an existing ResourceClaimTemplate of resource.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimTemplatePatch struct {
 	pulumi.CustomResourceState
 
@@ -640,14 +643,15 @@ type ResourceClaimTemplatePatch struct {
 }
 
 // ResourceClaimTemplatePatchArgs holds the arguments of [NewResourceClaimTemplatePatch].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplatePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput
 }
 
@@ -656,7 +660,7 @@ func (ResourceClaimTemplatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
 }
 
-// NewResourceClaimTemplatePatch registers a [ResourceClaimTemplatePatch]. It modifies neither args nor opts.
+// NewResourceClaimTemplatePatch adds a new [ResourceClaimTemplatePatch] to the stack. It does not change args or opts.
 func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *ResourceClaimTemplatePatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -669,8 +673,8 @@ func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *Resou
 	return resource, nil
 }
 
-// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplatePatchState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Read(3, opts)
@@ -683,7 +687,7 @@ func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// ResourceClaimTemplatePatchState is empty: [GetResourceClaimTemplatePatch] needs only an id.
+// ResourceClaimTemplatePatchState has no fields, because [GetResourceClaimTemplatePatch] needs only an id.
 type ResourceClaimTemplatePatchState struct{}
 
 //go:noinline
@@ -691,7 +695,7 @@ func (ResourceClaimTemplatePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplatePatchInput is accepted wherever a ResourceClaimTemplatePatchOutput is.
+// ResourceClaimTemplatePatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchOutput].
 type ResourceClaimTemplatePatchInput interface {
 	pulumi.Input
 
@@ -714,7 +718,7 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 	return ResourceClaimTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchOutput is an output of *ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchOutput is an output whose value, of type *ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -747,7 +751,7 @@ func (o ResourceClaimTemplatePatchOutput) Spec() ResourceClaimTemplateSpecPatchP
 	return ResourceClaimTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplatePatchArrayInput is accepted wherever a ResourceClaimTemplatePatchArrayOutput is.
+// ResourceClaimTemplatePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchArrayOutput].
 type ResourceClaimTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -755,7 +759,7 @@ type ResourceClaimTemplatePatchArrayInput interface {
 	ToResourceClaimTemplatePatchArrayOutputWithContext(context.Context) ResourceClaimTemplatePatchArrayOutput
 }
 
-// ResourceClaimTemplatePatchArray is an input of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArray is the input form of []*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchArray []ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -773,7 +777,7 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 	return ResourceClaimTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchArrayOutput is an output of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArrayOutput is an output whose value, of type []*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -791,7 +795,7 @@ func (o ResourceClaimTemplatePatchArrayOutput) Index(i pulumi.IntInput) Resource
 	return ResourceClaimTemplatePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplatePatchMapInput is accepted wherever a ResourceClaimTemplatePatchMapOutput is.
+// ResourceClaimTemplatePatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchMapOutput].
 type ResourceClaimTemplatePatchMapInput interface {
 	pulumi.Input
 
@@ -799,7 +803,7 @@ type ResourceClaimTemplatePatchMapInput interface {
 	ToResourceClaimTemplatePatchMapOutputWithContext(context.Context) ResourceClaimTemplatePatchMapOutput
 }
 
-// ResourceClaimTemplatePatchMap is an input of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMap is the input form of map[string]*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchMap map[string]ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -817,7 +821,7 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 	return ResourceClaimTemplatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMapOutput is an output whose value, of type map[string]*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -836,7 +840,7 @@ func (o ResourceClaimTemplatePatchMapOutput) MapIndex(k pulumi.StringInput) Reso
 }
 
 // ResourceSlicePatch changes some fields of an existing ResourceSlice of resource.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceSlicePatch struct {
 	pulumi.CustomResourceState
 
@@ -847,14 +851,15 @@ type ResourceSlicePatch struct {
 }
 
 // ResourceSlicePatchArgs holds the arguments of [NewResourceSlicePatch].
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceSliceArgs`.
 type ResourceSlicePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceSliceSpecPatchArgs{...}.
 	Spec ResourceSliceSpecPatchPtrInput
 }
 
@@ -863,7 +868,7 @@ func (ResourceSlicePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSlicePatchType)(nil))
 }
 
-// NewResourceSlicePatch registers a [ResourceSlicePatch]. It modifies neither args nor opts.
+// NewResourceSlicePatch adds a new [ResourceSlicePatch] to the stack. It does not change args or opts.
 func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlicePatchArgs, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -876,8 +881,8 @@ func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlice
 	return resource, nil
 }
 
-// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSlicePatchState, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Read(4, opts)
@@ -890,13 +895,13 @@ func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceSlicePatchState is empty: [GetResourceSlicePatch] needs only an id.
+// ResourceSlicePatchState has no fields, because [GetResourceSlicePatch] needs only an id.
 type ResourceSlicePatchState struct{}
 
 //go:noinline
 func (ResourceSlicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSlicePatchInput is accepted wherever a ResourceSlicePatchOutput is.
+// ResourceSlicePatchInput is an input: either a value that you write, or an output such as [ResourceSlicePatchOutput].
 type ResourceSlicePatchInput interface {
 	pulumi.Input
 
@@ -917,7 +922,7 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 	return ResourceSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchOutput is an output of *ResourceSlicePatch.
+// ResourceSlicePatchOutput is an output whose value, of type *ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -948,7 +953,7 @@ func (o ResourceSlicePatchOutput) Spec() ResourceSliceSpecPatchPtrOutput {
 	return ResourceSliceSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSlicePatchArrayInput is accepted wherever a ResourceSlicePatchArrayOutput is.
+// ResourceSlicePatchArrayInput is an input: either a value that you write, or an output such as [ResourceSlicePatchArrayOutput].
 type ResourceSlicePatchArrayInput interface {
 	pulumi.Input
 
@@ -956,7 +961,7 @@ type ResourceSlicePatchArrayInput interface {
 	ToResourceSlicePatchArrayOutputWithContext(context.Context) ResourceSlicePatchArrayOutput
 }
 
-// ResourceSlicePatchArray is an input of []*ResourceSlicePatch.
+// ResourceSlicePatchArray is the input form of []*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchArray []ResourceSlicePatchInput
 
 //go:noinline
@@ -974,7 +979,7 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 	return ResourceSlicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchArrayOutput is an output of []*ResourceSlicePatch.
+// ResourceSlicePatchArrayOutput is an output whose value, of type []*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -992,7 +997,7 @@ func (o ResourceSlicePatchArrayOutput) Index(i pulumi.IntInput) ResourceSlicePat
 	return ResourceSlicePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceSlicePatchMapInput is accepted wherever a ResourceSlicePatchMapOutput is.
+// ResourceSlicePatchMapInput is an input: either a value that you write, or an output such as [ResourceSlicePatchMapOutput].
 type ResourceSlicePatchMapInput interface {
 	pulumi.Input
 
@@ -1000,7 +1005,7 @@ type ResourceSlicePatchMapInput interface {
 	ToResourceSlicePatchMapOutputWithContext(context.Context) ResourceSlicePatchMapOutput
 }
 
-// ResourceSlicePatchMap is an input of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMap is the input form of map[string]*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchMap map[string]ResourceSlicePatchInput
 
 //go:noinline
@@ -1018,7 +1023,7 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 	return ResourceSlicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMapOutput is an output whose value, of type map[string]*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,23 +16,23 @@ import (
 // AllocatedDeviceStatusPatch is AllocatedDeviceStatus with every field optional.
 // See `kubectl explain resourceclaim.status.devices --api-version=resource.k8s.io/v1`.
 type AllocatedDeviceStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "data", optional.
+	// The optional field "data".
 	Data any `pulumi:"data" json:"data,omitzero"`
-	// "device", optional.
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "networkData", optional.
+	// The optional field "networkData".
 	NetworkData *NetworkDeviceDataPatch `pulumi:"networkData" json:"networkData,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "shareID", optional.
+	// The optional field "shareID".
 	ShareID *string `pulumi:"shareID" json:"shareID,omitzero"`
 }
 
-// AllocatedDeviceStatusPatchInput is accepted wherever a AllocatedDeviceStatusPatchOutput is.
+// AllocatedDeviceStatusPatchInput is an input: either a value that you write, or an output such as [AllocatedDeviceStatusPatchOutput].
 type AllocatedDeviceStatusPatchInput interface {
 	pulumi.Input
 
@@ -40,21 +40,22 @@ type AllocatedDeviceStatusPatchInput interface {
 	ToAllocatedDeviceStatusPatchOutputWithContext(context.Context) AllocatedDeviceStatusPatchOutput
 }
 
-// AllocatedDeviceStatusPatchArgs is [AllocatedDeviceStatusPatch] as an input.
+// AllocatedDeviceStatusPatchArgs is the input form of [AllocatedDeviceStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.AllocatedDeviceStatusArgs`.
 type AllocatedDeviceStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "data", optional.
+	// The optional field "data". Write any input, such as a pulumi.Map.
 	Data pulumi.Input `pulumi:"data"`
-	// "device", optional.
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "networkData", optional.
+	// The optional field "networkData". Write NetworkDeviceDataPatchArgs{...}.
 	NetworkData NetworkDeviceDataPatchPtrInput `pulumi:"networkData"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "shareID", optional.
+	// The optional field "shareID". Write pulumi.String(...).
 	ShareID pulumi.StringPtrInput `pulumi:"shareID"`
 }
 
@@ -73,7 +74,7 @@ func (i AllocatedDeviceStatusPatchArgs) ToAllocatedDeviceStatusPatchOutputWithCo
 	return AllocatedDeviceStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocatedDeviceStatusPatchOutput is an output of AllocatedDeviceStatusPatch.
+// AllocatedDeviceStatusPatchOutput is an output whose value, of type AllocatedDeviceStatusPatch, becomes known during the deployment.
 type AllocatedDeviceStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -121,7 +122,7 @@ func (o AllocatedDeviceStatusPatchOutput) ShareID() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// AllocatedDeviceStatusPatchArrayInput is accepted wherever a AllocatedDeviceStatusPatchArrayOutput is.
+// AllocatedDeviceStatusPatchArrayInput is an input: either a value that you write, or an output such as [AllocatedDeviceStatusPatchArrayOutput].
 type AllocatedDeviceStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -129,7 +130,7 @@ type AllocatedDeviceStatusPatchArrayInput interface {
 	ToAllocatedDeviceStatusPatchArrayOutputWithContext(context.Context) AllocatedDeviceStatusPatchArrayOutput
 }
 
-// AllocatedDeviceStatusPatchArray is an input of []AllocatedDeviceStatusPatch.
+// AllocatedDeviceStatusPatchArray is the input form of []AllocatedDeviceStatusPatch. Its elements are values or outputs.
 type AllocatedDeviceStatusPatchArray []AllocatedDeviceStatusPatchInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i AllocatedDeviceStatusPatchArray) ToAllocatedDeviceStatusPatchArrayOutput
 	return AllocatedDeviceStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocatedDeviceStatusPatchArrayOutput is an output of []AllocatedDeviceStatusPatch.
+// AllocatedDeviceStatusPatchArrayOutput is an output whose value, of type []AllocatedDeviceStatusPatch, becomes known during the deployment.
 type AllocatedDeviceStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,15 +169,15 @@ func (o AllocatedDeviceStatusPatchArrayOutput) Index(i pulumi.IntInput) Allocate
 // AllocationResultPatch is AllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1`.
 type AllocationResultPatch struct {
-	// "allocationTimestamp", optional.
+	// The optional field "allocationTimestamp".
 	AllocationTimestamp *string `pulumi:"allocationTimestamp" json:"allocationTimestamp,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceAllocationResultPatch `pulumi:"devices" json:"devices,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
 }
 
-// AllocationResultPatchInput is accepted wherever a AllocationResultPatchOutput is.
+// AllocationResultPatchInput is an input: either a value that you write, or an output such as [AllocationResultPatchOutput].
 type AllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -184,13 +185,14 @@ type AllocationResultPatchInput interface {
 	ToAllocationResultPatchOutputWithContext(context.Context) AllocationResultPatchOutput
 }
 
-// AllocationResultPatchArgs is [AllocationResultPatch] as an input.
+// AllocationResultPatchArgs is the input form of [AllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.AllocationResultArgs`.
 type AllocationResultPatchArgs struct {
-	// "allocationTimestamp", optional.
+	// The optional field "allocationTimestamp". Write pulumi.String(...).
 	AllocationTimestamp pulumi.StringPtrInput `pulumi:"allocationTimestamp"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceAllocationResultPatchArgs{...}.
 	Devices DeviceAllocationResultPatchPtrInput `pulumi:"devices"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
 }
 
@@ -209,7 +211,7 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 	return AllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchOutput is an output of AllocationResultPatch.
+// AllocationResultPatchOutput is an output whose value, of type AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -237,7 +239,7 @@ func (o AllocationResultPatchOutput) NodeSelector() corev1patch.NodeSelectorPatc
 	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPatchPtrInput is accepted wherever a AllocationResultPatchPtrOutput is.
+// AllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [AllocationResultPatchPtrOutput].
 type AllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -287,7 +289,7 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 	return AllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
+// AllocationResultPatchPtrOutput is an output whose value, of type *AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -323,11 +325,11 @@ func (o AllocationResultPatchPtrOutput) NodeSelector() corev1patch.NodeSelectorP
 // CELDeviceSelectorPatch is CELDeviceSelector with every field optional.
 // See `kubectl explain deviceclass.spec.selectors.cel --api-version=resource.k8s.io/v1`.
 type CELDeviceSelectorPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// CELDeviceSelectorPatchInput is accepted wherever a CELDeviceSelectorPatchOutput is.
+// CELDeviceSelectorPatchInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPatchOutput].
 type CELDeviceSelectorPatchInput interface {
 	pulumi.Input
 
@@ -335,9 +337,10 @@ type CELDeviceSelectorPatchInput interface {
 	ToCELDeviceSelectorPatchOutputWithContext(context.Context) CELDeviceSelectorPatchOutput
 }
 
-// CELDeviceSelectorPatchArgs is [CELDeviceSelectorPatch] as an input.
+// CELDeviceSelectorPatchArgs is the input form of [CELDeviceSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CELDeviceSelectorArgs`.
 type CELDeviceSelectorPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -356,7 +359,7 @@ func (i CELDeviceSelectorPatchArgs) ToCELDeviceSelectorPatchOutputWithContext(ct
 	return CELDeviceSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPatchOutput is an output of CELDeviceSelectorPatch.
+// CELDeviceSelectorPatchOutput is an output whose value, of type CELDeviceSelectorPatch, becomes known during the deployment.
 type CELDeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -374,7 +377,7 @@ func (o CELDeviceSelectorPatchOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CELDeviceSelectorPatchPtrInput is accepted wherever a CELDeviceSelectorPatchPtrOutput is.
+// CELDeviceSelectorPatchPtrInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPatchPtrOutput].
 type CELDeviceSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -424,7 +427,7 @@ func (i *ptrToCELDeviceSelectorPatch) ToCELDeviceSelectorPatchPtrOutputWithConte
 	return CELDeviceSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPatchPtrOutput is an output of *CELDeviceSelectorPatch.
+// CELDeviceSelectorPatchPtrOutput is an output whose value, of type *CELDeviceSelectorPatch, becomes known during the deployment.
 type CELDeviceSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -450,15 +453,15 @@ func (o CELDeviceSelectorPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 // CapacityRequestPolicyPatch is CapacityRequestPolicy with every field optional.
 // See `kubectl explain resourceslice.spec.devices.capacity.requestPolicy --api-version=resource.k8s.io/v1`.
 type CapacityRequestPolicyPatch struct {
-	// "default", optional.
+	// The optional field "default".
 	Default *string `pulumi:"default" json:"default,omitzero"`
-	// "validRange", optional.
+	// The optional field "validRange".
 	ValidRange *CapacityRequestPolicyRangePatch `pulumi:"validRange" json:"validRange,omitzero"`
-	// "validValues", optional.
+	// The optional field "validValues".
 	ValidValues []string `pulumi:"validValues" json:"validValues,omitzero"`
 }
 
-// CapacityRequestPolicyPatchInput is accepted wherever a CapacityRequestPolicyPatchOutput is.
+// CapacityRequestPolicyPatchInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyPatchOutput].
 type CapacityRequestPolicyPatchInput interface {
 	pulumi.Input
 
@@ -466,13 +469,14 @@ type CapacityRequestPolicyPatchInput interface {
 	ToCapacityRequestPolicyPatchOutputWithContext(context.Context) CapacityRequestPolicyPatchOutput
 }
 
-// CapacityRequestPolicyPatchArgs is [CapacityRequestPolicyPatch] as an input.
+// CapacityRequestPolicyPatchArgs is the input form of [CapacityRequestPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CapacityRequestPolicyArgs`.
 type CapacityRequestPolicyPatchArgs struct {
-	// "default", optional.
+	// The optional field "default". Write pulumi.String(...).
 	Default pulumi.StringPtrInput `pulumi:"default"`
-	// "validRange", optional.
+	// The optional field "validRange". Write CapacityRequestPolicyRangePatchArgs{...}.
 	ValidRange CapacityRequestPolicyRangePatchPtrInput `pulumi:"validRange"`
-	// "validValues", optional.
+	// The optional field "validValues". Write pulumi.StringArray{...}.
 	ValidValues pulumi.StringArrayInput `pulumi:"validValues"`
 }
 
@@ -491,7 +495,7 @@ func (i CapacityRequestPolicyPatchArgs) ToCapacityRequestPolicyPatchOutputWithCo
 	return CapacityRequestPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyPatchOutput is an output of CapacityRequestPolicyPatch.
+// CapacityRequestPolicyPatchOutput is an output whose value, of type CapacityRequestPolicyPatch, becomes known during the deployment.
 type CapacityRequestPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -519,7 +523,7 @@ func (o CapacityRequestPolicyPatchOutput) ValidValues() pulumi.StringArrayOutput
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequestPolicyPatchPtrInput is accepted wherever a CapacityRequestPolicyPatchPtrOutput is.
+// CapacityRequestPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyPatchPtrOutput].
 type CapacityRequestPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -569,7 +573,7 @@ func (i *ptrToCapacityRequestPolicyPatch) ToCapacityRequestPolicyPatchPtrOutputW
 	return CapacityRequestPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyPatchPtrOutput is an output of *CapacityRequestPolicyPatch.
+// CapacityRequestPolicyPatchPtrOutput is an output whose value, of type *CapacityRequestPolicyPatch, becomes known during the deployment.
 type CapacityRequestPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -605,15 +609,15 @@ func (o CapacityRequestPolicyPatchPtrOutput) ValidValues() pulumi.StringArrayOut
 // CapacityRequestPolicyRangePatch is CapacityRequestPolicyRange with every field optional.
 // See `kubectl explain resourceslice.spec.devices.capacity.requestPolicy.validRange --api-version=resource.k8s.io/v1`.
 type CapacityRequestPolicyRangePatch struct {
-	// "max", optional.
+	// The optional field "max".
 	Max *string `pulumi:"max" json:"max,omitzero"`
-	// "min", optional.
+	// The optional field "min".
 	Min *string `pulumi:"min" json:"min,omitzero"`
-	// "step", optional.
+	// The optional field "step".
 	Step *string `pulumi:"step" json:"step,omitzero"`
 }
 
-// CapacityRequestPolicyRangePatchInput is accepted wherever a CapacityRequestPolicyRangePatchOutput is.
+// CapacityRequestPolicyRangePatchInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyRangePatchOutput].
 type CapacityRequestPolicyRangePatchInput interface {
 	pulumi.Input
 
@@ -621,13 +625,14 @@ type CapacityRequestPolicyRangePatchInput interface {
 	ToCapacityRequestPolicyRangePatchOutputWithContext(context.Context) CapacityRequestPolicyRangePatchOutput
 }
 
-// CapacityRequestPolicyRangePatchArgs is [CapacityRequestPolicyRangePatch] as an input.
+// CapacityRequestPolicyRangePatchArgs is the input form of [CapacityRequestPolicyRangePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CapacityRequestPolicyRangeArgs`.
 type CapacityRequestPolicyRangePatchArgs struct {
-	// "max", optional.
+	// The optional field "max". Write pulumi.String(...).
 	Max pulumi.StringPtrInput `pulumi:"max"`
-	// "min", optional.
+	// The optional field "min". Write pulumi.String(...).
 	Min pulumi.StringPtrInput `pulumi:"min"`
-	// "step", optional.
+	// The optional field "step". Write pulumi.String(...).
 	Step pulumi.StringPtrInput `pulumi:"step"`
 }
 
@@ -646,7 +651,7 @@ func (i CapacityRequestPolicyRangePatchArgs) ToCapacityRequestPolicyRangePatchOu
 	return CapacityRequestPolicyRangePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyRangePatchOutput is an output of CapacityRequestPolicyRangePatch.
+// CapacityRequestPolicyRangePatchOutput is an output whose value, of type CapacityRequestPolicyRangePatch, becomes known during the deployment.
 type CapacityRequestPolicyRangePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -674,7 +679,7 @@ func (o CapacityRequestPolicyRangePatchOutput) Step() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// CapacityRequestPolicyRangePatchPtrInput is accepted wherever a CapacityRequestPolicyRangePatchPtrOutput is.
+// CapacityRequestPolicyRangePatchPtrInput is an input: either a value that you write, or an output such as [CapacityRequestPolicyRangePatchPtrOutput].
 type CapacityRequestPolicyRangePatchPtrInput interface {
 	pulumi.Input
 
@@ -724,7 +729,7 @@ func (i *ptrToCapacityRequestPolicyRangePatch) ToCapacityRequestPolicyRangePatch
 	return CapacityRequestPolicyRangePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequestPolicyRangePatchPtrOutput is an output of *CapacityRequestPolicyRangePatch.
+// CapacityRequestPolicyRangePatchPtrOutput is an output whose value, of type *CapacityRequestPolicyRangePatch, becomes known during the deployment.
 type CapacityRequestPolicyRangePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -758,13 +763,13 @@ func (o CapacityRequestPolicyRangePatchPtrOutput) Step() pulumi.StringPtrOutput 
 }
 
 // CapacityRequirementsPatch is CapacityRequirements with every field optional.
-// See `kubectl explain resourceclaim.spec.devices.requests.exactly.capacity --api-version=resource.k8s.io/v1`.
+// See `kubectl explain deviceclass.spec.extendedResourceRequest.capacity --api-version=resource.k8s.io/v1`.
 type CapacityRequirementsPatch struct {
-	// "requests", optional.
+	// The optional field "requests".
 	Requests map[string]string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// CapacityRequirementsPatchInput is accepted wherever a CapacityRequirementsPatchOutput is.
+// CapacityRequirementsPatchInput is an input: either a value that you write, or an output such as [CapacityRequirementsPatchOutput].
 type CapacityRequirementsPatchInput interface {
 	pulumi.Input
 
@@ -772,9 +777,10 @@ type CapacityRequirementsPatchInput interface {
 	ToCapacityRequirementsPatchOutputWithContext(context.Context) CapacityRequirementsPatchOutput
 }
 
-// CapacityRequirementsPatchArgs is [CapacityRequirementsPatch] as an input.
+// CapacityRequirementsPatchArgs is the input form of [CapacityRequirementsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CapacityRequirementsArgs`.
 type CapacityRequirementsPatchArgs struct {
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringMap{...}.
 	Requests pulumi.StringMapInput `pulumi:"requests"`
 }
 
@@ -793,7 +799,7 @@ func (i CapacityRequirementsPatchArgs) ToCapacityRequirementsPatchOutputWithCont
 	return CapacityRequirementsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequirementsPatchOutput is an output of CapacityRequirementsPatch.
+// CapacityRequirementsPatchOutput is an output whose value, of type CapacityRequirementsPatch, becomes known during the deployment.
 type CapacityRequirementsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -811,7 +817,7 @@ func (o CapacityRequirementsPatchOutput) Requests() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CapacityRequirementsPatchPtrInput is accepted wherever a CapacityRequirementsPatchPtrOutput is.
+// CapacityRequirementsPatchPtrInput is an input: either a value that you write, or an output such as [CapacityRequirementsPatchPtrOutput].
 type CapacityRequirementsPatchPtrInput interface {
 	pulumi.Input
 
@@ -861,7 +867,7 @@ func (i *ptrToCapacityRequirementsPatch) ToCapacityRequirementsPatchPtrOutputWit
 	return CapacityRequirementsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CapacityRequirementsPatchPtrOutput is an output of *CapacityRequirementsPatch.
+// CapacityRequirementsPatchPtrOutput is an output whose value, of type *CapacityRequirementsPatch, becomes known during the deployment.
 type CapacityRequirementsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -887,11 +893,17 @@ func (o CapacityRequirementsPatchPtrOutput) Requests() pulumi.StringMapOutput {
 // CounterPatch is Counter with every field optional.
 // See `kubectl explain resourceslice.spec.sharedCounters.counters --api-version=resource.k8s.io/v1`.
 type CounterPatch struct {
-	// "value", optional.
+	// The optional field "consumptionPolicy". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	ConsumptionPolicy *CapacityRequestPolicyPatch `pulumi:"consumptionPolicy" json:"consumptionPolicy,omitzero"`
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
+	// The optional field "valueFrom". It is new in Kubernetes 1.38, and a provider plugin built for an older release
+	// drops it without an error.
+	ValueFrom *CounterValueFromPatch `pulumi:"valueFrom" json:"valueFrom,omitzero"`
 }
 
-// CounterPatchInput is accepted wherever a CounterPatchOutput is.
+// CounterPatchInput is an input: either a value that you write, or an output such as [CounterPatchOutput].
 type CounterPatchInput interface {
 	pulumi.Input
 
@@ -899,10 +911,17 @@ type CounterPatchInput interface {
 	ToCounterPatchOutputWithContext(context.Context) CounterPatchOutput
 }
 
-// CounterPatchArgs is [CounterPatch] as an input.
+// CounterPatchArgs is the input form of [CounterPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CounterArgs`.
 type CounterPatchArgs struct {
-	// "value", optional.
+	// The optional field "consumptionPolicy". Write CapacityRequestPolicyPatchArgs{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	ConsumptionPolicy CapacityRequestPolicyPatchPtrInput `pulumi:"consumptionPolicy"`
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
+	// The optional field "valueFrom". Write CounterValueFromPatchArgs{...}. It is new in Kubernetes 1.38, and a
+	// provider plugin built for an older release drops it without an error.
+	ValueFrom CounterValueFromPatchPtrInput `pulumi:"valueFrom"`
 }
 
 //go:noinline
@@ -918,7 +937,7 @@ func (i CounterPatchArgs) ToCounterPatchOutputWithContext(ctx context.Context) C
 	return CounterPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterPatchOutput is an output of CounterPatch.
+// CounterPatchOutput is an output whose value, of type CounterPatch, becomes known during the deployment.
 type CounterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -930,20 +949,95 @@ func (o CounterPatchOutput) ToCounterPatchOutputWithContext(context.Context) Cou
 }
 
 //go:noinline
+func (o CounterPatchOutput) ConsumptionPolicy() CapacityRequestPolicyPatchPtrOutput {
+	return CapacityRequestPolicyPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o CounterPatchOutput) Value() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CounterPatchOutput) ValueFrom() CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// CounterRequirementPatch is CounterRequirement with every field optional.
+// It is new in Kubernetes 1.38.
+type CounterRequirementPatch struct {
+	// The optional field "value".
+	Value *string `pulumi:"value" json:"value,omitzero"`
+	// The optional field "valueFrom".
+	ValueFrom *CounterValueFromPatch `pulumi:"valueFrom" json:"valueFrom,omitzero"`
+}
+
+// CounterRequirementPatchInput is an input: either a value that you write, or an output such as [CounterRequirementPatchOutput].
+type CounterRequirementPatchInput interface {
+	pulumi.Input
+
+	ToCounterRequirementPatchOutput() CounterRequirementPatchOutput
+	ToCounterRequirementPatchOutputWithContext(context.Context) CounterRequirementPatchOutput
+}
+
+// CounterRequirementPatchArgs is the input form of [CounterRequirementPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain resourcev1.CounterRequirementArgs`.
+type CounterRequirementPatchArgs struct {
+	// The optional field "value". Write pulumi.String(...).
+	Value pulumi.StringPtrInput `pulumi:"value"`
+	// The optional field "valueFrom". Write CounterValueFromPatchArgs{...}.
+	ValueFrom CounterValueFromPatchPtrInput `pulumi:"valueFrom"`
+}
+
+//go:noinline
+func (CounterRequirementPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CounterRequirementPatch)(nil))
+}
+
+//go:noinline
+func (i CounterRequirementPatchArgs) ToCounterRequirementPatchOutput() CounterRequirementPatchOutput {
+	return CounterRequirementPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CounterRequirementPatchArgs) ToCounterRequirementPatchOutputWithContext(ctx context.Context) CounterRequirementPatchOutput {
+	return CounterRequirementPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CounterRequirementPatchOutput is an output whose value, of type CounterRequirementPatch, becomes known during the deployment.
+type CounterRequirementPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CounterRequirementPatchOutput) ToCounterRequirementPatchOutput() CounterRequirementPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterRequirementPatchOutput) ToCounterRequirementPatchOutputWithContext(context.Context) CounterRequirementPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterRequirementPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CounterRequirementPatchOutput) ValueFrom() CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 // CounterSetPatch is CounterSet with every field optional.
 // See `kubectl explain resourceslice.spec.sharedCounters --api-version=resource.k8s.io/v1`.
 type CounterSetPatch struct {
-	// "counters", optional.
+	// The optional field "counters".
 	Counters map[string]resourcev1.Counter `pulumi:"counters" json:"counters,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// CounterSetPatchInput is accepted wherever a CounterSetPatchOutput is.
+// CounterSetPatchInput is an input: either a value that you write, or an output such as [CounterSetPatchOutput].
 type CounterSetPatchInput interface {
 	pulumi.Input
 
@@ -951,11 +1045,12 @@ type CounterSetPatchInput interface {
 	ToCounterSetPatchOutputWithContext(context.Context) CounterSetPatchOutput
 }
 
-// CounterSetPatchArgs is [CounterSetPatch] as an input.
+// CounterSetPatchArgs is the input form of [CounterSetPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.CounterSetArgs`.
 type CounterSetPatchArgs struct {
-	// "counters", optional.
+	// The optional field "counters". Write resourcev1.CounterMap{...}.
 	Counters resourcev1.CounterMapInput `pulumi:"counters"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -972,7 +1067,7 @@ func (i CounterSetPatchArgs) ToCounterSetPatchOutputWithContext(ctx context.Cont
 	return CounterSetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterSetPatchOutput is an output of CounterSetPatch.
+// CounterSetPatchOutput is an output whose value, of type CounterSetPatch, becomes known during the deployment.
 type CounterSetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -993,7 +1088,7 @@ func (o CounterSetPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CounterSetPatchArrayInput is accepted wherever a CounterSetPatchArrayOutput is.
+// CounterSetPatchArrayInput is an input: either a value that you write, or an output such as [CounterSetPatchArrayOutput].
 type CounterSetPatchArrayInput interface {
 	pulumi.Input
 
@@ -1001,7 +1096,7 @@ type CounterSetPatchArrayInput interface {
 	ToCounterSetPatchArrayOutputWithContext(context.Context) CounterSetPatchArrayOutput
 }
 
-// CounterSetPatchArray is an input of []CounterSetPatch.
+// CounterSetPatchArray is the input form of []CounterSetPatch. Its elements are values or outputs.
 type CounterSetPatchArray []CounterSetPatchInput
 
 //go:noinline
@@ -1017,7 +1112,7 @@ func (i CounterSetPatchArray) ToCounterSetPatchArrayOutputWithContext(ctx contex
 	return CounterSetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CounterSetPatchArrayOutput is an output of []CounterSetPatch.
+// CounterSetPatchArrayOutput is an output whose value, of type []CounterSetPatch, becomes known during the deployment.
 type CounterSetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1035,40 +1130,280 @@ func (o CounterSetPatchArrayOutput) Index(i pulumi.IntInput) CounterSetPatchOutp
 	return CounterSetPatchOutput{impl.Index(o, i)}
 }
 
+// CounterSetConsumptionPatch is CounterSetConsumption with every field optional.
+// See `kubectl explain resourceclaim.status.allocation.devices.results.consumedCounters --api-version=resource.k8s.io/v1`.
+// It is new in Kubernetes 1.38.
+type CounterSetConsumptionPatch struct {
+	// The optional field "counterSet".
+	CounterSet *string `pulumi:"counterSet" json:"counterSet,omitzero"`
+	// The optional field "counters".
+	Counters map[string]string `pulumi:"counters" json:"counters,omitzero"`
+}
+
+// CounterSetConsumptionPatchInput is an input: either a value that you write, or an output such as [CounterSetConsumptionPatchOutput].
+type CounterSetConsumptionPatchInput interface {
+	pulumi.Input
+
+	ToCounterSetConsumptionPatchOutput() CounterSetConsumptionPatchOutput
+	ToCounterSetConsumptionPatchOutputWithContext(context.Context) CounterSetConsumptionPatchOutput
+}
+
+// CounterSetConsumptionPatchArgs is the input form of [CounterSetConsumptionPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain resourcev1.CounterSetConsumptionArgs`.
+type CounterSetConsumptionPatchArgs struct {
+	// The optional field "counterSet". Write pulumi.String(...).
+	CounterSet pulumi.StringPtrInput `pulumi:"counterSet"`
+	// The optional field "counters". Write pulumi.StringMap{...}.
+	Counters pulumi.StringMapInput `pulumi:"counters"`
+}
+
+//go:noinline
+func (CounterSetConsumptionPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CounterSetConsumptionPatch)(nil))
+}
+
+//go:noinline
+func (i CounterSetConsumptionPatchArgs) ToCounterSetConsumptionPatchOutput() CounterSetConsumptionPatchOutput {
+	return CounterSetConsumptionPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CounterSetConsumptionPatchArgs) ToCounterSetConsumptionPatchOutputWithContext(ctx context.Context) CounterSetConsumptionPatchOutput {
+	return CounterSetConsumptionPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CounterSetConsumptionPatchOutput is an output whose value, of type CounterSetConsumptionPatch, becomes known during the deployment.
+type CounterSetConsumptionPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CounterSetConsumptionPatchOutput) ToCounterSetConsumptionPatchOutput() CounterSetConsumptionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterSetConsumptionPatchOutput) ToCounterSetConsumptionPatchOutputWithContext(context.Context) CounterSetConsumptionPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterSetConsumptionPatchOutput) CounterSet() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CounterSetConsumptionPatchOutput) Counters() pulumi.StringMapOutput {
+	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
+}
+
+// CounterSetConsumptionPatchArrayInput is an input: either a value that you write, or an output such as [CounterSetConsumptionPatchArrayOutput].
+type CounterSetConsumptionPatchArrayInput interface {
+	pulumi.Input
+
+	ToCounterSetConsumptionPatchArrayOutput() CounterSetConsumptionPatchArrayOutput
+	ToCounterSetConsumptionPatchArrayOutputWithContext(context.Context) CounterSetConsumptionPatchArrayOutput
+}
+
+// CounterSetConsumptionPatchArray is the input form of []CounterSetConsumptionPatch. Its elements are values or outputs.
+type CounterSetConsumptionPatchArray []CounterSetConsumptionPatchInput
+
+//go:noinline
+func (CounterSetConsumptionPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]CounterSetConsumptionPatch)(nil))
+}
+
+//go:noinline
+func (i CounterSetConsumptionPatchArray) ToCounterSetConsumptionPatchArrayOutput() CounterSetConsumptionPatchArrayOutput {
+	return CounterSetConsumptionPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CounterSetConsumptionPatchArray) ToCounterSetConsumptionPatchArrayOutputWithContext(ctx context.Context) CounterSetConsumptionPatchArrayOutput {
+	return CounterSetConsumptionPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CounterSetConsumptionPatchArrayOutput is an output whose value, of type []CounterSetConsumptionPatch, becomes known during the deployment.
+type CounterSetConsumptionPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CounterSetConsumptionPatchArrayOutput) ToCounterSetConsumptionPatchArrayOutput() CounterSetConsumptionPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterSetConsumptionPatchArrayOutput) ToCounterSetConsumptionPatchArrayOutputWithContext(context.Context) CounterSetConsumptionPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterSetConsumptionPatchArrayOutput) Index(i pulumi.IntInput) CounterSetConsumptionPatchOutput {
+	return CounterSetConsumptionPatchOutput{impl.Index(o, i)}
+}
+
+// CounterValueFromPatch is CounterValueFrom with every field optional.
+// See `kubectl explain resourceslice.spec.sharedCounters.counters.valueFrom --api-version=resource.k8s.io/v1`.
+// It is new in Kubernetes 1.38.
+type CounterValueFromPatch struct {
+	// The optional field "capacityName".
+	CapacityName *string `pulumi:"capacityName" json:"capacityName,omitzero"`
+}
+
+// CounterValueFromPatchInput is an input: either a value that you write, or an output such as [CounterValueFromPatchOutput].
+type CounterValueFromPatchInput interface {
+	pulumi.Input
+
+	ToCounterValueFromPatchOutput() CounterValueFromPatchOutput
+	ToCounterValueFromPatchOutputWithContext(context.Context) CounterValueFromPatchOutput
+}
+
+// CounterValueFromPatchArgs is the input form of [CounterValueFromPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain resourcev1.CounterValueFromArgs`.
+type CounterValueFromPatchArgs struct {
+	// The optional field "capacityName". Write pulumi.String(...).
+	CapacityName pulumi.StringPtrInput `pulumi:"capacityName"`
+}
+
+//go:noinline
+func (CounterValueFromPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CounterValueFromPatch)(nil))
+}
+
+//go:noinline
+func (i CounterValueFromPatchArgs) ToCounterValueFromPatchOutput() CounterValueFromPatchOutput {
+	return CounterValueFromPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CounterValueFromPatchArgs) ToCounterValueFromPatchOutputWithContext(ctx context.Context) CounterValueFromPatchOutput {
+	return CounterValueFromPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CounterValueFromPatchOutput is an output whose value, of type CounterValueFromPatch, becomes known during the deployment.
+type CounterValueFromPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CounterValueFromPatchOutput) ToCounterValueFromPatchOutput() CounterValueFromPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterValueFromPatchOutput) ToCounterValueFromPatchOutputWithContext(context.Context) CounterValueFromPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterValueFromPatchOutput) CapacityName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CounterValueFromPatchPtrInput is an input: either a value that you write, or an output such as [CounterValueFromPatchPtrOutput].
+type CounterValueFromPatchPtrInput interface {
+	pulumi.Input
+
+	ToCounterValueFromPatchPtrOutput() CounterValueFromPatchPtrOutput
+	ToCounterValueFromPatchPtrOutputWithContext(context.Context) CounterValueFromPatchPtrOutput
+}
+
+//go:noinline
+func (i CounterValueFromPatchArgs) ToCounterValueFromPatchPtrOutput() CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CounterValueFromPatchArgs) ToCounterValueFromPatchPtrOutputWithContext(ctx context.Context) CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CounterValueFromPatchOutput) ToCounterValueFromPatchPtrOutput() CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CounterValueFromPatchOutput) ToCounterValueFromPatchPtrOutputWithContext(ctx context.Context) CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCounterValueFromPatch CounterValueFromPatchArgs
+
+// CounterValueFromPatchPtr returns v as an optional input.
+func CounterValueFromPatchPtr(v *CounterValueFromPatchArgs) CounterValueFromPatchPtrInput {
+	return (*ptrToCounterValueFromPatch)(v)
+}
+
+//go:noinline
+func (*ptrToCounterValueFromPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*CounterValueFromPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToCounterValueFromPatch) ToCounterValueFromPatchPtrOutput() CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCounterValueFromPatch) ToCounterValueFromPatchPtrOutputWithContext(ctx context.Context) CounterValueFromPatchPtrOutput {
+	return CounterValueFromPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CounterValueFromPatchPtrOutput is an output whose value, of type *CounterValueFromPatch, becomes known during the deployment.
+type CounterValueFromPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CounterValueFromPatchPtrOutput) ToCounterValueFromPatchPtrOutput() CounterValueFromPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterValueFromPatchPtrOutput) ToCounterValueFromPatchPtrOutputWithContext(context.Context) CounterValueFromPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CounterValueFromPatchPtrOutput) Elem() CounterValueFromPatchOutput {
+	return CounterValueFromPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o CounterValueFromPatchPtrOutput) CapacityName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
 // DevicePatch is Device with every field optional.
 // See `kubectl explain resourceslice.spec.devices --api-version=resource.k8s.io/v1`.
 type DevicePatch struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "allowMultipleAllocations", optional.
+	// The optional field "allowMultipleAllocations".
 	AllowMultipleAllocations *bool `pulumi:"allowMultipleAllocations" json:"allowMultipleAllocations,omitzero"`
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes map[string]resourcev1.DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions".
 	BindingConditions []string `pulumi:"bindingConditions" json:"bindingConditions,omitzero"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions".
 	BindingFailureConditions []string `pulumi:"bindingFailureConditions" json:"bindingFailureConditions,omitzero"`
-	// "bindsToNode", optional.
+	// The optional field "bindsToNode".
 	BindsToNode *bool `pulumi:"bindsToNode" json:"bindsToNode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]resourcev1.DeviceCapacity `pulumi:"capacity" json:"capacity,omitzero"`
-	// "consumesCounters", optional.
+	// The optional field "consumesCounters".
 	ConsumesCounters []DeviceCounterConsumptionPatch `pulumi:"consumesCounters" json:"consumesCounters,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nodeAllocatableResourceMappings", optional.
+	// The optional field "nodeAllocatableResourceMappings".
 	NodeAllocatableResourceMappings map[string]resourcev1.NodeAllocatableResourceMapping `pulumi:"nodeAllocatableResourceMappings" json:"nodeAllocatableResourceMappings,omitzero"`
-	// "nodeAllocatableResources", optional.
+	// The optional field "nodeAllocatableResources".
 	NodeAllocatableResources map[string]resourcev1.NodeAllocatableResource `pulumi:"nodeAllocatableResources" json:"nodeAllocatableResources,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "taints", optional.
+	// The optional field "taints".
 	Taints []DeviceTaintPatch `pulumi:"taints" json:"taints,omitzero"`
 }
 
-// DevicePatchInput is accepted wherever a DevicePatchOutput is.
+// DevicePatchInput is an input: either a value that you write, or an output such as [DevicePatchOutput].
 type DevicePatchInput interface {
 	pulumi.Input
 
@@ -1076,35 +1411,36 @@ type DevicePatchInput interface {
 	ToDevicePatchOutputWithContext(context.Context) DevicePatchOutput
 }
 
-// DevicePatchArgs is [DevicePatch] as an input.
+// DevicePatchArgs is the input form of [DevicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceArgs`.
 type DevicePatchArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "allowMultipleAllocations", optional.
+	// The optional field "allowMultipleAllocations". Write pulumi.Bool(...).
 	AllowMultipleAllocations pulumi.BoolPtrInput `pulumi:"allowMultipleAllocations"`
-	// "attributes", optional.
+	// The optional field "attributes". Write resourcev1.DeviceAttributeMap{...}.
 	Attributes resourcev1.DeviceAttributeMapInput `pulumi:"attributes"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions". Write pulumi.StringArray{...}.
 	BindingConditions pulumi.StringArrayInput `pulumi:"bindingConditions"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions". Write pulumi.StringArray{...}.
 	BindingFailureConditions pulumi.StringArrayInput `pulumi:"bindingFailureConditions"`
-	// "bindsToNode", optional.
+	// The optional field "bindsToNode". Write pulumi.Bool(...).
 	BindsToNode pulumi.BoolPtrInput `pulumi:"bindsToNode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write resourcev1.DeviceCapacityMap{...}.
 	Capacity resourcev1.DeviceCapacityMapInput `pulumi:"capacity"`
-	// "consumesCounters", optional.
+	// The optional field "consumesCounters". Write DeviceCounterConsumptionPatchArray{...}.
 	ConsumesCounters DeviceCounterConsumptionPatchArrayInput `pulumi:"consumesCounters"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nodeAllocatableResourceMappings", optional.
+	// The optional field "nodeAllocatableResourceMappings". Write resourcev1.NodeAllocatableResourceMappingMap{...}.
 	NodeAllocatableResourceMappings resourcev1.NodeAllocatableResourceMappingMapInput `pulumi:"nodeAllocatableResourceMappings"`
-	// "nodeAllocatableResources", optional.
+	// The optional field "nodeAllocatableResources". Write resourcev1.NodeAllocatableResourceMap{...}.
 	NodeAllocatableResources resourcev1.NodeAllocatableResourceMapInput `pulumi:"nodeAllocatableResources"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "taints", optional.
+	// The optional field "taints". Write DeviceTaintPatchArray{...}.
 	Taints DeviceTaintPatchArrayInput `pulumi:"taints"`
 }
 
@@ -1121,7 +1457,7 @@ func (i DevicePatchArgs) ToDevicePatchOutputWithContext(ctx context.Context) Dev
 	return DevicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DevicePatchOutput is an output of DevicePatch.
+// DevicePatchOutput is an output whose value, of type DevicePatch, becomes known during the deployment.
 type DevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1202,7 +1538,7 @@ func (o DevicePatchOutput) Taints() DeviceTaintPatchArrayOutput {
 	return DeviceTaintPatchArrayOutput{OutputState: impl.Field(o, 13)}
 }
 
-// DevicePatchArrayInput is accepted wherever a DevicePatchArrayOutput is.
+// DevicePatchArrayInput is an input: either a value that you write, or an output such as [DevicePatchArrayOutput].
 type DevicePatchArrayInput interface {
 	pulumi.Input
 
@@ -1210,7 +1546,7 @@ type DevicePatchArrayInput interface {
 	ToDevicePatchArrayOutputWithContext(context.Context) DevicePatchArrayOutput
 }
 
-// DevicePatchArray is an input of []DevicePatch.
+// DevicePatchArray is the input form of []DevicePatch. Its elements are values or outputs.
 type DevicePatchArray []DevicePatchInput
 
 //go:noinline
@@ -1226,7 +1562,7 @@ func (i DevicePatchArray) ToDevicePatchArrayOutputWithContext(ctx context.Contex
 	return DevicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DevicePatchArrayOutput is an output of []DevicePatch.
+// DevicePatchArrayOutput is an output whose value, of type []DevicePatch, becomes known during the deployment.
 type DevicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1245,15 +1581,15 @@ func (o DevicePatchArrayOutput) Index(i pulumi.IntInput) DevicePatchOutput {
 // DeviceAllocationConfigurationPatch is DeviceAllocationConfiguration with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices.config --api-version=resource.k8s.io/v1`.
 type DeviceAllocationConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
-	// "source", optional. One of "FromClaim", "FromClass".
+	// The optional field "source". Allowed values: "FromClaim", "FromClass".
 	Source *string `pulumi:"source" json:"source,omitzero"`
 }
 
-// DeviceAllocationConfigurationPatchInput is accepted wherever a DeviceAllocationConfigurationPatchOutput is.
+// DeviceAllocationConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationPatchOutput].
 type DeviceAllocationConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1261,13 +1597,14 @@ type DeviceAllocationConfigurationPatchInput interface {
 	ToDeviceAllocationConfigurationPatchOutputWithContext(context.Context) DeviceAllocationConfigurationPatchOutput
 }
 
-// DeviceAllocationConfigurationPatchArgs is [DeviceAllocationConfigurationPatch] as an input.
+// DeviceAllocationConfigurationPatchArgs is the input form of [DeviceAllocationConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceAllocationConfigurationArgs`.
 type DeviceAllocationConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
-	// "source", optional. One of "FromClaim", "FromClass".
+	// The optional field "source". Write pulumi.String(...). Allowed values: "FromClaim", "FromClass".
 	Source pulumi.StringPtrInput `pulumi:"source"`
 }
 
@@ -1286,7 +1623,7 @@ func (i DeviceAllocationConfigurationPatchArgs) ToDeviceAllocationConfigurationP
 	return DeviceAllocationConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationPatchOutput is an output of DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchOutput is an output whose value, of type DeviceAllocationConfigurationPatch, becomes known during the deployment.
 type DeviceAllocationConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1314,7 +1651,7 @@ func (o DeviceAllocationConfigurationPatchOutput) Source() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceAllocationConfigurationPatchArrayInput is accepted wherever a DeviceAllocationConfigurationPatchArrayOutput is.
+// DeviceAllocationConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationPatchArrayOutput].
 type DeviceAllocationConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1322,7 +1659,7 @@ type DeviceAllocationConfigurationPatchArrayInput interface {
 	ToDeviceAllocationConfigurationPatchArrayOutputWithContext(context.Context) DeviceAllocationConfigurationPatchArrayOutput
 }
 
-// DeviceAllocationConfigurationPatchArray is an input of []DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchArray is the input form of []DeviceAllocationConfigurationPatch. Its elements are values or outputs.
 type DeviceAllocationConfigurationPatchArray []DeviceAllocationConfigurationPatchInput
 
 //go:noinline
@@ -1340,7 +1677,7 @@ func (i DeviceAllocationConfigurationPatchArray) ToDeviceAllocationConfiguration
 	return DeviceAllocationConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationPatchArrayOutput is an output of []DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchArrayOutput is an output whose value, of type []DeviceAllocationConfigurationPatch, becomes known during the deployment.
 type DeviceAllocationConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1361,13 +1698,13 @@ func (o DeviceAllocationConfigurationPatchArrayOutput) Index(i pulumi.IntInput) 
 // DeviceAllocationResultPatch is DeviceAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices --api-version=resource.k8s.io/v1`.
 type DeviceAllocationResultPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceAllocationConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "results", optional.
+	// The optional field "results".
 	Results []DeviceRequestAllocationResultPatch `pulumi:"results" json:"results,omitzero"`
 }
 
-// DeviceAllocationResultPatchInput is accepted wherever a DeviceAllocationResultPatchOutput is.
+// DeviceAllocationResultPatchInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPatchOutput].
 type DeviceAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -1375,11 +1712,12 @@ type DeviceAllocationResultPatchInput interface {
 	ToDeviceAllocationResultPatchOutputWithContext(context.Context) DeviceAllocationResultPatchOutput
 }
 
-// DeviceAllocationResultPatchArgs is [DeviceAllocationResultPatch] as an input.
+// DeviceAllocationResultPatchArgs is the input form of [DeviceAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceAllocationResultArgs`.
 type DeviceAllocationResultPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceAllocationConfigurationPatchArray{...}.
 	Config DeviceAllocationConfigurationPatchArrayInput `pulumi:"config"`
-	// "results", optional.
+	// The optional field "results". Write DeviceRequestAllocationResultPatchArray{...}.
 	Results DeviceRequestAllocationResultPatchArrayInput `pulumi:"results"`
 }
 
@@ -1398,7 +1736,7 @@ func (i DeviceAllocationResultPatchArgs) ToDeviceAllocationResultPatchOutputWith
 	return DeviceAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPatchOutput is an output of DeviceAllocationResultPatch.
+// DeviceAllocationResultPatchOutput is an output whose value, of type DeviceAllocationResultPatch, becomes known during the deployment.
 type DeviceAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1421,7 +1759,7 @@ func (o DeviceAllocationResultPatchOutput) Results() DeviceRequestAllocationResu
 	return DeviceRequestAllocationResultPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAllocationResultPatchPtrInput is accepted wherever a DeviceAllocationResultPatchPtrOutput is.
+// DeviceAllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPatchPtrOutput].
 type DeviceAllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -1471,7 +1809,7 @@ func (i *ptrToDeviceAllocationResultPatch) ToDeviceAllocationResultPatchPtrOutpu
 	return DeviceAllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPatchPtrOutput is an output of *DeviceAllocationResultPatch.
+// DeviceAllocationResultPatchPtrOutput is an output whose value, of type *DeviceAllocationResultPatch, becomes known during the deployment.
 type DeviceAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1502,25 +1840,25 @@ func (o DeviceAllocationResultPatchPtrOutput) Results() DeviceRequestAllocationR
 // DeviceAttributePatch is DeviceAttribute with every field optional.
 // See `kubectl explain resourceslice.spec.devices.attributes --api-version=resource.k8s.io/v1`.
 type DeviceAttributePatch struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "bools", optional.
+	// The optional field "bools".
 	Bools []bool `pulumi:"bools" json:"bools,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "ints", optional.
+	// The optional field "ints".
 	Ints []int `pulumi:"ints" json:"ints,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "strings", optional.
+	// The optional field "strings".
 	Strings []string `pulumi:"strings" json:"strings,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
-	// "versions", optional.
+	// The optional field "versions".
 	Versions []string `pulumi:"versions" json:"versions,omitzero"`
 }
 
-// DeviceAttributePatchInput is accepted wherever a DeviceAttributePatchOutput is.
+// DeviceAttributePatchInput is an input: either a value that you write, or an output such as [DeviceAttributePatchOutput].
 type DeviceAttributePatchInput interface {
 	pulumi.Input
 
@@ -1528,23 +1866,24 @@ type DeviceAttributePatchInput interface {
 	ToDeviceAttributePatchOutputWithContext(context.Context) DeviceAttributePatchOutput
 }
 
-// DeviceAttributePatchArgs is [DeviceAttributePatch] as an input.
+// DeviceAttributePatchArgs is the input form of [DeviceAttributePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceAttributeArgs`.
 type DeviceAttributePatchArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "bools", optional.
+	// The optional field "bools". Write pulumi.BoolArray{...}.
 	Bools pulumi.BoolArrayInput `pulumi:"bools"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "ints", optional.
+	// The optional field "ints". Write pulumi.IntArray{...}.
 	Ints pulumi.IntArrayInput `pulumi:"ints"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "strings", optional.
+	// The optional field "strings". Write pulumi.StringArray{...}.
 	Strings pulumi.StringArrayInput `pulumi:"strings"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
-	// "versions", optional.
+	// The optional field "versions". Write pulumi.StringArray{...}.
 	Versions pulumi.StringArrayInput `pulumi:"versions"`
 }
 
@@ -1563,7 +1902,7 @@ func (i DeviceAttributePatchArgs) ToDeviceAttributePatchOutputWithContext(ctx co
 	return DeviceAttributePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributePatchOutput is an output of DeviceAttributePatch.
+// DeviceAttributePatchOutput is an output whose value, of type DeviceAttributePatch, becomes known during the deployment.
 type DeviceAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1619,13 +1958,13 @@ func (o DeviceAttributePatchOutput) Versions() pulumi.StringArrayOutput {
 // DeviceCapacityPatch is DeviceCapacity with every field optional.
 // See `kubectl explain resourceslice.spec.devices.capacity --api-version=resource.k8s.io/v1`.
 type DeviceCapacityPatch struct {
-	// "requestPolicy", optional.
+	// The optional field "requestPolicy".
 	RequestPolicy *CapacityRequestPolicyPatch `pulumi:"requestPolicy" json:"requestPolicy,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceCapacityPatchInput is accepted wherever a DeviceCapacityPatchOutput is.
+// DeviceCapacityPatchInput is an input: either a value that you write, or an output such as [DeviceCapacityPatchOutput].
 type DeviceCapacityPatchInput interface {
 	pulumi.Input
 
@@ -1633,11 +1972,12 @@ type DeviceCapacityPatchInput interface {
 	ToDeviceCapacityPatchOutputWithContext(context.Context) DeviceCapacityPatchOutput
 }
 
-// DeviceCapacityPatchArgs is [DeviceCapacityPatch] as an input.
+// DeviceCapacityPatchArgs is the input form of [DeviceCapacityPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceCapacityArgs`.
 type DeviceCapacityPatchArgs struct {
-	// "requestPolicy", optional.
+	// The optional field "requestPolicy". Write CapacityRequestPolicyPatchArgs{...}.
 	RequestPolicy CapacityRequestPolicyPatchPtrInput `pulumi:"requestPolicy"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -1656,7 +1996,7 @@ func (i DeviceCapacityPatchArgs) ToDeviceCapacityPatchOutputWithContext(ctx cont
 	return DeviceCapacityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCapacityPatchOutput is an output of DeviceCapacityPatch.
+// DeviceCapacityPatchOutput is an output whose value, of type DeviceCapacityPatch, becomes known during the deployment.
 type DeviceCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1680,15 +2020,15 @@ func (o DeviceCapacityPatchOutput) Value() pulumi.StringPtrOutput {
 // DeviceClaimPatch is DeviceClaim with every field optional.
 // See `kubectl explain resourceclaim.spec.devices --api-version=resource.k8s.io/v1`.
 type DeviceClaimPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClaimConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "constraints", optional.
+	// The optional field "constraints".
 	Constraints []DeviceConstraintPatch `pulumi:"constraints" json:"constraints,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []DeviceRequestPatch `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimPatchInput is accepted wherever a DeviceClaimPatchOutput is.
+// DeviceClaimPatchInput is an input: either a value that you write, or an output such as [DeviceClaimPatchOutput].
 type DeviceClaimPatchInput interface {
 	pulumi.Input
 
@@ -1696,13 +2036,14 @@ type DeviceClaimPatchInput interface {
 	ToDeviceClaimPatchOutputWithContext(context.Context) DeviceClaimPatchOutput
 }
 
-// DeviceClaimPatchArgs is [DeviceClaimPatch] as an input.
+// DeviceClaimPatchArgs is the input form of [DeviceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClaimArgs`.
 type DeviceClaimPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClaimConfigurationPatchArray{...}.
 	Config DeviceClaimConfigurationPatchArrayInput `pulumi:"config"`
-	// "constraints", optional.
+	// The optional field "constraints". Write DeviceConstraintPatchArray{...}.
 	Constraints DeviceConstraintPatchArrayInput `pulumi:"constraints"`
-	// "requests", optional.
+	// The optional field "requests". Write DeviceRequestPatchArray{...}.
 	Requests DeviceRequestPatchArrayInput `pulumi:"requests"`
 }
 
@@ -1719,7 +2060,7 @@ func (i DeviceClaimPatchArgs) ToDeviceClaimPatchOutputWithContext(ctx context.Co
 	return DeviceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPatchOutput is an output of DeviceClaimPatch.
+// DeviceClaimPatchOutput is an output whose value, of type DeviceClaimPatch, becomes known during the deployment.
 type DeviceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1745,7 +2086,7 @@ func (o DeviceClaimPatchOutput) Requests() DeviceRequestPatchArrayOutput {
 	return DeviceRequestPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimPatchPtrInput is accepted wherever a DeviceClaimPatchPtrOutput is.
+// DeviceClaimPatchPtrInput is an input: either a value that you write, or an output such as [DeviceClaimPatchPtrOutput].
 type DeviceClaimPatchPtrInput interface {
 	pulumi.Input
 
@@ -1795,7 +2136,7 @@ func (i *ptrToDeviceClaimPatch) ToDeviceClaimPatchPtrOutputWithContext(ctx conte
 	return DeviceClaimPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPatchPtrOutput is an output of *DeviceClaimPatch.
+// DeviceClaimPatchPtrOutput is an output whose value, of type *DeviceClaimPatch, becomes known during the deployment.
 type DeviceClaimPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1829,13 +2170,13 @@ func (o DeviceClaimPatchPtrOutput) Requests() DeviceRequestPatchArrayOutput {
 // DeviceClaimConfigurationPatch is DeviceClaimConfiguration with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.config --api-version=resource.k8s.io/v1`.
 type DeviceClaimConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimConfigurationPatchInput is accepted wherever a DeviceClaimConfigurationPatchOutput is.
+// DeviceClaimConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationPatchOutput].
 type DeviceClaimConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1843,11 +2184,12 @@ type DeviceClaimConfigurationPatchInput interface {
 	ToDeviceClaimConfigurationPatchOutputWithContext(context.Context) DeviceClaimConfigurationPatchOutput
 }
 
-// DeviceClaimConfigurationPatchArgs is [DeviceClaimConfigurationPatch] as an input.
+// DeviceClaimConfigurationPatchArgs is the input form of [DeviceClaimConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClaimConfigurationArgs`.
 type DeviceClaimConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -1866,7 +2208,7 @@ func (i DeviceClaimConfigurationPatchArgs) ToDeviceClaimConfigurationPatchOutput
 	return DeviceClaimConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationPatchOutput is an output of DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchOutput is an output whose value, of type DeviceClaimConfigurationPatch, becomes known during the deployment.
 type DeviceClaimConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1889,7 +2231,7 @@ func (o DeviceClaimConfigurationPatchOutput) Requests() pulumi.StringArrayOutput
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceClaimConfigurationPatchArrayInput is accepted wherever a DeviceClaimConfigurationPatchArrayOutput is.
+// DeviceClaimConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationPatchArrayOutput].
 type DeviceClaimConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1897,7 +2239,7 @@ type DeviceClaimConfigurationPatchArrayInput interface {
 	ToDeviceClaimConfigurationPatchArrayOutputWithContext(context.Context) DeviceClaimConfigurationPatchArrayOutput
 }
 
-// DeviceClaimConfigurationPatchArray is an input of []DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchArray is the input form of []DeviceClaimConfigurationPatch. Its elements are values or outputs.
 type DeviceClaimConfigurationPatchArray []DeviceClaimConfigurationPatchInput
 
 //go:noinline
@@ -1915,7 +2257,7 @@ func (i DeviceClaimConfigurationPatchArray) ToDeviceClaimConfigurationPatchArray
 	return DeviceClaimConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationPatchArrayOutput is an output of []DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchArrayOutput is an output whose value, of type []DeviceClaimConfigurationPatch, becomes known during the deployment.
 type DeviceClaimConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1936,17 +2278,17 @@ func (o DeviceClaimConfigurationPatchArrayOutput) Index(i pulumi.IntInput) Devic
 // DeviceClassPatchType is DeviceClass with every field optional.
 // See `kubectl explain deviceclass --api-version=resource.k8s.io/v1`.
 type DeviceClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeviceClassSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// DeviceClassPatchTypeInput is accepted wherever a DeviceClassPatchTypeOutput is.
+// DeviceClassPatchTypeInput is an input: either a value that you write, or an output such as [DeviceClassPatchTypeOutput].
 type DeviceClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -1954,15 +2296,16 @@ type DeviceClassPatchTypeInput interface {
 	ToDeviceClassPatchTypeOutputWithContext(context.Context) DeviceClassPatchTypeOutput
 }
 
-// DeviceClassPatchTypeArgs is [DeviceClassPatchType] as an input.
+// DeviceClassPatchTypeArgs is the input form of [DeviceClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassTypeArgs`.
 type DeviceClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeviceClassSpecPatchArgs{...}.
 	Spec DeviceClassSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1981,7 +2324,7 @@ func (i DeviceClassPatchTypeArgs) ToDeviceClassPatchTypeOutputWithContext(ctx co
 	return DeviceClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchTypeOutput is an output of DeviceClassPatchType.
+// DeviceClassPatchTypeOutput is an output whose value, of type DeviceClassPatchType, becomes known during the deployment.
 type DeviceClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2017,11 +2360,11 @@ func (o DeviceClassPatchTypeOutput) Spec() DeviceClassSpecPatchPtrOutput {
 // DeviceClassConfigurationPatch is DeviceClassConfiguration with every field optional.
 // See `kubectl explain deviceclass.spec.config --api-version=resource.k8s.io/v1`.
 type DeviceClassConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
 }
 
-// DeviceClassConfigurationPatchInput is accepted wherever a DeviceClassConfigurationPatchOutput is.
+// DeviceClassConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationPatchOutput].
 type DeviceClassConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -2029,9 +2372,10 @@ type DeviceClassConfigurationPatchInput interface {
 	ToDeviceClassConfigurationPatchOutputWithContext(context.Context) DeviceClassConfigurationPatchOutput
 }
 
-// DeviceClassConfigurationPatchArgs is [DeviceClassConfigurationPatch] as an input.
+// DeviceClassConfigurationPatchArgs is the input form of [DeviceClassConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassConfigurationArgs`.
 type DeviceClassConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
 }
 
@@ -2050,7 +2394,7 @@ func (i DeviceClassConfigurationPatchArgs) ToDeviceClassConfigurationPatchOutput
 	return DeviceClassConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationPatchOutput is an output of DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchOutput is an output whose value, of type DeviceClassConfigurationPatch, becomes known during the deployment.
 type DeviceClassConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2068,7 +2412,7 @@ func (o DeviceClassConfigurationPatchOutput) Opaque() OpaqueDeviceConfigurationP
 	return OpaqueDeviceConfigurationPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceClassConfigurationPatchArrayInput is accepted wherever a DeviceClassConfigurationPatchArrayOutput is.
+// DeviceClassConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationPatchArrayOutput].
 type DeviceClassConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -2076,7 +2420,7 @@ type DeviceClassConfigurationPatchArrayInput interface {
 	ToDeviceClassConfigurationPatchArrayOutputWithContext(context.Context) DeviceClassConfigurationPatchArrayOutput
 }
 
-// DeviceClassConfigurationPatchArray is an input of []DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchArray is the input form of []DeviceClassConfigurationPatch. Its elements are values or outputs.
 type DeviceClassConfigurationPatchArray []DeviceClassConfigurationPatchInput
 
 //go:noinline
@@ -2094,7 +2438,7 @@ func (i DeviceClassConfigurationPatchArray) ToDeviceClassConfigurationPatchArray
 	return DeviceClassConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationPatchArrayOutput is an output of []DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchArrayOutput is an output whose value, of type []DeviceClassConfigurationPatch, becomes known during the deployment.
 type DeviceClassConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2115,15 +2459,18 @@ func (o DeviceClassConfigurationPatchArrayOutput) Index(i pulumi.IntInput) Devic
 // DeviceClassSpecPatch is DeviceClassSpec with every field optional.
 // See `kubectl explain deviceclass.spec --api-version=resource.k8s.io/v1`.
 type DeviceClassSpecPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClassConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "extendedResourceName", optional.
+	// The optional field "extendedResourceName".
 	ExtendedResourceName *string `pulumi:"extendedResourceName" json:"extendedResourceName,omitzero"`
-	// "selectors", optional.
+	// The optional field "extendedResourceRequest". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	ExtendedResourceRequest *ExtendedResourceRequestPatch `pulumi:"extendedResourceRequest" json:"extendedResourceRequest,omitzero"`
+	// The optional field "selectors".
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
-// DeviceClassSpecPatchInput is accepted wherever a DeviceClassSpecPatchOutput is.
+// DeviceClassSpecPatchInput is an input: either a value that you write, or an output such as [DeviceClassSpecPatchOutput].
 type DeviceClassSpecPatchInput interface {
 	pulumi.Input
 
@@ -2131,13 +2478,17 @@ type DeviceClassSpecPatchInput interface {
 	ToDeviceClassSpecPatchOutputWithContext(context.Context) DeviceClassSpecPatchOutput
 }
 
-// DeviceClassSpecPatchArgs is [DeviceClassSpecPatch] as an input.
+// DeviceClassSpecPatchArgs is the input form of [DeviceClassSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceClassSpecArgs`.
 type DeviceClassSpecPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClassConfigurationPatchArray{...}.
 	Config DeviceClassConfigurationPatchArrayInput `pulumi:"config"`
-	// "extendedResourceName", optional.
+	// The optional field "extendedResourceName". Write pulumi.String(...).
 	ExtendedResourceName pulumi.StringPtrInput `pulumi:"extendedResourceName"`
-	// "selectors", optional.
+	// The optional field "extendedResourceRequest". Write ExtendedResourceRequestPatchArgs{...}. It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	ExtendedResourceRequest ExtendedResourceRequestPatchPtrInput `pulumi:"extendedResourceRequest"`
+	// The optional field "selectors". Write DeviceSelectorPatchArray{...}.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
 }
 
@@ -2156,7 +2507,7 @@ func (i DeviceClassSpecPatchArgs) ToDeviceClassSpecPatchOutputWithContext(ctx co
 	return DeviceClassSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecPatchOutput is an output of DeviceClassSpecPatch.
+// DeviceClassSpecPatchOutput is an output whose value, of type DeviceClassSpecPatch, becomes known during the deployment.
 type DeviceClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2180,11 +2531,16 @@ func (o DeviceClassSpecPatchOutput) ExtendedResourceName() pulumi.StringPtrOutpu
 }
 
 //go:noinline
-func (o DeviceClassSpecPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 2)}
+func (o DeviceClassSpecPatchOutput) ExtendedResourceRequest() ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClassSpecPatchPtrInput is accepted wherever a DeviceClassSpecPatchPtrOutput is.
+//go:noinline
+func (o DeviceClassSpecPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
+	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeviceClassSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeviceClassSpecPatchPtrOutput].
 type DeviceClassSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2234,7 +2590,7 @@ func (i *ptrToDeviceClassSpecPatch) ToDeviceClassSpecPatchPtrOutputWithContext(c
 	return DeviceClassSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecPatchPtrOutput is an output of *DeviceClassSpecPatch.
+// DeviceClassSpecPatchPtrOutput is an output whose value, of type *DeviceClassSpecPatch, becomes known during the deployment.
 type DeviceClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2263,22 +2619,27 @@ func (o DeviceClassSpecPatchPtrOutput) ExtendedResourceName() pulumi.StringPtrOu
 }
 
 //go:noinline
+func (o DeviceClassSpecPatchPtrOutput) ExtendedResourceRequest() ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
 func (o DeviceClassSpecPatchPtrOutput) Selectors() DeviceSelectorPatchArrayOutput {
-	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 2)}
+	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
 // DeviceConstraintPatch is DeviceConstraint with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.constraints --api-version=resource.k8s.io/v1`.
 type DeviceConstraintPatch struct {
-	// "distinctAttribute", optional.
+	// The optional field "distinctAttribute".
 	DistinctAttribute *string `pulumi:"distinctAttribute" json:"distinctAttribute,omitzero"`
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute".
 	MatchAttribute *string `pulumi:"matchAttribute" json:"matchAttribute,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceConstraintPatchInput is accepted wherever a DeviceConstraintPatchOutput is.
+// DeviceConstraintPatchInput is an input: either a value that you write, or an output such as [DeviceConstraintPatchOutput].
 type DeviceConstraintPatchInput interface {
 	pulumi.Input
 
@@ -2286,13 +2647,14 @@ type DeviceConstraintPatchInput interface {
 	ToDeviceConstraintPatchOutputWithContext(context.Context) DeviceConstraintPatchOutput
 }
 
-// DeviceConstraintPatchArgs is [DeviceConstraintPatch] as an input.
+// DeviceConstraintPatchArgs is the input form of [DeviceConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceConstraintArgs`.
 type DeviceConstraintPatchArgs struct {
-	// "distinctAttribute", optional.
+	// The optional field "distinctAttribute". Write pulumi.String(...).
 	DistinctAttribute pulumi.StringPtrInput `pulumi:"distinctAttribute"`
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute". Write pulumi.String(...).
 	MatchAttribute pulumi.StringPtrInput `pulumi:"matchAttribute"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -2311,7 +2673,7 @@ func (i DeviceConstraintPatchArgs) ToDeviceConstraintPatchOutputWithContext(ctx 
 	return DeviceConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintPatchOutput is an output of DeviceConstraintPatch.
+// DeviceConstraintPatchOutput is an output whose value, of type DeviceConstraintPatch, becomes known during the deployment.
 type DeviceConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2339,7 +2701,7 @@ func (o DeviceConstraintPatchOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceConstraintPatchArrayInput is accepted wherever a DeviceConstraintPatchArrayOutput is.
+// DeviceConstraintPatchArrayInput is an input: either a value that you write, or an output such as [DeviceConstraintPatchArrayOutput].
 type DeviceConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -2347,7 +2709,7 @@ type DeviceConstraintPatchArrayInput interface {
 	ToDeviceConstraintPatchArrayOutputWithContext(context.Context) DeviceConstraintPatchArrayOutput
 }
 
-// DeviceConstraintPatchArray is an input of []DeviceConstraintPatch.
+// DeviceConstraintPatchArray is the input form of []DeviceConstraintPatch. Its elements are values or outputs.
 type DeviceConstraintPatchArray []DeviceConstraintPatchInput
 
 //go:noinline
@@ -2365,7 +2727,7 @@ func (i DeviceConstraintPatchArray) ToDeviceConstraintPatchArrayOutputWithContex
 	return DeviceConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintPatchArrayOutput is an output of []DeviceConstraintPatch.
+// DeviceConstraintPatchArrayOutput is an output whose value, of type []DeviceConstraintPatch, becomes known during the deployment.
 type DeviceConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2386,15 +2748,15 @@ func (o DeviceConstraintPatchArrayOutput) Index(i pulumi.IntInput) DeviceConstra
 // DeviceCounterConsumptionPatch is DeviceCounterConsumption with every field optional.
 // See `kubectl explain resourceslice.spec.devices.consumesCounters --api-version=resource.k8s.io/v1`.
 type DeviceCounterConsumptionPatch struct {
-	// "compatibilityGroups", optional.
+	// The optional field "compatibilityGroups".
 	CompatibilityGroups []string `pulumi:"compatibilityGroups" json:"compatibilityGroups,omitzero"`
-	// "counterSet", optional.
+	// The optional field "counterSet".
 	CounterSet *string `pulumi:"counterSet" json:"counterSet,omitzero"`
-	// "counters", optional.
+	// The optional field "counters".
 	Counters map[string]resourcev1.Counter `pulumi:"counters" json:"counters,omitzero"`
 }
 
-// DeviceCounterConsumptionPatchInput is accepted wherever a DeviceCounterConsumptionPatchOutput is.
+// DeviceCounterConsumptionPatchInput is an input: either a value that you write, or an output such as [DeviceCounterConsumptionPatchOutput].
 type DeviceCounterConsumptionPatchInput interface {
 	pulumi.Input
 
@@ -2402,13 +2764,14 @@ type DeviceCounterConsumptionPatchInput interface {
 	ToDeviceCounterConsumptionPatchOutputWithContext(context.Context) DeviceCounterConsumptionPatchOutput
 }
 
-// DeviceCounterConsumptionPatchArgs is [DeviceCounterConsumptionPatch] as an input.
+// DeviceCounterConsumptionPatchArgs is the input form of [DeviceCounterConsumptionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceCounterConsumptionArgs`.
 type DeviceCounterConsumptionPatchArgs struct {
-	// "compatibilityGroups", optional.
+	// The optional field "compatibilityGroups". Write pulumi.StringArray{...}.
 	CompatibilityGroups pulumi.StringArrayInput `pulumi:"compatibilityGroups"`
-	// "counterSet", optional.
+	// The optional field "counterSet". Write pulumi.String(...).
 	CounterSet pulumi.StringPtrInput `pulumi:"counterSet"`
-	// "counters", optional.
+	// The optional field "counters". Write resourcev1.CounterMap{...}.
 	Counters resourcev1.CounterMapInput `pulumi:"counters"`
 }
 
@@ -2427,7 +2790,7 @@ func (i DeviceCounterConsumptionPatchArgs) ToDeviceCounterConsumptionPatchOutput
 	return DeviceCounterConsumptionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCounterConsumptionPatchOutput is an output of DeviceCounterConsumptionPatch.
+// DeviceCounterConsumptionPatchOutput is an output whose value, of type DeviceCounterConsumptionPatch, becomes known during the deployment.
 type DeviceCounterConsumptionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2455,7 +2818,7 @@ func (o DeviceCounterConsumptionPatchOutput) Counters() resourcev1.CounterMapOut
 	return resourcev1.CounterMapOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceCounterConsumptionPatchArrayInput is accepted wherever a DeviceCounterConsumptionPatchArrayOutput is.
+// DeviceCounterConsumptionPatchArrayInput is an input: either a value that you write, or an output such as [DeviceCounterConsumptionPatchArrayOutput].
 type DeviceCounterConsumptionPatchArrayInput interface {
 	pulumi.Input
 
@@ -2463,7 +2826,7 @@ type DeviceCounterConsumptionPatchArrayInput interface {
 	ToDeviceCounterConsumptionPatchArrayOutputWithContext(context.Context) DeviceCounterConsumptionPatchArrayOutput
 }
 
-// DeviceCounterConsumptionPatchArray is an input of []DeviceCounterConsumptionPatch.
+// DeviceCounterConsumptionPatchArray is the input form of []DeviceCounterConsumptionPatch. Its elements are values or outputs.
 type DeviceCounterConsumptionPatchArray []DeviceCounterConsumptionPatchInput
 
 //go:noinline
@@ -2481,7 +2844,7 @@ func (i DeviceCounterConsumptionPatchArray) ToDeviceCounterConsumptionPatchArray
 	return DeviceCounterConsumptionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceCounterConsumptionPatchArrayOutput is an output of []DeviceCounterConsumptionPatch.
+// DeviceCounterConsumptionPatchArrayOutput is an output whose value, of type []DeviceCounterConsumptionPatch, becomes known during the deployment.
 type DeviceCounterConsumptionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2502,13 +2865,13 @@ func (o DeviceCounterConsumptionPatchArrayOutput) Index(i pulumi.IntInput) Devic
 // DeviceDerivedAttributePatch is DeviceDerivedAttribute with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests.exactly.derivedAttributes --api-version=resource.k8s.io/v1`.
 type DeviceDerivedAttributePatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// DeviceDerivedAttributePatchInput is accepted wherever a DeviceDerivedAttributePatchOutput is.
+// DeviceDerivedAttributePatchInput is an input: either a value that you write, or an output such as [DeviceDerivedAttributePatchOutput].
 type DeviceDerivedAttributePatchInput interface {
 	pulumi.Input
 
@@ -2516,11 +2879,12 @@ type DeviceDerivedAttributePatchInput interface {
 	ToDeviceDerivedAttributePatchOutputWithContext(context.Context) DeviceDerivedAttributePatchOutput
 }
 
-// DeviceDerivedAttributePatchArgs is [DeviceDerivedAttributePatch] as an input.
+// DeviceDerivedAttributePatchArgs is the input form of [DeviceDerivedAttributePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceDerivedAttributeArgs`.
 type DeviceDerivedAttributePatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2539,7 +2903,7 @@ func (i DeviceDerivedAttributePatchArgs) ToDeviceDerivedAttributePatchOutputWith
 	return DeviceDerivedAttributePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceDerivedAttributePatchOutput is an output of DeviceDerivedAttributePatch.
+// DeviceDerivedAttributePatchOutput is an output whose value, of type DeviceDerivedAttributePatch, becomes known during the deployment.
 type DeviceDerivedAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2562,7 +2926,7 @@ func (o DeviceDerivedAttributePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceDerivedAttributePatchArrayInput is accepted wherever a DeviceDerivedAttributePatchArrayOutput is.
+// DeviceDerivedAttributePatchArrayInput is an input: either a value that you write, or an output such as [DeviceDerivedAttributePatchArrayOutput].
 type DeviceDerivedAttributePatchArrayInput interface {
 	pulumi.Input
 
@@ -2570,7 +2934,7 @@ type DeviceDerivedAttributePatchArrayInput interface {
 	ToDeviceDerivedAttributePatchArrayOutputWithContext(context.Context) DeviceDerivedAttributePatchArrayOutput
 }
 
-// DeviceDerivedAttributePatchArray is an input of []DeviceDerivedAttributePatch.
+// DeviceDerivedAttributePatchArray is the input form of []DeviceDerivedAttributePatch. Its elements are values or outputs.
 type DeviceDerivedAttributePatchArray []DeviceDerivedAttributePatchInput
 
 //go:noinline
@@ -2588,7 +2952,7 @@ func (i DeviceDerivedAttributePatchArray) ToDeviceDerivedAttributePatchArrayOutp
 	return DeviceDerivedAttributePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceDerivedAttributePatchArrayOutput is an output of []DeviceDerivedAttributePatch.
+// DeviceDerivedAttributePatchArrayOutput is an output whose value, of type []DeviceDerivedAttributePatch, becomes known during the deployment.
 type DeviceDerivedAttributePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2609,15 +2973,15 @@ func (o DeviceDerivedAttributePatchArrayOutput) Index(i pulumi.IntInput) DeviceD
 // DeviceRequestPatch is DeviceRequest with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1`.
 type DeviceRequestPatch struct {
-	// "exactly", optional.
+	// The optional field "exactly".
 	Exactly *ExactDeviceRequestPatch `pulumi:"exactly" json:"exactly,omitzero"`
-	// "firstAvailable", optional.
+	// The optional field "firstAvailable".
 	FirstAvailable []DeviceSubRequestPatch `pulumi:"firstAvailable" json:"firstAvailable,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// DeviceRequestPatchInput is accepted wherever a DeviceRequestPatchOutput is.
+// DeviceRequestPatchInput is an input: either a value that you write, or an output such as [DeviceRequestPatchOutput].
 type DeviceRequestPatchInput interface {
 	pulumi.Input
 
@@ -2625,13 +2989,14 @@ type DeviceRequestPatchInput interface {
 	ToDeviceRequestPatchOutputWithContext(context.Context) DeviceRequestPatchOutput
 }
 
-// DeviceRequestPatchArgs is [DeviceRequestPatch] as an input.
+// DeviceRequestPatchArgs is the input form of [DeviceRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceRequestArgs`.
 type DeviceRequestPatchArgs struct {
-	// "exactly", optional.
+	// The optional field "exactly". Write ExactDeviceRequestPatchArgs{...}.
 	Exactly ExactDeviceRequestPatchPtrInput `pulumi:"exactly"`
-	// "firstAvailable", optional.
+	// The optional field "firstAvailable". Write DeviceSubRequestPatchArray{...}.
 	FirstAvailable DeviceSubRequestPatchArrayInput `pulumi:"firstAvailable"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2650,7 +3015,7 @@ func (i DeviceRequestPatchArgs) ToDeviceRequestPatchOutputWithContext(ctx contex
 	return DeviceRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestPatchOutput is an output of DeviceRequestPatch.
+// DeviceRequestPatchOutput is an output whose value, of type DeviceRequestPatch, becomes known during the deployment.
 type DeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2676,7 +3041,7 @@ func (o DeviceRequestPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceRequestPatchArrayInput is accepted wherever a DeviceRequestPatchArrayOutput is.
+// DeviceRequestPatchArrayInput is an input: either a value that you write, or an output such as [DeviceRequestPatchArrayOutput].
 type DeviceRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -2684,7 +3049,7 @@ type DeviceRequestPatchArrayInput interface {
 	ToDeviceRequestPatchArrayOutputWithContext(context.Context) DeviceRequestPatchArrayOutput
 }
 
-// DeviceRequestPatchArray is an input of []DeviceRequestPatch.
+// DeviceRequestPatchArray is the input form of []DeviceRequestPatch. Its elements are values or outputs.
 type DeviceRequestPatchArray []DeviceRequestPatchInput
 
 //go:noinline
@@ -2702,7 +3067,7 @@ func (i DeviceRequestPatchArray) ToDeviceRequestPatchArrayOutputWithContext(ctx 
 	return DeviceRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestPatchArrayOutput is an output of []DeviceRequestPatch.
+// DeviceRequestPatchArrayOutput is an output whose value, of type []DeviceRequestPatch, becomes known during the deployment.
 type DeviceRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2723,31 +3088,35 @@ func (o DeviceRequestPatchArrayOutput) Index(i pulumi.IntInput) DeviceRequestPat
 // DeviceRequestAllocationResultPatch is DeviceRequestAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1`.
 type DeviceRequestAllocationResultPatch struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions".
 	BindingConditions []string `pulumi:"bindingConditions" json:"bindingConditions,omitzero"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions".
 	BindingFailureConditions []string `pulumi:"bindingFailureConditions" json:"bindingFailureConditions,omitzero"`
-	// "consumedCapacity", optional.
+	// The optional field "consumedCapacity".
 	ConsumedCapacity map[string]string `pulumi:"consumedCapacity" json:"consumedCapacity,omitzero"`
-	// "device", optional.
+	// The optional field "consumedCounters". It is new in Kubernetes 1.38, and a provider plugin built for an older
+	// release drops it without an error.
+	ConsumedCounters []CounterSetConsumptionPatch `pulumi:"consumedCounters" json:"consumedCounters,omitzero"`
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "request", optional.
+	// The optional field "request".
 	Request *string `pulumi:"request" json:"request,omitzero"`
-	// "shareID", optional.
+	// The optional field "shareID".
 	ShareID *string `pulumi:"shareID" json:"shareID,omitzero"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Allowed values: "*", "NodePrepareResources",
+	// "NodeUnprepareResources".
 	SkipNodeOperations []string `pulumi:"skipNodeOperations" json:"skipNodeOperations,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// DeviceRequestAllocationResultPatchInput is accepted wherever a DeviceRequestAllocationResultPatchOutput is.
+// DeviceRequestAllocationResultPatchInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultPatchOutput].
 type DeviceRequestAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -2755,29 +3124,34 @@ type DeviceRequestAllocationResultPatchInput interface {
 	ToDeviceRequestAllocationResultPatchOutputWithContext(context.Context) DeviceRequestAllocationResultPatchOutput
 }
 
-// DeviceRequestAllocationResultPatchArgs is [DeviceRequestAllocationResultPatch] as an input.
+// DeviceRequestAllocationResultPatchArgs is the input form of [DeviceRequestAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceRequestAllocationResultArgs`.
 type DeviceRequestAllocationResultPatchArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "bindingConditions", optional.
+	// The optional field "bindingConditions". Write pulumi.StringArray{...}.
 	BindingConditions pulumi.StringArrayInput `pulumi:"bindingConditions"`
-	// "bindingFailureConditions", optional.
+	// The optional field "bindingFailureConditions". Write pulumi.StringArray{...}.
 	BindingFailureConditions pulumi.StringArrayInput `pulumi:"bindingFailureConditions"`
-	// "consumedCapacity", optional.
+	// The optional field "consumedCapacity". Write pulumi.StringMap{...}.
 	ConsumedCapacity pulumi.StringMapInput `pulumi:"consumedCapacity"`
-	// "device", optional.
+	// The optional field "consumedCounters". Write CounterSetConsumptionPatchArray{...}. It is new in Kubernetes
+	// 1.38, and a provider plugin built for an older release drops it without an error.
+	ConsumedCounters CounterSetConsumptionPatchArrayInput `pulumi:"consumedCounters"`
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "request", optional.
+	// The optional field "request". Write pulumi.String(...).
 	Request pulumi.StringPtrInput `pulumi:"request"`
-	// "shareID", optional.
+	// The optional field "shareID". Write pulumi.String(...).
 	ShareID pulumi.StringPtrInput `pulumi:"shareID"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Write pulumi.StringArray{...}. Allowed values: "*",
+	// "NodePrepareResources", "NodeUnprepareResources".
 	SkipNodeOperations pulumi.StringArrayInput `pulumi:"skipNodeOperations"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationPatchArray{...}.
 	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
@@ -2796,7 +3170,7 @@ func (i DeviceRequestAllocationResultPatchArgs) ToDeviceRequestAllocationResultP
 	return DeviceRequestAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultPatchOutput is an output of DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchOutput is an output whose value, of type DeviceRequestAllocationResultPatch, becomes known during the deployment.
 type DeviceRequestAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2830,41 +3204,46 @@ func (o DeviceRequestAllocationResultPatchOutput) ConsumedCapacity() pulumi.Stri
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+func (o DeviceRequestAllocationResultPatchOutput) ConsumedCounters() CounterSetConsumptionPatchArrayOutput {
+	return CounterSetConsumptionPatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceRequestAllocationResultPatchOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceRequestAllocationResultPatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) Request() pulumi.StringPtrOutput {
+func (o DeviceRequestAllocationResultPatchOutput) Pool() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
 //go:noinline
-func (o DeviceRequestAllocationResultPatchOutput) ShareID() pulumi.StringPtrOutput {
+func (o DeviceRequestAllocationResultPatchOutput) Request() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
 //go:noinline
+func (o DeviceRequestAllocationResultPatchOutput) ShareID() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 9)}
+}
+
+//go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) SkipNodeOperations() pulumi.StringArrayOutput {
-	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 9)}
+	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
 //go:noinline
 func (o DeviceRequestAllocationResultPatchOutput) Tolerations() DeviceTolerationPatchArrayOutput {
-	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 10)}
+	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 11)}
 }
 
-// DeviceRequestAllocationResultPatchArrayInput is accepted wherever a DeviceRequestAllocationResultPatchArrayOutput is.
+// DeviceRequestAllocationResultPatchArrayInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultPatchArrayOutput].
 type DeviceRequestAllocationResultPatchArrayInput interface {
 	pulumi.Input
 
@@ -2872,7 +3251,7 @@ type DeviceRequestAllocationResultPatchArrayInput interface {
 	ToDeviceRequestAllocationResultPatchArrayOutputWithContext(context.Context) DeviceRequestAllocationResultPatchArrayOutput
 }
 
-// DeviceRequestAllocationResultPatchArray is an input of []DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchArray is the input form of []DeviceRequestAllocationResultPatch. Its elements are values or outputs.
 type DeviceRequestAllocationResultPatchArray []DeviceRequestAllocationResultPatchInput
 
 //go:noinline
@@ -2890,7 +3269,7 @@ func (i DeviceRequestAllocationResultPatchArray) ToDeviceRequestAllocationResult
 	return DeviceRequestAllocationResultPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultPatchArrayOutput is an output of []DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchArrayOutput is an output whose value, of type []DeviceRequestAllocationResultPatch, becomes known during the deployment.
 type DeviceRequestAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2911,11 +3290,11 @@ func (o DeviceRequestAllocationResultPatchArrayOutput) Index(i pulumi.IntInput) 
 // DeviceSelectorPatch is DeviceSelector with every field optional.
 // See `kubectl explain deviceclass.spec.selectors --api-version=resource.k8s.io/v1`.
 type DeviceSelectorPatch struct {
-	// "cel", optional.
+	// The optional field "cel".
 	Cel *CELDeviceSelectorPatch `pulumi:"cel" json:"cel,omitzero"`
 }
 
-// DeviceSelectorPatchInput is accepted wherever a DeviceSelectorPatchOutput is.
+// DeviceSelectorPatchInput is an input: either a value that you write, or an output such as [DeviceSelectorPatchOutput].
 type DeviceSelectorPatchInput interface {
 	pulumi.Input
 
@@ -2923,9 +3302,10 @@ type DeviceSelectorPatchInput interface {
 	ToDeviceSelectorPatchOutputWithContext(context.Context) DeviceSelectorPatchOutput
 }
 
-// DeviceSelectorPatchArgs is [DeviceSelectorPatch] as an input.
+// DeviceSelectorPatchArgs is the input form of [DeviceSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceSelectorArgs`.
 type DeviceSelectorPatchArgs struct {
-	// "cel", optional.
+	// The optional field "cel". Write CELDeviceSelectorPatchArgs{...}.
 	Cel CELDeviceSelectorPatchPtrInput `pulumi:"cel"`
 }
 
@@ -2944,7 +3324,7 @@ func (i DeviceSelectorPatchArgs) ToDeviceSelectorPatchOutputWithContext(ctx cont
 	return DeviceSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorPatchOutput is an output of DeviceSelectorPatch.
+// DeviceSelectorPatchOutput is an output whose value, of type DeviceSelectorPatch, becomes known during the deployment.
 type DeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2960,7 +3340,7 @@ func (o DeviceSelectorPatchOutput) Cel() CELDeviceSelectorPatchPtrOutput {
 	return CELDeviceSelectorPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceSelectorPatchArrayInput is accepted wherever a DeviceSelectorPatchArrayOutput is.
+// DeviceSelectorPatchArrayInput is an input: either a value that you write, or an output such as [DeviceSelectorPatchArrayOutput].
 type DeviceSelectorPatchArrayInput interface {
 	pulumi.Input
 
@@ -2968,7 +3348,7 @@ type DeviceSelectorPatchArrayInput interface {
 	ToDeviceSelectorPatchArrayOutputWithContext(context.Context) DeviceSelectorPatchArrayOutput
 }
 
-// DeviceSelectorPatchArray is an input of []DeviceSelectorPatch.
+// DeviceSelectorPatchArray is the input form of []DeviceSelectorPatch. Its elements are values or outputs.
 type DeviceSelectorPatchArray []DeviceSelectorPatchInput
 
 //go:noinline
@@ -2986,7 +3366,7 @@ func (i DeviceSelectorPatchArray) ToDeviceSelectorPatchArrayOutputWithContext(ct
 	return DeviceSelectorPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorPatchArrayOutput is an output of []DeviceSelectorPatch.
+// DeviceSelectorPatchArrayOutput is an output whose value, of type []DeviceSelectorPatch, becomes known during the deployment.
 type DeviceSelectorPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3007,25 +3387,25 @@ func (o DeviceSelectorPatchArrayOutput) Index(i pulumi.IntInput) DeviceSelectorP
 // DeviceSubRequestPatch is DeviceSubRequest with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests.firstAvailable --api-version=resource.k8s.io/v1`.
 type DeviceSubRequestPatch struct {
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Allowed values: "All", "ExactCount".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *CapacityRequirementsPatch `pulumi:"capacity" json:"capacity,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes".
 	DerivedAttributes []DeviceDerivedAttributePatch `pulumi:"derivedAttributes" json:"derivedAttributes,omitzero"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName".
 	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// DeviceSubRequestPatchInput is accepted wherever a DeviceSubRequestPatchOutput is.
+// DeviceSubRequestPatchInput is an input: either a value that you write, or an output such as [DeviceSubRequestPatchOutput].
 type DeviceSubRequestPatchInput interface {
 	pulumi.Input
 
@@ -3033,23 +3413,24 @@ type DeviceSubRequestPatchInput interface {
 	ToDeviceSubRequestPatchOutputWithContext(context.Context) DeviceSubRequestPatchOutput
 }
 
-// DeviceSubRequestPatchArgs is [DeviceSubRequestPatch] as an input.
+// DeviceSubRequestPatchArgs is the input form of [DeviceSubRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceSubRequestArgs`.
 type DeviceSubRequestPatchArgs struct {
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Write pulumi.String(...). Allowed values: "All", "ExactCount".
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write CapacityRequirementsPatchArgs{...}.
 	Capacity CapacityRequirementsPatchPtrInput `pulumi:"capacity"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes". Write DeviceDerivedAttributePatchArray{...}.
 	DerivedAttributes DeviceDerivedAttributePatchArrayInput `pulumi:"derivedAttributes"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorPatchArray{...}.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationPatchArray{...}.
 	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
@@ -3068,7 +3449,7 @@ func (i DeviceSubRequestPatchArgs) ToDeviceSubRequestPatchOutputWithContext(ctx 
 	return DeviceSubRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSubRequestPatchOutput is an output of DeviceSubRequestPatch.
+// DeviceSubRequestPatchOutput is an output whose value, of type DeviceSubRequestPatch, becomes known during the deployment.
 type DeviceSubRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3121,7 +3502,7 @@ func (o DeviceSubRequestPatchOutput) Tolerations() DeviceTolerationPatchArrayOut
 	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// DeviceSubRequestPatchArrayInput is accepted wherever a DeviceSubRequestPatchArrayOutput is.
+// DeviceSubRequestPatchArrayInput is an input: either a value that you write, or an output such as [DeviceSubRequestPatchArrayOutput].
 type DeviceSubRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -3129,7 +3510,7 @@ type DeviceSubRequestPatchArrayInput interface {
 	ToDeviceSubRequestPatchArrayOutputWithContext(context.Context) DeviceSubRequestPatchArrayOutput
 }
 
-// DeviceSubRequestPatchArray is an input of []DeviceSubRequestPatch.
+// DeviceSubRequestPatchArray is the input form of []DeviceSubRequestPatch. Its elements are values or outputs.
 type DeviceSubRequestPatchArray []DeviceSubRequestPatchInput
 
 //go:noinline
@@ -3147,7 +3528,7 @@ func (i DeviceSubRequestPatchArray) ToDeviceSubRequestPatchArrayOutputWithContex
 	return DeviceSubRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSubRequestPatchArrayOutput is an output of []DeviceSubRequestPatch.
+// DeviceSubRequestPatchArrayOutput is an output whose value, of type []DeviceSubRequestPatch, becomes known during the deployment.
 type DeviceSubRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3168,17 +3549,17 @@ func (o DeviceSubRequestPatchArrayOutput) Index(i pulumi.IntInput) DeviceSubRequ
 // DeviceTaintPatch is DeviceTaint with every field optional.
 // See `kubectl explain devicetaintrule.spec.taint --api-version=resource.k8s.io/v1`.
 type DeviceTaintPatch struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTaintPatchInput is accepted wherever a DeviceTaintPatchOutput is.
+// DeviceTaintPatchInput is an input: either a value that you write, or an output such as [DeviceTaintPatchOutput].
 type DeviceTaintPatchInput interface {
 	pulumi.Input
 
@@ -3186,15 +3567,16 @@ type DeviceTaintPatchInput interface {
 	ToDeviceTaintPatchOutputWithContext(context.Context) DeviceTaintPatchOutput
 }
 
-// DeviceTaintPatchArgs is [DeviceTaintPatch] as an input.
+// DeviceTaintPatchArgs is the input form of [DeviceTaintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintArgs`.
 type DeviceTaintPatchArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -3211,7 +3593,7 @@ func (i DeviceTaintPatchArgs) ToDeviceTaintPatchOutputWithContext(ctx context.Co
 	return DeviceTaintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintPatchOutput is an output of DeviceTaintPatch.
+// DeviceTaintPatchOutput is an output whose value, of type DeviceTaintPatch, becomes known during the deployment.
 type DeviceTaintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3242,7 +3624,7 @@ func (o DeviceTaintPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintPatchPtrInput is accepted wherever a DeviceTaintPatchPtrOutput is.
+// DeviceTaintPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintPatchPtrOutput].
 type DeviceTaintPatchPtrInput interface {
 	pulumi.Input
 
@@ -3292,7 +3674,7 @@ func (i *ptrToDeviceTaintPatch) ToDeviceTaintPatchPtrOutputWithContext(ctx conte
 	return DeviceTaintPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintPatchPtrOutput is an output of *DeviceTaintPatch.
+// DeviceTaintPatchPtrOutput is an output whose value, of type *DeviceTaintPatch, becomes known during the deployment.
 type DeviceTaintPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3328,7 +3710,7 @@ func (o DeviceTaintPatchPtrOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintPatchArrayInput is accepted wherever a DeviceTaintPatchArrayOutput is.
+// DeviceTaintPatchArrayInput is an input: either a value that you write, or an output such as [DeviceTaintPatchArrayOutput].
 type DeviceTaintPatchArrayInput interface {
 	pulumi.Input
 
@@ -3336,7 +3718,7 @@ type DeviceTaintPatchArrayInput interface {
 	ToDeviceTaintPatchArrayOutputWithContext(context.Context) DeviceTaintPatchArrayOutput
 }
 
-// DeviceTaintPatchArray is an input of []DeviceTaintPatch.
+// DeviceTaintPatchArray is the input form of []DeviceTaintPatch. Its elements are values or outputs.
 type DeviceTaintPatchArray []DeviceTaintPatchInput
 
 //go:noinline
@@ -3354,7 +3736,7 @@ func (i DeviceTaintPatchArray) ToDeviceTaintPatchArrayOutputWithContext(ctx cont
 	return DeviceTaintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintPatchArrayOutput is an output of []DeviceTaintPatch.
+// DeviceTaintPatchArrayOutput is an output whose value, of type []DeviceTaintPatch, becomes known during the deployment.
 type DeviceTaintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3375,19 +3757,19 @@ func (o DeviceTaintPatchArrayOutput) Index(i pulumi.IntInput) DeviceTaintPatchOu
 // DeviceTaintRulePatchType is DeviceTaintRule with every field optional.
 // See `kubectl explain devicetaintrule --api-version=resource.k8s.io/v1`.
 type DeviceTaintRulePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeviceTaintRuleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeviceTaintRuleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeviceTaintRulePatchTypeInput is accepted wherever a DeviceTaintRulePatchTypeOutput is.
+// DeviceTaintRulePatchTypeInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchTypeOutput].
 type DeviceTaintRulePatchTypeInput interface {
 	pulumi.Input
 
@@ -3395,17 +3777,18 @@ type DeviceTaintRulePatchTypeInput interface {
 	ToDeviceTaintRulePatchTypeOutputWithContext(context.Context) DeviceTaintRulePatchTypeOutput
 }
 
-// DeviceTaintRulePatchTypeArgs is [DeviceTaintRulePatchType] as an input.
+// DeviceTaintRulePatchTypeArgs is the input form of [DeviceTaintRulePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleTypeArgs`.
 type DeviceTaintRulePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeviceTaintRuleSpecPatchArgs{...}.
 	Spec DeviceTaintRuleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeviceTaintRuleStatusPatchArgs{...}.
 	Status DeviceTaintRuleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -3424,7 +3807,7 @@ func (i DeviceTaintRulePatchTypeArgs) ToDeviceTaintRulePatchTypeOutputWithContex
 	return DeviceTaintRulePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchTypeOutput is an output of DeviceTaintRulePatchType.
+// DeviceTaintRulePatchTypeOutput is an output whose value, of type DeviceTaintRulePatchType, becomes known during the deployment.
 type DeviceTaintRulePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3465,13 +3848,13 @@ func (o DeviceTaintRulePatchTypeOutput) Status() DeviceTaintRuleStatusPatchPtrOu
 // DeviceTaintRuleSpecPatch is DeviceTaintRuleSpec with every field optional.
 // See `kubectl explain devicetaintrule.spec --api-version=resource.k8s.io/v1`.
 type DeviceTaintRuleSpecPatch struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector".
 	DeviceSelector *DeviceTaintSelectorPatch `pulumi:"deviceSelector" json:"deviceSelector,omitzero"`
-	// "taint", optional.
+	// The optional field "taint".
 	Taint *DeviceTaintPatch `pulumi:"taint" json:"taint,omitzero"`
 }
 
-// DeviceTaintRuleSpecPatchInput is accepted wherever a DeviceTaintRuleSpecPatchOutput is.
+// DeviceTaintRuleSpecPatchInput is an input: either a value that you write, or an output such as [DeviceTaintRuleSpecPatchOutput].
 type DeviceTaintRuleSpecPatchInput interface {
 	pulumi.Input
 
@@ -3479,11 +3862,12 @@ type DeviceTaintRuleSpecPatchInput interface {
 	ToDeviceTaintRuleSpecPatchOutputWithContext(context.Context) DeviceTaintRuleSpecPatchOutput
 }
 
-// DeviceTaintRuleSpecPatchArgs is [DeviceTaintRuleSpecPatch] as an input.
+// DeviceTaintRuleSpecPatchArgs is the input form of [DeviceTaintRuleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleSpecArgs`.
 type DeviceTaintRuleSpecPatchArgs struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector". Write DeviceTaintSelectorPatchArgs{...}.
 	DeviceSelector DeviceTaintSelectorPatchPtrInput `pulumi:"deviceSelector"`
-	// "taint", optional.
+	// The optional field "taint". Write DeviceTaintPatchArgs{...}.
 	Taint DeviceTaintPatchPtrInput `pulumi:"taint"`
 }
 
@@ -3502,7 +3886,7 @@ func (i DeviceTaintRuleSpecPatchArgs) ToDeviceTaintRuleSpecPatchOutputWithContex
 	return DeviceTaintRuleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleSpecPatchOutput is an output of DeviceTaintRuleSpecPatch.
+// DeviceTaintRuleSpecPatchOutput is an output whose value, of type DeviceTaintRuleSpecPatch, becomes known during the deployment.
 type DeviceTaintRuleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3525,7 +3909,7 @@ func (o DeviceTaintRuleSpecPatchOutput) Taint() DeviceTaintPatchPtrOutput {
 	return DeviceTaintPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceTaintRuleSpecPatchPtrInput is accepted wherever a DeviceTaintRuleSpecPatchPtrOutput is.
+// DeviceTaintRuleSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintRuleSpecPatchPtrOutput].
 type DeviceTaintRuleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3575,7 +3959,7 @@ func (i *ptrToDeviceTaintRuleSpecPatch) ToDeviceTaintRuleSpecPatchPtrOutputWithC
 	return DeviceTaintRuleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleSpecPatchPtrOutput is an output of *DeviceTaintRuleSpecPatch.
+// DeviceTaintRuleSpecPatchPtrOutput is an output whose value, of type *DeviceTaintRuleSpecPatch, becomes known during the deployment.
 type DeviceTaintRuleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3606,11 +3990,11 @@ func (o DeviceTaintRuleSpecPatchPtrOutput) Taint() DeviceTaintPatchPtrOutput {
 // DeviceTaintRuleStatusPatch is DeviceTaintRuleStatus with every field optional.
 // See `kubectl explain devicetaintrule.status --api-version=resource.k8s.io/v1`.
 type DeviceTaintRuleStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// DeviceTaintRuleStatusPatchInput is accepted wherever a DeviceTaintRuleStatusPatchOutput is.
+// DeviceTaintRuleStatusPatchInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusPatchOutput].
 type DeviceTaintRuleStatusPatchInput interface {
 	pulumi.Input
 
@@ -3618,9 +4002,10 @@ type DeviceTaintRuleStatusPatchInput interface {
 	ToDeviceTaintRuleStatusPatchOutputWithContext(context.Context) DeviceTaintRuleStatusPatchOutput
 }
 
-// DeviceTaintRuleStatusPatchArgs is [DeviceTaintRuleStatusPatch] as an input.
+// DeviceTaintRuleStatusPatchArgs is the input form of [DeviceTaintRuleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintRuleStatusArgs`.
 type DeviceTaintRuleStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -3639,7 +4024,7 @@ func (i DeviceTaintRuleStatusPatchArgs) ToDeviceTaintRuleStatusPatchOutputWithCo
 	return DeviceTaintRuleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusPatchOutput is an output of DeviceTaintRuleStatusPatch.
+// DeviceTaintRuleStatusPatchOutput is an output whose value, of type DeviceTaintRuleStatusPatch, becomes known during the deployment.
 type DeviceTaintRuleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3657,7 +4042,7 @@ func (o DeviceTaintRuleStatusPatchOutput) Conditions() metav1patch.ConditionPatc
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceTaintRuleStatusPatchPtrInput is accepted wherever a DeviceTaintRuleStatusPatchPtrOutput is.
+// DeviceTaintRuleStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusPatchPtrOutput].
 type DeviceTaintRuleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3707,7 +4092,7 @@ func (i *ptrToDeviceTaintRuleStatusPatch) ToDeviceTaintRuleStatusPatchPtrOutputW
 	return DeviceTaintRuleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusPatchPtrOutput is an output of *DeviceTaintRuleStatusPatch.
+// DeviceTaintRuleStatusPatchPtrOutput is an output whose value, of type *DeviceTaintRuleStatusPatch, becomes known during the deployment.
 type DeviceTaintRuleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3733,15 +4118,18 @@ func (o DeviceTaintRuleStatusPatchPtrOutput) Conditions() metav1patch.ConditionP
 // DeviceTaintSelectorPatch is DeviceTaintSelector with every field optional.
 // See `kubectl explain devicetaintrule.spec.deviceSelector --api-version=resource.k8s.io/v1`.
 type DeviceTaintSelectorPatch struct {
-	// "device", optional.
+	// The optional field "all". It is new in Kubernetes 1.38, and a provider plugin built for an older release drops
+	// it without an error.
+	All *bool `pulumi:"all" json:"all,omitzero"`
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
 }
 
-// DeviceTaintSelectorPatchInput is accepted wherever a DeviceTaintSelectorPatchOutput is.
+// DeviceTaintSelectorPatchInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorPatchOutput].
 type DeviceTaintSelectorPatchInput interface {
 	pulumi.Input
 
@@ -3749,13 +4137,17 @@ type DeviceTaintSelectorPatchInput interface {
 	ToDeviceTaintSelectorPatchOutputWithContext(context.Context) DeviceTaintSelectorPatchOutput
 }
 
-// DeviceTaintSelectorPatchArgs is [DeviceTaintSelectorPatch] as an input.
+// DeviceTaintSelectorPatchArgs is the input form of [DeviceTaintSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTaintSelectorArgs`.
 type DeviceTaintSelectorPatchArgs struct {
-	// "device", optional.
+	// The optional field "all". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	All pulumi.BoolPtrInput `pulumi:"all"`
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
 }
 
@@ -3774,7 +4166,7 @@ func (i DeviceTaintSelectorPatchArgs) ToDeviceTaintSelectorPatchOutputWithContex
 	return DeviceTaintSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorPatchOutput is an output of DeviceTaintSelectorPatch.
+// DeviceTaintSelectorPatchOutput is an output whose value, of type DeviceTaintSelectorPatch, becomes known during the deployment.
 type DeviceTaintSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3788,21 +4180,26 @@ func (o DeviceTaintSelectorPatchOutput) ToDeviceTaintSelectorPatchOutputWithCont
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorPatchOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceTaintSelectorPatchPtrInput is accepted wherever a DeviceTaintSelectorPatchPtrOutput is.
+//go:noinline
+func (o DeviceTaintSelectorPatchOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeviceTaintSelectorPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorPatchPtrOutput].
 type DeviceTaintSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -3852,7 +4249,7 @@ func (i *ptrToDeviceTaintSelectorPatch) ToDeviceTaintSelectorPatchPtrOutputWithC
 	return DeviceTaintSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorPatchPtrOutput is an output of *DeviceTaintSelectorPatch.
+// DeviceTaintSelectorPatchPtrOutput is an output whose value, of type *DeviceTaintSelectorPatch, becomes known during the deployment.
 type DeviceTaintSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3871,36 +4268,41 @@ func (o DeviceTaintSelectorPatchPtrOutput) Elem() DeviceTaintSelectorPatchOutput
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorPatchPtrOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchPtrOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchPtrOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeviceTaintSelectorPatchPtrOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 // DeviceTolerationPatch is DeviceToleration with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests.exactly.tolerations --api-version=resource.k8s.io/v1`.
 type DeviceTolerationPatch struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "operator", optional. One of "Equal", "Exists".
+	// The optional field "operator". Allowed values: "Equal", "Exists".
 	Operator *string `pulumi:"operator" json:"operator,omitzero"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds".
 	TolerationSeconds *int `pulumi:"tolerationSeconds" json:"tolerationSeconds,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTolerationPatchInput is accepted wherever a DeviceTolerationPatchOutput is.
+// DeviceTolerationPatchInput is an input: either a value that you write, or an output such as [DeviceTolerationPatchOutput].
 type DeviceTolerationPatchInput interface {
 	pulumi.Input
 
@@ -3908,17 +4310,18 @@ type DeviceTolerationPatchInput interface {
 	ToDeviceTolerationPatchOutputWithContext(context.Context) DeviceTolerationPatchOutput
 }
 
-// DeviceTolerationPatchArgs is [DeviceTolerationPatch] as an input.
+// DeviceTolerationPatchArgs is the input form of [DeviceTolerationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.DeviceTolerationArgs`.
 type DeviceTolerationPatchArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "operator", optional. One of "Equal", "Exists".
+	// The optional field "operator". Write pulumi.String(...). Allowed values: "Equal", "Exists".
 	Operator pulumi.StringPtrInput `pulumi:"operator"`
-	// "tolerationSeconds", optional.
+	// The optional field "tolerationSeconds". Write pulumi.Int(...).
 	TolerationSeconds pulumi.IntPtrInput `pulumi:"tolerationSeconds"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -3937,7 +4340,7 @@ func (i DeviceTolerationPatchArgs) ToDeviceTolerationPatchOutputWithContext(ctx 
 	return DeviceTolerationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTolerationPatchOutput is an output of DeviceTolerationPatch.
+// DeviceTolerationPatchOutput is an output whose value, of type DeviceTolerationPatch, becomes known during the deployment.
 type DeviceTolerationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3975,7 +4378,7 @@ func (o DeviceTolerationPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceTolerationPatchArrayInput is accepted wherever a DeviceTolerationPatchArrayOutput is.
+// DeviceTolerationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceTolerationPatchArrayOutput].
 type DeviceTolerationPatchArrayInput interface {
 	pulumi.Input
 
@@ -3983,7 +4386,7 @@ type DeviceTolerationPatchArrayInput interface {
 	ToDeviceTolerationPatchArrayOutputWithContext(context.Context) DeviceTolerationPatchArrayOutput
 }
 
-// DeviceTolerationPatchArray is an input of []DeviceTolerationPatch.
+// DeviceTolerationPatchArray is the input form of []DeviceTolerationPatch. Its elements are values or outputs.
 type DeviceTolerationPatchArray []DeviceTolerationPatchInput
 
 //go:noinline
@@ -4001,7 +4404,7 @@ func (i DeviceTolerationPatchArray) ToDeviceTolerationPatchArrayOutputWithContex
 	return DeviceTolerationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTolerationPatchArrayOutput is an output of []DeviceTolerationPatch.
+// DeviceTolerationPatchArrayOutput is an output whose value, of type []DeviceTolerationPatch, becomes known during the deployment.
 type DeviceTolerationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4022,25 +4425,25 @@ func (o DeviceTolerationPatchArrayOutput) Index(i pulumi.IntInput) DeviceTolerat
 // ExactDeviceRequestPatch is ExactDeviceRequest with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests.exactly --api-version=resource.k8s.io/v1`.
 type ExactDeviceRequestPatch struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Allowed values: "All", "ExactCount".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *CapacityRequirementsPatch `pulumi:"capacity" json:"capacity,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes".
 	DerivedAttributes []DeviceDerivedAttributePatch `pulumi:"derivedAttributes" json:"derivedAttributes,omitzero"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName".
 	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
-	// "tolerations", optional.
+	// The optional field "tolerations".
 	Tolerations []DeviceTolerationPatch `pulumi:"tolerations" json:"tolerations,omitzero"`
 }
 
-// ExactDeviceRequestPatchInput is accepted wherever a ExactDeviceRequestPatchOutput is.
+// ExactDeviceRequestPatchInput is an input: either a value that you write, or an output such as [ExactDeviceRequestPatchOutput].
 type ExactDeviceRequestPatchInput interface {
 	pulumi.Input
 
@@ -4048,23 +4451,24 @@ type ExactDeviceRequestPatchInput interface {
 	ToExactDeviceRequestPatchOutputWithContext(context.Context) ExactDeviceRequestPatchOutput
 }
 
-// ExactDeviceRequestPatchArgs is [ExactDeviceRequestPatch] as an input.
+// ExactDeviceRequestPatchArgs is the input form of [ExactDeviceRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ExactDeviceRequestArgs`.
 type ExactDeviceRequestPatchArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "allocationMode", optional. One of "All", "ExactCount".
+	// The optional field "allocationMode". Write pulumi.String(...). Allowed values: "All", "ExactCount".
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "capacity", optional.
+	// The optional field "capacity". Write CapacityRequirementsPatchArgs{...}.
 	Capacity CapacityRequirementsPatchPtrInput `pulumi:"capacity"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "derivedAttributes", optional.
+	// The optional field "derivedAttributes". Write DeviceDerivedAttributePatchArray{...}.
 	DerivedAttributes DeviceDerivedAttributePatchArrayInput `pulumi:"derivedAttributes"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorPatchArray{...}.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
-	// "tolerations", optional.
+	// The optional field "tolerations". Write DeviceTolerationPatchArray{...}.
 	Tolerations DeviceTolerationPatchArrayInput `pulumi:"tolerations"`
 }
 
@@ -4083,7 +4487,7 @@ func (i ExactDeviceRequestPatchArgs) ToExactDeviceRequestPatchOutputWithContext(
 	return ExactDeviceRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExactDeviceRequestPatchOutput is an output of ExactDeviceRequestPatch.
+// ExactDeviceRequestPatchOutput is an output whose value, of type ExactDeviceRequestPatch, becomes known during the deployment.
 type ExactDeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4136,7 +4540,7 @@ func (o ExactDeviceRequestPatchOutput) Tolerations() DeviceTolerationPatchArrayO
 	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
-// ExactDeviceRequestPatchPtrInput is accepted wherever a ExactDeviceRequestPatchPtrOutput is.
+// ExactDeviceRequestPatchPtrInput is an input: either a value that you write, or an output such as [ExactDeviceRequestPatchPtrOutput].
 type ExactDeviceRequestPatchPtrInput interface {
 	pulumi.Input
 
@@ -4186,7 +4590,7 @@ func (i *ptrToExactDeviceRequestPatch) ToExactDeviceRequestPatchPtrOutputWithCon
 	return ExactDeviceRequestPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ExactDeviceRequestPatchPtrOutput is an output of *ExactDeviceRequestPatch.
+// ExactDeviceRequestPatchPtrOutput is an output whose value, of type *ExactDeviceRequestPatch, becomes known during the deployment.
 type ExactDeviceRequestPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4244,18 +4648,148 @@ func (o ExactDeviceRequestPatchPtrOutput) Tolerations() DeviceTolerationPatchArr
 	return DeviceTolerationPatchArrayOutput{OutputState: impl.Field(o, 7)}
 }
 
+// ExtendedResourceRequestPatch is ExtendedResourceRequest with every field optional.
+// See `kubectl explain deviceclass.spec.extendedResourceRequest --api-version=resource.k8s.io/v1`.
+// It is new in Kubernetes 1.38.
+type ExtendedResourceRequestPatch struct {
+	// The optional field "capacity".
+	Capacity *CapacityRequirementsPatch `pulumi:"capacity" json:"capacity,omitzero"`
+}
+
+// ExtendedResourceRequestPatchInput is an input: either a value that you write, or an output such as [ExtendedResourceRequestPatchOutput].
+type ExtendedResourceRequestPatchInput interface {
+	pulumi.Input
+
+	ToExtendedResourceRequestPatchOutput() ExtendedResourceRequestPatchOutput
+	ToExtendedResourceRequestPatchOutputWithContext(context.Context) ExtendedResourceRequestPatchOutput
+}
+
+// ExtendedResourceRequestPatchArgs is the input form of [ExtendedResourceRequestPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain resourcev1.ExtendedResourceRequestArgs`.
+type ExtendedResourceRequestPatchArgs struct {
+	// The optional field "capacity". Write CapacityRequirementsPatchArgs{...}.
+	Capacity CapacityRequirementsPatchPtrInput `pulumi:"capacity"`
+}
+
+//go:noinline
+func (ExtendedResourceRequestPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*ExtendedResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchArgs) ToExtendedResourceRequestPatchOutput() ExtendedResourceRequestPatchOutput {
+	return ExtendedResourceRequestPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchArgs) ToExtendedResourceRequestPatchOutputWithContext(ctx context.Context) ExtendedResourceRequestPatchOutput {
+	return ExtendedResourceRequestPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtendedResourceRequestPatchOutput is an output whose value, of type ExtendedResourceRequestPatch, becomes known during the deployment.
+type ExtendedResourceRequestPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtendedResourceRequestPatchOutput) ToExtendedResourceRequestPatchOutput() ExtendedResourceRequestPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtendedResourceRequestPatchOutput) ToExtendedResourceRequestPatchOutputWithContext(context.Context) ExtendedResourceRequestPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtendedResourceRequestPatchOutput) Capacity() CapacityRequirementsPatchPtrOutput {
+	return CapacityRequirementsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// ExtendedResourceRequestPatchPtrInput is an input: either a value that you write, or an output such as [ExtendedResourceRequestPatchPtrOutput].
+type ExtendedResourceRequestPatchPtrInput interface {
+	pulumi.Input
+
+	ToExtendedResourceRequestPatchPtrOutput() ExtendedResourceRequestPatchPtrOutput
+	ToExtendedResourceRequestPatchPtrOutputWithContext(context.Context) ExtendedResourceRequestPatchPtrOutput
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchArgs) ToExtendedResourceRequestPatchPtrOutput() ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchArgs) ToExtendedResourceRequestPatchPtrOutputWithContext(ctx context.Context) ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchOutput) ToExtendedResourceRequestPatchPtrOutput() ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i ExtendedResourceRequestPatchOutput) ToExtendedResourceRequestPatchPtrOutputWithContext(ctx context.Context) ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToExtendedResourceRequestPatch ExtendedResourceRequestPatchArgs
+
+// ExtendedResourceRequestPatchPtr returns v as an optional input.
+func ExtendedResourceRequestPatchPtr(v *ExtendedResourceRequestPatchArgs) ExtendedResourceRequestPatchPtrInput {
+	return (*ptrToExtendedResourceRequestPatch)(v)
+}
+
+//go:noinline
+func (*ptrToExtendedResourceRequestPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*ExtendedResourceRequestPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToExtendedResourceRequestPatch) ToExtendedResourceRequestPatchPtrOutput() ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToExtendedResourceRequestPatch) ToExtendedResourceRequestPatchPtrOutputWithContext(ctx context.Context) ExtendedResourceRequestPatchPtrOutput {
+	return ExtendedResourceRequestPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// ExtendedResourceRequestPatchPtrOutput is an output whose value, of type *ExtendedResourceRequestPatch, becomes known during the deployment.
+type ExtendedResourceRequestPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o ExtendedResourceRequestPatchPtrOutput) ToExtendedResourceRequestPatchPtrOutput() ExtendedResourceRequestPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtendedResourceRequestPatchPtrOutput) ToExtendedResourceRequestPatchPtrOutputWithContext(context.Context) ExtendedResourceRequestPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o ExtendedResourceRequestPatchPtrOutput) Elem() ExtendedResourceRequestPatchOutput {
+	return ExtendedResourceRequestPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o ExtendedResourceRequestPatchPtrOutput) Capacity() CapacityRequirementsPatchPtrOutput {
+	return CapacityRequirementsPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
 // NetworkDeviceDataPatch is NetworkDeviceData with every field optional.
 // See `kubectl explain resourceclaim.status.devices.networkData --api-version=resource.k8s.io/v1`.
 type NetworkDeviceDataPatch struct {
-	// "hardwareAddress", optional.
+	// The optional field "hardwareAddress".
 	HardwareAddress *string `pulumi:"hardwareAddress" json:"hardwareAddress,omitzero"`
-	// "interfaceName", optional.
+	// The optional field "interfaceName".
 	InterfaceName *string `pulumi:"interfaceName" json:"interfaceName,omitzero"`
-	// "ips", optional.
+	// The optional field "ips".
 	Ips []string `pulumi:"ips" json:"ips,omitzero"`
 }
 
-// NetworkDeviceDataPatchInput is accepted wherever a NetworkDeviceDataPatchOutput is.
+// NetworkDeviceDataPatchInput is an input: either a value that you write, or an output such as [NetworkDeviceDataPatchOutput].
 type NetworkDeviceDataPatchInput interface {
 	pulumi.Input
 
@@ -4263,13 +4797,14 @@ type NetworkDeviceDataPatchInput interface {
 	ToNetworkDeviceDataPatchOutputWithContext(context.Context) NetworkDeviceDataPatchOutput
 }
 
-// NetworkDeviceDataPatchArgs is [NetworkDeviceDataPatch] as an input.
+// NetworkDeviceDataPatchArgs is the input form of [NetworkDeviceDataPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.NetworkDeviceDataArgs`.
 type NetworkDeviceDataPatchArgs struct {
-	// "hardwareAddress", optional.
+	// The optional field "hardwareAddress". Write pulumi.String(...).
 	HardwareAddress pulumi.StringPtrInput `pulumi:"hardwareAddress"`
-	// "interfaceName", optional.
+	// The optional field "interfaceName". Write pulumi.String(...).
 	InterfaceName pulumi.StringPtrInput `pulumi:"interfaceName"`
-	// "ips", optional.
+	// The optional field "ips". Write pulumi.StringArray{...}.
 	Ips pulumi.StringArrayInput `pulumi:"ips"`
 }
 
@@ -4288,7 +4823,7 @@ func (i NetworkDeviceDataPatchArgs) ToNetworkDeviceDataPatchOutputWithContext(ct
 	return NetworkDeviceDataPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkDeviceDataPatchOutput is an output of NetworkDeviceDataPatch.
+// NetworkDeviceDataPatchOutput is an output whose value, of type NetworkDeviceDataPatch, becomes known during the deployment.
 type NetworkDeviceDataPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4316,7 +4851,7 @@ func (o NetworkDeviceDataPatchOutput) Ips() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NetworkDeviceDataPatchPtrInput is accepted wherever a NetworkDeviceDataPatchPtrOutput is.
+// NetworkDeviceDataPatchPtrInput is an input: either a value that you write, or an output such as [NetworkDeviceDataPatchPtrOutput].
 type NetworkDeviceDataPatchPtrInput interface {
 	pulumi.Input
 
@@ -4366,7 +4901,7 @@ func (i *ptrToNetworkDeviceDataPatch) ToNetworkDeviceDataPatchPtrOutputWithConte
 	return NetworkDeviceDataPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NetworkDeviceDataPatchPtrOutput is an output of *NetworkDeviceDataPatch.
+// NetworkDeviceDataPatchPtrOutput is an output whose value, of type *NetworkDeviceDataPatch, becomes known during the deployment.
 type NetworkDeviceDataPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4402,15 +4937,15 @@ func (o NetworkDeviceDataPatchPtrOutput) Ips() pulumi.StringArrayOutput {
 // NodeAllocatableMappingPatch is NodeAllocatableMapping with every field optional.
 // See `kubectl explain resourceslice.spec.devices.nodeAllocatableResources.mapping --api-version=resource.k8s.io/v1`.
 type NodeAllocatableMappingPatch struct {
-	// "capacityKey", optional.
+	// The optional field "capacityKey".
 	CapacityKey *string `pulumi:"capacityKey" json:"capacityKey,omitzero"`
-	// "capacityMultiplier", optional.
+	// The optional field "capacityMultiplier".
 	CapacityMultiplier *string `pulumi:"capacityMultiplier" json:"capacityMultiplier,omitzero"`
-	// "deviceMultiplier", optional.
+	// The optional field "deviceMultiplier".
 	DeviceMultiplier *string `pulumi:"deviceMultiplier" json:"deviceMultiplier,omitzero"`
 }
 
-// NodeAllocatableMappingPatchInput is accepted wherever a NodeAllocatableMappingPatchOutput is.
+// NodeAllocatableMappingPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableMappingPatchOutput].
 type NodeAllocatableMappingPatchInput interface {
 	pulumi.Input
 
@@ -4418,13 +4953,14 @@ type NodeAllocatableMappingPatchInput interface {
 	ToNodeAllocatableMappingPatchOutputWithContext(context.Context) NodeAllocatableMappingPatchOutput
 }
 
-// NodeAllocatableMappingPatchArgs is [NodeAllocatableMappingPatch] as an input.
+// NodeAllocatableMappingPatchArgs is the input form of [NodeAllocatableMappingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.NodeAllocatableMappingArgs`.
 type NodeAllocatableMappingPatchArgs struct {
-	// "capacityKey", optional.
+	// The optional field "capacityKey". Write pulumi.String(...).
 	CapacityKey pulumi.StringPtrInput `pulumi:"capacityKey"`
-	// "capacityMultiplier", optional.
+	// The optional field "capacityMultiplier". Write pulumi.String(...).
 	CapacityMultiplier pulumi.StringPtrInput `pulumi:"capacityMultiplier"`
-	// "deviceMultiplier", optional.
+	// The optional field "deviceMultiplier". Write pulumi.String(...).
 	DeviceMultiplier pulumi.StringPtrInput `pulumi:"deviceMultiplier"`
 }
 
@@ -4443,7 +4979,7 @@ func (i NodeAllocatableMappingPatchArgs) ToNodeAllocatableMappingPatchOutputWith
 	return NodeAllocatableMappingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappingPatchOutput is an output of NodeAllocatableMappingPatch.
+// NodeAllocatableMappingPatchOutput is an output whose value, of type NodeAllocatableMappingPatch, becomes known during the deployment.
 type NodeAllocatableMappingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4471,7 +5007,7 @@ func (o NodeAllocatableMappingPatchOutput) DeviceMultiplier() pulumi.StringPtrOu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// NodeAllocatableMappingPatchPtrInput is accepted wherever a NodeAllocatableMappingPatchPtrOutput is.
+// NodeAllocatableMappingPatchPtrInput is an input: either a value that you write, or an output such as [NodeAllocatableMappingPatchPtrOutput].
 type NodeAllocatableMappingPatchPtrInput interface {
 	pulumi.Input
 
@@ -4521,7 +5057,7 @@ func (i *ptrToNodeAllocatableMappingPatch) ToNodeAllocatableMappingPatchPtrOutpu
 	return NodeAllocatableMappingPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableMappingPatchPtrOutput is an output of *NodeAllocatableMappingPatch.
+// NodeAllocatableMappingPatchPtrOutput is an output whose value, of type *NodeAllocatableMappingPatch, becomes known during the deployment.
 type NodeAllocatableMappingPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4557,13 +5093,13 @@ func (o NodeAllocatableMappingPatchPtrOutput) DeviceMultiplier() pulumi.StringPt
 // NodeAllocatableOverheadPatch is NodeAllocatableOverhead with every field optional.
 // See `kubectl explain resourceslice.spec.devices.nodeAllocatableResources.overhead --api-version=resource.k8s.io/v1`.
 type NodeAllocatableOverheadPatch struct {
-	// "perContainer", optional.
+	// The optional field "perContainer".
 	PerContainer *string `pulumi:"perContainer" json:"perContainer,omitzero"`
-	// "perPod", optional.
+	// The optional field "perPod".
 	PerPod *string `pulumi:"perPod" json:"perPod,omitzero"`
 }
 
-// NodeAllocatableOverheadPatchInput is accepted wherever a NodeAllocatableOverheadPatchOutput is.
+// NodeAllocatableOverheadPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadPatchOutput].
 type NodeAllocatableOverheadPatchInput interface {
 	pulumi.Input
 
@@ -4571,11 +5107,12 @@ type NodeAllocatableOverheadPatchInput interface {
 	ToNodeAllocatableOverheadPatchOutputWithContext(context.Context) NodeAllocatableOverheadPatchOutput
 }
 
-// NodeAllocatableOverheadPatchArgs is [NodeAllocatableOverheadPatch] as an input.
+// NodeAllocatableOverheadPatchArgs is the input form of [NodeAllocatableOverheadPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.NodeAllocatableOverheadArgs`.
 type NodeAllocatableOverheadPatchArgs struct {
-	// "perContainer", optional.
+	// The optional field "perContainer". Write pulumi.String(...).
 	PerContainer pulumi.StringPtrInput `pulumi:"perContainer"`
-	// "perPod", optional.
+	// The optional field "perPod". Write pulumi.String(...).
 	PerPod pulumi.StringPtrInput `pulumi:"perPod"`
 }
 
@@ -4594,7 +5131,7 @@ func (i NodeAllocatableOverheadPatchArgs) ToNodeAllocatableOverheadPatchOutputWi
 	return NodeAllocatableOverheadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadPatchOutput is an output of NodeAllocatableOverheadPatch.
+// NodeAllocatableOverheadPatchOutput is an output whose value, of type NodeAllocatableOverheadPatch, becomes known during the deployment.
 type NodeAllocatableOverheadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4617,7 +5154,7 @@ func (o NodeAllocatableOverheadPatchOutput) PerPod() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NodeAllocatableOverheadPatchPtrInput is accepted wherever a NodeAllocatableOverheadPatchPtrOutput is.
+// NodeAllocatableOverheadPatchPtrInput is an input: either a value that you write, or an output such as [NodeAllocatableOverheadPatchPtrOutput].
 type NodeAllocatableOverheadPatchPtrInput interface {
 	pulumi.Input
 
@@ -4667,7 +5204,7 @@ func (i *ptrToNodeAllocatableOverheadPatch) ToNodeAllocatableOverheadPatchPtrOut
 	return NodeAllocatableOverheadPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableOverheadPatchPtrOutput is an output of *NodeAllocatableOverheadPatch.
+// NodeAllocatableOverheadPatchPtrOutput is an output whose value, of type *NodeAllocatableOverheadPatch, becomes known during the deployment.
 type NodeAllocatableOverheadPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4698,13 +5235,13 @@ func (o NodeAllocatableOverheadPatchPtrOutput) PerPod() pulumi.StringPtrOutput {
 // NodeAllocatableResourcePatch is NodeAllocatableResource with every field optional.
 // See `kubectl explain resourceslice.spec.devices.nodeAllocatableResources --api-version=resource.k8s.io/v1`.
 type NodeAllocatableResourcePatch struct {
-	// "mapping", optional.
+	// The optional field "mapping".
 	Mapping *NodeAllocatableMappingPatch `pulumi:"mapping" json:"mapping,omitzero"`
-	// "overhead", optional.
+	// The optional field "overhead".
 	Overhead *NodeAllocatableOverheadPatch `pulumi:"overhead" json:"overhead,omitzero"`
 }
 
-// NodeAllocatableResourcePatchInput is accepted wherever a NodeAllocatableResourcePatchOutput is.
+// NodeAllocatableResourcePatchInput is an input: either a value that you write, or an output such as [NodeAllocatableResourcePatchOutput].
 type NodeAllocatableResourcePatchInput interface {
 	pulumi.Input
 
@@ -4712,11 +5249,12 @@ type NodeAllocatableResourcePatchInput interface {
 	ToNodeAllocatableResourcePatchOutputWithContext(context.Context) NodeAllocatableResourcePatchOutput
 }
 
-// NodeAllocatableResourcePatchArgs is [NodeAllocatableResourcePatch] as an input.
+// NodeAllocatableResourcePatchArgs is the input form of [NodeAllocatableResourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.NodeAllocatableResourceArgs`.
 type NodeAllocatableResourcePatchArgs struct {
-	// "mapping", optional.
+	// The optional field "mapping". Write NodeAllocatableMappingPatchArgs{...}.
 	Mapping NodeAllocatableMappingPatchPtrInput `pulumi:"mapping"`
-	// "overhead", optional.
+	// The optional field "overhead". Write NodeAllocatableOverheadPatchArgs{...}.
 	Overhead NodeAllocatableOverheadPatchPtrInput `pulumi:"overhead"`
 }
 
@@ -4735,7 +5273,7 @@ func (i NodeAllocatableResourcePatchArgs) ToNodeAllocatableResourcePatchOutputWi
 	return NodeAllocatableResourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourcePatchOutput is an output of NodeAllocatableResourcePatch.
+// NodeAllocatableResourcePatchOutput is an output whose value, of type NodeAllocatableResourcePatch, becomes known during the deployment.
 type NodeAllocatableResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4761,13 +5299,13 @@ func (o NodeAllocatableResourcePatchOutput) Overhead() NodeAllocatableOverheadPa
 // NodeAllocatableResourceMappingPatch is NodeAllocatableResourceMapping with every field optional.
 // See `kubectl explain resourceslice.spec.devices.nodeAllocatableResourceMappings --api-version=resource.k8s.io/v1`.
 type NodeAllocatableResourceMappingPatch struct {
-	// "allocationMultiplier", optional.
+	// The optional field "allocationMultiplier".
 	AllocationMultiplier *string `pulumi:"allocationMultiplier" json:"allocationMultiplier,omitzero"`
-	// "capacityKey", optional.
+	// The optional field "capacityKey".
 	CapacityKey *string `pulumi:"capacityKey" json:"capacityKey,omitzero"`
 }
 
-// NodeAllocatableResourceMappingPatchInput is accepted wherever a NodeAllocatableResourceMappingPatchOutput is.
+// NodeAllocatableResourceMappingPatchInput is an input: either a value that you write, or an output such as [NodeAllocatableResourceMappingPatchOutput].
 type NodeAllocatableResourceMappingPatchInput interface {
 	pulumi.Input
 
@@ -4775,11 +5313,12 @@ type NodeAllocatableResourceMappingPatchInput interface {
 	ToNodeAllocatableResourceMappingPatchOutputWithContext(context.Context) NodeAllocatableResourceMappingPatchOutput
 }
 
-// NodeAllocatableResourceMappingPatchArgs is [NodeAllocatableResourceMappingPatch] as an input.
+// NodeAllocatableResourceMappingPatchArgs is the input form of [NodeAllocatableResourceMappingPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.NodeAllocatableResourceMappingArgs`.
 type NodeAllocatableResourceMappingPatchArgs struct {
-	// "allocationMultiplier", optional.
+	// The optional field "allocationMultiplier". Write pulumi.String(...).
 	AllocationMultiplier pulumi.StringPtrInput `pulumi:"allocationMultiplier"`
-	// "capacityKey", optional.
+	// The optional field "capacityKey". Write pulumi.String(...).
 	CapacityKey pulumi.StringPtrInput `pulumi:"capacityKey"`
 }
 
@@ -4798,7 +5337,7 @@ func (i NodeAllocatableResourceMappingPatchArgs) ToNodeAllocatableResourceMappin
 	return NodeAllocatableResourceMappingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NodeAllocatableResourceMappingPatchOutput is an output of NodeAllocatableResourceMappingPatch.
+// NodeAllocatableResourceMappingPatchOutput is an output whose value, of type NodeAllocatableResourceMappingPatch, becomes known during the deployment.
 type NodeAllocatableResourceMappingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4824,13 +5363,13 @@ func (o NodeAllocatableResourceMappingPatchOutput) CapacityKey() pulumi.StringPt
 // OpaqueDeviceConfigurationPatch is OpaqueDeviceConfiguration with every field optional.
 // See `kubectl explain deviceclass.spec.config.opaque --api-version=resource.k8s.io/v1`.
 type OpaqueDeviceConfigurationPatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// OpaqueDeviceConfigurationPatchInput is accepted wherever a OpaqueDeviceConfigurationPatchOutput is.
+// OpaqueDeviceConfigurationPatchInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPatchOutput].
 type OpaqueDeviceConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -4838,11 +5377,12 @@ type OpaqueDeviceConfigurationPatchInput interface {
 	ToOpaqueDeviceConfigurationPatchOutputWithContext(context.Context) OpaqueDeviceConfigurationPatchOutput
 }
 
-// OpaqueDeviceConfigurationPatchArgs is [OpaqueDeviceConfigurationPatch] as an input.
+// OpaqueDeviceConfigurationPatchArgs is the input form of [OpaqueDeviceConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.OpaqueDeviceConfigurationArgs`.
 type OpaqueDeviceConfigurationPatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "parameters", optional.
+	// The optional field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -4861,7 +5401,7 @@ func (i OpaqueDeviceConfigurationPatchArgs) ToOpaqueDeviceConfigurationPatchOutp
 	return OpaqueDeviceConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPatchOutput is an output of OpaqueDeviceConfigurationPatch.
+// OpaqueDeviceConfigurationPatchOutput is an output whose value, of type OpaqueDeviceConfigurationPatch, becomes known during the deployment.
 type OpaqueDeviceConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4884,7 +5424,7 @@ func (o OpaqueDeviceConfigurationPatchOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// OpaqueDeviceConfigurationPatchPtrInput is accepted wherever a OpaqueDeviceConfigurationPatchPtrOutput is.
+// OpaqueDeviceConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPatchPtrOutput].
 type OpaqueDeviceConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -4934,7 +5474,7 @@ func (i *ptrToOpaqueDeviceConfigurationPatch) ToOpaqueDeviceConfigurationPatchPt
 	return OpaqueDeviceConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPatchPtrOutput is an output of *OpaqueDeviceConfigurationPatch.
+// OpaqueDeviceConfigurationPatchPtrOutput is an output whose value, of type *OpaqueDeviceConfigurationPatch, becomes known during the deployment.
 type OpaqueDeviceConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4965,19 +5505,19 @@ func (o OpaqueDeviceConfigurationPatchPtrOutput) Parameters() impl.AnyOutput {
 // ResourceClaimPatchType is ResourceClaim with every field optional.
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1`.
 type ResourceClaimPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimPatchTypeInput is accepted wherever a ResourceClaimPatchTypeOutput is.
+// ResourceClaimPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimPatchTypeOutput].
 type ResourceClaimPatchTypeInput interface {
 	pulumi.Input
 
@@ -4985,17 +5525,18 @@ type ResourceClaimPatchTypeInput interface {
 	ToResourceClaimPatchTypeOutputWithContext(context.Context) ResourceClaimPatchTypeOutput
 }
 
-// ResourceClaimPatchTypeArgs is [ResourceClaimPatchType] as an input.
+// ResourceClaimPatchTypeArgs is the input form of [ResourceClaimPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTypeArgs`.
 type ResourceClaimPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusPatchArgs{...}.
 	Status ResourceClaimStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -5014,7 +5555,7 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 	return ResourceClaimPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
+// ResourceClaimPatchTypeOutput is an output whose value, of type ResourceClaimPatchType, becomes known during the deployment.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5055,17 +5596,17 @@ func (o ResourceClaimPatchTypeOutput) Status() ResourceClaimStatusPatchPtrOutput
 // ResourceClaimConsumerReferencePatch is ResourceClaimConsumerReference with every field optional.
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1`.
 type ResourceClaimConsumerReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ResourceClaimConsumerReferencePatchInput is accepted wherever a ResourceClaimConsumerReferencePatchOutput is.
+// ResourceClaimConsumerReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchOutput].
 type ResourceClaimConsumerReferencePatchInput interface {
 	pulumi.Input
 
@@ -5073,15 +5614,16 @@ type ResourceClaimConsumerReferencePatchInput interface {
 	ToResourceClaimConsumerReferencePatchOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchOutput
 }
 
-// ResourceClaimConsumerReferencePatchArgs is [ResourceClaimConsumerReferencePatch] as an input.
+// ResourceClaimConsumerReferencePatchArgs is the input form of [ResourceClaimConsumerReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -5100,7 +5642,7 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 	return ResourceClaimConsumerReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchOutput is an output of ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchOutput is an output whose value, of type ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5133,7 +5675,7 @@ func (o ResourceClaimConsumerReferencePatchOutput) Uid() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayInput is accepted wherever a ResourceClaimConsumerReferencePatchArrayOutput is.
+// ResourceClaimConsumerReferencePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchArrayOutput].
 type ResourceClaimConsumerReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -5141,7 +5683,7 @@ type ResourceClaimConsumerReferencePatchArrayInput interface {
 	ToResourceClaimConsumerReferencePatchArrayOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchArrayOutput
 }
 
-// ResourceClaimConsumerReferencePatchArray is an input of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArray is the input form of []ResourceClaimConsumerReferencePatch. Its elements are values or outputs.
 type ResourceClaimConsumerReferencePatchArray []ResourceClaimConsumerReferencePatchInput
 
 //go:noinline
@@ -5159,7 +5701,7 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArrayOutput is an output whose value, of type []ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5180,11 +5722,11 @@ func (o ResourceClaimConsumerReferencePatchArrayOutput) Index(i pulumi.IntInput)
 // ResourceClaimSpecPatch is ResourceClaimSpec with every field optional.
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1`.
 type ResourceClaimSpecPatch struct {
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceClaimPatch `pulumi:"devices" json:"devices,omitzero"`
 }
 
-// ResourceClaimSpecPatchInput is accepted wherever a ResourceClaimSpecPatchOutput is.
+// ResourceClaimSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchOutput].
 type ResourceClaimSpecPatchInput interface {
 	pulumi.Input
 
@@ -5192,9 +5734,10 @@ type ResourceClaimSpecPatchInput interface {
 	ToResourceClaimSpecPatchOutputWithContext(context.Context) ResourceClaimSpecPatchOutput
 }
 
-// ResourceClaimSpecPatchArgs is [ResourceClaimSpecPatch] as an input.
+// ResourceClaimSpecPatchArgs is the input form of [ResourceClaimSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimSpecArgs`.
 type ResourceClaimSpecPatchArgs struct {
-	// "devices", optional.
+	// The optional field "devices". Write DeviceClaimPatchArgs{...}.
 	Devices DeviceClaimPatchPtrInput `pulumi:"devices"`
 }
 
@@ -5213,7 +5756,7 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 	return ResourceClaimSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchOutput is an output whose value, of type ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5231,7 +5774,7 @@ func (o ResourceClaimSpecPatchOutput) Devices() DeviceClaimPatchPtrOutput {
 	return DeviceClaimPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// ResourceClaimSpecPatchPtrInput is accepted wherever a ResourceClaimSpecPatchPtrOutput is.
+// ResourceClaimSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchPtrOutput].
 type ResourceClaimSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -5281,7 +5824,7 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 	return ResourceClaimSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchPtrOutput is an output whose value, of type *ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5307,15 +5850,15 @@ func (o ResourceClaimSpecPatchPtrOutput) Devices() DeviceClaimPatchPtrOutput {
 // ResourceClaimStatusPatch is ResourceClaimStatus with every field optional.
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1`.
 type ResourceClaimStatusPatch struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResultPatch `pulumi:"allocation" json:"allocation,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []AllocatedDeviceStatusPatch `pulumi:"devices" json:"devices,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReferencePatch `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusPatchInput is accepted wherever a ResourceClaimStatusPatchOutput is.
+// ResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchOutput].
 type ResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -5323,13 +5866,14 @@ type ResourceClaimStatusPatchInput interface {
 	ToResourceClaimStatusPatchOutputWithContext(context.Context) ResourceClaimStatusPatchOutput
 }
 
-// ResourceClaimStatusPatchArgs is [ResourceClaimStatusPatch] as an input.
+// ResourceClaimStatusPatchArgs is the input form of [ResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimStatusArgs`.
 type ResourceClaimStatusPatchArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultPatchArgs{...}.
 	Allocation AllocationResultPatchPtrInput `pulumi:"allocation"`
-	// "devices", optional.
+	// The optional field "devices". Write AllocatedDeviceStatusPatchArray{...}.
 	Devices AllocatedDeviceStatusPatchArrayInput `pulumi:"devices"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferencePatchArray{...}.
 	ReservedFor ResourceClaimConsumerReferencePatchArrayInput `pulumi:"reservedFor"`
 }
 
@@ -5348,7 +5892,7 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 	return ResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchOutput is an output whose value, of type ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5376,7 +5920,7 @@ func (o ResourceClaimStatusPatchOutput) ReservedFor() ResourceClaimConsumerRefer
 	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatusPatchPtrInput is accepted wherever a ResourceClaimStatusPatchPtrOutput is.
+// ResourceClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchPtrOutput].
 type ResourceClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -5426,7 +5970,7 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 	return ResourceClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchPtrOutput is an output whose value, of type *ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5462,17 +6006,17 @@ func (o ResourceClaimStatusPatchPtrOutput) ReservedFor() ResourceClaimConsumerRe
 // ResourceClaimTemplatePatchType is ResourceClaimTemplate with every field optional.
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1`.
 type ResourceClaimTemplatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimTemplateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplatePatchTypeInput is accepted wherever a ResourceClaimTemplatePatchTypeOutput is.
+// ResourceClaimTemplatePatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchTypeOutput].
 type ResourceClaimTemplatePatchTypeInput interface {
 	pulumi.Input
 
@@ -5480,15 +6024,16 @@ type ResourceClaimTemplatePatchTypeInput interface {
 	ToResourceClaimTemplatePatchTypeOutputWithContext(context.Context) ResourceClaimTemplatePatchTypeOutput
 }
 
-// ResourceClaimTemplatePatchTypeArgs is [ResourceClaimTemplatePatchType] as an input.
+// ResourceClaimTemplatePatchTypeArgs is the input form of [ResourceClaimTemplatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -5507,7 +6052,7 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 	return ResourceClaimTemplatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchTypeOutput is an output of ResourceClaimTemplatePatchType.
+// ResourceClaimTemplatePatchTypeOutput is an output whose value, of type ResourceClaimTemplatePatchType, becomes known during the deployment.
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5543,13 +6088,13 @@ func (o ResourceClaimTemplatePatchTypeOutput) Spec() ResourceClaimTemplateSpecPa
 // ResourceClaimTemplateSpecPatch is ResourceClaimTemplateSpec with every field optional.
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1`.
 type ResourceClaimTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplateSpecPatchInput is accepted wherever a ResourceClaimTemplateSpecPatchOutput is.
+// ResourceClaimTemplateSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchOutput].
 type ResourceClaimTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -5557,11 +6102,12 @@ type ResourceClaimTemplateSpecPatchInput interface {
 	ToResourceClaimTemplateSpecPatchOutputWithContext(context.Context) ResourceClaimTemplateSpecPatchOutput
 }
 
-// ResourceClaimTemplateSpecPatchArgs is [ResourceClaimTemplateSpecPatch] as an input.
+// ResourceClaimTemplateSpecPatchArgs is the input form of [ResourceClaimTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -5580,7 +6126,7 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 	return ResourceClaimTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchOutput is an output whose value, of type ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5603,7 +6149,7 @@ func (o ResourceClaimTemplateSpecPatchOutput) Spec() ResourceClaimSpecPatchPtrOu
 	return ResourceClaimSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrInput is accepted wherever a ResourceClaimTemplateSpecPatchPtrOutput is.
+// ResourceClaimTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchPtrOutput].
 type ResourceClaimTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -5653,7 +6199,7 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 	return ResourceClaimTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchPtrOutput is an output whose value, of type *ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5684,15 +6230,15 @@ func (o ResourceClaimTemplateSpecPatchPtrOutput) Spec() ResourceClaimSpecPatchPt
 // ResourcePoolPatch is ResourcePool with every field optional.
 // See `kubectl explain resourceslice.spec.pool --api-version=resource.k8s.io/v1`.
 type ResourcePoolPatch struct {
-	// "generation", optional.
+	// The optional field "generation".
 	Generation *int `pulumi:"generation" json:"generation,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount".
 	ResourceSliceCount *int `pulumi:"resourceSliceCount" json:"resourceSliceCount,omitzero"`
 }
 
-// ResourcePoolPatchInput is accepted wherever a ResourcePoolPatchOutput is.
+// ResourcePoolPatchInput is an input: either a value that you write, or an output such as [ResourcePoolPatchOutput].
 type ResourcePoolPatchInput interface {
 	pulumi.Input
 
@@ -5700,13 +6246,14 @@ type ResourcePoolPatchInput interface {
 	ToResourcePoolPatchOutputWithContext(context.Context) ResourcePoolPatchOutput
 }
 
-// ResourcePoolPatchArgs is [ResourcePoolPatch] as an input.
+// ResourcePoolPatchArgs is the input form of [ResourcePoolPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourcePoolArgs`.
 type ResourcePoolPatchArgs struct {
-	// "generation", optional.
+	// The optional field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntPtrInput `pulumi:"generation"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntPtrInput `pulumi:"resourceSliceCount"`
 }
 
@@ -5725,7 +6272,7 @@ func (i ResourcePoolPatchArgs) ToResourcePoolPatchOutputWithContext(ctx context.
 	return ResourcePoolPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolPatchOutput is an output of ResourcePoolPatch.
+// ResourcePoolPatchOutput is an output whose value, of type ResourcePoolPatch, becomes known during the deployment.
 type ResourcePoolPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5751,7 +6298,7 @@ func (o ResourcePoolPatchOutput) ResourceSliceCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePoolPatchPtrInput is accepted wherever a ResourcePoolPatchPtrOutput is.
+// ResourcePoolPatchPtrInput is an input: either a value that you write, or an output such as [ResourcePoolPatchPtrOutput].
 type ResourcePoolPatchPtrInput interface {
 	pulumi.Input
 
@@ -5801,7 +6348,7 @@ func (i *ptrToResourcePoolPatch) ToResourcePoolPatchPtrOutputWithContext(ctx con
 	return ResourcePoolPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolPatchPtrOutput is an output of *ResourcePoolPatch.
+// ResourcePoolPatchPtrOutput is an output whose value, of type *ResourcePoolPatch, becomes known during the deployment.
 type ResourcePoolPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5837,17 +6384,17 @@ func (o ResourcePoolPatchPtrOutput) ResourceSliceCount() pulumi.IntPtrOutput {
 // ResourceSlicePatchType is ResourceSlice with every field optional.
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1`.
 type ResourceSlicePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceSliceSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceSlicePatchTypeInput is accepted wherever a ResourceSlicePatchTypeOutput is.
+// ResourceSlicePatchTypeInput is an input: either a value that you write, or an output such as [ResourceSlicePatchTypeOutput].
 type ResourceSlicePatchTypeInput interface {
 	pulumi.Input
 
@@ -5855,15 +6402,16 @@ type ResourceSlicePatchTypeInput interface {
 	ToResourceSlicePatchTypeOutputWithContext(context.Context) ResourceSlicePatchTypeOutput
 }
 
-// ResourceSlicePatchTypeArgs is [ResourceSlicePatchType] as an input.
+// ResourceSlicePatchTypeArgs is the input form of [ResourceSlicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceSliceTypeArgs`.
 type ResourceSlicePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceSliceSpecPatchArgs{...}.
 	Spec ResourceSliceSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -5882,7 +6430,7 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 	return ResourceSlicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
+// ResourceSlicePatchTypeOutput is an output whose value, of type ResourceSlicePatchType, becomes known during the deployment.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5918,29 +6466,30 @@ func (o ResourceSlicePatchTypeOutput) Spec() ResourceSliceSpecPatchPtrOutput {
 // ResourceSliceSpecPatch is ResourceSliceSpec with every field optional.
 // See `kubectl explain resourceslice.spec --api-version=resource.k8s.io/v1`.
 type ResourceSliceSpecPatch struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []DevicePatch `pulumi:"devices" json:"devices,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "partitionTypeAttribute", optional.
+	// The optional field "partitionTypeAttribute".
 	PartitionTypeAttribute *string `pulumi:"partitionTypeAttribute" json:"partitionTypeAttribute,omitzero"`
-	// "perDeviceNodeSelection", optional.
+	// The optional field "perDeviceNodeSelection".
 	PerDeviceNodeSelection *bool `pulumi:"perDeviceNodeSelection" json:"perDeviceNodeSelection,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *ResourcePoolPatch `pulumi:"pool" json:"pool,omitzero"`
-	// "sharedCounters", optional.
+	// The optional field "sharedCounters".
 	SharedCounters []CounterSetPatch `pulumi:"sharedCounters" json:"sharedCounters,omitzero"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Allowed values: "*", "NodePrepareResources",
+	// "NodeUnprepareResources".
 	SkipNodeOperations []string `pulumi:"skipNodeOperations" json:"skipNodeOperations,omitzero"`
 }
 
-// ResourceSliceSpecPatchInput is accepted wherever a ResourceSliceSpecPatchOutput is.
+// ResourceSliceSpecPatchInput is an input: either a value that you write, or an output such as [ResourceSliceSpecPatchOutput].
 type ResourceSliceSpecPatchInput interface {
 	pulumi.Input
 
@@ -5948,27 +6497,29 @@ type ResourceSliceSpecPatchInput interface {
 	ToResourceSliceSpecPatchOutputWithContext(context.Context) ResourceSliceSpecPatchOutput
 }
 
-// ResourceSliceSpecPatchArgs is [ResourceSliceSpecPatch] as an input.
+// ResourceSliceSpecPatchArgs is the input form of [ResourceSliceSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1.ResourceSliceSpecArgs`.
 type ResourceSliceSpecPatchArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "devices", optional.
+	// The optional field "devices". Write DevicePatchArray{...}.
 	Devices DevicePatchArrayInput `pulumi:"devices"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "partitionTypeAttribute", optional.
+	// The optional field "partitionTypeAttribute". Write pulumi.String(...).
 	PartitionTypeAttribute pulumi.StringPtrInput `pulumi:"partitionTypeAttribute"`
-	// "perDeviceNodeSelection", optional.
+	// The optional field "perDeviceNodeSelection". Write pulumi.Bool(...).
 	PerDeviceNodeSelection pulumi.BoolPtrInput `pulumi:"perDeviceNodeSelection"`
-	// "pool", optional.
+	// The optional field "pool". Write ResourcePoolPatchArgs{...}.
 	Pool ResourcePoolPatchPtrInput `pulumi:"pool"`
-	// "sharedCounters", optional.
+	// The optional field "sharedCounters". Write CounterSetPatchArray{...}.
 	SharedCounters CounterSetPatchArrayInput `pulumi:"sharedCounters"`
-	// "skipNodeOperations", optional. One of "*", "NodePrepareResources", "NodeUnprepareResources".
+	// The optional field "skipNodeOperations". Write pulumi.StringArray{...}. Allowed values: "*",
+	// "NodePrepareResources", "NodeUnprepareResources".
 	SkipNodeOperations pulumi.StringArrayInput `pulumi:"skipNodeOperations"`
 }
 
@@ -5987,7 +6538,7 @@ func (i ResourceSliceSpecPatchArgs) ToResourceSliceSpecPatchOutputWithContext(ct
 	return ResourceSliceSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecPatchOutput is an output of ResourceSliceSpecPatch.
+// ResourceSliceSpecPatchOutput is an output whose value, of type ResourceSliceSpecPatch, becomes known during the deployment.
 type ResourceSliceSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -6050,7 +6601,7 @@ func (o ResourceSliceSpecPatchOutput) SkipNodeOperations() pulumi.StringArrayOut
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 9)}
 }
 
-// ResourceSliceSpecPatchPtrInput is accepted wherever a ResourceSliceSpecPatchPtrOutput is.
+// ResourceSliceSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceSliceSpecPatchPtrOutput].
 type ResourceSliceSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -6100,7 +6651,7 @@ func (i *ptrToResourceSliceSpecPatch) ToResourceSliceSpecPatchPtrOutputWithConte
 	return ResourceSliceSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecPatchPtrOutput is an output of *ResourceSliceSpecPatch.
+// ResourceSliceSpecPatchPtrOutput is an output whose value, of type *ResourceSliceSpecPatch, becomes known during the deployment.
 type ResourceSliceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -13,7 +13,7 @@ import (
 )
 
 // PodSchedulingPatch changes some fields of an existing PodScheduling of resource.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodSchedulingPatch struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type PodSchedulingPatch struct {
 }
 
 // PodSchedulingPatchArgs holds the arguments of [NewPodSchedulingPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingArgs`.
 type PodSchedulingPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodScheduling".
+	// The constructor always sets "kind" to "PodScheduling".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingSpecPatchArgs{...}.
 	Spec PodSchedulingSpecPatchPtrInput
 }
 
@@ -41,7 +42,7 @@ func (PodSchedulingPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingPatchType)(nil))
 }
 
-// NewPodSchedulingPatch registers a [PodSchedulingPatch]. It modifies neither args nor opts.
+// NewPodSchedulingPatch adds a new [PodSchedulingPatch] to the stack. It does not change args or opts.
 func NewPodSchedulingPatch(ctx *pulumi.Context, name string, args *PodSchedulingPatchArgs, opts ...pulumi.ResourceOption) (*PodSchedulingPatch, error) {
 	resource := new(PodSchedulingPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewPodSchedulingPatch(ctx *pulumi.Context, name string, args *PodScheduling
 	return resource, nil
 }
 
-// GetPodSchedulingPatch reads an existing PodSchedulingPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingPatch reads an existing PodSchedulingPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingPatchState, opts ...pulumi.ResourceOption) (*PodSchedulingPatch, error) {
 	resource := new(PodSchedulingPatch)
 	request, err := declarations.Read(0, opts)
@@ -68,13 +69,13 @@ func GetPodSchedulingPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// PodSchedulingPatchState is empty: [GetPodSchedulingPatch] needs only an id.
+// PodSchedulingPatchState has no fields, because [GetPodSchedulingPatch] needs only an id.
 type PodSchedulingPatchState struct{}
 
 //go:noinline
 func (PodSchedulingPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodSchedulingPatchInput is accepted wherever a PodSchedulingPatchOutput is.
+// PodSchedulingPatchInput is an input: either a value that you write, or an output such as [PodSchedulingPatchOutput].
 type PodSchedulingPatchInput interface {
 	pulumi.Input
 
@@ -95,7 +96,7 @@ func (i *PodSchedulingPatch) ToPodSchedulingPatchOutputWithContext(ctx context.C
 	return PodSchedulingPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingPatchOutput is an output of *PodSchedulingPatch.
+// PodSchedulingPatchOutput is an output whose value, of type *PodSchedulingPatch, becomes known during the deployment.
 type PodSchedulingPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -131,7 +132,7 @@ func (o PodSchedulingPatchOutput) Status() PodSchedulingStatusPatchPtrOutput {
 	return PodSchedulingStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingPatchArrayInput is accepted wherever a PodSchedulingPatchArrayOutput is.
+// PodSchedulingPatchArrayInput is an input: either a value that you write, or an output such as [PodSchedulingPatchArrayOutput].
 type PodSchedulingPatchArrayInput interface {
 	pulumi.Input
 
@@ -139,7 +140,7 @@ type PodSchedulingPatchArrayInput interface {
 	ToPodSchedulingPatchArrayOutputWithContext(context.Context) PodSchedulingPatchArrayOutput
 }
 
-// PodSchedulingPatchArray is an input of []*PodSchedulingPatch.
+// PodSchedulingPatchArray is the input form of []*PodSchedulingPatch. Its elements are values or outputs.
 type PodSchedulingPatchArray []PodSchedulingPatchInput
 
 //go:noinline
@@ -157,7 +158,7 @@ func (i PodSchedulingPatchArray) ToPodSchedulingPatchArrayOutputWithContext(ctx 
 	return PodSchedulingPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingPatchArrayOutput is an output of []*PodSchedulingPatch.
+// PodSchedulingPatchArrayOutput is an output whose value, of type []*PodSchedulingPatch, becomes known during the deployment.
 type PodSchedulingPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -175,7 +176,7 @@ func (o PodSchedulingPatchArrayOutput) Index(i pulumi.IntInput) PodSchedulingPat
 	return PodSchedulingPatchOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingPatchMapInput is accepted wherever a PodSchedulingPatchMapOutput is.
+// PodSchedulingPatchMapInput is an input: either a value that you write, or an output such as [PodSchedulingPatchMapOutput].
 type PodSchedulingPatchMapInput interface {
 	pulumi.Input
 
@@ -183,7 +184,7 @@ type PodSchedulingPatchMapInput interface {
 	ToPodSchedulingPatchMapOutputWithContext(context.Context) PodSchedulingPatchMapOutput
 }
 
-// PodSchedulingPatchMap is an input of map[string]*PodSchedulingPatch.
+// PodSchedulingPatchMap is the input form of map[string]*PodSchedulingPatch. Its elements are values or outputs.
 type PodSchedulingPatchMap map[string]PodSchedulingPatchInput
 
 //go:noinline
@@ -201,7 +202,7 @@ func (i PodSchedulingPatchMap) ToPodSchedulingPatchMapOutputWithContext(ctx cont
 	return PodSchedulingPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingPatchMapOutput is an output of map[string]*PodSchedulingPatch.
+// PodSchedulingPatchMapOutput is an output whose value, of type map[string]*PodSchedulingPatch, becomes known during the deployment.
 type PodSchedulingPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -220,7 +221,7 @@ func (o PodSchedulingPatchMapOutput) MapIndex(k pulumi.StringInput) PodSchedulin
 }
 
 // ResourceClaimPatch changes some fields of an existing ResourceClaim of resource.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimPatch struct {
 	pulumi.CustomResourceState
 
@@ -232,14 +233,15 @@ type ResourceClaimPatch struct {
 }
 
 // ResourceClaimPatchArgs holds the arguments of [NewResourceClaimPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimArgs`.
 type ResourceClaimPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput
 }
 
@@ -248,7 +250,7 @@ func (ResourceClaimPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimPatchType)(nil))
 }
 
-// NewResourceClaimPatch registers a [ResourceClaimPatch]. It modifies neither args nor opts.
+// NewResourceClaimPatch adds a new [ResourceClaimPatch] to the stack. It does not change args or opts.
 func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaimPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -261,8 +263,8 @@ func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaim
 	return resource, nil
 }
 
-// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimPatchState, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Read(1, opts)
@@ -275,13 +277,13 @@ func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClaimPatchState is empty: [GetResourceClaimPatch] needs only an id.
+// ResourceClaimPatchState has no fields, because [GetResourceClaimPatch] needs only an id.
 type ResourceClaimPatchState struct{}
 
 //go:noinline
 func (ResourceClaimPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimPatchInput is accepted wherever a ResourceClaimPatchOutput is.
+// ResourceClaimPatchInput is an input: either a value that you write, or an output such as [ResourceClaimPatchOutput].
 type ResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -302,7 +304,7 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 	return ResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchOutput is an output of *ResourceClaimPatch.
+// ResourceClaimPatchOutput is an output whose value, of type *ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -338,7 +340,7 @@ func (o ResourceClaimPatchOutput) Status() ResourceClaimStatusPatchPtrOutput {
 	return ResourceClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimPatchArrayInput is accepted wherever a ResourceClaimPatchArrayOutput is.
+// ResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimPatchArrayOutput].
 type ResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -346,7 +348,7 @@ type ResourceClaimPatchArrayInput interface {
 	ToResourceClaimPatchArrayOutputWithContext(context.Context) ResourceClaimPatchArrayOutput
 }
 
-// ResourceClaimPatchArray is an input of []*ResourceClaimPatch.
+// ResourceClaimPatchArray is the input form of []*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchArray []ResourceClaimPatchInput
 
 //go:noinline
@@ -364,7 +366,7 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 	return ResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchArrayOutput is an output of []*ResourceClaimPatch.
+// ResourceClaimPatchArrayOutput is an output whose value, of type []*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -382,7 +384,7 @@ func (o ResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) ResourceClaimPat
 	return ResourceClaimPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimPatchMapInput is accepted wherever a ResourceClaimPatchMapOutput is.
+// ResourceClaimPatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimPatchMapOutput].
 type ResourceClaimPatchMapInput interface {
 	pulumi.Input
 
@@ -390,7 +392,7 @@ type ResourceClaimPatchMapInput interface {
 	ToResourceClaimPatchMapOutputWithContext(context.Context) ResourceClaimPatchMapOutput
 }
 
-// ResourceClaimPatchMap is an input of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMap is the input form of map[string]*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchMap map[string]ResourceClaimPatchInput
 
 //go:noinline
@@ -408,7 +410,7 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 	return ResourceClaimPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMapOutput is an output whose value, of type map[string]*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -427,7 +429,7 @@ func (o ResourceClaimPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceClai
 }
 
 // ResourceClaimTemplatePatch changes some fields of an existing ResourceClaimTemplate of resource.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimTemplatePatch struct {
 	pulumi.CustomResourceState
 
@@ -438,14 +440,15 @@ type ResourceClaimTemplatePatch struct {
 }
 
 // ResourceClaimTemplatePatchArgs holds the arguments of [NewResourceClaimTemplatePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplatePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput
 }
 
@@ -454,7 +457,7 @@ func (ResourceClaimTemplatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
 }
 
-// NewResourceClaimTemplatePatch registers a [ResourceClaimTemplatePatch]. It modifies neither args nor opts.
+// NewResourceClaimTemplatePatch adds a new [ResourceClaimTemplatePatch] to the stack. It does not change args or opts.
 func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *ResourceClaimTemplatePatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -467,8 +470,8 @@ func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *Resou
 	return resource, nil
 }
 
-// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplatePatchState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Read(2, opts)
@@ -481,7 +484,7 @@ func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// ResourceClaimTemplatePatchState is empty: [GetResourceClaimTemplatePatch] needs only an id.
+// ResourceClaimTemplatePatchState has no fields, because [GetResourceClaimTemplatePatch] needs only an id.
 type ResourceClaimTemplatePatchState struct{}
 
 //go:noinline
@@ -489,7 +492,7 @@ func (ResourceClaimTemplatePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplatePatchInput is accepted wherever a ResourceClaimTemplatePatchOutput is.
+// ResourceClaimTemplatePatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchOutput].
 type ResourceClaimTemplatePatchInput interface {
 	pulumi.Input
 
@@ -512,7 +515,7 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 	return ResourceClaimTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchOutput is an output of *ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchOutput is an output whose value, of type *ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -545,7 +548,7 @@ func (o ResourceClaimTemplatePatchOutput) Spec() ResourceClaimTemplateSpecPatchP
 	return ResourceClaimTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplatePatchArrayInput is accepted wherever a ResourceClaimTemplatePatchArrayOutput is.
+// ResourceClaimTemplatePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchArrayOutput].
 type ResourceClaimTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -553,7 +556,7 @@ type ResourceClaimTemplatePatchArrayInput interface {
 	ToResourceClaimTemplatePatchArrayOutputWithContext(context.Context) ResourceClaimTemplatePatchArrayOutput
 }
 
-// ResourceClaimTemplatePatchArray is an input of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArray is the input form of []*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchArray []ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -571,7 +574,7 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 	return ResourceClaimTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchArrayOutput is an output of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArrayOutput is an output whose value, of type []*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -589,7 +592,7 @@ func (o ResourceClaimTemplatePatchArrayOutput) Index(i pulumi.IntInput) Resource
 	return ResourceClaimTemplatePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplatePatchMapInput is accepted wherever a ResourceClaimTemplatePatchMapOutput is.
+// ResourceClaimTemplatePatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchMapOutput].
 type ResourceClaimTemplatePatchMapInput interface {
 	pulumi.Input
 
@@ -597,7 +600,7 @@ type ResourceClaimTemplatePatchMapInput interface {
 	ToResourceClaimTemplatePatchMapOutputWithContext(context.Context) ResourceClaimTemplatePatchMapOutput
 }
 
-// ResourceClaimTemplatePatchMap is an input of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMap is the input form of map[string]*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchMap map[string]ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -615,7 +618,7 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 	return ResourceClaimTemplatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMapOutput is an output whose value, of type map[string]*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -634,7 +637,7 @@ func (o ResourceClaimTemplatePatchMapOutput) MapIndex(k pulumi.StringInput) Reso
 }
 
 // ResourceClassPatch changes some fields of an existing ResourceClass of resource.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -647,18 +650,19 @@ type ResourceClassPatch struct {
 }
 
 // ResourceClassPatchArgs holds the arguments of [NewResourceClassPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassArgs`.
 type ResourceClassPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClass".
+	// The constructor always sets "kind" to "ResourceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClassParametersReferencePatchPtrInput
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	SuitableNodes corev1patch.NodeSelectorPatchPtrInput
 }
 
@@ -667,7 +671,7 @@ func (ResourceClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassPatchType)(nil))
 }
 
-// NewResourceClassPatch registers a [ResourceClassPatch]. It modifies neither args nor opts.
+// NewResourceClassPatch adds a new [ResourceClassPatch] to the stack. It does not change args or opts.
 func NewResourceClassPatch(ctx *pulumi.Context, name string, args *ResourceClassPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClassPatch, error) {
 	resource := new(ResourceClassPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -680,8 +684,8 @@ func NewResourceClassPatch(ctx *pulumi.Context, name string, args *ResourceClass
 	return resource, nil
 }
 
-// GetResourceClassPatch reads an existing ResourceClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassPatch reads an existing ResourceClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassPatchState, opts ...pulumi.ResourceOption) (*ResourceClassPatch, error) {
 	resource := new(ResourceClassPatch)
 	request, err := declarations.Read(3, opts)
@@ -694,13 +698,13 @@ func GetResourceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClassPatchState is empty: [GetResourceClassPatch] needs only an id.
+// ResourceClassPatchState has no fields, because [GetResourceClassPatch] needs only an id.
 type ResourceClassPatchState struct{}
 
 //go:noinline
 func (ResourceClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassPatchInput is accepted wherever a ResourceClassPatchOutput is.
+// ResourceClassPatchInput is an input: either a value that you write, or an output such as [ResourceClassPatchOutput].
 type ResourceClassPatchInput interface {
 	pulumi.Input
 
@@ -721,7 +725,7 @@ func (i *ResourceClassPatch) ToResourceClassPatchOutputWithContext(ctx context.C
 	return ResourceClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchOutput is an output of *ResourceClassPatch.
+// ResourceClassPatchOutput is an output whose value, of type *ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -762,7 +766,7 @@ func (o ResourceClassPatchOutput) SuitableNodes() corev1patch.NodeSelectorPatchP
 	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClassPatchArrayInput is accepted wherever a ResourceClassPatchArrayOutput is.
+// ResourceClassPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClassPatchArrayOutput].
 type ResourceClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -770,7 +774,7 @@ type ResourceClassPatchArrayInput interface {
 	ToResourceClassPatchArrayOutputWithContext(context.Context) ResourceClassPatchArrayOutput
 }
 
-// ResourceClassPatchArray is an input of []*ResourceClassPatch.
+// ResourceClassPatchArray is the input form of []*ResourceClassPatch. Its elements are values or outputs.
 type ResourceClassPatchArray []ResourceClassPatchInput
 
 //go:noinline
@@ -788,7 +792,7 @@ func (i ResourceClassPatchArray) ToResourceClassPatchArrayOutputWithContext(ctx 
 	return ResourceClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchArrayOutput is an output of []*ResourceClassPatch.
+// ResourceClassPatchArrayOutput is an output whose value, of type []*ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -806,7 +810,7 @@ func (o ResourceClassPatchArrayOutput) Index(i pulumi.IntInput) ResourceClassPat
 	return ResourceClassPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClassPatchMapInput is accepted wherever a ResourceClassPatchMapOutput is.
+// ResourceClassPatchMapInput is an input: either a value that you write, or an output such as [ResourceClassPatchMapOutput].
 type ResourceClassPatchMapInput interface {
 	pulumi.Input
 
@@ -814,7 +818,7 @@ type ResourceClassPatchMapInput interface {
 	ToResourceClassPatchMapOutputWithContext(context.Context) ResourceClassPatchMapOutput
 }
 
-// ResourceClassPatchMap is an input of map[string]*ResourceClassPatch.
+// ResourceClassPatchMap is the input form of map[string]*ResourceClassPatch. Its elements are values or outputs.
 type ResourceClassPatchMap map[string]ResourceClassPatchInput
 
 //go:noinline
@@ -832,7 +836,7 @@ func (i ResourceClassPatchMap) ToResourceClassPatchMapOutputWithContext(ctx cont
 	return ResourceClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchMapOutput is an output of map[string]*ResourceClassPatch.
+// ResourceClassPatchMapOutput is an output whose value, of type map[string]*ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

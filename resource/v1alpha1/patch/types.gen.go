@@ -15,15 +15,15 @@ import (
 // AllocationResultPatch is AllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha1`.
 type AllocationResultPatch struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes".
 	AvailableOnNodes *corev1patch.NodeSelectorPatch `pulumi:"availableOnNodes" json:"availableOnNodes,omitzero"`
-	// "resourceHandle", optional.
+	// The optional field "resourceHandle".
 	ResourceHandle *string `pulumi:"resourceHandle" json:"resourceHandle,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// AllocationResultPatchInput is accepted wherever a AllocationResultPatchOutput is.
+// AllocationResultPatchInput is an input: either a value that you write, or an output such as [AllocationResultPatchOutput].
 type AllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type AllocationResultPatchInput interface {
 	ToAllocationResultPatchOutputWithContext(context.Context) AllocationResultPatchOutput
 }
 
-// AllocationResultPatchArgs is [AllocationResultPatch] as an input.
+// AllocationResultPatchArgs is the input form of [AllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.AllocationResultArgs`.
 type AllocationResultPatchArgs struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	AvailableOnNodes corev1patch.NodeSelectorPatchPtrInput `pulumi:"availableOnNodes"`
-	// "resourceHandle", optional.
+	// The optional field "resourceHandle". Write pulumi.String(...).
 	ResourceHandle pulumi.StringPtrInput `pulumi:"resourceHandle"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -56,7 +57,7 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 	return AllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchOutput is an output of AllocationResultPatch.
+// AllocationResultPatchOutput is an output whose value, of type AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +85,7 @@ func (o AllocationResultPatchOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPatchPtrInput is accepted wherever a AllocationResultPatchPtrOutput is.
+// AllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [AllocationResultPatchPtrOutput].
 type AllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -134,7 +135,7 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 	return AllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
+// AllocationResultPatchPtrOutput is an output whose value, of type *AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -170,19 +171,19 @@ func (o AllocationResultPatchPtrOutput) Shareable() pulumi.BoolPtrOutput {
 // PodSchedulingPatchType is PodScheduling with every field optional.
 // See `kubectl explain podscheduling --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSchedulingSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingPatchTypeInput is accepted wherever a PodSchedulingPatchTypeOutput is.
+// PodSchedulingPatchTypeInput is an input: either a value that you write, or an output such as [PodSchedulingPatchTypeOutput].
 type PodSchedulingPatchTypeInput interface {
 	pulumi.Input
 
@@ -190,17 +191,18 @@ type PodSchedulingPatchTypeInput interface {
 	ToPodSchedulingPatchTypeOutputWithContext(context.Context) PodSchedulingPatchTypeOutput
 }
 
-// PodSchedulingPatchTypeArgs is [PodSchedulingPatchType] as an input.
+// PodSchedulingPatchTypeArgs is the input form of [PodSchedulingPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingTypeArgs`.
 type PodSchedulingPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingSpecPatchArgs{...}.
 	Spec PodSchedulingSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingStatusPatchArgs{...}.
 	Status PodSchedulingStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -219,7 +221,7 @@ func (i PodSchedulingPatchTypeArgs) ToPodSchedulingPatchTypeOutputWithContext(ct
 	return PodSchedulingPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingPatchTypeOutput is an output of PodSchedulingPatchType.
+// PodSchedulingPatchTypeOutput is an output whose value, of type PodSchedulingPatchType, becomes known during the deployment.
 type PodSchedulingPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -260,13 +262,13 @@ func (o PodSchedulingPatchTypeOutput) Status() PodSchedulingStatusPatchPtrOutput
 // PodSchedulingSpecPatch is PodSchedulingSpec with every field optional.
 // See `kubectl explain podscheduling.spec --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingSpecPatch struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingSpecPatchInput is accepted wherever a PodSchedulingSpecPatchOutput is.
+// PodSchedulingSpecPatchInput is an input: either a value that you write, or an output such as [PodSchedulingSpecPatchOutput].
 type PodSchedulingSpecPatchInput interface {
 	pulumi.Input
 
@@ -274,11 +276,12 @@ type PodSchedulingSpecPatchInput interface {
 	ToPodSchedulingSpecPatchOutputWithContext(context.Context) PodSchedulingSpecPatchOutput
 }
 
-// PodSchedulingSpecPatchArgs is [PodSchedulingSpecPatch] as an input.
+// PodSchedulingSpecPatchArgs is the input form of [PodSchedulingSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingSpecArgs`.
 type PodSchedulingSpecPatchArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -297,7 +300,7 @@ func (i PodSchedulingSpecPatchArgs) ToPodSchedulingSpecPatchOutputWithContext(ct
 	return PodSchedulingSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingSpecPatchOutput is an output of PodSchedulingSpecPatch.
+// PodSchedulingSpecPatchOutput is an output whose value, of type PodSchedulingSpecPatch, becomes known during the deployment.
 type PodSchedulingSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -320,7 +323,7 @@ func (o PodSchedulingSpecPatchOutput) SelectedNode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingSpecPatchPtrInput is accepted wherever a PodSchedulingSpecPatchPtrOutput is.
+// PodSchedulingSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingSpecPatchPtrOutput].
 type PodSchedulingSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -370,7 +373,7 @@ func (i *ptrToPodSchedulingSpecPatch) ToPodSchedulingSpecPatchPtrOutputWithConte
 	return PodSchedulingSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingSpecPatchPtrOutput is an output of *PodSchedulingSpecPatch.
+// PodSchedulingSpecPatchPtrOutput is an output whose value, of type *PodSchedulingSpecPatch, becomes known during the deployment.
 type PodSchedulingSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -401,11 +404,11 @@ func (o PodSchedulingSpecPatchPtrOutput) SelectedNode() pulumi.StringPtrOutput {
 // PodSchedulingStatusPatch is PodSchedulingStatus with every field optional.
 // See `kubectl explain podscheduling.status --api-version=resource.k8s.io/v1alpha1`.
 type PodSchedulingStatusPatch struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatusPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingStatusPatchInput is accepted wherever a PodSchedulingStatusPatchOutput is.
+// PodSchedulingStatusPatchInput is an input: either a value that you write, or an output such as [PodSchedulingStatusPatchOutput].
 type PodSchedulingStatusPatchInput interface {
 	pulumi.Input
 
@@ -413,9 +416,10 @@ type PodSchedulingStatusPatchInput interface {
 	ToPodSchedulingStatusPatchOutputWithContext(context.Context) PodSchedulingStatusPatchOutput
 }
 
-// PodSchedulingStatusPatchArgs is [PodSchedulingStatusPatch] as an input.
+// PodSchedulingStatusPatchArgs is the input form of [PodSchedulingStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.PodSchedulingStatusArgs`.
 type PodSchedulingStatusPatchArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusPatchArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusPatchArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -434,7 +438,7 @@ func (i PodSchedulingStatusPatchArgs) ToPodSchedulingStatusPatchOutputWithContex
 	return PodSchedulingStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingStatusPatchOutput is an output of PodSchedulingStatusPatch.
+// PodSchedulingStatusPatchOutput is an output whose value, of type PodSchedulingStatusPatch, becomes known during the deployment.
 type PodSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -452,7 +456,7 @@ func (o PodSchedulingStatusPatchOutput) ResourceClaims() ResourceClaimScheduling
 	return ResourceClaimSchedulingStatusPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingStatusPatchPtrInput is accepted wherever a PodSchedulingStatusPatchPtrOutput is.
+// PodSchedulingStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingStatusPatchPtrOutput].
 type PodSchedulingStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -502,7 +506,7 @@ func (i *ptrToPodSchedulingStatusPatch) ToPodSchedulingStatusPatchPtrOutputWithC
 	return PodSchedulingStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingStatusPatchPtrOutput is an output of *PodSchedulingStatusPatch.
+// PodSchedulingStatusPatchPtrOutput is an output whose value, of type *PodSchedulingStatusPatch, becomes known during the deployment.
 type PodSchedulingStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -528,19 +532,19 @@ func (o PodSchedulingStatusPatchPtrOutput) ResourceClaims() ResourceClaimSchedul
 // ResourceClaimPatchType is ResourceClaim with every field optional.
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimPatchTypeInput is accepted wherever a ResourceClaimPatchTypeOutput is.
+// ResourceClaimPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimPatchTypeOutput].
 type ResourceClaimPatchTypeInput interface {
 	pulumi.Input
 
@@ -548,17 +552,18 @@ type ResourceClaimPatchTypeInput interface {
 	ToResourceClaimPatchTypeOutputWithContext(context.Context) ResourceClaimPatchTypeOutput
 }
 
-// ResourceClaimPatchTypeArgs is [ResourceClaimPatchType] as an input.
+// ResourceClaimPatchTypeArgs is the input form of [ResourceClaimPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTypeArgs`.
 type ResourceClaimPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusPatchArgs{...}.
 	Status ResourceClaimStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -577,7 +582,7 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 	return ResourceClaimPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
+// ResourceClaimPatchTypeOutput is an output whose value, of type ResourceClaimPatchType, becomes known during the deployment.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -618,17 +623,17 @@ func (o ResourceClaimPatchTypeOutput) Status() ResourceClaimStatusPatchPtrOutput
 // ResourceClaimConsumerReferencePatch is ResourceClaimConsumerReference with every field optional.
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimConsumerReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ResourceClaimConsumerReferencePatchInput is accepted wherever a ResourceClaimConsumerReferencePatchOutput is.
+// ResourceClaimConsumerReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchOutput].
 type ResourceClaimConsumerReferencePatchInput interface {
 	pulumi.Input
 
@@ -636,15 +641,16 @@ type ResourceClaimConsumerReferencePatchInput interface {
 	ToResourceClaimConsumerReferencePatchOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchOutput
 }
 
-// ResourceClaimConsumerReferencePatchArgs is [ResourceClaimConsumerReferencePatch] as an input.
+// ResourceClaimConsumerReferencePatchArgs is the input form of [ResourceClaimConsumerReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -663,7 +669,7 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 	return ResourceClaimConsumerReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchOutput is an output of ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchOutput is an output whose value, of type ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -696,7 +702,7 @@ func (o ResourceClaimConsumerReferencePatchOutput) Uid() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayInput is accepted wherever a ResourceClaimConsumerReferencePatchArrayOutput is.
+// ResourceClaimConsumerReferencePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchArrayOutput].
 type ResourceClaimConsumerReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -704,7 +710,7 @@ type ResourceClaimConsumerReferencePatchArrayInput interface {
 	ToResourceClaimConsumerReferencePatchArrayOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchArrayOutput
 }
 
-// ResourceClaimConsumerReferencePatchArray is an input of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArray is the input form of []ResourceClaimConsumerReferencePatch. Its elements are values or outputs.
 type ResourceClaimConsumerReferencePatchArray []ResourceClaimConsumerReferencePatchInput
 
 //go:noinline
@@ -722,7 +728,7 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArrayOutput is an output whose value, of type []ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -743,15 +749,15 @@ func (o ResourceClaimConsumerReferencePatchArrayOutput) Index(i pulumi.IntInput)
 // ResourceClaimParametersReferencePatch is ResourceClaimParametersReference with every field optional.
 // See `kubectl explain resourceclaim.spec.parametersRef --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimParametersReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ResourceClaimParametersReferencePatchInput is accepted wherever a ResourceClaimParametersReferencePatchOutput is.
+// ResourceClaimParametersReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePatchOutput].
 type ResourceClaimParametersReferencePatchInput interface {
 	pulumi.Input
 
@@ -759,13 +765,14 @@ type ResourceClaimParametersReferencePatchInput interface {
 	ToResourceClaimParametersReferencePatchOutputWithContext(context.Context) ResourceClaimParametersReferencePatchOutput
 }
 
-// ResourceClaimParametersReferencePatchArgs is [ResourceClaimParametersReferencePatch] as an input.
+// ResourceClaimParametersReferencePatchArgs is the input form of [ResourceClaimParametersReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimParametersReferenceArgs`.
 type ResourceClaimParametersReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -784,7 +791,7 @@ func (i ResourceClaimParametersReferencePatchArgs) ToResourceClaimParametersRefe
 	return ResourceClaimParametersReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePatchOutput is an output of ResourceClaimParametersReferencePatch.
+// ResourceClaimParametersReferencePatchOutput is an output whose value, of type ResourceClaimParametersReferencePatch, becomes known during the deployment.
 type ResourceClaimParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -812,7 +819,7 @@ func (o ResourceClaimParametersReferencePatchOutput) Name() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimParametersReferencePatchPtrInput is accepted wherever a ResourceClaimParametersReferencePatchPtrOutput is.
+// ResourceClaimParametersReferencePatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePatchPtrOutput].
 type ResourceClaimParametersReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -862,7 +869,7 @@ func (i *ptrToResourceClaimParametersReferencePatch) ToResourceClaimParametersRe
 	return ResourceClaimParametersReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePatchPtrOutput is an output of *ResourceClaimParametersReferencePatch.
+// ResourceClaimParametersReferencePatchPtrOutput is an output whose value, of type *ResourceClaimParametersReferencePatch, becomes known during the deployment.
 type ResourceClaimParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -898,13 +905,13 @@ func (o ResourceClaimParametersReferencePatchPtrOutput) Name() pulumi.StringPtrO
 // ResourceClaimSchedulingStatusPatch is ResourceClaimSchedulingStatus with every field optional.
 // See `kubectl explain podscheduling.status.resourceClaims --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimSchedulingStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusPatchInput is accepted wherever a ResourceClaimSchedulingStatusPatchOutput is.
+// ResourceClaimSchedulingStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchOutput].
 type ResourceClaimSchedulingStatusPatchInput interface {
 	pulumi.Input
 
@@ -912,11 +919,12 @@ type ResourceClaimSchedulingStatusPatchInput interface {
 	ToResourceClaimSchedulingStatusPatchOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArgs is [ResourceClaimSchedulingStatusPatch] as an input.
+// ResourceClaimSchedulingStatusPatchArgs is the input form of [ResourceClaimSchedulingStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -935,7 +943,7 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 	return ResourceClaimSchedulingStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchOutput is an output of ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchOutput is an output whose value, of type ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -958,7 +966,7 @@ func (o ResourceClaimSchedulingStatusPatchOutput) UnsuitableNodes() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayInput is accepted wherever a ResourceClaimSchedulingStatusPatchArrayOutput is.
+// ResourceClaimSchedulingStatusPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchArrayOutput].
 type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -966,7 +974,7 @@ type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	ToResourceClaimSchedulingStatusPatchArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchArrayOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArray is an input of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArray is the input form of []ResourceClaimSchedulingStatusPatch. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusPatchArray []ResourceClaimSchedulingStatusPatchInput
 
 //go:noinline
@@ -984,7 +992,7 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 	return ResourceClaimSchedulingStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1005,15 +1013,15 @@ func (o ResourceClaimSchedulingStatusPatchArrayOutput) Index(i pulumi.IntInput) 
 // ResourceClaimSpecPatch is ResourceClaimSpec with every field optional.
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimSpecPatch struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClaimParametersReferencePatch `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "resourceClassName", optional.
+	// The optional field "resourceClassName".
 	ResourceClassName *string `pulumi:"resourceClassName" json:"resourceClassName,omitzero"`
 }
 
-// ResourceClaimSpecPatchInput is accepted wherever a ResourceClaimSpecPatchOutput is.
+// ResourceClaimSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchOutput].
 type ResourceClaimSpecPatchInput interface {
 	pulumi.Input
 
@@ -1021,13 +1029,14 @@ type ResourceClaimSpecPatchInput interface {
 	ToResourceClaimSpecPatchOutputWithContext(context.Context) ResourceClaimSpecPatchOutput
 }
 
-// ResourceClaimSpecPatchArgs is [ResourceClaimSpecPatch] as an input.
+// ResourceClaimSpecPatchArgs is the input form of [ResourceClaimSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimSpecArgs`.
 type ResourceClaimSpecPatchArgs struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClaimParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClaimParametersReferencePatchPtrInput `pulumi:"parametersRef"`
-	// "resourceClassName", optional.
+	// The optional field "resourceClassName". Write pulumi.String(...).
 	ResourceClassName pulumi.StringPtrInput `pulumi:"resourceClassName"`
 }
 
@@ -1046,7 +1055,7 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 	return ResourceClaimSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchOutput is an output whose value, of type ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1074,7 +1083,7 @@ func (o ResourceClaimSpecPatchOutput) ResourceClassName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimSpecPatchPtrInput is accepted wherever a ResourceClaimSpecPatchPtrOutput is.
+// ResourceClaimSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchPtrOutput].
 type ResourceClaimSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1124,7 +1133,7 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 	return ResourceClaimSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchPtrOutput is an output whose value, of type *ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1160,17 +1169,17 @@ func (o ResourceClaimSpecPatchPtrOutput) ResourceClassName() pulumi.StringPtrOut
 // ResourceClaimStatusPatch is ResourceClaimStatus with every field optional.
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimStatusPatch struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResultPatch `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReferencePatch `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusPatchInput is accepted wherever a ResourceClaimStatusPatchOutput is.
+// ResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchOutput].
 type ResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -1178,15 +1187,16 @@ type ResourceClaimStatusPatchInput interface {
 	ToResourceClaimStatusPatchOutputWithContext(context.Context) ResourceClaimStatusPatchOutput
 }
 
-// ResourceClaimStatusPatchArgs is [ResourceClaimStatusPatch] as an input.
+// ResourceClaimStatusPatchArgs is the input form of [ResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimStatusArgs`.
 type ResourceClaimStatusPatchArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultPatchArgs{...}.
 	Allocation AllocationResultPatchPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferencePatchArray{...}.
 	ReservedFor ResourceClaimConsumerReferencePatchArrayInput `pulumi:"reservedFor"`
 }
 
@@ -1205,7 +1215,7 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 	return ResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchOutput is an output whose value, of type ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1238,7 +1248,7 @@ func (o ResourceClaimStatusPatchOutput) ReservedFor() ResourceClaimConsumerRefer
 	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimStatusPatchPtrInput is accepted wherever a ResourceClaimStatusPatchPtrOutput is.
+// ResourceClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchPtrOutput].
 type ResourceClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1288,7 +1298,7 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 	return ResourceClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchPtrOutput is an output whose value, of type *ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1329,17 +1339,17 @@ func (o ResourceClaimStatusPatchPtrOutput) ReservedFor() ResourceClaimConsumerRe
 // ResourceClaimTemplatePatchType is ResourceClaimTemplate with every field optional.
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimTemplatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimTemplateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplatePatchTypeInput is accepted wherever a ResourceClaimTemplatePatchTypeOutput is.
+// ResourceClaimTemplatePatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchTypeOutput].
 type ResourceClaimTemplatePatchTypeInput interface {
 	pulumi.Input
 
@@ -1347,15 +1357,16 @@ type ResourceClaimTemplatePatchTypeInput interface {
 	ToResourceClaimTemplatePatchTypeOutputWithContext(context.Context) ResourceClaimTemplatePatchTypeOutput
 }
 
-// ResourceClaimTemplatePatchTypeArgs is [ResourceClaimTemplatePatchType] as an input.
+// ResourceClaimTemplatePatchTypeArgs is the input form of [ResourceClaimTemplatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1374,7 +1385,7 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 	return ResourceClaimTemplatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchTypeOutput is an output of ResourceClaimTemplatePatchType.
+// ResourceClaimTemplatePatchTypeOutput is an output whose value, of type ResourceClaimTemplatePatchType, becomes known during the deployment.
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1410,13 +1421,13 @@ func (o ResourceClaimTemplatePatchTypeOutput) Spec() ResourceClaimTemplateSpecPa
 // ResourceClaimTemplateSpecPatch is ResourceClaimTemplateSpec with every field optional.
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClaimTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplateSpecPatchInput is accepted wherever a ResourceClaimTemplateSpecPatchOutput is.
+// ResourceClaimTemplateSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchOutput].
 type ResourceClaimTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -1424,11 +1435,12 @@ type ResourceClaimTemplateSpecPatchInput interface {
 	ToResourceClaimTemplateSpecPatchOutputWithContext(context.Context) ResourceClaimTemplateSpecPatchOutput
 }
 
-// ResourceClaimTemplateSpecPatchArgs is [ResourceClaimTemplateSpecPatch] as an input.
+// ResourceClaimTemplateSpecPatchArgs is the input form of [ResourceClaimTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1447,7 +1459,7 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 	return ResourceClaimTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchOutput is an output whose value, of type ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1470,7 +1482,7 @@ func (o ResourceClaimTemplateSpecPatchOutput) Spec() ResourceClaimSpecPatchPtrOu
 	return ResourceClaimSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrInput is accepted wherever a ResourceClaimTemplateSpecPatchPtrOutput is.
+// ResourceClaimTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchPtrOutput].
 type ResourceClaimTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1520,7 +1532,7 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 	return ResourceClaimTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchPtrOutput is an output whose value, of type *ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1551,21 +1563,21 @@ func (o ResourceClaimTemplateSpecPatchPtrOutput) Spec() ResourceClaimSpecPatchPt
 // ResourceClassPatchType is ResourceClass with every field optional.
 // See `kubectl explain resourceclass --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClassParametersReferencePatch `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1patch.NodeSelectorPatch `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// ResourceClassPatchTypeInput is accepted wherever a ResourceClassPatchTypeOutput is.
+// ResourceClassPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClassPatchTypeOutput].
 type ResourceClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -1573,19 +1585,20 @@ type ResourceClassPatchTypeInput interface {
 	ToResourceClassPatchTypeOutputWithContext(context.Context) ResourceClassPatchTypeOutput
 }
 
-// ResourceClassPatchTypeArgs is [ResourceClassPatchType] as an input.
+// ResourceClassPatchTypeArgs is the input form of [ResourceClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassTypeArgs`.
 type ResourceClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClassParametersReferencePatchPtrInput `pulumi:"parametersRef"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	SuitableNodes corev1patch.NodeSelectorPatchPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -1604,7 +1617,7 @@ func (i ResourceClassPatchTypeArgs) ToResourceClassPatchTypeOutputWithContext(ct
 	return ResourceClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchTypeOutput is an output of ResourceClassPatchType.
+// ResourceClassPatchTypeOutput is an output whose value, of type ResourceClassPatchType, becomes known during the deployment.
 type ResourceClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1650,17 +1663,17 @@ func (o ResourceClassPatchTypeOutput) SuitableNodes() corev1patch.NodeSelectorPa
 // ResourceClassParametersReferencePatch is ResourceClassParametersReference with every field optional.
 // See `kubectl explain resourceclass.parametersRef --api-version=resource.k8s.io/v1alpha1`.
 type ResourceClassParametersReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ResourceClassParametersReferencePatchInput is accepted wherever a ResourceClassParametersReferencePatchOutput is.
+// ResourceClassParametersReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePatchOutput].
 type ResourceClassParametersReferencePatchInput interface {
 	pulumi.Input
 
@@ -1668,15 +1681,16 @@ type ResourceClassParametersReferencePatchInput interface {
 	ToResourceClassParametersReferencePatchOutputWithContext(context.Context) ResourceClassParametersReferencePatchOutput
 }
 
-// ResourceClassParametersReferencePatchArgs is [ResourceClassParametersReferencePatch] as an input.
+// ResourceClassParametersReferencePatchArgs is the input form of [ResourceClassParametersReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha1.ResourceClassParametersReferenceArgs`.
 type ResourceClassParametersReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -1695,7 +1709,7 @@ func (i ResourceClassParametersReferencePatchArgs) ToResourceClassParametersRefe
 	return ResourceClassParametersReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePatchOutput is an output of ResourceClassParametersReferencePatch.
+// ResourceClassParametersReferencePatchOutput is an output whose value, of type ResourceClassParametersReferencePatch, becomes known during the deployment.
 type ResourceClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1728,7 +1742,7 @@ func (o ResourceClassParametersReferencePatchOutput) Namespace() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReferencePatchPtrInput is accepted wherever a ResourceClassParametersReferencePatchPtrOutput is.
+// ResourceClassParametersReferencePatchPtrInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePatchPtrOutput].
 type ResourceClassParametersReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1778,7 +1792,7 @@ func (i *ptrToResourceClassParametersReferencePatch) ToResourceClassParametersRe
 	return ResourceClassParametersReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePatchPtrOutput is an output of *ResourceClassParametersReferencePatch.
+// ResourceClassParametersReferencePatchPtrOutput is an output whose value, of type *ResourceClassParametersReferencePatch, becomes known during the deployment.
 type ResourceClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

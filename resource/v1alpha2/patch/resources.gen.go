@@ -13,7 +13,7 @@ import (
 )
 
 // PodSchedulingContextPatch changes some fields of an existing PodSchedulingContext of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodSchedulingContextPatch struct {
 	pulumi.CustomResourceState
 
@@ -25,14 +25,15 @@ type PodSchedulingContextPatch struct {
 }
 
 // PodSchedulingContextPatchArgs holds the arguments of [NewPodSchedulingContextPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextArgs`.
 type PodSchedulingContextPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSchedulingContext".
+	// The constructor always sets "kind" to "PodSchedulingContext".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingContextSpecPatchArgs{...}.
 	Spec PodSchedulingContextSpecPatchPtrInput
 }
 
@@ -41,7 +42,7 @@ func (PodSchedulingContextPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextPatchType)(nil))
 }
 
-// NewPodSchedulingContextPatch registers a [PodSchedulingContextPatch]. It modifies neither args nor opts.
+// NewPodSchedulingContextPatch adds a new [PodSchedulingContextPatch] to the stack. It does not change args or opts.
 func NewPodSchedulingContextPatch(ctx *pulumi.Context, name string, args *PodSchedulingContextPatchArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContextPatch, error) {
 	resource := new(PodSchedulingContextPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -54,8 +55,8 @@ func NewPodSchedulingContextPatch(ctx *pulumi.Context, name string, args *PodSch
 	return resource, nil
 }
 
-// GetPodSchedulingContextPatch reads an existing PodSchedulingContextPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContextPatch reads an existing PodSchedulingContextPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContextPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextPatchState, opts ...pulumi.ResourceOption) (*PodSchedulingContextPatch, error) {
 	resource := new(PodSchedulingContextPatch)
 	request, err := declarations.Read(0, opts)
@@ -68,7 +69,7 @@ func GetPodSchedulingContextPatch(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// PodSchedulingContextPatchState is empty: [GetPodSchedulingContextPatch] needs only an id.
+// PodSchedulingContextPatchState has no fields, because [GetPodSchedulingContextPatch] needs only an id.
 type PodSchedulingContextPatchState struct{}
 
 //go:noinline
@@ -76,7 +77,7 @@ func (PodSchedulingContextPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSchedulingContextPatchInput is accepted wherever a PodSchedulingContextPatchOutput is.
+// PodSchedulingContextPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchOutput].
 type PodSchedulingContextPatchInput interface {
 	pulumi.Input
 
@@ -99,7 +100,7 @@ func (i *PodSchedulingContextPatch) ToPodSchedulingContextPatchOutputWithContext
 	return PodSchedulingContextPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchOutput is an output of *PodSchedulingContextPatch.
+// PodSchedulingContextPatchOutput is an output whose value, of type *PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -137,7 +138,7 @@ func (o PodSchedulingContextPatchOutput) Status() PodSchedulingContextStatusPatc
 	return PodSchedulingContextStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingContextPatchArrayInput is accepted wherever a PodSchedulingContextPatchArrayOutput is.
+// PodSchedulingContextPatchArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchArrayOutput].
 type PodSchedulingContextPatchArrayInput interface {
 	pulumi.Input
 
@@ -145,7 +146,7 @@ type PodSchedulingContextPatchArrayInput interface {
 	ToPodSchedulingContextPatchArrayOutputWithContext(context.Context) PodSchedulingContextPatchArrayOutput
 }
 
-// PodSchedulingContextPatchArray is an input of []*PodSchedulingContextPatch.
+// PodSchedulingContextPatchArray is the input form of []*PodSchedulingContextPatch. Its elements are values or outputs.
 type PodSchedulingContextPatchArray []PodSchedulingContextPatchInput
 
 //go:noinline
@@ -163,7 +164,7 @@ func (i PodSchedulingContextPatchArray) ToPodSchedulingContextPatchArrayOutputWi
 	return PodSchedulingContextPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchArrayOutput is an output of []*PodSchedulingContextPatch.
+// PodSchedulingContextPatchArrayOutput is an output whose value, of type []*PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -181,7 +182,7 @@ func (o PodSchedulingContextPatchArrayOutput) Index(i pulumi.IntInput) PodSchedu
 	return PodSchedulingContextPatchOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextPatchMapInput is accepted wherever a PodSchedulingContextPatchMapOutput is.
+// PodSchedulingContextPatchMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchMapOutput].
 type PodSchedulingContextPatchMapInput interface {
 	pulumi.Input
 
@@ -189,7 +190,7 @@ type PodSchedulingContextPatchMapInput interface {
 	ToPodSchedulingContextPatchMapOutputWithContext(context.Context) PodSchedulingContextPatchMapOutput
 }
 
-// PodSchedulingContextPatchMap is an input of map[string]*PodSchedulingContextPatch.
+// PodSchedulingContextPatchMap is the input form of map[string]*PodSchedulingContextPatch. Its elements are values or outputs.
 type PodSchedulingContextPatchMap map[string]PodSchedulingContextPatchInput
 
 //go:noinline
@@ -207,7 +208,7 @@ func (i PodSchedulingContextPatchMap) ToPodSchedulingContextPatchMapOutputWithCo
 	return PodSchedulingContextPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchMapOutput is an output of map[string]*PodSchedulingContextPatch.
+// PodSchedulingContextPatchMapOutput is an output whose value, of type map[string]*PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -226,7 +227,7 @@ func (o PodSchedulingContextPatchMapOutput) MapIndex(k pulumi.StringInput) PodSc
 }
 
 // ResourceClaimPatch changes some fields of an existing ResourceClaim of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimPatch struct {
 	pulumi.CustomResourceState
 
@@ -238,14 +239,15 @@ type ResourceClaimPatch struct {
 }
 
 // ResourceClaimPatchArgs holds the arguments of [NewResourceClaimPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimArgs`.
 type ResourceClaimPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput
 }
 
@@ -254,7 +256,7 @@ func (ResourceClaimPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimPatchType)(nil))
 }
 
-// NewResourceClaimPatch registers a [ResourceClaimPatch]. It modifies neither args nor opts.
+// NewResourceClaimPatch adds a new [ResourceClaimPatch] to the stack. It does not change args or opts.
 func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaimPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -267,8 +269,8 @@ func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaim
 	return resource, nil
 }
 
-// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimPatchState, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Read(1, opts)
@@ -281,13 +283,13 @@ func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClaimPatchState is empty: [GetResourceClaimPatch] needs only an id.
+// ResourceClaimPatchState has no fields, because [GetResourceClaimPatch] needs only an id.
 type ResourceClaimPatchState struct{}
 
 //go:noinline
 func (ResourceClaimPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimPatchInput is accepted wherever a ResourceClaimPatchOutput is.
+// ResourceClaimPatchInput is an input: either a value that you write, or an output such as [ResourceClaimPatchOutput].
 type ResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -308,7 +310,7 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 	return ResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchOutput is an output of *ResourceClaimPatch.
+// ResourceClaimPatchOutput is an output whose value, of type *ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -344,7 +346,7 @@ func (o ResourceClaimPatchOutput) Status() ResourceClaimStatusPatchPtrOutput {
 	return ResourceClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimPatchArrayInput is accepted wherever a ResourceClaimPatchArrayOutput is.
+// ResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimPatchArrayOutput].
 type ResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -352,7 +354,7 @@ type ResourceClaimPatchArrayInput interface {
 	ToResourceClaimPatchArrayOutputWithContext(context.Context) ResourceClaimPatchArrayOutput
 }
 
-// ResourceClaimPatchArray is an input of []*ResourceClaimPatch.
+// ResourceClaimPatchArray is the input form of []*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchArray []ResourceClaimPatchInput
 
 //go:noinline
@@ -370,7 +372,7 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 	return ResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchArrayOutput is an output of []*ResourceClaimPatch.
+// ResourceClaimPatchArrayOutput is an output whose value, of type []*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -388,7 +390,7 @@ func (o ResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) ResourceClaimPat
 	return ResourceClaimPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimPatchMapInput is accepted wherever a ResourceClaimPatchMapOutput is.
+// ResourceClaimPatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimPatchMapOutput].
 type ResourceClaimPatchMapInput interface {
 	pulumi.Input
 
@@ -396,7 +398,7 @@ type ResourceClaimPatchMapInput interface {
 	ToResourceClaimPatchMapOutputWithContext(context.Context) ResourceClaimPatchMapOutput
 }
 
-// ResourceClaimPatchMap is an input of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMap is the input form of map[string]*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchMap map[string]ResourceClaimPatchInput
 
 //go:noinline
@@ -414,7 +416,7 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 	return ResourceClaimPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMapOutput is an output whose value, of type map[string]*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,7 +435,7 @@ func (o ResourceClaimPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceClai
 }
 
 // ResourceClaimParametersPatch changes some fields of an existing ResourceClaimParameters of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimParametersPatch struct {
 	pulumi.CustomResourceState
 
@@ -446,18 +448,19 @@ type ResourceClaimParametersPatch struct {
 }
 
 // ResourceClaimParametersPatchArgs holds the arguments of [NewResourceClaimParametersPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersArgs`.
 type ResourceClaimParametersPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverRequests", optional.
+	// The optional field "driverRequests". Write DriverRequestsPatchArray{...}.
 	DriverRequests DriverRequestsPatchArrayInput
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClaimParametersReferencePatchArgs{...}.
 	GeneratedFrom ResourceClaimParametersReferencePatchPtrInput
-	// "kind" is always sent as "ResourceClaimParameters".
+	// The constructor always sets "kind" to "ResourceClaimParameters".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput
 }
 
@@ -466,7 +469,7 @@ func (ResourceClaimParametersPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimParametersPatchType)(nil))
 }
 
-// NewResourceClaimParametersPatch registers a [ResourceClaimParametersPatch]. It modifies neither args nor opts.
+// NewResourceClaimParametersPatch adds a new [ResourceClaimParametersPatch] to the stack. It does not change args or opts.
 func NewResourceClaimParametersPatch(ctx *pulumi.Context, name string, args *ResourceClaimParametersPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimParametersPatch, error) {
 	resource := new(ResourceClaimParametersPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -479,8 +482,8 @@ func NewResourceClaimParametersPatch(ctx *pulumi.Context, name string, args *Res
 	return resource, nil
 }
 
-// GetResourceClaimParametersPatch reads an existing ResourceClaimParametersPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimParametersPatch reads an existing ResourceClaimParametersPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimParametersPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimParametersPatchState, opts ...pulumi.ResourceOption) (*ResourceClaimParametersPatch, error) {
 	resource := new(ResourceClaimParametersPatch)
 	request, err := declarations.Read(2, opts)
@@ -493,7 +496,7 @@ func GetResourceClaimParametersPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// ResourceClaimParametersPatchState is empty: [GetResourceClaimParametersPatch] needs only an id.
+// ResourceClaimParametersPatchState has no fields, because [GetResourceClaimParametersPatch] needs only an id.
 type ResourceClaimParametersPatchState struct{}
 
 //go:noinline
@@ -501,7 +504,7 @@ func (ResourceClaimParametersPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimParametersPatchInput is accepted wherever a ResourceClaimParametersPatchOutput is.
+// ResourceClaimParametersPatchInput is an input: either a value that you write, or an output such as [ResourceClaimParametersPatchOutput].
 type ResourceClaimParametersPatchInput interface {
 	pulumi.Input
 
@@ -524,7 +527,7 @@ func (i *ResourceClaimParametersPatch) ToResourceClaimParametersPatchOutputWithC
 	return ResourceClaimParametersPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersPatchOutput is an output of *ResourceClaimParametersPatch.
+// ResourceClaimParametersPatchOutput is an output whose value, of type *ResourceClaimParametersPatch, becomes known during the deployment.
 type ResourceClaimParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -567,7 +570,7 @@ func (o ResourceClaimParametersPatchOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClaimParametersPatchArrayInput is accepted wherever a ResourceClaimParametersPatchArrayOutput is.
+// ResourceClaimParametersPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimParametersPatchArrayOutput].
 type ResourceClaimParametersPatchArrayInput interface {
 	pulumi.Input
 
@@ -575,7 +578,7 @@ type ResourceClaimParametersPatchArrayInput interface {
 	ToResourceClaimParametersPatchArrayOutputWithContext(context.Context) ResourceClaimParametersPatchArrayOutput
 }
 
-// ResourceClaimParametersPatchArray is an input of []*ResourceClaimParametersPatch.
+// ResourceClaimParametersPatchArray is the input form of []*ResourceClaimParametersPatch. Its elements are values or outputs.
 type ResourceClaimParametersPatchArray []ResourceClaimParametersPatchInput
 
 //go:noinline
@@ -593,7 +596,7 @@ func (i ResourceClaimParametersPatchArray) ToResourceClaimParametersPatchArrayOu
 	return ResourceClaimParametersPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersPatchArrayOutput is an output of []*ResourceClaimParametersPatch.
+// ResourceClaimParametersPatchArrayOutput is an output whose value, of type []*ResourceClaimParametersPatch, becomes known during the deployment.
 type ResourceClaimParametersPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -611,7 +614,7 @@ func (o ResourceClaimParametersPatchArrayOutput) Index(i pulumi.IntInput) Resour
 	return ResourceClaimParametersPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimParametersPatchMapInput is accepted wherever a ResourceClaimParametersPatchMapOutput is.
+// ResourceClaimParametersPatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimParametersPatchMapOutput].
 type ResourceClaimParametersPatchMapInput interface {
 	pulumi.Input
 
@@ -619,7 +622,7 @@ type ResourceClaimParametersPatchMapInput interface {
 	ToResourceClaimParametersPatchMapOutputWithContext(context.Context) ResourceClaimParametersPatchMapOutput
 }
 
-// ResourceClaimParametersPatchMap is an input of map[string]*ResourceClaimParametersPatch.
+// ResourceClaimParametersPatchMap is the input form of map[string]*ResourceClaimParametersPatch. Its elements are values or outputs.
 type ResourceClaimParametersPatchMap map[string]ResourceClaimParametersPatchInput
 
 //go:noinline
@@ -637,7 +640,7 @@ func (i ResourceClaimParametersPatchMap) ToResourceClaimParametersPatchMapOutput
 	return ResourceClaimParametersPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersPatchMapOutput is an output of map[string]*ResourceClaimParametersPatch.
+// ResourceClaimParametersPatchMapOutput is an output whose value, of type map[string]*ResourceClaimParametersPatch, becomes known during the deployment.
 type ResourceClaimParametersPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -656,7 +659,7 @@ func (o ResourceClaimParametersPatchMapOutput) MapIndex(k pulumi.StringInput) Re
 }
 
 // ResourceClaimTemplatePatch changes some fields of an existing ResourceClaimTemplate of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimTemplatePatch struct {
 	pulumi.CustomResourceState
 
@@ -667,14 +670,15 @@ type ResourceClaimTemplatePatch struct {
 }
 
 // ResourceClaimTemplatePatchArgs holds the arguments of [NewResourceClaimTemplatePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplatePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput
 }
 
@@ -683,7 +687,7 @@ func (ResourceClaimTemplatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
 }
 
-// NewResourceClaimTemplatePatch registers a [ResourceClaimTemplatePatch]. It modifies neither args nor opts.
+// NewResourceClaimTemplatePatch adds a new [ResourceClaimTemplatePatch] to the stack. It does not change args or opts.
 func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *ResourceClaimTemplatePatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -696,8 +700,8 @@ func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *Resou
 	return resource, nil
 }
 
-// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplatePatchState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Read(3, opts)
@@ -710,7 +714,7 @@ func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// ResourceClaimTemplatePatchState is empty: [GetResourceClaimTemplatePatch] needs only an id.
+// ResourceClaimTemplatePatchState has no fields, because [GetResourceClaimTemplatePatch] needs only an id.
 type ResourceClaimTemplatePatchState struct{}
 
 //go:noinline
@@ -718,7 +722,7 @@ func (ResourceClaimTemplatePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplatePatchInput is accepted wherever a ResourceClaimTemplatePatchOutput is.
+// ResourceClaimTemplatePatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchOutput].
 type ResourceClaimTemplatePatchInput interface {
 	pulumi.Input
 
@@ -741,7 +745,7 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 	return ResourceClaimTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchOutput is an output of *ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchOutput is an output whose value, of type *ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -774,7 +778,7 @@ func (o ResourceClaimTemplatePatchOutput) Spec() ResourceClaimTemplateSpecPatchP
 	return ResourceClaimTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplatePatchArrayInput is accepted wherever a ResourceClaimTemplatePatchArrayOutput is.
+// ResourceClaimTemplatePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchArrayOutput].
 type ResourceClaimTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -782,7 +786,7 @@ type ResourceClaimTemplatePatchArrayInput interface {
 	ToResourceClaimTemplatePatchArrayOutputWithContext(context.Context) ResourceClaimTemplatePatchArrayOutput
 }
 
-// ResourceClaimTemplatePatchArray is an input of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArray is the input form of []*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchArray []ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -800,7 +804,7 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 	return ResourceClaimTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchArrayOutput is an output of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArrayOutput is an output whose value, of type []*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -818,7 +822,7 @@ func (o ResourceClaimTemplatePatchArrayOutput) Index(i pulumi.IntInput) Resource
 	return ResourceClaimTemplatePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplatePatchMapInput is accepted wherever a ResourceClaimTemplatePatchMapOutput is.
+// ResourceClaimTemplatePatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchMapOutput].
 type ResourceClaimTemplatePatchMapInput interface {
 	pulumi.Input
 
@@ -826,7 +830,7 @@ type ResourceClaimTemplatePatchMapInput interface {
 	ToResourceClaimTemplatePatchMapOutputWithContext(context.Context) ResourceClaimTemplatePatchMapOutput
 }
 
-// ResourceClaimTemplatePatchMap is an input of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMap is the input form of map[string]*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchMap map[string]ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -844,7 +848,7 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 	return ResourceClaimTemplatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMapOutput is an output whose value, of type map[string]*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -863,7 +867,7 @@ func (o ResourceClaimTemplatePatchMapOutput) MapIndex(k pulumi.StringInput) Reso
 }
 
 // ResourceClassPatch changes some fields of an existing ResourceClass of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -877,20 +881,21 @@ type ResourceClassPatch struct {
 }
 
 // ResourceClassPatchArgs holds the arguments of [NewResourceClassPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassArgs`.
 type ResourceClassPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClass".
+	// The constructor always sets "kind" to "ResourceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClassParametersReferencePatchPtrInput
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters". Write pulumi.Bool(...).
 	StructuredParameters pulumi.BoolPtrInput
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	SuitableNodes corev1patch.NodeSelectorPatchPtrInput
 }
 
@@ -899,7 +904,7 @@ func (ResourceClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassPatchType)(nil))
 }
 
-// NewResourceClassPatch registers a [ResourceClassPatch]. It modifies neither args nor opts.
+// NewResourceClassPatch adds a new [ResourceClassPatch] to the stack. It does not change args or opts.
 func NewResourceClassPatch(ctx *pulumi.Context, name string, args *ResourceClassPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClassPatch, error) {
 	resource := new(ResourceClassPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -912,8 +917,8 @@ func NewResourceClassPatch(ctx *pulumi.Context, name string, args *ResourceClass
 	return resource, nil
 }
 
-// GetResourceClassPatch reads an existing ResourceClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassPatch reads an existing ResourceClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassPatchState, opts ...pulumi.ResourceOption) (*ResourceClassPatch, error) {
 	resource := new(ResourceClassPatch)
 	request, err := declarations.Read(4, opts)
@@ -926,13 +931,13 @@ func GetResourceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClassPatchState is empty: [GetResourceClassPatch] needs only an id.
+// ResourceClassPatchState has no fields, because [GetResourceClassPatch] needs only an id.
 type ResourceClassPatchState struct{}
 
 //go:noinline
 func (ResourceClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClassPatchInput is accepted wherever a ResourceClassPatchOutput is.
+// ResourceClassPatchInput is an input: either a value that you write, or an output such as [ResourceClassPatchOutput].
 type ResourceClassPatchInput interface {
 	pulumi.Input
 
@@ -953,7 +958,7 @@ func (i *ResourceClassPatch) ToResourceClassPatchOutputWithContext(ctx context.C
 	return ResourceClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchOutput is an output of *ResourceClassPatch.
+// ResourceClassPatchOutput is an output whose value, of type *ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -999,7 +1004,7 @@ func (o ResourceClassPatchOutput) SuitableNodes() corev1patch.NodeSelectorPatchP
 	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// ResourceClassPatchArrayInput is accepted wherever a ResourceClassPatchArrayOutput is.
+// ResourceClassPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClassPatchArrayOutput].
 type ResourceClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -1007,7 +1012,7 @@ type ResourceClassPatchArrayInput interface {
 	ToResourceClassPatchArrayOutputWithContext(context.Context) ResourceClassPatchArrayOutput
 }
 
-// ResourceClassPatchArray is an input of []*ResourceClassPatch.
+// ResourceClassPatchArray is the input form of []*ResourceClassPatch. Its elements are values or outputs.
 type ResourceClassPatchArray []ResourceClassPatchInput
 
 //go:noinline
@@ -1025,7 +1030,7 @@ func (i ResourceClassPatchArray) ToResourceClassPatchArrayOutputWithContext(ctx 
 	return ResourceClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchArrayOutput is an output of []*ResourceClassPatch.
+// ResourceClassPatchArrayOutput is an output whose value, of type []*ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1043,7 +1048,7 @@ func (o ResourceClassPatchArrayOutput) Index(i pulumi.IntInput) ResourceClassPat
 	return ResourceClassPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClassPatchMapInput is accepted wherever a ResourceClassPatchMapOutput is.
+// ResourceClassPatchMapInput is an input: either a value that you write, or an output such as [ResourceClassPatchMapOutput].
 type ResourceClassPatchMapInput interface {
 	pulumi.Input
 
@@ -1051,7 +1056,7 @@ type ResourceClassPatchMapInput interface {
 	ToResourceClassPatchMapOutputWithContext(context.Context) ResourceClassPatchMapOutput
 }
 
-// ResourceClassPatchMap is an input of map[string]*ResourceClassPatch.
+// ResourceClassPatchMap is the input form of map[string]*ResourceClassPatch. Its elements are values or outputs.
 type ResourceClassPatchMap map[string]ResourceClassPatchInput
 
 //go:noinline
@@ -1069,7 +1074,7 @@ func (i ResourceClassPatchMap) ToResourceClassPatchMapOutputWithContext(ctx cont
 	return ResourceClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchMapOutput is an output of map[string]*ResourceClassPatch.
+// ResourceClassPatchMapOutput is an output whose value, of type map[string]*ResourceClassPatch, becomes known during the deployment.
 type ResourceClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1088,7 +1093,7 @@ func (o ResourceClassPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceClas
 }
 
 // ResourceClassParametersPatch changes some fields of an existing ResourceClassParameters of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClassParametersPatch struct {
 	pulumi.CustomResourceState
 
@@ -1101,18 +1106,19 @@ type ResourceClassParametersPatch struct {
 }
 
 // ResourceClassParametersPatchArgs holds the arguments of [NewResourceClassParametersPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersArgs`.
 type ResourceClassParametersPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "filters", optional.
+	// The optional field "filters". Write ResourceFilterPatchArray{...}.
 	Filters ResourceFilterPatchArrayInput
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClassParametersReferencePatchArgs{...}.
 	GeneratedFrom ResourceClassParametersReferencePatchPtrInput
-	// "kind" is always sent as "ResourceClassParameters".
+	// The constructor always sets "kind" to "ResourceClassParameters".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write VendorParametersPatchArray{...}.
 	VendorParameters VendorParametersPatchArrayInput
 }
 
@@ -1121,7 +1127,7 @@ func (ResourceClassParametersPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClassParametersPatchType)(nil))
 }
 
-// NewResourceClassParametersPatch registers a [ResourceClassParametersPatch]. It modifies neither args nor opts.
+// NewResourceClassParametersPatch adds a new [ResourceClassParametersPatch] to the stack. It does not change args or opts.
 func NewResourceClassParametersPatch(ctx *pulumi.Context, name string, args *ResourceClassParametersPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClassParametersPatch, error) {
 	resource := new(ResourceClassParametersPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1134,8 +1140,8 @@ func NewResourceClassParametersPatch(ctx *pulumi.Context, name string, args *Res
 	return resource, nil
 }
 
-// GetResourceClassParametersPatch reads an existing ResourceClassParametersPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClassParametersPatch reads an existing ResourceClassParametersPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClassParametersPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClassParametersPatchState, opts ...pulumi.ResourceOption) (*ResourceClassParametersPatch, error) {
 	resource := new(ResourceClassParametersPatch)
 	request, err := declarations.Read(5, opts)
@@ -1148,7 +1154,7 @@ func GetResourceClassParametersPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// ResourceClassParametersPatchState is empty: [GetResourceClassParametersPatch] needs only an id.
+// ResourceClassParametersPatchState has no fields, because [GetResourceClassParametersPatch] needs only an id.
 type ResourceClassParametersPatchState struct{}
 
 //go:noinline
@@ -1156,7 +1162,7 @@ func (ResourceClassParametersPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClassParametersPatchInput is accepted wherever a ResourceClassParametersPatchOutput is.
+// ResourceClassParametersPatchInput is an input: either a value that you write, or an output such as [ResourceClassParametersPatchOutput].
 type ResourceClassParametersPatchInput interface {
 	pulumi.Input
 
@@ -1179,7 +1185,7 @@ func (i *ResourceClassParametersPatch) ToResourceClassParametersPatchOutputWithC
 	return ResourceClassParametersPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersPatchOutput is an output of *ResourceClassParametersPatch.
+// ResourceClassParametersPatchOutput is an output whose value, of type *ResourceClassParametersPatch, becomes known during the deployment.
 type ResourceClassParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1222,7 +1228,7 @@ func (o ResourceClassParametersPatchOutput) VendorParameters() VendorParametersP
 	return VendorParametersPatchArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceClassParametersPatchArrayInput is accepted wherever a ResourceClassParametersPatchArrayOutput is.
+// ResourceClassParametersPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClassParametersPatchArrayOutput].
 type ResourceClassParametersPatchArrayInput interface {
 	pulumi.Input
 
@@ -1230,7 +1236,7 @@ type ResourceClassParametersPatchArrayInput interface {
 	ToResourceClassParametersPatchArrayOutputWithContext(context.Context) ResourceClassParametersPatchArrayOutput
 }
 
-// ResourceClassParametersPatchArray is an input of []*ResourceClassParametersPatch.
+// ResourceClassParametersPatchArray is the input form of []*ResourceClassParametersPatch. Its elements are values or outputs.
 type ResourceClassParametersPatchArray []ResourceClassParametersPatchInput
 
 //go:noinline
@@ -1248,7 +1254,7 @@ func (i ResourceClassParametersPatchArray) ToResourceClassParametersPatchArrayOu
 	return ResourceClassParametersPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersPatchArrayOutput is an output of []*ResourceClassParametersPatch.
+// ResourceClassParametersPatchArrayOutput is an output whose value, of type []*ResourceClassParametersPatch, becomes known during the deployment.
 type ResourceClassParametersPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1266,7 +1272,7 @@ func (o ResourceClassParametersPatchArrayOutput) Index(i pulumi.IntInput) Resour
 	return ResourceClassParametersPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClassParametersPatchMapInput is accepted wherever a ResourceClassParametersPatchMapOutput is.
+// ResourceClassParametersPatchMapInput is an input: either a value that you write, or an output such as [ResourceClassParametersPatchMapOutput].
 type ResourceClassParametersPatchMapInput interface {
 	pulumi.Input
 
@@ -1274,7 +1280,7 @@ type ResourceClassParametersPatchMapInput interface {
 	ToResourceClassParametersPatchMapOutputWithContext(context.Context) ResourceClassParametersPatchMapOutput
 }
 
-// ResourceClassParametersPatchMap is an input of map[string]*ResourceClassParametersPatch.
+// ResourceClassParametersPatchMap is the input form of map[string]*ResourceClassParametersPatch. Its elements are values or outputs.
 type ResourceClassParametersPatchMap map[string]ResourceClassParametersPatchInput
 
 //go:noinline
@@ -1292,7 +1298,7 @@ func (i ResourceClassParametersPatchMap) ToResourceClassParametersPatchMapOutput
 	return ResourceClassParametersPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersPatchMapOutput is an output of map[string]*ResourceClassParametersPatch.
+// ResourceClassParametersPatchMapOutput is an output whose value, of type map[string]*ResourceClassParametersPatch, becomes known during the deployment.
 type ResourceClassParametersPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1311,7 +1317,7 @@ func (o ResourceClassParametersPatchMapOutput) MapIndex(k pulumi.StringInput) Re
 }
 
 // ResourceSlicePatch changes some fields of an existing ResourceSlice of resource.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceSlicePatch struct {
 	pulumi.CustomResourceState
 
@@ -1324,18 +1330,19 @@ type ResourceSlicePatch struct {
 }
 
 // ResourceSlicePatchArgs holds the arguments of [NewResourceSlicePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceArgs`.
 type ResourceSlicePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesResourcesPatchArgs{...}.
 	NamedResources NamedResourcesResourcesPatchPtrInput
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput
 }
 
@@ -1344,7 +1351,7 @@ func (ResourceSlicePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSlicePatchType)(nil))
 }
 
-// NewResourceSlicePatch registers a [ResourceSlicePatch]. It modifies neither args nor opts.
+// NewResourceSlicePatch adds a new [ResourceSlicePatch] to the stack. It does not change args or opts.
 func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlicePatchArgs, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1357,8 +1364,8 @@ func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlice
 	return resource, nil
 }
 
-// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSlicePatchState, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Read(6, opts)
@@ -1371,13 +1378,13 @@ func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceSlicePatchState is empty: [GetResourceSlicePatch] needs only an id.
+// ResourceSlicePatchState has no fields, because [GetResourceSlicePatch] needs only an id.
 type ResourceSlicePatchState struct{}
 
 //go:noinline
 func (ResourceSlicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSlicePatchInput is accepted wherever a ResourceSlicePatchOutput is.
+// ResourceSlicePatchInput is an input: either a value that you write, or an output such as [ResourceSlicePatchOutput].
 type ResourceSlicePatchInput interface {
 	pulumi.Input
 
@@ -1398,7 +1405,7 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 	return ResourceSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchOutput is an output of *ResourceSlicePatch.
+// ResourceSlicePatchOutput is an output whose value, of type *ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1439,7 +1446,7 @@ func (o ResourceSlicePatchOutput) NodeName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// ResourceSlicePatchArrayInput is accepted wherever a ResourceSlicePatchArrayOutput is.
+// ResourceSlicePatchArrayInput is an input: either a value that you write, or an output such as [ResourceSlicePatchArrayOutput].
 type ResourceSlicePatchArrayInput interface {
 	pulumi.Input
 
@@ -1447,7 +1454,7 @@ type ResourceSlicePatchArrayInput interface {
 	ToResourceSlicePatchArrayOutputWithContext(context.Context) ResourceSlicePatchArrayOutput
 }
 
-// ResourceSlicePatchArray is an input of []*ResourceSlicePatch.
+// ResourceSlicePatchArray is the input form of []*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchArray []ResourceSlicePatchInput
 
 //go:noinline
@@ -1465,7 +1472,7 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 	return ResourceSlicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchArrayOutput is an output of []*ResourceSlicePatch.
+// ResourceSlicePatchArrayOutput is an output whose value, of type []*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1483,7 +1490,7 @@ func (o ResourceSlicePatchArrayOutput) Index(i pulumi.IntInput) ResourceSlicePat
 	return ResourceSlicePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceSlicePatchMapInput is accepted wherever a ResourceSlicePatchMapOutput is.
+// ResourceSlicePatchMapInput is an input: either a value that you write, or an output such as [ResourceSlicePatchMapOutput].
 type ResourceSlicePatchMapInput interface {
 	pulumi.Input
 
@@ -1491,7 +1498,7 @@ type ResourceSlicePatchMapInput interface {
 	ToResourceSlicePatchMapOutputWithContext(context.Context) ResourceSlicePatchMapOutput
 }
 
-// ResourceSlicePatchMap is an input of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMap is the input form of map[string]*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchMap map[string]ResourceSlicePatchInput
 
 //go:noinline
@@ -1509,7 +1516,7 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 	return ResourceSlicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMapOutput is an output whose value, of type map[string]*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,15 +15,15 @@ import (
 // AllocationResultPatch is AllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha2`.
 type AllocationResultPatch struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes".
 	AvailableOnNodes *corev1patch.NodeSelectorPatch `pulumi:"availableOnNodes" json:"availableOnNodes,omitzero"`
-	// "resourceHandles", optional.
+	// The optional field "resourceHandles".
 	ResourceHandles []ResourceHandlePatch `pulumi:"resourceHandles" json:"resourceHandles,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// AllocationResultPatchInput is accepted wherever a AllocationResultPatchOutput is.
+// AllocationResultPatchInput is an input: either a value that you write, or an output such as [AllocationResultPatchOutput].
 type AllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -31,13 +31,14 @@ type AllocationResultPatchInput interface {
 	ToAllocationResultPatchOutputWithContext(context.Context) AllocationResultPatchOutput
 }
 
-// AllocationResultPatchArgs is [AllocationResultPatch] as an input.
+// AllocationResultPatchArgs is the input form of [AllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.AllocationResultArgs`.
 type AllocationResultPatchArgs struct {
-	// "availableOnNodes", optional.
+	// The optional field "availableOnNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	AvailableOnNodes corev1patch.NodeSelectorPatchPtrInput `pulumi:"availableOnNodes"`
-	// "resourceHandles", optional.
+	// The optional field "resourceHandles". Write ResourceHandlePatchArray{...}.
 	ResourceHandles ResourceHandlePatchArrayInput `pulumi:"resourceHandles"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -56,7 +57,7 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 	return AllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchOutput is an output of AllocationResultPatch.
+// AllocationResultPatchOutput is an output whose value, of type AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -84,7 +85,7 @@ func (o AllocationResultPatchOutput) Shareable() pulumi.BoolPtrOutput {
 	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPatchPtrInput is accepted wherever a AllocationResultPatchPtrOutput is.
+// AllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [AllocationResultPatchPtrOutput].
 type AllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -134,7 +135,7 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 	return AllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
+// AllocationResultPatchPtrOutput is an output whose value, of type *AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -170,13 +171,13 @@ func (o AllocationResultPatchPtrOutput) Shareable() pulumi.BoolPtrOutput {
 // DriverAllocationResultPatch is DriverAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData.results --api-version=resource.k8s.io/v1alpha2`.
 type DriverAllocationResultPatch struct {
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesAllocationResultPatch `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "vendorRequestParameters", optional.
+	// The optional field "vendorRequestParameters".
 	VendorRequestParameters any `pulumi:"vendorRequestParameters" json:"vendorRequestParameters,omitzero"`
 }
 
-// DriverAllocationResultPatchInput is accepted wherever a DriverAllocationResultPatchOutput is.
+// DriverAllocationResultPatchInput is an input: either a value that you write, or an output such as [DriverAllocationResultPatchOutput].
 type DriverAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -184,11 +185,12 @@ type DriverAllocationResultPatchInput interface {
 	ToDriverAllocationResultPatchOutputWithContext(context.Context) DriverAllocationResultPatchOutput
 }
 
-// DriverAllocationResultPatchArgs is [DriverAllocationResultPatch] as an input.
+// DriverAllocationResultPatchArgs is the input form of [DriverAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.DriverAllocationResultArgs`.
 type DriverAllocationResultPatchArgs struct {
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesAllocationResultPatchArgs{...}.
 	NamedResources NamedResourcesAllocationResultPatchPtrInput `pulumi:"namedResources"`
-	// "vendorRequestParameters", optional.
+	// The optional field "vendorRequestParameters". Write any input, such as a pulumi.Map.
 	VendorRequestParameters pulumi.Input `pulumi:"vendorRequestParameters"`
 }
 
@@ -207,7 +209,7 @@ func (i DriverAllocationResultPatchArgs) ToDriverAllocationResultPatchOutputWith
 	return DriverAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverAllocationResultPatchOutput is an output of DriverAllocationResultPatch.
+// DriverAllocationResultPatchOutput is an output whose value, of type DriverAllocationResultPatch, becomes known during the deployment.
 type DriverAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -230,7 +232,7 @@ func (o DriverAllocationResultPatchOutput) VendorRequestParameters() impl.AnyOut
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DriverAllocationResultPatchArrayInput is accepted wherever a DriverAllocationResultPatchArrayOutput is.
+// DriverAllocationResultPatchArrayInput is an input: either a value that you write, or an output such as [DriverAllocationResultPatchArrayOutput].
 type DriverAllocationResultPatchArrayInput interface {
 	pulumi.Input
 
@@ -238,7 +240,7 @@ type DriverAllocationResultPatchArrayInput interface {
 	ToDriverAllocationResultPatchArrayOutputWithContext(context.Context) DriverAllocationResultPatchArrayOutput
 }
 
-// DriverAllocationResultPatchArray is an input of []DriverAllocationResultPatch.
+// DriverAllocationResultPatchArray is the input form of []DriverAllocationResultPatch. Its elements are values or outputs.
 type DriverAllocationResultPatchArray []DriverAllocationResultPatchInput
 
 //go:noinline
@@ -256,7 +258,7 @@ func (i DriverAllocationResultPatchArray) ToDriverAllocationResultPatchArrayOutp
 	return DriverAllocationResultPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverAllocationResultPatchArrayOutput is an output of []DriverAllocationResultPatch.
+// DriverAllocationResultPatchArrayOutput is an output whose value, of type []DriverAllocationResultPatch, becomes known during the deployment.
 type DriverAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -277,15 +279,15 @@ func (o DriverAllocationResultPatchArrayOutput) Index(i pulumi.IntInput) DriverA
 // DriverRequestsPatch is DriverRequests with every field optional.
 // See `kubectl explain resourceclaimparameters.driverRequests --api-version=resource.k8s.io/v1alpha2`.
 type DriverRequestsPatch struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []ResourceRequestPatch `pulumi:"requests" json:"requests,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters any `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// DriverRequestsPatchInput is accepted wherever a DriverRequestsPatchOutput is.
+// DriverRequestsPatchInput is an input: either a value that you write, or an output such as [DriverRequestsPatchOutput].
 type DriverRequestsPatchInput interface {
 	pulumi.Input
 
@@ -293,13 +295,14 @@ type DriverRequestsPatchInput interface {
 	ToDriverRequestsPatchOutputWithContext(context.Context) DriverRequestsPatchOutput
 }
 
-// DriverRequestsPatchArgs is [DriverRequestsPatch] as an input.
+// DriverRequestsPatchArgs is the input form of [DriverRequestsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.DriverRequestsArgs`.
 type DriverRequestsPatchArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "requests", optional.
+	// The optional field "requests". Write ResourceRequestPatchArray{...}.
 	Requests ResourceRequestPatchArrayInput `pulumi:"requests"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write any input, such as a pulumi.Map.
 	VendorParameters pulumi.Input `pulumi:"vendorParameters"`
 }
 
@@ -318,7 +321,7 @@ func (i DriverRequestsPatchArgs) ToDriverRequestsPatchOutputWithContext(ctx cont
 	return DriverRequestsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverRequestsPatchOutput is an output of DriverRequestsPatch.
+// DriverRequestsPatchOutput is an output whose value, of type DriverRequestsPatch, becomes known during the deployment.
 type DriverRequestsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -344,7 +347,7 @@ func (o DriverRequestsPatchOutput) VendorParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DriverRequestsPatchArrayInput is accepted wherever a DriverRequestsPatchArrayOutput is.
+// DriverRequestsPatchArrayInput is an input: either a value that you write, or an output such as [DriverRequestsPatchArrayOutput].
 type DriverRequestsPatchArrayInput interface {
 	pulumi.Input
 
@@ -352,7 +355,7 @@ type DriverRequestsPatchArrayInput interface {
 	ToDriverRequestsPatchArrayOutputWithContext(context.Context) DriverRequestsPatchArrayOutput
 }
 
-// DriverRequestsPatchArray is an input of []DriverRequestsPatch.
+// DriverRequestsPatchArray is the input form of []DriverRequestsPatch. Its elements are values or outputs.
 type DriverRequestsPatchArray []DriverRequestsPatchInput
 
 //go:noinline
@@ -370,7 +373,7 @@ func (i DriverRequestsPatchArray) ToDriverRequestsPatchArrayOutputWithContext(ct
 	return DriverRequestsPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DriverRequestsPatchArrayOutput is an output of []DriverRequestsPatch.
+// DriverRequestsPatchArrayOutput is an output whose value, of type []DriverRequestsPatch, becomes known during the deployment.
 type DriverRequestsPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -391,11 +394,11 @@ func (o DriverRequestsPatchArrayOutput) Index(i pulumi.IntInput) DriverRequestsP
 // NamedResourcesAllocationResultPatch is NamedResourcesAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData.results.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesAllocationResultPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// NamedResourcesAllocationResultPatchInput is accepted wherever a NamedResourcesAllocationResultPatchOutput is.
+// NamedResourcesAllocationResultPatchInput is an input: either a value that you write, or an output such as [NamedResourcesAllocationResultPatchOutput].
 type NamedResourcesAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -403,9 +406,10 @@ type NamedResourcesAllocationResultPatchInput interface {
 	ToNamedResourcesAllocationResultPatchOutputWithContext(context.Context) NamedResourcesAllocationResultPatchOutput
 }
 
-// NamedResourcesAllocationResultPatchArgs is [NamedResourcesAllocationResultPatch] as an input.
+// NamedResourcesAllocationResultPatchArgs is the input form of [NamedResourcesAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesAllocationResultArgs`.
 type NamedResourcesAllocationResultPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -424,7 +428,7 @@ func (i NamedResourcesAllocationResultPatchArgs) ToNamedResourcesAllocationResul
 	return NamedResourcesAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAllocationResultPatchOutput is an output of NamedResourcesAllocationResultPatch.
+// NamedResourcesAllocationResultPatchOutput is an output whose value, of type NamedResourcesAllocationResultPatch, becomes known during the deployment.
 type NamedResourcesAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -442,7 +446,7 @@ func (o NamedResourcesAllocationResultPatchOutput) Name() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesAllocationResultPatchPtrInput is accepted wherever a NamedResourcesAllocationResultPatchPtrOutput is.
+// NamedResourcesAllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesAllocationResultPatchPtrOutput].
 type NamedResourcesAllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -492,7 +496,7 @@ func (i *ptrToNamedResourcesAllocationResultPatch) ToNamedResourcesAllocationRes
 	return NamedResourcesAllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAllocationResultPatchPtrOutput is an output of *NamedResourcesAllocationResultPatch.
+// NamedResourcesAllocationResultPatchPtrOutput is an output whose value, of type *NamedResourcesAllocationResultPatch, becomes known during the deployment.
 type NamedResourcesAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -518,25 +522,25 @@ func (o NamedResourcesAllocationResultPatchPtrOutput) Name() pulumi.StringPtrOut
 // NamedResourcesAttributePatch is NamedResourcesAttribute with every field optional.
 // See `kubectl explain resourceslice.namedResources.instances.attributes --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesAttributePatch struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "intSlice", optional.
+	// The optional field "intSlice".
 	IntSlice *NamedResourcesIntSlicePatch `pulumi:"intSlice" json:"intSlice,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "quantity", optional.
+	// The optional field "quantity".
 	Quantity *string `pulumi:"quantity" json:"quantity,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "stringSlice", optional.
+	// The optional field "stringSlice".
 	StringSlice *NamedResourcesStringSlicePatch `pulumi:"stringSlice" json:"stringSlice,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// NamedResourcesAttributePatchInput is accepted wherever a NamedResourcesAttributePatchOutput is.
+// NamedResourcesAttributePatchInput is an input: either a value that you write, or an output such as [NamedResourcesAttributePatchOutput].
 type NamedResourcesAttributePatchInput interface {
 	pulumi.Input
 
@@ -544,23 +548,24 @@ type NamedResourcesAttributePatchInput interface {
 	ToNamedResourcesAttributePatchOutputWithContext(context.Context) NamedResourcesAttributePatchOutput
 }
 
-// NamedResourcesAttributePatchArgs is [NamedResourcesAttributePatch] as an input.
+// NamedResourcesAttributePatchArgs is the input form of [NamedResourcesAttributePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesAttributeArgs`.
 type NamedResourcesAttributePatchArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "intSlice", optional.
+	// The optional field "intSlice". Write NamedResourcesIntSlicePatchArgs{...}.
 	IntSlice NamedResourcesIntSlicePatchPtrInput `pulumi:"intSlice"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "quantity", optional.
+	// The optional field "quantity". Write pulumi.String(...).
 	Quantity pulumi.StringPtrInput `pulumi:"quantity"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "stringSlice", optional.
+	// The optional field "stringSlice". Write NamedResourcesStringSlicePatchArgs{...}.
 	StringSlice NamedResourcesStringSlicePatchPtrInput `pulumi:"stringSlice"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -579,7 +584,7 @@ func (i NamedResourcesAttributePatchArgs) ToNamedResourcesAttributePatchOutputWi
 	return NamedResourcesAttributePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAttributePatchOutput is an output of NamedResourcesAttributePatch.
+// NamedResourcesAttributePatchOutput is an output whose value, of type NamedResourcesAttributePatch, becomes known during the deployment.
 type NamedResourcesAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -632,7 +637,7 @@ func (o NamedResourcesAttributePatchOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// NamedResourcesAttributePatchArrayInput is accepted wherever a NamedResourcesAttributePatchArrayOutput is.
+// NamedResourcesAttributePatchArrayInput is an input: either a value that you write, or an output such as [NamedResourcesAttributePatchArrayOutput].
 type NamedResourcesAttributePatchArrayInput interface {
 	pulumi.Input
 
@@ -640,7 +645,7 @@ type NamedResourcesAttributePatchArrayInput interface {
 	ToNamedResourcesAttributePatchArrayOutputWithContext(context.Context) NamedResourcesAttributePatchArrayOutput
 }
 
-// NamedResourcesAttributePatchArray is an input of []NamedResourcesAttributePatch.
+// NamedResourcesAttributePatchArray is the input form of []NamedResourcesAttributePatch. Its elements are values or outputs.
 type NamedResourcesAttributePatchArray []NamedResourcesAttributePatchInput
 
 //go:noinline
@@ -658,7 +663,7 @@ func (i NamedResourcesAttributePatchArray) ToNamedResourcesAttributePatchArrayOu
 	return NamedResourcesAttributePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesAttributePatchArrayOutput is an output of []NamedResourcesAttributePatch.
+// NamedResourcesAttributePatchArrayOutput is an output whose value, of type []NamedResourcesAttributePatch, becomes known during the deployment.
 type NamedResourcesAttributePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -679,11 +684,11 @@ func (o NamedResourcesAttributePatchArrayOutput) Index(i pulumi.IntInput) NamedR
 // NamedResourcesFilterPatch is NamedResourcesFilter with every field optional.
 // See `kubectl explain resourceclassparameters.filters.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesFilterPatch struct {
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *string `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// NamedResourcesFilterPatchInput is accepted wherever a NamedResourcesFilterPatchOutput is.
+// NamedResourcesFilterPatchInput is an input: either a value that you write, or an output such as [NamedResourcesFilterPatchOutput].
 type NamedResourcesFilterPatchInput interface {
 	pulumi.Input
 
@@ -691,9 +696,10 @@ type NamedResourcesFilterPatchInput interface {
 	ToNamedResourcesFilterPatchOutputWithContext(context.Context) NamedResourcesFilterPatchOutput
 }
 
-// NamedResourcesFilterPatchArgs is [NamedResourcesFilterPatch] as an input.
+// NamedResourcesFilterPatchArgs is the input form of [NamedResourcesFilterPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesFilterArgs`.
 type NamedResourcesFilterPatchArgs struct {
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.String(...).
 	Selector pulumi.StringPtrInput `pulumi:"selector"`
 }
 
@@ -712,7 +718,7 @@ func (i NamedResourcesFilterPatchArgs) ToNamedResourcesFilterPatchOutputWithCont
 	return NamedResourcesFilterPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesFilterPatchOutput is an output of NamedResourcesFilterPatch.
+// NamedResourcesFilterPatchOutput is an output whose value, of type NamedResourcesFilterPatch, becomes known during the deployment.
 type NamedResourcesFilterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -730,7 +736,7 @@ func (o NamedResourcesFilterPatchOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesFilterPatchPtrInput is accepted wherever a NamedResourcesFilterPatchPtrOutput is.
+// NamedResourcesFilterPatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesFilterPatchPtrOutput].
 type NamedResourcesFilterPatchPtrInput interface {
 	pulumi.Input
 
@@ -780,7 +786,7 @@ func (i *ptrToNamedResourcesFilterPatch) ToNamedResourcesFilterPatchPtrOutputWit
 	return NamedResourcesFilterPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesFilterPatchPtrOutput is an output of *NamedResourcesFilterPatch.
+// NamedResourcesFilterPatchPtrOutput is an output whose value, of type *NamedResourcesFilterPatch, becomes known during the deployment.
 type NamedResourcesFilterPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -806,13 +812,13 @@ func (o NamedResourcesFilterPatchPtrOutput) Selector() pulumi.StringPtrOutput {
 // NamedResourcesInstancePatch is NamedResourcesInstance with every field optional.
 // See `kubectl explain resourceslice.namedResources.instances --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesInstancePatch struct {
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes []NamedResourcesAttributePatch `pulumi:"attributes" json:"attributes,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// NamedResourcesInstancePatchInput is accepted wherever a NamedResourcesInstancePatchOutput is.
+// NamedResourcesInstancePatchInput is an input: either a value that you write, or an output such as [NamedResourcesInstancePatchOutput].
 type NamedResourcesInstancePatchInput interface {
 	pulumi.Input
 
@@ -820,11 +826,12 @@ type NamedResourcesInstancePatchInput interface {
 	ToNamedResourcesInstancePatchOutputWithContext(context.Context) NamedResourcesInstancePatchOutput
 }
 
-// NamedResourcesInstancePatchArgs is [NamedResourcesInstancePatch] as an input.
+// NamedResourcesInstancePatchArgs is the input form of [NamedResourcesInstancePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesInstanceArgs`.
 type NamedResourcesInstancePatchArgs struct {
-	// "attributes", optional.
+	// The optional field "attributes". Write NamedResourcesAttributePatchArray{...}.
 	Attributes NamedResourcesAttributePatchArrayInput `pulumi:"attributes"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -843,7 +850,7 @@ func (i NamedResourcesInstancePatchArgs) ToNamedResourcesInstancePatchOutputWith
 	return NamedResourcesInstancePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesInstancePatchOutput is an output of NamedResourcesInstancePatch.
+// NamedResourcesInstancePatchOutput is an output whose value, of type NamedResourcesInstancePatch, becomes known during the deployment.
 type NamedResourcesInstancePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -866,7 +873,7 @@ func (o NamedResourcesInstancePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// NamedResourcesInstancePatchArrayInput is accepted wherever a NamedResourcesInstancePatchArrayOutput is.
+// NamedResourcesInstancePatchArrayInput is an input: either a value that you write, or an output such as [NamedResourcesInstancePatchArrayOutput].
 type NamedResourcesInstancePatchArrayInput interface {
 	pulumi.Input
 
@@ -874,7 +881,7 @@ type NamedResourcesInstancePatchArrayInput interface {
 	ToNamedResourcesInstancePatchArrayOutputWithContext(context.Context) NamedResourcesInstancePatchArrayOutput
 }
 
-// NamedResourcesInstancePatchArray is an input of []NamedResourcesInstancePatch.
+// NamedResourcesInstancePatchArray is the input form of []NamedResourcesInstancePatch. Its elements are values or outputs.
 type NamedResourcesInstancePatchArray []NamedResourcesInstancePatchInput
 
 //go:noinline
@@ -892,7 +899,7 @@ func (i NamedResourcesInstancePatchArray) ToNamedResourcesInstancePatchArrayOutp
 	return NamedResourcesInstancePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesInstancePatchArrayOutput is an output of []NamedResourcesInstancePatch.
+// NamedResourcesInstancePatchArrayOutput is an output whose value, of type []NamedResourcesInstancePatch, becomes known during the deployment.
 type NamedResourcesInstancePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -913,11 +920,11 @@ func (o NamedResourcesInstancePatchArrayOutput) Index(i pulumi.IntInput) NamedRe
 // NamedResourcesIntSlicePatch is NamedResourcesIntSlice with every field optional.
 // See `kubectl explain resourceslice.namedResources.instances.attributes.intSlice --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesIntSlicePatch struct {
-	// "ints", optional.
+	// The optional field "ints".
 	Ints []int `pulumi:"ints" json:"ints,omitzero"`
 }
 
-// NamedResourcesIntSlicePatchInput is accepted wherever a NamedResourcesIntSlicePatchOutput is.
+// NamedResourcesIntSlicePatchInput is an input: either a value that you write, or an output such as [NamedResourcesIntSlicePatchOutput].
 type NamedResourcesIntSlicePatchInput interface {
 	pulumi.Input
 
@@ -925,9 +932,10 @@ type NamedResourcesIntSlicePatchInput interface {
 	ToNamedResourcesIntSlicePatchOutputWithContext(context.Context) NamedResourcesIntSlicePatchOutput
 }
 
-// NamedResourcesIntSlicePatchArgs is [NamedResourcesIntSlicePatch] as an input.
+// NamedResourcesIntSlicePatchArgs is the input form of [NamedResourcesIntSlicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesIntSliceArgs`.
 type NamedResourcesIntSlicePatchArgs struct {
-	// "ints", optional.
+	// The optional field "ints". Write pulumi.IntArray{...}.
 	Ints pulumi.IntArrayInput `pulumi:"ints"`
 }
 
@@ -946,7 +954,7 @@ func (i NamedResourcesIntSlicePatchArgs) ToNamedResourcesIntSlicePatchOutputWith
 	return NamedResourcesIntSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesIntSlicePatchOutput is an output of NamedResourcesIntSlicePatch.
+// NamedResourcesIntSlicePatchOutput is an output whose value, of type NamedResourcesIntSlicePatch, becomes known during the deployment.
 type NamedResourcesIntSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -964,7 +972,7 @@ func (o NamedResourcesIntSlicePatchOutput) Ints() pulumi.IntArrayOutput {
 	return pulumi.IntArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesIntSlicePatchPtrInput is accepted wherever a NamedResourcesIntSlicePatchPtrOutput is.
+// NamedResourcesIntSlicePatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesIntSlicePatchPtrOutput].
 type NamedResourcesIntSlicePatchPtrInput interface {
 	pulumi.Input
 
@@ -1014,7 +1022,7 @@ func (i *ptrToNamedResourcesIntSlicePatch) ToNamedResourcesIntSlicePatchPtrOutpu
 	return NamedResourcesIntSlicePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesIntSlicePatchPtrOutput is an output of *NamedResourcesIntSlicePatch.
+// NamedResourcesIntSlicePatchPtrOutput is an output whose value, of type *NamedResourcesIntSlicePatch, becomes known during the deployment.
 type NamedResourcesIntSlicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1040,11 +1048,11 @@ func (o NamedResourcesIntSlicePatchPtrOutput) Ints() pulumi.IntArrayOutput {
 // NamedResourcesRequestPatch is NamedResourcesRequest with every field optional.
 // See `kubectl explain resourceclaimparameters.driverRequests.requests.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesRequestPatch struct {
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *string `pulumi:"selector" json:"selector,omitzero"`
 }
 
-// NamedResourcesRequestPatchInput is accepted wherever a NamedResourcesRequestPatchOutput is.
+// NamedResourcesRequestPatchInput is an input: either a value that you write, or an output such as [NamedResourcesRequestPatchOutput].
 type NamedResourcesRequestPatchInput interface {
 	pulumi.Input
 
@@ -1052,9 +1060,10 @@ type NamedResourcesRequestPatchInput interface {
 	ToNamedResourcesRequestPatchOutputWithContext(context.Context) NamedResourcesRequestPatchOutput
 }
 
-// NamedResourcesRequestPatchArgs is [NamedResourcesRequestPatch] as an input.
+// NamedResourcesRequestPatchArgs is the input form of [NamedResourcesRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesRequestArgs`.
 type NamedResourcesRequestPatchArgs struct {
-	// "selector", optional.
+	// The optional field "selector". Write pulumi.String(...).
 	Selector pulumi.StringPtrInput `pulumi:"selector"`
 }
 
@@ -1073,7 +1082,7 @@ func (i NamedResourcesRequestPatchArgs) ToNamedResourcesRequestPatchOutputWithCo
 	return NamedResourcesRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesRequestPatchOutput is an output of NamedResourcesRequestPatch.
+// NamedResourcesRequestPatchOutput is an output whose value, of type NamedResourcesRequestPatch, becomes known during the deployment.
 type NamedResourcesRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1091,7 +1100,7 @@ func (o NamedResourcesRequestPatchOutput) Selector() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesRequestPatchPtrInput is accepted wherever a NamedResourcesRequestPatchPtrOutput is.
+// NamedResourcesRequestPatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesRequestPatchPtrOutput].
 type NamedResourcesRequestPatchPtrInput interface {
 	pulumi.Input
 
@@ -1141,7 +1150,7 @@ func (i *ptrToNamedResourcesRequestPatch) ToNamedResourcesRequestPatchPtrOutputW
 	return NamedResourcesRequestPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesRequestPatchPtrOutput is an output of *NamedResourcesRequestPatch.
+// NamedResourcesRequestPatchPtrOutput is an output whose value, of type *NamedResourcesRequestPatch, becomes known during the deployment.
 type NamedResourcesRequestPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1167,11 +1176,11 @@ func (o NamedResourcesRequestPatchPtrOutput) Selector() pulumi.StringPtrOutput {
 // NamedResourcesResourcesPatch is NamedResourcesResources with every field optional.
 // See `kubectl explain resourceslice.namedResources --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesResourcesPatch struct {
-	// "instances", optional.
+	// The optional field "instances".
 	Instances []NamedResourcesInstancePatch `pulumi:"instances" json:"instances,omitzero"`
 }
 
-// NamedResourcesResourcesPatchInput is accepted wherever a NamedResourcesResourcesPatchOutput is.
+// NamedResourcesResourcesPatchInput is an input: either a value that you write, or an output such as [NamedResourcesResourcesPatchOutput].
 type NamedResourcesResourcesPatchInput interface {
 	pulumi.Input
 
@@ -1179,9 +1188,10 @@ type NamedResourcesResourcesPatchInput interface {
 	ToNamedResourcesResourcesPatchOutputWithContext(context.Context) NamedResourcesResourcesPatchOutput
 }
 
-// NamedResourcesResourcesPatchArgs is [NamedResourcesResourcesPatch] as an input.
+// NamedResourcesResourcesPatchArgs is the input form of [NamedResourcesResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesResourcesArgs`.
 type NamedResourcesResourcesPatchArgs struct {
-	// "instances", optional.
+	// The optional field "instances". Write NamedResourcesInstancePatchArray{...}.
 	Instances NamedResourcesInstancePatchArrayInput `pulumi:"instances"`
 }
 
@@ -1200,7 +1210,7 @@ func (i NamedResourcesResourcesPatchArgs) ToNamedResourcesResourcesPatchOutputWi
 	return NamedResourcesResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesResourcesPatchOutput is an output of NamedResourcesResourcesPatch.
+// NamedResourcesResourcesPatchOutput is an output whose value, of type NamedResourcesResourcesPatch, becomes known during the deployment.
 type NamedResourcesResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1218,7 +1228,7 @@ func (o NamedResourcesResourcesPatchOutput) Instances() NamedResourcesInstancePa
 	return NamedResourcesInstancePatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesResourcesPatchPtrInput is accepted wherever a NamedResourcesResourcesPatchPtrOutput is.
+// NamedResourcesResourcesPatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesResourcesPatchPtrOutput].
 type NamedResourcesResourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -1268,7 +1278,7 @@ func (i *ptrToNamedResourcesResourcesPatch) ToNamedResourcesResourcesPatchPtrOut
 	return NamedResourcesResourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesResourcesPatchPtrOutput is an output of *NamedResourcesResourcesPatch.
+// NamedResourcesResourcesPatchPtrOutput is an output whose value, of type *NamedResourcesResourcesPatch, becomes known during the deployment.
 type NamedResourcesResourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1294,11 +1304,11 @@ func (o NamedResourcesResourcesPatchPtrOutput) Instances() NamedResourcesInstanc
 // NamedResourcesStringSlicePatch is NamedResourcesStringSlice with every field optional.
 // See `kubectl explain resourceslice.namedResources.instances.attributes.stringSlice --api-version=resource.k8s.io/v1alpha2`.
 type NamedResourcesStringSlicePatch struct {
-	// "strings", optional.
+	// The optional field "strings".
 	Strings []string `pulumi:"strings" json:"strings,omitzero"`
 }
 
-// NamedResourcesStringSlicePatchInput is accepted wherever a NamedResourcesStringSlicePatchOutput is.
+// NamedResourcesStringSlicePatchInput is an input: either a value that you write, or an output such as [NamedResourcesStringSlicePatchOutput].
 type NamedResourcesStringSlicePatchInput interface {
 	pulumi.Input
 
@@ -1306,9 +1316,10 @@ type NamedResourcesStringSlicePatchInput interface {
 	ToNamedResourcesStringSlicePatchOutputWithContext(context.Context) NamedResourcesStringSlicePatchOutput
 }
 
-// NamedResourcesStringSlicePatchArgs is [NamedResourcesStringSlicePatch] as an input.
+// NamedResourcesStringSlicePatchArgs is the input form of [NamedResourcesStringSlicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.NamedResourcesStringSliceArgs`.
 type NamedResourcesStringSlicePatchArgs struct {
-	// "strings", optional.
+	// The optional field "strings". Write pulumi.StringArray{...}.
 	Strings pulumi.StringArrayInput `pulumi:"strings"`
 }
 
@@ -1327,7 +1338,7 @@ func (i NamedResourcesStringSlicePatchArgs) ToNamedResourcesStringSlicePatchOutp
 	return NamedResourcesStringSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesStringSlicePatchOutput is an output of NamedResourcesStringSlicePatch.
+// NamedResourcesStringSlicePatchOutput is an output whose value, of type NamedResourcesStringSlicePatch, becomes known during the deployment.
 type NamedResourcesStringSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1345,7 +1356,7 @@ func (o NamedResourcesStringSlicePatchOutput) Strings() pulumi.StringArrayOutput
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// NamedResourcesStringSlicePatchPtrInput is accepted wherever a NamedResourcesStringSlicePatchPtrOutput is.
+// NamedResourcesStringSlicePatchPtrInput is an input: either a value that you write, or an output such as [NamedResourcesStringSlicePatchPtrOutput].
 type NamedResourcesStringSlicePatchPtrInput interface {
 	pulumi.Input
 
@@ -1395,7 +1406,7 @@ func (i *ptrToNamedResourcesStringSlicePatch) ToNamedResourcesStringSlicePatchPt
 	return NamedResourcesStringSlicePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// NamedResourcesStringSlicePatchPtrOutput is an output of *NamedResourcesStringSlicePatch.
+// NamedResourcesStringSlicePatchPtrOutput is an output whose value, of type *NamedResourcesStringSlicePatch, becomes known during the deployment.
 type NamedResourcesStringSlicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1421,19 +1432,19 @@ func (o NamedResourcesStringSlicePatchPtrOutput) Strings() pulumi.StringArrayOut
 // PodSchedulingContextPatchType is PodSchedulingContext with every field optional.
 // See `kubectl explain podschedulingcontext --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSchedulingContextSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingContextStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingContextPatchTypeInput is accepted wherever a PodSchedulingContextPatchTypeOutput is.
+// PodSchedulingContextPatchTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchTypeOutput].
 type PodSchedulingContextPatchTypeInput interface {
 	pulumi.Input
 
@@ -1441,17 +1452,18 @@ type PodSchedulingContextPatchTypeInput interface {
 	ToPodSchedulingContextPatchTypeOutputWithContext(context.Context) PodSchedulingContextPatchTypeOutput
 }
 
-// PodSchedulingContextPatchTypeArgs is [PodSchedulingContextPatchType] as an input.
+// PodSchedulingContextPatchTypeArgs is the input form of [PodSchedulingContextPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextTypeArgs`.
 type PodSchedulingContextPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingContextSpecPatchArgs{...}.
 	Spec PodSchedulingContextSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingContextStatusPatchArgs{...}.
 	Status PodSchedulingContextStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1470,7 +1482,7 @@ func (i PodSchedulingContextPatchTypeArgs) ToPodSchedulingContextPatchTypeOutput
 	return PodSchedulingContextPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchTypeOutput is an output of PodSchedulingContextPatchType.
+// PodSchedulingContextPatchTypeOutput is an output whose value, of type PodSchedulingContextPatchType, becomes known during the deployment.
 type PodSchedulingContextPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1511,13 +1523,13 @@ func (o PodSchedulingContextPatchTypeOutput) Status() PodSchedulingContextStatus
 // PodSchedulingContextSpecPatch is PodSchedulingContextSpec with every field optional.
 // See `kubectl explain podschedulingcontext.spec --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextSpecPatch struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingContextSpecPatchInput is accepted wherever a PodSchedulingContextSpecPatchOutput is.
+// PodSchedulingContextSpecPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecPatchOutput].
 type PodSchedulingContextSpecPatchInput interface {
 	pulumi.Input
 
@@ -1525,11 +1537,12 @@ type PodSchedulingContextSpecPatchInput interface {
 	ToPodSchedulingContextSpecPatchOutputWithContext(context.Context) PodSchedulingContextSpecPatchOutput
 }
 
-// PodSchedulingContextSpecPatchArgs is [PodSchedulingContextSpecPatch] as an input.
+// PodSchedulingContextSpecPatchArgs is the input form of [PodSchedulingContextSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextSpecArgs`.
 type PodSchedulingContextSpecPatchArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -1548,7 +1561,7 @@ func (i PodSchedulingContextSpecPatchArgs) ToPodSchedulingContextSpecPatchOutput
 	return PodSchedulingContextSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecPatchOutput is an output of PodSchedulingContextSpecPatch.
+// PodSchedulingContextSpecPatchOutput is an output whose value, of type PodSchedulingContextSpecPatch, becomes known during the deployment.
 type PodSchedulingContextSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1571,7 +1584,7 @@ func (o PodSchedulingContextSpecPatchOutput) SelectedNode() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingContextSpecPatchPtrInput is accepted wherever a PodSchedulingContextSpecPatchPtrOutput is.
+// PodSchedulingContextSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecPatchPtrOutput].
 type PodSchedulingContextSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1621,7 +1634,7 @@ func (i *ptrToPodSchedulingContextSpecPatch) ToPodSchedulingContextSpecPatchPtrO
 	return PodSchedulingContextSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecPatchPtrOutput is an output of *PodSchedulingContextSpecPatch.
+// PodSchedulingContextSpecPatchPtrOutput is an output whose value, of type *PodSchedulingContextSpecPatch, becomes known during the deployment.
 type PodSchedulingContextSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1652,11 +1665,11 @@ func (o PodSchedulingContextSpecPatchPtrOutput) SelectedNode() pulumi.StringPtrO
 // PodSchedulingContextStatusPatch is PodSchedulingContextStatus with every field optional.
 // See `kubectl explain podschedulingcontext.status --api-version=resource.k8s.io/v1alpha2`.
 type PodSchedulingContextStatusPatch struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatusPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingContextStatusPatchInput is accepted wherever a PodSchedulingContextStatusPatchOutput is.
+// PodSchedulingContextStatusPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPatchOutput].
 type PodSchedulingContextStatusPatchInput interface {
 	pulumi.Input
 
@@ -1664,9 +1677,10 @@ type PodSchedulingContextStatusPatchInput interface {
 	ToPodSchedulingContextStatusPatchOutputWithContext(context.Context) PodSchedulingContextStatusPatchOutput
 }
 
-// PodSchedulingContextStatusPatchArgs is [PodSchedulingContextStatusPatch] as an input.
+// PodSchedulingContextStatusPatchArgs is the input form of [PodSchedulingContextStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.PodSchedulingContextStatusArgs`.
 type PodSchedulingContextStatusPatchArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusPatchArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusPatchArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -1685,7 +1699,7 @@ func (i PodSchedulingContextStatusPatchArgs) ToPodSchedulingContextStatusPatchOu
 	return PodSchedulingContextStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPatchOutput is an output of PodSchedulingContextStatusPatch.
+// PodSchedulingContextStatusPatchOutput is an output whose value, of type PodSchedulingContextStatusPatch, becomes known during the deployment.
 type PodSchedulingContextStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1703,7 +1717,7 @@ func (o PodSchedulingContextStatusPatchOutput) ResourceClaims() ResourceClaimSch
 	return ResourceClaimSchedulingStatusPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingContextStatusPatchPtrInput is accepted wherever a PodSchedulingContextStatusPatchPtrOutput is.
+// PodSchedulingContextStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPatchPtrOutput].
 type PodSchedulingContextStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1753,7 +1767,7 @@ func (i *ptrToPodSchedulingContextStatusPatch) ToPodSchedulingContextStatusPatch
 	return PodSchedulingContextStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPatchPtrOutput is an output of *PodSchedulingContextStatusPatch.
+// PodSchedulingContextStatusPatchPtrOutput is an output whose value, of type *PodSchedulingContextStatusPatch, becomes known during the deployment.
 type PodSchedulingContextStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1779,19 +1793,19 @@ func (o PodSchedulingContextStatusPatchPtrOutput) ResourceClaims() ResourceClaim
 // ResourceClaimPatchType is ResourceClaim with every field optional.
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimPatchTypeInput is accepted wherever a ResourceClaimPatchTypeOutput is.
+// ResourceClaimPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimPatchTypeOutput].
 type ResourceClaimPatchTypeInput interface {
 	pulumi.Input
 
@@ -1799,17 +1813,18 @@ type ResourceClaimPatchTypeInput interface {
 	ToResourceClaimPatchTypeOutputWithContext(context.Context) ResourceClaimPatchTypeOutput
 }
 
-// ResourceClaimPatchTypeArgs is [ResourceClaimPatchType] as an input.
+// ResourceClaimPatchTypeArgs is the input form of [ResourceClaimPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTypeArgs`.
 type ResourceClaimPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusPatchArgs{...}.
 	Status ResourceClaimStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1828,7 +1843,7 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 	return ResourceClaimPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
+// ResourceClaimPatchTypeOutput is an output whose value, of type ResourceClaimPatchType, becomes known during the deployment.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1869,17 +1884,17 @@ func (o ResourceClaimPatchTypeOutput) Status() ResourceClaimStatusPatchPtrOutput
 // ResourceClaimConsumerReferencePatch is ResourceClaimConsumerReference with every field optional.
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimConsumerReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ResourceClaimConsumerReferencePatchInput is accepted wherever a ResourceClaimConsumerReferencePatchOutput is.
+// ResourceClaimConsumerReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchOutput].
 type ResourceClaimConsumerReferencePatchInput interface {
 	pulumi.Input
 
@@ -1887,15 +1902,16 @@ type ResourceClaimConsumerReferencePatchInput interface {
 	ToResourceClaimConsumerReferencePatchOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchOutput
 }
 
-// ResourceClaimConsumerReferencePatchArgs is [ResourceClaimConsumerReferencePatch] as an input.
+// ResourceClaimConsumerReferencePatchArgs is the input form of [ResourceClaimConsumerReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -1914,7 +1930,7 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 	return ResourceClaimConsumerReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchOutput is an output of ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchOutput is an output whose value, of type ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1947,7 +1963,7 @@ func (o ResourceClaimConsumerReferencePatchOutput) Uid() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayInput is accepted wherever a ResourceClaimConsumerReferencePatchArrayOutput is.
+// ResourceClaimConsumerReferencePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchArrayOutput].
 type ResourceClaimConsumerReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -1955,7 +1971,7 @@ type ResourceClaimConsumerReferencePatchArrayInput interface {
 	ToResourceClaimConsumerReferencePatchArrayOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchArrayOutput
 }
 
-// ResourceClaimConsumerReferencePatchArray is an input of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArray is the input form of []ResourceClaimConsumerReferencePatch. Its elements are values or outputs.
 type ResourceClaimConsumerReferencePatchArray []ResourceClaimConsumerReferencePatchInput
 
 //go:noinline
@@ -1973,7 +1989,7 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArrayOutput is an output whose value, of type []ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1994,21 +2010,21 @@ func (o ResourceClaimConsumerReferencePatchArrayOutput) Index(i pulumi.IntInput)
 // ResourceClaimParametersPatchType is ResourceClaimParameters with every field optional.
 // See `kubectl explain resourceclaimparameters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimParametersPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverRequests", optional.
+	// The optional field "driverRequests".
 	DriverRequests []DriverRequestsPatch `pulumi:"driverRequests" json:"driverRequests,omitzero"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom".
 	GeneratedFrom *ResourceClaimParametersReferencePatch `pulumi:"generatedFrom" json:"generatedFrom,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "shareable", optional.
+	// The optional field "shareable".
 	Shareable *bool `pulumi:"shareable" json:"shareable,omitzero"`
 }
 
-// ResourceClaimParametersPatchTypeInput is accepted wherever a ResourceClaimParametersPatchTypeOutput is.
+// ResourceClaimParametersPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimParametersPatchTypeOutput].
 type ResourceClaimParametersPatchTypeInput interface {
 	pulumi.Input
 
@@ -2016,19 +2032,20 @@ type ResourceClaimParametersPatchTypeInput interface {
 	ToResourceClaimParametersPatchTypeOutputWithContext(context.Context) ResourceClaimParametersPatchTypeOutput
 }
 
-// ResourceClaimParametersPatchTypeArgs is [ResourceClaimParametersPatchType] as an input.
+// ResourceClaimParametersPatchTypeArgs is the input form of [ResourceClaimParametersPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersTypeArgs`.
 type ResourceClaimParametersPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverRequests", optional.
+	// The optional field "driverRequests". Write DriverRequestsPatchArray{...}.
 	DriverRequests DriverRequestsPatchArrayInput `pulumi:"driverRequests"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClaimParametersReferencePatchArgs{...}.
 	GeneratedFrom ResourceClaimParametersReferencePatchPtrInput `pulumi:"generatedFrom"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "shareable", optional.
+	// The optional field "shareable". Write pulumi.Bool(...).
 	Shareable pulumi.BoolPtrInput `pulumi:"shareable"`
 }
 
@@ -2047,7 +2064,7 @@ func (i ResourceClaimParametersPatchTypeArgs) ToResourceClaimParametersPatchType
 	return ResourceClaimParametersPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersPatchTypeOutput is an output of ResourceClaimParametersPatchType.
+// ResourceClaimParametersPatchTypeOutput is an output whose value, of type ResourceClaimParametersPatchType, becomes known during the deployment.
 type ResourceClaimParametersPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2093,15 +2110,15 @@ func (o ResourceClaimParametersPatchTypeOutput) Shareable() pulumi.BoolPtrOutput
 // ResourceClaimParametersReferencePatch is ResourceClaimParametersReference with every field optional.
 // See `kubectl explain resourceclaimparameters.generatedFrom --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimParametersReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// ResourceClaimParametersReferencePatchInput is accepted wherever a ResourceClaimParametersReferencePatchOutput is.
+// ResourceClaimParametersReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePatchOutput].
 type ResourceClaimParametersReferencePatchInput interface {
 	pulumi.Input
 
@@ -2109,13 +2126,14 @@ type ResourceClaimParametersReferencePatchInput interface {
 	ToResourceClaimParametersReferencePatchOutputWithContext(context.Context) ResourceClaimParametersReferencePatchOutput
 }
 
-// ResourceClaimParametersReferencePatchArgs is [ResourceClaimParametersReferencePatch] as an input.
+// ResourceClaimParametersReferencePatchArgs is the input form of [ResourceClaimParametersReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimParametersReferenceArgs`.
 type ResourceClaimParametersReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -2134,7 +2152,7 @@ func (i ResourceClaimParametersReferencePatchArgs) ToResourceClaimParametersRefe
 	return ResourceClaimParametersReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePatchOutput is an output of ResourceClaimParametersReferencePatch.
+// ResourceClaimParametersReferencePatchOutput is an output whose value, of type ResourceClaimParametersReferencePatch, becomes known during the deployment.
 type ResourceClaimParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2162,7 +2180,7 @@ func (o ResourceClaimParametersReferencePatchOutput) Name() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimParametersReferencePatchPtrInput is accepted wherever a ResourceClaimParametersReferencePatchPtrOutput is.
+// ResourceClaimParametersReferencePatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimParametersReferencePatchPtrOutput].
 type ResourceClaimParametersReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -2212,7 +2230,7 @@ func (i *ptrToResourceClaimParametersReferencePatch) ToResourceClaimParametersRe
 	return ResourceClaimParametersReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimParametersReferencePatchPtrOutput is an output of *ResourceClaimParametersReferencePatch.
+// ResourceClaimParametersReferencePatchPtrOutput is an output whose value, of type *ResourceClaimParametersReferencePatch, becomes known during the deployment.
 type ResourceClaimParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2248,13 +2266,13 @@ func (o ResourceClaimParametersReferencePatchPtrOutput) Name() pulumi.StringPtrO
 // ResourceClaimSchedulingStatusPatch is ResourceClaimSchedulingStatus with every field optional.
 // See `kubectl explain podschedulingcontext.status.resourceClaims --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimSchedulingStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusPatchInput is accepted wherever a ResourceClaimSchedulingStatusPatchOutput is.
+// ResourceClaimSchedulingStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchOutput].
 type ResourceClaimSchedulingStatusPatchInput interface {
 	pulumi.Input
 
@@ -2262,11 +2280,12 @@ type ResourceClaimSchedulingStatusPatchInput interface {
 	ToResourceClaimSchedulingStatusPatchOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArgs is [ResourceClaimSchedulingStatusPatch] as an input.
+// ResourceClaimSchedulingStatusPatchArgs is the input form of [ResourceClaimSchedulingStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -2285,7 +2304,7 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 	return ResourceClaimSchedulingStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchOutput is an output of ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchOutput is an output whose value, of type ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2308,7 +2327,7 @@ func (o ResourceClaimSchedulingStatusPatchOutput) UnsuitableNodes() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayInput is accepted wherever a ResourceClaimSchedulingStatusPatchArrayOutput is.
+// ResourceClaimSchedulingStatusPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchArrayOutput].
 type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -2316,7 +2335,7 @@ type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	ToResourceClaimSchedulingStatusPatchArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchArrayOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArray is an input of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArray is the input form of []ResourceClaimSchedulingStatusPatch. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusPatchArray []ResourceClaimSchedulingStatusPatchInput
 
 //go:noinline
@@ -2334,7 +2353,7 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 	return ResourceClaimSchedulingStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2355,15 +2374,15 @@ func (o ResourceClaimSchedulingStatusPatchArrayOutput) Index(i pulumi.IntInput) 
 // ResourceClaimSpecPatch is ResourceClaimSpec with every field optional.
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimSpecPatch struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClaimParametersReferencePatch `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "resourceClassName", optional.
+	// The optional field "resourceClassName".
 	ResourceClassName *string `pulumi:"resourceClassName" json:"resourceClassName,omitzero"`
 }
 
-// ResourceClaimSpecPatchInput is accepted wherever a ResourceClaimSpecPatchOutput is.
+// ResourceClaimSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchOutput].
 type ResourceClaimSpecPatchInput interface {
 	pulumi.Input
 
@@ -2371,13 +2390,14 @@ type ResourceClaimSpecPatchInput interface {
 	ToResourceClaimSpecPatchOutputWithContext(context.Context) ResourceClaimSpecPatchOutput
 }
 
-// ResourceClaimSpecPatchArgs is [ResourceClaimSpecPatch] as an input.
+// ResourceClaimSpecPatchArgs is the input form of [ResourceClaimSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimSpecArgs`.
 type ResourceClaimSpecPatchArgs struct {
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClaimParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClaimParametersReferencePatchPtrInput `pulumi:"parametersRef"`
-	// "resourceClassName", optional.
+	// The optional field "resourceClassName". Write pulumi.String(...).
 	ResourceClassName pulumi.StringPtrInput `pulumi:"resourceClassName"`
 }
 
@@ -2396,7 +2416,7 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 	return ResourceClaimSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchOutput is an output whose value, of type ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2424,7 +2444,7 @@ func (o ResourceClaimSpecPatchOutput) ResourceClassName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimSpecPatchPtrInput is accepted wherever a ResourceClaimSpecPatchPtrOutput is.
+// ResourceClaimSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchPtrOutput].
 type ResourceClaimSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2474,7 +2494,7 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 	return ResourceClaimSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchPtrOutput is an output whose value, of type *ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2510,17 +2530,17 @@ func (o ResourceClaimSpecPatchPtrOutput) ResourceClassName() pulumi.StringPtrOut
 // ResourceClaimStatusPatch is ResourceClaimStatus with every field optional.
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimStatusPatch struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResultPatch `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReferencePatch `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusPatchInput is accepted wherever a ResourceClaimStatusPatchOutput is.
+// ResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchOutput].
 type ResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -2528,15 +2548,16 @@ type ResourceClaimStatusPatchInput interface {
 	ToResourceClaimStatusPatchOutputWithContext(context.Context) ResourceClaimStatusPatchOutput
 }
 
-// ResourceClaimStatusPatchArgs is [ResourceClaimStatusPatch] as an input.
+// ResourceClaimStatusPatchArgs is the input form of [ResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimStatusArgs`.
 type ResourceClaimStatusPatchArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultPatchArgs{...}.
 	Allocation AllocationResultPatchPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferencePatchArray{...}.
 	ReservedFor ResourceClaimConsumerReferencePatchArrayInput `pulumi:"reservedFor"`
 }
 
@@ -2555,7 +2576,7 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 	return ResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchOutput is an output whose value, of type ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2588,7 +2609,7 @@ func (o ResourceClaimStatusPatchOutput) ReservedFor() ResourceClaimConsumerRefer
 	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimStatusPatchPtrInput is accepted wherever a ResourceClaimStatusPatchPtrOutput is.
+// ResourceClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchPtrOutput].
 type ResourceClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2638,7 +2659,7 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 	return ResourceClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchPtrOutput is an output whose value, of type *ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2679,17 +2700,17 @@ func (o ResourceClaimStatusPatchPtrOutput) ReservedFor() ResourceClaimConsumerRe
 // ResourceClaimTemplatePatchType is ResourceClaimTemplate with every field optional.
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimTemplatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimTemplateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplatePatchTypeInput is accepted wherever a ResourceClaimTemplatePatchTypeOutput is.
+// ResourceClaimTemplatePatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchTypeOutput].
 type ResourceClaimTemplatePatchTypeInput interface {
 	pulumi.Input
 
@@ -2697,15 +2718,16 @@ type ResourceClaimTemplatePatchTypeInput interface {
 	ToResourceClaimTemplatePatchTypeOutputWithContext(context.Context) ResourceClaimTemplatePatchTypeOutput
 }
 
-// ResourceClaimTemplatePatchTypeArgs is [ResourceClaimTemplatePatchType] as an input.
+// ResourceClaimTemplatePatchTypeArgs is the input form of [ResourceClaimTemplatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -2724,7 +2746,7 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 	return ResourceClaimTemplatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchTypeOutput is an output of ResourceClaimTemplatePatchType.
+// ResourceClaimTemplatePatchTypeOutput is an output whose value, of type ResourceClaimTemplatePatchType, becomes known during the deployment.
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2760,13 +2782,13 @@ func (o ResourceClaimTemplatePatchTypeOutput) Spec() ResourceClaimTemplateSpecPa
 // ResourceClaimTemplateSpecPatch is ResourceClaimTemplateSpec with every field optional.
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClaimTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplateSpecPatchInput is accepted wherever a ResourceClaimTemplateSpecPatchOutput is.
+// ResourceClaimTemplateSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchOutput].
 type ResourceClaimTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -2774,11 +2796,12 @@ type ResourceClaimTemplateSpecPatchInput interface {
 	ToResourceClaimTemplateSpecPatchOutputWithContext(context.Context) ResourceClaimTemplateSpecPatchOutput
 }
 
-// ResourceClaimTemplateSpecPatchArgs is [ResourceClaimTemplateSpecPatch] as an input.
+// ResourceClaimTemplateSpecPatchArgs is the input form of [ResourceClaimTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -2797,7 +2820,7 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 	return ResourceClaimTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchOutput is an output whose value, of type ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2820,7 +2843,7 @@ func (o ResourceClaimTemplateSpecPatchOutput) Spec() ResourceClaimSpecPatchPtrOu
 	return ResourceClaimSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrInput is accepted wherever a ResourceClaimTemplateSpecPatchPtrOutput is.
+// ResourceClaimTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchPtrOutput].
 type ResourceClaimTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2870,7 +2893,7 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 	return ResourceClaimTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchPtrOutput is an output whose value, of type *ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2901,23 +2924,23 @@ func (o ResourceClaimTemplateSpecPatchPtrOutput) Spec() ResourceClaimSpecPatchPt
 // ResourceClassPatchType is ResourceClass with every field optional.
 // See `kubectl explain resourceclass --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef".
 	ParametersRef *ResourceClassParametersReferencePatch `pulumi:"parametersRef" json:"parametersRef,omitzero"`
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters".
 	StructuredParameters *bool `pulumi:"structuredParameters" json:"structuredParameters,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1patch.NodeSelectorPatch `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// ResourceClassPatchTypeInput is accepted wherever a ResourceClassPatchTypeOutput is.
+// ResourceClassPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClassPatchTypeOutput].
 type ResourceClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -2925,21 +2948,22 @@ type ResourceClassPatchTypeInput interface {
 	ToResourceClassPatchTypeOutputWithContext(context.Context) ResourceClassPatchTypeOutput
 }
 
-// ResourceClassPatchTypeArgs is [ResourceClassPatchType] as an input.
+// ResourceClassPatchTypeArgs is the input form of [ResourceClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassTypeArgs`.
 type ResourceClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "parametersRef", optional.
+	// The optional field "parametersRef". Write ResourceClassParametersReferencePatchArgs{...}.
 	ParametersRef ResourceClassParametersReferencePatchPtrInput `pulumi:"parametersRef"`
-	// "structuredParameters", optional.
+	// The optional field "structuredParameters". Write pulumi.Bool(...).
 	StructuredParameters pulumi.BoolPtrInput `pulumi:"structuredParameters"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	SuitableNodes corev1patch.NodeSelectorPatchPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -2958,7 +2982,7 @@ func (i ResourceClassPatchTypeArgs) ToResourceClassPatchTypeOutputWithContext(ct
 	return ResourceClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassPatchTypeOutput is an output of ResourceClassPatchType.
+// ResourceClassPatchTypeOutput is an output whose value, of type ResourceClassPatchType, becomes known during the deployment.
 type ResourceClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3009,21 +3033,21 @@ func (o ResourceClassPatchTypeOutput) SuitableNodes() corev1patch.NodeSelectorPa
 // ResourceClassParametersPatchType is ResourceClassParameters with every field optional.
 // See `kubectl explain resourceclassparameters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassParametersPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "filters", optional.
+	// The optional field "filters".
 	Filters []ResourceFilterPatch `pulumi:"filters" json:"filters,omitzero"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom".
 	GeneratedFrom *ResourceClassParametersReferencePatch `pulumi:"generatedFrom" json:"generatedFrom,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters []VendorParametersPatch `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// ResourceClassParametersPatchTypeInput is accepted wherever a ResourceClassParametersPatchTypeOutput is.
+// ResourceClassParametersPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClassParametersPatchTypeOutput].
 type ResourceClassParametersPatchTypeInput interface {
 	pulumi.Input
 
@@ -3031,19 +3055,20 @@ type ResourceClassParametersPatchTypeInput interface {
 	ToResourceClassParametersPatchTypeOutputWithContext(context.Context) ResourceClassParametersPatchTypeOutput
 }
 
-// ResourceClassParametersPatchTypeArgs is [ResourceClassParametersPatchType] as an input.
+// ResourceClassParametersPatchTypeArgs is the input form of [ResourceClassParametersPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersTypeArgs`.
 type ResourceClassParametersPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "filters", optional.
+	// The optional field "filters". Write ResourceFilterPatchArray{...}.
 	Filters ResourceFilterPatchArrayInput `pulumi:"filters"`
-	// "generatedFrom", optional.
+	// The optional field "generatedFrom". Write ResourceClassParametersReferencePatchArgs{...}.
 	GeneratedFrom ResourceClassParametersReferencePatchPtrInput `pulumi:"generatedFrom"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write VendorParametersPatchArray{...}.
 	VendorParameters VendorParametersPatchArrayInput `pulumi:"vendorParameters"`
 }
 
@@ -3062,7 +3087,7 @@ func (i ResourceClassParametersPatchTypeArgs) ToResourceClassParametersPatchType
 	return ResourceClassParametersPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersPatchTypeOutput is an output of ResourceClassParametersPatchType.
+// ResourceClassParametersPatchTypeOutput is an output whose value, of type ResourceClassParametersPatchType, becomes known during the deployment.
 type ResourceClassParametersPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3108,17 +3133,17 @@ func (o ResourceClassParametersPatchTypeOutput) VendorParameters() VendorParamet
 // ResourceClassParametersReferencePatch is ResourceClassParametersReference with every field optional.
 // See `kubectl explain resourceclass.parametersRef --api-version=resource.k8s.io/v1alpha2`.
 type ResourceClassParametersReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "namespace", optional.
+	// The optional field "namespace".
 	Namespace *string `pulumi:"namespace" json:"namespace,omitzero"`
 }
 
-// ResourceClassParametersReferencePatchInput is accepted wherever a ResourceClassParametersReferencePatchOutput is.
+// ResourceClassParametersReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePatchOutput].
 type ResourceClassParametersReferencePatchInput interface {
 	pulumi.Input
 
@@ -3126,15 +3151,16 @@ type ResourceClassParametersReferencePatchInput interface {
 	ToResourceClassParametersReferencePatchOutputWithContext(context.Context) ResourceClassParametersReferencePatchOutput
 }
 
-// ResourceClassParametersReferencePatchArgs is [ResourceClassParametersReferencePatch] as an input.
+// ResourceClassParametersReferencePatchArgs is the input form of [ResourceClassParametersReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceClassParametersReferenceArgs`.
 type ResourceClassParametersReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "namespace", optional.
+	// The optional field "namespace". Write pulumi.String(...).
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
 }
 
@@ -3153,7 +3179,7 @@ func (i ResourceClassParametersReferencePatchArgs) ToResourceClassParametersRefe
 	return ResourceClassParametersReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePatchOutput is an output of ResourceClassParametersReferencePatch.
+// ResourceClassParametersReferencePatchOutput is an output whose value, of type ResourceClassParametersReferencePatch, becomes known during the deployment.
 type ResourceClassParametersReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3186,7 +3212,7 @@ func (o ResourceClassParametersReferencePatchOutput) Namespace() pulumi.StringPt
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClassParametersReferencePatchPtrInput is accepted wherever a ResourceClassParametersReferencePatchPtrOutput is.
+// ResourceClassParametersReferencePatchPtrInput is an input: either a value that you write, or an output such as [ResourceClassParametersReferencePatchPtrOutput].
 type ResourceClassParametersReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3236,7 +3262,7 @@ func (i *ptrToResourceClassParametersReferencePatch) ToResourceClassParametersRe
 	return ResourceClassParametersReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClassParametersReferencePatchPtrOutput is an output of *ResourceClassParametersReferencePatch.
+// ResourceClassParametersReferencePatchPtrOutput is an output whose value, of type *ResourceClassParametersReferencePatch, becomes known during the deployment.
 type ResourceClassParametersReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3277,13 +3303,13 @@ func (o ResourceClassParametersReferencePatchPtrOutput) Namespace() pulumi.Strin
 // ResourceFilterPatch is ResourceFilter with every field optional.
 // See `kubectl explain resourceclassparameters.filters --api-version=resource.k8s.io/v1alpha2`.
 type ResourceFilterPatch struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesFilterPatch `pulumi:"namedResources" json:"namedResources,omitzero"`
 }
 
-// ResourceFilterPatchInput is accepted wherever a ResourceFilterPatchOutput is.
+// ResourceFilterPatchInput is an input: either a value that you write, or an output such as [ResourceFilterPatchOutput].
 type ResourceFilterPatchInput interface {
 	pulumi.Input
 
@@ -3291,11 +3317,12 @@ type ResourceFilterPatchInput interface {
 	ToResourceFilterPatchOutputWithContext(context.Context) ResourceFilterPatchOutput
 }
 
-// ResourceFilterPatchArgs is [ResourceFilterPatch] as an input.
+// ResourceFilterPatchArgs is the input form of [ResourceFilterPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceFilterArgs`.
 type ResourceFilterPatchArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesFilterPatchArgs{...}.
 	NamedResources NamedResourcesFilterPatchPtrInput `pulumi:"namedResources"`
 }
 
@@ -3314,7 +3341,7 @@ func (i ResourceFilterPatchArgs) ToResourceFilterPatchOutputWithContext(ctx cont
 	return ResourceFilterPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFilterPatchOutput is an output of ResourceFilterPatch.
+// ResourceFilterPatchOutput is an output whose value, of type ResourceFilterPatch, becomes known during the deployment.
 type ResourceFilterPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3335,7 +3362,7 @@ func (o ResourceFilterPatchOutput) NamedResources() NamedResourcesFilterPatchPtr
 	return NamedResourcesFilterPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceFilterPatchArrayInput is accepted wherever a ResourceFilterPatchArrayOutput is.
+// ResourceFilterPatchArrayInput is an input: either a value that you write, or an output such as [ResourceFilterPatchArrayOutput].
 type ResourceFilterPatchArrayInput interface {
 	pulumi.Input
 
@@ -3343,7 +3370,7 @@ type ResourceFilterPatchArrayInput interface {
 	ToResourceFilterPatchArrayOutputWithContext(context.Context) ResourceFilterPatchArrayOutput
 }
 
-// ResourceFilterPatchArray is an input of []ResourceFilterPatch.
+// ResourceFilterPatchArray is the input form of []ResourceFilterPatch. Its elements are values or outputs.
 type ResourceFilterPatchArray []ResourceFilterPatchInput
 
 //go:noinline
@@ -3361,7 +3388,7 @@ func (i ResourceFilterPatchArray) ToResourceFilterPatchArrayOutputWithContext(ct
 	return ResourceFilterPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceFilterPatchArrayOutput is an output of []ResourceFilterPatch.
+// ResourceFilterPatchArrayOutput is an output whose value, of type []ResourceFilterPatch, becomes known during the deployment.
 type ResourceFilterPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3382,15 +3409,15 @@ func (o ResourceFilterPatchArrayOutput) Index(i pulumi.IntInput) ResourceFilterP
 // ResourceHandlePatch is ResourceHandle with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles --api-version=resource.k8s.io/v1alpha2`.
 type ResourceHandlePatch struct {
-	// "data", optional.
+	// The optional field "data".
 	Data *string `pulumi:"data" json:"data,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "structuredData", optional.
+	// The optional field "structuredData".
 	StructuredData *StructuredResourceHandlePatch `pulumi:"structuredData" json:"structuredData,omitzero"`
 }
 
-// ResourceHandlePatchInput is accepted wherever a ResourceHandlePatchOutput is.
+// ResourceHandlePatchInput is an input: either a value that you write, or an output such as [ResourceHandlePatchOutput].
 type ResourceHandlePatchInput interface {
 	pulumi.Input
 
@@ -3398,13 +3425,14 @@ type ResourceHandlePatchInput interface {
 	ToResourceHandlePatchOutputWithContext(context.Context) ResourceHandlePatchOutput
 }
 
-// ResourceHandlePatchArgs is [ResourceHandlePatch] as an input.
+// ResourceHandlePatchArgs is the input form of [ResourceHandlePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceHandleArgs`.
 type ResourceHandlePatchArgs struct {
-	// "data", optional.
+	// The optional field "data". Write pulumi.String(...).
 	Data pulumi.StringPtrInput `pulumi:"data"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "structuredData", optional.
+	// The optional field "structuredData". Write StructuredResourceHandlePatchArgs{...}.
 	StructuredData StructuredResourceHandlePatchPtrInput `pulumi:"structuredData"`
 }
 
@@ -3423,7 +3451,7 @@ func (i ResourceHandlePatchArgs) ToResourceHandlePatchOutputWithContext(ctx cont
 	return ResourceHandlePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHandlePatchOutput is an output of ResourceHandlePatch.
+// ResourceHandlePatchOutput is an output whose value, of type ResourceHandlePatch, becomes known during the deployment.
 type ResourceHandlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3449,7 +3477,7 @@ func (o ResourceHandlePatchOutput) StructuredData() StructuredResourceHandlePatc
 	return StructuredResourceHandlePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceHandlePatchArrayInput is accepted wherever a ResourceHandlePatchArrayOutput is.
+// ResourceHandlePatchArrayInput is an input: either a value that you write, or an output such as [ResourceHandlePatchArrayOutput].
 type ResourceHandlePatchArrayInput interface {
 	pulumi.Input
 
@@ -3457,7 +3485,7 @@ type ResourceHandlePatchArrayInput interface {
 	ToResourceHandlePatchArrayOutputWithContext(context.Context) ResourceHandlePatchArrayOutput
 }
 
-// ResourceHandlePatchArray is an input of []ResourceHandlePatch.
+// ResourceHandlePatchArray is the input form of []ResourceHandlePatch. Its elements are values or outputs.
 type ResourceHandlePatchArray []ResourceHandlePatchInput
 
 //go:noinline
@@ -3475,7 +3503,7 @@ func (i ResourceHandlePatchArray) ToResourceHandlePatchArrayOutputWithContext(ct
 	return ResourceHandlePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceHandlePatchArrayOutput is an output of []ResourceHandlePatch.
+// ResourceHandlePatchArrayOutput is an output whose value, of type []ResourceHandlePatch, becomes known during the deployment.
 type ResourceHandlePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3496,13 +3524,13 @@ func (o ResourceHandlePatchArrayOutput) Index(i pulumi.IntInput) ResourceHandleP
 // ResourceRequestPatch is ResourceRequest with every field optional.
 // See `kubectl explain resourceclaimparameters.driverRequests.requests --api-version=resource.k8s.io/v1alpha2`.
 type ResourceRequestPatch struct {
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesRequestPatch `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters".
 	VendorParameters any `pulumi:"vendorParameters" json:"vendorParameters,omitzero"`
 }
 
-// ResourceRequestPatchInput is accepted wherever a ResourceRequestPatchOutput is.
+// ResourceRequestPatchInput is an input: either a value that you write, or an output such as [ResourceRequestPatchOutput].
 type ResourceRequestPatchInput interface {
 	pulumi.Input
 
@@ -3510,11 +3538,12 @@ type ResourceRequestPatchInput interface {
 	ToResourceRequestPatchOutputWithContext(context.Context) ResourceRequestPatchOutput
 }
 
-// ResourceRequestPatchArgs is [ResourceRequestPatch] as an input.
+// ResourceRequestPatchArgs is the input form of [ResourceRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceRequestArgs`.
 type ResourceRequestPatchArgs struct {
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesRequestPatchArgs{...}.
 	NamedResources NamedResourcesRequestPatchPtrInput `pulumi:"namedResources"`
-	// "vendorParameters", optional.
+	// The optional field "vendorParameters". Write any input, such as a pulumi.Map.
 	VendorParameters pulumi.Input `pulumi:"vendorParameters"`
 }
 
@@ -3533,7 +3562,7 @@ func (i ResourceRequestPatchArgs) ToResourceRequestPatchOutputWithContext(ctx co
 	return ResourceRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequestPatchOutput is an output of ResourceRequestPatch.
+// ResourceRequestPatchOutput is an output whose value, of type ResourceRequestPatch, becomes known during the deployment.
 type ResourceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3556,7 +3585,7 @@ func (o ResourceRequestPatchOutput) VendorParameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceRequestPatchArrayInput is accepted wherever a ResourceRequestPatchArrayOutput is.
+// ResourceRequestPatchArrayInput is an input: either a value that you write, or an output such as [ResourceRequestPatchArrayOutput].
 type ResourceRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -3564,7 +3593,7 @@ type ResourceRequestPatchArrayInput interface {
 	ToResourceRequestPatchArrayOutputWithContext(context.Context) ResourceRequestPatchArrayOutput
 }
 
-// ResourceRequestPatchArray is an input of []ResourceRequestPatch.
+// ResourceRequestPatchArray is the input form of []ResourceRequestPatch. Its elements are values or outputs.
 type ResourceRequestPatchArray []ResourceRequestPatchInput
 
 //go:noinline
@@ -3582,7 +3611,7 @@ func (i ResourceRequestPatchArray) ToResourceRequestPatchArrayOutputWithContext(
 	return ResourceRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceRequestPatchArrayOutput is an output of []ResourceRequestPatch.
+// ResourceRequestPatchArrayOutput is an output whose value, of type []ResourceRequestPatch, becomes known during the deployment.
 type ResourceRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3603,21 +3632,21 @@ func (o ResourceRequestPatchArrayOutput) Index(i pulumi.IntInput) ResourceReques
 // ResourceSlicePatchType is ResourceSlice with every field optional.
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1alpha2`.
 type ResourceSlicePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "namedResources", optional.
+	// The optional field "namedResources".
 	NamedResources *NamedResourcesResourcesPatch `pulumi:"namedResources" json:"namedResources,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
 }
 
-// ResourceSlicePatchTypeInput is accepted wherever a ResourceSlicePatchTypeOutput is.
+// ResourceSlicePatchTypeInput is an input: either a value that you write, or an output such as [ResourceSlicePatchTypeOutput].
 type ResourceSlicePatchTypeInput interface {
 	pulumi.Input
 
@@ -3625,19 +3654,20 @@ type ResourceSlicePatchTypeInput interface {
 	ToResourceSlicePatchTypeOutputWithContext(context.Context) ResourceSlicePatchTypeOutput
 }
 
-// ResourceSlicePatchTypeArgs is [ResourceSlicePatchType] as an input.
+// ResourceSlicePatchTypeArgs is the input form of [ResourceSlicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.ResourceSliceTypeArgs`.
 type ResourceSlicePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "namedResources", optional.
+	// The optional field "namedResources". Write NamedResourcesResourcesPatchArgs{...}.
 	NamedResources NamedResourcesResourcesPatchPtrInput `pulumi:"namedResources"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
 }
 
@@ -3656,7 +3686,7 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 	return ResourceSlicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
+// ResourceSlicePatchTypeOutput is an output whose value, of type ResourceSlicePatchType, becomes known during the deployment.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3702,17 +3732,17 @@ func (o ResourceSlicePatchTypeOutput) NodeName() pulumi.StringPtrOutput {
 // StructuredResourceHandlePatch is StructuredResourceHandle with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.resourceHandles.structuredData --api-version=resource.k8s.io/v1alpha2`.
 type StructuredResourceHandlePatch struct {
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "results", optional.
+	// The optional field "results".
 	Results []DriverAllocationResultPatch `pulumi:"results" json:"results,omitzero"`
-	// "vendorClaimParameters", optional.
+	// The optional field "vendorClaimParameters".
 	VendorClaimParameters any `pulumi:"vendorClaimParameters" json:"vendorClaimParameters,omitzero"`
-	// "vendorClassParameters", optional.
+	// The optional field "vendorClassParameters".
 	VendorClassParameters any `pulumi:"vendorClassParameters" json:"vendorClassParameters,omitzero"`
 }
 
-// StructuredResourceHandlePatchInput is accepted wherever a StructuredResourceHandlePatchOutput is.
+// StructuredResourceHandlePatchInput is an input: either a value that you write, or an output such as [StructuredResourceHandlePatchOutput].
 type StructuredResourceHandlePatchInput interface {
 	pulumi.Input
 
@@ -3720,15 +3750,16 @@ type StructuredResourceHandlePatchInput interface {
 	ToStructuredResourceHandlePatchOutputWithContext(context.Context) StructuredResourceHandlePatchOutput
 }
 
-// StructuredResourceHandlePatchArgs is [StructuredResourceHandlePatch] as an input.
+// StructuredResourceHandlePatchArgs is the input form of [StructuredResourceHandlePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.StructuredResourceHandleArgs`.
 type StructuredResourceHandlePatchArgs struct {
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "results", optional.
+	// The optional field "results". Write DriverAllocationResultPatchArray{...}.
 	Results DriverAllocationResultPatchArrayInput `pulumi:"results"`
-	// "vendorClaimParameters", optional.
+	// The optional field "vendorClaimParameters". Write any input, such as a pulumi.Map.
 	VendorClaimParameters pulumi.Input `pulumi:"vendorClaimParameters"`
-	// "vendorClassParameters", optional.
+	// The optional field "vendorClassParameters". Write any input, such as a pulumi.Map.
 	VendorClassParameters pulumi.Input `pulumi:"vendorClassParameters"`
 }
 
@@ -3747,7 +3778,7 @@ func (i StructuredResourceHandlePatchArgs) ToStructuredResourceHandlePatchOutput
 	return StructuredResourceHandlePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StructuredResourceHandlePatchOutput is an output of StructuredResourceHandlePatch.
+// StructuredResourceHandlePatchOutput is an output whose value, of type StructuredResourceHandlePatch, becomes known during the deployment.
 type StructuredResourceHandlePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3780,7 +3811,7 @@ func (o StructuredResourceHandlePatchOutput) VendorClassParameters() impl.AnyOut
 	return impl.AnyOutput{OutputState: impl.Field(o, 3)}
 }
 
-// StructuredResourceHandlePatchPtrInput is accepted wherever a StructuredResourceHandlePatchPtrOutput is.
+// StructuredResourceHandlePatchPtrInput is an input: either a value that you write, or an output such as [StructuredResourceHandlePatchPtrOutput].
 type StructuredResourceHandlePatchPtrInput interface {
 	pulumi.Input
 
@@ -3830,7 +3861,7 @@ func (i *ptrToStructuredResourceHandlePatch) ToStructuredResourceHandlePatchPtrO
 	return StructuredResourceHandlePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StructuredResourceHandlePatchPtrOutput is an output of *StructuredResourceHandlePatch.
+// StructuredResourceHandlePatchPtrOutput is an output whose value, of type *StructuredResourceHandlePatch, becomes known during the deployment.
 type StructuredResourceHandlePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3871,13 +3902,13 @@ func (o StructuredResourceHandlePatchPtrOutput) VendorClassParameters() impl.Any
 // VendorParametersPatch is VendorParameters with every field optional.
 // See `kubectl explain resourceclassparameters.vendorParameters --api-version=resource.k8s.io/v1alpha2`.
 type VendorParametersPatch struct {
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VendorParametersPatchInput is accepted wherever a VendorParametersPatchOutput is.
+// VendorParametersPatchInput is an input: either a value that you write, or an output such as [VendorParametersPatchOutput].
 type VendorParametersPatchInput interface {
 	pulumi.Input
 
@@ -3885,11 +3916,12 @@ type VendorParametersPatchInput interface {
 	ToVendorParametersPatchOutputWithContext(context.Context) VendorParametersPatchOutput
 }
 
-// VendorParametersPatchArgs is [VendorParametersPatch] as an input.
+// VendorParametersPatchArgs is the input form of [VendorParametersPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha2.VendorParametersArgs`.
 type VendorParametersPatchArgs struct {
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "parameters", optional.
+	// The optional field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -3908,7 +3940,7 @@ func (i VendorParametersPatchArgs) ToVendorParametersPatchOutputWithContext(ctx 
 	return VendorParametersPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VendorParametersPatchOutput is an output of VendorParametersPatch.
+// VendorParametersPatchOutput is an output whose value, of type VendorParametersPatch, becomes known during the deployment.
 type VendorParametersPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3931,7 +3963,7 @@ func (o VendorParametersPatchOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VendorParametersPatchArrayInput is accepted wherever a VendorParametersPatchArrayOutput is.
+// VendorParametersPatchArrayInput is an input: either a value that you write, or an output such as [VendorParametersPatchArrayOutput].
 type VendorParametersPatchArrayInput interface {
 	pulumi.Input
 
@@ -3939,7 +3971,7 @@ type VendorParametersPatchArrayInput interface {
 	ToVendorParametersPatchArrayOutputWithContext(context.Context) VendorParametersPatchArrayOutput
 }
 
-// VendorParametersPatchArray is an input of []VendorParametersPatch.
+// VendorParametersPatchArray is the input form of []VendorParametersPatch. Its elements are values or outputs.
 type VendorParametersPatchArray []VendorParametersPatchInput
 
 //go:noinline
@@ -3957,7 +3989,7 @@ func (i VendorParametersPatchArray) ToVendorParametersPatchArrayOutputWithContex
 	return VendorParametersPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VendorParametersPatchArrayOutput is an output of []VendorParametersPatch.
+// VendorParametersPatchArrayOutput is an output whose value, of type []VendorParametersPatch, becomes known during the deployment.
 type VendorParametersPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline

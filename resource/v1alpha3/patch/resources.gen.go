@@ -12,7 +12,7 @@ import (
 )
 
 // DeviceClassPatch changes some fields of an existing DeviceClass of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type DeviceClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,14 +23,15 @@ type DeviceClassPatch struct {
 }
 
 // DeviceClassPatchArgs holds the arguments of [NewDeviceClassPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassArgs`.
 type DeviceClassPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceClass".
+	// The constructor always sets "kind" to "DeviceClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeviceClassSpecPatchArgs{...}.
 	Spec DeviceClassSpecPatchPtrInput
 }
 
@@ -39,7 +40,7 @@ func (DeviceClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceClassPatchType)(nil))
 }
 
-// NewDeviceClassPatch registers a [DeviceClassPatch]. It modifies neither args nor opts.
+// NewDeviceClassPatch adds a new [DeviceClassPatch] to the stack. It does not change args or opts.
 func NewDeviceClassPatch(ctx *pulumi.Context, name string, args *DeviceClassPatchArgs, opts ...pulumi.ResourceOption) (*DeviceClassPatch, error) {
 	resource := new(DeviceClassPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewDeviceClassPatch(ctx *pulumi.Context, name string, args *DeviceClassPatc
 	return resource, nil
 }
 
-// GetDeviceClassPatch reads an existing DeviceClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceClassPatch reads an existing DeviceClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceClassPatchState, opts ...pulumi.ResourceOption) (*DeviceClassPatch, error) {
 	resource := new(DeviceClassPatch)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetDeviceClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, st
 	return resource, nil
 }
 
-// DeviceClassPatchState is empty: [GetDeviceClassPatch] needs only an id.
+// DeviceClassPatchState has no fields, because [GetDeviceClassPatch] needs only an id.
 type DeviceClassPatchState struct{}
 
 //go:noinline
 func (DeviceClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceClassPatchInput is accepted wherever a DeviceClassPatchOutput is.
+// DeviceClassPatchInput is an input: either a value that you write, or an output such as [DeviceClassPatchOutput].
 type DeviceClassPatchInput interface {
 	pulumi.Input
 
@@ -93,7 +94,7 @@ func (i *DeviceClassPatch) ToDeviceClassPatchOutputWithContext(ctx context.Conte
 	return DeviceClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchOutput is an output of *DeviceClassPatch.
+// DeviceClassPatchOutput is an output whose value, of type *DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,7 +125,7 @@ func (o DeviceClassPatchOutput) Spec() DeviceClassSpecPatchPtrOutput {
 	return DeviceClassSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// DeviceClassPatchArrayInput is accepted wherever a DeviceClassPatchArrayOutput is.
+// DeviceClassPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClassPatchArrayOutput].
 type DeviceClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -132,7 +133,7 @@ type DeviceClassPatchArrayInput interface {
 	ToDeviceClassPatchArrayOutputWithContext(context.Context) DeviceClassPatchArrayOutput
 }
 
-// DeviceClassPatchArray is an input of []*DeviceClassPatch.
+// DeviceClassPatchArray is the input form of []*DeviceClassPatch. Its elements are values or outputs.
 type DeviceClassPatchArray []DeviceClassPatchInput
 
 //go:noinline
@@ -150,7 +151,7 @@ func (i DeviceClassPatchArray) ToDeviceClassPatchArrayOutputWithContext(ctx cont
 	return DeviceClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchArrayOutput is an output of []*DeviceClassPatch.
+// DeviceClassPatchArrayOutput is an output whose value, of type []*DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o DeviceClassPatchArrayOutput) Index(i pulumi.IntInput) DeviceClassPatchOu
 	return DeviceClassPatchOutput{impl.Index(o, i)}
 }
 
-// DeviceClassPatchMapInput is accepted wherever a DeviceClassPatchMapOutput is.
+// DeviceClassPatchMapInput is an input: either a value that you write, or an output such as [DeviceClassPatchMapOutput].
 type DeviceClassPatchMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type DeviceClassPatchMapInput interface {
 	ToDeviceClassPatchMapOutputWithContext(context.Context) DeviceClassPatchMapOutput
 }
 
-// DeviceClassPatchMap is an input of map[string]*DeviceClassPatch.
+// DeviceClassPatchMap is the input form of map[string]*DeviceClassPatch. Its elements are values or outputs.
 type DeviceClassPatchMap map[string]DeviceClassPatchInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i DeviceClassPatchMap) ToDeviceClassPatchMapOutputWithContext(ctx context.
 	return DeviceClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchMapOutput is an output of map[string]*DeviceClassPatch.
+// DeviceClassPatchMapOutput is an output whose value, of type map[string]*DeviceClassPatch, becomes known during the deployment.
 type DeviceClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,9 +212,9 @@ func (o DeviceClassPatchMapOutput) MapIndex(k pulumi.StringInput) DeviceClassPat
 }
 
 // DeviceTaintRulePatch changes some fields of an existing DeviceTaintRule of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 type DeviceTaintRulePatch struct {
 	pulumi.CustomResourceState
 
@@ -225,14 +226,15 @@ type DeviceTaintRulePatch struct {
 }
 
 // DeviceTaintRulePatchArgs holds the arguments of [NewDeviceTaintRulePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleArgs`.
 type DeviceTaintRulePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "DeviceTaintRule".
+	// The constructor always sets "kind" to "DeviceTaintRule".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write DeviceTaintRuleSpecPatchArgs{...}.
 	Spec DeviceTaintRuleSpecPatchPtrInput
 }
 
@@ -241,9 +243,9 @@ func (DeviceTaintRulePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*DeviceTaintRulePatchType)(nil))
 }
 
-// NewDeviceTaintRulePatch registers a [DeviceTaintRulePatch]. It modifies neither args nor opts.
+// NewDeviceTaintRulePatch adds a new [DeviceTaintRulePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.39 removes this version.
+// Deprecated: Kubernetes 1.39 and later do not serve this API version.
 func NewDeviceTaintRulePatch(ctx *pulumi.Context, name string, args *DeviceTaintRulePatchArgs, opts ...pulumi.ResourceOption) (*DeviceTaintRulePatch, error) {
 	resource := new(DeviceTaintRulePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -256,8 +258,8 @@ func NewDeviceTaintRulePatch(ctx *pulumi.Context, name string, args *DeviceTaint
 	return resource, nil
 }
 
-// GetDeviceTaintRulePatch reads an existing DeviceTaintRulePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetDeviceTaintRulePatch reads an existing DeviceTaintRulePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetDeviceTaintRulePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *DeviceTaintRulePatchState, opts ...pulumi.ResourceOption) (*DeviceTaintRulePatch, error) {
 	resource := new(DeviceTaintRulePatch)
 	request, err := declarations.Read(1, opts)
@@ -270,13 +272,13 @@ func GetDeviceTaintRulePatch(ctx *pulumi.Context, name string, id pulumi.IDInput
 	return resource, nil
 }
 
-// DeviceTaintRulePatchState is empty: [GetDeviceTaintRulePatch] needs only an id.
+// DeviceTaintRulePatchState has no fields, because [GetDeviceTaintRulePatch] needs only an id.
 type DeviceTaintRulePatchState struct{}
 
 //go:noinline
 func (DeviceTaintRulePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// DeviceTaintRulePatchInput is accepted wherever a DeviceTaintRulePatchOutput is.
+// DeviceTaintRulePatchInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchOutput].
 type DeviceTaintRulePatchInput interface {
 	pulumi.Input
 
@@ -299,7 +301,7 @@ func (i *DeviceTaintRulePatch) ToDeviceTaintRulePatchOutputWithContext(ctx conte
 	return DeviceTaintRulePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchOutput is an output of *DeviceTaintRulePatch.
+// DeviceTaintRulePatchOutput is an output whose value, of type *DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -337,7 +339,7 @@ func (o DeviceTaintRulePatchOutput) Status() DeviceTaintRuleStatusPatchPtrOutput
 	return DeviceTaintRuleStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceTaintRulePatchArrayInput is accepted wherever a DeviceTaintRulePatchArrayOutput is.
+// DeviceTaintRulePatchArrayInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchArrayOutput].
 type DeviceTaintRulePatchArrayInput interface {
 	pulumi.Input
 
@@ -345,7 +347,7 @@ type DeviceTaintRulePatchArrayInput interface {
 	ToDeviceTaintRulePatchArrayOutputWithContext(context.Context) DeviceTaintRulePatchArrayOutput
 }
 
-// DeviceTaintRulePatchArray is an input of []*DeviceTaintRulePatch.
+// DeviceTaintRulePatchArray is the input form of []*DeviceTaintRulePatch. Its elements are values or outputs.
 type DeviceTaintRulePatchArray []DeviceTaintRulePatchInput
 
 //go:noinline
@@ -363,7 +365,7 @@ func (i DeviceTaintRulePatchArray) ToDeviceTaintRulePatchArrayOutputWithContext(
 	return DeviceTaintRulePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchArrayOutput is an output of []*DeviceTaintRulePatch.
+// DeviceTaintRulePatchArrayOutput is an output whose value, of type []*DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +383,7 @@ func (o DeviceTaintRulePatchArrayOutput) Index(i pulumi.IntInput) DeviceTaintRul
 	return DeviceTaintRulePatchOutput{impl.Index(o, i)}
 }
 
-// DeviceTaintRulePatchMapInput is accepted wherever a DeviceTaintRulePatchMapOutput is.
+// DeviceTaintRulePatchMapInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchMapOutput].
 type DeviceTaintRulePatchMapInput interface {
 	pulumi.Input
 
@@ -389,7 +391,7 @@ type DeviceTaintRulePatchMapInput interface {
 	ToDeviceTaintRulePatchMapOutputWithContext(context.Context) DeviceTaintRulePatchMapOutput
 }
 
-// DeviceTaintRulePatchMap is an input of map[string]*DeviceTaintRulePatch.
+// DeviceTaintRulePatchMap is the input form of map[string]*DeviceTaintRulePatch. Its elements are values or outputs.
 type DeviceTaintRulePatchMap map[string]DeviceTaintRulePatchInput
 
 //go:noinline
@@ -407,7 +409,7 @@ func (i DeviceTaintRulePatchMap) ToDeviceTaintRulePatchMapOutputWithContext(ctx 
 	return DeviceTaintRulePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchMapOutput is an output of map[string]*DeviceTaintRulePatch.
+// DeviceTaintRulePatchMapOutput is an output whose value, of type map[string]*DeviceTaintRulePatch, becomes known during the deployment.
 type DeviceTaintRulePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -426,7 +428,7 @@ func (o DeviceTaintRulePatchMapOutput) MapIndex(k pulumi.StringInput) DeviceTain
 }
 
 // PodSchedulingContextPatch changes some fields of an existing PodSchedulingContext of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodSchedulingContextPatch struct {
 	pulumi.CustomResourceState
 
@@ -438,14 +440,15 @@ type PodSchedulingContextPatch struct {
 }
 
 // PodSchedulingContextPatchArgs holds the arguments of [NewPodSchedulingContextPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextArgs`.
 type PodSchedulingContextPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodSchedulingContext".
+	// The constructor always sets "kind" to "PodSchedulingContext".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingContextSpecPatchArgs{...}.
 	Spec PodSchedulingContextSpecPatchPtrInput
 }
 
@@ -454,7 +457,7 @@ func (PodSchedulingContextPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PodSchedulingContextPatchType)(nil))
 }
 
-// NewPodSchedulingContextPatch registers a [PodSchedulingContextPatch]. It modifies neither args nor opts.
+// NewPodSchedulingContextPatch adds a new [PodSchedulingContextPatch] to the stack. It does not change args or opts.
 func NewPodSchedulingContextPatch(ctx *pulumi.Context, name string, args *PodSchedulingContextPatchArgs, opts ...pulumi.ResourceOption) (*PodSchedulingContextPatch, error) {
 	resource := new(PodSchedulingContextPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -467,8 +470,8 @@ func NewPodSchedulingContextPatch(ctx *pulumi.Context, name string, args *PodSch
 	return resource, nil
 }
 
-// GetPodSchedulingContextPatch reads an existing PodSchedulingContextPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodSchedulingContextPatch reads an existing PodSchedulingContextPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodSchedulingContextPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodSchedulingContextPatchState, opts ...pulumi.ResourceOption) (*PodSchedulingContextPatch, error) {
 	resource := new(PodSchedulingContextPatch)
 	request, err := declarations.Read(2, opts)
@@ -481,7 +484,7 @@ func GetPodSchedulingContextPatch(ctx *pulumi.Context, name string, id pulumi.ID
 	return resource, nil
 }
 
-// PodSchedulingContextPatchState is empty: [GetPodSchedulingContextPatch] needs only an id.
+// PodSchedulingContextPatchState has no fields, because [GetPodSchedulingContextPatch] needs only an id.
 type PodSchedulingContextPatchState struct{}
 
 //go:noinline
@@ -489,7 +492,7 @@ func (PodSchedulingContextPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// PodSchedulingContextPatchInput is accepted wherever a PodSchedulingContextPatchOutput is.
+// PodSchedulingContextPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchOutput].
 type PodSchedulingContextPatchInput interface {
 	pulumi.Input
 
@@ -512,7 +515,7 @@ func (i *PodSchedulingContextPatch) ToPodSchedulingContextPatchOutputWithContext
 	return PodSchedulingContextPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchOutput is an output of *PodSchedulingContextPatch.
+// PodSchedulingContextPatchOutput is an output whose value, of type *PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -550,7 +553,7 @@ func (o PodSchedulingContextPatchOutput) Status() PodSchedulingContextStatusPatc
 	return PodSchedulingContextStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodSchedulingContextPatchArrayInput is accepted wherever a PodSchedulingContextPatchArrayOutput is.
+// PodSchedulingContextPatchArrayInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchArrayOutput].
 type PodSchedulingContextPatchArrayInput interface {
 	pulumi.Input
 
@@ -558,7 +561,7 @@ type PodSchedulingContextPatchArrayInput interface {
 	ToPodSchedulingContextPatchArrayOutputWithContext(context.Context) PodSchedulingContextPatchArrayOutput
 }
 
-// PodSchedulingContextPatchArray is an input of []*PodSchedulingContextPatch.
+// PodSchedulingContextPatchArray is the input form of []*PodSchedulingContextPatch. Its elements are values or outputs.
 type PodSchedulingContextPatchArray []PodSchedulingContextPatchInput
 
 //go:noinline
@@ -576,7 +579,7 @@ func (i PodSchedulingContextPatchArray) ToPodSchedulingContextPatchArrayOutputWi
 	return PodSchedulingContextPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchArrayOutput is an output of []*PodSchedulingContextPatch.
+// PodSchedulingContextPatchArrayOutput is an output whose value, of type []*PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -594,7 +597,7 @@ func (o PodSchedulingContextPatchArrayOutput) Index(i pulumi.IntInput) PodSchedu
 	return PodSchedulingContextPatchOutput{impl.Index(o, i)}
 }
 
-// PodSchedulingContextPatchMapInput is accepted wherever a PodSchedulingContextPatchMapOutput is.
+// PodSchedulingContextPatchMapInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchMapOutput].
 type PodSchedulingContextPatchMapInput interface {
 	pulumi.Input
 
@@ -602,7 +605,7 @@ type PodSchedulingContextPatchMapInput interface {
 	ToPodSchedulingContextPatchMapOutputWithContext(context.Context) PodSchedulingContextPatchMapOutput
 }
 
-// PodSchedulingContextPatchMap is an input of map[string]*PodSchedulingContextPatch.
+// PodSchedulingContextPatchMap is the input form of map[string]*PodSchedulingContextPatch. Its elements are values or outputs.
 type PodSchedulingContextPatchMap map[string]PodSchedulingContextPatchInput
 
 //go:noinline
@@ -620,7 +623,7 @@ func (i PodSchedulingContextPatchMap) ToPodSchedulingContextPatchMapOutputWithCo
 	return PodSchedulingContextPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchMapOutput is an output of map[string]*PodSchedulingContextPatch.
+// PodSchedulingContextPatchMapOutput is an output whose value, of type map[string]*PodSchedulingContextPatch, becomes known during the deployment.
 type PodSchedulingContextPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -639,7 +642,7 @@ func (o PodSchedulingContextPatchMapOutput) MapIndex(k pulumi.StringInput) PodSc
 }
 
 // ResourceClaimPatch changes some fields of an existing ResourceClaim of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimPatch struct {
 	pulumi.CustomResourceState
 
@@ -651,14 +654,15 @@ type ResourceClaimPatch struct {
 }
 
 // ResourceClaimPatchArgs holds the arguments of [NewResourceClaimPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimArgs`.
 type ResourceClaimPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaim".
+	// The constructor always sets "kind" to "ResourceClaim".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput
 }
 
@@ -667,7 +671,7 @@ func (ResourceClaimPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimPatchType)(nil))
 }
 
-// NewResourceClaimPatch registers a [ResourceClaimPatch]. It modifies neither args nor opts.
+// NewResourceClaimPatch adds a new [ResourceClaimPatch] to the stack. It does not change args or opts.
 func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaimPatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -680,8 +684,8 @@ func NewResourceClaimPatch(ctx *pulumi.Context, name string, args *ResourceClaim
 	return resource, nil
 }
 
-// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimPatch reads an existing ResourceClaimPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimPatchState, opts ...pulumi.ResourceOption) (*ResourceClaimPatch, error) {
 	resource := new(ResourceClaimPatch)
 	request, err := declarations.Read(3, opts)
@@ -694,13 +698,13 @@ func GetResourceClaimPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceClaimPatchState is empty: [GetResourceClaimPatch] needs only an id.
+// ResourceClaimPatchState has no fields, because [GetResourceClaimPatch] needs only an id.
 type ResourceClaimPatchState struct{}
 
 //go:noinline
 func (ResourceClaimPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceClaimPatchInput is accepted wherever a ResourceClaimPatchOutput is.
+// ResourceClaimPatchInput is an input: either a value that you write, or an output such as [ResourceClaimPatchOutput].
 type ResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -721,7 +725,7 @@ func (i *ResourceClaimPatch) ToResourceClaimPatchOutputWithContext(ctx context.C
 	return ResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchOutput is an output of *ResourceClaimPatch.
+// ResourceClaimPatchOutput is an output whose value, of type *ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -757,7 +761,7 @@ func (o ResourceClaimPatchOutput) Status() ResourceClaimStatusPatchPtrOutput {
 	return ResourceClaimStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceClaimPatchArrayInput is accepted wherever a ResourceClaimPatchArrayOutput is.
+// ResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimPatchArrayOutput].
 type ResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -765,7 +769,7 @@ type ResourceClaimPatchArrayInput interface {
 	ToResourceClaimPatchArrayOutputWithContext(context.Context) ResourceClaimPatchArrayOutput
 }
 
-// ResourceClaimPatchArray is an input of []*ResourceClaimPatch.
+// ResourceClaimPatchArray is the input form of []*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchArray []ResourceClaimPatchInput
 
 //go:noinline
@@ -783,7 +787,7 @@ func (i ResourceClaimPatchArray) ToResourceClaimPatchArrayOutputWithContext(ctx 
 	return ResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchArrayOutput is an output of []*ResourceClaimPatch.
+// ResourceClaimPatchArrayOutput is an output whose value, of type []*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -801,7 +805,7 @@ func (o ResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) ResourceClaimPat
 	return ResourceClaimPatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimPatchMapInput is accepted wherever a ResourceClaimPatchMapOutput is.
+// ResourceClaimPatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimPatchMapOutput].
 type ResourceClaimPatchMapInput interface {
 	pulumi.Input
 
@@ -809,7 +813,7 @@ type ResourceClaimPatchMapInput interface {
 	ToResourceClaimPatchMapOutputWithContext(context.Context) ResourceClaimPatchMapOutput
 }
 
-// ResourceClaimPatchMap is an input of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMap is the input form of map[string]*ResourceClaimPatch. Its elements are values or outputs.
 type ResourceClaimPatchMap map[string]ResourceClaimPatchInput
 
 //go:noinline
@@ -827,7 +831,7 @@ func (i ResourceClaimPatchMap) ToResourceClaimPatchMapOutputWithContext(ctx cont
 	return ResourceClaimPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchMapOutput is an output of map[string]*ResourceClaimPatch.
+// ResourceClaimPatchMapOutput is an output whose value, of type map[string]*ResourceClaimPatch, becomes known during the deployment.
 type ResourceClaimPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -846,7 +850,7 @@ func (o ResourceClaimPatchMapOutput) MapIndex(k pulumi.StringInput) ResourceClai
 }
 
 // ResourceClaimTemplatePatch changes some fields of an existing ResourceClaimTemplate of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceClaimTemplatePatch struct {
 	pulumi.CustomResourceState
 
@@ -857,14 +861,15 @@ type ResourceClaimTemplatePatch struct {
 }
 
 // ResourceClaimTemplatePatchArgs holds the arguments of [NewResourceClaimTemplatePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateArgs`.
 type ResourceClaimTemplatePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceClaimTemplate".
+	// The constructor always sets "kind" to "ResourceClaimTemplate".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput
 }
 
@@ -873,7 +878,7 @@ func (ResourceClaimTemplatePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceClaimTemplatePatchType)(nil))
 }
 
-// NewResourceClaimTemplatePatch registers a [ResourceClaimTemplatePatch]. It modifies neither args nor opts.
+// NewResourceClaimTemplatePatch adds a new [ResourceClaimTemplatePatch] to the stack. It does not change args or opts.
 func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *ResourceClaimTemplatePatchArgs, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -886,8 +891,8 @@ func NewResourceClaimTemplatePatch(ctx *pulumi.Context, name string, args *Resou
 	return resource, nil
 }
 
-// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceClaimTemplatePatch reads an existing ResourceClaimTemplatePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceClaimTemplatePatchState, opts ...pulumi.ResourceOption) (*ResourceClaimTemplatePatch, error) {
 	resource := new(ResourceClaimTemplatePatch)
 	request, err := declarations.Read(4, opts)
@@ -900,7 +905,7 @@ func GetResourceClaimTemplatePatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// ResourceClaimTemplatePatchState is empty: [GetResourceClaimTemplatePatch] needs only an id.
+// ResourceClaimTemplatePatchState has no fields, because [GetResourceClaimTemplatePatch] needs only an id.
 type ResourceClaimTemplatePatchState struct{}
 
 //go:noinline
@@ -908,7 +913,7 @@ func (ResourceClaimTemplatePatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourceClaimTemplatePatchInput is accepted wherever a ResourceClaimTemplatePatchOutput is.
+// ResourceClaimTemplatePatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchOutput].
 type ResourceClaimTemplatePatchInput interface {
 	pulumi.Input
 
@@ -931,7 +936,7 @@ func (i *ResourceClaimTemplatePatch) ToResourceClaimTemplatePatchOutputWithConte
 	return ResourceClaimTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchOutput is an output of *ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchOutput is an output whose value, of type *ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -964,7 +969,7 @@ func (o ResourceClaimTemplatePatchOutput) Spec() ResourceClaimTemplateSpecPatchP
 	return ResourceClaimTemplateSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceClaimTemplatePatchArrayInput is accepted wherever a ResourceClaimTemplatePatchArrayOutput is.
+// ResourceClaimTemplatePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchArrayOutput].
 type ResourceClaimTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -972,7 +977,7 @@ type ResourceClaimTemplatePatchArrayInput interface {
 	ToResourceClaimTemplatePatchArrayOutputWithContext(context.Context) ResourceClaimTemplatePatchArrayOutput
 }
 
-// ResourceClaimTemplatePatchArray is an input of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArray is the input form of []*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchArray []ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -990,7 +995,7 @@ func (i ResourceClaimTemplatePatchArray) ToResourceClaimTemplatePatchArrayOutput
 	return ResourceClaimTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchArrayOutput is an output of []*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchArrayOutput is an output whose value, of type []*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1008,7 +1013,7 @@ func (o ResourceClaimTemplatePatchArrayOutput) Index(i pulumi.IntInput) Resource
 	return ResourceClaimTemplatePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceClaimTemplatePatchMapInput is accepted wherever a ResourceClaimTemplatePatchMapOutput is.
+// ResourceClaimTemplatePatchMapInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchMapOutput].
 type ResourceClaimTemplatePatchMapInput interface {
 	pulumi.Input
 
@@ -1016,7 +1021,7 @@ type ResourceClaimTemplatePatchMapInput interface {
 	ToResourceClaimTemplatePatchMapOutputWithContext(context.Context) ResourceClaimTemplatePatchMapOutput
 }
 
-// ResourceClaimTemplatePatchMap is an input of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMap is the input form of map[string]*ResourceClaimTemplatePatch. Its elements are values or outputs.
 type ResourceClaimTemplatePatchMap map[string]ResourceClaimTemplatePatchInput
 
 //go:noinline
@@ -1034,7 +1039,7 @@ func (i ResourceClaimTemplatePatchMap) ToResourceClaimTemplatePatchMapOutputWith
 	return ResourceClaimTemplatePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchMapOutput is an output of map[string]*ResourceClaimTemplatePatch.
+// ResourceClaimTemplatePatchMapOutput is an output whose value, of type map[string]*ResourceClaimTemplatePatch, becomes known during the deployment.
 type ResourceClaimTemplatePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1053,9 +1058,9 @@ func (o ResourceClaimTemplatePatchMapOutput) MapIndex(k pulumi.StringInput) Reso
 }
 
 // ResourcePoolStatusRequestPatch changes some fields of an existing ResourcePoolStatusRequest of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 type ResourcePoolStatusRequestPatch struct {
 	pulumi.CustomResourceState
 
@@ -1067,14 +1072,15 @@ type ResourcePoolStatusRequestPatch struct {
 }
 
 // ResourcePoolStatusRequestPatchArgs holds the arguments of [NewResourcePoolStatusRequestPatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestArgs`.
 type ResourcePoolStatusRequestPatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourcePoolStatusRequest".
+	// The constructor always sets "kind" to "ResourcePoolStatusRequest".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourcePoolStatusRequestSpecPatchArgs{...}.
 	Spec ResourcePoolStatusRequestSpecPatchPtrInput
 }
 
@@ -1083,9 +1089,9 @@ func (ResourcePoolStatusRequestPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourcePoolStatusRequestPatchType)(nil))
 }
 
-// NewResourcePoolStatusRequestPatch registers a [ResourcePoolStatusRequestPatch]. It modifies neither args nor opts.
+// NewResourcePoolStatusRequestPatch adds a new [ResourcePoolStatusRequestPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.42 removes this version.
+// Deprecated: Kubernetes 1.42 and later do not serve this API version.
 func NewResourcePoolStatusRequestPatch(ctx *pulumi.Context, name string, args *ResourcePoolStatusRequestPatchArgs, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequestPatch, error) {
 	resource := new(ResourcePoolStatusRequestPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1098,8 +1104,8 @@ func NewResourcePoolStatusRequestPatch(ctx *pulumi.Context, name string, args *R
 	return resource, nil
 }
 
-// GetResourcePoolStatusRequestPatch reads an existing ResourcePoolStatusRequestPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourcePoolStatusRequestPatch reads an existing ResourcePoolStatusRequestPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourcePoolStatusRequestPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourcePoolStatusRequestPatchState, opts ...pulumi.ResourceOption) (*ResourcePoolStatusRequestPatch, error) {
 	resource := new(ResourcePoolStatusRequestPatch)
 	request, err := declarations.Read(5, opts)
@@ -1112,7 +1118,7 @@ func GetResourcePoolStatusRequestPatch(ctx *pulumi.Context, name string, id pulu
 	return resource, nil
 }
 
-// ResourcePoolStatusRequestPatchState is empty: [GetResourcePoolStatusRequestPatch] needs only an id.
+// ResourcePoolStatusRequestPatchState has no fields, because [GetResourcePoolStatusRequestPatch] needs only an id.
 type ResourcePoolStatusRequestPatchState struct{}
 
 //go:noinline
@@ -1120,7 +1126,7 @@ func (ResourcePoolStatusRequestPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// ResourcePoolStatusRequestPatchInput is accepted wherever a ResourcePoolStatusRequestPatchOutput is.
+// ResourcePoolStatusRequestPatchInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestPatchOutput].
 type ResourcePoolStatusRequestPatchInput interface {
 	pulumi.Input
 
@@ -1143,7 +1149,7 @@ func (i *ResourcePoolStatusRequestPatch) ToResourcePoolStatusRequestPatchOutputW
 	return ResourcePoolStatusRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestPatchOutput is an output of *ResourcePoolStatusRequestPatch.
+// ResourcePoolStatusRequestPatchOutput is an output whose value, of type *ResourcePoolStatusRequestPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,7 +1187,7 @@ func (o ResourcePoolStatusRequestPatchOutput) Status() ResourcePoolStatusRequest
 	return ResourcePoolStatusRequestStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourcePoolStatusRequestPatchArrayInput is accepted wherever a ResourcePoolStatusRequestPatchArrayOutput is.
+// ResourcePoolStatusRequestPatchArrayInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestPatchArrayOutput].
 type ResourcePoolStatusRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -1189,7 +1195,7 @@ type ResourcePoolStatusRequestPatchArrayInput interface {
 	ToResourcePoolStatusRequestPatchArrayOutputWithContext(context.Context) ResourcePoolStatusRequestPatchArrayOutput
 }
 
-// ResourcePoolStatusRequestPatchArray is an input of []*ResourcePoolStatusRequestPatch.
+// ResourcePoolStatusRequestPatchArray is the input form of []*ResourcePoolStatusRequestPatch. Its elements are values or outputs.
 type ResourcePoolStatusRequestPatchArray []ResourcePoolStatusRequestPatchInput
 
 //go:noinline
@@ -1207,7 +1213,7 @@ func (i ResourcePoolStatusRequestPatchArray) ToResourcePoolStatusRequestPatchArr
 	return ResourcePoolStatusRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestPatchArrayOutput is an output of []*ResourcePoolStatusRequestPatch.
+// ResourcePoolStatusRequestPatchArrayOutput is an output whose value, of type []*ResourcePoolStatusRequestPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1225,7 +1231,7 @@ func (o ResourcePoolStatusRequestPatchArrayOutput) Index(i pulumi.IntInput) Reso
 	return ResourcePoolStatusRequestPatchOutput{impl.Index(o, i)}
 }
 
-// ResourcePoolStatusRequestPatchMapInput is accepted wherever a ResourcePoolStatusRequestPatchMapOutput is.
+// ResourcePoolStatusRequestPatchMapInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestPatchMapOutput].
 type ResourcePoolStatusRequestPatchMapInput interface {
 	pulumi.Input
 
@@ -1233,7 +1239,7 @@ type ResourcePoolStatusRequestPatchMapInput interface {
 	ToResourcePoolStatusRequestPatchMapOutputWithContext(context.Context) ResourcePoolStatusRequestPatchMapOutput
 }
 
-// ResourcePoolStatusRequestPatchMap is an input of map[string]*ResourcePoolStatusRequestPatch.
+// ResourcePoolStatusRequestPatchMap is the input form of map[string]*ResourcePoolStatusRequestPatch. Its elements are values or outputs.
 type ResourcePoolStatusRequestPatchMap map[string]ResourcePoolStatusRequestPatchInput
 
 //go:noinline
@@ -1251,7 +1257,7 @@ func (i ResourcePoolStatusRequestPatchMap) ToResourcePoolStatusRequestPatchMapOu
 	return ResourcePoolStatusRequestPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestPatchMapOutput is an output of map[string]*ResourcePoolStatusRequestPatch.
+// ResourcePoolStatusRequestPatchMapOutput is an output whose value, of type map[string]*ResourcePoolStatusRequestPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1270,7 +1276,7 @@ func (o ResourcePoolStatusRequestPatchMapOutput) MapIndex(k pulumi.StringInput) 
 }
 
 // ResourceSlicePatch changes some fields of an existing ResourceSlice of resource.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type ResourceSlicePatch struct {
 	pulumi.CustomResourceState
 
@@ -1281,14 +1287,15 @@ type ResourceSlicePatch struct {
 }
 
 // ResourceSlicePatchArgs holds the arguments of [NewResourceSlicePatch].
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceArgs`.
 type ResourceSlicePatchArgs struct {
-	// "apiVersion" is always sent as "resource.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "resource.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "ResourceSlice".
+	// The constructor always sets "kind" to "ResourceSlice".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write ResourceSliceSpecPatchArgs{...}.
 	Spec ResourceSliceSpecPatchPtrInput
 }
 
@@ -1297,7 +1304,7 @@ func (ResourceSlicePatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*ResourceSlicePatchType)(nil))
 }
 
-// NewResourceSlicePatch registers a [ResourceSlicePatch]. It modifies neither args nor opts.
+// NewResourceSlicePatch adds a new [ResourceSlicePatch] to the stack. It does not change args or opts.
 func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlicePatchArgs, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Create(ctx, 6, name, args, opts)
@@ -1310,8 +1317,8 @@ func NewResourceSlicePatch(ctx *pulumi.Context, name string, args *ResourceSlice
 	return resource, nil
 }
 
-// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetResourceSlicePatch reads an existing ResourceSlicePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *ResourceSlicePatchState, opts ...pulumi.ResourceOption) (*ResourceSlicePatch, error) {
 	resource := new(ResourceSlicePatch)
 	request, err := declarations.Read(6, opts)
@@ -1324,13 +1331,13 @@ func GetResourceSlicePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// ResourceSlicePatchState is empty: [GetResourceSlicePatch] needs only an id.
+// ResourceSlicePatchState has no fields, because [GetResourceSlicePatch] needs only an id.
 type ResourceSlicePatchState struct{}
 
 //go:noinline
 func (ResourceSlicePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// ResourceSlicePatchInput is accepted wherever a ResourceSlicePatchOutput is.
+// ResourceSlicePatchInput is an input: either a value that you write, or an output such as [ResourceSlicePatchOutput].
 type ResourceSlicePatchInput interface {
 	pulumi.Input
 
@@ -1351,7 +1358,7 @@ func (i *ResourceSlicePatch) ToResourceSlicePatchOutputWithContext(ctx context.C
 	return ResourceSlicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchOutput is an output of *ResourceSlicePatch.
+// ResourceSlicePatchOutput is an output whose value, of type *ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1382,7 +1389,7 @@ func (o ResourceSlicePatchOutput) Spec() ResourceSliceSpecPatchPtrOutput {
 	return ResourceSliceSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// ResourceSlicePatchArrayInput is accepted wherever a ResourceSlicePatchArrayOutput is.
+// ResourceSlicePatchArrayInput is an input: either a value that you write, or an output such as [ResourceSlicePatchArrayOutput].
 type ResourceSlicePatchArrayInput interface {
 	pulumi.Input
 
@@ -1390,7 +1397,7 @@ type ResourceSlicePatchArrayInput interface {
 	ToResourceSlicePatchArrayOutputWithContext(context.Context) ResourceSlicePatchArrayOutput
 }
 
-// ResourceSlicePatchArray is an input of []*ResourceSlicePatch.
+// ResourceSlicePatchArray is the input form of []*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchArray []ResourceSlicePatchInput
 
 //go:noinline
@@ -1408,7 +1415,7 @@ func (i ResourceSlicePatchArray) ToResourceSlicePatchArrayOutputWithContext(ctx 
 	return ResourceSlicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchArrayOutput is an output of []*ResourceSlicePatch.
+// ResourceSlicePatchArrayOutput is an output whose value, of type []*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1426,7 +1433,7 @@ func (o ResourceSlicePatchArrayOutput) Index(i pulumi.IntInput) ResourceSlicePat
 	return ResourceSlicePatchOutput{impl.Index(o, i)}
 }
 
-// ResourceSlicePatchMapInput is accepted wherever a ResourceSlicePatchMapOutput is.
+// ResourceSlicePatchMapInput is an input: either a value that you write, or an output such as [ResourceSlicePatchMapOutput].
 type ResourceSlicePatchMapInput interface {
 	pulumi.Input
 
@@ -1434,7 +1441,7 @@ type ResourceSlicePatchMapInput interface {
 	ToResourceSlicePatchMapOutputWithContext(context.Context) ResourceSlicePatchMapOutput
 }
 
-// ResourceSlicePatchMap is an input of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMap is the input form of map[string]*ResourceSlicePatch. Its elements are values or outputs.
 type ResourceSlicePatchMap map[string]ResourceSlicePatchInput
 
 //go:noinline
@@ -1452,7 +1459,7 @@ func (i ResourceSlicePatchMap) ToResourceSlicePatchMapOutputWithContext(ctx cont
 	return ResourceSlicePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchMapOutput is an output of map[string]*ResourceSlicePatch.
+// ResourceSlicePatchMapOutput is an output whose value, of type map[string]*ResourceSlicePatch, becomes known during the deployment.
 type ResourceSlicePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

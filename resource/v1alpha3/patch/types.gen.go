@@ -16,15 +16,15 @@ import (
 // AllocationResultPatch is AllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation --api-version=resource.k8s.io/v1alpha3`.
 type AllocationResultPatch struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceAllocationResultPatch `pulumi:"devices" json:"devices,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
 }
 
-// AllocationResultPatchInput is accepted wherever a AllocationResultPatchOutput is.
+// AllocationResultPatchInput is an input: either a value that you write, or an output such as [AllocationResultPatchOutput].
 type AllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -32,13 +32,14 @@ type AllocationResultPatchInput interface {
 	ToAllocationResultPatchOutputWithContext(context.Context) AllocationResultPatchOutput
 }
 
-// AllocationResultPatchArgs is [AllocationResultPatch] as an input.
+// AllocationResultPatchArgs is the input form of [AllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.AllocationResultArgs`.
 type AllocationResultPatchArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceAllocationResultPatchArgs{...}.
 	Devices DeviceAllocationResultPatchPtrInput `pulumi:"devices"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
 }
 
@@ -57,7 +58,7 @@ func (i AllocationResultPatchArgs) ToAllocationResultPatchOutputWithContext(ctx 
 	return AllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchOutput is an output of AllocationResultPatch.
+// AllocationResultPatchOutput is an output whose value, of type AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -85,7 +86,7 @@ func (o AllocationResultPatchOutput) NodeSelector() corev1patch.NodeSelectorPatc
 	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// AllocationResultPatchPtrInput is accepted wherever a AllocationResultPatchPtrOutput is.
+// AllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [AllocationResultPatchPtrOutput].
 type AllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ func (i *ptrToAllocationResultPatch) ToAllocationResultPatchPtrOutputWithContext
 	return AllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllocationResultPatchPtrOutput is an output of *AllocationResultPatch.
+// AllocationResultPatchPtrOutput is an output whose value, of type *AllocationResultPatch, becomes known during the deployment.
 type AllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -171,13 +172,13 @@ func (o AllocationResultPatchPtrOutput) NodeSelector() corev1patch.NodeSelectorP
 // BasicDevicePatch is BasicDevice with every field optional.
 // See `kubectl explain resourceslice.spec.devices.basic --api-version=resource.k8s.io/v1alpha3`.
 type BasicDevicePatch struct {
-	// "attributes", optional.
+	// The optional field "attributes".
 	Attributes map[string]resourcev1alpha3.DeviceAttribute `pulumi:"attributes" json:"attributes,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity map[string]string `pulumi:"capacity" json:"capacity,omitzero"`
 }
 
-// BasicDevicePatchInput is accepted wherever a BasicDevicePatchOutput is.
+// BasicDevicePatchInput is an input: either a value that you write, or an output such as [BasicDevicePatchOutput].
 type BasicDevicePatchInput interface {
 	pulumi.Input
 
@@ -185,11 +186,12 @@ type BasicDevicePatchInput interface {
 	ToBasicDevicePatchOutputWithContext(context.Context) BasicDevicePatchOutput
 }
 
-// BasicDevicePatchArgs is [BasicDevicePatch] as an input.
+// BasicDevicePatchArgs is the input form of [BasicDevicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.BasicDeviceArgs`.
 type BasicDevicePatchArgs struct {
-	// "attributes", optional.
+	// The optional field "attributes". Write resourcev1alpha3.DeviceAttributeMap{...}.
 	Attributes resourcev1alpha3.DeviceAttributeMapInput `pulumi:"attributes"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.StringMap{...}.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
 }
 
@@ -206,7 +208,7 @@ func (i BasicDevicePatchArgs) ToBasicDevicePatchOutputWithContext(ctx context.Co
 	return BasicDevicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDevicePatchOutput is an output of BasicDevicePatch.
+// BasicDevicePatchOutput is an output whose value, of type BasicDevicePatch, becomes known during the deployment.
 type BasicDevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -227,7 +229,7 @@ func (o BasicDevicePatchOutput) Capacity() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 1)}
 }
 
-// BasicDevicePatchPtrInput is accepted wherever a BasicDevicePatchPtrOutput is.
+// BasicDevicePatchPtrInput is an input: either a value that you write, or an output such as [BasicDevicePatchPtrOutput].
 type BasicDevicePatchPtrInput interface {
 	pulumi.Input
 
@@ -277,7 +279,7 @@ func (i *ptrToBasicDevicePatch) ToBasicDevicePatchPtrOutputWithContext(ctx conte
 	return BasicDevicePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicDevicePatchPtrOutput is an output of *BasicDevicePatch.
+// BasicDevicePatchPtrOutput is an output whose value, of type *BasicDevicePatch, becomes known during the deployment.
 type BasicDevicePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -306,11 +308,11 @@ func (o BasicDevicePatchPtrOutput) Capacity() pulumi.StringMapOutput {
 // CELDeviceSelectorPatch is CELDeviceSelector with every field optional.
 // See `kubectl explain deviceclass.spec.selectors.cel --api-version=resource.k8s.io/v1alpha3`.
 type CELDeviceSelectorPatch struct {
-	// "expression", optional.
+	// The optional field "expression".
 	Expression *string `pulumi:"expression" json:"expression,omitzero"`
 }
 
-// CELDeviceSelectorPatchInput is accepted wherever a CELDeviceSelectorPatchOutput is.
+// CELDeviceSelectorPatchInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPatchOutput].
 type CELDeviceSelectorPatchInput interface {
 	pulumi.Input
 
@@ -318,9 +320,10 @@ type CELDeviceSelectorPatchInput interface {
 	ToCELDeviceSelectorPatchOutputWithContext(context.Context) CELDeviceSelectorPatchOutput
 }
 
-// CELDeviceSelectorPatchArgs is [CELDeviceSelectorPatch] as an input.
+// CELDeviceSelectorPatchArgs is the input form of [CELDeviceSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.CELDeviceSelectorArgs`.
 type CELDeviceSelectorPatchArgs struct {
-	// "expression", optional.
+	// The optional field "expression". Write pulumi.String(...).
 	Expression pulumi.StringPtrInput `pulumi:"expression"`
 }
 
@@ -339,7 +342,7 @@ func (i CELDeviceSelectorPatchArgs) ToCELDeviceSelectorPatchOutputWithContext(ct
 	return CELDeviceSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPatchOutput is an output of CELDeviceSelectorPatch.
+// CELDeviceSelectorPatchOutput is an output whose value, of type CELDeviceSelectorPatch, becomes known during the deployment.
 type CELDeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -357,7 +360,7 @@ func (o CELDeviceSelectorPatchOutput) Expression() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CELDeviceSelectorPatchPtrInput is accepted wherever a CELDeviceSelectorPatchPtrOutput is.
+// CELDeviceSelectorPatchPtrInput is an input: either a value that you write, or an output such as [CELDeviceSelectorPatchPtrOutput].
 type CELDeviceSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -407,7 +410,7 @@ func (i *ptrToCELDeviceSelectorPatch) ToCELDeviceSelectorPatchPtrOutputWithConte
 	return CELDeviceSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CELDeviceSelectorPatchPtrOutput is an output of *CELDeviceSelectorPatch.
+// CELDeviceSelectorPatchPtrOutput is an output whose value, of type *CELDeviceSelectorPatch, becomes known during the deployment.
 type CELDeviceSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -433,13 +436,13 @@ func (o CELDeviceSelectorPatchPtrOutput) Expression() pulumi.StringPtrOutput {
 // DevicePatch is Device with every field optional.
 // See `kubectl explain resourceslice.spec.devices --api-version=resource.k8s.io/v1alpha3`.
 type DevicePatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicDevicePatch `pulumi:"basic" json:"basic,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// DevicePatchInput is accepted wherever a DevicePatchOutput is.
+// DevicePatchInput is an input: either a value that you write, or an output such as [DevicePatchOutput].
 type DevicePatchInput interface {
 	pulumi.Input
 
@@ -447,11 +450,12 @@ type DevicePatchInput interface {
 	ToDevicePatchOutputWithContext(context.Context) DevicePatchOutput
 }
 
-// DevicePatchArgs is [DevicePatch] as an input.
+// DevicePatchArgs is the input form of [DevicePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceArgs`.
 type DevicePatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicDevicePatchArgs{...}.
 	Basic BasicDevicePatchPtrInput `pulumi:"basic"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -468,7 +472,7 @@ func (i DevicePatchArgs) ToDevicePatchOutputWithContext(ctx context.Context) Dev
 	return DevicePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DevicePatchOutput is an output of DevicePatch.
+// DevicePatchOutput is an output whose value, of type DevicePatch, becomes known during the deployment.
 type DevicePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -489,7 +493,7 @@ func (o DevicePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DevicePatchArrayInput is accepted wherever a DevicePatchArrayOutput is.
+// DevicePatchArrayInput is an input: either a value that you write, or an output such as [DevicePatchArrayOutput].
 type DevicePatchArrayInput interface {
 	pulumi.Input
 
@@ -497,7 +501,7 @@ type DevicePatchArrayInput interface {
 	ToDevicePatchArrayOutputWithContext(context.Context) DevicePatchArrayOutput
 }
 
-// DevicePatchArray is an input of []DevicePatch.
+// DevicePatchArray is the input form of []DevicePatch. Its elements are values or outputs.
 type DevicePatchArray []DevicePatchInput
 
 //go:noinline
@@ -513,7 +517,7 @@ func (i DevicePatchArray) ToDevicePatchArrayOutputWithContext(ctx context.Contex
 	return DevicePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DevicePatchArrayOutput is an output of []DevicePatch.
+// DevicePatchArrayOutput is an output whose value, of type []DevicePatch, becomes known during the deployment.
 type DevicePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -532,15 +536,15 @@ func (o DevicePatchArrayOutput) Index(i pulumi.IntInput) DevicePatchOutput {
 // DeviceAllocationConfigurationPatch is DeviceAllocationConfiguration with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAllocationConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *string `pulumi:"source" json:"source,omitzero"`
 }
 
-// DeviceAllocationConfigurationPatchInput is accepted wherever a DeviceAllocationConfigurationPatchOutput is.
+// DeviceAllocationConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationPatchOutput].
 type DeviceAllocationConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -548,13 +552,14 @@ type DeviceAllocationConfigurationPatchInput interface {
 	ToDeviceAllocationConfigurationPatchOutputWithContext(context.Context) DeviceAllocationConfigurationPatchOutput
 }
 
-// DeviceAllocationConfigurationPatchArgs is [DeviceAllocationConfigurationPatch] as an input.
+// DeviceAllocationConfigurationPatchArgs is the input form of [DeviceAllocationConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAllocationConfigurationArgs`.
 type DeviceAllocationConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
-	// "source", optional.
+	// The optional field "source". Write pulumi.String(...).
 	Source pulumi.StringPtrInput `pulumi:"source"`
 }
 
@@ -573,7 +578,7 @@ func (i DeviceAllocationConfigurationPatchArgs) ToDeviceAllocationConfigurationP
 	return DeviceAllocationConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationPatchOutput is an output of DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchOutput is an output whose value, of type DeviceAllocationConfigurationPatch, becomes known during the deployment.
 type DeviceAllocationConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -601,7 +606,7 @@ func (o DeviceAllocationConfigurationPatchOutput) Source() pulumi.StringPtrOutpu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceAllocationConfigurationPatchArrayInput is accepted wherever a DeviceAllocationConfigurationPatchArrayOutput is.
+// DeviceAllocationConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceAllocationConfigurationPatchArrayOutput].
 type DeviceAllocationConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -609,7 +614,7 @@ type DeviceAllocationConfigurationPatchArrayInput interface {
 	ToDeviceAllocationConfigurationPatchArrayOutputWithContext(context.Context) DeviceAllocationConfigurationPatchArrayOutput
 }
 
-// DeviceAllocationConfigurationPatchArray is an input of []DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchArray is the input form of []DeviceAllocationConfigurationPatch. Its elements are values or outputs.
 type DeviceAllocationConfigurationPatchArray []DeviceAllocationConfigurationPatchInput
 
 //go:noinline
@@ -627,7 +632,7 @@ func (i DeviceAllocationConfigurationPatchArray) ToDeviceAllocationConfiguration
 	return DeviceAllocationConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationConfigurationPatchArrayOutput is an output of []DeviceAllocationConfigurationPatch.
+// DeviceAllocationConfigurationPatchArrayOutput is an output whose value, of type []DeviceAllocationConfigurationPatch, becomes known during the deployment.
 type DeviceAllocationConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -648,13 +653,13 @@ func (o DeviceAllocationConfigurationPatchArrayOutput) Index(i pulumi.IntInput) 
 // DeviceAllocationResultPatch is DeviceAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAllocationResultPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceAllocationConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "results", optional.
+	// The optional field "results".
 	Results []DeviceRequestAllocationResultPatch `pulumi:"results" json:"results,omitzero"`
 }
 
-// DeviceAllocationResultPatchInput is accepted wherever a DeviceAllocationResultPatchOutput is.
+// DeviceAllocationResultPatchInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPatchOutput].
 type DeviceAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -662,11 +667,12 @@ type DeviceAllocationResultPatchInput interface {
 	ToDeviceAllocationResultPatchOutputWithContext(context.Context) DeviceAllocationResultPatchOutput
 }
 
-// DeviceAllocationResultPatchArgs is [DeviceAllocationResultPatch] as an input.
+// DeviceAllocationResultPatchArgs is the input form of [DeviceAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAllocationResultArgs`.
 type DeviceAllocationResultPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceAllocationConfigurationPatchArray{...}.
 	Config DeviceAllocationConfigurationPatchArrayInput `pulumi:"config"`
-	// "results", optional.
+	// The optional field "results". Write DeviceRequestAllocationResultPatchArray{...}.
 	Results DeviceRequestAllocationResultPatchArrayInput `pulumi:"results"`
 }
 
@@ -685,7 +691,7 @@ func (i DeviceAllocationResultPatchArgs) ToDeviceAllocationResultPatchOutputWith
 	return DeviceAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPatchOutput is an output of DeviceAllocationResultPatch.
+// DeviceAllocationResultPatchOutput is an output whose value, of type DeviceAllocationResultPatch, becomes known during the deployment.
 type DeviceAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -708,7 +714,7 @@ func (o DeviceAllocationResultPatchOutput) Results() DeviceRequestAllocationResu
 	return DeviceRequestAllocationResultPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceAllocationResultPatchPtrInput is accepted wherever a DeviceAllocationResultPatchPtrOutput is.
+// DeviceAllocationResultPatchPtrInput is an input: either a value that you write, or an output such as [DeviceAllocationResultPatchPtrOutput].
 type DeviceAllocationResultPatchPtrInput interface {
 	pulumi.Input
 
@@ -758,7 +764,7 @@ func (i *ptrToDeviceAllocationResultPatch) ToDeviceAllocationResultPatchPtrOutpu
 	return DeviceAllocationResultPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAllocationResultPatchPtrOutput is an output of *DeviceAllocationResultPatch.
+// DeviceAllocationResultPatchPtrOutput is an output whose value, of type *DeviceAllocationResultPatch, becomes known during the deployment.
 type DeviceAllocationResultPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -789,17 +795,17 @@ func (o DeviceAllocationResultPatchPtrOutput) Results() DeviceRequestAllocationR
 // DeviceAttributePatch is DeviceAttribute with every field optional.
 // See `kubectl explain resourceslice.spec.devices.basic.attributes --api-version=resource.k8s.io/v1alpha3`.
 type DeviceAttributePatch struct {
-	// "bool", optional.
+	// The optional field "bool".
 	Bool *bool `pulumi:"bool" json:"bool,omitzero"`
-	// "int", optional.
+	// The optional field "int".
 	Int *int `pulumi:"int" json:"int,omitzero"`
-	// "string", optional.
+	// The optional field "string".
 	String *string `pulumi:"string" json:"string,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// DeviceAttributePatchInput is accepted wherever a DeviceAttributePatchOutput is.
+// DeviceAttributePatchInput is an input: either a value that you write, or an output such as [DeviceAttributePatchOutput].
 type DeviceAttributePatchInput interface {
 	pulumi.Input
 
@@ -807,15 +813,16 @@ type DeviceAttributePatchInput interface {
 	ToDeviceAttributePatchOutputWithContext(context.Context) DeviceAttributePatchOutput
 }
 
-// DeviceAttributePatchArgs is [DeviceAttributePatch] as an input.
+// DeviceAttributePatchArgs is the input form of [DeviceAttributePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceAttributeArgs`.
 type DeviceAttributePatchArgs struct {
-	// "bool", optional.
+	// The optional field "bool". Write pulumi.Bool(...).
 	Bool pulumi.BoolPtrInput `pulumi:"bool"`
-	// "int", optional.
+	// The optional field "int". Write pulumi.Int(...).
 	Int pulumi.IntPtrInput `pulumi:"int"`
-	// "string", optional.
+	// The optional field "string". Write pulumi.String(...).
 	String pulumi.StringPtrInput `pulumi:"string"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -834,7 +841,7 @@ func (i DeviceAttributePatchArgs) ToDeviceAttributePatchOutputWithContext(ctx co
 	return DeviceAttributePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceAttributePatchOutput is an output of DeviceAttributePatch.
+// DeviceAttributePatchOutput is an output whose value, of type DeviceAttributePatch, becomes known during the deployment.
 type DeviceAttributePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -870,15 +877,15 @@ func (o DeviceAttributePatchOutput) Version() pulumi.StringPtrOutput {
 // DeviceClaimPatch is DeviceClaim with every field optional.
 // See `kubectl explain resourceclaim.spec.devices --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClaimPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClaimConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "constraints", optional.
+	// The optional field "constraints".
 	Constraints []DeviceConstraintPatch `pulumi:"constraints" json:"constraints,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []DeviceRequestPatch `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimPatchInput is accepted wherever a DeviceClaimPatchOutput is.
+// DeviceClaimPatchInput is an input: either a value that you write, or an output such as [DeviceClaimPatchOutput].
 type DeviceClaimPatchInput interface {
 	pulumi.Input
 
@@ -886,13 +893,14 @@ type DeviceClaimPatchInput interface {
 	ToDeviceClaimPatchOutputWithContext(context.Context) DeviceClaimPatchOutput
 }
 
-// DeviceClaimPatchArgs is [DeviceClaimPatch] as an input.
+// DeviceClaimPatchArgs is the input form of [DeviceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClaimArgs`.
 type DeviceClaimPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClaimConfigurationPatchArray{...}.
 	Config DeviceClaimConfigurationPatchArrayInput `pulumi:"config"`
-	// "constraints", optional.
+	// The optional field "constraints". Write DeviceConstraintPatchArray{...}.
 	Constraints DeviceConstraintPatchArrayInput `pulumi:"constraints"`
-	// "requests", optional.
+	// The optional field "requests". Write DeviceRequestPatchArray{...}.
 	Requests DeviceRequestPatchArrayInput `pulumi:"requests"`
 }
 
@@ -909,7 +917,7 @@ func (i DeviceClaimPatchArgs) ToDeviceClaimPatchOutputWithContext(ctx context.Co
 	return DeviceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPatchOutput is an output of DeviceClaimPatch.
+// DeviceClaimPatchOutput is an output whose value, of type DeviceClaimPatch, becomes known during the deployment.
 type DeviceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -935,7 +943,7 @@ func (o DeviceClaimPatchOutput) Requests() DeviceRequestPatchArrayOutput {
 	return DeviceRequestPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClaimPatchPtrInput is accepted wherever a DeviceClaimPatchPtrOutput is.
+// DeviceClaimPatchPtrInput is an input: either a value that you write, or an output such as [DeviceClaimPatchPtrOutput].
 type DeviceClaimPatchPtrInput interface {
 	pulumi.Input
 
@@ -985,7 +993,7 @@ func (i *ptrToDeviceClaimPatch) ToDeviceClaimPatchPtrOutputWithContext(ctx conte
 	return DeviceClaimPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimPatchPtrOutput is an output of *DeviceClaimPatch.
+// DeviceClaimPatchPtrOutput is an output whose value, of type *DeviceClaimPatch, becomes known during the deployment.
 type DeviceClaimPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1019,13 +1027,13 @@ func (o DeviceClaimPatchPtrOutput) Requests() DeviceRequestPatchArrayOutput {
 // DeviceClaimConfigurationPatch is DeviceClaimConfiguration with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClaimConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceClaimConfigurationPatchInput is accepted wherever a DeviceClaimConfigurationPatchOutput is.
+// DeviceClaimConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationPatchOutput].
 type DeviceClaimConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1033,11 +1041,12 @@ type DeviceClaimConfigurationPatchInput interface {
 	ToDeviceClaimConfigurationPatchOutputWithContext(context.Context) DeviceClaimConfigurationPatchOutput
 }
 
-// DeviceClaimConfigurationPatchArgs is [DeviceClaimConfigurationPatch] as an input.
+// DeviceClaimConfigurationPatchArgs is the input form of [DeviceClaimConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClaimConfigurationArgs`.
 type DeviceClaimConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -1056,7 +1065,7 @@ func (i DeviceClaimConfigurationPatchArgs) ToDeviceClaimConfigurationPatchOutput
 	return DeviceClaimConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationPatchOutput is an output of DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchOutput is an output whose value, of type DeviceClaimConfigurationPatch, becomes known during the deployment.
 type DeviceClaimConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1079,7 +1088,7 @@ func (o DeviceClaimConfigurationPatchOutput) Requests() pulumi.StringArrayOutput
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceClaimConfigurationPatchArrayInput is accepted wherever a DeviceClaimConfigurationPatchArrayOutput is.
+// DeviceClaimConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClaimConfigurationPatchArrayOutput].
 type DeviceClaimConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1087,7 +1096,7 @@ type DeviceClaimConfigurationPatchArrayInput interface {
 	ToDeviceClaimConfigurationPatchArrayOutputWithContext(context.Context) DeviceClaimConfigurationPatchArrayOutput
 }
 
-// DeviceClaimConfigurationPatchArray is an input of []DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchArray is the input form of []DeviceClaimConfigurationPatch. Its elements are values or outputs.
 type DeviceClaimConfigurationPatchArray []DeviceClaimConfigurationPatchInput
 
 //go:noinline
@@ -1105,7 +1114,7 @@ func (i DeviceClaimConfigurationPatchArray) ToDeviceClaimConfigurationPatchArray
 	return DeviceClaimConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClaimConfigurationPatchArrayOutput is an output of []DeviceClaimConfigurationPatch.
+// DeviceClaimConfigurationPatchArrayOutput is an output whose value, of type []DeviceClaimConfigurationPatch, becomes known during the deployment.
 type DeviceClaimConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1126,17 +1135,17 @@ func (o DeviceClaimConfigurationPatchArrayOutput) Index(i pulumi.IntInput) Devic
 // DeviceClassPatchType is DeviceClass with every field optional.
 // See `kubectl explain deviceclass --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeviceClassSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// DeviceClassPatchTypeInput is accepted wherever a DeviceClassPatchTypeOutput is.
+// DeviceClassPatchTypeInput is an input: either a value that you write, or an output such as [DeviceClassPatchTypeOutput].
 type DeviceClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -1144,15 +1153,16 @@ type DeviceClassPatchTypeInput interface {
 	ToDeviceClassPatchTypeOutputWithContext(context.Context) DeviceClassPatchTypeOutput
 }
 
-// DeviceClassPatchTypeArgs is [DeviceClassPatchType] as an input.
+// DeviceClassPatchTypeArgs is the input form of [DeviceClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassTypeArgs`.
 type DeviceClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeviceClassSpecPatchArgs{...}.
 	Spec DeviceClassSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1171,7 +1181,7 @@ func (i DeviceClassPatchTypeArgs) ToDeviceClassPatchTypeOutputWithContext(ctx co
 	return DeviceClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassPatchTypeOutput is an output of DeviceClassPatchType.
+// DeviceClassPatchTypeOutput is an output whose value, of type DeviceClassPatchType, becomes known during the deployment.
 type DeviceClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1207,11 +1217,11 @@ func (o DeviceClassPatchTypeOutput) Spec() DeviceClassSpecPatchPtrOutput {
 // DeviceClassConfigurationPatch is DeviceClassConfiguration with every field optional.
 // See `kubectl explain deviceclass.spec.config --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassConfigurationPatch struct {
-	// "opaque", optional.
+	// The optional field "opaque".
 	Opaque *OpaqueDeviceConfigurationPatch `pulumi:"opaque" json:"opaque,omitzero"`
 }
 
-// DeviceClassConfigurationPatchInput is accepted wherever a DeviceClassConfigurationPatchOutput is.
+// DeviceClassConfigurationPatchInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationPatchOutput].
 type DeviceClassConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -1219,9 +1229,10 @@ type DeviceClassConfigurationPatchInput interface {
 	ToDeviceClassConfigurationPatchOutputWithContext(context.Context) DeviceClassConfigurationPatchOutput
 }
 
-// DeviceClassConfigurationPatchArgs is [DeviceClassConfigurationPatch] as an input.
+// DeviceClassConfigurationPatchArgs is the input form of [DeviceClassConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassConfigurationArgs`.
 type DeviceClassConfigurationPatchArgs struct {
-	// "opaque", optional.
+	// The optional field "opaque". Write OpaqueDeviceConfigurationPatchArgs{...}.
 	Opaque OpaqueDeviceConfigurationPatchPtrInput `pulumi:"opaque"`
 }
 
@@ -1240,7 +1251,7 @@ func (i DeviceClassConfigurationPatchArgs) ToDeviceClassConfigurationPatchOutput
 	return DeviceClassConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationPatchOutput is an output of DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchOutput is an output whose value, of type DeviceClassConfigurationPatch, becomes known during the deployment.
 type DeviceClassConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1258,7 +1269,7 @@ func (o DeviceClassConfigurationPatchOutput) Opaque() OpaqueDeviceConfigurationP
 	return OpaqueDeviceConfigurationPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceClassConfigurationPatchArrayInput is accepted wherever a DeviceClassConfigurationPatchArrayOutput is.
+// DeviceClassConfigurationPatchArrayInput is an input: either a value that you write, or an output such as [DeviceClassConfigurationPatchArrayOutput].
 type DeviceClassConfigurationPatchArrayInput interface {
 	pulumi.Input
 
@@ -1266,7 +1277,7 @@ type DeviceClassConfigurationPatchArrayInput interface {
 	ToDeviceClassConfigurationPatchArrayOutputWithContext(context.Context) DeviceClassConfigurationPatchArrayOutput
 }
 
-// DeviceClassConfigurationPatchArray is an input of []DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchArray is the input form of []DeviceClassConfigurationPatch. Its elements are values or outputs.
 type DeviceClassConfigurationPatchArray []DeviceClassConfigurationPatchInput
 
 //go:noinline
@@ -1284,7 +1295,7 @@ func (i DeviceClassConfigurationPatchArray) ToDeviceClassConfigurationPatchArray
 	return DeviceClassConfigurationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassConfigurationPatchArrayOutput is an output of []DeviceClassConfigurationPatch.
+// DeviceClassConfigurationPatchArrayOutput is an output whose value, of type []DeviceClassConfigurationPatch, becomes known during the deployment.
 type DeviceClassConfigurationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1305,15 +1316,15 @@ func (o DeviceClassConfigurationPatchArrayOutput) Index(i pulumi.IntInput) Devic
 // DeviceClassSpecPatch is DeviceClassSpec with every field optional.
 // See `kubectl explain deviceclass.spec --api-version=resource.k8s.io/v1alpha3`.
 type DeviceClassSpecPatch struct {
-	// "config", optional.
+	// The optional field "config".
 	Config []DeviceClassConfigurationPatch `pulumi:"config" json:"config,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes".
 	SuitableNodes *corev1patch.NodeSelectorPatch `pulumi:"suitableNodes" json:"suitableNodes,omitzero"`
 }
 
-// DeviceClassSpecPatchInput is accepted wherever a DeviceClassSpecPatchOutput is.
+// DeviceClassSpecPatchInput is an input: either a value that you write, or an output such as [DeviceClassSpecPatchOutput].
 type DeviceClassSpecPatchInput interface {
 	pulumi.Input
 
@@ -1321,13 +1332,14 @@ type DeviceClassSpecPatchInput interface {
 	ToDeviceClassSpecPatchOutputWithContext(context.Context) DeviceClassSpecPatchOutput
 }
 
-// DeviceClassSpecPatchArgs is [DeviceClassSpecPatch] as an input.
+// DeviceClassSpecPatchArgs is the input form of [DeviceClassSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceClassSpecArgs`.
 type DeviceClassSpecPatchArgs struct {
-	// "config", optional.
+	// The optional field "config". Write DeviceClassConfigurationPatchArray{...}.
 	Config DeviceClassConfigurationPatchArrayInput `pulumi:"config"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorPatchArray{...}.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
-	// "suitableNodes", optional.
+	// The optional field "suitableNodes". Write corev1patch.NodeSelectorPatchArgs{...}.
 	SuitableNodes corev1patch.NodeSelectorPatchPtrInput `pulumi:"suitableNodes"`
 }
 
@@ -1346,7 +1358,7 @@ func (i DeviceClassSpecPatchArgs) ToDeviceClassSpecPatchOutputWithContext(ctx co
 	return DeviceClassSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecPatchOutput is an output of DeviceClassSpecPatch.
+// DeviceClassSpecPatchOutput is an output whose value, of type DeviceClassSpecPatch, becomes known during the deployment.
 type DeviceClassSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1374,7 +1386,7 @@ func (o DeviceClassSpecPatchOutput) SuitableNodes() corev1patch.NodeSelectorPatc
 	return corev1patch.NodeSelectorPatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceClassSpecPatchPtrInput is accepted wherever a DeviceClassSpecPatchPtrOutput is.
+// DeviceClassSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeviceClassSpecPatchPtrOutput].
 type DeviceClassSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1424,7 +1436,7 @@ func (i *ptrToDeviceClassSpecPatch) ToDeviceClassSpecPatchPtrOutputWithContext(c
 	return DeviceClassSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceClassSpecPatchPtrOutput is an output of *DeviceClassSpecPatch.
+// DeviceClassSpecPatchPtrOutput is an output whose value, of type *DeviceClassSpecPatch, becomes known during the deployment.
 type DeviceClassSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1460,13 +1472,13 @@ func (o DeviceClassSpecPatchPtrOutput) SuitableNodes() corev1patch.NodeSelectorP
 // DeviceConstraintPatch is DeviceConstraint with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.constraints --api-version=resource.k8s.io/v1alpha3`.
 type DeviceConstraintPatch struct {
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute".
 	MatchAttribute *string `pulumi:"matchAttribute" json:"matchAttribute,omitzero"`
-	// "requests", optional.
+	// The optional field "requests".
 	Requests []string `pulumi:"requests" json:"requests,omitzero"`
 }
 
-// DeviceConstraintPatchInput is accepted wherever a DeviceConstraintPatchOutput is.
+// DeviceConstraintPatchInput is an input: either a value that you write, or an output such as [DeviceConstraintPatchOutput].
 type DeviceConstraintPatchInput interface {
 	pulumi.Input
 
@@ -1474,11 +1486,12 @@ type DeviceConstraintPatchInput interface {
 	ToDeviceConstraintPatchOutputWithContext(context.Context) DeviceConstraintPatchOutput
 }
 
-// DeviceConstraintPatchArgs is [DeviceConstraintPatch] as an input.
+// DeviceConstraintPatchArgs is the input form of [DeviceConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceConstraintArgs`.
 type DeviceConstraintPatchArgs struct {
-	// "matchAttribute", optional.
+	// The optional field "matchAttribute". Write pulumi.String(...).
 	MatchAttribute pulumi.StringPtrInput `pulumi:"matchAttribute"`
-	// "requests", optional.
+	// The optional field "requests". Write pulumi.StringArray{...}.
 	Requests pulumi.StringArrayInput `pulumi:"requests"`
 }
 
@@ -1497,7 +1510,7 @@ func (i DeviceConstraintPatchArgs) ToDeviceConstraintPatchOutputWithContext(ctx 
 	return DeviceConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintPatchOutput is an output of DeviceConstraintPatch.
+// DeviceConstraintPatchOutput is an output whose value, of type DeviceConstraintPatch, becomes known during the deployment.
 type DeviceConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1520,7 +1533,7 @@ func (o DeviceConstraintPatchOutput) Requests() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceConstraintPatchArrayInput is accepted wherever a DeviceConstraintPatchArrayOutput is.
+// DeviceConstraintPatchArrayInput is an input: either a value that you write, or an output such as [DeviceConstraintPatchArrayOutput].
 type DeviceConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -1528,7 +1541,7 @@ type DeviceConstraintPatchArrayInput interface {
 	ToDeviceConstraintPatchArrayOutputWithContext(context.Context) DeviceConstraintPatchArrayOutput
 }
 
-// DeviceConstraintPatchArray is an input of []DeviceConstraintPatch.
+// DeviceConstraintPatchArray is the input form of []DeviceConstraintPatch. Its elements are values or outputs.
 type DeviceConstraintPatchArray []DeviceConstraintPatchInput
 
 //go:noinline
@@ -1546,7 +1559,7 @@ func (i DeviceConstraintPatchArray) ToDeviceConstraintPatchArrayOutputWithContex
 	return DeviceConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceConstraintPatchArrayOutput is an output of []DeviceConstraintPatch.
+// DeviceConstraintPatchArrayOutput is an output whose value, of type []DeviceConstraintPatch, becomes known during the deployment.
 type DeviceConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1567,21 +1580,21 @@ func (o DeviceConstraintPatchArrayOutput) Index(i pulumi.IntInput) DeviceConstra
 // DeviceRequestPatch is DeviceRequest with every field optional.
 // See `kubectl explain resourceclaim.spec.devices.requests --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestPatch struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess".
 	AdminAccess *bool `pulumi:"adminAccess" json:"adminAccess,omitzero"`
-	// "allocationMode", optional.
+	// The optional field "allocationMode".
 	AllocationMode *string `pulumi:"allocationMode" json:"allocationMode,omitzero"`
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName".
 	DeviceClassName *string `pulumi:"deviceClassName" json:"deviceClassName,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "selectors", optional.
+	// The optional field "selectors".
 	Selectors []DeviceSelectorPatch `pulumi:"selectors" json:"selectors,omitzero"`
 }
 
-// DeviceRequestPatchInput is accepted wherever a DeviceRequestPatchOutput is.
+// DeviceRequestPatchInput is an input: either a value that you write, or an output such as [DeviceRequestPatchOutput].
 type DeviceRequestPatchInput interface {
 	pulumi.Input
 
@@ -1589,19 +1602,20 @@ type DeviceRequestPatchInput interface {
 	ToDeviceRequestPatchOutputWithContext(context.Context) DeviceRequestPatchOutput
 }
 
-// DeviceRequestPatchArgs is [DeviceRequestPatch] as an input.
+// DeviceRequestPatchArgs is the input form of [DeviceRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceRequestArgs`.
 type DeviceRequestPatchArgs struct {
-	// "adminAccess", optional.
+	// The optional field "adminAccess". Write pulumi.Bool(...).
 	AdminAccess pulumi.BoolPtrInput `pulumi:"adminAccess"`
-	// "allocationMode", optional.
+	// The optional field "allocationMode". Write pulumi.String(...).
 	AllocationMode pulumi.StringPtrInput `pulumi:"allocationMode"`
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
-	// "deviceClassName", optional.
+	// The optional field "deviceClassName". Write pulumi.String(...).
 	DeviceClassName pulumi.StringPtrInput `pulumi:"deviceClassName"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "selectors", optional.
+	// The optional field "selectors". Write DeviceSelectorPatchArray{...}.
 	Selectors DeviceSelectorPatchArrayInput `pulumi:"selectors"`
 }
 
@@ -1620,7 +1634,7 @@ func (i DeviceRequestPatchArgs) ToDeviceRequestPatchOutputWithContext(ctx contex
 	return DeviceRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestPatchOutput is an output of DeviceRequestPatch.
+// DeviceRequestPatchOutput is an output whose value, of type DeviceRequestPatch, becomes known during the deployment.
 type DeviceRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1661,7 +1675,7 @@ func (o DeviceRequestPatchOutput) Selectors() DeviceSelectorPatchArrayOutput {
 	return DeviceSelectorPatchArrayOutput{OutputState: impl.Field(o, 5)}
 }
 
-// DeviceRequestPatchArrayInput is accepted wherever a DeviceRequestPatchArrayOutput is.
+// DeviceRequestPatchArrayInput is an input: either a value that you write, or an output such as [DeviceRequestPatchArrayOutput].
 type DeviceRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -1669,7 +1683,7 @@ type DeviceRequestPatchArrayInput interface {
 	ToDeviceRequestPatchArrayOutputWithContext(context.Context) DeviceRequestPatchArrayOutput
 }
 
-// DeviceRequestPatchArray is an input of []DeviceRequestPatch.
+// DeviceRequestPatchArray is the input form of []DeviceRequestPatch. Its elements are values or outputs.
 type DeviceRequestPatchArray []DeviceRequestPatchInput
 
 //go:noinline
@@ -1687,7 +1701,7 @@ func (i DeviceRequestPatchArray) ToDeviceRequestPatchArrayOutputWithContext(ctx 
 	return DeviceRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestPatchArrayOutput is an output of []DeviceRequestPatch.
+// DeviceRequestPatchArrayOutput is an output whose value, of type []DeviceRequestPatch, becomes known during the deployment.
 type DeviceRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1708,17 +1722,17 @@ func (o DeviceRequestPatchArrayOutput) Index(i pulumi.IntInput) DeviceRequestPat
 // DeviceRequestAllocationResultPatch is DeviceRequestAllocationResult with every field optional.
 // See `kubectl explain resourceclaim.status.allocation.devices.results --api-version=resource.k8s.io/v1alpha3`.
 type DeviceRequestAllocationResultPatch struct {
-	// "device", optional.
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
-	// "request", optional.
+	// The optional field "request".
 	Request *string `pulumi:"request" json:"request,omitzero"`
 }
 
-// DeviceRequestAllocationResultPatchInput is accepted wherever a DeviceRequestAllocationResultPatchOutput is.
+// DeviceRequestAllocationResultPatchInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultPatchOutput].
 type DeviceRequestAllocationResultPatchInput interface {
 	pulumi.Input
 
@@ -1726,15 +1740,16 @@ type DeviceRequestAllocationResultPatchInput interface {
 	ToDeviceRequestAllocationResultPatchOutputWithContext(context.Context) DeviceRequestAllocationResultPatchOutput
 }
 
-// DeviceRequestAllocationResultPatchArgs is [DeviceRequestAllocationResultPatch] as an input.
+// DeviceRequestAllocationResultPatchArgs is the input form of [DeviceRequestAllocationResultPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceRequestAllocationResultArgs`.
 type DeviceRequestAllocationResultPatchArgs struct {
-	// "device", optional.
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
-	// "request", optional.
+	// The optional field "request". Write pulumi.String(...).
 	Request pulumi.StringPtrInput `pulumi:"request"`
 }
 
@@ -1753,7 +1768,7 @@ func (i DeviceRequestAllocationResultPatchArgs) ToDeviceRequestAllocationResultP
 	return DeviceRequestAllocationResultPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultPatchOutput is an output of DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchOutput is an output whose value, of type DeviceRequestAllocationResultPatch, becomes known during the deployment.
 type DeviceRequestAllocationResultPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1786,7 +1801,7 @@ func (o DeviceRequestAllocationResultPatchOutput) Request() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceRequestAllocationResultPatchArrayInput is accepted wherever a DeviceRequestAllocationResultPatchArrayOutput is.
+// DeviceRequestAllocationResultPatchArrayInput is an input: either a value that you write, or an output such as [DeviceRequestAllocationResultPatchArrayOutput].
 type DeviceRequestAllocationResultPatchArrayInput interface {
 	pulumi.Input
 
@@ -1794,7 +1809,7 @@ type DeviceRequestAllocationResultPatchArrayInput interface {
 	ToDeviceRequestAllocationResultPatchArrayOutputWithContext(context.Context) DeviceRequestAllocationResultPatchArrayOutput
 }
 
-// DeviceRequestAllocationResultPatchArray is an input of []DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchArray is the input form of []DeviceRequestAllocationResultPatch. Its elements are values or outputs.
 type DeviceRequestAllocationResultPatchArray []DeviceRequestAllocationResultPatchInput
 
 //go:noinline
@@ -1812,7 +1827,7 @@ func (i DeviceRequestAllocationResultPatchArray) ToDeviceRequestAllocationResult
 	return DeviceRequestAllocationResultPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceRequestAllocationResultPatchArrayOutput is an output of []DeviceRequestAllocationResultPatch.
+// DeviceRequestAllocationResultPatchArrayOutput is an output whose value, of type []DeviceRequestAllocationResultPatch, becomes known during the deployment.
 type DeviceRequestAllocationResultPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1833,11 +1848,11 @@ func (o DeviceRequestAllocationResultPatchArrayOutput) Index(i pulumi.IntInput) 
 // DeviceSelectorPatch is DeviceSelector with every field optional.
 // See `kubectl explain deviceclass.spec.selectors --api-version=resource.k8s.io/v1alpha3`.
 type DeviceSelectorPatch struct {
-	// "cel", optional.
+	// The optional field "cel".
 	Cel *CELDeviceSelectorPatch `pulumi:"cel" json:"cel,omitzero"`
 }
 
-// DeviceSelectorPatchInput is accepted wherever a DeviceSelectorPatchOutput is.
+// DeviceSelectorPatchInput is an input: either a value that you write, or an output such as [DeviceSelectorPatchOutput].
 type DeviceSelectorPatchInput interface {
 	pulumi.Input
 
@@ -1845,9 +1860,10 @@ type DeviceSelectorPatchInput interface {
 	ToDeviceSelectorPatchOutputWithContext(context.Context) DeviceSelectorPatchOutput
 }
 
-// DeviceSelectorPatchArgs is [DeviceSelectorPatch] as an input.
+// DeviceSelectorPatchArgs is the input form of [DeviceSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceSelectorArgs`.
 type DeviceSelectorPatchArgs struct {
-	// "cel", optional.
+	// The optional field "cel". Write CELDeviceSelectorPatchArgs{...}.
 	Cel CELDeviceSelectorPatchPtrInput `pulumi:"cel"`
 }
 
@@ -1866,7 +1882,7 @@ func (i DeviceSelectorPatchArgs) ToDeviceSelectorPatchOutputWithContext(ctx cont
 	return DeviceSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorPatchOutput is an output of DeviceSelectorPatch.
+// DeviceSelectorPatchOutput is an output whose value, of type DeviceSelectorPatch, becomes known during the deployment.
 type DeviceSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1882,7 +1898,7 @@ func (o DeviceSelectorPatchOutput) Cel() CELDeviceSelectorPatchPtrOutput {
 	return CELDeviceSelectorPatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceSelectorPatchArrayInput is accepted wherever a DeviceSelectorPatchArrayOutput is.
+// DeviceSelectorPatchArrayInput is an input: either a value that you write, or an output such as [DeviceSelectorPatchArrayOutput].
 type DeviceSelectorPatchArrayInput interface {
 	pulumi.Input
 
@@ -1890,7 +1906,7 @@ type DeviceSelectorPatchArrayInput interface {
 	ToDeviceSelectorPatchArrayOutputWithContext(context.Context) DeviceSelectorPatchArrayOutput
 }
 
-// DeviceSelectorPatchArray is an input of []DeviceSelectorPatch.
+// DeviceSelectorPatchArray is the input form of []DeviceSelectorPatch. Its elements are values or outputs.
 type DeviceSelectorPatchArray []DeviceSelectorPatchInput
 
 //go:noinline
@@ -1908,7 +1924,7 @@ func (i DeviceSelectorPatchArray) ToDeviceSelectorPatchArrayOutputWithContext(ct
 	return DeviceSelectorPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceSelectorPatchArrayOutput is an output of []DeviceSelectorPatch.
+// DeviceSelectorPatchArrayOutput is an output whose value, of type []DeviceSelectorPatch, becomes known during the deployment.
 type DeviceSelectorPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1929,17 +1945,17 @@ func (o DeviceSelectorPatchArrayOutput) Index(i pulumi.IntInput) DeviceSelectorP
 // DeviceTaintPatch is DeviceTaint with every field optional.
 // See `kubectl explain devicetaintrule.spec.taint --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintPatch struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect *string `pulumi:"effect" json:"effect,omitzero"`
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded".
 	TimeAdded *string `pulumi:"timeAdded" json:"timeAdded,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *string `pulumi:"value" json:"value,omitzero"`
 }
 
-// DeviceTaintPatchInput is accepted wherever a DeviceTaintPatchOutput is.
+// DeviceTaintPatchInput is an input: either a value that you write, or an output such as [DeviceTaintPatchOutput].
 type DeviceTaintPatchInput interface {
 	pulumi.Input
 
@@ -1947,15 +1963,16 @@ type DeviceTaintPatchInput interface {
 	ToDeviceTaintPatchOutputWithContext(context.Context) DeviceTaintPatchOutput
 }
 
-// DeviceTaintPatchArgs is [DeviceTaintPatch] as an input.
+// DeviceTaintPatchArgs is the input form of [DeviceTaintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintArgs`.
 type DeviceTaintPatchArgs struct {
-	// "effect", optional. One of "NoExecute", "NoSchedule", "None".
+	// The optional field "effect". Write pulumi.String(...). Allowed values: "NoExecute", "NoSchedule", "None".
 	Effect pulumi.StringPtrInput `pulumi:"effect"`
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
-	// "timeAdded", optional.
+	// The optional field "timeAdded". Write pulumi.String(...).
 	TimeAdded pulumi.StringPtrInput `pulumi:"timeAdded"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.String(...).
 	Value pulumi.StringPtrInput `pulumi:"value"`
 }
 
@@ -1972,7 +1989,7 @@ func (i DeviceTaintPatchArgs) ToDeviceTaintPatchOutputWithContext(ctx context.Co
 	return DeviceTaintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintPatchOutput is an output of DeviceTaintPatch.
+// DeviceTaintPatchOutput is an output whose value, of type DeviceTaintPatch, becomes known during the deployment.
 type DeviceTaintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2003,7 +2020,7 @@ func (o DeviceTaintPatchOutput) Value() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// DeviceTaintPatchPtrInput is accepted wherever a DeviceTaintPatchPtrOutput is.
+// DeviceTaintPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintPatchPtrOutput].
 type DeviceTaintPatchPtrInput interface {
 	pulumi.Input
 
@@ -2053,7 +2070,7 @@ func (i *ptrToDeviceTaintPatch) ToDeviceTaintPatchPtrOutputWithContext(ctx conte
 	return DeviceTaintPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintPatchPtrOutput is an output of *DeviceTaintPatch.
+// DeviceTaintPatchPtrOutput is an output whose value, of type *DeviceTaintPatch, becomes known during the deployment.
 type DeviceTaintPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2092,19 +2109,19 @@ func (o DeviceTaintPatchPtrOutput) Value() pulumi.StringPtrOutput {
 // DeviceTaintRulePatchType is DeviceTaintRule with every field optional.
 // See `kubectl explain devicetaintrule --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRulePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *DeviceTaintRuleSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *DeviceTaintRuleStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// DeviceTaintRulePatchTypeInput is accepted wherever a DeviceTaintRulePatchTypeOutput is.
+// DeviceTaintRulePatchTypeInput is an input: either a value that you write, or an output such as [DeviceTaintRulePatchTypeOutput].
 type DeviceTaintRulePatchTypeInput interface {
 	pulumi.Input
 
@@ -2112,17 +2129,18 @@ type DeviceTaintRulePatchTypeInput interface {
 	ToDeviceTaintRulePatchTypeOutputWithContext(context.Context) DeviceTaintRulePatchTypeOutput
 }
 
-// DeviceTaintRulePatchTypeArgs is [DeviceTaintRulePatchType] as an input.
+// DeviceTaintRulePatchTypeArgs is the input form of [DeviceTaintRulePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleTypeArgs`.
 type DeviceTaintRulePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write DeviceTaintRuleSpecPatchArgs{...}.
 	Spec DeviceTaintRuleSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write DeviceTaintRuleStatusPatchArgs{...}.
 	Status DeviceTaintRuleStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2141,7 +2159,7 @@ func (i DeviceTaintRulePatchTypeArgs) ToDeviceTaintRulePatchTypeOutputWithContex
 	return DeviceTaintRulePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRulePatchTypeOutput is an output of DeviceTaintRulePatchType.
+// DeviceTaintRulePatchTypeOutput is an output whose value, of type DeviceTaintRulePatchType, becomes known during the deployment.
 type DeviceTaintRulePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2182,13 +2200,13 @@ func (o DeviceTaintRulePatchTypeOutput) Status() DeviceTaintRuleStatusPatchPtrOu
 // DeviceTaintRuleSpecPatch is DeviceTaintRuleSpec with every field optional.
 // See `kubectl explain devicetaintrule.spec --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRuleSpecPatch struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector".
 	DeviceSelector *DeviceTaintSelectorPatch `pulumi:"deviceSelector" json:"deviceSelector,omitzero"`
-	// "taint", optional.
+	// The optional field "taint".
 	Taint *DeviceTaintPatch `pulumi:"taint" json:"taint,omitzero"`
 }
 
-// DeviceTaintRuleSpecPatchInput is accepted wherever a DeviceTaintRuleSpecPatchOutput is.
+// DeviceTaintRuleSpecPatchInput is an input: either a value that you write, or an output such as [DeviceTaintRuleSpecPatchOutput].
 type DeviceTaintRuleSpecPatchInput interface {
 	pulumi.Input
 
@@ -2196,11 +2214,12 @@ type DeviceTaintRuleSpecPatchInput interface {
 	ToDeviceTaintRuleSpecPatchOutputWithContext(context.Context) DeviceTaintRuleSpecPatchOutput
 }
 
-// DeviceTaintRuleSpecPatchArgs is [DeviceTaintRuleSpecPatch] as an input.
+// DeviceTaintRuleSpecPatchArgs is the input form of [DeviceTaintRuleSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleSpecArgs`.
 type DeviceTaintRuleSpecPatchArgs struct {
-	// "deviceSelector", optional.
+	// The optional field "deviceSelector". Write DeviceTaintSelectorPatchArgs{...}.
 	DeviceSelector DeviceTaintSelectorPatchPtrInput `pulumi:"deviceSelector"`
-	// "taint", optional.
+	// The optional field "taint". Write DeviceTaintPatchArgs{...}.
 	Taint DeviceTaintPatchPtrInput `pulumi:"taint"`
 }
 
@@ -2219,7 +2238,7 @@ func (i DeviceTaintRuleSpecPatchArgs) ToDeviceTaintRuleSpecPatchOutputWithContex
 	return DeviceTaintRuleSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleSpecPatchOutput is an output of DeviceTaintRuleSpecPatch.
+// DeviceTaintRuleSpecPatchOutput is an output whose value, of type DeviceTaintRuleSpecPatch, becomes known during the deployment.
 type DeviceTaintRuleSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2242,7 +2261,7 @@ func (o DeviceTaintRuleSpecPatchOutput) Taint() DeviceTaintPatchPtrOutput {
 	return DeviceTaintPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DeviceTaintRuleSpecPatchPtrInput is accepted wherever a DeviceTaintRuleSpecPatchPtrOutput is.
+// DeviceTaintRuleSpecPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintRuleSpecPatchPtrOutput].
 type DeviceTaintRuleSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2292,7 +2311,7 @@ func (i *ptrToDeviceTaintRuleSpecPatch) ToDeviceTaintRuleSpecPatchPtrOutputWithC
 	return DeviceTaintRuleSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleSpecPatchPtrOutput is an output of *DeviceTaintRuleSpecPatch.
+// DeviceTaintRuleSpecPatchPtrOutput is an output whose value, of type *DeviceTaintRuleSpecPatch, becomes known during the deployment.
 type DeviceTaintRuleSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2323,11 +2342,11 @@ func (o DeviceTaintRuleSpecPatchPtrOutput) Taint() DeviceTaintPatchPtrOutput {
 // DeviceTaintRuleStatusPatch is DeviceTaintRuleStatus with every field optional.
 // See `kubectl explain devicetaintrule.status --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintRuleStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// DeviceTaintRuleStatusPatchInput is accepted wherever a DeviceTaintRuleStatusPatchOutput is.
+// DeviceTaintRuleStatusPatchInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusPatchOutput].
 type DeviceTaintRuleStatusPatchInput interface {
 	pulumi.Input
 
@@ -2335,9 +2354,10 @@ type DeviceTaintRuleStatusPatchInput interface {
 	ToDeviceTaintRuleStatusPatchOutputWithContext(context.Context) DeviceTaintRuleStatusPatchOutput
 }
 
-// DeviceTaintRuleStatusPatchArgs is [DeviceTaintRuleStatusPatch] as an input.
+// DeviceTaintRuleStatusPatchArgs is the input form of [DeviceTaintRuleStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintRuleStatusArgs`.
 type DeviceTaintRuleStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -2356,7 +2376,7 @@ func (i DeviceTaintRuleStatusPatchArgs) ToDeviceTaintRuleStatusPatchOutputWithCo
 	return DeviceTaintRuleStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusPatchOutput is an output of DeviceTaintRuleStatusPatch.
+// DeviceTaintRuleStatusPatchOutput is an output whose value, of type DeviceTaintRuleStatusPatch, becomes known during the deployment.
 type DeviceTaintRuleStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2374,7 +2394,7 @@ func (o DeviceTaintRuleStatusPatchOutput) Conditions() metav1patch.ConditionPatc
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// DeviceTaintRuleStatusPatchPtrInput is accepted wherever a DeviceTaintRuleStatusPatchPtrOutput is.
+// DeviceTaintRuleStatusPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintRuleStatusPatchPtrOutput].
 type DeviceTaintRuleStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2424,7 +2444,7 @@ func (i *ptrToDeviceTaintRuleStatusPatch) ToDeviceTaintRuleStatusPatchPtrOutputW
 	return DeviceTaintRuleStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintRuleStatusPatchPtrOutput is an output of *DeviceTaintRuleStatusPatch.
+// DeviceTaintRuleStatusPatchPtrOutput is an output whose value, of type *DeviceTaintRuleStatusPatch, becomes known during the deployment.
 type DeviceTaintRuleStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2450,15 +2470,18 @@ func (o DeviceTaintRuleStatusPatchPtrOutput) Conditions() metav1patch.ConditionP
 // DeviceTaintSelectorPatch is DeviceTaintSelector with every field optional.
 // See `kubectl explain devicetaintrule.spec.deviceSelector --api-version=resource.k8s.io/v1alpha3`.
 type DeviceTaintSelectorPatch struct {
-	// "device", optional.
+	// The optional field "all". It is new in Kubernetes 1.38, and a provider plugin built for an older release drops
+	// it without an error.
+	All *bool `pulumi:"all" json:"all,omitzero"`
+	// The optional field "device".
 	Device *string `pulumi:"device" json:"device,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *string `pulumi:"pool" json:"pool,omitzero"`
 }
 
-// DeviceTaintSelectorPatchInput is accepted wherever a DeviceTaintSelectorPatchOutput is.
+// DeviceTaintSelectorPatchInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorPatchOutput].
 type DeviceTaintSelectorPatchInput interface {
 	pulumi.Input
 
@@ -2466,13 +2489,17 @@ type DeviceTaintSelectorPatchInput interface {
 	ToDeviceTaintSelectorPatchOutputWithContext(context.Context) DeviceTaintSelectorPatchOutput
 }
 
-// DeviceTaintSelectorPatchArgs is [DeviceTaintSelectorPatch] as an input.
+// DeviceTaintSelectorPatchArgs is the input form of [DeviceTaintSelectorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.DeviceTaintSelectorArgs`.
 type DeviceTaintSelectorPatchArgs struct {
-	// "device", optional.
+	// The optional field "all". Write pulumi.Bool(...). It is new in Kubernetes 1.38, and a provider plugin built
+	// for an older release drops it without an error.
+	All pulumi.BoolPtrInput `pulumi:"all"`
+	// The optional field "device". Write pulumi.String(...).
 	Device pulumi.StringPtrInput `pulumi:"device"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "pool", optional.
+	// The optional field "pool". Write pulumi.String(...).
 	Pool pulumi.StringPtrInput `pulumi:"pool"`
 }
 
@@ -2491,7 +2518,7 @@ func (i DeviceTaintSelectorPatchArgs) ToDeviceTaintSelectorPatchOutputWithContex
 	return DeviceTaintSelectorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorPatchOutput is an output of DeviceTaintSelectorPatch.
+// DeviceTaintSelectorPatchOutput is an output whose value, of type DeviceTaintSelectorPatch, becomes known during the deployment.
 type DeviceTaintSelectorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2505,21 +2532,26 @@ func (o DeviceTaintSelectorPatchOutput) ToDeviceTaintSelectorPatchOutputWithCont
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorPatchOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// DeviceTaintSelectorPatchPtrInput is accepted wherever a DeviceTaintSelectorPatchPtrOutput is.
+//go:noinline
+func (o DeviceTaintSelectorPatchOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+// DeviceTaintSelectorPatchPtrInput is an input: either a value that you write, or an output such as [DeviceTaintSelectorPatchPtrOutput].
 type DeviceTaintSelectorPatchPtrInput interface {
 	pulumi.Input
 
@@ -2569,7 +2601,7 @@ func (i *ptrToDeviceTaintSelectorPatch) ToDeviceTaintSelectorPatchPtrOutputWithC
 	return DeviceTaintSelectorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DeviceTaintSelectorPatchPtrOutput is an output of *DeviceTaintSelectorPatch.
+// DeviceTaintSelectorPatchPtrOutput is an output whose value, of type *DeviceTaintSelectorPatch, becomes known during the deployment.
 type DeviceTaintSelectorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2588,30 +2620,35 @@ func (o DeviceTaintSelectorPatchPtrOutput) Elem() DeviceTaintSelectorPatchOutput
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Device() pulumi.StringPtrOutput {
-	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+func (o DeviceTaintSelectorPatchPtrOutput) All() pulumi.BoolPtrOutput {
+	return pulumi.BoolPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Driver() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchPtrOutput) Device() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
 //go:noinline
-func (o DeviceTaintSelectorPatchPtrOutput) Pool() pulumi.StringPtrOutput {
+func (o DeviceTaintSelectorPatchPtrOutput) Driver() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o DeviceTaintSelectorPatchPtrOutput) Pool() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
 // OpaqueDeviceConfigurationPatch is OpaqueDeviceConfiguration with every field optional.
 // See `kubectl explain deviceclass.spec.config.opaque --api-version=resource.k8s.io/v1alpha3`.
 type OpaqueDeviceConfigurationPatch struct {
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters any `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// OpaqueDeviceConfigurationPatchInput is accepted wherever a OpaqueDeviceConfigurationPatchOutput is.
+// OpaqueDeviceConfigurationPatchInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPatchOutput].
 type OpaqueDeviceConfigurationPatchInput interface {
 	pulumi.Input
 
@@ -2619,11 +2656,12 @@ type OpaqueDeviceConfigurationPatchInput interface {
 	ToOpaqueDeviceConfigurationPatchOutputWithContext(context.Context) OpaqueDeviceConfigurationPatchOutput
 }
 
-// OpaqueDeviceConfigurationPatchArgs is [OpaqueDeviceConfigurationPatch] as an input.
+// OpaqueDeviceConfigurationPatchArgs is the input form of [OpaqueDeviceConfigurationPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.OpaqueDeviceConfigurationArgs`.
 type OpaqueDeviceConfigurationPatchArgs struct {
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "parameters", optional.
+	// The optional field "parameters". Write any input, such as a pulumi.Map.
 	Parameters pulumi.Input `pulumi:"parameters"`
 }
 
@@ -2642,7 +2680,7 @@ func (i OpaqueDeviceConfigurationPatchArgs) ToOpaqueDeviceConfigurationPatchOutp
 	return OpaqueDeviceConfigurationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPatchOutput is an output of OpaqueDeviceConfigurationPatch.
+// OpaqueDeviceConfigurationPatchOutput is an output whose value, of type OpaqueDeviceConfigurationPatch, becomes known during the deployment.
 type OpaqueDeviceConfigurationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2665,7 +2703,7 @@ func (o OpaqueDeviceConfigurationPatchOutput) Parameters() impl.AnyOutput {
 	return impl.AnyOutput{OutputState: impl.Field(o, 1)}
 }
 
-// OpaqueDeviceConfigurationPatchPtrInput is accepted wherever a OpaqueDeviceConfigurationPatchPtrOutput is.
+// OpaqueDeviceConfigurationPatchPtrInput is an input: either a value that you write, or an output such as [OpaqueDeviceConfigurationPatchPtrOutput].
 type OpaqueDeviceConfigurationPatchPtrInput interface {
 	pulumi.Input
 
@@ -2715,7 +2753,7 @@ func (i *ptrToOpaqueDeviceConfigurationPatch) ToOpaqueDeviceConfigurationPatchPt
 	return OpaqueDeviceConfigurationPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// OpaqueDeviceConfigurationPatchPtrOutput is an output of *OpaqueDeviceConfigurationPatch.
+// OpaqueDeviceConfigurationPatchPtrOutput is an output whose value, of type *OpaqueDeviceConfigurationPatch, becomes known during the deployment.
 type OpaqueDeviceConfigurationPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2746,17 +2784,17 @@ func (o OpaqueDeviceConfigurationPatchPtrOutput) Parameters() impl.AnyOutput {
 // PartitionTypeStatusPatch is PartitionTypeStatus with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.status.pools.partitionSummary --api-version=resource.k8s.io/v1alpha3`.
 type PartitionTypeStatusPatch struct {
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable *int `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "attribute", optional.
+	// The optional field "attribute".
 	Attribute *string `pulumi:"attribute" json:"attribute,omitzero"`
-	// "total", optional.
+	// The optional field "total".
 	Total *int `pulumi:"total" json:"total,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// PartitionTypeStatusPatchInput is accepted wherever a PartitionTypeStatusPatchOutput is.
+// PartitionTypeStatusPatchInput is an input: either a value that you write, or an output such as [PartitionTypeStatusPatchOutput].
 type PartitionTypeStatusPatchInput interface {
 	pulumi.Input
 
@@ -2764,15 +2802,16 @@ type PartitionTypeStatusPatchInput interface {
 	ToPartitionTypeStatusPatchOutputWithContext(context.Context) PartitionTypeStatusPatchOutput
 }
 
-// PartitionTypeStatusPatchArgs is [PartitionTypeStatusPatch] as an input.
+// PartitionTypeStatusPatchArgs is the input form of [PartitionTypeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PartitionTypeStatusArgs`.
 type PartitionTypeStatusPatchArgs struct {
-	// "allocatable", optional.
+	// The optional field "allocatable". Write pulumi.Int(...).
 	Allocatable pulumi.IntPtrInput `pulumi:"allocatable"`
-	// "attribute", optional.
+	// The optional field "attribute". Write pulumi.String(...).
 	Attribute pulumi.StringPtrInput `pulumi:"attribute"`
-	// "total", optional.
+	// The optional field "total". Write pulumi.Int(...).
 	Total pulumi.IntPtrInput `pulumi:"total"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -2791,7 +2830,7 @@ func (i PartitionTypeStatusPatchArgs) ToPartitionTypeStatusPatchOutputWithContex
 	return PartitionTypeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PartitionTypeStatusPatchOutput is an output of PartitionTypeStatusPatch.
+// PartitionTypeStatusPatchOutput is an output whose value, of type PartitionTypeStatusPatch, becomes known during the deployment.
 type PartitionTypeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2824,7 +2863,7 @@ func (o PartitionTypeStatusPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// PartitionTypeStatusPatchArrayInput is accepted wherever a PartitionTypeStatusPatchArrayOutput is.
+// PartitionTypeStatusPatchArrayInput is an input: either a value that you write, or an output such as [PartitionTypeStatusPatchArrayOutput].
 type PartitionTypeStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -2832,7 +2871,7 @@ type PartitionTypeStatusPatchArrayInput interface {
 	ToPartitionTypeStatusPatchArrayOutputWithContext(context.Context) PartitionTypeStatusPatchArrayOutput
 }
 
-// PartitionTypeStatusPatchArray is an input of []PartitionTypeStatusPatch.
+// PartitionTypeStatusPatchArray is the input form of []PartitionTypeStatusPatch. Its elements are values or outputs.
 type PartitionTypeStatusPatchArray []PartitionTypeStatusPatchInput
 
 //go:noinline
@@ -2850,7 +2889,7 @@ func (i PartitionTypeStatusPatchArray) ToPartitionTypeStatusPatchArrayOutputWith
 	return PartitionTypeStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PartitionTypeStatusPatchArrayOutput is an output of []PartitionTypeStatusPatch.
+// PartitionTypeStatusPatchArrayOutput is an output whose value, of type []PartitionTypeStatusPatch, becomes known during the deployment.
 type PartitionTypeStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2871,19 +2910,19 @@ func (o PartitionTypeStatusPatchArrayOutput) Index(i pulumi.IntInput) PartitionT
 // PodSchedulingContextPatchType is PodSchedulingContext with every field optional.
 // See `kubectl explain podschedulingcontext --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodSchedulingContextSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodSchedulingContextStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodSchedulingContextPatchTypeInput is accepted wherever a PodSchedulingContextPatchTypeOutput is.
+// PodSchedulingContextPatchTypeInput is an input: either a value that you write, or an output such as [PodSchedulingContextPatchTypeOutput].
 type PodSchedulingContextPatchTypeInput interface {
 	pulumi.Input
 
@@ -2891,17 +2930,18 @@ type PodSchedulingContextPatchTypeInput interface {
 	ToPodSchedulingContextPatchTypeOutputWithContext(context.Context) PodSchedulingContextPatchTypeOutput
 }
 
-// PodSchedulingContextPatchTypeArgs is [PodSchedulingContextPatchType] as an input.
+// PodSchedulingContextPatchTypeArgs is the input form of [PodSchedulingContextPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextTypeArgs`.
 type PodSchedulingContextPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodSchedulingContextSpecPatchArgs{...}.
 	Spec PodSchedulingContextSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodSchedulingContextStatusPatchArgs{...}.
 	Status PodSchedulingContextStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -2920,7 +2960,7 @@ func (i PodSchedulingContextPatchTypeArgs) ToPodSchedulingContextPatchTypeOutput
 	return PodSchedulingContextPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextPatchTypeOutput is an output of PodSchedulingContextPatchType.
+// PodSchedulingContextPatchTypeOutput is an output whose value, of type PodSchedulingContextPatchType, becomes known during the deployment.
 type PodSchedulingContextPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2961,13 +3001,13 @@ func (o PodSchedulingContextPatchTypeOutput) Status() PodSchedulingContextStatus
 // PodSchedulingContextSpecPatch is PodSchedulingContextSpec with every field optional.
 // See `kubectl explain podschedulingcontext.spec --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextSpecPatch struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes".
 	PotentialNodes []string `pulumi:"potentialNodes" json:"potentialNodes,omitzero"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode".
 	SelectedNode *string `pulumi:"selectedNode" json:"selectedNode,omitzero"`
 }
 
-// PodSchedulingContextSpecPatchInput is accepted wherever a PodSchedulingContextSpecPatchOutput is.
+// PodSchedulingContextSpecPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecPatchOutput].
 type PodSchedulingContextSpecPatchInput interface {
 	pulumi.Input
 
@@ -2975,11 +3015,12 @@ type PodSchedulingContextSpecPatchInput interface {
 	ToPodSchedulingContextSpecPatchOutputWithContext(context.Context) PodSchedulingContextSpecPatchOutput
 }
 
-// PodSchedulingContextSpecPatchArgs is [PodSchedulingContextSpecPatch] as an input.
+// PodSchedulingContextSpecPatchArgs is the input form of [PodSchedulingContextSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextSpecArgs`.
 type PodSchedulingContextSpecPatchArgs struct {
-	// "potentialNodes", optional.
+	// The optional field "potentialNodes". Write pulumi.StringArray{...}.
 	PotentialNodes pulumi.StringArrayInput `pulumi:"potentialNodes"`
-	// "selectedNode", optional.
+	// The optional field "selectedNode". Write pulumi.String(...).
 	SelectedNode pulumi.StringPtrInput `pulumi:"selectedNode"`
 }
 
@@ -2998,7 +3039,7 @@ func (i PodSchedulingContextSpecPatchArgs) ToPodSchedulingContextSpecPatchOutput
 	return PodSchedulingContextSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecPatchOutput is an output of PodSchedulingContextSpecPatch.
+// PodSchedulingContextSpecPatchOutput is an output whose value, of type PodSchedulingContextSpecPatch, becomes known during the deployment.
 type PodSchedulingContextSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3021,7 +3062,7 @@ func (o PodSchedulingContextSpecPatchOutput) SelectedNode() pulumi.StringPtrOutp
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodSchedulingContextSpecPatchPtrInput is accepted wherever a PodSchedulingContextSpecPatchPtrOutput is.
+// PodSchedulingContextSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextSpecPatchPtrOutput].
 type PodSchedulingContextSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3071,7 +3112,7 @@ func (i *ptrToPodSchedulingContextSpecPatch) ToPodSchedulingContextSpecPatchPtrO
 	return PodSchedulingContextSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextSpecPatchPtrOutput is an output of *PodSchedulingContextSpecPatch.
+// PodSchedulingContextSpecPatchPtrOutput is an output whose value, of type *PodSchedulingContextSpecPatch, becomes known during the deployment.
 type PodSchedulingContextSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3102,11 +3143,11 @@ func (o PodSchedulingContextSpecPatchPtrOutput) SelectedNode() pulumi.StringPtrO
 // PodSchedulingContextStatusPatch is PodSchedulingContextStatus with every field optional.
 // See `kubectl explain podschedulingcontext.status --api-version=resource.k8s.io/v1alpha3`.
 type PodSchedulingContextStatusPatch struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []ResourceClaimSchedulingStatusPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
 }
 
-// PodSchedulingContextStatusPatchInput is accepted wherever a PodSchedulingContextStatusPatchOutput is.
+// PodSchedulingContextStatusPatchInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPatchOutput].
 type PodSchedulingContextStatusPatchInput interface {
 	pulumi.Input
 
@@ -3114,9 +3155,10 @@ type PodSchedulingContextStatusPatchInput interface {
 	ToPodSchedulingContextStatusPatchOutputWithContext(context.Context) PodSchedulingContextStatusPatchOutput
 }
 
-// PodSchedulingContextStatusPatchArgs is [PodSchedulingContextStatusPatch] as an input.
+// PodSchedulingContextStatusPatchArgs is the input form of [PodSchedulingContextStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PodSchedulingContextStatusArgs`.
 type PodSchedulingContextStatusPatchArgs struct {
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write ResourceClaimSchedulingStatusPatchArray{...}.
 	ResourceClaims ResourceClaimSchedulingStatusPatchArrayInput `pulumi:"resourceClaims"`
 }
 
@@ -3135,7 +3177,7 @@ func (i PodSchedulingContextStatusPatchArgs) ToPodSchedulingContextStatusPatchOu
 	return PodSchedulingContextStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPatchOutput is an output of PodSchedulingContextStatusPatch.
+// PodSchedulingContextStatusPatchOutput is an output whose value, of type PodSchedulingContextStatusPatch, becomes known during the deployment.
 type PodSchedulingContextStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3153,7 +3195,7 @@ func (o PodSchedulingContextStatusPatchOutput) ResourceClaims() ResourceClaimSch
 	return ResourceClaimSchedulingStatusPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodSchedulingContextStatusPatchPtrInput is accepted wherever a PodSchedulingContextStatusPatchPtrOutput is.
+// PodSchedulingContextStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodSchedulingContextStatusPatchPtrOutput].
 type PodSchedulingContextStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -3203,7 +3245,7 @@ func (i *ptrToPodSchedulingContextStatusPatch) ToPodSchedulingContextStatusPatch
 	return PodSchedulingContextStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodSchedulingContextStatusPatchPtrOutput is an output of *PodSchedulingContextStatusPatch.
+// PodSchedulingContextStatusPatchPtrOutput is an output whose value, of type *PodSchedulingContextStatusPatch, becomes known during the deployment.
 type PodSchedulingContextStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3229,33 +3271,33 @@ func (o PodSchedulingContextStatusPatchPtrOutput) ResourceClaims() ResourceClaim
 // PoolStatusPatch is PoolStatus with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.status.pools --api-version=resource.k8s.io/v1alpha3`.
 type PoolStatusPatch struct {
-	// "allocatedDevices", optional.
+	// The optional field "allocatedDevices".
 	AllocatedDevices *int `pulumi:"allocatedDevices" json:"allocatedDevices,omitzero"`
-	// "availableDevices", optional.
+	// The optional field "availableDevices".
 	AvailableDevices *int `pulumi:"availableDevices" json:"availableDevices,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "generation", optional.
+	// The optional field "generation".
 	Generation *int `pulumi:"generation" json:"generation,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "partitionSummary", optional.
+	// The optional field "partitionSummary".
 	PartitionSummary []PartitionTypeStatusPatch `pulumi:"partitionSummary" json:"partitionSummary,omitzero"`
-	// "poolName", optional.
+	// The optional field "poolName".
 	PoolName *string `pulumi:"poolName" json:"poolName,omitzero"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount".
 	ResourceSliceCount *int `pulumi:"resourceSliceCount" json:"resourceSliceCount,omitzero"`
-	// "shareableSummary", optional.
+	// The optional field "shareableSummary".
 	ShareableSummary *ShareableSummaryStatusPatch `pulumi:"shareableSummary" json:"shareableSummary,omitzero"`
-	// "totalDevices", optional.
+	// The optional field "totalDevices".
 	TotalDevices *int `pulumi:"totalDevices" json:"totalDevices,omitzero"`
-	// "unavailableDevices", optional.
+	// The optional field "unavailableDevices".
 	UnavailableDevices *int `pulumi:"unavailableDevices" json:"unavailableDevices,omitzero"`
-	// "validationError", optional.
+	// The optional field "validationError".
 	ValidationError *string `pulumi:"validationError" json:"validationError,omitzero"`
 }
 
-// PoolStatusPatchInput is accepted wherever a PoolStatusPatchOutput is.
+// PoolStatusPatchInput is an input: either a value that you write, or an output such as [PoolStatusPatchOutput].
 type PoolStatusPatchInput interface {
 	pulumi.Input
 
@@ -3263,31 +3305,32 @@ type PoolStatusPatchInput interface {
 	ToPoolStatusPatchOutputWithContext(context.Context) PoolStatusPatchOutput
 }
 
-// PoolStatusPatchArgs is [PoolStatusPatch] as an input.
+// PoolStatusPatchArgs is the input form of [PoolStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.PoolStatusArgs`.
 type PoolStatusPatchArgs struct {
-	// "allocatedDevices", optional.
+	// The optional field "allocatedDevices". Write pulumi.Int(...).
 	AllocatedDevices pulumi.IntPtrInput `pulumi:"allocatedDevices"`
-	// "availableDevices", optional.
+	// The optional field "availableDevices". Write pulumi.Int(...).
 	AvailableDevices pulumi.IntPtrInput `pulumi:"availableDevices"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "generation", optional.
+	// The optional field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntPtrInput `pulumi:"generation"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "partitionSummary", optional.
+	// The optional field "partitionSummary". Write PartitionTypeStatusPatchArray{...}.
 	PartitionSummary PartitionTypeStatusPatchArrayInput `pulumi:"partitionSummary"`
-	// "poolName", optional.
+	// The optional field "poolName". Write pulumi.String(...).
 	PoolName pulumi.StringPtrInput `pulumi:"poolName"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntPtrInput `pulumi:"resourceSliceCount"`
-	// "shareableSummary", optional.
+	// The optional field "shareableSummary". Write ShareableSummaryStatusPatchArgs{...}.
 	ShareableSummary ShareableSummaryStatusPatchPtrInput `pulumi:"shareableSummary"`
-	// "totalDevices", optional.
+	// The optional field "totalDevices". Write pulumi.Int(...).
 	TotalDevices pulumi.IntPtrInput `pulumi:"totalDevices"`
-	// "unavailableDevices", optional.
+	// The optional field "unavailableDevices". Write pulumi.Int(...).
 	UnavailableDevices pulumi.IntPtrInput `pulumi:"unavailableDevices"`
-	// "validationError", optional.
+	// The optional field "validationError". Write pulumi.String(...).
 	ValidationError pulumi.StringPtrInput `pulumi:"validationError"`
 }
 
@@ -3304,7 +3347,7 @@ func (i PoolStatusPatchArgs) ToPoolStatusPatchOutputWithContext(ctx context.Cont
 	return PoolStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PoolStatusPatchOutput is an output of PoolStatusPatch.
+// PoolStatusPatchOutput is an output whose value, of type PoolStatusPatch, becomes known during the deployment.
 type PoolStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3375,7 +3418,7 @@ func (o PoolStatusPatchOutput) ValidationError() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 11)}
 }
 
-// PoolStatusPatchArrayInput is accepted wherever a PoolStatusPatchArrayOutput is.
+// PoolStatusPatchArrayInput is an input: either a value that you write, or an output such as [PoolStatusPatchArrayOutput].
 type PoolStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -3383,7 +3426,7 @@ type PoolStatusPatchArrayInput interface {
 	ToPoolStatusPatchArrayOutputWithContext(context.Context) PoolStatusPatchArrayOutput
 }
 
-// PoolStatusPatchArray is an input of []PoolStatusPatch.
+// PoolStatusPatchArray is the input form of []PoolStatusPatch. Its elements are values or outputs.
 type PoolStatusPatchArray []PoolStatusPatchInput
 
 //go:noinline
@@ -3399,7 +3442,7 @@ func (i PoolStatusPatchArray) ToPoolStatusPatchArrayOutputWithContext(ctx contex
 	return PoolStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PoolStatusPatchArrayOutput is an output of []PoolStatusPatch.
+// PoolStatusPatchArrayOutput is an output whose value, of type []PoolStatusPatch, becomes known during the deployment.
 type PoolStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3420,19 +3463,19 @@ func (o PoolStatusPatchArrayOutput) Index(i pulumi.IntInput) PoolStatusPatchOutp
 // ResourceClaimPatchType is ResourceClaim with every field optional.
 // See `kubectl explain resourceclaim --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourceClaimStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourceClaimPatchTypeInput is accepted wherever a ResourceClaimPatchTypeOutput is.
+// ResourceClaimPatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimPatchTypeOutput].
 type ResourceClaimPatchTypeInput interface {
 	pulumi.Input
 
@@ -3440,17 +3483,18 @@ type ResourceClaimPatchTypeInput interface {
 	ToResourceClaimPatchTypeOutputWithContext(context.Context) ResourceClaimPatchTypeOutput
 }
 
-// ResourceClaimPatchTypeArgs is [ResourceClaimPatchType] as an input.
+// ResourceClaimPatchTypeArgs is the input form of [ResourceClaimPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTypeArgs`.
 type ResourceClaimPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourceClaimStatusPatchArgs{...}.
 	Status ResourceClaimStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -3469,7 +3513,7 @@ func (i ResourceClaimPatchTypeArgs) ToResourceClaimPatchTypeOutputWithContext(ct
 	return ResourceClaimPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimPatchTypeOutput is an output of ResourceClaimPatchType.
+// ResourceClaimPatchTypeOutput is an output whose value, of type ResourceClaimPatchType, becomes known during the deployment.
 type ResourceClaimPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3510,17 +3554,17 @@ func (o ResourceClaimPatchTypeOutput) Status() ResourceClaimStatusPatchPtrOutput
 // ResourceClaimConsumerReferencePatch is ResourceClaimConsumerReference with every field optional.
 // See `kubectl explain resourceclaim.status.reservedFor --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimConsumerReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "uid", optional.
+	// The optional field "uid".
 	Uid *string `pulumi:"uid" json:"uid,omitzero"`
 }
 
-// ResourceClaimConsumerReferencePatchInput is accepted wherever a ResourceClaimConsumerReferencePatchOutput is.
+// ResourceClaimConsumerReferencePatchInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchOutput].
 type ResourceClaimConsumerReferencePatchInput interface {
 	pulumi.Input
 
@@ -3528,15 +3572,16 @@ type ResourceClaimConsumerReferencePatchInput interface {
 	ToResourceClaimConsumerReferencePatchOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchOutput
 }
 
-// ResourceClaimConsumerReferencePatchArgs is [ResourceClaimConsumerReferencePatch] as an input.
+// ResourceClaimConsumerReferencePatchArgs is the input form of [ResourceClaimConsumerReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimConsumerReferenceArgs`.
 type ResourceClaimConsumerReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "uid", optional.
+	// The optional field "uid". Write pulumi.String(...).
 	Uid pulumi.StringPtrInput `pulumi:"uid"`
 }
 
@@ -3555,7 +3600,7 @@ func (i ResourceClaimConsumerReferencePatchArgs) ToResourceClaimConsumerReferenc
 	return ResourceClaimConsumerReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchOutput is an output of ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchOutput is an output whose value, of type ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3588,7 +3633,7 @@ func (o ResourceClaimConsumerReferencePatchOutput) Uid() pulumi.StringPtrOutput 
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayInput is accepted wherever a ResourceClaimConsumerReferencePatchArrayOutput is.
+// ResourceClaimConsumerReferencePatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimConsumerReferencePatchArrayOutput].
 type ResourceClaimConsumerReferencePatchArrayInput interface {
 	pulumi.Input
 
@@ -3596,7 +3641,7 @@ type ResourceClaimConsumerReferencePatchArrayInput interface {
 	ToResourceClaimConsumerReferencePatchArrayOutputWithContext(context.Context) ResourceClaimConsumerReferencePatchArrayOutput
 }
 
-// ResourceClaimConsumerReferencePatchArray is an input of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArray is the input form of []ResourceClaimConsumerReferencePatch. Its elements are values or outputs.
 type ResourceClaimConsumerReferencePatchArray []ResourceClaimConsumerReferencePatchInput
 
 //go:noinline
@@ -3614,7 +3659,7 @@ func (i ResourceClaimConsumerReferencePatchArray) ToResourceClaimConsumerReferen
 	return ResourceClaimConsumerReferencePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimConsumerReferencePatchArrayOutput is an output of []ResourceClaimConsumerReferencePatch.
+// ResourceClaimConsumerReferencePatchArrayOutput is an output whose value, of type []ResourceClaimConsumerReferencePatch, becomes known during the deployment.
 type ResourceClaimConsumerReferencePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3635,13 +3680,13 @@ func (o ResourceClaimConsumerReferencePatchArrayOutput) Index(i pulumi.IntInput)
 // ResourceClaimSchedulingStatusPatch is ResourceClaimSchedulingStatus with every field optional.
 // See `kubectl explain podschedulingcontext.status.resourceClaims --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimSchedulingStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes".
 	UnsuitableNodes []string `pulumi:"unsuitableNodes" json:"unsuitableNodes,omitzero"`
 }
 
-// ResourceClaimSchedulingStatusPatchInput is accepted wherever a ResourceClaimSchedulingStatusPatchOutput is.
+// ResourceClaimSchedulingStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchOutput].
 type ResourceClaimSchedulingStatusPatchInput interface {
 	pulumi.Input
 
@@ -3649,11 +3694,12 @@ type ResourceClaimSchedulingStatusPatchInput interface {
 	ToResourceClaimSchedulingStatusPatchOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArgs is [ResourceClaimSchedulingStatusPatch] as an input.
+// ResourceClaimSchedulingStatusPatchArgs is the input form of [ResourceClaimSchedulingStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimSchedulingStatusArgs`.
 type ResourceClaimSchedulingStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "unsuitableNodes", optional.
+	// The optional field "unsuitableNodes". Write pulumi.StringArray{...}.
 	UnsuitableNodes pulumi.StringArrayInput `pulumi:"unsuitableNodes"`
 }
 
@@ -3672,7 +3718,7 @@ func (i ResourceClaimSchedulingStatusPatchArgs) ToResourceClaimSchedulingStatusP
 	return ResourceClaimSchedulingStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchOutput is an output of ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchOutput is an output whose value, of type ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3695,7 +3741,7 @@ func (o ResourceClaimSchedulingStatusPatchOutput) UnsuitableNodes() pulumi.Strin
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayInput is accepted wherever a ResourceClaimSchedulingStatusPatchArrayOutput is.
+// ResourceClaimSchedulingStatusPatchArrayInput is an input: either a value that you write, or an output such as [ResourceClaimSchedulingStatusPatchArrayOutput].
 type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -3703,7 +3749,7 @@ type ResourceClaimSchedulingStatusPatchArrayInput interface {
 	ToResourceClaimSchedulingStatusPatchArrayOutputWithContext(context.Context) ResourceClaimSchedulingStatusPatchArrayOutput
 }
 
-// ResourceClaimSchedulingStatusPatchArray is an input of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArray is the input form of []ResourceClaimSchedulingStatusPatch. Its elements are values or outputs.
 type ResourceClaimSchedulingStatusPatchArray []ResourceClaimSchedulingStatusPatchInput
 
 //go:noinline
@@ -3721,7 +3767,7 @@ func (i ResourceClaimSchedulingStatusPatchArray) ToResourceClaimSchedulingStatus
 	return ResourceClaimSchedulingStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSchedulingStatusPatchArrayOutput is an output of []ResourceClaimSchedulingStatusPatch.
+// ResourceClaimSchedulingStatusPatchArrayOutput is an output whose value, of type []ResourceClaimSchedulingStatusPatch, becomes known during the deployment.
 type ResourceClaimSchedulingStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3742,13 +3788,13 @@ func (o ResourceClaimSchedulingStatusPatchArrayOutput) Index(i pulumi.IntInput) 
 // ResourceClaimSpecPatch is ResourceClaimSpec with every field optional.
 // See `kubectl explain resourceclaim.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimSpecPatch struct {
-	// "controller", optional.
+	// The optional field "controller".
 	Controller *string `pulumi:"controller" json:"controller,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices *DeviceClaimPatch `pulumi:"devices" json:"devices,omitzero"`
 }
 
-// ResourceClaimSpecPatchInput is accepted wherever a ResourceClaimSpecPatchOutput is.
+// ResourceClaimSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchOutput].
 type ResourceClaimSpecPatchInput interface {
 	pulumi.Input
 
@@ -3756,11 +3802,12 @@ type ResourceClaimSpecPatchInput interface {
 	ToResourceClaimSpecPatchOutputWithContext(context.Context) ResourceClaimSpecPatchOutput
 }
 
-// ResourceClaimSpecPatchArgs is [ResourceClaimSpecPatch] as an input.
+// ResourceClaimSpecPatchArgs is the input form of [ResourceClaimSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimSpecArgs`.
 type ResourceClaimSpecPatchArgs struct {
-	// "controller", optional.
+	// The optional field "controller". Write pulumi.String(...).
 	Controller pulumi.StringPtrInput `pulumi:"controller"`
-	// "devices", optional.
+	// The optional field "devices". Write DeviceClaimPatchArgs{...}.
 	Devices DeviceClaimPatchPtrInput `pulumi:"devices"`
 }
 
@@ -3779,7 +3826,7 @@ func (i ResourceClaimSpecPatchArgs) ToResourceClaimSpecPatchOutputWithContext(ct
 	return ResourceClaimSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchOutput is an output of ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchOutput is an output whose value, of type ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3802,7 +3849,7 @@ func (o ResourceClaimSpecPatchOutput) Devices() DeviceClaimPatchPtrOutput {
 	return DeviceClaimPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimSpecPatchPtrInput is accepted wherever a ResourceClaimSpecPatchPtrOutput is.
+// ResourceClaimSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimSpecPatchPtrOutput].
 type ResourceClaimSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3852,7 +3899,7 @@ func (i *ptrToResourceClaimSpecPatch) ToResourceClaimSpecPatchPtrOutputWithConte
 	return ResourceClaimSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimSpecPatchPtrOutput is an output of *ResourceClaimSpecPatch.
+// ResourceClaimSpecPatchPtrOutput is an output whose value, of type *ResourceClaimSpecPatch, becomes known during the deployment.
 type ResourceClaimSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3883,15 +3930,15 @@ func (o ResourceClaimSpecPatchPtrOutput) Devices() DeviceClaimPatchPtrOutput {
 // ResourceClaimStatusPatch is ResourceClaimStatus with every field optional.
 // See `kubectl explain resourceclaim.status --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimStatusPatch struct {
-	// "allocation", optional.
+	// The optional field "allocation".
 	Allocation *AllocationResultPatch `pulumi:"allocation" json:"allocation,omitzero"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested".
 	DeallocationRequested *bool `pulumi:"deallocationRequested" json:"deallocationRequested,omitzero"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor".
 	ReservedFor []ResourceClaimConsumerReferencePatch `pulumi:"reservedFor" json:"reservedFor,omitzero"`
 }
 
-// ResourceClaimStatusPatchInput is accepted wherever a ResourceClaimStatusPatchOutput is.
+// ResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchOutput].
 type ResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -3899,13 +3946,14 @@ type ResourceClaimStatusPatchInput interface {
 	ToResourceClaimStatusPatchOutputWithContext(context.Context) ResourceClaimStatusPatchOutput
 }
 
-// ResourceClaimStatusPatchArgs is [ResourceClaimStatusPatch] as an input.
+// ResourceClaimStatusPatchArgs is the input form of [ResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimStatusArgs`.
 type ResourceClaimStatusPatchArgs struct {
-	// "allocation", optional.
+	// The optional field "allocation". Write AllocationResultPatchArgs{...}.
 	Allocation AllocationResultPatchPtrInput `pulumi:"allocation"`
-	// "deallocationRequested", optional.
+	// The optional field "deallocationRequested". Write pulumi.Bool(...).
 	DeallocationRequested pulumi.BoolPtrInput `pulumi:"deallocationRequested"`
-	// "reservedFor", optional.
+	// The optional field "reservedFor". Write ResourceClaimConsumerReferencePatchArray{...}.
 	ReservedFor ResourceClaimConsumerReferencePatchArrayInput `pulumi:"reservedFor"`
 }
 
@@ -3924,7 +3972,7 @@ func (i ResourceClaimStatusPatchArgs) ToResourceClaimStatusPatchOutputWithContex
 	return ResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchOutput is an output of ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchOutput is an output whose value, of type ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3952,7 +4000,7 @@ func (o ResourceClaimStatusPatchOutput) ReservedFor() ResourceClaimConsumerRefer
 	return ResourceClaimConsumerReferencePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourceClaimStatusPatchPtrInput is accepted wherever a ResourceClaimStatusPatchPtrOutput is.
+// ResourceClaimStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimStatusPatchPtrOutput].
 type ResourceClaimStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -4002,7 +4050,7 @@ func (i *ptrToResourceClaimStatusPatch) ToResourceClaimStatusPatchPtrOutputWithC
 	return ResourceClaimStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimStatusPatchPtrOutput is an output of *ResourceClaimStatusPatch.
+// ResourceClaimStatusPatchPtrOutput is an output whose value, of type *ResourceClaimStatusPatch, becomes known during the deployment.
 type ResourceClaimStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4038,17 +4086,17 @@ func (o ResourceClaimStatusPatchPtrOutput) ReservedFor() ResourceClaimConsumerRe
 // ResourceClaimTemplatePatchType is ResourceClaimTemplate with every field optional.
 // See `kubectl explain resourceclaimtemplate --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimTemplatePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimTemplateSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplatePatchTypeInput is accepted wherever a ResourceClaimTemplatePatchTypeOutput is.
+// ResourceClaimTemplatePatchTypeInput is an input: either a value that you write, or an output such as [ResourceClaimTemplatePatchTypeOutput].
 type ResourceClaimTemplatePatchTypeInput interface {
 	pulumi.Input
 
@@ -4056,15 +4104,16 @@ type ResourceClaimTemplatePatchTypeInput interface {
 	ToResourceClaimTemplatePatchTypeOutputWithContext(context.Context) ResourceClaimTemplatePatchTypeOutput
 }
 
-// ResourceClaimTemplatePatchTypeArgs is [ResourceClaimTemplatePatchType] as an input.
+// ResourceClaimTemplatePatchTypeArgs is the input form of [ResourceClaimTemplatePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateTypeArgs`.
 type ResourceClaimTemplatePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimTemplateSpecPatchArgs{...}.
 	Spec ResourceClaimTemplateSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -4083,7 +4132,7 @@ func (i ResourceClaimTemplatePatchTypeArgs) ToResourceClaimTemplatePatchTypeOutp
 	return ResourceClaimTemplatePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplatePatchTypeOutput is an output of ResourceClaimTemplatePatchType.
+// ResourceClaimTemplatePatchTypeOutput is an output whose value, of type ResourceClaimTemplatePatchType, becomes known during the deployment.
 type ResourceClaimTemplatePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4119,13 +4168,13 @@ func (o ResourceClaimTemplatePatchTypeOutput) Spec() ResourceClaimTemplateSpecPa
 // ResourceClaimTemplateSpecPatch is ResourceClaimTemplateSpec with every field optional.
 // See `kubectl explain resourceclaimtemplate.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceClaimTemplateSpecPatch struct {
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceClaimSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceClaimTemplateSpecPatchInput is accepted wherever a ResourceClaimTemplateSpecPatchOutput is.
+// ResourceClaimTemplateSpecPatchInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchOutput].
 type ResourceClaimTemplateSpecPatchInput interface {
 	pulumi.Input
 
@@ -4133,11 +4182,12 @@ type ResourceClaimTemplateSpecPatchInput interface {
 	ToResourceClaimTemplateSpecPatchOutputWithContext(context.Context) ResourceClaimTemplateSpecPatchOutput
 }
 
-// ResourceClaimTemplateSpecPatchArgs is [ResourceClaimTemplateSpecPatch] as an input.
+// ResourceClaimTemplateSpecPatchArgs is the input form of [ResourceClaimTemplateSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceClaimTemplateSpecArgs`.
 type ResourceClaimTemplateSpecPatchArgs struct {
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceClaimSpecPatchArgs{...}.
 	Spec ResourceClaimSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -4156,7 +4206,7 @@ func (i ResourceClaimTemplateSpecPatchArgs) ToResourceClaimTemplateSpecPatchOutp
 	return ResourceClaimTemplateSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchOutput is an output of ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchOutput is an output whose value, of type ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4179,7 +4229,7 @@ func (o ResourceClaimTemplateSpecPatchOutput) Spec() ResourceClaimSpecPatchPtrOu
 	return ResourceClaimSpecPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrInput is accepted wherever a ResourceClaimTemplateSpecPatchPtrOutput is.
+// ResourceClaimTemplateSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceClaimTemplateSpecPatchPtrOutput].
 type ResourceClaimTemplateSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -4229,7 +4279,7 @@ func (i *ptrToResourceClaimTemplateSpecPatch) ToResourceClaimTemplateSpecPatchPt
 	return ResourceClaimTemplateSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceClaimTemplateSpecPatchPtrOutput is an output of *ResourceClaimTemplateSpecPatch.
+// ResourceClaimTemplateSpecPatchPtrOutput is an output whose value, of type *ResourceClaimTemplateSpecPatch, becomes known during the deployment.
 type ResourceClaimTemplateSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4260,15 +4310,15 @@ func (o ResourceClaimTemplateSpecPatchPtrOutput) Spec() ResourceClaimSpecPatchPt
 // ResourcePoolPatch is ResourcePool with every field optional.
 // See `kubectl explain resourceslice.spec.pool --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolPatch struct {
-	// "generation", optional.
+	// The optional field "generation".
 	Generation *int `pulumi:"generation" json:"generation,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount".
 	ResourceSliceCount *int `pulumi:"resourceSliceCount" json:"resourceSliceCount,omitzero"`
 }
 
-// ResourcePoolPatchInput is accepted wherever a ResourcePoolPatchOutput is.
+// ResourcePoolPatchInput is an input: either a value that you write, or an output such as [ResourcePoolPatchOutput].
 type ResourcePoolPatchInput interface {
 	pulumi.Input
 
@@ -4276,13 +4326,14 @@ type ResourcePoolPatchInput interface {
 	ToResourcePoolPatchOutputWithContext(context.Context) ResourcePoolPatchOutput
 }
 
-// ResourcePoolPatchArgs is [ResourcePoolPatch] as an input.
+// ResourcePoolPatchArgs is the input form of [ResourcePoolPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolArgs`.
 type ResourcePoolPatchArgs struct {
-	// "generation", optional.
+	// The optional field "generation". Write pulumi.Int(...).
 	Generation pulumi.IntPtrInput `pulumi:"generation"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceSliceCount", optional.
+	// The optional field "resourceSliceCount". Write pulumi.Int(...).
 	ResourceSliceCount pulumi.IntPtrInput `pulumi:"resourceSliceCount"`
 }
 
@@ -4301,7 +4352,7 @@ func (i ResourcePoolPatchArgs) ToResourcePoolPatchOutputWithContext(ctx context.
 	return ResourcePoolPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolPatchOutput is an output of ResourcePoolPatch.
+// ResourcePoolPatchOutput is an output whose value, of type ResourcePoolPatch, becomes known during the deployment.
 type ResourcePoolPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4327,7 +4378,7 @@ func (o ResourcePoolPatchOutput) ResourceSliceCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePoolPatchPtrInput is accepted wherever a ResourcePoolPatchPtrOutput is.
+// ResourcePoolPatchPtrInput is an input: either a value that you write, or an output such as [ResourcePoolPatchPtrOutput].
 type ResourcePoolPatchPtrInput interface {
 	pulumi.Input
 
@@ -4377,7 +4428,7 @@ func (i *ptrToResourcePoolPatch) ToResourcePoolPatchPtrOutputWithContext(ctx con
 	return ResourcePoolPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolPatchPtrOutput is an output of *ResourcePoolPatch.
+// ResourcePoolPatchPtrOutput is an output whose value, of type *ResourcePoolPatch, becomes known during the deployment.
 type ResourcePoolPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4413,19 +4464,19 @@ func (o ResourcePoolPatchPtrOutput) ResourceSliceCount() pulumi.IntPtrOutput {
 // ResourcePoolStatusRequestPatchType is ResourcePoolStatusRequest with every field optional.
 // See `kubectl explain resourcepoolstatusrequest --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourcePoolStatusRequestSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *ResourcePoolStatusRequestStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// ResourcePoolStatusRequestPatchTypeInput is accepted wherever a ResourcePoolStatusRequestPatchTypeOutput is.
+// ResourcePoolStatusRequestPatchTypeInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestPatchTypeOutput].
 type ResourcePoolStatusRequestPatchTypeInput interface {
 	pulumi.Input
 
@@ -4433,17 +4484,18 @@ type ResourcePoolStatusRequestPatchTypeInput interface {
 	ToResourcePoolStatusRequestPatchTypeOutputWithContext(context.Context) ResourcePoolStatusRequestPatchTypeOutput
 }
 
-// ResourcePoolStatusRequestPatchTypeArgs is [ResourcePoolStatusRequestPatchType] as an input.
+// ResourcePoolStatusRequestPatchTypeArgs is the input form of [ResourcePoolStatusRequestPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestTypeArgs`.
 type ResourcePoolStatusRequestPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourcePoolStatusRequestSpecPatchArgs{...}.
 	Spec ResourcePoolStatusRequestSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write ResourcePoolStatusRequestStatusPatchArgs{...}.
 	Status ResourcePoolStatusRequestStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -4462,7 +4514,7 @@ func (i ResourcePoolStatusRequestPatchTypeArgs) ToResourcePoolStatusRequestPatch
 	return ResourcePoolStatusRequestPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestPatchTypeOutput is an output of ResourcePoolStatusRequestPatchType.
+// ResourcePoolStatusRequestPatchTypeOutput is an output whose value, of type ResourcePoolStatusRequestPatchType, becomes known during the deployment.
 type ResourcePoolStatusRequestPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4503,17 +4555,17 @@ func (o ResourcePoolStatusRequestPatchTypeOutput) Status() ResourcePoolStatusReq
 // ResourcePoolStatusRequestSpecPatch is ResourcePoolStatusRequestSpec with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestSpecPatch struct {
-	// "defaultPartitionTypeAttribute", optional.
+	// The optional field "defaultPartitionTypeAttribute".
 	DefaultPartitionTypeAttribute *string `pulumi:"defaultPartitionTypeAttribute" json:"defaultPartitionTypeAttribute,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "limit", optional.
+	// The optional field "limit".
 	Limit *int `pulumi:"limit" json:"limit,omitzero"`
-	// "poolName", optional.
+	// The optional field "poolName".
 	PoolName *string `pulumi:"poolName" json:"poolName,omitzero"`
 }
 
-// ResourcePoolStatusRequestSpecPatchInput is accepted wherever a ResourcePoolStatusRequestSpecPatchOutput is.
+// ResourcePoolStatusRequestSpecPatchInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestSpecPatchOutput].
 type ResourcePoolStatusRequestSpecPatchInput interface {
 	pulumi.Input
 
@@ -4521,15 +4573,16 @@ type ResourcePoolStatusRequestSpecPatchInput interface {
 	ToResourcePoolStatusRequestSpecPatchOutputWithContext(context.Context) ResourcePoolStatusRequestSpecPatchOutput
 }
 
-// ResourcePoolStatusRequestSpecPatchArgs is [ResourcePoolStatusRequestSpecPatch] as an input.
+// ResourcePoolStatusRequestSpecPatchArgs is the input form of [ResourcePoolStatusRequestSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestSpecArgs`.
 type ResourcePoolStatusRequestSpecPatchArgs struct {
-	// "defaultPartitionTypeAttribute", optional.
+	// The optional field "defaultPartitionTypeAttribute". Write pulumi.String(...).
 	DefaultPartitionTypeAttribute pulumi.StringPtrInput `pulumi:"defaultPartitionTypeAttribute"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "limit", optional.
+	// The optional field "limit". Write pulumi.Int(...).
 	Limit pulumi.IntPtrInput `pulumi:"limit"`
-	// "poolName", optional.
+	// The optional field "poolName". Write pulumi.String(...).
 	PoolName pulumi.StringPtrInput `pulumi:"poolName"`
 }
 
@@ -4548,7 +4601,7 @@ func (i ResourcePoolStatusRequestSpecPatchArgs) ToResourcePoolStatusRequestSpecP
 	return ResourcePoolStatusRequestSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestSpecPatchOutput is an output of ResourcePoolStatusRequestSpecPatch.
+// ResourcePoolStatusRequestSpecPatchOutput is an output whose value, of type ResourcePoolStatusRequestSpecPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4581,7 +4634,7 @@ func (o ResourcePoolStatusRequestSpecPatchOutput) PoolName() pulumi.StringPtrOut
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ResourcePoolStatusRequestSpecPatchPtrInput is accepted wherever a ResourcePoolStatusRequestSpecPatchPtrOutput is.
+// ResourcePoolStatusRequestSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestSpecPatchPtrOutput].
 type ResourcePoolStatusRequestSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -4631,7 +4684,7 @@ func (i *ptrToResourcePoolStatusRequestSpecPatch) ToResourcePoolStatusRequestSpe
 	return ResourcePoolStatusRequestSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestSpecPatchPtrOutput is an output of *ResourcePoolStatusRequestSpecPatch.
+// ResourcePoolStatusRequestSpecPatchPtrOutput is an output whose value, of type *ResourcePoolStatusRequestSpecPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4672,15 +4725,15 @@ func (o ResourcePoolStatusRequestSpecPatchPtrOutput) PoolName() pulumi.StringPtr
 // ResourcePoolStatusRequestStatusPatch is ResourcePoolStatusRequestStatus with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.status --api-version=resource.k8s.io/v1alpha3`.
 type ResourcePoolStatusRequestStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "poolCount", optional.
+	// The optional field "poolCount".
 	PoolCount *int `pulumi:"poolCount" json:"poolCount,omitzero"`
-	// "pools", optional.
+	// The optional field "pools".
 	Pools []PoolStatusPatch `pulumi:"pools" json:"pools,omitzero"`
 }
 
-// ResourcePoolStatusRequestStatusPatchInput is accepted wherever a ResourcePoolStatusRequestStatusPatchOutput is.
+// ResourcePoolStatusRequestStatusPatchInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestStatusPatchOutput].
 type ResourcePoolStatusRequestStatusPatchInput interface {
 	pulumi.Input
 
@@ -4688,13 +4741,14 @@ type ResourcePoolStatusRequestStatusPatchInput interface {
 	ToResourcePoolStatusRequestStatusPatchOutputWithContext(context.Context) ResourcePoolStatusRequestStatusPatchOutput
 }
 
-// ResourcePoolStatusRequestStatusPatchArgs is [ResourcePoolStatusRequestStatusPatch] as an input.
+// ResourcePoolStatusRequestStatusPatchArgs is the input form of [ResourcePoolStatusRequestStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourcePoolStatusRequestStatusArgs`.
 type ResourcePoolStatusRequestStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "poolCount", optional.
+	// The optional field "poolCount". Write pulumi.Int(...).
 	PoolCount pulumi.IntPtrInput `pulumi:"poolCount"`
-	// "pools", optional.
+	// The optional field "pools". Write PoolStatusPatchArray{...}.
 	Pools PoolStatusPatchArrayInput `pulumi:"pools"`
 }
 
@@ -4713,7 +4767,7 @@ func (i ResourcePoolStatusRequestStatusPatchArgs) ToResourcePoolStatusRequestSta
 	return ResourcePoolStatusRequestStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestStatusPatchOutput is an output of ResourcePoolStatusRequestStatusPatch.
+// ResourcePoolStatusRequestStatusPatchOutput is an output whose value, of type ResourcePoolStatusRequestStatusPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4741,7 +4795,7 @@ func (o ResourcePoolStatusRequestStatusPatchOutput) Pools() PoolStatusPatchArray
 	return PoolStatusPatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ResourcePoolStatusRequestStatusPatchPtrInput is accepted wherever a ResourcePoolStatusRequestStatusPatchPtrOutput is.
+// ResourcePoolStatusRequestStatusPatchPtrInput is an input: either a value that you write, or an output such as [ResourcePoolStatusRequestStatusPatchPtrOutput].
 type ResourcePoolStatusRequestStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -4791,7 +4845,7 @@ func (i *ptrToResourcePoolStatusRequestStatusPatch) ToResourcePoolStatusRequestS
 	return ResourcePoolStatusRequestStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourcePoolStatusRequestStatusPatchPtrOutput is an output of *ResourcePoolStatusRequestStatusPatch.
+// ResourcePoolStatusRequestStatusPatchPtrOutput is an output whose value, of type *ResourcePoolStatusRequestStatusPatch, becomes known during the deployment.
 type ResourcePoolStatusRequestStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4827,17 +4881,17 @@ func (o ResourcePoolStatusRequestStatusPatchPtrOutput) Pools() PoolStatusPatchAr
 // ResourceSlicePatchType is ResourceSlice with every field optional.
 // See `kubectl explain resourceslice --api-version=resource.k8s.io/v1alpha3`.
 type ResourceSlicePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *ResourceSliceSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// ResourceSlicePatchTypeInput is accepted wherever a ResourceSlicePatchTypeOutput is.
+// ResourceSlicePatchTypeInput is an input: either a value that you write, or an output such as [ResourceSlicePatchTypeOutput].
 type ResourceSlicePatchTypeInput interface {
 	pulumi.Input
 
@@ -4845,15 +4899,16 @@ type ResourceSlicePatchTypeInput interface {
 	ToResourceSlicePatchTypeOutputWithContext(context.Context) ResourceSlicePatchTypeOutput
 }
 
-// ResourceSlicePatchTypeArgs is [ResourceSlicePatchType] as an input.
+// ResourceSlicePatchTypeArgs is the input form of [ResourceSlicePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceTypeArgs`.
 type ResourceSlicePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write ResourceSliceSpecPatchArgs{...}.
 	Spec ResourceSliceSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -4872,7 +4927,7 @@ func (i ResourceSlicePatchTypeArgs) ToResourceSlicePatchTypeOutputWithContext(ct
 	return ResourceSlicePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSlicePatchTypeOutput is an output of ResourceSlicePatchType.
+// ResourceSlicePatchTypeOutput is an output whose value, of type ResourceSlicePatchType, becomes known during the deployment.
 type ResourceSlicePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4908,21 +4963,21 @@ func (o ResourceSlicePatchTypeOutput) Spec() ResourceSliceSpecPatchPtrOutput {
 // ResourceSliceSpecPatch is ResourceSliceSpec with every field optional.
 // See `kubectl explain resourceslice.spec --api-version=resource.k8s.io/v1alpha3`.
 type ResourceSliceSpecPatch struct {
-	// "allNodes", optional.
+	// The optional field "allNodes".
 	AllNodes *bool `pulumi:"allNodes" json:"allNodes,omitzero"`
-	// "devices", optional.
+	// The optional field "devices".
 	Devices []DevicePatch `pulumi:"devices" json:"devices,omitzero"`
-	// "driver", optional.
+	// The optional field "driver".
 	Driver *string `pulumi:"driver" json:"driver,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector".
 	NodeSelector *corev1patch.NodeSelectorPatch `pulumi:"nodeSelector" json:"nodeSelector,omitzero"`
-	// "pool", optional.
+	// The optional field "pool".
 	Pool *ResourcePoolPatch `pulumi:"pool" json:"pool,omitzero"`
 }
 
-// ResourceSliceSpecPatchInput is accepted wherever a ResourceSliceSpecPatchOutput is.
+// ResourceSliceSpecPatchInput is an input: either a value that you write, or an output such as [ResourceSliceSpecPatchOutput].
 type ResourceSliceSpecPatchInput interface {
 	pulumi.Input
 
@@ -4930,19 +4985,20 @@ type ResourceSliceSpecPatchInput interface {
 	ToResourceSliceSpecPatchOutputWithContext(context.Context) ResourceSliceSpecPatchOutput
 }
 
-// ResourceSliceSpecPatchArgs is [ResourceSliceSpecPatch] as an input.
+// ResourceSliceSpecPatchArgs is the input form of [ResourceSliceSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ResourceSliceSpecArgs`.
 type ResourceSliceSpecPatchArgs struct {
-	// "allNodes", optional.
+	// The optional field "allNodes". Write pulumi.Bool(...).
 	AllNodes pulumi.BoolPtrInput `pulumi:"allNodes"`
-	// "devices", optional.
+	// The optional field "devices". Write DevicePatchArray{...}.
 	Devices DevicePatchArrayInput `pulumi:"devices"`
-	// "driver", optional.
+	// The optional field "driver". Write pulumi.String(...).
 	Driver pulumi.StringPtrInput `pulumi:"driver"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "nodeSelector", optional.
+	// The optional field "nodeSelector". Write corev1patch.NodeSelectorPatchArgs{...}.
 	NodeSelector corev1patch.NodeSelectorPatchPtrInput `pulumi:"nodeSelector"`
-	// "pool", optional.
+	// The optional field "pool". Write ResourcePoolPatchArgs{...}.
 	Pool ResourcePoolPatchPtrInput `pulumi:"pool"`
 }
 
@@ -4961,7 +5017,7 @@ func (i ResourceSliceSpecPatchArgs) ToResourceSliceSpecPatchOutputWithContext(ct
 	return ResourceSliceSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecPatchOutput is an output of ResourceSliceSpecPatch.
+// ResourceSliceSpecPatchOutput is an output whose value, of type ResourceSliceSpecPatch, becomes known during the deployment.
 type ResourceSliceSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5004,7 +5060,7 @@ func (o ResourceSliceSpecPatchOutput) Pool() ResourcePoolPatchPtrOutput {
 	return ResourcePoolPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// ResourceSliceSpecPatchPtrInput is accepted wherever a ResourceSliceSpecPatchPtrOutput is.
+// ResourceSliceSpecPatchPtrInput is an input: either a value that you write, or an output such as [ResourceSliceSpecPatchPtrOutput].
 type ResourceSliceSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -5054,7 +5110,7 @@ func (i *ptrToResourceSliceSpecPatch) ToResourceSliceSpecPatchPtrOutputWithConte
 	return ResourceSliceSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ResourceSliceSpecPatchPtrOutput is an output of *ResourceSliceSpecPatch.
+// ResourceSliceSpecPatchPtrOutput is an output whose value, of type *ResourceSliceSpecPatch, becomes known during the deployment.
 type ResourceSliceSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5105,17 +5161,17 @@ func (o ResourceSliceSpecPatchPtrOutput) Pool() ResourcePoolPatchPtrOutput {
 // ShareableCapacityStatusPatch is ShareableCapacityStatus with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.status.pools.shareableSummary.capacity --api-version=resource.k8s.io/v1alpha3`.
 type ShareableCapacityStatusPatch struct {
-	// "available", optional.
+	// The optional field "available".
 	Available *string `pulumi:"available" json:"available,omitzero"`
-	// "consumed", optional.
+	// The optional field "consumed".
 	Consumed *string `pulumi:"consumed" json:"consumed,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "total", optional.
+	// The optional field "total".
 	Total *string `pulumi:"total" json:"total,omitzero"`
 }
 
-// ShareableCapacityStatusPatchInput is accepted wherever a ShareableCapacityStatusPatchOutput is.
+// ShareableCapacityStatusPatchInput is an input: either a value that you write, or an output such as [ShareableCapacityStatusPatchOutput].
 type ShareableCapacityStatusPatchInput interface {
 	pulumi.Input
 
@@ -5123,15 +5179,16 @@ type ShareableCapacityStatusPatchInput interface {
 	ToShareableCapacityStatusPatchOutputWithContext(context.Context) ShareableCapacityStatusPatchOutput
 }
 
-// ShareableCapacityStatusPatchArgs is [ShareableCapacityStatusPatch] as an input.
+// ShareableCapacityStatusPatchArgs is the input form of [ShareableCapacityStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ShareableCapacityStatusArgs`.
 type ShareableCapacityStatusPatchArgs struct {
-	// "available", optional.
+	// The optional field "available". Write pulumi.String(...).
 	Available pulumi.StringPtrInput `pulumi:"available"`
-	// "consumed", optional.
+	// The optional field "consumed". Write pulumi.String(...).
 	Consumed pulumi.StringPtrInput `pulumi:"consumed"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "total", optional.
+	// The optional field "total". Write pulumi.String(...).
 	Total pulumi.StringPtrInput `pulumi:"total"`
 }
 
@@ -5150,7 +5207,7 @@ func (i ShareableCapacityStatusPatchArgs) ToShareableCapacityStatusPatchOutputWi
 	return ShareableCapacityStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableCapacityStatusPatchOutput is an output of ShareableCapacityStatusPatch.
+// ShareableCapacityStatusPatchOutput is an output whose value, of type ShareableCapacityStatusPatch, becomes known during the deployment.
 type ShareableCapacityStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5183,7 +5240,7 @@ func (o ShareableCapacityStatusPatchOutput) Total() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// ShareableCapacityStatusPatchArrayInput is accepted wherever a ShareableCapacityStatusPatchArrayOutput is.
+// ShareableCapacityStatusPatchArrayInput is an input: either a value that you write, or an output such as [ShareableCapacityStatusPatchArrayOutput].
 type ShareableCapacityStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -5191,7 +5248,7 @@ type ShareableCapacityStatusPatchArrayInput interface {
 	ToShareableCapacityStatusPatchArrayOutputWithContext(context.Context) ShareableCapacityStatusPatchArrayOutput
 }
 
-// ShareableCapacityStatusPatchArray is an input of []ShareableCapacityStatusPatch.
+// ShareableCapacityStatusPatchArray is the input form of []ShareableCapacityStatusPatch. Its elements are values or outputs.
 type ShareableCapacityStatusPatchArray []ShareableCapacityStatusPatchInput
 
 //go:noinline
@@ -5209,7 +5266,7 @@ func (i ShareableCapacityStatusPatchArray) ToShareableCapacityStatusPatchArrayOu
 	return ShareableCapacityStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableCapacityStatusPatchArrayOutput is an output of []ShareableCapacityStatusPatch.
+// ShareableCapacityStatusPatchArrayOutput is an output whose value, of type []ShareableCapacityStatusPatch, becomes known during the deployment.
 type ShareableCapacityStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5230,15 +5287,15 @@ func (o ShareableCapacityStatusPatchArrayOutput) Index(i pulumi.IntInput) Sharea
 // ShareableSummaryStatusPatch is ShareableSummaryStatus with every field optional.
 // See `kubectl explain resourcepoolstatusrequest.status.pools.shareableSummary --api-version=resource.k8s.io/v1alpha3`.
 type ShareableSummaryStatusPatch struct {
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity []ShareableCapacityStatusPatch `pulumi:"capacity" json:"capacity,omitzero"`
-	// "fullyAvailableDevices", optional.
+	// The optional field "fullyAvailableDevices".
 	FullyAvailableDevices *int `pulumi:"fullyAvailableDevices" json:"fullyAvailableDevices,omitzero"`
-	// "partiallyAvailableDevices", optional.
+	// The optional field "partiallyAvailableDevices".
 	PartiallyAvailableDevices *int `pulumi:"partiallyAvailableDevices" json:"partiallyAvailableDevices,omitzero"`
 }
 
-// ShareableSummaryStatusPatchInput is accepted wherever a ShareableSummaryStatusPatchOutput is.
+// ShareableSummaryStatusPatchInput is an input: either a value that you write, or an output such as [ShareableSummaryStatusPatchOutput].
 type ShareableSummaryStatusPatchInput interface {
 	pulumi.Input
 
@@ -5246,13 +5303,14 @@ type ShareableSummaryStatusPatchInput interface {
 	ToShareableSummaryStatusPatchOutputWithContext(context.Context) ShareableSummaryStatusPatchOutput
 }
 
-// ShareableSummaryStatusPatchArgs is [ShareableSummaryStatusPatch] as an input.
+// ShareableSummaryStatusPatchArgs is the input form of [ShareableSummaryStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain resourcev1alpha3.ShareableSummaryStatusArgs`.
 type ShareableSummaryStatusPatchArgs struct {
-	// "capacity", optional.
+	// The optional field "capacity". Write ShareableCapacityStatusPatchArray{...}.
 	Capacity ShareableCapacityStatusPatchArrayInput `pulumi:"capacity"`
-	// "fullyAvailableDevices", optional.
+	// The optional field "fullyAvailableDevices". Write pulumi.Int(...).
 	FullyAvailableDevices pulumi.IntPtrInput `pulumi:"fullyAvailableDevices"`
-	// "partiallyAvailableDevices", optional.
+	// The optional field "partiallyAvailableDevices". Write pulumi.Int(...).
 	PartiallyAvailableDevices pulumi.IntPtrInput `pulumi:"partiallyAvailableDevices"`
 }
 
@@ -5271,7 +5329,7 @@ func (i ShareableSummaryStatusPatchArgs) ToShareableSummaryStatusPatchOutputWith
 	return ShareableSummaryStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableSummaryStatusPatchOutput is an output of ShareableSummaryStatusPatch.
+// ShareableSummaryStatusPatchOutput is an output whose value, of type ShareableSummaryStatusPatch, becomes known during the deployment.
 type ShareableSummaryStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -5299,7 +5357,7 @@ func (o ShareableSummaryStatusPatchOutput) PartiallyAvailableDevices() pulumi.In
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// ShareableSummaryStatusPatchPtrInput is accepted wherever a ShareableSummaryStatusPatchPtrOutput is.
+// ShareableSummaryStatusPatchPtrInput is an input: either a value that you write, or an output such as [ShareableSummaryStatusPatchPtrOutput].
 type ShareableSummaryStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -5349,7 +5407,7 @@ func (i *ptrToShareableSummaryStatusPatch) ToShareableSummaryStatusPatchPtrOutpu
 	return ShareableSummaryStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// ShareableSummaryStatusPatchPtrOutput is an output of *ShareableSummaryStatusPatch.
+// ShareableSummaryStatusPatchPtrOutput is an output whose value, of type *ShareableSummaryStatusPatch, becomes known during the deployment.
 type ShareableSummaryStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

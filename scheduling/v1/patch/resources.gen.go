@@ -12,7 +12,7 @@ import (
 )
 
 // PriorityClassPatch changes some fields of an existing PriorityClass of scheduling.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PriorityClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,20 +26,22 @@ type PriorityClassPatch struct {
 }
 
 // PriorityClassPatchArgs holds the arguments of [NewPriorityClassPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassArgs`.
 type PriorityClassPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput
-	// "kind" is always sent as "PriorityClass".
+	// The constructor always sets "kind" to "PriorityClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput
 }
 
@@ -48,7 +50,7 @@ func (PriorityClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityClassPatchType)(nil))
 }
 
-// NewPriorityClassPatch registers a [PriorityClassPatch]. It modifies neither args nor opts.
+// NewPriorityClassPatch adds a new [PriorityClassPatch] to the stack. It does not change args or opts.
 func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClassPatchArgs, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -61,8 +63,8 @@ func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClass
 	return resource, nil
 }
 
-// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassPatchState, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
 	request, err := declarations.Read(0, opts)
@@ -75,13 +77,13 @@ func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// PriorityClassPatchState is empty: [GetPriorityClassPatch] needs only an id.
+// PriorityClassPatchState has no fields, because [GetPriorityClassPatch] needs only an id.
 type PriorityClassPatchState struct{}
 
 //go:noinline
 func (PriorityClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassPatchInput is accepted wherever a PriorityClassPatchOutput is.
+// PriorityClassPatchInput is an input: either a value that you write, or an output such as [PriorityClassPatchOutput].
 type PriorityClassPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +104,7 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 	return PriorityClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchOutput is an output of *PriorityClassPatch.
+// PriorityClassPatchOutput is an output whose value, of type *PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -148,7 +150,7 @@ func (o PriorityClassPatchOutput) Value() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PriorityClassPatchArrayInput is accepted wherever a PriorityClassPatchArrayOutput is.
+// PriorityClassPatchArrayInput is an input: either a value that you write, or an output such as [PriorityClassPatchArrayOutput].
 type PriorityClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -156,7 +158,7 @@ type PriorityClassPatchArrayInput interface {
 	ToPriorityClassPatchArrayOutputWithContext(context.Context) PriorityClassPatchArrayOutput
 }
 
-// PriorityClassPatchArray is an input of []*PriorityClassPatch.
+// PriorityClassPatchArray is the input form of []*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchArray []PriorityClassPatchInput
 
 //go:noinline
@@ -174,7 +176,7 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 	return PriorityClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchArrayOutput is an output of []*PriorityClassPatch.
+// PriorityClassPatchArrayOutput is an output whose value, of type []*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -192,7 +194,7 @@ func (o PriorityClassPatchArrayOutput) Index(i pulumi.IntInput) PriorityClassPat
 	return PriorityClassPatchOutput{impl.Index(o, i)}
 }
 
-// PriorityClassPatchMapInput is accepted wherever a PriorityClassPatchMapOutput is.
+// PriorityClassPatchMapInput is an input: either a value that you write, or an output such as [PriorityClassPatchMapOutput].
 type PriorityClassPatchMapInput interface {
 	pulumi.Input
 
@@ -200,7 +202,7 @@ type PriorityClassPatchMapInput interface {
 	ToPriorityClassPatchMapOutputWithContext(context.Context) PriorityClassPatchMapOutput
 }
 
-// PriorityClassPatchMap is an input of map[string]*PriorityClassPatch.
+// PriorityClassPatchMap is the input form of map[string]*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchMap map[string]PriorityClassPatchInput
 
 //go:noinline
@@ -218,7 +220,7 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 	return PriorityClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
+// PriorityClassPatchMapOutput is an output whose value, of type map[string]*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

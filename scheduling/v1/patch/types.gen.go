@@ -14,23 +14,23 @@ import (
 // PriorityClassPatchType is PriorityClass with every field optional.
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1`.
 type PriorityClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *int `pulumi:"value" json:"value,omitzero"`
 }
 
-// PriorityClassPatchTypeInput is accepted wherever a PriorityClassPatchTypeOutput is.
+// PriorityClassPatchTypeInput is an input: either a value that you write, or an output such as [PriorityClassPatchTypeOutput].
 type PriorityClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -38,21 +38,23 @@ type PriorityClassPatchTypeInput interface {
 	ToPriorityClassPatchTypeOutputWithContext(context.Context) PriorityClassPatchTypeOutput
 }
 
-// PriorityClassPatchTypeArgs is [PriorityClassPatchType] as an input.
+// PriorityClassPatchTypeArgs is the input form of [PriorityClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1.PriorityClassTypeArgs`.
 type PriorityClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput `pulumi:"value"`
 }
 
@@ -71,7 +73,7 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 	return PriorityClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchTypeOutput is an output of PriorityClassPatchType.
+// PriorityClassPatchTypeOutput is an output whose value, of type PriorityClassPatchType, becomes known during the deployment.
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -117,4 +119,1120 @@ func (o PriorityClassPatchTypeOutput) PreemptionPolicy() pulumi.StringPtrOutput 
 //go:noinline
 func (o PriorityClassPatchTypeOutput) Value() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+// WorkloadPodGroupAllDisruptionModePatch is WorkloadPodGroupAllDisruptionMode with every field optional.
+// See `kubectl explain deployment.spec.scheduling.disruptionMode.all --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupAllDisruptionModePatch struct {
+}
+
+// WorkloadPodGroupAllDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePatchOutput].
+type WorkloadPodGroupAllDisruptionModePatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupAllDisruptionModePatchOutput() WorkloadPodGroupAllDisruptionModePatchOutput
+	ToWorkloadPodGroupAllDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePatchOutput
+}
+
+// WorkloadPodGroupAllDisruptionModePatchArgs is the input form of [WorkloadPodGroupAllDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupAllDisruptionModeArgs`.
+type WorkloadPodGroupAllDisruptionModePatchArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupAllDisruptionModePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupAllDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisruptionModePatchOutput() WorkloadPodGroupAllDisruptionModePatchOutput {
+	return WorkloadPodGroupAllDisruptionModePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisruptionModePatchOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePatchOutput {
+	return WorkloadPodGroupAllDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupAllDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupAllDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupAllDisruptionModePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisruptionModePatchOutput() WorkloadPodGroupAllDisruptionModePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePatchOutput {
+	return o
+}
+
+// WorkloadPodGroupAllDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePatchPtrOutput].
+type WorkloadPodGroupAllDisruptionModePatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput
+	ToWorkloadPodGroupAllDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupAllDisruptionModePatch WorkloadPodGroupAllDisruptionModePatchArgs
+
+// WorkloadPodGroupAllDisruptionModePatchPtr returns v as an optional input.
+func WorkloadPodGroupAllDisruptionModePatchPtr(v *WorkloadPodGroupAllDisruptionModePatchArgs) WorkloadPodGroupAllDisruptionModePatchPtrInput {
+	return (*ptrToWorkloadPodGroupAllDisruptionModePatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupAllDisruptionModePatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupAllDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupAllDisruptionModePatch) ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupAllDisruptionModePatch) ToWorkloadPodGroupAllDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupAllDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupAllDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupAllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePatchPtrOutput) ToWorkloadPodGroupAllDisruptionModePatchPtrOutput() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePatchPtrOutput) ToWorkloadPodGroupAllDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupAllDisruptionModePatchPtrOutput) Elem() WorkloadPodGroupAllDisruptionModePatchOutput {
+	return WorkloadPodGroupAllDisruptionModePatchOutput{impl.Elem(o)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatch is WorkloadPodGroupBasicSchedulingPolicy with every field optional.
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy.basic --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupBasicSchedulingPolicyPatch struct {
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPatchOutput].
+type WorkloadPodGroupBasicSchedulingPolicyPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupBasicSchedulingPolicyPatchOutput() WorkloadPodGroupBasicSchedulingPolicyPatchOutput
+	ToWorkloadPodGroupBasicSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchOutput
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupBasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupBasicSchedulingPolicyArgs`.
+type WorkloadPodGroupBasicSchedulingPolicyPatchArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupBasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicSchedulingPolicyPatchOutput() WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicSchedulingPolicyPatchOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupBasicSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchOutput() WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
+	return o
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput].
+type WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput
+	ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupBasicSchedulingPolicyPatch WorkloadPodGroupBasicSchedulingPolicyPatchArgs
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchPtr returns v as an optional input.
+func WorkloadPodGroupBasicSchedulingPolicyPatchPtr(v *WorkloadPodGroupBasicSchedulingPolicyPatchArgs) WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput {
+	return (*ptrToWorkloadPodGroupBasicSchedulingPolicyPatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupBasicSchedulingPolicyPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupBasicSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupBasicSchedulingPolicyPatch) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupBasicSchedulingPolicyPatch) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupBasicSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupBasicSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) Elem() WorkloadPodGroupBasicSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchOutput{impl.Elem(o)}
+}
+
+// WorkloadPodGroupDisruptionModePatch is WorkloadPodGroupDisruptionMode with every field optional.
+// See `kubectl explain deployment.spec.scheduling.disruptionMode --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupDisruptionModePatch struct {
+	// The optional field "all".
+	All *WorkloadPodGroupAllDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
+	// The optional field "single".
+	Single *WorkloadPodGroupSingleDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
+}
+
+// WorkloadPodGroupDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePatchOutput].
+type WorkloadPodGroupDisruptionModePatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupDisruptionModePatchOutput() WorkloadPodGroupDisruptionModePatchOutput
+	ToWorkloadPodGroupDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePatchOutput
+}
+
+// WorkloadPodGroupDisruptionModePatchArgs is the input form of [WorkloadPodGroupDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupDisruptionModeArgs`.
+type WorkloadPodGroupDisruptionModePatchArgs struct {
+	// The optional field "all". Write WorkloadPodGroupAllDisruptionModePatchArgs{...}.
+	All WorkloadPodGroupAllDisruptionModePatchPtrInput `pulumi:"all"`
+	// The optional field "single". Write WorkloadPodGroupSingleDisruptionModePatchArgs{...}.
+	Single WorkloadPodGroupSingleDisruptionModePatchPtrInput `pulumi:"single"`
+}
+
+//go:noinline
+func (WorkloadPodGroupDisruptionModePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionModePatchOutput() WorkloadPodGroupDisruptionModePatchOutput {
+	return WorkloadPodGroupDisruptionModePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionModePatchOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePatchOutput {
+	return WorkloadPodGroupDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupDisruptionModePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchOutput) ToWorkloadPodGroupDisruptionModePatchOutput() WorkloadPodGroupDisruptionModePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchOutput) ToWorkloadPodGroupDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchOutput) All() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchOutput) Single() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePatchPtrOutput].
+type WorkloadPodGroupDisruptionModePatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput
+	ToWorkloadPodGroupDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchOutput) ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupDisruptionModePatchOutput) ToWorkloadPodGroupDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupDisruptionModePatch WorkloadPodGroupDisruptionModePatchArgs
+
+// WorkloadPodGroupDisruptionModePatchPtr returns v as an optional input.
+func WorkloadPodGroupDisruptionModePatchPtr(v *WorkloadPodGroupDisruptionModePatchArgs) WorkloadPodGroupDisruptionModePatchPtrInput {
+	return (*ptrToWorkloadPodGroupDisruptionModePatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupDisruptionModePatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupDisruptionModePatch) ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupDisruptionModePatch) ToWorkloadPodGroupDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchPtrOutput) ToWorkloadPodGroupDisruptionModePatchPtrOutput() WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchPtrOutput) ToWorkloadPodGroupDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchPtrOutput) Elem() WorkloadPodGroupDisruptionModePatchOutput {
+	return WorkloadPodGroupDisruptionModePatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchPtrOutput) All() WorkloadPodGroupAllDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupDisruptionModePatchPtrOutput) Single() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatch is WorkloadPodGroupGangSchedulingPolicy with every field optional.
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy.gang --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupGangSchedulingPolicyPatch struct {
+	// The optional field "minCount".
+	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPatchOutput].
+type WorkloadPodGroupGangSchedulingPolicyPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupGangSchedulingPolicyPatchOutput() WorkloadPodGroupGangSchedulingPolicyPatchOutput
+	ToWorkloadPodGroupGangSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPatchOutput
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupGangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupGangSchedulingPolicyArgs`.
+type WorkloadPodGroupGangSchedulingPolicyPatchArgs struct {
+	// The optional field "minCount". Write pulumi.Int(...).
+	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
+}
+
+//go:noinline
+func (WorkloadPodGroupGangSchedulingPolicyPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupGangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSchedulingPolicyPatchOutput() WorkloadPodGroupGangSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSchedulingPolicyPatchOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupGangSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchOutput() WorkloadPodGroupGangSchedulingPolicyPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput].
+type WorkloadPodGroupGangSchedulingPolicyPatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput
+	ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupGangSchedulingPolicyPatchOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupGangSchedulingPolicyPatch WorkloadPodGroupGangSchedulingPolicyPatchArgs
+
+// WorkloadPodGroupGangSchedulingPolicyPatchPtr returns v as an optional input.
+func WorkloadPodGroupGangSchedulingPolicyPatchPtr(v *WorkloadPodGroupGangSchedulingPolicyPatchArgs) WorkloadPodGroupGangSchedulingPolicyPatchPtrInput {
+	return (*ptrToWorkloadPodGroupGangSchedulingPolicyPatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupGangSchedulingPolicyPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupGangSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupGangSchedulingPolicyPatch) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupGangSchedulingPolicyPatch) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupGangSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutput() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupGangSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) Elem() WorkloadPodGroupGangSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupResourceClaimPatch is WorkloadPodGroupResourceClaim with every field optional.
+// See `kubectl explain deployment.spec.scheduling.resourceClaims --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupResourceClaimPatch struct {
+	// The optional field "name".
+	Name *string `pulumi:"name" json:"name,omitzero"`
+	// The optional field "resourceClaimName".
+	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
+	// The optional field "resourceClaimTemplateName".
+	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
+}
+
+// WorkloadPodGroupResourceClaimPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimPatchOutput].
+type WorkloadPodGroupResourceClaimPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupResourceClaimPatchOutput() WorkloadPodGroupResourceClaimPatchOutput
+	ToWorkloadPodGroupResourceClaimPatchOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchOutput
+}
+
+// WorkloadPodGroupResourceClaimPatchArgs is the input form of [WorkloadPodGroupResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupResourceClaimArgs`.
+type WorkloadPodGroupResourceClaimPatchArgs struct {
+	// The optional field "name". Write pulumi.String(...).
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The optional field "resourceClaimName". Write pulumi.String(...).
+	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
+	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
+}
+
+//go:noinline
+func (WorkloadPodGroupResourceClaimPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimPatchArgs) ToWorkloadPodGroupResourceClaimPatchOutput() WorkloadPodGroupResourceClaimPatchOutput {
+	return WorkloadPodGroupResourceClaimPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimPatchArgs) ToWorkloadPodGroupResourceClaimPatchOutputWithContext(ctx context.Context) WorkloadPodGroupResourceClaimPatchOutput {
+	return WorkloadPodGroupResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupResourceClaimPatchOutput is an output whose value, of type WorkloadPodGroupResourceClaimPatch, becomes known during the deployment.
+type WorkloadPodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchOutput) ToWorkloadPodGroupResourceClaimPatchOutput() WorkloadPodGroupResourceClaimPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchOutput) ToWorkloadPodGroupResourceClaimPatchOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchOutput) Name() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchOutput) ResourceClaimName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchOutput) ResourceClaimTemplateName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+// WorkloadPodGroupResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimPatchArrayOutput].
+type WorkloadPodGroupResourceClaimPatchArrayInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupResourceClaimPatchArrayOutput() WorkloadPodGroupResourceClaimPatchArrayOutput
+	ToWorkloadPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchArrayOutput
+}
+
+// WorkloadPodGroupResourceClaimPatchArray is the input form of []WorkloadPodGroupResourceClaimPatch. Its elements are values or outputs.
+type WorkloadPodGroupResourceClaimPatchArray []WorkloadPodGroupResourceClaimPatchInput
+
+//go:noinline
+func (WorkloadPodGroupResourceClaimPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]WorkloadPodGroupResourceClaimPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimPatchArray) ToWorkloadPodGroupResourceClaimPatchArrayOutput() WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return WorkloadPodGroupResourceClaimPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupResourceClaimPatchArray) ToWorkloadPodGroupResourceClaimPatchArrayOutputWithContext(ctx context.Context) WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return WorkloadPodGroupResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupResourceClaimPatchArrayOutput is an output whose value, of type []WorkloadPodGroupResourceClaimPatch, becomes known during the deployment.
+type WorkloadPodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchArrayOutput) ToWorkloadPodGroupResourceClaimPatchArrayOutput() WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchArrayOutput) ToWorkloadPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) WorkloadPodGroupResourceClaimPatchOutput {
+	return WorkloadPodGroupResourceClaimPatchOutput{impl.Index(o, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatch is WorkloadPodGroupSchedulingConstraints with every field optional.
+// See `kubectl explain deployment.spec.scheduling.schedulingConstraints --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSchedulingConstraintsPatch struct {
+	// The optional field "topology".
+	Topology []WorkloadTopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPatchOutput].
+type WorkloadPodGroupSchedulingConstraintsPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingConstraintsPatchOutput() WorkloadPodGroupSchedulingConstraintsPatchOutput
+	ToWorkloadPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPatchOutput
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatchArgs is the input form of [WorkloadPodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSchedulingConstraintsArgs`.
+type WorkloadPodGroupSchedulingConstraintsPatchArgs struct {
+	// The optional field "topology". Write WorkloadTopologyConstraintPatchArray{...}.
+	Topology WorkloadTopologyConstraintPatchArrayInput `pulumi:"topology"`
+}
+
+//go:noinline
+func (WorkloadPodGroupSchedulingConstraintsPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedulingConstraintsPatchOutput() WorkloadPodGroupSchedulingConstraintsPatchOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedulingConstraintsPatchOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPatchOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatchOutput is an output whose value, of type WorkloadPodGroupSchedulingConstraintsPatch, becomes known during the deployment.
+type WorkloadPodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchOutput) ToWorkloadPodGroupSchedulingConstraintsPatchOutput() WorkloadPodGroupSchedulingConstraintsPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchOutput) ToWorkloadPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchOutput) Topology() WorkloadTopologyConstraintPatchArrayOutput {
+	return WorkloadTopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPatchPtrOutput].
+type WorkloadPodGroupSchedulingConstraintsPatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput
+	ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchOutput) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingConstraintsPatchOutput) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSchedulingConstraintsPatch WorkloadPodGroupSchedulingConstraintsPatchArgs
+
+// WorkloadPodGroupSchedulingConstraintsPatchPtr returns v as an optional input.
+func WorkloadPodGroupSchedulingConstraintsPatchPtr(v *WorkloadPodGroupSchedulingConstraintsPatchArgs) WorkloadPodGroupSchedulingConstraintsPatchPtrInput {
+	return (*ptrToWorkloadPodGroupSchedulingConstraintsPatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSchedulingConstraintsPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSchedulingConstraintsPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingConstraintsPatch) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingConstraintsPatch) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingConstraintsPatch, becomes known during the deployment.
+type WorkloadPodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutput() WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) ToWorkloadPodGroupSchedulingConstraintsPatchPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) Elem() WorkloadPodGroupSchedulingConstraintsPatchOutput {
+	return WorkloadPodGroupSchedulingConstraintsPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) Topology() WorkloadTopologyConstraintPatchArrayOutput {
+	return WorkloadTopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPatch is WorkloadPodGroupSchedulingPolicy with every field optional.
+// See `kubectl explain deployment.spec.scheduling.schedulingPolicy --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSchedulingPolicyPatch struct {
+	// The optional field "basic".
+	Basic *WorkloadPodGroupBasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
+	// The optional field "gang".
+	Gang *WorkloadPodGroupGangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
+}
+
+// WorkloadPodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPatchOutput].
+type WorkloadPodGroupSchedulingPolicyPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingPolicyPatchOutput() WorkloadPodGroupSchedulingPolicyPatchOutput
+	ToWorkloadPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPatchOutput
+}
+
+// WorkloadPodGroupSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSchedulingPolicyArgs`.
+type WorkloadPodGroupSchedulingPolicyPatchArgs struct {
+	// The optional field "basic". Write WorkloadPodGroupBasicSchedulingPolicyPatchArgs{...}.
+	Basic WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
+	// The optional field "gang". Write WorkloadPodGroupGangSchedulingPolicyPatchArgs{...}.
+	Gang WorkloadPodGroupGangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
+}
+
+//go:noinline
+func (WorkloadPodGroupSchedulingPolicyPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingPolicyPatchOutput() WorkloadPodGroupSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingPolicyPatchOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchOutput) ToWorkloadPodGroupSchedulingPolicyPatchOutput() WorkloadPodGroupSchedulingPolicyPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchOutput) ToWorkloadPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchOutput) Basic() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchOutput) Gang() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPatchPtrOutput].
+type WorkloadPodGroupSchedulingPolicyPatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput
+	ToWorkloadPodGroupSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchOutput) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSchedulingPolicyPatchOutput) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSchedulingPolicyPatch WorkloadPodGroupSchedulingPolicyPatchArgs
+
+// WorkloadPodGroupSchedulingPolicyPatchPtr returns v as an optional input.
+func WorkloadPodGroupSchedulingPolicyPatchPtr(v *WorkloadPodGroupSchedulingPolicyPatchArgs) WorkloadPodGroupSchedulingPolicyPatchPtrInput {
+	return (*ptrToWorkloadPodGroupSchedulingPolicyPatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSchedulingPolicyPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSchedulingPolicyPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingPolicyPatch) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSchedulingPolicyPatch) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingPolicyPatch, becomes known during the deployment.
+type WorkloadPodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutput() WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) ToWorkloadPodGroupSchedulingPolicyPatchPtrOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) Elem() WorkloadPodGroupSchedulingPolicyPatchOutput {
+	return WorkloadPodGroupSchedulingPolicyPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) Basic() WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) Gang() WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput {
+	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// WorkloadPodGroupSingleDisruptionModePatch is WorkloadPodGroupSingleDisruptionMode with every field optional.
+// See `kubectl explain deployment.spec.scheduling.disruptionMode.single --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadPodGroupSingleDisruptionModePatch struct {
+}
+
+// WorkloadPodGroupSingleDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePatchOutput].
+type WorkloadPodGroupSingleDisruptionModePatchInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSingleDisruptionModePatchOutput() WorkloadPodGroupSingleDisruptionModePatchOutput
+	ToWorkloadPodGroupSingleDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePatchOutput
+}
+
+// WorkloadPodGroupSingleDisruptionModePatchArgs is the input form of [WorkloadPodGroupSingleDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadPodGroupSingleDisruptionModeArgs`.
+type WorkloadPodGroupSingleDisruptionModePatchArgs struct {
+}
+
+//go:noinline
+func (WorkloadPodGroupSingleDisruptionModePatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadPodGroupSingleDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleDisruptionModePatchOutput() WorkloadPodGroupSingleDisruptionModePatchOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleDisruptionModePatchOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePatchOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSingleDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupSingleDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupSingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingleDisruptionModePatchOutput() WorkloadPodGroupSingleDisruptionModePatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingleDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePatchOutput {
+	return o
+}
+
+// WorkloadPodGroupSingleDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePatchPtrOutput].
+type WorkloadPodGroupSingleDisruptionModePatchPtrInput interface {
+	pulumi.Input
+
+	ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput
+	ToWorkloadPodGroupSingleDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePatchPtrOutput
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToWorkloadPodGroupSingleDisruptionModePatch WorkloadPodGroupSingleDisruptionModePatchArgs
+
+// WorkloadPodGroupSingleDisruptionModePatchPtr returns v as an optional input.
+func WorkloadPodGroupSingleDisruptionModePatchPtr(v *WorkloadPodGroupSingleDisruptionModePatchArgs) WorkloadPodGroupSingleDisruptionModePatchPtrInput {
+	return (*ptrToWorkloadPodGroupSingleDisruptionModePatch)(v)
+}
+
+//go:noinline
+func (*ptrToWorkloadPodGroupSingleDisruptionModePatch) ElementType() reflect.Type {
+	return impl.TypeOf((*WorkloadPodGroupSingleDisruptionModePatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSingleDisruptionModePatch) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToWorkloadPodGroupSingleDisruptionModePatch) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutputWithContext(ctx context.Context) WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadPodGroupSingleDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupSingleDisruptionModePatch, becomes known during the deployment.
+type WorkloadPodGroupSingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePatchPtrOutput) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutput() WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePatchPtrOutput) ToWorkloadPodGroupSingleDisruptionModePatchPtrOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadPodGroupSingleDisruptionModePatchPtrOutput) Elem() WorkloadPodGroupSingleDisruptionModePatchOutput {
+	return WorkloadPodGroupSingleDisruptionModePatchOutput{impl.Elem(o)}
+}
+
+// WorkloadTopologyConstraintPatch is WorkloadTopologyConstraint with every field optional.
+// See `kubectl explain deployment.spec.scheduling.schedulingConstraints.topology --api-version=apps/v1`.
+// It is new in Kubernetes 1.38.
+type WorkloadTopologyConstraintPatch struct {
+	// The optional field "key".
+	Key *string `pulumi:"key" json:"key,omitzero"`
+}
+
+// WorkloadTopologyConstraintPatchInput is an input: either a value that you write, or an output such as [WorkloadTopologyConstraintPatchOutput].
+type WorkloadTopologyConstraintPatchInput interface {
+	pulumi.Input
+
+	ToWorkloadTopologyConstraintPatchOutput() WorkloadTopologyConstraintPatchOutput
+	ToWorkloadTopologyConstraintPatchOutputWithContext(context.Context) WorkloadTopologyConstraintPatchOutput
+}
+
+// WorkloadTopologyConstraintPatchArgs is the input form of [WorkloadTopologyConstraintPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1.WorkloadTopologyConstraintArgs`.
+type WorkloadTopologyConstraintPatchArgs struct {
+	// The optional field "key". Write pulumi.String(...).
+	Key pulumi.StringPtrInput `pulumi:"key"`
+}
+
+//go:noinline
+func (WorkloadTopologyConstraintPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*WorkloadTopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintPatchArgs) ToWorkloadTopologyConstraintPatchOutput() WorkloadTopologyConstraintPatchOutput {
+	return WorkloadTopologyConstraintPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintPatchArgs) ToWorkloadTopologyConstraintPatchOutputWithContext(ctx context.Context) WorkloadTopologyConstraintPatchOutput {
+	return WorkloadTopologyConstraintPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadTopologyConstraintPatchOutput is an output whose value, of type WorkloadTopologyConstraintPatch, becomes known during the deployment.
+type WorkloadTopologyConstraintPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchOutput) ToWorkloadTopologyConstraintPatchOutput() WorkloadTopologyConstraintPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchOutput) ToWorkloadTopologyConstraintPatchOutputWithContext(context.Context) WorkloadTopologyConstraintPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchOutput) Key() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+// WorkloadTopologyConstraintPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadTopologyConstraintPatchArrayOutput].
+type WorkloadTopologyConstraintPatchArrayInput interface {
+	pulumi.Input
+
+	ToWorkloadTopologyConstraintPatchArrayOutput() WorkloadTopologyConstraintPatchArrayOutput
+	ToWorkloadTopologyConstraintPatchArrayOutputWithContext(context.Context) WorkloadTopologyConstraintPatchArrayOutput
+}
+
+// WorkloadTopologyConstraintPatchArray is the input form of []WorkloadTopologyConstraintPatch. Its elements are values or outputs.
+type WorkloadTopologyConstraintPatchArray []WorkloadTopologyConstraintPatchInput
+
+//go:noinline
+func (WorkloadTopologyConstraintPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]WorkloadTopologyConstraintPatch)(nil))
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintPatchArray) ToWorkloadTopologyConstraintPatchArrayOutput() WorkloadTopologyConstraintPatchArrayOutput {
+	return WorkloadTopologyConstraintPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i WorkloadTopologyConstraintPatchArray) ToWorkloadTopologyConstraintPatchArrayOutputWithContext(ctx context.Context) WorkloadTopologyConstraintPatchArrayOutput {
+	return WorkloadTopologyConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// WorkloadTopologyConstraintPatchArrayOutput is an output whose value, of type []WorkloadTopologyConstraintPatch, becomes known during the deployment.
+type WorkloadTopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchArrayOutput) ToWorkloadTopologyConstraintPatchArrayOutput() WorkloadTopologyConstraintPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchArrayOutput) ToWorkloadTopologyConstraintPatchArrayOutputWithContext(context.Context) WorkloadTopologyConstraintPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o WorkloadTopologyConstraintPatchArrayOutput) Index(i pulumi.IntInput) WorkloadTopologyConstraintPatchOutput {
+	return WorkloadTopologyConstraintPatchOutput{impl.Index(o, i)}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // PriorityClassPatch changes some fields of an existing PriorityClass of scheduling.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PriorityClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,20 +26,22 @@ type PriorityClassPatch struct {
 }
 
 // PriorityClassPatchArgs holds the arguments of [NewPriorityClassPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PriorityClassArgs`.
 type PriorityClassPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput
-	// "kind" is always sent as "PriorityClass".
+	// The constructor always sets "kind" to "PriorityClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput
 }
 
@@ -48,7 +50,7 @@ func (PriorityClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityClassPatchType)(nil))
 }
 
-// NewPriorityClassPatch registers a [PriorityClassPatch]. It modifies neither args nor opts.
+// NewPriorityClassPatch adds a new [PriorityClassPatch] to the stack. It does not change args or opts.
 func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClassPatchArgs, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -61,8 +63,8 @@ func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClass
 	return resource, nil
 }
 
-// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassPatchState, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
 	request, err := declarations.Read(0, opts)
@@ -75,13 +77,13 @@ func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// PriorityClassPatchState is empty: [GetPriorityClassPatch] needs only an id.
+// PriorityClassPatchState has no fields, because [GetPriorityClassPatch] needs only an id.
 type PriorityClassPatchState struct{}
 
 //go:noinline
 func (PriorityClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassPatchInput is accepted wherever a PriorityClassPatchOutput is.
+// PriorityClassPatchInput is an input: either a value that you write, or an output such as [PriorityClassPatchOutput].
 type PriorityClassPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +104,7 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 	return PriorityClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchOutput is an output of *PriorityClassPatch.
+// PriorityClassPatchOutput is an output whose value, of type *PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -148,7 +150,7 @@ func (o PriorityClassPatchOutput) Value() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PriorityClassPatchArrayInput is accepted wherever a PriorityClassPatchArrayOutput is.
+// PriorityClassPatchArrayInput is an input: either a value that you write, or an output such as [PriorityClassPatchArrayOutput].
 type PriorityClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -156,7 +158,7 @@ type PriorityClassPatchArrayInput interface {
 	ToPriorityClassPatchArrayOutputWithContext(context.Context) PriorityClassPatchArrayOutput
 }
 
-// PriorityClassPatchArray is an input of []*PriorityClassPatch.
+// PriorityClassPatchArray is the input form of []*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchArray []PriorityClassPatchInput
 
 //go:noinline
@@ -174,7 +176,7 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 	return PriorityClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchArrayOutput is an output of []*PriorityClassPatch.
+// PriorityClassPatchArrayOutput is an output whose value, of type []*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -192,7 +194,7 @@ func (o PriorityClassPatchArrayOutput) Index(i pulumi.IntInput) PriorityClassPat
 	return PriorityClassPatchOutput{impl.Index(o, i)}
 }
 
-// PriorityClassPatchMapInput is accepted wherever a PriorityClassPatchMapOutput is.
+// PriorityClassPatchMapInput is an input: either a value that you write, or an output such as [PriorityClassPatchMapOutput].
 type PriorityClassPatchMapInput interface {
 	pulumi.Input
 
@@ -200,7 +202,7 @@ type PriorityClassPatchMapInput interface {
 	ToPriorityClassPatchMapOutputWithContext(context.Context) PriorityClassPatchMapOutput
 }
 
-// PriorityClassPatchMap is an input of map[string]*PriorityClassPatch.
+// PriorityClassPatchMap is the input form of map[string]*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchMap map[string]PriorityClassPatchInput
 
 //go:noinline
@@ -218,7 +220,7 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 	return PriorityClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
+// PriorityClassPatchMapOutput is an output whose value, of type map[string]*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -237,7 +239,7 @@ func (o PriorityClassPatchMapOutput) MapIndex(k pulumi.StringInput) PriorityClas
 }
 
 // WorkloadPatch changes some fields of an existing Workload of scheduling.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type WorkloadPatch struct {
 	pulumi.CustomResourceState
 
@@ -248,21 +250,22 @@ type WorkloadPatch struct {
 }
 
 // WorkloadPatchArgs holds the arguments of [NewWorkloadPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadArgs`.
 type WorkloadPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput
 }
 
 //go:noinline
 func (WorkloadPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadPatchType)(nil)) }
 
-// NewWorkloadPatch registers a [WorkloadPatch]. It modifies neither args nor opts.
+// NewWorkloadPatch adds a new [WorkloadPatch] to the stack. It does not change args or opts.
 func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -275,8 +278,8 @@ func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs,
 	return resource, nil
 }
 
-// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadPatchState, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Read(1, opts)
@@ -289,13 +292,13 @@ func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// WorkloadPatchState is empty: [GetWorkloadPatch] needs only an id.
+// WorkloadPatchState has no fields, because [GetWorkloadPatch] needs only an id.
 type WorkloadPatchState struct{}
 
 //go:noinline
 func (WorkloadPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadPatchInput is accepted wherever a WorkloadPatchOutput is.
+// WorkloadPatchInput is an input: either a value that you write, or an output such as [WorkloadPatchOutput].
 type WorkloadPatchInput interface {
 	pulumi.Input
 
@@ -316,7 +319,7 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 	return WorkloadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchOutput is an output of *WorkloadPatch.
+// WorkloadPatchOutput is an output whose value, of type *WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -347,7 +350,7 @@ func (o WorkloadPatchOutput) Spec() WorkloadSpecPatchPtrOutput {
 	return WorkloadSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadPatchArrayInput is accepted wherever a WorkloadPatchArrayOutput is.
+// WorkloadPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPatchArrayOutput].
 type WorkloadPatchArrayInput interface {
 	pulumi.Input
 
@@ -355,7 +358,7 @@ type WorkloadPatchArrayInput interface {
 	ToWorkloadPatchArrayOutputWithContext(context.Context) WorkloadPatchArrayOutput
 }
 
-// WorkloadPatchArray is an input of []*WorkloadPatch.
+// WorkloadPatchArray is the input form of []*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchArray []WorkloadPatchInput
 
 //go:noinline
@@ -371,7 +374,7 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 	return WorkloadPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchArrayOutput is an output of []*WorkloadPatch.
+// WorkloadPatchArrayOutput is an output whose value, of type []*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -387,7 +390,7 @@ func (o WorkloadPatchArrayOutput) Index(i pulumi.IntInput) WorkloadPatchOutput {
 	return WorkloadPatchOutput{impl.Index(o, i)}
 }
 
-// WorkloadPatchMapInput is accepted wherever a WorkloadPatchMapOutput is.
+// WorkloadPatchMapInput is an input: either a value that you write, or an output such as [WorkloadPatchMapOutput].
 type WorkloadPatchMapInput interface {
 	pulumi.Input
 
@@ -395,7 +398,7 @@ type WorkloadPatchMapInput interface {
 	ToWorkloadPatchMapOutputWithContext(context.Context) WorkloadPatchMapOutput
 }
 
-// WorkloadPatchMap is an input of map[string]*WorkloadPatch.
+// WorkloadPatchMap is the input form of map[string]*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchMap map[string]WorkloadPatchInput
 
 //go:noinline
@@ -413,7 +416,7 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 	return WorkloadPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
+// WorkloadPatchMapOutput is an output whose value, of type map[string]*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,7 +16,7 @@ import (
 type BasicSchedulingPolicyPatch struct {
 }
 
-// BasicSchedulingPolicyPatchInput is accepted wherever a BasicSchedulingPolicyPatchOutput is.
+// BasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchOutput].
 type BasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type BasicSchedulingPolicyPatchInput interface {
 	ToBasicSchedulingPolicyPatchOutputWithContext(context.Context) BasicSchedulingPolicyPatchOutput
 }
 
-// BasicSchedulingPolicyPatchArgs is [BasicSchedulingPolicyPatch] as an input.
+// BasicSchedulingPolicyPatchArgs is the input form of [BasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 	return BasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchOutput is an output whose value, of type BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutputWith
 	return o
 }
 
-// BasicSchedulingPolicyPatchPtrInput is accepted wherever a BasicSchedulingPolicyPatchPtrOutput is.
+// BasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchPtrOutput].
 type BasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 	return BasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchPtrOutput is an output of *BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,11 +128,11 @@ func (o BasicSchedulingPolicyPatchPtrOutput) Elem() BasicSchedulingPolicyPatchOu
 // GangSchedulingPolicyPatch is GangSchedulingPolicy with every field optional.
 // See `kubectl explain workload.spec.podGroups.policy.gang --api-version=scheduling.k8s.io/v1alpha1`.
 type GangSchedulingPolicyPatch struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// GangSchedulingPolicyPatchInput is accepted wherever a GangSchedulingPolicyPatchOutput is.
+// GangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchOutput].
 type GangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -139,9 +140,10 @@ type GangSchedulingPolicyPatchInput interface {
 	ToGangSchedulingPolicyPatchOutputWithContext(context.Context) GangSchedulingPolicyPatchOutput
 }
 
-// GangSchedulingPolicyPatchArgs is [GangSchedulingPolicyPatch] as an input.
+// GangSchedulingPolicyPatchArgs is the input form of [GangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyPatchArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -160,7 +162,7 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 	return GangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchOutput is an output whose value, of type GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +180,7 @@ func (o GangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPatchPtrInput is accepted wherever a GangSchedulingPolicyPatchPtrOutput is.
+// GangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchPtrOutput].
 type GangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -228,7 +230,7 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 	return GangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchPtrOutput is an output whose value, of type *GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -254,13 +256,13 @@ func (o GangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.IntPtrOutput {
 // PodGroupPatch is PodGroup with every field optional.
 // See `kubectl explain workload.spec.podGroups --api-version=scheduling.k8s.io/v1alpha1`.
 type PodGroupPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "policy", optional.
+	// The optional field "policy".
 	Policy *PodGroupPolicyPatch `pulumi:"policy" json:"policy,omitzero"`
 }
 
-// PodGroupPatchInput is accepted wherever a PodGroupPatchOutput is.
+// PodGroupPatchInput is an input: either a value that you write, or an output such as [PodGroupPatchOutput].
 type PodGroupPatchInput interface {
 	pulumi.Input
 
@@ -268,11 +270,12 @@ type PodGroupPatchInput interface {
 	ToPodGroupPatchOutputWithContext(context.Context) PodGroupPatchOutput
 }
 
-// PodGroupPatchArgs is [PodGroupPatch] as an input.
+// PodGroupPatchArgs is the input form of [PodGroupPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PodGroupArgs`.
 type PodGroupPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "policy", optional.
+	// The optional field "policy". Write PodGroupPolicyPatchArgs{...}.
 	Policy PodGroupPolicyPatchPtrInput `pulumi:"policy"`
 }
 
@@ -289,7 +292,7 @@ func (i PodGroupPatchArgs) ToPodGroupPatchOutputWithContext(ctx context.Context)
 	return PodGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchOutput is an output of PodGroupPatch.
+// PodGroupPatchOutput is an output whose value, of type PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -310,7 +313,7 @@ func (o PodGroupPatchOutput) Policy() PodGroupPolicyPatchPtrOutput {
 	return PodGroupPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupPatchArrayInput is accepted wherever a PodGroupPatchArrayOutput is.
+// PodGroupPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupPatchArrayOutput].
 type PodGroupPatchArrayInput interface {
 	pulumi.Input
 
@@ -318,7 +321,7 @@ type PodGroupPatchArrayInput interface {
 	ToPodGroupPatchArrayOutputWithContext(context.Context) PodGroupPatchArrayOutput
 }
 
-// PodGroupPatchArray is an input of []PodGroupPatch.
+// PodGroupPatchArray is the input form of []PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchArray []PodGroupPatchInput
 
 //go:noinline
@@ -334,7 +337,7 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 	return PodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchArrayOutput is an output of []PodGroupPatch.
+// PodGroupPatchArrayOutput is an output whose value, of type []PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -353,13 +356,13 @@ func (o PodGroupPatchArrayOutput) Index(i pulumi.IntInput) PodGroupPatchOutput {
 // PodGroupPolicyPatch is PodGroupPolicy with every field optional.
 // See `kubectl explain workload.spec.podGroups.policy --api-version=scheduling.k8s.io/v1alpha1`.
 type PodGroupPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupPolicyPatchInput is accepted wherever a PodGroupPolicyPatchOutput is.
+// PodGroupPolicyPatchInput is an input: either a value that you write, or an output such as [PodGroupPolicyPatchOutput].
 type PodGroupPolicyPatchInput interface {
 	pulumi.Input
 
@@ -367,11 +370,12 @@ type PodGroupPolicyPatchInput interface {
 	ToPodGroupPolicyPatchOutputWithContext(context.Context) PodGroupPolicyPatchOutput
 }
 
-// PodGroupPolicyPatchArgs is [PodGroupPolicyPatch] as an input.
+// PodGroupPolicyPatchArgs is the input form of [PodGroupPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PodGroupPolicyArgs`.
 type PodGroupPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyPatchArgs{...}.
 	Basic BasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyPatchArgs{...}.
 	Gang GangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -390,7 +394,7 @@ func (i PodGroupPolicyPatchArgs) ToPodGroupPolicyPatchOutputWithContext(ctx cont
 	return PodGroupPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPolicyPatchOutput is an output of PodGroupPolicyPatch.
+// PodGroupPolicyPatchOutput is an output whose value, of type PodGroupPolicyPatch, becomes known during the deployment.
 type PodGroupPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -411,7 +415,7 @@ func (o PodGroupPolicyPatchOutput) Gang() GangSchedulingPolicyPatchPtrOutput {
 	return GangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupPolicyPatchPtrInput is accepted wherever a PodGroupPolicyPatchPtrOutput is.
+// PodGroupPolicyPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupPolicyPatchPtrOutput].
 type PodGroupPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -461,7 +465,7 @@ func (i *ptrToPodGroupPolicyPatch) ToPodGroupPolicyPatchPtrOutputWithContext(ctx
 	return PodGroupPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPolicyPatchPtrOutput is an output of *PodGroupPolicyPatch.
+// PodGroupPolicyPatchPtrOutput is an output whose value, of type *PodGroupPolicyPatch, becomes known during the deployment.
 type PodGroupPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -492,23 +496,23 @@ func (o PodGroupPolicyPatchPtrOutput) Gang() GangSchedulingPolicyPatchPtrOutput 
 // PriorityClassPatchType is PriorityClass with every field optional.
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1alpha1`.
 type PriorityClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *int `pulumi:"value" json:"value,omitzero"`
 }
 
-// PriorityClassPatchTypeInput is accepted wherever a PriorityClassPatchTypeOutput is.
+// PriorityClassPatchTypeInput is an input: either a value that you write, or an output such as [PriorityClassPatchTypeOutput].
 type PriorityClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -516,21 +520,23 @@ type PriorityClassPatchTypeInput interface {
 	ToPriorityClassPatchTypeOutputWithContext(context.Context) PriorityClassPatchTypeOutput
 }
 
-// PriorityClassPatchTypeArgs is [PriorityClassPatchType] as an input.
+// PriorityClassPatchTypeArgs is the input form of [PriorityClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.PriorityClassTypeArgs`.
 type PriorityClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput `pulumi:"value"`
 }
 
@@ -549,7 +555,7 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 	return PriorityClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchTypeOutput is an output of PriorityClassPatchType.
+// PriorityClassPatchTypeOutput is an output whose value, of type PriorityClassPatchType, becomes known during the deployment.
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -600,15 +606,15 @@ func (o PriorityClassPatchTypeOutput) Value() pulumi.IntPtrOutput {
 // TypedLocalObjectReferencePatch is TypedLocalObjectReference with every field optional.
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha1`.
 type TypedLocalObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// TypedLocalObjectReferencePatchInput is accepted wherever a TypedLocalObjectReferencePatchOutput is.
+// TypedLocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchOutput].
 type TypedLocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -616,13 +622,14 @@ type TypedLocalObjectReferencePatchInput interface {
 	ToTypedLocalObjectReferencePatchOutputWithContext(context.Context) TypedLocalObjectReferencePatchOutput
 }
 
-// TypedLocalObjectReferencePatchArgs is [TypedLocalObjectReferencePatch] as an input.
+// TypedLocalObjectReferencePatchArgs is the input form of [TypedLocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -641,7 +648,7 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 	return TypedLocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchOutput is an output whose value, of type TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -669,7 +676,7 @@ func (o TypedLocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePatchPtrInput is accepted wherever a TypedLocalObjectReferencePatchPtrOutput is.
+// TypedLocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchPtrOutput].
 type TypedLocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -719,7 +726,7 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 	return TypedLocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchPtrOutput is an output whose value, of type *TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -755,17 +762,17 @@ func (o TypedLocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 // WorkloadPatchType is Workload with every field optional.
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha1`.
 type WorkloadPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *WorkloadSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// WorkloadPatchTypeInput is accepted wherever a WorkloadPatchTypeOutput is.
+// WorkloadPatchTypeInput is an input: either a value that you write, or an output such as [WorkloadPatchTypeOutput].
 type WorkloadPatchTypeInput interface {
 	pulumi.Input
 
@@ -773,15 +780,16 @@ type WorkloadPatchTypeInput interface {
 	ToWorkloadPatchTypeOutputWithContext(context.Context) WorkloadPatchTypeOutput
 }
 
-// WorkloadPatchTypeArgs is [WorkloadPatchType] as an input.
+// WorkloadPatchTypeArgs is the input form of [WorkloadPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadTypeArgs`.
 type WorkloadPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -800,7 +808,7 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 	return WorkloadPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchTypeOutput is an output of WorkloadPatchType.
+// WorkloadPatchTypeOutput is an output whose value, of type WorkloadPatchType, becomes known during the deployment.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -834,13 +842,13 @@ func (o WorkloadPatchTypeOutput) Spec() WorkloadSpecPatchPtrOutput {
 // WorkloadSpecPatch is WorkloadSpec with every field optional.
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha1`.
 type WorkloadSpecPatch struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReferencePatch `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroups", optional.
+	// The optional field "podGroups".
 	PodGroups []PodGroupPatch `pulumi:"podGroups" json:"podGroups,omitzero"`
 }
 
-// WorkloadSpecPatchInput is accepted wherever a WorkloadSpecPatchOutput is.
+// WorkloadSpecPatchInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchOutput].
 type WorkloadSpecPatchInput interface {
 	pulumi.Input
 
@@ -848,11 +856,12 @@ type WorkloadSpecPatchInput interface {
 	ToWorkloadSpecPatchOutputWithContext(context.Context) WorkloadSpecPatchOutput
 }
 
-// WorkloadSpecPatchArgs is [WorkloadSpecPatch] as an input.
+// WorkloadSpecPatchArgs is the input form of [WorkloadSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha1.WorkloadSpecArgs`.
 type WorkloadSpecPatchArgs struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferencePatchArgs{...}.
 	ControllerRef TypedLocalObjectReferencePatchPtrInput `pulumi:"controllerRef"`
-	// "podGroups", optional.
+	// The optional field "podGroups". Write PodGroupPatchArray{...}.
 	PodGroups PodGroupPatchArrayInput `pulumi:"podGroups"`
 }
 
@@ -871,7 +880,7 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 	return WorkloadSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
+// WorkloadSpecPatchOutput is an output whose value, of type WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -892,7 +901,7 @@ func (o WorkloadSpecPatchOutput) PodGroups() PodGroupPatchArrayOutput {
 	return PodGroupPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadSpecPatchPtrInput is accepted wherever a WorkloadSpecPatchPtrOutput is.
+// WorkloadSpecPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchPtrOutput].
 type WorkloadSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -942,7 +951,7 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 	return WorkloadSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
+// WorkloadSpecPatchPtrOutput is an output whose value, of type *WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

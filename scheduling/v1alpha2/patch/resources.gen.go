@@ -12,7 +12,7 @@ import (
 )
 
 // PodGroupPatch changes some fields of an existing PodGroup of scheduling.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodGroupPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,21 +24,22 @@ type PodGroupPatch struct {
 }
 
 // PodGroupPatchArgs holds the arguments of [NewPodGroupPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupArgs`.
 type PodGroupPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput
 }
 
 //go:noinline
 func (PodGroupPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPatchType)(nil)) }
 
-// NewPodGroupPatch registers a [PodGroupPatch]. It modifies neither args nor opts.
+// NewPodGroupPatch adds a new [PodGroupPatch] to the stack. It does not change args or opts.
 func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -51,8 +52,8 @@ func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs,
 	return resource, nil
 }
 
-// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupPatchState, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
 	request, err := declarations.Read(0, opts)
@@ -65,13 +66,13 @@ func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PodGroupPatchState is empty: [GetPodGroupPatch] needs only an id.
+// PodGroupPatchState has no fields, because [GetPodGroupPatch] needs only an id.
 type PodGroupPatchState struct{}
 
 //go:noinline
 func (PodGroupPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupPatchInput is accepted wherever a PodGroupPatchOutput is.
+// PodGroupPatchInput is an input: either a value that you write, or an output such as [PodGroupPatchOutput].
 type PodGroupPatchInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 	return PodGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchOutput is an output of *PodGroupPatch.
+// PodGroupPatchOutput is an output whose value, of type *PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -128,7 +129,7 @@ func (o PodGroupPatchOutput) Status() PodGroupStatusPatchPtrOutput {
 	return PodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupPatchArrayInput is accepted wherever a PodGroupPatchArrayOutput is.
+// PodGroupPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupPatchArrayOutput].
 type PodGroupPatchArrayInput interface {
 	pulumi.Input
 
@@ -136,7 +137,7 @@ type PodGroupPatchArrayInput interface {
 	ToPodGroupPatchArrayOutputWithContext(context.Context) PodGroupPatchArrayOutput
 }
 
-// PodGroupPatchArray is an input of []*PodGroupPatch.
+// PodGroupPatchArray is the input form of []*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchArray []PodGroupPatchInput
 
 //go:noinline
@@ -152,7 +153,7 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 	return PodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchArrayOutput is an output of []*PodGroupPatch.
+// PodGroupPatchArrayOutput is an output whose value, of type []*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -168,7 +169,7 @@ func (o PodGroupPatchArrayOutput) Index(i pulumi.IntInput) PodGroupPatchOutput {
 	return PodGroupPatchOutput{impl.Index(o, i)}
 }
 
-// PodGroupPatchMapInput is accepted wherever a PodGroupPatchMapOutput is.
+// PodGroupPatchMapInput is an input: either a value that you write, or an output such as [PodGroupPatchMapOutput].
 type PodGroupPatchMapInput interface {
 	pulumi.Input
 
@@ -176,7 +177,7 @@ type PodGroupPatchMapInput interface {
 	ToPodGroupPatchMapOutputWithContext(context.Context) PodGroupPatchMapOutput
 }
 
-// PodGroupPatchMap is an input of map[string]*PodGroupPatch.
+// PodGroupPatchMap is the input form of map[string]*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchMap map[string]PodGroupPatchInput
 
 //go:noinline
@@ -194,7 +195,7 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 	return PodGroupPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
+// PodGroupPatchMapOutput is an output whose value, of type map[string]*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -211,7 +212,7 @@ func (o PodGroupPatchMapOutput) MapIndex(k pulumi.StringInput) PodGroupPatchOutp
 }
 
 // WorkloadPatch changes some fields of an existing Workload of scheduling.k8s.io/v1alpha2, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type WorkloadPatch struct {
 	pulumi.CustomResourceState
 
@@ -222,21 +223,22 @@ type WorkloadPatch struct {
 }
 
 // WorkloadPatchArgs holds the arguments of [NewWorkloadPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadArgs`.
 type WorkloadPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha2".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha2".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput
 }
 
 //go:noinline
 func (WorkloadPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadPatchType)(nil)) }
 
-// NewWorkloadPatch registers a [WorkloadPatch]. It modifies neither args nor opts.
+// NewWorkloadPatch adds a new [WorkloadPatch] to the stack. It does not change args or opts.
 func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -249,8 +251,8 @@ func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs,
 	return resource, nil
 }
 
-// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadPatchState, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Read(1, opts)
@@ -263,13 +265,13 @@ func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// WorkloadPatchState is empty: [GetWorkloadPatch] needs only an id.
+// WorkloadPatchState has no fields, because [GetWorkloadPatch] needs only an id.
 type WorkloadPatchState struct{}
 
 //go:noinline
 func (WorkloadPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadPatchInput is accepted wherever a WorkloadPatchOutput is.
+// WorkloadPatchInput is an input: either a value that you write, or an output such as [WorkloadPatchOutput].
 type WorkloadPatchInput interface {
 	pulumi.Input
 
@@ -290,7 +292,7 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 	return WorkloadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchOutput is an output of *WorkloadPatch.
+// WorkloadPatchOutput is an output whose value, of type *WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -321,7 +323,7 @@ func (o WorkloadPatchOutput) Spec() WorkloadSpecPatchPtrOutput {
 	return WorkloadSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadPatchArrayInput is accepted wherever a WorkloadPatchArrayOutput is.
+// WorkloadPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPatchArrayOutput].
 type WorkloadPatchArrayInput interface {
 	pulumi.Input
 
@@ -329,7 +331,7 @@ type WorkloadPatchArrayInput interface {
 	ToWorkloadPatchArrayOutputWithContext(context.Context) WorkloadPatchArrayOutput
 }
 
-// WorkloadPatchArray is an input of []*WorkloadPatch.
+// WorkloadPatchArray is the input form of []*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchArray []WorkloadPatchInput
 
 //go:noinline
@@ -345,7 +347,7 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 	return WorkloadPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchArrayOutput is an output of []*WorkloadPatch.
+// WorkloadPatchArrayOutput is an output whose value, of type []*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -361,7 +363,7 @@ func (o WorkloadPatchArrayOutput) Index(i pulumi.IntInput) WorkloadPatchOutput {
 	return WorkloadPatchOutput{impl.Index(o, i)}
 }
 
-// WorkloadPatchMapInput is accepted wherever a WorkloadPatchMapOutput is.
+// WorkloadPatchMapInput is an input: either a value that you write, or an output such as [WorkloadPatchMapOutput].
 type WorkloadPatchMapInput interface {
 	pulumi.Input
 
@@ -369,7 +371,7 @@ type WorkloadPatchMapInput interface {
 	ToWorkloadPatchMapOutputWithContext(context.Context) WorkloadPatchMapOutput
 }
 
-// WorkloadPatchMap is an input of map[string]*WorkloadPatch.
+// WorkloadPatchMap is the input form of map[string]*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchMap map[string]WorkloadPatchInput
 
 //go:noinline
@@ -387,7 +389,7 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 	return WorkloadPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
+// WorkloadPatchMapOutput is an output whose value, of type map[string]*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,7 +16,7 @@ import (
 type BasicSchedulingPolicyPatch struct {
 }
 
-// BasicSchedulingPolicyPatchInput is accepted wherever a BasicSchedulingPolicyPatchOutput is.
+// BasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchOutput].
 type BasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type BasicSchedulingPolicyPatchInput interface {
 	ToBasicSchedulingPolicyPatchOutputWithContext(context.Context) BasicSchedulingPolicyPatchOutput
 }
 
-// BasicSchedulingPolicyPatchArgs is [BasicSchedulingPolicyPatch] as an input.
+// BasicSchedulingPolicyPatchArgs is the input form of [BasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 	return BasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchOutput is an output whose value, of type BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutputWith
 	return o
 }
 
-// BasicSchedulingPolicyPatchPtrInput is accepted wherever a BasicSchedulingPolicyPatchPtrOutput is.
+// BasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchPtrOutput].
 type BasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 	return BasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchPtrOutput is an output of *BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,11 +128,11 @@ func (o BasicSchedulingPolicyPatchPtrOutput) Elem() BasicSchedulingPolicyPatchOu
 // GangSchedulingPolicyPatch is GangSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha2`.
 type GangSchedulingPolicyPatch struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// GangSchedulingPolicyPatchInput is accepted wherever a GangSchedulingPolicyPatchOutput is.
+// GangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchOutput].
 type GangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -139,9 +140,10 @@ type GangSchedulingPolicyPatchInput interface {
 	ToGangSchedulingPolicyPatchOutputWithContext(context.Context) GangSchedulingPolicyPatchOutput
 }
 
-// GangSchedulingPolicyPatchArgs is [GangSchedulingPolicyPatch] as an input.
+// GangSchedulingPolicyPatchArgs is the input form of [GangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyPatchArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -160,7 +162,7 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 	return GangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchOutput is an output whose value, of type GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -178,7 +180,7 @@ func (o GangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPatchPtrInput is accepted wherever a GangSchedulingPolicyPatchPtrOutput is.
+// GangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchPtrOutput].
 type GangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -228,7 +230,7 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 	return GangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchPtrOutput is an output whose value, of type *GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -254,19 +256,19 @@ func (o GangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.IntPtrOutput {
 // PodGroupPatchType is PodGroup with every field optional.
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodGroupSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupPatchTypeInput is accepted wherever a PodGroupPatchTypeOutput is.
+// PodGroupPatchTypeInput is an input: either a value that you write, or an output such as [PodGroupPatchTypeOutput].
 type PodGroupPatchTypeInput interface {
 	pulumi.Input
 
@@ -274,17 +276,18 @@ type PodGroupPatchTypeInput interface {
 	ToPodGroupPatchTypeOutputWithContext(context.Context) PodGroupPatchTypeOutput
 }
 
-// PodGroupPatchTypeArgs is [PodGroupPatchType] as an input.
+// PodGroupPatchTypeArgs is the input form of [PodGroupPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTypeArgs`.
 type PodGroupPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusPatchArgs{...}.
 	Status PodGroupStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -303,7 +306,7 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 	return PodGroupPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchTypeOutput is an output of PodGroupPatchType.
+// PodGroupPatchTypeOutput is an output whose value, of type PodGroupPatchType, becomes known during the deployment.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -342,15 +345,15 @@ func (o PodGroupPatchTypeOutput) Status() PodGroupStatusPatchPtrOutput {
 // PodGroupResourceClaimPatch is PodGroupResourceClaim with every field optional.
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimPatchInput is accepted wherever a PodGroupResourceClaimPatchOutput is.
+// PodGroupResourceClaimPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchOutput].
 type PodGroupResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -358,13 +361,14 @@ type PodGroupResourceClaimPatchInput interface {
 	ToPodGroupResourceClaimPatchOutputWithContext(context.Context) PodGroupResourceClaimPatchOutput
 }
 
-// PodGroupResourceClaimPatchArgs is [PodGroupResourceClaimPatch] as an input.
+// PodGroupResourceClaimPatchArgs is the input form of [PodGroupResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -383,7 +387,7 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 	return PodGroupResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchOutput is an output of PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchOutput is an output whose value, of type PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -411,7 +415,7 @@ func (o PodGroupResourceClaimPatchOutput) ResourceClaimTemplateName() pulumi.Str
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimPatchArrayInput is accepted wherever a PodGroupResourceClaimPatchArrayOutput is.
+// PodGroupResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchArrayOutput].
 type PodGroupResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -419,7 +423,7 @@ type PodGroupResourceClaimPatchArrayInput interface {
 	ToPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimPatchArrayOutput
 }
 
-// PodGroupResourceClaimPatchArray is an input of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArray is the input form of []PodGroupResourceClaimPatch. Its elements are values or outputs.
 type PodGroupResourceClaimPatchArray []PodGroupResourceClaimPatchInput
 
 //go:noinline
@@ -437,7 +441,7 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 	return PodGroupResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -458,13 +462,13 @@ func (o PodGroupResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) PodGroup
 // PodGroupResourceClaimStatusPatch is PodGroupResourceClaimStatus with every field optional.
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupResourceClaimStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusPatchInput is accepted wherever a PodGroupResourceClaimStatusPatchOutput is.
+// PodGroupResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchOutput].
 type PodGroupResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -472,11 +476,12 @@ type PodGroupResourceClaimStatusPatchInput interface {
 	ToPodGroupResourceClaimStatusPatchOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchOutput
 }
 
-// PodGroupResourceClaimStatusPatchArgs is [PodGroupResourceClaimStatusPatch] as an input.
+// PodGroupResourceClaimStatusPatchArgs is the input form of [PodGroupResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -495,7 +500,7 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 	return PodGroupResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchOutput is an output of PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchOutput is an output whose value, of type PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -518,7 +523,7 @@ func (o PodGroupResourceClaimStatusPatchOutput) ResourceClaimName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayInput is accepted wherever a PodGroupResourceClaimStatusPatchArrayOutput is.
+// PodGroupResourceClaimStatusPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchArrayOutput].
 type PodGroupResourceClaimStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -526,7 +531,7 @@ type PodGroupResourceClaimStatusPatchArrayInput interface {
 	ToPodGroupResourceClaimStatusPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchArrayOutput
 }
 
-// PodGroupResourceClaimStatusPatchArray is an input of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArray is the input form of []PodGroupResourceClaimStatusPatch. Its elements are values or outputs.
 type PodGroupResourceClaimStatusPatchArray []PodGroupResourceClaimStatusPatchInput
 
 //go:noinline
@@ -544,7 +549,7 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 	return PodGroupResourceClaimStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -565,11 +570,11 @@ func (o PodGroupResourceClaimStatusPatchArrayOutput) Index(i pulumi.IntInput) Po
 // PodGroupSchedulingConstraintsPatch is PodGroupSchedulingConstraints with every field optional.
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsPatchInput is accepted wherever a PodGroupSchedulingConstraintsPatchOutput is.
+// PodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchOutput].
 type PodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -577,9 +582,10 @@ type PodGroupSchedulingConstraintsPatchInput interface {
 	ToPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) PodGroupSchedulingConstraintsPatchOutput
 }
 
-// PodGroupSchedulingConstraintsPatchArgs is [PodGroupSchedulingConstraintsPatch] as an input.
+// PodGroupSchedulingConstraintsPatchArgs is the input form of [PodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -598,7 +604,7 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 	return PodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchOutput is an output whose value, of type PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -616,7 +622,7 @@ func (o PodGroupSchedulingConstraintsPatchOutput) Topology() TopologyConstraintP
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a PodGroupSchedulingConstraintsPatchPtrOutput is.
+// PodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchPtrOutput].
 type PodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -666,7 +672,7 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 	return PodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrOutput is an output of *PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -692,13 +698,13 @@ func (o PodGroupSchedulingConstraintsPatchPtrOutput) Topology() TopologyConstrai
 // PodGroupSchedulingPolicyPatch is PodGroupSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyPatchInput is accepted wherever a PodGroupSchedulingPolicyPatchOutput is.
+// PodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchOutput].
 type PodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -706,11 +712,12 @@ type PodGroupSchedulingPolicyPatchInput interface {
 	ToPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) PodGroupSchedulingPolicyPatchOutput
 }
 
-// PodGroupSchedulingPolicyPatchArgs is [PodGroupSchedulingPolicyPatch] as an input.
+// PodGroupSchedulingPolicyPatchArgs is the input form of [PodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyPatchArgs{...}.
 	Basic BasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyPatchArgs{...}.
 	Gang GangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -729,7 +736,7 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 	return PodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchOutput is an output whose value, of type PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -752,7 +759,7 @@ func (o PodGroupSchedulingPolicyPatchOutput) Gang() GangSchedulingPolicyPatchPtr
 	return GangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrInput is accepted wherever a PodGroupSchedulingPolicyPatchPtrOutput is.
+// PodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchPtrOutput].
 type PodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -802,7 +809,7 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 	return PodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -833,23 +840,23 @@ func (o PodGroupSchedulingPolicyPatchPtrOutput) Gang() GangSchedulingPolicyPatch
 // PodGroupSpecPatch is PodGroupSpec with every field optional.
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupSpecPatch struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Allowed values: "Pod", "PodGroup".
 	DisruptionMode *string `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "podGroupTemplateRef", optional.
+	// The optional field "podGroupTemplateRef".
 	PodGroupTemplateRef *PodGroupTemplateReferencePatch `pulumi:"podGroupTemplateRef" json:"podGroupTemplateRef,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// PodGroupSpecPatchInput is accepted wherever a PodGroupSpecPatchOutput is.
+// PodGroupSpecPatchInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchOutput].
 type PodGroupSpecPatchInput interface {
 	pulumi.Input
 
@@ -857,21 +864,22 @@ type PodGroupSpecPatchInput interface {
 	ToPodGroupSpecPatchOutputWithContext(context.Context) PodGroupSpecPatchOutput
 }
 
-// PodGroupSpecPatchArgs is [PodGroupSpecPatch] as an input.
+// PodGroupSpecPatchArgs is the input form of [PodGroupSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupSpecArgs`.
 type PodGroupSpecPatchArgs struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Write pulumi.String(...). Allowed values: "Pod", "PodGroup".
 	DisruptionMode pulumi.StringPtrInput `pulumi:"disruptionMode"`
-	// "podGroupTemplateRef", optional.
+	// The optional field "podGroupTemplateRef". Write PodGroupTemplateReferencePatchArgs{...}.
 	PodGroupTemplateRef PodGroupTemplateReferencePatchPtrInput `pulumi:"podGroupTemplateRef"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -890,7 +898,7 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 	return PodGroupSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
+// PodGroupSpecPatchOutput is an output whose value, of type PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -936,7 +944,7 @@ func (o PodGroupSpecPatchOutput) SchedulingPolicy() PodGroupSchedulingPolicyPatc
 	return PodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodGroupSpecPatchPtrInput is accepted wherever a PodGroupSpecPatchPtrOutput is.
+// PodGroupSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchPtrOutput].
 type PodGroupSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -986,7 +994,7 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 	return PodGroupSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchPtrOutput is an output of *PodGroupSpecPatch.
+// PodGroupSpecPatchPtrOutput is an output whose value, of type *PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1042,13 +1050,13 @@ func (o PodGroupSpecPatchPtrOutput) SchedulingPolicy() PodGroupSchedulingPolicyP
 // PodGroupStatusPatch is PodGroupStatus with every field optional.
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatusPatch `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusPatchInput is accepted wherever a PodGroupStatusPatchOutput is.
+// PodGroupStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchOutput].
 type PodGroupStatusPatchInput interface {
 	pulumi.Input
 
@@ -1056,11 +1064,12 @@ type PodGroupStatusPatchInput interface {
 	ToPodGroupStatusPatchOutputWithContext(context.Context) PodGroupStatusPatchOutput
 }
 
-// PodGroupStatusPatchArgs is [PodGroupStatusPatch] as an input.
+// PodGroupStatusPatchArgs is the input form of [PodGroupStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupStatusArgs`.
 type PodGroupStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusPatchArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusPatchArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -1079,7 +1088,7 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 	return PodGroupStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchOutput is an output of PodGroupStatusPatch.
+// PodGroupStatusPatchOutput is an output whose value, of type PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1100,7 +1109,7 @@ func (o PodGroupStatusPatchOutput) ResourceClaimStatuses() PodGroupResourceClaim
 	return PodGroupResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPatchPtrInput is accepted wherever a PodGroupStatusPatchPtrOutput is.
+// PodGroupStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchPtrOutput].
 type PodGroupStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1150,7 +1159,7 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 	return PodGroupStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
+// PodGroupStatusPatchPtrOutput is an output whose value, of type *PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1181,23 +1190,23 @@ func (o PodGroupStatusPatchPtrOutput) ResourceClaimStatuses() PodGroupResourceCl
 // PodGroupTemplatePatch is PodGroupTemplate with every field optional.
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupTemplatePatch struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Allowed values: "Pod", "PodGroup".
 	DisruptionMode *string `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// PodGroupTemplatePatchInput is accepted wherever a PodGroupTemplatePatchOutput is.
+// PodGroupTemplatePatchInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchOutput].
 type PodGroupTemplatePatchInput interface {
 	pulumi.Input
 
@@ -1205,21 +1214,22 @@ type PodGroupTemplatePatchInput interface {
 	ToPodGroupTemplatePatchOutputWithContext(context.Context) PodGroupTemplatePatchOutput
 }
 
-// PodGroupTemplatePatchArgs is [PodGroupTemplatePatch] as an input.
+// PodGroupTemplatePatchArgs is the input form of [PodGroupTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTemplateArgs`.
 type PodGroupTemplatePatchArgs struct {
-	// "disruptionMode", optional. One of "Pod", "PodGroup".
+	// The optional field "disruptionMode". Write pulumi.String(...). Allowed values: "Pod", "PodGroup".
 	DisruptionMode pulumi.StringPtrInput `pulumi:"disruptionMode"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -1238,7 +1248,7 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 	return PodGroupTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchOutput is an output of PodGroupTemplatePatch.
+// PodGroupTemplatePatchOutput is an output whose value, of type PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1286,7 +1296,7 @@ func (o PodGroupTemplatePatchOutput) SchedulingPolicy() PodGroupSchedulingPolicy
 	return PodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 6)}
 }
 
-// PodGroupTemplatePatchArrayInput is accepted wherever a PodGroupTemplatePatchArrayOutput is.
+// PodGroupTemplatePatchArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchArrayOutput].
 type PodGroupTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -1294,7 +1304,7 @@ type PodGroupTemplatePatchArrayInput interface {
 	ToPodGroupTemplatePatchArrayOutputWithContext(context.Context) PodGroupTemplatePatchArrayOutput
 }
 
-// PodGroupTemplatePatchArray is an input of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArray is the input form of []PodGroupTemplatePatch. Its elements are values or outputs.
 type PodGroupTemplatePatchArray []PodGroupTemplatePatchInput
 
 //go:noinline
@@ -1312,7 +1322,7 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 	return PodGroupTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchArrayOutput is an output of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArrayOutput is an output whose value, of type []PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1333,11 +1343,11 @@ func (o PodGroupTemplatePatchArrayOutput) Index(i pulumi.IntInput) PodGroupTempl
 // PodGroupTemplateReferencePatch is PodGroupTemplateReference with every field optional.
 // See `kubectl explain podgroup.spec.podGroupTemplateRef --api-version=scheduling.k8s.io/v1alpha2`.
 type PodGroupTemplateReferencePatch struct {
-	// "workload", optional.
+	// The optional field "workload".
 	Workload *WorkloadPodGroupTemplateReferencePatch `pulumi:"workload" json:"workload,omitzero"`
 }
 
-// PodGroupTemplateReferencePatchInput is accepted wherever a PodGroupTemplateReferencePatchOutput is.
+// PodGroupTemplateReferencePatchInput is an input: either a value that you write, or an output such as [PodGroupTemplateReferencePatchOutput].
 type PodGroupTemplateReferencePatchInput interface {
 	pulumi.Input
 
@@ -1345,9 +1355,10 @@ type PodGroupTemplateReferencePatchInput interface {
 	ToPodGroupTemplateReferencePatchOutputWithContext(context.Context) PodGroupTemplateReferencePatchOutput
 }
 
-// PodGroupTemplateReferencePatchArgs is [PodGroupTemplateReferencePatch] as an input.
+// PodGroupTemplateReferencePatchArgs is the input form of [PodGroupTemplateReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.PodGroupTemplateReferenceArgs`.
 type PodGroupTemplateReferencePatchArgs struct {
-	// "workload", optional.
+	// The optional field "workload". Write WorkloadPodGroupTemplateReferencePatchArgs{...}.
 	Workload WorkloadPodGroupTemplateReferencePatchPtrInput `pulumi:"workload"`
 }
 
@@ -1366,7 +1377,7 @@ func (i PodGroupTemplateReferencePatchArgs) ToPodGroupTemplateReferencePatchOutp
 	return PodGroupTemplateReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateReferencePatchOutput is an output of PodGroupTemplateReferencePatch.
+// PodGroupTemplateReferencePatchOutput is an output whose value, of type PodGroupTemplateReferencePatch, becomes known during the deployment.
 type PodGroupTemplateReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1384,7 +1395,7 @@ func (o PodGroupTemplateReferencePatchOutput) Workload() WorkloadPodGroupTemplat
 	return WorkloadPodGroupTemplateReferencePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupTemplateReferencePatchPtrInput is accepted wherever a PodGroupTemplateReferencePatchPtrOutput is.
+// PodGroupTemplateReferencePatchPtrInput is an input: either a value that you write, or an output such as [PodGroupTemplateReferencePatchPtrOutput].
 type PodGroupTemplateReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1434,7 +1445,7 @@ func (i *ptrToPodGroupTemplateReferencePatch) ToPodGroupTemplateReferencePatchPt
 	return PodGroupTemplateReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplateReferencePatchPtrOutput is an output of *PodGroupTemplateReferencePatch.
+// PodGroupTemplateReferencePatchPtrOutput is an output whose value, of type *PodGroupTemplateReferencePatch, becomes known during the deployment.
 type PodGroupTemplateReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1460,11 +1471,11 @@ func (o PodGroupTemplateReferencePatchPtrOutput) Workload() WorkloadPodGroupTemp
 // TopologyConstraintPatch is TopologyConstraint with every field optional.
 // See `kubectl explain podgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1alpha2`.
 type TopologyConstraintPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
 }
 
-// TopologyConstraintPatchInput is accepted wherever a TopologyConstraintPatchOutput is.
+// TopologyConstraintPatchInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchOutput].
 type TopologyConstraintPatchInput interface {
 	pulumi.Input
 
@@ -1472,9 +1483,10 @@ type TopologyConstraintPatchInput interface {
 	ToTopologyConstraintPatchOutputWithContext(context.Context) TopologyConstraintPatchOutput
 }
 
-// TopologyConstraintPatchArgs is [TopologyConstraintPatch] as an input.
+// TopologyConstraintPatchArgs is the input form of [TopologyConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.TopologyConstraintArgs`.
 type TopologyConstraintPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
 }
 
@@ -1493,7 +1505,7 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 	return TopologyConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchOutput is an output of TopologyConstraintPatch.
+// TopologyConstraintPatchOutput is an output whose value, of type TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1511,7 +1523,7 @@ func (o TopologyConstraintPatchOutput) Key() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintPatchArrayInput is accepted wherever a TopologyConstraintPatchArrayOutput is.
+// TopologyConstraintPatchArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchArrayOutput].
 type TopologyConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -1519,7 +1531,7 @@ type TopologyConstraintPatchArrayInput interface {
 	ToTopologyConstraintPatchArrayOutputWithContext(context.Context) TopologyConstraintPatchArrayOutput
 }
 
-// TopologyConstraintPatchArray is an input of []TopologyConstraintPatch.
+// TopologyConstraintPatchArray is the input form of []TopologyConstraintPatch. Its elements are values or outputs.
 type TopologyConstraintPatchArray []TopologyConstraintPatchInput
 
 //go:noinline
@@ -1537,7 +1549,7 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 	return TopologyConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
+// TopologyConstraintPatchArrayOutput is an output whose value, of type []TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1558,15 +1570,15 @@ func (o TopologyConstraintPatchArrayOutput) Index(i pulumi.IntInput) TopologyCon
 // TypedLocalObjectReferencePatch is TypedLocalObjectReference with every field optional.
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha2`.
 type TypedLocalObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// TypedLocalObjectReferencePatchInput is accepted wherever a TypedLocalObjectReferencePatchOutput is.
+// TypedLocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchOutput].
 type TypedLocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -1574,13 +1586,14 @@ type TypedLocalObjectReferencePatchInput interface {
 	ToTypedLocalObjectReferencePatchOutputWithContext(context.Context) TypedLocalObjectReferencePatchOutput
 }
 
-// TypedLocalObjectReferencePatchArgs is [TypedLocalObjectReferencePatch] as an input.
+// TypedLocalObjectReferencePatchArgs is the input form of [TypedLocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -1599,7 +1612,7 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 	return TypedLocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchOutput is an output whose value, of type TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1627,7 +1640,7 @@ func (o TypedLocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePatchPtrInput is accepted wherever a TypedLocalObjectReferencePatchPtrOutput is.
+// TypedLocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchPtrOutput].
 type TypedLocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1677,7 +1690,7 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 	return TypedLocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchPtrOutput is an output whose value, of type *TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1713,17 +1726,17 @@ func (o TypedLocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 // WorkloadPatchType is Workload with every field optional.
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *WorkloadSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// WorkloadPatchTypeInput is accepted wherever a WorkloadPatchTypeOutput is.
+// WorkloadPatchTypeInput is an input: either a value that you write, or an output such as [WorkloadPatchTypeOutput].
 type WorkloadPatchTypeInput interface {
 	pulumi.Input
 
@@ -1731,15 +1744,16 @@ type WorkloadPatchTypeInput interface {
 	ToWorkloadPatchTypeOutputWithContext(context.Context) WorkloadPatchTypeOutput
 }
 
-// WorkloadPatchTypeArgs is [WorkloadPatchType] as an input.
+// WorkloadPatchTypeArgs is the input form of [WorkloadPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadTypeArgs`.
 type WorkloadPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -1758,7 +1772,7 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 	return WorkloadPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchTypeOutput is an output of WorkloadPatchType.
+// WorkloadPatchTypeOutput is an output whose value, of type WorkloadPatchType, becomes known during the deployment.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1792,13 +1806,13 @@ func (o WorkloadPatchTypeOutput) Spec() WorkloadSpecPatchPtrOutput {
 // WorkloadPodGroupTemplateReferencePatch is WorkloadPodGroupTemplateReference with every field optional.
 // See `kubectl explain podgroup.spec.podGroupTemplateRef.workload --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadPodGroupTemplateReferencePatch struct {
-	// "podGroupTemplateName", optional.
+	// The optional field "podGroupTemplateName".
 	PodGroupTemplateName *string `pulumi:"podGroupTemplateName" json:"podGroupTemplateName,omitzero"`
-	// "workloadName", optional.
+	// The optional field "workloadName".
 	WorkloadName *string `pulumi:"workloadName" json:"workloadName,omitzero"`
 }
 
-// WorkloadPodGroupTemplateReferencePatchInput is accepted wherever a WorkloadPodGroupTemplateReferencePatchOutput is.
+// WorkloadPodGroupTemplateReferencePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupTemplateReferencePatchOutput].
 type WorkloadPodGroupTemplateReferencePatchInput interface {
 	pulumi.Input
 
@@ -1806,11 +1820,12 @@ type WorkloadPodGroupTemplateReferencePatchInput interface {
 	ToWorkloadPodGroupTemplateReferencePatchOutputWithContext(context.Context) WorkloadPodGroupTemplateReferencePatchOutput
 }
 
-// WorkloadPodGroupTemplateReferencePatchArgs is [WorkloadPodGroupTemplateReferencePatch] as an input.
+// WorkloadPodGroupTemplateReferencePatchArgs is the input form of [WorkloadPodGroupTemplateReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadPodGroupTemplateReferenceArgs`.
 type WorkloadPodGroupTemplateReferencePatchArgs struct {
-	// "podGroupTemplateName", optional.
+	// The optional field "podGroupTemplateName". Write pulumi.String(...).
 	PodGroupTemplateName pulumi.StringPtrInput `pulumi:"podGroupTemplateName"`
-	// "workloadName", optional.
+	// The optional field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringPtrInput `pulumi:"workloadName"`
 }
 
@@ -1829,7 +1844,7 @@ func (i WorkloadPodGroupTemplateReferencePatchArgs) ToWorkloadPodGroupTemplateRe
 	return WorkloadPodGroupTemplateReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupTemplateReferencePatchOutput is an output of WorkloadPodGroupTemplateReferencePatch.
+// WorkloadPodGroupTemplateReferencePatchOutput is an output whose value, of type WorkloadPodGroupTemplateReferencePatch, becomes known during the deployment.
 type WorkloadPodGroupTemplateReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1852,7 +1867,7 @@ func (o WorkloadPodGroupTemplateReferencePatchOutput) WorkloadName() pulumi.Stri
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupTemplateReferencePatchPtrInput is accepted wherever a WorkloadPodGroupTemplateReferencePatchPtrOutput is.
+// WorkloadPodGroupTemplateReferencePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupTemplateReferencePatchPtrOutput].
 type WorkloadPodGroupTemplateReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -1902,7 +1917,7 @@ func (i *ptrToWorkloadPodGroupTemplateReferencePatch) ToWorkloadPodGroupTemplate
 	return WorkloadPodGroupTemplateReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupTemplateReferencePatchPtrOutput is an output of *WorkloadPodGroupTemplateReferencePatch.
+// WorkloadPodGroupTemplateReferencePatchPtrOutput is an output whose value, of type *WorkloadPodGroupTemplateReferencePatch, becomes known during the deployment.
 type WorkloadPodGroupTemplateReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1933,13 +1948,13 @@ func (o WorkloadPodGroupTemplateReferencePatchPtrOutput) WorkloadName() pulumi.S
 // WorkloadSpecPatch is WorkloadSpec with every field optional.
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha2`.
 type WorkloadSpecPatch struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReferencePatch `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplatePatch `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
 }
 
-// WorkloadSpecPatchInput is accepted wherever a WorkloadSpecPatchOutput is.
+// WorkloadSpecPatchInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchOutput].
 type WorkloadSpecPatchInput interface {
 	pulumi.Input
 
@@ -1947,11 +1962,12 @@ type WorkloadSpecPatchInput interface {
 	ToWorkloadSpecPatchOutputWithContext(context.Context) WorkloadSpecPatchOutput
 }
 
-// WorkloadSpecPatchArgs is [WorkloadSpecPatch] as an input.
+// WorkloadSpecPatchArgs is the input form of [WorkloadSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha2.WorkloadSpecArgs`.
 type WorkloadSpecPatchArgs struct {
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferencePatchArgs{...}.
 	ControllerRef TypedLocalObjectReferencePatchPtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplatePatchArray{...}.
 	PodGroupTemplates PodGroupTemplatePatchArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -1970,7 +1986,7 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 	return WorkloadSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
+// WorkloadSpecPatchOutput is an output whose value, of type WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1991,7 +2007,7 @@ func (o WorkloadSpecPatchOutput) PodGroupTemplates() PodGroupTemplatePatchArrayO
 	return PodGroupTemplatePatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadSpecPatchPtrInput is accepted wherever a WorkloadSpecPatchPtrOutput is.
+// WorkloadSpecPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchPtrOutput].
 type WorkloadSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2041,7 +2057,7 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 	return WorkloadSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
+// WorkloadSpecPatchPtrOutput is an output whose value, of type *WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // CompositePodGroupPatch changes some fields of an existing CompositePodGroup of scheduling.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CompositePodGroupPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type CompositePodGroupPatch struct {
 }
 
 // CompositePodGroupPatchArgs holds the arguments of [NewCompositePodGroupPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupArgs`.
 type CompositePodGroupPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CompositePodGroup".
+	// The constructor always sets "kind" to "CompositePodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CompositePodGroupSpecPatchArgs{...}.
 	Spec CompositePodGroupSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (CompositePodGroupPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CompositePodGroupPatchType)(nil))
 }
 
-// NewCompositePodGroupPatch registers a [CompositePodGroupPatch]. It modifies neither args nor opts.
+// NewCompositePodGroupPatch adds a new [CompositePodGroupPatch] to the stack. It does not change args or opts.
 func NewCompositePodGroupPatch(ctx *pulumi.Context, name string, args *CompositePodGroupPatchArgs, opts ...pulumi.ResourceOption) (*CompositePodGroupPatch, error) {
 	resource := new(CompositePodGroupPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewCompositePodGroupPatch(ctx *pulumi.Context, name string, args *Composite
 	return resource, nil
 }
 
-// GetCompositePodGroupPatch reads an existing CompositePodGroupPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCompositePodGroupPatch reads an existing CompositePodGroupPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCompositePodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupPatchState, opts ...pulumi.ResourceOption) (*CompositePodGroupPatch, error) {
 	resource := new(CompositePodGroupPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,7 +68,7 @@ func GetCompositePodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInp
 	return resource, nil
 }
 
-// CompositePodGroupPatchState is empty: [GetCompositePodGroupPatch] needs only an id.
+// CompositePodGroupPatchState has no fields, because [GetCompositePodGroupPatch] needs only an id.
 type CompositePodGroupPatchState struct{}
 
 //go:noinline
@@ -75,7 +76,7 @@ func (CompositePodGroupPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CompositePodGroupPatchInput is accepted wherever a CompositePodGroupPatchOutput is.
+// CompositePodGroupPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchOutput].
 type CompositePodGroupPatchInput interface {
 	pulumi.Input
 
@@ -98,7 +99,7 @@ func (i *CompositePodGroupPatch) ToCompositePodGroupPatchOutputWithContext(ctx c
 	return CompositePodGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupPatchOutput is an output of *CompositePodGroupPatch.
+// CompositePodGroupPatchOutput is an output whose value, of type *CompositePodGroupPatch, becomes known during the deployment.
 type CompositePodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,7 +137,7 @@ func (o CompositePodGroupPatchOutput) Status() CompositePodGroupStatusPatchPtrOu
 	return CompositePodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CompositePodGroupPatchArrayInput is accepted wherever a CompositePodGroupPatchArrayOutput is.
+// CompositePodGroupPatchArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchArrayOutput].
 type CompositePodGroupPatchArrayInput interface {
 	pulumi.Input
 
@@ -144,7 +145,7 @@ type CompositePodGroupPatchArrayInput interface {
 	ToCompositePodGroupPatchArrayOutputWithContext(context.Context) CompositePodGroupPatchArrayOutput
 }
 
-// CompositePodGroupPatchArray is an input of []*CompositePodGroupPatch.
+// CompositePodGroupPatchArray is the input form of []*CompositePodGroupPatch. Its elements are values or outputs.
 type CompositePodGroupPatchArray []CompositePodGroupPatchInput
 
 //go:noinline
@@ -162,7 +163,7 @@ func (i CompositePodGroupPatchArray) ToCompositePodGroupPatchArrayOutputWithCont
 	return CompositePodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupPatchArrayOutput is an output of []*CompositePodGroupPatch.
+// CompositePodGroupPatchArrayOutput is an output whose value, of type []*CompositePodGroupPatch, becomes known during the deployment.
 type CompositePodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +181,7 @@ func (o CompositePodGroupPatchArrayOutput) Index(i pulumi.IntInput) CompositePod
 	return CompositePodGroupPatchOutput{impl.Index(o, i)}
 }
 
-// CompositePodGroupPatchMapInput is accepted wherever a CompositePodGroupPatchMapOutput is.
+// CompositePodGroupPatchMapInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchMapOutput].
 type CompositePodGroupPatchMapInput interface {
 	pulumi.Input
 
@@ -188,7 +189,7 @@ type CompositePodGroupPatchMapInput interface {
 	ToCompositePodGroupPatchMapOutputWithContext(context.Context) CompositePodGroupPatchMapOutput
 }
 
-// CompositePodGroupPatchMap is an input of map[string]*CompositePodGroupPatch.
+// CompositePodGroupPatchMap is the input form of map[string]*CompositePodGroupPatch. Its elements are values or outputs.
 type CompositePodGroupPatchMap map[string]CompositePodGroupPatchInput
 
 //go:noinline
@@ -206,7 +207,7 @@ func (i CompositePodGroupPatchMap) ToCompositePodGroupPatchMapOutputWithContext(
 	return CompositePodGroupPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupPatchMapOutput is an output of map[string]*CompositePodGroupPatch.
+// CompositePodGroupPatchMapOutput is an output whose value, of type map[string]*CompositePodGroupPatch, becomes known during the deployment.
 type CompositePodGroupPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -225,7 +226,7 @@ func (o CompositePodGroupPatchMapOutput) MapIndex(k pulumi.StringInput) Composit
 }
 
 // PodGroupPatch changes some fields of an existing PodGroup of scheduling.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodGroupPatch struct {
 	pulumi.CustomResourceState
 
@@ -237,21 +238,22 @@ type PodGroupPatch struct {
 }
 
 // PodGroupPatchArgs holds the arguments of [NewPodGroupPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupArgs`.
 type PodGroupPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput
 }
 
 //go:noinline
 func (PodGroupPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPatchType)(nil)) }
 
-// NewPodGroupPatch registers a [PodGroupPatch]. It modifies neither args nor opts.
+// NewPodGroupPatch adds a new [PodGroupPatch] to the stack. It does not change args or opts.
 func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -264,8 +266,8 @@ func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs,
 	return resource, nil
 }
 
-// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupPatchState, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
 	request, err := declarations.Read(1, opts)
@@ -278,13 +280,13 @@ func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PodGroupPatchState is empty: [GetPodGroupPatch] needs only an id.
+// PodGroupPatchState has no fields, because [GetPodGroupPatch] needs only an id.
 type PodGroupPatchState struct{}
 
 //go:noinline
 func (PodGroupPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupPatchInput is accepted wherever a PodGroupPatchOutput is.
+// PodGroupPatchInput is an input: either a value that you write, or an output such as [PodGroupPatchOutput].
 type PodGroupPatchInput interface {
 	pulumi.Input
 
@@ -305,7 +307,7 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 	return PodGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchOutput is an output of *PodGroupPatch.
+// PodGroupPatchOutput is an output whose value, of type *PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -341,7 +343,7 @@ func (o PodGroupPatchOutput) Status() PodGroupStatusPatchPtrOutput {
 	return PodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupPatchArrayInput is accepted wherever a PodGroupPatchArrayOutput is.
+// PodGroupPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupPatchArrayOutput].
 type PodGroupPatchArrayInput interface {
 	pulumi.Input
 
@@ -349,7 +351,7 @@ type PodGroupPatchArrayInput interface {
 	ToPodGroupPatchArrayOutputWithContext(context.Context) PodGroupPatchArrayOutput
 }
 
-// PodGroupPatchArray is an input of []*PodGroupPatch.
+// PodGroupPatchArray is the input form of []*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchArray []PodGroupPatchInput
 
 //go:noinline
@@ -365,7 +367,7 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 	return PodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchArrayOutput is an output of []*PodGroupPatch.
+// PodGroupPatchArrayOutput is an output whose value, of type []*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -381,7 +383,7 @@ func (o PodGroupPatchArrayOutput) Index(i pulumi.IntInput) PodGroupPatchOutput {
 	return PodGroupPatchOutput{impl.Index(o, i)}
 }
 
-// PodGroupPatchMapInput is accepted wherever a PodGroupPatchMapOutput is.
+// PodGroupPatchMapInput is an input: either a value that you write, or an output such as [PodGroupPatchMapOutput].
 type PodGroupPatchMapInput interface {
 	pulumi.Input
 
@@ -389,7 +391,7 @@ type PodGroupPatchMapInput interface {
 	ToPodGroupPatchMapOutputWithContext(context.Context) PodGroupPatchMapOutput
 }
 
-// PodGroupPatchMap is an input of map[string]*PodGroupPatch.
+// PodGroupPatchMap is the input form of map[string]*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchMap map[string]PodGroupPatchInput
 
 //go:noinline
@@ -407,7 +409,7 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 	return PodGroupPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
+// PodGroupPatchMapOutput is an output whose value, of type map[string]*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -424,7 +426,7 @@ func (o PodGroupPatchMapOutput) MapIndex(k pulumi.StringInput) PodGroupPatchOutp
 }
 
 // WorkloadPatch changes some fields of an existing Workload of scheduling.k8s.io/v1alpha3, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type WorkloadPatch struct {
 	pulumi.CustomResourceState
 
@@ -435,21 +437,22 @@ type WorkloadPatch struct {
 }
 
 // WorkloadPatchArgs holds the arguments of [NewWorkloadPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadArgs`.
 type WorkloadPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1alpha3".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1alpha3".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput
 }
 
 //go:noinline
 func (WorkloadPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadPatchType)(nil)) }
 
-// NewWorkloadPatch registers a [WorkloadPatch]. It modifies neither args nor opts.
+// NewWorkloadPatch adds a new [WorkloadPatch] to the stack. It does not change args or opts.
 func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -462,8 +465,8 @@ func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs,
 	return resource, nil
 }
 
-// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadPatchState, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
 	request, err := declarations.Read(2, opts)
@@ -476,13 +479,13 @@ func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// WorkloadPatchState is empty: [GetWorkloadPatch] needs only an id.
+// WorkloadPatchState has no fields, because [GetWorkloadPatch] needs only an id.
 type WorkloadPatchState struct{}
 
 //go:noinline
 func (WorkloadPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadPatchInput is accepted wherever a WorkloadPatchOutput is.
+// WorkloadPatchInput is an input: either a value that you write, or an output such as [WorkloadPatchOutput].
 type WorkloadPatchInput interface {
 	pulumi.Input
 
@@ -503,7 +506,7 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 	return WorkloadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchOutput is an output of *WorkloadPatch.
+// WorkloadPatchOutput is an output whose value, of type *WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -534,7 +537,7 @@ func (o WorkloadPatchOutput) Spec() WorkloadSpecPatchPtrOutput {
 	return WorkloadSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadPatchArrayInput is accepted wherever a WorkloadPatchArrayOutput is.
+// WorkloadPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPatchArrayOutput].
 type WorkloadPatchArrayInput interface {
 	pulumi.Input
 
@@ -542,7 +545,7 @@ type WorkloadPatchArrayInput interface {
 	ToWorkloadPatchArrayOutputWithContext(context.Context) WorkloadPatchArrayOutput
 }
 
-// WorkloadPatchArray is an input of []*WorkloadPatch.
+// WorkloadPatchArray is the input form of []*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchArray []WorkloadPatchInput
 
 //go:noinline
@@ -558,7 +561,7 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 	return WorkloadPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchArrayOutput is an output of []*WorkloadPatch.
+// WorkloadPatchArrayOutput is an output whose value, of type []*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -574,7 +577,7 @@ func (o WorkloadPatchArrayOutput) Index(i pulumi.IntInput) WorkloadPatchOutput {
 	return WorkloadPatchOutput{impl.Index(o, i)}
 }
 
-// WorkloadPatchMapInput is accepted wherever a WorkloadPatchMapOutput is.
+// WorkloadPatchMapInput is an input: either a value that you write, or an output such as [WorkloadPatchMapOutput].
 type WorkloadPatchMapInput interface {
 	pulumi.Input
 
@@ -582,7 +585,7 @@ type WorkloadPatchMapInput interface {
 	ToWorkloadPatchMapOutputWithContext(context.Context) WorkloadPatchMapOutput
 }
 
-// WorkloadPatchMap is an input of map[string]*WorkloadPatch.
+// WorkloadPatchMap is the input form of map[string]*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchMap map[string]WorkloadPatchInput
 
 //go:noinline
@@ -600,7 +603,7 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 	return WorkloadPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
+// WorkloadPatchMapOutput is an output whose value, of type map[string]*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,7 +16,7 @@ import (
 type AllCompositeDisruptionModePatch struct {
 }
 
-// AllCompositeDisruptionModePatchInput is accepted wherever a AllCompositeDisruptionModePatchOutput is.
+// AllCompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePatchOutput].
 type AllCompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type AllCompositeDisruptionModePatchInput interface {
 	ToAllCompositeDisruptionModePatchOutputWithContext(context.Context) AllCompositeDisruptionModePatchOutput
 }
 
-// AllCompositeDisruptionModePatchArgs is [AllCompositeDisruptionModePatch] as an input.
+// AllCompositeDisruptionModePatchArgs is the input form of [AllCompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.AllCompositeDisruptionModeArgs`.
 type AllCompositeDisruptionModePatchArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i AllCompositeDisruptionModePatchArgs) ToAllCompositeDisruptionModePatchOu
 	return AllCompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePatchOutput is an output of AllCompositeDisruptionModePatch.
+// AllCompositeDisruptionModePatchOutput is an output whose value, of type AllCompositeDisruptionModePatch, becomes known during the deployment.
 type AllCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o AllCompositeDisruptionModePatchOutput) ToAllCompositeDisruptionModePatch
 	return o
 }
 
-// AllCompositeDisruptionModePatchPtrInput is accepted wherever a AllCompositeDisruptionModePatchPtrOutput is.
+// AllCompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePatchPtrOutput].
 type AllCompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToAllCompositeDisruptionModePatch) ToAllCompositeDisruptionModePatch
 	return AllCompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePatchPtrOutput is an output of *AllCompositeDisruptionModePatch.
+// AllCompositeDisruptionModePatchPtrOutput is an output whose value, of type *AllCompositeDisruptionModePatch, becomes known during the deployment.
 type AllCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o AllCompositeDisruptionModePatchPtrOutput) Elem() AllCompositeDisruptionM
 type AllDisruptionModePatch struct {
 }
 
-// AllDisruptionModePatchInput is accepted wherever a AllDisruptionModePatchOutput is.
+// AllDisruptionModePatchInput is an input: either a value that you write, or an output such as [AllDisruptionModePatchOutput].
 type AllDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -137,7 +138,8 @@ type AllDisruptionModePatchInput interface {
 	ToAllDisruptionModePatchOutputWithContext(context.Context) AllDisruptionModePatchOutput
 }
 
-// AllDisruptionModePatchArgs is [AllDisruptionModePatch] as an input.
+// AllDisruptionModePatchArgs is the input form of [AllDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.AllDisruptionModeArgs`.
 type AllDisruptionModePatchArgs struct {
 }
 
@@ -156,7 +158,7 @@ func (i AllDisruptionModePatchArgs) ToAllDisruptionModePatchOutputWithContext(ct
 	return AllDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePatchOutput is an output of AllDisruptionModePatch.
+// AllDisruptionModePatchOutput is an output whose value, of type AllDisruptionModePatch, becomes known during the deployment.
 type AllDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,7 +171,7 @@ func (o AllDisruptionModePatchOutput) ToAllDisruptionModePatchOutputWithContext(
 	return o
 }
 
-// AllDisruptionModePatchPtrInput is accepted wherever a AllDisruptionModePatchPtrOutput is.
+// AllDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [AllDisruptionModePatchPtrOutput].
 type AllDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -219,7 +221,7 @@ func (i *ptrToAllDisruptionModePatch) ToAllDisruptionModePatchPtrOutputWithConte
 	return AllDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePatchPtrOutput is an output of *AllDisruptionModePatch.
+// AllDisruptionModePatchPtrOutput is an output whose value, of type *AllDisruptionModePatch, becomes known during the deployment.
 type AllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -242,7 +244,7 @@ func (o AllDisruptionModePatchPtrOutput) Elem() AllDisruptionModePatchOutput {
 type BasicSchedulingPolicyPatch struct {
 }
 
-// BasicSchedulingPolicyPatchInput is accepted wherever a BasicSchedulingPolicyPatchOutput is.
+// BasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchOutput].
 type BasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -250,7 +252,8 @@ type BasicSchedulingPolicyPatchInput interface {
 	ToBasicSchedulingPolicyPatchOutputWithContext(context.Context) BasicSchedulingPolicyPatchOutput
 }
 
-// BasicSchedulingPolicyPatchArgs is [BasicSchedulingPolicyPatch] as an input.
+// BasicSchedulingPolicyPatchArgs is the input form of [BasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -269,7 +272,7 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 	return BasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchOutput is an output whose value, of type BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -282,7 +285,7 @@ func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutputWith
 	return o
 }
 
-// BasicSchedulingPolicyPatchPtrInput is accepted wherever a BasicSchedulingPolicyPatchPtrOutput is.
+// BasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchPtrOutput].
 type BasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -332,7 +335,7 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 	return BasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchPtrOutput is an output of *BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +358,7 @@ func (o BasicSchedulingPolicyPatchPtrOutput) Elem() BasicSchedulingPolicyPatchOu
 type CompositeBasicSchedulingPolicyPatch struct {
 }
 
-// CompositeBasicSchedulingPolicyPatchInput is accepted wherever a CompositeBasicSchedulingPolicyPatchOutput is.
+// CompositeBasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPatchOutput].
 type CompositeBasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -363,7 +366,8 @@ type CompositeBasicSchedulingPolicyPatchInput interface {
 	ToCompositeBasicSchedulingPolicyPatchOutputWithContext(context.Context) CompositeBasicSchedulingPolicyPatchOutput
 }
 
-// CompositeBasicSchedulingPolicyPatchArgs is [CompositeBasicSchedulingPolicyPatch] as an input.
+// CompositeBasicSchedulingPolicyPatchArgs is the input form of [CompositeBasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeBasicSchedulingPolicyArgs`.
 type CompositeBasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -382,7 +386,7 @@ func (i CompositeBasicSchedulingPolicyPatchArgs) ToCompositeBasicSchedulingPolic
 	return CompositeBasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPatchOutput is an output of CompositeBasicSchedulingPolicyPatch.
+// CompositeBasicSchedulingPolicyPatchOutput is an output whose value, of type CompositeBasicSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +399,7 @@ func (o CompositeBasicSchedulingPolicyPatchOutput) ToCompositeBasicSchedulingPol
 	return o
 }
 
-// CompositeBasicSchedulingPolicyPatchPtrInput is accepted wherever a CompositeBasicSchedulingPolicyPatchPtrOutput is.
+// CompositeBasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPatchPtrOutput].
 type CompositeBasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -445,7 +449,7 @@ func (i *ptrToCompositeBasicSchedulingPolicyPatch) ToCompositeBasicSchedulingPol
 	return CompositeBasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPatchPtrOutput is an output of *CompositeBasicSchedulingPolicyPatch.
+// CompositeBasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositeBasicSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -466,13 +470,13 @@ func (o CompositeBasicSchedulingPolicyPatchPtrOutput) Elem() CompositeBasicSched
 // CompositeDisruptionModePatch is CompositeDisruptionMode with every field optional.
 // See `kubectl explain compositepodgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositeDisruptionModePatch struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllCompositeDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleCompositeDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
 }
 
-// CompositeDisruptionModePatchInput is accepted wherever a CompositeDisruptionModePatchOutput is.
+// CompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePatchOutput].
 type CompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -480,11 +484,12 @@ type CompositeDisruptionModePatchInput interface {
 	ToCompositeDisruptionModePatchOutputWithContext(context.Context) CompositeDisruptionModePatchOutput
 }
 
-// CompositeDisruptionModePatchArgs is [CompositeDisruptionModePatch] as an input.
+// CompositeDisruptionModePatchArgs is the input form of [CompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeDisruptionModeArgs`.
 type CompositeDisruptionModePatchArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllCompositeDisruptionModePatchArgs{...}.
 	All AllCompositeDisruptionModePatchPtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleCompositeDisruptionModePatchArgs{...}.
 	Single SingleCompositeDisruptionModePatchPtrInput `pulumi:"single"`
 }
 
@@ -503,7 +508,7 @@ func (i CompositeDisruptionModePatchArgs) ToCompositeDisruptionModePatchOutputWi
 	return CompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePatchOutput is an output of CompositeDisruptionModePatch.
+// CompositeDisruptionModePatchOutput is an output whose value, of type CompositeDisruptionModePatch, becomes known during the deployment.
 type CompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -526,7 +531,7 @@ func (o CompositeDisruptionModePatchOutput) Single() SingleCompositeDisruptionMo
 	return SingleCompositeDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeDisruptionModePatchPtrInput is accepted wherever a CompositeDisruptionModePatchPtrOutput is.
+// CompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePatchPtrOutput].
 type CompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -576,7 +581,7 @@ func (i *ptrToCompositeDisruptionModePatch) ToCompositeDisruptionModePatchPtrOut
 	return CompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePatchPtrOutput is an output of *CompositeDisruptionModePatch.
+// CompositeDisruptionModePatchPtrOutput is an output whose value, of type *CompositeDisruptionModePatch, becomes known during the deployment.
 type CompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -607,11 +612,11 @@ func (o CompositeDisruptionModePatchPtrOutput) Single() SingleCompositeDisruptio
 // CompositeGangSchedulingPolicyPatch is CompositeGangSchedulingPolicy with every field optional.
 // See `kubectl explain compositepodgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositeGangSchedulingPolicyPatch struct {
-	// "minGroupCount", optional.
+	// The optional field "minGroupCount".
 	MinGroupCount *int `pulumi:"minGroupCount" json:"minGroupCount,omitzero"`
 }
 
-// CompositeGangSchedulingPolicyPatchInput is accepted wherever a CompositeGangSchedulingPolicyPatchOutput is.
+// CompositeGangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPatchOutput].
 type CompositeGangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -619,9 +624,10 @@ type CompositeGangSchedulingPolicyPatchInput interface {
 	ToCompositeGangSchedulingPolicyPatchOutputWithContext(context.Context) CompositeGangSchedulingPolicyPatchOutput
 }
 
-// CompositeGangSchedulingPolicyPatchArgs is [CompositeGangSchedulingPolicyPatch] as an input.
+// CompositeGangSchedulingPolicyPatchArgs is the input form of [CompositeGangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositeGangSchedulingPolicyArgs`.
 type CompositeGangSchedulingPolicyPatchArgs struct {
-	// "minGroupCount", optional.
+	// The optional field "minGroupCount". Write pulumi.Int(...).
 	MinGroupCount pulumi.IntPtrInput `pulumi:"minGroupCount"`
 }
 
@@ -640,7 +646,7 @@ func (i CompositeGangSchedulingPolicyPatchArgs) ToCompositeGangSchedulingPolicyP
 	return CompositeGangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPatchOutput is an output of CompositeGangSchedulingPolicyPatch.
+// CompositeGangSchedulingPolicyPatchOutput is an output whose value, of type CompositeGangSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -658,7 +664,7 @@ func (o CompositeGangSchedulingPolicyPatchOutput) MinGroupCount() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositeGangSchedulingPolicyPatchPtrInput is accepted wherever a CompositeGangSchedulingPolicyPatchPtrOutput is.
+// CompositeGangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPatchPtrOutput].
 type CompositeGangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -708,7 +714,7 @@ func (i *ptrToCompositeGangSchedulingPolicyPatch) ToCompositeGangSchedulingPolic
 	return CompositeGangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPatchPtrOutput is an output of *CompositeGangSchedulingPolicyPatch.
+// CompositeGangSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositeGangSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -734,19 +740,19 @@ func (o CompositeGangSchedulingPolicyPatchPtrOutput) MinGroupCount() pulumi.IntP
 // CompositePodGroupPatchType is CompositePodGroup with every field optional.
 // See `kubectl explain compositepodgroup --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CompositePodGroupSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CompositePodGroupStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CompositePodGroupPatchTypeInput is accepted wherever a CompositePodGroupPatchTypeOutput is.
+// CompositePodGroupPatchTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchTypeOutput].
 type CompositePodGroupPatchTypeInput interface {
 	pulumi.Input
 
@@ -754,17 +760,18 @@ type CompositePodGroupPatchTypeInput interface {
 	ToCompositePodGroupPatchTypeOutputWithContext(context.Context) CompositePodGroupPatchTypeOutput
 }
 
-// CompositePodGroupPatchTypeArgs is [CompositePodGroupPatchType] as an input.
+// CompositePodGroupPatchTypeArgs is the input form of [CompositePodGroupPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupTypeArgs`.
 type CompositePodGroupPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CompositePodGroupSpecPatchArgs{...}.
 	Spec CompositePodGroupSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CompositePodGroupStatusPatchArgs{...}.
 	Status CompositePodGroupStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -783,7 +790,7 @@ func (i CompositePodGroupPatchTypeArgs) ToCompositePodGroupPatchTypeOutputWithCo
 	return CompositePodGroupPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupPatchTypeOutput is an output of CompositePodGroupPatchType.
+// CompositePodGroupPatchTypeOutput is an output whose value, of type CompositePodGroupPatchType, becomes known during the deployment.
 type CompositePodGroupPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -824,11 +831,11 @@ func (o CompositePodGroupPatchTypeOutput) Status() CompositePodGroupStatusPatchP
 // CompositePodGroupSchedulingConstraintsPatch is CompositePodGroupSchedulingConstraints with every field optional.
 // See `kubectl explain compositepodgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// CompositePodGroupSchedulingConstraintsPatchInput is accepted wherever a CompositePodGroupSchedulingConstraintsPatchOutput is.
+// CompositePodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPatchOutput].
 type CompositePodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -836,9 +843,10 @@ type CompositePodGroupSchedulingConstraintsPatchInput interface {
 	ToCompositePodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) CompositePodGroupSchedulingConstraintsPatchOutput
 }
 
-// CompositePodGroupSchedulingConstraintsPatchArgs is [CompositePodGroupSchedulingConstraintsPatch] as an input.
+// CompositePodGroupSchedulingConstraintsPatchArgs is the input form of [CompositePodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSchedulingConstraintsArgs`.
 type CompositePodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -857,7 +865,7 @@ func (i CompositePodGroupSchedulingConstraintsPatchArgs) ToCompositePodGroupSche
 	return CompositePodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchOutput is an output of CompositePodGroupSchedulingConstraintsPatch.
+// CompositePodGroupSchedulingConstraintsPatchOutput is an output whose value, of type CompositePodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -875,7 +883,7 @@ func (o CompositePodGroupSchedulingConstraintsPatchOutput) Topology() TopologyCo
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a CompositePodGroupSchedulingConstraintsPatchPtrOutput is.
+// CompositePodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPatchPtrOutput].
 type CompositePodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -925,7 +933,7 @@ func (i *ptrToCompositePodGroupSchedulingConstraintsPatch) ToCompositePodGroupSc
 	return CompositePodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchPtrOutput is an output of *CompositePodGroupSchedulingConstraintsPatch.
+// CompositePodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *CompositePodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -951,13 +959,13 @@ func (o CompositePodGroupSchedulingConstraintsPatchPtrOutput) Topology() Topolog
 // CompositePodGroupSchedulingPolicyPatch is CompositePodGroupSchedulingPolicy with every field optional.
 // See `kubectl explain compositepodgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *CompositeBasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *CompositeGangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// CompositePodGroupSchedulingPolicyPatchInput is accepted wherever a CompositePodGroupSchedulingPolicyPatchOutput is.
+// CompositePodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyPatchOutput].
 type CompositePodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -965,11 +973,12 @@ type CompositePodGroupSchedulingPolicyPatchInput interface {
 	ToCompositePodGroupSchedulingPolicyPatchOutputWithContext(context.Context) CompositePodGroupSchedulingPolicyPatchOutput
 }
 
-// CompositePodGroupSchedulingPolicyPatchArgs is [CompositePodGroupSchedulingPolicyPatch] as an input.
+// CompositePodGroupSchedulingPolicyPatchArgs is the input form of [CompositePodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSchedulingPolicyArgs`.
 type CompositePodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write CompositeBasicSchedulingPolicyPatchArgs{...}.
 	Basic CompositeBasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write CompositeGangSchedulingPolicyPatchArgs{...}.
 	Gang CompositeGangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -988,7 +997,7 @@ func (i CompositePodGroupSchedulingPolicyPatchArgs) ToCompositePodGroupSchedulin
 	return CompositePodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchOutput is an output of CompositePodGroupSchedulingPolicyPatch.
+// CompositePodGroupSchedulingPolicyPatchOutput is an output whose value, of type CompositePodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1011,7 +1020,7 @@ func (o CompositePodGroupSchedulingPolicyPatchOutput) Gang() CompositeGangSchedu
 	return CompositeGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchPtrInput is accepted wherever a CompositePodGroupSchedulingPolicyPatchPtrOutput is.
+// CompositePodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyPatchPtrOutput].
 type CompositePodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1061,7 +1070,7 @@ func (i *ptrToCompositePodGroupSchedulingPolicyPatch) ToCompositePodGroupSchedul
 	return CompositePodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchPtrOutput is an output of *CompositePodGroupSchedulingPolicyPatch.
+// CompositePodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositePodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1092,25 +1101,25 @@ func (o CompositePodGroupSchedulingPolicyPatchPtrOutput) Gang() CompositeGangSch
 // CompositePodGroupSpecPatch is CompositePodGroupSpec with every field optional.
 // See `kubectl explain compositepodgroup.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupSpecPatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *CompositePodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReferencePatch `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// CompositePodGroupSpecPatchInput is accepted wherever a CompositePodGroupSpecPatchOutput is.
+// CompositePodGroupSpecPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecPatchOutput].
 type CompositePodGroupSpecPatchInput interface {
 	pulumi.Input
 
@@ -1118,23 +1127,25 @@ type CompositePodGroupSpecPatchInput interface {
 	ToCompositePodGroupSpecPatchOutputWithContext(context.Context) CompositePodGroupSpecPatchOutput
 }
 
-// CompositePodGroupSpecPatchArgs is [CompositePodGroupSpecPatch] as an input.
+// CompositePodGroupSpecPatchArgs is the input form of [CompositePodGroupSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupSpecArgs`.
 type CompositePodGroupSpecPatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModePatchArgs{...}.
 	DisruptionMode CompositeDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferencePatchArgs{...}.
 	WorkloadRef WorkloadReferencePatchPtrInput `pulumi:"workloadRef"`
 }
 
@@ -1153,7 +1164,7 @@ func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchOutputWithCo
 	return CompositePodGroupSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSpecPatchOutput is an output of CompositePodGroupSpecPatch.
+// CompositePodGroupSpecPatchOutput is an output whose value, of type CompositePodGroupSpecPatch, becomes known during the deployment.
 type CompositePodGroupSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1206,7 +1217,7 @@ func (o CompositePodGroupSpecPatchOutput) WorkloadRef() WorkloadReferencePatchPt
 	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CompositePodGroupSpecPatchPtrInput is accepted wherever a CompositePodGroupSpecPatchPtrOutput is.
+// CompositePodGroupSpecPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecPatchPtrOutput].
 type CompositePodGroupSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1256,7 +1267,7 @@ func (i *ptrToCompositePodGroupSpecPatch) ToCompositePodGroupSpecPatchPtrOutputW
 	return CompositePodGroupSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSpecPatchPtrOutput is an output of *CompositePodGroupSpecPatch.
+// CompositePodGroupSpecPatchPtrOutput is an output whose value, of type *CompositePodGroupSpecPatch, becomes known during the deployment.
 type CompositePodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1317,11 +1328,11 @@ func (o CompositePodGroupSpecPatchPtrOutput) WorkloadRef() WorkloadReferencePatc
 // CompositePodGroupStatusPatch is CompositePodGroupStatus with every field optional.
 // See `kubectl explain compositepodgroup.status --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
 }
 
-// CompositePodGroupStatusPatchInput is accepted wherever a CompositePodGroupStatusPatchOutput is.
+// CompositePodGroupStatusPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPatchOutput].
 type CompositePodGroupStatusPatchInput interface {
 	pulumi.Input
 
@@ -1329,9 +1340,10 @@ type CompositePodGroupStatusPatchInput interface {
 	ToCompositePodGroupStatusPatchOutputWithContext(context.Context) CompositePodGroupStatusPatchOutput
 }
 
-// CompositePodGroupStatusPatchArgs is [CompositePodGroupStatusPatch] as an input.
+// CompositePodGroupStatusPatchArgs is the input form of [CompositePodGroupStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupStatusArgs`.
 type CompositePodGroupStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
 }
 
@@ -1350,7 +1362,7 @@ func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchOutputWi
 	return CompositePodGroupStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupStatusPatchOutput is an output of CompositePodGroupStatusPatch.
+// CompositePodGroupStatusPatchOutput is an output whose value, of type CompositePodGroupStatusPatch, becomes known during the deployment.
 type CompositePodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1368,7 +1380,7 @@ func (o CompositePodGroupStatusPatchOutput) Conditions() metav1patch.ConditionPa
 	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupStatusPatchPtrInput is accepted wherever a CompositePodGroupStatusPatchPtrOutput is.
+// CompositePodGroupStatusPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPatchPtrOutput].
 type CompositePodGroupStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1418,7 +1430,7 @@ func (i *ptrToCompositePodGroupStatusPatch) ToCompositePodGroupStatusPatchPtrOut
 	return CompositePodGroupStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupStatusPatchPtrOutput is an output of *CompositePodGroupStatusPatch.
+// CompositePodGroupStatusPatchPtrOutput is an output whose value, of type *CompositePodGroupStatusPatch, becomes known during the deployment.
 type CompositePodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1444,27 +1456,27 @@ func (o CompositePodGroupStatusPatchPtrOutput) Conditions() metav1patch.Conditio
 // CompositePodGroupTemplatePatch is CompositePodGroupTemplate with every field optional.
 // See `kubectl explain workload.spec.compositePodGroupTemplates --api-version=scheduling.k8s.io/v1alpha3`.
 type CompositePodGroupTemplatePatch struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplatePatch `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplatePatch `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *CompositePodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// CompositePodGroupTemplatePatchInput is accepted wherever a CompositePodGroupTemplatePatchOutput is.
+// CompositePodGroupTemplatePatchInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplatePatchOutput].
 type CompositePodGroupTemplatePatchInput interface {
 	pulumi.Input
 
@@ -1472,25 +1484,27 @@ type CompositePodGroupTemplatePatchInput interface {
 	ToCompositePodGroupTemplatePatchOutputWithContext(context.Context) CompositePodGroupTemplatePatchOutput
 }
 
-// CompositePodGroupTemplatePatchArgs is [CompositePodGroupTemplatePatch] as an input.
+// CompositePodGroupTemplatePatchArgs is the input form of [CompositePodGroupTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.CompositePodGroupTemplateArgs`.
 type CompositePodGroupTemplatePatchArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplatePatchArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplatePatchArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModePatchArgs{...}.
 	DisruptionMode CompositeDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplatePatchArray{...}.
 	PodGroupTemplates PodGroupTemplatePatchArrayInput `pulumi:"podGroupTemplates"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -1509,7 +1523,7 @@ func (i CompositePodGroupTemplatePatchArgs) ToCompositePodGroupTemplatePatchOutp
 	return CompositePodGroupTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplatePatchOutput is an output of CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchOutput is an output whose value, of type CompositePodGroupTemplatePatch, becomes known during the deployment.
 type CompositePodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1567,7 +1581,7 @@ func (o CompositePodGroupTemplatePatchOutput) SchedulingPolicy() CompositePodGro
 	return CompositePodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CompositePodGroupTemplatePatchArrayInput is accepted wherever a CompositePodGroupTemplatePatchArrayOutput is.
+// CompositePodGroupTemplatePatchArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplatePatchArrayOutput].
 type CompositePodGroupTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -1575,7 +1589,7 @@ type CompositePodGroupTemplatePatchArrayInput interface {
 	ToCompositePodGroupTemplatePatchArrayOutputWithContext(context.Context) CompositePodGroupTemplatePatchArrayOutput
 }
 
-// CompositePodGroupTemplatePatchArray is an input of []CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchArray is the input form of []CompositePodGroupTemplatePatch. Its elements are values or outputs.
 type CompositePodGroupTemplatePatchArray []CompositePodGroupTemplatePatchInput
 
 //go:noinline
@@ -1593,7 +1607,7 @@ func (i CompositePodGroupTemplatePatchArray) ToCompositePodGroupTemplatePatchArr
 	return CompositePodGroupTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplatePatchArrayOutput is an output of []CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchArrayOutput is an output whose value, of type []CompositePodGroupTemplatePatch, becomes known during the deployment.
 type CompositePodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1614,13 +1628,13 @@ func (o CompositePodGroupTemplatePatchArrayOutput) Index(i pulumi.IntInput) Comp
 // DisruptionModePatch is DisruptionMode with every field optional.
 // See `kubectl explain podgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1alpha3`.
 type DisruptionModePatch struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
 }
 
-// DisruptionModePatchInput is accepted wherever a DisruptionModePatchOutput is.
+// DisruptionModePatchInput is an input: either a value that you write, or an output such as [DisruptionModePatchOutput].
 type DisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -1628,11 +1642,12 @@ type DisruptionModePatchInput interface {
 	ToDisruptionModePatchOutputWithContext(context.Context) DisruptionModePatchOutput
 }
 
-// DisruptionModePatchArgs is [DisruptionModePatch] as an input.
+// DisruptionModePatchArgs is the input form of [DisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.DisruptionModeArgs`.
 type DisruptionModePatchArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllDisruptionModePatchArgs{...}.
 	All AllDisruptionModePatchPtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleDisruptionModePatchArgs{...}.
 	Single SingleDisruptionModePatchPtrInput `pulumi:"single"`
 }
 
@@ -1651,7 +1666,7 @@ func (i DisruptionModePatchArgs) ToDisruptionModePatchOutputWithContext(ctx cont
 	return DisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePatchOutput is an output of DisruptionModePatch.
+// DisruptionModePatchOutput is an output whose value, of type DisruptionModePatch, becomes known during the deployment.
 type DisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1672,7 +1687,7 @@ func (o DisruptionModePatchOutput) Single() SingleDisruptionModePatchPtrOutput {
 	return SingleDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DisruptionModePatchPtrInput is accepted wherever a DisruptionModePatchPtrOutput is.
+// DisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [DisruptionModePatchPtrOutput].
 type DisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -1722,7 +1737,7 @@ func (i *ptrToDisruptionModePatch) ToDisruptionModePatchPtrOutputWithContext(ctx
 	return DisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePatchPtrOutput is an output of *DisruptionModePatch.
+// DisruptionModePatchPtrOutput is an output whose value, of type *DisruptionModePatch, becomes known during the deployment.
 type DisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1753,11 +1768,11 @@ func (o DisruptionModePatchPtrOutput) Single() SingleDisruptionModePatchPtrOutpu
 // GangSchedulingPolicyPatch is GangSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1alpha3`.
 type GangSchedulingPolicyPatch struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// GangSchedulingPolicyPatchInput is accepted wherever a GangSchedulingPolicyPatchOutput is.
+// GangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchOutput].
 type GangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -1765,9 +1780,10 @@ type GangSchedulingPolicyPatchInput interface {
 	ToGangSchedulingPolicyPatchOutputWithContext(context.Context) GangSchedulingPolicyPatchOutput
 }
 
-// GangSchedulingPolicyPatchArgs is [GangSchedulingPolicyPatch] as an input.
+// GangSchedulingPolicyPatchArgs is the input form of [GangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyPatchArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -1786,7 +1802,7 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 	return GangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchOutput is an output whose value, of type GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1804,7 +1820,7 @@ func (o GangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPatchPtrInput is accepted wherever a GangSchedulingPolicyPatchPtrOutput is.
+// GangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchPtrOutput].
 type GangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1854,7 +1870,7 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 	return GangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchPtrOutput is an output whose value, of type *GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1880,19 +1896,19 @@ func (o GangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.IntPtrOutput {
 // PodGroupPatchType is PodGroup with every field optional.
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodGroupSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupPatchTypeInput is accepted wherever a PodGroupPatchTypeOutput is.
+// PodGroupPatchTypeInput is an input: either a value that you write, or an output such as [PodGroupPatchTypeOutput].
 type PodGroupPatchTypeInput interface {
 	pulumi.Input
 
@@ -1900,17 +1916,18 @@ type PodGroupPatchTypeInput interface {
 	ToPodGroupPatchTypeOutputWithContext(context.Context) PodGroupPatchTypeOutput
 }
 
-// PodGroupPatchTypeArgs is [PodGroupPatchType] as an input.
+// PodGroupPatchTypeArgs is the input form of [PodGroupPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupTypeArgs`.
 type PodGroupPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusPatchArgs{...}.
 	Status PodGroupStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1929,7 +1946,7 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 	return PodGroupPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchTypeOutput is an output of PodGroupPatchType.
+// PodGroupPatchTypeOutput is an output whose value, of type PodGroupPatchType, becomes known during the deployment.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1968,15 +1985,15 @@ func (o PodGroupPatchTypeOutput) Status() PodGroupStatusPatchPtrOutput {
 // PodGroupResourceClaimPatch is PodGroupResourceClaim with every field optional.
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimPatchInput is accepted wherever a PodGroupResourceClaimPatchOutput is.
+// PodGroupResourceClaimPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchOutput].
 type PodGroupResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -1984,13 +2001,14 @@ type PodGroupResourceClaimPatchInput interface {
 	ToPodGroupResourceClaimPatchOutputWithContext(context.Context) PodGroupResourceClaimPatchOutput
 }
 
-// PodGroupResourceClaimPatchArgs is [PodGroupResourceClaimPatch] as an input.
+// PodGroupResourceClaimPatchArgs is the input form of [PodGroupResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -2009,7 +2027,7 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 	return PodGroupResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchOutput is an output of PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchOutput is an output whose value, of type PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2037,7 +2055,7 @@ func (o PodGroupResourceClaimPatchOutput) ResourceClaimTemplateName() pulumi.Str
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimPatchArrayInput is accepted wherever a PodGroupResourceClaimPatchArrayOutput is.
+// PodGroupResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchArrayOutput].
 type PodGroupResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -2045,7 +2063,7 @@ type PodGroupResourceClaimPatchArrayInput interface {
 	ToPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimPatchArrayOutput
 }
 
-// PodGroupResourceClaimPatchArray is an input of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArray is the input form of []PodGroupResourceClaimPatch. Its elements are values or outputs.
 type PodGroupResourceClaimPatchArray []PodGroupResourceClaimPatchInput
 
 //go:noinline
@@ -2063,7 +2081,7 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 	return PodGroupResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2084,13 +2102,13 @@ func (o PodGroupResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) PodGroup
 // PodGroupResourceClaimStatusPatch is PodGroupResourceClaimStatus with every field optional.
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupResourceClaimStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusPatchInput is accepted wherever a PodGroupResourceClaimStatusPatchOutput is.
+// PodGroupResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchOutput].
 type PodGroupResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -2098,11 +2116,12 @@ type PodGroupResourceClaimStatusPatchInput interface {
 	ToPodGroupResourceClaimStatusPatchOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchOutput
 }
 
-// PodGroupResourceClaimStatusPatchArgs is [PodGroupResourceClaimStatusPatch] as an input.
+// PodGroupResourceClaimStatusPatchArgs is the input form of [PodGroupResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -2121,7 +2140,7 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 	return PodGroupResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchOutput is an output of PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchOutput is an output whose value, of type PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2144,7 +2163,7 @@ func (o PodGroupResourceClaimStatusPatchOutput) ResourceClaimName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayInput is accepted wherever a PodGroupResourceClaimStatusPatchArrayOutput is.
+// PodGroupResourceClaimStatusPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchArrayOutput].
 type PodGroupResourceClaimStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -2152,7 +2171,7 @@ type PodGroupResourceClaimStatusPatchArrayInput interface {
 	ToPodGroupResourceClaimStatusPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchArrayOutput
 }
 
-// PodGroupResourceClaimStatusPatchArray is an input of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArray is the input form of []PodGroupResourceClaimStatusPatch. Its elements are values or outputs.
 type PodGroupResourceClaimStatusPatchArray []PodGroupResourceClaimStatusPatchInput
 
 //go:noinline
@@ -2170,7 +2189,7 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 	return PodGroupResourceClaimStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2191,11 +2210,11 @@ func (o PodGroupResourceClaimStatusPatchArrayOutput) Index(i pulumi.IntInput) Po
 // PodGroupSchedulingConstraintsPatch is PodGroupSchedulingConstraints with every field optional.
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsPatchInput is accepted wherever a PodGroupSchedulingConstraintsPatchOutput is.
+// PodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchOutput].
 type PodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -2203,9 +2222,10 @@ type PodGroupSchedulingConstraintsPatchInput interface {
 	ToPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) PodGroupSchedulingConstraintsPatchOutput
 }
 
-// PodGroupSchedulingConstraintsPatchArgs is [PodGroupSchedulingConstraintsPatch] as an input.
+// PodGroupSchedulingConstraintsPatchArgs is the input form of [PodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -2224,7 +2244,7 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 	return PodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchOutput is an output whose value, of type PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2242,7 +2262,7 @@ func (o PodGroupSchedulingConstraintsPatchOutput) Topology() TopologyConstraintP
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a PodGroupSchedulingConstraintsPatchPtrOutput is.
+// PodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchPtrOutput].
 type PodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -2292,7 +2312,7 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 	return PodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrOutput is an output of *PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2318,13 +2338,13 @@ func (o PodGroupSchedulingConstraintsPatchPtrOutput) Topology() TopologyConstrai
 // PodGroupSchedulingPolicyPatch is PodGroupSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyPatchInput is accepted wherever a PodGroupSchedulingPolicyPatchOutput is.
+// PodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchOutput].
 type PodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -2332,11 +2352,12 @@ type PodGroupSchedulingPolicyPatchInput interface {
 	ToPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) PodGroupSchedulingPolicyPatchOutput
 }
 
-// PodGroupSchedulingPolicyPatchArgs is [PodGroupSchedulingPolicyPatch] as an input.
+// PodGroupSchedulingPolicyPatchArgs is the input form of [PodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyPatchArgs{...}.
 	Basic BasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyPatchArgs{...}.
 	Gang GangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -2355,7 +2376,7 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 	return PodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchOutput is an output whose value, of type PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2378,7 +2399,7 @@ func (o PodGroupSchedulingPolicyPatchOutput) Gang() GangSchedulingPolicyPatchPtr
 	return GangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrInput is accepted wherever a PodGroupSchedulingPolicyPatchPtrOutput is.
+// PodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchPtrOutput].
 type PodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -2428,7 +2449,7 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 	return PodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2459,27 +2480,27 @@ func (o PodGroupSchedulingPolicyPatchPtrOutput) Gang() GangSchedulingPolicyPatch
 // PodGroupSpecPatch is PodGroupSpec with every field optional.
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupSpecPatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReferencePatch `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodGroupSpecPatchInput is accepted wherever a PodGroupSpecPatchOutput is.
+// PodGroupSpecPatchInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchOutput].
 type PodGroupSpecPatchInput interface {
 	pulumi.Input
 
@@ -2487,25 +2508,27 @@ type PodGroupSpecPatchInput interface {
 	ToPodGroupSpecPatchOutputWithContext(context.Context) PodGroupSpecPatchOutput
 }
 
-// PodGroupSpecPatchArgs is [PodGroupSpecPatch] as an input.
+// PodGroupSpecPatchArgs is the input form of [PodGroupSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupSpecArgs`.
 type PodGroupSpecPatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModePatchArgs{...}.
 	DisruptionMode DisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferencePatchArgs{...}.
 	WorkloadRef WorkloadReferencePatchPtrInput `pulumi:"workloadRef"`
 }
 
@@ -2524,7 +2547,7 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 	return PodGroupSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
+// PodGroupSpecPatchOutput is an output whose value, of type PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2580,7 +2603,7 @@ func (o PodGroupSpecPatchOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
 	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PodGroupSpecPatchPtrInput is accepted wherever a PodGroupSpecPatchPtrOutput is.
+// PodGroupSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchPtrOutput].
 type PodGroupSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2630,7 +2653,7 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 	return PodGroupSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchPtrOutput is an output of *PodGroupSpecPatch.
+// PodGroupSpecPatchPtrOutput is an output whose value, of type *PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2696,13 +2719,13 @@ func (o PodGroupSpecPatchPtrOutput) WorkloadRef() WorkloadReferencePatchPtrOutpu
 // PodGroupStatusPatch is PodGroupStatus with every field optional.
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatusPatch `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusPatchInput is accepted wherever a PodGroupStatusPatchOutput is.
+// PodGroupStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchOutput].
 type PodGroupStatusPatchInput interface {
 	pulumi.Input
 
@@ -2710,11 +2733,12 @@ type PodGroupStatusPatchInput interface {
 	ToPodGroupStatusPatchOutputWithContext(context.Context) PodGroupStatusPatchOutput
 }
 
-// PodGroupStatusPatchArgs is [PodGroupStatusPatch] as an input.
+// PodGroupStatusPatchArgs is the input form of [PodGroupStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupStatusArgs`.
 type PodGroupStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusPatchArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusPatchArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -2733,7 +2757,7 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 	return PodGroupStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchOutput is an output of PodGroupStatusPatch.
+// PodGroupStatusPatchOutput is an output whose value, of type PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2754,7 +2778,7 @@ func (o PodGroupStatusPatchOutput) ResourceClaimStatuses() PodGroupResourceClaim
 	return PodGroupResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPatchPtrInput is accepted wherever a PodGroupStatusPatchPtrOutput is.
+// PodGroupStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchPtrOutput].
 type PodGroupStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2804,7 +2828,7 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 	return PodGroupStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
+// PodGroupStatusPatchPtrOutput is an output whose value, of type *PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2835,25 +2859,25 @@ func (o PodGroupStatusPatchPtrOutput) ResourceClaimStatuses() PodGroupResourceCl
 // PodGroupTemplatePatch is PodGroupTemplate with every field optional.
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1alpha3`.
 type PodGroupTemplatePatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// PodGroupTemplatePatchInput is accepted wherever a PodGroupTemplatePatchOutput is.
+// PodGroupTemplatePatchInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchOutput].
 type PodGroupTemplatePatchInput interface {
 	pulumi.Input
 
@@ -2861,23 +2885,25 @@ type PodGroupTemplatePatchInput interface {
 	ToPodGroupTemplatePatchOutputWithContext(context.Context) PodGroupTemplatePatchOutput
 }
 
-// PodGroupTemplatePatchArgs is [PodGroupTemplatePatch] as an input.
+// PodGroupTemplatePatchArgs is the input form of [PodGroupTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.PodGroupTemplateArgs`.
 type PodGroupTemplatePatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModePatchArgs{...}.
 	DisruptionMode DisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -2896,7 +2922,7 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 	return PodGroupTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchOutput is an output of PodGroupTemplatePatch.
+// PodGroupTemplatePatchOutput is an output whose value, of type PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2949,7 +2975,7 @@ func (o PodGroupTemplatePatchOutput) SchedulingPolicy() PodGroupSchedulingPolicy
 	return PodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodGroupTemplatePatchArrayInput is accepted wherever a PodGroupTemplatePatchArrayOutput is.
+// PodGroupTemplatePatchArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchArrayOutput].
 type PodGroupTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -2957,7 +2983,7 @@ type PodGroupTemplatePatchArrayInput interface {
 	ToPodGroupTemplatePatchArrayOutputWithContext(context.Context) PodGroupTemplatePatchArrayOutput
 }
 
-// PodGroupTemplatePatchArray is an input of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArray is the input form of []PodGroupTemplatePatch. Its elements are values or outputs.
 type PodGroupTemplatePatchArray []PodGroupTemplatePatchInput
 
 //go:noinline
@@ -2975,7 +3001,7 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 	return PodGroupTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchArrayOutput is an output of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArrayOutput is an output whose value, of type []PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2998,7 +3024,7 @@ func (o PodGroupTemplatePatchArrayOutput) Index(i pulumi.IntInput) PodGroupTempl
 type SingleCompositeDisruptionModePatch struct {
 }
 
-// SingleCompositeDisruptionModePatchInput is accepted wherever a SingleCompositeDisruptionModePatchOutput is.
+// SingleCompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePatchOutput].
 type SingleCompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -3006,7 +3032,8 @@ type SingleCompositeDisruptionModePatchInput interface {
 	ToSingleCompositeDisruptionModePatchOutputWithContext(context.Context) SingleCompositeDisruptionModePatchOutput
 }
 
-// SingleCompositeDisruptionModePatchArgs is [SingleCompositeDisruptionModePatch] as an input.
+// SingleCompositeDisruptionModePatchArgs is the input form of [SingleCompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.SingleCompositeDisruptionModeArgs`.
 type SingleCompositeDisruptionModePatchArgs struct {
 }
 
@@ -3025,7 +3052,7 @@ func (i SingleCompositeDisruptionModePatchArgs) ToSingleCompositeDisruptionModeP
 	return SingleCompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePatchOutput is an output of SingleCompositeDisruptionModePatch.
+// SingleCompositeDisruptionModePatchOutput is an output whose value, of type SingleCompositeDisruptionModePatch, becomes known during the deployment.
 type SingleCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3038,7 +3065,7 @@ func (o SingleCompositeDisruptionModePatchOutput) ToSingleCompositeDisruptionMod
 	return o
 }
 
-// SingleCompositeDisruptionModePatchPtrInput is accepted wherever a SingleCompositeDisruptionModePatchPtrOutput is.
+// SingleCompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePatchPtrOutput].
 type SingleCompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -3088,7 +3115,7 @@ func (i *ptrToSingleCompositeDisruptionModePatch) ToSingleCompositeDisruptionMod
 	return SingleCompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePatchPtrOutput is an output of *SingleCompositeDisruptionModePatch.
+// SingleCompositeDisruptionModePatchPtrOutput is an output whose value, of type *SingleCompositeDisruptionModePatch, becomes known during the deployment.
 type SingleCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3111,7 +3138,7 @@ func (o SingleCompositeDisruptionModePatchPtrOutput) Elem() SingleCompositeDisru
 type SingleDisruptionModePatch struct {
 }
 
-// SingleDisruptionModePatchInput is accepted wherever a SingleDisruptionModePatchOutput is.
+// SingleDisruptionModePatchInput is an input: either a value that you write, or an output such as [SingleDisruptionModePatchOutput].
 type SingleDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -3119,7 +3146,8 @@ type SingleDisruptionModePatchInput interface {
 	ToSingleDisruptionModePatchOutputWithContext(context.Context) SingleDisruptionModePatchOutput
 }
 
-// SingleDisruptionModePatchArgs is [SingleDisruptionModePatch] as an input.
+// SingleDisruptionModePatchArgs is the input form of [SingleDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.SingleDisruptionModeArgs`.
 type SingleDisruptionModePatchArgs struct {
 }
 
@@ -3138,7 +3166,7 @@ func (i SingleDisruptionModePatchArgs) ToSingleDisruptionModePatchOutputWithCont
 	return SingleDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePatchOutput is an output of SingleDisruptionModePatch.
+// SingleDisruptionModePatchOutput is an output whose value, of type SingleDisruptionModePatch, becomes known during the deployment.
 type SingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3151,7 +3179,7 @@ func (o SingleDisruptionModePatchOutput) ToSingleDisruptionModePatchOutputWithCo
 	return o
 }
 
-// SingleDisruptionModePatchPtrInput is accepted wherever a SingleDisruptionModePatchPtrOutput is.
+// SingleDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [SingleDisruptionModePatchPtrOutput].
 type SingleDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -3201,7 +3229,7 @@ func (i *ptrToSingleDisruptionModePatch) ToSingleDisruptionModePatchPtrOutputWit
 	return SingleDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePatchPtrOutput is an output of *SingleDisruptionModePatch.
+// SingleDisruptionModePatchPtrOutput is an output whose value, of type *SingleDisruptionModePatch, becomes known during the deployment.
 type SingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3222,11 +3250,11 @@ func (o SingleDisruptionModePatchPtrOutput) Elem() SingleDisruptionModePatchOutp
 // TopologyConstraintPatch is TopologyConstraint with every field optional.
 // See `kubectl explain compositepodgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1alpha3`.
 type TopologyConstraintPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
 }
 
-// TopologyConstraintPatchInput is accepted wherever a TopologyConstraintPatchOutput is.
+// TopologyConstraintPatchInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchOutput].
 type TopologyConstraintPatchInput interface {
 	pulumi.Input
 
@@ -3234,9 +3262,10 @@ type TopologyConstraintPatchInput interface {
 	ToTopologyConstraintPatchOutputWithContext(context.Context) TopologyConstraintPatchOutput
 }
 
-// TopologyConstraintPatchArgs is [TopologyConstraintPatch] as an input.
+// TopologyConstraintPatchArgs is the input form of [TopologyConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.TopologyConstraintArgs`.
 type TopologyConstraintPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
 }
 
@@ -3255,7 +3284,7 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 	return TopologyConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchOutput is an output of TopologyConstraintPatch.
+// TopologyConstraintPatchOutput is an output whose value, of type TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3273,7 +3302,7 @@ func (o TopologyConstraintPatchOutput) Key() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintPatchArrayInput is accepted wherever a TopologyConstraintPatchArrayOutput is.
+// TopologyConstraintPatchArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchArrayOutput].
 type TopologyConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -3281,7 +3310,7 @@ type TopologyConstraintPatchArrayInput interface {
 	ToTopologyConstraintPatchArrayOutputWithContext(context.Context) TopologyConstraintPatchArrayOutput
 }
 
-// TopologyConstraintPatchArray is an input of []TopologyConstraintPatch.
+// TopologyConstraintPatchArray is the input form of []TopologyConstraintPatch. Its elements are values or outputs.
 type TopologyConstraintPatchArray []TopologyConstraintPatchInput
 
 //go:noinline
@@ -3299,7 +3328,7 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 	return TopologyConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
+// TopologyConstraintPatchArrayOutput is an output whose value, of type []TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3320,15 +3349,15 @@ func (o TopologyConstraintPatchArrayOutput) Index(i pulumi.IntInput) TopologyCon
 // TypedLocalObjectReferencePatch is TypedLocalObjectReference with every field optional.
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1alpha3`.
 type TypedLocalObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// TypedLocalObjectReferencePatchInput is accepted wherever a TypedLocalObjectReferencePatchOutput is.
+// TypedLocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchOutput].
 type TypedLocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -3336,13 +3365,14 @@ type TypedLocalObjectReferencePatchInput interface {
 	ToTypedLocalObjectReferencePatchOutputWithContext(context.Context) TypedLocalObjectReferencePatchOutput
 }
 
-// TypedLocalObjectReferencePatchArgs is [TypedLocalObjectReferencePatch] as an input.
+// TypedLocalObjectReferencePatchArgs is the input form of [TypedLocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -3361,7 +3391,7 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 	return TypedLocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchOutput is an output whose value, of type TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3389,7 +3419,7 @@ func (o TypedLocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePatchPtrInput is accepted wherever a TypedLocalObjectReferencePatchPtrOutput is.
+// TypedLocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchPtrOutput].
 type TypedLocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3439,7 +3469,7 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 	return TypedLocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchPtrOutput is an output whose value, of type *TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3475,17 +3505,17 @@ func (o TypedLocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 // WorkloadPatchType is Workload with every field optional.
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *WorkloadSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// WorkloadPatchTypeInput is accepted wherever a WorkloadPatchTypeOutput is.
+// WorkloadPatchTypeInput is an input: either a value that you write, or an output such as [WorkloadPatchTypeOutput].
 type WorkloadPatchTypeInput interface {
 	pulumi.Input
 
@@ -3493,15 +3523,16 @@ type WorkloadPatchTypeInput interface {
 	ToWorkloadPatchTypeOutputWithContext(context.Context) WorkloadPatchTypeOutput
 }
 
-// WorkloadPatchTypeArgs is [WorkloadPatchType] as an input.
+// WorkloadPatchTypeArgs is the input form of [WorkloadPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadTypeArgs`.
 type WorkloadPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -3520,7 +3551,7 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 	return WorkloadPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchTypeOutput is an output of WorkloadPatchType.
+// WorkloadPatchTypeOutput is an output whose value, of type WorkloadPatchType, becomes known during the deployment.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3556,7 +3587,7 @@ func (o WorkloadPatchTypeOutput) Spec() WorkloadSpecPatchPtrOutput {
 type WorkloadPodGroupAllDisruptionModePatch struct {
 }
 
-// WorkloadPodGroupAllDisruptionModePatchInput is accepted wherever a WorkloadPodGroupAllDisruptionModePatchOutput is.
+// WorkloadPodGroupAllDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePatchOutput].
 type WorkloadPodGroupAllDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -3564,7 +3595,8 @@ type WorkloadPodGroupAllDisruptionModePatchInput interface {
 	ToWorkloadPodGroupAllDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupAllDisruptionModePatchOutput
 }
 
-// WorkloadPodGroupAllDisruptionModePatchArgs is [WorkloadPodGroupAllDisruptionModePatch] as an input.
+// WorkloadPodGroupAllDisruptionModePatchArgs is the input form of [WorkloadPodGroupAllDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupAllDisruptionModeArgs`.
 type WorkloadPodGroupAllDisruptionModePatchArgs struct {
 }
 
@@ -3583,7 +3615,7 @@ func (i WorkloadPodGroupAllDisruptionModePatchArgs) ToWorkloadPodGroupAllDisrupt
 	return WorkloadPodGroupAllDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupAllDisruptionModePatchOutput is an output of WorkloadPodGroupAllDisruptionModePatch.
+// WorkloadPodGroupAllDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupAllDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupAllDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3596,7 +3628,7 @@ func (o WorkloadPodGroupAllDisruptionModePatchOutput) ToWorkloadPodGroupAllDisru
 	return o
 }
 
-// WorkloadPodGroupAllDisruptionModePatchPtrInput is accepted wherever a WorkloadPodGroupAllDisruptionModePatchPtrOutput is.
+// WorkloadPodGroupAllDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupAllDisruptionModePatchPtrOutput].
 type WorkloadPodGroupAllDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -3646,7 +3678,7 @@ func (i *ptrToWorkloadPodGroupAllDisruptionModePatch) ToWorkloadPodGroupAllDisru
 	return WorkloadPodGroupAllDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupAllDisruptionModePatchPtrOutput is an output of *WorkloadPodGroupAllDisruptionModePatch.
+// WorkloadPodGroupAllDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupAllDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupAllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3669,7 +3701,7 @@ func (o WorkloadPodGroupAllDisruptionModePatchPtrOutput) Elem() WorkloadPodGroup
 type WorkloadPodGroupBasicSchedulingPolicyPatch struct {
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPatchInput is accepted wherever a WorkloadPodGroupBasicSchedulingPolicyPatchOutput is.
+// WorkloadPodGroupBasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPatchOutput].
 type WorkloadPodGroupBasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -3677,7 +3709,8 @@ type WorkloadPodGroupBasicSchedulingPolicyPatchInput interface {
 	ToWorkloadPodGroupBasicSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupBasicSchedulingPolicyPatchOutput
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPatchArgs is [WorkloadPodGroupBasicSchedulingPolicyPatch] as an input.
+// WorkloadPodGroupBasicSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupBasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupBasicSchedulingPolicyArgs`.
 type WorkloadPodGroupBasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -3696,7 +3729,7 @@ func (i WorkloadPodGroupBasicSchedulingPolicyPatchArgs) ToWorkloadPodGroupBasicS
 	return WorkloadPodGroupBasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPatchOutput is an output of WorkloadPodGroupBasicSchedulingPolicyPatch.
+// WorkloadPodGroupBasicSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupBasicSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3709,7 +3742,7 @@ func (o WorkloadPodGroupBasicSchedulingPolicyPatchOutput) ToWorkloadPodGroupBasi
 	return o
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput is accepted wherever a WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput is.
+// WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput].
 type WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -3759,7 +3792,7 @@ func (i *ptrToWorkloadPodGroupBasicSchedulingPolicyPatch) ToWorkloadPodGroupBasi
 	return WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput is an output of *WorkloadPodGroupBasicSchedulingPolicyPatch.
+// WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupBasicSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3780,13 +3813,13 @@ func (o WorkloadPodGroupBasicSchedulingPolicyPatchPtrOutput) Elem() WorkloadPodG
 // WorkloadPodGroupDisruptionModePatch is WorkloadPodGroupDisruptionMode with every field optional.
 // See `kubectl explain job.spec.scheduling.disruptionMode --api-version=batch/v1`.
 type WorkloadPodGroupDisruptionModePatch struct {
-	// "all", optional.
+	// The optional field "all".
 	All *WorkloadPodGroupAllDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *WorkloadPodGroupSingleDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
 }
 
-// WorkloadPodGroupDisruptionModePatchInput is accepted wherever a WorkloadPodGroupDisruptionModePatchOutput is.
+// WorkloadPodGroupDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePatchOutput].
 type WorkloadPodGroupDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -3794,11 +3827,12 @@ type WorkloadPodGroupDisruptionModePatchInput interface {
 	ToWorkloadPodGroupDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupDisruptionModePatchOutput
 }
 
-// WorkloadPodGroupDisruptionModePatchArgs is [WorkloadPodGroupDisruptionModePatch] as an input.
+// WorkloadPodGroupDisruptionModePatchArgs is the input form of [WorkloadPodGroupDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupDisruptionModeArgs`.
 type WorkloadPodGroupDisruptionModePatchArgs struct {
-	// "all", optional.
+	// The optional field "all". Write WorkloadPodGroupAllDisruptionModePatchArgs{...}.
 	All WorkloadPodGroupAllDisruptionModePatchPtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write WorkloadPodGroupSingleDisruptionModePatchArgs{...}.
 	Single WorkloadPodGroupSingleDisruptionModePatchPtrInput `pulumi:"single"`
 }
 
@@ -3817,7 +3851,7 @@ func (i WorkloadPodGroupDisruptionModePatchArgs) ToWorkloadPodGroupDisruptionMod
 	return WorkloadPodGroupDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupDisruptionModePatchOutput is an output of WorkloadPodGroupDisruptionModePatch.
+// WorkloadPodGroupDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3840,7 +3874,7 @@ func (o WorkloadPodGroupDisruptionModePatchOutput) Single() WorkloadPodGroupSing
 	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupDisruptionModePatchPtrInput is accepted wherever a WorkloadPodGroupDisruptionModePatchPtrOutput is.
+// WorkloadPodGroupDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupDisruptionModePatchPtrOutput].
 type WorkloadPodGroupDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -3890,7 +3924,7 @@ func (i *ptrToWorkloadPodGroupDisruptionModePatch) ToWorkloadPodGroupDisruptionM
 	return WorkloadPodGroupDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupDisruptionModePatchPtrOutput is an output of *WorkloadPodGroupDisruptionModePatch.
+// WorkloadPodGroupDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3921,11 +3955,11 @@ func (o WorkloadPodGroupDisruptionModePatchPtrOutput) Single() WorkloadPodGroupS
 // WorkloadPodGroupGangSchedulingPolicyPatch is WorkloadPodGroupGangSchedulingPolicy with every field optional.
 // See `kubectl explain job.spec.scheduling.schedulingPolicy.gang --api-version=batch/v1`.
 type WorkloadPodGroupGangSchedulingPolicyPatch struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPatchInput is accepted wherever a WorkloadPodGroupGangSchedulingPolicyPatchOutput is.
+// WorkloadPodGroupGangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPatchOutput].
 type WorkloadPodGroupGangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -3933,9 +3967,10 @@ type WorkloadPodGroupGangSchedulingPolicyPatchInput interface {
 	ToWorkloadPodGroupGangSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupGangSchedulingPolicyPatchOutput
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPatchArgs is [WorkloadPodGroupGangSchedulingPolicyPatch] as an input.
+// WorkloadPodGroupGangSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupGangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupGangSchedulingPolicyArgs`.
 type WorkloadPodGroupGangSchedulingPolicyPatchArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -3954,7 +3989,7 @@ func (i WorkloadPodGroupGangSchedulingPolicyPatchArgs) ToWorkloadPodGroupGangSch
 	return WorkloadPodGroupGangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPatchOutput is an output of WorkloadPodGroupGangSchedulingPolicyPatch.
+// WorkloadPodGroupGangSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupGangSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3972,7 +4007,7 @@ func (o WorkloadPodGroupGangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPt
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPatchPtrInput is accepted wherever a WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput is.
+// WorkloadPodGroupGangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput].
 type WorkloadPodGroupGangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -4022,7 +4057,7 @@ func (i *ptrToWorkloadPodGroupGangSchedulingPolicyPatch) ToWorkloadPodGroupGangS
 	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput is an output of *WorkloadPodGroupGangSchedulingPolicyPatch.
+// WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupGangSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4048,15 +4083,15 @@ func (o WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.In
 // WorkloadPodGroupResourceClaimPatch is WorkloadPodGroupResourceClaim with every field optional.
 // See `kubectl explain job.spec.scheduling.resourceClaims --api-version=batch/v1`.
 type WorkloadPodGroupResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// WorkloadPodGroupResourceClaimPatchInput is accepted wherever a WorkloadPodGroupResourceClaimPatchOutput is.
+// WorkloadPodGroupResourceClaimPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimPatchOutput].
 type WorkloadPodGroupResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -4064,13 +4099,14 @@ type WorkloadPodGroupResourceClaimPatchInput interface {
 	ToWorkloadPodGroupResourceClaimPatchOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchOutput
 }
 
-// WorkloadPodGroupResourceClaimPatchArgs is [WorkloadPodGroupResourceClaimPatch] as an input.
+// WorkloadPodGroupResourceClaimPatchArgs is the input form of [WorkloadPodGroupResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupResourceClaimArgs`.
 type WorkloadPodGroupResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -4089,7 +4125,7 @@ func (i WorkloadPodGroupResourceClaimPatchArgs) ToWorkloadPodGroupResourceClaimP
 	return WorkloadPodGroupResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupResourceClaimPatchOutput is an output of WorkloadPodGroupResourceClaimPatch.
+// WorkloadPodGroupResourceClaimPatchOutput is an output whose value, of type WorkloadPodGroupResourceClaimPatch, becomes known during the deployment.
 type WorkloadPodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4117,7 +4153,7 @@ func (o WorkloadPodGroupResourceClaimPatchOutput) ResourceClaimTemplateName() pu
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadPodGroupResourceClaimPatchArrayInput is accepted wherever a WorkloadPodGroupResourceClaimPatchArrayOutput is.
+// WorkloadPodGroupResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPodGroupResourceClaimPatchArrayOutput].
 type WorkloadPodGroupResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -4125,7 +4161,7 @@ type WorkloadPodGroupResourceClaimPatchArrayInput interface {
 	ToWorkloadPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) WorkloadPodGroupResourceClaimPatchArrayOutput
 }
 
-// WorkloadPodGroupResourceClaimPatchArray is an input of []WorkloadPodGroupResourceClaimPatch.
+// WorkloadPodGroupResourceClaimPatchArray is the input form of []WorkloadPodGroupResourceClaimPatch. Its elements are values or outputs.
 type WorkloadPodGroupResourceClaimPatchArray []WorkloadPodGroupResourceClaimPatchInput
 
 //go:noinline
@@ -4143,7 +4179,7 @@ func (i WorkloadPodGroupResourceClaimPatchArray) ToWorkloadPodGroupResourceClaim
 	return WorkloadPodGroupResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupResourceClaimPatchArrayOutput is an output of []WorkloadPodGroupResourceClaimPatch.
+// WorkloadPodGroupResourceClaimPatchArrayOutput is an output whose value, of type []WorkloadPodGroupResourceClaimPatch, becomes known during the deployment.
 type WorkloadPodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4164,11 +4200,11 @@ func (o WorkloadPodGroupResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) 
 // WorkloadPodGroupSchedulingConstraintsPatch is WorkloadPodGroupSchedulingConstraints with every field optional.
 // See `kubectl explain job.spec.scheduling.schedulingConstraints --api-version=batch/v1`.
 type WorkloadPodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// WorkloadPodGroupSchedulingConstraintsPatchInput is accepted wherever a WorkloadPodGroupSchedulingConstraintsPatchOutput is.
+// WorkloadPodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPatchOutput].
 type WorkloadPodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -4176,9 +4212,10 @@ type WorkloadPodGroupSchedulingConstraintsPatchInput interface {
 	ToWorkloadPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingConstraintsPatchOutput
 }
 
-// WorkloadPodGroupSchedulingConstraintsPatchArgs is [WorkloadPodGroupSchedulingConstraintsPatch] as an input.
+// WorkloadPodGroupSchedulingConstraintsPatchArgs is the input form of [WorkloadPodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSchedulingConstraintsArgs`.
 type WorkloadPodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -4197,7 +4234,7 @@ func (i WorkloadPodGroupSchedulingConstraintsPatchArgs) ToWorkloadPodGroupSchedu
 	return WorkloadPodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsPatchOutput is an output of WorkloadPodGroupSchedulingConstraintsPatch.
+// WorkloadPodGroupSchedulingConstraintsPatchOutput is an output whose value, of type WorkloadPodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type WorkloadPodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4215,7 +4252,7 @@ func (o WorkloadPodGroupSchedulingConstraintsPatchOutput) Topology() TopologyCon
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a WorkloadPodGroupSchedulingConstraintsPatchPtrOutput is.
+// WorkloadPodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingConstraintsPatchPtrOutput].
 type WorkloadPodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -4265,7 +4302,7 @@ func (i *ptrToWorkloadPodGroupSchedulingConstraintsPatch) ToWorkloadPodGroupSche
 	return WorkloadPodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingConstraintsPatchPtrOutput is an output of *WorkloadPodGroupSchedulingConstraintsPatch.
+// WorkloadPodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type WorkloadPodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4291,13 +4328,13 @@ func (o WorkloadPodGroupSchedulingConstraintsPatchPtrOutput) Topology() Topology
 // WorkloadPodGroupSchedulingPolicyPatch is WorkloadPodGroupSchedulingPolicy with every field optional.
 // See `kubectl explain job.spec.scheduling.schedulingPolicy --api-version=batch/v1`.
 type WorkloadPodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *WorkloadPodGroupBasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *WorkloadPodGroupGangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// WorkloadPodGroupSchedulingPolicyPatchInput is accepted wherever a WorkloadPodGroupSchedulingPolicyPatchOutput is.
+// WorkloadPodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPatchOutput].
 type WorkloadPodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -4305,11 +4342,12 @@ type WorkloadPodGroupSchedulingPolicyPatchInput interface {
 	ToWorkloadPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) WorkloadPodGroupSchedulingPolicyPatchOutput
 }
 
-// WorkloadPodGroupSchedulingPolicyPatchArgs is [WorkloadPodGroupSchedulingPolicyPatch] as an input.
+// WorkloadPodGroupSchedulingPolicyPatchArgs is the input form of [WorkloadPodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSchedulingPolicyArgs`.
 type WorkloadPodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write WorkloadPodGroupBasicSchedulingPolicyPatchArgs{...}.
 	Basic WorkloadPodGroupBasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write WorkloadPodGroupGangSchedulingPolicyPatchArgs{...}.
 	Gang WorkloadPodGroupGangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -4328,7 +4366,7 @@ func (i WorkloadPodGroupSchedulingPolicyPatchArgs) ToWorkloadPodGroupSchedulingP
 	return WorkloadPodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingPolicyPatchOutput is an output of WorkloadPodGroupSchedulingPolicyPatch.
+// WorkloadPodGroupSchedulingPolicyPatchOutput is an output whose value, of type WorkloadPodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4351,7 +4389,7 @@ func (o WorkloadPodGroupSchedulingPolicyPatchOutput) Gang() WorkloadPodGroupGang
 	return WorkloadPodGroupGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadPodGroupSchedulingPolicyPatchPtrInput is accepted wherever a WorkloadPodGroupSchedulingPolicyPatchPtrOutput is.
+// WorkloadPodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSchedulingPolicyPatchPtrOutput].
 type WorkloadPodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -4401,7 +4439,7 @@ func (i *ptrToWorkloadPodGroupSchedulingPolicyPatch) ToWorkloadPodGroupSchedulin
 	return WorkloadPodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSchedulingPolicyPatchPtrOutput is an output of *WorkloadPodGroupSchedulingPolicyPatch.
+// WorkloadPodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *WorkloadPodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type WorkloadPodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4434,7 +4472,7 @@ func (o WorkloadPodGroupSchedulingPolicyPatchPtrOutput) Gang() WorkloadPodGroupG
 type WorkloadPodGroupSingleDisruptionModePatch struct {
 }
 
-// WorkloadPodGroupSingleDisruptionModePatchInput is accepted wherever a WorkloadPodGroupSingleDisruptionModePatchOutput is.
+// WorkloadPodGroupSingleDisruptionModePatchInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePatchOutput].
 type WorkloadPodGroupSingleDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -4442,7 +4480,8 @@ type WorkloadPodGroupSingleDisruptionModePatchInput interface {
 	ToWorkloadPodGroupSingleDisruptionModePatchOutputWithContext(context.Context) WorkloadPodGroupSingleDisruptionModePatchOutput
 }
 
-// WorkloadPodGroupSingleDisruptionModePatchArgs is [WorkloadPodGroupSingleDisruptionModePatch] as an input.
+// WorkloadPodGroupSingleDisruptionModePatchArgs is the input form of [WorkloadPodGroupSingleDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadPodGroupSingleDisruptionModeArgs`.
 type WorkloadPodGroupSingleDisruptionModePatchArgs struct {
 }
 
@@ -4461,7 +4500,7 @@ func (i WorkloadPodGroupSingleDisruptionModePatchArgs) ToWorkloadPodGroupSingleD
 	return WorkloadPodGroupSingleDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSingleDisruptionModePatchOutput is an output of WorkloadPodGroupSingleDisruptionModePatch.
+// WorkloadPodGroupSingleDisruptionModePatchOutput is an output whose value, of type WorkloadPodGroupSingleDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupSingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4474,7 +4513,7 @@ func (o WorkloadPodGroupSingleDisruptionModePatchOutput) ToWorkloadPodGroupSingl
 	return o
 }
 
-// WorkloadPodGroupSingleDisruptionModePatchPtrInput is accepted wherever a WorkloadPodGroupSingleDisruptionModePatchPtrOutput is.
+// WorkloadPodGroupSingleDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadPodGroupSingleDisruptionModePatchPtrOutput].
 type WorkloadPodGroupSingleDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -4524,7 +4563,7 @@ func (i *ptrToWorkloadPodGroupSingleDisruptionModePatch) ToWorkloadPodGroupSingl
 	return WorkloadPodGroupSingleDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPodGroupSingleDisruptionModePatchPtrOutput is an output of *WorkloadPodGroupSingleDisruptionModePatch.
+// WorkloadPodGroupSingleDisruptionModePatchPtrOutput is an output whose value, of type *WorkloadPodGroupSingleDisruptionModePatch, becomes known during the deployment.
 type WorkloadPodGroupSingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4545,13 +4584,13 @@ func (o WorkloadPodGroupSingleDisruptionModePatchPtrOutput) Elem() WorkloadPodGr
 // WorkloadReferencePatch is WorkloadReference with every field optional.
 // See `kubectl explain compositepodgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadReferencePatch struct {
-	// "templateName", optional.
+	// The optional field "templateName".
 	TemplateName *string `pulumi:"templateName" json:"templateName,omitzero"`
-	// "workloadName", optional.
+	// The optional field "workloadName".
 	WorkloadName *string `pulumi:"workloadName" json:"workloadName,omitzero"`
 }
 
-// WorkloadReferencePatchInput is accepted wherever a WorkloadReferencePatchOutput is.
+// WorkloadReferencePatchInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchOutput].
 type WorkloadReferencePatchInput interface {
 	pulumi.Input
 
@@ -4559,11 +4598,12 @@ type WorkloadReferencePatchInput interface {
 	ToWorkloadReferencePatchOutputWithContext(context.Context) WorkloadReferencePatchOutput
 }
 
-// WorkloadReferencePatchArgs is [WorkloadReferencePatch] as an input.
+// WorkloadReferencePatchArgs is the input form of [WorkloadReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadReferenceArgs`.
 type WorkloadReferencePatchArgs struct {
-	// "templateName", optional.
+	// The optional field "templateName". Write pulumi.String(...).
 	TemplateName pulumi.StringPtrInput `pulumi:"templateName"`
-	// "workloadName", optional.
+	// The optional field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringPtrInput `pulumi:"workloadName"`
 }
 
@@ -4582,7 +4622,7 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 	return WorkloadReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchOutput is an output of WorkloadReferencePatch.
+// WorkloadReferencePatchOutput is an output whose value, of type WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4605,7 +4645,7 @@ func (o WorkloadReferencePatchOutput) WorkloadName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadReferencePatchPtrInput is accepted wherever a WorkloadReferencePatchPtrOutput is.
+// WorkloadReferencePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchPtrOutput].
 type WorkloadReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -4655,7 +4695,7 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 	return WorkloadReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchPtrOutput is an output of *WorkloadReferencePatch.
+// WorkloadReferencePatchPtrOutput is an output whose value, of type *WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4686,15 +4726,15 @@ func (o WorkloadReferencePatchPtrOutput) WorkloadName() pulumi.StringPtrOutput {
 // WorkloadSpecPatch is WorkloadSpec with every field optional.
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1alpha3`.
 type WorkloadSpecPatch struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplatePatch `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReferencePatch `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplatePatch `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
 }
 
-// WorkloadSpecPatchInput is accepted wherever a WorkloadSpecPatchOutput is.
+// WorkloadSpecPatchInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchOutput].
 type WorkloadSpecPatchInput interface {
 	pulumi.Input
 
@@ -4702,13 +4742,14 @@ type WorkloadSpecPatchInput interface {
 	ToWorkloadSpecPatchOutputWithContext(context.Context) WorkloadSpecPatchOutput
 }
 
-// WorkloadSpecPatchArgs is [WorkloadSpecPatch] as an input.
+// WorkloadSpecPatchArgs is the input form of [WorkloadSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1alpha3.WorkloadSpecArgs`.
 type WorkloadSpecPatchArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplatePatchArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplatePatchArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferencePatchArgs{...}.
 	ControllerRef TypedLocalObjectReferencePatchPtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplatePatchArray{...}.
 	PodGroupTemplates PodGroupTemplatePatchArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -4727,7 +4768,7 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 	return WorkloadSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
+// WorkloadSpecPatchOutput is an output whose value, of type WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -4753,7 +4794,7 @@ func (o WorkloadSpecPatchOutput) PodGroupTemplates() PodGroupTemplatePatchArrayO
 	return PodGroupTemplatePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadSpecPatchPtrInput is accepted wherever a WorkloadSpecPatchPtrOutput is.
+// WorkloadSpecPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchPtrOutput].
 type WorkloadSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -4803,7 +4844,7 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 	return WorkloadSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
+// WorkloadSpecPatchPtrOutput is an output whose value, of type *WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,10 +11,229 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// PodGroupPatch changes some fields of an existing PodGroup of scheduling.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// CompositePodGroupPatch changes some fields of an existing CompositePodGroup of scheduling.k8s.io/v1beta1, by server-side apply.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
+// It is new in Kubernetes 1.38.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+type CompositePodGroupPatch struct {
+	pulumi.CustomResourceState
+
+	ApiVersion pulumi.StringPtrOutput                `pulumi:"apiVersion"`
+	Kind       pulumi.StringPtrOutput                `pulumi:"kind"`
+	Metadata   metav1patch.ObjectMetaPatchPtrOutput  `pulumi:"metadata"`
+	Spec       CompositePodGroupSpecPatchPtrOutput   `pulumi:"spec"`
+	Status     CompositePodGroupStatusPatchPtrOutput `pulumi:"status"`
+}
+
+// CompositePodGroupPatchArgs holds the arguments of [NewCompositePodGroupPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupArgs`.
+type CompositePodGroupPatchArgs struct {
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
+	ApiVersion pulumi.StringPtrInput
+	// The constructor always sets "kind" to "CompositePodGroup".
+	Kind pulumi.StringPtrInput
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
+	Metadata metav1patch.ObjectMetaPatchPtrInput
+	// The optional field "spec". Write CompositePodGroupSpecPatchArgs{...}.
+	Spec CompositePodGroupSpecPatchPtrInput
+}
+
+//go:noinline
+func (CompositePodGroupPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupPatchType)(nil))
+}
+
+// NewCompositePodGroupPatch adds a new [CompositePodGroupPatch] to the stack. It does not change args or opts.
+//
+// Deprecated: Kubernetes 1.44 and later do not serve this API version.
+func NewCompositePodGroupPatch(ctx *pulumi.Context, name string, args *CompositePodGroupPatchArgs, opts ...pulumi.ResourceOption) (*CompositePodGroupPatch, error) {
+	resource := new(CompositePodGroupPatch)
+	request, err := declarations.Create(ctx, 0, name, args, opts)
+	if err == nil {
+		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// GetCompositePodGroupPatch reads an existing CompositePodGroupPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
+func GetCompositePodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CompositePodGroupPatchState, opts ...pulumi.ResourceOption) (*CompositePodGroupPatch, error) {
+	resource := new(CompositePodGroupPatch)
+	request, err := declarations.Read(0, opts)
+	if err == nil {
+		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return resource, nil
+}
+
+// CompositePodGroupPatchState has no fields, because [GetCompositePodGroupPatch] needs only an id.
+type CompositePodGroupPatchState struct{}
+
+//go:noinline
+func (CompositePodGroupPatchState) ElementType() reflect.Type {
+	return impl.ElemOf((*impl.NoState)(nil))
+}
+
+// CompositePodGroupPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchOutput].
+type CompositePodGroupPatchInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupPatchOutput() CompositePodGroupPatchOutput
+	ToCompositePodGroupPatchOutputWithContext(context.Context) CompositePodGroupPatchOutput
+}
+
+//go:noinline
+func (*CompositePodGroupPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupPatch)(nil))
+}
+
+//go:noinline
+func (i *CompositePodGroupPatch) ToCompositePodGroupPatchOutput() CompositePodGroupPatchOutput {
+	return CompositePodGroupPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *CompositePodGroupPatch) ToCompositePodGroupPatchOutputWithContext(ctx context.Context) CompositePodGroupPatchOutput {
+	return CompositePodGroupPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupPatchOutput is an output whose value, of type *CompositePodGroupPatch, becomes known during the deployment.
+type CompositePodGroupPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) ToCompositePodGroupPatchOutput() CompositePodGroupPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) ToCompositePodGroupPatchOutputWithContext(context.Context) CompositePodGroupPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) ApiVersion() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
+	return metav1patch.ObjectMetaPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) Spec() CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchOutput) Status() CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+// CompositePodGroupPatchArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchArrayOutput].
+type CompositePodGroupPatchArrayInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupPatchArrayOutput() CompositePodGroupPatchArrayOutput
+	ToCompositePodGroupPatchArrayOutputWithContext(context.Context) CompositePodGroupPatchArrayOutput
+}
+
+// CompositePodGroupPatchArray is the input form of []*CompositePodGroupPatch. Its elements are values or outputs.
+type CompositePodGroupPatchArray []CompositePodGroupPatchInput
+
+//go:noinline
+func (CompositePodGroupPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]*CompositePodGroupPatch)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupPatchArray) ToCompositePodGroupPatchArrayOutput() CompositePodGroupPatchArrayOutput {
+	return CompositePodGroupPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupPatchArray) ToCompositePodGroupPatchArrayOutputWithContext(ctx context.Context) CompositePodGroupPatchArrayOutput {
+	return CompositePodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupPatchArrayOutput is an output whose value, of type []*CompositePodGroupPatch, becomes known during the deployment.
+type CompositePodGroupPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupPatchArrayOutput) ToCompositePodGroupPatchArrayOutput() CompositePodGroupPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchArrayOutput) ToCompositePodGroupPatchArrayOutputWithContext(context.Context) CompositePodGroupPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchArrayOutput) Index(i pulumi.IntInput) CompositePodGroupPatchOutput {
+	return CompositePodGroupPatchOutput{impl.Index(o, i)}
+}
+
+// CompositePodGroupPatchMapInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchMapOutput].
+type CompositePodGroupPatchMapInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupPatchMapOutput() CompositePodGroupPatchMapOutput
+	ToCompositePodGroupPatchMapOutputWithContext(context.Context) CompositePodGroupPatchMapOutput
+}
+
+// CompositePodGroupPatchMap is the input form of map[string]*CompositePodGroupPatch. Its elements are values or outputs.
+type CompositePodGroupPatchMap map[string]CompositePodGroupPatchInput
+
+//go:noinline
+func (CompositePodGroupPatchMap) ElementType() reflect.Type {
+	return impl.ElemOf((*map[string]*CompositePodGroupPatch)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupPatchMap) ToCompositePodGroupPatchMapOutput() CompositePodGroupPatchMapOutput {
+	return CompositePodGroupPatchMapOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupPatchMap) ToCompositePodGroupPatchMapOutputWithContext(ctx context.Context) CompositePodGroupPatchMapOutput {
+	return CompositePodGroupPatchMapOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupPatchMapOutput is an output whose value, of type map[string]*CompositePodGroupPatch, becomes known during the deployment.
+type CompositePodGroupPatchMapOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupPatchMapOutput) ToCompositePodGroupPatchMapOutput() CompositePodGroupPatchMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchMapOutput) ToCompositePodGroupPatchMapOutputWithContext(context.Context) CompositePodGroupPatchMapOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchMapOutput) MapIndex(k pulumi.StringInput) CompositePodGroupPatchOutput {
+	return CompositePodGroupPatchOutput{impl.MapIndex(o, k)}
+}
+
+// PodGroupPatch changes some fields of an existing PodGroup of scheduling.k8s.io/v1beta1, by server-side apply.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
+//
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type PodGroupPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,26 +245,27 @@ type PodGroupPatch struct {
 }
 
 // PodGroupPatchArgs holds the arguments of [NewPodGroupPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupArgs`.
 type PodGroupPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodGroup".
+	// The constructor always sets "kind" to "PodGroup".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput
 }
 
 //go:noinline
 func (PodGroupPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*PodGroupPatchType)(nil)) }
 
-// NewPodGroupPatch registers a [PodGroupPatch]. It modifies neither args nor opts.
+// NewPodGroupPatch adds a new [PodGroupPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
-	request, err := declarations.Create(ctx, 0, name, args, opts)
+	request, err := declarations.Create(ctx, 1, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -55,11 +275,11 @@ func NewPodGroupPatch(ctx *pulumi.Context, name string, args *PodGroupPatchArgs,
 	return resource, nil
 }
 
-// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodGroupPatch reads an existing PodGroupPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodGroupPatchState, opts ...pulumi.ResourceOption) (*PodGroupPatch, error) {
 	resource := new(PodGroupPatch)
-	request, err := declarations.Read(0, opts)
+	request, err := declarations.Read(1, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -69,13 +289,13 @@ func GetPodGroupPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// PodGroupPatchState is empty: [GetPodGroupPatch] needs only an id.
+// PodGroupPatchState has no fields, because [GetPodGroupPatch] needs only an id.
 type PodGroupPatchState struct{}
 
 //go:noinline
 func (PodGroupPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodGroupPatchInput is accepted wherever a PodGroupPatchOutput is.
+// PodGroupPatchInput is an input: either a value that you write, or an output such as [PodGroupPatchOutput].
 type PodGroupPatchInput interface {
 	pulumi.Input
 
@@ -96,7 +316,7 @@ func (i *PodGroupPatch) ToPodGroupPatchOutputWithContext(ctx context.Context) Po
 	return PodGroupPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchOutput is an output of *PodGroupPatch.
+// PodGroupPatchOutput is an output whose value, of type *PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -132,7 +352,7 @@ func (o PodGroupPatchOutput) Status() PodGroupStatusPatchPtrOutput {
 	return PodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// PodGroupPatchArrayInput is accepted wherever a PodGroupPatchArrayOutput is.
+// PodGroupPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupPatchArrayOutput].
 type PodGroupPatchArrayInput interface {
 	pulumi.Input
 
@@ -140,7 +360,7 @@ type PodGroupPatchArrayInput interface {
 	ToPodGroupPatchArrayOutputWithContext(context.Context) PodGroupPatchArrayOutput
 }
 
-// PodGroupPatchArray is an input of []*PodGroupPatch.
+// PodGroupPatchArray is the input form of []*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchArray []PodGroupPatchInput
 
 //go:noinline
@@ -156,7 +376,7 @@ func (i PodGroupPatchArray) ToPodGroupPatchArrayOutputWithContext(ctx context.Co
 	return PodGroupPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchArrayOutput is an output of []*PodGroupPatch.
+// PodGroupPatchArrayOutput is an output whose value, of type []*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -172,7 +392,7 @@ func (o PodGroupPatchArrayOutput) Index(i pulumi.IntInput) PodGroupPatchOutput {
 	return PodGroupPatchOutput{impl.Index(o, i)}
 }
 
-// PodGroupPatchMapInput is accepted wherever a PodGroupPatchMapOutput is.
+// PodGroupPatchMapInput is an input: either a value that you write, or an output such as [PodGroupPatchMapOutput].
 type PodGroupPatchMapInput interface {
 	pulumi.Input
 
@@ -180,7 +400,7 @@ type PodGroupPatchMapInput interface {
 	ToPodGroupPatchMapOutputWithContext(context.Context) PodGroupPatchMapOutput
 }
 
-// PodGroupPatchMap is an input of map[string]*PodGroupPatch.
+// PodGroupPatchMap is the input form of map[string]*PodGroupPatch. Its elements are values or outputs.
 type PodGroupPatchMap map[string]PodGroupPatchInput
 
 //go:noinline
@@ -198,7 +418,7 @@ func (i PodGroupPatchMap) ToPodGroupPatchMapOutputWithContext(ctx context.Contex
 	return PodGroupPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchMapOutput is an output of map[string]*PodGroupPatch.
+// PodGroupPatchMapOutput is an output whose value, of type map[string]*PodGroupPatch, becomes known during the deployment.
 type PodGroupPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -215,9 +435,9 @@ func (o PodGroupPatchMapOutput) MapIndex(k pulumi.StringInput) PodGroupPatchOutp
 }
 
 // PriorityClassPatch changes some fields of an existing PriorityClass of scheduling.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClass instead.
 type PriorityClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -231,20 +451,21 @@ type PriorityClassPatch struct {
 }
 
 // PriorityClassPatchArgs holds the arguments of [NewPriorityClassPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassArgs`.
 type PriorityClassPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput
-	// "kind" is always sent as "PriorityClass".
+	// The constructor always sets "kind" to "PriorityClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy". Write pulumi.String(...).
 	PreemptionPolicy pulumi.StringPtrInput
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput
 }
 
@@ -253,12 +474,12 @@ func (PriorityClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*PriorityClassPatchType)(nil))
 }
 
-// NewPriorityClassPatch registers a [PriorityClassPatch]. It modifies neither args nor opts.
+// NewPriorityClassPatch adds a new [PriorityClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use scheduling.k8s.io/v1 PriorityClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use scheduling.k8s.io/v1 PriorityClass instead.
 func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClassPatchArgs, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
-	request, err := declarations.Create(ctx, 1, name, args, opts)
+	request, err := declarations.Create(ctx, 2, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -268,11 +489,11 @@ func NewPriorityClassPatch(ctx *pulumi.Context, name string, args *PriorityClass
 	return resource, nil
 }
 
-// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPriorityClassPatch reads an existing PriorityClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PriorityClassPatchState, opts ...pulumi.ResourceOption) (*PriorityClassPatch, error) {
 	resource := new(PriorityClassPatch)
-	request, err := declarations.Read(1, opts)
+	request, err := declarations.Read(2, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -282,13 +503,13 @@ func GetPriorityClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, 
 	return resource, nil
 }
 
-// PriorityClassPatchState is empty: [GetPriorityClassPatch] needs only an id.
+// PriorityClassPatchState has no fields, because [GetPriorityClassPatch] needs only an id.
 type PriorityClassPatchState struct{}
 
 //go:noinline
 func (PriorityClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PriorityClassPatchInput is accepted wherever a PriorityClassPatchOutput is.
+// PriorityClassPatchInput is an input: either a value that you write, or an output such as [PriorityClassPatchOutput].
 type PriorityClassPatchInput interface {
 	pulumi.Input
 
@@ -309,7 +530,7 @@ func (i *PriorityClassPatch) ToPriorityClassPatchOutputWithContext(ctx context.C
 	return PriorityClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchOutput is an output of *PriorityClassPatch.
+// PriorityClassPatchOutput is an output whose value, of type *PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -355,7 +576,7 @@ func (o PriorityClassPatchOutput) Value() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PriorityClassPatchArrayInput is accepted wherever a PriorityClassPatchArrayOutput is.
+// PriorityClassPatchArrayInput is an input: either a value that you write, or an output such as [PriorityClassPatchArrayOutput].
 type PriorityClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -363,7 +584,7 @@ type PriorityClassPatchArrayInput interface {
 	ToPriorityClassPatchArrayOutputWithContext(context.Context) PriorityClassPatchArrayOutput
 }
 
-// PriorityClassPatchArray is an input of []*PriorityClassPatch.
+// PriorityClassPatchArray is the input form of []*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchArray []PriorityClassPatchInput
 
 //go:noinline
@@ -381,7 +602,7 @@ func (i PriorityClassPatchArray) ToPriorityClassPatchArrayOutputWithContext(ctx 
 	return PriorityClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchArrayOutput is an output of []*PriorityClassPatch.
+// PriorityClassPatchArrayOutput is an output whose value, of type []*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -399,7 +620,7 @@ func (o PriorityClassPatchArrayOutput) Index(i pulumi.IntInput) PriorityClassPat
 	return PriorityClassPatchOutput{impl.Index(o, i)}
 }
 
-// PriorityClassPatchMapInput is accepted wherever a PriorityClassPatchMapOutput is.
+// PriorityClassPatchMapInput is an input: either a value that you write, or an output such as [PriorityClassPatchMapOutput].
 type PriorityClassPatchMapInput interface {
 	pulumi.Input
 
@@ -407,7 +628,7 @@ type PriorityClassPatchMapInput interface {
 	ToPriorityClassPatchMapOutputWithContext(context.Context) PriorityClassPatchMapOutput
 }
 
-// PriorityClassPatchMap is an input of map[string]*PriorityClassPatch.
+// PriorityClassPatchMap is the input form of map[string]*PriorityClassPatch. Its elements are values or outputs.
 type PriorityClassPatchMap map[string]PriorityClassPatchInput
 
 //go:noinline
@@ -425,7 +646,7 @@ func (i PriorityClassPatchMap) ToPriorityClassPatchMapOutputWithContext(ctx cont
 	return PriorityClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchMapOutput is an output of map[string]*PriorityClassPatch.
+// PriorityClassPatchMapOutput is an output whose value, of type map[string]*PriorityClassPatch, becomes known during the deployment.
 type PriorityClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -444,9 +665,9 @@ func (o PriorityClassPatchMapOutput) MapIndex(k pulumi.StringInput) PriorityClas
 }
 
 // WorkloadPatch changes some fields of an existing Workload of scheduling.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 type WorkloadPatch struct {
 	pulumi.CustomResourceState
 
@@ -457,26 +678,27 @@ type WorkloadPatch struct {
 }
 
 // WorkloadPatchArgs holds the arguments of [NewWorkloadPatch].
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadArgs`.
 type WorkloadPatchArgs struct {
-	// "apiVersion" is always sent as "scheduling.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "scheduling.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "Workload".
+	// The constructor always sets "kind" to "Workload".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput
 }
 
 //go:noinline
 func (WorkloadPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*WorkloadPatchType)(nil)) }
 
-// NewWorkloadPatch registers a [WorkloadPatch]. It modifies neither args nor opts.
+// NewWorkloadPatch adds a new [WorkloadPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.43 removes this version.
+// Deprecated: Kubernetes 1.43 and later do not serve this API version.
 func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
-	request, err := declarations.Create(ctx, 2, name, args, opts)
+	request, err := declarations.Create(ctx, 3, name, args, opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}
@@ -486,11 +708,11 @@ func NewWorkloadPatch(ctx *pulumi.Context, name string, args *WorkloadPatchArgs,
 	return resource, nil
 }
 
-// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetWorkloadPatch reads an existing WorkloadPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WorkloadPatchState, opts ...pulumi.ResourceOption) (*WorkloadPatch, error) {
 	resource := new(WorkloadPatch)
-	request, err := declarations.Read(2, opts)
+	request, err := declarations.Read(3, opts)
 	if err == nil {
 		err = ctx.ReadResource(request.Token, name, id, state, resource, request.Options...)
 	}
@@ -500,13 +722,13 @@ func GetWorkloadPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state
 	return resource, nil
 }
 
-// WorkloadPatchState is empty: [GetWorkloadPatch] needs only an id.
+// WorkloadPatchState has no fields, because [GetWorkloadPatch] needs only an id.
 type WorkloadPatchState struct{}
 
 //go:noinline
 func (WorkloadPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// WorkloadPatchInput is accepted wherever a WorkloadPatchOutput is.
+// WorkloadPatchInput is an input: either a value that you write, or an output such as [WorkloadPatchOutput].
 type WorkloadPatchInput interface {
 	pulumi.Input
 
@@ -527,7 +749,7 @@ func (i *WorkloadPatch) ToWorkloadPatchOutputWithContext(ctx context.Context) Wo
 	return WorkloadPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchOutput is an output of *WorkloadPatch.
+// WorkloadPatchOutput is an output whose value, of type *WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -558,7 +780,7 @@ func (o WorkloadPatchOutput) Spec() WorkloadSpecPatchPtrOutput {
 	return WorkloadSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// WorkloadPatchArrayInput is accepted wherever a WorkloadPatchArrayOutput is.
+// WorkloadPatchArrayInput is an input: either a value that you write, or an output such as [WorkloadPatchArrayOutput].
 type WorkloadPatchArrayInput interface {
 	pulumi.Input
 
@@ -566,7 +788,7 @@ type WorkloadPatchArrayInput interface {
 	ToWorkloadPatchArrayOutputWithContext(context.Context) WorkloadPatchArrayOutput
 }
 
-// WorkloadPatchArray is an input of []*WorkloadPatch.
+// WorkloadPatchArray is the input form of []*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchArray []WorkloadPatchInput
 
 //go:noinline
@@ -582,7 +804,7 @@ func (i WorkloadPatchArray) ToWorkloadPatchArrayOutputWithContext(ctx context.Co
 	return WorkloadPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchArrayOutput is an output of []*WorkloadPatch.
+// WorkloadPatchArrayOutput is an output whose value, of type []*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -598,7 +820,7 @@ func (o WorkloadPatchArrayOutput) Index(i pulumi.IntInput) WorkloadPatchOutput {
 	return WorkloadPatchOutput{impl.Index(o, i)}
 }
 
-// WorkloadPatchMapInput is accepted wherever a WorkloadPatchMapOutput is.
+// WorkloadPatchMapInput is an input: either a value that you write, or an output such as [WorkloadPatchMapOutput].
 type WorkloadPatchMapInput interface {
 	pulumi.Input
 
@@ -606,7 +828,7 @@ type WorkloadPatchMapInput interface {
 	ToWorkloadPatchMapOutputWithContext(context.Context) WorkloadPatchMapOutput
 }
 
-// WorkloadPatchMap is an input of map[string]*WorkloadPatch.
+// WorkloadPatchMap is the input form of map[string]*WorkloadPatch. Its elements are values or outputs.
 type WorkloadPatchMap map[string]WorkloadPatchInput
 
 //go:noinline
@@ -624,7 +846,7 @@ func (i WorkloadPatchMap) ToWorkloadPatchMapOutputWithContext(ctx context.Contex
 	return WorkloadPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchMapOutput is an output of map[string]*WorkloadPatch.
+// WorkloadPatchMapOutput is an output whose value, of type map[string]*WorkloadPatch, becomes known during the deployment.
 type WorkloadPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,11 +12,11 @@ import (
 )
 
 // AllCompositeDisruptionModePatch is AllCompositeDisruptionMode with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode.all --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.disruptionMode.all --api-version=scheduling.k8s.io/v1beta1`.
 type AllCompositeDisruptionModePatch struct {
 }
 
-// AllCompositeDisruptionModePatchInput is accepted wherever a AllCompositeDisruptionModePatchOutput is.
+// AllCompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePatchOutput].
 type AllCompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -24,7 +24,8 @@ type AllCompositeDisruptionModePatchInput interface {
 	ToAllCompositeDisruptionModePatchOutputWithContext(context.Context) AllCompositeDisruptionModePatchOutput
 }
 
-// AllCompositeDisruptionModePatchArgs is [AllCompositeDisruptionModePatch] as an input.
+// AllCompositeDisruptionModePatchArgs is the input form of [AllCompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.AllCompositeDisruptionModeArgs`.
 type AllCompositeDisruptionModePatchArgs struct {
 }
 
@@ -43,7 +44,7 @@ func (i AllCompositeDisruptionModePatchArgs) ToAllCompositeDisruptionModePatchOu
 	return AllCompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePatchOutput is an output of AllCompositeDisruptionModePatch.
+// AllCompositeDisruptionModePatchOutput is an output whose value, of type AllCompositeDisruptionModePatch, becomes known during the deployment.
 type AllCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -56,7 +57,7 @@ func (o AllCompositeDisruptionModePatchOutput) ToAllCompositeDisruptionModePatch
 	return o
 }
 
-// AllCompositeDisruptionModePatchPtrInput is accepted wherever a AllCompositeDisruptionModePatchPtrOutput is.
+// AllCompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [AllCompositeDisruptionModePatchPtrOutput].
 type AllCompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -106,7 +107,7 @@ func (i *ptrToAllCompositeDisruptionModePatch) ToAllCompositeDisruptionModePatch
 	return AllCompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllCompositeDisruptionModePatchPtrOutput is an output of *AllCompositeDisruptionModePatch.
+// AllCompositeDisruptionModePatchPtrOutput is an output whose value, of type *AllCompositeDisruptionModePatch, becomes known during the deployment.
 type AllCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o AllCompositeDisruptionModePatchPtrOutput) Elem() AllCompositeDisruptionM
 type AllDisruptionModePatch struct {
 }
 
-// AllDisruptionModePatchInput is accepted wherever a AllDisruptionModePatchOutput is.
+// AllDisruptionModePatchInput is an input: either a value that you write, or an output such as [AllDisruptionModePatchOutput].
 type AllDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -137,7 +138,8 @@ type AllDisruptionModePatchInput interface {
 	ToAllDisruptionModePatchOutputWithContext(context.Context) AllDisruptionModePatchOutput
 }
 
-// AllDisruptionModePatchArgs is [AllDisruptionModePatch] as an input.
+// AllDisruptionModePatchArgs is the input form of [AllDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.AllDisruptionModeArgs`.
 type AllDisruptionModePatchArgs struct {
 }
 
@@ -156,7 +158,7 @@ func (i AllDisruptionModePatchArgs) ToAllDisruptionModePatchOutputWithContext(ct
 	return AllDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePatchOutput is an output of AllDisruptionModePatch.
+// AllDisruptionModePatchOutput is an output whose value, of type AllDisruptionModePatch, becomes known during the deployment.
 type AllDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,7 +171,7 @@ func (o AllDisruptionModePatchOutput) ToAllDisruptionModePatchOutputWithContext(
 	return o
 }
 
-// AllDisruptionModePatchPtrInput is accepted wherever a AllDisruptionModePatchPtrOutput is.
+// AllDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [AllDisruptionModePatchPtrOutput].
 type AllDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -219,7 +221,7 @@ func (i *ptrToAllDisruptionModePatch) ToAllDisruptionModePatchPtrOutputWithConte
 	return AllDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// AllDisruptionModePatchPtrOutput is an output of *AllDisruptionModePatch.
+// AllDisruptionModePatchPtrOutput is an output whose value, of type *AllDisruptionModePatch, becomes known during the deployment.
 type AllDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -242,7 +244,7 @@ func (o AllDisruptionModePatchPtrOutput) Elem() AllDisruptionModePatchOutput {
 type BasicSchedulingPolicyPatch struct {
 }
 
-// BasicSchedulingPolicyPatchInput is accepted wherever a BasicSchedulingPolicyPatchOutput is.
+// BasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchOutput].
 type BasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -250,7 +252,8 @@ type BasicSchedulingPolicyPatchInput interface {
 	ToBasicSchedulingPolicyPatchOutputWithContext(context.Context) BasicSchedulingPolicyPatchOutput
 }
 
-// BasicSchedulingPolicyPatchArgs is [BasicSchedulingPolicyPatch] as an input.
+// BasicSchedulingPolicyPatchArgs is the input form of [BasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.BasicSchedulingPolicyArgs`.
 type BasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -269,7 +272,7 @@ func (i BasicSchedulingPolicyPatchArgs) ToBasicSchedulingPolicyPatchOutputWithCo
 	return BasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchOutput is an output of BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchOutput is an output whose value, of type BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -282,7 +285,7 @@ func (o BasicSchedulingPolicyPatchOutput) ToBasicSchedulingPolicyPatchOutputWith
 	return o
 }
 
-// BasicSchedulingPolicyPatchPtrInput is accepted wherever a BasicSchedulingPolicyPatchPtrOutput is.
+// BasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [BasicSchedulingPolicyPatchPtrOutput].
 type BasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -332,7 +335,7 @@ func (i *ptrToBasicSchedulingPolicyPatch) ToBasicSchedulingPolicyPatchPtrOutputW
 	return BasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// BasicSchedulingPolicyPatchPtrOutput is an output of *BasicSchedulingPolicyPatch.
+// BasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *BasicSchedulingPolicyPatch, becomes known during the deployment.
 type BasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -351,11 +354,11 @@ func (o BasicSchedulingPolicyPatchPtrOutput) Elem() BasicSchedulingPolicyPatchOu
 }
 
 // CompositeBasicSchedulingPolicyPatch is CompositeBasicSchedulingPolicy with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy.basic --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeBasicSchedulingPolicyPatch struct {
 }
 
-// CompositeBasicSchedulingPolicyPatchInput is accepted wherever a CompositeBasicSchedulingPolicyPatchOutput is.
+// CompositeBasicSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPatchOutput].
 type CompositeBasicSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -363,7 +366,8 @@ type CompositeBasicSchedulingPolicyPatchInput interface {
 	ToCompositeBasicSchedulingPolicyPatchOutputWithContext(context.Context) CompositeBasicSchedulingPolicyPatchOutput
 }
 
-// CompositeBasicSchedulingPolicyPatchArgs is [CompositeBasicSchedulingPolicyPatch] as an input.
+// CompositeBasicSchedulingPolicyPatchArgs is the input form of [CompositeBasicSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeBasicSchedulingPolicyArgs`.
 type CompositeBasicSchedulingPolicyPatchArgs struct {
 }
 
@@ -382,7 +386,7 @@ func (i CompositeBasicSchedulingPolicyPatchArgs) ToCompositeBasicSchedulingPolic
 	return CompositeBasicSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPatchOutput is an output of CompositeBasicSchedulingPolicyPatch.
+// CompositeBasicSchedulingPolicyPatchOutput is an output whose value, of type CompositeBasicSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -395,7 +399,7 @@ func (o CompositeBasicSchedulingPolicyPatchOutput) ToCompositeBasicSchedulingPol
 	return o
 }
 
-// CompositeBasicSchedulingPolicyPatchPtrInput is accepted wherever a CompositeBasicSchedulingPolicyPatchPtrOutput is.
+// CompositeBasicSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositeBasicSchedulingPolicyPatchPtrOutput].
 type CompositeBasicSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -445,7 +449,7 @@ func (i *ptrToCompositeBasicSchedulingPolicyPatch) ToCompositeBasicSchedulingPol
 	return CompositeBasicSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeBasicSchedulingPolicyPatchPtrOutput is an output of *CompositeBasicSchedulingPolicyPatch.
+// CompositeBasicSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositeBasicSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeBasicSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -464,15 +468,15 @@ func (o CompositeBasicSchedulingPolicyPatchPtrOutput) Elem() CompositeBasicSched
 }
 
 // CompositeDisruptionModePatch is CompositeDisruptionMode with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeDisruptionModePatch struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllCompositeDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleCompositeDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
 }
 
-// CompositeDisruptionModePatchInput is accepted wherever a CompositeDisruptionModePatchOutput is.
+// CompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePatchOutput].
 type CompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -480,11 +484,12 @@ type CompositeDisruptionModePatchInput interface {
 	ToCompositeDisruptionModePatchOutputWithContext(context.Context) CompositeDisruptionModePatchOutput
 }
 
-// CompositeDisruptionModePatchArgs is [CompositeDisruptionModePatch] as an input.
+// CompositeDisruptionModePatchArgs is the input form of [CompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeDisruptionModeArgs`.
 type CompositeDisruptionModePatchArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllCompositeDisruptionModePatchArgs{...}.
 	All AllCompositeDisruptionModePatchPtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleCompositeDisruptionModePatchArgs{...}.
 	Single SingleCompositeDisruptionModePatchPtrInput `pulumi:"single"`
 }
 
@@ -503,7 +508,7 @@ func (i CompositeDisruptionModePatchArgs) ToCompositeDisruptionModePatchOutputWi
 	return CompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePatchOutput is an output of CompositeDisruptionModePatch.
+// CompositeDisruptionModePatchOutput is an output whose value, of type CompositeDisruptionModePatch, becomes known during the deployment.
 type CompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -526,7 +531,7 @@ func (o CompositeDisruptionModePatchOutput) Single() SingleCompositeDisruptionMo
 	return SingleCompositeDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositeDisruptionModePatchPtrInput is accepted wherever a CompositeDisruptionModePatchPtrOutput is.
+// CompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [CompositeDisruptionModePatchPtrOutput].
 type CompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -576,7 +581,7 @@ func (i *ptrToCompositeDisruptionModePatch) ToCompositeDisruptionModePatchPtrOut
 	return CompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeDisruptionModePatchPtrOutput is an output of *CompositeDisruptionModePatch.
+// CompositeDisruptionModePatchPtrOutput is an output whose value, of type *CompositeDisruptionModePatch, becomes known during the deployment.
 type CompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -605,13 +610,13 @@ func (o CompositeDisruptionModePatchPtrOutput) Single() SingleCompositeDisruptio
 }
 
 // CompositeGangSchedulingPolicyPatch is CompositeGangSchedulingPolicy with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
 type CompositeGangSchedulingPolicyPatch struct {
-	// "minGroupCount", optional.
+	// The optional field "minGroupCount".
 	MinGroupCount *int `pulumi:"minGroupCount" json:"minGroupCount,omitzero"`
 }
 
-// CompositeGangSchedulingPolicyPatchInput is accepted wherever a CompositeGangSchedulingPolicyPatchOutput is.
+// CompositeGangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPatchOutput].
 type CompositeGangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -619,9 +624,10 @@ type CompositeGangSchedulingPolicyPatchInput interface {
 	ToCompositeGangSchedulingPolicyPatchOutputWithContext(context.Context) CompositeGangSchedulingPolicyPatchOutput
 }
 
-// CompositeGangSchedulingPolicyPatchArgs is [CompositeGangSchedulingPolicyPatch] as an input.
+// CompositeGangSchedulingPolicyPatchArgs is the input form of [CompositeGangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositeGangSchedulingPolicyArgs`.
 type CompositeGangSchedulingPolicyPatchArgs struct {
-	// "minGroupCount", optional.
+	// The optional field "minGroupCount". Write pulumi.Int(...).
 	MinGroupCount pulumi.IntPtrInput `pulumi:"minGroupCount"`
 }
 
@@ -640,7 +646,7 @@ func (i CompositeGangSchedulingPolicyPatchArgs) ToCompositeGangSchedulingPolicyP
 	return CompositeGangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPatchOutput is an output of CompositeGangSchedulingPolicyPatch.
+// CompositeGangSchedulingPolicyPatchOutput is an output whose value, of type CompositeGangSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -658,7 +664,7 @@ func (o CompositeGangSchedulingPolicyPatchOutput) MinGroupCount() pulumi.IntPtrO
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositeGangSchedulingPolicyPatchPtrInput is accepted wherever a CompositeGangSchedulingPolicyPatchPtrOutput is.
+// CompositeGangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositeGangSchedulingPolicyPatchPtrOutput].
 type CompositeGangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -708,7 +714,7 @@ func (i *ptrToCompositeGangSchedulingPolicyPatch) ToCompositeGangSchedulingPolic
 	return CompositeGangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositeGangSchedulingPolicyPatchPtrOutput is an output of *CompositeGangSchedulingPolicyPatch.
+// CompositeGangSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositeGangSchedulingPolicyPatch, becomes known during the deployment.
 type CompositeGangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -731,14 +737,107 @@ func (o CompositeGangSchedulingPolicyPatchPtrOutput) MinGroupCount() pulumi.IntP
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
+// CompositePodGroupPatchType is CompositePodGroup with every field optional.
+// See `kubectl explain compositepodgroup --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupPatchType struct {
+	// The optional field "apiVersion".
+	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
+	// The optional field "kind".
+	Kind *string `pulumi:"kind" json:"kind,omitzero"`
+	// The optional field "metadata".
+	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
+	// The optional field "spec".
+	Spec *CompositePodGroupSpecPatch `pulumi:"spec" json:"spec,omitzero"`
+	// The optional field "status".
+	Status *CompositePodGroupStatusPatch `pulumi:"status" json:"status,omitzero"`
+}
+
+// CompositePodGroupPatchTypeInput is an input: either a value that you write, or an output such as [CompositePodGroupPatchTypeOutput].
+type CompositePodGroupPatchTypeInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupPatchTypeOutput() CompositePodGroupPatchTypeOutput
+	ToCompositePodGroupPatchTypeOutputWithContext(context.Context) CompositePodGroupPatchTypeOutput
+}
+
+// CompositePodGroupPatchTypeArgs is the input form of [CompositePodGroupPatchType]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupTypeArgs`.
+type CompositePodGroupPatchTypeArgs struct {
+	// The optional field "apiVersion". Write pulumi.String(...).
+	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
+	// The optional field "kind". Write pulumi.String(...).
+	Kind pulumi.StringPtrInput `pulumi:"kind"`
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
+	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
+	// The optional field "spec". Write CompositePodGroupSpecPatchArgs{...}.
+	Spec CompositePodGroupSpecPatchPtrInput `pulumi:"spec"`
+	// The optional field "status". Write CompositePodGroupStatusPatchArgs{...}.
+	Status CompositePodGroupStatusPatchPtrInput `pulumi:"status"`
+}
+
+//go:noinline
+func (CompositePodGroupPatchTypeArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupPatchType)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupPatchTypeArgs) ToCompositePodGroupPatchTypeOutput() CompositePodGroupPatchTypeOutput {
+	return CompositePodGroupPatchTypeOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupPatchTypeArgs) ToCompositePodGroupPatchTypeOutputWithContext(ctx context.Context) CompositePodGroupPatchTypeOutput {
+	return CompositePodGroupPatchTypeOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupPatchTypeOutput is an output whose value, of type CompositePodGroupPatchType, becomes known during the deployment.
+type CompositePodGroupPatchTypeOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) ToCompositePodGroupPatchTypeOutput() CompositePodGroupPatchTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) ToCompositePodGroupPatchTypeOutputWithContext(context.Context) CompositePodGroupPatchTypeOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) ApiVersion() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) Kind() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
+	return metav1patch.ObjectMetaPatchPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) Spec() CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupPatchTypeOutput) Status() CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
 // CompositePodGroupSchedulingConstraintsPatch is CompositePodGroupSchedulingConstraints with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// CompositePodGroupSchedulingConstraintsPatchInput is accepted wherever a CompositePodGroupSchedulingConstraintsPatchOutput is.
+// CompositePodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPatchOutput].
 type CompositePodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -746,9 +845,10 @@ type CompositePodGroupSchedulingConstraintsPatchInput interface {
 	ToCompositePodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) CompositePodGroupSchedulingConstraintsPatchOutput
 }
 
-// CompositePodGroupSchedulingConstraintsPatchArgs is [CompositePodGroupSchedulingConstraintsPatch] as an input.
+// CompositePodGroupSchedulingConstraintsPatchArgs is the input form of [CompositePodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSchedulingConstraintsArgs`.
 type CompositePodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -767,7 +867,7 @@ func (i CompositePodGroupSchedulingConstraintsPatchArgs) ToCompositePodGroupSche
 	return CompositePodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchOutput is an output of CompositePodGroupSchedulingConstraintsPatch.
+// CompositePodGroupSchedulingConstraintsPatchOutput is an output whose value, of type CompositePodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -785,7 +885,7 @@ func (o CompositePodGroupSchedulingConstraintsPatchOutput) Topology() TopologyCo
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a CompositePodGroupSchedulingConstraintsPatchPtrOutput is.
+// CompositePodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingConstraintsPatchPtrOutput].
 type CompositePodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -835,7 +935,7 @@ func (i *ptrToCompositePodGroupSchedulingConstraintsPatch) ToCompositePodGroupSc
 	return CompositePodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingConstraintsPatchPtrOutput is an output of *CompositePodGroupSchedulingConstraintsPatch.
+// CompositePodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *CompositePodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -859,15 +959,15 @@ func (o CompositePodGroupSchedulingConstraintsPatchPtrOutput) Topology() Topolog
 }
 
 // CompositePodGroupSchedulingPolicyPatch is CompositePodGroupSchedulingPolicy with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *CompositeBasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *CompositeGangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// CompositePodGroupSchedulingPolicyPatchInput is accepted wherever a CompositePodGroupSchedulingPolicyPatchOutput is.
+// CompositePodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyPatchOutput].
 type CompositePodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -875,11 +975,12 @@ type CompositePodGroupSchedulingPolicyPatchInput interface {
 	ToCompositePodGroupSchedulingPolicyPatchOutputWithContext(context.Context) CompositePodGroupSchedulingPolicyPatchOutput
 }
 
-// CompositePodGroupSchedulingPolicyPatchArgs is [CompositePodGroupSchedulingPolicyPatch] as an input.
+// CompositePodGroupSchedulingPolicyPatchArgs is the input form of [CompositePodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSchedulingPolicyArgs`.
 type CompositePodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write CompositeBasicSchedulingPolicyPatchArgs{...}.
 	Basic CompositeBasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write CompositeGangSchedulingPolicyPatchArgs{...}.
 	Gang CompositeGangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -898,7 +999,7 @@ func (i CompositePodGroupSchedulingPolicyPatchArgs) ToCompositePodGroupSchedulin
 	return CompositePodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchOutput is an output of CompositePodGroupSchedulingPolicyPatch.
+// CompositePodGroupSchedulingPolicyPatchOutput is an output whose value, of type CompositePodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -921,7 +1022,7 @@ func (o CompositePodGroupSchedulingPolicyPatchOutput) Gang() CompositeGangSchedu
 	return CompositeGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchPtrInput is accepted wherever a CompositePodGroupSchedulingPolicyPatchPtrOutput is.
+// CompositePodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSchedulingPolicyPatchPtrOutput].
 type CompositePodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -971,7 +1072,7 @@ func (i *ptrToCompositePodGroupSchedulingPolicyPatch) ToCompositePodGroupSchedul
 	return CompositePodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupSchedulingPolicyPatchPtrOutput is an output of *CompositePodGroupSchedulingPolicyPatch.
+// CompositePodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *CompositePodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type CompositePodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -999,30 +1100,389 @@ func (o CompositePodGroupSchedulingPolicyPatchPtrOutput) Gang() CompositeGangSch
 	return CompositeGangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
+// CompositePodGroupSpecPatch is CompositePodGroupSpec with every field optional.
+// See `kubectl explain compositepodgroup.spec --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupSpecPatch struct {
+	// The optional field "disruptionMode".
+	DisruptionMode *CompositeDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
+	// The optional field "parentCompositePodGroupName".
+	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
+	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
+	// The optional field "priority".
+	Priority *int `pulumi:"priority" json:"priority,omitzero"`
+	// The optional field "priorityClassName".
+	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
+	// The optional field "schedulingConstraints".
+	SchedulingConstraints *CompositePodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
+	// The optional field "schedulingPolicy".
+	SchedulingPolicy *CompositePodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
+	// The optional field "workloadRef".
+	WorkloadRef *WorkloadReferencePatch `pulumi:"workloadRef" json:"workloadRef,omitzero"`
+}
+
+// CompositePodGroupSpecPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecPatchOutput].
+type CompositePodGroupSpecPatchInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupSpecPatchOutput() CompositePodGroupSpecPatchOutput
+	ToCompositePodGroupSpecPatchOutputWithContext(context.Context) CompositePodGroupSpecPatchOutput
+}
+
+// CompositePodGroupSpecPatchArgs is the input form of [CompositePodGroupSpecPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupSpecArgs`.
+type CompositePodGroupSpecPatchArgs struct {
+	// The optional field "disruptionMode". Write CompositeDisruptionModePatchArgs{...}.
+	DisruptionMode CompositeDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
+	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
+	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
+	// The optional field "priority". Write pulumi.Int(...).
+	Priority pulumi.IntPtrInput `pulumi:"priority"`
+	// The optional field "priorityClassName". Write pulumi.String(...).
+	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsPatchArgs{...}.
+	SchedulingConstraints CompositePodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
+	// The optional field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyPatchArgs{...}.
+	SchedulingPolicy CompositePodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
+	// The optional field "workloadRef". Write WorkloadReferencePatchArgs{...}.
+	WorkloadRef WorkloadReferencePatchPtrInput `pulumi:"workloadRef"`
+}
+
+//go:noinline
+func (CompositePodGroupSpecPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchOutput() CompositePodGroupSpecPatchOutput {
+	return CompositePodGroupSpecPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchOutputWithContext(ctx context.Context) CompositePodGroupSpecPatchOutput {
+	return CompositePodGroupSpecPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupSpecPatchOutput is an output whose value, of type CompositePodGroupSpecPatch, becomes known during the deployment.
+type CompositePodGroupSpecPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) ToCompositePodGroupSpecPatchOutput() CompositePodGroupSpecPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) ToCompositePodGroupSpecPatchOutputWithContext(context.Context) CompositePodGroupSpecPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) DisruptionMode() CompositeDisruptionModePatchPtrOutput {
+	return CompositeDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) ParentCompositePodGroupName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) Priority() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) PriorityClassName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) SchedulingConstraints() CompositePodGroupSchedulingConstraintsPatchPtrOutput {
+	return CompositePodGroupSchedulingConstraintsPatchPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) SchedulingPolicy() CompositePodGroupSchedulingPolicyPatchPtrOutput {
+	return CompositePodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
+	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 7)}
+}
+
+// CompositePodGroupSpecPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupSpecPatchPtrOutput].
+type CompositePodGroupSpecPatchPtrInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput
+	ToCompositePodGroupSpecPatchPtrOutputWithContext(context.Context) CompositePodGroupSpecPatchPtrOutput
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchArgs) ToCompositePodGroupSpecPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchOutput) ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupSpecPatchOutput) ToCompositePodGroupSpecPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCompositePodGroupSpecPatch CompositePodGroupSpecPatchArgs
+
+// CompositePodGroupSpecPatchPtr returns v as an optional input.
+func CompositePodGroupSpecPatchPtr(v *CompositePodGroupSpecPatchArgs) CompositePodGroupSpecPatchPtrInput {
+	return (*ptrToCompositePodGroupSpecPatch)(v)
+}
+
+//go:noinline
+func (*ptrToCompositePodGroupSpecPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupSpecPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupSpecPatch) ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupSpecPatch) ToCompositePodGroupSpecPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupSpecPatchPtrOutput {
+	return CompositePodGroupSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupSpecPatchPtrOutput is an output whose value, of type *CompositePodGroupSpecPatch, becomes known during the deployment.
+type CompositePodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) ToCompositePodGroupSpecPatchPtrOutput() CompositePodGroupSpecPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) ToCompositePodGroupSpecPatchPtrOutputWithContext(context.Context) CompositePodGroupSpecPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) Elem() CompositePodGroupSpecPatchOutput {
+	return CompositePodGroupSpecPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) DisruptionMode() CompositeDisruptionModePatchPtrOutput {
+	return CompositeDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) ParentCompositePodGroupName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) PreemptionPolicy() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) Priority() pulumi.IntPtrOutput {
+	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 3)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) PriorityClassName() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) SchedulingConstraints() CompositePodGroupSchedulingConstraintsPatchPtrOutput {
+	return CompositePodGroupSchedulingConstraintsPatchPtrOutput{OutputState: impl.Field(o, 5)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) SchedulingPolicy() CompositePodGroupSchedulingPolicyPatchPtrOutput {
+	return CompositePodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 6)}
+}
+
+//go:noinline
+func (o CompositePodGroupSpecPatchPtrOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
+	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 7)}
+}
+
+// CompositePodGroupStatusPatch is CompositePodGroupStatus with every field optional.
+// See `kubectl explain compositepodgroup.status --api-version=scheduling.k8s.io/v1beta1`.
+// It is new in Kubernetes 1.38.
+type CompositePodGroupStatusPatch struct {
+	// The optional field "conditions".
+	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
+}
+
+// CompositePodGroupStatusPatchInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPatchOutput].
+type CompositePodGroupStatusPatchInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupStatusPatchOutput() CompositePodGroupStatusPatchOutput
+	ToCompositePodGroupStatusPatchOutputWithContext(context.Context) CompositePodGroupStatusPatchOutput
+}
+
+// CompositePodGroupStatusPatchArgs is the input form of [CompositePodGroupStatusPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupStatusArgs`.
+type CompositePodGroupStatusPatchArgs struct {
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
+	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
+}
+
+//go:noinline
+func (CompositePodGroupStatusPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CompositePodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchOutput() CompositePodGroupStatusPatchOutput {
+	return CompositePodGroupStatusPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchOutputWithContext(ctx context.Context) CompositePodGroupStatusPatchOutput {
+	return CompositePodGroupStatusPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupStatusPatchOutput is an output whose value, of type CompositePodGroupStatusPatch, becomes known during the deployment.
+type CompositePodGroupStatusPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupStatusPatchOutput) ToCompositePodGroupStatusPatchOutput() CompositePodGroupStatusPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPatchOutput) ToCompositePodGroupStatusPatchOutputWithContext(context.Context) CompositePodGroupStatusPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPatchOutput) Conditions() metav1patch.ConditionPatchArrayOutput {
+	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+// CompositePodGroupStatusPatchPtrInput is an input: either a value that you write, or an output such as [CompositePodGroupStatusPatchPtrOutput].
+type CompositePodGroupStatusPatchPtrInput interface {
+	pulumi.Input
+
+	ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput
+	ToCompositePodGroupStatusPatchPtrOutputWithContext(context.Context) CompositePodGroupStatusPatchPtrOutput
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchArgs) ToCompositePodGroupStatusPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchOutput) ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.Pointer(i)}
+}
+
+//go:noinline
+func (i CompositePodGroupStatusPatchOutput) ToCompositePodGroupStatusPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.PointerContext(ctx, i)}
+}
+
+type ptrToCompositePodGroupStatusPatch CompositePodGroupStatusPatchArgs
+
+// CompositePodGroupStatusPatchPtr returns v as an optional input.
+func CompositePodGroupStatusPatchPtr(v *CompositePodGroupStatusPatchArgs) CompositePodGroupStatusPatchPtrInput {
+	return (*ptrToCompositePodGroupStatusPatch)(v)
+}
+
+//go:noinline
+func (*ptrToCompositePodGroupStatusPatch) ElementType() reflect.Type {
+	return impl.TypeOf((*CompositePodGroupStatusPatch)(nil))
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupStatusPatch) ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i *ptrToCompositePodGroupStatusPatch) ToCompositePodGroupStatusPatchPtrOutputWithContext(ctx context.Context) CompositePodGroupStatusPatchPtrOutput {
+	return CompositePodGroupStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CompositePodGroupStatusPatchPtrOutput is an output whose value, of type *CompositePodGroupStatusPatch, becomes known during the deployment.
+type CompositePodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CompositePodGroupStatusPatchPtrOutput) ToCompositePodGroupStatusPatchPtrOutput() CompositePodGroupStatusPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPatchPtrOutput) ToCompositePodGroupStatusPatchPtrOutputWithContext(context.Context) CompositePodGroupStatusPatchPtrOutput {
+	return o
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPatchPtrOutput) Elem() CompositePodGroupStatusPatchOutput {
+	return CompositePodGroupStatusPatchOutput{impl.Elem(o)}
+}
+
+//go:noinline
+func (o CompositePodGroupStatusPatchPtrOutput) Conditions() metav1patch.ConditionPatchArrayOutput {
+	return metav1patch.ConditionPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
 // CompositePodGroupTemplatePatch is CompositePodGroupTemplate with every field optional.
 // See `kubectl explain workload.spec.compositePodGroupTemplates --api-version=scheduling.k8s.io/v1beta1`.
 type CompositePodGroupTemplatePatch struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplatePatch `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *CompositeDisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplatePatch `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *CompositePodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *CompositePodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// CompositePodGroupTemplatePatchInput is accepted wherever a CompositePodGroupTemplatePatchOutput is.
+// CompositePodGroupTemplatePatchInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplatePatchOutput].
 type CompositePodGroupTemplatePatchInput interface {
 	pulumi.Input
 
@@ -1030,25 +1490,27 @@ type CompositePodGroupTemplatePatchInput interface {
 	ToCompositePodGroupTemplatePatchOutputWithContext(context.Context) CompositePodGroupTemplatePatchOutput
 }
 
-// CompositePodGroupTemplatePatchArgs is [CompositePodGroupTemplatePatch] as an input.
+// CompositePodGroupTemplatePatchArgs is the input form of [CompositePodGroupTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.CompositePodGroupTemplateArgs`.
 type CompositePodGroupTemplatePatchArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplatePatchArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplatePatchArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write CompositeDisruptionModePatchArgs{...}.
 	DisruptionMode CompositeDisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplatePatchArray{...}.
 	PodGroupTemplates PodGroupTemplatePatchArrayInput `pulumi:"podGroupTemplates"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write CompositePodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints CompositePodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write CompositePodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy CompositePodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -1067,7 +1529,7 @@ func (i CompositePodGroupTemplatePatchArgs) ToCompositePodGroupTemplatePatchOutp
 	return CompositePodGroupTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplatePatchOutput is an output of CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchOutput is an output whose value, of type CompositePodGroupTemplatePatch, becomes known during the deployment.
 type CompositePodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1125,7 +1587,7 @@ func (o CompositePodGroupTemplatePatchOutput) SchedulingPolicy() CompositePodGro
 	return CompositePodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// CompositePodGroupTemplatePatchArrayInput is accepted wherever a CompositePodGroupTemplatePatchArrayOutput is.
+// CompositePodGroupTemplatePatchArrayInput is an input: either a value that you write, or an output such as [CompositePodGroupTemplatePatchArrayOutput].
 type CompositePodGroupTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -1133,7 +1595,7 @@ type CompositePodGroupTemplatePatchArrayInput interface {
 	ToCompositePodGroupTemplatePatchArrayOutputWithContext(context.Context) CompositePodGroupTemplatePatchArrayOutput
 }
 
-// CompositePodGroupTemplatePatchArray is an input of []CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchArray is the input form of []CompositePodGroupTemplatePatch. Its elements are values or outputs.
 type CompositePodGroupTemplatePatchArray []CompositePodGroupTemplatePatchInput
 
 //go:noinline
@@ -1151,7 +1613,7 @@ func (i CompositePodGroupTemplatePatchArray) ToCompositePodGroupTemplatePatchArr
 	return CompositePodGroupTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CompositePodGroupTemplatePatchArrayOutput is an output of []CompositePodGroupTemplatePatch.
+// CompositePodGroupTemplatePatchArrayOutput is an output whose value, of type []CompositePodGroupTemplatePatch, becomes known during the deployment.
 type CompositePodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1172,13 +1634,13 @@ func (o CompositePodGroupTemplatePatchArrayOutput) Index(i pulumi.IntInput) Comp
 // DisruptionModePatch is DisruptionMode with every field optional.
 // See `kubectl explain podgroup.spec.disruptionMode --api-version=scheduling.k8s.io/v1beta1`.
 type DisruptionModePatch struct {
-	// "all", optional.
+	// The optional field "all".
 	All *AllDisruptionModePatch `pulumi:"all" json:"all,omitzero"`
-	// "single", optional.
+	// The optional field "single".
 	Single *SingleDisruptionModePatch `pulumi:"single" json:"single,omitzero"`
 }
 
-// DisruptionModePatchInput is accepted wherever a DisruptionModePatchOutput is.
+// DisruptionModePatchInput is an input: either a value that you write, or an output such as [DisruptionModePatchOutput].
 type DisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -1186,11 +1648,12 @@ type DisruptionModePatchInput interface {
 	ToDisruptionModePatchOutputWithContext(context.Context) DisruptionModePatchOutput
 }
 
-// DisruptionModePatchArgs is [DisruptionModePatch] as an input.
+// DisruptionModePatchArgs is the input form of [DisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.DisruptionModeArgs`.
 type DisruptionModePatchArgs struct {
-	// "all", optional.
+	// The optional field "all". Write AllDisruptionModePatchArgs{...}.
 	All AllDisruptionModePatchPtrInput `pulumi:"all"`
-	// "single", optional.
+	// The optional field "single". Write SingleDisruptionModePatchArgs{...}.
 	Single SingleDisruptionModePatchPtrInput `pulumi:"single"`
 }
 
@@ -1209,7 +1672,7 @@ func (i DisruptionModePatchArgs) ToDisruptionModePatchOutputWithContext(ctx cont
 	return DisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePatchOutput is an output of DisruptionModePatch.
+// DisruptionModePatchOutput is an output whose value, of type DisruptionModePatch, becomes known during the deployment.
 type DisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1230,7 +1693,7 @@ func (o DisruptionModePatchOutput) Single() SingleDisruptionModePatchPtrOutput {
 	return SingleDisruptionModePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// DisruptionModePatchPtrInput is accepted wherever a DisruptionModePatchPtrOutput is.
+// DisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [DisruptionModePatchPtrOutput].
 type DisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -1280,7 +1743,7 @@ func (i *ptrToDisruptionModePatch) ToDisruptionModePatchPtrOutputWithContext(ctx
 	return DisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// DisruptionModePatchPtrOutput is an output of *DisruptionModePatch.
+// DisruptionModePatchPtrOutput is an output whose value, of type *DisruptionModePatch, becomes known during the deployment.
 type DisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1311,11 +1774,11 @@ func (o DisruptionModePatchPtrOutput) Single() SingleDisruptionModePatchPtrOutpu
 // GangSchedulingPolicyPatch is GangSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy.gang --api-version=scheduling.k8s.io/v1beta1`.
 type GangSchedulingPolicyPatch struct {
-	// "minCount", optional.
+	// The optional field "minCount".
 	MinCount *int `pulumi:"minCount" json:"minCount,omitzero"`
 }
 
-// GangSchedulingPolicyPatchInput is accepted wherever a GangSchedulingPolicyPatchOutput is.
+// GangSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchOutput].
 type GangSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -1323,9 +1786,10 @@ type GangSchedulingPolicyPatchInput interface {
 	ToGangSchedulingPolicyPatchOutputWithContext(context.Context) GangSchedulingPolicyPatchOutput
 }
 
-// GangSchedulingPolicyPatchArgs is [GangSchedulingPolicyPatch] as an input.
+// GangSchedulingPolicyPatchArgs is the input form of [GangSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.GangSchedulingPolicyArgs`.
 type GangSchedulingPolicyPatchArgs struct {
-	// "minCount", optional.
+	// The optional field "minCount". Write pulumi.Int(...).
 	MinCount pulumi.IntPtrInput `pulumi:"minCount"`
 }
 
@@ -1344,7 +1808,7 @@ func (i GangSchedulingPolicyPatchArgs) ToGangSchedulingPolicyPatchOutputWithCont
 	return GangSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchOutput is an output of GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchOutput is an output whose value, of type GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1362,7 +1826,7 @@ func (o GangSchedulingPolicyPatchOutput) MinCount() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// GangSchedulingPolicyPatchPtrInput is accepted wherever a GangSchedulingPolicyPatchPtrOutput is.
+// GangSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [GangSchedulingPolicyPatchPtrOutput].
 type GangSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1412,7 +1876,7 @@ func (i *ptrToGangSchedulingPolicyPatch) ToGangSchedulingPolicyPatchPtrOutputWit
 	return GangSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GangSchedulingPolicyPatchPtrOutput is an output of *GangSchedulingPolicyPatch.
+// GangSchedulingPolicyPatchPtrOutput is an output whose value, of type *GangSchedulingPolicyPatch, becomes known during the deployment.
 type GangSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1438,19 +1902,19 @@ func (o GangSchedulingPolicyPatchPtrOutput) MinCount() pulumi.IntPtrOutput {
 // PodGroupPatchType is PodGroup with every field optional.
 // See `kubectl explain podgroup --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodGroupSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *PodGroupStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// PodGroupPatchTypeInput is accepted wherever a PodGroupPatchTypeOutput is.
+// PodGroupPatchTypeInput is an input: either a value that you write, or an output such as [PodGroupPatchTypeOutput].
 type PodGroupPatchTypeInput interface {
 	pulumi.Input
 
@@ -1458,17 +1922,18 @@ type PodGroupPatchTypeInput interface {
 	ToPodGroupPatchTypeOutputWithContext(context.Context) PodGroupPatchTypeOutput
 }
 
-// PodGroupPatchTypeArgs is [PodGroupPatchType] as an input.
+// PodGroupPatchTypeArgs is the input form of [PodGroupPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupTypeArgs`.
 type PodGroupPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodGroupSpecPatchArgs{...}.
 	Spec PodGroupSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write PodGroupStatusPatchArgs{...}.
 	Status PodGroupStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1487,7 +1952,7 @@ func (i PodGroupPatchTypeArgs) ToPodGroupPatchTypeOutputWithContext(ctx context.
 	return PodGroupPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupPatchTypeOutput is an output of PodGroupPatchType.
+// PodGroupPatchTypeOutput is an output whose value, of type PodGroupPatchType, becomes known during the deployment.
 type PodGroupPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1526,15 +1991,15 @@ func (o PodGroupPatchTypeOutput) Status() PodGroupStatusPatchPtrOutput {
 // PodGroupResourceClaimPatch is PodGroupResourceClaim with every field optional.
 // See `kubectl explain podgroup.spec.resourceClaims --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupResourceClaimPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName".
 	ResourceClaimTemplateName *string `pulumi:"resourceClaimTemplateName" json:"resourceClaimTemplateName,omitzero"`
 }
 
-// PodGroupResourceClaimPatchInput is accepted wherever a PodGroupResourceClaimPatchOutput is.
+// PodGroupResourceClaimPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchOutput].
 type PodGroupResourceClaimPatchInput interface {
 	pulumi.Input
 
@@ -1542,13 +2007,14 @@ type PodGroupResourceClaimPatchInput interface {
 	ToPodGroupResourceClaimPatchOutputWithContext(context.Context) PodGroupResourceClaimPatchOutput
 }
 
-// PodGroupResourceClaimPatchArgs is [PodGroupResourceClaimPatch] as an input.
+// PodGroupResourceClaimPatchArgs is the input form of [PodGroupResourceClaimPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupResourceClaimArgs`.
 type PodGroupResourceClaimPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
-	// "resourceClaimTemplateName", optional.
+	// The optional field "resourceClaimTemplateName". Write pulumi.String(...).
 	ResourceClaimTemplateName pulumi.StringPtrInput `pulumi:"resourceClaimTemplateName"`
 }
 
@@ -1567,7 +2033,7 @@ func (i PodGroupResourceClaimPatchArgs) ToPodGroupResourceClaimPatchOutputWithCo
 	return PodGroupResourceClaimPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchOutput is an output of PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchOutput is an output whose value, of type PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1595,7 +2061,7 @@ func (o PodGroupResourceClaimPatchOutput) ResourceClaimTemplateName() pulumi.Str
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// PodGroupResourceClaimPatchArrayInput is accepted wherever a PodGroupResourceClaimPatchArrayOutput is.
+// PodGroupResourceClaimPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimPatchArrayOutput].
 type PodGroupResourceClaimPatchArrayInput interface {
 	pulumi.Input
 
@@ -1603,7 +2069,7 @@ type PodGroupResourceClaimPatchArrayInput interface {
 	ToPodGroupResourceClaimPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimPatchArrayOutput
 }
 
-// PodGroupResourceClaimPatchArray is an input of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArray is the input form of []PodGroupResourceClaimPatch. Its elements are values or outputs.
 type PodGroupResourceClaimPatchArray []PodGroupResourceClaimPatchInput
 
 //go:noinline
@@ -1621,7 +2087,7 @@ func (i PodGroupResourceClaimPatchArray) ToPodGroupResourceClaimPatchArrayOutput
 	return PodGroupResourceClaimPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimPatchArrayOutput is an output of []PodGroupResourceClaimPatch.
+// PodGroupResourceClaimPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimPatch, becomes known during the deployment.
 type PodGroupResourceClaimPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1642,13 +2108,13 @@ func (o PodGroupResourceClaimPatchArrayOutput) Index(i pulumi.IntInput) PodGroup
 // PodGroupResourceClaimStatusPatch is PodGroupResourceClaimStatus with every field optional.
 // See `kubectl explain podgroup.status.resourceClaimStatuses --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupResourceClaimStatusPatch struct {
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName".
 	ResourceClaimName *string `pulumi:"resourceClaimName" json:"resourceClaimName,omitzero"`
 }
 
-// PodGroupResourceClaimStatusPatchInput is accepted wherever a PodGroupResourceClaimStatusPatchOutput is.
+// PodGroupResourceClaimStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchOutput].
 type PodGroupResourceClaimStatusPatchInput interface {
 	pulumi.Input
 
@@ -1656,11 +2122,12 @@ type PodGroupResourceClaimStatusPatchInput interface {
 	ToPodGroupResourceClaimStatusPatchOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchOutput
 }
 
-// PodGroupResourceClaimStatusPatchArgs is [PodGroupResourceClaimStatusPatch] as an input.
+// PodGroupResourceClaimStatusPatchArgs is the input form of [PodGroupResourceClaimStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupResourceClaimStatusArgs`.
 type PodGroupResourceClaimStatusPatchArgs struct {
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "resourceClaimName", optional.
+	// The optional field "resourceClaimName". Write pulumi.String(...).
 	ResourceClaimName pulumi.StringPtrInput `pulumi:"resourceClaimName"`
 }
 
@@ -1679,7 +2146,7 @@ func (i PodGroupResourceClaimStatusPatchArgs) ToPodGroupResourceClaimStatusPatch
 	return PodGroupResourceClaimStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchOutput is an output of PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchOutput is an output whose value, of type PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1702,7 +2169,7 @@ func (o PodGroupResourceClaimStatusPatchOutput) ResourceClaimName() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayInput is accepted wherever a PodGroupResourceClaimStatusPatchArrayOutput is.
+// PodGroupResourceClaimStatusPatchArrayInput is an input: either a value that you write, or an output such as [PodGroupResourceClaimStatusPatchArrayOutput].
 type PodGroupResourceClaimStatusPatchArrayInput interface {
 	pulumi.Input
 
@@ -1710,7 +2177,7 @@ type PodGroupResourceClaimStatusPatchArrayInput interface {
 	ToPodGroupResourceClaimStatusPatchArrayOutputWithContext(context.Context) PodGroupResourceClaimStatusPatchArrayOutput
 }
 
-// PodGroupResourceClaimStatusPatchArray is an input of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArray is the input form of []PodGroupResourceClaimStatusPatch. Its elements are values or outputs.
 type PodGroupResourceClaimStatusPatchArray []PodGroupResourceClaimStatusPatchInput
 
 //go:noinline
@@ -1728,7 +2195,7 @@ func (i PodGroupResourceClaimStatusPatchArray) ToPodGroupResourceClaimStatusPatc
 	return PodGroupResourceClaimStatusPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupResourceClaimStatusPatchArrayOutput is an output of []PodGroupResourceClaimStatusPatch.
+// PodGroupResourceClaimStatusPatchArrayOutput is an output whose value, of type []PodGroupResourceClaimStatusPatch, becomes known during the deployment.
 type PodGroupResourceClaimStatusPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1749,11 +2216,11 @@ func (o PodGroupResourceClaimStatusPatchArrayOutput) Index(i pulumi.IntInput) Po
 // PodGroupSchedulingConstraintsPatch is PodGroupSchedulingConstraints with every field optional.
 // See `kubectl explain podgroup.spec.schedulingConstraints --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSchedulingConstraintsPatch struct {
-	// "topology", optional.
+	// The optional field "topology".
 	Topology []TopologyConstraintPatch `pulumi:"topology" json:"topology,omitzero"`
 }
 
-// PodGroupSchedulingConstraintsPatchInput is accepted wherever a PodGroupSchedulingConstraintsPatchOutput is.
+// PodGroupSchedulingConstraintsPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchOutput].
 type PodGroupSchedulingConstraintsPatchInput interface {
 	pulumi.Input
 
@@ -1761,9 +2228,10 @@ type PodGroupSchedulingConstraintsPatchInput interface {
 	ToPodGroupSchedulingConstraintsPatchOutputWithContext(context.Context) PodGroupSchedulingConstraintsPatchOutput
 }
 
-// PodGroupSchedulingConstraintsPatchArgs is [PodGroupSchedulingConstraintsPatch] as an input.
+// PodGroupSchedulingConstraintsPatchArgs is the input form of [PodGroupSchedulingConstraintsPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSchedulingConstraintsArgs`.
 type PodGroupSchedulingConstraintsPatchArgs struct {
-	// "topology", optional.
+	// The optional field "topology". Write TopologyConstraintPatchArray{...}.
 	Topology TopologyConstraintPatchArrayInput `pulumi:"topology"`
 }
 
@@ -1782,7 +2250,7 @@ func (i PodGroupSchedulingConstraintsPatchArgs) ToPodGroupSchedulingConstraintsP
 	return PodGroupSchedulingConstraintsPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchOutput is an output of PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchOutput is an output whose value, of type PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1800,7 +2268,7 @@ func (o PodGroupSchedulingConstraintsPatchOutput) Topology() TopologyConstraintP
 	return TopologyConstraintPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrInput is accepted wherever a PodGroupSchedulingConstraintsPatchPtrOutput is.
+// PodGroupSchedulingConstraintsPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingConstraintsPatchPtrOutput].
 type PodGroupSchedulingConstraintsPatchPtrInput interface {
 	pulumi.Input
 
@@ -1850,7 +2318,7 @@ func (i *ptrToPodGroupSchedulingConstraintsPatch) ToPodGroupSchedulingConstraint
 	return PodGroupSchedulingConstraintsPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingConstraintsPatchPtrOutput is an output of *PodGroupSchedulingConstraintsPatch.
+// PodGroupSchedulingConstraintsPatchPtrOutput is an output whose value, of type *PodGroupSchedulingConstraintsPatch, becomes known during the deployment.
 type PodGroupSchedulingConstraintsPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1876,13 +2344,13 @@ func (o PodGroupSchedulingConstraintsPatchPtrOutput) Topology() TopologyConstrai
 // PodGroupSchedulingPolicyPatch is PodGroupSchedulingPolicy with every field optional.
 // See `kubectl explain podgroup.spec.schedulingPolicy --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSchedulingPolicyPatch struct {
-	// "basic", optional.
+	// The optional field "basic".
 	Basic *BasicSchedulingPolicyPatch `pulumi:"basic" json:"basic,omitzero"`
-	// "gang", optional.
+	// The optional field "gang".
 	Gang *GangSchedulingPolicyPatch `pulumi:"gang" json:"gang,omitzero"`
 }
 
-// PodGroupSchedulingPolicyPatchInput is accepted wherever a PodGroupSchedulingPolicyPatchOutput is.
+// PodGroupSchedulingPolicyPatchInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchOutput].
 type PodGroupSchedulingPolicyPatchInput interface {
 	pulumi.Input
 
@@ -1890,11 +2358,12 @@ type PodGroupSchedulingPolicyPatchInput interface {
 	ToPodGroupSchedulingPolicyPatchOutputWithContext(context.Context) PodGroupSchedulingPolicyPatchOutput
 }
 
-// PodGroupSchedulingPolicyPatchArgs is [PodGroupSchedulingPolicyPatch] as an input.
+// PodGroupSchedulingPolicyPatchArgs is the input form of [PodGroupSchedulingPolicyPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSchedulingPolicyArgs`.
 type PodGroupSchedulingPolicyPatchArgs struct {
-	// "basic", optional.
+	// The optional field "basic". Write BasicSchedulingPolicyPatchArgs{...}.
 	Basic BasicSchedulingPolicyPatchPtrInput `pulumi:"basic"`
-	// "gang", optional.
+	// The optional field "gang". Write GangSchedulingPolicyPatchArgs{...}.
 	Gang GangSchedulingPolicyPatchPtrInput `pulumi:"gang"`
 }
 
@@ -1913,7 +2382,7 @@ func (i PodGroupSchedulingPolicyPatchArgs) ToPodGroupSchedulingPolicyPatchOutput
 	return PodGroupSchedulingPolicyPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchOutput is an output of PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchOutput is an output whose value, of type PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1936,7 +2405,7 @@ func (o PodGroupSchedulingPolicyPatchOutput) Gang() GangSchedulingPolicyPatchPtr
 	return GangSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrInput is accepted wherever a PodGroupSchedulingPolicyPatchPtrOutput is.
+// PodGroupSchedulingPolicyPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSchedulingPolicyPatchPtrOutput].
 type PodGroupSchedulingPolicyPatchPtrInput interface {
 	pulumi.Input
 
@@ -1986,7 +2455,7 @@ func (i *ptrToPodGroupSchedulingPolicyPatch) ToPodGroupSchedulingPolicyPatchPtrO
 	return PodGroupSchedulingPolicyPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSchedulingPolicyPatchPtrOutput is an output of *PodGroupSchedulingPolicyPatch.
+// PodGroupSchedulingPolicyPatchPtrOutput is an output whose value, of type *PodGroupSchedulingPolicyPatch, becomes known during the deployment.
 type PodGroupSchedulingPolicyPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2017,27 +2486,27 @@ func (o PodGroupSchedulingPolicyPatchPtrOutput) Gang() GangSchedulingPolicyPatch
 // PodGroupSpecPatch is PodGroupSpec with every field optional.
 // See `kubectl explain podgroup.spec --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupSpecPatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName".
 	ParentCompositePodGroupName *string `pulumi:"parentCompositePodGroupName" json:"parentCompositePodGroupName,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef".
 	WorkloadRef *WorkloadReferencePatch `pulumi:"workloadRef" json:"workloadRef,omitzero"`
 }
 
-// PodGroupSpecPatchInput is accepted wherever a PodGroupSpecPatchOutput is.
+// PodGroupSpecPatchInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchOutput].
 type PodGroupSpecPatchInput interface {
 	pulumi.Input
 
@@ -2045,25 +2514,27 @@ type PodGroupSpecPatchInput interface {
 	ToPodGroupSpecPatchOutputWithContext(context.Context) PodGroupSpecPatchOutput
 }
 
-// PodGroupSpecPatchArgs is [PodGroupSpecPatch] as an input.
+// PodGroupSpecPatchArgs is the input form of [PodGroupSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupSpecArgs`.
 type PodGroupSpecPatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModePatchArgs{...}.
 	DisruptionMode DisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "parentCompositePodGroupName", optional.
+	// The optional field "parentCompositePodGroupName". Write pulumi.String(...).
 	ParentCompositePodGroupName pulumi.StringPtrInput `pulumi:"parentCompositePodGroupName"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
-	// "workloadRef", optional.
+	// The optional field "workloadRef". Write WorkloadReferencePatchArgs{...}.
 	WorkloadRef WorkloadReferencePatchPtrInput `pulumi:"workloadRef"`
 }
 
@@ -2082,7 +2553,7 @@ func (i PodGroupSpecPatchArgs) ToPodGroupSpecPatchOutputWithContext(ctx context.
 	return PodGroupSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchOutput is an output of PodGroupSpecPatch.
+// PodGroupSpecPatchOutput is an output whose value, of type PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2138,7 +2609,7 @@ func (o PodGroupSpecPatchOutput) WorkloadRef() WorkloadReferencePatchPtrOutput {
 	return WorkloadReferencePatchPtrOutput{OutputState: impl.Field(o, 8)}
 }
 
-// PodGroupSpecPatchPtrInput is accepted wherever a PodGroupSpecPatchPtrOutput is.
+// PodGroupSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupSpecPatchPtrOutput].
 type PodGroupSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -2188,7 +2659,7 @@ func (i *ptrToPodGroupSpecPatch) ToPodGroupSpecPatchPtrOutputWithContext(ctx con
 	return PodGroupSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupSpecPatchPtrOutput is an output of *PodGroupSpecPatch.
+// PodGroupSpecPatchPtrOutput is an output whose value, of type *PodGroupSpecPatch, becomes known during the deployment.
 type PodGroupSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2254,13 +2725,13 @@ func (o PodGroupSpecPatchPtrOutput) WorkloadRef() WorkloadReferencePatchPtrOutpu
 // PodGroupStatusPatch is PodGroupStatus with every field optional.
 // See `kubectl explain podgroup.status --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses".
 	ResourceClaimStatuses []PodGroupResourceClaimStatusPatch `pulumi:"resourceClaimStatuses" json:"resourceClaimStatuses,omitzero"`
 }
 
-// PodGroupStatusPatchInput is accepted wherever a PodGroupStatusPatchOutput is.
+// PodGroupStatusPatchInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchOutput].
 type PodGroupStatusPatchInput interface {
 	pulumi.Input
 
@@ -2268,11 +2739,12 @@ type PodGroupStatusPatchInput interface {
 	ToPodGroupStatusPatchOutputWithContext(context.Context) PodGroupStatusPatchOutput
 }
 
-// PodGroupStatusPatchArgs is [PodGroupStatusPatch] as an input.
+// PodGroupStatusPatchArgs is the input form of [PodGroupStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupStatusArgs`.
 type PodGroupStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "resourceClaimStatuses", optional.
+	// The optional field "resourceClaimStatuses". Write PodGroupResourceClaimStatusPatchArray{...}.
 	ResourceClaimStatuses PodGroupResourceClaimStatusPatchArrayInput `pulumi:"resourceClaimStatuses"`
 }
 
@@ -2291,7 +2763,7 @@ func (i PodGroupStatusPatchArgs) ToPodGroupStatusPatchOutputWithContext(ctx cont
 	return PodGroupStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchOutput is an output of PodGroupStatusPatch.
+// PodGroupStatusPatchOutput is an output whose value, of type PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2312,7 +2784,7 @@ func (o PodGroupStatusPatchOutput) ResourceClaimStatuses() PodGroupResourceClaim
 	return PodGroupResourceClaimStatusPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
-// PodGroupStatusPatchPtrInput is accepted wherever a PodGroupStatusPatchPtrOutput is.
+// PodGroupStatusPatchPtrInput is an input: either a value that you write, or an output such as [PodGroupStatusPatchPtrOutput].
 type PodGroupStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -2362,7 +2834,7 @@ func (i *ptrToPodGroupStatusPatch) ToPodGroupStatusPatchPtrOutputWithContext(ctx
 	return PodGroupStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupStatusPatchPtrOutput is an output of *PodGroupStatusPatch.
+// PodGroupStatusPatchPtrOutput is an output whose value, of type *PodGroupStatusPatch, becomes known during the deployment.
 type PodGroupStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2393,25 +2865,25 @@ func (o PodGroupStatusPatchPtrOutput) ResourceClaimStatuses() PodGroupResourceCl
 // PodGroupTemplatePatch is PodGroupTemplate with every field optional.
 // See `kubectl explain workload.spec.podGroupTemplates --api-version=scheduling.k8s.io/v1beta1`.
 type PodGroupTemplatePatch struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode".
 	DisruptionMode *DisruptionModePatch `pulumi:"disruptionMode" json:"disruptionMode,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Allowed values: "Never", "PreemptLowerPriority".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "priority", optional.
+	// The optional field "priority".
 	Priority *int `pulumi:"priority" json:"priority,omitzero"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName".
 	PriorityClassName *string `pulumi:"priorityClassName" json:"priorityClassName,omitzero"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims".
 	ResourceClaims []PodGroupResourceClaimPatch `pulumi:"resourceClaims" json:"resourceClaims,omitzero"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints".
 	SchedulingConstraints *PodGroupSchedulingConstraintsPatch `pulumi:"schedulingConstraints" json:"schedulingConstraints,omitzero"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy".
 	SchedulingPolicy *PodGroupSchedulingPolicyPatch `pulumi:"schedulingPolicy" json:"schedulingPolicy,omitzero"`
 }
 
-// PodGroupTemplatePatchInput is accepted wherever a PodGroupTemplatePatchOutput is.
+// PodGroupTemplatePatchInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchOutput].
 type PodGroupTemplatePatchInput interface {
 	pulumi.Input
 
@@ -2419,23 +2891,25 @@ type PodGroupTemplatePatchInput interface {
 	ToPodGroupTemplatePatchOutputWithContext(context.Context) PodGroupTemplatePatchOutput
 }
 
-// PodGroupTemplatePatchArgs is [PodGroupTemplatePatch] as an input.
+// PodGroupTemplatePatchArgs is the input form of [PodGroupTemplatePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PodGroupTemplateArgs`.
 type PodGroupTemplatePatchArgs struct {
-	// "disruptionMode", optional.
+	// The optional field "disruptionMode". Write DisruptionModePatchArgs{...}.
 	DisruptionMode DisruptionModePatchPtrInput `pulumi:"disruptionMode"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "preemptionPolicy", optional. One of "Never", "PreemptLowerPriority".
+	// The optional field "preemptionPolicy". Write pulumi.String(...). Allowed values: "Never",
+	// "PreemptLowerPriority".
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "priority", optional.
+	// The optional field "priority". Write pulumi.Int(...).
 	Priority pulumi.IntPtrInput `pulumi:"priority"`
-	// "priorityClassName", optional.
+	// The optional field "priorityClassName". Write pulumi.String(...).
 	PriorityClassName pulumi.StringPtrInput `pulumi:"priorityClassName"`
-	// "resourceClaims", optional.
+	// The optional field "resourceClaims". Write PodGroupResourceClaimPatchArray{...}.
 	ResourceClaims PodGroupResourceClaimPatchArrayInput `pulumi:"resourceClaims"`
-	// "schedulingConstraints", optional.
+	// The optional field "schedulingConstraints". Write PodGroupSchedulingConstraintsPatchArgs{...}.
 	SchedulingConstraints PodGroupSchedulingConstraintsPatchPtrInput `pulumi:"schedulingConstraints"`
-	// "schedulingPolicy", optional.
+	// The optional field "schedulingPolicy". Write PodGroupSchedulingPolicyPatchArgs{...}.
 	SchedulingPolicy PodGroupSchedulingPolicyPatchPtrInput `pulumi:"schedulingPolicy"`
 }
 
@@ -2454,7 +2928,7 @@ func (i PodGroupTemplatePatchArgs) ToPodGroupTemplatePatchOutputWithContext(ctx 
 	return PodGroupTemplatePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchOutput is an output of PodGroupTemplatePatch.
+// PodGroupTemplatePatchOutput is an output whose value, of type PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2507,7 +2981,7 @@ func (o PodGroupTemplatePatchOutput) SchedulingPolicy() PodGroupSchedulingPolicy
 	return PodGroupSchedulingPolicyPatchPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// PodGroupTemplatePatchArrayInput is accepted wherever a PodGroupTemplatePatchArrayOutput is.
+// PodGroupTemplatePatchArrayInput is an input: either a value that you write, or an output such as [PodGroupTemplatePatchArrayOutput].
 type PodGroupTemplatePatchArrayInput interface {
 	pulumi.Input
 
@@ -2515,7 +2989,7 @@ type PodGroupTemplatePatchArrayInput interface {
 	ToPodGroupTemplatePatchArrayOutputWithContext(context.Context) PodGroupTemplatePatchArrayOutput
 }
 
-// PodGroupTemplatePatchArray is an input of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArray is the input form of []PodGroupTemplatePatch. Its elements are values or outputs.
 type PodGroupTemplatePatchArray []PodGroupTemplatePatchInput
 
 //go:noinline
@@ -2533,7 +3007,7 @@ func (i PodGroupTemplatePatchArray) ToPodGroupTemplatePatchArrayOutputWithContex
 	return PodGroupTemplatePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodGroupTemplatePatchArrayOutput is an output of []PodGroupTemplatePatch.
+// PodGroupTemplatePatchArrayOutput is an output whose value, of type []PodGroupTemplatePatch, becomes known during the deployment.
 type PodGroupTemplatePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2554,23 +3028,23 @@ func (o PodGroupTemplatePatchArrayOutput) Index(i pulumi.IntInput) PodGroupTempl
 // PriorityClassPatchType is PriorityClass with every field optional.
 // See `kubectl explain priorityclass --api-version=scheduling.k8s.io/v1beta1`.
 type PriorityClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "description", optional.
+	// The optional field "description".
 	Description *string `pulumi:"description" json:"description,omitzero"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault".
 	GlobalDefault *bool `pulumi:"globalDefault" json:"globalDefault,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy".
 	PreemptionPolicy *string `pulumi:"preemptionPolicy" json:"preemptionPolicy,omitzero"`
-	// "value", optional.
+	// The optional field "value".
 	Value *int `pulumi:"value" json:"value,omitzero"`
 }
 
-// PriorityClassPatchTypeInput is accepted wherever a PriorityClassPatchTypeOutput is.
+// PriorityClassPatchTypeInput is an input: either a value that you write, or an output such as [PriorityClassPatchTypeOutput].
 type PriorityClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -2578,21 +3052,22 @@ type PriorityClassPatchTypeInput interface {
 	ToPriorityClassPatchTypeOutputWithContext(context.Context) PriorityClassPatchTypeOutput
 }
 
-// PriorityClassPatchTypeArgs is [PriorityClassPatchType] as an input.
+// PriorityClassPatchTypeArgs is the input form of [PriorityClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.PriorityClassTypeArgs`.
 type PriorityClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "description", optional.
+	// The optional field "description". Write pulumi.String(...).
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// "globalDefault", optional.
+	// The optional field "globalDefault". Write pulumi.Bool(...).
 	GlobalDefault pulumi.BoolPtrInput `pulumi:"globalDefault"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "preemptionPolicy", optional.
+	// The optional field "preemptionPolicy". Write pulumi.String(...).
 	PreemptionPolicy pulumi.StringPtrInput `pulumi:"preemptionPolicy"`
-	// "value", optional.
+	// The optional field "value". Write pulumi.Int(...).
 	Value pulumi.IntPtrInput `pulumi:"value"`
 }
 
@@ -2611,7 +3086,7 @@ func (i PriorityClassPatchTypeArgs) ToPriorityClassPatchTypeOutputWithContext(ct
 	return PriorityClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PriorityClassPatchTypeOutput is an output of PriorityClassPatchType.
+// PriorityClassPatchTypeOutput is an output whose value, of type PriorityClassPatchType, becomes known during the deployment.
 type PriorityClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2660,11 +3135,11 @@ func (o PriorityClassPatchTypeOutput) Value() pulumi.IntPtrOutput {
 }
 
 // SingleCompositeDisruptionModePatch is SingleCompositeDisruptionMode with every field optional.
-// See `kubectl explain workload.spec.compositePodGroupTemplates.disruptionMode.single --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.disruptionMode.single --api-version=scheduling.k8s.io/v1beta1`.
 type SingleCompositeDisruptionModePatch struct {
 }
 
-// SingleCompositeDisruptionModePatchInput is accepted wherever a SingleCompositeDisruptionModePatchOutput is.
+// SingleCompositeDisruptionModePatchInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePatchOutput].
 type SingleCompositeDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -2672,7 +3147,8 @@ type SingleCompositeDisruptionModePatchInput interface {
 	ToSingleCompositeDisruptionModePatchOutputWithContext(context.Context) SingleCompositeDisruptionModePatchOutput
 }
 
-// SingleCompositeDisruptionModePatchArgs is [SingleCompositeDisruptionModePatch] as an input.
+// SingleCompositeDisruptionModePatchArgs is the input form of [SingleCompositeDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.SingleCompositeDisruptionModeArgs`.
 type SingleCompositeDisruptionModePatchArgs struct {
 }
 
@@ -2691,7 +3167,7 @@ func (i SingleCompositeDisruptionModePatchArgs) ToSingleCompositeDisruptionModeP
 	return SingleCompositeDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePatchOutput is an output of SingleCompositeDisruptionModePatch.
+// SingleCompositeDisruptionModePatchOutput is an output whose value, of type SingleCompositeDisruptionModePatch, becomes known during the deployment.
 type SingleCompositeDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2704,7 +3180,7 @@ func (o SingleCompositeDisruptionModePatchOutput) ToSingleCompositeDisruptionMod
 	return o
 }
 
-// SingleCompositeDisruptionModePatchPtrInput is accepted wherever a SingleCompositeDisruptionModePatchPtrOutput is.
+// SingleCompositeDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [SingleCompositeDisruptionModePatchPtrOutput].
 type SingleCompositeDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -2754,7 +3230,7 @@ func (i *ptrToSingleCompositeDisruptionModePatch) ToSingleCompositeDisruptionMod
 	return SingleCompositeDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleCompositeDisruptionModePatchPtrOutput is an output of *SingleCompositeDisruptionModePatch.
+// SingleCompositeDisruptionModePatchPtrOutput is an output whose value, of type *SingleCompositeDisruptionModePatch, becomes known during the deployment.
 type SingleCompositeDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2777,7 +3253,7 @@ func (o SingleCompositeDisruptionModePatchPtrOutput) Elem() SingleCompositeDisru
 type SingleDisruptionModePatch struct {
 }
 
-// SingleDisruptionModePatchInput is accepted wherever a SingleDisruptionModePatchOutput is.
+// SingleDisruptionModePatchInput is an input: either a value that you write, or an output such as [SingleDisruptionModePatchOutput].
 type SingleDisruptionModePatchInput interface {
 	pulumi.Input
 
@@ -2785,7 +3261,8 @@ type SingleDisruptionModePatchInput interface {
 	ToSingleDisruptionModePatchOutputWithContext(context.Context) SingleDisruptionModePatchOutput
 }
 
-// SingleDisruptionModePatchArgs is [SingleDisruptionModePatch] as an input.
+// SingleDisruptionModePatchArgs is the input form of [SingleDisruptionModePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.SingleDisruptionModeArgs`.
 type SingleDisruptionModePatchArgs struct {
 }
 
@@ -2804,7 +3281,7 @@ func (i SingleDisruptionModePatchArgs) ToSingleDisruptionModePatchOutputWithCont
 	return SingleDisruptionModePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePatchOutput is an output of SingleDisruptionModePatch.
+// SingleDisruptionModePatchOutput is an output whose value, of type SingleDisruptionModePatch, becomes known during the deployment.
 type SingleDisruptionModePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2817,7 +3294,7 @@ func (o SingleDisruptionModePatchOutput) ToSingleDisruptionModePatchOutputWithCo
 	return o
 }
 
-// SingleDisruptionModePatchPtrInput is accepted wherever a SingleDisruptionModePatchPtrOutput is.
+// SingleDisruptionModePatchPtrInput is an input: either a value that you write, or an output such as [SingleDisruptionModePatchPtrOutput].
 type SingleDisruptionModePatchPtrInput interface {
 	pulumi.Input
 
@@ -2867,7 +3344,7 @@ func (i *ptrToSingleDisruptionModePatch) ToSingleDisruptionModePatchPtrOutputWit
 	return SingleDisruptionModePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// SingleDisruptionModePatchPtrOutput is an output of *SingleDisruptionModePatch.
+// SingleDisruptionModePatchPtrOutput is an output whose value, of type *SingleDisruptionModePatch, becomes known during the deployment.
 type SingleDisruptionModePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2886,13 +3363,13 @@ func (o SingleDisruptionModePatchPtrOutput) Elem() SingleDisruptionModePatchOutp
 }
 
 // TopologyConstraintPatch is TopologyConstraint with every field optional.
-// See `kubectl explain podgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.schedulingConstraints.topology --api-version=scheduling.k8s.io/v1beta1`.
 type TopologyConstraintPatch struct {
-	// "key", optional.
+	// The optional field "key".
 	Key *string `pulumi:"key" json:"key,omitzero"`
 }
 
-// TopologyConstraintPatchInput is accepted wherever a TopologyConstraintPatchOutput is.
+// TopologyConstraintPatchInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchOutput].
 type TopologyConstraintPatchInput interface {
 	pulumi.Input
 
@@ -2900,9 +3377,10 @@ type TopologyConstraintPatchInput interface {
 	ToTopologyConstraintPatchOutputWithContext(context.Context) TopologyConstraintPatchOutput
 }
 
-// TopologyConstraintPatchArgs is [TopologyConstraintPatch] as an input.
+// TopologyConstraintPatchArgs is the input form of [TopologyConstraintPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.TopologyConstraintArgs`.
 type TopologyConstraintPatchArgs struct {
-	// "key", optional.
+	// The optional field "key". Write pulumi.String(...).
 	Key pulumi.StringPtrInput `pulumi:"key"`
 }
 
@@ -2921,7 +3399,7 @@ func (i TopologyConstraintPatchArgs) ToTopologyConstraintPatchOutputWithContext(
 	return TopologyConstraintPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchOutput is an output of TopologyConstraintPatch.
+// TopologyConstraintPatchOutput is an output whose value, of type TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2939,7 +3417,7 @@ func (o TopologyConstraintPatchOutput) Key() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// TopologyConstraintPatchArrayInput is accepted wherever a TopologyConstraintPatchArrayOutput is.
+// TopologyConstraintPatchArrayInput is an input: either a value that you write, or an output such as [TopologyConstraintPatchArrayOutput].
 type TopologyConstraintPatchArrayInput interface {
 	pulumi.Input
 
@@ -2947,7 +3425,7 @@ type TopologyConstraintPatchArrayInput interface {
 	ToTopologyConstraintPatchArrayOutputWithContext(context.Context) TopologyConstraintPatchArrayOutput
 }
 
-// TopologyConstraintPatchArray is an input of []TopologyConstraintPatch.
+// TopologyConstraintPatchArray is the input form of []TopologyConstraintPatch. Its elements are values or outputs.
 type TopologyConstraintPatchArray []TopologyConstraintPatchInput
 
 //go:noinline
@@ -2965,7 +3443,7 @@ func (i TopologyConstraintPatchArray) ToTopologyConstraintPatchArrayOutputWithCo
 	return TopologyConstraintPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TopologyConstraintPatchArrayOutput is an output of []TopologyConstraintPatch.
+// TopologyConstraintPatchArrayOutput is an output whose value, of type []TopologyConstraintPatch, becomes known during the deployment.
 type TopologyConstraintPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2986,15 +3464,15 @@ func (o TopologyConstraintPatchArrayOutput) Index(i pulumi.IntInput) TopologyCon
 // TypedLocalObjectReferencePatch is TypedLocalObjectReference with every field optional.
 // See `kubectl explain workload.spec.controllerRef --api-version=scheduling.k8s.io/v1beta1`.
 type TypedLocalObjectReferencePatch struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup".
 	ApiGroup *string `pulumi:"apiGroup" json:"apiGroup,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// TypedLocalObjectReferencePatchInput is accepted wherever a TypedLocalObjectReferencePatchOutput is.
+// TypedLocalObjectReferencePatchInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchOutput].
 type TypedLocalObjectReferencePatchInput interface {
 	pulumi.Input
 
@@ -3002,13 +3480,14 @@ type TypedLocalObjectReferencePatchInput interface {
 	ToTypedLocalObjectReferencePatchOutputWithContext(context.Context) TypedLocalObjectReferencePatchOutput
 }
 
-// TypedLocalObjectReferencePatchArgs is [TypedLocalObjectReferencePatch] as an input.
+// TypedLocalObjectReferencePatchArgs is the input form of [TypedLocalObjectReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.TypedLocalObjectReferenceArgs`.
 type TypedLocalObjectReferencePatchArgs struct {
-	// "apiGroup", optional.
+	// The optional field "apiGroup". Write pulumi.String(...).
 	ApiGroup pulumi.StringPtrInput `pulumi:"apiGroup"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -3027,7 +3506,7 @@ func (i TypedLocalObjectReferencePatchArgs) ToTypedLocalObjectReferencePatchOutp
 	return TypedLocalObjectReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchOutput is an output of TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchOutput is an output whose value, of type TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3055,7 +3534,7 @@ func (o TypedLocalObjectReferencePatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// TypedLocalObjectReferencePatchPtrInput is accepted wherever a TypedLocalObjectReferencePatchPtrOutput is.
+// TypedLocalObjectReferencePatchPtrInput is an input: either a value that you write, or an output such as [TypedLocalObjectReferencePatchPtrOutput].
 type TypedLocalObjectReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3105,7 +3584,7 @@ func (i *ptrToTypedLocalObjectReferencePatch) ToTypedLocalObjectReferencePatchPt
 	return TypedLocalObjectReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TypedLocalObjectReferencePatchPtrOutput is an output of *TypedLocalObjectReferencePatch.
+// TypedLocalObjectReferencePatchPtrOutput is an output whose value, of type *TypedLocalObjectReferencePatch, becomes known during the deployment.
 type TypedLocalObjectReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3141,17 +3620,17 @@ func (o TypedLocalObjectReferencePatchPtrOutput) Name() pulumi.StringPtrOutput {
 // WorkloadPatchType is Workload with every field optional.
 // See `kubectl explain workload --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *WorkloadSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// WorkloadPatchTypeInput is accepted wherever a WorkloadPatchTypeOutput is.
+// WorkloadPatchTypeInput is an input: either a value that you write, or an output such as [WorkloadPatchTypeOutput].
 type WorkloadPatchTypeInput interface {
 	pulumi.Input
 
@@ -3159,15 +3638,16 @@ type WorkloadPatchTypeInput interface {
 	ToWorkloadPatchTypeOutputWithContext(context.Context) WorkloadPatchTypeOutput
 }
 
-// WorkloadPatchTypeArgs is [WorkloadPatchType] as an input.
+// WorkloadPatchTypeArgs is the input form of [WorkloadPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadTypeArgs`.
 type WorkloadPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write WorkloadSpecPatchArgs{...}.
 	Spec WorkloadSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -3186,7 +3666,7 @@ func (i WorkloadPatchTypeArgs) ToWorkloadPatchTypeOutputWithContext(ctx context.
 	return WorkloadPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadPatchTypeOutput is an output of WorkloadPatchType.
+// WorkloadPatchTypeOutput is an output whose value, of type WorkloadPatchType, becomes known during the deployment.
 type WorkloadPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3218,15 +3698,15 @@ func (o WorkloadPatchTypeOutput) Spec() WorkloadSpecPatchPtrOutput {
 }
 
 // WorkloadReferencePatch is WorkloadReference with every field optional.
-// See `kubectl explain podgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1beta1`.
+// See `kubectl explain compositepodgroup.spec.workloadRef --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadReferencePatch struct {
-	// "templateName", optional.
+	// The optional field "templateName".
 	TemplateName *string `pulumi:"templateName" json:"templateName,omitzero"`
-	// "workloadName", optional.
+	// The optional field "workloadName".
 	WorkloadName *string `pulumi:"workloadName" json:"workloadName,omitzero"`
 }
 
-// WorkloadReferencePatchInput is accepted wherever a WorkloadReferencePatchOutput is.
+// WorkloadReferencePatchInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchOutput].
 type WorkloadReferencePatchInput interface {
 	pulumi.Input
 
@@ -3234,11 +3714,12 @@ type WorkloadReferencePatchInput interface {
 	ToWorkloadReferencePatchOutputWithContext(context.Context) WorkloadReferencePatchOutput
 }
 
-// WorkloadReferencePatchArgs is [WorkloadReferencePatch] as an input.
+// WorkloadReferencePatchArgs is the input form of [WorkloadReferencePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadReferenceArgs`.
 type WorkloadReferencePatchArgs struct {
-	// "templateName", optional.
+	// The optional field "templateName". Write pulumi.String(...).
 	TemplateName pulumi.StringPtrInput `pulumi:"templateName"`
-	// "workloadName", optional.
+	// The optional field "workloadName". Write pulumi.String(...).
 	WorkloadName pulumi.StringPtrInput `pulumi:"workloadName"`
 }
 
@@ -3257,7 +3738,7 @@ func (i WorkloadReferencePatchArgs) ToWorkloadReferencePatchOutputWithContext(ct
 	return WorkloadReferencePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchOutput is an output of WorkloadReferencePatch.
+// WorkloadReferencePatchOutput is an output whose value, of type WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3280,7 +3761,7 @@ func (o WorkloadReferencePatchOutput) WorkloadName() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// WorkloadReferencePatchPtrInput is accepted wherever a WorkloadReferencePatchPtrOutput is.
+// WorkloadReferencePatchPtrInput is an input: either a value that you write, or an output such as [WorkloadReferencePatchPtrOutput].
 type WorkloadReferencePatchPtrInput interface {
 	pulumi.Input
 
@@ -3330,7 +3811,7 @@ func (i *ptrToWorkloadReferencePatch) ToWorkloadReferencePatchPtrOutputWithConte
 	return WorkloadReferencePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadReferencePatchPtrOutput is an output of *WorkloadReferencePatch.
+// WorkloadReferencePatchPtrOutput is an output whose value, of type *WorkloadReferencePatch, becomes known during the deployment.
 type WorkloadReferencePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3361,15 +3842,15 @@ func (o WorkloadReferencePatchPtrOutput) WorkloadName() pulumi.StringPtrOutput {
 // WorkloadSpecPatch is WorkloadSpec with every field optional.
 // See `kubectl explain workload.spec --api-version=scheduling.k8s.io/v1beta1`.
 type WorkloadSpecPatch struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates".
 	CompositePodGroupTemplates []CompositePodGroupTemplatePatch `pulumi:"compositePodGroupTemplates" json:"compositePodGroupTemplates,omitzero"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef".
 	ControllerRef *TypedLocalObjectReferencePatch `pulumi:"controllerRef" json:"controllerRef,omitzero"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates".
 	PodGroupTemplates []PodGroupTemplatePatch `pulumi:"podGroupTemplates" json:"podGroupTemplates,omitzero"`
 }
 
-// WorkloadSpecPatchInput is accepted wherever a WorkloadSpecPatchOutput is.
+// WorkloadSpecPatchInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchOutput].
 type WorkloadSpecPatchInput interface {
 	pulumi.Input
 
@@ -3377,13 +3858,14 @@ type WorkloadSpecPatchInput interface {
 	ToWorkloadSpecPatchOutputWithContext(context.Context) WorkloadSpecPatchOutput
 }
 
-// WorkloadSpecPatchArgs is [WorkloadSpecPatch] as an input.
+// WorkloadSpecPatchArgs is the input form of [WorkloadSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain schedulingv1beta1.WorkloadSpecArgs`.
 type WorkloadSpecPatchArgs struct {
-	// "compositePodGroupTemplates", optional.
+	// The optional field "compositePodGroupTemplates". Write CompositePodGroupTemplatePatchArray{...}.
 	CompositePodGroupTemplates CompositePodGroupTemplatePatchArrayInput `pulumi:"compositePodGroupTemplates"`
-	// "controllerRef", optional.
+	// The optional field "controllerRef". Write TypedLocalObjectReferencePatchArgs{...}.
 	ControllerRef TypedLocalObjectReferencePatchPtrInput `pulumi:"controllerRef"`
-	// "podGroupTemplates", optional.
+	// The optional field "podGroupTemplates". Write PodGroupTemplatePatchArray{...}.
 	PodGroupTemplates PodGroupTemplatePatchArrayInput `pulumi:"podGroupTemplates"`
 }
 
@@ -3402,7 +3884,7 @@ func (i WorkloadSpecPatchArgs) ToWorkloadSpecPatchOutputWithContext(ctx context.
 	return WorkloadSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchOutput is an output of WorkloadSpecPatch.
+// WorkloadSpecPatchOutput is an output whose value, of type WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -3428,7 +3910,7 @@ func (o WorkloadSpecPatchOutput) PodGroupTemplates() PodGroupTemplatePatchArrayO
 	return PodGroupTemplatePatchArrayOutput{OutputState: impl.Field(o, 2)}
 }
 
-// WorkloadSpecPatchPtrInput is accepted wherever a WorkloadSpecPatchPtrOutput is.
+// WorkloadSpecPatchPtrInput is an input: either a value that you write, or an output such as [WorkloadSpecPatchPtrOutput].
 type WorkloadSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -3478,7 +3960,7 @@ func (i *ptrToWorkloadSpecPatch) ToWorkloadSpecPatchPtrOutputWithContext(ctx con
 	return WorkloadSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// WorkloadSpecPatchPtrOutput is an output of *WorkloadSpecPatch.
+// WorkloadSpecPatchPtrOutput is an output whose value, of type *WorkloadSpecPatch, becomes known during the deployment.
 type WorkloadSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // PodPresetPatch changes some fields of an existing PodPreset of settings.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type PodPresetPatch struct {
 	pulumi.CustomResourceState
 
@@ -23,21 +23,22 @@ type PodPresetPatch struct {
 }
 
 // PodPresetPatchArgs holds the arguments of [NewPodPresetPatch].
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetArgs`.
 type PodPresetPatchArgs struct {
-	// "apiVersion" is always sent as "settings.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "settings.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "PodPreset".
+	// The constructor always sets "kind" to "PodPreset".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write PodPresetSpecPatchArgs{...}.
 	Spec PodPresetSpecPatchPtrInput
 }
 
 //go:noinline
 func (PodPresetPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*PodPresetPatchType)(nil)) }
 
-// NewPodPresetPatch registers a [PodPresetPatch]. It modifies neither args nor opts.
+// NewPodPresetPatch adds a new [PodPresetPatch] to the stack. It does not change args or opts.
 func NewPodPresetPatch(ctx *pulumi.Context, name string, args *PodPresetPatchArgs, opts ...pulumi.ResourceOption) (*PodPresetPatch, error) {
 	resource := new(PodPresetPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -50,8 +51,8 @@ func NewPodPresetPatch(ctx *pulumi.Context, name string, args *PodPresetPatchArg
 	return resource, nil
 }
 
-// GetPodPresetPatch reads an existing PodPresetPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetPodPresetPatch reads an existing PodPresetPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetPodPresetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *PodPresetPatchState, opts ...pulumi.ResourceOption) (*PodPresetPatch, error) {
 	resource := new(PodPresetPatch)
 	request, err := declarations.Read(0, opts)
@@ -64,13 +65,13 @@ func GetPodPresetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// PodPresetPatchState is empty: [GetPodPresetPatch] needs only an id.
+// PodPresetPatchState has no fields, because [GetPodPresetPatch] needs only an id.
 type PodPresetPatchState struct{}
 
 //go:noinline
 func (PodPresetPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// PodPresetPatchInput is accepted wherever a PodPresetPatchOutput is.
+// PodPresetPatchInput is an input: either a value that you write, or an output such as [PodPresetPatchOutput].
 type PodPresetPatchInput interface {
 	pulumi.Input
 
@@ -91,7 +92,7 @@ func (i *PodPresetPatch) ToPodPresetPatchOutputWithContext(ctx context.Context) 
 	return PodPresetPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetPatchOutput is an output of *PodPresetPatch.
+// PodPresetPatchOutput is an output whose value, of type *PodPresetPatch, becomes known during the deployment.
 type PodPresetPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -122,7 +123,7 @@ func (o PodPresetPatchOutput) Spec() PodPresetSpecPatchPtrOutput {
 	return PodPresetSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodPresetPatchArrayInput is accepted wherever a PodPresetPatchArrayOutput is.
+// PodPresetPatchArrayInput is an input: either a value that you write, or an output such as [PodPresetPatchArrayOutput].
 type PodPresetPatchArrayInput interface {
 	pulumi.Input
 
@@ -130,7 +131,7 @@ type PodPresetPatchArrayInput interface {
 	ToPodPresetPatchArrayOutputWithContext(context.Context) PodPresetPatchArrayOutput
 }
 
-// PodPresetPatchArray is an input of []*PodPresetPatch.
+// PodPresetPatchArray is the input form of []*PodPresetPatch. Its elements are values or outputs.
 type PodPresetPatchArray []PodPresetPatchInput
 
 //go:noinline
@@ -146,7 +147,7 @@ func (i PodPresetPatchArray) ToPodPresetPatchArrayOutputWithContext(ctx context.
 	return PodPresetPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetPatchArrayOutput is an output of []*PodPresetPatch.
+// PodPresetPatchArrayOutput is an output whose value, of type []*PodPresetPatch, becomes known during the deployment.
 type PodPresetPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -162,7 +163,7 @@ func (o PodPresetPatchArrayOutput) Index(i pulumi.IntInput) PodPresetPatchOutput
 	return PodPresetPatchOutput{impl.Index(o, i)}
 }
 
-// PodPresetPatchMapInput is accepted wherever a PodPresetPatchMapOutput is.
+// PodPresetPatchMapInput is an input: either a value that you write, or an output such as [PodPresetPatchMapOutput].
 type PodPresetPatchMapInput interface {
 	pulumi.Input
 
@@ -170,7 +171,7 @@ type PodPresetPatchMapInput interface {
 	ToPodPresetPatchMapOutputWithContext(context.Context) PodPresetPatchMapOutput
 }
 
-// PodPresetPatchMap is an input of map[string]*PodPresetPatch.
+// PodPresetPatchMap is the input form of map[string]*PodPresetPatch. Its elements are values or outputs.
 type PodPresetPatchMap map[string]PodPresetPatchInput
 
 //go:noinline
@@ -188,7 +189,7 @@ func (i PodPresetPatchMap) ToPodPresetPatchMapOutputWithContext(ctx context.Cont
 	return PodPresetPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetPatchMapOutput is an output of map[string]*PodPresetPatch.
+// PodPresetPatchMapOutput is an output whose value, of type map[string]*PodPresetPatch, becomes known during the deployment.
 type PodPresetPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

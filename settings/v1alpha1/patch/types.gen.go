@@ -15,17 +15,17 @@ import (
 // PodPresetPatchType is PodPreset with every field optional.
 // See `kubectl explain podpreset --api-version=settings.k8s.io/v1alpha1`.
 type PodPresetPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *PodPresetSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// PodPresetPatchTypeInput is accepted wherever a PodPresetPatchTypeOutput is.
+// PodPresetPatchTypeInput is an input: either a value that you write, or an output such as [PodPresetPatchTypeOutput].
 type PodPresetPatchTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type PodPresetPatchTypeInput interface {
 	ToPodPresetPatchTypeOutputWithContext(context.Context) PodPresetPatchTypeOutput
 }
 
-// PodPresetPatchTypeArgs is [PodPresetPatchType] as an input.
+// PodPresetPatchTypeArgs is the input form of [PodPresetPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetTypeArgs`.
 type PodPresetPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write PodPresetSpecPatchArgs{...}.
 	Spec PodPresetSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -60,7 +61,7 @@ func (i PodPresetPatchTypeArgs) ToPodPresetPatchTypeOutputWithContext(ctx contex
 	return PodPresetPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetPatchTypeOutput is an output of PodPresetPatchType.
+// PodPresetPatchTypeOutput is an output whose value, of type PodPresetPatchType, becomes known during the deployment.
 type PodPresetPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -94,19 +95,19 @@ func (o PodPresetPatchTypeOutput) Spec() PodPresetSpecPatchPtrOutput {
 // PodPresetSpecPatch is PodPresetSpec with every field optional.
 // See `kubectl explain podpreset.spec --api-version=settings.k8s.io/v1alpha1`.
 type PodPresetSpecPatch struct {
-	// "env", optional.
+	// The optional field "env".
 	Env []corev1patch.EnvVarPatch `pulumi:"env" json:"env,omitzero"`
-	// "envFrom", optional.
+	// The optional field "envFrom".
 	EnvFrom []corev1patch.EnvFromSourcePatch `pulumi:"envFrom" json:"envFrom,omitzero"`
-	// "selector", optional.
+	// The optional field "selector".
 	Selector *metav1patch.LabelSelectorPatch `pulumi:"selector" json:"selector,omitzero"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts".
 	VolumeMounts []corev1patch.VolumeMountPatch `pulumi:"volumeMounts" json:"volumeMounts,omitzero"`
-	// "volumes", optional.
+	// The optional field "volumes".
 	Volumes []corev1patch.VolumePatch `pulumi:"volumes" json:"volumes,omitzero"`
 }
 
-// PodPresetSpecPatchInput is accepted wherever a PodPresetSpecPatchOutput is.
+// PodPresetSpecPatchInput is an input: either a value that you write, or an output such as [PodPresetSpecPatchOutput].
 type PodPresetSpecPatchInput interface {
 	pulumi.Input
 
@@ -114,17 +115,18 @@ type PodPresetSpecPatchInput interface {
 	ToPodPresetSpecPatchOutputWithContext(context.Context) PodPresetSpecPatchOutput
 }
 
-// PodPresetSpecPatchArgs is [PodPresetSpecPatch] as an input.
+// PodPresetSpecPatchArgs is the input form of [PodPresetSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain settingsv1alpha1.PodPresetSpecArgs`.
 type PodPresetSpecPatchArgs struct {
-	// "env", optional.
+	// The optional field "env". Write corev1patch.EnvVarPatchArray{...}.
 	Env corev1patch.EnvVarPatchArrayInput `pulumi:"env"`
-	// "envFrom", optional.
+	// The optional field "envFrom". Write corev1patch.EnvFromSourcePatchArray{...}.
 	EnvFrom corev1patch.EnvFromSourcePatchArrayInput `pulumi:"envFrom"`
-	// "selector", optional.
+	// The optional field "selector". Write metav1patch.LabelSelectorPatchArgs{...}.
 	Selector metav1patch.LabelSelectorPatchPtrInput `pulumi:"selector"`
-	// "volumeMounts", optional.
+	// The optional field "volumeMounts". Write corev1patch.VolumeMountPatchArray{...}.
 	VolumeMounts corev1patch.VolumeMountPatchArrayInput `pulumi:"volumeMounts"`
-	// "volumes", optional.
+	// The optional field "volumes". Write corev1patch.VolumePatchArray{...}.
 	Volumes corev1patch.VolumePatchArrayInput `pulumi:"volumes"`
 }
 
@@ -143,7 +145,7 @@ func (i PodPresetSpecPatchArgs) ToPodPresetSpecPatchOutputWithContext(ctx contex
 	return PodPresetSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetSpecPatchOutput is an output of PodPresetSpecPatch.
+// PodPresetSpecPatchOutput is an output whose value, of type PodPresetSpecPatch, becomes known during the deployment.
 type PodPresetSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -179,7 +181,7 @@ func (o PodPresetSpecPatchOutput) Volumes() corev1patch.VolumePatchArrayOutput {
 	return corev1patch.VolumePatchArrayOutput{OutputState: impl.Field(o, 4)}
 }
 
-// PodPresetSpecPatchPtrInput is accepted wherever a PodPresetSpecPatchPtrOutput is.
+// PodPresetSpecPatchPtrInput is an input: either a value that you write, or an output such as [PodPresetSpecPatchPtrOutput].
 type PodPresetSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -229,7 +231,7 @@ func (i *ptrToPodPresetSpecPatch) ToPodPresetSpecPatchPtrOutputWithContext(ctx c
 	return PodPresetSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// PodPresetSpecPatchPtrOutput is an output of *PodPresetSpecPatch.
+// PodPresetSpecPatchPtrOutput is an output whose value, of type *PodPresetSpecPatch, becomes known during the deployment.
 type PodPresetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

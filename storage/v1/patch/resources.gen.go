@@ -13,7 +13,7 @@ import (
 )
 
 // CSIDriverPatch changes some fields of an existing CSIDriver of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CSIDriverPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,21 +24,22 @@ type CSIDriverPatch struct {
 }
 
 // CSIDriverPatchArgs holds the arguments of [NewCSIDriverPatch].
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverArgs`.
 type CSIDriverPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSIDriver".
+	// The constructor always sets "kind" to "CSIDriver".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CSIDriverSpecPatchArgs{...}.
 	Spec CSIDriverSpecPatchPtrInput
 }
 
 //go:noinline
 func (CSIDriverPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverPatchType)(nil)) }
 
-// NewCSIDriverPatch registers a [CSIDriverPatch]. It modifies neither args nor opts.
+// NewCSIDriverPatch adds a new [CSIDriverPatch] to the stack. It does not change args or opts.
 func NewCSIDriverPatch(ctx *pulumi.Context, name string, args *CSIDriverPatchArgs, opts ...pulumi.ResourceOption) (*CSIDriverPatch, error) {
 	resource := new(CSIDriverPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -51,8 +52,8 @@ func NewCSIDriverPatch(ctx *pulumi.Context, name string, args *CSIDriverPatchArg
 	return resource, nil
 }
 
-// GetCSIDriverPatch reads an existing CSIDriverPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIDriverPatch reads an existing CSIDriverPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIDriverPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIDriverPatchState, opts ...pulumi.ResourceOption) (*CSIDriverPatch, error) {
 	resource := new(CSIDriverPatch)
 	request, err := declarations.Read(0, opts)
@@ -65,13 +66,13 @@ func GetCSIDriverPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// CSIDriverPatchState is empty: [GetCSIDriverPatch] needs only an id.
+// CSIDriverPatchState has no fields, because [GetCSIDriverPatch] needs only an id.
 type CSIDriverPatchState struct{}
 
 //go:noinline
 func (CSIDriverPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSIDriverPatchInput is accepted wherever a CSIDriverPatchOutput is.
+// CSIDriverPatchInput is an input: either a value that you write, or an output such as [CSIDriverPatchOutput].
 type CSIDriverPatchInput interface {
 	pulumi.Input
 
@@ -92,7 +93,7 @@ func (i *CSIDriverPatch) ToCSIDriverPatchOutputWithContext(ctx context.Context) 
 	return CSIDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchOutput is an output of *CSIDriverPatch.
+// CSIDriverPatchOutput is an output whose value, of type *CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -123,7 +124,7 @@ func (o CSIDriverPatchOutput) Spec() CSIDriverSpecPatchPtrOutput {
 	return CSIDriverSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIDriverPatchArrayInput is accepted wherever a CSIDriverPatchArrayOutput is.
+// CSIDriverPatchArrayInput is an input: either a value that you write, or an output such as [CSIDriverPatchArrayOutput].
 type CSIDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -131,7 +132,7 @@ type CSIDriverPatchArrayInput interface {
 	ToCSIDriverPatchArrayOutputWithContext(context.Context) CSIDriverPatchArrayOutput
 }
 
-// CSIDriverPatchArray is an input of []*CSIDriverPatch.
+// CSIDriverPatchArray is the input form of []*CSIDriverPatch. Its elements are values or outputs.
 type CSIDriverPatchArray []CSIDriverPatchInput
 
 //go:noinline
@@ -147,7 +148,7 @@ func (i CSIDriverPatchArray) ToCSIDriverPatchArrayOutputWithContext(ctx context.
 	return CSIDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchArrayOutput is an output of []*CSIDriverPatch.
+// CSIDriverPatchArrayOutput is an output whose value, of type []*CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -163,7 +164,7 @@ func (o CSIDriverPatchArrayOutput) Index(i pulumi.IntInput) CSIDriverPatchOutput
 	return CSIDriverPatchOutput{impl.Index(o, i)}
 }
 
-// CSIDriverPatchMapInput is accepted wherever a CSIDriverPatchMapOutput is.
+// CSIDriverPatchMapInput is an input: either a value that you write, or an output such as [CSIDriverPatchMapOutput].
 type CSIDriverPatchMapInput interface {
 	pulumi.Input
 
@@ -171,7 +172,7 @@ type CSIDriverPatchMapInput interface {
 	ToCSIDriverPatchMapOutputWithContext(context.Context) CSIDriverPatchMapOutput
 }
 
-// CSIDriverPatchMap is an input of map[string]*CSIDriverPatch.
+// CSIDriverPatchMap is the input form of map[string]*CSIDriverPatch. Its elements are values or outputs.
 type CSIDriverPatchMap map[string]CSIDriverPatchInput
 
 //go:noinline
@@ -189,7 +190,7 @@ func (i CSIDriverPatchMap) ToCSIDriverPatchMapOutputWithContext(ctx context.Cont
 	return CSIDriverPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchMapOutput is an output of map[string]*CSIDriverPatch.
+// CSIDriverPatchMapOutput is an output whose value, of type map[string]*CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -206,7 +207,7 @@ func (o CSIDriverPatchMapOutput) MapIndex(k pulumi.StringInput) CSIDriverPatchOu
 }
 
 // CSINodePatch changes some fields of an existing CSINode of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CSINodePatch struct {
 	pulumi.CustomResourceState
 
@@ -218,21 +219,22 @@ type CSINodePatch struct {
 }
 
 // CSINodePatchArgs holds the arguments of [NewCSINodePatch].
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeArgs`.
 type CSINodePatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSINode".
+	// The constructor always sets "kind" to "CSINode".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CSINodeSpecPatchArgs{...}.
 	Spec CSINodeSpecPatchPtrInput
 }
 
 //go:noinline
 func (CSINodePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CSINodePatchType)(nil)) }
 
-// NewCSINodePatch registers a [CSINodePatch]. It modifies neither args nor opts.
+// NewCSINodePatch adds a new [CSINodePatch] to the stack. It does not change args or opts.
 func NewCSINodePatch(ctx *pulumi.Context, name string, args *CSINodePatchArgs, opts ...pulumi.ResourceOption) (*CSINodePatch, error) {
 	resource := new(CSINodePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -245,8 +247,8 @@ func NewCSINodePatch(ctx *pulumi.Context, name string, args *CSINodePatchArgs, o
 	return resource, nil
 }
 
-// GetCSINodePatch reads an existing CSINodePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSINodePatch reads an existing CSINodePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSINodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSINodePatchState, opts ...pulumi.ResourceOption) (*CSINodePatch, error) {
 	resource := new(CSINodePatch)
 	request, err := declarations.Read(1, opts)
@@ -259,13 +261,13 @@ func GetCSINodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// CSINodePatchState is empty: [GetCSINodePatch] needs only an id.
+// CSINodePatchState has no fields, because [GetCSINodePatch] needs only an id.
 type CSINodePatchState struct{}
 
 //go:noinline
 func (CSINodePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSINodePatchInput is accepted wherever a CSINodePatchOutput is.
+// CSINodePatchInput is an input: either a value that you write, or an output such as [CSINodePatchOutput].
 type CSINodePatchInput interface {
 	pulumi.Input
 
@@ -286,7 +288,7 @@ func (i *CSINodePatch) ToCSINodePatchOutputWithContext(ctx context.Context) CSIN
 	return CSINodePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchOutput is an output of *CSINodePatch.
+// CSINodePatchOutput is an output whose value, of type *CSINodePatch, becomes known during the deployment.
 type CSINodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -322,7 +324,7 @@ func (o CSINodePatchOutput) Status() CSINodeStatusPatchPtrOutput {
 	return CSINodeStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CSINodePatchArrayInput is accepted wherever a CSINodePatchArrayOutput is.
+// CSINodePatchArrayInput is an input: either a value that you write, or an output such as [CSINodePatchArrayOutput].
 type CSINodePatchArrayInput interface {
 	pulumi.Input
 
@@ -330,7 +332,7 @@ type CSINodePatchArrayInput interface {
 	ToCSINodePatchArrayOutputWithContext(context.Context) CSINodePatchArrayOutput
 }
 
-// CSINodePatchArray is an input of []*CSINodePatch.
+// CSINodePatchArray is the input form of []*CSINodePatch. Its elements are values or outputs.
 type CSINodePatchArray []CSINodePatchInput
 
 //go:noinline
@@ -346,7 +348,7 @@ func (i CSINodePatchArray) ToCSINodePatchArrayOutputWithContext(ctx context.Cont
 	return CSINodePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchArrayOutput is an output of []*CSINodePatch.
+// CSINodePatchArrayOutput is an output whose value, of type []*CSINodePatch, becomes known during the deployment.
 type CSINodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -362,7 +364,7 @@ func (o CSINodePatchArrayOutput) Index(i pulumi.IntInput) CSINodePatchOutput {
 	return CSINodePatchOutput{impl.Index(o, i)}
 }
 
-// CSINodePatchMapInput is accepted wherever a CSINodePatchMapOutput is.
+// CSINodePatchMapInput is an input: either a value that you write, or an output such as [CSINodePatchMapOutput].
 type CSINodePatchMapInput interface {
 	pulumi.Input
 
@@ -370,7 +372,7 @@ type CSINodePatchMapInput interface {
 	ToCSINodePatchMapOutputWithContext(context.Context) CSINodePatchMapOutput
 }
 
-// CSINodePatchMap is an input of map[string]*CSINodePatch.
+// CSINodePatchMap is the input form of map[string]*CSINodePatch. Its elements are values or outputs.
 type CSINodePatchMap map[string]CSINodePatchInput
 
 //go:noinline
@@ -388,7 +390,7 @@ func (i CSINodePatchMap) ToCSINodePatchMapOutputWithContext(ctx context.Context)
 	return CSINodePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchMapOutput is an output of map[string]*CSINodePatch.
+// CSINodePatchMapOutput is an output whose value, of type map[string]*CSINodePatch, becomes known during the deployment.
 type CSINodePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -405,7 +407,7 @@ func (o CSINodePatchMapOutput) MapIndex(k pulumi.StringInput) CSINodePatchOutput
 }
 
 // CSIStorageCapacityPatch changes some fields of an existing CSIStorageCapacity of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type CSIStorageCapacityPatch struct {
 	pulumi.CustomResourceState
 
@@ -419,20 +421,21 @@ type CSIStorageCapacityPatch struct {
 }
 
 // CSIStorageCapacityPatchArgs holds the arguments of [NewCSIStorageCapacityPatch].
+// For help with its fields, run `lazyk8s explain storagev1.CSIStorageCapacityArgs`.
 type CSIStorageCapacityPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput
-	// "kind" is always sent as "CSIStorageCapacity".
+	// The constructor always sets "kind" to "CSIStorageCapacity".
 	Kind pulumi.StringPtrInput
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NodeTopology metav1patch.LabelSelectorPatchPtrInput
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput
 }
 
@@ -441,7 +444,7 @@ func (CSIStorageCapacityPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CSIStorageCapacityPatchType)(nil))
 }
 
-// NewCSIStorageCapacityPatch registers a [CSIStorageCapacityPatch]. It modifies neither args nor opts.
+// NewCSIStorageCapacityPatch adds a new [CSIStorageCapacityPatch] to the stack. It does not change args or opts.
 func NewCSIStorageCapacityPatch(ctx *pulumi.Context, name string, args *CSIStorageCapacityPatchArgs, opts ...pulumi.ResourceOption) (*CSIStorageCapacityPatch, error) {
 	resource := new(CSIStorageCapacityPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -454,8 +457,8 @@ func NewCSIStorageCapacityPatch(ctx *pulumi.Context, name string, args *CSIStora
 	return resource, nil
 }
 
-// GetCSIStorageCapacityPatch reads an existing CSIStorageCapacityPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIStorageCapacityPatch reads an existing CSIStorageCapacityPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIStorageCapacityPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIStorageCapacityPatchState, opts ...pulumi.ResourceOption) (*CSIStorageCapacityPatch, error) {
 	resource := new(CSIStorageCapacityPatch)
 	request, err := declarations.Read(2, opts)
@@ -468,7 +471,7 @@ func GetCSIStorageCapacityPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// CSIStorageCapacityPatchState is empty: [GetCSIStorageCapacityPatch] needs only an id.
+// CSIStorageCapacityPatchState has no fields, because [GetCSIStorageCapacityPatch] needs only an id.
 type CSIStorageCapacityPatchState struct{}
 
 //go:noinline
@@ -476,7 +479,7 @@ func (CSIStorageCapacityPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CSIStorageCapacityPatchInput is accepted wherever a CSIStorageCapacityPatchOutput is.
+// CSIStorageCapacityPatchInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchOutput].
 type CSIStorageCapacityPatchInput interface {
 	pulumi.Input
 
@@ -499,7 +502,7 @@ func (i *CSIStorageCapacityPatch) ToCSIStorageCapacityPatchOutputWithContext(ctx
 	return CSIStorageCapacityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchOutput is an output of *CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchOutput is an output whose value, of type *CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -547,7 +550,7 @@ func (o CSIStorageCapacityPatchOutput) StorageClassName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CSIStorageCapacityPatchArrayInput is accepted wherever a CSIStorageCapacityPatchArrayOutput is.
+// CSIStorageCapacityPatchArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchArrayOutput].
 type CSIStorageCapacityPatchArrayInput interface {
 	pulumi.Input
 
@@ -555,7 +558,7 @@ type CSIStorageCapacityPatchArrayInput interface {
 	ToCSIStorageCapacityPatchArrayOutputWithContext(context.Context) CSIStorageCapacityPatchArrayOutput
 }
 
-// CSIStorageCapacityPatchArray is an input of []*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchArray is the input form of []*CSIStorageCapacityPatch. Its elements are values or outputs.
 type CSIStorageCapacityPatchArray []CSIStorageCapacityPatchInput
 
 //go:noinline
@@ -573,7 +576,7 @@ func (i CSIStorageCapacityPatchArray) ToCSIStorageCapacityPatchArrayOutputWithCo
 	return CSIStorageCapacityPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchArrayOutput is an output of []*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchArrayOutput is an output whose value, of type []*CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -591,7 +594,7 @@ func (o CSIStorageCapacityPatchArrayOutput) Index(i pulumi.IntInput) CSIStorageC
 	return CSIStorageCapacityPatchOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityPatchMapInput is accepted wherever a CSIStorageCapacityPatchMapOutput is.
+// CSIStorageCapacityPatchMapInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchMapOutput].
 type CSIStorageCapacityPatchMapInput interface {
 	pulumi.Input
 
@@ -599,7 +602,7 @@ type CSIStorageCapacityPatchMapInput interface {
 	ToCSIStorageCapacityPatchMapOutputWithContext(context.Context) CSIStorageCapacityPatchMapOutput
 }
 
-// CSIStorageCapacityPatchMap is an input of map[string]*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchMap is the input form of map[string]*CSIStorageCapacityPatch. Its elements are values or outputs.
 type CSIStorageCapacityPatchMap map[string]CSIStorageCapacityPatchInput
 
 //go:noinline
@@ -617,7 +620,7 @@ func (i CSIStorageCapacityPatchMap) ToCSIStorageCapacityPatchMapOutputWithContex
 	return CSIStorageCapacityPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchMapOutput is an output of map[string]*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchMapOutput is an output whose value, of type map[string]*CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -636,7 +639,7 @@ func (o CSIStorageCapacityPatchMapOutput) MapIndex(k pulumi.StringInput) CSIStor
 }
 
 // StorageClassPatch changes some fields of an existing StorageClass of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type StorageClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -653,26 +656,28 @@ type StorageClassPatch struct {
 }
 
 // StorageClassPatchArgs holds the arguments of [NewStorageClassPatch].
+// For help with its fields, run `lazyk8s explain storagev1.StorageClassArgs`.
 type StorageClassPatchArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1patch.TopologySelectorTermPatchArray{...}.
 	AllowedTopologies corev1patch.TopologySelectorTermPatchArrayInput
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StorageClass".
+	// The constructor always sets "kind" to "StorageClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
-	// "provisioner", optional.
+	// The optional field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringPtrInput
-	// "reclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "reclaimPolicy". Write pulumi.String(...). Allowed values: "Delete", "Recycle", "Retain".
 	ReclaimPolicy pulumi.StringPtrInput
-	// "volumeBindingMode", optional. One of "Immediate", "WaitForFirstConsumer".
+	// The optional field "volumeBindingMode". Write pulumi.String(...). Allowed values: "Immediate",
+	// "WaitForFirstConsumer".
 	VolumeBindingMode pulumi.StringPtrInput
 }
 
@@ -681,7 +686,7 @@ func (StorageClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageClassPatchType)(nil))
 }
 
-// NewStorageClassPatch registers a [StorageClassPatch]. It modifies neither args nor opts.
+// NewStorageClassPatch adds a new [StorageClassPatch] to the stack. It does not change args or opts.
 func NewStorageClassPatch(ctx *pulumi.Context, name string, args *StorageClassPatchArgs, opts ...pulumi.ResourceOption) (*StorageClassPatch, error) {
 	resource := new(StorageClassPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -694,8 +699,8 @@ func NewStorageClassPatch(ctx *pulumi.Context, name string, args *StorageClassPa
 	return resource, nil
 }
 
-// GetStorageClassPatch reads an existing StorageClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageClassPatch reads an existing StorageClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageClassPatchState, opts ...pulumi.ResourceOption) (*StorageClassPatch, error) {
 	resource := new(StorageClassPatch)
 	request, err := declarations.Read(3, opts)
@@ -708,13 +713,13 @@ func GetStorageClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// StorageClassPatchState is empty: [GetStorageClassPatch] needs only an id.
+// StorageClassPatchState has no fields, because [GetStorageClassPatch] needs only an id.
 type StorageClassPatchState struct{}
 
 //go:noinline
 func (StorageClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StorageClassPatchInput is accepted wherever a StorageClassPatchOutput is.
+// StorageClassPatchInput is an input: either a value that you write, or an output such as [StorageClassPatchOutput].
 type StorageClassPatchInput interface {
 	pulumi.Input
 
@@ -735,7 +740,7 @@ func (i *StorageClassPatch) ToStorageClassPatchOutputWithContext(ctx context.Con
 	return StorageClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchOutput is an output of *StorageClassPatch.
+// StorageClassPatchOutput is an output whose value, of type *StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -796,7 +801,7 @@ func (o StorageClassPatchOutput) VolumeBindingMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// StorageClassPatchArrayInput is accepted wherever a StorageClassPatchArrayOutput is.
+// StorageClassPatchArrayInput is an input: either a value that you write, or an output such as [StorageClassPatchArrayOutput].
 type StorageClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -804,7 +809,7 @@ type StorageClassPatchArrayInput interface {
 	ToStorageClassPatchArrayOutputWithContext(context.Context) StorageClassPatchArrayOutput
 }
 
-// StorageClassPatchArray is an input of []*StorageClassPatch.
+// StorageClassPatchArray is the input form of []*StorageClassPatch. Its elements are values or outputs.
 type StorageClassPatchArray []StorageClassPatchInput
 
 //go:noinline
@@ -822,7 +827,7 @@ func (i StorageClassPatchArray) ToStorageClassPatchArrayOutputWithContext(ctx co
 	return StorageClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchArrayOutput is an output of []*StorageClassPatch.
+// StorageClassPatchArrayOutput is an output whose value, of type []*StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -840,7 +845,7 @@ func (o StorageClassPatchArrayOutput) Index(i pulumi.IntInput) StorageClassPatch
 	return StorageClassPatchOutput{impl.Index(o, i)}
 }
 
-// StorageClassPatchMapInput is accepted wherever a StorageClassPatchMapOutput is.
+// StorageClassPatchMapInput is an input: either a value that you write, or an output such as [StorageClassPatchMapOutput].
 type StorageClassPatchMapInput interface {
 	pulumi.Input
 
@@ -848,7 +853,7 @@ type StorageClassPatchMapInput interface {
 	ToStorageClassPatchMapOutputWithContext(context.Context) StorageClassPatchMapOutput
 }
 
-// StorageClassPatchMap is an input of map[string]*StorageClassPatch.
+// StorageClassPatchMap is the input form of map[string]*StorageClassPatch. Its elements are values or outputs.
 type StorageClassPatchMap map[string]StorageClassPatchInput
 
 //go:noinline
@@ -866,7 +871,7 @@ func (i StorageClassPatchMap) ToStorageClassPatchMapOutputWithContext(ctx contex
 	return StorageClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchMapOutput is an output of map[string]*StorageClassPatch.
+// StorageClassPatchMapOutput is an output whose value, of type map[string]*StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -885,7 +890,7 @@ func (o StorageClassPatchMapOutput) MapIndex(k pulumi.StringInput) StorageClassP
 }
 
 // VolumeAttachmentPatch changes some fields of an existing VolumeAttachment of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type VolumeAttachmentPatch struct {
 	pulumi.CustomResourceState
 
@@ -897,14 +902,15 @@ type VolumeAttachmentPatch struct {
 }
 
 // VolumeAttachmentPatchArgs holds the arguments of [NewVolumeAttachmentPatch].
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentArgs`.
 type VolumeAttachmentPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttachment".
+	// The constructor always sets "kind" to "VolumeAttachment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput
 }
 
@@ -913,7 +919,7 @@ func (VolumeAttachmentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
 }
 
-// NewVolumeAttachmentPatch registers a [VolumeAttachmentPatch]. It modifies neither args nor opts.
+// NewVolumeAttachmentPatch adds a new [VolumeAttachmentPatch] to the stack. It does not change args or opts.
 func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAttachmentPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -926,8 +932,8 @@ func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAtta
 	return resource, nil
 }
 
-// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentPatchState, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Read(4, opts)
@@ -940,7 +946,7 @@ func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// VolumeAttachmentPatchState is empty: [GetVolumeAttachmentPatch] needs only an id.
+// VolumeAttachmentPatchState has no fields, because [GetVolumeAttachmentPatch] needs only an id.
 type VolumeAttachmentPatchState struct{}
 
 //go:noinline
@@ -948,7 +954,7 @@ func (VolumeAttachmentPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttachmentPatchInput is accepted wherever a VolumeAttachmentPatchOutput is.
+// VolumeAttachmentPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchOutput].
 type VolumeAttachmentPatchInput interface {
 	pulumi.Input
 
@@ -971,7 +977,7 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 	return VolumeAttachmentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchOutput is an output of *VolumeAttachmentPatch.
+// VolumeAttachmentPatchOutput is an output whose value, of type *VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1009,7 +1015,7 @@ func (o VolumeAttachmentPatchOutput) Status() VolumeAttachmentStatusPatchPtrOutp
 	return VolumeAttachmentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttachmentPatchArrayInput is accepted wherever a VolumeAttachmentPatchArrayOutput is.
+// VolumeAttachmentPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchArrayOutput].
 type VolumeAttachmentPatchArrayInput interface {
 	pulumi.Input
 
@@ -1017,7 +1023,7 @@ type VolumeAttachmentPatchArrayInput interface {
 	ToVolumeAttachmentPatchArrayOutputWithContext(context.Context) VolumeAttachmentPatchArrayOutput
 }
 
-// VolumeAttachmentPatchArray is an input of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArray is the input form of []*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchArray []VolumeAttachmentPatchInput
 
 //go:noinline
@@ -1035,7 +1041,7 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 	return VolumeAttachmentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchArrayOutput is an output of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArrayOutput is an output whose value, of type []*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1053,7 +1059,7 @@ func (o VolumeAttachmentPatchArrayOutput) Index(i pulumi.IntInput) VolumeAttachm
 	return VolumeAttachmentPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentPatchMapInput is accepted wherever a VolumeAttachmentPatchMapOutput is.
+// VolumeAttachmentPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchMapOutput].
 type VolumeAttachmentPatchMapInput interface {
 	pulumi.Input
 
@@ -1061,7 +1067,7 @@ type VolumeAttachmentPatchMapInput interface {
 	ToVolumeAttachmentPatchMapOutputWithContext(context.Context) VolumeAttachmentPatchMapOutput
 }
 
-// VolumeAttachmentPatchMap is an input of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMap is the input form of map[string]*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchMap map[string]VolumeAttachmentPatchInput
 
 //go:noinline
@@ -1079,7 +1085,7 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 	return VolumeAttachmentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMapOutput is an output whose value, of type map[string]*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1098,7 +1104,7 @@ func (o VolumeAttachmentPatchMapOutput) MapIndex(k pulumi.StringInput) VolumeAtt
 }
 
 // VolumeAttributesClassPatch changes some fields of an existing VolumeAttributesClass of storage.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type VolumeAttributesClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -1110,16 +1116,17 @@ type VolumeAttributesClassPatch struct {
 }
 
 // VolumeAttributesClassPatchArgs holds the arguments of [NewVolumeAttributesClassPatch].
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttributesClassArgs`.
 type VolumeAttributesClassPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttributesClass".
+	// The constructor always sets "kind" to "VolumeAttributesClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
 }
 
@@ -1128,7 +1135,7 @@ func (VolumeAttributesClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
 }
 
-// NewVolumeAttributesClassPatch registers a [VolumeAttributesClassPatch]. It modifies neither args nor opts.
+// NewVolumeAttributesClassPatch adds a new [VolumeAttributesClassPatch] to the stack. It does not change args or opts.
 func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *VolumeAttributesClassPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1141,8 +1148,8 @@ func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *Volum
 	return resource, nil
 }
 
-// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassPatchState, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Read(5, opts)
@@ -1155,7 +1162,7 @@ func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// VolumeAttributesClassPatchState is empty: [GetVolumeAttributesClassPatch] needs only an id.
+// VolumeAttributesClassPatchState has no fields, because [GetVolumeAttributesClassPatch] needs only an id.
 type VolumeAttributesClassPatchState struct{}
 
 //go:noinline
@@ -1163,7 +1170,7 @@ func (VolumeAttributesClassPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassPatchInput is accepted wherever a VolumeAttributesClassPatchOutput is.
+// VolumeAttributesClassPatchInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchOutput].
 type VolumeAttributesClassPatchInput interface {
 	pulumi.Input
 
@@ -1186,7 +1193,7 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 	return VolumeAttributesClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchOutput is an output of *VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchOutput is an output whose value, of type *VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1224,7 +1231,7 @@ func (o VolumeAttributesClassPatchOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttributesClassPatchArrayInput is accepted wherever a VolumeAttributesClassPatchArrayOutput is.
+// VolumeAttributesClassPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchArrayOutput].
 type VolumeAttributesClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -1232,7 +1239,7 @@ type VolumeAttributesClassPatchArrayInput interface {
 	ToVolumeAttributesClassPatchArrayOutputWithContext(context.Context) VolumeAttributesClassPatchArrayOutput
 }
 
-// VolumeAttributesClassPatchArray is an input of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArray is the input form of []*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchArray []VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -1250,7 +1257,7 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 	return VolumeAttributesClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchArrayOutput is an output of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArrayOutput is an output whose value, of type []*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1268,7 +1275,7 @@ func (o VolumeAttributesClassPatchArrayOutput) Index(i pulumi.IntInput) VolumeAt
 	return VolumeAttributesClassPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassPatchMapInput is accepted wherever a VolumeAttributesClassPatchMapOutput is.
+// VolumeAttributesClassPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchMapOutput].
 type VolumeAttributesClassPatchMapInput interface {
 	pulumi.Input
 
@@ -1276,7 +1283,7 @@ type VolumeAttributesClassPatchMapInput interface {
 	ToVolumeAttributesClassPatchMapOutputWithContext(context.Context) VolumeAttributesClassPatchMapOutput
 }
 
-// VolumeAttributesClassPatchMap is an input of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMap is the input form of map[string]*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchMap map[string]VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -1294,7 +1301,7 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 	return VolumeAttributesClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMapOutput is an output whose value, of type map[string]*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

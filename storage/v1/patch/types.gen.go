@@ -15,17 +15,17 @@ import (
 // CSIDriverPatchType is CSIDriver with every field optional.
 // See `kubectl explain csidriver --api-version=storage.k8s.io/v1`.
 type CSIDriverPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CSIDriverSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// CSIDriverPatchTypeInput is accepted wherever a CSIDriverPatchTypeOutput is.
+// CSIDriverPatchTypeInput is an input: either a value that you write, or an output such as [CSIDriverPatchTypeOutput].
 type CSIDriverPatchTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type CSIDriverPatchTypeInput interface {
 	ToCSIDriverPatchTypeOutputWithContext(context.Context) CSIDriverPatchTypeOutput
 }
 
-// CSIDriverPatchTypeArgs is [CSIDriverPatchType] as an input.
+// CSIDriverPatchTypeArgs is the input form of [CSIDriverPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverTypeArgs`.
 type CSIDriverPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CSIDriverSpecPatchArgs{...}.
 	Spec CSIDriverSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -60,7 +61,7 @@ func (i CSIDriverPatchTypeArgs) ToCSIDriverPatchTypeOutputWithContext(ctx contex
 	return CSIDriverPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchTypeOutput is an output of CSIDriverPatchType.
+// CSIDriverPatchTypeOutput is an output whose value, of type CSIDriverPatchType, becomes known during the deployment.
 type CSIDriverPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -94,31 +95,31 @@ func (o CSIDriverPatchTypeOutput) Spec() CSIDriverSpecPatchPtrOutput {
 // CSIDriverSpecPatch is CSIDriverSpec with every field optional.
 // See `kubectl explain csidriver.spec --api-version=storage.k8s.io/v1`.
 type CSIDriverSpecPatch struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired".
 	AttachRequired *bool `pulumi:"attachRequired" json:"attachRequired,omitzero"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy".
 	FsGroupPolicy *string `pulumi:"fsGroupPolicy" json:"fsGroupPolicy,omitzero"`
-	// "nodeAllocatableUpdatePeriodSeconds", optional.
+	// The optional field "nodeAllocatableUpdatePeriodSeconds".
 	NodeAllocatableUpdatePeriodSeconds *int `pulumi:"nodeAllocatableUpdatePeriodSeconds" json:"nodeAllocatableUpdatePeriodSeconds,omitzero"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount".
 	PodInfoOnMount *bool `pulumi:"podInfoOnMount" json:"podInfoOnMount,omitzero"`
-	// "preventPodSchedulingIfMissing", optional.
+	// The optional field "preventPodSchedulingIfMissing".
 	PreventPodSchedulingIfMissing *bool `pulumi:"preventPodSchedulingIfMissing" json:"preventPodSchedulingIfMissing,omitzero"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish".
 	RequiresRepublish *bool `pulumi:"requiresRepublish" json:"requiresRepublish,omitzero"`
-	// "seLinuxMount", optional.
+	// The optional field "seLinuxMount".
 	SeLinuxMount *bool `pulumi:"seLinuxMount" json:"seLinuxMount,omitzero"`
-	// "serviceAccountTokenInSecrets", optional.
+	// The optional field "serviceAccountTokenInSecrets".
 	ServiceAccountTokenInSecrets *bool `pulumi:"serviceAccountTokenInSecrets" json:"serviceAccountTokenInSecrets,omitzero"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity".
 	StorageCapacity *bool `pulumi:"storageCapacity" json:"storageCapacity,omitzero"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests".
 	TokenRequests []TokenRequestPatch `pulumi:"tokenRequests" json:"tokenRequests,omitzero"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes".
 	VolumeLifecycleModes []string `pulumi:"volumeLifecycleModes" json:"volumeLifecycleModes,omitzero"`
 }
 
-// CSIDriverSpecPatchInput is accepted wherever a CSIDriverSpecPatchOutput is.
+// CSIDriverSpecPatchInput is an input: either a value that you write, or an output such as [CSIDriverSpecPatchOutput].
 type CSIDriverSpecPatchInput interface {
 	pulumi.Input
 
@@ -126,29 +127,30 @@ type CSIDriverSpecPatchInput interface {
 	ToCSIDriverSpecPatchOutputWithContext(context.Context) CSIDriverSpecPatchOutput
 }
 
-// CSIDriverSpecPatchArgs is [CSIDriverSpecPatch] as an input.
+// CSIDriverSpecPatchArgs is the input form of [CSIDriverSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIDriverSpecArgs`.
 type CSIDriverSpecPatchArgs struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired". Write pulumi.Bool(...).
 	AttachRequired pulumi.BoolPtrInput `pulumi:"attachRequired"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy". Write pulumi.String(...).
 	FsGroupPolicy pulumi.StringPtrInput `pulumi:"fsGroupPolicy"`
-	// "nodeAllocatableUpdatePeriodSeconds", optional.
+	// The optional field "nodeAllocatableUpdatePeriodSeconds". Write pulumi.Int(...).
 	NodeAllocatableUpdatePeriodSeconds pulumi.IntPtrInput `pulumi:"nodeAllocatableUpdatePeriodSeconds"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount". Write pulumi.Bool(...).
 	PodInfoOnMount pulumi.BoolPtrInput `pulumi:"podInfoOnMount"`
-	// "preventPodSchedulingIfMissing", optional.
+	// The optional field "preventPodSchedulingIfMissing". Write pulumi.Bool(...).
 	PreventPodSchedulingIfMissing pulumi.BoolPtrInput `pulumi:"preventPodSchedulingIfMissing"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish". Write pulumi.Bool(...).
 	RequiresRepublish pulumi.BoolPtrInput `pulumi:"requiresRepublish"`
-	// "seLinuxMount", optional.
+	// The optional field "seLinuxMount". Write pulumi.Bool(...).
 	SeLinuxMount pulumi.BoolPtrInput `pulumi:"seLinuxMount"`
-	// "serviceAccountTokenInSecrets", optional.
+	// The optional field "serviceAccountTokenInSecrets". Write pulumi.Bool(...).
 	ServiceAccountTokenInSecrets pulumi.BoolPtrInput `pulumi:"serviceAccountTokenInSecrets"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity". Write pulumi.Bool(...).
 	StorageCapacity pulumi.BoolPtrInput `pulumi:"storageCapacity"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests". Write TokenRequestPatchArray{...}.
 	TokenRequests TokenRequestPatchArrayInput `pulumi:"tokenRequests"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes". Write pulumi.StringArray{...}.
 	VolumeLifecycleModes pulumi.StringArrayInput `pulumi:"volumeLifecycleModes"`
 }
 
@@ -167,7 +169,7 @@ func (i CSIDriverSpecPatchArgs) ToCSIDriverSpecPatchOutputWithContext(ctx contex
 	return CSIDriverSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecPatchOutput is an output of CSIDriverSpecPatch.
+// CSIDriverSpecPatchOutput is an output whose value, of type CSIDriverSpecPatch, becomes known during the deployment.
 type CSIDriverSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -233,7 +235,7 @@ func (o CSIDriverSpecPatchOutput) VolumeLifecycleModes() pulumi.StringArrayOutpu
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 10)}
 }
 
-// CSIDriverSpecPatchPtrInput is accepted wherever a CSIDriverSpecPatchPtrOutput is.
+// CSIDriverSpecPatchPtrInput is an input: either a value that you write, or an output such as [CSIDriverSpecPatchPtrOutput].
 type CSIDriverSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -283,7 +285,7 @@ func (i *ptrToCSIDriverSpecPatch) ToCSIDriverSpecPatchPtrOutputWithContext(ctx c
 	return CSIDriverSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecPatchPtrOutput is an output of *CSIDriverSpecPatch.
+// CSIDriverSpecPatchPtrOutput is an output whose value, of type *CSIDriverSpecPatch, becomes known during the deployment.
 type CSIDriverSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -359,19 +361,19 @@ func (o CSIDriverSpecPatchPtrOutput) VolumeLifecycleModes() pulumi.StringArrayOu
 // CSINodePatchType is CSINode with every field optional.
 // See `kubectl explain csinode --api-version=storage.k8s.io/v1`.
 type CSINodePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CSINodeSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CSINodeStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CSINodePatchTypeInput is accepted wherever a CSINodePatchTypeOutput is.
+// CSINodePatchTypeInput is an input: either a value that you write, or an output such as [CSINodePatchTypeOutput].
 type CSINodePatchTypeInput interface {
 	pulumi.Input
 
@@ -379,17 +381,18 @@ type CSINodePatchTypeInput interface {
 	ToCSINodePatchTypeOutputWithContext(context.Context) CSINodePatchTypeOutput
 }
 
-// CSINodePatchTypeArgs is [CSINodePatchType] as an input.
+// CSINodePatchTypeArgs is the input form of [CSINodePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeTypeArgs`.
 type CSINodePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CSINodeSpecPatchArgs{...}.
 	Spec CSINodeSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CSINodeStatusPatchArgs{...}.
 	Status CSINodeStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -406,7 +409,7 @@ func (i CSINodePatchTypeArgs) ToCSINodePatchTypeOutputWithContext(ctx context.Co
 	return CSINodePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchTypeOutput is an output of CSINodePatchType.
+// CSINodePatchTypeOutput is an output whose value, of type CSINodePatchType, becomes known during the deployment.
 type CSINodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -445,17 +448,17 @@ func (o CSINodePatchTypeOutput) Status() CSINodeStatusPatchPtrOutput {
 // CSINodeDriverPatch is CSINodeDriver with every field optional.
 // See `kubectl explain csinode.spec.drivers --api-version=storage.k8s.io/v1`.
 type CSINodeDriverPatch struct {
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable *VolumeNodeResourcesPatch `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nodeID", optional.
+	// The optional field "nodeID".
 	NodeID *string `pulumi:"nodeID" json:"nodeID,omitzero"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
 }
 
-// CSINodeDriverPatchInput is accepted wherever a CSINodeDriverPatchOutput is.
+// CSINodeDriverPatchInput is an input: either a value that you write, or an output such as [CSINodeDriverPatchOutput].
 type CSINodeDriverPatchInput interface {
 	pulumi.Input
 
@@ -463,15 +466,16 @@ type CSINodeDriverPatchInput interface {
 	ToCSINodeDriverPatchOutputWithContext(context.Context) CSINodeDriverPatchOutput
 }
 
-// CSINodeDriverPatchArgs is [CSINodeDriverPatch] as an input.
+// CSINodeDriverPatchArgs is the input form of [CSINodeDriverPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeDriverArgs`.
 type CSINodeDriverPatchArgs struct {
-	// "allocatable", optional.
+	// The optional field "allocatable". Write VolumeNodeResourcesPatchArgs{...}.
 	Allocatable VolumeNodeResourcesPatchPtrInput `pulumi:"allocatable"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nodeID", optional.
+	// The optional field "nodeID". Write pulumi.String(...).
 	NodeID pulumi.StringPtrInput `pulumi:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
 }
 
@@ -490,7 +494,7 @@ func (i CSINodeDriverPatchArgs) ToCSINodeDriverPatchOutputWithContext(ctx contex
 	return CSINodeDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverPatchOutput is an output of CSINodeDriverPatch.
+// CSINodeDriverPatchOutput is an output whose value, of type CSINodeDriverPatch, becomes known during the deployment.
 type CSINodeDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -521,7 +525,7 @@ func (o CSINodeDriverPatchOutput) TopologyKeys() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeDriverPatchArrayInput is accepted wherever a CSINodeDriverPatchArrayOutput is.
+// CSINodeDriverPatchArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverPatchArrayOutput].
 type CSINodeDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -529,7 +533,7 @@ type CSINodeDriverPatchArrayInput interface {
 	ToCSINodeDriverPatchArrayOutputWithContext(context.Context) CSINodeDriverPatchArrayOutput
 }
 
-// CSINodeDriverPatchArray is an input of []CSINodeDriverPatch.
+// CSINodeDriverPatchArray is the input form of []CSINodeDriverPatch. Its elements are values or outputs.
 type CSINodeDriverPatchArray []CSINodeDriverPatchInput
 
 //go:noinline
@@ -547,7 +551,7 @@ func (i CSINodeDriverPatchArray) ToCSINodeDriverPatchArrayOutputWithContext(ctx 
 	return CSINodeDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverPatchArrayOutput is an output of []CSINodeDriverPatch.
+// CSINodeDriverPatchArrayOutput is an output whose value, of type []CSINodeDriverPatch, becomes known during the deployment.
 type CSINodeDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -565,14 +569,127 @@ func (o CSINodeDriverPatchArrayOutput) Index(i pulumi.IntInput) CSINodeDriverPat
 	return CSINodeDriverPatchOutput{impl.Index(o, i)}
 }
 
+// CSINodeDriverRegistrationPatch is CSINodeDriverRegistration with every field optional.
+// See `kubectl explain csinode.spec.driverRegistrations --api-version=storage.k8s.io/v1`.
+// It is new in Kubernetes 1.38.
+type CSINodeDriverRegistrationPatch struct {
+	// The optional field "name".
+	Name *string `pulumi:"name" json:"name,omitzero"`
+	// The optional field "nodeID".
+	NodeID *string `pulumi:"nodeID" json:"nodeID,omitzero"`
+}
+
+// CSINodeDriverRegistrationPatchInput is an input: either a value that you write, or an output such as [CSINodeDriverRegistrationPatchOutput].
+type CSINodeDriverRegistrationPatchInput interface {
+	pulumi.Input
+
+	ToCSINodeDriverRegistrationPatchOutput() CSINodeDriverRegistrationPatchOutput
+	ToCSINodeDriverRegistrationPatchOutputWithContext(context.Context) CSINodeDriverRegistrationPatchOutput
+}
+
+// CSINodeDriverRegistrationPatchArgs is the input form of [CSINodeDriverRegistrationPatch]. Its fields take values and the outputs of other resources.
+// It is new in Kubernetes 1.38.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeDriverRegistrationArgs`.
+type CSINodeDriverRegistrationPatchArgs struct {
+	// The optional field "name". Write pulumi.String(...).
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The optional field "nodeID". Write pulumi.String(...).
+	NodeID pulumi.StringPtrInput `pulumi:"nodeID"`
+}
+
+//go:noinline
+func (CSINodeDriverRegistrationPatchArgs) ElementType() reflect.Type {
+	return impl.ElemOf((*CSINodeDriverRegistrationPatch)(nil))
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationPatchArgs) ToCSINodeDriverRegistrationPatchOutput() CSINodeDriverRegistrationPatchOutput {
+	return CSINodeDriverRegistrationPatchOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationPatchArgs) ToCSINodeDriverRegistrationPatchOutputWithContext(ctx context.Context) CSINodeDriverRegistrationPatchOutput {
+	return CSINodeDriverRegistrationPatchOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CSINodeDriverRegistrationPatchOutput is an output whose value, of type CSINodeDriverRegistrationPatch, becomes known during the deployment.
+type CSINodeDriverRegistrationPatchOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchOutput) ToCSINodeDriverRegistrationPatchOutput() CSINodeDriverRegistrationPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchOutput) ToCSINodeDriverRegistrationPatchOutputWithContext(context.Context) CSINodeDriverRegistrationPatchOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchOutput) Name() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchOutput) NodeID() pulumi.StringPtrOutput {
+	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
+}
+
+// CSINodeDriverRegistrationPatchArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverRegistrationPatchArrayOutput].
+type CSINodeDriverRegistrationPatchArrayInput interface {
+	pulumi.Input
+
+	ToCSINodeDriverRegistrationPatchArrayOutput() CSINodeDriverRegistrationPatchArrayOutput
+	ToCSINodeDriverRegistrationPatchArrayOutputWithContext(context.Context) CSINodeDriverRegistrationPatchArrayOutput
+}
+
+// CSINodeDriverRegistrationPatchArray is the input form of []CSINodeDriverRegistrationPatch. Its elements are values or outputs.
+type CSINodeDriverRegistrationPatchArray []CSINodeDriverRegistrationPatchInput
+
+//go:noinline
+func (CSINodeDriverRegistrationPatchArray) ElementType() reflect.Type {
+	return impl.TypeOf(([]CSINodeDriverRegistrationPatch)(nil))
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationPatchArray) ToCSINodeDriverRegistrationPatchArrayOutput() CSINodeDriverRegistrationPatchArrayOutput {
+	return CSINodeDriverRegistrationPatchArrayOutput{impl.Resolve(i)}
+}
+
+//go:noinline
+func (i CSINodeDriverRegistrationPatchArray) ToCSINodeDriverRegistrationPatchArrayOutputWithContext(ctx context.Context) CSINodeDriverRegistrationPatchArrayOutput {
+	return CSINodeDriverRegistrationPatchArrayOutput{impl.ResolveContext(ctx, i)}
+}
+
+// CSINodeDriverRegistrationPatchArrayOutput is an output whose value, of type []CSINodeDriverRegistrationPatch, becomes known during the deployment.
+type CSINodeDriverRegistrationPatchArrayOutput struct{ *pulumi.OutputState }
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchArrayOutput) ToCSINodeDriverRegistrationPatchArrayOutput() CSINodeDriverRegistrationPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchArrayOutput) ToCSINodeDriverRegistrationPatchArrayOutputWithContext(context.Context) CSINodeDriverRegistrationPatchArrayOutput {
+	return o
+}
+
+//go:noinline
+func (o CSINodeDriverRegistrationPatchArrayOutput) Index(i pulumi.IntInput) CSINodeDriverRegistrationPatchOutput {
+	return CSINodeDriverRegistrationPatchOutput{impl.Index(o, i)}
+}
+
 // CSINodeSpecPatch is CSINodeSpec with every field optional.
 // See `kubectl explain csinode.spec --api-version=storage.k8s.io/v1`.
 type CSINodeSpecPatch struct {
-	// "drivers", optional.
+	// The optional field "driverRegistrations". It is new in Kubernetes 1.38, and a provider plugin built for an
+	// older release drops it without an error.
+	DriverRegistrations []CSINodeDriverRegistrationPatch `pulumi:"driverRegistrations" json:"driverRegistrations,omitzero"`
+	// The optional field "drivers".
 	Drivers []CSINodeDriverPatch `pulumi:"drivers" json:"drivers,omitzero"`
 }
 
-// CSINodeSpecPatchInput is accepted wherever a CSINodeSpecPatchOutput is.
+// CSINodeSpecPatchInput is an input: either a value that you write, or an output such as [CSINodeSpecPatchOutput].
 type CSINodeSpecPatchInput interface {
 	pulumi.Input
 
@@ -580,9 +697,13 @@ type CSINodeSpecPatchInput interface {
 	ToCSINodeSpecPatchOutputWithContext(context.Context) CSINodeSpecPatchOutput
 }
 
-// CSINodeSpecPatchArgs is [CSINodeSpecPatch] as an input.
+// CSINodeSpecPatchArgs is the input form of [CSINodeSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeSpecArgs`.
 type CSINodeSpecPatchArgs struct {
-	// "drivers", optional.
+	// The optional field "driverRegistrations". Write CSINodeDriverRegistrationPatchArray{...}. It is new in
+	// Kubernetes 1.38, and a provider plugin built for an older release drops it without an error.
+	DriverRegistrations CSINodeDriverRegistrationPatchArrayInput `pulumi:"driverRegistrations"`
+	// The optional field "drivers". Write CSINodeDriverPatchArray{...}.
 	Drivers CSINodeDriverPatchArrayInput `pulumi:"drivers"`
 }
 
@@ -599,7 +720,7 @@ func (i CSINodeSpecPatchArgs) ToCSINodeSpecPatchOutputWithContext(ctx context.Co
 	return CSINodeSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecPatchOutput is an output of CSINodeSpecPatch.
+// CSINodeSpecPatchOutput is an output whose value, of type CSINodeSpecPatch, becomes known during the deployment.
 type CSINodeSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -611,11 +732,16 @@ func (o CSINodeSpecPatchOutput) ToCSINodeSpecPatchOutputWithContext(context.Cont
 }
 
 //go:noinline
-func (o CSINodeSpecPatchOutput) Drivers() CSINodeDriverPatchArrayOutput {
-	return CSINodeDriverPatchArrayOutput{OutputState: impl.Field(o, 0)}
+func (o CSINodeSpecPatchOutput) DriverRegistrations() CSINodeDriverRegistrationPatchArrayOutput {
+	return CSINodeDriverRegistrationPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSINodeSpecPatchPtrInput is accepted wherever a CSINodeSpecPatchPtrOutput is.
+//go:noinline
+func (o CSINodeSpecPatchOutput) Drivers() CSINodeDriverPatchArrayOutput {
+	return CSINodeDriverPatchArrayOutput{OutputState: impl.Field(o, 1)}
+}
+
+// CSINodeSpecPatchPtrInput is an input: either a value that you write, or an output such as [CSINodeSpecPatchPtrOutput].
 type CSINodeSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -665,7 +791,7 @@ func (i *ptrToCSINodeSpecPatch) ToCSINodeSpecPatchPtrOutputWithContext(ctx conte
 	return CSINodeSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecPatchPtrOutput is an output of *CSINodeSpecPatch.
+// CSINodeSpecPatchPtrOutput is an output whose value, of type *CSINodeSpecPatch, becomes known during the deployment.
 type CSINodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -682,18 +808,23 @@ func (o CSINodeSpecPatchPtrOutput) Elem() CSINodeSpecPatchOutput {
 }
 
 //go:noinline
+func (o CSINodeSpecPatchPtrOutput) DriverRegistrations() CSINodeDriverRegistrationPatchArrayOutput {
+	return CSINodeDriverRegistrationPatchArrayOutput{OutputState: impl.Field(o, 0)}
+}
+
+//go:noinline
 func (o CSINodeSpecPatchPtrOutput) Drivers() CSINodeDriverPatchArrayOutput {
-	return CSINodeDriverPatchArrayOutput{OutputState: impl.Field(o, 0)}
+	return CSINodeDriverPatchArrayOutput{OutputState: impl.Field(o, 1)}
 }
 
 // CSINodeStatusPatch is CSINodeStatus with every field optional.
 // See `kubectl explain csinode.status --api-version=storage.k8s.io/v1`.
 type CSINodeStatusPatch struct {
-	// "storageHealth", optional.
+	// The optional field "storageHealth".
 	StorageHealth []StorageHealthPatch `pulumi:"storageHealth" json:"storageHealth,omitzero"`
 }
 
-// CSINodeStatusPatchInput is accepted wherever a CSINodeStatusPatchOutput is.
+// CSINodeStatusPatchInput is an input: either a value that you write, or an output such as [CSINodeStatusPatchOutput].
 type CSINodeStatusPatchInput interface {
 	pulumi.Input
 
@@ -701,9 +832,10 @@ type CSINodeStatusPatchInput interface {
 	ToCSINodeStatusPatchOutputWithContext(context.Context) CSINodeStatusPatchOutput
 }
 
-// CSINodeStatusPatchArgs is [CSINodeStatusPatch] as an input.
+// CSINodeStatusPatchArgs is the input form of [CSINodeStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSINodeStatusArgs`.
 type CSINodeStatusPatchArgs struct {
-	// "storageHealth", optional.
+	// The optional field "storageHealth". Write StorageHealthPatchArray{...}.
 	StorageHealth StorageHealthPatchArrayInput `pulumi:"storageHealth"`
 }
 
@@ -722,7 +854,7 @@ func (i CSINodeStatusPatchArgs) ToCSINodeStatusPatchOutputWithContext(ctx contex
 	return CSINodeStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeStatusPatchOutput is an output of CSINodeStatusPatch.
+// CSINodeStatusPatchOutput is an output whose value, of type CSINodeStatusPatch, becomes known during the deployment.
 type CSINodeStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -738,7 +870,7 @@ func (o CSINodeStatusPatchOutput) StorageHealth() StorageHealthPatchArrayOutput 
 	return StorageHealthPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSINodeStatusPatchPtrInput is accepted wherever a CSINodeStatusPatchPtrOutput is.
+// CSINodeStatusPatchPtrInput is an input: either a value that you write, or an output such as [CSINodeStatusPatchPtrOutput].
 type CSINodeStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -788,7 +920,7 @@ func (i *ptrToCSINodeStatusPatch) ToCSINodeStatusPatchPtrOutputWithContext(ctx c
 	return CSINodeStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeStatusPatchPtrOutput is an output of *CSINodeStatusPatch.
+// CSINodeStatusPatchPtrOutput is an output whose value, of type *CSINodeStatusPatch, becomes known during the deployment.
 type CSINodeStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -814,23 +946,23 @@ func (o CSINodeStatusPatchPtrOutput) StorageHealth() StorageHealthPatchArrayOutp
 // CSIStorageCapacityPatchType is CSIStorageCapacity with every field optional.
 // See `kubectl explain csistoragecapacity --api-version=storage.k8s.io/v1`.
 type CSIStorageCapacityPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize".
 	MaximumVolumeSize *string `pulumi:"maximumVolumeSize" json:"maximumVolumeSize,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology".
 	NodeTopology *metav1patch.LabelSelectorPatch `pulumi:"nodeTopology" json:"nodeTopology,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
 }
 
-// CSIStorageCapacityPatchTypeInput is accepted wherever a CSIStorageCapacityPatchTypeOutput is.
+// CSIStorageCapacityPatchTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchTypeOutput].
 type CSIStorageCapacityPatchTypeInput interface {
 	pulumi.Input
 
@@ -838,21 +970,22 @@ type CSIStorageCapacityPatchTypeInput interface {
 	ToCSIStorageCapacityPatchTypeOutputWithContext(context.Context) CSIStorageCapacityPatchTypeOutput
 }
 
-// CSIStorageCapacityPatchTypeArgs is [CSIStorageCapacityPatchType] as an input.
+// CSIStorageCapacityPatchTypeArgs is the input form of [CSIStorageCapacityPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.CSIStorageCapacityTypeArgs`.
 type CSIStorageCapacityPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput `pulumi:"capacity"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput `pulumi:"maximumVolumeSize"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NodeTopology metav1patch.LabelSelectorPatchPtrInput `pulumi:"nodeTopology"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
 }
 
@@ -871,7 +1004,7 @@ func (i CSIStorageCapacityPatchTypeArgs) ToCSIStorageCapacityPatchTypeOutputWith
 	return CSIStorageCapacityPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchTypeOutput is an output of CSIStorageCapacityPatchType.
+// CSIStorageCapacityPatchTypeOutput is an output whose value, of type CSIStorageCapacityPatchType, becomes known during the deployment.
 type CSIStorageCapacityPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -922,29 +1055,29 @@ func (o CSIStorageCapacityPatchTypeOutput) StorageClassName() pulumi.StringPtrOu
 // StorageClassPatchType is StorageClass with every field optional.
 // See `kubectl explain storageclass --api-version=storage.k8s.io/v1`.
 type StorageClassPatchType struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion".
 	AllowVolumeExpansion *bool `pulumi:"allowVolumeExpansion" json:"allowVolumeExpansion,omitzero"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies".
 	AllowedTopologies []corev1patch.TopologySelectorTermPatch `pulumi:"allowedTopologies" json:"allowedTopologies,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
-	// "provisioner", optional.
+	// The optional field "provisioner".
 	Provisioner *string `pulumi:"provisioner" json:"provisioner,omitzero"`
-	// "reclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "reclaimPolicy". Allowed values: "Delete", "Recycle", "Retain".
 	ReclaimPolicy *string `pulumi:"reclaimPolicy" json:"reclaimPolicy,omitzero"`
-	// "volumeBindingMode", optional. One of "Immediate", "WaitForFirstConsumer".
+	// The optional field "volumeBindingMode". Allowed values: "Immediate", "WaitForFirstConsumer".
 	VolumeBindingMode *string `pulumi:"volumeBindingMode" json:"volumeBindingMode,omitzero"`
 }
 
-// StorageClassPatchTypeInput is accepted wherever a StorageClassPatchTypeOutput is.
+// StorageClassPatchTypeInput is an input: either a value that you write, or an output such as [StorageClassPatchTypeOutput].
 type StorageClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -952,27 +1085,29 @@ type StorageClassPatchTypeInput interface {
 	ToStorageClassPatchTypeOutputWithContext(context.Context) StorageClassPatchTypeOutput
 }
 
-// StorageClassPatchTypeArgs is [StorageClassPatchType] as an input.
+// StorageClassPatchTypeArgs is the input form of [StorageClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageClassTypeArgs`.
 type StorageClassPatchTypeArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput `pulumi:"allowVolumeExpansion"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1patch.TopologySelectorTermPatchArray{...}.
 	AllowedTopologies corev1patch.TopologySelectorTermPatchArrayInput `pulumi:"allowedTopologies"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
-	// "provisioner", optional.
+	// The optional field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringPtrInput `pulumi:"provisioner"`
-	// "reclaimPolicy", optional. One of "Delete", "Recycle", "Retain".
+	// The optional field "reclaimPolicy". Write pulumi.String(...). Allowed values: "Delete", "Recycle", "Retain".
 	ReclaimPolicy pulumi.StringPtrInput `pulumi:"reclaimPolicy"`
-	// "volumeBindingMode", optional. One of "Immediate", "WaitForFirstConsumer".
+	// The optional field "volumeBindingMode". Write pulumi.String(...). Allowed values: "Immediate",
+	// "WaitForFirstConsumer".
 	VolumeBindingMode pulumi.StringPtrInput `pulumi:"volumeBindingMode"`
 }
 
@@ -991,7 +1126,7 @@ func (i StorageClassPatchTypeArgs) ToStorageClassPatchTypeOutputWithContext(ctx 
 	return StorageClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchTypeOutput is an output of StorageClassPatchType.
+// StorageClassPatchTypeOutput is an output whose value, of type StorageClassPatchType, becomes known during the deployment.
 type StorageClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1057,13 +1192,13 @@ func (o StorageClassPatchTypeOutput) VolumeBindingMode() pulumi.StringPtrOutput 
 // StorageHealthPatch is StorageHealth with every field optional.
 // See `kubectl explain csinode.status.storageHealth --api-version=storage.k8s.io/v1`.
 type StorageHealthPatch struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions".
 	HealthConditions []StorageHealthConditionPatch `pulumi:"healthConditions" json:"healthConditions,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
 }
 
-// StorageHealthPatchInput is accepted wherever a StorageHealthPatchOutput is.
+// StorageHealthPatchInput is an input: either a value that you write, or an output such as [StorageHealthPatchOutput].
 type StorageHealthPatchInput interface {
 	pulumi.Input
 
@@ -1071,11 +1206,12 @@ type StorageHealthPatchInput interface {
 	ToStorageHealthPatchOutputWithContext(context.Context) StorageHealthPatchOutput
 }
 
-// StorageHealthPatchArgs is [StorageHealthPatch] as an input.
+// StorageHealthPatchArgs is the input form of [StorageHealthPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageHealthArgs`.
 type StorageHealthPatchArgs struct {
-	// "healthConditions", optional.
+	// The optional field "healthConditions". Write StorageHealthConditionPatchArray{...}.
 	HealthConditions StorageHealthConditionPatchArrayInput `pulumi:"healthConditions"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
 }
 
@@ -1094,7 +1230,7 @@ func (i StorageHealthPatchArgs) ToStorageHealthPatchOutputWithContext(ctx contex
 	return StorageHealthPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthPatchOutput is an output of StorageHealthPatch.
+// StorageHealthPatchOutput is an output whose value, of type StorageHealthPatch, becomes known during the deployment.
 type StorageHealthPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1115,7 +1251,7 @@ func (o StorageHealthPatchOutput) Name() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageHealthPatchArrayInput is accepted wherever a StorageHealthPatchArrayOutput is.
+// StorageHealthPatchArrayInput is an input: either a value that you write, or an output such as [StorageHealthPatchArrayOutput].
 type StorageHealthPatchArrayInput interface {
 	pulumi.Input
 
@@ -1123,7 +1259,7 @@ type StorageHealthPatchArrayInput interface {
 	ToStorageHealthPatchArrayOutputWithContext(context.Context) StorageHealthPatchArrayOutput
 }
 
-// StorageHealthPatchArray is an input of []StorageHealthPatch.
+// StorageHealthPatchArray is the input form of []StorageHealthPatch. Its elements are values or outputs.
 type StorageHealthPatchArray []StorageHealthPatchInput
 
 //go:noinline
@@ -1141,7 +1277,7 @@ func (i StorageHealthPatchArray) ToStorageHealthPatchArrayOutputWithContext(ctx 
 	return StorageHealthPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthPatchArrayOutput is an output of []StorageHealthPatch.
+// StorageHealthPatchArrayOutput is an output whose value, of type []StorageHealthPatch, becomes known during the deployment.
 type StorageHealthPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1162,21 +1298,23 @@ func (o StorageHealthPatchArrayOutput) Index(i pulumi.IntInput) StorageHealthPat
 // StorageHealthConditionPatch is StorageHealthCondition with every field optional.
 // See `kubectl explain csinode.status.storageHealth.healthConditions --api-version=storage.k8s.io/v1`.
 type StorageHealthConditionPatch struct {
-	// "accessMode", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessMode". Allowed values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce",
+	// "ReadWriteOncePod".
 	AccessMode *string `pulumi:"accessMode" json:"accessMode,omitzero"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime".
 	LastTransitionTime *string `pulumi:"lastTransitionTime" json:"lastTransitionTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional. One of "StorageDegraded", "StorageUnreachable".
+	// The optional field "status". Allowed values: "StorageDegraded", "StorageHealthUnknown", "StorageHealthy",
+	// "StorageUnreachable".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Allowed values: "Block", "Filesystem".
 	VolumeMode *string `pulumi:"volumeMode" json:"volumeMode,omitzero"`
 }
 
-// StorageHealthConditionPatchInput is accepted wherever a StorageHealthConditionPatchOutput is.
+// StorageHealthConditionPatchInput is an input: either a value that you write, or an output such as [StorageHealthConditionPatchOutput].
 type StorageHealthConditionPatchInput interface {
 	pulumi.Input
 
@@ -1184,19 +1322,22 @@ type StorageHealthConditionPatchInput interface {
 	ToStorageHealthConditionPatchOutputWithContext(context.Context) StorageHealthConditionPatchOutput
 }
 
-// StorageHealthConditionPatchArgs is [StorageHealthConditionPatch] as an input.
+// StorageHealthConditionPatchArgs is the input form of [StorageHealthConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.StorageHealthConditionArgs`.
 type StorageHealthConditionPatchArgs struct {
-	// "accessMode", optional. One of "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod".
+	// The optional field "accessMode". Write pulumi.String(...). Allowed values: "ReadOnlyMany", "ReadWriteMany",
+	// "ReadWriteOnce", "ReadWriteOncePod".
 	AccessMode pulumi.StringPtrInput `pulumi:"accessMode"`
-	// "lastTransitionTime", optional.
+	// The optional field "lastTransitionTime". Write pulumi.String(...).
 	LastTransitionTime pulumi.StringPtrInput `pulumi:"lastTransitionTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional. One of "StorageDegraded", "StorageUnreachable".
+	// The optional field "status". Write pulumi.String(...). Allowed values: "StorageDegraded",
+	// "StorageHealthUnknown", "StorageHealthy", "StorageUnreachable".
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "volumeMode", optional. One of "Block", "Filesystem".
+	// The optional field "volumeMode". Write pulumi.String(...). Allowed values: "Block", "Filesystem".
 	VolumeMode pulumi.StringPtrInput `pulumi:"volumeMode"`
 }
 
@@ -1215,7 +1356,7 @@ func (i StorageHealthConditionPatchArgs) ToStorageHealthConditionPatchOutputWith
 	return StorageHealthConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthConditionPatchOutput is an output of StorageHealthConditionPatch.
+// StorageHealthConditionPatchOutput is an output whose value, of type StorageHealthConditionPatch, becomes known during the deployment.
 type StorageHealthConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1258,7 +1399,7 @@ func (o StorageHealthConditionPatchOutput) VolumeMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StorageHealthConditionPatchArrayInput is accepted wherever a StorageHealthConditionPatchArrayOutput is.
+// StorageHealthConditionPatchArrayInput is an input: either a value that you write, or an output such as [StorageHealthConditionPatchArrayOutput].
 type StorageHealthConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -1266,7 +1407,7 @@ type StorageHealthConditionPatchArrayInput interface {
 	ToStorageHealthConditionPatchArrayOutputWithContext(context.Context) StorageHealthConditionPatchArrayOutput
 }
 
-// StorageHealthConditionPatchArray is an input of []StorageHealthConditionPatch.
+// StorageHealthConditionPatchArray is the input form of []StorageHealthConditionPatch. Its elements are values or outputs.
 type StorageHealthConditionPatchArray []StorageHealthConditionPatchInput
 
 //go:noinline
@@ -1284,7 +1425,7 @@ func (i StorageHealthConditionPatchArray) ToStorageHealthConditionPatchArrayOutp
 	return StorageHealthConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageHealthConditionPatchArrayOutput is an output of []StorageHealthConditionPatch.
+// StorageHealthConditionPatchArrayOutput is an output whose value, of type []StorageHealthConditionPatch, becomes known during the deployment.
 type StorageHealthConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1305,13 +1446,13 @@ func (o StorageHealthConditionPatchArrayOutput) Index(i pulumi.IntInput) Storage
 // TokenRequestPatch is TokenRequest with every field optional.
 // See `kubectl explain csidriver.spec.tokenRequests --api-version=storage.k8s.io/v1`.
 type TokenRequestPatch struct {
-	// "audience", optional.
+	// The optional field "audience".
 	Audience *string `pulumi:"audience" json:"audience,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestPatchInput is accepted wherever a TokenRequestPatchOutput is.
+// TokenRequestPatchInput is an input: either a value that you write, or an output such as [TokenRequestPatchOutput].
 type TokenRequestPatchInput interface {
 	pulumi.Input
 
@@ -1319,11 +1460,12 @@ type TokenRequestPatchInput interface {
 	ToTokenRequestPatchOutputWithContext(context.Context) TokenRequestPatchOutput
 }
 
-// TokenRequestPatchArgs is [TokenRequestPatch] as an input.
+// TokenRequestPatchArgs is the input form of [TokenRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.TokenRequestArgs`.
 type TokenRequestPatchArgs struct {
-	// "audience", optional.
+	// The optional field "audience". Write pulumi.String(...).
 	Audience pulumi.StringPtrInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -1342,7 +1484,7 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 	return TokenRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestPatchOutput is an output of TokenRequestPatch.
+// TokenRequestPatchOutput is an output whose value, of type TokenRequestPatch, becomes known during the deployment.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1363,7 +1505,7 @@ func (o TokenRequestPatchOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestPatchArrayInput is accepted wherever a TokenRequestPatchArrayOutput is.
+// TokenRequestPatchArrayInput is an input: either a value that you write, or an output such as [TokenRequestPatchArrayOutput].
 type TokenRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -1371,7 +1513,7 @@ type TokenRequestPatchArrayInput interface {
 	ToTokenRequestPatchArrayOutputWithContext(context.Context) TokenRequestPatchArrayOutput
 }
 
-// TokenRequestPatchArray is an input of []TokenRequestPatch.
+// TokenRequestPatchArray is the input form of []TokenRequestPatch. Its elements are values or outputs.
 type TokenRequestPatchArray []TokenRequestPatchInput
 
 //go:noinline
@@ -1389,7 +1531,7 @@ func (i TokenRequestPatchArray) ToTokenRequestPatchArrayOutputWithContext(ctx co
 	return TokenRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestPatchArrayOutput is an output of []TokenRequestPatch.
+// TokenRequestPatchArrayOutput is an output whose value, of type []TokenRequestPatch, becomes known during the deployment.
 type TokenRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1410,19 +1552,19 @@ func (o TokenRequestPatchArrayOutput) Index(i pulumi.IntInput) TokenRequestPatch
 // VolumeAttachmentPatchType is VolumeAttachment with every field optional.
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *VolumeAttachmentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentPatchTypeInput is accepted wherever a VolumeAttachmentPatchTypeOutput is.
+// VolumeAttachmentPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchTypeOutput].
 type VolumeAttachmentPatchTypeInput interface {
 	pulumi.Input
 
@@ -1430,17 +1572,18 @@ type VolumeAttachmentPatchTypeInput interface {
 	ToVolumeAttachmentPatchTypeOutputWithContext(context.Context) VolumeAttachmentPatchTypeOutput
 }
 
-// VolumeAttachmentPatchTypeArgs is [VolumeAttachmentPatchType] as an input.
+// VolumeAttachmentPatchTypeArgs is the input form of [VolumeAttachmentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusPatchArgs{...}.
 	Status VolumeAttachmentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1459,7 +1602,7 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 	return VolumeAttachmentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchTypeOutput is an output of VolumeAttachmentPatchType.
+// VolumeAttachmentPatchTypeOutput is an output whose value, of type VolumeAttachmentPatchType, becomes known during the deployment.
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1500,13 +1643,13 @@ func (o VolumeAttachmentPatchTypeOutput) Status() VolumeAttachmentStatusPatchPtr
 // VolumeAttachmentSourcePatch is VolumeAttachmentSource with every field optional.
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentSourcePatch struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1patch.PersistentVolumeSpecPatch `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourcePatchInput is accepted wherever a VolumeAttachmentSourcePatchOutput is.
+// VolumeAttachmentSourcePatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchOutput].
 type VolumeAttachmentSourcePatchInput interface {
 	pulumi.Input
 
@@ -1514,11 +1657,12 @@ type VolumeAttachmentSourcePatchInput interface {
 	ToVolumeAttachmentSourcePatchOutputWithContext(context.Context) VolumeAttachmentSourcePatchOutput
 }
 
-// VolumeAttachmentSourcePatchArgs is [VolumeAttachmentSourcePatch] as an input.
+// VolumeAttachmentSourcePatchArgs is the input form of [VolumeAttachmentSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourcePatchArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1patch.PersistentVolumeSpecPatchArgs{...}.
 	InlineVolumeSpec corev1patch.PersistentVolumeSpecPatchPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -1537,7 +1681,7 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 	return VolumeAttachmentSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchOutput is an output of VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchOutput is an output whose value, of type VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1560,7 +1704,7 @@ func (o VolumeAttachmentSourcePatchOutput) PersistentVolumeName() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSourcePatchPtrInput is accepted wherever a VolumeAttachmentSourcePatchPtrOutput is.
+// VolumeAttachmentSourcePatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchPtrOutput].
 type VolumeAttachmentSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1610,7 +1754,7 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 	return VolumeAttachmentSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchPtrOutput is an output of *VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchPtrOutput is an output whose value, of type *VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1641,15 +1785,15 @@ func (o VolumeAttachmentSourcePatchPtrOutput) PersistentVolumeName() pulumi.Stri
 // VolumeAttachmentSpecPatch is VolumeAttachmentSpec with every field optional.
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentSpecPatch struct {
-	// "attacher", optional.
+	// The optional field "attacher".
 	Attacher *string `pulumi:"attacher" json:"attacher,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *VolumeAttachmentSourcePatch `pulumi:"source" json:"source,omitzero"`
 }
 
-// VolumeAttachmentSpecPatchInput is accepted wherever a VolumeAttachmentSpecPatchOutput is.
+// VolumeAttachmentSpecPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchOutput].
 type VolumeAttachmentSpecPatchInput interface {
 	pulumi.Input
 
@@ -1657,13 +1801,14 @@ type VolumeAttachmentSpecPatchInput interface {
 	ToVolumeAttachmentSpecPatchOutputWithContext(context.Context) VolumeAttachmentSpecPatchOutput
 }
 
-// VolumeAttachmentSpecPatchArgs is [VolumeAttachmentSpecPatch] as an input.
+// VolumeAttachmentSpecPatchArgs is the input form of [VolumeAttachmentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecPatchArgs struct {
-	// "attacher", optional.
+	// The optional field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringPtrInput `pulumi:"attacher"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "source", optional.
+	// The optional field "source". Write VolumeAttachmentSourcePatchArgs{...}.
 	Source VolumeAttachmentSourcePatchPtrInput `pulumi:"source"`
 }
 
@@ -1682,7 +1827,7 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 	return VolumeAttachmentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchOutput is an output whose value, of type VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1710,7 +1855,7 @@ func (o VolumeAttachmentSpecPatchOutput) Source() VolumeAttachmentSourcePatchPtr
 	return VolumeAttachmentSourcePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentSpecPatchPtrInput is accepted wherever a VolumeAttachmentSpecPatchPtrOutput is.
+// VolumeAttachmentSpecPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchPtrOutput].
 type VolumeAttachmentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1760,7 +1905,7 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 	return VolumeAttachmentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchPtrOutput is an output whose value, of type *VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1796,17 +1941,17 @@ func (o VolumeAttachmentSpecPatchPtrOutput) Source() VolumeAttachmentSourcePatch
 // VolumeAttachmentStatusPatch is VolumeAttachmentStatus with every field optional.
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1`.
 type VolumeAttachmentStatusPatch struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeErrorPatch `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", optional.
+	// The optional field "attached".
 	Attached *bool `pulumi:"attached" json:"attached,omitzero"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeErrorPatch `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusPatchInput is accepted wherever a VolumeAttachmentStatusPatchOutput is.
+// VolumeAttachmentStatusPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchOutput].
 type VolumeAttachmentStatusPatchInput interface {
 	pulumi.Input
 
@@ -1814,15 +1959,16 @@ type VolumeAttachmentStatusPatchInput interface {
 	ToVolumeAttachmentStatusPatchOutputWithContext(context.Context) VolumeAttachmentStatusPatchOutput
 }
 
-// VolumeAttachmentStatusPatchArgs is [VolumeAttachmentStatusPatch] as an input.
+// VolumeAttachmentStatusPatchArgs is the input form of [VolumeAttachmentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusPatchArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorPatchArgs{...}.
 	AttachError VolumeErrorPatchPtrInput `pulumi:"attachError"`
-	// "attached", optional.
+	// The optional field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolPtrInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorPatchArgs{...}.
 	DetachError VolumeErrorPatchPtrInput `pulumi:"detachError"`
 }
 
@@ -1841,7 +1987,7 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 	return VolumeAttachmentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchOutput is an output of VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchOutput is an output whose value, of type VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1874,7 +2020,7 @@ func (o VolumeAttachmentStatusPatchOutput) DetachError() VolumeErrorPatchPtrOutp
 	return VolumeErrorPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPatchPtrInput is accepted wherever a VolumeAttachmentStatusPatchPtrOutput is.
+// VolumeAttachmentStatusPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchPtrOutput].
 type VolumeAttachmentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1924,7 +2070,7 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 	return VolumeAttachmentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchPtrOutput is an output whose value, of type *VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1965,19 +2111,19 @@ func (o VolumeAttachmentStatusPatchPtrOutput) DetachError() VolumeErrorPatchPtrO
 // VolumeAttributesClassPatchType is VolumeAttributesClass with every field optional.
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1`.
 type VolumeAttributesClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassPatchTypeInput is accepted wherever a VolumeAttributesClassPatchTypeOutput is.
+// VolumeAttributesClassPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchTypeOutput].
 type VolumeAttributesClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -1985,17 +2131,18 @@ type VolumeAttributesClassPatchTypeInput interface {
 	ToVolumeAttributesClassPatchTypeOutputWithContext(context.Context) VolumeAttributesClassPatchTypeOutput
 }
 
-// VolumeAttributesClassPatchTypeArgs is [VolumeAttributesClassPatchType] as an input.
+// VolumeAttributesClassPatchTypeArgs is the input form of [VolumeAttributesClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -2014,7 +2161,7 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 	return VolumeAttributesClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchTypeOutput is an output of VolumeAttributesClassPatchType.
+// VolumeAttributesClassPatchTypeOutput is an output whose value, of type VolumeAttributesClassPatchType, becomes known during the deployment.
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2055,15 +2202,15 @@ func (o VolumeAttributesClassPatchTypeOutput) Parameters() pulumi.StringMapOutpu
 // VolumeErrorPatch is VolumeError with every field optional.
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1`.
 type VolumeErrorPatch struct {
-	// "errorCode", optional.
+	// The optional field "errorCode".
 	ErrorCode *int `pulumi:"errorCode" json:"errorCode,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorPatchInput is accepted wherever a VolumeErrorPatchOutput is.
+// VolumeErrorPatchInput is an input: either a value that you write, or an output such as [VolumeErrorPatchOutput].
 type VolumeErrorPatchInput interface {
 	pulumi.Input
 
@@ -2071,13 +2218,14 @@ type VolumeErrorPatchInput interface {
 	ToVolumeErrorPatchOutputWithContext(context.Context) VolumeErrorPatchOutput
 }
 
-// VolumeErrorPatchArgs is [VolumeErrorPatch] as an input.
+// VolumeErrorPatchArgs is the input form of [VolumeErrorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeErrorArgs`.
 type VolumeErrorPatchArgs struct {
-	// "errorCode", optional.
+	// The optional field "errorCode". Write pulumi.Int(...).
 	ErrorCode pulumi.IntPtrInput `pulumi:"errorCode"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -2094,7 +2242,7 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 	return VolumeErrorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchOutput is an output of VolumeErrorPatch.
+// VolumeErrorPatchOutput is an output whose value, of type VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2120,7 +2268,7 @@ func (o VolumeErrorPatchOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeErrorPatchPtrInput is accepted wherever a VolumeErrorPatchPtrOutput is.
+// VolumeErrorPatchPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPatchPtrOutput].
 type VolumeErrorPatchPtrInput interface {
 	pulumi.Input
 
@@ -2170,7 +2318,7 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 	return VolumeErrorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchPtrOutput is an output of *VolumeErrorPatch.
+// VolumeErrorPatchPtrOutput is an output whose value, of type *VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2204,11 +2352,11 @@ func (o VolumeErrorPatchPtrOutput) Time() pulumi.StringPtrOutput {
 // VolumeNodeResourcesPatch is VolumeNodeResources with every field optional.
 // See `kubectl explain csinode.spec.drivers.allocatable --api-version=storage.k8s.io/v1`.
 type VolumeNodeResourcesPatch struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
 }
 
-// VolumeNodeResourcesPatchInput is accepted wherever a VolumeNodeResourcesPatchOutput is.
+// VolumeNodeResourcesPatchInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPatchOutput].
 type VolumeNodeResourcesPatchInput interface {
 	pulumi.Input
 
@@ -2216,9 +2364,10 @@ type VolumeNodeResourcesPatchInput interface {
 	ToVolumeNodeResourcesPatchOutputWithContext(context.Context) VolumeNodeResourcesPatchOutput
 }
 
-// VolumeNodeResourcesPatchArgs is [VolumeNodeResourcesPatch] as an input.
+// VolumeNodeResourcesPatchArgs is the input form of [VolumeNodeResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1.VolumeNodeResourcesArgs`.
 type VolumeNodeResourcesPatchArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
 }
 
@@ -2237,7 +2386,7 @@ func (i VolumeNodeResourcesPatchArgs) ToVolumeNodeResourcesPatchOutputWithContex
 	return VolumeNodeResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPatchOutput is an output of VolumeNodeResourcesPatch.
+// VolumeNodeResourcesPatchOutput is an output whose value, of type VolumeNodeResourcesPatch, becomes known during the deployment.
 type VolumeNodeResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -2255,7 +2404,7 @@ func (o VolumeNodeResourcesPatchOutput) Count() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeResourcesPatchPtrInput is accepted wherever a VolumeNodeResourcesPatchPtrOutput is.
+// VolumeNodeResourcesPatchPtrInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPatchPtrOutput].
 type VolumeNodeResourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -2305,7 +2454,7 @@ func (i *ptrToVolumeNodeResourcesPatch) ToVolumeNodeResourcesPatchPtrOutputWithC
 	return VolumeNodeResourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPatchPtrOutput is an output of *VolumeNodeResourcesPatch.
+// VolumeNodeResourcesPatchPtrOutput is an output whose value, of type *VolumeNodeResourcesPatch, becomes known during the deployment.
 type VolumeNodeResourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

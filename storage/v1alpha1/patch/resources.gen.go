@@ -12,9 +12,9 @@ import (
 )
 
 // VolumeAttachmentPatch changes some fields of an existing VolumeAttachment of storage.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 type VolumeAttachmentPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,14 +26,15 @@ type VolumeAttachmentPatch struct {
 }
 
 // VolumeAttachmentPatchArgs holds the arguments of [NewVolumeAttachmentPatch].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentArgs`.
 type VolumeAttachmentPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttachment".
+	// The constructor always sets "kind" to "VolumeAttachment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput
 }
 
@@ -42,9 +43,9 @@ func (VolumeAttachmentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
 }
 
-// NewVolumeAttachmentPatch registers a [VolumeAttachmentPatch]. It modifies neither args nor opts.
+// NewVolumeAttachmentPatch adds a new [VolumeAttachmentPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.24 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.24 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAttachmentPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -57,8 +58,8 @@ func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAtta
 	return resource, nil
 }
 
-// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentPatchState, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Read(0, opts)
@@ -71,7 +72,7 @@ func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// VolumeAttachmentPatchState is empty: [GetVolumeAttachmentPatch] needs only an id.
+// VolumeAttachmentPatchState has no fields, because [GetVolumeAttachmentPatch] needs only an id.
 type VolumeAttachmentPatchState struct{}
 
 //go:noinline
@@ -79,7 +80,7 @@ func (VolumeAttachmentPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttachmentPatchInput is accepted wherever a VolumeAttachmentPatchOutput is.
+// VolumeAttachmentPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchOutput].
 type VolumeAttachmentPatchInput interface {
 	pulumi.Input
 
@@ -102,7 +103,7 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 	return VolumeAttachmentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchOutput is an output of *VolumeAttachmentPatch.
+// VolumeAttachmentPatchOutput is an output whose value, of type *VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -140,7 +141,7 @@ func (o VolumeAttachmentPatchOutput) Status() VolumeAttachmentStatusPatchPtrOutp
 	return VolumeAttachmentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttachmentPatchArrayInput is accepted wherever a VolumeAttachmentPatchArrayOutput is.
+// VolumeAttachmentPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchArrayOutput].
 type VolumeAttachmentPatchArrayInput interface {
 	pulumi.Input
 
@@ -148,7 +149,7 @@ type VolumeAttachmentPatchArrayInput interface {
 	ToVolumeAttachmentPatchArrayOutputWithContext(context.Context) VolumeAttachmentPatchArrayOutput
 }
 
-// VolumeAttachmentPatchArray is an input of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArray is the input form of []*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchArray []VolumeAttachmentPatchInput
 
 //go:noinline
@@ -166,7 +167,7 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 	return VolumeAttachmentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchArrayOutput is an output of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArrayOutput is an output whose value, of type []*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -184,7 +185,7 @@ func (o VolumeAttachmentPatchArrayOutput) Index(i pulumi.IntInput) VolumeAttachm
 	return VolumeAttachmentPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentPatchMapInput is accepted wherever a VolumeAttachmentPatchMapOutput is.
+// VolumeAttachmentPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchMapOutput].
 type VolumeAttachmentPatchMapInput interface {
 	pulumi.Input
 
@@ -192,7 +193,7 @@ type VolumeAttachmentPatchMapInput interface {
 	ToVolumeAttachmentPatchMapOutputWithContext(context.Context) VolumeAttachmentPatchMapOutput
 }
 
-// VolumeAttachmentPatchMap is an input of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMap is the input form of map[string]*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchMap map[string]VolumeAttachmentPatchInput
 
 //go:noinline
@@ -210,7 +211,7 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 	return VolumeAttachmentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMapOutput is an output whose value, of type map[string]*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -229,9 +230,9 @@ func (o VolumeAttachmentPatchMapOutput) MapIndex(k pulumi.StringInput) VolumeAtt
 }
 
 // VolumeAttributesClassPatch changes some fields of an existing VolumeAttributesClass of storage.k8s.io/v1alpha1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 type VolumeAttributesClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -243,16 +244,17 @@ type VolumeAttributesClassPatch struct {
 }
 
 // VolumeAttributesClassPatchArgs holds the arguments of [NewVolumeAttributesClassPatch].
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassArgs`.
 type VolumeAttributesClassPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1alpha1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1alpha1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttributesClass".
+	// The constructor always sets "kind" to "VolumeAttributesClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
 }
 
@@ -261,9 +263,9 @@ func (VolumeAttributesClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
 }
 
-// NewVolumeAttributesClassPatch registers a [VolumeAttributesClassPatch]. It modifies neither args nor opts.
+// NewVolumeAttributesClassPatch adds a new [VolumeAttributesClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.35 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.35 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *VolumeAttributesClassPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -276,8 +278,8 @@ func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *Volum
 	return resource, nil
 }
 
-// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassPatchState, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Read(1, opts)
@@ -290,7 +292,7 @@ func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// VolumeAttributesClassPatchState is empty: [GetVolumeAttributesClassPatch] needs only an id.
+// VolumeAttributesClassPatchState has no fields, because [GetVolumeAttributesClassPatch] needs only an id.
 type VolumeAttributesClassPatchState struct{}
 
 //go:noinline
@@ -298,7 +300,7 @@ func (VolumeAttributesClassPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassPatchInput is accepted wherever a VolumeAttributesClassPatchOutput is.
+// VolumeAttributesClassPatchInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchOutput].
 type VolumeAttributesClassPatchInput interface {
 	pulumi.Input
 
@@ -321,7 +323,7 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 	return VolumeAttributesClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchOutput is an output of *VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchOutput is an output whose value, of type *VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -359,7 +361,7 @@ func (o VolumeAttributesClassPatchOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttributesClassPatchArrayInput is accepted wherever a VolumeAttributesClassPatchArrayOutput is.
+// VolumeAttributesClassPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchArrayOutput].
 type VolumeAttributesClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -367,7 +369,7 @@ type VolumeAttributesClassPatchArrayInput interface {
 	ToVolumeAttributesClassPatchArrayOutputWithContext(context.Context) VolumeAttributesClassPatchArrayOutput
 }
 
-// VolumeAttributesClassPatchArray is an input of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArray is the input form of []*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchArray []VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -385,7 +387,7 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 	return VolumeAttributesClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchArrayOutput is an output of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArrayOutput is an output whose value, of type []*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -403,7 +405,7 @@ func (o VolumeAttributesClassPatchArrayOutput) Index(i pulumi.IntInput) VolumeAt
 	return VolumeAttributesClassPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassPatchMapInput is accepted wherever a VolumeAttributesClassPatchMapOutput is.
+// VolumeAttributesClassPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchMapOutput].
 type VolumeAttributesClassPatchMapInput interface {
 	pulumi.Input
 
@@ -411,7 +413,7 @@ type VolumeAttributesClassPatchMapInput interface {
 	ToVolumeAttributesClassPatchMapOutputWithContext(context.Context) VolumeAttributesClassPatchMapOutput
 }
 
-// VolumeAttributesClassPatchMap is an input of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMap is the input form of map[string]*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchMap map[string]VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -429,7 +431,7 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 	return VolumeAttributesClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMapOutput is an output whose value, of type map[string]*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

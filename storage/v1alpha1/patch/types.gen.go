@@ -15,19 +15,19 @@ import (
 // VolumeAttachmentPatchType is VolumeAttachment with every field optional.
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *VolumeAttachmentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentPatchTypeInput is accepted wherever a VolumeAttachmentPatchTypeOutput is.
+// VolumeAttachmentPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchTypeOutput].
 type VolumeAttachmentPatchTypeInput interface {
 	pulumi.Input
 
@@ -35,17 +35,18 @@ type VolumeAttachmentPatchTypeInput interface {
 	ToVolumeAttachmentPatchTypeOutputWithContext(context.Context) VolumeAttachmentPatchTypeOutput
 }
 
-// VolumeAttachmentPatchTypeArgs is [VolumeAttachmentPatchType] as an input.
+// VolumeAttachmentPatchTypeArgs is the input form of [VolumeAttachmentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusPatchArgs{...}.
 	Status VolumeAttachmentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -64,7 +65,7 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 	return VolumeAttachmentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchTypeOutput is an output of VolumeAttachmentPatchType.
+// VolumeAttachmentPatchTypeOutput is an output whose value, of type VolumeAttachmentPatchType, becomes known during the deployment.
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -105,13 +106,13 @@ func (o VolumeAttachmentPatchTypeOutput) Status() VolumeAttachmentStatusPatchPtr
 // VolumeAttachmentSourcePatch is VolumeAttachmentSource with every field optional.
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentSourcePatch struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1patch.PersistentVolumeSpecPatch `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourcePatchInput is accepted wherever a VolumeAttachmentSourcePatchOutput is.
+// VolumeAttachmentSourcePatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchOutput].
 type VolumeAttachmentSourcePatchInput interface {
 	pulumi.Input
 
@@ -119,11 +120,12 @@ type VolumeAttachmentSourcePatchInput interface {
 	ToVolumeAttachmentSourcePatchOutputWithContext(context.Context) VolumeAttachmentSourcePatchOutput
 }
 
-// VolumeAttachmentSourcePatchArgs is [VolumeAttachmentSourcePatch] as an input.
+// VolumeAttachmentSourcePatchArgs is the input form of [VolumeAttachmentSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourcePatchArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1patch.PersistentVolumeSpecPatchArgs{...}.
 	InlineVolumeSpec corev1patch.PersistentVolumeSpecPatchPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -142,7 +144,7 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 	return VolumeAttachmentSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchOutput is an output of VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchOutput is an output whose value, of type VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -165,7 +167,7 @@ func (o VolumeAttachmentSourcePatchOutput) PersistentVolumeName() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSourcePatchPtrInput is accepted wherever a VolumeAttachmentSourcePatchPtrOutput is.
+// VolumeAttachmentSourcePatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchPtrOutput].
 type VolumeAttachmentSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -215,7 +217,7 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 	return VolumeAttachmentSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchPtrOutput is an output of *VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchPtrOutput is an output whose value, of type *VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -246,15 +248,15 @@ func (o VolumeAttachmentSourcePatchPtrOutput) PersistentVolumeName() pulumi.Stri
 // VolumeAttachmentSpecPatch is VolumeAttachmentSpec with every field optional.
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentSpecPatch struct {
-	// "attacher", optional.
+	// The optional field "attacher".
 	Attacher *string `pulumi:"attacher" json:"attacher,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *VolumeAttachmentSourcePatch `pulumi:"source" json:"source,omitzero"`
 }
 
-// VolumeAttachmentSpecPatchInput is accepted wherever a VolumeAttachmentSpecPatchOutput is.
+// VolumeAttachmentSpecPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchOutput].
 type VolumeAttachmentSpecPatchInput interface {
 	pulumi.Input
 
@@ -262,13 +264,14 @@ type VolumeAttachmentSpecPatchInput interface {
 	ToVolumeAttachmentSpecPatchOutputWithContext(context.Context) VolumeAttachmentSpecPatchOutput
 }
 
-// VolumeAttachmentSpecPatchArgs is [VolumeAttachmentSpecPatch] as an input.
+// VolumeAttachmentSpecPatchArgs is the input form of [VolumeAttachmentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecPatchArgs struct {
-	// "attacher", optional.
+	// The optional field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringPtrInput `pulumi:"attacher"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "source", optional.
+	// The optional field "source". Write VolumeAttachmentSourcePatchArgs{...}.
 	Source VolumeAttachmentSourcePatchPtrInput `pulumi:"source"`
 }
 
@@ -287,7 +290,7 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 	return VolumeAttachmentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchOutput is an output whose value, of type VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -315,7 +318,7 @@ func (o VolumeAttachmentSpecPatchOutput) Source() VolumeAttachmentSourcePatchPtr
 	return VolumeAttachmentSourcePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentSpecPatchPtrInput is accepted wherever a VolumeAttachmentSpecPatchPtrOutput is.
+// VolumeAttachmentSpecPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchPtrOutput].
 type VolumeAttachmentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -365,7 +368,7 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 	return VolumeAttachmentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchPtrOutput is an output whose value, of type *VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -401,17 +404,17 @@ func (o VolumeAttachmentSpecPatchPtrOutput) Source() VolumeAttachmentSourcePatch
 // VolumeAttachmentStatusPatch is VolumeAttachmentStatus with every field optional.
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttachmentStatusPatch struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeErrorPatch `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", optional.
+	// The optional field "attached".
 	Attached *bool `pulumi:"attached" json:"attached,omitzero"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeErrorPatch `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusPatchInput is accepted wherever a VolumeAttachmentStatusPatchOutput is.
+// VolumeAttachmentStatusPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchOutput].
 type VolumeAttachmentStatusPatchInput interface {
 	pulumi.Input
 
@@ -419,15 +422,16 @@ type VolumeAttachmentStatusPatchInput interface {
 	ToVolumeAttachmentStatusPatchOutputWithContext(context.Context) VolumeAttachmentStatusPatchOutput
 }
 
-// VolumeAttachmentStatusPatchArgs is [VolumeAttachmentStatusPatch] as an input.
+// VolumeAttachmentStatusPatchArgs is the input form of [VolumeAttachmentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusPatchArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorPatchArgs{...}.
 	AttachError VolumeErrorPatchPtrInput `pulumi:"attachError"`
-	// "attached", optional.
+	// The optional field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolPtrInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorPatchArgs{...}.
 	DetachError VolumeErrorPatchPtrInput `pulumi:"detachError"`
 }
 
@@ -446,7 +450,7 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 	return VolumeAttachmentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchOutput is an output of VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchOutput is an output whose value, of type VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -479,7 +483,7 @@ func (o VolumeAttachmentStatusPatchOutput) DetachError() VolumeErrorPatchPtrOutp
 	return VolumeErrorPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPatchPtrInput is accepted wherever a VolumeAttachmentStatusPatchPtrOutput is.
+// VolumeAttachmentStatusPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchPtrOutput].
 type VolumeAttachmentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -529,7 +533,7 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 	return VolumeAttachmentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchPtrOutput is an output whose value, of type *VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -570,19 +574,19 @@ func (o VolumeAttachmentStatusPatchPtrOutput) DetachError() VolumeErrorPatchPtrO
 // VolumeAttributesClassPatchType is VolumeAttributesClass with every field optional.
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1alpha1`.
 type VolumeAttributesClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassPatchTypeInput is accepted wherever a VolumeAttributesClassPatchTypeOutput is.
+// VolumeAttributesClassPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchTypeOutput].
 type VolumeAttributesClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -590,17 +594,18 @@ type VolumeAttributesClassPatchTypeInput interface {
 	ToVolumeAttributesClassPatchTypeOutputWithContext(context.Context) VolumeAttributesClassPatchTypeOutput
 }
 
-// VolumeAttributesClassPatchTypeArgs is [VolumeAttributesClassPatchType] as an input.
+// VolumeAttributesClassPatchTypeArgs is the input form of [VolumeAttributesClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -619,7 +624,7 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 	return VolumeAttributesClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchTypeOutput is an output of VolumeAttributesClassPatchType.
+// VolumeAttributesClassPatchTypeOutput is an output whose value, of type VolumeAttributesClassPatchType, becomes known during the deployment.
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -660,13 +665,13 @@ func (o VolumeAttributesClassPatchTypeOutput) Parameters() pulumi.StringMapOutpu
 // VolumeErrorPatch is VolumeError with every field optional.
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1alpha1`.
 type VolumeErrorPatch struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorPatchInput is accepted wherever a VolumeErrorPatchOutput is.
+// VolumeErrorPatchInput is an input: either a value that you write, or an output such as [VolumeErrorPatchOutput].
 type VolumeErrorPatchInput interface {
 	pulumi.Input
 
@@ -674,11 +679,12 @@ type VolumeErrorPatchInput interface {
 	ToVolumeErrorPatchOutputWithContext(context.Context) VolumeErrorPatchOutput
 }
 
-// VolumeErrorPatchArgs is [VolumeErrorPatch] as an input.
+// VolumeErrorPatchArgs is the input form of [VolumeErrorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1alpha1.VolumeErrorArgs`.
 type VolumeErrorPatchArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -695,7 +701,7 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 	return VolumeErrorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchOutput is an output of VolumeErrorPatch.
+// VolumeErrorPatchOutput is an output whose value, of type VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -716,7 +722,7 @@ func (o VolumeErrorPatchOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeErrorPatchPtrInput is accepted wherever a VolumeErrorPatchPtrOutput is.
+// VolumeErrorPatchPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPatchPtrOutput].
 type VolumeErrorPatchPtrInput interface {
 	pulumi.Input
 
@@ -766,7 +772,7 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 	return VolumeErrorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchPtrOutput is an output of *VolumeErrorPatch.
+// VolumeErrorPatchPtrOutput is an output whose value, of type *VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -13,9 +13,9 @@ import (
 )
 
 // CSIDriverPatch changes some fields of an existing CSIDriver of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriver.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriver instead.
 type CSIDriverPatch struct {
 	pulumi.CustomResourceState
 
@@ -26,23 +26,24 @@ type CSIDriverPatch struct {
 }
 
 // CSIDriverPatchArgs holds the arguments of [NewCSIDriverPatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverArgs`.
 type CSIDriverPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSIDriver".
+	// The constructor always sets "kind" to "CSIDriver".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CSIDriverSpecPatchArgs{...}.
 	Spec CSIDriverSpecPatchPtrInput
 }
 
 //go:noinline
 func (CSIDriverPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CSIDriverPatchType)(nil)) }
 
-// NewCSIDriverPatch registers a [CSIDriverPatch]. It modifies neither args nor opts.
+// NewCSIDriverPatch adds a new [CSIDriverPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSIDriver.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSIDriver instead.
 func NewCSIDriverPatch(ctx *pulumi.Context, name string, args *CSIDriverPatchArgs, opts ...pulumi.ResourceOption) (*CSIDriverPatch, error) {
 	resource := new(CSIDriverPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -55,8 +56,8 @@ func NewCSIDriverPatch(ctx *pulumi.Context, name string, args *CSIDriverPatchArg
 	return resource, nil
 }
 
-// GetCSIDriverPatch reads an existing CSIDriverPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIDriverPatch reads an existing CSIDriverPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIDriverPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIDriverPatchState, opts ...pulumi.ResourceOption) (*CSIDriverPatch, error) {
 	resource := new(CSIDriverPatch)
 	request, err := declarations.Read(0, opts)
@@ -69,13 +70,13 @@ func GetCSIDriverPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-// CSIDriverPatchState is empty: [GetCSIDriverPatch] needs only an id.
+// CSIDriverPatchState has no fields, because [GetCSIDriverPatch] needs only an id.
 type CSIDriverPatchState struct{}
 
 //go:noinline
 func (CSIDriverPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSIDriverPatchInput is accepted wherever a CSIDriverPatchOutput is.
+// CSIDriverPatchInput is an input: either a value that you write, or an output such as [CSIDriverPatchOutput].
 type CSIDriverPatchInput interface {
 	pulumi.Input
 
@@ -96,7 +97,7 @@ func (i *CSIDriverPatch) ToCSIDriverPatchOutputWithContext(ctx context.Context) 
 	return CSIDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchOutput is an output of *CSIDriverPatch.
+// CSIDriverPatchOutput is an output whose value, of type *CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -127,7 +128,7 @@ func (o CSIDriverPatchOutput) Spec() CSIDriverSpecPatchPtrOutput {
 	return CSIDriverSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSIDriverPatchArrayInput is accepted wherever a CSIDriverPatchArrayOutput is.
+// CSIDriverPatchArrayInput is an input: either a value that you write, or an output such as [CSIDriverPatchArrayOutput].
 type CSIDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -135,7 +136,7 @@ type CSIDriverPatchArrayInput interface {
 	ToCSIDriverPatchArrayOutputWithContext(context.Context) CSIDriverPatchArrayOutput
 }
 
-// CSIDriverPatchArray is an input of []*CSIDriverPatch.
+// CSIDriverPatchArray is the input form of []*CSIDriverPatch. Its elements are values or outputs.
 type CSIDriverPatchArray []CSIDriverPatchInput
 
 //go:noinline
@@ -151,7 +152,7 @@ func (i CSIDriverPatchArray) ToCSIDriverPatchArrayOutputWithContext(ctx context.
 	return CSIDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchArrayOutput is an output of []*CSIDriverPatch.
+// CSIDriverPatchArrayOutput is an output whose value, of type []*CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -167,7 +168,7 @@ func (o CSIDriverPatchArrayOutput) Index(i pulumi.IntInput) CSIDriverPatchOutput
 	return CSIDriverPatchOutput{impl.Index(o, i)}
 }
 
-// CSIDriverPatchMapInput is accepted wherever a CSIDriverPatchMapOutput is.
+// CSIDriverPatchMapInput is an input: either a value that you write, or an output such as [CSIDriverPatchMapOutput].
 type CSIDriverPatchMapInput interface {
 	pulumi.Input
 
@@ -175,7 +176,7 @@ type CSIDriverPatchMapInput interface {
 	ToCSIDriverPatchMapOutputWithContext(context.Context) CSIDriverPatchMapOutput
 }
 
-// CSIDriverPatchMap is an input of map[string]*CSIDriverPatch.
+// CSIDriverPatchMap is the input form of map[string]*CSIDriverPatch. Its elements are values or outputs.
 type CSIDriverPatchMap map[string]CSIDriverPatchInput
 
 //go:noinline
@@ -193,7 +194,7 @@ func (i CSIDriverPatchMap) ToCSIDriverPatchMapOutputWithContext(ctx context.Cont
 	return CSIDriverPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchMapOutput is an output of map[string]*CSIDriverPatch.
+// CSIDriverPatchMapOutput is an output whose value, of type map[string]*CSIDriverPatch, becomes known during the deployment.
 type CSIDriverPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -210,9 +211,9 @@ func (o CSIDriverPatchMapOutput) MapIndex(k pulumi.StringInput) CSIDriverPatchOu
 }
 
 // CSINodePatch changes some fields of an existing CSINode of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 type CSINodePatch struct {
 	pulumi.CustomResourceState
 
@@ -223,23 +224,24 @@ type CSINodePatch struct {
 }
 
 // CSINodePatchArgs holds the arguments of [NewCSINodePatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeArgs`.
 type CSINodePatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CSINode".
+	// The constructor always sets "kind" to "CSINode".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CSINodeSpecPatchArgs{...}.
 	Spec CSINodeSpecPatchPtrInput
 }
 
 //go:noinline
 func (CSINodePatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CSINodePatchType)(nil)) }
 
-// NewCSINodePatch registers a [CSINodePatch]. It modifies neither args nor opts.
+// NewCSINodePatch adds a new [CSINodePatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 CSINode.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 CSINode instead.
 func NewCSINodePatch(ctx *pulumi.Context, name string, args *CSINodePatchArgs, opts ...pulumi.ResourceOption) (*CSINodePatch, error) {
 	resource := new(CSINodePatch)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
@@ -252,8 +254,8 @@ func NewCSINodePatch(ctx *pulumi.Context, name string, args *CSINodePatchArgs, o
 	return resource, nil
 }
 
-// GetCSINodePatch reads an existing CSINodePatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSINodePatch reads an existing CSINodePatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSINodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSINodePatchState, opts ...pulumi.ResourceOption) (*CSINodePatch, error) {
 	resource := new(CSINodePatch)
 	request, err := declarations.Read(1, opts)
@@ -266,13 +268,13 @@ func GetCSINodePatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// CSINodePatchState is empty: [GetCSINodePatch] needs only an id.
+// CSINodePatchState has no fields, because [GetCSINodePatch] needs only an id.
 type CSINodePatchState struct{}
 
 //go:noinline
 func (CSINodePatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CSINodePatchInput is accepted wherever a CSINodePatchOutput is.
+// CSINodePatchInput is an input: either a value that you write, or an output such as [CSINodePatchOutput].
 type CSINodePatchInput interface {
 	pulumi.Input
 
@@ -293,7 +295,7 @@ func (i *CSINodePatch) ToCSINodePatchOutputWithContext(ctx context.Context) CSIN
 	return CSINodePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchOutput is an output of *CSINodePatch.
+// CSINodePatchOutput is an output whose value, of type *CSINodePatch, becomes known during the deployment.
 type CSINodePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -324,7 +326,7 @@ func (o CSINodePatchOutput) Spec() CSINodeSpecPatchPtrOutput {
 	return CSINodeSpecPatchPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CSINodePatchArrayInput is accepted wherever a CSINodePatchArrayOutput is.
+// CSINodePatchArrayInput is an input: either a value that you write, or an output such as [CSINodePatchArrayOutput].
 type CSINodePatchArrayInput interface {
 	pulumi.Input
 
@@ -332,7 +334,7 @@ type CSINodePatchArrayInput interface {
 	ToCSINodePatchArrayOutputWithContext(context.Context) CSINodePatchArrayOutput
 }
 
-// CSINodePatchArray is an input of []*CSINodePatch.
+// CSINodePatchArray is the input form of []*CSINodePatch. Its elements are values or outputs.
 type CSINodePatchArray []CSINodePatchInput
 
 //go:noinline
@@ -348,7 +350,7 @@ func (i CSINodePatchArray) ToCSINodePatchArrayOutputWithContext(ctx context.Cont
 	return CSINodePatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchArrayOutput is an output of []*CSINodePatch.
+// CSINodePatchArrayOutput is an output whose value, of type []*CSINodePatch, becomes known during the deployment.
 type CSINodePatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -364,7 +366,7 @@ func (o CSINodePatchArrayOutput) Index(i pulumi.IntInput) CSINodePatchOutput {
 	return CSINodePatchOutput{impl.Index(o, i)}
 }
 
-// CSINodePatchMapInput is accepted wherever a CSINodePatchMapOutput is.
+// CSINodePatchMapInput is an input: either a value that you write, or an output such as [CSINodePatchMapOutput].
 type CSINodePatchMapInput interface {
 	pulumi.Input
 
@@ -372,7 +374,7 @@ type CSINodePatchMapInput interface {
 	ToCSINodePatchMapOutputWithContext(context.Context) CSINodePatchMapOutput
 }
 
-// CSINodePatchMap is an input of map[string]*CSINodePatch.
+// CSINodePatchMap is the input form of map[string]*CSINodePatch. Its elements are values or outputs.
 type CSINodePatchMap map[string]CSINodePatchInput
 
 //go:noinline
@@ -390,7 +392,7 @@ func (i CSINodePatchMap) ToCSINodePatchMapOutputWithContext(ctx context.Context)
 	return CSINodePatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchMapOutput is an output of map[string]*CSINodePatch.
+// CSINodePatchMapOutput is an output whose value, of type map[string]*CSINodePatch, becomes known during the deployment.
 type CSINodePatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -407,9 +409,9 @@ func (o CSINodePatchMapOutput) MapIndex(k pulumi.StringInput) CSINodePatchOutput
 }
 
 // CSIStorageCapacityPatch changes some fields of an existing CSIStorageCapacity of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacity.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacity instead.
 type CSIStorageCapacityPatch struct {
 	pulumi.CustomResourceState
 
@@ -423,20 +425,21 @@ type CSIStorageCapacityPatch struct {
 }
 
 // CSIStorageCapacityPatchArgs holds the arguments of [NewCSIStorageCapacityPatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityArgs`.
 type CSIStorageCapacityPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput
-	// "kind" is always sent as "CSIStorageCapacity".
+	// The constructor always sets "kind" to "CSIStorageCapacity".
 	Kind pulumi.StringPtrInput
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NodeTopology metav1patch.LabelSelectorPatchPtrInput
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput
 }
 
@@ -445,9 +448,9 @@ func (CSIStorageCapacityPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*CSIStorageCapacityPatchType)(nil))
 }
 
-// NewCSIStorageCapacityPatch registers a [CSIStorageCapacityPatch]. It modifies neither args nor opts.
+// NewCSIStorageCapacityPatch adds a new [CSIStorageCapacityPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.27 removes this version. Use storage.k8s.io/v1 CSIStorageCapacity.
+// Deprecated: Kubernetes 1.27 and later do not serve this API version. Use storage.k8s.io/v1 CSIStorageCapacity instead.
 func NewCSIStorageCapacityPatch(ctx *pulumi.Context, name string, args *CSIStorageCapacityPatchArgs, opts ...pulumi.ResourceOption) (*CSIStorageCapacityPatch, error) {
 	resource := new(CSIStorageCapacityPatch)
 	request, err := declarations.Create(ctx, 2, name, args, opts)
@@ -460,8 +463,8 @@ func NewCSIStorageCapacityPatch(ctx *pulumi.Context, name string, args *CSIStora
 	return resource, nil
 }
 
-// GetCSIStorageCapacityPatch reads an existing CSIStorageCapacityPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCSIStorageCapacityPatch reads an existing CSIStorageCapacityPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCSIStorageCapacityPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CSIStorageCapacityPatchState, opts ...pulumi.ResourceOption) (*CSIStorageCapacityPatch, error) {
 	resource := new(CSIStorageCapacityPatch)
 	request, err := declarations.Read(2, opts)
@@ -474,7 +477,7 @@ func GetCSIStorageCapacityPatch(ctx *pulumi.Context, name string, id pulumi.IDIn
 	return resource, nil
 }
 
-// CSIStorageCapacityPatchState is empty: [GetCSIStorageCapacityPatch] needs only an id.
+// CSIStorageCapacityPatchState has no fields, because [GetCSIStorageCapacityPatch] needs only an id.
 type CSIStorageCapacityPatchState struct{}
 
 //go:noinline
@@ -482,7 +485,7 @@ func (CSIStorageCapacityPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// CSIStorageCapacityPatchInput is accepted wherever a CSIStorageCapacityPatchOutput is.
+// CSIStorageCapacityPatchInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchOutput].
 type CSIStorageCapacityPatchInput interface {
 	pulumi.Input
 
@@ -505,7 +508,7 @@ func (i *CSIStorageCapacityPatch) ToCSIStorageCapacityPatchOutputWithContext(ctx
 	return CSIStorageCapacityPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchOutput is an output of *CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchOutput is an output whose value, of type *CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -553,7 +556,7 @@ func (o CSIStorageCapacityPatchOutput) StorageClassName() pulumi.StringPtrOutput
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 7)}
 }
 
-// CSIStorageCapacityPatchArrayInput is accepted wherever a CSIStorageCapacityPatchArrayOutput is.
+// CSIStorageCapacityPatchArrayInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchArrayOutput].
 type CSIStorageCapacityPatchArrayInput interface {
 	pulumi.Input
 
@@ -561,7 +564,7 @@ type CSIStorageCapacityPatchArrayInput interface {
 	ToCSIStorageCapacityPatchArrayOutputWithContext(context.Context) CSIStorageCapacityPatchArrayOutput
 }
 
-// CSIStorageCapacityPatchArray is an input of []*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchArray is the input form of []*CSIStorageCapacityPatch. Its elements are values or outputs.
 type CSIStorageCapacityPatchArray []CSIStorageCapacityPatchInput
 
 //go:noinline
@@ -579,7 +582,7 @@ func (i CSIStorageCapacityPatchArray) ToCSIStorageCapacityPatchArrayOutputWithCo
 	return CSIStorageCapacityPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchArrayOutput is an output of []*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchArrayOutput is an output whose value, of type []*CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -597,7 +600,7 @@ func (o CSIStorageCapacityPatchArrayOutput) Index(i pulumi.IntInput) CSIStorageC
 	return CSIStorageCapacityPatchOutput{impl.Index(o, i)}
 }
 
-// CSIStorageCapacityPatchMapInput is accepted wherever a CSIStorageCapacityPatchMapOutput is.
+// CSIStorageCapacityPatchMapInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchMapOutput].
 type CSIStorageCapacityPatchMapInput interface {
 	pulumi.Input
 
@@ -605,7 +608,7 @@ type CSIStorageCapacityPatchMapInput interface {
 	ToCSIStorageCapacityPatchMapOutputWithContext(context.Context) CSIStorageCapacityPatchMapOutput
 }
 
-// CSIStorageCapacityPatchMap is an input of map[string]*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchMap is the input form of map[string]*CSIStorageCapacityPatch. Its elements are values or outputs.
 type CSIStorageCapacityPatchMap map[string]CSIStorageCapacityPatchInput
 
 //go:noinline
@@ -623,7 +626,7 @@ func (i CSIStorageCapacityPatchMap) ToCSIStorageCapacityPatchMapOutputWithContex
 	return CSIStorageCapacityPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchMapOutput is an output of map[string]*CSIStorageCapacityPatch.
+// CSIStorageCapacityPatchMapOutput is an output whose value, of type map[string]*CSIStorageCapacityPatch, becomes known during the deployment.
 type CSIStorageCapacityPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -642,9 +645,9 @@ func (o CSIStorageCapacityPatchMapOutput) MapIndex(k pulumi.StringInput) CSIStor
 }
 
 // StorageClassPatch changes some fields of an existing StorageClass of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClass instead.
 type StorageClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -661,26 +664,27 @@ type StorageClassPatch struct {
 }
 
 // StorageClassPatchArgs holds the arguments of [NewStorageClassPatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassArgs`.
 type StorageClassPatchArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1patch.TopologySelectorTermPatchArray{...}.
 	AllowedTopologies corev1patch.TopologySelectorTermPatchArrayInput
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StorageClass".
+	// The constructor always sets "kind" to "StorageClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
-	// "provisioner", optional.
+	// The optional field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringPtrInput
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy". Write pulumi.String(...).
 	ReclaimPolicy pulumi.StringPtrInput
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode". Write pulumi.String(...).
 	VolumeBindingMode pulumi.StringPtrInput
 }
 
@@ -689,9 +693,9 @@ func (StorageClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageClassPatchType)(nil))
 }
 
-// NewStorageClassPatch registers a [StorageClassPatch]. It modifies neither args nor opts.
+// NewStorageClassPatch adds a new [StorageClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 StorageClass.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 StorageClass instead.
 func NewStorageClassPatch(ctx *pulumi.Context, name string, args *StorageClassPatchArgs, opts ...pulumi.ResourceOption) (*StorageClassPatch, error) {
 	resource := new(StorageClassPatch)
 	request, err := declarations.Create(ctx, 3, name, args, opts)
@@ -704,8 +708,8 @@ func NewStorageClassPatch(ctx *pulumi.Context, name string, args *StorageClassPa
 	return resource, nil
 }
 
-// GetStorageClassPatch reads an existing StorageClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageClassPatch reads an existing StorageClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageClassPatchState, opts ...pulumi.ResourceOption) (*StorageClassPatch, error) {
 	resource := new(StorageClassPatch)
 	request, err := declarations.Read(3, opts)
@@ -718,13 +722,13 @@ func GetStorageClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, s
 	return resource, nil
 }
 
-// StorageClassPatchState is empty: [GetStorageClassPatch] needs only an id.
+// StorageClassPatchState has no fields, because [GetStorageClassPatch] needs only an id.
 type StorageClassPatchState struct{}
 
 //go:noinline
 func (StorageClassPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// StorageClassPatchInput is accepted wherever a StorageClassPatchOutput is.
+// StorageClassPatchInput is an input: either a value that you write, or an output such as [StorageClassPatchOutput].
 type StorageClassPatchInput interface {
 	pulumi.Input
 
@@ -745,7 +749,7 @@ func (i *StorageClassPatch) ToStorageClassPatchOutputWithContext(ctx context.Con
 	return StorageClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchOutput is an output of *StorageClassPatch.
+// StorageClassPatchOutput is an output whose value, of type *StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -806,7 +810,7 @@ func (o StorageClassPatchOutput) VolumeBindingMode() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 10)}
 }
 
-// StorageClassPatchArrayInput is accepted wherever a StorageClassPatchArrayOutput is.
+// StorageClassPatchArrayInput is an input: either a value that you write, or an output such as [StorageClassPatchArrayOutput].
 type StorageClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -814,7 +818,7 @@ type StorageClassPatchArrayInput interface {
 	ToStorageClassPatchArrayOutputWithContext(context.Context) StorageClassPatchArrayOutput
 }
 
-// StorageClassPatchArray is an input of []*StorageClassPatch.
+// StorageClassPatchArray is the input form of []*StorageClassPatch. Its elements are values or outputs.
 type StorageClassPatchArray []StorageClassPatchInput
 
 //go:noinline
@@ -832,7 +836,7 @@ func (i StorageClassPatchArray) ToStorageClassPatchArrayOutputWithContext(ctx co
 	return StorageClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchArrayOutput is an output of []*StorageClassPatch.
+// StorageClassPatchArrayOutput is an output whose value, of type []*StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -850,7 +854,7 @@ func (o StorageClassPatchArrayOutput) Index(i pulumi.IntInput) StorageClassPatch
 	return StorageClassPatchOutput{impl.Index(o, i)}
 }
 
-// StorageClassPatchMapInput is accepted wherever a StorageClassPatchMapOutput is.
+// StorageClassPatchMapInput is an input: either a value that you write, or an output such as [StorageClassPatchMapOutput].
 type StorageClassPatchMapInput interface {
 	pulumi.Input
 
@@ -858,7 +862,7 @@ type StorageClassPatchMapInput interface {
 	ToStorageClassPatchMapOutputWithContext(context.Context) StorageClassPatchMapOutput
 }
 
-// StorageClassPatchMap is an input of map[string]*StorageClassPatch.
+// StorageClassPatchMap is the input form of map[string]*StorageClassPatch. Its elements are values or outputs.
 type StorageClassPatchMap map[string]StorageClassPatchInput
 
 //go:noinline
@@ -876,7 +880,7 @@ func (i StorageClassPatchMap) ToStorageClassPatchMapOutputWithContext(ctx contex
 	return StorageClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchMapOutput is an output of map[string]*StorageClassPatch.
+// StorageClassPatchMapOutput is an output whose value, of type map[string]*StorageClassPatch, becomes known during the deployment.
 type StorageClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -895,9 +899,9 @@ func (o StorageClassPatchMapOutput) MapIndex(k pulumi.StringInput) StorageClassP
 }
 
 // VolumeAttachmentPatch changes some fields of an existing VolumeAttachment of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 type VolumeAttachmentPatch struct {
 	pulumi.CustomResourceState
 
@@ -909,14 +913,15 @@ type VolumeAttachmentPatch struct {
 }
 
 // VolumeAttachmentPatchArgs holds the arguments of [NewVolumeAttachmentPatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentArgs`.
 type VolumeAttachmentPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttachment".
+	// The constructor always sets "kind" to "VolumeAttachment".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput
 }
 
@@ -925,9 +930,9 @@ func (VolumeAttachmentPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttachmentPatchType)(nil))
 }
 
-// NewVolumeAttachmentPatch registers a [VolumeAttachmentPatch]. It modifies neither args nor opts.
+// NewVolumeAttachmentPatch adds a new [VolumeAttachmentPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.22 removes this version. Use storage.k8s.io/v1 VolumeAttachment.
+// Deprecated: Kubernetes 1.22 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttachment instead.
 func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAttachmentPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Create(ctx, 4, name, args, opts)
@@ -940,8 +945,8 @@ func NewVolumeAttachmentPatch(ctx *pulumi.Context, name string, args *VolumeAtta
 	return resource, nil
 }
 
-// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttachmentPatch reads an existing VolumeAttachmentPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttachmentPatchState, opts ...pulumi.ResourceOption) (*VolumeAttachmentPatch, error) {
 	resource := new(VolumeAttachmentPatch)
 	request, err := declarations.Read(4, opts)
@@ -954,7 +959,7 @@ func GetVolumeAttachmentPatch(ctx *pulumi.Context, name string, id pulumi.IDInpu
 	return resource, nil
 }
 
-// VolumeAttachmentPatchState is empty: [GetVolumeAttachmentPatch] needs only an id.
+// VolumeAttachmentPatchState has no fields, because [GetVolumeAttachmentPatch] needs only an id.
 type VolumeAttachmentPatchState struct{}
 
 //go:noinline
@@ -962,7 +967,7 @@ func (VolumeAttachmentPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttachmentPatchInput is accepted wherever a VolumeAttachmentPatchOutput is.
+// VolumeAttachmentPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchOutput].
 type VolumeAttachmentPatchInput interface {
 	pulumi.Input
 
@@ -985,7 +990,7 @@ func (i *VolumeAttachmentPatch) ToVolumeAttachmentPatchOutputWithContext(ctx con
 	return VolumeAttachmentPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchOutput is an output of *VolumeAttachmentPatch.
+// VolumeAttachmentPatchOutput is an output whose value, of type *VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1023,7 +1028,7 @@ func (o VolumeAttachmentPatchOutput) Status() VolumeAttachmentStatusPatchPtrOutp
 	return VolumeAttachmentStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttachmentPatchArrayInput is accepted wherever a VolumeAttachmentPatchArrayOutput is.
+// VolumeAttachmentPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchArrayOutput].
 type VolumeAttachmentPatchArrayInput interface {
 	pulumi.Input
 
@@ -1031,7 +1036,7 @@ type VolumeAttachmentPatchArrayInput interface {
 	ToVolumeAttachmentPatchArrayOutputWithContext(context.Context) VolumeAttachmentPatchArrayOutput
 }
 
-// VolumeAttachmentPatchArray is an input of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArray is the input form of []*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchArray []VolumeAttachmentPatchInput
 
 //go:noinline
@@ -1049,7 +1054,7 @@ func (i VolumeAttachmentPatchArray) ToVolumeAttachmentPatchArrayOutputWithContex
 	return VolumeAttachmentPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchArrayOutput is an output of []*VolumeAttachmentPatch.
+// VolumeAttachmentPatchArrayOutput is an output whose value, of type []*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1067,7 +1072,7 @@ func (o VolumeAttachmentPatchArrayOutput) Index(i pulumi.IntInput) VolumeAttachm
 	return VolumeAttachmentPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttachmentPatchMapInput is accepted wherever a VolumeAttachmentPatchMapOutput is.
+// VolumeAttachmentPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchMapOutput].
 type VolumeAttachmentPatchMapInput interface {
 	pulumi.Input
 
@@ -1075,7 +1080,7 @@ type VolumeAttachmentPatchMapInput interface {
 	ToVolumeAttachmentPatchMapOutputWithContext(context.Context) VolumeAttachmentPatchMapOutput
 }
 
-// VolumeAttachmentPatchMap is an input of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMap is the input form of map[string]*VolumeAttachmentPatch. Its elements are values or outputs.
 type VolumeAttachmentPatchMap map[string]VolumeAttachmentPatchInput
 
 //go:noinline
@@ -1093,7 +1098,7 @@ func (i VolumeAttachmentPatchMap) ToVolumeAttachmentPatchMapOutputWithContext(ct
 	return VolumeAttachmentPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchMapOutput is an output of map[string]*VolumeAttachmentPatch.
+// VolumeAttachmentPatchMapOutput is an output whose value, of type map[string]*VolumeAttachmentPatch, becomes known during the deployment.
 type VolumeAttachmentPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1112,9 +1117,9 @@ func (o VolumeAttachmentPatchMapOutput) MapIndex(k pulumi.StringInput) VolumeAtt
 }
 
 // VolumeAttributesClassPatch changes some fields of an existing VolumeAttributesClass of storage.k8s.io/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 type VolumeAttributesClassPatch struct {
 	pulumi.CustomResourceState
 
@@ -1126,16 +1131,17 @@ type VolumeAttributesClassPatch struct {
 }
 
 // VolumeAttributesClassPatchArgs holds the arguments of [NewVolumeAttributesClassPatch].
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassArgs`.
 type VolumeAttributesClassPatchArgs struct {
-	// "apiVersion" is always sent as "storage.k8s.io/v1beta1".
+	// The constructor always sets "apiVersion" to "storage.k8s.io/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput
-	// "kind" is always sent as "VolumeAttributesClass".
+	// The constructor always sets "kind" to "VolumeAttributesClass".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput
 }
 
@@ -1144,9 +1150,9 @@ func (VolumeAttributesClassPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*VolumeAttributesClassPatchType)(nil))
 }
 
-// NewVolumeAttributesClassPatch registers a [VolumeAttributesClassPatch]. It modifies neither args nor opts.
+// NewVolumeAttributesClassPatch adds a new [VolumeAttributesClassPatch] to the stack. It does not change args or opts.
 //
-// Deprecated: Kubernetes 1.37 removes this version. Use storage.k8s.io/v1 VolumeAttributesClass.
+// Deprecated: Kubernetes 1.37 and later do not serve this API version. Use storage.k8s.io/v1 VolumeAttributesClass instead.
 func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *VolumeAttributesClassPatchArgs, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Create(ctx, 5, name, args, opts)
@@ -1159,8 +1165,8 @@ func NewVolumeAttributesClassPatch(ctx *pulumi.Context, name string, args *Volum
 	return resource, nil
 }
 
-// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetVolumeAttributesClassPatch reads an existing VolumeAttributesClassPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *VolumeAttributesClassPatchState, opts ...pulumi.ResourceOption) (*VolumeAttributesClassPatch, error) {
 	resource := new(VolumeAttributesClassPatch)
 	request, err := declarations.Read(5, opts)
@@ -1173,7 +1179,7 @@ func GetVolumeAttributesClassPatch(ctx *pulumi.Context, name string, id pulumi.I
 	return resource, nil
 }
 
-// VolumeAttributesClassPatchState is empty: [GetVolumeAttributesClassPatch] needs only an id.
+// VolumeAttributesClassPatchState has no fields, because [GetVolumeAttributesClassPatch] needs only an id.
 type VolumeAttributesClassPatchState struct{}
 
 //go:noinline
@@ -1181,7 +1187,7 @@ func (VolumeAttributesClassPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// VolumeAttributesClassPatchInput is accepted wherever a VolumeAttributesClassPatchOutput is.
+// VolumeAttributesClassPatchInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchOutput].
 type VolumeAttributesClassPatchInput interface {
 	pulumi.Input
 
@@ -1204,7 +1210,7 @@ func (i *VolumeAttributesClassPatch) ToVolumeAttributesClassPatchOutputWithConte
 	return VolumeAttributesClassPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchOutput is an output of *VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchOutput is an output whose value, of type *VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1242,7 +1248,7 @@ func (o VolumeAttributesClassPatchOutput) Parameters() pulumi.StringMapOutput {
 	return pulumi.StringMapOutput{OutputState: impl.Field(o, 5)}
 }
 
-// VolumeAttributesClassPatchArrayInput is accepted wherever a VolumeAttributesClassPatchArrayOutput is.
+// VolumeAttributesClassPatchArrayInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchArrayOutput].
 type VolumeAttributesClassPatchArrayInput interface {
 	pulumi.Input
 
@@ -1250,7 +1256,7 @@ type VolumeAttributesClassPatchArrayInput interface {
 	ToVolumeAttributesClassPatchArrayOutputWithContext(context.Context) VolumeAttributesClassPatchArrayOutput
 }
 
-// VolumeAttributesClassPatchArray is an input of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArray is the input form of []*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchArray []VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -1268,7 +1274,7 @@ func (i VolumeAttributesClassPatchArray) ToVolumeAttributesClassPatchArrayOutput
 	return VolumeAttributesClassPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchArrayOutput is an output of []*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchArrayOutput is an output whose value, of type []*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1286,7 +1292,7 @@ func (o VolumeAttributesClassPatchArrayOutput) Index(i pulumi.IntInput) VolumeAt
 	return VolumeAttributesClassPatchOutput{impl.Index(o, i)}
 }
 
-// VolumeAttributesClassPatchMapInput is accepted wherever a VolumeAttributesClassPatchMapOutput is.
+// VolumeAttributesClassPatchMapInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchMapOutput].
 type VolumeAttributesClassPatchMapInput interface {
 	pulumi.Input
 
@@ -1294,7 +1300,7 @@ type VolumeAttributesClassPatchMapInput interface {
 	ToVolumeAttributesClassPatchMapOutputWithContext(context.Context) VolumeAttributesClassPatchMapOutput
 }
 
-// VolumeAttributesClassPatchMap is an input of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMap is the input form of map[string]*VolumeAttributesClassPatch. Its elements are values or outputs.
 type VolumeAttributesClassPatchMap map[string]VolumeAttributesClassPatchInput
 
 //go:noinline
@@ -1312,7 +1318,7 @@ func (i VolumeAttributesClassPatchMap) ToVolumeAttributesClassPatchMapOutputWith
 	return VolumeAttributesClassPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchMapOutput is an output of map[string]*VolumeAttributesClassPatch.
+// VolumeAttributesClassPatchMapOutput is an output whose value, of type map[string]*VolumeAttributesClassPatch, becomes known during the deployment.
 type VolumeAttributesClassPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -15,17 +15,17 @@ import (
 // CSIDriverPatchType is CSIDriver with every field optional.
 // See `kubectl explain csidriver --api-version=storage.k8s.io/v1beta1`.
 type CSIDriverPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CSIDriverSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// CSIDriverPatchTypeInput is accepted wherever a CSIDriverPatchTypeOutput is.
+// CSIDriverPatchTypeInput is an input: either a value that you write, or an output such as [CSIDriverPatchTypeOutput].
 type CSIDriverPatchTypeInput interface {
 	pulumi.Input
 
@@ -33,15 +33,16 @@ type CSIDriverPatchTypeInput interface {
 	ToCSIDriverPatchTypeOutputWithContext(context.Context) CSIDriverPatchTypeOutput
 }
 
-// CSIDriverPatchTypeArgs is [CSIDriverPatchType] as an input.
+// CSIDriverPatchTypeArgs is the input form of [CSIDriverPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverTypeArgs`.
 type CSIDriverPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CSIDriverSpecPatchArgs{...}.
 	Spec CSIDriverSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -60,7 +61,7 @@ func (i CSIDriverPatchTypeArgs) ToCSIDriverPatchTypeOutputWithContext(ctx contex
 	return CSIDriverPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverPatchTypeOutput is an output of CSIDriverPatchType.
+// CSIDriverPatchTypeOutput is an output whose value, of type CSIDriverPatchType, becomes known during the deployment.
 type CSIDriverPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -94,23 +95,23 @@ func (o CSIDriverPatchTypeOutput) Spec() CSIDriverSpecPatchPtrOutput {
 // CSIDriverSpecPatch is CSIDriverSpec with every field optional.
 // See `kubectl explain csidriver.spec --api-version=storage.k8s.io/v1beta1`.
 type CSIDriverSpecPatch struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired".
 	AttachRequired *bool `pulumi:"attachRequired" json:"attachRequired,omitzero"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy".
 	FsGroupPolicy *string `pulumi:"fsGroupPolicy" json:"fsGroupPolicy,omitzero"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount".
 	PodInfoOnMount *bool `pulumi:"podInfoOnMount" json:"podInfoOnMount,omitzero"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish".
 	RequiresRepublish *bool `pulumi:"requiresRepublish" json:"requiresRepublish,omitzero"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity".
 	StorageCapacity *bool `pulumi:"storageCapacity" json:"storageCapacity,omitzero"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests".
 	TokenRequests []TokenRequestPatch `pulumi:"tokenRequests" json:"tokenRequests,omitzero"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes".
 	VolumeLifecycleModes []string `pulumi:"volumeLifecycleModes" json:"volumeLifecycleModes,omitzero"`
 }
 
-// CSIDriverSpecPatchInput is accepted wherever a CSIDriverSpecPatchOutput is.
+// CSIDriverSpecPatchInput is an input: either a value that you write, or an output such as [CSIDriverSpecPatchOutput].
 type CSIDriverSpecPatchInput interface {
 	pulumi.Input
 
@@ -118,21 +119,22 @@ type CSIDriverSpecPatchInput interface {
 	ToCSIDriverSpecPatchOutputWithContext(context.Context) CSIDriverSpecPatchOutput
 }
 
-// CSIDriverSpecPatchArgs is [CSIDriverSpecPatch] as an input.
+// CSIDriverSpecPatchArgs is the input form of [CSIDriverSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIDriverSpecArgs`.
 type CSIDriverSpecPatchArgs struct {
-	// "attachRequired", optional.
+	// The optional field "attachRequired". Write pulumi.Bool(...).
 	AttachRequired pulumi.BoolPtrInput `pulumi:"attachRequired"`
-	// "fsGroupPolicy", optional.
+	// The optional field "fsGroupPolicy". Write pulumi.String(...).
 	FsGroupPolicy pulumi.StringPtrInput `pulumi:"fsGroupPolicy"`
-	// "podInfoOnMount", optional.
+	// The optional field "podInfoOnMount". Write pulumi.Bool(...).
 	PodInfoOnMount pulumi.BoolPtrInput `pulumi:"podInfoOnMount"`
-	// "requiresRepublish", optional.
+	// The optional field "requiresRepublish". Write pulumi.Bool(...).
 	RequiresRepublish pulumi.BoolPtrInput `pulumi:"requiresRepublish"`
-	// "storageCapacity", optional.
+	// The optional field "storageCapacity". Write pulumi.Bool(...).
 	StorageCapacity pulumi.BoolPtrInput `pulumi:"storageCapacity"`
-	// "tokenRequests", optional.
+	// The optional field "tokenRequests". Write TokenRequestPatchArray{...}.
 	TokenRequests TokenRequestPatchArrayInput `pulumi:"tokenRequests"`
-	// "volumeLifecycleModes", optional.
+	// The optional field "volumeLifecycleModes". Write pulumi.StringArray{...}.
 	VolumeLifecycleModes pulumi.StringArrayInput `pulumi:"volumeLifecycleModes"`
 }
 
@@ -151,7 +153,7 @@ func (i CSIDriverSpecPatchArgs) ToCSIDriverSpecPatchOutputWithContext(ctx contex
 	return CSIDriverSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecPatchOutput is an output of CSIDriverSpecPatch.
+// CSIDriverSpecPatchOutput is an output whose value, of type CSIDriverSpecPatch, becomes known during the deployment.
 type CSIDriverSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -197,7 +199,7 @@ func (o CSIDriverSpecPatchOutput) VolumeLifecycleModes() pulumi.StringArrayOutpu
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 6)}
 }
 
-// CSIDriverSpecPatchPtrInput is accepted wherever a CSIDriverSpecPatchPtrOutput is.
+// CSIDriverSpecPatchPtrInput is an input: either a value that you write, or an output such as [CSIDriverSpecPatchPtrOutput].
 type CSIDriverSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -247,7 +249,7 @@ func (i *ptrToCSIDriverSpecPatch) ToCSIDriverSpecPatchPtrOutputWithContext(ctx c
 	return CSIDriverSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIDriverSpecPatchPtrOutput is an output of *CSIDriverSpecPatch.
+// CSIDriverSpecPatchPtrOutput is an output whose value, of type *CSIDriverSpecPatch, becomes known during the deployment.
 type CSIDriverSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -303,17 +305,17 @@ func (o CSIDriverSpecPatchPtrOutput) VolumeLifecycleModes() pulumi.StringArrayOu
 // CSINodePatchType is CSINode with every field optional.
 // See `kubectl explain csinode --api-version=storage.k8s.io/v1beta1`.
 type CSINodePatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CSINodeSpecPatch `pulumi:"spec" json:"spec,omitzero"`
 }
 
-// CSINodePatchTypeInput is accepted wherever a CSINodePatchTypeOutput is.
+// CSINodePatchTypeInput is an input: either a value that you write, or an output such as [CSINodePatchTypeOutput].
 type CSINodePatchTypeInput interface {
 	pulumi.Input
 
@@ -321,15 +323,16 @@ type CSINodePatchTypeInput interface {
 	ToCSINodePatchTypeOutputWithContext(context.Context) CSINodePatchTypeOutput
 }
 
-// CSINodePatchTypeArgs is [CSINodePatchType] as an input.
+// CSINodePatchTypeArgs is the input form of [CSINodePatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeTypeArgs`.
 type CSINodePatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CSINodeSpecPatchArgs{...}.
 	Spec CSINodeSpecPatchPtrInput `pulumi:"spec"`
 }
 
@@ -346,7 +349,7 @@ func (i CSINodePatchTypeArgs) ToCSINodePatchTypeOutputWithContext(ctx context.Co
 	return CSINodePatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodePatchTypeOutput is an output of CSINodePatchType.
+// CSINodePatchTypeOutput is an output whose value, of type CSINodePatchType, becomes known during the deployment.
 type CSINodePatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -380,17 +383,17 @@ func (o CSINodePatchTypeOutput) Spec() CSINodeSpecPatchPtrOutput {
 // CSINodeDriverPatch is CSINodeDriver with every field optional.
 // See `kubectl explain csinode.spec.drivers --api-version=storage.k8s.io/v1beta1`.
 type CSINodeDriverPatch struct {
-	// "allocatable", optional.
+	// The optional field "allocatable".
 	Allocatable *VolumeNodeResourcesPatch `pulumi:"allocatable" json:"allocatable,omitzero"`
-	// "name", optional.
+	// The optional field "name".
 	Name *string `pulumi:"name" json:"name,omitzero"`
-	// "nodeID", optional.
+	// The optional field "nodeID".
 	NodeID *string `pulumi:"nodeID" json:"nodeID,omitzero"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys".
 	TopologyKeys []string `pulumi:"topologyKeys" json:"topologyKeys,omitzero"`
 }
 
-// CSINodeDriverPatchInput is accepted wherever a CSINodeDriverPatchOutput is.
+// CSINodeDriverPatchInput is an input: either a value that you write, or an output such as [CSINodeDriverPatchOutput].
 type CSINodeDriverPatchInput interface {
 	pulumi.Input
 
@@ -398,15 +401,16 @@ type CSINodeDriverPatchInput interface {
 	ToCSINodeDriverPatchOutputWithContext(context.Context) CSINodeDriverPatchOutput
 }
 
-// CSINodeDriverPatchArgs is [CSINodeDriverPatch] as an input.
+// CSINodeDriverPatchArgs is the input form of [CSINodeDriverPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeDriverArgs`.
 type CSINodeDriverPatchArgs struct {
-	// "allocatable", optional.
+	// The optional field "allocatable". Write VolumeNodeResourcesPatchArgs{...}.
 	Allocatable VolumeNodeResourcesPatchPtrInput `pulumi:"allocatable"`
-	// "name", optional.
+	// The optional field "name". Write pulumi.String(...).
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// "nodeID", optional.
+	// The optional field "nodeID". Write pulumi.String(...).
 	NodeID pulumi.StringPtrInput `pulumi:"nodeID"`
-	// "topologyKeys", optional.
+	// The optional field "topologyKeys". Write pulumi.StringArray{...}.
 	TopologyKeys pulumi.StringArrayInput `pulumi:"topologyKeys"`
 }
 
@@ -425,7 +429,7 @@ func (i CSINodeDriverPatchArgs) ToCSINodeDriverPatchOutputWithContext(ctx contex
 	return CSINodeDriverPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverPatchOutput is an output of CSINodeDriverPatch.
+// CSINodeDriverPatchOutput is an output whose value, of type CSINodeDriverPatch, becomes known during the deployment.
 type CSINodeDriverPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -456,7 +460,7 @@ func (o CSINodeDriverPatchOutput) TopologyKeys() pulumi.StringArrayOutput {
 	return pulumi.StringArrayOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CSINodeDriverPatchArrayInput is accepted wherever a CSINodeDriverPatchArrayOutput is.
+// CSINodeDriverPatchArrayInput is an input: either a value that you write, or an output such as [CSINodeDriverPatchArrayOutput].
 type CSINodeDriverPatchArrayInput interface {
 	pulumi.Input
 
@@ -464,7 +468,7 @@ type CSINodeDriverPatchArrayInput interface {
 	ToCSINodeDriverPatchArrayOutputWithContext(context.Context) CSINodeDriverPatchArrayOutput
 }
 
-// CSINodeDriverPatchArray is an input of []CSINodeDriverPatch.
+// CSINodeDriverPatchArray is the input form of []CSINodeDriverPatch. Its elements are values or outputs.
 type CSINodeDriverPatchArray []CSINodeDriverPatchInput
 
 //go:noinline
@@ -482,7 +486,7 @@ func (i CSINodeDriverPatchArray) ToCSINodeDriverPatchArrayOutputWithContext(ctx 
 	return CSINodeDriverPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeDriverPatchArrayOutput is an output of []CSINodeDriverPatch.
+// CSINodeDriverPatchArrayOutput is an output whose value, of type []CSINodeDriverPatch, becomes known during the deployment.
 type CSINodeDriverPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -503,11 +507,11 @@ func (o CSINodeDriverPatchArrayOutput) Index(i pulumi.IntInput) CSINodeDriverPat
 // CSINodeSpecPatch is CSINodeSpec with every field optional.
 // See `kubectl explain csinode.spec --api-version=storage.k8s.io/v1beta1`.
 type CSINodeSpecPatch struct {
-	// "drivers", optional.
+	// The optional field "drivers".
 	Drivers []CSINodeDriverPatch `pulumi:"drivers" json:"drivers,omitzero"`
 }
 
-// CSINodeSpecPatchInput is accepted wherever a CSINodeSpecPatchOutput is.
+// CSINodeSpecPatchInput is an input: either a value that you write, or an output such as [CSINodeSpecPatchOutput].
 type CSINodeSpecPatchInput interface {
 	pulumi.Input
 
@@ -515,9 +519,10 @@ type CSINodeSpecPatchInput interface {
 	ToCSINodeSpecPatchOutputWithContext(context.Context) CSINodeSpecPatchOutput
 }
 
-// CSINodeSpecPatchArgs is [CSINodeSpecPatch] as an input.
+// CSINodeSpecPatchArgs is the input form of [CSINodeSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSINodeSpecArgs`.
 type CSINodeSpecPatchArgs struct {
-	// "drivers", optional.
+	// The optional field "drivers". Write CSINodeDriverPatchArray{...}.
 	Drivers CSINodeDriverPatchArrayInput `pulumi:"drivers"`
 }
 
@@ -534,7 +539,7 @@ func (i CSINodeSpecPatchArgs) ToCSINodeSpecPatchOutputWithContext(ctx context.Co
 	return CSINodeSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecPatchOutput is an output of CSINodeSpecPatch.
+// CSINodeSpecPatchOutput is an output whose value, of type CSINodeSpecPatch, becomes known during the deployment.
 type CSINodeSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -550,7 +555,7 @@ func (o CSINodeSpecPatchOutput) Drivers() CSINodeDriverPatchArrayOutput {
 	return CSINodeDriverPatchArrayOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CSINodeSpecPatchPtrInput is accepted wherever a CSINodeSpecPatchPtrOutput is.
+// CSINodeSpecPatchPtrInput is an input: either a value that you write, or an output such as [CSINodeSpecPatchPtrOutput].
 type CSINodeSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -600,7 +605,7 @@ func (i *ptrToCSINodeSpecPatch) ToCSINodeSpecPatchPtrOutputWithContext(ctx conte
 	return CSINodeSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSINodeSpecPatchPtrOutput is an output of *CSINodeSpecPatch.
+// CSINodeSpecPatchPtrOutput is an output whose value, of type *CSINodeSpecPatch, becomes known during the deployment.
 type CSINodeSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -624,23 +629,23 @@ func (o CSINodeSpecPatchPtrOutput) Drivers() CSINodeDriverPatchArrayOutput {
 // CSIStorageCapacityPatchType is CSIStorageCapacity with every field optional.
 // See `kubectl explain csistoragecapacity --api-version=storage.k8s.io/v1beta1`.
 type CSIStorageCapacityPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "capacity", optional.
+	// The optional field "capacity".
 	Capacity *string `pulumi:"capacity" json:"capacity,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize".
 	MaximumVolumeSize *string `pulumi:"maximumVolumeSize" json:"maximumVolumeSize,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology".
 	NodeTopology *metav1patch.LabelSelectorPatch `pulumi:"nodeTopology" json:"nodeTopology,omitzero"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName".
 	StorageClassName *string `pulumi:"storageClassName" json:"storageClassName,omitzero"`
 }
 
-// CSIStorageCapacityPatchTypeInput is accepted wherever a CSIStorageCapacityPatchTypeOutput is.
+// CSIStorageCapacityPatchTypeInput is an input: either a value that you write, or an output such as [CSIStorageCapacityPatchTypeOutput].
 type CSIStorageCapacityPatchTypeInput interface {
 	pulumi.Input
 
@@ -648,21 +653,22 @@ type CSIStorageCapacityPatchTypeInput interface {
 	ToCSIStorageCapacityPatchTypeOutputWithContext(context.Context) CSIStorageCapacityPatchTypeOutput
 }
 
-// CSIStorageCapacityPatchTypeArgs is [CSIStorageCapacityPatchType] as an input.
+// CSIStorageCapacityPatchTypeArgs is the input form of [CSIStorageCapacityPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.CSIStorageCapacityTypeArgs`.
 type CSIStorageCapacityPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "capacity", optional.
+	// The optional field "capacity". Write pulumi.String(...).
 	Capacity pulumi.StringPtrInput `pulumi:"capacity"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "maximumVolumeSize", optional.
+	// The optional field "maximumVolumeSize". Write pulumi.String(...).
 	MaximumVolumeSize pulumi.StringPtrInput `pulumi:"maximumVolumeSize"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "nodeTopology", optional.
+	// The optional field "nodeTopology". Write metav1patch.LabelSelectorPatchArgs{...}.
 	NodeTopology metav1patch.LabelSelectorPatchPtrInput `pulumi:"nodeTopology"`
-	// "storageClassName", optional.
+	// The optional field "storageClassName". Write pulumi.String(...).
 	StorageClassName pulumi.StringPtrInput `pulumi:"storageClassName"`
 }
 
@@ -681,7 +687,7 @@ func (i CSIStorageCapacityPatchTypeArgs) ToCSIStorageCapacityPatchTypeOutputWith
 	return CSIStorageCapacityPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CSIStorageCapacityPatchTypeOutput is an output of CSIStorageCapacityPatchType.
+// CSIStorageCapacityPatchTypeOutput is an output whose value, of type CSIStorageCapacityPatchType, becomes known during the deployment.
 type CSIStorageCapacityPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -732,29 +738,29 @@ func (o CSIStorageCapacityPatchTypeOutput) StorageClassName() pulumi.StringPtrOu
 // StorageClassPatchType is StorageClass with every field optional.
 // See `kubectl explain storageclass --api-version=storage.k8s.io/v1beta1`.
 type StorageClassPatchType struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion".
 	AllowVolumeExpansion *bool `pulumi:"allowVolumeExpansion" json:"allowVolumeExpansion,omitzero"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies".
 	AllowedTopologies []corev1patch.TopologySelectorTermPatch `pulumi:"allowedTopologies" json:"allowedTopologies,omitzero"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions".
 	MountOptions []string `pulumi:"mountOptions" json:"mountOptions,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
-	// "provisioner", optional.
+	// The optional field "provisioner".
 	Provisioner *string `pulumi:"provisioner" json:"provisioner,omitzero"`
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy".
 	ReclaimPolicy *string `pulumi:"reclaimPolicy" json:"reclaimPolicy,omitzero"`
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode".
 	VolumeBindingMode *string `pulumi:"volumeBindingMode" json:"volumeBindingMode,omitzero"`
 }
 
-// StorageClassPatchTypeInput is accepted wherever a StorageClassPatchTypeOutput is.
+// StorageClassPatchTypeInput is an input: either a value that you write, or an output such as [StorageClassPatchTypeOutput].
 type StorageClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -762,27 +768,28 @@ type StorageClassPatchTypeInput interface {
 	ToStorageClassPatchTypeOutputWithContext(context.Context) StorageClassPatchTypeOutput
 }
 
-// StorageClassPatchTypeArgs is [StorageClassPatchType] as an input.
+// StorageClassPatchTypeArgs is the input form of [StorageClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.StorageClassTypeArgs`.
 type StorageClassPatchTypeArgs struct {
-	// "allowVolumeExpansion", optional.
+	// The optional field "allowVolumeExpansion". Write pulumi.Bool(...).
 	AllowVolumeExpansion pulumi.BoolPtrInput `pulumi:"allowVolumeExpansion"`
-	// "allowedTopologies", optional.
+	// The optional field "allowedTopologies". Write corev1patch.TopologySelectorTermPatchArray{...}.
 	AllowedTopologies corev1patch.TopologySelectorTermPatchArrayInput `pulumi:"allowedTopologies"`
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "mountOptions", optional.
+	// The optional field "mountOptions". Write pulumi.StringArray{...}.
 	MountOptions pulumi.StringArrayInput `pulumi:"mountOptions"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
-	// "provisioner", optional.
+	// The optional field "provisioner". Write pulumi.String(...).
 	Provisioner pulumi.StringPtrInput `pulumi:"provisioner"`
-	// "reclaimPolicy", optional.
+	// The optional field "reclaimPolicy". Write pulumi.String(...).
 	ReclaimPolicy pulumi.StringPtrInput `pulumi:"reclaimPolicy"`
-	// "volumeBindingMode", optional.
+	// The optional field "volumeBindingMode". Write pulumi.String(...).
 	VolumeBindingMode pulumi.StringPtrInput `pulumi:"volumeBindingMode"`
 }
 
@@ -801,7 +808,7 @@ func (i StorageClassPatchTypeArgs) ToStorageClassPatchTypeOutputWithContext(ctx 
 	return StorageClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageClassPatchTypeOutput is an output of StorageClassPatchType.
+// StorageClassPatchTypeOutput is an output whose value, of type StorageClassPatchType, becomes known during the deployment.
 type StorageClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -867,13 +874,13 @@ func (o StorageClassPatchTypeOutput) VolumeBindingMode() pulumi.StringPtrOutput 
 // TokenRequestPatch is TokenRequest with every field optional.
 // See `kubectl explain csidriver.spec.tokenRequests --api-version=storage.k8s.io/v1beta1`.
 type TokenRequestPatch struct {
-	// "audience", optional.
+	// The optional field "audience".
 	Audience *string `pulumi:"audience" json:"audience,omitzero"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds".
 	ExpirationSeconds *int `pulumi:"expirationSeconds" json:"expirationSeconds,omitzero"`
 }
 
-// TokenRequestPatchInput is accepted wherever a TokenRequestPatchOutput is.
+// TokenRequestPatchInput is an input: either a value that you write, or an output such as [TokenRequestPatchOutput].
 type TokenRequestPatchInput interface {
 	pulumi.Input
 
@@ -881,11 +888,12 @@ type TokenRequestPatchInput interface {
 	ToTokenRequestPatchOutputWithContext(context.Context) TokenRequestPatchOutput
 }
 
-// TokenRequestPatchArgs is [TokenRequestPatch] as an input.
+// TokenRequestPatchArgs is the input form of [TokenRequestPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.TokenRequestArgs`.
 type TokenRequestPatchArgs struct {
-	// "audience", optional.
+	// The optional field "audience". Write pulumi.String(...).
 	Audience pulumi.StringPtrInput `pulumi:"audience"`
-	// "expirationSeconds", optional.
+	// The optional field "expirationSeconds". Write pulumi.Int(...).
 	ExpirationSeconds pulumi.IntPtrInput `pulumi:"expirationSeconds"`
 }
 
@@ -904,7 +912,7 @@ func (i TokenRequestPatchArgs) ToTokenRequestPatchOutputWithContext(ctx context.
 	return TokenRequestPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestPatchOutput is an output of TokenRequestPatch.
+// TokenRequestPatchOutput is an output whose value, of type TokenRequestPatch, becomes known during the deployment.
 type TokenRequestPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -925,7 +933,7 @@ func (o TokenRequestPatchOutput) ExpirationSeconds() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// TokenRequestPatchArrayInput is accepted wherever a TokenRequestPatchArrayOutput is.
+// TokenRequestPatchArrayInput is an input: either a value that you write, or an output such as [TokenRequestPatchArrayOutput].
 type TokenRequestPatchArrayInput interface {
 	pulumi.Input
 
@@ -933,7 +941,7 @@ type TokenRequestPatchArrayInput interface {
 	ToTokenRequestPatchArrayOutputWithContext(context.Context) TokenRequestPatchArrayOutput
 }
 
-// TokenRequestPatchArray is an input of []TokenRequestPatch.
+// TokenRequestPatchArray is the input form of []TokenRequestPatch. Its elements are values or outputs.
 type TokenRequestPatchArray []TokenRequestPatchInput
 
 //go:noinline
@@ -951,7 +959,7 @@ func (i TokenRequestPatchArray) ToTokenRequestPatchArrayOutputWithContext(ctx co
 	return TokenRequestPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// TokenRequestPatchArrayOutput is an output of []TokenRequestPatch.
+// TokenRequestPatchArrayOutput is an output whose value, of type []TokenRequestPatch, becomes known during the deployment.
 type TokenRequestPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -972,19 +980,19 @@ func (o TokenRequestPatchArrayOutput) Index(i pulumi.IntInput) TokenRequestPatch
 // VolumeAttachmentPatchType is VolumeAttachment with every field optional.
 // See `kubectl explain volumeattachment --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *VolumeAttachmentSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *VolumeAttachmentStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// VolumeAttachmentPatchTypeInput is accepted wherever a VolumeAttachmentPatchTypeOutput is.
+// VolumeAttachmentPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttachmentPatchTypeOutput].
 type VolumeAttachmentPatchTypeInput interface {
 	pulumi.Input
 
@@ -992,17 +1000,18 @@ type VolumeAttachmentPatchTypeInput interface {
 	ToVolumeAttachmentPatchTypeOutputWithContext(context.Context) VolumeAttachmentPatchTypeOutput
 }
 
-// VolumeAttachmentPatchTypeArgs is [VolumeAttachmentPatchType] as an input.
+// VolumeAttachmentPatchTypeArgs is the input form of [VolumeAttachmentPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentTypeArgs`.
 type VolumeAttachmentPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write VolumeAttachmentSpecPatchArgs{...}.
 	Spec VolumeAttachmentSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write VolumeAttachmentStatusPatchArgs{...}.
 	Status VolumeAttachmentStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -1021,7 +1030,7 @@ func (i VolumeAttachmentPatchTypeArgs) ToVolumeAttachmentPatchTypeOutputWithCont
 	return VolumeAttachmentPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentPatchTypeOutput is an output of VolumeAttachmentPatchType.
+// VolumeAttachmentPatchTypeOutput is an output whose value, of type VolumeAttachmentPatchType, becomes known during the deployment.
 type VolumeAttachmentPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1062,13 +1071,13 @@ func (o VolumeAttachmentPatchTypeOutput) Status() VolumeAttachmentStatusPatchPtr
 // VolumeAttachmentSourcePatch is VolumeAttachmentSource with every field optional.
 // See `kubectl explain volumeattachment.spec.source --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentSourcePatch struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec".
 	InlineVolumeSpec *corev1patch.PersistentVolumeSpecPatch `pulumi:"inlineVolumeSpec" json:"inlineVolumeSpec,omitzero"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName".
 	PersistentVolumeName *string `pulumi:"persistentVolumeName" json:"persistentVolumeName,omitzero"`
 }
 
-// VolumeAttachmentSourcePatchInput is accepted wherever a VolumeAttachmentSourcePatchOutput is.
+// VolumeAttachmentSourcePatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchOutput].
 type VolumeAttachmentSourcePatchInput interface {
 	pulumi.Input
 
@@ -1076,11 +1085,12 @@ type VolumeAttachmentSourcePatchInput interface {
 	ToVolumeAttachmentSourcePatchOutputWithContext(context.Context) VolumeAttachmentSourcePatchOutput
 }
 
-// VolumeAttachmentSourcePatchArgs is [VolumeAttachmentSourcePatch] as an input.
+// VolumeAttachmentSourcePatchArgs is the input form of [VolumeAttachmentSourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentSourceArgs`.
 type VolumeAttachmentSourcePatchArgs struct {
-	// "inlineVolumeSpec", optional.
+	// The optional field "inlineVolumeSpec". Write corev1patch.PersistentVolumeSpecPatchArgs{...}.
 	InlineVolumeSpec corev1patch.PersistentVolumeSpecPatchPtrInput `pulumi:"inlineVolumeSpec"`
-	// "persistentVolumeName", optional.
+	// The optional field "persistentVolumeName". Write pulumi.String(...).
 	PersistentVolumeName pulumi.StringPtrInput `pulumi:"persistentVolumeName"`
 }
 
@@ -1099,7 +1109,7 @@ func (i VolumeAttachmentSourcePatchArgs) ToVolumeAttachmentSourcePatchOutputWith
 	return VolumeAttachmentSourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchOutput is an output of VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchOutput is an output whose value, of type VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1122,7 +1132,7 @@ func (o VolumeAttachmentSourcePatchOutput) PersistentVolumeName() pulumi.StringP
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeAttachmentSourcePatchPtrInput is accepted wherever a VolumeAttachmentSourcePatchPtrOutput is.
+// VolumeAttachmentSourcePatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSourcePatchPtrOutput].
 type VolumeAttachmentSourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -1172,7 +1182,7 @@ func (i *ptrToVolumeAttachmentSourcePatch) ToVolumeAttachmentSourcePatchPtrOutpu
 	return VolumeAttachmentSourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSourcePatchPtrOutput is an output of *VolumeAttachmentSourcePatch.
+// VolumeAttachmentSourcePatchPtrOutput is an output whose value, of type *VolumeAttachmentSourcePatch, becomes known during the deployment.
 type VolumeAttachmentSourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1203,15 +1213,15 @@ func (o VolumeAttachmentSourcePatchPtrOutput) PersistentVolumeName() pulumi.Stri
 // VolumeAttachmentSpecPatch is VolumeAttachmentSpec with every field optional.
 // See `kubectl explain volumeattachment.spec --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentSpecPatch struct {
-	// "attacher", optional.
+	// The optional field "attacher".
 	Attacher *string `pulumi:"attacher" json:"attacher,omitzero"`
-	// "nodeName", optional.
+	// The optional field "nodeName".
 	NodeName *string `pulumi:"nodeName" json:"nodeName,omitzero"`
-	// "source", optional.
+	// The optional field "source".
 	Source *VolumeAttachmentSourcePatch `pulumi:"source" json:"source,omitzero"`
 }
 
-// VolumeAttachmentSpecPatchInput is accepted wherever a VolumeAttachmentSpecPatchOutput is.
+// VolumeAttachmentSpecPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchOutput].
 type VolumeAttachmentSpecPatchInput interface {
 	pulumi.Input
 
@@ -1219,13 +1229,14 @@ type VolumeAttachmentSpecPatchInput interface {
 	ToVolumeAttachmentSpecPatchOutputWithContext(context.Context) VolumeAttachmentSpecPatchOutput
 }
 
-// VolumeAttachmentSpecPatchArgs is [VolumeAttachmentSpecPatch] as an input.
+// VolumeAttachmentSpecPatchArgs is the input form of [VolumeAttachmentSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentSpecArgs`.
 type VolumeAttachmentSpecPatchArgs struct {
-	// "attacher", optional.
+	// The optional field "attacher". Write pulumi.String(...).
 	Attacher pulumi.StringPtrInput `pulumi:"attacher"`
-	// "nodeName", optional.
+	// The optional field "nodeName". Write pulumi.String(...).
 	NodeName pulumi.StringPtrInput `pulumi:"nodeName"`
-	// "source", optional.
+	// The optional field "source". Write VolumeAttachmentSourcePatchArgs{...}.
 	Source VolumeAttachmentSourcePatchPtrInput `pulumi:"source"`
 }
 
@@ -1244,7 +1255,7 @@ func (i VolumeAttachmentSpecPatchArgs) ToVolumeAttachmentSpecPatchOutputWithCont
 	return VolumeAttachmentSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchOutput is an output of VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchOutput is an output whose value, of type VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1272,7 +1283,7 @@ func (o VolumeAttachmentSpecPatchOutput) Source() VolumeAttachmentSourcePatchPtr
 	return VolumeAttachmentSourcePatchPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// VolumeAttachmentSpecPatchPtrInput is accepted wherever a VolumeAttachmentSpecPatchPtrOutput is.
+// VolumeAttachmentSpecPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentSpecPatchPtrOutput].
 type VolumeAttachmentSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -1322,7 +1333,7 @@ func (i *ptrToVolumeAttachmentSpecPatch) ToVolumeAttachmentSpecPatchPtrOutputWit
 	return VolumeAttachmentSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentSpecPatchPtrOutput is an output of *VolumeAttachmentSpecPatch.
+// VolumeAttachmentSpecPatchPtrOutput is an output whose value, of type *VolumeAttachmentSpecPatch, becomes known during the deployment.
 type VolumeAttachmentSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1358,17 +1369,17 @@ func (o VolumeAttachmentSpecPatchPtrOutput) Source() VolumeAttachmentSourcePatch
 // VolumeAttachmentStatusPatch is VolumeAttachmentStatus with every field optional.
 // See `kubectl explain volumeattachment.status --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttachmentStatusPatch struct {
-	// "attachError", optional.
+	// The optional field "attachError".
 	AttachError *VolumeErrorPatch `pulumi:"attachError" json:"attachError,omitzero"`
-	// "attached", optional.
+	// The optional field "attached".
 	Attached *bool `pulumi:"attached" json:"attached,omitzero"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata".
 	AttachmentMetadata map[string]string `pulumi:"attachmentMetadata" json:"attachmentMetadata,omitzero"`
-	// "detachError", optional.
+	// The optional field "detachError".
 	DetachError *VolumeErrorPatch `pulumi:"detachError" json:"detachError,omitzero"`
 }
 
-// VolumeAttachmentStatusPatchInput is accepted wherever a VolumeAttachmentStatusPatchOutput is.
+// VolumeAttachmentStatusPatchInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchOutput].
 type VolumeAttachmentStatusPatchInput interface {
 	pulumi.Input
 
@@ -1376,15 +1387,16 @@ type VolumeAttachmentStatusPatchInput interface {
 	ToVolumeAttachmentStatusPatchOutputWithContext(context.Context) VolumeAttachmentStatusPatchOutput
 }
 
-// VolumeAttachmentStatusPatchArgs is [VolumeAttachmentStatusPatch] as an input.
+// VolumeAttachmentStatusPatchArgs is the input form of [VolumeAttachmentStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttachmentStatusArgs`.
 type VolumeAttachmentStatusPatchArgs struct {
-	// "attachError", optional.
+	// The optional field "attachError". Write VolumeErrorPatchArgs{...}.
 	AttachError VolumeErrorPatchPtrInput `pulumi:"attachError"`
-	// "attached", optional.
+	// The optional field "attached". Write pulumi.Bool(...).
 	Attached pulumi.BoolPtrInput `pulumi:"attached"`
-	// "attachmentMetadata", optional.
+	// The optional field "attachmentMetadata". Write pulumi.StringMap{...}.
 	AttachmentMetadata pulumi.StringMapInput `pulumi:"attachmentMetadata"`
-	// "detachError", optional.
+	// The optional field "detachError". Write VolumeErrorPatchArgs{...}.
 	DetachError VolumeErrorPatchPtrInput `pulumi:"detachError"`
 }
 
@@ -1403,7 +1415,7 @@ func (i VolumeAttachmentStatusPatchArgs) ToVolumeAttachmentStatusPatchOutputWith
 	return VolumeAttachmentStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchOutput is an output of VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchOutput is an output whose value, of type VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1436,7 +1448,7 @@ func (o VolumeAttachmentStatusPatchOutput) DetachError() VolumeErrorPatchPtrOutp
 	return VolumeErrorPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// VolumeAttachmentStatusPatchPtrInput is accepted wherever a VolumeAttachmentStatusPatchPtrOutput is.
+// VolumeAttachmentStatusPatchPtrInput is an input: either a value that you write, or an output such as [VolumeAttachmentStatusPatchPtrOutput].
 type VolumeAttachmentStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -1486,7 +1498,7 @@ func (i *ptrToVolumeAttachmentStatusPatch) ToVolumeAttachmentStatusPatchPtrOutpu
 	return VolumeAttachmentStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttachmentStatusPatchPtrOutput is an output of *VolumeAttachmentStatusPatch.
+// VolumeAttachmentStatusPatchPtrOutput is an output whose value, of type *VolumeAttachmentStatusPatch, becomes known during the deployment.
 type VolumeAttachmentStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1527,19 +1539,19 @@ func (o VolumeAttachmentStatusPatchPtrOutput) DetachError() VolumeErrorPatchPtrO
 // VolumeAttributesClassPatchType is VolumeAttributesClass with every field optional.
 // See `kubectl explain volumeattributesclass --api-version=storage.k8s.io/v1beta1`.
 type VolumeAttributesClassPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "driverName", optional.
+	// The optional field "driverName".
 	DriverName *string `pulumi:"driverName" json:"driverName,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "parameters", optional.
+	// The optional field "parameters".
 	Parameters map[string]string `pulumi:"parameters" json:"parameters,omitzero"`
 }
 
-// VolumeAttributesClassPatchTypeInput is accepted wherever a VolumeAttributesClassPatchTypeOutput is.
+// VolumeAttributesClassPatchTypeInput is an input: either a value that you write, or an output such as [VolumeAttributesClassPatchTypeOutput].
 type VolumeAttributesClassPatchTypeInput interface {
 	pulumi.Input
 
@@ -1547,17 +1559,18 @@ type VolumeAttributesClassPatchTypeInput interface {
 	ToVolumeAttributesClassPatchTypeOutputWithContext(context.Context) VolumeAttributesClassPatchTypeOutput
 }
 
-// VolumeAttributesClassPatchTypeArgs is [VolumeAttributesClassPatchType] as an input.
+// VolumeAttributesClassPatchTypeArgs is the input form of [VolumeAttributesClassPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeAttributesClassTypeArgs`.
 type VolumeAttributesClassPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "driverName", optional.
+	// The optional field "driverName". Write pulumi.String(...).
 	DriverName pulumi.StringPtrInput `pulumi:"driverName"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "parameters", optional.
+	// The optional field "parameters". Write pulumi.StringMap{...}.
 	Parameters pulumi.StringMapInput `pulumi:"parameters"`
 }
 
@@ -1576,7 +1589,7 @@ func (i VolumeAttributesClassPatchTypeArgs) ToVolumeAttributesClassPatchTypeOutp
 	return VolumeAttributesClassPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeAttributesClassPatchTypeOutput is an output of VolumeAttributesClassPatchType.
+// VolumeAttributesClassPatchTypeOutput is an output whose value, of type VolumeAttributesClassPatchType, becomes known during the deployment.
 type VolumeAttributesClassPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1617,13 +1630,13 @@ func (o VolumeAttributesClassPatchTypeOutput) Parameters() pulumi.StringMapOutpu
 // VolumeErrorPatch is VolumeError with every field optional.
 // See `kubectl explain volumeattachment.status.attachError --api-version=storage.k8s.io/v1beta1`.
 type VolumeErrorPatch struct {
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "time", optional.
+	// The optional field "time".
 	Time *string `pulumi:"time" json:"time,omitzero"`
 }
 
-// VolumeErrorPatchInput is accepted wherever a VolumeErrorPatchOutput is.
+// VolumeErrorPatchInput is an input: either a value that you write, or an output such as [VolumeErrorPatchOutput].
 type VolumeErrorPatchInput interface {
 	pulumi.Input
 
@@ -1631,11 +1644,12 @@ type VolumeErrorPatchInput interface {
 	ToVolumeErrorPatchOutputWithContext(context.Context) VolumeErrorPatchOutput
 }
 
-// VolumeErrorPatchArgs is [VolumeErrorPatch] as an input.
+// VolumeErrorPatchArgs is the input form of [VolumeErrorPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeErrorArgs`.
 type VolumeErrorPatchArgs struct {
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "time", optional.
+	// The optional field "time". Write pulumi.String(...).
 	Time pulumi.StringPtrInput `pulumi:"time"`
 }
 
@@ -1652,7 +1666,7 @@ func (i VolumeErrorPatchArgs) ToVolumeErrorPatchOutputWithContext(ctx context.Co
 	return VolumeErrorPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchOutput is an output of VolumeErrorPatch.
+// VolumeErrorPatchOutput is an output whose value, of type VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1673,7 +1687,7 @@ func (o VolumeErrorPatchOutput) Time() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// VolumeErrorPatchPtrInput is accepted wherever a VolumeErrorPatchPtrOutput is.
+// VolumeErrorPatchPtrInput is an input: either a value that you write, or an output such as [VolumeErrorPatchPtrOutput].
 type VolumeErrorPatchPtrInput interface {
 	pulumi.Input
 
@@ -1723,7 +1737,7 @@ func (i *ptrToVolumeErrorPatch) ToVolumeErrorPatchPtrOutputWithContext(ctx conte
 	return VolumeErrorPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeErrorPatchPtrOutput is an output of *VolumeErrorPatch.
+// VolumeErrorPatchPtrOutput is an output whose value, of type *VolumeErrorPatch, becomes known during the deployment.
 type VolumeErrorPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1752,11 +1766,11 @@ func (o VolumeErrorPatchPtrOutput) Time() pulumi.StringPtrOutput {
 // VolumeNodeResourcesPatch is VolumeNodeResources with every field optional.
 // See `kubectl explain csinode.spec.drivers.allocatable --api-version=storage.k8s.io/v1beta1`.
 type VolumeNodeResourcesPatch struct {
-	// "count", optional.
+	// The optional field "count".
 	Count *int `pulumi:"count" json:"count,omitzero"`
 }
 
-// VolumeNodeResourcesPatchInput is accepted wherever a VolumeNodeResourcesPatchOutput is.
+// VolumeNodeResourcesPatchInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPatchOutput].
 type VolumeNodeResourcesPatchInput interface {
 	pulumi.Input
 
@@ -1764,9 +1778,10 @@ type VolumeNodeResourcesPatchInput interface {
 	ToVolumeNodeResourcesPatchOutputWithContext(context.Context) VolumeNodeResourcesPatchOutput
 }
 
-// VolumeNodeResourcesPatchArgs is [VolumeNodeResourcesPatch] as an input.
+// VolumeNodeResourcesPatchArgs is the input form of [VolumeNodeResourcesPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagev1beta1.VolumeNodeResourcesArgs`.
 type VolumeNodeResourcesPatchArgs struct {
-	// "count", optional.
+	// The optional field "count". Write pulumi.Int(...).
 	Count pulumi.IntPtrInput `pulumi:"count"`
 }
 
@@ -1785,7 +1800,7 @@ func (i VolumeNodeResourcesPatchArgs) ToVolumeNodeResourcesPatchOutputWithContex
 	return VolumeNodeResourcesPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPatchOutput is an output of VolumeNodeResourcesPatch.
+// VolumeNodeResourcesPatchOutput is an output whose value, of type VolumeNodeResourcesPatch, becomes known during the deployment.
 type VolumeNodeResourcesPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -1803,7 +1818,7 @@ func (o VolumeNodeResourcesPatchOutput) Count() pulumi.IntPtrOutput {
 	return pulumi.IntPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// VolumeNodeResourcesPatchPtrInput is accepted wherever a VolumeNodeResourcesPatchPtrOutput is.
+// VolumeNodeResourcesPatchPtrInput is an input: either a value that you write, or an output such as [VolumeNodeResourcesPatchPtrOutput].
 type VolumeNodeResourcesPatchPtrInput interface {
 	pulumi.Input
 
@@ -1853,7 +1868,7 @@ func (i *ptrToVolumeNodeResourcesPatch) ToVolumeNodeResourcesPatchPtrOutputWithC
 	return VolumeNodeResourcesPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// VolumeNodeResourcesPatchPtrOutput is an output of *VolumeNodeResourcesPatch.
+// VolumeNodeResourcesPatchPtrOutput is an output whose value, of type *VolumeNodeResourcesPatch, becomes known during the deployment.
 type VolumeNodeResourcesPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

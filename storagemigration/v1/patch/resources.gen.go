@@ -12,7 +12,7 @@ import (
 )
 
 // StorageVersionMigrationPatch changes some fields of an existing StorageVersionMigration of storagemigration.k8s.io/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 type StorageVersionMigrationPatch struct {
 	pulumi.CustomResourceState
 
@@ -24,14 +24,15 @@ type StorageVersionMigrationPatch struct {
 }
 
 // StorageVersionMigrationPatchArgs holds the arguments of [NewStorageVersionMigrationPatch].
+// For help with its fields, run `lazyk8s explain storagemigrationv1.StorageVersionMigrationArgs`.
 type StorageVersionMigrationPatchArgs struct {
-	// "apiVersion" is always sent as "storagemigration.k8s.io/v1".
+	// The constructor always sets "apiVersion" to "storagemigration.k8s.io/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "StorageVersionMigration".
+	// The constructor always sets "kind" to "StorageVersionMigration".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecPatchArgs{...}.
 	Spec StorageVersionMigrationSpecPatchPtrInput
 }
 
@@ -40,7 +41,7 @@ func (StorageVersionMigrationPatchArgs) ElementType() reflect.Type {
 	return impl.ElemOf((*StorageVersionMigrationPatchType)(nil))
 }
 
-// NewStorageVersionMigrationPatch registers a [StorageVersionMigrationPatch]. It modifies neither args nor opts.
+// NewStorageVersionMigrationPatch adds a new [StorageVersionMigrationPatch] to the stack. It does not change args or opts.
 func NewStorageVersionMigrationPatch(ctx *pulumi.Context, name string, args *StorageVersionMigrationPatchArgs, opts ...pulumi.ResourceOption) (*StorageVersionMigrationPatch, error) {
 	resource := new(StorageVersionMigrationPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewStorageVersionMigrationPatch(ctx *pulumi.Context, name string, args *Sto
 	return resource, nil
 }
 
-// GetStorageVersionMigrationPatch reads an existing StorageVersionMigrationPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetStorageVersionMigrationPatch reads an existing StorageVersionMigrationPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetStorageVersionMigrationPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *StorageVersionMigrationPatchState, opts ...pulumi.ResourceOption) (*StorageVersionMigrationPatch, error) {
 	resource := new(StorageVersionMigrationPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,7 +68,7 @@ func GetStorageVersionMigrationPatch(ctx *pulumi.Context, name string, id pulumi
 	return resource, nil
 }
 
-// StorageVersionMigrationPatchState is empty: [GetStorageVersionMigrationPatch] needs only an id.
+// StorageVersionMigrationPatchState has no fields, because [GetStorageVersionMigrationPatch] needs only an id.
 type StorageVersionMigrationPatchState struct{}
 
 //go:noinline
@@ -75,7 +76,7 @@ func (StorageVersionMigrationPatchState) ElementType() reflect.Type {
 	return impl.ElemOf((*impl.NoState)(nil))
 }
 
-// StorageVersionMigrationPatchInput is accepted wherever a StorageVersionMigrationPatchOutput is.
+// StorageVersionMigrationPatchInput is an input: either a value that you write, or an output such as [StorageVersionMigrationPatchOutput].
 type StorageVersionMigrationPatchInput interface {
 	pulumi.Input
 
@@ -98,7 +99,7 @@ func (i *StorageVersionMigrationPatch) ToStorageVersionMigrationPatchOutputWithC
 	return StorageVersionMigrationPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationPatchOutput is an output of *StorageVersionMigrationPatch.
+// StorageVersionMigrationPatchOutput is an output whose value, of type *StorageVersionMigrationPatch, becomes known during the deployment.
 type StorageVersionMigrationPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -136,7 +137,7 @@ func (o StorageVersionMigrationPatchOutput) Status() StorageVersionMigrationStat
 	return StorageVersionMigrationStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// StorageVersionMigrationPatchArrayInput is accepted wherever a StorageVersionMigrationPatchArrayOutput is.
+// StorageVersionMigrationPatchArrayInput is an input: either a value that you write, or an output such as [StorageVersionMigrationPatchArrayOutput].
 type StorageVersionMigrationPatchArrayInput interface {
 	pulumi.Input
 
@@ -144,7 +145,7 @@ type StorageVersionMigrationPatchArrayInput interface {
 	ToStorageVersionMigrationPatchArrayOutputWithContext(context.Context) StorageVersionMigrationPatchArrayOutput
 }
 
-// StorageVersionMigrationPatchArray is an input of []*StorageVersionMigrationPatch.
+// StorageVersionMigrationPatchArray is the input form of []*StorageVersionMigrationPatch. Its elements are values or outputs.
 type StorageVersionMigrationPatchArray []StorageVersionMigrationPatchInput
 
 //go:noinline
@@ -162,7 +163,7 @@ func (i StorageVersionMigrationPatchArray) ToStorageVersionMigrationPatchArrayOu
 	return StorageVersionMigrationPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationPatchArrayOutput is an output of []*StorageVersionMigrationPatch.
+// StorageVersionMigrationPatchArrayOutput is an output whose value, of type []*StorageVersionMigrationPatch, becomes known during the deployment.
 type StorageVersionMigrationPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +181,7 @@ func (o StorageVersionMigrationPatchArrayOutput) Index(i pulumi.IntInput) Storag
 	return StorageVersionMigrationPatchOutput{impl.Index(o, i)}
 }
 
-// StorageVersionMigrationPatchMapInput is accepted wherever a StorageVersionMigrationPatchMapOutput is.
+// StorageVersionMigrationPatchMapInput is an input: either a value that you write, or an output such as [StorageVersionMigrationPatchMapOutput].
 type StorageVersionMigrationPatchMapInput interface {
 	pulumi.Input
 
@@ -188,7 +189,7 @@ type StorageVersionMigrationPatchMapInput interface {
 	ToStorageVersionMigrationPatchMapOutputWithContext(context.Context) StorageVersionMigrationPatchMapOutput
 }
 
-// StorageVersionMigrationPatchMap is an input of map[string]*StorageVersionMigrationPatch.
+// StorageVersionMigrationPatchMap is the input form of map[string]*StorageVersionMigrationPatch. Its elements are values or outputs.
 type StorageVersionMigrationPatchMap map[string]StorageVersionMigrationPatchInput
 
 //go:noinline
@@ -206,7 +207,7 @@ func (i StorageVersionMigrationPatchMap) ToStorageVersionMigrationPatchMapOutput
 	return StorageVersionMigrationPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationPatchMapOutput is an output of map[string]*StorageVersionMigrationPatch.
+// StorageVersionMigrationPatchMapOutput is an output whose value, of type map[string]*StorageVersionMigrationPatch, becomes known during the deployment.
 type StorageVersionMigrationPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,15 +14,15 @@ import (
 // GroupVersionResourcePatch is GroupVersionResource with every field optional.
 // See `kubectl explain storageversionmigration.spec.resource --api-version=storagemigration.k8s.io/v1alpha1`.
 type GroupVersionResourcePatch struct {
-	// "group", optional.
+	// The optional field "group".
 	Group *string `pulumi:"group" json:"group,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *string `pulumi:"resource" json:"resource,omitzero"`
-	// "version", optional.
+	// The optional field "version".
 	Version *string `pulumi:"version" json:"version,omitzero"`
 }
 
-// GroupVersionResourcePatchInput is accepted wherever a GroupVersionResourcePatchOutput is.
+// GroupVersionResourcePatchInput is an input: either a value that you write, or an output such as [GroupVersionResourcePatchOutput].
 type GroupVersionResourcePatchInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type GroupVersionResourcePatchInput interface {
 	ToGroupVersionResourcePatchOutputWithContext(context.Context) GroupVersionResourcePatchOutput
 }
 
-// GroupVersionResourcePatchArgs is [GroupVersionResourcePatch] as an input.
+// GroupVersionResourcePatchArgs is the input form of [GroupVersionResourcePatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.GroupVersionResourceArgs`.
 type GroupVersionResourcePatchArgs struct {
-	// "group", optional.
+	// The optional field "group". Write pulumi.String(...).
 	Group pulumi.StringPtrInput `pulumi:"group"`
-	// "resource", optional.
+	// The optional field "resource". Write pulumi.String(...).
 	Resource pulumi.StringPtrInput `pulumi:"resource"`
-	// "version", optional.
+	// The optional field "version". Write pulumi.String(...).
 	Version pulumi.StringPtrInput `pulumi:"version"`
 }
 
@@ -55,7 +56,7 @@ func (i GroupVersionResourcePatchArgs) ToGroupVersionResourcePatchOutputWithCont
 	return GroupVersionResourcePatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionResourcePatchOutput is an output of GroupVersionResourcePatch.
+// GroupVersionResourcePatchOutput is an output whose value, of type GroupVersionResourcePatch, becomes known during the deployment.
 type GroupVersionResourcePatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -83,7 +84,7 @@ func (o GroupVersionResourcePatchOutput) Version() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 2)}
 }
 
-// GroupVersionResourcePatchPtrInput is accepted wherever a GroupVersionResourcePatchPtrOutput is.
+// GroupVersionResourcePatchPtrInput is an input: either a value that you write, or an output such as [GroupVersionResourcePatchPtrOutput].
 type GroupVersionResourcePatchPtrInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ func (i *ptrToGroupVersionResourcePatch) ToGroupVersionResourcePatchPtrOutputWit
 	return GroupVersionResourcePatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// GroupVersionResourcePatchPtrOutput is an output of *GroupVersionResourcePatch.
+// GroupVersionResourcePatchPtrOutput is an output whose value, of type *GroupVersionResourcePatch, becomes known during the deployment.
 type GroupVersionResourcePatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,19 +170,19 @@ func (o GroupVersionResourcePatchPtrOutput) Version() pulumi.StringPtrOutput {
 // MigrationConditionPatch is MigrationCondition with every field optional.
 // See `kubectl explain storageversionmigration.status.conditions --api-version=storagemigration.k8s.io/v1alpha1`.
 type MigrationConditionPatch struct {
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime".
 	LastUpdateTime *string `pulumi:"lastUpdateTime" json:"lastUpdateTime,omitzero"`
-	// "message", optional.
+	// The optional field "message".
 	Message *string `pulumi:"message" json:"message,omitzero"`
-	// "reason", optional.
+	// The optional field "reason".
 	Reason *string `pulumi:"reason" json:"reason,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *string `pulumi:"status" json:"status,omitzero"`
-	// "type", optional.
+	// The optional field "type".
 	Type *string `pulumi:"type" json:"type,omitzero"`
 }
 
-// MigrationConditionPatchInput is accepted wherever a MigrationConditionPatchOutput is.
+// MigrationConditionPatchInput is an input: either a value that you write, or an output such as [MigrationConditionPatchOutput].
 type MigrationConditionPatchInput interface {
 	pulumi.Input
 
@@ -189,17 +190,18 @@ type MigrationConditionPatchInput interface {
 	ToMigrationConditionPatchOutputWithContext(context.Context) MigrationConditionPatchOutput
 }
 
-// MigrationConditionPatchArgs is [MigrationConditionPatch] as an input.
+// MigrationConditionPatchArgs is the input form of [MigrationConditionPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.MigrationConditionArgs`.
 type MigrationConditionPatchArgs struct {
-	// "lastUpdateTime", optional.
+	// The optional field "lastUpdateTime". Write pulumi.String(...).
 	LastUpdateTime pulumi.StringPtrInput `pulumi:"lastUpdateTime"`
-	// "message", optional.
+	// The optional field "message". Write pulumi.String(...).
 	Message pulumi.StringPtrInput `pulumi:"message"`
-	// "reason", optional.
+	// The optional field "reason". Write pulumi.String(...).
 	Reason pulumi.StringPtrInput `pulumi:"reason"`
-	// "status", optional.
+	// The optional field "status". Write pulumi.String(...).
 	Status pulumi.StringPtrInput `pulumi:"status"`
-	// "type", optional.
+	// The optional field "type". Write pulumi.String(...).
 	Type pulumi.StringPtrInput `pulumi:"type"`
 }
 
@@ -218,7 +220,7 @@ func (i MigrationConditionPatchArgs) ToMigrationConditionPatchOutputWithContext(
 	return MigrationConditionPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MigrationConditionPatchOutput is an output of MigrationConditionPatch.
+// MigrationConditionPatchOutput is an output whose value, of type MigrationConditionPatch, becomes known during the deployment.
 type MigrationConditionPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -256,7 +258,7 @@ func (o MigrationConditionPatchOutput) Type() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// MigrationConditionPatchArrayInput is accepted wherever a MigrationConditionPatchArrayOutput is.
+// MigrationConditionPatchArrayInput is an input: either a value that you write, or an output such as [MigrationConditionPatchArrayOutput].
 type MigrationConditionPatchArrayInput interface {
 	pulumi.Input
 
@@ -264,7 +266,7 @@ type MigrationConditionPatchArrayInput interface {
 	ToMigrationConditionPatchArrayOutputWithContext(context.Context) MigrationConditionPatchArrayOutput
 }
 
-// MigrationConditionPatchArray is an input of []MigrationConditionPatch.
+// MigrationConditionPatchArray is the input form of []MigrationConditionPatch. Its elements are values or outputs.
 type MigrationConditionPatchArray []MigrationConditionPatchInput
 
 //go:noinline
@@ -282,7 +284,7 @@ func (i MigrationConditionPatchArray) ToMigrationConditionPatchArrayOutputWithCo
 	return MigrationConditionPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// MigrationConditionPatchArrayOutput is an output of []MigrationConditionPatch.
+// MigrationConditionPatchArrayOutput is an output whose value, of type []MigrationConditionPatch, becomes known during the deployment.
 type MigrationConditionPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -303,19 +305,19 @@ func (o MigrationConditionPatchArrayOutput) Index(i pulumi.IntInput) MigrationCo
 // StorageVersionMigrationPatchType is StorageVersionMigration with every field optional.
 // See `kubectl explain storageversionmigration --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StorageVersionMigrationSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StorageVersionMigrationStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// StorageVersionMigrationPatchTypeInput is accepted wherever a StorageVersionMigrationPatchTypeOutput is.
+// StorageVersionMigrationPatchTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationPatchTypeOutput].
 type StorageVersionMigrationPatchTypeInput interface {
 	pulumi.Input
 
@@ -323,17 +325,18 @@ type StorageVersionMigrationPatchTypeInput interface {
 	ToStorageVersionMigrationPatchTypeOutputWithContext(context.Context) StorageVersionMigrationPatchTypeOutput
 }
 
-// StorageVersionMigrationPatchTypeArgs is [StorageVersionMigrationPatchType] as an input.
+// StorageVersionMigrationPatchTypeArgs is the input form of [StorageVersionMigrationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationTypeArgs`.
 type StorageVersionMigrationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecPatchArgs{...}.
 	Spec StorageVersionMigrationSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StorageVersionMigrationStatusPatchArgs{...}.
 	Status StorageVersionMigrationStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -352,7 +355,7 @@ func (i StorageVersionMigrationPatchTypeArgs) ToStorageVersionMigrationPatchType
 	return StorageVersionMigrationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationPatchTypeOutput is an output of StorageVersionMigrationPatchType.
+// StorageVersionMigrationPatchTypeOutput is an output whose value, of type StorageVersionMigrationPatchType, becomes known during the deployment.
 type StorageVersionMigrationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -393,13 +396,13 @@ func (o StorageVersionMigrationPatchTypeOutput) Status() StorageVersionMigration
 // StorageVersionMigrationSpecPatch is StorageVersionMigrationSpec with every field optional.
 // See `kubectl explain storageversionmigration.spec --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationSpecPatch struct {
-	// "continueToken", optional.
+	// The optional field "continueToken".
 	ContinueToken *string `pulumi:"continueToken" json:"continueToken,omitzero"`
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *GroupVersionResourcePatch `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// StorageVersionMigrationSpecPatchInput is accepted wherever a StorageVersionMigrationSpecPatchOutput is.
+// StorageVersionMigrationSpecPatchInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPatchOutput].
 type StorageVersionMigrationSpecPatchInput interface {
 	pulumi.Input
 
@@ -407,11 +410,12 @@ type StorageVersionMigrationSpecPatchInput interface {
 	ToStorageVersionMigrationSpecPatchOutputWithContext(context.Context) StorageVersionMigrationSpecPatchOutput
 }
 
-// StorageVersionMigrationSpecPatchArgs is [StorageVersionMigrationSpecPatch] as an input.
+// StorageVersionMigrationSpecPatchArgs is the input form of [StorageVersionMigrationSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationSpecArgs`.
 type StorageVersionMigrationSpecPatchArgs struct {
-	// "continueToken", optional.
+	// The optional field "continueToken". Write pulumi.String(...).
 	ContinueToken pulumi.StringPtrInput `pulumi:"continueToken"`
-	// "resource", optional.
+	// The optional field "resource". Write GroupVersionResourcePatchArgs{...}.
 	Resource GroupVersionResourcePatchPtrInput `pulumi:"resource"`
 }
 
@@ -430,7 +434,7 @@ func (i StorageVersionMigrationSpecPatchArgs) ToStorageVersionMigrationSpecPatch
 	return StorageVersionMigrationSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPatchOutput is an output of StorageVersionMigrationSpecPatch.
+// StorageVersionMigrationSpecPatchOutput is an output whose value, of type StorageVersionMigrationSpecPatch, becomes known during the deployment.
 type StorageVersionMigrationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -453,7 +457,7 @@ func (o StorageVersionMigrationSpecPatchOutput) Resource() GroupVersionResourceP
 	return GroupVersionResourcePatchPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationSpecPatchPtrInput is accepted wherever a StorageVersionMigrationSpecPatchPtrOutput is.
+// StorageVersionMigrationSpecPatchPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPatchPtrOutput].
 type StorageVersionMigrationSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -503,7 +507,7 @@ func (i *ptrToStorageVersionMigrationSpecPatch) ToStorageVersionMigrationSpecPat
 	return StorageVersionMigrationSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPatchPtrOutput is an output of *StorageVersionMigrationSpecPatch.
+// StorageVersionMigrationSpecPatchPtrOutput is an output whose value, of type *StorageVersionMigrationSpecPatch, becomes known during the deployment.
 type StorageVersionMigrationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -534,13 +538,13 @@ func (o StorageVersionMigrationSpecPatchPtrOutput) Resource() GroupVersionResour
 // StorageVersionMigrationStatusPatch is StorageVersionMigrationStatus with every field optional.
 // See `kubectl explain storageversionmigration.status --api-version=storagemigration.k8s.io/v1alpha1`.
 type StorageVersionMigrationStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []MigrationConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
 }
 
-// StorageVersionMigrationStatusPatchInput is accepted wherever a StorageVersionMigrationStatusPatchOutput is.
+// StorageVersionMigrationStatusPatchInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPatchOutput].
 type StorageVersionMigrationStatusPatchInput interface {
 	pulumi.Input
 
@@ -548,11 +552,12 @@ type StorageVersionMigrationStatusPatchInput interface {
 	ToStorageVersionMigrationStatusPatchOutputWithContext(context.Context) StorageVersionMigrationStatusPatchOutput
 }
 
-// StorageVersionMigrationStatusPatchArgs is [StorageVersionMigrationStatusPatch] as an input.
+// StorageVersionMigrationStatusPatchArgs is the input form of [StorageVersionMigrationStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1alpha1.StorageVersionMigrationStatusArgs`.
 type StorageVersionMigrationStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write MigrationConditionPatchArray{...}.
 	Conditions MigrationConditionPatchArrayInput `pulumi:"conditions"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
 }
 
@@ -571,7 +576,7 @@ func (i StorageVersionMigrationStatusPatchArgs) ToStorageVersionMigrationStatusP
 	return StorageVersionMigrationStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPatchOutput is an output of StorageVersionMigrationStatusPatch.
+// StorageVersionMigrationStatusPatchOutput is an output whose value, of type StorageVersionMigrationStatusPatch, becomes known during the deployment.
 type StorageVersionMigrationStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -594,7 +599,7 @@ func (o StorageVersionMigrationStatusPatchOutput) ResourceVersion() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationStatusPatchPtrInput is accepted wherever a StorageVersionMigrationStatusPatchPtrOutput is.
+// StorageVersionMigrationStatusPatchPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPatchPtrOutput].
 type StorageVersionMigrationStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -644,7 +649,7 @@ func (i *ptrToStorageVersionMigrationStatusPatch) ToStorageVersionMigrationStatu
 	return StorageVersionMigrationStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPatchPtrOutput is an output of *StorageVersionMigrationStatusPatch.
+// StorageVersionMigrationStatusPatchPtrOutput is an output whose value, of type *StorageVersionMigrationStatusPatch, becomes known during the deployment.
 type StorageVersionMigrationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -14,19 +14,19 @@ import (
 // StorageVersionMigrationPatchType is StorageVersionMigration with every field optional.
 // See `kubectl explain storageversionmigration --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *StorageVersionMigrationSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *StorageVersionMigrationStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// StorageVersionMigrationPatchTypeInput is accepted wherever a StorageVersionMigrationPatchTypeOutput is.
+// StorageVersionMigrationPatchTypeInput is an input: either a value that you write, or an output such as [StorageVersionMigrationPatchTypeOutput].
 type StorageVersionMigrationPatchTypeInput interface {
 	pulumi.Input
 
@@ -34,17 +34,18 @@ type StorageVersionMigrationPatchTypeInput interface {
 	ToStorageVersionMigrationPatchTypeOutputWithContext(context.Context) StorageVersionMigrationPatchTypeOutput
 }
 
-// StorageVersionMigrationPatchTypeArgs is [StorageVersionMigrationPatchType] as an input.
+// StorageVersionMigrationPatchTypeArgs is the input form of [StorageVersionMigrationPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationTypeArgs`.
 type StorageVersionMigrationPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write StorageVersionMigrationSpecPatchArgs{...}.
 	Spec StorageVersionMigrationSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write StorageVersionMigrationStatusPatchArgs{...}.
 	Status StorageVersionMigrationStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +64,7 @@ func (i StorageVersionMigrationPatchTypeArgs) ToStorageVersionMigrationPatchType
 	return StorageVersionMigrationPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationPatchTypeOutput is an output of StorageVersionMigrationPatchType.
+// StorageVersionMigrationPatchTypeOutput is an output whose value, of type StorageVersionMigrationPatchType, becomes known during the deployment.
 type StorageVersionMigrationPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -104,11 +105,11 @@ func (o StorageVersionMigrationPatchTypeOutput) Status() StorageVersionMigration
 // StorageVersionMigrationSpecPatch is StorageVersionMigrationSpec with every field optional.
 // See `kubectl explain storageversionmigration.spec --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationSpecPatch struct {
-	// "resource", optional.
+	// The optional field "resource".
 	Resource *metav1patch.GroupResourcePatch `pulumi:"resource" json:"resource,omitzero"`
 }
 
-// StorageVersionMigrationSpecPatchInput is accepted wherever a StorageVersionMigrationSpecPatchOutput is.
+// StorageVersionMigrationSpecPatchInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPatchOutput].
 type StorageVersionMigrationSpecPatchInput interface {
 	pulumi.Input
 
@@ -116,9 +117,10 @@ type StorageVersionMigrationSpecPatchInput interface {
 	ToStorageVersionMigrationSpecPatchOutputWithContext(context.Context) StorageVersionMigrationSpecPatchOutput
 }
 
-// StorageVersionMigrationSpecPatchArgs is [StorageVersionMigrationSpecPatch] as an input.
+// StorageVersionMigrationSpecPatchArgs is the input form of [StorageVersionMigrationSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationSpecArgs`.
 type StorageVersionMigrationSpecPatchArgs struct {
-	// "resource", optional.
+	// The optional field "resource". Write metav1patch.GroupResourcePatchArgs{...}.
 	Resource metav1patch.GroupResourcePatchPtrInput `pulumi:"resource"`
 }
 
@@ -137,7 +139,7 @@ func (i StorageVersionMigrationSpecPatchArgs) ToStorageVersionMigrationSpecPatch
 	return StorageVersionMigrationSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPatchOutput is an output of StorageVersionMigrationSpecPatch.
+// StorageVersionMigrationSpecPatchOutput is an output whose value, of type StorageVersionMigrationSpecPatch, becomes known during the deployment.
 type StorageVersionMigrationSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -155,7 +157,7 @@ func (o StorageVersionMigrationSpecPatchOutput) Resource() metav1patch.GroupReso
 	return metav1patch.GroupResourcePatchPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// StorageVersionMigrationSpecPatchPtrInput is accepted wherever a StorageVersionMigrationSpecPatchPtrOutput is.
+// StorageVersionMigrationSpecPatchPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationSpecPatchPtrOutput].
 type StorageVersionMigrationSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -205,7 +207,7 @@ func (i *ptrToStorageVersionMigrationSpecPatch) ToStorageVersionMigrationSpecPat
 	return StorageVersionMigrationSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationSpecPatchPtrOutput is an output of *StorageVersionMigrationSpecPatch.
+// StorageVersionMigrationSpecPatchPtrOutput is an output whose value, of type *StorageVersionMigrationSpecPatch, becomes known during the deployment.
 type StorageVersionMigrationSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -231,13 +233,13 @@ func (o StorageVersionMigrationSpecPatchPtrOutput) Resource() metav1patch.GroupR
 // StorageVersionMigrationStatusPatch is StorageVersionMigrationStatus with every field optional.
 // See `kubectl explain storageversionmigration.status --api-version=storagemigration.k8s.io/v1beta1`.
 type StorageVersionMigrationStatusPatch struct {
-	// "conditions", optional.
+	// The optional field "conditions".
 	Conditions []metav1patch.ConditionPatch `pulumi:"conditions" json:"conditions,omitzero"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion".
 	ResourceVersion *string `pulumi:"resourceVersion" json:"resourceVersion,omitzero"`
 }
 
-// StorageVersionMigrationStatusPatchInput is accepted wherever a StorageVersionMigrationStatusPatchOutput is.
+// StorageVersionMigrationStatusPatchInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPatchOutput].
 type StorageVersionMigrationStatusPatchInput interface {
 	pulumi.Input
 
@@ -245,11 +247,12 @@ type StorageVersionMigrationStatusPatchInput interface {
 	ToStorageVersionMigrationStatusPatchOutputWithContext(context.Context) StorageVersionMigrationStatusPatchOutput
 }
 
-// StorageVersionMigrationStatusPatchArgs is [StorageVersionMigrationStatusPatch] as an input.
+// StorageVersionMigrationStatusPatchArgs is the input form of [StorageVersionMigrationStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain storagemigrationv1beta1.StorageVersionMigrationStatusArgs`.
 type StorageVersionMigrationStatusPatchArgs struct {
-	// "conditions", optional.
+	// The optional field "conditions". Write metav1patch.ConditionPatchArray{...}.
 	Conditions metav1patch.ConditionPatchArrayInput `pulumi:"conditions"`
-	// "resourceVersion", optional.
+	// The optional field "resourceVersion". Write pulumi.String(...).
 	ResourceVersion pulumi.StringPtrInput `pulumi:"resourceVersion"`
 }
 
@@ -268,7 +271,7 @@ func (i StorageVersionMigrationStatusPatchArgs) ToStorageVersionMigrationStatusP
 	return StorageVersionMigrationStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPatchOutput is an output of StorageVersionMigrationStatusPatch.
+// StorageVersionMigrationStatusPatchOutput is an output whose value, of type StorageVersionMigrationStatusPatch, becomes known during the deployment.
 type StorageVersionMigrationStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -291,7 +294,7 @@ func (o StorageVersionMigrationStatusPatchOutput) ResourceVersion() pulumi.Strin
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 1)}
 }
 
-// StorageVersionMigrationStatusPatchPtrInput is accepted wherever a StorageVersionMigrationStatusPatchPtrOutput is.
+// StorageVersionMigrationStatusPatchPtrInput is an input: either a value that you write, or an output such as [StorageVersionMigrationStatusPatchPtrOutput].
 type StorageVersionMigrationStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -341,7 +344,7 @@ func (i *ptrToStorageVersionMigrationStatusPatch) ToStorageVersionMigrationStatu
 	return StorageVersionMigrationStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// StorageVersionMigrationStatusPatchPtrOutput is an output of *StorageVersionMigrationStatusPatch.
+// StorageVersionMigrationStatusPatchPtrOutput is an output whose value, of type *StorageVersionMigrationStatusPatch, becomes known during the deployment.
 type StorageVersionMigrationStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

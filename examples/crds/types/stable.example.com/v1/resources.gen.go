@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronTab is a namespaced CronTab of stable.example.com/v1.
+// CronTab manages a namespaced CronTab of stable.example.com/v1.
 //
 // A CronTab runs a container on a schedule.
 type CronTab struct {
@@ -25,21 +25,22 @@ type CronTab struct {
 }
 
 // CronTabArgs holds the arguments of [NewCronTab].
+// For help with its fields, run `lazyk8s explain CronTabArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabArgs struct {
-	// "apiVersion" is always sent as "stable.example.com/v1".
+	// The constructor always sets "apiVersion" to "stable.example.com/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronTab".
+	// The constructor always sets "kind" to "CronTab".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
-	// "spec", required.
+	// The required field "spec". Write CronTabSpecArgs{...}.
 	Spec CronTabSpecInput
 }
 
 //go:noinline
 func (CronTabArgs) ElementType() reflect.Type { return impl.ElemOf((*CronTabType)(nil)) }
 
-// NewCronTab registers a [CronTab]. It modifies neither args nor opts.
+// NewCronTab adds a new [CronTab] to the stack. It does not change args or opts.
 func NewCronTab(ctx *pulumi.Context, name string, args *CronTabArgs, opts ...pulumi.ResourceOption) (*CronTab, error) {
 	resource := new(CronTab)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -52,8 +53,8 @@ func NewCronTab(ctx *pulumi.Context, name string, args *CronTabArgs, opts ...pul
 	return resource, nil
 }
 
-// GetCronTab reads an existing CronTab without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronTab reads an existing CronTab without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronTab(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronTabState, opts ...pulumi.ResourceOption) (*CronTab, error) {
 	resource := new(CronTab)
 	request, err := declarations.Read(0, opts)
@@ -66,13 +67,13 @@ func GetCronTab(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Cron
 	return resource, nil
 }
 
-// CronTabState is empty: [GetCronTab] needs only an id.
+// CronTabState has no fields, because [GetCronTab] needs only an id.
 type CronTabState struct{}
 
 //go:noinline
 func (CronTabState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronTabInput is accepted wherever a CronTabOutput is.
+// CronTabInput is an input: either a value that you write, or an output such as [CronTabOutput].
 type CronTabInput interface {
 	pulumi.Input
 
@@ -91,7 +92,7 @@ func (i *CronTab) ToCronTabOutputWithContext(ctx context.Context) CronTabOutput 
 	return CronTabOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabOutput is an output of *CronTab.
+// CronTabOutput is an output whose value, of type *CronTab, becomes known during the deployment.
 type CronTabOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -125,7 +126,7 @@ func (o CronTabOutput) Status() CronTabStatusPtrOutput {
 	return CronTabStatusPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CronTabArrayInput is accepted wherever a CronTabArrayOutput is.
+// CronTabArrayInput is an input: either a value that you write, or an output such as [CronTabArrayOutput].
 type CronTabArrayInput interface {
 	pulumi.Input
 
@@ -133,7 +134,7 @@ type CronTabArrayInput interface {
 	ToCronTabArrayOutputWithContext(context.Context) CronTabArrayOutput
 }
 
-// CronTabArray is an input of []*CronTab.
+// CronTabArray is the input form of []*CronTab. Its elements are values or outputs.
 type CronTabArray []CronTabInput
 
 //go:noinline
@@ -149,7 +150,7 @@ func (i CronTabArray) ToCronTabArrayOutputWithContext(ctx context.Context) CronT
 	return CronTabArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabArrayOutput is an output of []*CronTab.
+// CronTabArrayOutput is an output whose value, of type []*CronTab, becomes known during the deployment.
 type CronTabArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -165,7 +166,7 @@ func (o CronTabArrayOutput) Index(i pulumi.IntInput) CronTabOutput {
 	return CronTabOutput{impl.Index(o, i)}
 }
 
-// CronTabMapInput is accepted wherever a CronTabMapOutput is.
+// CronTabMapInput is an input: either a value that you write, or an output such as [CronTabMapOutput].
 type CronTabMapInput interface {
 	pulumi.Input
 
@@ -173,7 +174,7 @@ type CronTabMapInput interface {
 	ToCronTabMapOutputWithContext(context.Context) CronTabMapOutput
 }
 
-// CronTabMap is an input of map[string]*CronTab.
+// CronTabMap is the input form of map[string]*CronTab. Its elements are values or outputs.
 type CronTabMap map[string]CronTabInput
 
 //go:noinline
@@ -187,7 +188,7 @@ func (i CronTabMap) ToCronTabMapOutputWithContext(ctx context.Context) CronTabMa
 	return CronTabMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabMapOutput is an output of map[string]*CronTab.
+// CronTabMapOutput is an output whose value, of type map[string]*CronTab, becomes known during the deployment.
 type CronTabMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

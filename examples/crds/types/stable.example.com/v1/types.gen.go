@@ -11,24 +11,24 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronTabType is the plain form of CronTab in stable.example.com/v1.
+// CronTabType holds the kind CronTab of stable.example.com/v1 as plain Go values. To set one, write [CronTabTypeArgs].
 // See `kubectl explain crontab --api-version=stable.example.com/v1`.
 //
 // A CronTab runs a container on a schedule.
 type CronTabType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", required.
+	// The required field "spec".
 	Spec CronTabSpec `pulumi:"spec" json:"spec"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronTabStatus `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronTabTypeInput is accepted wherever a CronTabTypeOutput is.
+// CronTabTypeInput is an input: either a value that you write, or an output such as [CronTabTypeOutput].
 type CronTabTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,20 @@ type CronTabTypeInput interface {
 	ToCronTabTypeOutputWithContext(context.Context) CronTabTypeOutput
 }
 
-// CronTabTypeArgs is [CronTabType] as an input.
+// CronTabTypeArgs is the input form of [CronTabType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabTypeArgs --api-version stable.example.com/v1 --crds PATH`.
+//
+// A CronTab runs a container on a schedule.
 type CronTabTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
-	// "spec", required.
+	// The required field "spec". Write CronTabSpecArgs{...}.
 	Spec CronTabSpecInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronTabStatusArgs{...}.
 	Status CronTabStatusPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +66,7 @@ func (i CronTabTypeArgs) ToCronTabTypeOutputWithContext(ctx context.Context) Cro
 	return CronTabTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabTypeOutput is an output of CronTabType.
+// CronTabTypeOutput is an output whose value, of type CronTabType, becomes known during the deployment.
 type CronTabTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -99,22 +102,22 @@ func (o CronTabTypeOutput) Status() CronTabStatusPtrOutput {
 	return CronTabStatusPtrOutput{OutputState: impl.Field(o, 4)}
 }
 
-// CronTabSpec is the plain form of CronTabSpec in stable.example.com/v1.
+// CronTabSpec holds plain Go values, as ApplyT receives them. To set one, write [CronTabSpecArgs].
 // See `kubectl explain crontab.spec --api-version=stable.example.com/v1`.
 type CronTabSpec struct {
-	// "image", optional.
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "schedule", required.
-	//
 	// The schedule in cron's syntax.
+	//
+	// The required field "schedule".
 	Schedule string `pulumi:"schedule" json:"schedule"`
 }
 
-// CronTabSpecInput is accepted wherever a CronTabSpecOutput is.
+// CronTabSpecInput is an input: either a value that you write, or an output such as [CronTabSpecOutput].
 type CronTabSpecInput interface {
 	pulumi.Input
 
@@ -122,17 +125,18 @@ type CronTabSpecInput interface {
 	ToCronTabSpecOutputWithContext(context.Context) CronTabSpecOutput
 }
 
-// CronTabSpecArgs is [CronTabSpec] as an input.
+// CronTabSpecArgs is the input form of [CronTabSpec]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabSpecArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabSpecArgs struct {
-	// "image", optional.
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "schedule", required.
-	//
 	// The schedule in cron's syntax.
+	//
+	// The required field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringInput `pulumi:"schedule"`
 }
 
@@ -149,7 +153,7 @@ func (i CronTabSpecArgs) ToCronTabSpecOutputWithContext(ctx context.Context) Cro
 	return CronTabSpecOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabSpecOutput is an output of CronTabSpec.
+// CronTabSpecOutput is an output whose value, of type CronTabSpec, becomes known during the deployment.
 type CronTabSpecOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,14 +184,14 @@ func (o CronTabSpecOutput) Schedule() pulumi.StringOutput {
 	return pulumi.StringOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronTabStatus is the plain form of CronTabStatus in stable.example.com/v1.
+// CronTabStatus holds plain Go values, as ApplyT receives them. To set one, write [CronTabStatusArgs].
 // See `kubectl explain crontab.status --api-version=stable.example.com/v1`.
 type CronTabStatus struct {
-	// "lastRun", optional.
+	// The optional field "lastRun".
 	LastRun *string `pulumi:"lastRun" json:"lastRun,omitzero"`
 }
 
-// CronTabStatusInput is accepted wherever a CronTabStatusOutput is.
+// CronTabStatusInput is an input: either a value that you write, or an output such as [CronTabStatusOutput].
 type CronTabStatusInput interface {
 	pulumi.Input
 
@@ -195,9 +199,10 @@ type CronTabStatusInput interface {
 	ToCronTabStatusOutputWithContext(context.Context) CronTabStatusOutput
 }
 
-// CronTabStatusArgs is [CronTabStatus] as an input.
+// CronTabStatusArgs is the input form of [CronTabStatus]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabStatusArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabStatusArgs struct {
-	// "lastRun", optional.
+	// The optional field "lastRun". Write pulumi.String(...).
 	LastRun pulumi.StringPtrInput `pulumi:"lastRun"`
 }
 
@@ -214,7 +219,7 @@ func (i CronTabStatusArgs) ToCronTabStatusOutputWithContext(ctx context.Context)
 	return CronTabStatusOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabStatusOutput is an output of CronTabStatus.
+// CronTabStatusOutput is an output whose value, of type CronTabStatus, becomes known during the deployment.
 type CronTabStatusOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -230,7 +235,7 @@ func (o CronTabStatusOutput) LastRun() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CronTabStatusPtrInput is accepted wherever a CronTabStatusPtrOutput is.
+// CronTabStatusPtrInput is an input: either a value that you write, or an output such as [CronTabStatusPtrOutput].
 type CronTabStatusPtrInput interface {
 	pulumi.Input
 
@@ -276,7 +281,7 @@ func (i *ptrToCronTabStatus) ToCronTabStatusPtrOutputWithContext(ctx context.Con
 	return CronTabStatusPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabStatusPtrOutput is an output of *CronTabStatus.
+// CronTabStatusPtrOutput is an output whose value, of type *CronTabStatus, becomes known during the deployment.
 type CronTabStatusPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

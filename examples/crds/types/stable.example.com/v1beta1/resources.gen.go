@@ -11,7 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronTab is a namespaced CronTab of stable.example.com/v1beta1.
+// CronTab manages a namespaced CronTab of stable.example.com/v1beta1.
 //
 // Deprecated: Use v1.
 type CronTab struct {
@@ -25,12 +25,13 @@ type CronTab struct {
 }
 
 // CronTabArgs holds the arguments of [NewCronTab].
+// For help with its fields, run `lazyk8s explain CronTabArgs --api-version stable.example.com/v1beta1 --crds PATH`.
 type CronTabArgs struct {
-	// "apiVersion" is always sent as "stable.example.com/v1beta1".
+	// The constructor always sets "apiVersion" to "stable.example.com/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronTab".
+	// The constructor always sets "kind" to "CronTab".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput
 	// OtherFields holds top-level fields that the schema does not name.
 	OtherFields pulumi.Map
@@ -46,7 +47,7 @@ type argsOfCronTab struct {
 //go:noinline
 func (CronTabArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfCronTab)(nil)) }
 
-// NewCronTab registers a [CronTab]. It modifies neither args nor opts.
+// NewCronTab adds a new [CronTab] to the stack. It does not change args or opts.
 //
 // Deprecated: Use v1.
 func NewCronTab(ctx *pulumi.Context, name string, args *CronTabArgs, opts ...pulumi.ResourceOption) (*CronTab, error) {
@@ -61,8 +62,8 @@ func NewCronTab(ctx *pulumi.Context, name string, args *CronTabArgs, opts ...pul
 	return resource, nil
 }
 
-// GetCronTab reads an existing CronTab without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronTab reads an existing CronTab without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronTab(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronTabState, opts ...pulumi.ResourceOption) (*CronTab, error) {
 	resource := new(CronTab)
 	request, err := declarations.Read(0, opts)
@@ -75,13 +76,13 @@ func GetCronTab(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Cron
 	return resource, nil
 }
 
-// CronTabState is empty: [GetCronTab] needs only an id.
+// CronTabState has no fields, because [GetCronTab] needs only an id.
 type CronTabState struct{}
 
 //go:noinline
 func (CronTabState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronTabInput is accepted wherever a CronTabOutput is.
+// CronTabInput is an input: either a value that you write, or an output such as [CronTabOutput].
 type CronTabInput interface {
 	pulumi.Input
 
@@ -100,7 +101,7 @@ func (i *CronTab) ToCronTabOutputWithContext(ctx context.Context) CronTabOutput 
 	return CronTabOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabOutput is an output of *CronTab.
+// CronTabOutput is an output whose value, of type *CronTab, becomes known during the deployment.
 type CronTabOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -124,7 +125,7 @@ func (o CronTabOutput) Metadata() metav1.ObjectMetaOutput {
 	return metav1.ObjectMetaOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronTabArrayInput is accepted wherever a CronTabArrayOutput is.
+// CronTabArrayInput is an input: either a value that you write, or an output such as [CronTabArrayOutput].
 type CronTabArrayInput interface {
 	pulumi.Input
 
@@ -132,7 +133,7 @@ type CronTabArrayInput interface {
 	ToCronTabArrayOutputWithContext(context.Context) CronTabArrayOutput
 }
 
-// CronTabArray is an input of []*CronTab.
+// CronTabArray is the input form of []*CronTab. Its elements are values or outputs.
 type CronTabArray []CronTabInput
 
 //go:noinline
@@ -148,7 +149,7 @@ func (i CronTabArray) ToCronTabArrayOutputWithContext(ctx context.Context) CronT
 	return CronTabArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabArrayOutput is an output of []*CronTab.
+// CronTabArrayOutput is an output whose value, of type []*CronTab, becomes known during the deployment.
 type CronTabArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -164,7 +165,7 @@ func (o CronTabArrayOutput) Index(i pulumi.IntInput) CronTabOutput {
 	return CronTabOutput{impl.Index(o, i)}
 }
 
-// CronTabMapInput is accepted wherever a CronTabMapOutput is.
+// CronTabMapInput is an input: either a value that you write, or an output such as [CronTabMapOutput].
 type CronTabMapInput interface {
 	pulumi.Input
 
@@ -172,7 +173,7 @@ type CronTabMapInput interface {
 	ToCronTabMapOutputWithContext(context.Context) CronTabMapOutput
 }
 
-// CronTabMap is an input of map[string]*CronTab.
+// CronTabMap is the input form of map[string]*CronTab. Its elements are values or outputs.
 type CronTabMap map[string]CronTabInput
 
 //go:noinline
@@ -186,7 +187,7 @@ func (i CronTabMap) ToCronTabMapOutputWithContext(ctx context.Context) CronTabMa
 	return CronTabMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabMapOutput is an output of map[string]*CronTab.
+// CronTabMapOutput is an output whose value, of type map[string]*CronTab, becomes known during the deployment.
 type CronTabMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -11,18 +11,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
-// CronTabType is the plain form of CronTab in stable.example.com/v1beta1.
+// CronTabType holds the kind CronTab of stable.example.com/v1beta1 as plain Go values. To set one, write [CronTabTypeArgs].
 // See `kubectl explain crontab --api-version=stable.example.com/v1beta1`.
 type CronTabType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1.ObjectMeta `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CronTabTypeInput is accepted wherever a CronTabTypeOutput is.
+// CronTabTypeInput is an input: either a value that you write, or an output such as [CronTabTypeOutput].
 type CronTabTypeInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type CronTabTypeInput interface {
 	ToCronTabTypeOutputWithContext(context.Context) CronTabTypeOutput
 }
 
-// CronTabTypeArgs is [CronTabType] as an input.
+// CronTabTypeArgs is the input form of [CronTabType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabTypeArgs --api-version stable.example.com/v1beta1 --crds PATH`.
 type CronTabTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1.ObjectMetaArgs{...}.
 	Metadata metav1.ObjectMetaPtrInput `pulumi:"metadata"`
 }
 
@@ -53,7 +54,7 @@ func (i CronTabTypeArgs) ToCronTabTypeOutputWithContext(ctx context.Context) Cro
 	return CronTabTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabTypeOutput is an output of CronTabType.
+// CronTabTypeOutput is an output whose value, of type CronTabType, becomes known during the deployment.
 type CronTabTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline

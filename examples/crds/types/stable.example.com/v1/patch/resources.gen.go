@@ -12,7 +12,7 @@ import (
 )
 
 // CronTabPatch changes some fields of an existing CronTab of stable.example.com/v1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
 // A CronTab runs a container on a schedule.
 type CronTabPatch struct {
@@ -26,21 +26,22 @@ type CronTabPatch struct {
 }
 
 // CronTabPatchArgs holds the arguments of [NewCronTabPatch].
+// For help with its fields, run `lazyk8s explain CronTabArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabPatchArgs struct {
-	// "apiVersion" is always sent as "stable.example.com/v1".
+	// The constructor always sets "apiVersion" to "stable.example.com/v1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronTab".
+	// The constructor always sets "kind" to "CronTab".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
-	// "spec", optional.
+	// The optional field "spec". Write CronTabSpecPatchArgs{...}.
 	Spec CronTabSpecPatchPtrInput
 }
 
 //go:noinline
 func (CronTabPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*CronTabPatchType)(nil)) }
 
-// NewCronTabPatch registers a [CronTabPatch]. It modifies neither args nor opts.
+// NewCronTabPatch adds a new [CronTabPatch] to the stack. It does not change args or opts.
 func NewCronTabPatch(ctx *pulumi.Context, name string, args *CronTabPatchArgs, opts ...pulumi.ResourceOption) (*CronTabPatch, error) {
 	resource := new(CronTabPatch)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
@@ -53,8 +54,8 @@ func NewCronTabPatch(ctx *pulumi.Context, name string, args *CronTabPatchArgs, o
 	return resource, nil
 }
 
-// GetCronTabPatch reads an existing CronTabPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronTabPatch reads an existing CronTabPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronTabPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronTabPatchState, opts ...pulumi.ResourceOption) (*CronTabPatch, error) {
 	resource := new(CronTabPatch)
 	request, err := declarations.Read(0, opts)
@@ -67,13 +68,13 @@ func GetCronTabPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// CronTabPatchState is empty: [GetCronTabPatch] needs only an id.
+// CronTabPatchState has no fields, because [GetCronTabPatch] needs only an id.
 type CronTabPatchState struct{}
 
 //go:noinline
 func (CronTabPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronTabPatchInput is accepted wherever a CronTabPatchOutput is.
+// CronTabPatchInput is an input: either a value that you write, or an output such as [CronTabPatchOutput].
 type CronTabPatchInput interface {
 	pulumi.Input
 
@@ -94,7 +95,7 @@ func (i *CronTabPatch) ToCronTabPatchOutputWithContext(ctx context.Context) Cron
 	return CronTabPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchOutput is an output of *CronTabPatch.
+// CronTabPatchOutput is an output whose value, of type *CronTabPatch, becomes known during the deployment.
 type CronTabPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -130,7 +131,7 @@ func (o CronTabPatchOutput) Status() CronTabStatusPatchPtrOutput {
 	return CronTabStatusPatchPtrOutput{OutputState: impl.Field(o, 5)}
 }
 
-// CronTabPatchArrayInput is accepted wherever a CronTabPatchArrayOutput is.
+// CronTabPatchArrayInput is an input: either a value that you write, or an output such as [CronTabPatchArrayOutput].
 type CronTabPatchArrayInput interface {
 	pulumi.Input
 
@@ -138,7 +139,7 @@ type CronTabPatchArrayInput interface {
 	ToCronTabPatchArrayOutputWithContext(context.Context) CronTabPatchArrayOutput
 }
 
-// CronTabPatchArray is an input of []*CronTabPatch.
+// CronTabPatchArray is the input form of []*CronTabPatch. Its elements are values or outputs.
 type CronTabPatchArray []CronTabPatchInput
 
 //go:noinline
@@ -154,7 +155,7 @@ func (i CronTabPatchArray) ToCronTabPatchArrayOutputWithContext(ctx context.Cont
 	return CronTabPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchArrayOutput is an output of []*CronTabPatch.
+// CronTabPatchArrayOutput is an output whose value, of type []*CronTabPatch, becomes known during the deployment.
 type CronTabPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -170,7 +171,7 @@ func (o CronTabPatchArrayOutput) Index(i pulumi.IntInput) CronTabPatchOutput {
 	return CronTabPatchOutput{impl.Index(o, i)}
 }
 
-// CronTabPatchMapInput is accepted wherever a CronTabPatchMapOutput is.
+// CronTabPatchMapInput is an input: either a value that you write, or an output such as [CronTabPatchMapOutput].
 type CronTabPatchMapInput interface {
 	pulumi.Input
 
@@ -178,7 +179,7 @@ type CronTabPatchMapInput interface {
 	ToCronTabPatchMapOutputWithContext(context.Context) CronTabPatchMapOutput
 }
 
-// CronTabPatchMap is an input of map[string]*CronTabPatch.
+// CronTabPatchMap is the input form of map[string]*CronTabPatch. Its elements are values or outputs.
 type CronTabPatchMap map[string]CronTabPatchInput
 
 //go:noinline
@@ -196,7 +197,7 @@ func (i CronTabPatchMap) ToCronTabPatchMapOutputWithContext(ctx context.Context)
 	return CronTabPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchMapOutput is an output of map[string]*CronTabPatch.
+// CronTabPatchMapOutput is an output whose value, of type map[string]*CronTabPatch, becomes known during the deployment.
 type CronTabPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -16,19 +16,19 @@ import (
 //
 // A CronTab runs a container on a schedule.
 type CronTabPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
-	// "spec", optional.
+	// The optional field "spec".
 	Spec *CronTabSpecPatch `pulumi:"spec" json:"spec,omitzero"`
-	// "status", optional.
+	// The optional field "status".
 	Status *CronTabStatusPatch `pulumi:"status" json:"status,omitzero"`
 }
 
-// CronTabPatchTypeInput is accepted wherever a CronTabPatchTypeOutput is.
+// CronTabPatchTypeInput is an input: either a value that you write, or an output such as [CronTabPatchTypeOutput].
 type CronTabPatchTypeInput interface {
 	pulumi.Input
 
@@ -36,17 +36,20 @@ type CronTabPatchTypeInput interface {
 	ToCronTabPatchTypeOutputWithContext(context.Context) CronTabPatchTypeOutput
 }
 
-// CronTabPatchTypeArgs is [CronTabPatchType] as an input.
+// CronTabPatchTypeArgs is the input form of [CronTabPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabTypeArgs --api-version stable.example.com/v1 --crds PATH`.
+//
+// A CronTab runs a container on a schedule.
 type CronTabPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
-	// "spec", optional.
+	// The optional field "spec". Write CronTabSpecPatchArgs{...}.
 	Spec CronTabSpecPatchPtrInput `pulumi:"spec"`
-	// "status", optional.
+	// The optional field "status". Write CronTabStatusPatchArgs{...}.
 	Status CronTabStatusPatchPtrInput `pulumi:"status"`
 }
 
@@ -63,7 +66,7 @@ func (i CronTabPatchTypeArgs) ToCronTabPatchTypeOutputWithContext(ctx context.Co
 	return CronTabPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchTypeOutput is an output of CronTabPatchType.
+// CronTabPatchTypeOutput is an output whose value, of type CronTabPatchType, becomes known during the deployment.
 type CronTabPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -102,19 +105,19 @@ func (o CronTabPatchTypeOutput) Status() CronTabStatusPatchPtrOutput {
 // CronTabSpecPatch is CronTabSpec with every field optional.
 // See `kubectl explain crontab.spec --api-version=stable.example.com/v1`.
 type CronTabSpecPatch struct {
-	// "image", optional.
+	// The optional field "image".
 	Image *string `pulumi:"image" json:"image,omitzero"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". It takes integers and strings.
 	Port any `pulumi:"port" json:"port,omitzero"`
-	// "replicas", optional.
+	// The optional field "replicas".
 	Replicas *int `pulumi:"replicas" json:"replicas,omitzero"`
-	// "schedule", optional.
-	//
 	// The schedule in cron's syntax.
+	//
+	// The optional field "schedule".
 	Schedule *string `pulumi:"schedule" json:"schedule,omitzero"`
 }
 
-// CronTabSpecPatchInput is accepted wherever a CronTabSpecPatchOutput is.
+// CronTabSpecPatchInput is an input: either a value that you write, or an output such as [CronTabSpecPatchOutput].
 type CronTabSpecPatchInput interface {
 	pulumi.Input
 
@@ -122,17 +125,18 @@ type CronTabSpecPatchInput interface {
 	ToCronTabSpecPatchOutputWithContext(context.Context) CronTabSpecPatchOutput
 }
 
-// CronTabSpecPatchArgs is [CronTabSpecPatch] as an input.
+// CronTabSpecPatchArgs is the input form of [CronTabSpecPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabSpecArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabSpecPatchArgs struct {
-	// "image", optional.
+	// The optional field "image". Write pulumi.String(...).
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// "port", optional. An integer or a string.
+	// The optional field "port". Write a pulumi.Int or a pulumi.String.
 	Port pulumi.Input `pulumi:"port"`
-	// "replicas", optional.
+	// The optional field "replicas". Write pulumi.Int(...).
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// "schedule", optional.
-	//
 	// The schedule in cron's syntax.
+	//
+	// The optional field "schedule". Write pulumi.String(...).
 	Schedule pulumi.StringPtrInput `pulumi:"schedule"`
 }
 
@@ -149,7 +153,7 @@ func (i CronTabSpecPatchArgs) ToCronTabSpecPatchOutputWithContext(ctx context.Co
 	return CronTabSpecPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabSpecPatchOutput is an output of CronTabSpecPatch.
+// CronTabSpecPatchOutput is an output whose value, of type CronTabSpecPatch, becomes known during the deployment.
 type CronTabSpecPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -180,7 +184,7 @@ func (o CronTabSpecPatchOutput) Schedule() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronTabSpecPatchPtrInput is accepted wherever a CronTabSpecPatchPtrOutput is.
+// CronTabSpecPatchPtrInput is an input: either a value that you write, or an output such as [CronTabSpecPatchPtrOutput].
 type CronTabSpecPatchPtrInput interface {
 	pulumi.Input
 
@@ -230,7 +234,7 @@ func (i *ptrToCronTabSpecPatch) ToCronTabSpecPatchPtrOutputWithContext(ctx conte
 	return CronTabSpecPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabSpecPatchPtrOutput is an output of *CronTabSpecPatch.
+// CronTabSpecPatchPtrOutput is an output whose value, of type *CronTabSpecPatch, becomes known during the deployment.
 type CronTabSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -269,11 +273,11 @@ func (o CronTabSpecPatchPtrOutput) Schedule() pulumi.StringPtrOutput {
 // CronTabStatusPatch is CronTabStatus with every field optional.
 // See `kubectl explain crontab.status --api-version=stable.example.com/v1`.
 type CronTabStatusPatch struct {
-	// "lastRun", optional.
+	// The optional field "lastRun".
 	LastRun *string `pulumi:"lastRun" json:"lastRun,omitzero"`
 }
 
-// CronTabStatusPatchInput is accepted wherever a CronTabStatusPatchOutput is.
+// CronTabStatusPatchInput is an input: either a value that you write, or an output such as [CronTabStatusPatchOutput].
 type CronTabStatusPatchInput interface {
 	pulumi.Input
 
@@ -281,9 +285,10 @@ type CronTabStatusPatchInput interface {
 	ToCronTabStatusPatchOutputWithContext(context.Context) CronTabStatusPatchOutput
 }
 
-// CronTabStatusPatchArgs is [CronTabStatusPatch] as an input.
+// CronTabStatusPatchArgs is the input form of [CronTabStatusPatch]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabStatusArgs --api-version stable.example.com/v1 --crds PATH`.
 type CronTabStatusPatchArgs struct {
-	// "lastRun", optional.
+	// The optional field "lastRun". Write pulumi.String(...).
 	LastRun pulumi.StringPtrInput `pulumi:"lastRun"`
 }
 
@@ -302,7 +307,7 @@ func (i CronTabStatusPatchArgs) ToCronTabStatusPatchOutputWithContext(ctx contex
 	return CronTabStatusPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabStatusPatchOutput is an output of CronTabStatusPatch.
+// CronTabStatusPatchOutput is an output whose value, of type CronTabStatusPatch, becomes known during the deployment.
 type CronTabStatusPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -318,7 +323,7 @@ func (o CronTabStatusPatchOutput) LastRun() pulumi.StringPtrOutput {
 	return pulumi.StringPtrOutput{OutputState: impl.Field(o, 0)}
 }
 
-// CronTabStatusPatchPtrInput is accepted wherever a CronTabStatusPatchPtrOutput is.
+// CronTabStatusPatchPtrInput is an input: either a value that you write, or an output such as [CronTabStatusPatchPtrOutput].
 type CronTabStatusPatchPtrInput interface {
 	pulumi.Input
 
@@ -368,7 +373,7 @@ func (i *ptrToCronTabStatusPatch) ToCronTabStatusPatchPtrOutputWithContext(ctx c
 	return CronTabStatusPatchPtrOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabStatusPatchPtrOutput is an output of *CronTabStatusPatch.
+// CronTabStatusPatchPtrOutput is an output whose value, of type *CronTabStatusPatch, becomes known during the deployment.
 type CronTabStatusPatchPtrOutput struct{ *pulumi.OutputState }
 
 //go:noinline

@@ -12,7 +12,7 @@ import (
 )
 
 // CronTabPatch changes some fields of an existing CronTab of stable.example.com/v1beta1, by server-side apply.
-// Deleting it takes its changes back and leaves the object.
+// Deleting this resource undoes its changes, and leaves the object in the cluster.
 //
 // Deprecated: Use v1.
 type CronTabPatch struct {
@@ -26,12 +26,13 @@ type CronTabPatch struct {
 }
 
 // CronTabPatchArgs holds the arguments of [NewCronTabPatch].
+// For help with its fields, run `lazyk8s explain CronTabArgs --api-version stable.example.com/v1beta1 --crds PATH`.
 type CronTabPatchArgs struct {
-	// "apiVersion" is always sent as "stable.example.com/v1beta1".
+	// The constructor always sets "apiVersion" to "stable.example.com/v1beta1".
 	ApiVersion pulumi.StringPtrInput
-	// "kind" is always sent as "CronTab".
+	// The constructor always sets "kind" to "CronTab".
 	Kind pulumi.StringPtrInput
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput
 	// OtherFields holds top-level fields that the schema does not name.
 	OtherFields pulumi.Map
@@ -47,7 +48,7 @@ type argsOfCronTabPatch struct {
 //go:noinline
 func (CronTabPatchArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfCronTabPatch)(nil)) }
 
-// NewCronTabPatch registers a [CronTabPatch]. It modifies neither args nor opts.
+// NewCronTabPatch adds a new [CronTabPatch] to the stack. It does not change args or opts.
 //
 // Deprecated: Use v1.
 func NewCronTabPatch(ctx *pulumi.Context, name string, args *CronTabPatchArgs, opts ...pulumi.ResourceOption) (*CronTabPatch, error) {
@@ -62,8 +63,8 @@ func NewCronTabPatch(ctx *pulumi.Context, name string, args *CronTabPatchArgs, o
 	return resource, nil
 }
 
-// GetCronTabPatch reads an existing CronTabPatch without managing it. The id is
-// "namespace/name", or the name alone where there is no namespace. State may be nil.
+// GetCronTabPatch reads an existing CronTabPatch without managing it. The id is "namespace/name",
+// or just the name for an object that has no namespace. Pass nil for state.
 func GetCronTabPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *CronTabPatchState, opts ...pulumi.ResourceOption) (*CronTabPatch, error) {
 	resource := new(CronTabPatch)
 	request, err := declarations.Read(0, opts)
@@ -76,13 +77,13 @@ func GetCronTabPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state 
 	return resource, nil
 }
 
-// CronTabPatchState is empty: [GetCronTabPatch] needs only an id.
+// CronTabPatchState has no fields, because [GetCronTabPatch] needs only an id.
 type CronTabPatchState struct{}
 
 //go:noinline
 func (CronTabPatchState) ElementType() reflect.Type { return impl.ElemOf((*impl.NoState)(nil)) }
 
-// CronTabPatchInput is accepted wherever a CronTabPatchOutput is.
+// CronTabPatchInput is an input: either a value that you write, or an output such as [CronTabPatchOutput].
 type CronTabPatchInput interface {
 	pulumi.Input
 
@@ -103,7 +104,7 @@ func (i *CronTabPatch) ToCronTabPatchOutputWithContext(ctx context.Context) Cron
 	return CronTabPatchOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchOutput is an output of *CronTabPatch.
+// CronTabPatchOutput is an output whose value, of type *CronTabPatch, becomes known during the deployment.
 type CronTabPatchOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -129,7 +130,7 @@ func (o CronTabPatchOutput) Metadata() metav1patch.ObjectMetaPatchPtrOutput {
 	return metav1patch.ObjectMetaPatchPtrOutput{OutputState: impl.Field(o, 3)}
 }
 
-// CronTabPatchArrayInput is accepted wherever a CronTabPatchArrayOutput is.
+// CronTabPatchArrayInput is an input: either a value that you write, or an output such as [CronTabPatchArrayOutput].
 type CronTabPatchArrayInput interface {
 	pulumi.Input
 
@@ -137,7 +138,7 @@ type CronTabPatchArrayInput interface {
 	ToCronTabPatchArrayOutputWithContext(context.Context) CronTabPatchArrayOutput
 }
 
-// CronTabPatchArray is an input of []*CronTabPatch.
+// CronTabPatchArray is the input form of []*CronTabPatch. Its elements are values or outputs.
 type CronTabPatchArray []CronTabPatchInput
 
 //go:noinline
@@ -153,7 +154,7 @@ func (i CronTabPatchArray) ToCronTabPatchArrayOutputWithContext(ctx context.Cont
 	return CronTabPatchArrayOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchArrayOutput is an output of []*CronTabPatch.
+// CronTabPatchArrayOutput is an output whose value, of type []*CronTabPatch, becomes known during the deployment.
 type CronTabPatchArrayOutput struct{ *pulumi.OutputState }
 
 //go:noinline
@@ -169,7 +170,7 @@ func (o CronTabPatchArrayOutput) Index(i pulumi.IntInput) CronTabPatchOutput {
 	return CronTabPatchOutput{impl.Index(o, i)}
 }
 
-// CronTabPatchMapInput is accepted wherever a CronTabPatchMapOutput is.
+// CronTabPatchMapInput is an input: either a value that you write, or an output such as [CronTabPatchMapOutput].
 type CronTabPatchMapInput interface {
 	pulumi.Input
 
@@ -177,7 +178,7 @@ type CronTabPatchMapInput interface {
 	ToCronTabPatchMapOutputWithContext(context.Context) CronTabPatchMapOutput
 }
 
-// CronTabPatchMap is an input of map[string]*CronTabPatch.
+// CronTabPatchMap is the input form of map[string]*CronTabPatch. Its elements are values or outputs.
 type CronTabPatchMap map[string]CronTabPatchInput
 
 //go:noinline
@@ -195,7 +196,7 @@ func (i CronTabPatchMap) ToCronTabPatchMapOutputWithContext(ctx context.Context)
 	return CronTabPatchMapOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchMapOutput is an output of map[string]*CronTabPatch.
+// CronTabPatchMapOutput is an output whose value, of type map[string]*CronTabPatch, becomes known during the deployment.
 type CronTabPatchMapOutput struct{ *pulumi.OutputState }
 
 //go:noinline

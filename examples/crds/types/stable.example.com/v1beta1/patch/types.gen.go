@@ -14,15 +14,15 @@ import (
 // CronTabPatchType is CronTab with every field optional.
 // See `kubectl explain crontab --api-version=stable.example.com/v1beta1`.
 type CronTabPatchType struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion".
 	ApiVersion *string `pulumi:"apiVersion" json:"apiVersion,omitzero"`
-	// "kind", optional.
+	// The optional field "kind".
 	Kind *string `pulumi:"kind" json:"kind,omitzero"`
-	// "metadata", optional.
+	// The optional field "metadata".
 	Metadata *metav1patch.ObjectMetaPatch `pulumi:"metadata" json:"metadata,omitzero"`
 }
 
-// CronTabPatchTypeInput is accepted wherever a CronTabPatchTypeOutput is.
+// CronTabPatchTypeInput is an input: either a value that you write, or an output such as [CronTabPatchTypeOutput].
 type CronTabPatchTypeInput interface {
 	pulumi.Input
 
@@ -30,13 +30,14 @@ type CronTabPatchTypeInput interface {
 	ToCronTabPatchTypeOutputWithContext(context.Context) CronTabPatchTypeOutput
 }
 
-// CronTabPatchTypeArgs is [CronTabPatchType] as an input.
+// CronTabPatchTypeArgs is the input form of [CronTabPatchType]. Its fields take values and the outputs of other resources.
+// For help with its fields, run `lazyk8s explain CronTabTypeArgs --api-version stable.example.com/v1beta1 --crds PATH`.
 type CronTabPatchTypeArgs struct {
-	// "apiVersion", optional.
+	// The optional field "apiVersion". Write pulumi.String(...).
 	ApiVersion pulumi.StringPtrInput `pulumi:"apiVersion"`
-	// "kind", optional.
+	// The optional field "kind". Write pulumi.String(...).
 	Kind pulumi.StringPtrInput `pulumi:"kind"`
-	// "metadata", optional.
+	// The optional field "metadata". Write metav1patch.ObjectMetaPatchArgs{...}.
 	Metadata metav1patch.ObjectMetaPatchPtrInput `pulumi:"metadata"`
 }
 
@@ -53,7 +54,7 @@ func (i CronTabPatchTypeArgs) ToCronTabPatchTypeOutputWithContext(ctx context.Co
 	return CronTabPatchTypeOutput{impl.ResolveContext(ctx, i)}
 }
 
-// CronTabPatchTypeOutput is an output of CronTabPatchType.
+// CronTabPatchTypeOutput is an output whose value, of type CronTabPatchType, becomes known during the deployment.
 type CronTabPatchTypeOutput struct{ *pulumi.OutputState }
 
 //go:noinline
